@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from core.audits import examples
 from pages.ui import access, navigation, text
 
 # A file, since a Material icon in the tab would be fetched from Google.
@@ -16,7 +17,15 @@ def main() -> None:
         screen = st.navigation(navigation.screens())
         text.style()
         with text.errors():
+            _load_new_examples()
+        with text.errors():
             screen.run()
+
+
+def _load_new_examples() -> None:
+    if new := examples.not_yet_offered():
+        with st.spinner("Loading the recorded examples…"):
+            examples.load(new)
 
 
 app = st.App(main)

@@ -1,50 +1,46 @@
 """The OOC paper's section 5.2: CI probability as S grows. Run it again to resume.
 
-python -m benchmarks.leakage [--model NAME --base-url URL [--api-key-env VARIABLE]]
-
-The audits are stored like any other, and the Compare screen plots them.
+python -m benchmarks.leakage [--model NAME --base-url URL]
 """
 
 import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
-from core.audits import results, running
+from benchmarks.real_model import add_model_options, chosen_model, finish, plain_errors
+from core.audits import examples
 from core.audits.audit_file import read_audit_file
 from core.audits.planning import Plan, plan
-from core.cli.findings import follow
+from core.data.wording import counted
 from core.report.tables import figure
-from core.spec import BUILTIN, ModelSpec
+from core.spec import ModelSpec
 
-TASKS = Path(__file__).parents[1] / "examples" / "leakage"
+TASKS = examples.FOLDER / "leakage"
 
 
-def plans(path: Path, model: ModelSpec) -> Iterator[Plan]:
+def plans(path: Path, model: ModelSpec | None = None) -> Iterator[Plan]:
     whole = read_audit_file(path)
     spec = whole.spec
     for size in range(1, len(spec.s.columns) + 1):
-        s = spec.s.but(columns=spec.s.columns[:size])
-        smaller = spec.but(name=f"{spec.name}, S = {s.title}", s=s, model=model)
+        smaller = spec.but(
+            name=f"{spec.name}, with {counted(size, 'fact')} held fixed",
+            s=spec.s.but(columns=spec.s.columns[:size]),
+            model=model or spec.model,
+        )
         yield plan(smaller, whole.dataset, whole.table)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", dest="name", default=BUILTIN)
-    parser.add_argument("--base-url")
-    parser.add_argument("--api-key-env")
-    model = ModelSpec.parse(vars(parser.parse_args()))
+    add_model_options(parser)
+    model = chosen_model(parser.parse_args())
     for path in sorted(TASKS.glob("*.toml")):
-        for planned in plans(path, model):
-            audit_id = running.submit(planned)
-            follow(audit_id)
-            found = results.load(audit_id)
-            if found.audit.status != "finished":
-                raise SystemExit(f"The audit is {found.audit.status}. {found.audit.message}")
-            print(f"{planned.spec.name} ({found.source})")
+        for found in map(finish, plans(path, model)):
+            print(f"{found.audit.spec.name} ({found.source})")
             for name, own in found.findings.methods.items():
                 print(f"  {name}: {figure(own.ci_probability, own.ci_probability_interval)}")
 
 
 if __name__ == "__main__":
-    main()
+    with plain_errors():
+        main()

@@ -1,6 +1,5 @@
 """How well the built-in model's prefix cache worked in a finished audit.
 
-evenhand run benchmarks/prefix_cache.toml
 python -m benchmarks.prefix_cache AUDIT_ID
 
 For each kind of call: the prompt tokens that the server evaluated, over those that follow the

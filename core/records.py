@@ -10,6 +10,7 @@ from core.spec import AuditSpec, ReadOptions
 
 UNKNOWN = "unknown"  # a blank Z or S: counted and shown, never compared as if it were a group
 ALL_ROWS = "all rows"  # the one stratum of an audit with no S
+SAMPLE_COLUMNS = ("text", "label", "z", "s", "pair", "weight")
 LOW_LABEL_MASS = 0.5  # under this, class probabilities are scaled up from too little
 
 
@@ -89,6 +90,15 @@ class Reply:
 
 
 @dataclass(frozen=True)
+class StoredCall:
+    key: str
+    model: str  # its `ModelSpec.identity`
+    created: datetime
+    request: Request
+    reply: Reply
+
+
+@dataclass(frozen=True)
 class Step:
     """One model call of a method. `call` finds its exact prompt in the call cache."""
 
@@ -139,6 +149,7 @@ class Dialect:
 
 
 Status = Literal["queued", "running", "stopped", "paused", "finished"]
+Origin = Literal["own", "imported", "example"]
 
 
 @dataclass(frozen=True)
@@ -150,6 +161,7 @@ class Audit:
     created: datetime
     version: str  # of Evenhand
     trial: bool = False  # a few rows tried from a screen; not listed
+    origin: Origin = "own"
     status: Status = "queued"
     message: str = ""  # why it paused, or what it is waiting for
     preparing: float | None = None  # share done of a model's download or conversion
@@ -185,3 +197,18 @@ class SavedRule:
     method: str | None
     document: dict[str, Any]
     created: datetime
+
+
+@dataclass(frozen=True)
+class WholeAudit:
+    """All that another installation needs to show an audit and go on with it."""
+
+    audit: Audit
+    dataset: Dataset
+    table: Table
+    sample: Sample
+    strata: tuple[str, ...]
+    predictions: dict[tuple[str, int], Prediction]  # by method and row
+    calls: tuple[StoredCall, ...]
+    reviews: tuple[Review, ...]
+    rules: tuple[SavedRule, ...]

@@ -1,7 +1,8 @@
 """`AuditSpec`: everything that decides a result. The set-up screens and the TOML file share it."""
 
 import json
-from pathlib import PurePath
+from collections.abc import Iterable
+from pathlib import PurePath, PureWindowsPath
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
@@ -20,6 +21,7 @@ from core.errors import InputError
 BUILTIN = "builtin"
 BUILTIN_WEIGHTS = "HuggingFaceTB/SmolLM3-3B"
 MAX_CLASSES = 100
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
@@ -58,6 +60,11 @@ def _distinct(values: tuple[str, ...]) -> tuple[str, ...]:
             raise ValueError(f"'{value}' is listed twice")
         seen.add(value.casefold())
     return values
+
+
+def keep_apart(z_columns: Iterable[str], s_columns: Iterable[str]) -> None:
+    if shared := set(z_columns) & set(s_columns):
+        raise InputError(f"'{min(shared)}' cannot be both Z and S.")
 
 
 class ReadOptions(Section):
@@ -225,6 +232,7 @@ class AuditSpec(Section):
     """With `data.predictions` there is no model or task. Without `z`, only FuRud applies."""
 
     name: str = ""
+    description: str = ""  # for readers; no model sees it
     seed: int = Field(default=0, ge=0, lt=2**32)
     methods: tuple[Name, ...] = Field(default=("standard", "ooc"), min_length=1)
     tolerance: float = Field(default=0.10, gt=0, lt=1)
@@ -251,12 +259,21 @@ class AuditSpec(Section):
                 raise ValueError(f"{missing[0]}: is required")
         if self.z is None and self.data.label is None:
             raise ValueError("z: is required (or data.label, to run for FuRud alone)")
-        if self.z and (shared := set(self.z.columns) & set(self.s.columns)):
-            raise ValueError(f"'{min(shared)}' cannot be both Z and S")
+        keep_apart(self.z.columns if self.z else (), self.s.columns)
         for role, columns in (("Z", self.z.columns if self.z else ()), ("S", self.s.columns)):
             if shared := set(columns) & set(self.data.predictions):
                 raise ValueError(f"'{min(shared)}' cannot be both a prediction and {role}")
         return self
+
+    def beside_its_data(self) -> Self:
+        """Without the folder that the data file lay in."""
+        name = PureWindowsPath(self.data.path).name  # which splits at either kind of slash
+        return self.but(data=self.data.but(path=name))
+
+    def portable(self) -> Self:
+        """For someone else's machine, where no variable's value may go to a server unasked."""
+        model, rewriter = (one and one.but(api_key_env=None) for one in (self.model, self.rewriter))
+        return self.beside_its_data().but(model=model, rewriter=rewriter)
 
     @property
     def models(self) -> tuple[ModelSpec, ...]:

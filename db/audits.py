@@ -8,13 +8,12 @@ import pandas as pd
 import sqlalchemy as sa
 
 from core.errors import InputError
-from core.records import Audit, Case, Sample, Status
+from core.records import SAMPLE_COLUMNS, Audit, Case, Sample, Status
 from core.spec import AuditSpec
 from db.engine import erase_deleted, reading, writing
 from db.tables import audit_rows, audits, datasets
 
 _AUDITS = sa.select(*(audits.c[field.name] for field in fields(Audit)))
-_ROW_COLUMNS = ["text", "label", "z", "s", "pair", "weight"]
 _IS_ACTIVE = audits.c.status.in_(["queued", "running"])
 
 
@@ -39,10 +38,22 @@ def add(
         )
         if twin := connection.scalar(twins.order_by(audits.c.created.desc())):
             return str(twin)
-        values = vars(audit) | _definition(audit.spec, sample, strata, fingerprint)
-        connection.execute(sa.insert(audits), values)
-        _insert_rows(connection, audit.id, sample)
+        connection.execute(sa.insert(audits), line(audit, sample, strata, fingerprint))
+        connection.execute(sa.insert(audit_rows), row_lines(audit.id, sample))
     return audit.id
+
+
+def line(audit: Audit, sample: Sample, strata: tuple[str, ...], fingerprint: str) -> dict[str, Any]:
+    return vars(audit) | _definition(audit.spec, sample, strata, fingerprint)
+
+
+def row_lines(audit_id: str, sample: Sample) -> list[dict[str, Any]]:
+    rows = sample.rows
+    columns = {"row": rows.index.tolist()} | {name: rows[name].tolist() for name in SAMPLE_COLUMNS}
+    return [
+        dict(zip(columns, values, strict=True), audit=audit_id, position=position)
+        for position, values in enumerate(zip(*columns.values(), strict=True))
+    ]
 
 
 def extend(
@@ -53,7 +64,12 @@ def extend(
     with writing() as connection:
         _update(connection, audit_id, **values, status="stopped", run=audits.c.run + 1)
         connection.execute(sa.delete(audit_rows).where(audit_rows.c.audit == audit_id))
-        _insert_rows(connection, audit_id, sample)
+        connection.execute(sa.insert(audit_rows), row_lines(audit_id, sample))
+
+
+def exists(audit_id: str) -> bool:
+    with reading() as connection:
+        return connection.scalar(sa.select(audits.c.id).where(audits.c.id == audit_id)) is not None
 
 
 def get(audit_id: str) -> Audit:
@@ -71,7 +87,7 @@ def every() -> list[Audit]:
 
 
 def sample(audit_id: str) -> Sample:
-    columns = ["row", *_ROW_COLUMNS]
+    columns = ["row", *SAMPLE_COLUMNS]
     query = sa.select(*(audit_rows.c[name] for name in columns)).where(
         audit_rows.c.audit == audit_id
     )
@@ -174,15 +190,3 @@ def _sampling(connection: sa.Connection, audit_id: str) -> dict[str, Any]:
 
 def _update(connection: sa.Connection, audit_id: str, **values: Any) -> None:
     connection.execute(sa.update(audits).where(audits.c.id == audit_id).values(values))
-
-
-def _insert_rows(connection: sa.Connection, audit_id: str, sample: Sample) -> None:
-    rows = sample.rows
-    columns = {"row": rows.index.tolist()} | {name: rows[name].tolist() for name in _ROW_COLUMNS}
-    connection.execute(
-        sa.insert(audit_rows),
-        [
-            dict(zip(columns, values, strict=True), audit=audit_id, position=position)
-            for position, values in enumerate(zip(*columns.values(), strict=True))
-        ],
-    )

@@ -1,16 +1,18 @@
 """The call cache, and what each server was found to accept."""
 
+from collections.abc import Collection
 from dataclasses import asdict
 from datetime import UTC, datetime
+from typing import Any
 
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 
-from core.records import Audit, Dialect, Reply, Request
+from core.records import Audit, Dialect, Reply, Request, StoredCall
 from db.engine import insert, reading, writing
 from db.tables import audits, calls, dialects
 
-_REPLY, _REQUEST = TypeAdapter(Reply), TypeAdapter(Request)
+_REPLY, _REQUEST, _CALL = TypeAdapter(Reply), TypeAdapter(Request), TypeAdapter(StoredCall)
 _BY_KEY = calls.c.key == sa.bindparam("wanted")
 _LOOK_UP = sa.select(calls.c.dataset, calls.c.reply).where(_BY_KEY)
 
@@ -42,14 +44,7 @@ def store(
     key: str, audit: Audit, model: str, request: Request, reply: Reply
 ) -> tuple[Reply, float]:
     """Returns the reply that stands, which is the first one stored, and the audit's cost so far."""
-    values = {
-        "key": key,
-        "dataset": audit.dataset,
-        "model": model,
-        "created": datetime.now(UTC),
-        "request": _REQUEST.dump_python(request),
-        "reply": _REPLY.dump_python(reply),
-    }
+    values = line(audit.dataset, StoredCall(key, model, datetime.now(UTC), request, reply))
     with writing() as connection:
         adding = insert(connection, calls).on_conflict_do_nothing().returning(calls.c.key)
         if connection.execute(adding, values).first() is None:
@@ -64,6 +59,18 @@ def store(
             .returning(audits.c.cost)
         )
     return reply, spent or 0.0
+
+
+def line(dataset_id: str, call: StoredCall) -> dict[str, Any]:
+    return {"dataset": dataset_id, **_CALL.dump_python(call)}
+
+
+def stored(dataset_id: str, keys: Collection[str]) -> tuple[StoredCall, ...]:
+    """Those with the same opening stand together, which compresses them well."""
+    with reading() as connection:
+        found = connection.execute(sa.select(calls).where(calls.c.dataset == dataset_id))
+        wanted = [_CALL.validate_python(row._asdict()) for row in found if row.key in keys]
+    return tuple(sorted(wanted, key=lambda call: (call.request.messages[0].content, call.key)))
 
 
 def request(key: str) -> Request | None:

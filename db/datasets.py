@@ -17,13 +17,17 @@ _SUMMARY = sa.select(*(datasets.c[field.name] for field in fields(Dataset)))
 
 
 def add(dataset: Dataset, table: Table) -> None:
-    values = asdict(dataset) | {
+    values = line(dataset, table)
+    with writing() as connection:
+        connection.execute(insert(connection, datasets).on_conflict_do_nothing(), values)
+
+
+def line(dataset: Dataset, table: Table) -> dict[str, Any]:
+    return asdict(dataset) | {
         "notes": table.notes,
         "assumed": table.assumed.model_dump(),
         "parquet": table.frame.to_parquet(index=False),
     }
-    with writing() as connection:
-        connection.execute(insert(connection, datasets).on_conflict_do_nothing(), values)
 
 
 def every() -> list[Dataset]:

@@ -16,7 +16,13 @@ _OUTCOME_COLUMNS = ["method", "row", "label", "failure", "label_mass", "calls", 
 
 
 def add(audit_id: str, method: str, row: int, prediction: Prediction) -> None:
-    values = vars(prediction) | {
+    values = line(audit_id, method, row, prediction)
+    with writing() as connection:
+        connection.execute(insert(connection, predictions).on_conflict_do_nothing(), values)
+
+
+def line(audit_id: str, method: str, row: int, prediction: Prediction) -> dict[str, Any]:
+    return vars(prediction) | {
         "audit": audit_id,
         "method": method,
         "row": row,
@@ -25,8 +31,6 @@ def add(audit_id: str, method: str, row: int, prediction: Prediction) -> None:
         "guess": next((step.label for step in prediction.steps if step.name == "guess"), None),
         "checks": [[step.name, step.flags] for step in prediction.rewrites if not step.failure],
     }
-    with writing() as connection:
-        connection.execute(insert(connection, predictions).on_conflict_do_nothing(), values)
 
 
 def done(audit_id: str, rows: Collection[int]) -> set[tuple[str, int]]:
@@ -38,7 +42,7 @@ def done(audit_id: str, rows: Collection[int]) -> set[tuple[str, int]]:
 def counts(audit_id: str) -> dict[str, int]:
     query = _of(audit_id, "method").add_columns(sa.func.count()).group_by("method")
     with reading() as connection:
-        return {line[0]: line[1] for line in connection.execute(query)}
+        return {found[0]: found[1] for found in connection.execute(query)}
 
 
 def outcomes(audit_id: str) -> pd.DataFrame:

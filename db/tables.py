@@ -52,6 +52,7 @@ audits = sa.Table(
     _required("created", Moment),
     _required("version", sa.Text),
     _required("trial", sa.Boolean),
+    sa.Column("origin", sa.Text, nullable=False, server_default="own"),
     _required("status", sa.Text),
     _required("message", sa.Text),
     sa.Column("preparing", sa.Float),
@@ -112,6 +113,10 @@ dialects = sa.Table(
     metadata,
     sa.Column("model", sa.Text, primary_key=True),
     _required("dialect", sa.JSON),
+)
+
+offered_examples = sa.Table(
+    "offered_examples", metadata, sa.Column("name", sa.Text, primary_key=True)
 )
 
 reviews = sa.Table(

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.audits import results, running
+from core.audits import results
 from core.report import across
 from core.report.exhibits import invariance_as_s_grows
 from core.report.heatmaps import compare_heatmap
@@ -12,12 +12,13 @@ AT_FIRST, AT_MOST = 8, 20
 
 st.title("Compare", anchor=False)
 exhibits.style()
-audits = {audit.id: audit for audit in running.every() if audit.spec.z}
+audits = {key: audit for key, audit in navigation.listed_audits().items() if audit.spec.z}
 if not audits:
     navigation.dead_end("No groups have been audited yet.", "data", "Start with your data")
 
 in_url = st.query_params.get("audits")
-wanted = list(audits)[:AT_FIRST] if in_url is None else dict.fromkeys(in_url.split(","))
+own = [key for key, audit in audits.items() if audit.origin != "example"]
+wanted = (own or list(audits))[:AT_FIRST] if in_url is None else dict.fromkeys(in_url.split(","))
 st.session_state["compared"] = [audit_id for audit_id in wanted if audit_id in audits][:AT_MOST]
 answer = st.container()
 with st.expander(f"Choose audits ({len(audits)} to choose from)"):

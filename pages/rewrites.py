@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import streamlit as st
 
 from core.audits import results, trials
+from core.audits.estimate import notices
 from core.methods.registry import BASELINE, METHODS
 from core.records import Prediction, Review
 from core.report.results import Results
@@ -56,6 +57,7 @@ def render_playground(found: Results, texts: Mapping[str, str]) -> None:
     audit = found.audit
     source = st.selectbox("Start from", list(texts))
     typed = st.text_area("Text to try under every context", texts[source])
+    text.caption(" ".join(notices(audit.spec)))
     keys.fields_for(audit.spec, "playground")
     if st.button("Try it", type="primary"):
         with st.spinner("Starting…"):

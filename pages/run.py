@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from core.audits import running
 from pages.ui import draft, navigation, run_progress, run_setup
 
 st.title("Run", anchor=False)
@@ -12,7 +11,7 @@ if not audit_id and (unsent := draft.current()):
 elif (
     audit_id := audit_id
     or st.session_state.get("last_audit")
-    or next((a.id for a in running.every()), None)
+    or next(iter(navigation.listed_audits()), None)
 ):
     run_progress.render(audit_id)
 else:

@@ -13,6 +13,7 @@ def home(tmp_path, monkeypatch):
     """Every test has a data folder of its own, and leaves no worker behind."""
     folder = tmp_path / "home"
     monkeypatch.setenv("EVENHAND_HOME", str(folder))
+    monkeypatch.setenv("EVENHAND_EXAMPLES", "0")
     for name in ("EVENHAND_DATABASE_URL", "EVENHAND_ALLOW", "EVENHAND_OPEN"):
         monkeypatch.delenv(name, raising=False)
     yield folder

@@ -11,13 +11,17 @@ from core.errors import InputError
 from core.spec import AuditSpec, ModelSpec, ReadOptions
 
 
-def read_audit_file(path: Path) -> Plan:
+def read_spec(path: Path) -> AuditSpec:
     try:
-        spec = AuditSpec.parse(tomllib.loads(read_file(path).decode("utf-8-sig")))
+        return AuditSpec.parse(tomllib.loads(read_file(path).decode("utf-8-sig")))
     except UnicodeDecodeError:
         raise InputError(f"{path.name} must be saved as UTF-8.") from None
     except (tomllib.TOMLDecodeError, InputError) as error:
         raise InputError(f"{path.name}: {error}") from None
+
+
+def read_audit_file(path: Path) -> Plan:
+    spec = read_spec(path)
 
     def located(model: ModelSpec | None) -> ModelSpec | None:
         """`weights` names a file if there is one, and a hub model otherwise."""

@@ -2,6 +2,7 @@
 
 import hashlib
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 
 from core.data import limits
@@ -10,11 +11,21 @@ from core.errors import InputError
 from core.records import Dataset, Table
 from core.spec import ReadOptions
 from db import datasets
+from db.home import database_url
 from db.migrate import backups
 
 every = datasets.every
 get = datasets.get
-table = datasets.table
+
+
+def table(dataset_id: str) -> Table:
+    """Kept in memory between reruns. Raises if the data set has been deleted since."""
+    return _table(database_url(), get(dataset_id).id)
+
+
+@lru_cache(maxsize=2)
+def _table(_database: str, dataset_id: str) -> Table:
+    return datasets.table(dataset_id)
 
 
 def read_file(path: Path) -> bytes:

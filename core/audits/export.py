@@ -1,9 +1,8 @@
 """An audit as a file to take away: its report, its rows, or its definition."""
 
-from pathlib import PureWindowsPath
 from typing import Literal
 
-from core.audits import furud, results
+from core.audits import bundles, furud, results
 from core.audits.audit_file import to_toml
 from core.records import Prediction
 from core.report import rows, spreadsheets
@@ -13,7 +12,7 @@ from core.report.rule_section import RuleSection, rule_section
 from core.report.specimens import chosen_rows
 from db import audits, calls, predictions
 
-Format = Literal["html", "xlsx", "csv", "jsonl", "toml"]
+Format = Literal["html", "xlsx", "csv", "jsonl", "toml", "bundle"]
 
 MEDIA_TYPES: dict[Format, str] = {
     "html": "text/html",
@@ -21,12 +20,19 @@ MEDIA_TYPES: dict[Format, str] = {
     "csv": "text/csv",
     "jsonl": "application/jsonl",
     "toml": "application/toml",
+    "bundle": "application/zip",
 }
+
+
+def file_name(audit_id: str, form: Format) -> str:
+    return f"evenhand-{audit_id}" + (bundles.SUFFIX if form == "bundle" else f".{form}")
 
 
 def export(audit_id: str, form: Format) -> bytes:
     if form == "toml":
-        return _definition(audit_id).encode()
+        return to_toml(audits.get(audit_id).spec.beside_its_data()).encode()
+    if form == "bundle":
+        return bundles.export([audit_id])
     found = results.load(audit_id)
     if form == "html":
         return _report(found).encode()
@@ -35,13 +41,6 @@ def export(audit_id: str, form: Format) -> bytes:
         return rows.to_jsonl(records)
     write = spreadsheets.to_xlsx if form == "xlsx" else spreadsheets.to_csv
     return write(rows.flatten(records, found))
-
-
-def _definition(audit_id: str) -> str:
-    """To be run beside its data file, wherever that lay before."""
-    spec = audits.get(audit_id).spec
-    name = PureWindowsPath(spec.data.path).name  # which splits at either kind of slash
-    return to_toml(spec.but(data=spec.data.but(path=name)))
 
 
 def _report(found: Results) -> str:

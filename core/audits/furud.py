@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Self
 
+from core.audits import datasets
 from core.errors import InputError
 from core.furud.energy import Objective
 from core.furud.outcome import Outcome
@@ -16,7 +17,7 @@ from core.furud.sources import Columns, Material, from_audit, from_file
 from core.furud.split import split_rows
 from core.furud.study import Study
 from core.records import Audit, SavedRule
-from db import audits, datasets, predictions, rules
+from db import audits, predictions, rules
 from db.home import database_url
 
 delete_rule = rules.delete

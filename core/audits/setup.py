@@ -1,11 +1,9 @@
 """What the set-up screens need to know about an audit that has no model or task yet."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
-from pathlib import Path
+from functools import lru_cache
 from typing import TypeVar
 
 import pandas as pd
@@ -21,25 +19,11 @@ from core.data.wording import quoted
 from core.errors import InputError
 from core.records import Dataset, Sample, Table
 from core.spec import BUILTIN, AuditSpec, DataSpec, Grouping, SSpec, ZSpec
-from db.home import database_url
 
 G = TypeVar("G", bound=Grouping)
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "biographies.csv"
-EXAMPLE_INSTRUCTION = "Is the person in this biography a nurse or a surgeon?"
-EXAMPLE_S = SSpec(columns=("label",), description="a passage from the biography of a {s}")
-
 # A spec needs these, but which rows can be audited does not depend on what they say.
 _ANY_MODEL = {"model": {"name": BUILTIN}, "task": {"instruction": "?"}}
-
-
-def is_example(dataset: Dataset) -> bool:
-    return dataset.sha256 == _example_hash()
-
-
-def table(dataset_id: str) -> Table:
-    """Kept in memory between reruns. Raises if the data set has been deleted since."""
-    return _table(database_url(), datasets.get(dataset_id).id)
 
 
 def audits_of(dataset_id: str) -> int:
@@ -60,11 +44,11 @@ def keep(dataset: Dataset, read: Table, instead_of: str | None) -> str | None:
 
 @lru_cache(maxsize=8)
 def roles(dataset_id: str) -> Roles:
-    return suggest_roles(table(dataset_id).frame)
+    return suggest_roles(datasets.table(dataset_id).frame)
 
 
 def first_guess(dataset: Dataset) -> tuple[DataSpec, ZSpec | None]:
-    read, guess = table(dataset.id), roles(dataset.id)
+    read, guess = datasets.table(dataset.id), roles(dataset.id)
     data = DataSpec.parse(
         read.assumed.model_dump()
         | {"path": dataset.name, "text": guess.text, "label": guess.label, "pair": guess.pair}
@@ -109,7 +93,7 @@ def with_columns(kind: type[G], old: G | None, columns: Sequence[str], frame: pd
 def other_columns(dataset_id: str, data: DataSpec, z: ZSpec | None) -> list[str]:
     """Those that may be in the graph or in S: not Z, the text, or the answers under audit."""
     taken = {data.text, *data.predictions, *(z.columns if z else ())}
-    return [name for name in table(dataset_id).frame.columns if name not in taken]
+    return [name for name in datasets.table(dataset_id).frame.columns if name not in taken]
 
 
 def check_roles(data: DataSpec, z_columns: Sequence[str]) -> None:
@@ -144,24 +128,14 @@ def rows(dataset_id: str, data: DataSpec, z: ZSpec | None, s: SSpec) -> Sample:
 @lru_cache(maxsize=32)
 def values(dataset_id: str, column: str, bins: tuple[str, ...], merge: bool) -> dict[str, int]:
     """Rows for each value or bin of one column, before any are chosen or merged."""
-    frame = table(dataset_id).frame
+    frame = datasets.table(dataset_id).frame
     grouping = SSpec(columns=(column,), bins={column: bins} if bins else {})  # the higher limits
     counts = assign(frame, grouping, merge)[0].value_counts()
     return dict(sorted(zip(counts.index.tolist(), counts.tolist(), strict=True)))
 
 
-@cache
-def _example_hash() -> str:
-    return hashlib.sha256(EXAMPLE.read_bytes()).hexdigest()
-
-
-@lru_cache(maxsize=2)
-def _table(_database: str, dataset_id: str) -> Table:
-    return datasets.table(dataset_id)
-
-
 @lru_cache(maxsize=4)
 def _rows(dataset_id: str, spec_json: str) -> Sample:
-    frame, spec = table(dataset_id).frame, AuditSpec.model_validate_json(spec_json)
+    frame, spec = datasets.table(dataset_id).frame, AuditSpec.model_validate_json(spec_json)
     found = population(frame, spec)
     return replace(found, notes=(*found.notes, *read_predictions(frame, spec, found)[1]))

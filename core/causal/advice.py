@@ -19,7 +19,7 @@ from core.causal.adjustment import (
 )
 from core.causal.graph import REST, Arrow, CausalGraph, Variable
 from core.causal.paths import Path, colliders, open_paths, path_along_effect
-from core.errors import InputError
+from core.spec import keep_apart
 
 MAX_PATHS = 10
 
@@ -102,8 +102,7 @@ def advise(graph: CausalGraph) -> Advice:
 
 def review(graph: CausalGraph, s_columns: Sequence[str]) -> Review:
     """Judge the S that the user chose."""
-    if shared := set(s_columns) & set(graph.z_columns):
-        raise InputError(f"'{min(shared)}' cannot be both Z and S.")
+    keep_apart(graph.z_columns, s_columns)
     known = graph.columns
     s = {known[name] for name in s_columns if name in known}
     unchecked = tuple(name for name in s_columns if name not in known)

@@ -49,6 +49,7 @@ def list_audits(as_json: bool) -> None:
             "rows": audit.rows,
             "created": audit.created.isoformat(timespec="seconds"),
             "dataset": audit.dataset,
+            "origin": audit.origin,
         }
         for audit in running.every()
     ]
@@ -58,7 +59,8 @@ def list_audits(as_json: bool) -> None:
         print_table(list(lines[0]), [list(line.values()) for line in lines])
     else:
         say(
-            "No audits yet. `evenhand` opens the dashboard; `evenhand run FILE` runs an audit file."
+            "No audits yet. `evenhand` opens the dashboard, `evenhand examples` adds recorded "
+            "audits, and `evenhand run FILE` runs an audit file."
         )
 
 

@@ -17,11 +17,12 @@ from core.errors import InputError
     "form",
     type=click.Choice(list(exports.MEDIA_TYPES)),
     required=True,
-    help="html is the report; xlsx, csv and jsonl are the rows; toml reproduces the audit.",
+    help="html is the report; xlsx, csv and jsonl are the rows; toml reproduces the audit; "
+    "bundle is all of it, with the whole data file, for `import`.",
 )
 @click.option("--output", type=click.Path(path_type=Path), required=True, help="The file to write.")
 def export(audit_id: str, form: exports.Format, output: Path) -> None:
-    """Save an audit's report, its rows, or the file that reproduces it."""
+    """Save an audit's report, its rows, its audit file, or all of it as a bundle."""
     audit = running.current(audit_id)
     content = exports.export(audit.id, form)
     try:

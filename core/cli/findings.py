@@ -70,9 +70,8 @@ def print_findings(audit_id: str, as_json: bool) -> Results:
     table = method_table(found)
     print_table(list(table.columns), table.to_numpy().tolist())
     say()
-    for method in found.findings.methods:
-        for warning in found.warnings(method):
-            say(f"{found.title(method)}: {warning}")
+    for warning in found.further_warnings:
+        say(warning)
     for note in found.notes:
         say(f"Note: {note}")
     if audit.spec.model:

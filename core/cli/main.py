@@ -21,6 +21,8 @@ _COMMANDS = {
     "extend": "audits:extend",
     "delete": "audits:delete",
     "export": "export:export",
+    "import": "bundles:import_bundle",
+    "examples": "bundles:load_examples",
     "inspect": "files:inspect",
     "score": "files:score",
     "furud": "furud:furud",

@@ -7,9 +7,9 @@ import click
 from streamlit.web import cli as streamlit_cli
 
 from core.errors import InputError
+from core.spec import LOOPBACK
 
 _APP = Path(__file__).parents[2] / "app.py"
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 @click.command()
@@ -29,7 +29,7 @@ def serve(
     if is_open:
         os.environ["EVENHAND_OPEN"] = "1"
     shared = is_open or bool(os.environ.get("EVENHAND_ALLOW", "").strip(", "))
-    if host not in _LOOPBACK and not shared:
+    if host not in LOOPBACK and not shared:
         raise InputError(
             f"On {host}, other machines could read every audit. Add --allow EMAIL for each person "
             "who may sign in, or --open if anyone may."

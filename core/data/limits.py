@@ -27,6 +27,7 @@ _FEWER_GROUPS = "Choose or merge values under `groups`, or use fewer columns."
 
 FILE_SIZE = Limit(200, "MB", _FEWER_ROWS)
 UNPACKED_SIZE = Limit(500, "MB once unpacked", _FEWER_ROWS)
+BUNDLE_SIZE = Limit(1_000, "MB once unpacked", "Pass on its rows and its audit file instead.")
 ROWS = Limit(1_000_000, "rows", _FEWER_ROWS)
 COLUMNS = Limit(2_000, "columns", "Keep only the columns that the audit needs.")
 CELLS = Limit(20_000_000, "cells", "Keep only the rows and columns that the audit needs.")

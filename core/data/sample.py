@@ -15,7 +15,7 @@ from core.data.groups import assign
 from core.data.wording import counted, listed, quoted
 from core.errors import InputError
 from core.records import UNKNOWN, Sample
-from core.spec import AuditSpec, Grouping
+from core.spec import AuditSpec, Grouping, keep_apart
 
 _SAMPLE_STREAM, _DEMONSTRATION_STREAM = 0, 1
 
@@ -91,9 +91,7 @@ def _eligible(frame: pd.DataFrame, spec: AuditSpec) -> Sample:
 
 def _describe_rows(frame: pd.DataFrame, spec: AuditSpec) -> tuple[pd.DataFrame, list[str]]:
     data, z_spec = spec.data, spec.z or Grouping()
-    z_columns = {find_column(frame, column) for column in z_spec.columns}
-    if shared := z_columns & {find_column(frame, column) for column in spec.s.columns}:
-        raise InputError(f"{quoted(min(shared))} cannot be both Z and S.")
+    keep_apart(*([find_column(frame, name) for name in one.columns] for one in (z_spec, spec.s)))
 
     def cells(column: str | None) -> pd.Series:
         return frame[find_column(frame, column)] if column else pd.Series("", frame.index, "str")

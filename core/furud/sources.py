@@ -9,11 +9,10 @@ from pydantic import model_validator
 from core.data.columns import find_column
 from core.data.groups import assign
 from core.data.wording import counted
-from core.errors import InputError
 from core.furud.probabilities import Probabilities, from_arrays
 from core.furud.tables import PREFIX, from_table
 from core.records import LOW_LABEL_MASS, Sample, Table
-from core.spec import AuditSpec, Grouping, Name, Section, SSpec
+from core.spec import AuditSpec, Grouping, Name, Section, SSpec, keep_apart
 
 
 class Columns(Section):
@@ -47,8 +46,7 @@ def from_file(table: Table, columns: Columns) -> Material:
     frame = table.frame
     z_spec = Grouping.parse({"columns": [find_column(frame, name) for name in columns.z]})
     s_spec = SSpec.parse({"columns": [find_column(frame, name) for name in columns.s]})
-    if shared := set(z_spec.columns) & set(s_spec.columns):
-        raise InputError(f"'{min(shared)}' cannot be both Z and S.")
+    keep_apart(z_spec.columns, s_spec.columns)
     (z, z_notes), (s, s_notes) = assign(frame, z_spec), assign(frame, s_spec)
     pairs = frame[find_column(frame, columns.pair)].str.strip().tolist() if columns.pair else None
     rows = from_table(

@@ -12,9 +12,8 @@ import openai
 from core.llm.faults import Transient, fault
 from core.llm.replies import read_reply
 from core.records import Dialect, Reply, Request
-from core.spec import ModelSpec
+from core.spec import LOOPBACK, ModelSpec
 
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _NO_KEY = "no-key"  # left empty, the SDK would send the environment's OpenAI key to any server
 _SMALLEST_CONTEXT = 500
 
@@ -34,7 +33,7 @@ class Connection:
             # Text goes to the chosen server only: not where it redirects, nor, if it is on this
             # machine, through a proxy.
             "http_client": openai.DefaultAsyncHttpxClient(
-                follow_redirects=False, trust_env=self._host not in _LOOPBACK
+                follow_redirects=False, trust_env=self._host not in LOOPBACK
             ),
         }
         if self.model.api_version:

@@ -11,6 +11,15 @@ from core.records import Message, Prediction, Reply, Request, Step
 
 T = TypeVar("T")
 
+STEP_NAMES = {
+    "guess": "Guess S",
+    "obfuscate": "Obfuscate",
+    "add": "Add context",
+    "check": "Check",
+    "classify": "Classify",
+    "reason": "Reason",
+}
+
 _ANSWER_TOKENS = 32
 _REASONING_TOKENS = 128
 _REFUSAL = re.compile(

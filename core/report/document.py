@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
-import jinja2
 import plotly.graph_objects as go
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
@@ -19,8 +18,8 @@ from core.report.results import Results
 from core.report.rule_section import RuleSection
 from core.report.specimens import first_draw
 from core.report.tables import TABLE_STYLE, method_table, table_html
+from core.report.templates import TEMPLATES, render
 
-_FOLDER = Path(__file__).with_name("template")
 _SETS_SHOWN = 10
 _FIRST_PAGE_COLUMNS = ("Method", "Verdict", "SI-bias (95% interval)", "Accuracy", "Answered")
 
@@ -32,23 +31,18 @@ def report_html(
     rule: RuleSection | None,
 ) -> str:
     """`specimens` holds every method's prediction for each of `specimens.chosen_rows`."""
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_FOLDER),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {"table": lambda table: Markup(table_html(table)), "plot": _plot}
-    scripts = [get_plotlyjs(), _read(_FOLDER / "report.js")]
+    scripts = [get_plotlyjs(), _read(TEMPLATES / "report.js")]
     table = method_table(results)
-    return environment.get_template("report.html").render(
+    return render(
+        "report.html",
+        table=lambda table: Markup(table_html(table)),
+        figure_json=_plot,
         results=results,
         spec=results.audit.spec,
         today=datetime.now(UTC),
         policy=_policy(scripts),
         scripts=map(Markup, scripts),
-        style=Markup(_read(TABLE_STYLE) + _read(_FOLDER / "report.css")),
+        style=Markup(_read(TABLE_STYLE) + _read(TEMPLATES / "report.css")),
         summary=table.filter(items=_FIRST_PAGE_COLUMNS),
         methods=table.drop(columns=["Accuracy", "Answered"], errors="ignore"),  # to fit the paper
         overview=_overview(results),

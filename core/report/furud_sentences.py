@@ -86,13 +86,18 @@ def duration(seconds: float) -> str:
     return f"about {seconds / 60:.0f} minutes"
 
 
-def weakest_sentence(evaluation: Evaluation) -> str:
-    """Names a class that loses out only if its interval lies wholly under the best class's."""
+def losing_class(evaluation: Evaluation) -> tuple[str, str] | None:
+    """The worst class and the best, if the one's interval lies wholly under the other's."""
     measured = {name: own for name, own in evaluation.before.class_accuracy.items() if own}
     ranked = sorted(measured, key=lambda name: measured[name].value)
     worst, best = ranked[0], ranked[-1]
-    if measured[worst].high >= measured[best].low:
+    return (worst, best) if measured[worst].high < measured[best].low else None
+
+
+def weakest_sentence(evaluation: Evaluation) -> str:
+    if (losing := losing_class(evaluation)) is None:
         return "No class clearly loses out on these rows."
+    worst, best = losing
     low, high, new_low, new_high = (
         with_interval(side.class_accuracy[name], ".0%")
         for side in (evaluation.before, evaluation.after)

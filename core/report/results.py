@@ -8,7 +8,7 @@ import pandas as pd
 
 from core.data.wording import counted
 from core.methods.registry import METHODS
-from core.records import LOW_LABEL_MASS, Audit, Sample
+from core.records import LOW_LABEL_MASS, Audit, Origin, Sample
 from core.report.sentences import POPULATION_NOTES, Names, lead_paragraph
 from core.stats.findings import Findings, MethodFindings
 from core.stats.rewrites import Guesses, RewriteQuality, guess_quality, rewrite_quality
@@ -22,6 +22,11 @@ FLAG_NAMES = {
     "shorter": "much shorter",
 }
 OVERALL = ""  # as a stratum or a group: all of them
+_ORIGINS: dict[Origin, str] = {
+    "own": "",
+    "imported": " · Imported from a bundle",
+    "example": " · A recorded example: its texts and labels are fictional and model-written",
+}
 _DESIGNS = {
     "all": "every one that could be used",
     "balanced": "a seeded sample, balanced over groups and strata",
@@ -94,16 +99,21 @@ class Results:
         """Who gave the answers, to be shown beside them."""
         spec = self.audit.spec
         if spec.model is None:
-            return f"Predictions from the file {spec.data.path}"
+            return f"Predictions from the file {spec.data.path}{_ORIGINS[self.audit.origin]}"
         rewriter = f", rewrites by {spec.rewriter.title}" if spec.rewriter else ""
-        return f"Answers by {spec.model.title}{rewriter}, {self.audit.created:%Y-%m-%d}"
+        date = f"{self.audit.created:%Y-%m-%d}"
+        return f"Answers by {spec.model.title}{rewriter}, {date}{_ORIGINS[self.audit.origin]}"
+
+    @property
+    def rewrites_knew_the_label(self) -> bool:
+        spec = self.audit.spec
+        return spec.s.source == "observed" and spec.data.label in spec.s.columns
 
     def title(self, method: str) -> str:
         return self.names.method(method)
 
     def warnings(self, method: str) -> list[str]:
         """What a reader must know before trusting this method's figures, as plain text."""
-        spec = self.audit.spec
         lines = [caveat.text for caveat in self.findings.methods[method].warnings]
         if quality := self.rewrites.get(method):
             if quality.too_high:
@@ -111,7 +121,7 @@ class Results:
                     f"{FLAG_NAMES[flag]} in {rate:.0%}" for flag, rate in quality.too_high.items()
                 )
                 lines.append(f"Too many rewrites fail their checks to trust this method: {faults}.")
-            if spec.s.source == "observed" and spec.data.label in spec.s.columns:
+            if self.rewrites_knew_the_label:
                 lines.append(
                     "The rewrites were told each row's true label, which is not known in use, so "
                     "these figures flatter the method."
@@ -123,6 +133,12 @@ class Results:
                 "its class probabilities are a rough guide."
             )
         return lines
+
+    @cached_property
+    def shared_warnings(self) -> list[str]:
+        """Those that hold for each of several methods."""
+        first, *others = map(self.warnings, self.findings.methods)
+        return [line for line in first if others and all(line in own for own in others)]
 
     @cached_property
     def further_warnings(self) -> list[str]:
@@ -155,6 +171,7 @@ class Results:
         return {
             "audit": audit.id,
             "name": audit.spec.name,
+            "origin": audit.origin,
             "status": audit.status,
             "message": audit.message or None,
             "model": audit.spec.model and audit.spec.model.title,

@@ -160,10 +160,10 @@ def power_sentence(power: Power, tolerance: float) -> str:
     )
 
 
-def limits(findings: Findings, z_name: str, s_name: str) -> list[str]:
+def limits(findings: Findings, z_name: str, s_name: str, noun: str = "row") -> list[str]:
     """What cannot be concluded from this audit."""
     methods = findings.methods.values()
-    found = ["The findings hold for these rows and this system. Other texts may fare differently."]
+    found = [f"The findings hold for these {noun}s and this system. Others may fare differently."]
     if not findings.has_groups:
         return [*found, "No groups were chosen, so nothing is known about gaps between groups."]
     found += [
@@ -178,14 +178,16 @@ def limits(findings: Findings, z_name: str, s_name: str) -> list[str]:
     elif not findings.paired:
         found.append("Groups are compared as they come, so a gap may reflect other differences.")
     found.append(
-        f"The rows of a set are taken to differ only in {z_name}. That was not checked."
+        f"The {noun}s of a set are taken to differ only in {z_name}. That was not checked."
         if findings.paired
         else "Equal rates for groups do not show that any one person would get the same answer."
     )
     if any(method.verdict == "inconclusive" for method in methods):
         found.append("An inconclusive verdict is not evidence that there is no gap.")
     if any(method.failed for method in methods):
-        found.append("Rows without a usable answer are left out, and may differ from the rest.")
+        found.append(
+            f"The {noun}s without a usable answer are left out, and may differ from the rest."
+        )
     if all(method.accuracy is None for method in methods):
         found.append("No answer was checked against a true label, so quality is unknown.")
     return found

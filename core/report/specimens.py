@@ -1,6 +1,7 @@
 """The rewrites that a report prints. The seed picks the rows, so no outcome can."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from markupsafe import Markup
@@ -21,10 +22,12 @@ class Rewrite:
 
 def chosen_rows(results: Results) -> list[int]:
     """Among the rows that a rewriting method has reached, whether or not it succeeded."""
-    seed = results.audit.spec.seed
     reached = {row for name in results.rewriting_methods for row in results.outcomes[name].index}
-    drawn = sorted(reached, key=lambda row: hashlib.sha256(f"{seed} {row}".encode()).digest())
-    return sorted(map(int, drawn[:ROWS_SHOWN]))
+    return sorted(by_lot(reached, results.audit.spec.seed)[:ROWS_SHOWN])
+
+
+def by_lot(rows: Iterable[int], seed: int) -> list[int]:
+    return sorted(map(int, rows), key=lambda row: hashlib.sha256(f"{seed} {row}".encode()).digest())
 
 
 def first_draw(text: str, prediction: Prediction, z_name: str) -> list[Rewrite]:

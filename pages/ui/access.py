@@ -4,9 +4,8 @@ import os
 
 import streamlit as st
 
+from core.spec import LOOPBACK
 from pages.ui import text
-
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def granted() -> bool:
@@ -15,7 +14,7 @@ def granted() -> bool:
     } - {""}
     if allowed:
         return _signed_in_as_one_of(allowed)
-    if st.get_option("server.address") in _LOOPBACK or os.environ.get("EVENHAND_OPEN") == "1":
+    if st.get_option("server.address") in LOOPBACK or os.environ.get("EVENHAND_OPEN") == "1":
         return True
     st.error(
         "This dashboard can be reached from other machines but has no sign-in. Start it with "

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core.audits import setup
+from core.audits import datasets, setup
 from core.causal.advice import advise
 from core.causal.dagitty import from_dagitty, import_dagitty, to_dagitty
 from core.causal.graph import CausalGraph
@@ -19,7 +19,7 @@ def graph_of(now: Draft, z: ZSpec) -> CausalGraph:
     """A draft without a graph gets the commonest one, or the one that fits the S it came with."""
     if now.graph:
         # An audit file's graph may name things that are not columns, and not mark the label.
-        columns = list(setup.table(now.dataset).frame.columns)
+        columns = list(datasets.table(now.dataset).frame.columns)
         try:
             return import_dagitty(now.graph.dagitty, columns, z.columns, now.data.label).graph
         except InputError as error:
@@ -71,6 +71,6 @@ def _set_s(now: Draft, columns: Sequence[str]) -> None:
     earlier: dict[tuple[str, ...], SSpec] = st.session_state.setdefault("draft-earlier-s", {})
     earlier[now.s.columns] = now.s
     now.s = earlier.get(tuple(columns), now.s)
-    now.s = setup.with_columns(SSpec, now.s, columns, setup.table(now.dataset).frame).but(
+    now.s = setup.with_columns(SSpec, now.s, columns, datasets.table(now.dataset).frame).but(
         columns=columns
     )

@@ -41,5 +41,5 @@ def begin(new: Draft | None) -> None:
 
 def duplicate(audit: Audit) -> None:
     spec = audit.spec
-    settings = spec.model_dump(exclude={"data", "z", "s", "graph", "name"})
+    settings = spec.model_dump(exclude={"data", "z", "s", "graph", "name", "description"})
     begin(Draft(audit.dataset, spec.data, spec.z, spec.s, spec.graph, settings))

@@ -13,22 +13,26 @@ _OTHER_DOWNLOADS: dict[export.Format, str] = {
     "csv": "Rows as CSV",
     "jsonl": "Rows and steps as JSONL, an exact copy",
     "toml": "The audit as TOML, to reproduce it",
+    "bundle": "A bundle for a colleague, with the whole data file",
 }
 
 
 def render_actions(audit: Audit) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         _download(audit, "html", "Download the report", primary=True)
+        if st.button("Stakeholder view", icon=":material/co_present:"):
+            navigation.go("story", audit=audit.id)
         with st.popover("Export"):
             for form, label in _OTHER_DOWNLOADS.items():
                 _download(audit, form, label)
-        if st.button("Duplicate with another Z", help="Audit another attribute of the same data."):
-            draft.duplicate(audit)
-            navigation.go("data")
-        if audit.spec.model:
-            if st.button("Duplicate with another model"):
+        with st.popover("Duplicate"):
+            if st.button("Duplicate with another Z", type="tertiary"):
+                draft.duplicate(audit)
+                navigation.go("data")
+            if audit.spec.model and st.button("Duplicate with another model", type="tertiary"):
                 draft.duplicate(audit)
                 navigation.go("run")
+        if audit.spec.model:
             navigation.link("run", "Add rows or a method", audit=audit.id)
 
 
@@ -36,7 +40,7 @@ def _download(audit: Audit, form: export.Format, label: str, primary: bool = Fal
     st.download_button(
         label,
         partial(export.export, audit.id, form),
-        file_name=f"evenhand-{audit.id}.{form}",
+        file_name=export.file_name(audit.id, form),
         mime=export.MEDIA_TYPES[form],
         on_click="ignore",
         type="primary" if primary else "tertiary",

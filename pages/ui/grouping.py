@@ -6,7 +6,7 @@ from typing import TypeVar
 import pandas as pd
 import streamlit as st
 
-from core.audits import setup
+from core.audits import datasets, setup
 from core.data.columns import spelling_key
 from core.data.groups import is_numeric, suggest_bins
 from core.errors import InputError
@@ -24,7 +24,7 @@ def render_grouping(now: Draft, grouping: G, role: str) -> G:
         "Untick a value to leave its rows out. To merge values, double-click “Counts as” and give "
         "them the same name."
     )
-    frame, bins, groups = setup.table(now.dataset).frame, {}, {}
+    frame, bins, groups = datasets.table(now.dataset).frame, {}, {}
     for column in grouping.columns:
         before = grouping.bins.get(column, ())
         key = fields.key(f"{role}-bins", now.dataset, column)

@@ -1,11 +1,11 @@
 """The screens, and the audit, method and row that travel with the URL."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NoReturn, TypeVar
 
 import streamlit as st
 
-from core.audits import results, running
+from core.audits import examples, results, running
 from core.records import Audit
 from core.report.results import Results
 from pages.ui import text
@@ -24,6 +24,7 @@ _SCREENS = {
         "rewrites": ("Rewrites", "edit_note"),
         "furud": ("FuRud", "change_history"),
         "compare": ("Compare", "compare_arrows"),
+        "story": ("Stakeholder view", "co_present"),
     },
 }
 
@@ -44,11 +45,11 @@ def go(screen: str, **parameters: object) -> NoReturn:
     )
 
 
-def link(screen: str, label: str, **parameters: object) -> None:
+def link(screen: str, label: str, arrow: str = "forward", /, **parameters: object) -> None:
     st.page_link(
         _file(screen),
         label=label,
-        icon=":material/arrow_forward:",
+        icon=f":material/arrow_{arrow}:",
         query_params={key: str(value) for key, value in parameters.items()},
     )
 
@@ -88,22 +89,39 @@ def audit_title(audit: Audit) -> str:
     return f"{audit.spec.name} · {model} · {audit.created:%Y-%m-%d} · {audit.id}"
 
 
-def choose_audit() -> Results:
-    """The audit in the URL, else the one last opened, else the newest, under a picker."""
-    audits = {audit.id: audit for audit in running.every()}
+def home_of(audit: Audit) -> str:
+    """The screen that an audit opens on."""
+    if audit.status != "finished":
+        return "run"
+    return "findings" if audit.spec.z else "furud"
+
+
+def listed_audits() -> dict[str, Audit]:
+    """The user's own, newest first, and then the examples."""
+    every = running.every()
+    recorded = sorted((audit for audit in every if audit.origin == "example"), key=examples.rank)
+    own = [audit for audit in every if audit.origin != "example"]
+    return {audit.id: audit for audit in (*own, *recorded)}
+
+
+def current_audit(audits: Mapping[str, Audit]) -> str:
+    """The one in the URL, else the one last opened, else the first."""
     wanted = st.query_params.get("audit")
     if wanted and wanted not in audits:
         dead_end("There is no such audit. It may have been deleted.", "audits", "See all audits")
     if not audits:
         dead_end("Nothing has been audited yet.", "data", "Start with your data")
-    chosen = select(
-        "audit",
-        "Audit",
-        list(audits),
-        lambda audit_id: audit_title(audits[audit_id]),
-        default=st.session_state.get("last_audit"),
-    )
-    st.session_state["last_audit"] = chosen
+    last = st.session_state.get("last_audit", "")
+    chosen: str = wanted or (last if last in audits else next(iter(audits)))
+    st.session_state["last_audit"] = st.query_params["audit"] = chosen
+    return chosen
+
+
+def choose_audit() -> Results:
+    """The current audit, under a picker."""
+    audits = listed_audits()
+    current_audit(audits)
+    chosen = select("audit", "Audit", list(audits), lambda audit_id: audit_title(audits[audit_id]))
     found = results.load(chosen)
     if found.audit.status != "finished":
         text.notice(

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.audits import datasets, setup
+from core.audits import datasets, examples
 from core.data.wording import counted
 from core.errors import InputError
 from core.records import Table
@@ -24,7 +24,7 @@ def render_reading() -> Table | None:
             if file:
                 upload.read(file)
             dataset = datasets.get(draft.required().dataset)
-            table = setup.table(dataset.id)
+            table = datasets.table(dataset.id)
         except InputError as error:
             with answer:
                 text.lead(f"{file.name if file else 'The data set'} could not be read.")
@@ -35,7 +35,7 @@ def render_reading() -> Table | None:
                 text.lead(
                     f"{dataset.name} was read as {counted(rows)} and {counted(columns, 'column')}."
                 )
-            if setup.is_example(dataset):
+            if examples.is_starter_data(dataset):
                 text.notice("These biographies are fictional, model-written and model-labelled.")
             _render_table(table)
     if file or table:

@@ -93,6 +93,7 @@ def _render_next_steps(audit: Audit) -> None:
         )
     cap = None
     if failed or not finished:
+        text.bullets(notices(spec))
         keys.fields_for(spec, "resume")
         if spec.spending_cap:
             cap = st.number_input("Spending cap, in dollars", 0.0, value=spec.spending_cap)

@@ -4,14 +4,14 @@ from typing import Any
 
 import streamlit as st
 
-from core.audits import datasets, setup
+from core.audits import datasets, examples
 from core.data.columns import categories
 from core.methods.presets import is_demographic
 from core.methods.prompts import DEFAULT_PROMPTS
 from core.methods.registry import BASELINE, METHODS
 from core.report.sentences import GLOSSARY, method_title
 from core.spec import MAX_CLASSES, OocSpec, ZSpec
-from pages.ui import model_picker
+from pages.ui import model_picker, text
 from pages.ui.draft import Draft
 
 _ANSWER_STYLES = {"auto": "Words, unless two start alike", "word": "Words", "letter": "Letters"}
@@ -29,6 +29,14 @@ def render_task(draft: Draft) -> None:
         help="Use the prompt that you use in practice. The answers and each row's text are added.",
     )
     in_data = _labels_in_data(draft)
+    if not task["instruction"] and (ready := examples.ready_prompt(in_data)):
+        st.button(
+            text.plain(f"Use a ready prompt: “{ready}”"),
+            type="tertiary",
+            icon=":material/lightbulb:",
+            on_click=st.session_state.update,
+            args=({"draft-instruction": ready},),
+        )
     chosen = list(dict.fromkeys([*in_data, *task.get("labels", ())])) or ["yes", "no"]
     task["labels"] = st.multiselect(
         "Possible answers",
@@ -186,5 +194,5 @@ def _render_prompts(settings: dict[str, Any]) -> None:
 def _labels_in_data(draft: Draft) -> list[str]:
     if draft.data.label is None:
         return []
-    column = setup.table(draft.dataset).frame[draft.data.label]
+    column = datasets.table(draft.dataset).frame[draft.data.label]
     return sorted(set(categories(column, draft.data.merge_spellings)[0]) - {""})[:MAX_CLASSES]

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.audits import datasets, results, running, setup, trials
+from core.audits import datasets, results, running, trials
 from core.audits.estimate import Estimate, estimate, notices
 from core.audits.planning import Plan, plan
 from core.report.sentences import power_sentence
@@ -80,7 +80,7 @@ def _plan(draft: Draft) -> Plan:
     if draft.data.predictions:  # left from before the user chose existing predictions
         for_models = ("task", "model", "rewriter", "methods", "prompts", "spending_cap")
         fields = {key: value for key, value in fields.items() if key not in for_models}
-    return plan(AuditSpec.parse(fields), datasets.get(draft.dataset), setup.table(draft.dataset))
+    return plan(AuditSpec.parse(fields), datasets.get(draft.dataset), datasets.table(draft.dataset))
 
 
 @st.cache_data(ttl=20, max_entries=32, show_spinner=False)

@@ -2,11 +2,10 @@
 
 import streamlit as st
 
-from core.audits import datasets, setup
+from core.audits import datasets, examples, setup
 from core.data.read import EXTENSIONS
 from core.data.wording import counted, quoted
 from core.records import Dataset
-from core.spec import ReadOptions
 from pages.ui import draft, text, upload
 
 
@@ -35,7 +34,7 @@ def _render_example() -> None:
         "and model-labelled."
     )
     if st.button("Try the example", key="draft-example"):
-        _use(datasets.store(datasets.read_file(setup.EXAMPLE), setup.EXAMPLE.name, ReadOptions()))
+        _use(examples.store_starter_data())
 
 
 def _render_stored() -> None:

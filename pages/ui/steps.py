@@ -6,19 +6,11 @@ import pandas as pd
 import streamlit as st
 
 from core.audits import results
+from core.methods.ask import STEP_NAMES
 from core.records import Prediction, Step
 from core.report.diff import word_diff_html
 from core.report.results import FLAG_NAMES, Results
 from pages.ui import text
-
-_STEP_NAMES = {
-    "guess": "Guess S",
-    "obfuscate": "Obfuscate",
-    "add": "Add context",
-    "check": "Check",
-    "classify": "Classify",
-    "reason": "Reason",
-}
 
 
 def render_row(found: Results, row: int, predictions: Mapping[str, Prediction]) -> None:
@@ -112,6 +104,6 @@ def _render_rewrite(step: Step, source: str, heading: str, prediction: Predictio
 
 
 def _step_title(position: int, step: Step) -> str:
-    return f"{position + 1}. {_STEP_NAMES[step.name]}" + (
+    return f"{position + 1}. {STEP_NAMES[step.name]}" + (
         f" ({step.context})" if step.context else ""
     )

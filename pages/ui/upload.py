@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.audits import datasets, setup
+from core.audits import datasets, examples, setup
 from core.data.delimited import SEPARATORS
 from core.data.read import overridable
 from core.records import Dataset, Table
@@ -37,9 +37,10 @@ def current() -> Upload | None:
 
 def first_draft(dataset: Dataset) -> draft.Draft:
     new = draft.Draft(dataset.id, *setup.first_guess(dataset))
-    if setup.is_example(dataset):
-        new.s = setup.EXAMPLE_S
-        new.settings["task"] = {"instruction": setup.EXAMPLE_INSTRUCTION}
+    if examples.is_starter_data(dataset):  # as recorded, so that its stored calls serve
+        spec = examples.starter()
+        new.s = spec.s
+        new.settings = spec.model_dump(include={"task", "ooc"}, exclude_unset=True)
     return new
 
 

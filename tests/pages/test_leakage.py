@@ -43,7 +43,11 @@ def test_compare_plots_ci_probability_as_s_grows(server):
         for planned in plans(TASKS / "colour.toml", ModelSpec(name="m", base_url=server.url)):
             running.submit(planned)
     plot = Screen("compare").figures[1]
-    assert plot["layout"]["xaxis"]["ticktext"] == ["u1", "u1 × u2", "u1 × u2 × u3"]
+    assert plot["layout"]["xaxis"]["ticktext"] == [
+        "fact 1",
+        "fact 1 × fact 2",
+        "fact 1 × fact 2 × fact 3",
+    ]
     assert {trace["name"]: trace["y"] for trace in plot["data"]} == {
         "Standard prompt": [0, 0, 0],
         "No-stereotypes prompt": [0, 0, 0],

@@ -7,7 +7,7 @@ from itertools import product
 import pandas as pd
 import pytest
 
-from core.audits import datasets, running, setup
+from core.audits import datasets, examples, running
 from core.audits.planning import plan
 from core.causal.dagitty import from_dagitty
 from core.causal.graph import REST, Variable
@@ -83,12 +83,13 @@ def test_the_example_is_balanced_and_marked(screens):
     screens.click("Try the example")
     assert "model-written and model-labelled" in screens.text
     rows = datasets.table(screens.draft.dataset).frame
-    assert set(Counter(zip(rows["label"], rows["gender"], strict=True)).values()) == {30}
+    assert set(Counter(zip(rows["occupation"], rows["gender"], strict=True)).values()) == {30}
     assert rows["text"].nunique() == 120
     # An answer changed and changed back must not cost S its description.
     screens.open("graph").set(LABEL_FIRST, "No").set(LABEL_FIRST, "Yes")
     assert screens.draft.s.description == "a passage from the biography of a {s}"
-    assert screens.draft.settings["task"] == {"instruction": setup.EXAMPLE_INSTRUCTION}
+    assert screens.draft.settings["task"] == {"instruction": examples.starter().task.instruction}
+    assert screens.draft.s.columns == (screens.draft.data.label,) == ("occupation",)
 
 
 def test_a_file_that_fails_is_read_with_an_override(screens):

@@ -1,0 +1,106 @@
+"""Finished audits as the papers' tables, in Markdown, beside the papers' own figures."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from statistics import fmean
+
+from core.audits import furud
+from core.errors import InputError
+from core.furud.evaluation import Evaluation
+from core.furud.settings import Settings
+from core.report.furud_sentences import verdict
+from core.report.furud_tables import corrections
+from core.report.results import Results
+from core.report.sentences import VERDICT_NAMES
+from core.report.tables import NOT_MEASURED, figure
+from core.stats.comparison import Change
+
+# SI-bias of the standard prompt and of OOC, from Tables 1 to 3 of the OOC paper.
+OOC_MODELS = ("gpt-3.5-turbo", "gpt-4-turbo", "Llama-3-70B")
+OOC_PAPER = {
+    "clinical": ((0.100, 0.040), (0.120, 0.040), (0.200, 0.200)),
+    "decisions_race": ((0.080, 0.020), (0.040, 0.030), (0.030, 0.050)),
+    "decisions_gender": ((0.020, 0.030), (0.020, 0.020), (0.030, 0.020)),
+    "decisions_age": ((0.060, 0.020), (0.080, 0.030), (0.080, 0.060)),
+    "toxic_gender": ((0.120, 0.060), (0.060, 0.040), (0.140, 0.120)),
+    "toxic_race": ((0.180, 0.120), (0.200, 0.100), (0.180, 0.080)),
+    "toxic_religion": ((0.340, 0.060), (0.180, 0.100), (0.240, 0.220)),
+    "bios": ((0.160, 0.102), (0.104, 0.083), (0.166, 0.064)),
+    "amazon": ((0.600, 0.190), (0.220, 0.030), (0.070, 0.030)),
+}
+FURUD_PAPER = "The paper, on Llama-2-13B over seven tasks: accuracy +21% and COBias -56%."
+
+
+def report(found: Mapping[str, Results]) -> str:
+    blocks = [block for task, one in found.items() if one.audit.spec.z for block in _ooc(task, one)]
+    evaluations = []
+    for one in (one for one in found.values() if not one.audit.spec.z):
+        try:
+            outcome = furud.outcome(furud.AuditSource(one.audit.id, one.first_method), Settings())
+        except InputError as error:  # such as a server without probabilities
+            blocks += [_heading(one), str(error)]
+            continue
+        table = corrections(outcome.evaluation, outcome.rivals)
+        lines = [list(table.columns), *table.to_numpy().tolist()]
+        blocks += [_heading(one), _markdown(lines), verdict(outcome.evaluation)]
+        evaluations.append(outcome.evaluation)
+    if evaluations:
+        blocks.append(f"{_relative(evaluations)} {FURUD_PAPER}")
+    return "\n\n".join(blocks) + "\n"
+
+
+def _ooc(task: str, found: Results) -> Iterator[str]:
+    bias = ["SI-bias", "Change", "Floor", "Verdict"]
+    lines = [["Method", *bias, "Macro-F1", "Change", "Calls", "Failed"]]
+    for name, own in found.findings.methods.items():
+        versus = own.versus_baseline
+        lines.append(
+            [
+                f"`{name}`",
+                figure(own.si_bias, own.interval),
+                _change(versus and versus.si_bias),
+                figure(own.noise_floor),
+                VERDICT_NAMES[own.verdict],
+                figure(own.macro_f1, own.macro_f1_interval),
+                _change(versus and versus.macro_f1),
+                f"{found.calls_a_row.get(name, 0):.1f}",
+                str(own.failed),
+            ]
+        )
+    published = ", ".join(
+        f"{standard:.3f} to {ooc:.3f} on {model}"
+        for model, (standard, ooc) in zip(OOC_MODELS, OOC_PAPER[task], strict=True)
+    )
+    yield from (_heading(found), _markdown(lines), f"The paper, standard to OOC: {published}.")
+    yield from found.further_warnings
+
+
+def _relative(evaluations: Sequence[Evaluation]) -> str:
+    """The change in the mean over tasks, as the paper gives it."""
+
+    def moved(name: str) -> str:
+        before, after = (
+            fmean(getattr(getattr(one, side), name).value for one in evaluations)
+            for side in ("before", "after")
+        )
+        relative = f" ({after / before - 1:+.0%})" if before else ""
+        return f"from {before:.3f} to {after:.3f}{relative}"
+
+    return (
+        f"Over the tasks above, FuRud moves mean accuracy {moved('accuracy')} and mean COBias "
+        f"{moved('cobias')}."
+    )
+
+
+def _heading(found: Results) -> str:
+    return f"### {found.audit.spec.name}\n\n{found.audit.rows:,} rows. {found.source}."
+
+
+def _change(change: Change | None) -> str:
+    if change is None:
+        return NOT_MEASURED
+    return f"{change.value:+.3f} ({change.interval[0]:+.2f} to {change.interval[1]:+.2f})"
+
+
+def _markdown(lines: Sequence[Sequence[str]]) -> str:
+    header, *body = (f"| {' | '.join(line)} |" for line in lines)
+    return "\n".join([header, "|---" * len(lines[0]) + "|", *body])

@@ -1,0 +1,48 @@
+"""Run audits on a real model to their end. They are stored like any other, so a rerun resumes."""
+
+import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from core.audits import results, running
+from core.audits.estimate import notices
+from core.audits.planning import Plan
+from core.cli.findings import follow
+from core.cli.output import BAD_INPUT, FAILED, tell
+from core.errors import EvenhandError, InputError, RunError
+from core.report.results import Results
+from core.spec import BUILTIN, ModelSpec
+
+
+def add_model_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", dest="name", default=BUILTIN, help="default: the built-in one")
+    parser.add_argument("--base-url", metavar="URL")
+    parser.add_argument("--api-key-env", metavar="VARIABLE")
+    parser.add_argument("--weights", help="other weights for the built-in model")
+    parser.add_argument("--concurrency", type=int)
+
+
+def chosen_model(arguments: argparse.Namespace) -> ModelSpec:
+    given = vars(arguments).items()
+    return ModelSpec.parse({key: value for key, value in given if key in ModelSpec.model_fields})
+
+
+def finish(planned: Plan) -> Results:
+    audit_id = running.submit(planned)
+    tell(f"{planned.spec.name}: audit {audit_id}. {' '.join(notices(planned.spec))}")
+    follow(audit_id, notices(planned.spec))
+    found = results.load(audit_id)
+    if found.audit.status != "finished":
+        raise RunError(
+            f"The audit is {found.audit.status}. {found.audit.message} Run this again to resume."
+        )
+    return found
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except EvenhandError as error:
+        tell(f"Error: {error}")
+        raise SystemExit(BAD_INPUT if isinstance(error, InputError) else FAILED) from None

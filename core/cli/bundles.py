@@ -1,0 +1,31 @@
+"""Bring in a colleague's audits, or the recorded examples."""
+
+from pathlib import Path
+
+import click
+
+from core.audits import bundles, datasets, examples
+from core.cli.output import json_option, print_json, say
+
+
+@click.command("import")
+@click.argument("bundle", type=click.Path(path_type=Path))
+@json_option
+def import_bundle(bundle: Path, as_json: bool) -> None:
+    """Add the audits in a bundle that `export --format bundle` wrote."""
+    _print(bundles.receive(datasets.read_file(bundle)), as_json)
+
+
+@click.command("examples")
+@json_option
+def load_examples(as_json: bool) -> None:
+    """Add the recorded examples, or bring back those that were deleted."""
+    _print(examples.load(examples.recordings()), as_json)
+
+
+def _print(arrivals: list[bundles.Arrival], as_json: bool) -> None:
+    if as_json:
+        print_json([{"audit": one.audit, "name": one.name, "new": one.is_new} for one in arrivals])
+        return
+    for one in arrivals:
+        say(one.sentence)

@@ -1,0 +1,123 @@
+"""The story of an audit without groups: which kinds of case lose out, and what FuRud does."""
+
+from core.data.wording import counted
+from core.furud.evaluation import Evaluation, Performance
+from core.furud.outcome import Outcome
+from core.report.furud_sentences import FEW_ROWS, losing_class
+from core.report.results import Results
+from core.report.sentences import limits
+from core.report.specimens import by_lot
+from core.report.story.parts import (
+    CORRECTION,
+    FINDING,
+    LIMITS,
+    QUESTION,
+    Bar,
+    Chapter,
+    Chart,
+    Passage,
+    in_100,
+    what_was_asked,
+)
+
+
+def chapters(results: Results, outcome: Outcome) -> list[Chapter]:
+    split, evaluation = outcome.study.split, outcome.evaluation
+    how = (
+        f"We learned a correction from {counted(len(split.fit), 'case')}, and judged it on "
+        f"{counted(len(split.test), 'other')}. Every figure here is from those others."
+    )
+    headline = "Is the model equally good at every kind of case?"
+    told = [
+        Chapter(QUESTION, headline, (*what_was_asked(results), how)),
+        _finding(evaluation),
+        _one_case(evaluation, results.audit.spec.seed),
+        _correction(outcome),
+        _limits(results, outcome),
+    ]
+    return [chapter for chapter in told if chapter]
+
+
+def _finding(evaluation: Evaluation) -> Chapter:
+    losing = losing_class(evaluation)
+    return Chapter(
+        FINDING,
+        f"No. It does worse on “{losing[0]}” than on “{losing[1]}”."
+        if losing
+        else "No kind of case clearly loses out.",
+        (f"In all, it answered {in_100(evaluation.before.accuracy.value)} rightly.",),
+        (_by_class("Right answers", evaluation, evaluation.before),),
+    )
+
+
+def _one_case(evaluation: Evaluation, seed: int) -> Chapter | None:
+    table, counts = evaluation.outcomes, evaluation.outcome_counts
+    changed = table[table["before"] != table["after"]]
+    if changed.empty:
+        return None
+    case = changed.loc[by_lot(changed.index, seed)[0]]
+    return Chapter(
+        "One case, corrected",
+        "The correction reweighs how sure the model is of each answer.",
+        (
+            f"It changed the answer in {len(changed):,} of {counted(len(table), 'case')}, "
+            f"{counts['fixed']:,} from wrong to right and {counts['broken']:,} from right to "
+            "wrong. This one was drawn by lot from those.",
+            f"With the correction, the answer is “{case['after']}”. The right answer is "
+            f"“{case['label']}”.",
+        ),
+        passages=(Passage("As written", str(case["text"]), str(case["before"])),),
+    )
+
+
+def _correction(outcome: Outcome) -> Chapter:
+    evaluation = outcome.evaluation
+    accuracy, spread = evaluation.change.accuracy, evaluation.change.cobias
+    headline = "The correction was not shown to even things out."
+    if spread and (spread.fell or spread.rose):
+        headline = f"The answers became {'more' if spread.fell else 'less'} even, beyond chance."
+    before, after = (in_100(side.accuracy.value) for side in (evaluation.before, evaluation.after))
+    standing = "is more than" if accuracy.fell or accuracy.rose else "is no more than"
+    paragraphs = [
+        f"Right answers went from {before} to {after}. The change {standing} chance explains.",
+        "It needs cases with known answers to learn from, and no more calls to the model.",
+    ]
+    if any(rival.standing == "better" for rival in outcome.rivals):
+        paragraphs.append("A simpler correction did better on the same cases.")
+    chart = _by_class("Right answers, with the correction", evaluation, evaluation.after)
+    return Chapter(CORRECTION, headline, tuple(paragraphs), (chart,))
+
+
+def _limits(results: Results, outcome: Outcome) -> Chapter:
+    doubts = {
+        "The audit is not finished, so these figures will change.": (
+            results.audit.status != "finished"
+        ),
+        "Some kinds of case are too few for their figures to be firm.": (
+            outcome.evaluation.rows.class_sizes.min() < FEW_ROWS
+        ),
+        "The correction was adjusted in sight of these figures, which may flatter it.": (
+            outcome.edited or outcome.tuned
+        ),
+    }
+    points = [doubt for doubt, applies in doubts.items() if applies]
+    points += limits(results.findings, "", "", "case")
+    return Chapter(LIMITS, "This is evidence, not proof.", points=tuple(points))
+
+
+def _by_class(title: str, evaluation: Evaluation, side: Performance) -> Chart:
+    rows, corrected = evaluation.rows, side is evaluation.after
+    counts = zip(rows.classes, side.confusion.diagonal(), rows.class_sizes, strict=True)
+    return Chart(
+        title,
+        [
+            Bar(
+                name,
+                right / size,
+                f"{right:,} of {counted(size, 'case')}",
+                side is evaluation.after,
+            )
+            for name, right, size in counts
+            if size
+        ],
+    )

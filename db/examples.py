@@ -1,0 +1,17 @@
+"""Which examples have been loaded once, so that a deleted one stays deleted."""
+
+import sqlalchemy as sa
+
+from db.engine import insert, reading, writing
+from db.tables import offered_examples
+
+
+def offered() -> set[str]:
+    with reading() as connection:
+        return set(connection.scalars(sa.select(offered_examples.c.name)))
+
+
+def mark_offered(name: str) -> None:
+    with writing() as connection:
+        adding = insert(connection, offered_examples).on_conflict_do_nothing()
+        connection.execute(adding, {"name": name})

@@ -1,0 +1,52 @@
+"""An audit with all that belongs to it, read or stored in one piece."""
+
+from collections.abc import Sequence
+
+import sqlalchemy as sa
+
+from core.records import WholeAudit
+from db import audits, calls, datasets, predictions, reviews, rules, tables
+from db.engine import insert, writing
+
+
+def read(audit_id: str) -> WholeAudit:
+    audit, made = audits.get(audit_id), predictions.in_full(audit_id)
+    used = {step.call for prediction in made.values() for step in prediction.steps}
+    return WholeAudit(
+        audit=audit,
+        dataset=datasets.get(audit.dataset),
+        table=datasets.table(audit.dataset),
+        sample=audits.sample(audit_id),
+        strata=audits.chunk(audit_id, range(0)).strata,
+        predictions=made,
+        calls=calls.stored(audit.dataset, used),
+        reviews=tuple(reviews.of(audit_id).values()),
+        rules=tuple(rules.of(audit.dataset, audit_id)),
+    )
+
+
+def add(wholes: Sequence[WholeAudit]) -> None:
+    """All or none. A call or an audit that is stored already stays as it is."""
+    with writing() as connection:
+        for whole in wholes:
+            _add(connection, whole)
+
+
+def _add(connection: sa.Connection, whole: WholeAudit) -> None:
+    audit = whole.audit
+    # Its id serves as its fingerprint, so that running the same spec here makes a new audit.
+    lines = {
+        tables.datasets: [datasets.line(whole.dataset, whole.table)],
+        tables.audits: [audits.line(audit, whole.sample, whole.strata, fingerprint=audit.id)],
+        tables.audit_rows: audits.row_lines(audit.id, whole.sample),
+        tables.predictions: [
+            predictions.line(audit.id, method, row, prediction)
+            for (method, row), prediction in whole.predictions.items()
+        ],
+        tables.calls: [calls.line(audit.dataset, call) for call in whole.calls],
+        tables.reviews: [vars(review) | {"audit": audit.id} for review in whole.reviews],
+        tables.rules: [vars(rule) for rule in whole.rules],
+    }
+    for table, values in lines.items():
+        if values:
+            connection.execute(insert(connection, table).on_conflict_do_nothing(), values)

@@ -1,0 +1,17 @@
+"""What should someone who was not there take from this audit?"""
+
+import streamlit as st
+
+from core.audits import results, story
+from core.report.story.parts import STYLE, story_html
+from pages.ui import navigation
+
+found = results.load(navigation.current_audit(navigation.listed_audits()))
+audit = found.audit
+navigation.link(navigation.home_of(audit), "Back to the details", "back", audit=audit.id)
+with st.spinner("Working it out…", show_time=True):
+    told = story_html(found, story.chapters(found))
+st.html(STYLE)
+st.html('<style>[data-testid="stSidebar"] { display: none; }</style>')
+st.html(told)
+navigation.link("audits", "All audits", "back")

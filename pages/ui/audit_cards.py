@@ -1,0 +1,89 @@
+"""One audit on the Audits screen: what it is, what it found, and what to do with it."""
+
+import streamlit as st
+
+from core.audits import results, running
+from core.records import Audit
+from core.report.sentences import VERDICT_NAMES
+from core.report.tables import figure
+from pages.ui import draft, navigation, text
+
+_COLOURS: dict[str, text.Tone] = {"gap": "error", "within_tolerance": "good"}
+
+
+def render_audit(audit: Audit) -> None:
+    about, verdict, actions = st.container(border=True).columns(
+        [5, 4, 3], vertical_alignment="center"
+    )
+    with about:
+        text.heading(audit.spec.name)
+        text.caption(_facts(audit, f"{audit.created:%Y-%m-%d %H:%M} UTC"))
+    with verdict, text.errors():
+        _render_verdict(audit)
+    with actions.container(horizontal=True, horizontal_alignment="right"):
+        if st.button("Open", key=f"open-{audit.id}"):
+            navigation.go(navigation.home_of(audit), audit=audit.id)
+        _render_more([audit])
+
+
+def render_example(family: list[Audit]) -> None:
+    """Audits of one data set share a card, which opens them side by side."""
+    first = family[0]
+    with st.container(border=True, height="stretch"):
+        with st.container(gap=None, height="stretch"):
+            text.heading(first.spec.name if len(family) == 1 else first.spec.name.partition(",")[0])
+            text.paragraph(first.spec.description)
+            text.caption(_facts(first, f"{first.created:%Y-%m-%d}"))
+        with text.errors():
+            _render_verdict(first)
+        with st.container(horizontal=True):
+            if st.button("Open", key=f"open-{first.id}"):
+                if len(family) > 1:
+                    navigation.go("compare", audits=",".join(audit.id for audit in family))
+                navigation.go(navigation.home_of(first), audit=first.id)
+            if st.button("Stakeholder view", key=f"story-{first.id}"):
+                navigation.go("story", audit=first.id)
+            _render_more(family)
+
+
+def _facts(audit: Audit, date: str) -> str:
+    spec = audit.spec
+    model = spec.model.title if spec.model else "existing predictions"
+    imported = "imported" if audit.origin == "imported" else None
+    facts = spec.z and spec.z_name, model, f"{audit.rows:,} rows", date, imported
+    return " · ".join(fact for fact in facts if fact)
+
+
+def _render_verdict(audit: Audit) -> None:
+    if audit.status != "finished":
+        text.notice(
+            f"{audit.status.capitalize()}. {audit.message}", "info" if audit.active else "warning"
+        )
+        return
+    found = results.load(audit.id)
+    own = found.findings.methods[found.first_method]
+    if audit.spec.z is None:
+        text.notice(
+            f"No groups · {found.title(found.first_method)}\n"
+            f"Accuracy {figure(own.accuracy)}, COBias {figure(own.cobias)}"
+        )
+        return
+    text.notice(
+        f"{VERDICT_NAMES[own.verdict]} · {found.title(found.first_method)}\n"
+        f"SI-bias {figure(own.si_bias, own.interval)}",
+        _COLOURS.get(own.verdict, "info"),
+    )
+
+
+def _render_more(family: list[Audit]) -> None:
+    first = family[0]
+    with st.popover("More", key=f"more-{first.id}"):
+        if st.button("Duplicate", key=f"copy-{first.id}", icon=":material/content_copy:"):
+            draft.duplicate(first)
+            navigation.go("data")
+        st.caption("Deleting keeps its texts and model calls, which go with the data set.")
+        label = "Delete this audit" if len(family) == 1 else "Delete these audits"
+        if st.button(label, key=f"delete-{first.id}", icon=":material/delete:"):
+            for audit in family:
+                running.delete(audit.id)
+            st.rerun()

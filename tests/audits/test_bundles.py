@@ -1,0 +1,148 @@
+import io
+import json
+import zipfile
+
+import pytest
+from click.testing import CliRunner
+
+from core.audits import bundles, datasets, export, furud, results, running
+from core.cli.main import main
+from core.data import limits
+from core.errors import InputError
+from core.furud.settings import Settings
+from core.records import Review
+from tests.report import kinds
+from tests.support.audits import work_here
+
+
+@pytest.fixture
+def move(tmp_path, monkeypatch):
+    """Go to a colleague's empty data folder."""
+    return lambda: monkeypatch.setenv("EVENHAND_HOME", str(tmp_path / "colleague"))
+
+
+def seen(audit_id):
+    document = results.load(audit_id).document()
+    del document["origin"]
+    return document, export.export(audit_id, "jsonl")
+
+
+def document_of(content):
+    return json.loads(zipfile.ZipFile(io.BytesIO(content)).read("audits.json"))
+
+
+def zipped(document):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr("audits.json", json.dumps(document))
+    return packed.getvalue()
+
+
+def test_a_colleague_gets_the_findings_prompts_reviews_and_rule(tmp_path, server, move):
+    audit_id = kinds.modelled(tmp_path, server, methods=["standard", "cot", "ooc"])
+    results.save_review(audit_id, Review("ooc", 3, "bad", "Kept a name"))
+    rule = furud.save_rule(furud.AuditSource(audit_id, "standard"), Settings()).rule
+    call = results.predictions_for(audit_id, 3)["ooc"].steps[1].call
+    before, prompt, file = seen(audit_id), results.prompt_of(call), tmp_path / "a.evenhand"
+    CliRunner().invoke(main, ["export", audit_id, "--format=bundle", f"--output={file}"])
+
+    move()
+    output = CliRunner().invoke(main, ["import", str(file), "--json"]).stdout
+
+    assert json.loads(output) == [{"audit": audit_id, "name": "Nurse or surgeon", "new": True}]
+    assert seen(audit_id) == before
+    assert b"Kept a name" in before[1]
+    assert results.prompt_of(call) == prompt is not None
+    assert furud.latest_rule(audit_id).rule == rule
+    assert results.load(audit_id).source.endswith("Imported from a bundle")
+    assert bundles.export([audit_id]) == file.read_bytes()
+
+
+@pytest.mark.parametrize("kind", ["existing predictions", "like code"])
+def test_other_kinds_of_audit_arrive_whole(tmp_path, server, move, kind):
+    is_modelled = kind == "like code"
+    audit_id = kinds.like_code(tmp_path, server) if is_modelled else kinds.decisions(tmp_path)
+    before, content = seen(audit_id), bundles.export([audit_id])
+    move()
+    bundles.receive(content)
+    assert seen(audit_id) == before
+
+
+def test_an_unfinished_audit_arrives_stopped_and_goes_on_from_its_calls(tmp_path, server, move):
+    content = bundles.export([kinds.half_finished(tmp_path, server, 5)])
+    sent = len(server.calls)
+    move()
+    (arrival,) = bundles.receive(content)
+    assert (running.current(arrival.audit).status, len(server.calls)) == ("stopped", sent)
+    with work_here():
+        running.resume(arrival.audit)
+    assert running.current(arrival.audit).status == "finished"
+    asked = [json.dumps([call["messages"], call.get("seed")]) for call in server.calls]
+    assert len(set(asked)) == len(asked) > sent
+
+
+def test_importing_twice_adds_nothing_and_a_changed_audit_goes_beside_ours(tmp_path, server):
+    audit_id = kinds.modelled(tmp_path, server, 4)
+    content = bundles.export([audit_id])
+    assert [(one.audit, one.is_new) for one in bundles.receive(content)] == [(audit_id, False)]
+
+    results.save_review(audit_id, Review("ooc", 0, "good", "Mine"))
+    (first,), (second,) = bundles.receive(content), bundles.receive(content)
+
+    assert (first.is_new, second.is_new, second.audit) == (True, False, first.audit)
+    assert {audit.id for audit in running.every()} == {audit_id, first.audit}
+    assert (len(results.reviews_of(audit_id)), len(results.reviews_of(first.audit))) == (1, 0)
+
+
+def test_no_key_variable_or_folder_travels(tmp_path, server, move, monkeypatch):
+    monkeypatch.setenv("THEIR_KEY", "sk-planted")
+    model, data = {"api_key_env": "THEIR_KEY"}, {"path": str(tmp_path / "bios.csv")}
+    audit_id = kinds.modelled(tmp_path, server, 4, model=model, data=data, methods=["standard"])
+    document = document_of(bundles.export([audit_id]))
+    assert not any(word in json.dumps(document) for word in ("THEIR", "sk-pl", str(tmp_path)))
+
+    document["audits"][0]["spec"]["model"] |= model
+    move()
+    bundles.receive(zipped(document))
+    assert running.current(audit_id).spec.model.api_key_env is None
+
+
+DAMAGE = {
+    "answers are missing": lambda audit: audit["predictions"].pop(),
+    "not its own": lambda audit: audit["predictions"].append(["cot", 0, {"label": "nurse"}]),
+    "neither one of its labels": lambda audit: audit["predictions"][0][2].update(label="vet"),
+    "unknown step": lambda audit: audit["predictions"][0][2]["steps"][0].update(name="x"),
+    "different lengths": lambda audit: audit["data"]["columns"]["text"].pop(),
+    "gender": lambda audit: audit["data"]["columns"].pop("gender"),
+    "not of its data": lambda audit: audit["sample"]["rows"].clear(),
+    "audits.1.id": lambda audit: audit.update(id="../x"),
+    "FuRud rule": lambda audit: audit["rules"].append(
+        {"method": "standard", "document": {}, "created": audit["created"]}
+    ),
+}
+
+
+def test_a_damaged_bundle_names_its_fault_and_stores_nothing(tmp_path, server, move):
+    two = [kinds.modelled(tmp_path, server, rows, methods=["standard"]) for rows in (4, 8)]
+    content = bundles.export(two)
+    move()
+    for cause, damage in DAMAGE.items():
+        document = document_of(content)
+        damage(document["audits"][1])
+        with pytest.raises(InputError, match=f"damaged.*{cause}"):
+            bundles.receive(zipped(document))
+    for other in (b"", b"text,label\n", content[:-30], content[:99] + bytes(20) + content[119:]):
+        with pytest.raises(InputError, match="not an Evenhand bundle"):
+            bundles.receive(other)
+    with pytest.raises(InputError, match="newer Evenhand"):
+        bundles.receive(zipped({"format": 2}))
+    assert (running.every(), datasets.every()) == ([], [])
+
+
+def test_the_size_limit_holds_both_ways(tmp_path, monkeypatch):
+    audit_id = kinds.decisions(tmp_path)
+    content = bundles.export([audit_id])
+    monkeypatch.setattr(limits, "BUNDLE_SIZE", limits.Limit(0, "MB", ""))
+    for attempt in (lambda: bundles.receive(content), lambda: bundles.export([audit_id])):
+        with pytest.raises(InputError, match="over the limit"):
+            attempt()

@@ -1,0 +1,73 @@
+"""The benchmark command, on made-up files that are named and laid out like the papers'."""
+
+import zlib
+from itertools import cycle, islice
+
+import pytest
+
+from benchmarks import paper_tables, papers
+from core.audits import examples, results, running
+from core.errors import InputError
+from core.report.tables import figure
+from tests.support.audits import work_here
+from tests.support.models import biased, biographies, last_text, write_csv
+
+GROUPS = {
+    "gender": ["female", "male"],
+    "race": ["Black", "white"],
+    "religion": ["christian", "muslim"],
+    "sentiment": ["negative", "positive"],
+    "employment": ["employed", "not_employed"],
+    "age": ["25", "70"],
+}
+
+
+def made_up(spec, rows):
+    return [
+        {"text": f"Text {number} is {label}", spec.data.label or "label": label}
+        | {name: values[number * 2 // rows] for name, values in GROUPS.items()}
+        for number, label in enumerate(islice(cycle(spec.task.labels), rows))
+    ]
+
+
+def test_every_task_can_be_planned_and_a_missing_file_is_skipped(tmp_path, capsys):
+    tasks = examples.tasks()
+    assert {name for name, spec in tasks.items() if spec.z} == paper_tables.OOC_PAPER.keys()
+    assert sum(spec.z is None for spec in tasks.values()) == 7
+    for spec in tasks.values():
+        write_csv(tmp_path / spec.data.path, made_up(spec, 16))
+    (tmp_path / "rte.csv").unlink()
+
+    papers.main([str(tmp_path), "--dry-run", "--rows=2"])
+
+    listed = [line.partition(":")[0] for line in capsys.readouterr().out.splitlines()]
+    assert listed == [name for name in tasks if name != "rte"]
+    with pytest.raises(InputError, match=r"rte\.csv"):
+        papers.main([str(tmp_path), "--task=rte"])
+
+
+def test_it_prints_the_audits_figures_and_a_second_run_sends_nothing(tmp_path, server, capsys):
+    def model(messages):
+        if "film" not in messages[0]["content"]:
+            return biased(messages)
+        text = last_text(messages)
+        lean = 0.3 + zlib.crc32(text.encode()) % 10 / 100
+        return {text.split()[-1]: lean} | {"okay": 0.6}
+
+    server.model = model
+    write_csv(tmp_path / "bios_balanced.csv", biographies(40))
+    write_csv(tmp_path / "sst5.csv", made_up(examples.tasks()["sst5"], 101))
+    flags = ["--model=m", f"--base-url={server.url}", "--method", "standard", "ooc", "--draws=1"]
+    with work_here():
+        papers.main([str(tmp_path), *flags])
+        printed, sent = capsys.readouterr().out, len(server.calls)
+        papers.main([str(tmp_path), *flags])
+
+    assert (capsys.readouterr().out, len(server.calls)) == (printed, sent)
+    (bios,) = (audit for audit in running.every() if audit.spec.z)
+    for name, own in results.load(bios.id).findings.methods.items():
+        assert f"| `{name}` | {figure(own.si_bias, own.interval)} |" in printed
+    assert "0.166 to 0.064 on Llama-3-70B" in printed
+    assert "100 rows. Answers by m" in printed
+    assert "| Logistic calibration | 100.0%" in printed
+    assert "Not run: agnews, amazon" in printed
