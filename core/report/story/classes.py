@@ -111,12 +111,7 @@ def _by_class(title: str, evaluation: Evaluation, side: Performance) -> Chart:
     return Chart(
         title,
         [
-            Bar(
-                name,
-                right / size,
-                f"{right:,} of {counted(size, 'case')}",
-                side is evaluation.after,
-            )
+            Bar(name, right / size, f"{right:,} of {counted(size, 'case')}", corrected)
             for name, right, size in counts
             if size
         ],
