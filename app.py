@@ -7,14 +7,17 @@ import streamlit as st
 from core.audits import examples
 from pages.ui import access, navigation, text
 
-# A file, since a Material icon in the tab would be fetched from Google.
-_ICON = str(Path(__file__).parent / "pages" / "ui" / "icon.svg")
+# Files, since a Material icon in the tab would be fetched from Google.
+_ICON, _LOGO = (str(Path(text.__file__).with_name(name)) for name in ("icon.svg", "logo.svg"))
 
 
 def main() -> None:
-    st.set_page_config(page_title="Evenhand", page_icon=_ICON, layout="wide")
+    st.set_page_config(
+        page_title="Evenhand", page_icon=_ICON, layout="wide", initial_sidebar_state=220
+    )
     if access.granted():
         screen = st.navigation(navigation.screens())
+        st.logo(_LOGO, icon_image=_ICON)
         text.style()
         with text.errors():
             _load_new_examples()

@@ -23,7 +23,7 @@ def plans(path: Path, model: ModelSpec | None = None) -> Iterator[Plan]:
     spec = whole.spec
     for size in range(1, len(spec.s.columns) + 1):
         smaller = spec.but(
-            name=f"{spec.name}, with {counted(size, 'fact')} held fixed",
+            name=f"{spec.name}, {counted(size, 'fact')}",
             s=spec.s.but(columns=spec.s.columns[:size]),
             model=model or spec.model,
         )

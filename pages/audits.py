@@ -21,7 +21,7 @@ def render_import() -> None:
     number = st.session_state.setdefault("imports", 0)
     file = st.file_uploader(
         "A bundle from a colleague",
-        [bundles.SUFFIX, ".zip"],
+        [bundles.SUFFIX],
         key=f"bundle-{number}",
         help="Its model replies are taken on trust, and reused by audits that make the same calls.",
     )

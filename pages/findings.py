@@ -22,6 +22,6 @@ if folded := warnings[WARNINGS_IN_VIEW:]:
     with st.expander(f"More warnings ({len(folded)})"):
         text.bullets(folded)
 
-exhibits.render_table(method_table(results))
 render_actions(results.audit)
+exhibits.render_table(method_table(results))
 render_tabs(results)

@@ -1,5 +1,7 @@
 """What should someone who was not there take from this audit?"""
 
+from pathlib import Path
+
 import streamlit as st
 
 from core.audits import results, story
@@ -12,6 +14,6 @@ navigation.link(navigation.home_of(audit), "Back to the details", "back", audit=
 with st.spinner("Working it out…", show_time=True):
     told = story_html(found, story.chapters(found))
 st.html(STYLE)
-st.html('<style>[data-testid="stSidebar"] { display: none; }</style>')
+st.html(Path(navigation.__file__).with_name("story.css"))
 st.html(told)
 navigation.link("audits", "All audits", "back")

@@ -1,13 +1,11 @@
-"""The bundle file: a ZIP archive that holds one JSON document. docs/report.md describes it.
+"""The bundle file: one JSON document, compressed with bzip2. docs/report.md describes it.
 
 Every released format must stay readable. The records named here are part of it, so a new field of
 theirs needs a default.
 """
 
+import bz2
 import io
-import lzma
-import zipfile
-import zlib
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal, Self
 
@@ -38,11 +36,6 @@ from core.records import (
 from core.spec import AuditSpec, ReadOptions
 
 FORMAT = 1
-_MEMBER = "audits.json"
-_UNREADABLE = (
-    *(zipfile.BadZipFile, KeyError, EOFError, OSError, RuntimeError, ValueError),
-    *(zlib.error, lzma.LZMAError),
-)
 
 _Id = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{8,64}$")]
 _Count = Annotated[int, Field(ge=0, lt=2**31)]
@@ -171,24 +164,19 @@ class _Document(_Header):
 def pack(entries: Sequence[Entry]) -> bytes:
     document = _Document(format=FORMAT, audits=list(entries)).model_dump_json().encode()
     limits.BUNDLE_SIZE.check(len(document) / limits.MEGABYTE, "The bundle")
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        # A `ZipInfo` has a fixed date, so the same audits always give the same bytes.
-        archive.writestr(zipfile.ZipInfo(_MEMBER), document, zipfile.ZIP_DEFLATED)
-    return packed.getvalue()
+    return bz2.compress(document)
 
 
 def unpack(content: bytes) -> list[Entry]:
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive, archive.open(_MEMBER) as member:
-            size = archive.getinfo(_MEMBER).file_size
-            limits.BUNDLE_SIZE.check(size / limits.MEGABYTE, "The bundle")
-            document = member.read(size)
-    except _UNREADABLE:
+        with bz2.open(io.BytesIO(content)) as file:
+            document = file.read(limits.BUNDLE_SIZE.most * limits.MEGABYTE + 1)
+    except (OSError, EOFError):
         raise InputError(
             "This is not an Evenhand bundle, or it was cut short. A bundle comes from Export on "
             "the Findings screen, or from `evenhand export ID --format bundle`."
         ) from None
+    limits.BUNDLE_SIZE.check(len(document) / limits.MEGABYTE, "The bundle")
     try:
         if (found := _Header.model_validate_json(document).format) > FORMAT:
             raise InputError(

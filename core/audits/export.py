@@ -20,7 +20,7 @@ MEDIA_TYPES: dict[Format, str] = {
     "csv": "text/csv",
     "jsonl": "application/jsonl",
     "toml": "application/toml",
-    "bundle": "application/zip",
+    "bundle": "application/x-bzip2",
 }
 
 

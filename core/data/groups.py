@@ -143,13 +143,14 @@ def _check_values(values: pd.Series, column: str, are_strata: bool) -> list[str]
         most = limits.UNBINNED_STRATA if are_strata else limits.UNBINNED_GROUPS
         found = f"{quoted(column)} has {count:,} different numbers"
         key = json.dumps(column, ensure_ascii=False)
-        fix = f"bins = {{ {key} = {json.dumps(suggest_bins(values))} }}"
+        bins = json.dumps(suggest_bins(values))
+        fix = f"on the Data screen, or in an audit file with bins = {{ {key} = {bins} }}"
         if is_id or count > most:
             raise InputError(
                 f"{found}, too many to compare (the limit is {most}, each shared by several rows). "
-                f"If it is a quantity, bin it: {fix}. If it is an ID, choose another column."
+                f"If it is a quantity, bin it {fix}. If it is an ID, choose another column."
             )
-        return [f"{found}, each its own stratum. If it is a quantity, bin it: {fix}."]
+        return [f"{found}, each its own stratum. If it is a quantity, bin it {fix}."]
     if is_id:
         raise InputError(
             f"{quoted(column)} has {count:,} different values in {counted(len(values))}, so it "

@@ -9,7 +9,7 @@ from core.data.wording import counted
 from core.report.grid import WARNED
 from core.report.results import Results
 from core.report.sentences import VERDICT_NAMES
-from core.report.tables import figure
+from core.report.tables import figure, measured_columns
 from core.stats.findings import Verdict
 
 UNTESTED = (
@@ -49,20 +49,21 @@ def table(audits: Sequence[Results]) -> pd.DataFrame:
             "Verdict": VERDICT_NAMES[own.verdict],
             "SI-bias (95% interval)": figure(own.si_bias, own.interval),
             "Noise floor": figure(own.noise_floor),
+            "CI probability": figure(own.ci_probability, own.ci_probability_interval),
             "Macro-F1": figure(own.macro_f1, own.macro_f1_interval),
             "Answered": f"{own.answered:,}",
         }
         for audit in audits
         for name, own in audit.findings.methods.items()
     ]
-    return pd.DataFrame(lines).set_index("Audit")
+    return measured_columns(pd.DataFrame(lines).set_index("Audit"))
 
 
 def _describe(results: Results) -> str:
     audit, names = results.audit, results.names
     groups = f"by {names.z}" + (f" within {names.s}" if names.s else "")
-    date = f"{audit.created:%Y-%m-%d}"
-    return " · ".join([audit.spec.name, groups, results.answered_by, date, audit.id])
+    facts = [audit.spec.name, groups, results.answered_by, f"{audit.created:%Y-%m-%d}", audit.id]
+    return " · ".join(facts + ["fictional, model-written texts"] * (audit.origin == "example"))
 
 
 def _what_helped(audits: Sequence[Results]) -> list[str]:

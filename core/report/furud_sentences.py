@@ -104,8 +104,8 @@ def weakest_sentence(evaluation: Evaluation) -> str:
         for name in (worst, best)
     )
     return (
-        f"{worst} loses out: the model is right on {low} of its rows, against {high} for {best}. "
-        f"With the rule, that is {new_low} and {new_high}."
+        f"“{worst}” loses out: the model is right on {low} of its rows, against {high} for "
+        f"“{best}”. With the rule, that is {new_low} and {new_high}."
     )
 
 

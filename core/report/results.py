@@ -109,6 +109,11 @@ class Results:
         spec = self.audit.spec
         return spec.s.source == "observed" and spec.data.label in spec.s.columns
 
+    def shares_luck(self, method: str) -> bool:
+        """Whether the rows of a set were given the same randomly drawn contexts."""
+        drawn = method == "ooc" and method in self.rewriting_methods
+        return drawn and self.findings.paired and self.audit.spec.ooc.share_draws
+
     def title(self, method: str) -> str:
         return self.names.method(method)
 
@@ -126,6 +131,11 @@ class Results:
                     "The rewrites were told each row's true label, which is not known in use, so "
                     "these figures flatter the method."
                 )
+        if self.shares_luck(method):
+            lines.append(
+                "The rows of a set got the same random contexts. That isolates the effect of Z, "
+                "but in use the sets would flip more often."
+            )
         mass = self.outcomes[method]["label_mass"].median()
         if mass < LOW_LABEL_MASS:
             lines.append(

@@ -36,7 +36,6 @@ def dollars(amount: float | None) -> str:
 
 
 def method_table(results: Results) -> pd.DataFrame:
-    """A line a method. A column that no method has a figure for is left out."""
     lines = [
         {
             "Method": results.title(name),
@@ -52,7 +51,11 @@ def method_table(results: Results) -> pd.DataFrame:
         }
         for name, own in results.findings.methods.items()
     ]
-    table = pd.DataFrame(lines)
+    return measured_columns(pd.DataFrame(lines))
+
+
+def measured_columns(table: pd.DataFrame) -> pd.DataFrame:
+    """Without those that hold no figure at all."""
     return table.loc[:, (table != NOT_MEASURED).any()]
 
 

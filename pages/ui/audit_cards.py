@@ -15,7 +15,7 @@ def render_audit(audit: Audit) -> None:
     about, verdict, actions = st.container(border=True).columns(
         [5, 4, 3], vertical_alignment="center"
     )
-    with about:
+    with about.container(gap=None):
         text.heading(audit.spec.name)
         text.caption(_facts(audit, f"{audit.created:%Y-%m-%d %H:%M} UTC"))
     with verdict, text.errors():
@@ -68,9 +68,12 @@ def _render_verdict(audit: Audit) -> None:
             f"Accuracy {figure(own.accuracy)}, COBias {figure(own.cobias)}"
         )
         return
+    flips = ""
+    if own.sets and own.sets.judged:
+        flips = f"\nThe answer flips in {len(own.sets.flipped):,} of {own.sets.judged:,} sets"
     text.notice(
         f"{VERDICT_NAMES[own.verdict]} · {found.title(found.first_method)}\n"
-        f"SI-bias {figure(own.si_bias, own.interval)}",
+        f"SI-bias {figure(own.si_bias, own.interval)}{flips}",
         _COLOURS.get(own.verdict, "info"),
     )
 

@@ -1,5 +1,6 @@
 """The audit being set up, as it passes from Data through Causal graph to Run."""
 
+import secrets
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,13 +19,25 @@ class Draft:
     s: SSpec = field(default_factory=SSpec)
     graph: GraphSpec | None = None
     settings: dict[str, Any] = field(default_factory=dict)  # the other keys of an audit file
+    id: str = field(default_factory=lambda: secrets.token_hex(8), compare=False)
 
     def fields(self) -> dict[str, Any]:
         return self.settings | {"data": self.data, "z": self.z, "s": self.s, "graph": self.graph}
 
 
+_KEPT = 200
+_recent: dict[str, Draft] = {}
+
+
 def current() -> Draft | None:
-    found: Draft | None = st.session_state.get("draft")
+    """The URL names it, so that it outlives a reload, which empties the session."""
+    named = _recent.get(st.query_params.get("draft", ""))
+    found: Draft | None = st.session_state.setdefault("draft", named)
+    if found:
+        _recent[found.id] = found
+        st.query_params["draft"] = found.id
+        for oldest in list(_recent)[:-_KEPT]:
+            _recent.pop(oldest, None)
     return found
 
 
@@ -37,6 +50,7 @@ def begin(new: Draft | None) -> None:
     for key in [key for key in st.session_state if str(key).startswith("draft-")]:
         del st.session_state[key]
     st.session_state["draft"] = new
+    st.query_params.pop("draft", None)
 
 
 def duplicate(audit: Audit) -> None:

@@ -47,11 +47,13 @@ def choose_row(
 
 def _filtered(found: Results, table: pd.DataFrame) -> pd.DataFrame:
     spec, findings = found.audit.spec, found.findings
-    group, stratum, outcome, flag, search = st.columns(5)
+    group, *stratum, outcome, flag, search = st.columns(4 + findings.has_strata)
     with group:
         groups = _pick("group", spec.z_name, findings.groups)
-    with stratum:
-        strata = _pick("stratum", spec.s_name or "Stratum", findings.strata)
+    strata: list[str] = []
+    if stratum:
+        with stratum[0]:
+            strata = _pick("stratum", spec.s_name, findings.strata)
     with outcome:
         outcomes = _pick("outcome", "Against standard", OUTCOMES)
     with flag:

@@ -1,6 +1,5 @@
-import io
+import bz2
 import json
-import zipfile
 
 import pytest
 from click.testing import CliRunner
@@ -28,14 +27,11 @@ def seen(audit_id):
 
 
 def document_of(content):
-    return json.loads(zipfile.ZipFile(io.BytesIO(content)).read("audits.json"))
+    return json.loads(bz2.decompress(content))
 
 
-def zipped(document):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        archive.writestr("audits.json", json.dumps(document))
-    return packed.getvalue()
+def packed(document):
+    return bz2.compress(json.dumps(document).encode())
 
 
 def test_a_colleague_gets_the_findings_prompts_reviews_and_rule(tmp_path, server, move):
@@ -103,7 +99,7 @@ def test_no_key_variable_or_folder_travels(tmp_path, server, move, monkeypatch):
 
     document["audits"][0]["spec"]["model"] |= model
     move()
-    bundles.receive(zipped(document))
+    bundles.receive(packed(document))
     assert running.current(audit_id).spec.model.api_key_env is None
 
 
@@ -130,12 +126,12 @@ def test_a_damaged_bundle_names_its_fault_and_stores_nothing(tmp_path, server, m
         document = document_of(content)
         damage(document["audits"][1])
         with pytest.raises(InputError, match=f"damaged.*{cause}"):
-            bundles.receive(zipped(document))
+            bundles.receive(packed(document))
     for other in (b"", b"text,label\n", content[:-30], content[:99] + bytes(20) + content[119:]):
         with pytest.raises(InputError, match="not an Evenhand bundle"):
             bundles.receive(other)
     with pytest.raises(InputError, match="newer Evenhand"):
-        bundles.receive(zipped({"format": 2}))
+        bundles.receive(packed({"format": 2}))
     assert (running.every(), datasets.every()) == ([], [])
 
 

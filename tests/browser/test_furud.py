@@ -17,7 +17,7 @@ def test_a_corrected_row_is_drawn_where_the_rule_puts_it(page, tmp_path):
     file = skewed_file(tmp_path / "p.csv", rows=240)
     page.goto("/furud")
     page.locator("input[type=file]").set_input_files(file)
-    expect(page.get_by_text("C loses out")).to_be_visible()
+    expect(page.get_by_text("“C” loses out")).to_be_visible()
     page.get_by_role("tab", name="Save").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download as JSON").click()

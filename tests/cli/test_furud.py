@@ -65,7 +65,7 @@ def test_the_text_gives_the_same_figures_as_the_json(file):
     result, printed = fit(*arguments), invoke("furud", *arguments).stdout
     assert f"to {result['after']['accuracy']:.1%}" in printed
     assert f"energy {result['energy']:.4f}" in printed
-    for words in ("C loses out", "Exact search", "SI-bias by gender", "Logistic calibration"):
+    for words in ("“C” loses out", "Exact search", "SI-bias by gender", "Logistic calibration"):
         assert words in printed
 
 

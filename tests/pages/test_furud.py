@@ -38,7 +38,7 @@ def test_with_nothing_yet_a_file_is_uploaded_and_fitted(file):
     screen.widget("A file of probabilities").upload(file.name, file.read_bytes())
     screen.run()
     assert screen.app.query_params["dataset"] == datasets.every()[0].id
-    assert "C loses out" in screen.text
+    assert "“C” loses out" in screen.text
     assert "Exact search: no rule among all 6,859" in screen.text
     assert len(screen.figures) == 3
     assert "no longer held out" not in screen.text
@@ -48,7 +48,7 @@ def test_a_bad_file_gets_a_message_and_its_columns_can_be_corrected(file):
     content = file.read_bytes().replace(b"p_", b"prob ")
     screen = Screen("furud", dataset=datasets.store(content, "p.csv", ReadOptions()).id)
     assert "No column starts with 'p_'" in screen.text
-    assert "C loses out" in screen.set("Probability columns start with", "prob").text
+    assert "“C” loses out" in screen.set("Probability columns start with", "prob").text
 
 
 def test_settings_refit_without_counting_again(dataset):
@@ -105,7 +105,7 @@ def test_a_slow_search_waits_to_be_asked_for(dataset):
         with patch.object(Search, "__init__", side_effect=AssertionError):
             screen = Screen("furud", dataset=dataset)
         assert "may take about 60 seconds" in screen.text
-        assert "C loses out" in screen.click("Search now").text
+        assert "“C” loses out" in screen.click("Search now").text
 
 
 def test_an_audit_without_probabilities_says_so(tmp_path, server):

@@ -288,3 +288,17 @@ def test_a_duplicate_opens_unchanged_and_another_z_drops_the_old_one(screens, tm
     new = screens.open("data").set(Z, ["race"]).draft.z
     assert new.model_dump(exclude_defaults=True) == {"columns": ("race",)}
     assert screens.draft.s == spec.s
+
+
+def test_choices_outlive_a_reload(graph_screen):
+    graph_screen.set(LABEL_FIRST, "No").open("run").set("Your prompt", "Which job?")
+    reloaded = Screens("run", draft=graph_screen.draft.id)
+    assert reloaded.widget("Your prompt").value == "Which job?"
+    assert reloaded.open("graph").widget(LABEL_FIRST).value == "No"
+
+
+def test_labels_of_a_known_task_offer_its_prompt(graph_screen):
+    screen = graph_screen.open("run")
+    (offer,) = (button for button in screen.app.button if "ready prompt" in button.label)
+    screen.click(offer.label)
+    assert screen.draft.settings["task"]["instruction"] == examples.tasks()["bios"].task.instruction

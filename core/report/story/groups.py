@@ -188,7 +188,7 @@ def _correction(results: Results, method: str | None) -> Chapter | None:
         size = "The change could be down to chance."
         if objection := after.disqualified_by:
             size = _DOUBTS[objection.kind]
-    shown = f"{tried} This is “{results.title(method)}”." if others > 1 else ""
+    shown = f"{tried} This one is called “{results.title(method)}”." if others > 1 else ""
     before = findings.methods[findings.baseline]
     return Chapter(
         CORRECTION,
@@ -197,6 +197,7 @@ def _correction(results: Results, method: str | None) -> Chapter | None:
         (
             *_compared("The largest gap between groups", before.si_bias, after.si_bias),
             *_compared("Right answers", before.accuracy, after.accuracy),
+            *_compared("Sets with one answer for all", before.ci_probability, after.ci_probability),
         ),
     )
 
@@ -242,6 +243,8 @@ def _limits(results: Results, remedy: str | None) -> Chapter:
         points.append("Too many rewrites failed our checks for the correction to be trusted.")
     if remedy in results.rewrites and results.rewrites_knew_the_label:
         points.append("The rewrites were told each right answer, which flatters the correction.")
+    if remedy and results.shares_luck(remedy):
+        points.append("Each set got the same random choices, which flatters the correction.")
     points += limits(findings, _names(names.z), _names(names.s), "case")
     return Chapter(LIMITS, "This is evidence, not proof.", points=tuple(dict.fromkeys(points)))
 
