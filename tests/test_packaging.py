@@ -1,24 +1,13 @@
 import json
 import subprocess
 import sys
-import zipfile
 
+from tests.support import wheel
 from tests.support.audits import ROOT
 
 
 def test_the_wheel_runs_outside_the_checkout_under_one_name(tmp_path):
-    build = [
-        sys.executable,
-        "-m",
-        "hatchling",
-        "build",
-        "--target=wheel",
-        f"--directory={tmp_path}",
-    ]
-    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
-    site = tmp_path / "site"
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        wheel.extractall(site)
+    site = wheel.install_in(tmp_path)
     assert [path.name for path in site.iterdir() if path.suffix != ".dist-info"] == ["evenhand"]
     app = site / "evenhand" / "_app"
     folders = ("core", "db", "pages", "examples", ".streamlit")
@@ -30,16 +19,7 @@ def test_the_wheel_runs_outside_the_checkout_under_one_name(tmp_path):
     ] == []
 
     (site / "answers.csv").write_text("said,group\nyes,a\nno,b\n")
-    launch = "import evenhand; assert 'site' in evenhand.__file__; evenhand.main()"
-    command = [
-        sys.executable,
-        "-c",
-        launch,
-        "score",
-        "answers.csv",
-        "--prediction=said",
-        "--z=group",
-        "--json",
-    ]
+    flags = ["answers.csv", "--prediction=said", "--z=group", "--json"]
+    command = [sys.executable, *wheel.LAUNCH, "score", *flags]
     output = subprocess.run(command, cwd=site, check=True, capture_output=True).stdout
     assert json.loads(output)["methods"]["said"]["si_bias"] == 1

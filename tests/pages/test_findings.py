@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from core.audits import bundles, running
 from tests.report import kinds
 from tests.support.screens import Screen
 
@@ -121,3 +122,15 @@ def test_compare_keeps_a_column_apart_from_the_prompt_of_that_name(tmp_path, ser
     opened = screen("compare", {"compare": click(existing, "ignore")})
     assert opened.app.title[0].value == "Findings"
     assert "default: answers differ by group." in words(opened)
+
+
+def test_a_bundle_is_imported_once_and_a_wrong_file_is_named(tmp_path):
+    audit_id = kinds.decisions(tmp_path)
+    content = bundles.export([audit_id])
+    running.delete(audit_id)
+    screen = Screen()
+    screen.widget("A bundle from a colleague").upload("a.evenhand", b"text,label")
+    assert "not an Evenhand bundle" in screen.run().text
+    screen.widget("A bundle from a colleague").upload("b.evenhand", content)
+    assert f"Added: scored.csv by group (audit {audit_id})" in screen.run().text
+    assert "scored.csv" not in screen.click("Delete this audit").text

@@ -70,10 +70,10 @@ def work_here():
         yield
 
 
-def start(*arguments, **options):
-    command = [sys.executable, "-m", "core.cli", *map(str, arguments)]
+def start(*arguments, launch=("-m", "core.cli"), cwd=ROOT, **options):
+    command = [sys.executable, *launch, *map(str, arguments)]
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen(command, cwd=ROOT, text=True, **streams | options)
+    return subprocess.Popen(command, cwd=cwd, text=True, **streams | options)
 
 
 def evenhand(*arguments, exit_code=0):

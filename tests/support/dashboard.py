@@ -13,11 +13,11 @@ PATIENCE = 90_000  # milliseconds; the machine may be busy
 
 
 class Dashboard:
-    def __init__(self, *flags):
+    def __init__(self, *flags, **where):
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
-        self._flags = flags
+        self._flags, self._where = flags, where
         self.start()
 
     def start(self):
@@ -29,6 +29,7 @@ class Dashboard:
             *self._flags,
             stdout=subprocess.DEVNULL,
             stderr=None,
+            **self._where,
         )
         wait_until(self._is_up)
 

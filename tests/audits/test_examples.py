@@ -1,0 +1,48 @@
+import json
+from unittest.mock import patch
+
+import pytest
+from click.testing import CliRunner
+
+from benchmarks import record
+from core.audits import examples, export, results, running
+from core.audits.endpoints import Endpoints
+from core.cli.main import main
+from core.spec import BUILTIN_WEIGHTS
+from tests.support.audits import work_here
+from tests.support.screens import Screen
+
+
+@pytest.mark.parametrize("bundle", examples.recordings(), ids=lambda path: path.stem)
+def test_an_examples_audit_file_replays_to_its_recorded_findings(bundle):
+    """This fails when a prompt, a text or an audit file changes: record the example again."""
+    for recorded, planned in zip(examples.load([bundle]), record.plans(bundle.stem), strict=True):
+        with work_here(), patch.object(Endpoints, "open", side_effect=AssertionError("a call")):
+            replayed = results.load(running.submit(planned))
+        stored = results.load(recorded.audit)
+
+        assert replayed.audit.id != stored.audit.id
+        assert (replayed.audit.status, replayed.audit.calls_sent) == ("finished", 0)
+        assert replayed.audit.spec == stored.audit.spec
+        assert replayed.document()["methods"] == stored.document()["methods"]
+        assert export.export(replayed.audit.id, "jsonl") == export.export(recorded.audit, "jsonl")
+        assert stored.source.startswith(f"Answers by {BUILTIN_WEIGHTS.split('/')[1]}")
+
+
+def test_the_examples_are_small():
+    assert 0 < sum(path.stat().st_size for path in examples.recordings()) < 3_000_000
+
+
+def test_a_deleted_example_stays_deleted_until_it_is_asked_for(monkeypatch):
+    monkeypatch.delenv("EVENHAND_EXAMPLES")
+    monkeypatch.setattr(examples, "recordings", lambda: [examples.FOLDER / "support.evenhand"])
+    assert json.loads(CliRunner().invoke(main, ["list", "--json"]).stdout) == []
+
+    screen = Screen()
+    assert "Support requests" in screen.text
+    screen.click("Delete this audit")
+    assert "Support requests" not in Screen().text
+    assert "Support requests" in screen.click("Load the recorded examples").text
+
+    (listed,) = json.loads(CliRunner().invoke(main, ["examples", "--json"]).stdout)
+    assert (listed["name"], listed["new"]) == ("Support requests", False)

@@ -1,0 +1,56 @@
+"""First launch: an empty home folder, no model and no network."""
+
+import pytest
+from playwright.sync_api import expect
+
+from core.audits import examples, running
+from tests.support import wheel
+from tests.support.dashboard import Dashboard, click, settle
+
+
+@pytest.fixture(params=["clone", "wheel"])
+def dashboard(request, tmp_path, monkeypatch):
+    monkeypatch.delenv("EVENHAND_EXAMPLES")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    where = {}
+    if request.param == "wheel":
+        where = {"launch": wheel.LAUNCH, "cwd": wheel.install_in(tmp_path)}
+    launched = Dashboard(**where)
+    yield launched
+    launched.stop()
+
+
+def visit(page, screen):
+    page.get_by_test_id("stSidebarNav").get_by_role("link", name=screen).click()
+    check(page, screen)
+
+
+def check(page, title):
+    expect(page.locator("h1")).to_have_text(title)
+    settle(page)
+    expect(page.locator(".eh-notice[role=alert]")).to_have_count(0)
+    expect(page.locator(".eh-lead, .eh-notice, .eh-text").first).to_be_visible()
+
+
+def test_every_screen_of_every_example(page, home, tmp_path):
+    page.goto("/")
+    cards = page.get_by_role("button", name="Stakeholder view")
+    expect(cards).to_have_count(len(examples.recordings()))
+
+    for audit in {audit.dataset: audit for audit in running.every()}.values():
+        page.goto(f"/findings?audit={audit.id}")
+        check(page, "Findings")
+        expect(page.get_by_text("fictional and model-written")).to_be_visible()
+        for screen in ("Rewrites", "FuRud", "Compare", "Run", "Findings"):
+            visit(page, screen)
+        click(page, "Duplicate")
+        click(page, "Duplicate with another Z")
+        check(page, "Data")
+        for screen in ("Causal graph", "Findings"):
+            visit(page, screen)
+        click(page, "Stakeholder view")
+        check(page, audit.spec.name)
+        expect(page.get_by_text("What we cannot conclude")).to_be_visible()
+
+    assert list((tmp_path / "cache").glob("evenhand/models/*")) == []
+    assert list(home.glob("workers/*")) == []
