@@ -1,4 +1,4 @@
-"""The bundle file: one JSON document, compressed with bzip2. docs/report.md describes it.
+"""The bundle file: one JSON document, compressed with bzip2. docs/sharing.md describes it.
 
 Every released format must stay readable. The records named here are part of it, so a new field of
 theirs needs a default.

@@ -36,7 +36,9 @@ def receive(content: bytes, origin: Origin = "imported") -> list[Arrival]:
     """Nothing stored is changed: an audit that differs from ours of the same id goes beside it."""
     arrivals, new = [], []
     for entry in bundle_format.unpack(content):
-        audit_id, is_new = _place(entry)
+        # An example that has since been reviewed or extended is still that example.
+        is_here = origin == "example" and audits.exists(entry.id)
+        audit_id, is_new = (entry.id, False) if is_here else _place(entry)
         arrivals.append(Arrival(audit_id, entry.spec.name, is_new))
         if is_new:
             record = entry.model_copy(update={"id": audit_id}).record()

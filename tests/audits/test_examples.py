@@ -8,6 +8,7 @@ from benchmarks import record
 from core.audits import examples, export, results, running
 from core.audits.endpoints import Endpoints
 from core.cli.main import main
+from core.records import Review
 from core.spec import BUILTIN_WEIGHTS
 from tests.support.audits import work_here
 from tests.support.screens import Screen
@@ -44,5 +45,6 @@ def test_a_deleted_example_stays_deleted_until_it_is_asked_for(monkeypatch):
     assert "Support requests" not in Screen().text
     assert "Support requests" in screen.click("Load the recorded examples").text
 
+    results.save_review(running.every()[0].id, Review("standard", 0, "good", "Mine"))
     (listed,) = json.loads(CliRunner().invoke(main, ["examples", "--json"]).stdout)
     assert (listed["name"], listed["new"]) == ("Support requests", False)

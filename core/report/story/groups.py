@@ -143,7 +143,8 @@ def _rewrite(
     original = Passage("As written", str(case["text"]), str(case["baseline"]))
     return Chapter(
         "One case, rewritten",
-        f"The correction {_HOW_IT_REWRITES[method].format(z=z_name)}.",
+        f"{'The' if results.findings.best in (None, method) else 'One'} correction "
+        f"{_HOW_IT_REWRITES[method].format(z=z_name)}.",
         (chosen, " ".join(ending)),
         passages=(original, *_rewrites(str(case["text"]), answers(row)[method], z_name)),
     )
