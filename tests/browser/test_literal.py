@@ -71,6 +71,7 @@ def test_every_screen_and_the_report_show_it_letter_for_letter(page, server, tmp
         tab.click()
         settle(page)
         assert_literal(page)
+    click(page, "Duplicate")
     click(page, "Duplicate with another Z")
     visit("Data", BOLD)
     visit("Causal graph")

@@ -57,7 +57,7 @@ def test_an_intersection_needs_every_part():
 @pytest.mark.parametrize("name", PRESETS)
 def test_every_worked_example_passes_the_checks(name):
     examples = PRESETS[name].examples
-    z = fill_in(ZSpec(columns=["z"], preset=name), [example.context for example in examples])
+    z = fill_in(ZSpec(columns=["z"], preset=name), sorted({one.context for one in examples}))
     for example in examples:
         assert check_obfuscation(example.original, example.obfuscated, z, [example.note]) == ()
         assert check_addition(example.obfuscated, example.rewritten, example.context, z, []) == ()
