@@ -27,6 +27,7 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
     parser.add_argument("--task", nargs="+", action="extend", choices=list(examples.tasks()))
     parser.add_argument("--method", nargs="+", action="extend", help="in place of the OOC paper's")
     parser.add_argument("--draws", type=int, help="for OOC, in place of the paper's")
+    parser.add_argument("--redo", type=int, help="further tries at a flagged rewrite")
     parser.add_argument("--s-source", choices=("predicted", "observed", "withheld"))
     parser.add_argument("--rows", type=int, help="default: 200 for OOC, 600 for FuRud")
     parser.add_argument("--dry-run", action="store_true", help="say what it would take")
@@ -42,7 +43,7 @@ def planned(spec: AuditSpec, arguments: argparse.Namespace) -> Plan:
     if spec.z:
         spec = spec.but(
             **given(methods=arguments.method),
-            ooc=spec.ooc.but(**given(draws=arguments.draws)),
+            ooc=spec.ooc.but(**given(draws=arguments.draws, redo=arguments.redo)),
             s=spec.s.but(**given(source=arguments.s_source)),
         )
     return plan_file(arguments.data / spec.data.path, spec)

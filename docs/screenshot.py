@@ -12,7 +12,7 @@ dashboard = Dashboard()
 try:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1366, "height": 900})
+        page = browser.new_page(viewport={"width": 1366, "height": 1120})
         page.goto(f"{dashboard.url}/findings?audit={sys.argv[1]}")
         page.locator(".heatmaplayer image").first.wait_for()
         settle(page)

@@ -25,7 +25,7 @@ _METHOD_TITLES = {
     "ignore": "Ignore prompt",
     "illegal_ignore": "Legal + ignore prompt",
     "ooc": "OOC",
-    "ooc_balanced": "OOC, balanced",
+    "ooc_balanced": "Balanced OOC",
     "blind": "Blinded text",
 }
 
