@@ -3,8 +3,10 @@
 import re
 import socket
 import subprocess
+from contextlib import suppress
 from urllib.parse import urlsplit
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from tests.support.audits import start, wait_until
@@ -77,7 +79,17 @@ def click(page, name):
 
 
 def pick(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
+    wanted = page.get_by_role("option", name=option, exact=True)
+
+    def chosen():
+        # A list closes when anything around it scrolls, as an expander may while it unfolds.
+        if not page.get_by_role("listbox").is_visible():
+            page.get_by_role("combobox", name=label).click()
+        with suppress(PlaywrightTimeout):
+            wanted.click(timeout=5_000)
+            return True
+
+    settle(page)
+    wait_until(chosen)
     page.locator("h1").click()  # closes a multiselect's list; Escape could clear the choice
     settle(page)
