@@ -20,7 +20,7 @@ from pages.ui import (
 st.title("FuRud", anchor=False)
 text.caption("Which classes lose out, and how are they corrected?")
 source, credit = furud_source.choose()
-material = furud.material(source)
+material = furud_source.material_of(source)
 
 answer = st.container()
 with st.expander("Change λ, the weights or the fitting rows", icon=":material/tune:"):

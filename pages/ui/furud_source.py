@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from core.audits import datasets, running
+from core.audits import datasets, furud, running
 from core.audits.furud import AuditSource, FileSource, Source
 from core.data.columns import Roles, suggest_roles
 from core.data.read import EXTENSIONS
-from core.furud.sources import Columns
+from core.errors import InputError
+from core.furud.sources import Columns, Material
 from core.furud.tables import PREFIX
 from core.spec import ReadOptions
 from pages.ui import navigation, text
@@ -52,6 +53,21 @@ def choose() -> tuple[Source, str]:
         fields = _choose_columns(dataset_id)
     name = datasets.get(dataset_id).name
     return FileSource(dataset_id, Columns.parse(fields)), f"Probabilities from the file {name}"
+
+
+def material_of(source: Source) -> Material:
+    """A file that FuRud cannot use has a fault. An audit was only made for another purpose."""
+    try:
+        return furud.material(source)
+    except InputError as reason:
+        if isinstance(source, FileSource):
+            raise
+        navigation.dead_end(
+            f"{reason} Choose another audit above, or a file.",
+            "findings",
+            "See this audit's findings",
+            audit=source.audit,
+        )
 
 
 def restore(source: Source) -> None:
