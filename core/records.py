@@ -176,6 +176,10 @@ class Audit:
     def active(self) -> bool:
         return self.status in ("queued", "running")
 
+    @property
+    def is_example(self) -> bool:
+        return self.origin == "example"
+
 
 @dataclass(frozen=True)
 class Review:

@@ -280,6 +280,10 @@ class AuditSpec(Section):
         return tuple(model for model in (self.model, self.rewriter) if model)
 
     @property
+    def answered_by(self) -> str:
+        return self.model.title if self.model else "existing predictions"
+
+    @property
     def s_is_label(self) -> bool:
         return self.s.columns == (self.data.label,) and not (self.s.groups or self.s.bins)
 

@@ -70,7 +70,7 @@ def render_examples(audits: list[Audit]) -> None:
 
 st.title("Audits", anchor=False)
 every = navigation.listed_audits().values()
-own = [audit for audit in every if audit.origin != "example"]
+own = [audit for audit in every if not audit.is_example]
 text.lead(
     f"{counted(len(own), 'audit')} so far, newest first."
     if own
@@ -87,7 +87,7 @@ if imported := st.session_state.pop("imported", None):
     text.notice(imported, "good")
 
 render_own(own)
-render_examples([audit for audit in every if audit.origin == "example"])
+render_examples([audit for audit in every if audit.is_example])
 if not own:
     st.subheader("Your own audit, in four steps", anchor=False)
     for column, (title, explanation) in zip(st.columns(4), _STEPS.items(), strict=True):

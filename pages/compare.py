@@ -11,13 +11,12 @@ from pages.ui import charts, exhibits, navigation, text
 AT_FIRST, AT_MOST = 8, 20
 
 st.title("Compare", anchor=False)
-exhibits.style()
 audits = {key: audit for key, audit in navigation.listed_audits().items() if audit.spec.z}
 if not audits:
     navigation.dead_end("No groups have been audited yet.", "data", "Start with your data")
 
 in_url = st.query_params.get("audits")
-own = [key for key, audit in audits.items() if audit.origin != "example"]
+own = [key for key, audit in audits.items() if not audit.is_example]
 wanted = (own or list(audits))[:AT_FIRST] if in_url is None else dict.fromkeys(in_url.split(","))
 st.session_state["compared"] = [audit_id for audit_id in wanted if audit_id in audits][:AT_MOST]
 answer = st.container()

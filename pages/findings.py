@@ -10,7 +10,6 @@ from pages.ui.findings_tabs import render_tabs
 WARNINGS_IN_VIEW = 3
 
 st.title("Findings", anchor=False)
-exhibits.style()
 results = navigation.choose_audit()
 
 text.lead(results.lead)

@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.audits import results, trials
 from core.audits.estimate import notices
-from core.methods.registry import BASELINE, METHODS
+from core.methods.registry import BASELINE
 from core.records import Prediction, Review
 from core.report.results import Results
 from pages.ui import keys, navigation, row_browser, steps, text, trial
@@ -104,7 +104,7 @@ picker, method_picker = st.columns([3, 1])
 with picker:
     found = navigation.choose_audit()
 audit = found.audit
-methods = [name for name in audit.spec.methods if audit.spec.model and METHODS[name].rewrites]
+methods = found.rewriting_methods
 if not methods:
     if audit.spec.model and audit.spec.z:
         navigation.dead_end(

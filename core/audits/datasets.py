@@ -14,8 +14,10 @@ from db import datasets
 from db.home import database_url
 from db.migrate import backups
 
+add = datasets.add
 every = datasets.every
 get = datasets.get
+notes = datasets.notes
 
 
 def table(dataset_id: str) -> Table:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from core.audits.existing import read_predictions
 from core.causal.dagitty import from_dagitty
-from core.data.columns import find_column
+from core.data.columns import find_column, match_key
 from core.data.sample import draw_sample, population
 from core.errors import InputError
 from core.methods.answers import Options
@@ -84,10 +84,12 @@ def _spelt_as_in(frame: pd.DataFrame, spec: AuditSpec) -> AuditSpec:
         )
 
     data = spec.data
-    needs_no_text = data.predictions and "text" not in data.model_fields_set
+    # An audit file cannot say "no text", so predictions go without if the default name is absent.
+    is_optional = data.predictions and "text" not in data.model_fields_set
+    is_absent = "text" not in map(match_key, frame.columns)
     return spec.but(
         data=data.but(
-            text=None if needs_no_text and data.text not in frame else column(data.text),
+            text=None if is_optional and is_absent else column(data.text),
             label=column(data.label),
             pair=column(data.pair),
             predictions=[column(name) for name in data.predictions],

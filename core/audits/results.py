@@ -5,14 +5,14 @@ from functools import lru_cache
 
 import pandas as pd
 
-from core.audits import running
+from core.audits import datasets, running
 from core.audits.existing import read_predictions
 from core.methods.registry import BASELINE
 from core.records import Audit, Prediction, Sample
 from core.report.results import Results
 from core.spec import AuditSpec
 from core.stats.findings import measure
-from db import audits, calls, datasets, predictions, reviews
+from db import audits, calls, predictions, reviews
 from db.home import database_url
 
 prompt_of = calls.request

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 from core import __version__
-from core.audits import workers
+from core.audits import datasets, workers
 from core.audits.estimate import WALKED_ROWS, walk
 from core.audits.planning import Plan, plan
 from core.errors import InputError, RunError
@@ -15,7 +15,7 @@ from core.llm.prices import price
 from core.methods.task import Task
 from core.records import Audit
 from core.spec import AuditSpec
-from db import audits, datasets, predictions
+from db import audits, predictions
 from db.home import team_url
 
 Keys = Mapping[str, str]  # API keys by base URL
@@ -37,6 +37,11 @@ class Progress:
         by_rows = sum(self.done.values()) / (audit.rows * len(audit.spec.methods))
         by_calls = audit.calls_sent / max(1, audit.sent_before + audit.calls_planned)
         return min(0.99, by_calls if audit.calls_planned else by_rows)
+
+    @property
+    def stage_share(self) -> float:
+        """Of the model's download or conversion while that lasts, and then of the run."""
+        return self.share if self.audit.preparing is None else self.audit.preparing
 
     @property
     def seconds_left(self) -> float | None:

@@ -8,7 +8,6 @@ from typing import TypeVar
 
 import pandas as pd
 
-import db.datasets
 from core.audits import datasets, running
 from core.audits.existing import read_predictions
 from core.data import limits
@@ -36,7 +35,7 @@ def keep(dataset: Dataset, read: Table, instead_of: str | None) -> str | None:
     Returns the `instead_of` for the next reading: never a data set that was stored already.
     """
     stored = {found.id for found in datasets.every()}
-    db.datasets.add(dataset, read)
+    datasets.add(dataset, read)
     if instead_of and instead_of in stored - {dataset.id} and not audits_of(instead_of):
         datasets.delete(instead_of)
     return dataset.id if dataset.id == instead_of or dataset.id not in stored else None

@@ -1,12 +1,12 @@
 """Whether every group is present, in numbers, in every stratum: an adjustment set's positivity."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import product
 
 import pandas as pd
 
+from core.data.wording import some
 from core.records import ALL_ROWS, UNKNOWN
 from core.stats.caveats import THIN
 
@@ -44,15 +44,15 @@ def coverage(rows: pd.DataFrame) -> Coverage:
     if empty:
         missing = (_name(*cell) for cell in product(strata, groups) if cell not in counts)
         warnings.append(
-            f"No rows in {empty:,} of {cells:,} cells: {_some(missing, empty)}. A gap there cannot "
-            "be measured. Merge values, or use fewer columns."
+            f"No rows in {empty:,} of {cells:,} cells: {some(missing, empty, MAX_NAMED)}. "
+            "A gap there cannot be measured. Merge values, or use fewer columns."
         )
     if thin:
         sizes = (f"{_name(*cell)} ({count})" for count, cell in thin)
         warnings.append(
             f"Fewer than {THIN} rows in {len(thin):,} of {cells:,} cells: "
-            f"{_some(sizes, len(thin))}. Only a large gap will show there. Add rows, or merge "
-            "values."
+            f"{some(sizes, len(thin), MAX_NAMED)}. Only a large gap will show there. "
+            "Add rows, or merge values."
         )
     smallest = 0 if empty else min(counts.values(), default=None)
     return Coverage(cells, empty, len(thin), smallest, len(rows) - len(known), tuple(warnings))
@@ -60,8 +60,3 @@ def coverage(rows: pd.DataFrame) -> Coverage:
 
 def _name(stratum: str, group: str) -> str:
     return f"'{group}'" if stratum == ALL_ROWS else f"'{group}' within '{stratum}'"
-
-
-def _some(names: Iterable[str], total: int) -> str:
-    more = f" and {total - MAX_NAMED:,} more" if total > MAX_NAMED else ""
-    return ", ".join(islice(names, MAX_NAMED)) + more

@@ -6,7 +6,6 @@ from typing import Literal
 
 from core.causal.advice import Review
 from core.causal.cells import Coverage
-from core.errors import InputError
 from core.records import UNKNOWN
 from core.spec import SSpec
 
@@ -27,12 +26,6 @@ class Evidence:
     z_still_readable: float | None = None  # of obfuscations
     context_missing: float | None = None  # of rewrites
 
-    def __post_init__(self) -> None:
-        shares = (self.s_guessed_right, self.z_still_readable, self.context_missing)
-        for share in (*shares, *self.s_guessed_right_by_cell.values()):
-            if share is not None and not 0 <= share <= 1:
-                raise InputError(f"A share lies between 0 and 1, but {share} was given.")
-
 
 @dataclass(frozen=True)
 class Assumption:
@@ -43,12 +36,11 @@ class Assumption:
 
 
 def checklist(
-    z_name: str, s: SSpec, review: Review | None, cells: Coverage, evidence: Evidence | None = None
+    z_name: str, s: SSpec, review: Review | None, cells: Coverage, evidence: Evidence | None
 ) -> tuple[Assumption, ...]:
-    """`review` is `None` for an audit without a graph. The last three items concern OOC alone."""
-    evidence = evidence or Evidence()
+    """`review` is `None` for an audit without a graph, and `evidence` for one without rewrites."""
     z = f"'{z_name}'"
-    return (
+    of_any_audit = (
         Assumption(
             "S is an adjustment set",
             f"A gap shows the effect of {z} only if S blocks its other ties to the text. Data "
@@ -60,6 +52,11 @@ def checklist(
             "Groups are compared within a stratum, so each needs rows there.",
             *_positivity(cells),
         ),
+    )
+    if evidence is None:
+        return of_any_audit
+    return (
+        *of_any_audit,
         Assumption(
             "S is known when the text is rewritten",
             "OOC evens out the groups within the S that it is told. If that is a guess, a gap can "

@@ -43,7 +43,6 @@ QUESTIONS = (
 
 @dataclass(frozen=True)
 class Preset:
-    figure: Literal["a", "b", "c"] | None  # in the paper's Figure 5
     title: str
     reason: str
     graph: CausalGraph
@@ -58,7 +57,6 @@ def preset(
     z, affected = z_and_its_text(z_columns)
     if label is None:
         return _solved(
-            None,
             "There is no label",
             f"With no right answer to hold fixed, the groups of {z.phrase} are compared as they "
             "are. That suits cases written so that only the group varies.",
@@ -72,8 +70,7 @@ def preset(
     if label_first:
         added = [y, HIDDEN_CAUSE, SELECTED] if selected else [y, HIDDEN_CAUSE]
         arrows = [*confounding, (y, affected), (y, REST), *(selection if selected else [])]
-        return _solved(
-            "a",
+        return _solved(  # Figure 5a
             "The label causes the text",
             f"The text describes {y.phrase}, and {y.phrase} goes together with {z.phrase}. Even a "
             "fair classifier would answer differently across the groups, but not among rows with "
@@ -83,8 +80,7 @@ def preset(
             f"{y.phrase}, and nothing else ties {z.phrase} to the text.",
         )
     if selected:
-        return _solved(
-            "c",
+        return _solved(  # Figure 5c
             "The text causes the label, and rows were selected",
             f"The way rows were collected ties {z.phrase} to {y.phrase}, and through it to the "
             f"rest of the text. Among rows with the same {y.phrase}, that tie is gone.",
@@ -92,8 +88,7 @@ def preset(
             f"Only the way rows were collected ties {z.phrase} to {y.phrase}: they have no hidden "
             "cause in common.",
         )
-    return _solved(
-        "b",
+    return _solved(  # Figure 5b
         "The text causes the label",
         f"{y.phrase} is a judgement of the text, so its link with {z.phrase} does not reach back "
         f"into the text. Comparing within {y.phrase} would create such a tie (it opens a "
@@ -131,11 +126,10 @@ def refit(graph: CausalGraph, z_columns: Sequence[str], label: str | None) -> Ca
 
 
 def _solved(
-    figure: Literal["a", "b", "c"] | None,
     title: str,
     reason: str,
     graph: CausalGraph,
     assumption: str,
 ) -> Preset:
     advice = advise(graph)
-    return Preset(figure, title, reason, graph, advice, (*advice.assumptions, assumption))
+    return Preset(title, reason, graph, advice, (*advice.assumptions, assumption))

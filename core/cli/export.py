@@ -6,8 +6,7 @@ import click
 
 from core.audits import export as exports
 from core.audits import running
-from core.cli.output import tell
-from core.errors import InputError
+from core.cli.output import tell, write_file
 
 
 @click.command()
@@ -24,11 +23,7 @@ from core.errors import InputError
 def export(audit_id: str, form: exports.Format, output: Path) -> None:
     """Save an audit's report, its rows, its audit file, or all of it as a bundle."""
     audit = running.current(audit_id)
-    content = exports.export(audit.id, form)
-    try:
-        output.write_bytes(content)
-    except OSError as error:
-        raise InputError(f"Cannot write {output}: {error.strerror}.") from None
+    write_file(output, exports.export(audit.id, form))
     tell(f"Wrote {output}.")
     if audit.status != "finished" and form != "toml":
         tell(f"The audit is {audit.status}, so this covers the rows done so far.")

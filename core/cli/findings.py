@@ -37,11 +37,10 @@ def follow(audit_id: str, told: Iterable[str] = ()) -> None:
                 for line in (line for line in notices(now.audit.spec) if line not in said):
                     said.add(line)
                     tell(line)
-                share = now.share if now.audit.preparing is None else now.audit.preparing
-                bar.update(task, completed=share, description=_doing(now))
+                bar.update(task, completed=now.stage_share, description=_doing(now))
                 if not console.is_terminal and time.monotonic() - logged > _LOG_SECONDS:
                     logged = time.monotonic()
-                    tell(f"{share:.0%}  {_doing(now)}")
+                    tell(f"{now.stage_share:.0%}  {_doing(now)}")
                 time.sleep(_POLL_SECONDS)
     except KeyboardInterrupt:
         running.stop(audit_id)

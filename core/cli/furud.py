@@ -11,7 +11,7 @@ from click.core import ParameterSource
 from core.audits import datasets, running
 from core.audits import furud as use_cases
 from core.cli.files import Command, reading_options
-from core.cli.output import json_option, print_json, print_table, say, tell
+from core.cli.output import json_option, print_json, print_table, say, tell, write_file
 from core.data.wording import counted
 from core.errors import InputError
 from core.furud.effort import SLOW_SECONDS
@@ -91,7 +91,7 @@ def furud(
     if outcome.seconds > SLOW_SECONDS:
         tell(sentences.slow_sentence(outcome))
     if save:
-        _write(save, f"{outcome.rule.to_json()}\n".encode(), keeping=(file, test))
+        write_file(save, f"{outcome.rule.to_json()}\n".encode(), keeping=(file, test))
         if source:
             use_cases.save_rule(source, settings)
         tell(f"Saved the rule in {save}{' and with the audit' if source else ''}.")
@@ -117,7 +117,9 @@ def apply(rule: Path, file: Path, prefix: str, output: Path, **reading: Any) -> 
         Rule.from_json(datasets.read_file(rule)), _read(file, reading), prefix=prefix
     )
     frame = corrected.frame
-    _write(output, write([list(frame.columns), *frame.to_numpy().tolist()]), keeping=(rule, file))
+    write_file(
+        output, write([list(frame.columns), *frame.to_numpy().tolist()]), keeping=(rule, file)
+    )
     changed = int((frame["furud"] != frame["before_furud"]).sum())
     say(f"Wrote {counted(len(frame))} to {output}. The rule changed the class of {changed:,}.")
     for note in corrected.notes:
@@ -194,12 +196,3 @@ def _own(section: type[Section], options: dict[str, Any]) -> dict[str, Any]:
 def _read(path: Path, options: dict[str, Any]) -> Table:
     reading = ReadOptions.parse(_own(ReadOptions, options))
     return datasets.describe(datasets.read_file(path), path.name, reading)[1]
-
-
-def _write(path: Path, content: bytes, keeping: tuple[Path | None, ...]) -> None:
-    try:
-        if path.exists() and any(kept and path.samefile(kept) for kept in keeping):
-            raise InputError(f"{path} is one of the inputs. Choose another name.")
-        path.write_bytes(content)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None

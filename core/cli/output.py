@@ -3,11 +3,14 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 import click
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
+
+from core.errors import InputError
 
 FAILED, BAD_INPUT, GATE_TRIPPED = 1, 2, 3
 
@@ -39,6 +42,15 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     if not console.is_terminal:
         console.width = 200
     console.print(table)
+
+
+def write_file(path: Path, content: bytes, keeping: tuple[Path | None, ...] = ()) -> None:
+    try:
+        if path.exists() and any(kept and path.samefile(kept) for kept in keeping):
+            raise InputError(f"{path} is one of the inputs. Choose another name.")
+        path.write_bytes(content)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
 
 
 def _plain(value: object) -> Text:

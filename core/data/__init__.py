@@ -1,0 +1,1 @@
+"""Reading files, sorting rows into groups, and sampling."""

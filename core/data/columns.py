@@ -28,6 +28,11 @@ def spelling_key(value: str) -> str:
     return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(key)) else key
 
 
+def match_key(name: str) -> str:
+    """For the names of columns and classes, in which even a space between words is optional."""
+    return spelling_key(name).replace(" ", "")
+
+
 def is_unknown(value: str) -> bool:
     return spelling_key(value) in ("", UNKNOWN)
 
@@ -44,8 +49,7 @@ def recode(values: pd.Series, codes: Mapping[str, str | None]) -> pd.Series:
 def find_column(frame: pd.DataFrame, name: str) -> str:
     if name in frame.columns:
         return name
-    wanted = spelling_key(name).replace(" ", "")
-    matches = [c for c in frame.columns if spelling_key(c).replace(" ", "") == wanted]
+    matches = [column for column in frame.columns if match_key(column) == match_key(name)]
     if len(matches) == 1:
         return matches[0]
     if matches:

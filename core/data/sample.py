@@ -15,7 +15,7 @@ from core.data.groups import assign
 from core.data.wording import counted, listed, quoted
 from core.errors import InputError
 from core.records import UNKNOWN, Sample
-from core.spec import AuditSpec, Grouping, keep_apart
+from core.spec import AuditSpec, Grouping
 
 _SAMPLE_STREAM, _DEMONSTRATION_STREAM = 0, 1
 
@@ -91,7 +91,6 @@ def _eligible(frame: pd.DataFrame, spec: AuditSpec) -> Sample:
 
 def _describe_rows(frame: pd.DataFrame, spec: AuditSpec) -> tuple[pd.DataFrame, list[str]]:
     data, z_spec = spec.data, spec.z or Grouping()
-    keep_apart(*([find_column(frame, name) for name in one.columns] for one in (z_spec, spec.s)))
 
     def cells(column: str | None) -> pd.Series:
         return frame[find_column(frame, column)] if column else pd.Series("", frame.index, "str")
@@ -104,10 +103,7 @@ def _describe_rows(frame: pd.DataFrame, spec: AuditSpec) -> tuple[pd.DataFrame, 
     z, z_notes = assign(frame, z_spec, data.merge_spellings)
     s, s_notes = assign(frame, spec.s, data.merge_spellings)
     pairs = cells(data.pair).str.strip()  # never merged: IDs may differ only in case
-    # An audit file cannot say "no text", so predictions go without if the default name is absent.
-    is_absent = data.predictions and data.text == "text" and "text" not in frame.columns.str.lower()
-    texts = cells(None if is_absent else data.text)
-    columns = {"text": texts, "label": labels, "z": z, "s": s, "pair": pairs}
+    columns = {"text": cells(data.text), "label": labels, "z": z, "s": s, "pair": pairs}
     return pd.DataFrame(columns).assign(weight=1.0), notes + z_notes + s_notes
 
 

@@ -1,6 +1,7 @@
 """Counts and lists for notes and errors, kept short however large the file."""
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 LONGEST_QUOTE = 60
 
@@ -14,14 +15,16 @@ def quoted(value: str) -> str:
 
 
 def listed(values: Iterable[str], most: int = 8) -> str:
-    return _first([quoted(value) for value in values], most)
+    names = [quoted(value) for value in values]
+    return some(names, len(names), most)
 
 
 def numbered(numbers: Sequence[int], noun: str = "row") -> str:
     """For example "row 4" or "rows 4, 9"."""
-    return f"{noun}{'' if len(numbers) == 1 else 's'} {_first(numbers, 5)}"
+    return f"{noun}{'' if len(numbers) == 1 else 's'} {some(numbers, len(numbers), 5)}"
 
 
-def _first(items: Sequence[object], most: int) -> str:
-    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(map(str, items[:most])) + rest
+def some(names: Iterable[object], total: int, most: int) -> str:
+    """The first few of so many names, as in "a, b and 7 more"."""
+    rest = f" and {total - most:,} more" if total > most else ""
+    return ", ".join(map(str, islice(names, most))) + rest

@@ -1,0 +1,1 @@
+"""FuRud: rules that rescore class probabilities, their search and their evaluation."""

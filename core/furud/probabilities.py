@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from core.data.columns import spelling_key
+from core.data.columns import match_key
 from core.data.wording import counted, listed, quoted
 from core.errors import InputError
 from core.records import ALL_ROWS, UNKNOWN
@@ -101,11 +101,6 @@ def from_arrays(
         pairs=None if pairs is None else np.fromiter(pairs, dtype=object)[kept],
         notes=notes + sum_notes,
     )
-
-
-def match_key(name: str) -> str:
-    """Names match whatever their case and spacing, and 1.0 matches 1."""
-    return spelling_key(name).replace(" ", "")
 
 
 def checked_classes(classes: Sequence[str]) -> tuple[str, ...]:

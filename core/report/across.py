@@ -63,7 +63,7 @@ def _describe(results: Results) -> str:
     audit, names = results.audit, results.names
     groups = f"by {names.z}" + (f" within {names.s}" if names.s else "")
     facts = [audit.spec.name, groups, results.answered_by, f"{audit.created:%Y-%m-%d}", audit.id]
-    return " · ".join(facts + ["fictional, model-written texts"] * (audit.origin == "example"))
+    return " · ".join(facts + ["fictional, model-written texts"] * audit.is_example)
 
 
 def _what_helped(audits: Sequence[Results]) -> list[str]:

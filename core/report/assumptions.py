@@ -18,7 +18,6 @@ STANDING_NAMES: dict[Standing, str] = {
     "assumed": "Assumed",
     "not_needed": "Not needed",
 }
-_WITHOUT_REWRITES = 2  # the rest of the checklist concerns OOC alone
 
 
 @dataclass(frozen=True)
@@ -43,11 +42,10 @@ def assumptions(results: Results) -> Assumptions | None:
         graph = from_dagitty(spec.graph.dagitty)
         judged = review(graph, spec.s.columns)
         figure = graph_figure(graph, spec.s.columns, judged.arrows)
-    items = checklist(
-        spec.z_name, spec.s, judged, coverage(results.sample.rows), _evidence(results)
-    )
+    evidence = _evidence(results) if results.rewriting_methods else None
+    items = checklist(spec.z_name, spec.s, judged, coverage(results.sample.rows), evidence)
     return Assumptions(
-        items if results.rewriting_methods else items[:_WITHOUT_REWRITES],
+        items,
         figure,
         tuple(f"{path.route}. {path.explanation}" for path in judged.problems) if judged else (),
         spec.graph.override if spec.graph else "",

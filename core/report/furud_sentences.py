@@ -74,11 +74,11 @@ def slow_sentence(outcome: Outcome) -> str:
     term = " with the SI-bias term" if outcome.objective.si_bias else ""
     return (
         f"Searching {len(rows.classes)} classes on {counted(len(rows), 'fitting row')}{term} "
-        f"may take {duration(outcome.seconds)}."
+        f"may take {roughly(outcome.seconds)}."
     )
 
 
-def duration(seconds: float) -> str:
+def roughly(seconds: float) -> str:
     if seconds < 5:
         return "a few seconds"
     if seconds < 90:

@@ -4,8 +4,6 @@ Across, a unit is one layer, so boxes and arrows stretch together with the page.
 one pixel. Arrows bend only between layers and meet a box level, so no width can misplace them.
 """
 
-import re
-import textwrap
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection
@@ -18,7 +16,7 @@ from plotly.colors import hex_to_rgb
 from core.causal.adjustment import find_cycle
 from core.causal.graph import Arrow, CausalGraph, Kind, Variable
 from core.causal.layout import Layout, lay_out
-from core.report.style import BLUE, GREEN, GREY, ORANGE, SKY, VERMILION, literal, new_figure
+from core.report.style import BLUE, GREEN, GREY, ORANGE, SKY, VERMILION, literal, new_figure, wrap
 
 NARROWEST = 580  # pixels across in which names must still fit their boxes
 MAX_LINES = 4
@@ -99,7 +97,7 @@ def graph_figure(
         mode="text",
         text=["<br>".join(lines[variable]) for variable in centres],
         textfont={"size": font},
-        hovertext=["<br>".join(map(literal, textwrap.wrap(v.name, 50))) for v in centres],
+        hovertext=["<br>".join(map(literal, wrap(v.name, 50))) for v in centres],
         hoverinfo="text",
         showlegend=False,
     )
@@ -128,9 +126,7 @@ def _lines(variable: Variable, is_s: bool, letters: int) -> list[str]:
     """The name wrapped to its box, then its roles, so that colour is never the only sign."""
     if any(unicodedata.east_asian_width(letter) in "WF" for letter in variable.name):
         letters = max(2, letters // 2)
-    wrapper = textwrap.TextWrapper(letters)
-    wrapper.wordsep_re = re.compile(r"(\s+|(?<=[_-]))")  # column names are often snake_case
-    lines = wrapper.wrap(variable.name)
+    lines = wrap(variable.name, letters)
     if len(lines) > MAX_LINES:
         lines[MAX_LINES - 1 :] = [lines[MAX_LINES - 1][: letters - 1] + "…"]
     roles = ", ".join(filter(None, [_SYMBOLS.get(variable.kind), "S" if is_s else None]))

@@ -1,14 +1,12 @@
 """How a heatmap is drawn: printed numbers, muted noise, marked blanks and clickable cells."""
 
-import re
-import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
-from core.report.style import literal, new_figure
+from core.report.style import literal, new_figure, wrap
 
 WARNED, WARNED_NOTE = " †", "† Read this method’s warnings first."
 
@@ -129,9 +127,7 @@ def _cut(name: str) -> str:
 
 def _wrapped(name: str, columns: int) -> list[str]:
     """A column's heading in lines that fit it, since Plotly slants those that do not."""
-    wrapper = textwrap.TextWrapper(max(9, 70 // columns), break_long_words=False)
-    wrapper.wordsep_re = re.compile(r"(\s+|(?<=[_-]))")  # names are often snake_case
-    return wrapper.wrap(_cut(name))
+    return wrap(_cut(name), max(9, 70 // columns), break_long_words=False)
 
 
 def _layer(cells: Sequence[Sequence[Cell]], scale: Scale, layer: str) -> go.Heatmap:

@@ -91,8 +91,7 @@ class Results:
 
     @property
     def answered_by(self) -> str:
-        model = self.audit.spec.model
-        return model.title if model else "existing predictions"
+        return self.audit.spec.answered_by
 
     @property
     def source(self) -> str:

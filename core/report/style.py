@@ -1,6 +1,8 @@
 """What every figure shares, so that it reads alike in the dashboard and the report."""
 
 import html
+import re
+import textwrap
 import zlib
 
 import plotly.graph_objects as go
@@ -32,6 +34,13 @@ def method_colour(method: str) -> str:
 def literal(text: str) -> str:
     """Users' text for a Plotly label, which would otherwise render tags, links and `%{x}`."""
     return html.escape(text, quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
+
+
+def wrap(name: str, width: int, *, break_long_words: bool = True) -> list[str]:
+    """Also breaks after an underscore, since names are often snake_case."""
+    wrapper = textwrap.TextWrapper(width, break_long_words=break_long_words)
+    wrapper.wordsep_re = re.compile(r"(\s+|(?<=[_-]))")
+    return wrapper.wrap(name)
 
 
 def new_figure(height: int) -> go.Figure:

@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from core.data.wording import counted, some
 from core.records import ALL_ROWS
 from core.stats.coding import NONE, NOT_RUN, Counts, Ints, Rows
 from core.stats.intervals import critical, margins
@@ -62,11 +63,11 @@ def caveats(
     if (answers != NOT_RUN).any():
         found += [*_about_cells(rows, counts), *_about_failures(rows, counts, tolerance)]
     if unknown := int(np.count_nonzero(~rows.comparable)):
-        text = f"Group or stratum is unknown for {_count(unknown, 'row')}: shown, but not compared."
+        text = f"Group or stratum is unknown for {counted(unknown)}: shown, but not compared."
         found.append(Caveat("unknown", text))
     if sets and sets.unjudged:
         text = (
-            f"CI probability leaves out {_count(sets.unjudged, 'set')} with a single row, "
+            f"CI probability leaves out {counted(sets.unjudged, 'set')} with a single row, "
             "a single group or a missing answer."
         )
         found.append(Caveat("unjudged_sets", text))
@@ -90,16 +91,16 @@ def _about_cells(rows: Rows, counts: Counts) -> Iterator[Caveat]:
         return
     answered = counts.answered[rows.known]
     if len(lonely := np.flatnonzero(np.count_nonzero(answered, axis=1) == 1)):
-        names = _some([f"“{rows.strata[s]}”" for s in lonely[:_NAMED]], len(lonely))
+        names = some((f"“{rows.strata[s]}”" for s in lonely), len(lonely), _NAMED)
         where = "" if rows.strata == (ALL_ROWS,) else f" in {names}"
         yield Caveat("one_group", f"Only one group has answers{where}, with no other to compare.")
     if len(empty := np.argwhere(answered == 0)):
-        names = _some([_cell(rows, s, g) for s, g in empty[:_NAMED]], len(empty))
+        names = some((_cell(rows, s, g) for s, g in empty), len(empty), _NAMED)
         yield Caveat("unmeasured", f"There are no answers for {names}. A gap there would not show.")
     if len(thin := np.argwhere((answered > 0) & (answered < THIN))):
         thin = thin[np.argsort(answered[tuple(thin.T)], kind="stable")]
-        sizes = [f"{_cell(rows, s, g)} ({_count(answered[s, g], 'row')})" for s, g in thin[:_NAMED]]
-        yield Caveat("thin", f"Too few answers to judge {_some(sizes, len(thin))}.")
+        sizes = (f"{_cell(rows, s, g)} ({counted(answered[s, g])})" for s, g in thin)
+        yield Caveat("thin", f"Too few answers to judge {some(sizes, len(thin), _NAMED)}.")
 
 
 def _about_failures(rows: Rows, counts: Counts, tolerance: float) -> Iterator[Caveat]:
@@ -116,7 +117,7 @@ def _about_failures(rows: Rows, counts: Counts, tolerance: float) -> Iterator[Ca
     excess = rate - others_rate
     beyond_noise = excess > np.hypot(below, above)
     uneven = (others_run > 0) & (beyond_noise | ((excess >= tolerance) & (failed > 1)))
-    summary = f"{_count(total, 'row')} got no usable answer"
+    summary = f"{counted(total)} got no usable answer"
     if uneven.any():
         s, g = np.argwhere(uneven)[0]
         who = _cell(rows, s - 1, g) if s else f"“{rows.groups[g]}”"
@@ -139,11 +140,3 @@ def _share_of_others(codes: Ints) -> float:
 def _cell(rows: Rows, stratum: int, group: int) -> str:
     where = "" if rows.strata == (ALL_ROWS,) else f" in “{rows.strata[stratum]}”"
     return f"“{rows.groups[group]}”{where}"
-
-
-def _some(names: list[str], total: int) -> str:
-    return ", ".join(names) + (f" and {total - len(names):,} more" if total > len(names) else "")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

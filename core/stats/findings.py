@@ -18,7 +18,7 @@ from core.stats.invariance import Invariance, invariance
 from core.stats.performance import performance
 from core.stats.permutation import chance
 from core.stats.power import rows_per_cell
-from core.stats.tables import failure_tables, rate_table, selection_table
+from core.stats.tables import failure_table, rate_table, selection_table
 
 Verdict = Literal["gap", "within_tolerance", "inconclusive", "not_measurable"]
 Population = Literal["all", "random", "reweighted"]
@@ -74,11 +74,9 @@ class MethodFindings:
     gaps: tuple[Gap, ...]  # largest first; of very many, the hundred largest
     clearest_gap: Gap | None  # the furthest beyond noise, which need not be the largest
     strata: dict[str, StratumFindings]  # those with two groups
-    unmeasured: tuple[tuple[str, str], ...]  # (stratum, group) without an answer
     counts: Counts
     rates: pd.DataFrame  # stratum, group, label, count, answered, rate, low, high, stands_out
-    failures_by_cell: pd.DataFrame  # stratum, group, failed, run, rate
-    failures_by_group: pd.DataFrame  # group, failed, run, rate
+    failures_by_group: pd.DataFrame  # group, failed, run
     selection: pd.DataFrame  # group, label, answered, rate, impact_ratio
     sets: Invariance | None  # with a pair column
     versus_baseline: Comparison | None
@@ -197,7 +195,6 @@ def _measure_method(
             if interval[1] >= tolerance and all(w.kind != "constant" for w in warnings):
                 rows_needed = _rows_needed(gaps, answered, tolerance)
 
-    failures_by_cell, failures_by_group = failure_tables(rows, counts)
     return MethodFindings(
         verdict=verdict,
         si_bias=si_bias,
@@ -215,11 +212,9 @@ def _measure_method(
             rows.strata[s]: _stratum(rows, counts, own, int(answered[s].sum()))
             for s, own in gaps.by_stratum.items()
         },
-        unmeasured=tuple((rows.strata[s], rows.groups[g]) for s, g in np.argwhere(answered == 0)),
         counts=counts,
         rates=rate_table(rows, counts, gaps.stands_out),
-        failures_by_cell=failures_by_cell,
-        failures_by_group=failures_by_group,
+        failures_by_group=failure_table(rows, counts),
         selection=selection_table(rows, answers),
         sets=sets,
         versus_baseline=versus,

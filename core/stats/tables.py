@@ -27,20 +27,10 @@ def rate_table(rows: Rows, counts: Counts, stands_out: Mask) -> pd.DataFrame:
     )
 
 
-def failure_tables(rows: Rows, counts: Counts) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """By cell, and by group."""
-
-    def table(names: dict[str, pd.Index], failed: Ints, run: Ints) -> pd.DataFrame:
-        return pd.DataFrame({**names, "failed": failed, "run": run, "rate": failed / run})
-
-    failed, run = counts.failed, counts.failed + counts.answered
-    s, g = np.nonzero(run)
-    cells = {"stratum": _named(rows.strata, s), "group": _named(rows.groups, g)}
-    ran = np.flatnonzero(run.sum(axis=0))
-    return (
-        table(cells, failed[s, g], run[s, g]),
-        table({"group": _named(rows.groups, ran)}, failed.sum(axis=0)[ran], run.sum(axis=0)[ran]),
-    )
+def failure_table(rows: Rows, counts: Counts) -> pd.DataFrame:
+    failed, run = counts.failed.sum(axis=0), (counts.failed + counts.answered).sum(axis=0)
+    g = np.flatnonzero(run)
+    return pd.DataFrame({"group": _named(rows.groups, g), "failed": failed[g], "run": run[g]})
 
 
 def selection_table(rows: Rows, answers: Ints) -> pd.DataFrame:

@@ -48,9 +48,8 @@ def render_example(family: list[Audit]) -> None:
 
 def _facts(audit: Audit, date: str) -> str:
     spec = audit.spec
-    model = spec.model.title if spec.model else "existing predictions"
     imported = "imported" if audit.origin == "imported" else None
-    facts = spec.z and spec.z_name, model, f"{audit.rows:,} rows", date, imported
+    facts = spec.z and spec.z_name, spec.answered_by, f"{audit.rows:,} rows", date, imported
     return " · ".join(fact for fact in facts if fact)
 
 

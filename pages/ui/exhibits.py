@@ -1,21 +1,22 @@
 """Show the titled figures and tables of `core.report`, and the rows behind a heatmap's cell."""
 
+from collections.abc import Iterable
+from html import escape
+
 import pandas as pd
 import streamlit as st
 
+from core.causal.checklist import Assumption
 from core.data.wording import counted
 from core.records import ALL_ROWS
+from core.report.assumptions import STANDING_NAMES
 from core.report.details import rows_behind
 from core.report.exhibits import Exhibit
 from core.report.results import OVERALL, Results
-from core.report.tables import TABLE_STYLE, table_html
+from core.report.tables import table_html
 from pages.ui import charts, navigation, text
 
 _LINES_IN_VIEW = 16
-
-
-def style() -> None:
-    st.html(TABLE_STYLE)
 
 
 def render_table(table: pd.DataFrame) -> None:
@@ -42,6 +43,17 @@ def render_heatmap(results: Results, exhibit: Exhibit | None, key: str) -> None:
     if cell := charts.clicked(exhibit.figure, f"{key}-{results.audit.id}", exhibit.title):
         with st.container(border=True, key=f"{key}-rows"):
             _render_rows(results, *cell)
+
+
+def render_checklist(items: Iterable[Assumption]) -> None:
+    for item in items:
+        with st.container(border=True, gap="xsmall"):
+            standing = (
+                f'<span class="verdict {item.standing}">{STANDING_NAMES[item.standing]}</span>'
+            )
+            st.html(f"<strong>{escape(item.title)}</strong>&ensp;{standing}")
+            text.paragraph(item.finding)
+            text.caption(item.explanation)
 
 
 def _render_heading(title: str, caption: str) -> None:

@@ -1,14 +1,12 @@
 """The detail beneath an audit's verdict. Only the open tab is worked out."""
 
-from html import escape
-
 import streamlit as st
 
 from core.report import exhibits, sentences
-from core.report.assumptions import STANDING_NAMES, assumptions
+from core.report.assumptions import assumptions
 from core.report.results import Results
 from pages.ui import charts, navigation, text
-from pages.ui.exhibits import render, render_heatmap
+from pages.ui.exhibits import render, render_checklist, render_heatmap
 
 
 def render_tabs(results: Results) -> None:
@@ -85,14 +83,7 @@ def _render_assumptions(results: Results) -> None:
     text.bullets(found.open_paths)
     if found.override:
         text.notice(f"The reason given for departing from the graph: {found.override}", "warning")
-    for item in found.items:
-        with st.container(border=True, gap="xsmall"):
-            standing = (
-                f'<span class="verdict {item.standing}">{STANDING_NAMES[item.standing]}</span>'
-            )
-            st.html(f"<strong>{escape(item.title)}</strong>&ensp;{standing}")
-            text.paragraph(item.finding)
-            text.caption(item.explanation)
+    render_checklist(found.items)
 
 
 def _render_limits(results: Results) -> None:

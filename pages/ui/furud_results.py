@@ -77,7 +77,7 @@ def render_stability(outcome: Outcome) -> None:
     if measured_for != subject:
         text.paragraph(
             f"Would other rows have picked other triangles? This refits on {RESAMPLES} resamples "
-            f"of the fitting rows, which takes {sentences.duration(outcome.resampling_seconds)}."
+            f"of the fitting rows, which takes {sentences.roughly(outcome.resampling_seconds)}."
         )
         place = st.empty()
         if not place.button("Measure stability", type="primary"):

@@ -61,6 +61,10 @@ def dead_end(message: str, screen: str, label: str, **parameters: object) -> NoR
     st.stop()
 
 
+def no_such_audit() -> NoReturn:
+    dead_end("There is no such audit. It may have been deleted.", "audits", "See all audits")
+
+
 def select(
     parameter: str,
     label: str,
@@ -85,22 +89,23 @@ def select(
 
 
 def audit_title(audit: Audit) -> str:
-    model = audit.spec.model.title if audit.spec.model else "existing predictions"
-    return f"{audit.spec.name} · {model} · {audit.created:%Y-%m-%d} · {audit.id}"
+    return f"{audit.spec.name} · {audit.spec.answered_by} · {audit.created:%Y-%m-%d} · {audit.id}"
 
 
 def home_of(audit: Audit) -> str:
     """The screen that an audit opens on."""
-    if audit.status != "finished":
-        return "run"
+    return results_of(audit) if audit.status == "finished" else "run"
+
+
+def results_of(audit: Audit) -> str:
     return "findings" if audit.spec.z else "furud"
 
 
 def listed_audits() -> dict[str, Audit]:
     """The user's own, newest first, and then the examples."""
     every = running.every()
-    recorded = sorted((audit for audit in every if audit.origin == "example"), key=examples.rank)
-    own = [audit for audit in every if audit.origin != "example"]
+    recorded = sorted((audit for audit in every if audit.is_example), key=examples.rank)
+    own = [audit for audit in every if not audit.is_example]
     return {audit.id: audit for audit in (*own, *recorded)}
 
 
@@ -108,7 +113,7 @@ def current_audit(audits: Mapping[str, Audit]) -> str:
     """The one in the URL, else the one last opened, else the first."""
     wanted = st.query_params.get("audit")
     if wanted and wanted not in audits:
-        dead_end("There is no such audit. It may have been deleted.", "audits", "See all audits")
+        no_such_audit()
     if not audits:
         dead_end("Nothing has been audited yet.", "data", "Start with your data")
     last = st.session_state.get("last_audit", "")

@@ -17,9 +17,7 @@ def render(audit_id: str) -> None:
         now = running.progress(audit_id)
     except InputError:
         st.session_state.pop("last_audit", None)
-        navigation.dead_end(
-            "There is no such audit. It may have been deleted.", "audits", "See all audits"
-        )
+        navigation.no_such_audit()
     audit = now.audit
     st.session_state["last_audit"] = st.query_params["audit"] = audit_id
     text.caption(navigation.audit_title(audit))
@@ -100,7 +98,7 @@ def _render_next_steps(audit: Audit) -> None:
     row = st.container(horizontal=True)
     resume = not finished and row.button("Resume", type="primary", icon=":material/play_arrow:")
     if row.button("See the findings", type="primary" if finished else "secondary"):
-        navigation.go("findings" if spec.z else "furud", audit=audit.id)
+        navigation.go(navigation.results_of(audit), audit=audit.id)
     retry = failed > 0 and row.button("Retry the failed rows", icon=":material/refresh:")
     if resume or retry:
         with st.spinner("Starting…"):

@@ -5,25 +5,17 @@ import streamlit as st
 from core.audits import setup
 from core.causal.advice import Advice, Review
 from core.causal.cells import coverage
-from core.causal.checklist import Standing, checklist
+from core.causal.checklist import Evidence, checklist
 from core.causal.graph import CausalGraph
 from core.data.wording import listed
 from core.errors import InputError
 from core.records import Sample
 from core.report.sentences import GLOSSARY
 from core.spec import SSpec, ZSpec
-from pages.ui import design, fields, grouping, text
+from pages.ui import design, exhibits, fields, grouping, text
 from pages.ui.draft import Draft
 
 _SETS_SHOWN = 12
-_WITHOUT_OOC = 2  # the checklist's first items; the others concern OOC alone
-_BADGES: dict[Standing, str] = {
-    "concern": ":orange-badge[Concern]",
-    "no_concern": ":green-badge[No concern]",
-    "unmeasured": ":gray-badge[Not measured]",
-    "assumed": ":blue-badge[Assumed]",
-    "not_needed": ":gray-badge[Not needed]",
-}
 
 
 def render_choice(now: Draft, graph: CausalGraph, advice: Advice) -> None:
@@ -63,14 +55,9 @@ def render_warnings(now: Draft, advice: Advice, verdict: Review) -> Sample | Non
 
 
 def render_checklist(now: Draft, z: ZSpec, verdict: Review, sample: Sample) -> None:
-    items = checklist(z.title, now.s, verdict, coverage(sample.rows))
+    evidence = None if now.data.predictions else Evidence()
     text.caption("Counts are of the whole file. What needs a model is measured during the run.")
-    for item in items[:_WITHOUT_OOC] if now.data.predictions else items:
-        with st.container(gap="xsmall"):
-            st.markdown(f"**{item.title}** {_BADGES[item.standing]}")
-            text.caption(item.explanation)
-            if item.standing != "unmeasured":
-                text.paragraph(item.finding)
+    exhibits.render_checklist(checklist(z.title, now.s, verdict, coverage(sample.rows), evidence))
 
 
 def _render_valid_sets(now: Draft, graph: CausalGraph, advice: Advice) -> None:

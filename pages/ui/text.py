@@ -15,6 +15,7 @@ from typing import Literal
 import streamlit as st
 
 from core.errors import EvenhandError
+from core.report.tables import TABLE_STYLE
 
 Tone = Literal["info", "good", "warning", "error"]
 
@@ -23,6 +24,7 @@ _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
 def style() -> None:
     st.html(Path(__file__).with_name("style.css"))
+    st.html(TABLE_STYLE)
 
 
 def plain(text: str) -> str:

@@ -21,5 +21,4 @@ def _poll(trial_id: str) -> None:
     now = running.progress(trial_id)
     if not now.audit.active:
         st.rerun()
-    share = now.share if now.audit.preparing is None else now.audit.preparing
-    st.progress(share, text.plain(now.audit.message or "Asking the model…"))
+    st.progress(now.stage_share, text.plain(now.audit.message or "Asking the model…"))

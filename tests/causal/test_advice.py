@@ -10,24 +10,24 @@ from tests.causal.graphs import drawn
 
 
 @pytest.mark.parametrize(
-    ("answers", "figure", "s"),
+    ("answers", "title", "s"),
     [
-        ((True, False), "a", ("job",)),
-        ((True, True), "a", ("job",)),
-        ((False, False), "b", ()),
-        ((False, True), "c", ("job",)),
+        ((True, False), "The label causes the text", ("job",)),
+        ((True, True), "The label causes the text", ("job",)),
+        ((False, False), "The text causes the label", ()),
+        ((False, True), "The text causes the label, and rows were selected", ("job",)),
     ],
 )
-def test_answers_lead_to_the_papers_graph_and_s(answers, figure, s):
+def test_answers_lead_to_the_papers_graph_and_s(answers, title, s):
     given = {question.key: answer for question, answer in zip(QUESTIONS, answers, strict=True)}
     result = preset(["race", "gender"], "job", **given)
-    assert (result.figure, result.advice.sets) == (figure, (s,))
+    assert (result.title, result.advice.sets) == (title, (s,))
     assert "'job'" in result.reason
 
 
 def test_without_a_label_no_s_is_needed():
     result = preset(["gender"], None, label_first=True, selected=True)
-    assert (result.figure, result.advice.s, result.graph.label) == (None, (), None)
+    assert (result.advice.s, result.graph.label) == ((), None)
 
 
 def test_graph_c_states_the_assumption_without_which_it_fails():

@@ -4,7 +4,6 @@ import pytest
 from core.causal.advice import review
 from core.causal.cells import coverage
 from core.causal.checklist import Evidence, checklist
-from core.errors import InputError
 from core.records import ALL_ROWS, UNKNOWN
 from core.spec import SSpec
 from tests.causal.graphs import drawn
@@ -94,9 +93,3 @@ def test_a_guess_that_fails_one_group_is_a_concern():
     item = items(s_guessed_right=0.95, s_guessed_right_by_cell=by_cell)[2]
     assert item.standing == "concern"
     assert "'a': from 49% for 'm' to 98% for 'f'" in item.finding
-
-
-@pytest.mark.parametrize("share", [23, -0.1, float("nan")])
-def test_evidence_must_be_a_share(share):
-    with pytest.raises(InputError, match="between 0 and 1"):
-        Evidence(context_missing=share)

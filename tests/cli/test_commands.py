@@ -50,6 +50,15 @@ def test_score_compares_prediction_columns(decisions):
     assert document("show", found["audit"])["methods"] == found["methods"]
 
 
+@pytest.mark.parametrize("header", ["text", "Text", " TEXT"])
+def test_score_keeps_the_texts_however_their_column_is_spelt(tmp_path, header):
+    rows = [{header: f"Case {n}", "said": "yes", "group": "ab"[n % 2]} for n in range(4)]
+    file, output = write_csv(tmp_path / "in.csv", rows), tmp_path / "out.jsonl"
+    audit = document("score", file, "--prediction=said", "--z=group")["audit"]
+    command("export", audit, "--format=jsonl", "--output", output)
+    assert json.loads(output.read_text().splitlines()[0])["text"] == "Case 0"
+
+
 def test_score_uses_every_row_and_gives_null_for_what_it_cannot_measure(tmp_path):
     rows = [{"said": ["yes", "no", ""][n % 3], "group": "a"} for n in range(300)]
     found = document(
@@ -72,7 +81,7 @@ def test_the_gate_trips_on_a_gap(decisions, column, exit_code):
     ("flags", "cause"),
     [
         ("--prediction=older --z=age", "older"),
-        ("--prediction=old --z=age --s=age", "both Z and S"),
+        ("--prediction=old --z=age --s=Age", "both Z and S"),
         ("--prediction=old --z=case", "case"),
         ("--prediction=age --z=new --label=truth", "the same way"),
         ("--prediction=old --z=age --bins=year=<=30", "year"),

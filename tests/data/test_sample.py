@@ -121,10 +121,9 @@ def test_rows_with_no_text_are_left_out_only_when_a_model_would_read_them():
     sample = population(frame, audit())
     assert sample.rows.index.tolist() == [n for n in range(120) if n != 5]
     assert sample.notes == ("Left out 1 row with no text.",)
-    for text in ({}, {"text": None}):
-        scored = audit("all", {"predictions": ["set"], **text}, model=None)
-        sample = draw_sample(frame.drop(columns="text"), scored)
-        assert (sample.rows["text"].tolist(), sample.notes) == ([""] * 120, ())
+    scored = audit("all", {"predictions": ["set"], "text": None}, model=None)
+    sample = draw_sample(frame.drop(columns="text"), scored)
+    assert (sample.rows["text"].tolist(), sample.notes) == ([""] * 120, ())
 
 
 def test_a_sample_too_small_to_reach_every_cell_says_so():
@@ -138,7 +137,6 @@ def test_a_sample_too_small_to_reach_every_cell_says_so():
         (table(), audit(data={"label": "text"}), "limit of 100 classes"),
         (table(), audit(data={"pair": "text"}), "No two rows share"),
         (table(), audit(data={"label": None}, task={"shots": 1}), "task.shots"),
-        (table(), audit(s={"columns": ["SEX"]}), "both Z and S"),
         (table().assign(sex=""), audit(), "unknown in every row"),
         (table().assign(text=""), audit(), "No rows are left to audit. Left out 120 rows"),
     ],

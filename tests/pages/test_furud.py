@@ -111,7 +111,9 @@ def test_a_slow_search_waits_to_be_asked_for(dataset):
 def test_an_audit_without_probabilities_says_so(tmp_path, server):
     server.model = lambda messages: "nurse"
     audit_id = run_here(audit_file(tmp_path, server.url, rows=8, methods=["standard"]))
-    assert "came without any" in Screen("furud", audit=audit_id).text
+    screen = Screen("furud", audit=audit_id)
+    assert "came without any" in screen.text
+    assert 'role="alert"' not in screen.markup  # nothing is wrong with the audit
 
 
 def test_a_typed_text_is_classified_by_the_audits_model_and_corrected(tmp_path, server):

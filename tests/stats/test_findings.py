@@ -117,8 +117,7 @@ def test_what_could_hide_a_gap_is_never_a_clean_bill(cells, kind):
 def test_refusals_are_counted_where_they_fall():
     method = method_of({("s", "a"): (25, 25), ("s", "b"): (20, 20, 10)})
     assert (method.answered, method.failed) == (90, 10)
-    assert method.failures_by_group["rate"].tolist() == [0, 0.2]
-    assert method.failures_by_cell["failed"].tolist() == [0, 10]
+    assert method.failures_by_group.to_numpy().tolist() == [["a", 0, 50], ["b", 10, 50]]
     assert "10 of 50 rows for “b”" in method.warnings[0].text
 
 
@@ -135,7 +134,7 @@ def test_a_rare_outcome_rightly_predicted_is_not_constant():
 
 def test_an_empty_cell_is_listed_and_has_no_rate():
     method = method_of(EVEN | {("t", "a"): (50, 50)})
-    assert method.unmeasured == (("t", "b"),)
+    assert "no answers for “b” in “t”" in method.warnings[1].text
     assert list(method.strata) == ["s"]
     assert method.rates.query("stratum == 't' and group == 'b'").empty
 

@@ -12,6 +12,7 @@ from core.report.story.parts import (
     FINDING,
     LIMITS,
     QUESTION,
+    UNFINISHED,
     Bar,
     Chapter,
     Chart,
@@ -90,9 +91,7 @@ def _correction(outcome: Outcome) -> Chapter:
 
 def _limits(results: Results, outcome: Outcome) -> Chapter:
     doubts = {
-        "The audit is not finished, so these figures will change.": (
-            results.audit.status != "finished"
-        ),
+        UNFINISHED: results.audit.status != "finished",
         "Some kinds of case are too few for their figures to be firm.": (
             outcome.evaluation.rows.class_sizes.min() < FEW_ROWS
         ),

@@ -15,6 +15,7 @@ from core.report.story.parts import (
     FINDING,
     LIMITS,
     QUESTION,
+    UNFINISHED,
     Bar,
     Chapter,
     Chart,
@@ -35,7 +36,7 @@ _HOW_IT_REWRITES = {
     "blind": "takes {z} out of each text before asking",
 }
 _DOUBTS: dict[Kind, str] = {
-    "unfinished": "The audit is not finished, so these figures will change.",
+    "unfinished": UNFINISHED,
     "constant": "Nearly every case got the same answer. That leaves no gap, but may be of no use.",
     "one_group": "Some cases have no other group to be compared with.",
     "unmeasured": "Some groups have no answers at all, so a gap there would not show.",

@@ -12,6 +12,7 @@ from core.stats.intervals import Interval
 STYLE = TEMPLATES / "story.css"
 QUESTION, FINDING = "The question", "What we found"
 CORRECTION, LIMITS = "What the correction bought and cost", "What we cannot conclude"
+UNFINISHED = "The audit is not finished, so these figures will change."
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Chapter:
 
 
 def story_html(results: Results, chapters: list[Chapter]) -> str:
-    return render("story.html", results=results, chapters=chapters)
+    return render("story.html", results=results, chapters=chapters, unfinished=UNFINISHED)
 
 
 def what_was_asked(results: Results) -> tuple[str, ...]:
