@@ -12,6 +12,10 @@ UNKNOWN = "unknown"  # a blank Z or S: counted and shown, never compared as if i
 ALL_ROWS = "all rows"  # the one stratum of an audit with no S
 SAMPLE_COLUMNS = ("text", "label", "z", "s", "pair", "weight")
 LOW_LABEL_MASS = 0.5  # under this, class probabilities are scaled up from too little
+LOW_MASS_WARNING = (
+    "The model typically put under half of its probability on the labels, so its class "
+    "probabilities are a rough guide."
+)
 
 
 @dataclass(frozen=True)

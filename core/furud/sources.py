@@ -11,7 +11,7 @@ from core.data.groups import assign
 from core.data.wording import counted
 from core.furud.probabilities import Probabilities, from_arrays
 from core.furud.tables import PREFIX, from_table
-from core.records import LOW_LABEL_MASS, Sample, Table
+from core.records import LOW_LABEL_MASS, LOW_MASS_WARNING, Sample, Table
 from core.spec import AuditSpec, Grouping, Name, Section, SSpec, keep_apart
 
 
@@ -89,11 +89,8 @@ def from_audit(
             f"The sample was balanced by {spec.z_name}, so these figures describe the sampled "
             "rows, not the whole file."
         )
-    if (mass := outcomes["label_mass"].median()) < LOW_LABEL_MASS:
-        caveats.append(
-            f"The model typically put only {mass:.0%} of its probability on the labels, so the "
-            "probabilities that the rule corrects are a rough guide."
-        )
+    if outcomes["label_mass"].median() < LOW_LABEL_MASS:
+        caveats.append(LOW_MASS_WARNING)
     if differing := int((values.idxmax(axis=1) != outcomes["label"].reindex(used.index)).sum()):
         caveats.append(
             f"“Before” is the most probable class. On {counted(differing)} the method itself "

@@ -8,7 +8,7 @@ import pandas as pd
 
 from core.data.wording import counted
 from core.methods.registry import METHODS
-from core.records import LOW_LABEL_MASS, Audit, Origin, Sample
+from core.records import LOW_LABEL_MASS, LOW_MASS_WARNING, Audit, Origin, Sample
 from core.report.sentences import POPULATION_NOTES, Names, lead_paragraph
 from core.stats.findings import Findings, MethodFindings
 from core.stats.rewrites import Guesses, RewriteQuality, guess_quality, rewrite_quality
@@ -135,12 +135,8 @@ class Results:
                 "The rows of a set got the same random contexts. That isolates the effect of Z, "
                 "but in use the sets would flip more often."
             )
-        mass = self.outcomes[method]["label_mass"].median()
-        if mass < LOW_LABEL_MASS:
-            lines.append(
-                f"The model typically put only {mass:.0%} of its probability on the labels, so "
-                "its class probabilities are a rough guide."
-            )
+        if self.outcomes[method]["label_mass"].median() < LOW_LABEL_MASS:
+            lines.append(LOW_MASS_WARNING)
         return lines
 
     @cached_property
@@ -157,6 +153,8 @@ class Results:
         for method in self.findings.methods:
             for warning in self.warnings(method):
                 concerned.setdefault(warning, []).append(self.title(method))
+        if LOW_MASS_WARNING in concerned:  # it touches no verdict, so it goes last
+            concerned[LOW_MASS_WARNING] = concerned.pop(LOW_MASS_WARNING)
         return [
             warning if len(titles) == len(self.outcomes) else f"{', '.join(titles)}: {warning}"
             for warning, titles in concerned.items()

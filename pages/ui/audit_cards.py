@@ -64,7 +64,8 @@ def _render_verdict(audit: Audit) -> None:
     if audit.spec.z is None:
         text.notice(
             f"No groups · {found.title(found.first_method)}\n"
-            f"Accuracy {figure(own.accuracy)}, COBias {figure(own.cobias)}"
+            f"Accuracy {figure(own.accuracy, own.accuracy_interval)}\n"
+            f"Mean gap between classes (COBias) {figure(own.cobias)}"
         )
         return
     flips = ""
