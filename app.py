@@ -1,5 +1,7 @@
 """The dashboard. Launched as an `st.App`, so that a deep link cannot skip the access check."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 import streamlit as st
@@ -31,4 +33,12 @@ def _load_new_examples() -> None:
             examples.load(new)
 
 
-app = st.App(main)
+@asynccontextmanager
+async def _announce(_: st.App) -> AsyncIterator[None]:
+    address, port = (st.get_option(f"server.{name}") for name in ("address", "port"))
+    host = f"[{address}]" if ":" in address else address
+    print(f"Evenhand is at http://{host}:{port} (Ctrl-C closes it)", flush=True)
+    yield
+
+
+app = st.App(main, lifespan=_announce)
