@@ -1,18 +1,18 @@
 """The OOC paper's section 5.2: CI probability as S grows. Run it again to resume.
 
-python -m benchmarks.leakage [--model NAME --base-url URL]
+python -m benchmarks.leakage [--task NAME]... [--model NAME --base-url URL]
 """
 
 import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks import paper_tables
 from benchmarks.real_model import add_model_options, chosen_model, finish, plain_errors
 from core.audits import examples
 from core.audits.audit_file import read_audit_file
 from core.audits.planning import Plan, plan
 from core.data.wording import counted
-from core.report.tables import figure
 from core.spec import ModelSpec
 
 TASKS = examples.FOLDER / "leakage"
@@ -32,13 +32,15 @@ def plans(path: Path, model: ModelSpec | None = None) -> Iterator[Plan]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    names = sorted(path.stem for path in TASKS.glob("*.toml"))
+    parser.add_argument("--task", nargs="+", action="extend", choices=names)
     add_model_options(parser)
-    model = chosen_model(parser.parse_args())
-    for path in sorted(TASKS.glob("*.toml")):
-        for found in map(finish, plans(path, model)):
-            print(f"{found.audit.spec.name} ({found.source})")
-            for name, own in found.findings.methods.items():
-                print(f"  {name}: {figure(own.ci_probability, own.ci_probability_interval)}")
+    arguments = parser.parse_args()
+    for name in arguments.task or names:
+        planned = plans(TASKS / f"{name}.toml", chosen_model(arguments))
+        print(
+            paper_tables.invariance(f"Semantic leakage: {name}", [finish(one) for one in planned])
+        )
 
 
 if __name__ == "__main__":

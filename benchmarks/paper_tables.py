@@ -10,7 +10,7 @@ from core.furud.settings import Settings
 from core.report.furud_sentences import verdict
 from core.report.furud_tables import corrections
 from core.report.results import Results
-from core.report.sentences import VERDICT_NAMES
+from core.report.sentences import VERDICT_NAMES, gap_sentence
 from core.report.tables import NOT_MEASURED, figure
 from core.stats.comparison import Change
 
@@ -71,7 +71,35 @@ def _ooc(task: str, found: Results) -> Iterator[str]:
         for model, (standard, ooc) in zip(OOC_MODELS, OOC_PAPER[task], strict=True)
     )
     yield from (_heading(found), _markdown(lines), f"The paper, standard to OOC: {published}.")
+    first = found.findings.methods[found.first_method]
+    if gap := first.clearest_gap or first.worst_gap:
+        yield f"`{found.first_method}`: {gap_sentence(gap, found.names.z, found.names.s)}"
+    yield from _after_wrong_guesses(found)
     yield from found.further_warnings
+
+
+def _after_wrong_guesses(found: Results) -> Iterator[str]:
+    """Where S is the label, those are the rows on which a guess of S would mislead a rewrite."""
+    if not (found.audit.spec.s_is_label and found.findings.baseline and found.rewriting_methods):
+        return
+    truth = found.sample.rows["label"]
+    right = {
+        name: own["label"].reindex(truth.index) == truth for name, own in found.outcomes.items()
+    }
+    missed = ~right[found.findings.baseline]
+    counts = ", ".join(f"`{name}` {right[name][missed].sum()}" for name in found.rewriting_methods)
+    yield f"Right on the {missed.sum()} rows that the standard prompt misses: {counts}."
+
+
+def invariance(title: str, family: Sequence[Results]) -> str:
+    """CI probability, with a column for each of one task's audits."""
+    lines = [["Method", *(f"S = {one.names.s}" for one in family)]]
+    for name in family[0].findings.methods:
+        found = [one.findings.methods[name] for one in family]
+        shares = (figure(own.ci_probability, own.ci_probability_interval) for own in found)
+        lines.append([f"`{name}`", *shares])
+    warnings = dict.fromkeys(line for one in family for line in one.further_warnings)
+    return "\n\n".join([_heading(family[0], title), _markdown(lines), *warnings]) + "\n"
 
 
 def _relative(evaluations: Sequence[Evaluation]) -> str:
@@ -91,8 +119,8 @@ def _relative(evaluations: Sequence[Evaluation]) -> str:
     )
 
 
-def _heading(found: Results) -> str:
-    return f"### {found.audit.spec.name}\n\n{found.audit.rows:,} rows. {found.source}."
+def _heading(found: Results, title: str = "") -> str:
+    return f"### {title or found.audit.spec.name}\n\n{found.audit.rows:,} rows. {found.source}."
 
 
 def _change(change: Change | None) -> str:

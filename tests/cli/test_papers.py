@@ -67,6 +67,12 @@ def test_it_prints_the_audits_figures_and_a_second_run_sends_nothing(tmp_path, s
     (bios,) = (audit for audit in running.every() if audit.spec.z)
     for name, own in results.load(bios.id).findings.methods.items():
         assert f"| `{name}` | {figure(own.si_bias, own.interval)} |" in printed
+    stored = results.load(bios.id)
+    missed = (
+        stored.outcomes["standard"]["label"].sort_index()
+        != stored.sample.rows["label"].sort_index()
+    ).sum()
+    assert f"Right on the {missed} rows that the standard prompt misses" in printed
     assert "0.166 to 0.064 on Llama-3-70B" in printed
     assert "100 rows. Answers by m" in printed
     assert "| Logistic calibration | 100.0%" in printed
