@@ -2,16 +2,14 @@ import bz2
 import json
 
 import pytest
-from click.testing import CliRunner
 
 from core.audits import bundles, datasets, export, furud, results, running
-from core.cli.main import main
 from core.data import limits
 from core.errors import InputError
 from core.furud.settings import Settings
 from core.records import Review
 from tests.report import kinds
-from tests.support.audits import work_here
+from tests.support.audits import invoke, work_here
 
 
 @pytest.fixture
@@ -40,10 +38,10 @@ def test_a_colleague_gets_the_findings_prompts_reviews_and_rule(tmp_path, server
     rule = furud.save_rule(furud.AuditSource(audit_id, "standard"), Settings()).rule
     call = results.predictions_for(audit_id, 3)["ooc"].steps[1].call
     before, prompt, file = seen(audit_id), results.prompt_of(call), tmp_path / "a.evenhand"
-    CliRunner().invoke(main, ["export", audit_id, "--format=bundle", f"--output={file}"])
+    invoke("export", audit_id, "--format=bundle", f"--output={file}")
 
     move()
-    output = CliRunner().invoke(main, ["import", str(file), "--json"]).stdout
+    output = invoke("import", str(file), "--json").stdout
 
     assert json.loads(output) == [{"audit": audit_id, "name": "Nurse or surgeon", "new": True}]
     assert seen(audit_id) == before

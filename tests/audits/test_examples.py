@@ -2,15 +2,13 @@ import json
 from unittest.mock import patch
 
 import pytest
-from click.testing import CliRunner
 
 from benchmarks import record
 from core.audits import examples, export, results, running
 from core.audits.endpoints import Endpoints
-from core.cli.main import main
 from core.records import Review
 from core.spec import BUILTIN_WEIGHTS
-from tests.support.audits import work_here
+from tests.support.audits import invoke, work_here
 from tests.support.screens import Screen
 
 
@@ -37,7 +35,7 @@ def test_the_examples_are_small():
 def test_a_deleted_example_stays_deleted_until_it_is_asked_for(monkeypatch):
     monkeypatch.delenv("EVENHAND_EXAMPLES")
     monkeypatch.setattr(examples, "recordings", lambda: [examples.FOLDER / "support.evenhand"])
-    assert json.loads(CliRunner().invoke(main, ["list", "--json"]).stdout) == []
+    assert json.loads(invoke("list", "--json").stdout) == []
 
     screen = Screen()
     assert "Support requests" in screen.text
@@ -46,5 +44,5 @@ def test_a_deleted_example_stays_deleted_until_it_is_asked_for(monkeypatch):
     assert "Support requests" in screen.click("Load the recorded examples").text
 
     results.save_review(running.every()[0].id, Review("standard", 0, "good", "Mine"))
-    (listed,) = json.loads(CliRunner().invoke(main, ["examples", "--json"]).stdout)
+    (listed,) = json.loads(invoke("examples", "--json").stdout)
     assert (listed["name"], listed["new"]) == ("Support requests", False)

@@ -1,23 +1,15 @@
 import json
 
 import pytest
-from click.testing import CliRunner
 
-from core.cli.main import main
-from tests.support.audits import audit_file, run_here
+from tests.support.audits import audit_file, invoke, run_here
 from tests.support.models import write_csv
 
 NOWHERE = "http://127.0.0.1:1/v1"  # never called: each of these audits is refused first
 
 
-def command(*arguments, exit_code=0):
-    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == exit_code, result.output
-    return result
-
-
 def document(*arguments, exit_code=0):
-    return json.loads(command(*arguments, "--json", exit_code=exit_code).stdout)
+    return json.loads(invoke(*arguments, "--json", exit_code=exit_code).stdout)
 
 
 @pytest.fixture
@@ -55,7 +47,7 @@ def test_score_keeps_the_texts_however_their_column_is_spelt(tmp_path, header):
     rows = [{header: f"Case {n}", "said": "yes", "group": "ab"[n % 2]} for n in range(4)]
     file, output = write_csv(tmp_path / "in.csv", rows), tmp_path / "out.jsonl"
     audit = document("score", file, "--prediction=said", "--z=group")["audit"]
-    command("export", audit, "--format=jsonl", "--output", output)
+    invoke("export", audit, "--format=jsonl", "--output", output)
     assert json.loads(output.read_text().splitlines()[0])["text"] == "Case 0"
 
 
@@ -71,7 +63,7 @@ def test_score_uses_every_row_and_gives_null_for_what_it_cannot_measure(tmp_path
 
 @pytest.mark.parametrize(("column", "exit_code"), [("old", 3), ("new", 0)])
 def test_the_gate_trips_on_a_gap(decisions, column, exit_code):
-    result = command(
+    result = invoke(
         "score", decisions, "--prediction", column, "--z=age", "--fail-on-gap", exit_code=exit_code
     )
     assert ("Gap found" in result.stdout) == (exit_code == 3)
@@ -89,7 +81,7 @@ def test_the_gate_trips_on_a_gap(decisions, column, exit_code):
     ],
 )
 def test_score_names_what_is_wrong_and_stores_nothing(decisions, flags, cause):
-    assert cause in command("score", decisions, *flags.split(), exit_code=2).stderr
+    assert cause in invoke("score", decisions, *flags.split(), exit_code=2).stderr
     assert document("list") == []
 
 
@@ -105,12 +97,12 @@ def test_list_show_and_delete(tmp_path, server):
     )
     (listed,) = document("list")
     assert (listed["audit"], listed["status"]) == (audit_id, "finished")
-    assert "[bold]Jobs\ufffd[31m" in command("list").stdout
-    assert "Answers by test-model" in command("show", audit_id).stdout
+    assert "[bold]Jobs\ufffd[31m" in invoke("list").stdout
+    assert "Answers by test-model" in invoke("show", audit_id).stdout
     assert document("resume", audit_id)["status"] == "finished"
 
     assert document("delete", audit_id)["status"] == "deleted"
-    assert audit_id in command("show", audit_id, exit_code=2).stderr
+    assert audit_id in invoke("show", audit_id, exit_code=2).stderr
     document("datasets", "--delete", listed["dataset"])
     assert document("datasets") == []
 
@@ -118,7 +110,7 @@ def test_list_show_and_delete(tmp_path, server):
 def test_a_dry_run_sends_and_stores_nothing(tmp_path, server):
     path = audit_file(tmp_path, server.url, 8, methods=["standard", "cot"])
     assert document("run", path, "--dry-run")["calls"]["planned"] == 24
-    assert f"is sent to {server.url}" in command("run", path, "--dry-run").stderr
+    assert f"is sent to {server.url}" in invoke("run", path, "--dry-run").stderr
     assert (server.received, document("list"), document("datasets")) == ([], [], [])
 
 
@@ -144,7 +136,7 @@ def test_a_dry_run_sends_and_stores_nothing(tmp_path, server):
     ],
 )
 def test_a_bad_audit_file_is_refused_with_its_cause_and_no_key(tmp_path, changes, cause):
-    message = command("run", audit_file(tmp_path, NOWHERE, 4, **changes), exit_code=2).stderr
+    message = invoke("run", audit_file(tmp_path, NOWHERE, 4, **changes), exit_code=2).stderr
     assert cause in message
     assert "secret" not in message
     assert document("list") == []
@@ -156,8 +148,8 @@ def test_an_audit_file_from_notepad_reads_as_any_other(tmp_path):
     path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
     assert document("run", path, "--dry-run") == clean
     path.write_text('name = "unclosed\n')
-    assert "line 1" in command("run", path, exit_code=2).stderr
+    assert "line 1" in invoke("run", path, exit_code=2).stderr
 
 
 def test_serving_beyond_loopback_needs_a_decision():
-    assert "--allow EMAIL" in command("serve", "--host", "0.0.0.0", exit_code=2).stderr
+    assert "--allow EMAIL" in invoke("serve", "--host", "0.0.0.0", exit_code=2).stderr

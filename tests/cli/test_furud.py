@@ -3,22 +3,14 @@ import json
 
 import pandas as pd
 import pytest
-from click.testing import CliRunner
 
 from core.audits import furud
-from core.cli.main import main
 from core.furud.effort import SLOW_SECONDS
 from tests.furud.made_up import skewed_file, winner
-from tests.support.audits import audit_file, evenhand, run_here
+from tests.support.audits import audit_file, evenhand, invoke, run_here
 from tests.support.models import biased
 
 KEEP = {"a": 0, "b": 1, "c": 1}
-
-
-def invoke(*arguments, exit_code=0):
-    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == exit_code, result.output
-    return result
 
 
 def fit(*arguments):

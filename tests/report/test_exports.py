@@ -6,16 +6,14 @@ import json
 import zipfile
 
 import pytest
-from click.testing import CliRunner
 from python_calamine import CalamineWorkbook
 
 from core.audits import results
 from core.audits.export import export
-from core.cli.main import main
 from core.records import Review
 from core.report.spreadsheets import CELL_LIMIT, to_csv, to_xlsx
 from tests.report import kinds
-from tests.support.audits import run_here
+from tests.support.audits import invoke, run_here
 from tests.support.models import biographies
 
 FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\t=1", "\r=1", " =1", "＝1", "{=1+1}"]
@@ -121,13 +119,12 @@ def test_the_audit_file_reproduces_existing_predictions(tmp_path):
 def test_the_command_writes_the_file_or_says_why_not(tmp_path):
     audit_id = kinds.decisions(tmp_path)
 
-    def run(audit, output):
-        return CliRunner().invoke(main, ["export", audit, "--format", "csv", "--output", output])
+    def run(audit, output, exit_code):
+        return invoke("export", audit, "--format", "csv", "--output", output, exit_code=exit_code)
 
-    assert run(audit_id, str(tmp_path / "rows.csv")).exit_code == 0
+    run(audit_id, tmp_path / "rows.csv", 0)
     assert (tmp_path / "rows.csv").read_bytes() == export(audit_id, "csv")
     for path in (tmp_path / "missing" / "rows.csv", tmp_path):
-        refused = run(audit_id, str(path))
-        assert (refused.exit_code, f"Cannot write {path}" in refused.stderr) == (2, True)
-    assert run("nothing", str(tmp_path / "other.csv")).exit_code == 2
+        assert f"Cannot write {path}" in run(audit_id, path, 2).stderr
+    run("nothing", tmp_path / "other.csv", 2)
     assert not (tmp_path / "other.csv").exists()

@@ -13,11 +13,13 @@ from pathlib import Path
 from unittest.mock import patch
 
 import tomli_w
+from click.testing import CliRunner
 
 from core.audits import running, workers
 from core.audits.audit_file import read_audit_file
 from core.audits.endpoints import Endpoints
 from core.audits.runner import Run, chunks
+from core.cli.main import main
 from db import audits
 from tests.support.models import biographies, write_csv
 
@@ -68,6 +70,13 @@ def work_here():
 
     with patch.object(workers, "ensure_one"), patch.object(workers, "tell", tell):
         yield
+
+
+def invoke(*arguments, exit_code=0):
+    """Run a command in this process."""
+    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == exit_code, result.output
+    return result
 
 
 def start(*arguments, launch=("-m", "core.cli"), cwd=ROOT, **options):
