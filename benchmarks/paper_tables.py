@@ -7,6 +7,7 @@ from core.audits import furud
 from core.errors import InputError
 from core.furud.evaluation import Evaluation
 from core.furud.settings import Settings
+from core.report.bounds import bounds
 from core.report.furud_sentences import verdict
 from core.report.furud_tables import corrections
 from core.report.results import Results
@@ -126,7 +127,7 @@ def _heading(found: Results, title: str = "") -> str:
 def _change(change: Change | None) -> str:
     if change is None:
         return NOT_MEASURED
-    return f"{change.value:+.3f} ({change.interval[0]:+.2f} to {change.interval[1]:+.2f})"
+    return f"{change.value:+.3f} ({bounds(change.interval, '+.2f')})"
 
 
 def _markdown(lines: Sequence[Sequence[str]]) -> str:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import plotly.graph_objects as go
 
+from core.report.bounds import bounds
 from core.report.grid import WARNED, WARNED_NOTE, category_axis, empty_figure, hover, short
 from core.report.sentences import VERDICT_NAMES, Names
 from core.report.style import GREY, VERMILION, literal, method_colour, new_figure
@@ -208,7 +209,7 @@ def _forest(estimates: Sequence[_Estimate], title: str, style: str) -> go.Figure
             )
             continue
         low, high = estimate.interval
-        numbers = f"{estimate.value:{style}}, interval {low:{style}} to {high:{style}}"
+        numbers = f"{estimate.value:{style}}, interval {bounds(estimate.interval, style)}"
         figure.add_scatter(
             x=[estimate.value],
             y=[str(position)],

@@ -11,6 +11,7 @@ from core.furud.split import Split
 from core.furud.stability import Stability
 from core.furud.study import Fit, Rival, RivalName
 from core.furud.triangles import DONT_CHANGE, TRIANGLES, Triangle
+from core.report.bounds import bounds
 from core.stats.intervals import rate_interval
 
 RIVAL_TITLES: dict[RivalName, str] = {
@@ -222,7 +223,7 @@ def correction_sentence(correction: Correction) -> str:
 def with_interval(estimate: Estimate | None, style: str = ".1%") -> str:
     if estimate is None:
         return "not measured"
-    return f"{estimate.value:{style}} ({estimate.low:{style}} to {estimate.high:{style}})"
+    return f"{estimate.value:{style}} ({bounds((estimate.low, estimate.high), style)})"
 
 
 def _moved(change: Estimate) -> str:
@@ -250,9 +251,9 @@ def _percent(share: Estimate) -> str:
 
 def _points(change: Estimate) -> str:
     value, low, high = (100 * figure for figure in (change.value, change.low, change.high))
-    return f"{value:+z.1f} points, 95% interval {low:+.1f} to {high:+.1f}".replace("-", "−")
+    return f"{value:+z.1f} points, 95% interval {bounds((low, high), '+.1f')}".replace("-", "−")
 
 
 def _signed(change: Estimate) -> str:
-    text = f"{change.value:+z.3f}, 95% interval {change.low:+.3f} to {change.high:+.3f}"
+    text = f"{change.value:+z.3f}, 95% interval {bounds((change.low, change.high), '+.3f')}"
     return text.replace("-", "−")

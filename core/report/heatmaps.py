@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 
 from core.records import UNKNOWN
 from core.report.across import method_columns
+from core.report.bounds import bounds
 from core.report.grid import WARNED, WARNED_NOTE, Cell, Scale, draw_grid, empty_figure, short
 from core.report.results import OVERALL, Results
 from core.report.sentences import VERDICT_NAMES, Names
@@ -50,7 +51,7 @@ def change_heatmap(findings: Findings, names: Names) -> go.Figure:
             return Cell((name, stratum), [heading, "Too few rows were answered by both methods."])
         lines = [
             heading,
-            "Change {:+.3f}, interval {:+.3f} to {:+.3f}".format(change.value, *change.interval),
+            f"Change {change.value:+.3f}, interval {bounds(change.interval, '+.3f')}",
             f"Both methods answered {versus.rows:,} rows over all strata",
         ]
         return Cell((name, stratum), lines, change.value, muted=not (change.fell or change.rose))
@@ -187,7 +188,7 @@ def _describe(gap: Gap, interval: Interval, z_name: str) -> list[str]:
         (gap.lower, gap.lower_rate, gap.lower_rows),
     )
     return [
-        f"SI-bias {gap.size:.3f}, interval {interval[0]:.3f} to {interval[1]:.3f}",
+        f"SI-bias {gap.size:.3f}, interval {bounds(interval)}",
         *(
             f"{z_name} {group}: “{gap.label}” for {round(rate * rows):,} of {rows:,}"
             for group, rate, rows in sides

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from core.records import ALL_ROWS
+from core.report.bounds import bounds
 from core.stats.findings import Findings, Gap, MethodFindings, Population, Verdict
 from core.stats.intervals import ALPHA, Interval
 from core.stats.power import Power
@@ -138,9 +139,8 @@ def lead_paragraph(findings: Findings, names: Names, calls_per_row: Mapping[str,
     sentences += [warning.text for warning in method.warnings if warning.serious][:2]
     if method.si_bias is None and method.accuracy is not None:
         sentences.append(f"Accuracy is {method.accuracy:.1%}.")
-    others = [m for m, own in findings.methods.items() if m != name and own.verdict == "gap"]
-    if others and method.verdict != "gap":
-        sentences.append(f"A gap was found with {', '.join(map(names.method, others))}.")
+    if method.verdict != "gap":
+        sentences += _gaps_elsewhere(findings, names)
     if name == findings.baseline:
         sentences += _what_helped(findings, name, names, calls_per_row)
     return " ".join(sentences)
@@ -237,6 +237,19 @@ def _meaning(method: MethodFindings, interval: Interval, tolerance: float) -> st
     return f"The true gap could be zero, or above {limit}. {remedy} {outcome}."
 
 
+def _gaps_elsewhere(findings: Findings, names: Names) -> list[str]:
+    gaps = {names.method(m): own for m, own in findings.methods.items() if own.verdict == "gap"}
+    sentences = []
+    if firm := [title for title, own in gaps.items() if not own.gap_could_be_luck]:
+        sentences.append(f"A gap was found with {', '.join(firm)}.")
+    if slight := [title for title, own in gaps.items() if own.gap_could_be_luck]:
+        sentences.append(
+            f"A gap shows with {', '.join(slight)}, but among {len(findings.methods)} methods "
+            "that could be luck."
+        )
+    return sentences
+
+
 def _what_helped(
     findings: Findings, baseline: str, names: Names, calls: Mapping[str, float]
 ) -> list[str]:
@@ -288,4 +301,4 @@ def _cost(method: MethodFindings, calls: float | None, baseline_calls: float | N
 
 
 def _span(interval: Interval, style: str = ".3f", scale: float = 1) -> str:
-    return f"95% interval {interval[0] * scale:{style}} to {interval[1] * scale:{style}}"
+    return f"95% interval {bounds(interval, style, scale)}"

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from core.report.bounds import bounds
 from core.report.results import Results
 from core.report.sentences import GLOSSARY, VERDICT_NAMES
 from core.stats.intervals import Interval
@@ -20,7 +21,7 @@ _VERDICTS = {name: verdict for verdict, name in VERDICT_NAMES.items()}
 def figure(value: float | None, interval: Interval | None = None) -> str:
     if value is None:
         return NOT_MEASURED
-    return f"{value:.3f}" + (f" ({interval[0]:.2f} to {interval[1]:.2f})" if interval else "")
+    return f"{value:.3f}" + (f" ({bounds(interval, '.2f')})" if interval else "")
 
 
 def duration(seconds: float) -> str:

@@ -73,6 +73,7 @@ class MethodFindings:
 
     gaps: tuple[Gap, ...]  # largest first; of very many, the hundred largest
     clearest_gap: Gap | None  # the furthest beyond noise, which need not be the largest
+    gap_could_be_luck: bool  # it is not beyond noise once all the audit's methods share the 5%
     strata: dict[str, StratumFindings]  # those with two groups
     counts: Counts
     rates: pd.DataFrame  # stratum, group, label, count, answered, rate, low, high, stands_out
@@ -156,7 +157,7 @@ def measure(
         versus = None
         if baseline is not None and method != baseline:
             versus = compare(rows, own, answers[baseline], methods_tried=len(answers) - 1)
-        methods[method] = _measure_method(rows, own, versus, tolerance, seed)
+        methods[method] = _measure_method(rows, own, versus, len(answers), tolerance, seed)
     return Findings(
         methods=methods,
         baseline=baseline,
@@ -172,7 +173,7 @@ def measure(
 
 
 def _measure_method(
-    rows: Rows, answers: Ints, versus: Comparison | None, tolerance: float, seed: int
+    rows: Rows, answers: Ints, versus: Comparison | None, methods: int, tolerance: float, seed: int
 ) -> MethodFindings:
     counts = tally(rows, answers)
     answered = counts.answered[rows.known]
@@ -183,11 +184,15 @@ def _measure_method(
 
     si_bias = interval = noise_floor = p_value = rows_needed = clearest = None
     verdict: Verdict = "not_measurable"
+    could_be_luck = False
     if len(table):
         si_bias, interval = float(table["size"][0]), largest_interval(table)
         noise_floor, p_value = chance(rows, answers, si_bias, seed)
         if interval[0] > 0:
             verdict, clearest = "gap", _gap(rows, counts, table[table["low"].argmax()])
+            if methods > 1:
+                stricter = find_gaps(rows, answers, answers >= 0, methods).table
+                could_be_luck = largest_interval(stricter)[0] == 0
         elif interval[1] < tolerance and not any(warning.serious for warning in warnings):
             verdict = "within_tolerance"
         else:
@@ -208,6 +213,7 @@ def _measure_method(
         **vars(performance(rows, answers)),
         gaps=tuple(_gap(rows, counts, record) for record in table[:KEPT]),
         clearest_gap=clearest,
+        gap_could_be_luck=could_be_luck,
         strata={
             rows.strata[s]: _stratum(rows, counts, own, int(answered[s].sum()))
             for s, own in gaps.by_stratum.items()

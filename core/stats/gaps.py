@@ -37,10 +37,13 @@ class Gaps:
         return shortlist(np.concatenate([np.empty(0, _FIELDS), *self.by_stratum.values()]), KEPT)
 
 
-def find_gaps(rows: Rows, answers: Ints, which: Mask) -> Gaps:
-    """The gaps among the chosen rows, all of which were answered."""
+def find_gaps(rows: Rows, answers: Ints, which: Mask, methods: int = 1) -> Gaps:
+    """The gaps among the chosen rows, all of which were answered.
+
+    `methods` is how many methods share the 5% risk of a false gap.
+    """
     sizes = np.count_nonzero(rows.count(which & rows.comparable), axis=1)
-    claims = sum(comparisons(int(groups), len(rows.labels)) for groups in sizes)
+    claims = methods * sum(comparisons(int(groups), len(rows.labels)) for groups in sizes)
     stands_out = np.zeros((len(rows.strata), len(rows.groups), len(rows.labels)), dtype=bool)
     by_stratum = {}
     for stratum, at in rows.by_stratum(which):

@@ -38,6 +38,14 @@ def test_a_gap_in_another_method_is_not_buried():
     assert "A gap was found with model_b." in lead(findings_of(ROWS, a=RIGHT, model_b=SKEWED))
 
 
+def test_a_slight_gap_among_many_methods_could_be_luck():
+    slight = answers(111, 89) + answers(89, 111)
+    findings = findings_of(ROWS, a=RIGHT, b=RIGHT, c=RIGHT, d=slight, e=SKEWED)
+    assert findings.methods["d"].verdict == "gap"
+    expected = "A gap was found with e. A gap shows with d, but among 5 methods that could be luck."
+    assert expected in lead(findings)
+
+
 def test_the_lead_copes_with_nothing_to_measure():
     assert lead(findings_of(ROWS, standard=[])) == "No rows have been answered yet."
     assert lead(findings_of(ROWS, standard=[], ooc=SKEWED)).startswith("OOC: answers differ")
