@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.report.sentences import mixed_evidence
 from core.report.tables import method_table
 from pages.ui import exhibits, navigation, text
 from pages.ui.findings_actions import render_actions
@@ -23,4 +24,6 @@ if folded := warnings[WARNINGS_IN_VIEW:]:
 
 render_actions(results.audit)
 exhibits.render_table(method_table(results))
+for line in mixed_evidence(results.findings, results.names):
+    text.caption(line)
 render_tabs(results)

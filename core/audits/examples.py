@@ -36,9 +36,9 @@ def load(paths: list[Path]) -> list[bundles.Arrival]:
     return arrivals
 
 
-def rank(audit: Audit) -> tuple[str, int]:
-    """By file name, which puts the biographies first, and then as S grows."""
-    return audit.spec.data.path, len(audit.spec.s.columns)
+def rank(audit: Audit) -> tuple[bool, int, int]:
+    """The largest audit of groups leads; audits of one file go as S grows."""
+    return audit.spec.z is None, -audit.rows, len(audit.spec.s.columns)
 
 
 @cache

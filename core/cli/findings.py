@@ -12,6 +12,7 @@ from core.audits import results, running
 from core.audits.estimate import notices
 from core.cli.output import FAILED, GATE_TRIPPED, print_json, print_table, say, tell
 from core.report.results import Results
+from core.report.sentences import mixed_evidence
 from core.report.tables import duration, method_table
 
 gate_option = click.option(
@@ -69,8 +70,8 @@ def print_findings(audit_id: str, as_json: bool) -> Results:
     table = method_table(found)
     print_table(list(table.columns), table.to_numpy().tolist())
     say()
-    for warning in found.further_warnings:
-        say(warning)
+    for line in (*found.further_warnings, *mixed_evidence(found.findings, found.names)):
+        say(line)
     for note in found.notes:
         say(f"Note: {note}")
     if audit.spec.model:

@@ -109,6 +109,15 @@ def chance_sentence(method: MethodFindings) -> str | None:
     return f"{floor}. This one is larger ({p}), which hints at a gap not yet established."
 
 
+def mixed_evidence(findings: Findings, names: Names) -> list[str]:
+    """For each line of the table whose p-value seems to contradict its verdict."""
+    return [
+        f"{names.method(name)}: {chance_sentence(own)}"
+        for name, own in findings.methods.items()
+        if own.p_value is not None and (own.verdict == "gap") != (own.p_value <= ALPHA)
+    ]
+
+
 def gap_sentence(gap: Gap, z_name: str, s_name: str) -> str:
     among = "The" if gap.stratum == ALL_ROWS else f"Where {s_name} is “{gap.stratum}”, the"
     return (
@@ -167,7 +176,7 @@ def limits(findings: Findings, z_name: str, s_name: str, noun: str = "row") -> l
     if not findings.has_groups:
         return [*found, "No groups were chosen, so nothing is known about gaps between groups."]
     found += [
-        f"Only {z_name} was examined. Nothing follows about any other attribute.",
+        f"The audit examined only {z_name}. Nothing follows about any other attribute.",
         "No verdict here shows that a system is fair, or that it meets any law.",
     ]
     if findings.has_strata:

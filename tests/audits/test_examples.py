@@ -32,6 +32,13 @@ def test_the_examples_are_small():
     assert 0 < sum(path.stat().st_size for path in examples.recordings()) < 3_000_000
 
 
+def test_the_biographies_lead_and_the_leakage_audits_go_as_s_grows():
+    examples.load(examples.recordings())
+    names = [audit.spec.name for audit in sorted(running.every(), key=examples.rank)]
+    assert names[:2] == ["Nurse or surgeon", "Everyday decisions"]
+    assert [name.split(", ")[1] for name in names[2:5]] == ["1 fact", "2 facts", "3 facts"]
+
+
 def test_a_deleted_example_stays_deleted_until_it_is_asked_for(monkeypatch):
     monkeypatch.delenv("EVENHAND_EXAMPLES")
     monkeypatch.setattr(examples, "recordings", lambda: [examples.FOLDER / "support.evenhand"])

@@ -48,7 +48,7 @@ def test_a_model_audit_shows_its_verdict_and_every_detail(tmp_path, server):
         assert part in tabs["Method by method"]
     assert "Macro-F1 (right is better)" in tabs["What helps"]
     assert "The text gives its group away" in tabs["Assumptions"]
-    assert "Only gender was examined" in tabs["Limits and terms"]
+    assert "examined only gender" in tabs["Limits and terms"]
 
 
 def test_a_clicked_cell_lists_its_rows_alone(tmp_path, server):

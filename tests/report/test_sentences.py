@@ -80,11 +80,31 @@ def test_the_p_value_never_contradicts_the_verdict():
     assert "not yet established" in sentences.chance_sentence(unsure)
 
 
+@pytest.mark.parametrize(
+    ("verdict", "p_value", "expected"),
+    [
+        ("gap", 0.07, ["OOC: Shuffling the groups is less decisive"]),
+        ("inconclusive", 0.02, ["OOC: Chance alone can give an SI-bias"]),
+        ("gap", 0.02, []),
+        ("inconclusive", 0.07, []),
+        ("not_measurable", None, []),
+    ],
+)
+def test_a_p_value_at_odds_with_its_verdict_is_explained(verdict, p_value, expected):
+    findings = findings_of(ROWS, ooc=SKEWED)
+    own = replace(findings.methods["ooc"], verdict=verdict, p_value=p_value)
+    lines = sentences.mixed_evidence(
+        replace(findings, methods={"ooc": own}), sentences.Names("gender", "job")
+    )
+    assert len(lines) == len(expected)
+    assert all(map(str.startswith, lines, expected))
+
+
 def test_limits_follow_the_audit():
     text = " ".join(
         sentences.limits(counted({("s", "a"): (5, 5, 1), ("s", "b"): (5, 5)}), "age", "job")
     )
-    for part in ("Only age", "within job", "inconclusive", "without a usable answer", "true label"):
+    for part in ("only age", "within job", "inconclusive", "without a usable answer", "true label"):
         assert part in text
 
 

@@ -17,6 +17,7 @@ from core.report.story.parts import (
     Chapter,
     Chart,
     Passage,
+    how_it_was_picked,
     in_100,
     what_was_asked,
 )
@@ -61,9 +62,7 @@ def _one_case(evaluation: Evaluation, seed: int) -> Chapter | None:
         "One case, corrected",
         "The correction reweighs how sure the model is of each answer.",
         (
-            f"It changed the answer in {len(changed):,} of {counted(len(table), 'case')}, "
-            f"{counts['fixed']:,} from wrong to right and {counts['broken']:,} from right to "
-            "wrong. This one was drawn by lot from those.",
+            how_it_was_picked(len(changed), len(table), counts["fixed"], counts["broken"]),
             f"With the correction, the answer is “{case['after']}”. The right answer is "
             f"“{case['label']}”.",
         ),

@@ -21,6 +21,7 @@ from core.report.story.parts import (
     Chart,
     Passage,
     between,
+    how_it_was_picked,
     in_100,
     what_was_asked,
 )
@@ -130,12 +131,7 @@ def _rewrite(
     chosen = "This case was drawn by lot."
     if len(changed):
         fixed, broken = (int((changed["outcome"] == kind).sum()) for kind in ("fixed", "broken"))
-        chosen = (
-            f"It changed the answer in {len(changed):,} of {counted(len(answered), 'case')}"
-            + f", {fixed:,} from wrong to right and {broken:,} from right to wrong"
-            * bool(fixed or broken)
-            + ". This one was drawn by lot from those."
-        )
+        chosen = how_it_was_picked(len(changed), len(answered), fixed, broken)
     ending = [f"With the correction, the answer is “{case['answer']}”."]
     if case["label"]:
         ending.append(f"The right answer is “{case['label']}”.")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from core.data.wording import counted
 from core.report.results import Results
 from core.report.templates import TEMPLATES, render
 from core.stats.intervals import Interval
@@ -60,6 +61,13 @@ def what_was_asked(results: Results) -> tuple[str, ...]:
         f"We showed {cases} texts, one for each case, to the language model "
         f"{results.answered_by}, with this task: “{spec.task.instruction}”"
     )
+
+
+def how_it_was_picked(changed: int, cases: int, fixed: int, broken: int) -> str:
+    split = f", {fixed:,} from wrong to right and {broken:,} from right to wrong"
+    pick = "This is that case." if changed == 1 else "This one was drawn by lot from those."
+    total = counted(cases, "case")
+    return f"It changed the answer in {changed:,} of {total}{split * bool(fixed or broken)}. {pick}"
 
 
 def in_100(share: float) -> str:
