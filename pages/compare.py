@@ -37,11 +37,11 @@ found = [results.load(audit_id) for audit_id in chosen]
 with answer:
     text.lead(across.lead(found))
     text.caption(f"{across.UNTESTED} Click a heatmap cell to open its findings.")
-for number, exhibit in enumerate(invariance_as_s_grows(found)):
-    exhibits.render(exhibit, f"invariance-{number}")
 if cell := charts.clicked(compare_heatmap(found), "compare", "SI-bias by audit and method"):
     audit_id, method = cell
     navigation.go("findings", audit=audit_id, **({"method": method} if method else {}))
+for number, exhibit in enumerate(invariance_as_s_grows(found)):
+    exhibits.render(exhibit, f"invariance-{number}")
 if len(audits) == 1:
     label = "Duplicate this audit with another Z or model, from its findings"
     navigation.link("findings", label, audit=chosen[0])

@@ -99,8 +99,7 @@ def chance_sentence(method: MethodFindings) -> str | None:
             return f"{floor}; this one is larger ({p})."
         return (
             f"Shuffling the groups is less decisive ({p}), since it looks only at the size of "
-            "the largest gap. The verdict weighs each gap by its own rows; more rows would "
-            "make it firmer."
+            "the largest gap. The verdict weighs each gap by its own rows. Confirm it on new rows."
         )
     if method.p_value > ALPHA:
         return f"{floor}, so it could explain this one ({p})."

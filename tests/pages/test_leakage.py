@@ -42,7 +42,7 @@ def test_compare_plots_ci_probability_as_s_grows(server):
     with work_here():
         for planned in plans(TASKS / "colour.toml", ModelSpec(name="m", base_url=server.url)):
             running.submit(planned)
-    plot = Screen("compare").figures[0]
+    plot = Screen("compare").figures[-1]
     assert plot["layout"]["xaxis"]["ticktext"] == [
         "fact 1",
         "fact 1 × fact 2",
