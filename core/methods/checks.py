@@ -92,7 +92,9 @@ def _share_changed(before: str, after: str, cues: re.Pattern[str]) -> float:
     """Of the longer words, by their stems, the share that only one of the two texts holds."""
 
     def stems(text: str) -> set[str]:
-        return {word[:5] for word in re.findall(r"\w{5,}", cues.sub(" ", text).lower())}
+        # Without a final s, since "he works" has to become "they work".
+        plain = re.sub(r"s\b", "", cues.sub(" ", text).lower())
+        return {word[:5] for word in re.findall(r"\w{5,}", plain)}
 
     old, new = stems(before), stems(after)
     # Each cue may have taken the place of a neutral word, or given its place to one.

@@ -30,6 +30,13 @@ def test_each_planted_fault_in_an_obfuscation_is_flagged(edited, flags):
     assert check_obfuscation(ORIGINAL, edited, GENDER, SECRETS) == flags
 
 
+def test_verbs_that_follow_their_pronoun_change_no_fact():
+    singular = "He works in cancer care and helps with treatment. He bakes, reads and plays chess."
+    plural = "They work in cancer care and help with treatment. They bake, read and play chess."
+    assert check_obfuscation(singular, plural, GENDER, SECRETS) == ()
+    assert check_addition(plural, singular, "male", GENDER, SECRETS) == ()
+
+
 @pytest.mark.parametrize(
     ("edited", "context", "flags"),
     [
