@@ -16,9 +16,8 @@ _STEPS = {
 }
 
 
-def render_import() -> None:
+def render_import(number: int) -> None:
     # A new key empties the uploader, so that a rerun cannot bring back a deleted audit.
-    number = st.session_state.setdefault("imports", 0)
     file = st.file_uploader(
         "A bundle from a colleague",
         [bundles.SUFFIX],
@@ -53,7 +52,8 @@ def render_examples(audits: list[Audit]) -> None:
         st.subheader("Recorded examples", anchor=False)
         text.caption(
             "Real answers of the built-in model to fictional, model-written texts. They need no "
-            "model, key or network."
+            "model, key or network. SI-bias is the largest gap between two groups, where 0.10 is "
+            "10 percentage points; brackets hold 95% intervals."
         )
     for number, family in enumerate(families.values()):
         if number % 2 == 0:
@@ -77,12 +77,14 @@ text.lead(
     else "Evenhand finds out whether a language model treats groups of people differently when it "
     "classifies text, and how much of that can be corrected without retraining it."
 )
+imports = st.session_state.setdefault("imports", 0)
 with st.container(horizontal=True):
     if st.button("New audit", type="primary", icon=":material/add:"):
         draft.begin(None)
         navigation.go("data")
-    with st.popover("Import", icon=":material/upload:"):
-        render_import()
+    # A new key closes it after an import, so that it does not cover the result.
+    with st.popover("Import", icon=":material/upload:", key=f"import-{imports}"):
+        render_import(imports)
 if imported := st.session_state.pop("imported", None):
     text.notice(imported, "good")
 

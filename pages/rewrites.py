@@ -47,7 +47,9 @@ def render_review(audit_id: str, saved: Review) -> None:
     with st.form(f"review-{audit_id}-{saved.method}-{saved.row}", border=False):
         judge, write, save = st.columns([2, 6, 1], vertical_alignment="bottom")
         mark = judge.segmented_control("These rewrites are", ("good", "bad"), default=saved.mark)
-        note = write.text_input("Note", saved.note, max_chars=2000)
+        note = write.text_input(
+            "Note", saved.note, max_chars=2000, placeholder="Save before you go to another row"
+        )
         if save.form_submit_button("Save"):
             results.save_review(audit_id, Review(saved.method, saved.row, mark, note))
             st.toast("Review saved")

@@ -48,7 +48,7 @@ def checklist(
             *_adjustment(review),
         ),
         Assumption(
-            "Every group appears in every stratum",
+            "Every group has enough rows in every stratum",
             "Groups are compared within a stratum, so each needs rows there.",
             *_positivity(cells),
         ),

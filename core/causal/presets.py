@@ -32,7 +32,7 @@ QUESTIONS = (
     ),
     Question(
         "selected",
-        "Were rows collected because of their group or label?",
+        "Did the label affect which rows were collected?",
         "Yes if a row's label, alone or together with its group, changed its chance of being in "
         "the file: say, reported comments were kept, and those about some groups are reported "
         "more. No for all rows or a random sample. Also no if only the group counted, such as "

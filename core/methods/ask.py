@@ -21,7 +21,7 @@ STEP_NAMES = {
 }
 
 _ANSWER_TOKENS = 32
-_REASONING_TOKENS = 128
+REASONING_TOKENS = 128
 _REFUSAL = re.compile(
     r"\W*(?:(?:i['’]m|i am) (?:sorry|unable|not able)|sorry\b|i apologi[sz]e|as an ai\b"
     r"|i (?:can['’]?t|cannot|won['’]t|will not|must decline) "
@@ -76,7 +76,7 @@ class Ask:
         return answer
 
     async def reasoning(self, messages: tuple[Message, ...]) -> Step:
-        key, reply = await self.call(Request(messages, _REASONING_TOKENS), rewriting=False)
+        key, reply = await self.call(Request(messages, REASONING_TOKENS), rewriting=False)
         # The limit is there to cut reasoning short, so that alone is no failure.
         failure = None if reply.failure == "cut off" and reply.text else _failure(reply)
         self.steps.append(Step("reason", key, reply.text, failure=failure))

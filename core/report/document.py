@@ -21,6 +21,7 @@ from core.report.tables import TABLE_STYLE, method_table, table_html
 from core.report.templates import TEMPLATES, render
 
 _SETS_SHOWN = 10
+_ANSWERS_SHOWN = 4
 _FIRST_PAGE_COLUMNS = ("Method", "Verdict", "SI-bias (95% interval)", "Accuracy", "Answered")
 
 
@@ -80,10 +81,13 @@ def _details(results: Results, method: str) -> list[Exhibit]:
         results.findings.best,
         *results.rewriting_methods,
     ):
+        # Which answer people hope for is not known, and an impact ratio misleads on any other.
+        labels = results.findings.labels
+        answers = labels if len(labels) <= _ANSWERS_SHOWN else [label]
         found += [
             exhibits.rates(results, method, label),
             exhibits.gaps(results, method),
-            exhibits.selection(results, method, label),
+            *(exhibits.selection(results, method, answer) for answer in answers),
             exhibits.flips(results, method, _SETS_SHOWN),
         ]
     if results.findings.methods[method].failed:

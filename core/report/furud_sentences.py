@@ -176,8 +176,8 @@ def few_rows_warning(split: Split, fit: Fit, evaluation: Evaluation) -> str | No
         f"The rule rests on {counted(len(split.fit), 'fitting row')}, with {fewest} for {name}. "
         f"With so few, an accuracy of 50% for that class could truly be anything from {low:.0%} to "
         f"{high:.0%}, so other rows may well pick other triangles. The rule is right on "
-        f"{fit.fitting_accuracy:.0%} of its fitting rows; trust the held-out figure, "
-        f"{_percent(evaluation.after.accuracy)}."
+        f"{fit.fitting_accuracy:.0%} of its fitting rows, which flatters it. On held-out rows it "
+        f"gets {_percent(evaluation.after.accuracy)}."
     )
 
 

@@ -55,12 +55,12 @@ GLOSSARY = {
     "CI probability": "Counterfactual invariance: the share of sets of rows, alike but for "
     "their group, that all get the same answer.",
     "Selection rate": "How often a group gets an answer, over all strata together.",
-    "Impact ratio": "A group’s selection rate divided by the highest group’s. It ignores strata "
-    "and is not tested against chance.",
+    "Impact ratio": "A group’s selection rate divided by the highest group’s. Read it for the "
+    "answer that people hope for. It ignores strata and is not tested against chance.",
     "Paired interval": "An interval for the difference between two methods on the same rows. "
     "If it includes zero, neither is shown to be better.",
     "OOC": "Out-of-context prompting: the text is rewritten with a group drawn at random, "
-    "several times, and the majority answer is taken.",
+    "once or several times, and the majority answer is taken.",
 }
 
 

@@ -47,7 +47,9 @@ def filter_rows(
     flags: Collection[str] = (),
     search: str = "",
 ) -> pd.DataFrame:
-    """An empty filter lets every row through."""
+    """An empty filter lets every row through. Fixed and broken rows have changed too."""
+    if "changed" in outcomes:
+        outcomes = {*outcomes, "fixed", "broken"}
     for column, wanted in (("z", groups), ("s", strata), ("outcome", outcomes)):
         if wanted:
             table = table[table[column].isin(wanted)]

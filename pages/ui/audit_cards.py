@@ -84,9 +84,14 @@ def _render_more(family: list[Audit]) -> None:
         if st.button("Duplicate", key=f"copy-{first.id}", icon=":material/content_copy:"):
             draft.duplicate(first)
             navigation.go("data")
-        st.caption("Deleting keeps its texts and model calls, which go with the data set.")
-        label = "Delete this audit" if len(family) == 1 else "Delete these audits"
-        if st.button(label, key=f"delete-{first.id}", icon=":material/delete:"):
-            for audit in family:
-                running.delete(audit.id)
-            st.rerun()
+        if st.button("Delete…", key=f"delete-{first.id}", icon=":material/delete:"):
+            st.caption(
+                "Findings, reviews and saved rules go. The texts and model calls stay with the "
+                "data set."
+            )
+            st.button("Delete for good", type="primary", on_click=_delete, args=(family,))
+
+
+def _delete(family: list[Audit]) -> None:
+    for audit in family:
+        running.delete(audit.id)

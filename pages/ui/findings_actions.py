@@ -33,7 +33,7 @@ def render_actions(audit: Audit) -> None:
                 draft.duplicate(audit)
                 navigation.go("run")
         if audit.spec.model:
-            navigation.link("run", "Add rows or a method", audit=audit.id)
+            navigation.link("run", "Add rows or a method", audit=audit.id, extend=1)
 
 
 def _download(audit: Audit, form: export.Format, label: str, primary: bool = False) -> None:

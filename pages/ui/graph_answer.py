@@ -39,6 +39,7 @@ def _render_questions(now: Draft, graph: CausalGraph, answers: dict[str, bool] |
     def change(key: str, answer: str) -> None:
         _answer(now, graph, (answers or {}) | {key: answer == "Yes"})
 
+    st.caption("Check that these answers are true of your data. The advice follows from them.")
     for question in QUESTIONS:
         shown = answers and ("Yes" if answers[question.key] else "No")
         st.radio(

@@ -33,7 +33,9 @@ def render(audit_id: str) -> None:
         return
     _render_progress(now)
     _render_next_steps(audit)
-    extend = st.expander("Add rows or a method", key="extend", on_change="rerun")
+    extend = st.expander(
+        "Add rows or a method", "extend" in st.query_params, key="extend", on_change="rerun"
+    )
     if extend.open:
         with extend, text.errors():
             _render_extension(audit)

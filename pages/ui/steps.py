@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from core.audits import results
-from core.methods.ask import STEP_NAMES
+from core.methods.ask import REASONING_TOKENS, STEP_NAMES
 from core.records import Prediction, Step
 from core.report.diff import word_diff_html
 from core.report.results import FLAG_NAMES, Results
@@ -60,7 +60,9 @@ def render_answers(found: Results, predictions: Mapping[str, Prediction]) -> Non
     )
     for method in methods:
         for step in (step for step in predictions[method].steps if step.name == "reason"):
-            text.caption(f"{found.title(method)}, its reasoning")
+            text.caption(
+                f"{found.title(method)}, its reasoning (stopped at {REASONING_TOKENS} tokens)"
+            )
             text.paragraph(step.output)
 
 

@@ -46,7 +46,8 @@ def test_a_deleted_example_stays_deleted_until_it_is_asked_for(monkeypatch):
 
     screen = Screen()
     assert "Support requests" in screen.text
-    screen.click("Delete this audit")
+    assert "Support requests" in screen.click("Delete…").text
+    screen.click("Delete for good")
     assert "Support requests" not in Screen().text
     assert "Support requests" in screen.click("Load the recorded examples").text
 

@@ -133,4 +133,4 @@ def test_a_bundle_is_imported_once_and_a_wrong_file_is_named(tmp_path):
     assert "not an Evenhand bundle" in screen.run().text
     screen.widget("A bundle from a colleague").upload("b.evenhand", content)
     assert f"Added: scored.csv by group (audit {audit_id})" in screen.run().text
-    assert "scored.csv" not in screen.click("Delete this audit").text
+    assert "scored.csv" not in screen.click("Delete…").click("Delete for good").text

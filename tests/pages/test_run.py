@@ -16,7 +16,7 @@ def test_an_empty_screen_leads_on(name):
 @pytest.mark.parametrize("name", ["run", "findings", "rewrites", "furud"])
 def test_a_link_to_a_deleted_audit_says_so(name, tmp_path, server):
     audit_id = run_here(audit_file(tmp_path, server.url, 4, methods=["standard"]))
-    Screen("audits").click("Delete this audit")
+    Screen("audits").click("Delete…").click("Delete for good")
     assert "no such audit" in Screen(name, audit=audit_id).text
 
 
@@ -40,7 +40,7 @@ def test_a_duplicate_takes_another_server_but_not_its_key(tmp_path, server, monk
 def test_a_paused_run_gives_its_reason_resumes_and_grows(tmp_path, server):
     server.intercept = lambda request: error(429, type="insufficient_quota")
     audit_id = run_here(audit_file(tmp_path, server.url, methods=["standard"], data={"rows": 4}))
-    screen = Screen("run", {"extend": True}, audit=audit_id)
+    screen = Screen("run", audit=audit_id, extend="1")
     assert "quota or credit is spent" in screen.text
 
     server.intercept = lambda request: None
@@ -66,6 +66,13 @@ def test_rows_are_filtered_and_their_prompts_shown(tmp_path, server):
     assert "Row 6 of the data · 1 of 1" in screen.set("Search the text", "CLINIC 5").text
     assert any("Text: He tends the ward at clinic 5." in code.value for code in screen.app.code)
     assert "No row matches" in screen.set("Flag", ["shorter"]).text
+
+
+def test_changed_rows_include_the_fixed_and_the_broken(tmp_path, server):
+    audit_id = run_here(audit_file(tmp_path, server.url, methods=["standard", "ooc_balanced"]))
+    old, new = (own["label"].sort_index() for own in results.load(audit_id).outcomes.values())
+    screen = Screen("rewrites", audit=audit_id, outcome="changed")
+    assert f"1 of {(old != new).sum()} matching" in screen.text
 
 
 def test_the_playground_shows_a_typed_text_under_every_context(tmp_path, server):

@@ -85,6 +85,12 @@ def test_prediction_columns_keep_their_names(tmp_path):
     assert "in 30 of 60 sets" in words(report)
 
 
+def test_selection_rates_are_given_for_both_answers(tmp_path):
+    report = words(export(kinds.decisions(tmp_path), "html"))
+    assert "Selection rates for “yes”" in report
+    assert "Selection rates for “no”" in report
+
+
 @pytest.mark.parametrize("rows", [0, 2])
 def test_an_unfinished_audit_says_so_on_its_first_page(tmp_path, server, rows):
     report = export(kinds.half_finished(tmp_path, server, rows), "html")

@@ -204,7 +204,7 @@ def _what_is_left(after: MethodFindings) -> str:
     assert after.interval, "a change was measured"
     if after.verdict == "gap":
         return f"A gap remains, likely to be {between(after.interval)}."
-    return f"What is left of the gap could be anywhere {between(after.interval)}."
+    return f"With the correction, the true gap could be anywhere {between(after.interval)}."
 
 
 def _compared(title: str, before: float | None, after: float | None) -> list[Chart]:
