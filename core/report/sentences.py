@@ -164,7 +164,7 @@ def power_sentence(power: Power, tolerance: float) -> str:
     return (
         f"{reach} (its smallest cell has {power.smallest_cell:,} rows). To settle whether the gap "
         f"is within {tolerance:g}, plan for about {power.rows_needed:,} rows, "
-        f"{power.rows_per_cell:,} a cell."
+        f"{power.rows_per_cell:,} a cell. Findings will refine that from the answers."
     )
 
 

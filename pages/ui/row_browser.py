@@ -105,6 +105,7 @@ def _render_list(
         pd.DataFrame(shown),
         hide_index=True,
         height=280,
+        column_config={"Flags": st.column_config.TextColumn(width="medium")},
         key="row-list",
         on_select=open_selected,
         selection_mode="single-row",
