@@ -1,5 +1,7 @@
 """Setting up an audit in a real browser, with a file that looks like markup."""
 
+import re
+
 import pandas as pd
 from playwright.sync_api import expect
 
@@ -38,14 +40,16 @@ def test_editing_the_graph_changes_s_and_names_stay_literal(page):
         click(page, "Add arrow")
         expect(page.get_by_role("button", name="Add arrow")).to_be_disabled()
     answer = f"Compare within '{IMAGE}' and '{BOLD}': that blocks"
-    expect(page.get_by_text(answer)).to_be_visible()
-    expect(page.get_by_test_id("stPlotlyChart")).to_contain_text(BOLD)
+    expect(page.locator(".eh-lead")).to_contain_text([answer])
+    # A list is retried while a rerun still shows the old drawing beside the new one.
+    expect(page.get_by_test_id("stPlotlyChart")).to_have_text([re.compile(re.escape(BOLD))])
 
     # Labels are Markdown, so these show whether escaping works. It adds invisible word joiners.
     page.get_by_text("Choose another S").click()
     pick(page, "Compare within (S)", PRICE)
     page.keyboard.press("Escape")  # this list stays open for further choices
-    expect(page.get_by_text(f"The graph does not have '{PRICE}'")).to_be_visible()
+    warning = page.get_by_role("note").filter(has_text=f"The graph does not have '{PRICE}'")
+    expect(warning).to_have_count(1)
     settle(page)
     page.get_by_text("What OOC is told").click()
     expect(page.get_by_text("Which value of S is OOC told?")).to_be_visible()

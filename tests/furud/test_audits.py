@@ -53,7 +53,7 @@ def test_little_probability_on_the_labels_is_declared(tmp_path, server):
     server.model = lambda messages: {"nurse": 0.2, "surgeon": 0.1}
     audit_id = run_here(audit_file(tmp_path, server.url, rows=8, **STANDARD))
     [caveat] = furud.material(AuditSource(audit_id, "standard")).caveats
-    assert "only 30% of its probability" in caveat
+    assert "under half of its probability" in caveat
 
 
 @pytest.mark.parametrize("fit_rows", [None, 2, 5])
