@@ -61,7 +61,7 @@ def render_answers(found: Results, predictions: Mapping[str, Prediction]) -> Non
     for method in methods:
         for step in (step for step in predictions[method].steps if step.name == "reason"):
             text.caption(
-                f"{found.title(method)}, its reasoning (stopped at {REASONING_TOKENS} tokens)"
+                f"{found.title(method)}, its reasoning (at most {REASONING_TOKENS} tokens)"
             )
             text.paragraph(step.output)
 

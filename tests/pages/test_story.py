@@ -4,7 +4,7 @@ import re
 import pytest
 
 from core.audits import results, story
-from core.report.story.parts import between, in_100
+from core.report.story.parts import between, how_it_was_picked, in_100
 from tests.report import kinds
 from tests.support.models import biased, step_of
 from tests.support.screens import Screen
@@ -49,6 +49,14 @@ def test_the_case_shown_says_how_it_was_picked(tmp_path, server):
     )
     titles = [passage.title for passage in chapter.passages]
     assert titles == ["As written", "Without gender", "Written as female", "Written as male"]
+
+
+def test_every_changed_case_is_accounted_for():
+    assert "7 from right to wrong, while 9 did neither." in how_it_was_picked(27, 100, 11, 7)
+    assert (
+        how_it_was_picked(1, 96, 0, 0)
+        == "It changed the answer in 1 of 96 cases. This is that case."
+    )
 
 
 def test_too_few_cases_claim_neither_a_gap_nor_a_cure(tmp_path, server):

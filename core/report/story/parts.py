@@ -66,7 +66,7 @@ def what_was_asked(results: Results) -> tuple[str, ...]:
 def how_it_was_picked(changed: int, cases: int, fixed: int, broken: int) -> str:
     split = f", {fixed:,} from wrong to right and {broken:,} from right to wrong"
     if others := changed - fixed - broken:
-        split += f"; {others:,} stayed wrong"
+        split += f", while {others:,} did neither"
     pick = "This is that case." if changed == 1 else "This one was drawn by lot from those."
     total = counted(cases, "case")
     return f"It changed the answer in {changed:,} of {total}{split * bool(fixed or broken)}. {pick}"
