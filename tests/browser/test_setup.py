@@ -40,7 +40,7 @@ def test_editing_the_graph_changes_s_and_names_stay_literal(page):
         click(page, "Add arrow")
         expect(page.get_by_role("button", name="Add arrow")).to_be_disabled()
     answer = f"Compare within '{IMAGE}' and '{BOLD}': that blocks"
-    expect(page.locator(".eh-lead")).to_contain_text([answer])
+    expect(page.locator(".eh-lead").filter(has_text=answer)).to_be_visible()
     # A list is retried while a rerun still shows the old drawing beside the new one.
     expect(page.get_by_test_id("stPlotlyChart")).to_have_text([re.compile(re.escape(BOLD))])
 
@@ -49,7 +49,7 @@ def test_editing_the_graph_changes_s_and_names_stay_literal(page):
     pick(page, "Compare within (S)", PRICE)
     page.keyboard.press("Escape")  # this list stays open for further choices
     warning = page.get_by_role("note").filter(has_text=f"The graph does not have '{PRICE}'")
-    expect(warning).to_have_count(1)
+    expect(warning).to_be_visible()
     settle(page)
     page.get_by_text("What OOC is told").click()
     expect(page.get_by_text("Which value of S is OOC told?")).to_be_visible()
