@@ -12,7 +12,6 @@ from core.errors import InputError, RunError
 from core.records import Review
 from core.spec import ReadOptions
 from db import engine
-from db.home import database_url
 from db.migrate import SCRIPTS, backups, migrate
 from db.tables import metadata
 from tests.support.audits import audit_file, run_here
@@ -101,25 +100,3 @@ def test_a_database_url_that_is_not_postgresql_is_refused_without_being_shown(mo
     with pytest.raises(InputError, match="must look like") as refusal:
         datasets.every()
     assert "hunter2" not in str(refusal.value)
-
-
-def test_a_database_of_the_first_format_opens_with_its_audits(tmp_path, server, home, monkeypatch):
-    audit_id = run_here(audit_file(tmp_path, server.url, 4))
-    found = results.load(audit_id).document()
-    scripts = shutil.copytree(SCRIPTS, tmp_path / "migrations")
-    for later in sorted(scripts.glob("versions/*.py"))[1:]:
-        later.unlink()
-    old = tmp_path / "old"
-    monkeypatch.setenv("EVENHAND_HOME", str(old))
-    migrate(sa.create_engine(database_url()), scripts)
-    with closing(sqlite3.connect(old / "evenhand.db")) as opened, opened:
-        opened.execute("ATTACH ? AS new", [str(home / "evenhand.db")])
-        for table in ("datasets", "audits", "audit_rows", "predictions", "calls"):
-            names = ", ".join(
-                f'"{row[1]}"' for row in opened.execute(f"PRAGMA table_info({table})")
-            )
-            opened.execute(f"INSERT INTO {table} SELECT {names} FROM new.{table}")
-        opened.execute("UPDATE audits SET spec = json_remove(spec, '$.description')")
-
-    assert results.load(audit_id).document() == found
-    assert [path.name for path in backups()] == ["backup-format-0001.db"]

@@ -1,0 +1,144 @@
+"""What a release stored still opens, and what was written against it still works."""
+
+import csv
+import io
+import json
+import shutil
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from core.audits import furud, results
+from core.audits.audit_file import read_audit_file
+from core.audits.calling import call_key
+from core.records import Message, Request
+from core.spec import ModelSpec
+from tests.support.audits import invoke, work_here
+
+HERE = Path(__file__).parent
+GIVEN = json.loads((HERE / "given.json").read_text("utf-8"))
+IDS = {kind: document["audit"] for kind, document in GIVEN["show"].items()}
+SENTENCES = {"summary", "notes", "warnings"}  # for people to read, so they may be reworded
+
+
+def install(name, home):
+    home.mkdir(exist_ok=True)
+    shutil.copy(HERE / name, home / "evenhand.db")
+
+
+@pytest.fixture
+def released(home):
+    install("format-0002.db", home)
+
+
+def printed(*arguments):
+    with work_here():
+        return json.loads(invoke(*arguments, "--json").stdout)
+
+
+def assert_keeps(now, then, path=""):
+    """Keys may be added. None may go, or change its value."""
+    if isinstance(then, dict):
+        for key, value in then.items():
+            assert key in now, f"{path}.{key} is gone"
+            if key in SENTENCES:
+                assert type(now[key]) is type(value)
+            else:
+                assert_keeps(now[key], value, f"{path}.{key}")
+    elif isinstance(then, list):
+        assert len(now) == len(then), path
+        for position, (new, old) in enumerate(zip(now, then, strict=True)):
+            assert_keeps(new, old, f"{path}[{position}]")
+    else:
+        assert now == (pytest.approx(then) if isinstance(then, float) else then), path
+
+
+def lines_of(path):
+    return list(csv.reader(io.StringIO(path.read_text("utf-8-sig"))))
+
+
+def test_a_cache_key_is_the_released_one():
+    model = ModelSpec(name="test-model", base_url="http://127.0.0.1:18431/v1")
+    request = Request((Message("user", "Nurse or surgeon? é"),), 35, 0.7, 12, ("nurse", "surgeon"))
+    assert call_key(model, request) == (
+        "49bcce81bb9800313cff9f7db414c8d2a417fe01ce2722b60de0e5bbbdc7b94e"
+    )
+
+
+def test_a_fingerprint_is_the_released_one():
+    assert read_audit_file(HERE / "audit.toml").fingerprint == (
+        "3e219fc177b0a257fff90f3dc41ebea7e9c83c5861e5a6234ecd65da86a959ec"
+    )
+
+
+def test_the_first_format_opens_with_its_audit(home):
+    install("format-0001.db", home)
+    then = json.loads((HERE / "format-0001.json").read_text("utf-8"))
+    assert_keeps(printed("show", then["audit"]), then)
+    assert (home / "backup-format-0001.db").exists()
+
+
+@pytest.mark.usefixtures("released")
+def test_the_database_opens_whole():
+    for kind, audit_id in IDS.items():
+        assert_keeps(printed("show", audit_id), GIVEN["show"][kind])
+    assert_keeps(printed("list"), GIVEN["list"])
+    assert_keeps(printed("datasets"), GIVEN["datasets"])
+    assert_keeps(printed("furud", "--audit", IDS["chat"]), GIVEN["furud"])
+    assert results.reviews_of(IDS["chat"])["ooc", 2].note == "It changed the clinic."
+    assert furud.latest_rule(IDS["chat"]).rule.to_dict() == json.loads(
+        (HERE / "rule.json").read_text()
+    )
+    for audit_id in IDS.values():
+        for row in range(24):
+            for made in results.predictions_for(audit_id, row).values():
+                assert all(results.prompt_of(step.call) for step in made.steps)
+
+
+@pytest.mark.usefixtures("released")
+@pytest.mark.parametrize(
+    ("file", "kind"),
+    [("audit.toml", "chat"), ("exported.toml", "chat"), ("builtin.toml", "builtin")],
+)
+def test_an_audit_file_replays_with_no_call(file, kind):
+    again = printed("run", HERE / file)
+    assert again["calls"]["sent"] == 0
+    assert_keeps(again["methods"], GIVEN["show"][kind]["methods"])
+
+
+@pytest.mark.usefixtures("released")
+@pytest.mark.parametrize("kind", ["chat", "columns"])
+def test_exports_keep_their_columns_in_place(kind, tmp_path):
+    invoke("export", IDS[kind], "--format", "csv", "--output", tmp_path / "rows.csv")
+    then = lines_of(HERE / f"{kind}-rows.csv")
+    assert [line[: len(then[0])] for line in lines_of(tmp_path / "rows.csv")] == then
+
+
+@pytest.mark.usefixtures("released")
+def test_the_other_exports_keep_their_keys(tmp_path):
+    for form in ("jsonl", "toml", "html", "bundle"):
+        invoke("export", IDS["chat"], "--format", form, "--output", tmp_path / form)
+    first = (tmp_path / "jsonl").read_text().splitlines()[0]
+    assert_keeps(json.loads(first), GIVEN["first_jsonl_row"])
+    now, then = (path.read_text("utf-8") for path in (tmp_path / "toml", HERE / "exported.toml"))
+    assert_keeps(tomllib.loads(now), tomllib.loads(then))
+
+
+def test_the_bundle_imports_whole():
+    assert_keeps(printed("import", HERE / "colleague.evenhand"), GIVEN["import"])
+    assert_keeps(printed("show", IDS["imported"]), GIVEN["show"]["imported"])
+    assert results.reviews_of(IDS["imported"])["blind", 1].mark == "good"
+    assert furud.latest_rule(IDS["imported"])
+
+
+def test_the_rule_corrects_a_file_as_it_did(tmp_path):
+    invoke("apply", HERE / "rule.json", HERE / "decisions.csv", "--output", tmp_path / "out.csv")
+    assert lines_of(tmp_path / "out.csv") == lines_of(HERE / "applied.csv")
+
+
+def test_commands_on_files_print_what_they_did():
+    assert_keeps(printed("inspect", HERE / "decisions.csv"), GIVEN["inspect"])
+    planned, then = printed("run", HERE / "audit.toml", "--dry-run"), GIVEN["dry_run"]
+    assert planned["estimate"].keys() >= then["estimate"].keys()  # guesses, which may improve
+    assert_keeps(planned, then | {"estimate": {}})
