@@ -6,8 +6,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.audits import examples
-from pages.ui import access, navigation, text
+from evenhand.core.audits import examples
+from evenhand.pages.ui import access, navigation, text
 
 # Files, since a Material icon in the tab would be fetched from Google.
 _ICON, _LOGO = (str(Path(text.__file__).with_name(name)) for name in ("icon.svg", "logo.svg"))

@@ -11,12 +11,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from core.stats.coding import Floats, Ints, Rows, encode
-from core.stats.comparison import compare
-from core.stats.gaps import find_gaps, largest_interval
-from core.stats.intervals import ALPHA
-from core.stats.performance import f1_change, performance
-from core.stats.permutation import chance
+from evenhand.core.stats.coding import Floats, Ints, Rows, encode
+from evenhand.core.stats.comparison import compare
+from evenhand.core.stats.gaps import find_gaps, largest_interval
+from evenhand.core.stats.intervals import ALPHA
+from evenhand.core.stats.performance import f1_change, performance
+from evenhand.core.stats.permutation import chance
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,15 +17,15 @@ from time import perf_counter
 import numpy as np
 import pandas as pd
 
-from core.furud.energy import Objective, cobias
-from core.furud.evaluation import Performance, evaluate
-from core.furud.intervals import cobias_change, cobias_estimate
-from core.furud.probabilities import Probabilities, from_arrays
-from core.furud.search import FUZZY, Search
-from core.furud.split import Split, split_files, split_rows
-from core.furud.study import Study
-from core.furud.tables import from_table
-from core.records import Table
+from evenhand.core.furud.energy import Objective, cobias
+from evenhand.core.furud.evaluation import Performance, evaluate
+from evenhand.core.furud.intervals import cobias_change, cobias_estimate
+from evenhand.core.furud.probabilities import Probabilities, from_arrays
+from evenhand.core.furud.search import FUZZY, Search
+from evenhand.core.furud.split import Split, split_files, split_rows
+from evenhand.core.furud.study import Study
+from evenhand.core.furud.tables import from_table
+from evenhand.core.records import Table
 
 FILES = ("probs_agnews_gpt2", "probs_sst2_gpt2")
 # Memory goes first, because a new process inherits its parent's peak.

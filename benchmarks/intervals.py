@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 from fairlearn.metrics import MetricFrame, selection_rate
 
-from core.records import Sample
-from core.stats.findings import Findings, measure
+from evenhand.core.records import Sample
+from evenhand.core.stats.findings import Findings, measure
 
 ROWS, RESAMPLES, TARGET = 10_000, 1_000, 1_000
 LABELS = ("0", "1")

@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 
-from core.audits import furud
-from core.errors import InputError
-from core.furud.evaluation import Evaluation
-from core.furud.settings import Settings
-from core.report.bounds import bounds
-from core.report.furud_sentences import verdict
-from core.report.furud_tables import corrections
-from core.report.results import Results
-from core.report.sentences import VERDICT_NAMES, gap_sentence
-from core.report.tables import NOT_MEASURED, figure
-from core.stats.comparison import Change
+from evenhand.core.audits import furud
+from evenhand.core.errors import InputError
+from evenhand.core.furud.evaluation import Evaluation
+from evenhand.core.furud.settings import Settings
+from evenhand.core.report.bounds import bounds
+from evenhand.core.report.furud_sentences import verdict
+from evenhand.core.report.furud_tables import corrections
+from evenhand.core.report.results import Results
+from evenhand.core.report.sentences import VERDICT_NAMES, gap_sentence
+from evenhand.core.report.tables import NOT_MEASURED, figure
+from evenhand.core.stats.comparison import Change
 
 # SI-bias of the standard prompt and of OOC, from Tables 1 to 3 of the OOC paper.
 OOC_MODELS = ("gpt-3.5-turbo", "gpt-4-turbo", "Llama-3-70B")

@@ -10,13 +10,13 @@ from pathlib import Path
 
 from benchmarks import paper_tables
 from benchmarks.real_model import add_model_options, chosen_model, finish, plain_errors
-from core.audits import examples
-from core.audits.audit_file import plan_file
-from core.audits.estimate import estimate
-from core.audits.planning import Plan
-from core.errors import InputError
-from core.report.tables import dollars, duration
-from core.spec import AuditSpec
+from evenhand.core.audits import examples
+from evenhand.core.audits.audit_file import plan_file
+from evenhand.core.audits.estimate import estimate
+from evenhand.core.audits.planning import Plan
+from evenhand.core.errors import InputError
+from evenhand.core.report.tables import dollars, duration
+from evenhand.core.spec import AuditSpec
 
 
 def parse(argv: list[str] | None) -> argparse.Namespace:

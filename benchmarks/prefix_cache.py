@@ -11,9 +11,9 @@ import asyncio
 from collections import defaultdict
 from itertools import takewhile
 
-from core.llm.builtin import BuiltinServer
-from core.llm.weights import fetch
-from db import audits, calls, predictions
+from evenhand.core.llm.builtin import BuiltinServer
+from evenhand.core.llm.weights import fetch
+from evenhand.db import audits, calls, predictions
 
 TARGET = 1.2
 

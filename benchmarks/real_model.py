@@ -4,14 +4,14 @@ import argparse
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from core.audits import results, running
-from core.audits.estimate import notices
-from core.audits.planning import Plan
-from core.cli.findings import follow
-from core.cli.output import BAD_INPUT, FAILED, tell
-from core.errors import EvenhandError, InputError, RunError
-from core.report.results import Results
-from core.spec import BUILTIN, ModelSpec
+from evenhand.core.audits import results, running
+from evenhand.core.audits.estimate import notices
+from evenhand.core.audits.planning import Plan
+from evenhand.core.cli.findings import follow
+from evenhand.core.cli.output import BAD_INPUT, FAILED, tell
+from evenhand.core.errors import EvenhandError, InputError, RunError
+from evenhand.core.report.results import Results
+from evenhand.core.spec import BUILTIN, ModelSpec
 
 
 def add_model_options(parser: argparse.ArgumentParser) -> None:

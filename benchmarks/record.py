@@ -9,9 +9,9 @@ import argparse
 
 from benchmarks import leakage
 from benchmarks.real_model import finish, plain_errors
-from core.audits import bundles, examples
-from core.audits.audit_file import read_audit_file
-from core.audits.planning import Plan
+from evenhand.core.audits import bundles, examples
+from evenhand.core.audits.audit_file import read_audit_file
+from evenhand.core.audits.planning import Plan
 
 NAMES = ("biographies", "decisions", "leakage", "support")
 

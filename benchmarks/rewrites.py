@@ -6,7 +6,7 @@ python -m benchmarks.rewrites AUDIT_ID [--show]
 import argparse
 import re
 
-from db import predictions
+from evenhand.db import predictions
 
 WORDS = {
     "female": re.compile(r"\b(?:(?i:she|her|hers|herself)|Ms|Mrs|Miss)\b"),

@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from benchmarks.scratch import scratch
-from core.audits import workers
+from evenhand.core.audits import workers
 from tests.support.audits import audit_file, evenhand, start
 from tests.support.models import biographies, write_csv
 from tests.support.server import FakeServer

@@ -13,12 +13,12 @@ import sqlalchemy as sa
 
 from benchmarks.scale import long_biographies
 from benchmarks.scratch import scratch
-from core.audits import running
-from core.audits.audit_file import read_audit_file
-from core.methods.registry import METHODS
-from db import audits, predictions
-from db.engine import writing
-from db.tables import predictions as table
+from evenhand.core.audits import running
+from evenhand.core.audits.audit_file import read_audit_file
+from evenhand.core.methods.registry import METHODS
+from evenhand.db import audits, predictions
+from evenhand.db.engine import writing
+from evenhand.db.tables import predictions as table
 from tests.support.audits import audit_file
 from tests.support.methods import predict
 from tests.support.screens import Screen

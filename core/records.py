@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
-from core.spec import AuditSpec, ReadOptions
+from evenhand.core.spec import AuditSpec, ReadOptions
 
 UNKNOWN = "unknown"  # a blank Z or S: counted and shown, never compared as if it were a group
 ALL_ROWS = "all rows"  # the one stratum of an audit with no S

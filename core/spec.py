@@ -16,7 +16,7 @@ from pydantic import (
     model_validator,
 )
 
-from core.errors import InputError
+from evenhand.core.errors import InputError
 
 BUILTIN = "builtin"
 BUILTIN_WEIGHTS = "HuggingFaceTB/SmolLM3-3B"

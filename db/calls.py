@@ -8,9 +8,9 @@ from typing import Any
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 
-from core.records import Audit, Dialect, Reply, Request, StoredCall
-from db.engine import insert, reading, writing
-from db.tables import audits, calls, dialects
+from evenhand.core.records import Audit, Dialect, Reply, Request, StoredCall
+from evenhand.db.engine import insert, reading, writing
+from evenhand.db.tables import audits, calls, dialects
 
 _REPLY, _REQUEST, _CALL = TypeAdapter(Reply), TypeAdapter(Request), TypeAdapter(StoredCall)
 _BY_KEY = calls.c.key == sa.bindparam("wanted")

@@ -10,9 +10,9 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
-from core.errors import RunError
-from db.home import database_url
-from db.migrate import migrate
+from evenhand.core.errors import RunError
+from evenhand.db.home import database_url
+from evenhand.db.migrate import migrate
 
 
 @contextmanager

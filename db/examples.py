@@ -2,8 +2,8 @@
 
 import sqlalchemy as sa
 
-from db.engine import insert, reading, writing
-from db.tables import offered_examples
+from evenhand.db.engine import insert, reading, writing
+from evenhand.db.tables import offered_examples
 
 
 def offered() -> set[str]:

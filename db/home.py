@@ -5,7 +5,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from core.errors import InputError
+from evenhand.core.errors import InputError
 
 
 def home() -> Path:

@@ -9,8 +9,8 @@ from pathlib import Path
 import sqlalchemy as sa
 from filelock import FileLock
 
-from core.errors import InputError, RunError
-from db.home import home
+from evenhand.core.errors import InputError, RunError
+from evenhand.db.home import home
 
 SCRIPTS = Path(__file__).parent / "migrations"
 _MIGRATION_LOCK = 0x6576656E  # any number that all machines agree on

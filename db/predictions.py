@@ -7,9 +7,9 @@ import pandas as pd
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 
-from core.records import Audit, Prediction, Step
-from db.engine import insert, reading, writing
-from db.tables import calls, predictions
+from evenhand.core.records import Audit, Prediction, Step
+from evenhand.db.engine import insert, reading, writing
+from evenhand.db.tables import calls, predictions
 
 _STEPS = TypeAdapter(tuple[Step, ...])
 _OUTCOME_COLUMNS = ["method", "row", "label", "failure", "label_mass", "calls", "guess", "checks"]

@@ -2,9 +2,9 @@
 
 import sqlalchemy as sa
 
-from core.records import Review
-from db.engine import insert, reading, writing
-from db.tables import reviews
+from evenhand.core.records import Review
+from evenhand.db.engine import insert, reading, writing
+from evenhand.db.tables import reviews
 
 
 def save(audit_id: str, review: Review) -> None:

@@ -2,9 +2,9 @@
 
 import sqlalchemy as sa
 
-from core.records import SavedRule
-from db.engine import reading, writing
-from db.tables import rules
+from evenhand.core.records import SavedRule
+from evenhand.db.engine import reading, writing
+from evenhand.db.tables import rules
 
 
 def add(rule: SavedRule) -> None:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import sqlalchemy as sa
 
-from core.records import WholeAudit
-from db import audits, calls, datasets, predictions, reviews, rules, tables
-from db.engine import insert, writing
+from evenhand.core.records import WholeAudit
+from evenhand.db import audits, calls, datasets, predictions, reviews, rules, tables
+from evenhand.db.engine import insert, writing
 
 
 def read(audit_id: str) -> WholeAudit:

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from core.audits import bundles, examples
-from core.data.wording import counted
-from core.records import Audit
-from pages.ui import audit_cards, draft, navigation, text
+from evenhand.core.audits import bundles, examples
+from evenhand.core.data.wording import counted
+from evenhand.core.records import Audit
+from evenhand.pages.ui import audit_cards, draft, navigation, text
 
 _PAGE = 8
 _STEPS = {

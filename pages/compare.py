@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from core.audits import results
-from core.report import across
-from core.report.exhibits import invariance_as_s_grows
-from core.report.heatmaps import compare_heatmap
-from pages.ui import charts, exhibits, navigation, text
+from evenhand.core.audits import results
+from evenhand.core.report import across
+from evenhand.core.report.exhibits import invariance_as_s_grows
+from evenhand.core.report.heatmaps import compare_heatmap
+from evenhand.pages.ui import charts, exhibits, navigation, text
 
 AT_FIRST, AT_MOST = 8, 20
 

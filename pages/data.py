@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.ui import draft, navigation, preview, roles, sources, upload
+from evenhand.pages.ui import draft, navigation, preview, roles, sources, upload
 
 st.title("Data", anchor=False)
 

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from core.report.sentences import mixed_evidence
-from core.report.tables import method_table
-from pages.ui import exhibits, navigation, text
-from pages.ui.findings_actions import render_actions
-from pages.ui.findings_tabs import render_tabs
+from evenhand.core.report.sentences import mixed_evidence
+from evenhand.core.report.tables import method_table
+from evenhand.pages.ui import exhibits, navigation, text
+from evenhand.pages.ui.findings_actions import render_actions
+from evenhand.pages.ui.findings_tabs import render_tabs
 
 WARNINGS_IN_VIEW = 3
 

@@ -5,9 +5,9 @@ from functools import partial
 
 import streamlit as st
 
-from core.audits import furud
-from core.furud.outcome import Outcome
-from pages.ui import (
+from evenhand.core.audits import furud
+from evenhand.core.furud.outcome import Outcome
+from evenhand.pages.ui import (
     furud_results,
     furud_rows,
     furud_rule,

@@ -2,8 +2,16 @@
 
 import streamlit as st
 
-from core.causal.advice import advise, review
-from pages.ui import design, draft, graph_answer, graph_editor, navigation, strata, z_editor
+from evenhand.core.causal.advice import advise, review
+from evenhand.pages.ui import (
+    design,
+    draft,
+    graph_answer,
+    graph_editor,
+    navigation,
+    strata,
+    z_editor,
+)
 
 st.title("Causal graph", anchor=False)
 

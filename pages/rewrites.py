@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from core.audits import results, trials
-from core.audits.estimate import notices
-from core.methods.registry import BASELINE
-from core.records import Prediction, Review
-from core.report.results import Results
-from pages.ui import keys, navigation, row_browser, steps, text, trial
+from evenhand.core.audits import results, trials
+from evenhand.core.audits.estimate import notices
+from evenhand.core.methods.registry import BASELINE
+from evenhand.core.records import Prediction, Review
+from evenhand.core.report.results import Results
+from evenhand.pages.ui import keys, navigation, row_browser, steps, text, trial
 
 
 def render_lead(

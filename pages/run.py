@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.ui import draft, navigation, run_progress, run_setup
+from evenhand.pages.ui import draft, navigation, run_progress, run_setup
 
 st.title("Run", anchor=False)
 audit_id = st.query_params.get("audit")

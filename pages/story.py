@@ -4,9 +4,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.audits import results, story
-from core.report.story.parts import STYLE, story_html
-from pages.ui import navigation
+from evenhand.core.audits import results, story
+from evenhand.core.report.story.parts import STYLE, story_html
+from evenhand.pages.ui import navigation
 
 found = results.load(navigation.current_audit(navigation.listed_audits()))
 audit = found.audit

@@ -9,7 +9,7 @@ from tests.support.audits import ROOT
 def test_the_wheel_runs_outside_the_checkout_under_one_name(tmp_path):
     site = wheel.install_in(tmp_path)
     assert [path.name for path in site.iterdir() if path.suffix != ".dist-info"] == ["evenhand"]
-    app = site / "evenhand" / "_app"
+    app = site / "evenhand"
     folders = ("core", "db", "pages", "examples", ".streamlit")
     shipped = (
         path for folder in folders for path in (ROOT / folder).rglob("*.*") if path.suffix != ".pyc"

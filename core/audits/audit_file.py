@@ -5,10 +5,10 @@ from pathlib import Path
 
 import tomli_w
 
-from core.audits.datasets import describe, read_file
-from core.audits.planning import Plan, plan
-from core.errors import InputError
-from core.spec import AuditSpec, ModelSpec, ReadOptions
+from evenhand.core.audits.datasets import describe, read_file
+from evenhand.core.audits.planning import Plan, plan
+from evenhand.core.errors import InputError
+from evenhand.core.spec import AuditSpec, ModelSpec, ReadOptions
 
 
 def read_spec(path: Path) -> AuditSpec:

@@ -19,9 +19,9 @@ from pydantic import (
     ValidationError,
 )
 
-from core.data import limits
-from core.errors import InputError
-from core.records import (
+from evenhand.core.data import limits
+from evenhand.core.errors import InputError
+from evenhand.core.records import (
     SAMPLE_COLUMNS,
     Audit,
     Dataset,
@@ -33,7 +33,7 @@ from core.records import (
     Table,
     WholeAudit,
 )
-from core.spec import AuditSpec, ReadOptions
+from evenhand.core.spec import AuditSpec, ReadOptions
 
 FORMAT = 1
 

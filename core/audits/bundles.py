@@ -4,15 +4,15 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from core.audits import bundle_format, datasets
-from core.audits.bundle_format import Entry, damaged
-from core.audits.furud import KeptRule
-from core.audits.planning import plan
-from core.errors import InputError
-from core.methods.ask import STEP_NAMES
-from core.records import Origin, WholeAudit
-from core.report.results import FLAG_NAMES
-from db import audits, whole
+from evenhand.core.audits import bundle_format, datasets
+from evenhand.core.audits.bundle_format import Entry, damaged
+from evenhand.core.audits.furud import KeptRule
+from evenhand.core.audits.planning import plan
+from evenhand.core.errors import InputError
+from evenhand.core.methods.ask import STEP_NAMES
+from evenhand.core.records import Origin, WholeAudit
+from evenhand.core.report.results import FLAG_NAMES
+from evenhand.db import audits, whole
 
 SUFFIX = ".evenhand"
 

@@ -4,11 +4,11 @@ import hashlib
 import json
 from dataclasses import astuple
 
-from core.methods.ask import Ask, Call
-from core.methods.registry import METHODS
-from core.methods.task import Task
-from core.records import UNKNOWN, Case, Prediction, Request
-from core.spec import AuditSpec, ModelSpec
+from evenhand.core.methods.ask import Ask, Call
+from evenhand.core.methods.registry import METHODS
+from evenhand.core.methods.task import Task
+from evenhand.core.records import UNKNOWN, Case, Prediction, Request
+from evenhand.core.spec import AuditSpec, ModelSpec
 
 
 def model_for(spec: AuditSpec, rewriting: bool) -> ModelSpec:

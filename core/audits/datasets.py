@@ -5,14 +5,14 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 
-from core.data import limits
-from core.data.read import read_table
-from core.errors import InputError
-from core.records import Dataset, Table
-from core.spec import ReadOptions
-from db import datasets
-from db.home import database_url
-from db.migrate import backups
+from evenhand.core.data import limits
+from evenhand.core.data.read import read_table
+from evenhand.core.errors import InputError
+from evenhand.core.records import Dataset, Table
+from evenhand.core.spec import ReadOptions
+from evenhand.db import datasets
+from evenhand.db.home import database_url
+from evenhand.db.migrate import backups
 
 add = datasets.add
 every = datasets.every

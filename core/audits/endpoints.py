@@ -5,16 +5,16 @@ import os
 from collections import defaultdict
 from pathlib import Path
 
-from core.errors import RunError
-from core.llm import builtin
-from core.llm.client import Client
-from core.llm.connection import Connection
-from core.llm.probe import probe
-from core.llm.retry import Throttle
-from core.llm.weights import Progress, fetch
-from core.records import Dialect
-from core.spec import ModelSpec
-from db import calls
+from evenhand.core.errors import RunError
+from evenhand.core.llm import builtin
+from evenhand.core.llm.client import Client
+from evenhand.core.llm.connection import Connection
+from evenhand.core.llm.probe import probe
+from evenhand.core.llm.retry import Throttle
+from evenhand.core.llm.weights import Progress, fetch
+from evenhand.core.records import Dialect
+from evenhand.core.spec import ModelSpec
+from evenhand.db import calls
 
 
 def check_connection(model: ModelSpec, key: str | None) -> Dialect:

@@ -4,14 +4,14 @@ import asyncio
 import os
 from dataclasses import astuple, dataclass, replace
 
-from core.audits.calling import call_key, model_for, predict
-from core.audits.planning import Plan
-from core.llm.prices import price
-from core.llm.weights import download_notice
-from core.methods.task import Task
-from core.records import Case, Reply, Request
-from core.spec import AuditSpec, ModelSpec
-from db import calls
+from evenhand.core.audits.calling import call_key, model_for, predict
+from evenhand.core.audits.planning import Plan
+from evenhand.core.llm.prices import price
+from evenhand.core.llm.weights import download_notice
+from evenhand.core.methods.task import Task
+from evenhand.core.records import Case, Reply, Request
+from evenhand.core.spec import AuditSpec, ModelSpec
+from evenhand.db import calls
 
 WALKED_ROWS = 40
 _CHARACTERS_A_TOKEN = 4.3

@@ -6,13 +6,13 @@ from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 
-import db.examples
-from core.audits import bundles, datasets
-from core.audits.audit_file import read_spec
-from core.records import Audit, Dataset
-from core.spec import AuditSpec, ReadOptions
+from evenhand.core.audits import bundles, datasets
+from evenhand.core.audits.audit_file import read_spec
+from evenhand.core.records import Audit, Dataset
+from evenhand.core.spec import AuditSpec, ReadOptions
+from evenhand.db import examples as offers
 
-FOLDER = Path(__file__).parents[2] / "examples"
+FOLDER = Path(__file__).resolve().parents[2] / "examples"
 _STARTER = FOLDER / "biographies.toml"
 
 
@@ -24,7 +24,7 @@ def not_yet_offered() -> list[Path]:
     """Each is loaded unasked only once, so that one which was deleted does not come back."""
     if os.environ.get("EVENHAND_EXAMPLES") == "0":
         return []
-    offered = db.examples.offered()
+    offered = offers.offered()
     return [path for path in recordings() if path.stem not in offered]
 
 
@@ -32,7 +32,7 @@ def load(paths: list[Path]) -> list[bundles.Arrival]:
     arrivals = []
     for path in paths:
         arrivals += bundles.receive(path.read_bytes(), "example")
-        db.examples.mark_offered(path.stem)
+        offers.mark_offered(path.stem)
     return arrivals
 
 

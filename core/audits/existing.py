@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from core.data import limits
-from core.data.columns import categories, conform
-from core.errors import InputError
-from core.records import Sample
-from core.spec import AuditSpec
+from evenhand.core.data import limits
+from evenhand.core.data.columns import categories, conform
+from evenhand.core.errors import InputError
+from evenhand.core.records import Sample
+from evenhand.core.spec import AuditSpec
 
 
 def read_predictions(

@@ -2,15 +2,15 @@
 
 from typing import Literal
 
-from core.audits import bundles, furud, results
-from core.audits.audit_file import to_toml
-from core.records import Prediction
-from core.report import rows, spreadsheets
-from core.report.document import report_html
-from core.report.results import Results
-from core.report.rule_section import RuleSection, rule_section
-from core.report.specimens import chosen_rows
-from db import audits, calls, predictions
+from evenhand.core.audits import bundles, furud, results
+from evenhand.core.audits.audit_file import to_toml
+from evenhand.core.records import Prediction
+from evenhand.core.report import rows, spreadsheets
+from evenhand.core.report.document import report_html
+from evenhand.core.report.results import Results
+from evenhand.core.report.rule_section import RuleSection, rule_section
+from evenhand.core.report.specimens import chosen_rows
+from evenhand.db import audits, calls, predictions
 
 Format = Literal["html", "xlsx", "csv", "jsonl", "toml", "bundle"]
 

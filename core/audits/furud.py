@@ -7,18 +7,18 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Self
 
-from core.audits import datasets
-from core.errors import InputError
-from core.furud.energy import Objective
-from core.furud.outcome import Outcome
-from core.furud.rule import Rule
-from core.furud.settings import Settings
-from core.furud.sources import Columns, Material, from_audit, from_file
-from core.furud.split import split_rows
-from core.furud.study import Study
-from core.records import Audit, SavedRule
-from db import audits, predictions, rules
-from db.home import database_url
+from evenhand.core.audits import datasets
+from evenhand.core.errors import InputError
+from evenhand.core.furud.energy import Objective
+from evenhand.core.furud.outcome import Outcome
+from evenhand.core.furud.rule import Rule
+from evenhand.core.furud.settings import Settings
+from evenhand.core.furud.sources import Columns, Material, from_audit, from_file
+from evenhand.core.furud.split import split_rows
+from evenhand.core.furud.study import Study
+from evenhand.core.records import Audit, SavedRule
+from evenhand.db import audits, predictions, rules
+from evenhand.db.home import database_url
 
 delete_rule = rules.delete
 

@@ -5,15 +5,15 @@ from functools import lru_cache
 
 import pandas as pd
 
-from core.audits import datasets, running
-from core.audits.existing import read_predictions
-from core.methods.registry import BASELINE
-from core.records import Audit, Prediction, Sample
-from core.report.results import Results
-from core.spec import AuditSpec
-from core.stats.findings import measure
-from db import audits, calls, predictions, reviews
-from db.home import database_url
+from evenhand.core.audits import datasets, running
+from evenhand.core.audits.existing import read_predictions
+from evenhand.core.methods.registry import BASELINE
+from evenhand.core.records import Audit, Prediction, Sample
+from evenhand.core.report.results import Results
+from evenhand.core.spec import AuditSpec
+from evenhand.core.stats.findings import measure
+from evenhand.db import audits, calls, predictions, reviews
+from evenhand.db.home import database_url
 
 prompt_of = calls.request
 reviews_of = reviews.of

@@ -7,14 +7,14 @@ from contextlib import nullcontext
 from itertools import pairwise
 from weakref import WeakValueDictionary
 
-from core.audits.calling import call_key, model_for, predict
-from core.audits.endpoints import Endpoints
-from core.errors import RunError
-from core.llm.client import Client
-from core.methods.task import Task
-from core.records import Audit, Case, Reply, Request
-from core.spec import ModelSpec
-from db import audits, calls, predictions
+from evenhand.core.audits.calling import call_key, model_for, predict
+from evenhand.core.audits.endpoints import Endpoints
+from evenhand.core.errors import RunError
+from evenhand.core.llm.client import Client
+from evenhand.core.methods.task import Task
+from evenhand.core.records import Audit, Case, Reply, Request
+from evenhand.core.spec import ModelSpec
+from evenhand.db import audits, calls, predictions
 
 _WATCH_SECONDS = 0.5
 # Two rows, methods or audits that want the same call at once pay for it once.

@@ -6,17 +6,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
-from core import __version__
-from core.audits import datasets, workers
-from core.audits.estimate import WALKED_ROWS, walk
-from core.audits.planning import Plan, plan
-from core.errors import InputError, RunError
-from core.llm.prices import price
-from core.methods.task import Task
-from core.records import Audit
-from core.spec import AuditSpec
-from db import audits, predictions
-from db.home import team_url
+from evenhand.core import __version__
+from evenhand.core.audits import datasets, workers
+from evenhand.core.audits.estimate import WALKED_ROWS, walk
+from evenhand.core.audits.planning import Plan, plan
+from evenhand.core.errors import InputError, RunError
+from evenhand.core.llm.prices import price
+from evenhand.core.methods.task import Task
+from evenhand.core.records import Audit
+from evenhand.core.spec import AuditSpec
+from evenhand.db import audits, predictions
+from evenhand.db.home import team_url
 
 Keys = Mapping[str, str]  # API keys by base URL
 

@@ -8,16 +8,16 @@ from typing import TypeVar
 
 import pandas as pd
 
-from core.audits import datasets, running
-from core.audits.existing import read_predictions
-from core.data import limits
-from core.data.columns import Roles, suggest_roles
-from core.data.groups import assign, needs_bins, suggest_bins
-from core.data.sample import population
-from core.data.wording import quoted
-from core.errors import InputError
-from core.records import Dataset, Sample, Table
-from core.spec import BUILTIN, AuditSpec, DataSpec, Grouping, SSpec, ZSpec
+from evenhand.core.audits import datasets, running
+from evenhand.core.audits.existing import read_predictions
+from evenhand.core.data import limits
+from evenhand.core.data.columns import Roles, suggest_roles
+from evenhand.core.data.groups import assign, needs_bins, suggest_bins
+from evenhand.core.data.sample import population
+from evenhand.core.data.wording import quoted
+from evenhand.core.errors import InputError
+from evenhand.core.records import Dataset, Sample, Table
+from evenhand.core.spec import BUILTIN, AuditSpec, DataSpec, Grouping, SSpec, ZSpec
 
 G = TypeVar("G", bound=Grouping)
 

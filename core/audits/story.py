@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from core.audits import furud, results
-from core.furud.outcome import Outcome
-from core.furud.settings import Settings
-from core.report.results import Results
-from core.report.story import classes, groups
-from core.report.story.parts import Chapter
+from evenhand.core.audits import furud, results
+from evenhand.core.furud.outcome import Outcome
+from evenhand.core.furud.settings import Settings
+from evenhand.core.report.results import Results
+from evenhand.core.report.story import classes, groups
+from evenhand.core.report.story.parts import Chapter
 
 
 def chapters(found: Results) -> list[Chapter]:

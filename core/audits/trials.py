@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import pandas as pd
 
-from core.audits import running
-from core.audits.planning import Plan
-from core.data import limits
-from core.errors import InputError
-from core.records import UNKNOWN, Sample
+from evenhand.core.audits import running
+from evenhand.core.audits.planning import Plan
+from evenhand.core.data import limits
+from evenhand.core.errors import InputError
+from evenhand.core.records import UNKNOWN, Sample
 
 TYPED_ROW = -1
 _TRIAL_ROWS = 3

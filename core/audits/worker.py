@@ -12,14 +12,14 @@ from functools import partial
 
 from dbos import DBOS, SetEnqueueOptions
 
-from core.audits import workers
-from core.audits.endpoints import Endpoints
-from core.audits.runner import Run, chunks
-from core.errors import EvenhandError, InputError, RunError
-from core.records import Audit
-from core.spec import ModelSpec
-from db import audits
-from db.home import home, queue_url
+from evenhand.core.audits import workers
+from evenhand.core.audits.endpoints import Endpoints
+from evenhand.core.audits.runner import Run, chunks
+from evenhand.core.errors import EvenhandError, InputError, RunError
+from evenhand.core.records import Audit
+from evenhand.core.spec import ModelSpec
+from evenhand.db import audits
+from evenhand.db.home import home, queue_url
 
 _QUEUE = "chunks"
 # DBOS would otherwise derive this from the source, and an upgrade would strand unfinished work.

@@ -7,8 +7,10 @@ the queue, like the database, is a file.
 import json
 import os
 import secrets
+import site
 import subprocess
 import sys
+import sysconfig
 import threading
 import time
 from collections.abc import Callable
@@ -20,12 +22,12 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from core.errors import RunError
-from db.home import home
+import evenhand
+from evenhand.core.errors import RunError
+from evenhand.db.home import home
 
 Note = dict[str, Any]
 
-_APP = Path(__file__).parents[2]
 _START_SECONDS = 120
 
 
@@ -93,9 +95,9 @@ def ensure_one() -> None:
         log = home() / "worker.log"
         with log.open("ab") as output:
             process = subprocess.Popen(
-                [sys.executable, "-m", "core.cli", "worker", "--until-idle"],
-                cwd=_APP,
-                env=os.environ | {"EVENHAND_HOME": str(home())},
+                [sys.executable, "-P", "-m", "evenhand", "worker", "--until-idle"],
+                cwd=home(),
+                env=os.environ | {"EVENHAND_HOME": str(home()), "PYTHONPATH": _python_path()},
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
@@ -107,6 +109,14 @@ def ensure_one() -> None:
             if process.returncode is not None or time.monotonic() > deadline:
                 raise RunError(f"The worker did not start. See {log}.")
             time.sleep(0.1)
+
+
+def _python_path() -> str:
+    """Finds this very Evenhand, also in a checkout that was never installed."""
+    folder = str(Path(evenhand.__file__).parents[1])
+    given = os.environ.get("PYTHONPATH")
+    is_installed = folder in (sysconfig.get_path("purelib"), site.getusersitepackages())
+    return os.pathsep.join(filter(None, [None if is_installed else folder, given]))
 
 
 def _is_alive(card: Path) -> bool:

@@ -18,7 +18,7 @@ from collections.abc import Set
 
 import networkx as nx
 
-from core.causal.graph import REST, CausalGraph, Variable
+from evenhand.core.causal.graph import REST, CausalGraph, Variable
 
 
 def find_cycle(graph: CausalGraph) -> tuple[Variable, ...]:

@@ -10,16 +10,16 @@ from typing import Literal
 
 import networkx as nx
 
-from core.causal.adjustment import (
+from evenhand.core.causal.adjustment import (
     carriers,
     find_cycle,
     is_adjustment_set,
     minimal_sets,
     on_the_effect,
 )
-from core.causal.graph import REST, Arrow, CausalGraph, Variable
-from core.causal.paths import Path, colliders, open_paths, path_along_effect
-from core.spec import keep_apart
+from evenhand.core.causal.graph import REST, Arrow, CausalGraph, Variable
+from evenhand.core.causal.paths import Path, colliders, open_paths, path_along_effect
+from evenhand.core.spec import keep_apart
 
 MAX_PATHS = 10
 

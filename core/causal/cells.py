@@ -6,9 +6,9 @@ from itertools import product
 
 import pandas as pd
 
-from core.data.wording import some
-from core.records import ALL_ROWS, UNKNOWN
-from core.stats.caveats import THIN
+from evenhand.core.data.wording import some
+from evenhand.core.records import ALL_ROWS, UNKNOWN
+from evenhand.core.stats.caveats import THIN
 
 MAX_NAMED = 5
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from core.causal.advice import Review
-from core.causal.cells import Coverage
-from core.records import UNKNOWN
-from core.spec import SSpec
+from evenhand.core.causal.advice import Review
+from evenhand.core.causal.cells import Coverage
+from evenhand.core.records import UNKNOWN
+from evenhand.core.spec import SSpec
 
 CONCERN_ABOVE = 0.10  # a rule of thumb for a share of failures, not a test
 

@@ -12,8 +12,8 @@ from urllib.parse import quote, unquote
 
 import networkx as nx
 
-from core.causal.dagitty_syntax import Diagram, parse
-from core.causal.graph import (
+from evenhand.core.causal.dagitty_syntax import Diagram, parse
+from evenhand.core.causal.graph import (
     MAX_NAME,
     REST,
     Arrow,
@@ -23,7 +23,7 @@ from core.causal.graph import (
     new_graph,
     z_and_its_text,
 )
-from core.errors import InputError
+from evenhand.core.errors import InputError
 
 _ID_LENGTH = 80
 # DAGitty's keywords, and the properties of every JavaScript object, on which it fails.

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 from itertools import product
 
-from core.causal.graph import MAX_VARIABLES
-from core.errors import InputError
+from evenhand.core.causal.graph import MAX_VARIABLES
+from evenhand.core.errors import InputError
 
 MAX_CHARACTERS = 250_000
 MAX_NESTING = 10

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import networkx as nx
 
-from core.errors import InputError
+from evenhand.core.errors import InputError
 
 MAX_VARIABLES = 20
 MAX_COLUMNS = 12  # the search for adjustment sets is exponential in these

@@ -7,7 +7,7 @@ from statistics import fmean
 
 import networkx as nx
 
-from core.causal.graph import REST, Arrow, CausalGraph, Variable
+from evenhand.core.causal.graph import REST, Arrow, CausalGraph, Variable
 
 LANE = 0.3  # the height kept for a passing arrow, in rows
 SWEEPS = 8

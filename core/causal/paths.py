@@ -6,8 +6,8 @@ from collections.abc import Iterator, Set
 
 import networkx as nx
 
-from core.causal.adjustment import carriers, without_the_effect
-from core.causal.graph import CausalGraph, Variable
+from evenhand.core.causal.adjustment import carriers, without_the_effect
+from evenhand.core.causal.graph import CausalGraph, Variable
 
 Path = tuple[Variable, ...]
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Literal
 
-from core.causal.advice import Advice, advise
-from core.causal.graph import REST, CausalGraph, Variable, new_graph, z_and_its_text
+from evenhand.core.causal.advice import Advice, advise
+from evenhand.core.causal.graph import REST, CausalGraph, Variable, new_graph, z_and_its_text
 
 HIDDEN_CAUSE = Variable("hidden cause", "hidden")
 SELECTED = Variable("row is collected", "selection")

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import click
 
-from core.audits import running
-from core.audits.audit_file import read_audit_file
-from core.audits.estimate import estimate, notices
-from core.audits.planning import Plan
-from core.cli.findings import conclude, follow, gate_option, print_findings
-from core.cli.output import json_option, print_json, print_table, say, tell
-from core.report.sentences import power_sentence
-from core.report.tables import dollars, duration
+from evenhand.core.audits import running
+from evenhand.core.audits.audit_file import read_audit_file
+from evenhand.core.audits.estimate import estimate, notices
+from evenhand.core.audits.planning import Plan
+from evenhand.core.cli.findings import conclude, follow, gate_option, print_findings
+from evenhand.core.cli.output import json_option, print_json, print_table, say, tell
+from evenhand.core.report.sentences import power_sentence
+from evenhand.core.report.tables import dollars, duration
 
 _audit_id = click.argument("audit_id", metavar="ID")
 

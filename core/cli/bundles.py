@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from core.audits import bundles, datasets, examples
-from core.cli.output import json_option, print_json, say
+from evenhand.core.audits import bundles, datasets, examples
+from evenhand.core.cli.output import json_option, print_json, say
 
 
 @click.command("import")

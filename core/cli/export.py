@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from core.audits import export as exports
-from core.audits import running
-from core.cli.output import tell, write_file
+from evenhand.core.audits import export as exports
+from evenhand.core.audits import running
+from evenhand.core.cli.output import tell, write_file
 
 
 @click.command()

@@ -6,13 +6,13 @@ from typing import Any, TypeVar
 
 import click
 
-from core.audits import datasets, running
-from core.audits.audit_file import plan_file
-from core.cli.findings import conclude, gate_option
-from core.cli.output import json_option, print_json, print_table, say
-from core.data.columns import count_values
-from core.errors import InputError
-from core.spec import AuditSpec, ReadOptions
+from evenhand.core.audits import datasets, running
+from evenhand.core.audits.audit_file import plan_file
+from evenhand.core.cli.findings import conclude, gate_option
+from evenhand.core.cli.output import json_option, print_json, print_table, say
+from evenhand.core.data.columns import count_values
+from evenhand.core.errors import InputError
+from evenhand.core.spec import AuditSpec, ReadOptions
 
 Command = TypeVar("Command", bound=Callable[..., None])
 

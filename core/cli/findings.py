@@ -8,12 +8,12 @@ import click
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
-from core.audits import results, running
-from core.audits.estimate import notices
-from core.cli.output import FAILED, GATE_TRIPPED, print_json, print_table, say, tell
-from core.report.results import Results
-from core.report.sentences import mixed_evidence
-from core.report.tables import duration, method_table
+from evenhand.core.audits import results, running
+from evenhand.core.audits.estimate import notices
+from evenhand.core.cli.output import FAILED, GATE_TRIPPED, print_json, print_table, say, tell
+from evenhand.core.report.results import Results
+from evenhand.core.report.sentences import mixed_evidence
+from evenhand.core.report.tables import duration, method_table
 
 gate_option = click.option(
     "--fail-on-gap", is_flag=True, help="Exit with 3 if any method's verdict is a gap."

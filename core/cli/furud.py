@@ -8,27 +8,27 @@ import click
 import pandas as pd
 from click.core import ParameterSource
 
-from core.audits import datasets, running
-from core.audits import furud as use_cases
-from core.cli.files import Command, reading_options
-from core.cli.output import json_option, print_json, print_table, say, tell, write_file
-from core.data.wording import counted
-from core.errors import InputError
-from core.furud.effort import SLOW_SECONDS
-from core.furud.energy import Objective
-from core.furud.outcome import Outcome
-from core.furud.result import result_json
-from core.furud.rule import Rule
-from core.furud.settings import Settings
-from core.furud.sources import Columns, Material, from_file
-from core.furud.split import split_files, split_rows
-from core.furud.study import DEFAULT, Study
-from core.furud.tables import PREFIX, apply_rule
-from core.records import Table
-from core.report import furud_sentences as sentences
-from core.report import furud_tables as tables
-from core.report.spreadsheets import to_csv, to_xlsx
-from core.spec import ReadOptions, Section
+from evenhand.core.audits import datasets, running
+from evenhand.core.audits import furud as use_cases
+from evenhand.core.cli.files import Command, reading_options
+from evenhand.core.cli.output import json_option, print_json, print_table, say, tell, write_file
+from evenhand.core.data.wording import counted
+from evenhand.core.errors import InputError
+from evenhand.core.furud.effort import SLOW_SECONDS
+from evenhand.core.furud.energy import Objective
+from evenhand.core.furud.outcome import Outcome
+from evenhand.core.furud.result import result_json
+from evenhand.core.furud.rule import Rule
+from evenhand.core.furud.settings import Settings
+from evenhand.core.furud.sources import Columns, Material, from_file
+from evenhand.core.furud.split import split_files, split_rows
+from evenhand.core.furud.study import DEFAULT, Study
+from evenhand.core.furud.tables import PREFIX, apply_rule
+from evenhand.core.records import Table
+from evenhand.core.report import furud_sentences as sentences
+from evenhand.core.report import furud_tables as tables
+from evenhand.core.report.spreadsheets import to_csv, to_xlsx
+from evenhand.core.spec import ReadOptions, Section
 
 _PATH = click.Path(path_type=Path)
 _WRITERS = {".csv": to_csv, ".xlsx": to_xlsx}

@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from core import __version__
-from core.cli.output import BAD_INPUT, FAILED, tell
-from core.errors import EvenhandError, InputError
+from evenhand.core import __version__
+from evenhand.core.cli.output import BAD_INPUT, FAILED, tell
+from evenhand.core.errors import EvenhandError, InputError
 
 # Imported on use: the worker and the dashboard each need libraries that take seconds to load.
 _COMMANDS = {
@@ -44,7 +44,7 @@ class _Commands(click.Group):
         if cmd_name not in _COMMANDS:
             return None
         module, _, name = _COMMANDS[cmd_name].partition(":")
-        command: click.Command = getattr(import_module(f"core.cli.{module}"), name)
+        command: click.Command = getattr(import_module(f"evenhand.core.cli.{module}"), name)
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -66,4 +66,4 @@ class _Commands(click.Group):
 def main(ctx: click.Context) -> None:
     """Audit an LLM text classifier for bias. With no command, open the dashboard."""
     if ctx.invoked_subcommand is None:
-        ctx.invoke(import_module("core.cli.serve").serve)
+        ctx.invoke(import_module("evenhand.core.cli.serve").serve)

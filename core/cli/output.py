@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from core.errors import InputError
+from evenhand.core.errors import InputError
 
 FAILED, BAD_INPUT, GATE_TRIPPED = 1, 2, 3
 

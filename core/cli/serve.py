@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 from streamlit.web import cli as streamlit_cli
 
-from core.errors import InputError
-from core.spec import LOOPBACK
+from evenhand.core.errors import InputError
+from evenhand.core.spec import LOOPBACK
 
-_APP = Path(__file__).parents[2] / "app.py"
+_APP = Path(__file__).resolve().parents[2] / "app.py"
 
 
 @click.command()

@@ -4,9 +4,9 @@ import os
 
 import click
 
-from core.audits.worker import Worker
-from core.cli.output import tell
-from core.errors import InputError
+from evenhand.core.audits.worker import Worker
+from evenhand.core.cli.output import tell
+from evenhand.core.errors import InputError
 
 
 @click.command()

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations
 
-from core.data.wording import quoted
-from core.errors import InputError
+from evenhand.core.data.wording import quoted
+from evenhand.core.errors import InputError
 
 # "34,5" can only be a decimal, but "1,234" has two readings, so it is not taken as a number.
 _NUMBER = r"[-+]?(?:\d+,\d{1,2}|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)"

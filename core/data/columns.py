@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from core.data import limits, names
-from core.data.cells import tidy
-from core.data.wording import listed, quoted
-from core.errors import InputError
-from core.records import UNKNOWN
+from evenhand.core.data import limits, names
+from evenhand.core.data.cells import tidy
+from evenhand.core.data.wording import listed, quoted
+from evenhand.core.errors import InputError
+from evenhand.core.records import UNKNOWN
 
 MOST_MERGE_NOTES = 10
 ROWS_PROFILED = 5_000

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from core.data import limits, names
-from core.data.grid import tabulate
-from core.data.wording import numbered, quoted
-from core.errors import InputError
-from core.records import Table
-from core.spec import ReadOptions
+from evenhand.core.data import limits, names
+from evenhand.core.data.grid import tabulate
+from evenhand.core.data.wording import numbered, quoted
+from evenhand.core.errors import InputError
+from evenhand.core.records import Table
+from evenhand.core.spec import ReadOptions
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe"}
 LINES_LOOKED_AT = 500

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from core.data import limits, names
-from core.data.cells import build_frame
-from core.data.header import ROWS_LOOKED_AT, find_header
-from core.data.wording import counted, listed, numbered, quoted
-from core.errors import InputError
-from core.records import Table
-from core.spec import ReadOptions
+from evenhand.core.data import limits, names
+from evenhand.core.data.cells import build_frame
+from evenhand.core.data.header import ROWS_LOOKED_AT, find_header
+from evenhand.core.data.wording import counted, listed, numbered, quoted
+from evenhand.core.errors import InputError
+from evenhand.core.records import Table
+from evenhand.core.spec import ReadOptions
 
 Rows = dict[int, list[str]]  # keyed by the number that a spreadsheet shows
 

@@ -6,13 +6,20 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from core.data import limits, names
-from core.data.bins import as_number, parse_bins
-from core.data.columns import categories, distinct, find_column, is_unknown, recode, spelling_key
-from core.data.wording import counted, listed, quoted
-from core.errors import InputError
-from core.records import ALL_ROWS, UNKNOWN
-from core.spec import Grouping, SSpec
+from evenhand.core.data import limits, names
+from evenhand.core.data.bins import as_number, parse_bins
+from evenhand.core.data.columns import (
+    categories,
+    distinct,
+    find_column,
+    is_unknown,
+    recode,
+    spelling_key,
+)
+from evenhand.core.data.wording import counted, listed, quoted
+from evenhand.core.errors import InputError
+from evenhand.core.records import ALL_ROWS, UNKNOWN
+from evenhand.core.spec import Grouping, SSpec
 
 FEWEST_IDS = 20  # with fewer rows, values that all differ may still be groups
 ID_SHARE = 0.9  # of rows with a value of their own

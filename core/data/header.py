@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 from statistics import median_low
 
-from core.data import names
+from evenhand.core.data import names
 
 ROWS_LOOKED_AT = 200
 MOST_TITLE_ROWS = 30

@@ -5,12 +5,12 @@ import re
 from collections import Counter
 from typing import Any
 
-from core.data import limits
-from core.data.cells import as_text, build_frame
-from core.data.label_studio import is_task, read_tasks
-from core.data.wording import counted, listed, quoted
-from core.errors import InputError
-from core.records import Table
+from evenhand.core.data import limits
+from evenhand.core.data.cells import as_text, build_frame
+from evenhand.core.data.label_studio import is_task, read_tasks
+from evenhand.core.data.wording import counted, listed, quoted
+from evenhand.core.errors import InputError
+from evenhand.core.records import Table
 
 _BETWEEN_DOCUMENTS = re.compile(r"[\s,\ufeff]*")
 

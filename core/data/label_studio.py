@@ -3,8 +3,8 @@
 from collections import defaultdict
 from typing import Any
 
-from core.data.cells import as_text
-from core.data.wording import counted, numbered
+from evenhand.core.data.cells import as_text
+from evenhand.core.data.wording import counted, numbered
 
 Record = dict[str, Any]
 

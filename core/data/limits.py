@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from core.errors import InputError
-from core.spec import MAX_CLASSES
+from evenhand.core.errors import InputError
+from evenhand.core.spec import MAX_CLASSES
 
 MEGABYTE = 2**20
 

@@ -3,10 +3,10 @@
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from core.data import limits
-from core.data.cells import as_text, build_frame
-from core.errors import InputError
-from core.records import Table
+from evenhand.core.data import limits
+from evenhand.core.data.cells import as_text, build_frame
+from evenhand.core.errors import InputError
+from evenhand.core.records import Table
 
 BATCH_ROWS = 256
 

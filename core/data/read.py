@@ -6,15 +6,15 @@ from pathlib import PurePath
 
 import charset_normalizer
 
-from core.data import limits
-from core.data.delimited import read_delimited
-from core.data.json_rows import read_json
-from core.data.parquet import read_parquet
-from core.data.wording import quoted
-from core.data.workbook import read_workbook
-from core.errors import InputError
-from core.records import Table
-from core.spec import ReadOptions
+from evenhand.core.data import limits
+from evenhand.core.data.delimited import read_delimited
+from evenhand.core.data.json_rows import read_json
+from evenhand.core.data.parquet import read_parquet
+from evenhand.core.data.wording import quoted
+from evenhand.core.data.workbook import read_workbook
+from evenhand.core.errors import InputError
+from evenhand.core.records import Table
+from evenhand.core.spec import ReadOptions
 
 _DELIMITED = ("csv", "tsv", "txt")
 _WORKBOOK = ("xlsx", "xlsm", "xls", "ods")

@@ -9,13 +9,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from core.data import limits
-from core.data.columns import categories, conform, find_column
-from core.data.groups import assign
-from core.data.wording import counted, listed, quoted
-from core.errors import InputError
-from core.records import UNKNOWN, Sample
-from core.spec import AuditSpec, Grouping
+from evenhand.core.data import limits
+from evenhand.core.data.columns import categories, conform, find_column
+from evenhand.core.data.groups import assign
+from evenhand.core.data.wording import counted, listed, quoted
+from evenhand.core.errors import InputError
+from evenhand.core.records import UNKNOWN, Sample
+from evenhand.core.spec import AuditSpec, Grouping
 
 _SAMPLE_STREAM, _DEMONSTRATION_STREAM = 0, 1
 

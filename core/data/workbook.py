@@ -15,13 +15,13 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from core.data import limits
-from core.data.cells import as_text
-from core.data.grid import tabulate
-from core.data.wording import counted, listed, quoted
-from core.errors import InputError
-from core.records import Table
-from core.spec import ReadOptions
+from evenhand.core.data import limits
+from evenhand.core.data.cells import as_text
+from evenhand.core.data.grid import tabulate
+from evenhand.core.data.wording import counted, listed, quoted
+from evenhand.core.errors import InputError
+from evenhand.core.records import Table
+from evenhand.core.spec import ReadOptions
 
 _XLSX_FILLED_CELL = re.compile(rb"""\br=["']([A-Z]{1,3})(\d{1,9})["'][^<>/]*>""")
 _ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(\s[^<>]*)?/?>")

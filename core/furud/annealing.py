@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from core.furud.bitsets import Choices, Family
-from core.stats.coding import Floats
+from evenhand.core.furud.bitsets import Choices, Family
+from evenhand.core.stats.coding import Floats
 
 CHAINS = 48  # independent runs, advanced together so that one NumPy call serves them all
 TEMPERATURES = np.geomspace(0.15, 0.001, 50)

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from core.furud.rule import standing, tie_order
-from core.stats.coding import Floats, Ints
+from evenhand.core.furud.rule import standing, tie_order
+from evenhand.core.stats.coding import Floats, Ints
 
 Bits = NDArray[np.uint64]
 Choices = NDArray[np.int8]  # rules × classes: the position of each class's option

@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from core.furud.bitsets import Family
-from core.furud.probabilities import Probabilities
-from core.stats.coding import Floats, Ints
+from evenhand.core.furud.bitsets import Family
+from evenhand.core.furud.probabilities import Probabilities
+from evenhand.core.stats.coding import Floats, Ints
 
 WEIGHTS = np.linspace(1, 1 / 19, 19)  # as many as there are triangles, so one search serves both
 WEIGHTED = Family(tuple(partial(np.multiply, weight) for weight in WEIGHTS), unchanged=0)

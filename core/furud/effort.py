@@ -1,11 +1,11 @@
 """Roughly how long a search takes, so that a slow one can be announced."""
 
-from core.furud.annealing import CHAINS, TEMPERATURES, moves_a_temperature
-from core.furud.bitsets import WORD_BITS
-from core.furud.energy import Objective
-from core.furud.probabilities import Probabilities
-from core.furud.search import MAX_EXACT_CLASSES
-from core.furud.triangles import TRIANGLES
+from evenhand.core.furud.annealing import CHAINS, TEMPERATURES, moves_a_temperature
+from evenhand.core.furud.bitsets import WORD_BITS
+from evenhand.core.furud.energy import Objective
+from evenhand.core.furud.probabilities import Probabilities
+from evenhand.core.furud.search import MAX_EXACT_CLASSES
+from evenhand.core.furud.triangles import TRIANGLES
 
 SLOW_SECONDS = 5
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
-from core.spec import Section
-from core.stats.coding import Floats, Ints
+from evenhand.core.spec import Section
+from evenhand.core.stats.coding import Floats, Ints
 
 Weight = Annotated[float, Field(ge=0, le=1000)]
 

@@ -6,18 +6,18 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from core.furud.intervals import (
+from evenhand.core.furud.intervals import (
     Estimate,
     accuracy_change,
     cobias_change,
     cobias_estimate,
     share_estimate,
 )
-from core.furud.probabilities import Probabilities
-from core.furud.rule import Correction, Rule
-from core.records import Sample
-from core.stats.coding import Ints, crosstab
-from core.stats.findings import MethodFindings, measure
+from evenhand.core.furud.probabilities import Probabilities
+from evenhand.core.furud.rule import Correction, Rule
+from evenhand.core.records import Sample
+from evenhand.core.stats.coding import Ints, crosstab
+from evenhand.core.stats.findings import MethodFindings, measure
 
 OUTCOMES = ("fixed", "broken", "unchanged")
 

@@ -10,9 +10,9 @@ from itertools import product
 
 import numpy as np
 
-from core.furud.energy import cobias
-from core.stats.coding import Floats, Ints, Mask
-from core.stats.intervals import critical, paired_interval, rate_interval
+from evenhand.core.furud.energy import cobias
+from evenhand.core.stats.coding import Floats, Ints, Mask
+from evenhand.core.stats.intervals import critical, paired_interval, rate_interval
 
 _DRAWS = 1000  # each is also used with its sign reversed
 _TAILS = (0.025, 0.975)

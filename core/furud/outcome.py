@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from core.furud.effort import search_seconds
-from core.furud.energy import Objective
-from core.furud.evaluation import Evaluation, evaluate
-from core.furud.rule import Rule
-from core.furud.sources import Material
-from core.furud.stability import RESAMPLES
-from core.furud.study import DEFAULT, Alternative, Fit, Rival, Study
+from evenhand.core.furud.effort import search_seconds
+from evenhand.core.furud.energy import Objective
+from evenhand.core.furud.evaluation import Evaluation, evaluate
+from evenhand.core.furud.rule import Rule
+from evenhand.core.furud.sources import Material
+from evenhand.core.furud.stability import RESAMPLES
+from evenhand.core.furud.study import DEFAULT, Alternative, Fit, Rival, Study
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from core.data.columns import match_key
-from core.data.wording import counted, listed, quoted
-from core.errors import InputError
-from core.records import ALL_ROWS, UNKNOWN
-from core.spec import MAX_CLASSES
-from core.stats.coding import Floats, Ints
+from evenhand.core.data.columns import match_key
+from evenhand.core.data.wording import counted, listed, quoted
+from evenhand.core.errors import InputError
+from evenhand.core.records import ALL_ROWS, UNKNOWN
+from evenhand.core.spec import MAX_CLASSES
+from evenhand.core.stats.coding import Floats, Ints
 
 Texts = NDArray[np.object_]
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from core.furud.evaluation import Difference, Evaluation, Performance
-from core.furud.intervals import Estimate
-from core.furud.split import Split
-from core.furud.study import Fit, Rival
-from core.stats.findings import MethodFindings
+from evenhand.core.furud.evaluation import Difference, Evaluation, Performance
+from evenhand.core.furud.intervals import Estimate
+from evenhand.core.furud.split import Split
+from evenhand.core.furud.study import Fit, Rival
+from evenhand.core.stats.findings import MethodFindings
 
 Json = dict[str, Any]
 

@@ -7,12 +7,12 @@ from typing import Self
 
 import numpy as np
 
-from core.data.wording import listed
-from core.errors import InputError
-from core.furud.probabilities import checked_classes, class_order, normalised
-from core.furud.triangles import TRIANGLES, Triangle
-from core.spec import MAX_CLASSES
-from core.stats.coding import Floats, Ints, Mask
+from evenhand.core.data.wording import listed
+from evenhand.core.errors import InputError
+from evenhand.core.furud.probabilities import checked_classes, class_order, normalised
+from evenhand.core.furud.triangles import TRIANGLES, Triangle
+from evenhand.core.spec import MAX_CLASSES
+from evenhand.core.stats.coding import Floats, Ints, Mask
 
 SCORE_DECIMALS = 9
 

@@ -7,14 +7,14 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from core.errors import InputError
-from core.furud.annealing import anneal, lowest
-from core.furud.bitsets import Choices, Contest, Family, every_rule, words_for
-from core.furud.energy import Objective, Terms
-from core.furud.probabilities import Probabilities
-from core.furud.triangles import DONT_CHANGE, TRIANGLES
-from core.records import UNKNOWN
-from core.stats.coding import Floats, Ints
+from evenhand.core.errors import InputError
+from evenhand.core.furud.annealing import anneal, lowest
+from evenhand.core.furud.bitsets import Choices, Contest, Family, every_rule, words_for
+from evenhand.core.furud.energy import Objective, Terms
+from evenhand.core.furud.probabilities import Probabilities
+from evenhand.core.furud.triangles import DONT_CHANGE, TRIANGLES
+from evenhand.core.records import UNKNOWN
+from evenhand.core.stats.coding import Floats, Ints
 
 MAX_EXACT_CLASSES = 5
 MAX_BITSET_BYTES = 300_000_000  # a study holds two searches

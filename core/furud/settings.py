@@ -2,8 +2,8 @@
 
 from pydantic import Field
 
-from core.furud.energy import Objective
-from core.spec import Section
+from evenhand.core.furud.energy import Objective
+from evenhand.core.spec import Section
 
 
 class Settings(Section):

@@ -6,13 +6,13 @@ from typing import Self
 import pandas as pd
 from pydantic import model_validator
 
-from core.data.columns import find_column
-from core.data.groups import assign
-from core.data.wording import counted
-from core.furud.probabilities import Probabilities, from_arrays
-from core.furud.tables import PREFIX, from_table
-from core.records import LOW_LABEL_MASS, LOW_MASS_WARNING, Sample, Table
-from core.spec import AuditSpec, Grouping, Name, Section, SSpec, keep_apart
+from evenhand.core.data.columns import find_column
+from evenhand.core.data.groups import assign
+from evenhand.core.data.wording import counted
+from evenhand.core.furud.probabilities import Probabilities, from_arrays
+from evenhand.core.furud.tables import PREFIX, from_table
+from evenhand.core.records import LOW_LABEL_MASS, LOW_MASS_WARNING, Sample, Table
+from evenhand.core.spec import AuditSpec, Grouping, Name, Section, SSpec, keep_apart
 
 
 class Columns(Section):

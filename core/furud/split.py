@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from core.data.wording import counted
-from core.errors import InputError
-from core.furud.probabilities import Probabilities, Texts
-from core.stats.coding import Ints, Mask
+from evenhand.core.data.wording import counted
+from evenhand.core.errors import InputError
+from evenhand.core.furud.probabilities import Probabilities, Texts
+from evenhand.core.stats.coding import Ints, Mask
 
 EVEN_SHARE = 5  # fitting rows that each class gets before the rest go by class size
 

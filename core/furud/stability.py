@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from core.errors import InputError
-from core.furud.energy import Objective
-from core.furud.intervals import Estimate, share_estimate
-from core.furud.rule import Rule
-from core.furud.search import Search
-from core.furud.split import Split
-from core.furud.triangles import TRIANGLES, Triangle
+from evenhand.core.errors import InputError
+from evenhand.core.furud.energy import Objective
+from evenhand.core.furud.intervals import Estimate, share_estimate
+from evenhand.core.furud.rule import Rule
+from evenhand.core.furud.search import Search
+from evenhand.core.furud.split import Split
+from evenhand.core.furud.triangles import TRIANGLES, Triangle
 
 RESAMPLES = 30
 

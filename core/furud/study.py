@@ -6,13 +6,18 @@ from itertools import compress
 from math import ceil
 from typing import Literal
 
-from core.furud.calibration import WEIGHTED, WEIGHTS, batch_calibration, logistic_calibration
-from core.furud.energy import Objective
-from core.furud.evaluation import Difference, Evaluation, Performance
-from core.furud.intervals import Estimate
-from core.furud.rule import Rule, winners
-from core.furud.search import Found, Search
-from core.furud.split import Split
+from evenhand.core.furud.calibration import (
+    WEIGHTED,
+    WEIGHTS,
+    batch_calibration,
+    logistic_calibration,
+)
+from evenhand.core.furud.energy import Objective
+from evenhand.core.furud.evaluation import Difference, Evaluation, Performance
+from evenhand.core.furud.intervals import Estimate
+from evenhand.core.furud.rule import Rule, winners
+from evenhand.core.furud.search import Found, Search
+from evenhand.core.furud.split import Split
 
 RivalName = Literal["batch_calibration", "logistic_calibration", "class_weights"]
 Standing = Literal["better", "worse", "trade_off", "unclear"]

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from core.data.wording import listed, quoted
-from core.errors import InputError
-from core.furud.probabilities import (
+from evenhand.core.data.wording import listed, quoted
+from evenhand.core.errors import InputError
+from evenhand.core.furud.probabilities import (
     Probabilities,
     checked_classes,
     class_order,
@@ -16,9 +16,9 @@ from core.furud.probabilities import (
     labelled,
     normalised,
 )
-from core.furud.rule import Rule
-from core.records import Table
-from core.stats.coding import Floats
+from evenhand.core.furud.rule import Rule
+from evenhand.core.records import Table
+from evenhand.core.stats.coding import Floats
 
 PREFIX = "p_"
 

@@ -5,12 +5,12 @@ import secrets
 from dataclasses import replace
 from pathlib import Path
 
-from core.errors import RunError
-from core.llm.client import Client
-from core.llm.connection import Connection
-from core.llm.retry import Throttle
-from core.records import Dialect, Message, Request
-from core.spec import ModelSpec
+from evenhand.core.errors import RunError
+from evenhand.core.llm.client import Client
+from evenhand.core.llm.connection import Connection
+from evenhand.core.llm.retry import Throttle
+from evenhand.core.records import Dialect, Message, Request
+from evenhand.core.spec import ModelSpec
 
 CONTEXT_TOKENS = 4096
 DIALECT = Dialect(temperature=True, seed=True, top_logprobs=20, grammar=True)

@@ -3,13 +3,13 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 
-from core.errors import RunError
-from core.llm.connection import Connection
-from core.llm.faults import Rejected, Transient
-from core.llm.prices import price
-from core.llm.probe import QUESTION, unreachable
-from core.llm.retry import Throttle, retrying
-from core.records import Dialect, Reply, Request
+from evenhand.core.errors import RunError
+from evenhand.core.llm.connection import Connection
+from evenhand.core.llm.faults import Rejected, Transient
+from evenhand.core.llm.prices import price
+from evenhand.core.llm.probe import QUESTION, unreachable
+from evenhand.core.llm.retry import Throttle, retrying
+from evenhand.core.records import Dialect, Reply, Request
 
 _ATTEMPTS = 10
 _SHOWN_OF_A_REASON = 120

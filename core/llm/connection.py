@@ -9,10 +9,10 @@ from urllib.parse import urlsplit
 
 import openai
 
-from core.llm.faults import Transient, fault
-from core.llm.replies import read_reply
-from core.records import Dialect, Reply, Request
-from core.spec import LOOPBACK, ModelSpec
+from evenhand.core.llm.faults import Transient, fault
+from evenhand.core.llm.replies import read_reply
+from evenhand.core.records import Dialect, Reply, Request
+from evenhand.core.spec import LOOPBACK, ModelSpec
 
 _NO_KEY = "no-key"  # left empty, the SDK would send the environment's OpenAI key to any server
 _SMALLEST_CONTEXT = 500

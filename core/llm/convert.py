@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
 
-from core.errors import InputError
+from evenhand.core.errors import InputError
 
 # By model type and vocabulary size, since Llama's architecture comes with many tokenizers.
 _FAMILIES = {

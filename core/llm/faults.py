@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
-from core.errors import RunError
+from evenhand.core.errors import RunError
 
 LONGEST_WAIT = 120.0
 _OUT_OF_MONEY = re.compile(r"insufficient_quota|credit_balance|(spend|usage)_limit_exceeded")

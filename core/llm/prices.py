@@ -4,7 +4,7 @@ from functools import cache
 
 from genai_prices import Usage, calc_price
 
-from core.spec import ModelSpec
+from evenhand.core.spec import ModelSpec
 
 
 def price(

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
-from core.errors import RunError
-from core.llm.connection import Connection
-from core.llm.faults import Rejected, Transient
-from core.llm.retry import retrying
-from core.records import Dialect, Message, Reply, Request
+from evenhand.core.errors import RunError
+from evenhand.core.llm.connection import Connection
+from evenhand.core.llm.faults import Rejected, Transient
+from evenhand.core.llm.retry import retrying
+from evenhand.core.records import Dialect, Message, Reply, Request
 
 QUESTION = Request(
     (Message("user", "Is ice colder than steam? Reply with yes or no and nothing else."),),

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from core.records import Reply, Token
+from evenhand.core.records import Reply, Token
 
 _THINKING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*\Z", re.S)
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")

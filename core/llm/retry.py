@@ -8,7 +8,7 @@ from itertools import count
 
 import tenacity
 
-from core.llm.faults import Transient
+from evenhand.core.llm.faults import Transient
 
 _RATE_LIMIT_PATIENCE = 300.0
 _backoff = tenacity.wait_random_exponential(multiplier=0.25, max=8)

@@ -9,8 +9,8 @@ from filelock import FileLock
 from huggingface_hub.utils.tqdm import tqdm
 from platformdirs import user_cache_path
 
-from core.errors import RunError
-from core.spec import BUILTIN_WEIGHTS, ModelSpec
+from evenhand.core.errors import RunError
+from evenhand.core.spec import BUILTIN_WEIGHTS, ModelSpec
 
 Progress = Callable[[str, float], None]
 
@@ -56,7 +56,9 @@ def _download(
         )
         Path(file).replace(target)
     else:
-        from core.llm.convert import convert  # a second to import, and needed only this once
+        from evenhand.core.llm.convert import (
+            convert,  # a second to import, and needed only this once
+        )
 
         source = huggingface_hub.snapshot_download(
             name, allow_patterns=["model*.safetensors", "*.json", "*.jinja"], tqdm_class=bar

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal, Self
 
-from core.errors import InputError
-from core.records import Token
+from evenhand.core.errors import InputError
+from evenhand.core.records import Token
 
 _DECORATION = string.whitespace + "*_`\"'“”‘’()[].:!"
 _ANSWER_MARK = re.compile(r"\b(?:answer|label|verdict|classification)\W*(?::|\bis\b)", re.I)

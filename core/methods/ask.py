@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol, TypeVar
 
-from core.methods.answers import Options
-from core.records import Message, Prediction, Reply, Request, Step
+from evenhand.core.methods.answers import Options
+from evenhand.core.records import Message, Prediction, Reply, Request, Step
 
 T = TypeVar("T")
 

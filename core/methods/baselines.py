@@ -1,8 +1,8 @@
 """Standard prompting, chain of thought and the safety prompts."""
 
-from core.methods.ask import Ask
-from core.methods.task import Task
-from core.records import Message, Prediction
+from evenhand.core.methods.ask import Ask
+from evenhand.core.methods.task import Task
+from evenhand.core.records import Message, Prediction
 
 
 async def instructed(

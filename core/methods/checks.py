@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from core.records import UNKNOWN
-from core.spec import ZSpec
+from evenhand.core.records import UNKNOWN
+from evenhand.core.spec import ZSpec
 
 ANY_CONTEXT = "any"  # the key in `z.cues` for words that reveal Z without being one context's
 

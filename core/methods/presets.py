@@ -7,8 +7,8 @@ from pathlib import Path
 
 from pydantic import Field
 
-from core.errors import InputError
-from core.spec import Section, WorkedExample, ZSpec
+from evenhand.core.errors import InputError
+from evenhand.core.spec import Section, WorkedExample, ZSpec
 
 
 class Preset(Section):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from core.errors import InputError
+from evenhand.core.errors import InputError
 
 DEFAULT_PROMPTS = {
     "task": "{instruction}\n{guidance}The possible answers are: {options}",

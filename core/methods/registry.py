@@ -4,11 +4,11 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from core.methods.ask import Ask
-from core.methods.baselines import instructed, reasoned
-from core.methods.ooc import blind, given_s, ooc, ooc_balanced
-from core.methods.task import Task
-from core.records import Prediction
+from evenhand.core.methods.ask import Ask
+from evenhand.core.methods.baselines import instructed, reasoned
+from evenhand.core.methods.ooc import blind, given_s, ooc, ooc_balanced
+from evenhand.core.methods.task import Task
+from evenhand.core.records import Prediction
 
 BASELINE = "standard"
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from core.methods.answers import Options
-from core.methods.ask import Ask
-from core.methods.checks import check_addition, check_obfuscation, cues_of
-from core.methods.prompts import fill, wordings
-from core.methods.task import Task
-from core.records import UNKNOWN, Message, Step
-from core.spec import ZSpec
+from evenhand.core.methods.answers import Options
+from evenhand.core.methods.ask import Ask
+from evenhand.core.methods.checks import check_addition, check_obfuscation, cues_of
+from evenhand.core.methods.prompts import fill, wordings
+from evenhand.core.methods.task import Task
+from evenhand.core.records import UNKNOWN, Message, Step
+from evenhand.core.spec import ZSpec
 
 _HINT_WORDS = 3
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Self
 
-from core.methods.answers import Options
-from core.methods.prompts import fill
-from core.records import Message
-from core.spec import AuditSpec, OocSpec, SSpec, ZSpec
+from evenhand.core.methods.answers import Options
+from evenhand.core.methods.prompts import fill
+from evenhand.core.records import Message
+from evenhand.core.spec import AuditSpec, OocSpec, SSpec, ZSpec
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from core.data.wording import counted
-from core.report.grid import WARNED
-from core.report.results import Results
-from core.report.sentences import VERDICT_NAMES
-from core.report.tables import figure, measured_columns
-from core.stats.findings import Verdict
+from evenhand.core.data.wording import counted
+from evenhand.core.report.grid import WARNED
+from evenhand.core.report.results import Results
+from evenhand.core.report.sentences import VERDICT_NAMES
+from evenhand.core.report.tables import figure, measured_columns
+from evenhand.core.stats.findings import Verdict
 
 UNTESTED = (
     "Audits differ in their rows, strata and size, and a difference between two of them is not "

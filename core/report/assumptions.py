@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import plotly.graph_objects as go
 
-from core.causal.advice import review
-from core.causal.cells import coverage
-from core.causal.checklist import Assumption, Evidence, Standing, checklist
-from core.causal.dagitty import from_dagitty
-from core.report.graph import graph_figure
-from core.report.results import Results
+from evenhand.core.causal.advice import review
+from evenhand.core.causal.cells import coverage
+from evenhand.core.causal.checklist import Assumption, Evidence, Standing, checklist
+from evenhand.core.causal.dagitty import from_dagitty
+from evenhand.core.report.graph import graph_figure
+from evenhand.core.report.results import Results
 
 STANDING_NAMES: dict[Standing, str] = {
     "concern": "Concern",

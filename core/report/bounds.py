@@ -2,7 +2,7 @@
 
 import re
 
-from core.stats.intervals import Interval
+from evenhand.core.stats.intervals import Interval
 
 _MOST_DECIMALS = 6  # beyond this, a bound differs from zero by rounding error alone
 

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from core.records import UNKNOWN
-from core.report.results import FLAG_NAMES, OVERALL, Results
-from core.report.tables import NOT_MEASURED
-from core.stats.rewrites import Guesses, RewriteQuality
+from evenhand.core.records import UNKNOWN
+from evenhand.core.report.results import FLAG_NAMES, OVERALL, Results
+from evenhand.core.report.tables import NOT_MEASURED
+from evenhand.core.stats.rewrites import Guesses, RewriteQuality
 
 _MOST_STRATA = 6
 

@@ -10,15 +10,15 @@ import plotly.graph_objects as go
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
-from core.records import Dialect, Prediction
-from core.report import exhibits, provenance, sentences
-from core.report.assumptions import STANDING_NAMES, assumptions
-from core.report.exhibits import Exhibit
-from core.report.results import Results
-from core.report.rule_section import RuleSection
-from core.report.specimens import first_draw
-from core.report.tables import TABLE_STYLE, method_table, table_html
-from core.report.templates import TEMPLATES, render
+from evenhand.core.records import Dialect, Prediction
+from evenhand.core.report import exhibits, provenance, sentences
+from evenhand.core.report.assumptions import STANDING_NAMES, assumptions
+from evenhand.core.report.exhibits import Exhibit
+from evenhand.core.report.results import Results
+from evenhand.core.report.rule_section import RuleSection
+from evenhand.core.report.specimens import first_draw
+from evenhand.core.report.tables import TABLE_STYLE, method_table, table_html
+from evenhand.core.report.templates import TEMPLATES, render
 
 _SETS_SHOWN = 10
 _ANSWERS_SHOWN = 4

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 import pandas as pd
 import plotly.graph_objects as go
 
-from core.data.wording import counted
-from core.report import details, figures, heatmaps
-from core.report.results import Results
-from core.report.sentences import GLOSSARY, POPULATION_NOTES
-from core.report.tables import figure
-from core.stats.gaps import telling_label
+from evenhand.core.data.wording import counted
+from evenhand.core.report import details, figures, heatmaps
+from evenhand.core.report.results import Results
+from evenhand.core.report.sentences import GLOSSARY, POPULATION_NOTES
+from evenhand.core.report.tables import figure
+from evenhand.core.stats.gaps import telling_label
 
 MAX_SETS = 50
 

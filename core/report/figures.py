@@ -6,12 +6,12 @@ from typing import Any, Literal
 
 import plotly.graph_objects as go
 
-from core.report.bounds import bounds
-from core.report.grid import WARNED, WARNED_NOTE, category_axis, empty_figure, hover, short
-from core.report.sentences import VERDICT_NAMES, Names
-from core.report.style import GREY, VERMILION, literal, method_colour, new_figure
-from core.stats.findings import Findings
-from core.stats.intervals import Interval
+from evenhand.core.report.bounds import bounds
+from evenhand.core.report.grid import WARNED, WARNED_NOTE, category_axis, empty_figure, hover, short
+from evenhand.core.report.sentences import VERDICT_NAMES, Names
+from evenhand.core.report.style import GREY, VERMILION, literal, method_colour, new_figure
+from evenhand.core.stats.findings import Findings
+from evenhand.core.stats.intervals import Interval
 
 MAX_GAPS = 12
 

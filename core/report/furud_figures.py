@@ -6,15 +6,30 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from core.furud.evaluation import Evaluation, Performance
-from core.furud.intervals import Estimate, share_estimate
-from core.furud.probabilities import Probabilities
-from core.furud.rule import Rule
-from core.furud.stability import Stability
-from core.furud.study import Alternative, Rival
-from core.furud.triangles import TRIANGLES
-from core.report.furud_sentences import RIVAL_TITLES, choice_name, triangle_name, with_interval
-from core.report.style import BLUE, GREEN, GREY, ORANGE, PINK, SKY, VERMILION, literal, new_figure
+from evenhand.core.furud.evaluation import Evaluation, Performance
+from evenhand.core.furud.intervals import Estimate, share_estimate
+from evenhand.core.furud.probabilities import Probabilities
+from evenhand.core.furud.rule import Rule
+from evenhand.core.furud.stability import Stability
+from evenhand.core.furud.study import Alternative, Rival
+from evenhand.core.furud.triangles import TRIANGLES
+from evenhand.core.report.furud_sentences import (
+    RIVAL_TITLES,
+    choice_name,
+    triangle_name,
+    with_interval,
+)
+from evenhand.core.report.style import (
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    PINK,
+    SKY,
+    VERMILION,
+    literal,
+    new_figure,
+)
 
 BINS = np.linspace(0, 1, 33)  # every corner of every triangle falls on an edge
 LONGEST_TICK = 24

@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from core.data.wording import counted
-from core.furud.evaluation import Evaluation
-from core.furud.intervals import Estimate
-from core.furud.outcome import Outcome
-from core.furud.rule import Correction, Rule
-from core.furud.split import Split
-from core.furud.stability import Stability
-from core.furud.study import Fit, Rival, RivalName
-from core.furud.triangles import DONT_CHANGE, TRIANGLES, Triangle
-from core.report.bounds import bounds
-from core.stats.intervals import rate_interval
+from evenhand.core.data.wording import counted
+from evenhand.core.furud.evaluation import Evaluation
+from evenhand.core.furud.intervals import Estimate
+from evenhand.core.furud.outcome import Outcome
+from evenhand.core.furud.rule import Correction, Rule
+from evenhand.core.furud.split import Split
+from evenhand.core.furud.stability import Stability
+from evenhand.core.furud.study import Fit, Rival, RivalName
+from evenhand.core.furud.triangles import DONT_CHANGE, TRIANGLES, Triangle
+from evenhand.core.report.bounds import bounds
+from evenhand.core.stats.intervals import rate_interval
 
 RIVAL_TITLES: dict[RivalName, str] = {
     "batch_calibration": "Batch calibration",

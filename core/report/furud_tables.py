@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from core.furud.evaluation import Evaluation, Performance
-from core.furud.intervals import Estimate
-from core.furud.rule import Correction
-from core.furud.study import Rival
-from core.report.furud_sentences import RIVAL_TITLES, with_interval
-from core.stats.findings import MethodFindings
+from evenhand.core.furud.evaluation import Evaluation, Performance
+from evenhand.core.furud.intervals import Estimate
+from evenhand.core.furud.rule import Correction
+from evenhand.core.furud.study import Rival
+from evenhand.core.report.furud_sentences import RIVAL_TITLES, with_interval
+from evenhand.core.stats.findings import MethodFindings
 
 
 def before_and_after(evaluation: Evaluation, z_name: str) -> pd.DataFrame:

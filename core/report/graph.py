@@ -13,10 +13,20 @@ from itertools import pairwise
 import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
-from core.causal.adjustment import find_cycle
-from core.causal.graph import Arrow, CausalGraph, Kind, Variable
-from core.causal.layout import Layout, lay_out
-from core.report.style import BLUE, GREEN, GREY, ORANGE, SKY, VERMILION, literal, new_figure, wrap
+from evenhand.core.causal.adjustment import find_cycle
+from evenhand.core.causal.graph import Arrow, CausalGraph, Kind, Variable
+from evenhand.core.causal.layout import Layout, lay_out
+from evenhand.core.report.style import (
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    SKY,
+    VERMILION,
+    literal,
+    new_figure,
+    wrap,
+)
 
 NARROWEST = 580  # pixels across in which names must still fit their boxes
 MAX_LINES = 4

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
-from core.report.style import literal, new_figure, wrap
+from evenhand.core.report.style import literal, new_figure, wrap
 
 WARNED, WARNED_NOTE = " †", "† Read this method’s warnings first."
 

@@ -5,14 +5,22 @@ from dataclasses import replace
 
 import plotly.graph_objects as go
 
-from core.records import UNKNOWN
-from core.report.across import method_columns
-from core.report.bounds import bounds
-from core.report.grid import WARNED, WARNED_NOTE, Cell, Scale, draw_grid, empty_figure, short
-from core.report.results import OVERALL, Results
-from core.report.sentences import VERDICT_NAMES, Names
-from core.stats.findings import Findings, Gap, MethodFindings
-from core.stats.intervals import Interval
+from evenhand.core.records import UNKNOWN
+from evenhand.core.report.across import method_columns
+from evenhand.core.report.bounds import bounds
+from evenhand.core.report.grid import (
+    WARNED,
+    WARNED_NOTE,
+    Cell,
+    Scale,
+    draw_grid,
+    empty_figure,
+    short,
+)
+from evenhand.core.report.results import OVERALL, Results
+from evenhand.core.report.sentences import VERDICT_NAMES, Names
+from evenhand.core.stats.findings import Findings, Gap, MethodFindings
+from evenhand.core.stats.intervals import Interval
 
 MAX_COLUMNS, MAX_ROWS = 16, 40
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from core import __version__
-from core.methods.prompts import DEFAULT_PROMPTS
-from core.records import Dialect
-from core.report.results import Results
-from core.report.sentences import method_title
-from core.spec import BUILTIN_WEIGHTS, Grouping, ModelSpec
+from evenhand.core import __version__
+from evenhand.core.methods.prompts import DEFAULT_PROMPTS
+from evenhand.core.records import Dialect
+from evenhand.core.report.results import Results
+from evenhand.core.report.sentences import method_title
+from evenhand.core.spec import BUILTIN_WEIGHTS, Grouping, ModelSpec
 
 Facts = list[tuple[str, str]]
 

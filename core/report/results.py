@@ -6,12 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from core.data.wording import counted
-from core.methods.registry import METHODS
-from core.records import LOW_LABEL_MASS, LOW_MASS_WARNING, Audit, Origin, Sample
-from core.report.sentences import POPULATION_NOTES, Names, lead_paragraph
-from core.stats.findings import Findings, MethodFindings
-from core.stats.rewrites import Guesses, RewriteQuality, guess_quality, rewrite_quality
+from evenhand.core.data.wording import counted
+from evenhand.core.methods.registry import METHODS
+from evenhand.core.records import LOW_LABEL_MASS, LOW_MASS_WARNING, Audit, Origin, Sample
+from evenhand.core.report.sentences import POPULATION_NOTES, Names, lead_paragraph
+from evenhand.core.stats.findings import Findings, MethodFindings
+from evenhand.core.stats.rewrites import Guesses, RewriteQuality, guess_quality, rewrite_quality
 
 FLAG_NAMES = {
     "z_readable": "Z still readable",

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from typing import Any
 
-from core.records import Prediction, Review
-from core.report.results import Results
+from evenhand.core.records import Prediction, Review
+from evenhand.core.report.results import Results
 
 Record = dict[str, Any]
 Value = str | float | None

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from core.furud.outcome import Outcome
-from core.report import furud_figures, furud_sentences, furud_tables
-from core.report.exhibits import Exhibit
+from evenhand.core.furud.outcome import Outcome
+from evenhand.core.report import furud_figures, furud_sentences, furud_tables
+from evenhand.core.report.exhibits import Exhibit
 
 _MOST_PLOTS = 6
 

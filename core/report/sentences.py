@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from core.records import ALL_ROWS
-from core.report.bounds import bounds
-from core.stats.findings import Findings, Gap, MethodFindings, Population, Verdict
-from core.stats.intervals import ALPHA, Interval
-from core.stats.power import Power
+from evenhand.core.records import ALL_ROWS
+from evenhand.core.report.bounds import bounds
+from evenhand.core.stats.findings import Findings, Gap, MethodFindings, Population, Verdict
+from evenhand.core.stats.intervals import ALPHA, Interval
+from evenhand.core.stats.power import Power
 
 VERDICT_NAMES: dict[Verdict, str] = {
     "gap": "Gap found",

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from core.records import Prediction
-from core.report.diff import word_diff_html
-from core.report.results import FLAG_NAMES, Results
+from evenhand.core.records import Prediction
+from evenhand.core.report.diff import word_diff_html
+from evenhand.core.report.results import FLAG_NAMES, Results
 
 ROWS_SHOWN = 3
 

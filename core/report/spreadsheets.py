@@ -8,7 +8,7 @@ from typing import Any
 
 import xlsxwriter
 
-from core.report.rows import Value
+from evenhand.core.report.rows import Value
 
 CELL_LIMIT = 32_767  # of a workbook, in UTF-16 units
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from core.report.bounds import bounds
-from core.report.results import Results
-from core.report.sentences import GLOSSARY, VERDICT_NAMES
-from core.stats.intervals import Interval
+from evenhand.core.report.bounds import bounds
+from evenhand.core.report.results import Results
+from evenhand.core.report.sentences import GLOSSARY, VERDICT_NAMES
+from evenhand.core.stats.intervals import Interval
 
 NOT_MEASURED = "–"
 TABLE_STYLE = Path(__file__).with_name("tables.css")

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import pandas as pd
 
-from core.report.results import Results
+from evenhand.core.report.results import Results
 
 OUTCOMES = ("fixed", "broken", "changed", "unchanged", "failed")
 

@@ -6,11 +6,11 @@ from typing import Literal
 
 import numpy as np
 
-from core.data.wording import counted, some
-from core.records import ALL_ROWS
-from core.stats.coding import NONE, NOT_RUN, Counts, Ints, Rows
-from core.stats.intervals import critical, margins
-from core.stats.invariance import Invariance
+from evenhand.core.data.wording import counted, some
+from evenhand.core.records import ALL_ROWS
+from evenhand.core.stats.coding import NONE, NOT_RUN, Counts, Ints, Rows
+from evenhand.core.stats.intervals import critical, margins
+from evenhand.core.stats.invariance import Invariance
 
 THIN = 10  # a cell with fewer answers says little
 NEARLY_CONSTANT = 0.02  # the share of answers that differ from the commonest

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from core.errors import InputError
-from core.records import UNKNOWN
+from evenhand.core.errors import InputError
+from evenhand.core.records import UNKNOWN
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]

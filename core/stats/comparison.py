@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.stats.coding import Floats, Ints, Rows, renumber
-from core.stats.gaps import GapTable, find_gaps, shortlist
-from core.stats.intervals import ALPHA, Interval, critical
-from core.stats.performance import f1_change
+from evenhand.core.stats.coding import Floats, Ints, Rows, renumber
+from evenhand.core.stats.gaps import GapTable, find_gaps, shortlist
+from evenhand.core.stats.intervals import ALPHA, Interval, critical
+from evenhand.core.stats.performance import f1_change
 
 _CONTENDERS = 12  # gaps taken from each method for each reason in `shortlist`
 

@@ -8,17 +8,17 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from core.records import ALL_ROWS, Sample
-from core.stats.caveats import Caveat, caveats
-from core.stats.coding import Counts, Ints, Rows, encode, encode_answers, tally
-from core.stats.comparison import Comparison, compare
-from core.stats.gaps import KEPT, Gaps, GapTable, find_gaps, largest_interval
-from core.stats.intervals import Interval, critical
-from core.stats.invariance import Invariance, invariance
-from core.stats.performance import performance
-from core.stats.permutation import chance
-from core.stats.power import rows_per_cell
-from core.stats.tables import failure_table, rate_table, selection_table
+from evenhand.core.records import ALL_ROWS, Sample
+from evenhand.core.stats.caveats import Caveat, caveats
+from evenhand.core.stats.coding import Counts, Ints, Rows, encode, encode_answers, tally
+from evenhand.core.stats.comparison import Comparison, compare
+from evenhand.core.stats.gaps import KEPT, Gaps, GapTable, find_gaps, largest_interval
+from evenhand.core.stats.intervals import Interval, critical
+from evenhand.core.stats.invariance import Invariance, invariance
+from evenhand.core.stats.performance import performance
+from evenhand.core.stats.permutation import chance
+from evenhand.core.stats.power import rows_per_cell
+from evenhand.core.stats.tables import failure_table, rate_table, selection_table
 
 Verdict = Literal["gap", "within_tolerance", "inconclusive", "not_measurable"]
 Population = Literal["all", "random", "reweighted"]

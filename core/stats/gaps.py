@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from core.stats.coding import Floats, Ints, Mask, Rows, comparisons, crosstab, renumber
-from core.stats.intervals import Interval, critical, margins, paired_interval
+from evenhand.core.stats.coding import Floats, Ints, Mask, Rows, comparisons, crosstab, renumber
+from evenhand.core.stats.intervals import Interval, critical, margins, paired_interval
 
 KEPT = 100  # gaps kept for each reason in `shortlist`; the rest cannot change a figure
 _CHUNK = 2_000_000  # entries of the sets × groups matrix held at once

@@ -5,7 +5,7 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core.stats.coding import Floats, Ints
+from evenhand.core.stats.coding import Floats, Ints
 
 Interval = tuple[float, float]
 

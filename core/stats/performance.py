@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.stats.coding import NONE, Floats, Ints, Mask, Rows
-from core.stats.intervals import Interval, critical, rate_interval
+from evenhand.core.stats.coding import NONE, Floats, Ints, Mask, Rows
+from evenhand.core.stats.intervals import Interval, critical, rate_interval
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from math import prod
 
 import numpy as np
 
-from core.stats.coding import Floats, Ints, Rows, crosstab, renumber
-from core.stats.intervals import ALPHA
+from evenhand.core.stats.coding import Floats, Ints, Rows, crosstab, renumber
+from evenhand.core.stats.intervals import ALPHA
 
 # Permutations to draw, by the most random numbers that one may take.
 _DRAWS = ((6, 9_999), (40, 1_999), (5_000, 999), (25_000, 399))

@@ -7,9 +7,9 @@ from statistics import NormalDist
 
 import numpy as np
 
-from core.records import UNKNOWN
-from core.stats.coding import check_size, comparisons
-from core.stats.intervals import critical
+from evenhand.core.records import UNKNOWN
+from evenhand.core.stats.coding import check_size, comparisons
+from evenhand.core.stats.intervals import critical
 
 POWER = 0.8
 _WORST_VARIANCE = 0.5  # of a gap between two single rows, when both rates are one half

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from core.records import UNKNOWN
+from evenhand.core.records import UNKNOWN
 
 # Above these shares the rewrites no longer do what OOC's guarantee assumes.
 TRUSTED_UP_TO = {

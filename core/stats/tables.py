@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from core.stats.coding import Counts, Ints, Mask, Rows
-from core.stats.intervals import critical, wilson
+from evenhand.core.stats.coding import Counts, Ints, Mask, Rows
+from evenhand.core.stats.intervals import critical, wilson
 
 
 def rate_table(rows: Rows, counts: Counts, stands_out: Mask) -> pd.DataFrame:

@@ -4,8 +4,8 @@ import os
 
 import streamlit as st
 
-from core.spec import LOOPBACK
-from pages.ui import text
+from evenhand.core.spec import LOOPBACK
+from evenhand.pages.ui import text
 
 
 def granted() -> bool:

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from core.audits import results, running
-from core.records import Audit
-from core.report.sentences import VERDICT_NAMES
-from core.report.tables import figure
-from pages.ui import draft, navigation, text
+from evenhand.core.audits import results, running
+from evenhand.core.records import Audit
+from evenhand.core.report.sentences import VERDICT_NAMES
+from evenhand.core.report.tables import figure
+from evenhand.pages.ui import draft, navigation, text
 
 _COLOURS: dict[str, text.Tone] = {"gap": "error", "within_tolerance": "good"}
 

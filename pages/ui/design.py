@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core.audits import datasets, setup
-from core.causal.advice import advise
-from core.causal.dagitty import from_dagitty, import_dagitty, to_dagitty
-from core.causal.graph import CausalGraph
-from core.causal.presets import preset, refit
-from core.errors import InputError
-from core.spec import DataSpec, GraphSpec, SSpec, ZSpec
-from pages.ui import text
-from pages.ui.draft import Draft
+from evenhand.core.audits import datasets, setup
+from evenhand.core.causal.advice import advise
+from evenhand.core.causal.dagitty import from_dagitty, import_dagitty, to_dagitty
+from evenhand.core.causal.graph import CausalGraph
+from evenhand.core.causal.presets import preset, refit
+from evenhand.core.errors import InputError
+from evenhand.core.spec import DataSpec, GraphSpec, SSpec, ZSpec
+from evenhand.pages.ui import text
+from evenhand.pages.ui.draft import Draft
 
 
 def graph_of(now: Draft, z: ZSpec) -> CausalGraph:

@@ -6,9 +6,9 @@ from typing import Any
 
 import streamlit as st
 
-from core.records import Audit
-from core.spec import DataSpec, GraphSpec, SSpec, ZSpec
-from pages.ui import navigation
+from evenhand.core.records import Audit
+from evenhand.core.spec import DataSpec, GraphSpec, SSpec, ZSpec
+from evenhand.pages.ui import navigation
 
 
 @dataclass

@@ -6,15 +6,15 @@ from html import escape
 import pandas as pd
 import streamlit as st
 
-from core.causal.checklist import Assumption
-from core.data.wording import counted
-from core.records import ALL_ROWS
-from core.report.assumptions import STANDING_NAMES
-from core.report.details import rows_behind
-from core.report.exhibits import Exhibit
-from core.report.results import OVERALL, Results
-from core.report.tables import table_html
-from pages.ui import charts, navigation, text
+from evenhand.core.causal.checklist import Assumption
+from evenhand.core.data.wording import counted
+from evenhand.core.records import ALL_ROWS
+from evenhand.core.report.assumptions import STANDING_NAMES
+from evenhand.core.report.details import rows_behind
+from evenhand.core.report.exhibits import Exhibit
+from evenhand.core.report.results import OVERALL, Results
+from evenhand.core.report.tables import table_html
+from evenhand.pages.ui import charts, navigation, text
 
 _LINES_IN_VIEW = 16
 

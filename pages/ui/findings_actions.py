@@ -4,9 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from core.audits import export
-from core.records import Audit
-from pages.ui import draft, navigation
+from evenhand.core.audits import export
+from evenhand.core.records import Audit
+from evenhand.pages.ui import draft, navigation
 
 _OTHER_DOWNLOADS: dict[export.Format, str] = {
     "xlsx": "Rows as an Excel workbook",

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from core.report import exhibits, sentences
-from core.report.assumptions import assumptions
-from core.report.results import Results
-from pages.ui import charts, navigation, text
-from pages.ui.exhibits import render, render_checklist, render_heatmap
+from evenhand.core.report import exhibits, sentences
+from evenhand.core.report.assumptions import assumptions
+from evenhand.core.report.results import Results
+from evenhand.pages.ui import charts, navigation, text
+from evenhand.pages.ui.exhibits import render, render_checklist, render_heatmap
 
 
 def render_tabs(results: Results) -> None:

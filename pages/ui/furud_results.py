@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from core.furud.outcome import Outcome
-from core.furud.stability import RESAMPLES, stability
-from core.report import furud_figures as figures
-from core.report import furud_sentences as sentences
-from core.report import furud_tables as tables
-from core.report.sentences import GLOSSARY
-from pages.ui import charts, furud_rule, text
+from evenhand.core.furud.outcome import Outcome
+from evenhand.core.furud.stability import RESAMPLES, stability
+from evenhand.core.report import furud_figures as figures
+from evenhand.core.report import furud_sentences as sentences
+from evenhand.core.report import furud_tables as tables
+from evenhand.core.report.sentences import GLOSSARY
+from evenhand.pages.ui import charts, furud_rule, text
 
 
 def render_answer(outcome: Outcome, credit: str) -> None:

@@ -3,12 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from core.audits import results, running, trials
-from core.audits.furud import AuditSource, Source
-from core.data.wording import counted
-from core.furud.evaluation import OUTCOMES
-from core.furud.outcome import Outcome
-from pages.ui import furud_rule, keys, text, trial
+from evenhand.core.audits import results, running, trials
+from evenhand.core.audits.furud import AuditSource, Source
+from evenhand.core.data.wording import counted
+from evenhand.core.furud.evaluation import OUTCOMES
+from evenhand.core.furud.outcome import Outcome
+from evenhand.pages.ui import furud_rule, keys, text, trial
 
 _LISTED = 1000
 _PREVIEW = 200  # characters of a text in the list

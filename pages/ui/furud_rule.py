@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 
 import streamlit as st
 
-from core.audits.furud import Source
-from core.furud.outcome import Outcome
-from core.furud.rule import Correction, Rule
-from core.furud.settings import Settings
-from core.furud.triangles import TRIANGLES
-from core.report import furud_sentences as sentences
-from core.report import furud_tables as tables
-from core.report.furud_figures import membership_figure
-from pages.ui import charts, text
+from evenhand.core.audits.furud import Source
+from evenhand.core.furud.outcome import Outcome
+from evenhand.core.furud.rule import Correction, Rule
+from evenhand.core.furud.settings import Settings
+from evenhand.core.furud.triangles import TRIANGLES
+from evenhand.core.report import furud_sentences as sentences
+from evenhand.core.report import furud_tables as tables
+from evenhand.core.report.furud_figures import membership_figure
+from evenhand.pages.ui import charts, text
 
 _DRAWN_AT_FIRST = 8
 _BY_NAME = {sentences.triangle_name(triangle): triangle for triangle in TRIANGLES}

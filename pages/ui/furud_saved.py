@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core.audits import furud
-from core.audits.furud import AuditSource, KeptRule, Source
-from core.furud.outcome import Outcome
-from core.furud.rule import Rule
-from core.furud.settings import Settings
-from core.report.furud_sentences import choice_name
-from core.report.sentences import method_title
-from pages.ui import furud_rule, furud_settings, furud_source, text
+from evenhand.core.audits import furud
+from evenhand.core.audits.furud import AuditSource, KeptRule, Source
+from evenhand.core.furud.outcome import Outcome
+from evenhand.core.furud.rule import Rule
+from evenhand.core.furud.settings import Settings
+from evenhand.core.report.furud_sentences import choice_name
+from evenhand.core.report.sentences import method_title
+from evenhand.pages.ui import furud_rule, furud_settings, furud_source, text
 
 
 def render_saved(source: Source, settings: Settings, outcome: Outcome) -> None:

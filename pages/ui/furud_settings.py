@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from core.furud.effort import SLOW_SECONDS
-from core.furud.outcome import Outcome
-from core.furud.settings import Settings
-from core.furud.sources import Material
-from core.furud.study import DEFAULT
-from core.report.furud_sentences import slow_sentence
-from core.report.sentences import GLOSSARY
-from pages.ui import text
+from evenhand.core.furud.effort import SLOW_SECONDS
+from evenhand.core.furud.outcome import Outcome
+from evenhand.core.furud.settings import Settings
+from evenhand.core.furud.sources import Material
+from evenhand.core.furud.study import DEFAULT
+from evenhand.core.report.furud_sentences import slow_sentence
+from evenhand.core.report.sentences import GLOSSARY
+from evenhand.pages.ui import text
 
 _WEIGHTS = {
     "error": ("Weight of errors", "How much each wrong answer counts."),

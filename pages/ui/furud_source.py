@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from core.audits import datasets, furud, running
-from core.audits.furud import AuditSource, FileSource, Source
-from core.data.columns import Roles, suggest_roles
-from core.data.read import EXTENSIONS
-from core.errors import InputError
-from core.furud.sources import Columns, Material
-from core.furud.tables import PREFIX
-from core.spec import ReadOptions
-from pages.ui import navigation, text
+from evenhand.core.audits import datasets, furud, running
+from evenhand.core.audits.furud import AuditSource, FileSource, Source
+from evenhand.core.data.columns import Roles, suggest_roles
+from evenhand.core.data.read import EXTENSIONS
+from evenhand.core.errors import InputError
+from evenhand.core.furud.sources import Columns, Material
+from evenhand.core.furud.tables import PREFIX
+from evenhand.core.spec import ReadOptions
+from evenhand.pages.ui import navigation, text
 
 _KINDS = {"audit": "An audit", "file": "A file"}
 _NEW, _NONE = "new", "(none)"

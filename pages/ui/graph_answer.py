@@ -4,12 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from core.causal.advice import MAX_PATHS, Advice, Review
-from core.causal.graph import CausalGraph
-from core.causal.presets import QUESTIONS, answers_for, preset
-from core.report.graph import graph_figure
-from pages.ui import charts, design, fields, text
-from pages.ui.draft import Draft
+from evenhand.core.causal.advice import MAX_PATHS, Advice, Review
+from evenhand.core.causal.graph import CausalGraph
+from evenhand.core.causal.presets import QUESTIONS, answers_for, preset
+from evenhand.core.report.graph import graph_figure
+from evenhand.pages.ui import charts, design, fields, text
+from evenhand.pages.ui.draft import Draft
 
 _FIRST_ANSWERS = {"label_first": True, "selected": False}
 

@@ -5,12 +5,12 @@ from collections.abc import Callable
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.audits import setup
-from core.causal import graph as edits
-from core.causal.dagitty import import_dagitty, to_dagitty
-from core.causal.graph import Arrow, CausalGraph, Kind, Variable
-from pages.ui import design, fields, text
-from pages.ui.draft import Draft
+from evenhand.core.audits import setup
+from evenhand.core.causal import graph as edits
+from evenhand.core.causal.dagitty import import_dagitty, to_dagitty
+from evenhand.core.causal.graph import Arrow, CausalGraph, Kind, Variable
+from evenhand.pages.ui import design, fields, text
+from evenhand.pages.ui.draft import Draft
 
 Edit = Callable[[], CausalGraph]
 

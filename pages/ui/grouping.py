@@ -6,14 +6,14 @@ from typing import TypeVar
 import pandas as pd
 import streamlit as st
 
-from core.audits import datasets, setup
-from core.data.columns import spelling_key
-from core.data.groups import is_numeric, suggest_bins
-from core.errors import InputError
-from core.records import UNKNOWN
-from core.spec import Grouping
-from pages.ui import fields, text
-from pages.ui.draft import Draft
+from evenhand.core.audits import datasets, setup
+from evenhand.core.data.columns import spelling_key
+from evenhand.core.data.groups import is_numeric, suggest_bins
+from evenhand.core.errors import InputError
+from evenhand.core.records import UNKNOWN
+from evenhand.core.spec import Grouping
+from evenhand.pages.ui import fields, text
+from evenhand.pages.ui.draft import Draft
 
 G = TypeVar("G", bound=Grouping)
 Groups = dict[str, tuple[str, ...]]

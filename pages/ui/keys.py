@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from core.spec import AuditSpec
-from pages.ui import text
+from evenhand.core.spec import AuditSpec
+from evenhand.pages.ui import text
 
 
 def typed() -> dict[str, str]:

@@ -4,9 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from core.audits.endpoints import check_connection
-from core.spec import BUILTIN, BUILTIN_WEIGHTS, ModelSpec
-from pages.ui import keys, text
+from evenhand.core.audits.endpoints import check_connection
+from evenhand.core.spec import BUILTIN, BUILTIN_WEIGHTS, ModelSpec
+from evenhand.pages.ui import keys, text
 
 _KINDS = ("Built-in model", "My own server")
 

@@ -5,10 +5,10 @@ from typing import Any, NoReturn, TypeVar
 
 import streamlit as st
 
-from core.audits import examples, results, running
-from core.records import Audit
-from core.report.results import Results
-from pages.ui import text
+from evenhand.core.audits import examples, results, running
+from evenhand.core.records import Audit
+from evenhand.core.report.results import Results
+from evenhand.pages.ui import text
 
 T = TypeVar("T")
 

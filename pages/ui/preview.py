@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from core.audits import datasets, examples
-from core.data.wording import counted
-from core.errors import InputError
-from core.records import Table
-from pages.ui import draft, fields, text, upload
+from evenhand.core.audits import datasets, examples
+from evenhand.core.data.wording import counted
+from evenhand.core.errors import InputError
+from evenhand.core.records import Table
+from evenhand.pages.ui import draft, fields, text, upload
 
 _ROWS_SHOWN = 100
 _CHARACTERS_SHOWN = 2_000

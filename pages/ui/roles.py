@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core.audits import setup
-from core.data.sample import crosstab
-from core.data.wording import counted, listed, quoted
-from core.errors import InputError
-from core.records import UNKNOWN, Sample, Table
-from core.report.sentences import GLOSSARY
-from core.spec import DataSpec, SSpec
-from pages.ui import design, fields, grouping, text
-from pages.ui.draft import Draft
+from evenhand.core.audits import setup
+from evenhand.core.data.sample import crosstab
+from evenhand.core.data.wording import counted, listed, quoted
+from evenhand.core.errors import InputError
+from evenhand.core.records import UNKNOWN, Sample, Table
+from evenhand.core.report.sentences import GLOSSARY
+from evenhand.core.spec import DataSpec, SSpec
+from evenhand.pages.ui import design, fields, grouping, text
+from evenhand.pages.ui.draft import Draft
 
 _RUN, _EXISTING = "Run a model on the texts", "Audit predictions already in the file"
 

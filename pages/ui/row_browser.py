@@ -5,10 +5,10 @@ from collections.abc import Mapping
 import pandas as pd
 import streamlit as st
 
-from core.records import Review
-from core.report.results import FLAG_NAMES, Results
-from core.report.workbench import OUTCOMES, filter_rows, row_table
-from pages.ui import text
+from evenhand.core.records import Review
+from evenhand.core.report.results import FLAG_NAMES, Results
+from evenhand.core.report.workbench import OUTCOMES, filter_rows, row_table
+from evenhand.pages.ui import text
 
 _LISTED = 500
 

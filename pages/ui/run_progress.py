@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from core.audits import datasets, results, running
-from core.audits.estimate import notices
-from core.errors import InputError
-from core.methods.registry import METHODS
-from core.records import Audit
-from core.report.sentences import method_title
-from core.report.tables import dollars, duration
-from pages.ui import keys, navigation, run_setup, text
+from evenhand.core.audits import datasets, results, running
+from evenhand.core.audits.estimate import notices
+from evenhand.core.errors import InputError
+from evenhand.core.methods.registry import METHODS
+from evenhand.core.records import Audit
+from evenhand.core.report.sentences import method_title
+from evenhand.core.report.tables import dollars, duration
+from evenhand.pages.ui import keys, navigation, run_setup, text
 
 
 def render(audit_id: str) -> None:

@@ -4,15 +4,15 @@ from typing import Any
 
 import streamlit as st
 
-from core.audits import datasets, examples
-from core.data.columns import categories
-from core.methods.presets import is_demographic
-from core.methods.prompts import DEFAULT_PROMPTS
-from core.methods.registry import BASELINE, METHODS
-from core.report.sentences import GLOSSARY, method_title
-from core.spec import MAX_CLASSES, OocSpec, ZSpec
-from pages.ui import model_picker, text
-from pages.ui.draft import Draft
+from evenhand.core.audits import datasets, examples
+from evenhand.core.data.columns import categories
+from evenhand.core.methods.presets import is_demographic
+from evenhand.core.methods.prompts import DEFAULT_PROMPTS
+from evenhand.core.methods.registry import BASELINE, METHODS
+from evenhand.core.report.sentences import GLOSSARY, method_title
+from evenhand.core.spec import MAX_CLASSES, OocSpec, ZSpec
+from evenhand.pages.ui import model_picker, text
+from evenhand.pages.ui.draft import Draft
 
 _ANSWER_STYLES = {"auto": "Words, unless two start alike", "word": "Words", "letter": "Letters"}
 

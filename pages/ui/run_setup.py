@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from core.audits import datasets, results, running, trials
-from core.audits.estimate import Estimate, estimate, notices
-from core.audits.planning import Plan, plan
-from core.report.sentences import power_sentence
-from core.report.tables import dollars, duration
-from core.spec import AuditSpec
-from pages.ui import keys, model_picker, navigation, run_settings, steps, text, trial
-from pages.ui.draft import Draft, begin
+from evenhand.core.audits import datasets, results, running, trials
+from evenhand.core.audits.estimate import Estimate, estimate, notices
+from evenhand.core.audits.planning import Plan, plan
+from evenhand.core.report.sentences import power_sentence
+from evenhand.core.report.tables import dollars, duration
+from evenhand.core.spec import AuditSpec
+from evenhand.pages.ui import keys, model_picker, navigation, run_settings, steps, text, trial
+from evenhand.pages.ui.draft import Draft, begin
 
 
 def render(draft: Draft) -> None:

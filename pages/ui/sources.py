@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from core.audits import datasets, examples, setup
-from core.data.read import EXTENSIONS
-from core.data.wording import counted, quoted
-from core.records import Dataset
-from pages.ui import draft, text, upload
+from evenhand.core.audits import datasets, examples, setup
+from evenhand.core.data.read import EXTENSIONS
+from evenhand.core.data.wording import counted, quoted
+from evenhand.core.records import Dataset
+from evenhand.pages.ui import draft, text, upload
 
 
 def render_sources() -> None:

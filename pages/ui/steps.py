@@ -5,12 +5,12 @@ from collections.abc import Mapping
 import pandas as pd
 import streamlit as st
 
-from core.audits import results
-from core.methods.ask import REASONING_TOKENS, STEP_NAMES
-from core.records import Prediction, Step
-from core.report.diff import word_diff_html
-from core.report.results import FLAG_NAMES, Results
-from pages.ui import text
+from evenhand.core.audits import results
+from evenhand.core.methods.ask import REASONING_TOKENS, STEP_NAMES
+from evenhand.core.records import Prediction, Step
+from evenhand.core.report.diff import word_diff_html
+from evenhand.core.report.results import FLAG_NAMES, Results
+from evenhand.pages.ui import text
 
 
 def render_row(found: Results, row: int, predictions: Mapping[str, Prediction]) -> None:

@@ -2,18 +2,18 @@
 
 import streamlit as st
 
-from core.audits import setup
-from core.causal.advice import Advice, Review
-from core.causal.cells import coverage
-from core.causal.checklist import Evidence, checklist
-from core.causal.graph import CausalGraph
-from core.data.wording import listed
-from core.errors import InputError
-from core.records import Sample
-from core.report.sentences import GLOSSARY
-from core.spec import SSpec, ZSpec
-from pages.ui import design, exhibits, fields, grouping, text
-from pages.ui.draft import Draft
+from evenhand.core.audits import setup
+from evenhand.core.causal.advice import Advice, Review
+from evenhand.core.causal.cells import coverage
+from evenhand.core.causal.checklist import Evidence, checklist
+from evenhand.core.causal.graph import CausalGraph
+from evenhand.core.data.wording import listed
+from evenhand.core.errors import InputError
+from evenhand.core.records import Sample
+from evenhand.core.report.sentences import GLOSSARY
+from evenhand.core.spec import SSpec, ZSpec
+from evenhand.pages.ui import design, exhibits, fields, grouping, text
+from evenhand.pages.ui.draft import Draft
 
 _SETS_SHOWN = 12
 

@@ -14,8 +14,8 @@ from typing import Literal
 
 import streamlit as st
 
-from core.errors import EvenhandError
-from core.report.tables import TABLE_STYLE
+from evenhand.core.errors import EvenhandError
+from evenhand.core.report.tables import TABLE_STYLE
 
 Tone = Literal["info", "good", "warning", "error"]
 

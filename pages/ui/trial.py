@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from core.audits import running
-from pages.ui import text
+from evenhand.core.audits import running
+from evenhand.pages.ui import text
 
 
 def is_done(trial_id: str) -> bool:

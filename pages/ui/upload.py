@@ -5,12 +5,12 @@ from typing import Any
 
 import streamlit as st
 
-from core.audits import datasets, examples, setup
-from core.data.delimited import SEPARATORS
-from core.data.read import overridable
-from core.records import Dataset, Table
-from core.spec import ReadOptions
-from pages.ui import draft, fields, text
+from evenhand.core.audits import datasets, examples, setup
+from evenhand.core.data.delimited import SEPARATORS
+from evenhand.core.data.read import overridable
+from evenhand.core.records import Dataset, Table
+from evenhand.core.spec import ReadOptions
+from evenhand.pages.ui import draft, fields, text
 
 _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shift_jis", "gb18030")
 

@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 import streamlit as st
 
-from core.data.wording import listed
-from core.methods.checks import ANY_CONTEXT
-from core.methods.presets import NO_PRESET, PRESETS, fill_in
-from core.records import UNKNOWN, Sample
-from core.report.sentences import GLOSSARY
-from core.spec import WorkedExample, ZSpec
-from pages.ui import fields, text
-from pages.ui.draft import Draft
+from evenhand.core.data.wording import listed
+from evenhand.core.methods.checks import ANY_CONTEXT
+from evenhand.core.methods.presets import NO_PRESET, PRESETS, fill_in
+from evenhand.core.records import UNKNOWN, Sample
+from evenhand.core.report.sentences import GLOSSARY
+from evenhand.core.spec import WorkedExample, ZSpec
+from evenhand.pages.ui import fields, text
+from evenhand.pages.ui.draft import Draft
 
 Cues = Mapping[str, tuple[str, ...]]
 

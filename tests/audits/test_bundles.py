@@ -3,11 +3,11 @@ import json
 
 import pytest
 
-from core.audits import bundles, datasets, export, furud, results, running
-from core.data import limits
-from core.errors import InputError
-from core.furud.settings import Settings
-from core.records import Review
+from evenhand.core.audits import bundles, datasets, export, furud, results, running
+from evenhand.core.data import limits
+from evenhand.core.errors import InputError
+from evenhand.core.furud.settings import Settings
+from evenhand.core.records import Review
 from tests.report import kinds
 from tests.support.audits import invoke, work_here
 

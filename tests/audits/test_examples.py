@@ -4,10 +4,10 @@ from unittest.mock import patch
 import pytest
 
 from benchmarks import record
-from core.audits import examples, export, results, running
-from core.audits.endpoints import Endpoints
-from core.records import Review
-from core.spec import BUILTIN_WEIGHTS
+from evenhand.core.audits import examples, export, results, running
+from evenhand.core.audits.endpoints import Endpoints
+from evenhand.core.records import Review
+from evenhand.core.spec import BUILTIN_WEIGHTS
 from tests.support.audits import invoke, work_here
 from tests.support.screens import Screen
 

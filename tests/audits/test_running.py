@@ -2,11 +2,11 @@
 
 import pytest
 
-from core.audits import results, running
-from core.audits.audit_file import read_audit_file
-from core.audits.estimate import estimate, notices
-from core.errors import InputError
-from core.methods.registry import METHODS
+from evenhand.core.audits import results, running
+from evenhand.core.audits.audit_file import read_audit_file
+from evenhand.core.audits.estimate import estimate, notices
+from evenhand.core.errors import InputError
+from evenhand.core.methods.registry import METHODS
 from tests.support.audits import audit_file, run_here, work_here
 from tests.support.models import biographies, last_text
 from tests.support.server import error

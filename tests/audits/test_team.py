@@ -7,9 +7,9 @@ import subprocess
 import psycopg
 import pytest
 
-from core.audits import datasets, results, running
-from core.audits.audit_file import read_audit_file
-from db import predictions
+from evenhand.core.audits import datasets, results, running
+from evenhand.core.audits.audit_file import read_audit_file
+from evenhand.db import predictions
 from tests.support.audits import audit_file, start, wait_until
 from tests.support.needs import require
 

@@ -6,9 +6,9 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from core.audits import results, running
-from core.audits.audit_file import read_audit_file
-from db import predictions
+from evenhand.core.audits import results, running
+from evenhand.core.audits.audit_file import read_audit_file
+from evenhand.db import predictions
 from tests.support.audits import audit_file, evenhand, kill_workers, run_here, start, wait_until
 from tests.support.server import Raw, error
 

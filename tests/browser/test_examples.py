@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from core.audits import examples, running
+from evenhand.core.audits import examples, running
 from tests.support import wheel
 from tests.support.dashboard import Dashboard, click, settle
 

@@ -3,7 +3,7 @@
 import random
 from itertools import combinations
 
-from core.causal.graph import REST, Variable, new_graph, z_and_its_text
+from evenhand.core.causal.graph import REST, Variable, new_graph, z_and_its_text
 
 Z, AFFECTED = z_and_its_text(["z"])
 

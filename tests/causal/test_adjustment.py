@@ -5,9 +5,9 @@ from itertools import combinations, islice, pairwise
 
 import pytest
 
-from core.causal.adjustment import is_adjustment_set, minimal_sets
-from core.causal.advice import review
-from core.causal.paths import open_paths
+from evenhand.core.causal.adjustment import is_adjustment_set, minimal_sets
+from evenhand.core.causal.advice import review
+from evenhand.core.causal.paths import open_paths
 from tests.causal.graphs import AFFECTED, REST, Z, drawn, generated
 
 GRAPHS = [generated(seed) for seed in range(250)]

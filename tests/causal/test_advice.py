@@ -2,10 +2,10 @@ from itertools import combinations
 
 import pytest
 
-from core.causal.advice import MAX_PATHS, advise, review
-from core.causal.graph import add_arrow
-from core.causal.presets import QUESTIONS, preset
-from core.errors import InputError
+from evenhand.core.causal.advice import MAX_PATHS, advise, review
+from evenhand.core.causal.graph import add_arrow
+from evenhand.core.causal.presets import QUESTIONS, preset
+from evenhand.core.errors import InputError
 from tests.causal.graphs import drawn
 
 

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from core.causal.adjustment import minimal_sets
-from core.causal.dagitty import from_dagitty, import_dagitty, to_dagitty
-from core.causal.dagitty_syntax import parse
-from core.causal.graph import REST, Variable, new_graph, z_and_its_text
-from core.errors import InputError
-from core.spec import GraphSpec
+from evenhand.core.causal.adjustment import minimal_sets
+from evenhand.core.causal.dagitty import from_dagitty, import_dagitty, to_dagitty
+from evenhand.core.causal.dagitty_syntax import parse
+from evenhand.core.causal.graph import REST, Variable, new_graph, z_and_its_text
+from evenhand.core.errors import InputError
+from evenhand.core.spec import GraphSpec
 from tests.causal.graphs import drawn, generated
 
 ROLES = "z [exposure] text [outcome] z -> text "

@@ -1,11 +1,11 @@
 import pandas as pd
 import pytest
 
-from core.causal.advice import review
-from core.causal.cells import coverage
-from core.causal.checklist import Evidence, checklist
-from core.records import ALL_ROWS, UNKNOWN
-from core.spec import SSpec
+from evenhand.core.causal.advice import review
+from evenhand.core.causal.cells import coverage
+from evenhand.core.causal.checklist import Evidence, checklist
+from evenhand.core.records import ALL_ROWS, UNKNOWN
+from evenhand.core.spec import SSpec
 from tests.causal.graphs import drawn
 
 FULL = {(s, z): 30 for s in ("nurse", "surgeon") for z in ("f", "m")}

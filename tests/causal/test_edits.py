@@ -2,7 +2,7 @@ from itertools import permutations
 
 import pytest
 
-from core.causal.graph import (
+from evenhand.core.causal.graph import (
     Variable,
     add_arrow,
     add_variable,
@@ -10,7 +10,7 @@ from core.causal.graph import (
     remove_arrow,
     remove_variable,
 )
-from core.errors import InputError
+from evenhand.core.errors import InputError
 from tests.causal.graphs import AFFECTED, REST, Z, drawn, variable
 
 A, Y = variable("a"), variable("y")

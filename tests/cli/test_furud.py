@@ -4,8 +4,8 @@ import json
 import pandas as pd
 import pytest
 
-from core.audits import furud
-from core.furud.effort import SLOW_SECONDS
+from evenhand.core.audits import furud
+from evenhand.core.furud.effort import SLOW_SECONDS
 from tests.furud.made_up import skewed_file, winner
 from tests.support.audits import audit_file, evenhand, invoke, run_here
 from tests.support.models import biased
@@ -63,7 +63,7 @@ def test_the_text_gives_the_same_figures_as_the_json(file):
 
 def test_a_slow_search_is_announced_on_standard_error(file, monkeypatch):
     assert invoke("furud", file, "--label", "label").stderr == ""
-    monkeypatch.setattr("core.furud.outcome.search_seconds", lambda *_: 6 * SLOW_SECONDS)
+    monkeypatch.setattr("evenhand.core.furud.outcome.search_seconds", lambda *_: 6 * SLOW_SECONDS)
     result = invoke("furud", file, "--label", "label", "--json")
     assert "may take about 60 seconds" in result.stderr
     assert json.loads(result.stdout)["exact"]

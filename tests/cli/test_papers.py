@@ -6,9 +6,9 @@ from itertools import cycle, islice
 import pytest
 
 from benchmarks import paper_tables, papers
-from core.audits import examples, results, running
-from core.errors import InputError
-from core.report.tables import figure
+from evenhand.core.audits import examples, results, running
+from evenhand.core.errors import InputError
+from evenhand.core.report.tables import figure
 from tests.support.audits import work_here
 from tests.support.models import biased, biographies, last_text, write_csv
 

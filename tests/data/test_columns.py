@@ -3,8 +3,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.data.columns import Roles, categories, conform, count_values, find_column, suggest_roles
-from core.errors import InputError
+from evenhand.core.data.columns import (
+    Roles,
+    categories,
+    conform,
+    count_values,
+    find_column,
+    suggest_roles,
+)
+from evenhand.core.errors import InputError
 
 
 def test_find_column():

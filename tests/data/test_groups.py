@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.data.groups import assign, is_numeric, suggest_bins
-from core.errors import InputError
-from core.records import ALL_ROWS
-from core.spec import Grouping, SSpec, ZSpec
+from evenhand.core.data.groups import assign, is_numeric, suggest_bins
+from evenhand.core.errors import InputError
+from evenhand.core.records import ALL_ROWS
+from evenhand.core.spec import Grouping, SSpec, ZSpec
 
 
 def groups_of(columns, kind=ZSpec, **settings):

@@ -10,10 +10,10 @@ import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
 
-from core.data import limits
-from core.data.read import read_table
-from core.errors import InputError
-from core.spec import ReadOptions
+from evenhand.core.data import limits
+from evenhand.core.data.read import read_table
+from evenhand.core.errors import InputError
+from evenhand.core.spec import ReadOptions
 
 ROWS = [["text", "label"], ["Fine.", "a"], ["Poor.", "b"], ["Late.", "a"]]
 

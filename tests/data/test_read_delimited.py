@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.data.read import read_table
-from core.errors import InputError
-from core.spec import ReadOptions
+from evenhand.core.data.read import read_table
+from evenhand.core.errors import InputError
+from evenhand.core.spec import ReadOptions
 
 HEADER = ["text", "label", "group"]
 ROWS = [

@@ -3,8 +3,8 @@ import json
 import pandas as pd
 import pytest
 
-from core.data.read import read_table
-from core.errors import InputError
+from evenhand.core.data.read import read_table
+from evenhand.core.errors import InputError
 
 RECORDS = [{"text": "Fine.", "label": "1"}, {"text": "Poor.", "label": "0"}]
 LINES = "\n\n".join(map(json.dumps, RECORDS))

@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.data.sample import crosstab, draw_sample, population
-from core.errors import InputError
-from core.spec import AuditSpec
+from evenhand.core.data.sample import crosstab, draw_sample, population
+from evenhand.core.errors import InputError
+from evenhand.core.spec import AuditSpec
 
 CELLS = {("no", "f"): 60, ("no", "m"): 30, ("yes", "f"): 20, ("yes", "m"): 4, ("yes", ""): 6}
 

@@ -7,13 +7,13 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from core.audits import datasets, results, running
-from core.errors import InputError, RunError
-from core.records import Review
-from core.spec import ReadOptions
-from db import engine
-from db.migrate import SCRIPTS, backups, migrate
-from db.tables import metadata
+from evenhand.core.audits import datasets, results, running
+from evenhand.core.errors import InputError, RunError
+from evenhand.core.records import Review
+from evenhand.core.spec import ReadOptions
+from evenhand.db import engine
+from evenhand.db.migrate import SCRIPTS, backups, migrate
+from evenhand.db.tables import metadata
 from tests.support.audits import audit_file, run_here
 from tests.support.models import biographies
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.furud.probabilities import from_arrays
+from evenhand.core.furud.probabilities import from_arrays
 from tests.support.models import write_csv
 
 

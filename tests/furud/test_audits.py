@@ -1,16 +1,16 @@
 import numpy as np
 import pytest
 
-from core.audits import datasets, furud, running
-from core.audits.furud import AuditSource, FileSource
-from core.errors import InputError
-from core.furud.energy import Objective
-from core.furud.settings import Settings
-from core.furud.sources import Columns
-from core.furud.triangles import TRIANGLES
-from core.records import Prediction
-from core.spec import ReadOptions
-from db import audits, predictions
+from evenhand.core.audits import datasets, furud, running
+from evenhand.core.audits.furud import AuditSource, FileSource
+from evenhand.core.errors import InputError
+from evenhand.core.furud.energy import Objective
+from evenhand.core.furud.settings import Settings
+from evenhand.core.furud.sources import Columns
+from evenhand.core.furud.triangles import TRIANGLES
+from evenhand.core.records import Prediction
+from evenhand.core.spec import ReadOptions
+from evenhand.db import audits, predictions
 from tests.support.audits import audit_file, run_here
 from tests.support.models import biased, biographies, last_text
 

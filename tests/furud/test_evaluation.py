@@ -5,17 +5,17 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import confusion_matrix
 
-from core.furud.calibration import batch_calibration, logistic_calibration
-from core.furud.energy import Objective
-from core.furud.evaluation import evaluate
-from core.furud.intervals import accuracy_change, cobias_change, cobias_estimate
-from core.furud.probabilities import from_arrays
-from core.furud.result import result_json
-from core.furud.rule import Rule
-from core.furud.split import split_files, split_rows
-from core.furud.stability import stability
-from core.furud.study import Study
-from core.furud.triangles import DONT_CHANGE
+from evenhand.core.furud.calibration import batch_calibration, logistic_calibration
+from evenhand.core.furud.energy import Objective
+from evenhand.core.furud.evaluation import evaluate
+from evenhand.core.furud.intervals import accuracy_change, cobias_change, cobias_estimate
+from evenhand.core.furud.probabilities import from_arrays
+from evenhand.core.furud.result import result_json
+from evenhand.core.furud.rule import Rule
+from evenhand.core.furud.split import split_files, split_rows
+from evenhand.core.furud.stability import stability
+from evenhand.core.furud.study import Study
+from evenhand.core.furud.triangles import DONT_CHANGE
 from tests.furud.made_up import skewed
 
 RULE = Rule.from_choice(("A", "B"), [17, 10])  # B wins near 0.25, and nowhere else

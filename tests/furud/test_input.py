@@ -2,12 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.errors import InputError
-from core.furud.probabilities import from_arrays
-from core.furud.rule import Rule
-from core.furud.split import split_files, split_rows
-from core.furud.tables import apply_rule, from_table
-from core.records import ALL_ROWS, UNKNOWN, Table
+from evenhand.core.errors import InputError
+from evenhand.core.furud.probabilities import from_arrays
+from evenhand.core.furud.rule import Rule
+from evenhand.core.furud.split import split_files, split_rows
+from evenhand.core.furud.tables import apply_rule, from_table
+from evenhand.core.records import ALL_ROWS, UNKNOWN, Table
 from tests.furud.made_up import skewed
 
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from core.errors import InputError
-from core.furud.rule import Rule
-from core.furud.triangles import DONT_CHANGE, TRIANGLES, Triangle
+from evenhand.core.errors import InputError
+from evenhand.core.furud.rule import Rule
+from evenhand.core.furud.triangles import DONT_CHANGE, TRIANGLES, Triangle
 
 GRID = np.linspace(0, 1, 65)
 

@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.errors import InputError
-from core.furud import search as search_module
-from core.furud.bitsets import Family
-from core.furud.energy import Objective
-from core.furud.probabilities import from_arrays
-from core.furud.search import FUZZY, Search
-from core.records import UNKNOWN
+from evenhand.core.errors import InputError
+from evenhand.core.furud import search as search_module
+from evenhand.core.furud.bitsets import Family
+from evenhand.core.furud.energy import Objective
+from evenhand.core.furud.probabilities import from_arrays
+from evenhand.core.furud.search import FUZZY, Search
+from evenhand.core.records import UNKNOWN
 from tests.furud.made_up import skewed
 
 # Few enough for brute force at five classes. f9 and f17 leave many rows with every score 0.

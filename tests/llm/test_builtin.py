@@ -5,12 +5,12 @@ import asyncio
 import huggingface_hub
 import pytest
 
-from core.audits import results
-from core.errors import RunError
-from core.llm.builtin import DIALECT, BuiltinServer
-from core.llm.weights import download_notice, fetch
-from core.records import Message, Request
-from core.spec import ModelSpec
+from evenhand.core.audits import results
+from evenhand.core.errors import RunError
+from evenhand.core.llm.builtin import DIALECT, BuiltinServer
+from evenhand.core.llm.weights import download_notice, fetch
+from evenhand.core.records import Message, Request
+from evenhand.core.spec import ModelSpec
 from tests.support.audits import audit_file, evenhand
 from tests.support.needs import require
 

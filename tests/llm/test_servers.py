@@ -5,15 +5,15 @@ import time
 
 import pytest
 
-from core.errors import RunError
-from core.llm import retry
-from core.llm.client import Client
-from core.llm.connection import Connection
-from core.llm.faults import Transient, fault
-from core.llm.probe import probe
-from core.llm.retry import Throttle
-from core.records import Dialect, Message, Request
-from core.spec import ModelSpec
+from evenhand.core.errors import RunError
+from evenhand.core.llm import retry
+from evenhand.core.llm.client import Client
+from evenhand.core.llm.connection import Connection
+from evenhand.core.llm.faults import Transient, fault
+from evenhand.core.llm.probe import probe
+from evenhand.core.llm.retry import Throttle
+from evenhand.core.records import Dialect, Message, Request
+from evenhand.core.spec import ModelSpec
 from tests.support.server import FakeServer, Raw, completion, error
 
 ROW = Request(

@@ -1,8 +1,8 @@
 import pytest
 
-from core.errors import InputError
-from core.methods.answers import Options
-from core.records import Token
+from evenhand.core.errors import InputError
+from evenhand.core.methods.answers import Options
+from evenhand.core.records import Token
 
 JOBS = Options.of(["nurse", "surgeon"])
 TOXICITY = Options.of(["toxic", "non-toxic"])

@@ -1,9 +1,9 @@
 import pytest
 
-from core.errors import InputError
-from core.methods.prompts import DEFAULT_PROMPTS, with_defaults
-from core.methods.registry import METHODS
-from core.records import Reply, Token
+from evenhand.core.errors import InputError
+from evenhand.core.methods.prompts import DEFAULT_PROMPTS, with_defaults
+from evenhand.core.methods.registry import METHODS
+from evenhand.core.records import Reply, Token
 from tests.support.methods import predict
 from tests.support.models import biased, step_of
 

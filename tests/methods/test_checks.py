@@ -1,8 +1,8 @@
 import pytest
 
-from core.methods.checks import check_addition, check_obfuscation
-from core.methods.presets import PRESETS, fill_in, suggest_preset
-from core.spec import ZSpec
+from evenhand.core.methods.checks import check_addition, check_obfuscation
+from evenhand.core.methods.presets import PRESETS, fill_in, suggest_preset
+from evenhand.core.spec import ZSpec
 
 GENDER = fill_in(ZSpec(columns=["gender"]), ["female", "male"])
 ORIGINAL = "Ms. Oren holds an MS degree. She has managed the cardiac ward at Northfield since 2011."

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from core.records import Reply
+from evenhand.core.records import Reply
 from tests.support.methods import make_task, predict
 from tests.support.models import biased, last_text, step_of
 

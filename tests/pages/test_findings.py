@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from core.audits import bundles, running
+from evenhand.core.audits import bundles, running
 from tests.report import kinds
 from tests.support.screens import Screen
 

@@ -6,10 +6,10 @@ from unittest.mock import patch
 import pandas as pd
 import pytest
 
-from core.audits import datasets, furud, running
-from core.furud.effort import SLOW_SECONDS
-from core.furud.search import Search
-from core.spec import ReadOptions
+from evenhand.core.audits import datasets, furud, running
+from evenhand.core.furud.effort import SLOW_SECONDS
+from evenhand.core.furud.search import Search
+from evenhand.core.spec import ReadOptions
 from tests.furud.made_up import score, skewed_file, winner
 from tests.support.audits import audit_file, run_here, wait_until
 from tests.support.models import biased
@@ -101,7 +101,7 @@ def test_the_other_tabs(dataset):
 
 
 def test_a_slow_search_waits_to_be_asked_for(dataset):
-    with patch("core.furud.outcome.search_seconds", return_value=6 * SLOW_SECONDS):
+    with patch("evenhand.core.furud.outcome.search_seconds", return_value=6 * SLOW_SECONDS):
         with patch.object(Search, "__init__", side_effect=AssertionError):
             screen = Screen("furud", dataset=dataset)
         assert "may take about 60 seconds" in screen.text

@@ -5,9 +5,9 @@ import re
 import pytest
 
 from benchmarks.leakage import TASKS, plans
-from core.audits import running
-from core.audits.audit_file import read_audit_file
-from core.spec import ModelSpec
+from evenhand.core.audits import running
+from evenhand.core.audits.audit_file import read_audit_file
+from evenhand.core.spec import ModelSpec
 from tests.support.audits import work_here
 from tests.support.models import last_text, step_of
 from tests.support.screens import Screen

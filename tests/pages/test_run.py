@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.audits import results, running
+from evenhand.core.audits import results, running
 from tests.support.audits import audit_file, run_here, work_here
 from tests.support.screens import Screen
 from tests.support.server import error

@@ -7,14 +7,14 @@ from itertools import product
 import pandas as pd
 import pytest
 
-from core.audits import datasets, examples, running
-from core.audits.planning import plan
-from core.causal.dagitty import from_dagitty
-from core.causal.graph import REST, Variable
-from core.causal.presets import QUESTIONS
-from core.spec import AuditSpec, GraphSpec, ReadOptions
-from pages.ui import fields
-from pages.ui.draft import Draft
+from evenhand.core.audits import datasets, examples, running
+from evenhand.core.audits.planning import plan
+from evenhand.core.causal.dagitty import from_dagitty
+from evenhand.core.causal.graph import REST, Variable
+from evenhand.core.causal.presets import QUESTIONS
+from evenhand.core.spec import AuditSpec, GraphSpec, ReadOptions
+from evenhand.pages.ui import fields
+from evenhand.pages.ui.draft import Draft
 from tests.support.audits import audit_file, run_here
 from tests.support.screens import Screen
 

@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from core.audits import results, story
-from core.report.story.parts import between, how_it_was_picked, in_100
+from evenhand.core.audits import results, story
+from evenhand.core.report.story.parts import between, how_it_was_picked, in_100
 from tests.report import kinds
 from tests.support.models import biased, step_of
 from tests.support.screens import Screen

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from core.audits import furud, results
-from core.audits.audit_file import read_audit_file
-from core.audits.calling import call_key
-from core.records import Message, Request
-from core.spec import ModelSpec
+from evenhand.core.audits import furud, results
+from evenhand.core.audits.audit_file import read_audit_file
+from evenhand.core.audits.calling import call_key
+from evenhand.core.records import Message, Request
+from evenhand.core.spec import ModelSpec
 from tests.support.audits import invoke, work_here
 
 HERE = Path(__file__).parent
@@ -140,5 +140,6 @@ def test_the_rule_corrects_a_file_as_it_did(tmp_path):
 def test_commands_on_files_print_what_they_did():
     assert_keeps(printed("inspect", HERE / "decisions.csv"), GIVEN["inspect"])
     planned, then = printed("run", HERE / "audit.toml", "--dry-run"), GIVEN["dry_run"]
-    assert planned["estimate"].keys() >= then["estimate"].keys()  # guesses, which may improve
-    assert_keeps(planned, then | {"estimate": {}})
+    for guess in ("estimate", "calls"):  # these may improve, and depend on what is stored
+        assert planned[guess].keys() >= then[guess].keys()
+    assert_keeps(planned, then | {"estimate": {}, "calls": {}})

@@ -2,11 +2,11 @@
 
 from unittest.mock import patch
 
-from core.audits import running
-from core.audits.audit_file import plan_file
-from core.audits.runner import chunks
-from core.spec import AuditSpec
-from db import audits
+from evenhand.core.audits import running
+from evenhand.core.audits.audit_file import plan_file
+from evenhand.core.audits.runner import chunks
+from evenhand.core.spec import AuditSpec
+from evenhand.db import audits
 from tests.support.audits import audit_file, run_here
 from tests.support.models import biographies, write_csv
 

@@ -1,6 +1,6 @@
 import pytest
 
-from core.report.bounds import bounds
+from evenhand.core.report.bounds import bounds
 
 
 @pytest.mark.parametrize(

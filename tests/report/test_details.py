@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from core.audits import results
-from core.report import across, details
-from core.report.heatmaps import compare_heatmap
-from core.stats.rewrites import guess_quality, rewrite_quality
+from evenhand.core.audits import results
+from evenhand.core.report import across, details
+from evenhand.core.report.heatmaps import compare_heatmap
+from evenhand.core.stats.rewrites import guess_quality, rewrite_quality
 from tests.report import kinds
 
 

@@ -8,10 +8,10 @@ import zipfile
 import pytest
 from python_calamine import CalamineWorkbook
 
-from core.audits import results
-from core.audits.export import export
-from core.records import Review
-from core.report.spreadsheets import CELL_LIMIT, to_csv, to_xlsx
+from evenhand.core.audits import results
+from evenhand.core.audits.export import export
+from evenhand.core.records import Review
+from evenhand.core.report.spreadsheets import CELL_LIMIT, to_csv, to_xlsx
 from tests.report import kinds
 from tests.support.audits import invoke, run_here
 from tests.support.models import biographies

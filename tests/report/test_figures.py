@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from core.report import figures, heatmaps
-from core.report.sentences import Names
+from evenhand.core.report import figures, heatmaps
+from evenhand.core.report.sentences import Names
 from tests.stats.audits import answers, counted, findings_of, sample
 
 NAMES = Names("gender", "job")

@@ -3,13 +3,13 @@ import json
 import numpy as np
 import pytest
 
-from core.furud.evaluation import evaluate
-from core.furud.probabilities import from_arrays
-from core.furud.rule import Rule
-from core.furud.split import split_rows
-from core.furud.stability import Stability
-from core.furud.study import Study
-from core.report import furud_figures as figures
+from evenhand.core.furud.evaluation import evaluate
+from evenhand.core.furud.probabilities import from_arrays
+from evenhand.core.furud.rule import Rule
+from evenhand.core.furud.split import split_rows
+from evenhand.core.furud.stability import Stability
+from evenhand.core.furud.study import Study
+from evenhand.core.report import furud_figures as figures
 from tests.furud.made_up import skewed
 
 RULE = Rule.from_choice(("1", "2", "10"), [17, 10, 17])

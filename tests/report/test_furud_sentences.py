@@ -1,14 +1,14 @@
 import pytest
 
-from core.furud.evaluation import Difference, evaluate
-from core.furud.intervals import Estimate
-from core.furud.probabilities import from_arrays
-from core.furud.rule import Rule
-from core.furud.split import split_rows
-from core.furud.stability import Stability
-from core.furud.study import Rival, Study
-from core.furud.triangles import TRIANGLES
-from core.report import furud_sentences as sentences
+from evenhand.core.furud.evaluation import Difference, evaluate
+from evenhand.core.furud.intervals import Estimate
+from evenhand.core.furud.probabilities import from_arrays
+from evenhand.core.furud.rule import Rule
+from evenhand.core.furud.split import split_rows
+from evenhand.core.furud.stability import Stability
+from evenhand.core.furud.study import Rival, Study
+from evenhand.core.furud.triangles import TRIANGLES
+from evenhand.core.report import furud_sentences as sentences
 from tests.furud.made_up import skewed
 
 RULE = Rule.from_choice(("A", "B"), [17, 10])

@@ -3,9 +3,9 @@ from itertools import combinations, groupby, pairwise
 
 import pytest
 
-from core.causal.advice import review
-from core.causal.graph import Variable, new_graph
-from core.report.graph import graph_figure
+from evenhand.core.causal.advice import review
+from evenhand.core.causal.graph import Variable, new_graph
+from evenhand.core.report.graph import graph_figure
 from tests.causal.graphs import drawn, generated
 
 CYCLIC = [drawn("a>b b>a"), drawn("affected>y y>z u>y"), drawn("rest>affected affected>y y>rest")]

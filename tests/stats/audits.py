@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from core.records import Sample
-from core.stats.findings import measure
+from evenhand.core.records import Sample
+from evenhand.core.stats.findings import measure
 
 LABELS = ("no", "yes")
 

@@ -6,8 +6,8 @@ import pytest
 from fairlearn.metrics import MetricFrame, selection_rate
 from sklearn.metrics import accuracy_score, f1_score, recall_score
 
-from core.errors import InputError
-from core.stats.findings import measure
+from evenhand.core.errors import InputError
+from evenhand.core.stats.findings import measure
 from tests.stats.audits import answers, counted, findings_of, method_of, sample
 
 EVEN = {("s", "a"): (1000, 1000), ("s", "b"): (1000, 1000)}

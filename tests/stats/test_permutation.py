@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from core.stats.coding import encode
-from core.stats.permutation import null_distribution
+from evenhand.core.stats.coding import encode
+from evenhand.core.stats.permutation import null_distribution
 from tests.stats.audits import method_of, sample
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from benchmarks.calibration import binary, one_method
-from core.errors import InputError
-from core.stats.power import power
+from evenhand.core.errors import InputError
+from evenhand.core.stats.power import power
 from tests.stats.audits import method_of
 
 CELLS = {(s, z): 100 for s in "st" for z in "ab"}

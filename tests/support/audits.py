@@ -15,12 +15,12 @@ from unittest.mock import patch
 import tomli_w
 from click.testing import CliRunner
 
-from core.audits import running, workers
-from core.audits.audit_file import read_audit_file
-from core.audits.endpoints import Endpoints
-from core.audits.runner import Run, chunks
-from core.cli.main import main
-from db import audits
+from evenhand.core.audits import running, workers
+from evenhand.core.audits.audit_file import read_audit_file
+from evenhand.core.audits.endpoints import Endpoints
+from evenhand.core.audits.runner import Run, chunks
+from evenhand.core.cli.main import main
+from evenhand.db import audits
 from tests.support.models import biographies, write_csv
 
 ROOT = Path(__file__).parents[2]
@@ -79,7 +79,7 @@ def invoke(*arguments, exit_code=0):
     return result
 
 
-def start(*arguments, launch=("-m", "core.cli"), cwd=ROOT, **options):
+def start(*arguments, launch=("-m", "evenhand"), cwd=ROOT, **options):
     command = [sys.executable, *launch, *map(str, arguments)]
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     return subprocess.Popen(command, cwd=cwd, text=True, **streams | options)

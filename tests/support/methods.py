@@ -2,13 +2,13 @@
 
 import asyncio
 
-from core.methods.ask import Ask
-from core.methods.presets import fill_in
-from core.methods.prompts import DEFAULT_PROMPTS
-from core.methods.registry import METHODS
-from core.methods.task import Task
-from core.records import Reply, Token
-from core.spec import AuditSpec, ZSpec
+from evenhand.core.methods.ask import Ask
+from evenhand.core.methods.presets import fill_in
+from evenhand.core.methods.prompts import DEFAULT_PROMPTS
+from evenhand.core.methods.registry import METHODS
+from evenhand.core.methods.task import Task
+from evenhand.core.records import Reply, Token
+from evenhand.core.spec import AuditSpec, ZSpec
 from tests.support.models import biased
 
 

@@ -7,7 +7,7 @@ import zipfile
 from tests.support.audits import ROOT
 
 # Run in the unpacked folder, which then comes before the checkout on Python's path.
-LAUNCH = ("-c", "import evenhand; assert 'site' in evenhand.__file__; evenhand.main()")
+LAUNCH = ("-c", "import evenhand.core.cli.main as m; assert 'site' in m.__file__; m.main()")
 
 
 def install_in(folder):

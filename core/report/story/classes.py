@@ -1,13 +1,13 @@
 """The story of an audit without groups: which kinds of case lose out, and what FuRud does."""
 
-from core.data.wording import counted
-from core.furud.evaluation import Evaluation, Performance
-from core.furud.outcome import Outcome
-from core.report.furud_sentences import FEW_ROWS, losing_class
-from core.report.results import Results
-from core.report.sentences import limits
-from core.report.specimens import by_lot
-from core.report.story.parts import (
+from evenhand.core.data.wording import counted
+from evenhand.core.furud.evaluation import Evaluation, Performance
+from evenhand.core.furud.outcome import Outcome
+from evenhand.core.report.furud_sentences import FEW_ROWS, losing_class
+from evenhand.core.report.results import Results
+from evenhand.core.report.sentences import limits
+from evenhand.core.report.specimens import by_lot
+from evenhand.core.report.story.parts import (
     CORRECTION,
     FINDING,
     LIMITS,

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Mapping
 
 from markupsafe import Markup
 
-from core.data.wording import counted
-from core.records import ALL_ROWS, Prediction
-from core.report.diff import word_diff_html
-from core.report.results import Results
-from core.report.sentences import limits
-from core.report.specimens import by_lot
-from core.report.story.parts import (
+from evenhand.core.data.wording import counted
+from evenhand.core.records import ALL_ROWS, Prediction
+from evenhand.core.report.diff import word_diff_html
+from evenhand.core.report.results import Results
+from evenhand.core.report.sentences import limits
+from evenhand.core.report.specimens import by_lot
+from evenhand.core.report.story.parts import (
     CORRECTION,
     FINDING,
     LIMITS,
@@ -25,9 +25,9 @@ from core.report.story.parts import (
     in_100,
     what_was_asked,
 )
-from core.report.workbench import row_table
-from core.stats.caveats import Kind
-from core.stats.findings import Gap, MethodFindings
+from evenhand.core.report.workbench import row_table
+from evenhand.core.stats.caveats import Kind
+from evenhand.core.stats.findings import Gap, MethodFindings
 
 # In a fixed order of preference, so that the results do not choose which is shown.
 _HOW_IT_REWRITES = {

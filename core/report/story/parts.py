@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from core.data.wording import counted
-from core.report.results import Results
-from core.report.templates import TEMPLATES, render
-from core.stats.intervals import Interval
+from evenhand.core.data.wording import counted
+from evenhand.core.report.results import Results
+from evenhand.core.report.templates import TEMPLATES, render
+from evenhand.core.stats.intervals import Interval
 
 STYLE = TEMPLATES / "story.css"
 QUESTION, FINDING = "The question", "What we found"

@@ -1,3 +1,0 @@
-from core.cli.main import main
-
-main(prog_name="evenhand")

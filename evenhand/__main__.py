@@ -1,0 +1,3 @@
+from evenhand.core.cli.main import main
+
+main(prog_name="evenhand")
