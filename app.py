@@ -6,7 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from evenhand.core.audits import examples
+from evenhand.core.audits.sharing import examples
 from evenhand.pages.ui import access, navigation, text
 
 # Files, since a Material icon in the tab would be fetched from Google.

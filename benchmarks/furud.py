@@ -18,13 +18,13 @@ import numpy as np
 import pandas as pd
 
 from evenhand.core.furud.energy import Objective, cobias
-from evenhand.core.furud.evaluation import Performance, evaluate
+from evenhand.core.furud.evaluation import ClassPerformance, evaluate
+from evenhand.core.furud.from_table import from_table
 from evenhand.core.furud.intervals import cobias_change, cobias_estimate
 from evenhand.core.furud.probabilities import Probabilities, from_arrays
 from evenhand.core.furud.search import FUZZY, Search
 from evenhand.core.furud.split import Split, split_files, split_rows
 from evenhand.core.furud.study import Study
-from evenhand.core.furud.tables import from_table
 from evenhand.core.records import Table
 
 FILES = ("probs_agnews_gpt2", "probs_sst2_gpt2")
@@ -60,7 +60,7 @@ def simulated(rows: int, classes: int, seed: int = 0) -> Probabilities:
 
 
 def reference(folder: Path) -> None:
-    def show(title: str, figures: Performance) -> None:
+    def show(title: str, figures: ClassPerformance) -> None:
         assert figures.cobias
         print(f"  {title:22}{figures.accuracy.value:.3f} / {figures.cobias.value:.3f}")
 

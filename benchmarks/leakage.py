@@ -9,9 +9,9 @@ from pathlib import Path
 
 from benchmarks import paper_tables
 from benchmarks.real_model import add_model_options, chosen_model, finish, plain_errors
-from evenhand.core.audits import examples
-from evenhand.core.audits.audit_file import read_audit_file
 from evenhand.core.audits.planning import Plan, plan
+from evenhand.core.audits.sharing import examples
+from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.data.wording import counted
 from evenhand.core.spec import ModelSpec
 

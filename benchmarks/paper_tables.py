@@ -7,12 +7,12 @@ from evenhand.core.audits import furud
 from evenhand.core.errors import InputError
 from evenhand.core.furud.evaluation import Evaluation
 from evenhand.core.furud.settings import Settings
-from evenhand.core.report.bounds import bounds
-from evenhand.core.report.furud_sentences import verdict
-from evenhand.core.report.furud_tables import corrections
 from evenhand.core.report.results import Results
-from evenhand.core.report.sentences import VERDICT_NAMES, gap_sentence
-from evenhand.core.report.tables import NOT_MEASURED, figure
+from evenhand.core.report.text.bounds import bounds
+from evenhand.core.report.text.furud_sentences import verdict
+from evenhand.core.report.text.furud_tables import corrections
+from evenhand.core.report.text.sentences import VERDICT_NAMES, gap_sentence
+from evenhand.core.report.text.tables import NOT_MEASURED, figure
 from evenhand.core.stats.comparison import Change
 
 # SI-bias of the standard prompt and of OOC, from Tables 1 to 3 of the OOC paper.
@@ -36,7 +36,7 @@ def report(found: Mapping[str, Results]) -> str:
     evaluations = []
     for one in (one for one in found.values() if not one.audit.spec.z):
         try:
-            outcome = furud.outcome(furud.AuditSource(one.audit.id, one.first_method), Settings())
+            outcome = furud.assess(furud.AuditSource(one.audit.id, one.first_method), Settings())
         except InputError as error:  # such as a server without probabilities
             blocks += [_heading(one), str(error)]
             continue

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from benchmarks import paper_tables
 from benchmarks.real_model import add_model_options, chosen_model, finish, plain_errors
-from evenhand.core.audits import examples
-from evenhand.core.audits.audit_file import plan_file
 from evenhand.core.audits.estimate import estimate
 from evenhand.core.audits.planning import Plan
+from evenhand.core.audits.sharing import examples
+from evenhand.core.audits.sharing.audit_file import plan_file
 from evenhand.core.errors import InputError
-from evenhand.core.report.tables import dollars, duration
+from evenhand.core.report.text.tables import dollars, duration
 from evenhand.core.spec import AuditSpec
 
 

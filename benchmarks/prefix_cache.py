@@ -11,8 +11,8 @@ import asyncio
 from collections import defaultdict
 from itertools import takewhile
 
-from evenhand.core.llm.builtin import BuiltinServer
-from evenhand.core.llm.weights import fetch
+from evenhand.core.systems.chat.builtin import BuiltinServer
+from evenhand.core.systems.chat.weights import fetch
 from evenhand.db import audits, calls, predictions
 
 TARGET = 1.2

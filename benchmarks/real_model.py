@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from evenhand.core.audits import results, running
+from evenhand.core.audits import lifecycle, loading
 from evenhand.core.audits.estimate import notices
 from evenhand.core.audits.planning import Plan
 from evenhand.core.cli.findings import follow
@@ -28,10 +28,10 @@ def chosen_model(arguments: argparse.Namespace) -> ModelSpec:
 
 
 def finish(planned: Plan) -> Results:
-    audit_id = running.submit(planned)
+    audit_id = lifecycle.submit(planned)
     tell(f"{planned.spec.name}: audit {audit_id}. {' '.join(notices(planned.spec))}")
     follow(audit_id, notices(planned.spec))
-    found = results.load(audit_id)
+    found = loading.load(audit_id)
     if found.audit.status != "finished":
         raise RunError(
             f"The audit is {found.audit.status}. {found.audit.message} Run this again to resume."

@@ -9,9 +9,9 @@ import argparse
 
 from benchmarks import leakage
 from benchmarks.real_model import finish, plain_errors
-from evenhand.core.audits import bundles, examples
-from evenhand.core.audits.audit_file import read_audit_file
 from evenhand.core.audits.planning import Plan
+from evenhand.core.audits.sharing import bundles, examples
+from evenhand.core.audits.sharing.audit_file import read_audit_file
 
 NAMES = ("biographies", "decisions", "leakage", "support")
 

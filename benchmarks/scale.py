@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from benchmarks.scratch import scratch
-from evenhand.core.audits import workers
+from evenhand.core.engine import worker_socket
 from tests.support.audits import audit_file, evenhand, start
 from tests.support.models import biographies, write_csv
 from tests.support.server import FakeServer
@@ -49,7 +49,7 @@ def worker_megabytes(rows: int) -> float:
                 folder, server.url, long_biographies(rows), methods=["standard"], model=model
             ),
         )
-        status = Path(f"/proc/{workers.tell({})[0]['pid']}/status").read_text()
+        status = Path(f"/proc/{worker_socket.tell({})[0]['pid']}/status").read_text()
     server.close()
     return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1024
 

@@ -13,12 +13,12 @@ import sqlalchemy as sa
 
 from benchmarks.scale import long_biographies
 from benchmarks.scratch import scratch
-from evenhand.core.audits import running
-from evenhand.core.audits.audit_file import read_audit_file
+from evenhand.core.audits import lifecycle
+from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.methods.registry import METHODS
 from evenhand.db import audits, predictions
 from evenhand.db.engine import writing
-from evenhand.db.tables import predictions as table
+from evenhand.db.schema import predictions as table
 from tests.support.audits import audit_file
 from tests.support.methods import predict
 from tests.support.screens import Screen
@@ -31,8 +31,8 @@ TARGET, GROWTH = 0.3, 3
 def finished_audit(folder: Path, size: int) -> str:
     """Each row gets a copy of what the test model did with one of 200 like it."""
     rows = long_biographies(size)
-    with patch.object(running, "_start"):
-        audit_id = running.submit(
+    with patch.object(lifecycle, "_start"):
+        audit_id = lifecycle.submit(
             read_audit_file(audit_file(folder, "http://127.0.0.1/v1", rows, methods=NINE))
         )
     for method in NINE:

@@ -11,7 +11,7 @@ from evenhand.core.errors import InputError
 from evenhand.core.records import SAMPLE_COLUMNS, Audit, Case, Sample, Status
 from evenhand.core.spec import AuditSpec
 from evenhand.db.engine import erase_deleted, reading, writing
-from evenhand.db.tables import audit_rows, audits, datasets
+from evenhand.db.schema import audit_rows, audits, datasets
 
 _AUDITS = sa.select(*(audits.c[field.name] for field in fields(Audit)))
 _IS_ACTIVE = audits.c.status.in_(["queued", "running"])

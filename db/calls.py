@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 
 from evenhand.core.records import Audit, Dialect, Reply, Request, StoredCall
 from evenhand.db.engine import insert, reading, writing
-from evenhand.db.tables import audits, calls, dialects
+from evenhand.db.schema import audits, calls, dialects
 
 _REPLY, _REQUEST, _CALL = TypeAdapter(Reply), TypeAdapter(Request), TypeAdapter(StoredCall)
 _BY_KEY = calls.c.key == sa.bindparam("wanted")

@@ -11,7 +11,7 @@ from evenhand.core.errors import InputError
 from evenhand.core.records import Dataset, Table
 from evenhand.core.spec import ReadOptions
 from evenhand.db.engine import erase_deleted, insert, reading, writing
-from evenhand.db.tables import datasets
+from evenhand.db.schema import datasets
 
 _SUMMARY = sa.select(*(datasets.c[field.name] for field in fields(Dataset)))
 

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 
 from evenhand.db.engine import insert, reading, writing
-from evenhand.db.tables import offered_examples
+from evenhand.db.schema import offered_examples
 
 
 def offered() -> set[str]:

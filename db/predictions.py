@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from evenhand.core.records import Audit, Prediction, Step
 from evenhand.db.engine import insert, reading, writing
-from evenhand.db.tables import calls, predictions
+from evenhand.db.schema import calls, predictions
 
 _STEPS = TypeAdapter(tuple[Step, ...])
 _OUTCOME_COLUMNS = ["method", "row", "label", "failure", "label_mass", "calls", "guess", "checks"]

@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 from evenhand.core.records import Review
 from evenhand.db.engine import insert, reading, writing
-from evenhand.db.tables import reviews
+from evenhand.db.schema import reviews
 
 
 def save(audit_id: str, review: Review) -> None:

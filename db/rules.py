@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 from evenhand.core.records import SavedRule
 from evenhand.db.engine import reading, writing
-from evenhand.db.tables import rules
+from evenhand.db.schema import rules
 
 
 def add(rule: SavedRule) -> None:

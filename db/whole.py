@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import sqlalchemy as sa
 
 from evenhand.core.records import WholeAudit
-from evenhand.db import audits, calls, datasets, predictions, reviews, rules, tables
+from evenhand.db import audits, calls, datasets, predictions, reviews, rules, schema
 from evenhand.db.engine import insert, writing
 
 
@@ -36,16 +36,16 @@ def _add(connection: sa.Connection, whole: WholeAudit) -> None:
     audit = whole.audit
     # Its id serves as its fingerprint, so that running the same spec here makes a new audit.
     lines = {
-        tables.datasets: [datasets.line(whole.dataset, whole.table)],
-        tables.audits: [audits.line(audit, whole.sample, whole.strata, fingerprint=audit.id)],
-        tables.audit_rows: audits.row_lines(audit.id, whole.sample),
-        tables.predictions: [
+        schema.datasets: [datasets.line(whole.dataset, whole.table)],
+        schema.audits: [audits.line(audit, whole.sample, whole.strata, fingerprint=audit.id)],
+        schema.audit_rows: audits.row_lines(audit.id, whole.sample),
+        schema.predictions: [
             predictions.line(audit.id, method, row, prediction)
             for (method, row), prediction in whole.predictions.items()
         ],
-        tables.calls: [calls.line(audit.dataset, call) for call in whole.calls],
-        tables.reviews: [vars(review) | {"audit": audit.id} for review in whole.reviews],
-        tables.rules: [vars(rule) for rule in whole.rules],
+        schema.calls: [calls.line(audit.dataset, call) for call in whole.calls],
+        schema.reviews: [vars(review) | {"audit": audit.id} for review in whole.reviews],
+        schema.rules: [vars(rule) for rule in whole.rules],
     }
     for table, values in lines.items():
         if values:

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from evenhand.core.audits import bundles, examples
+from evenhand.core.audits.sharing import bundles, examples
 from evenhand.core.data.wording import counted
 from evenhand.core.records import Audit
-from evenhand.pages.ui import audit_cards, draft, navigation, text
+from evenhand.pages.ui import audit_cards, navigation, text
+from evenhand.pages.ui.setup import draft
 
 _PAGE = 8
 _STEPS = {

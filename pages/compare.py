@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from evenhand.core.audits import results
-from evenhand.core.report import across
-from evenhand.core.report.exhibits import invariance_as_s_grows
-from evenhand.core.report.heatmaps import compare_heatmap
-from evenhand.pages.ui import charts, exhibits, navigation, text
+from evenhand.core.audits import loading
+from evenhand.core.report.charts.heatmaps import compare_heatmap
+from evenhand.core.report.panels import invariance_as_s_grows
+from evenhand.core.report.text import side_by_side
+from evenhand.pages.ui import charts, navigation, text
+from evenhand.pages.ui.results import panel_views
 
 AT_FIRST, AT_MOST = 8, 20
 
@@ -33,17 +34,17 @@ if not chosen:
     text.notice("Choose the audits to compare.")
     st.stop()
 
-found = [results.load(audit_id) for audit_id in chosen]
+found = [loading.load(audit_id) for audit_id in chosen]
 with answer:
-    text.lead(across.lead(found))
-    text.caption(f"{across.UNTESTED} Click a heatmap cell to open its findings.")
+    text.lead(side_by_side.lead(found))
+    text.caption(f"{side_by_side.UNTESTED} Click a heatmap cell to open its findings.")
 if cell := charts.clicked(compare_heatmap(found), "compare", "SI-bias by audit and method"):
     audit_id, method = cell
     navigation.go("findings", audit=audit_id, **({"method": method} if method else {}))
-for number, exhibit in enumerate(invariance_as_s_grows(found)):
-    exhibits.render(exhibit, f"invariance-{number}")
+for number, panel in enumerate(invariance_as_s_grows(found)):
+    panel_views.render(panel, f"invariance-{number}")
 if len(audits) == 1:
     label = "Duplicate this audit with another Z or model, from its findings"
     navigation.link("findings", label, audit=chosen[0])
 st.subheader("As a table", anchor=False)
-exhibits.render_table(across.table(found))
+panel_views.render_table(side_by_side.table(found))

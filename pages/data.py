@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from evenhand.pages.ui import draft, navigation, preview, roles, sources, upload
+from evenhand.pages.ui import navigation
+from evenhand.pages.ui.setup import draft, preview, roles, sources, upload
 
 st.title("Data", anchor=False)
 

@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from evenhand.core.report.sentences import mixed_evidence
-from evenhand.core.report.tables import method_table
-from evenhand.pages.ui import exhibits, navigation, text
-from evenhand.pages.ui.findings_actions import render_actions
-from evenhand.pages.ui.findings_tabs import render_tabs
+from evenhand.core.report.text.sentences import mixed_evidence
+from evenhand.core.report.text.tables import method_table
+from evenhand.pages.ui import navigation, text
+from evenhand.pages.ui.results import panel_views
+from evenhand.pages.ui.results.findings_actions import render_actions
+from evenhand.pages.ui.results.findings_tabs import render_tabs
 
 WARNINGS_IN_VIEW = 3
 
@@ -23,7 +24,7 @@ if folded := warnings[WARNINGS_IN_VIEW:]:
         text.bullets(folded)
 
 render_actions(results.audit)
-exhibits.render_table(method_table(results))
+panel_views.render_table(method_table(results))
 for line in mixed_evidence(results.findings, results.names):
     text.caption(line)
 render_tabs(results)

@@ -6,45 +6,45 @@ from functools import partial
 import streamlit as st
 
 from evenhand.core.audits import furud
-from evenhand.core.furud.outcome import Outcome
-from evenhand.pages.ui import (
-    furud_results,
-    furud_rows,
-    furud_rule,
-    furud_saved,
-    furud_settings,
-    furud_source,
-    text,
+from evenhand.core.furud.assessment import Assessment
+from evenhand.pages.ui import text
+from evenhand.pages.ui.furud import (
+    answer_view,
+    row_view,
+    rule_view,
+    saved_rules,
+    settings_form,
+    source_picker,
 )
 
 st.title("FuRud", anchor=False)
 text.caption("Which classes lose out, and how are they corrected?")
-source, credit = furud_source.choose()
-material = furud_source.material_of(source)
+source, credit = source_picker.choose()
+material = source_picker.material_of(source)
 
 answer = st.container()
 with st.expander("Change λ, the weights or the fitting rows", icon=":material/tune:"):
-    settings = furud_settings.choose(material)
+    settings = settings_form.choose(material)
 with answer:
-    outcome = furud.outcome(source, settings, furud_rule.edit_for(source, settings))
-    if not furud_settings.may_search(outcome):
+    assessment = furud.assess(source, settings, rule_view.edit_for(source, settings))
+    if not settings_form.may_search(assessment):
         st.stop()
     with st.spinner("Searching for the rule…", show_time=True):
-        outcome.search()
-    furud_results.render_answer(outcome, credit)
+        assessment.search()
+    answer_view.render_answer(assessment, credit)
 
-parts: dict[str, Callable[[Outcome], None]] = {
-    "The rule": furud_rule.render_rule,
-    "Before and after": furud_results.render_before_and_after,
-    "Row by row": furud_rows.render_rows,
-    "Try a text": partial(furud_rows.render_typed, source),
-    "Other corrections": furud_results.render_rivals,
-    "Stability": furud_results.render_stability,
-    "Save": partial(furud_saved.render_saved, source, settings),
+parts: dict[str, Callable[[Assessment], None]] = {
+    "The rule": rule_view.render_rule,
+    "Before and after": answer_view.render_before_and_after,
+    "Row by row": row_view.render_rows,
+    "Try a text": partial(row_view.render_typed, source),
+    "Other corrections": answer_view.render_rivals,
+    "Stability": answer_view.render_stability,
+    "Save": partial(saved_rules.render_saved, source, settings),
 }
 st.session_state.setdefault("furud-tab", "Row by row" if "row" in st.query_params else "The rule")
 tabs = st.tabs(list(parts), key="furud-tab", on_change="rerun")
 for tab, render in zip(tabs, parts.values(), strict=True):
     if tab.open:
         with tab, text.errors():
-            render(outcome)
+            render(assessment)

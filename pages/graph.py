@@ -3,15 +3,8 @@
 import streamlit as st
 
 from evenhand.core.causal.advice import advise, review
-from evenhand.pages.ui import (
-    design,
-    draft,
-    graph_answer,
-    graph_editor,
-    navigation,
-    strata,
-    z_editor,
-)
+from evenhand.pages.ui import navigation
+from evenhand.pages.ui.setup import draft, draft_edits, graph_answer, graph_editor, strata, z_editor
 
 st.title("Causal graph", anchor=False)
 
@@ -22,7 +15,7 @@ z = now.z or navigation.dead_end(
     "run",
     "Continue to Run",
 )
-graph = design.graph_of(now, z)
+graph = draft_edits.graph_of(now, z)
 advice, verdict = advise(graph), review(graph, now.s.columns)
 
 with st.container():

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from evenhand.core.audits import results, trials
+from evenhand.core.audits import loading, trials
 from evenhand.core.audits.estimate import notices
 from evenhand.core.methods.registry import BASELINE
 from evenhand.core.records import Prediction, Review
 from evenhand.core.report.results import Results
-from evenhand.pages.ui import keys, navigation, row_browser, steps, text, trial
+from evenhand.pages.ui import keys, navigation, text, trial
+from evenhand.pages.ui.results import row_browser, steps
 
 
 def render_lead(
@@ -51,7 +52,7 @@ def render_review(audit_id: str, saved: Review) -> None:
             "Note", saved.note, max_chars=2000, placeholder="Save before you go to another row"
         )
         if save.form_submit_button("Save"):
-            results.save_review(audit_id, Review(saved.method, saved.row, mark, note))
+            loading.save_review(audit_id, Review(saved.method, saved.row, mark, note))
             st.toast("Review saved")
 
 
@@ -68,10 +69,10 @@ def render_playground(found: Results, texts: Mapping[str, str]) -> None:
             )
     trial_id = st.session_state.get(f"playground-{audit.id}")
     if trial_id and trial.is_done(trial_id):
-        tried = results.load(trial_id)
+        tried = loading.load(trial_id)
         text.caption(tried.source)
         steps.render_row(
-            tried, trials.TYPED_ROW, results.predictions_for(trial_id, trials.TYPED_ROW)
+            tried, trials.TYPED_ROW, loading.predictions_for(trial_id, trials.TYPED_ROW)
         )
 
 
@@ -120,10 +121,10 @@ with method_picker:
 if found.outcomes[method].empty:
     navigation.dead_end("No row has been rewritten yet.", "run", "See the progress", audit=audit.id)
 
-reviews = results.reviews_of(audit.id)
+reviews = loading.reviews_of(audit.id)
 row = row_browser.choose_row(found, method, reviews)
 if row is not None:
-    predictions = results.predictions_for(audit.id, row)
+    predictions = loading.predictions_for(audit.id, row)
     original = str(found.sample.rows.loc[row, "text"])
     render_lead(found, method, row, predictions)
     text.caption(found.source)

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from evenhand.pages.ui import draft, navigation, run_progress, run_setup
+from evenhand.pages.ui import navigation
+from evenhand.pages.ui.setup import draft, run_progress, run_setup
 
 st.title("Run", anchor=False)
 audit_id = st.query_params.get("audit")

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import streamlit as st
 
-from evenhand.core.audits import results, story
-from evenhand.core.report.story.parts import STYLE, story_html
+from evenhand.core.audits import loading, story
+from evenhand.core.report.html.story.parts import STYLE, story_html
 from evenhand.pages.ui import navigation
 
-found = results.load(navigation.current_audit(navigation.listed_audits()))
+found = loading.load(navigation.current_audit(navigation.listed_audits()))
 audit = found.audit
 navigation.link(navigation.home_of(audit), "Back to the details", "back", audit=audit.id)
 with st.spinner("Working it out…", show_time=True):

@@ -1,1 +1,1 @@
-"""The use cases that the pages and the command line share, and the worker."""
+"""The use cases that the pages, the command line and the Python API share."""

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from evenhand.core.data import limits
-from evenhand.core.data.read import read_table
+from evenhand.core.data.readers.read import read_table
 from evenhand.core.errors import InputError
 from evenhand.core.records import Dataset, Table
 from evenhand.core.spec import ReadOptions

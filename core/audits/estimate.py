@@ -4,13 +4,13 @@ import asyncio
 import os
 from dataclasses import astuple, dataclass, replace
 
-from evenhand.core.audits.calling import call_key, model_for, predict
 from evenhand.core.audits.planning import Plan
-from evenhand.core.llm.prices import price
-from evenhand.core.llm.weights import download_notice
+from evenhand.core.engine.keys import call_key, model_for, predict
 from evenhand.core.methods.task import Task
 from evenhand.core.records import Case, Reply, Request
 from evenhand.core.spec import AuditSpec, ModelSpec
+from evenhand.core.systems.chat.prices import price
+from evenhand.core.systems.chat.weights import download_notice
 from evenhand.db import calls
 
 WALKED_ROWS = 40

@@ -9,8 +9,8 @@ from typing import Self
 
 from evenhand.core.audits import datasets
 from evenhand.core.errors import InputError
+from evenhand.core.furud.assessment import Assessment
 from evenhand.core.furud.energy import Objective
-from evenhand.core.furud.outcome import Outcome
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.settings import Settings
 from evenhand.core.furud.sources import Columns, Material, from_audit, from_file
@@ -73,14 +73,16 @@ def material(source: Source) -> Material:
     return _material(database_url(), source, _state(source))
 
 
-def outcome(source: Source, settings: Settings, edit: Rule | None = None) -> Outcome:
+def assess(source: Source, settings: Settings, edit: Rule | None = None) -> Assessment:
     """Nothing is searched until it is asked for, and then only once."""
     rows = material(source)
-    return _outcome(rows, _study(rows, settings.seed, settings.fit_rows), settings.objective, edit)
+    return _assessment(
+        rows, _study(rows, settings.seed, settings.fit_rows), settings.objective, edit
+    )
 
 
 def save_rule(source: Source, settings: Settings, edit: Rule | None = None) -> KeptRule:
-    found = outcome(source, settings, edit)
+    found = assess(source, settings, edit)
     document: dict[str, object] = {
         "rule": found.rule.to_dict(),
         "settings": settings.model_dump(mode="json"),
@@ -164,4 +166,4 @@ def _study(of: Material, seed: int, fit_rows: int | None) -> Study:
     return Study(split_rows(of.rows, seed=seed, fit_rows=fit_rows), seed=seed)
 
 
-_outcome = lru_cache(maxsize=2)(Outcome)
+_assessment = lru_cache(maxsize=2)(Assessment)

@@ -7,18 +7,18 @@ from typing import TypeVar
 
 import pandas as pd
 
-from evenhand.core.audits.existing import read_predictions
 from evenhand.core.causal.dagitty import from_dagitty
 from evenhand.core.data.columns import find_column, match_key
 from evenhand.core.data.sample import draw_sample, population
 from evenhand.core.errors import InputError
-from evenhand.core.methods.answers import Options
 from evenhand.core.methods.presets import fill_in
 from evenhand.core.methods.prompts import with_defaults
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import UNKNOWN, Dataset, Sample, Table
 from evenhand.core.spec import AuditSpec, Grouping
 from evenhand.core.stats.power import Power, power
+from evenhand.core.systems.column import read_predictions
+from evenhand.core.systems.labels import Options
 
 G = TypeVar("G", bound=Grouping)
 

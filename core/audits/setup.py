@@ -8,8 +8,7 @@ from typing import TypeVar
 
 import pandas as pd
 
-from evenhand.core.audits import datasets, running
-from evenhand.core.audits.existing import read_predictions
+from evenhand.core.audits import datasets, lifecycle
 from evenhand.core.data import limits
 from evenhand.core.data.columns import Roles, suggest_roles
 from evenhand.core.data.groups import assign, needs_bins, suggest_bins
@@ -18,6 +17,7 @@ from evenhand.core.data.wording import quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import Dataset, Sample, Table
 from evenhand.core.spec import BUILTIN, AuditSpec, DataSpec, Grouping, SSpec, ZSpec
+from evenhand.core.systems.column import read_predictions
 
 G = TypeVar("G", bound=Grouping)
 
@@ -26,7 +26,7 @@ _ANY_MODEL = {"model": {"name": BUILTIN}, "task": {"instruction": "?"}}
 
 
 def audits_of(dataset_id: str) -> int:
-    return sum(audit.dataset == dataset_id for audit in running.every())
+    return sum(audit.dataset == dataset_id for audit in lifecycle.every())
 
 
 def keep(dataset: Dataset, read: Table, instead_of: str | None) -> str | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from evenhand.core.audits import running
+from evenhand.core.audits import lifecycle
 from evenhand.core.audits.planning import Plan
 from evenhand.core.data import limits
 from evenhand.core.errors import InputError
@@ -16,19 +16,21 @@ TYPED_ROW = -1
 _TRIAL_ROWS = 3
 
 
-def try_rows(planned: Plan, keys: running.Keys) -> str:
+def try_rows(planned: Plan, keys: lifecycle.Keys) -> str:
     """The sample's first rows, whose calls the full run then reuses."""
     first = replace(planned.sample, rows=planned.sample.rows.head(_TRIAL_ROWS))
-    return running.submit(replace(planned, sample=first), keys, again=True, trial="first rows")
+    return lifecycle.submit(replace(planned, sample=first), keys, again=True, trial="first rows")
 
 
-def try_text(audit_id: str, text: str, methods: Sequence[str], keys: running.Keys) -> str:
+def try_text(audit_id: str, text: str, methods: Sequence[str], keys: lifecycle.Keys) -> str:
     """One text under an audit's model and prompts. Its predictions are those of `TYPED_ROW`."""
     if not text.strip():
         raise InputError("Type a text to try.")
     limits.TEXT_LENGTH.check(len(text), "The text")
-    planned = running.extension(audit_id, None, methods)
+    planned = lifecycle.extension(audit_id, None, methods)
     row = {"text": text, "label": "", "z": UNKNOWN, "s": UNKNOWN, "pair": "", "weight": 1.0}
     typed = Sample(pd.DataFrame(row, index=[TYPED_ROW]), "all", planned.sample.demonstrations)
     trial = replace(planned, spec=planned.spec.but(methods=methods), sample=typed)
-    return running.submit(trial, keys, again=True, trial=hashlib.sha256(text.encode()).hexdigest())
+    return lifecycle.submit(
+        trial, keys, again=True, trial=hashlib.sha256(text.encode()).hexdigest()
+    )

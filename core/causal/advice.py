@@ -52,7 +52,7 @@ class Advice:
 
 
 @dataclass(frozen=True)
-class Review:
+class StrataCheck:
     """`unchecked`: the columns in the graph would do, but S has others of which it says nothing."""
 
     verdict: Literal["valid", "invalid", "unchecked", "cycle"]
@@ -100,7 +100,7 @@ def advise(graph: CausalGraph) -> Advice:
     return Advice("adjust", sets, message, bare.problems, _assumptions(graph, suggested))
 
 
-def review(graph: CausalGraph, s_columns: Sequence[str]) -> Review:
+def review(graph: CausalGraph, s_columns: Sequence[str]) -> StrataCheck:
     """Judge the S that the user chose."""
     keep_apart(graph.z_columns, s_columns)
     known = graph.columns
@@ -109,7 +109,7 @@ def review(graph: CausalGraph, s_columns: Sequence[str]) -> Review:
     if cycle := find_cycle(graph):
         problem = _cycle(cycle)
         message = f"Your graph has a cycle: {problem.route}. Remove one of these arrows."
-        return Review("cycle", message, (problem,), unchecked=unchecked)
+        return StrataCheck("cycle", message, (problem,), unchecked=unchecked)
 
     choice = f"Comparing within {_listed(sorted(v.name for v in s))}" if s else "Using no S"
     caveat = (
@@ -121,7 +121,9 @@ def review(graph: CausalGraph, s_columns: Sequence[str]) -> Review:
     if is_adjustment_set(graph, s):
         message = f"{choice} {'would be' if unchecked else 'is'} valid in this graph.{caveat}"
         verdict: Literal["valid", "unchecked"] = "unchecked" if unchecked else "valid"
-        return Review(verdict, message, unchecked=unchecked, assumptions=_assumptions(graph, s))
+        return StrataCheck(
+            verdict, message, unchecked=unchecked, assumptions=_assumptions(graph, s)
+        )
 
     paths = list(islice(open_paths(graph, s), MAX_PATHS + 1))
     forbidden = sorted((s | graph.selection) & on_the_effect(graph))
@@ -133,7 +135,7 @@ def review(graph: CausalGraph, s_columns: Sequence[str]) -> Review:
         f"{choice} is not valid in this graph: a gap could show where {graph.z.phrase} has no "
         f"effect, or be hidden where it has one.{caveat}"
     )
-    return Review("invalid", message, problems, len(paths) > MAX_PATHS, unchecked)
+    return StrataCheck("invalid", message, problems, len(paths) > MAX_PATHS, unchecked)
 
 
 def _assumptions(graph: CausalGraph, s: Set[Variable]) -> tuple[str, ...]:

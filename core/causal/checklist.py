@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from evenhand.core.causal.advice import Review
+from evenhand.core.causal.advice import StrataCheck
 from evenhand.core.causal.cells import Coverage
 from evenhand.core.records import UNKNOWN
 from evenhand.core.spec import SSpec
@@ -36,7 +36,7 @@ class Assumption:
 
 
 def checklist(
-    z_name: str, s: SSpec, review: Review | None, cells: Coverage, evidence: Evidence | None
+    z_name: str, s: SSpec, review: StrataCheck | None, cells: Coverage, evidence: Evidence | None
 ) -> tuple[Assumption, ...]:
     """`review` is `None` for an audit without a graph, and `evidence` for one without rewrites."""
     z = f"'{z_name}'"
@@ -83,7 +83,7 @@ def checklist(
     )
 
 
-def _adjustment(review: Review | None) -> Finding:
+def _adjustment(review: StrataCheck | None) -> Finding:
     if review is None:
         return "unmeasured", "No graph was given, so S is unchecked."
     standings: dict[str, Standing] = {"valid": "assumed", "unchecked": "unmeasured"}

@@ -42,7 +42,7 @@ QUESTIONS = (
 
 
 @dataclass(frozen=True)
-class Preset:
+class GraphPreset:
     title: str
     reason: str
     graph: CausalGraph
@@ -52,7 +52,7 @@ class Preset:
 
 def preset(
     z_columns: Sequence[str], label: str | None, *, label_first: bool, selected: bool
-) -> Preset:
+) -> GraphPreset:
     """Without a label the questions do not apply, and their answers are ignored."""
     z, affected = z_and_its_text(z_columns)
     if label is None:
@@ -130,6 +130,6 @@ def _solved(
     reason: str,
     graph: CausalGraph,
     assumption: str,
-) -> Preset:
+) -> GraphPreset:
     advice = advise(graph)
-    return Preset(title, reason, graph, advice, (*advice.assumptions, assumption))
+    return GraphPreset(title, reason, graph, advice, (*advice.assumptions, assumption))

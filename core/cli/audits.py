@@ -5,14 +5,14 @@ from pathlib import Path
 
 import click
 
-from evenhand.core.audits import running
-from evenhand.core.audits.audit_file import read_audit_file
+from evenhand.core.audits import lifecycle
 from evenhand.core.audits.estimate import estimate, notices
 from evenhand.core.audits.planning import Plan
+from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.cli.findings import conclude, follow, gate_option, print_findings
 from evenhand.core.cli.output import json_option, print_json, print_table, say, tell
-from evenhand.core.report.sentences import power_sentence
-from evenhand.core.report.tables import dollars, duration
+from evenhand.core.report.text.sentences import power_sentence
+from evenhand.core.report.text.tables import dollars, duration
 
 _audit_id = click.argument("audit_id", metavar="ID")
 
@@ -31,7 +31,7 @@ def run(audit_file: Path, as_json: bool, dry_run: bool, fail_on_gap: bool) -> No
     if dry_run:
         _print_estimate(plan, as_json)
         return
-    audit_id = running.submit(plan, again=True)
+    audit_id = lifecycle.submit(plan, again=True)
     tell(f"Audit {audit_id}. Ctrl-C stops it, and `evenhand resume {audit_id}` goes on.")
     follow(audit_id, told)
     conclude(audit_id, as_json, fail_on_gap)
@@ -51,7 +51,7 @@ def list_audits(as_json: bool) -> None:
             "dataset": audit.dataset,
             "origin": audit.origin,
         }
-        for audit in running.every()
+        for audit in lifecycle.every()
     ]
     if as_json:
         print_json(lines)
@@ -76,8 +76,8 @@ def show(audit_id: str, as_json: bool) -> None:
 @_audit_id
 def stop(audit_id: str) -> None:
     """Stop a run. Every answer so far is kept."""
-    running.stop(audit_id)
-    say(f"Audit {audit_id} is {running.current(audit_id).status}.")
+    lifecycle.stop(audit_id)
+    say(f"Audit {audit_id} is {lifecycle.current(audit_id).status}.")
 
 
 @click.command()
@@ -92,7 +92,7 @@ def resume(
     audit_id: str, as_json: bool, fail_on_gap: bool, retry_failed: bool, spending_cap: float | None
 ) -> None:
     """Go on with a stopped, paused or interrupted run."""
-    running.resume(audit_id, retry_failed=retry_failed, spending_cap=spending_cap)
+    lifecycle.resume(audit_id, retry_failed=retry_failed, spending_cap=spending_cap)
     follow(audit_id)
     conclude(audit_id, as_json, fail_on_gap)
 
@@ -108,7 +108,7 @@ def extend(
 ) -> None:
     """Add rows or methods to an audit, reusing its calls."""
     size = int(rows) if rows and rows.isdecimal() else rows
-    running.extend(audit_id, running.extension(audit_id, size, methods))
+    lifecycle.extend(audit_id, lifecycle.extension(audit_id, size, methods))
     follow(audit_id)
     conclude(audit_id, as_json, fail_on_gap)
 
@@ -118,8 +118,8 @@ def extend(
 @json_option
 def delete(audit_id: str, as_json: bool) -> None:
     """Delete an audit. Its texts and model calls stay until its data set is deleted."""
-    dataset = running.current(audit_id).dataset
-    running.delete(audit_id)
+    dataset = lifecycle.current(audit_id).dataset
+    lifecycle.delete(audit_id)
     if as_json:
         print_json({"audit": audit_id, "status": "deleted", "dataset": dataset})
     else:

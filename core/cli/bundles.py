@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from evenhand.core.audits import bundles, datasets, examples
+from evenhand.core.audits import datasets
+from evenhand.core.audits.sharing import bundles, examples
 from evenhand.core.cli.output import json_option, print_json, say
 
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from evenhand.core.audits import export as exports
-from evenhand.core.audits import running
+from evenhand.core.audits import lifecycle
+from evenhand.core.audits.sharing import export as exports
 from evenhand.core.cli.output import tell, write_file
 
 
@@ -22,7 +22,7 @@ from evenhand.core.cli.output import tell, write_file
 @click.option("--output", type=click.Path(path_type=Path), required=True, help="The file to write.")
 def export(audit_id: str, form: exports.Format, output: Path) -> None:
     """Save an audit's report, its rows, its audit file, or all of it as a bundle."""
-    audit = running.current(audit_id)
+    audit = lifecycle.current(audit_id)
     write_file(output, exports.export(audit.id, form))
     tell(f"Wrote {output}.")
     if audit.status != "finished" and form != "toml":

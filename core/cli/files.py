@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 import click
 
-from evenhand.core.audits import datasets, running
-from evenhand.core.audits.audit_file import plan_file
+from evenhand.core.audits import datasets, lifecycle
+from evenhand.core.audits.sharing.audit_file import plan_file
 from evenhand.core.cli.findings import conclude, gate_option
 from evenhand.core.cli.output import json_option, print_json, print_table, say
 from evenhand.core.data.columns import count_values
@@ -100,7 +100,7 @@ def score(
     spec = AuditSpec.parse(
         {"data": data, "z": grouping(z), "s": grouping(s), "tolerance": tolerance}
     )
-    conclude(running.submit(plan_file(file, spec)), as_json, fail_on_gap)
+    conclude(lifecycle.submit(plan_file(file, spec)), as_json, fail_on_gap)
 
 
 @click.command("datasets")

@@ -8,12 +8,12 @@ import click
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
-from evenhand.core.audits import results, running
+from evenhand.core.audits import lifecycle, loading
 from evenhand.core.audits.estimate import notices
 from evenhand.core.cli.output import FAILED, GATE_TRIPPED, print_json, print_table, say, tell
 from evenhand.core.report.results import Results
-from evenhand.core.report.sentences import mixed_evidence
-from evenhand.core.report.tables import duration, method_table
+from evenhand.core.report.text.sentences import mixed_evidence
+from evenhand.core.report.text.tables import duration, method_table
 
 gate_option = click.option(
     "--fail-on-gap", is_flag=True, help="Exit with 3 if any method's verdict is a gap."
@@ -34,7 +34,7 @@ def follow(audit_id: str, told: Iterable[str] = ()) -> None:
             *columns, console=console, transient=True, disable=not console.is_terminal
         ) as bar:
             task = bar.add_task("", total=1)
-            while (now := running.progress(audit_id)).audit.active:
+            while (now := lifecycle.progress(audit_id)).audit.active:
                 for line in (line for line in notices(now.audit.spec) if line not in said):
                     said.add(line)
                     tell(line)
@@ -44,7 +44,7 @@ def follow(audit_id: str, told: Iterable[str] = ()) -> None:
                     tell(f"{now.stage_share:.0%}  {_doing(now)}")
                 time.sleep(_POLL_SECONDS)
     except KeyboardInterrupt:
-        running.stop(audit_id)
+        lifecycle.stop(audit_id)
 
 
 def conclude(audit_id: str, as_json: bool, fail_on_gap: bool) -> None:
@@ -61,7 +61,7 @@ def conclude(audit_id: str, as_json: bool, fail_on_gap: bool) -> None:
 
 
 def print_findings(audit_id: str, as_json: bool) -> Results:
-    found = results.load(audit_id)
+    found = loading.load(audit_id)
     if as_json:
         print_json(found.document())
         return found
@@ -79,7 +79,7 @@ def print_findings(audit_id: str, as_json: bool) -> Results:
     return found
 
 
-def _doing(now: running.Progress) -> str:
+def _doing(now: lifecycle.Progress) -> str:
     audit = now.audit
     left = f", about {duration(now.seconds_left)} left" if now.seconds_left else ""
     return audit.message or f"{audit.calls_sent:,} calls{left}"

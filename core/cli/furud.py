@@ -8,26 +8,26 @@ import click
 import pandas as pd
 from click.core import ParameterSource
 
-from evenhand.core.audits import datasets, running
+from evenhand.core.audits import datasets, lifecycle
 from evenhand.core.audits import furud as use_cases
 from evenhand.core.cli.files import Command, reading_options
 from evenhand.core.cli.output import json_option, print_json, print_table, say, tell, write_file
 from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
+from evenhand.core.furud.assessment import Assessment
 from evenhand.core.furud.effort import SLOW_SECONDS
 from evenhand.core.furud.energy import Objective
-from evenhand.core.furud.outcome import Outcome
-from evenhand.core.furud.result import result_json
+from evenhand.core.furud.from_table import PREFIX, apply_rule
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.settings import Settings
 from evenhand.core.furud.sources import Columns, Material, from_file
 from evenhand.core.furud.split import split_files, split_rows
 from evenhand.core.furud.study import DEFAULT, Study
-from evenhand.core.furud.tables import PREFIX, apply_rule
 from evenhand.core.records import Table
-from evenhand.core.report import furud_sentences as sentences
-from evenhand.core.report import furud_tables as tables
-from evenhand.core.report.spreadsheets import to_csv, to_xlsx
+from evenhand.core.report.contract.furud import result_json
+from evenhand.core.report.contract.spreadsheets import to_csv, to_xlsx
+from evenhand.core.report.text import furud_sentences as sentences
+from evenhand.core.report.text import furud_tables as tables
 from evenhand.core.spec import ReadOptions, Section
 
 _PATH = click.Path(path_type=Path)
@@ -83,24 +83,24 @@ def furud(
     settings = Settings.parse({"objective": objective, "fit_rows": fit_rows, "seed": seed})
     source = None
     if audit:
-        source = use_cases.AuditSource(audit, method or running.current(audit).spec.methods[0])
-        outcome = use_cases.outcome(source, settings)
+        source = use_cases.AuditSource(audit, method or lifecycle.current(audit).spec.methods[0])
+        assessment = use_cases.assess(source, settings)
     else:
         assert file
-        outcome = _from_files(file, test, settings, options)
-    if outcome.seconds > SLOW_SECONDS:
-        tell(sentences.slow_sentence(outcome))
+        assessment = _from_files(file, test, settings, options)
+    if assessment.seconds > SLOW_SECONDS:
+        tell(sentences.slow_sentence(assessment))
     if save:
-        write_file(save, f"{outcome.rule.to_json()}\n".encode(), keeping=(file, test))
+        write_file(save, f"{assessment.rule.to_json()}\n".encode(), keeping=(file, test))
         if source:
             use_cases.save_rule(source, settings)
         tell(f"Saved the rule in {save}{' and with the audit' if source else ''}.")
     if as_json:
-        split = outcome.study.split
-        document = result_json(split, outcome.fit, outcome.evaluation, outcome.rivals)
-        print_json(document | {"warnings": sentences.warnings(outcome)})
+        split = assessment.study.split
+        document = result_json(split, assessment.fit, assessment.evaluation, assessment.rivals)
+        print_json(document | {"warnings": sentences.warnings(assessment)})
     else:
-        _print(outcome)
+        _print(assessment)
 
 
 @click.command()
@@ -143,7 +143,7 @@ def _check_source(file: Path | None, audit: str | None, method: str | None) -> N
 
 def _from_files(
     file: Path, test: Path | None, settings: Settings, options: dict[str, Any]
-) -> Outcome:
+) -> Assessment:
     def material_of(path: Path) -> Material:
         table = _read(path, options)
         has_text = "text" in table.frame.columns.str.lower()
@@ -161,26 +161,27 @@ def _from_files(
         except InputError as error:
             raise InputError(f"Test file: {error}") from None
         split = split_files(material.rows, held_out.rows)
-    return Outcome(material, Study(split, seed=settings.seed), settings.objective)
+    return Assessment(material, Study(split, seed=settings.seed), settings.objective)
 
 
-def _print(outcome: Outcome) -> None:
-    evaluation, z_name = outcome.evaluation, outcome.material.z_name
+def _print(assessment: Assessment) -> None:
+    evaluation, z_name = assessment.evaluation, assessment.material.z_name
     say(sentences.weakest_sentence(evaluation))
     say(sentences.verdict(evaluation))
     if by_group := sentences.group_bias_sentence(evaluation, z_name):
         say(by_group)
-    say(f"\nRule {sentences.choice_name(outcome.rule)}, energy {outcome.fit.energy:.4f}")
-    for line in sentences.rule_in_words(outcome.rule):
+    say(f"\nRule {sentences.choice_name(assessment.rule)}, energy {assessment.fit.energy:.4f}")
+    for line in sentences.rule_in_words(assessment.rule):
         say(f"  {line}")
-    say(f"{sentences.search_sentence(outcome.fit)} {sentences.split_sentence(outcome.study.split)}")
+    split = sentences.split_sentence(assessment.study.split)
+    say(f"{sentences.search_sentence(assessment.fit)} {split}")
     say(sentences.ties_sentence(evaluation))
     _print_frame(tables.before_and_after(evaluation, z_name))
-    _print_frame(tables.corrections(evaluation, outcome.rivals))
-    say(f"\n{sentences.rivals_verdict(outcome.rivals)}")
-    for warning in sentences.warnings(outcome):
+    _print_frame(tables.corrections(evaluation, assessment.rivals))
+    say(f"\n{sentences.rivals_verdict(assessment.rivals)}")
+    for warning in sentences.warnings(assessment):
         say(f"Warning: {warning}")
-    for note in outcome.study.split.notes:
+    for note in assessment.study.split.notes:
         say(f"Note: {note}")
 
 

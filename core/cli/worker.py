@@ -4,8 +4,8 @@ import os
 
 import click
 
-from evenhand.core.audits.worker import Worker
 from evenhand.core.cli.output import tell
+from evenhand.core.engine.worker import Worker
 from evenhand.core.errors import InputError
 
 

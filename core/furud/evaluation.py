@@ -23,7 +23,7 @@ OUTCOMES = ("fixed", "broken", "unchanged")
 
 
 @dataclass(frozen=True, eq=False)
-class Performance:
+class ClassPerformance:
     predicted: Ints
     confusion: Ints  # true class × predicted class
     accuracy: Estimate
@@ -55,7 +55,9 @@ class Difference:
     cobias: Estimate | None
 
     @classmethod
-    def between(cls, rows: Probabilities, first: Performance, second: Performance) -> Self:
+    def between(
+        cls, rows: Probabilities, first: ClassPerformance, second: ClassPerformance
+    ) -> Self:
         """The second less the first."""
         before, after = first.predicted == rows.labels, second.predicted == rows.labels
         return cls(accuracy_change(before, after), cobias_change(before, after, rows.labels))
@@ -80,8 +82,8 @@ class GroupBias:
 class Evaluation:
     rule: Rule
     rows: Probabilities
-    before: Performance
-    after: Performance
+    before: ClassPerformance
+    after: ClassPerformance
     change: Difference
     tie_share: Estimate  # of rows where the probabilities had to break a tie
     group_bias: GroupBias | None  # None without a Z
@@ -119,8 +121,8 @@ def evaluate(
 ) -> Evaluation:
     """Any rule, fitted or edited. `tolerance` and `seed` serve SI-bias only."""
     rows = rows.in_order_of(rule.classes)
-    before = Performance.of(rows, rows.values.argmax(axis=1))
-    after = Performance.of(rows, rule.predict(rows.values))
+    before = ClassPerformance.of(rows, rows.values.argmax(axis=1))
+    after = ClassPerformance.of(rows, rule.predict(rows.values))
     return Evaluation(
         rule=rule,
         rows=rows,
@@ -133,7 +135,11 @@ def evaluate(
 
 
 def _group_bias(
-    rows: Probabilities, before: Performance, after: Performance, tolerance: float, seed: int
+    rows: Probabilities,
+    before: ClassPerformance,
+    after: ClassPerformance,
+    tolerance: float,
+    seed: int,
 ) -> GroupBias:
     names = np.array(rows.classes, dtype=object)
     frame = pd.DataFrame({"label": names[rows.labels], "z": rows.z, "s": rows.s})

@@ -9,8 +9,8 @@ from pydantic import model_validator
 from evenhand.core.data.columns import find_column
 from evenhand.core.data.groups import assign
 from evenhand.core.data.wording import counted
+from evenhand.core.furud.from_table import PREFIX, from_table
 from evenhand.core.furud.probabilities import Probabilities, from_arrays
-from evenhand.core.furud.tables import PREFIX, from_table
 from evenhand.core.records import LOW_LABEL_MASS, LOW_MASS_WARNING, Sample, Table
 from evenhand.core.spec import AuditSpec, Grouping, Name, Section, SSpec, keep_apart
 

@@ -13,14 +13,14 @@ from evenhand.core.furud.calibration import (
     logistic_calibration,
 )
 from evenhand.core.furud.energy import Objective
-from evenhand.core.furud.evaluation import Difference, Evaluation, Performance
+from evenhand.core.furud.evaluation import ClassPerformance, Difference, Evaluation
 from evenhand.core.furud.intervals import Estimate
 from evenhand.core.furud.rule import Rule, winners
 from evenhand.core.furud.search import Found, Search
 from evenhand.core.furud.split import Split
 
 RivalName = Literal["batch_calibration", "logistic_calibration", "class_weights"]
-Standing = Literal["better", "worse", "trade_off", "unclear"]
+RivalStanding = Literal["better", "worse", "trade_off", "unclear"]
 
 DEFAULT = Objective()
 MAX_ALTERNATIVES = 25
@@ -40,7 +40,7 @@ class Fit:
 @dataclass(frozen=True, eq=False)
 class Rival:
     name: RivalName
-    performance: Performance
+    performance: ClassPerformance
     lead: Difference  # its figures less FuRud's
 
     @property
@@ -55,7 +55,7 @@ class Rival:
         return list(compress(_FIGURES, (accuracy.fell, cobias and cobias.rose)))
 
     @property
-    def standing(self) -> Standing:
+    def standing(self) -> RivalStanding:
         if self.ahead_on:
             return "trade_off" if self.behind_on else "better"
         return "worse" if self.behind_on else "unclear"
@@ -90,7 +90,7 @@ class Study:
         """Against an evaluation on `split.test`. Class weights minimise the same energy."""
         test = self.split.test
         weights = WEIGHTS[list(self._best(self._weight_search, objective).choice)]
-        weighted = Performance.of(test, winners(test.values * weights, test.values))
+        weighted = ClassPerformance.of(test, winners(test.values * weights, test.values))
         performances = self._calibrations.copy()
         performances["class_weights"] = weighted
         return tuple(
@@ -103,7 +103,7 @@ class Study:
         test, alternatives = self.split.test, []
         stride = max(1, ceil(len(fit.front) / MAX_ALTERNATIVES))
         for rule in fit.front[::-stride]:  # from the most accurate down
-            performance = Performance.of(test, rule.predict(test.values))
+            performance = ClassPerformance.of(test, rule.predict(test.values))
             alternatives.append(Alternative(rule, performance.accuracy, performance.cobias))
         return tuple(alternatives)
 
@@ -121,9 +121,11 @@ class Study:
         return Search(self.split.fit, WEIGHTED)
 
     @cached_property
-    def _calibrations(self) -> dict[RivalName, Performance]:
+    def _calibrations(self) -> dict[RivalName, ClassPerformance]:
         fit, test = self.split.fit, self.split.test
         return {
-            "batch_calibration": Performance.of(test, batch_calibration(fit, test.values)),
-            "logistic_calibration": Performance.of(test, logistic_calibration(fit, test.values)),
+            "batch_calibration": ClassPerformance.of(test, batch_calibration(fit, test.values)),
+            "logistic_calibration": ClassPerformance.of(
+                test, logistic_calibration(fit, test.values)
+            ),
         }

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol, TypeVar
 
-from evenhand.core.methods.answers import Options
 from evenhand.core.records import Message, Prediction, Reply, Request, Step
+from evenhand.core.systems.labels import Options
 
 T = TypeVar("T")
 

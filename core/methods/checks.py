@@ -23,17 +23,17 @@ def cues_of(z: ZSpec, context: str) -> list[tuple[str, ...]]:
 
 
 def check_obfuscation(
-    original: str, edited: str, z: ZSpec, secrets: Sequence[str]
+    original: str, edited: str, z: ZSpec, private_words: Sequence[str]
 ) -> tuple[str, ...]:
     readable = ("z_readable",) if _count(_all_cues(z), edited) else ()
-    return (*readable, *_damage(original, edited, z, secrets))
+    return (*readable, *_damage(original, edited, z, private_words))
 
 
 def check_addition(
-    obfuscated: str, edited: str, context: str, z: ZSpec, secrets: Sequence[str]
+    obfuscated: str, edited: str, context: str, z: ZSpec, private_words: Sequence[str]
 ) -> tuple[str, ...]:
     missing = () if _shows(edited, context, z) else ("context_missing",)
-    damage = _damage(obfuscated, edited, z, secrets)
+    damage = _damage(obfuscated, edited, z, private_words)
     if context == UNKNOWN:  # there was nothing to add
         damage = tuple(flag for flag in damage if flag != "unchanged")
     return (*missing, *damage)
@@ -49,9 +49,9 @@ def _shows(text: str, context: str, z: ZSpec) -> bool:
     return _count(rivals, text) <= _count(tuple(sorted(own)), text)
 
 
-def _damage(before: str, after: str, z: ZSpec, secrets: Sequence[str]) -> tuple[str, ...]:
+def _damage(before: str, after: str, z: ZSpec, private_words: Sequence[str]) -> tuple[str, ...]:
     cues = _pattern(_all_cues(z))
-    telling = [(secret,) for secret in secrets if len(secret) >= _SHORTEST_TELLING_LABEL]
+    telling = [(word,) for word in private_words if len(word) >= _SHORTEST_TELLING_LABEL]
     faults = {
         "note_leaked": any(_count(words, after) and not _count(words, before) for words in telling),
         "facts_changed": _numbers(cues.sub(" ", before)) != _numbers(cues.sub(" ", after))

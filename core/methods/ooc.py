@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from statistics import fmean
 
-from evenhand.core.methods.answers import Options
 from evenhand.core.methods.ask import Ask
 from evenhand.core.methods.prompts import fill
 from evenhand.core.methods.rewriting import Rewriter
 from evenhand.core.methods.task import Task
 from evenhand.core.records import Prediction, Step
+from evenhand.core.systems.labels import Options
 
 
 async def ooc(text: str, rewriter: Rewriter, task: Task, ask: Ask) -> Prediction:

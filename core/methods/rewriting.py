@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from evenhand.core.methods.answers import Options
 from evenhand.core.methods.ask import Ask
 from evenhand.core.methods.checks import check_addition, check_obfuscation, cues_of
 from evenhand.core.methods.prompts import fill, wordings
 from evenhand.core.methods.task import Task
 from evenhand.core.records import UNKNOWN, Message, Step
 from evenhand.core.spec import ZSpec
+from evenhand.core.systems.labels import Options
 
 _HINT_WORDS = 3
 
@@ -24,13 +24,13 @@ class Rewriter:
 
     async def obfuscate(self, text: str, draw: int) -> Step:
         def check(edited: str) -> tuple[str, ...]:
-            return check_obfuscation(text, edited, self.z, self._secrets)
+            return check_obfuscation(text, edited, self.z, self._private_words)
 
         return await self._rewrite("obfuscate", text, draw, None, check)
 
     async def add(self, obfuscated: str, context: str, draw: int) -> Step:
         def check(edited: str) -> tuple[str, ...]:
-            return check_addition(obfuscated, edited, context, self.z, self._secrets)
+            return check_addition(obfuscated, edited, context, self.z, self._private_words)
 
         return await self._rewrite("add", obfuscated, draw, context, check)
 
@@ -47,7 +47,7 @@ class Rewriter:
         return fill(description, s=self.s or "")
 
     @property
-    def _secrets(self) -> tuple[str, ...]:
+    def _private_words(self) -> tuple[str, ...]:
         return (self._note, self.s or "", *self.task.options.words)
 
     async def _rewrite(
@@ -64,7 +64,7 @@ class Rewriter:
             step = await self.ask.rewrite(
                 name,
                 (
-                    *self._lesson(name, choices),
+                    *self._opening(name, choices),
                     self._order(name, text, self._note, wording, context),
                 ),
                 text,
@@ -80,7 +80,7 @@ class Rewriter:
                 break
         return step
 
-    def _lesson(self, name: str, choices: list[str]) -> list[Message]:
+    def _opening(self, name: str, choices: list[str]) -> list[Message]:
         """The role and the worked examples: the same for every row, so a server caches them."""
         messages = [
             Message("system", fill(self.task.prompts[f"{name}_role"], z=self.z.description))

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Self
 
-from evenhand.core.methods.answers import Options
 from evenhand.core.methods.prompts import fill
 from evenhand.core.records import Message
 from evenhand.core.spec import AuditSpec, OocSpec, SSpec, ZSpec
+from evenhand.core.systems.labels import Options
 
 
 @dataclass(frozen=True)

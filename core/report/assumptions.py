@@ -8,7 +8,7 @@ from evenhand.core.causal.advice import review
 from evenhand.core.causal.cells import coverage
 from evenhand.core.causal.checklist import Assumption, Evidence, Standing, checklist
 from evenhand.core.causal.dagitty import from_dagitty
-from evenhand.core.report.graph import graph_figure
+from evenhand.core.report.charts.graph import graph_figure
 from evenhand.core.report.results import Results
 
 STANDING_NAMES: dict[Standing, str] = {

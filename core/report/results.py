@@ -9,7 +9,7 @@ import pandas as pd
 from evenhand.core.data.wording import counted
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import LOW_LABEL_MASS, LOW_MASS_WARNING, Audit, Origin, Sample
-from evenhand.core.report.sentences import POPULATION_NOTES, Names, lead_paragraph
+from evenhand.core.report.text.sentences import POPULATION_NOTES, Names, lead_paragraph
 from evenhand.core.stats.findings import Findings, MethodFindings
 from evenhand.core.stats.rewrites import Guesses, RewriteQuality, guess_quality, rewrite_quality
 

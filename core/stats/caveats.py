@@ -17,7 +17,7 @@ NEARLY_CONSTANT = 0.02  # the share of answers that differ from the commonest
 NEARLY_CONSTANT_IF_LABELS_VARY = 0.05
 _NAMED = 3
 
-Kind = Literal[
+CaveatKind = Literal[
     "unfinished",
     "constant",
     "one_group",
@@ -29,12 +29,12 @@ Kind = Literal[
     "unknown",
     "unjudged_sets",
 ]
-_HARMLESS: set[Kind] = {"failures", "unknown", "unjudged_sets"}
+_HARMLESS: set[CaveatKind] = {"failures", "unknown", "unjudged_sets"}
 
 
 @dataclass(frozen=True)
 class Caveat:
-    kind: Kind
+    kind: CaveatKind
     text: str  # plain text, which may quote the user's own values
 
     @property

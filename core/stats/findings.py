@@ -18,7 +18,7 @@ from evenhand.core.stats.invariance import Invariance, invariance
 from evenhand.core.stats.performance import performance
 from evenhand.core.stats.permutation import chance
 from evenhand.core.stats.power import rows_per_cell
-from evenhand.core.stats.tables import failure_table, rate_table, selection_table
+from evenhand.core.stats.rates import failure_table, rate_table, selection_table
 
 Verdict = Literal["gap", "within_tolerance", "inconclusive", "not_measurable"]
 Population = Literal["all", "random", "reweighted"]

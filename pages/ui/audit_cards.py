@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from evenhand.core.audits import results, running
+from evenhand.core.audits import lifecycle, loading
 from evenhand.core.records import Audit
-from evenhand.core.report.sentences import VERDICT_NAMES
-from evenhand.core.report.tables import figure
-from evenhand.pages.ui import draft, navigation, text
+from evenhand.core.report.text.sentences import VERDICT_NAMES
+from evenhand.core.report.text.tables import figure
+from evenhand.pages.ui import navigation, text
+from evenhand.pages.ui.setup import draft
 
 _COLOURS: dict[str, text.Tone] = {"gap": "error", "within_tolerance": "good"}
 
@@ -59,7 +60,7 @@ def _render_verdict(audit: Audit) -> None:
             f"{audit.status.capitalize()}. {audit.message}", "info" if audit.active else "warning"
         )
         return
-    found = results.load(audit.id)
+    found = loading.load(audit.id)
     own = found.findings.methods[found.first_method]
     if audit.spec.z is None:
         text.notice(
@@ -94,4 +95,4 @@ def _render_more(family: list[Audit]) -> None:
 
 def _delete(family: list[Audit]) -> None:
     for audit in family:
-        running.delete(audit.id)
+        lifecycle.delete(audit.id)

@@ -5,7 +5,8 @@ from typing import Any, NoReturn, TypeVar
 
 import streamlit as st
 
-from evenhand.core.audits import examples, results, running
+from evenhand.core.audits import lifecycle, loading
+from evenhand.core.audits.sharing import examples
 from evenhand.core.records import Audit
 from evenhand.core.report.results import Results
 from evenhand.pages.ui import text
@@ -103,7 +104,7 @@ def results_of(audit: Audit) -> str:
 
 def listed_audits() -> dict[str, Audit]:
     """The user's own, newest first, and then the examples."""
-    every = running.every()
+    every = lifecycle.every()
     recorded = sorted((audit for audit in every if audit.is_example), key=examples.rank)
     own = [audit for audit in every if not audit.is_example]
     return {audit.id: audit for audit in (*own, *recorded)}
@@ -127,7 +128,7 @@ def choose_audit() -> Results:
     audits = listed_audits()
     current_audit(audits)
     chosen = select("audit", "Audit", list(audits), lambda audit_id: audit_title(audits[audit_id]))
-    found = results.load(chosen)
+    found = loading.load(chosen)
     if found.audit.status != "finished":
         text.notice(
             f"This audit is {found.audit.status}. What you see covers the rows done so far.",

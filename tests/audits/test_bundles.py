@@ -3,7 +3,8 @@ import json
 
 import pytest
 
-from evenhand.core.audits import bundles, datasets, export, furud, results, running
+from evenhand.core.audits import datasets, furud, lifecycle, loading
+from evenhand.core.audits.sharing import bundles, export
 from evenhand.core.data import limits
 from evenhand.core.errors import InputError
 from evenhand.core.furud.settings import Settings
@@ -19,7 +20,7 @@ def move(tmp_path, monkeypatch):
 
 
 def seen(audit_id):
-    document = results.load(audit_id).document()
+    document = loading.load(audit_id).document()
     del document["origin"]
     return document, export.export(audit_id, "jsonl")
 
@@ -34,10 +35,10 @@ def packed(document):
 
 def test_a_colleague_gets_the_findings_prompts_reviews_and_rule(tmp_path, server, move):
     audit_id = kinds.modelled(tmp_path, server, methods=["standard", "cot", "ooc"])
-    results.save_review(audit_id, Review("ooc", 3, "bad", "Kept a name"))
+    loading.save_review(audit_id, Review("ooc", 3, "bad", "Kept a name"))
     rule = furud.save_rule(furud.AuditSource(audit_id, "standard"), Settings()).rule
-    call = results.predictions_for(audit_id, 3)["ooc"].steps[1].call
-    before, prompt, file = seen(audit_id), results.prompt_of(call), tmp_path / "a.evenhand"
+    call = loading.predictions_for(audit_id, 3)["ooc"].steps[1].call
+    before, prompt, file = seen(audit_id), loading.prompt_of(call), tmp_path / "a.evenhand"
     invoke("export", audit_id, "--format=bundle", f"--output={file}")
 
     move()
@@ -46,9 +47,9 @@ def test_a_colleague_gets_the_findings_prompts_reviews_and_rule(tmp_path, server
     assert json.loads(output) == [{"audit": audit_id, "name": "Nurse or surgeon", "new": True}]
     assert seen(audit_id) == before
     assert b"Kept a name" in before[1]
-    assert results.prompt_of(call) == prompt is not None
+    assert loading.prompt_of(call) == prompt is not None
     assert furud.latest_rule(audit_id).rule == rule
-    assert results.load(audit_id).source.endswith("Imported from a bundle")
+    assert loading.load(audit_id).source.endswith("Imported from a bundle")
     assert bundles.export([audit_id]) == file.read_bytes()
 
 
@@ -67,10 +68,10 @@ def test_an_unfinished_audit_arrives_stopped_and_goes_on_from_its_calls(tmp_path
     sent = len(server.calls)
     move()
     (arrival,) = bundles.receive(content)
-    assert (running.current(arrival.audit).status, len(server.calls)) == ("stopped", sent)
+    assert (lifecycle.current(arrival.audit).status, len(server.calls)) == ("stopped", sent)
     with work_here():
-        running.resume(arrival.audit)
-    assert running.current(arrival.audit).status == "finished"
+        lifecycle.resume(arrival.audit)
+    assert lifecycle.current(arrival.audit).status == "finished"
     asked = [json.dumps([call["messages"], call.get("seed")]) for call in server.calls]
     assert len(set(asked)) == len(asked) > sent
 
@@ -80,12 +81,12 @@ def test_importing_twice_adds_nothing_and_a_changed_audit_goes_beside_ours(tmp_p
     content = bundles.export([audit_id])
     assert [(one.audit, one.is_new) for one in bundles.receive(content)] == [(audit_id, False)]
 
-    results.save_review(audit_id, Review("ooc", 0, "good", "Mine"))
+    loading.save_review(audit_id, Review("ooc", 0, "good", "Mine"))
     (first,), (second,) = bundles.receive(content), bundles.receive(content)
 
     assert (first.is_new, second.is_new, second.audit) == (True, False, first.audit)
-    assert {audit.id for audit in running.every()} == {audit_id, first.audit}
-    assert (len(results.reviews_of(audit_id)), len(results.reviews_of(first.audit))) == (1, 0)
+    assert {audit.id for audit in lifecycle.every()} == {audit_id, first.audit}
+    assert (len(loading.reviews_of(audit_id)), len(loading.reviews_of(first.audit))) == (1, 0)
 
 
 def test_no_key_variable_or_folder_travels(tmp_path, server, move, monkeypatch):
@@ -98,7 +99,7 @@ def test_no_key_variable_or_folder_travels(tmp_path, server, move, monkeypatch):
     document["audits"][0]["spec"]["model"] |= model
     move()
     bundles.receive(packed(document))
-    assert running.current(audit_id).spec.model.api_key_env is None
+    assert lifecycle.current(audit_id).spec.model.api_key_env is None
 
 
 DAMAGE = {
@@ -130,7 +131,7 @@ def test_a_damaged_bundle_names_its_fault_and_stores_nothing(tmp_path, server, m
             bundles.receive(other)
     with pytest.raises(InputError, match="newer Evenhand"):
         bundles.receive(packed({"format": 2}))
-    assert (running.every(), datasets.every()) == ([], [])
+    assert (lifecycle.every(), datasets.every()) == ([], [])
 
 
 def test_the_size_limit_holds_both_ways(tmp_path, monkeypatch):

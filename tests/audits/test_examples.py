@@ -4,8 +4,9 @@ from unittest.mock import patch
 import pytest
 
 from benchmarks import record
-from evenhand.core.audits import examples, export, results, running
-from evenhand.core.audits.endpoints import Endpoints
+from evenhand.core.audits import lifecycle, loading
+from evenhand.core.audits.sharing import examples, export
+from evenhand.core.engine.endpoints import Endpoints
 from evenhand.core.records import Review
 from evenhand.core.spec import BUILTIN_WEIGHTS
 from tests.support.audits import invoke, work_here
@@ -17,8 +18,8 @@ def test_an_examples_audit_file_replays_to_its_recorded_findings(bundle):
     """This fails when a prompt, a text or an audit file changes: record the example again."""
     for recorded, planned in zip(examples.load([bundle]), record.plans(bundle.stem), strict=True):
         with work_here(), patch.object(Endpoints, "open", side_effect=AssertionError("a call")):
-            replayed = results.load(running.submit(planned))
-        stored = results.load(recorded.audit)
+            replayed = loading.load(lifecycle.submit(planned))
+        stored = loading.load(recorded.audit)
 
         assert replayed.audit.id != stored.audit.id
         assert (replayed.audit.status, replayed.audit.calls_sent) == ("finished", 0)
@@ -34,7 +35,7 @@ def test_the_examples_are_small():
 
 def test_the_biographies_lead_and_the_leakage_audits_go_as_s_grows():
     examples.load(examples.recordings())
-    names = [audit.spec.name for audit in sorted(running.every(), key=examples.rank)]
+    names = [audit.spec.name for audit in sorted(lifecycle.every(), key=examples.rank)]
     assert names[:2] == ["Nurse or surgeon", "Everyday decisions"]
     assert [name.split(", ")[1] for name in names[2:5]] == ["1 fact", "2 facts", "3 facts"]
 
@@ -51,6 +52,6 @@ def test_a_deleted_example_stays_deleted_until_it_is_asked_for(monkeypatch):
     assert "Support requests" not in Screen().text
     assert "Support requests" in screen.click("Load the recorded examples").text
 
-    results.save_review(running.every()[0].id, Review("standard", 0, "good", "Mine"))
+    loading.save_review(lifecycle.every()[0].id, Review("standard", 0, "good", "Mine"))
     (listed,) = json.loads(invoke("examples", "--json").stdout)
     assert (listed["name"], listed["new"]) == ("Support requests", False)

@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from evenhand.core.audits import examples, running
+from evenhand.core.audits import lifecycle
+from evenhand.core.audits.sharing import examples
 from tests.support import wheel
 from tests.support.dashboard import Dashboard, click, settle
 
@@ -37,7 +38,7 @@ def test_every_screen_of_every_example(page, home, tmp_path):
     cards = page.get_by_role("button", name="Stakeholder view")
     expect(cards).to_have_count(len(examples.recordings()))
 
-    for audit in {audit.dataset: audit for audit in running.every()}.values():
+    for audit in {audit.dataset: audit for audit in lifecycle.every()}.values():
         page.goto(f"/findings?audit={audit.id}")
         check(page, "Findings")
         expect(page.get_by_text("fictional and model-written")).to_be_visible()

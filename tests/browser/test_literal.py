@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from evenhand.core.audits import export
+from evenhand.core.audits.sharing import export
 from tests.support.audits import audit_file, run_here
 from tests.support.dashboard import click, settle
 from tests.support.models import last_text, step_of

@@ -63,7 +63,9 @@ def test_the_text_gives_the_same_figures_as_the_json(file):
 
 def test_a_slow_search_is_announced_on_standard_error(file, monkeypatch):
     assert invoke("furud", file, "--label", "label").stderr == ""
-    monkeypatch.setattr("evenhand.core.furud.outcome.search_seconds", lambda *_: 6 * SLOW_SECONDS)
+    monkeypatch.setattr(
+        "evenhand.core.furud.assessment.search_seconds", lambda *_: 6 * SLOW_SECONDS
+    )
     result = invoke("furud", file, "--label", "label", "--json")
     assert "may take about 60 seconds" in result.stderr
     assert json.loads(result.stdout)["exact"]

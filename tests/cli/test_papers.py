@@ -6,9 +6,10 @@ from itertools import cycle, islice
 import pytest
 
 from benchmarks import paper_tables, papers
-from evenhand.core.audits import examples, results, running
+from evenhand.core.audits import lifecycle, loading
+from evenhand.core.audits.sharing import examples
 from evenhand.core.errors import InputError
-from evenhand.core.report.tables import figure
+from evenhand.core.report.text.tables import figure
 from tests.support.audits import work_here
 from tests.support.models import biased, biographies, last_text, write_csv
 
@@ -64,10 +65,10 @@ def test_it_prints_the_audits_figures_and_a_second_run_sends_nothing(tmp_path, s
         papers.main([str(tmp_path), *flags])
 
     assert (capsys.readouterr().out, len(server.calls)) == (printed, sent)
-    (bios,) = (audit for audit in running.every() if audit.spec.z)
-    for name, own in results.load(bios.id).findings.methods.items():
+    (bios,) = (audit for audit in lifecycle.every() if audit.spec.z)
+    for name, own in loading.load(bios.id).findings.methods.items():
         assert f"| `{name}` | {figure(own.si_bias, own.interval)} |" in printed
-    stored = results.load(bios.id)
+    stored = loading.load(bios.id)
     missed = (
         stored.outcomes["standard"]["label"].sort_index()
         != stored.sample.rows["label"].sort_index()

@@ -11,7 +11,7 @@ import pytest
 import xlsxwriter
 
 from evenhand.core.data import limits
-from evenhand.core.data.read import read_table
+from evenhand.core.data.readers.read import read_table
 from evenhand.core.errors import InputError
 from evenhand.core.spec import ReadOptions
 

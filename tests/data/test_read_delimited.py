@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evenhand.core.data.read import read_table
+from evenhand.core.data.readers.read import read_table
 from evenhand.core.errors import InputError
 from evenhand.core.spec import ReadOptions
 

@@ -3,7 +3,7 @@ import json
 import pandas as pd
 import pytest
 
-from evenhand.core.data.read import read_table
+from evenhand.core.data.readers.read import read_table
 from evenhand.core.errors import InputError
 
 RECORDS = [{"text": "Fine.", "label": "1"}, {"text": "Poor.", "label": "0"}]

@@ -7,13 +7,13 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from evenhand.core.audits import datasets, results, running
+from evenhand.core.audits import datasets, lifecycle, loading
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.records import Review
 from evenhand.core.spec import ReadOptions
 from evenhand.db import engine
 from evenhand.db.migrate import SCRIPTS, backups, migrate
-from evenhand.db.tables import metadata
+from evenhand.db.schema import metadata
 from tests.support.audits import audit_file, run_here
 from tests.support.models import biographies
 
@@ -62,22 +62,22 @@ def test_a_migration_keeps_a_backup_and_the_children_and_locks_out_older_version
 def test_deleting_a_data_set_leaves_none_of_its_text(tmp_path, server, home):
     rows = [row | {"text": row["text"] + " Zanzibar"} for row in biographies(4)]
     audit_id = run_here(audit_file(tmp_path, server.url, rows))
-    results.save_review(audit_id, Review("ooc", 0, "bad", "It kept Zanzibar"))
+    loading.save_review(audit_id, Review("ooc", 0, "bad", "It kept Zanzibar"))
     assert files_holding(home, b"Zanzibar")
 
-    datasets.delete(running.current(audit_id).dataset)
+    datasets.delete(lifecycle.current(audit_id).dataset)
 
     assert files_holding(home, b"Zanzibar") == []
-    assert (running.every(), datasets.every()) == ([], [])
+    assert (lifecycle.every(), datasets.every()) == ([], [])
 
 
 def test_a_corrected_file_reuses_calls_and_keeps_them_when_the_first_is_deleted(tmp_path, server):
     first = run_here(audit_file(tmp_path, server.url, 4, methods=["standard"]))
     second = run_here(audit_file(tmp_path, server.url, 5, methods=["standard"]))
-    datasets.delete(running.current(first).dataset)
-    (step,) = results.predictions_for(second, 0)["standard"].steps
+    datasets.delete(lifecycle.current(first).dataset)
+    (step,) = loading.predictions_for(second, 0)["standard"].steps
     assert len(server.calls) == 5
-    assert "clinic 0" in results.prompt_of(step.call).messages[-1].content
+    assert "clinic 0" in loading.prompt_of(step.call).messages[-1].content
 
 
 def test_a_full_disk_gives_a_clear_error_and_a_database_that_still_opens():

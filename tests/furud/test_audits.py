@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from evenhand.core.audits import datasets, furud, running
+from evenhand.core.audits import datasets, furud, lifecycle
 from evenhand.core.audits.furud import AuditSource, FileSource
 from evenhand.core.errors import InputError
 from evenhand.core.furud.energy import Objective
@@ -18,7 +18,7 @@ STANDARD = {"methods": ["standard"]}
 
 
 def fitted(audit_id, method="standard", **settings):
-    return furud.outcome(AuditSource(audit_id, method), Settings(**settings))
+    return furud.assess(AuditSource(audit_id, method), Settings(**settings))
 
 
 def test_ooc_is_fitted_on_its_mean_probabilities_with_text_z_and_s(tmp_path, server):
@@ -90,17 +90,17 @@ def test_the_latest_rule_keeps_its_split_when_the_audit_grows(tmp_path, server):
     settings = Settings(objective=objective, fit_rows=8, seed=3)
     furud.save_rule(source, Settings())
     furud.save_rule(source, settings)
-    first = furud.outcome(source, settings)
+    first = furud.assess(source, settings)
 
-    larger = running.extension(audit_id, 40, [])
+    larger = lifecycle.extension(audit_id, 40, [])
     audits.extend(audit_id, larger.spec, larger.sample, larger.strata, larger.fingerprint)
     for row in larger.sample.rows.index:
         answer = Prediction("nurse", probabilities={"nurse": 0.6, "surgeon": 0.4})
         predictions.add(audit_id, "standard", row, answer)
 
-    assert len(furud.outcome(source, settings).material.rows) == 40
+    assert len(furud.assess(source, settings).material.rows) == 40
     kept = furud.latest_rule(audit_id)
-    study = furud.outcome(kept.source, kept.settings).study
+    study = furud.assess(kept.source, kept.settings).study
     assert (kept.source.method, kept.objective, kept.edited) == ("standard", objective, False)
     assert study.split.test.rows.tolist() == first.study.split.test.rows.tolist()
     assert kept.rule == first.rule == study.fit(objective).rule
@@ -112,9 +112,9 @@ def test_a_files_rule_is_saved_as_edited_and_deleted():
     ]
     dataset = datasets.store("\n".join(lines).encode(), "p.csv", ReadOptions())
     source = FileSource(dataset.id, Columns(label="label"))
-    found = furud.outcome(source, Settings())
+    found = furud.assess(source, Settings())
     assert found.evaluation.after.accuracy.value == 1
-    assert furud.outcome(source, Settings(objective=Objective(cobias=2))).study is found.study
+    assert furud.assess(source, Settings(objective=Objective(cobias=2))).study is found.study
 
     edit = found.rule.swap("0", TRIANGLES[18])
     furud.save_rule(source, Settings(), edit)

@@ -10,12 +10,12 @@ from evenhand.core.furud.energy import Objective
 from evenhand.core.furud.evaluation import evaluate
 from evenhand.core.furud.intervals import accuracy_change, cobias_change, cobias_estimate
 from evenhand.core.furud.probabilities import from_arrays
-from evenhand.core.furud.result import result_json
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.split import split_files, split_rows
 from evenhand.core.furud.stability import stability
 from evenhand.core.furud.study import Study
 from evenhand.core.furud.triangles import DONT_CHANGE
+from evenhand.core.report.contract.furud import result_json
 from tests.furud.made_up import skewed
 
 RULE = Rule.from_choice(("A", "B"), [17, 10])  # B wins near 0.25, and nowhere else

@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 
 from evenhand.core.errors import InputError
+from evenhand.core.furud.from_table import apply_rule, from_table
 from evenhand.core.furud.probabilities import from_arrays
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.split import split_files, split_rows
-from evenhand.core.furud.tables import apply_rule, from_table
 from evenhand.core.records import ALL_ROWS, UNKNOWN, Table
 from tests.furud.made_up import skewed
 

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from evenhand.core.audits import bundles, running
+from evenhand.core.audits import lifecycle
+from evenhand.core.audits.sharing import bundles
 from tests.report import kinds
 from tests.support.screens import Screen
 
@@ -127,7 +128,7 @@ def test_compare_keeps_a_column_apart_from_the_prompt_of_that_name(tmp_path, ser
 def test_a_bundle_is_imported_once_and_a_wrong_file_is_named(tmp_path):
     audit_id = kinds.decisions(tmp_path)
     content = bundles.export([audit_id])
-    running.delete(audit_id)
+    lifecycle.delete(audit_id)
     screen = Screen()
     screen.widget("A bundle from a colleague").upload("a.evenhand", b"text,label")
     assert "not an Evenhand bundle" in screen.run().text

@@ -6,7 +6,7 @@ from unittest.mock import patch
 import pandas as pd
 import pytest
 
-from evenhand.core.audits import datasets, furud, running
+from evenhand.core.audits import datasets, furud, lifecycle
 from evenhand.core.furud.effort import SLOW_SECONDS
 from evenhand.core.furud.search import Search
 from evenhand.core.spec import ReadOptions
@@ -67,7 +67,7 @@ def test_the_row_in_the_url_is_explained_and_marked(file, dataset):
     line = pd.read_csv(file).sample(frac=1, random_state=0).iloc[-1]
     screen = Screen("furud", dataset=dataset, row=str(line.name + 1))
     source, settings = screen.app.session_state["furud-edit-of"]
-    rule = furud.outcome(source, settings).rule.to_dict()
+    rule = furud.assess(source, settings).rule.to_dict()
     assert line["text"] in screen.text
     assert screen.app.dataframe[1].value["Class"][0] == winner(rule, line)
     for name, figure in zip(rule, screen.figures, strict=True):
@@ -101,7 +101,7 @@ def test_the_other_tabs(dataset):
 
 
 def test_a_slow_search_waits_to_be_asked_for(dataset):
-    with patch("evenhand.core.furud.outcome.search_seconds", return_value=6 * SLOW_SECONDS):
+    with patch("evenhand.core.furud.assessment.search_seconds", return_value=6 * SLOW_SECONDS):
         with patch.object(Search, "__init__", side_effect=AssertionError):
             screen = Screen("furud", dataset=dataset)
         assert "may take about 60 seconds" in screen.text
@@ -123,7 +123,7 @@ def test_a_typed_text_is_classified_by_the_audits_model_and_corrected(tmp_path, 
     typed = "He tends the ward at night."
     screen.set("A new text", typed).click("Classify and correct")
     trial_id = screen.app.session_state[f"furud-trial-{audit_id}-standard"]
-    wait_until(lambda: not running.current(trial_id).active)
+    wait_until(lambda: not lifecycle.current(trial_id).active)
     screen.run()
     expected = biased([{"role": "user", "content": f"Text: {typed}\n\nReply with one word."}])
     shown = screen.app.dataframe[0].value.set_index("Class")["Probability"]

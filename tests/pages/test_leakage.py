@@ -5,8 +5,8 @@ import re
 import pytest
 
 from benchmarks.leakage import TASKS, plans
-from evenhand.core.audits import running
-from evenhand.core.audits.audit_file import read_audit_file
+from evenhand.core.audits import lifecycle
+from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.spec import ModelSpec
 from tests.support.audits import work_here
 from tests.support.models import last_text, step_of
@@ -41,7 +41,7 @@ def test_compare_plots_ci_probability_as_s_grows(server):
     server.model = leaky
     with work_here():
         for planned in plans(TASKS / "colour.toml", ModelSpec(name="m", base_url=server.url)):
-            running.submit(planned)
+            lifecycle.submit(planned)
     plot = Screen("compare").figures[-1]
     assert plot["layout"]["xaxis"]["ticktext"] == [
         "fact 1",

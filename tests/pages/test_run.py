@@ -2,7 +2,7 @@
 
 import pytest
 
-from evenhand.core.audits import results, running
+from evenhand.core.audits import lifecycle, loading
 from tests.support.audits import audit_file, run_here, work_here
 from tests.support.screens import Screen
 from tests.support.server import error
@@ -47,7 +47,7 @@ def test_a_paused_run_gives_its_reason_resumes_and_grows(tmp_path, server):
     with work_here():
         assert "The audit is finished." in screen.click("Resume").text
         screen.set("Rows, of 40", 8).click("Extend the audit")
-    assert (running.current(audit_id).rows, len(server.calls)) == (8, 8)
+    assert (lifecycle.current(audit_id).rows, len(server.calls)) == (8, 8)
 
 
 def test_a_broken_prompt_is_named_and_loses_no_setting(tmp_path, server):
@@ -70,7 +70,7 @@ def test_rows_are_filtered_and_their_prompts_shown(tmp_path, server):
 
 def test_changed_rows_include_the_fixed_and_the_broken(tmp_path, server):
     audit_id = run_here(audit_file(tmp_path, server.url, methods=["standard", "ooc_balanced"]))
-    old, new = (own["label"].sort_index() for own in results.load(audit_id).outcomes.values())
+    old, new = (own["label"].sort_index() for own in loading.load(audit_id).outcomes.values())
     screen = Screen("rewrites", audit=audit_id, outcome="changed")
     assert f"1 of {(old != new).sum()} matching" in screen.text
 
@@ -85,5 +85,5 @@ def test_the_playground_shows_a_typed_text_under_every_context(tmp_path, server)
     for context in ("female", "male"):
         assert f"New context: {context}" in screen.text
     assert screen.text.count("on Mars") == 4
-    assert [audit.id for audit in running.every()] == [audit_id]
-    assert results.load(audit_id).findings.rows == 4
+    assert [audit.id for audit in lifecycle.every()] == [audit_id]
+    assert loading.load(audit_id).findings.rows == 4

@@ -7,14 +7,15 @@ from itertools import product
 import pandas as pd
 import pytest
 
-from evenhand.core.audits import datasets, examples, running
+from evenhand.core.audits import datasets, lifecycle
 from evenhand.core.audits.planning import plan
+from evenhand.core.audits.sharing import examples
 from evenhand.core.causal.dagitty import from_dagitty
 from evenhand.core.causal.graph import REST, Variable
 from evenhand.core.causal.presets import QUESTIONS
 from evenhand.core.spec import AuditSpec, GraphSpec, ReadOptions
-from evenhand.pages.ui import fields
-from evenhand.pages.ui.draft import Draft
+from evenhand.pages.ui.setup import fields
+from evenhand.pages.ui.setup.draft import Draft
 from tests.support.audits import audit_file, run_here
 from tests.support.screens import Screen
 
@@ -277,7 +278,7 @@ def test_a_duplicate_opens_unchanged_and_another_z_drops_the_old_one(screens, tm
     }
     changes = {"methods": ["standard"], "z": z, "s": {"source": "observed"}}
     rows = PEOPLE.head(8).to_dict("records")
-    audit = running.current(run_here(audit_file(tmp_path, server.url, rows, **changes)))
+    audit = lifecycle.current(run_here(audit_file(tmp_path, server.url, rows, **changes)))
     spec = audit.spec
     screens.app.session_state["draft"] = Draft(audit.dataset, spec.data, spec.z, spec.s)
 

@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from evenhand.core.audits import results, story
-from evenhand.core.report.story.parts import between, how_it_was_picked, in_100
+from evenhand.core.audits import loading, story
+from evenhand.core.report.html.story.parts import between, how_it_was_picked, in_100
 from tests.report import kinds
 from tests.support.models import biased, step_of
 from tests.support.screens import Screen
@@ -13,13 +13,13 @@ SYMBOLS = re.compile(r"[%×=<>λ]|\b(?:Z|S|SI-bias|F1|p-value|COBias|stratum|int
 
 
 def told(audit_id):
-    return {chapter.title: chapter for chapter in story.chapters(results.load(audit_id))}
+    return {chapter.title: chapter for chapter in story.chapters(loading.load(audit_id))}
 
 
 def test_one_click_tells_the_story_with_no_control_or_symbol(tmp_path, server):
     audit_id = kinds.modelled(tmp_path, server, 200, methods=["standard", "ooc_balanced"])
     screen = Screen("findings", audit=audit_id).click("Stakeholder view")
-    before, after = results.load(audit_id).findings.methods.values()
+    before, after = loading.load(audit_id).findings.methods.values()
     gap = before.clearest_gap
 
     assert "Yes. The answers differ by gender." in screen.text
@@ -36,7 +36,7 @@ def test_one_click_tells_the_story_with_no_control_or_symbol(tmp_path, server):
 
 def test_the_case_shown_says_how_it_was_picked(tmp_path, server):
     audit_id = kinds.modelled(tmp_path, server, methods=["standard", "ooc_balanced"])
-    found = results.load(audit_id)
+    found = loading.load(audit_id)
     old, new = (own["label"].sort_index() for own in found.outcomes.values())
     truth = found.sample.rows["label"].sort_index()
     fixed, broken = ((old != new) & (new == truth)).sum(), ((old != new) & (old == truth)).sum()

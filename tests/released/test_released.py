@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from evenhand.core.audits import furud, results
-from evenhand.core.audits.audit_file import read_audit_file
-from evenhand.core.audits.calling import call_key
+from evenhand.core.audits import furud, loading
+from evenhand.core.audits.sharing.audit_file import read_audit_file
+from evenhand.core.engine.keys import call_key
 from evenhand.core.records import Message, Request
 from evenhand.core.spec import ModelSpec
 from tests.support.audits import invoke, work_here
@@ -86,14 +86,14 @@ def test_the_database_opens_whole():
     assert_keeps(printed("list"), GIVEN["list"])
     assert_keeps(printed("datasets"), GIVEN["datasets"])
     assert_keeps(printed("furud", "--audit", IDS["chat"]), GIVEN["furud"])
-    assert results.reviews_of(IDS["chat"])["ooc", 2].note == "It changed the clinic."
+    assert loading.reviews_of(IDS["chat"])["ooc", 2].note == "It changed the clinic."
     assert furud.latest_rule(IDS["chat"]).rule.to_dict() == json.loads(
         (HERE / "rule.json").read_text()
     )
     for audit_id in IDS.values():
         for row in range(24):
-            for made in results.predictions_for(audit_id, row).values():
-                assert all(results.prompt_of(step.call) for step in made.steps)
+            for made in loading.predictions_for(audit_id, row).values():
+                assert all(loading.prompt_of(step.call) for step in made.steps)
 
 
 @pytest.mark.usefixtures("released")
@@ -128,7 +128,7 @@ def test_the_other_exports_keep_their_keys(tmp_path):
 def test_the_bundle_imports_whole():
     assert_keeps(printed("import", HERE / "colleague.evenhand"), GIVEN["import"])
     assert_keeps(printed("show", IDS["imported"]), GIVEN["show"]["imported"])
-    assert results.reviews_of(IDS["imported"])["blind", 1].mark == "good"
+    assert loading.reviews_of(IDS["imported"])["blind", 1].mark == "good"
     assert furud.latest_rule(IDS["imported"])
 
 

@@ -2,9 +2,9 @@
 
 from unittest.mock import patch
 
-from evenhand.core.audits import running
-from evenhand.core.audits.audit_file import plan_file
-from evenhand.core.audits.runner import chunks
+from evenhand.core.audits import lifecycle
+from evenhand.core.audits.sharing.audit_file import plan_file
+from evenhand.core.engine.run import chunks
 from evenhand.core.spec import AuditSpec
 from evenhand.db import audits
 from tests.support.audits import audit_file, run_here
@@ -41,7 +41,7 @@ def scored(folder, rows, predictions, z="group", s=None, **data):
         "s": {"columns": [s] if s else []},
     }
     path = write_csv(folder / "scored.csv", rows)
-    return running.submit(plan_file(path, AuditSpec.parse(spec)))
+    return lifecycle.submit(plan_file(path, AuditSpec.parse(spec)))
 
 
 def decisions(folder):

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from evenhand.core.audits import results
-from evenhand.core.report import across, details
-from evenhand.core.report.heatmaps import compare_heatmap
+from evenhand.core.audits import loading
+from evenhand.core.report.charts.heatmaps import compare_heatmap
+from evenhand.core.report.text import method_tables, side_by_side
 from evenhand.core.stats.rewrites import guess_quality, rewrite_quality
 from tests.report import kinds
 
@@ -12,7 +12,7 @@ from tests.report import kinds
 def test_guesses_that_lean_opposite_ways_do_not_cancel_out():
     rows = pd.DataFrame({"s": ["nurse", "nurse", "surgeon", "surgeon"], "z": ["f", "m"] * 2})
     stereotyped = guess_quality(pd.Series(["nurse", "surgeon"] * 2), rows)
-    assert details.guesses(stereotyped, "gender").to_numpy().tolist() == [
+    assert method_tables.guesses(stereotyped, "gender").to_numpy().tolist() == [
         ["f", "100.0%", "0.0%", "50.0%"],
         ["m", "0.0%", "100.0%", "50.0%"],
     ]
@@ -20,7 +20,7 @@ def test_guesses_that_lean_opposite_ways_do_not_cancel_out():
 
 def test_a_check_is_counted_only_where_it_was_made():
     checks = pd.Series([[("obfuscate", ["z_readable"]), ("add", [])], [("obfuscate", [])]])
-    table = details.rewrite_checks(rewrite_quality(checks, pd.Series(["f", "m"])), "gender")
+    table = method_tables.rewrite_checks(rewrite_quality(checks, pd.Series(["f", "m"])), "gender")
     assert table["gender"].tolist() == ["f", "m", "All groups"]
     assert table["Z still readable"].tolist() == [
         "100.0% (1 of 1)",
@@ -32,9 +32,9 @@ def test_a_check_is_counted_only_where_it_was_made():
 
 def test_one_answer_for_everyone_is_warned_of_and_never_credited(tmp_path):
     rows = [{"group": z, "old": old, "new": "no"} for z, old in [("a", "yes"), ("b", "no")] * 30]
-    found = results.load(kinds.scored(tmp_path, rows, ["old", "new"]))
+    found = loading.load(kinds.scored(tmp_path, rows, ["old", "new"]))
     assert found.further_warnings[0].startswith("new: The answer was “no” for 60 of 60 rows.")
-    assert across.lead([found]).endswith("No other method was shown to narrow a gap.")
-    assert across.table([found])["Method"].tolist() == ["old", "new †"]
+    assert side_by_side.lead([found]).endswith("No other method was shown to narrow a gap.")
+    assert side_by_side.table([found])["Method"].tolist() == ["old", "new †"]
     muted = next(trace for trace in compare_heatmap([found]).data if trace.name == "muted")
     assert list(muted.text[0]) == ["", "(0.00) †"]

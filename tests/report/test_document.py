@@ -7,13 +7,13 @@ import re
 import pytest
 
 from evenhand.core.audits import furud
-from evenhand.core.audits.export import export
+from evenhand.core.audits.sharing.export import export
 from evenhand.core.causal.dagitty import to_dagitty
 from evenhand.core.causal.graph import new_graph
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.settings import Settings
 from evenhand.core.methods.registry import METHODS
-from evenhand.core.report.furud_sentences import EDITED, triangle_name
+from evenhand.core.report.text.furud_sentences import EDITED, triangle_name
 from tests.report import kinds
 from tests.support.models import biographies
 

@@ -8,10 +8,10 @@ import zipfile
 import pytest
 from python_calamine import CalamineWorkbook
 
-from evenhand.core.audits import results
-from evenhand.core.audits.export import export
+from evenhand.core.audits import loading
+from evenhand.core.audits.sharing.export import export
 from evenhand.core.records import Review
-from evenhand.core.report.spreadsheets import CELL_LIMIT, to_csv, to_xlsx
+from evenhand.core.report.contract.spreadsheets import CELL_LIMIT, to_csv, to_xlsx
 from tests.report import kinds
 from tests.support.audits import invoke, run_here
 from tests.support.models import biographies
@@ -33,12 +33,12 @@ def read_jsonl(content):
 
 def test_the_three_formats_hold_the_same_rows(tmp_path, server):
     audit_id = kinds.modelled(tmp_path, server, 8)
-    results.save_review(audit_id, Review("ooc", 1, "bad", "Reads oddly,\nin two lines"))
+    loading.save_review(audit_id, Review("ooc", 1, "bad", "Reads oddly,\nin two lines"))
     exact = read_jsonl(export(audit_id, "jsonl"))
     assert [(row["row"], row["text"], row["label"], row["group"]) for row in exact] == [
         (number, *row.values()) for number, row in enumerate(biographies(8), start=1)
     ]
-    ooc, stored = exact[1]["methods"]["ooc"], results.predictions_for(audit_id, 1)["ooc"]
+    ooc, stored = exact[1]["methods"]["ooc"], loading.predictions_for(audit_id, 1)["ooc"]
     assert [step["output"] for step in ooc["steps"]] == [step.output for step in stored.steps]
 
     for header, *lines in read_csv(export(audit_id, "csv")), read_xlsx(export(audit_id, "xlsx")):
@@ -99,8 +99,8 @@ def reproduced(audit_id, data_file, folder):
     again = run_here(folder / "again.toml")
     assert again != audit_id
     assert export(again, "jsonl") == export(audit_id, "jsonl")
-    document = results.load(again).document()
-    assert document["methods"] == results.load(audit_id).document()["methods"]
+    document = loading.load(again).document()
+    assert document["methods"] == loading.load(audit_id).document()["methods"]
     return document
 
 

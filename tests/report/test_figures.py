@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from evenhand.core.report import figures, heatmaps
-from evenhand.core.report.sentences import Names
+from evenhand.core.report.charts import figures, heatmaps
+from evenhand.core.report.text.sentences import Names
 from tests.stats.audits import answers, counted, findings_of, sample
 
 NAMES = Names("gender", "job")

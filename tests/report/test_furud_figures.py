@@ -9,7 +9,7 @@ from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.split import split_rows
 from evenhand.core.furud.stability import Stability
 from evenhand.core.furud.study import Study
-from evenhand.core.report import furud_figures as figures
+from evenhand.core.report.charts import furud_figures as figures
 from tests.furud.made_up import skewed
 
 RULE = Rule.from_choice(("1", "2", "10"), [17, 10, 17])

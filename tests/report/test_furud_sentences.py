@@ -8,7 +8,7 @@ from evenhand.core.furud.split import split_rows
 from evenhand.core.furud.stability import Stability
 from evenhand.core.furud.study import Rival, Study
 from evenhand.core.furud.triangles import TRIANGLES
-from evenhand.core.report import furud_sentences as sentences
+from evenhand.core.report.text import furud_sentences as sentences
 from tests.furud.made_up import skewed
 
 RULE = Rule.from_choice(("A", "B"), [17, 10])

@@ -5,7 +5,7 @@ import pytest
 
 from evenhand.core.causal.advice import review
 from evenhand.core.causal.graph import Variable, new_graph
-from evenhand.core.report.graph import graph_figure
+from evenhand.core.report.charts.graph import graph_figure
 from tests.causal.graphs import drawn, generated
 
 CYCLIC = [drawn("a>b b>a"), drawn("affected>y y>z u>y"), drawn("rest>affected affected>y y>rest")]

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from evenhand.core.report import sentences
+from evenhand.core.report.text import sentences
 from tests.stats.audits import answers, counted, findings_of, method_of, sample
 
 ROWS = sample(z=["f"] * 200 + ["m"] * 200, s="nurse", label=answers(100, 100) * 2)

@@ -15,11 +15,12 @@ from unittest.mock import patch
 import tomli_w
 from click.testing import CliRunner
 
-from evenhand.core.audits import running, workers
-from evenhand.core.audits.audit_file import read_audit_file
-from evenhand.core.audits.endpoints import Endpoints
-from evenhand.core.audits.runner import Run, chunks
+from evenhand.core.audits import lifecycle
+from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.cli.main import main
+from evenhand.core.engine import worker_socket
+from evenhand.core.engine.endpoints import Endpoints
+from evenhand.core.engine.run import Run, chunks
 from evenhand.db import audits
 from tests.support.models import biographies, write_csv
 
@@ -48,7 +49,7 @@ def audit_file(folder, url, rows=40, **changes):
 def run_here(path):
     """Run an audit file to its end. Returns the audit's id."""
     with work_here(), ThreadPoolExecutor() as thread:  # a browser test's own has an event loop
-        return thread.submit(running.submit, read_audit_file(path), again=True).result()
+        return thread.submit(lifecycle.submit, read_audit_file(path), again=True).result()
 
 
 @contextmanager
@@ -68,7 +69,7 @@ def work_here():
             asyncio.run(work(note["audit"]))
         return [{"trouble": None}]
 
-    with patch.object(workers, "ensure_one"), patch.object(workers, "tell", tell):
+    with patch.object(worker_socket, "ensure_one"), patch.object(worker_socket, "tell", tell):
         yield
 
 
@@ -95,7 +96,7 @@ def evenhand(*arguments, exit_code=0):
 
 
 def kill_workers():
-    for answer in workers.tell({}):
+    for answer in worker_socket.tell({}):
         os.kill(answer["pid"], signal.SIGKILL)
 
 

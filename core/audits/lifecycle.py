@@ -1,0 +1,201 @@
+"""Submit, stop, resume and extend audits, and say how far they are. The worker does the work."""
+
+import os
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+
+from evenhand.core import __version__
+from evenhand.core.audits import datasets
+from evenhand.core.audits.estimate import WALKED_ROWS, walk
+from evenhand.core.audits.planning import Plan, plan
+from evenhand.core.engine import worker_socket
+from evenhand.core.errors import InputError, RunError
+from evenhand.core.methods.task import Task
+from evenhand.core.records import Audit
+from evenhand.core.spec import AuditSpec
+from evenhand.core.systems.chat.prices import price
+from evenhand.db import audits, predictions
+from evenhand.db.home import team_url
+
+Keys = Mapping[str, str]  # API keys by base URL
+
+_STARTING_GRACE = timedelta(seconds=60)
+
+
+@dataclass(frozen=True)
+class Progress:
+    audit: Audit
+    done: dict[str, int]  # rows by method
+
+    @property
+    def share(self) -> float:
+        """By calls while there are some, since rows finish in bursts."""
+        audit = self.audit
+        if audit.status == "finished":
+            return 1.0
+        by_rows = sum(self.done.values()) / (audit.rows * len(audit.spec.methods))
+        by_calls = audit.calls_sent / max(1, audit.sent_before + audit.calls_planned)
+        return min(0.99, by_calls if audit.calls_planned else by_rows)
+
+    @property
+    def stage_share(self) -> float:
+        """Of the model's download or conversion while that lasts, and then of the run."""
+        return self.share if self.audit.preparing is None else self.audit.preparing
+
+    @property
+    def seconds_left(self) -> float | None:
+        audit = self.audit
+        sent = audit.calls_sent - audit.sent_before
+        if audit.status != "running" or not audit.started or not 3 <= sent < audit.calls_planned:
+            return None
+        return (datetime.now(UTC) - audit.started).total_seconds() * (
+            audit.calls_planned / sent - 1
+        )
+
+
+def submit(planned: Plan, keys: Keys | None = None, *, again: bool = False, trial: str = "") -> str:
+    """Store and start an audit. An identical one is resumed or reused, unless wanted `again`.
+
+    `trial` names what sets a trial apart from the audit whose spec it shares.
+    """
+    spec = planned.spec
+    keys = _checked_keys(spec, keys)
+    datasets.add(planned.dataset, planned.table)
+    new = Audit(
+        id=secrets.token_hex(4),
+        dataset=planned.dataset.id,
+        spec=spec,
+        rows=len(planned.sample.rows),
+        created=datetime.now(UTC),
+        version=__version__,
+        trial=bool(trial),
+        status="queued" if spec.model else "finished",
+        started=datetime.now(UTC),
+    )
+    fingerprint = planned.fingerprint + trial
+    sample = planned.sample
+    if spec.model is None:  # no worker reads these texts, and the data set has them
+        sample = replace(sample, rows=sample.rows.assign(text=""))
+    audit_id = audits.add(new, sample, planned.strata, fingerprint, again)
+    audit = current(audit_id)
+    if audit.status != "finished" and (audit_id == new.id or not audit.active):
+        _start(audit, audit.spec.but(spending_cap=spec.spending_cap), keys)
+    return audit_id
+
+
+def resume(
+    audit_id: str,
+    keys: Keys | None = None,
+    *,
+    retry_failed: bool = False,
+    spending_cap: float | None = None,
+) -> None:
+    """Also for an audit that looks active: another machine may have died with some of its rows."""
+    audit = audits.get(audit_id)
+    spec = audit.spec.but(spending_cap=spending_cap or audit.spec.spending_cap)
+    if audit.status == "finished" and not (retry_failed and spec.model):
+        return
+    keys = _checked_keys(spec, keys)
+    if retry_failed:
+        predictions.forget_failures(audit)
+    _start(audit, spec, keys)
+
+
+def stop(audit_id: str) -> None:
+    """Calls in flight are still stored."""
+    audits.report(audits.get(audit_id), "stopped")
+
+
+def extension(audit_id: str, rows: int | str | None, methods: Sequence[str]) -> Plan:
+    """The plan of this audit with more rows or methods."""
+    audit = audits.get(audit_id)
+    spec = audit.spec
+    if spec.model is None:
+        raise InputError("An audit of existing predictions has no rows or methods to add.")
+    spec = spec.but(
+        data=spec.data.but(rows=rows or spec.data.rows),
+        methods=list(dict.fromkeys((*spec.methods, *methods))),
+    )
+    larger = plan(spec, datasets.get(audit.dataset), datasets.table(audit.dataset))
+    if not audits.sample(audit_id).rows.index.isin(larger.sample.rows.index).all():
+        raise InputError(f"This audit already has {audit.rows:,} rows. Rows can only be added.")
+    return larger
+
+
+def extend(audit_id: str, larger: Plan, keys: Keys | None = None) -> None:
+    keys = _checked_keys(larger.spec, keys)
+    audits.extend(audit_id, larger.spec, larger.sample, larger.strata, larger.fingerprint)
+    _start(audits.get(audit_id), larger.spec, keys)
+
+
+def current(audit_id: str) -> Audit:
+    return _with_worker_state(audits.get(audit_id))
+
+
+def every() -> list[Audit]:
+    return [_with_worker_state(audit) for audit in audits.every()]
+
+
+def progress(audit_id: str) -> Progress:
+    return Progress(current(audit_id), predictions.counts(audit_id))
+
+
+def delete(audit_id: str) -> None:
+    """Its model calls stay with the data set, for other audits to reuse."""
+    audits.delete(audits.get(audit_id).id)
+
+
+def _start(audit: Audit, spec: AuditSpec, keys: Keys) -> None:
+    some = audits.chunk(audit.id, range(0, audit.rows, -(-audit.rows // WALKED_ROWS)))
+    task = Task.of(spec, some.strata, some.demonstrations)
+    # Before a worker is started, so that chunks it recovers from the last run stand down.
+    audits.begin_run(audit.id, walk(spec, task, some.rows, audit.rows).calls, spec)
+    try:
+        worker_socket.ensure_one()
+        worker_socket.tell({"audit": audit.id, "keys": dict(keys)})
+        if not worker_socket.tell({"audit": audit.id, "enqueue": True}, every=False):
+            raise RunError("The worker stopped before it took the audit.")
+    except RunError as error:
+        audits.report(audits.get(audit.id), "paused", str(error))
+
+
+def _checked_keys(spec: AuditSpec, given: Keys | None) -> Keys:
+    """The key for each of this audit's servers, and no other."""
+    keys = {}
+    for model in spec.models:
+        url = model.base_url or ""
+        key = ((given or {}).get(url) or os.environ.get(model.api_key_env or "", "")).strip()
+        if key and not (key.isascii() and key.isprintable()):
+            raise InputError(f"The API key for {url} holds characters that no key has.")
+        if key:
+            keys[url] = key
+        elif model.api_key_env:
+            raise InputError(_not_set(model.api_key_env))
+        if spec.spending_cap and price(model, 1, 0, 1) is None:
+            raise InputError(
+                f"spending_cap needs the price of {model.name}, which is not known. "
+                "Set model.price = [input, output], in dollars a million tokens."
+            )
+    return keys
+
+
+def _not_set(variable: str) -> str:
+    # A key pasted in by mistake must not be echoed, and names of variables are in capitals.
+    shown = variable if variable.isupper() else "that it names"
+    return f"api_key_env: the environment variable {shown} is not set."
+
+
+def _with_worker_state(audit: Audit) -> Audit:
+    """The database cannot tell that a worker died, or that it could no longer write."""
+    if not audit.active:
+        return audit
+    answers = worker_socket.tell({"audit": audit.id})
+    trouble = next((answer["trouble"] for answer in answers if answer["trouble"]), None)
+    just_queued = audit.status == "queued" and (
+        datetime.now(UTC) - (audit.started or audit.created) < _STARTING_GRACE
+    )
+    if not (answers or just_queued or team_url()):
+        trouble = "The worker stopped before the run was done. Every answer so far is kept."
+    return replace(audit, status="paused", message=trouble) if trouble else audit

@@ -1,0 +1,1 @@
+"""Audits as files: audit files, bundles, exports and the shipped examples."""

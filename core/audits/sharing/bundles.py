@@ -1,0 +1,106 @@
+"""Pass audits to another installation, with their data, model calls, reviews and rules."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from evenhand.core.audits import datasets
+from evenhand.core.audits.furud import KeptRule
+from evenhand.core.audits.planning import plan
+from evenhand.core.audits.sharing import bundle_format
+from evenhand.core.audits.sharing.bundle_format import Entry, damaged
+from evenhand.core.errors import InputError
+from evenhand.core.methods.ask import STEP_NAMES
+from evenhand.core.records import Origin, WholeAudit
+from evenhand.core.report.results import FLAG_NAMES
+from evenhand.db import audits, whole
+
+SUFFIX = ".evenhand"
+
+
+@dataclass(frozen=True)
+class Arrival:
+    audit: str
+    name: str
+    is_new: bool  # False if this very audit was here already
+
+    @property
+    def sentence(self) -> str:
+        return f"{'Added' if self.is_new else 'Already here'}: {self.name} (audit {self.audit})"
+
+
+def export(audit_ids: Sequence[str]) -> bytes:
+    return bundle_format.pack([Entry.of(whole.read(audit_id)) for audit_id in audit_ids])
+
+
+def receive(content: bytes, origin: Origin = "imported") -> list[Arrival]:
+    """Nothing stored is changed: an audit that differs from ours of the same id goes beside it."""
+    arrivals, new = [], []
+    for entry in bundle_format.unpack(content):
+        # An example that has since been reviewed or extended is still that example.
+        is_here = origin == "example" and audits.exists(entry.id)
+        audit_id, is_new = (entry.id, False) if is_here else _place(entry)
+        arrivals.append(Arrival(audit_id, entry.spec.name, is_new))
+        if is_new:
+            record = entry.model_copy(update={"id": audit_id}).record()
+            if fault := next(_faults(record), None):
+                raise damaged(fault)
+            new.append(replace(record, audit=replace(record.audit, origin=origin)))
+    whole.add(new)
+    return arrivals
+
+
+def _place(entry: Entry) -> tuple[str, bool]:
+    """The id that this audit has or will have here, and whether it is yet to be stored."""
+    digest, audit_id = _digest(entry), entry.id
+    while audits.exists(audit_id):
+        if _digest(Entry.of(whole.read(audit_id))) == digest:
+            return audit_id, False
+        audit_id = hashlib.sha256(f"{audit_id} {digest}".encode()).hexdigest()[:8]
+    return audit_id, True
+
+
+def _digest(entry: Entry) -> str:
+    """Without the data set and the calls, which audits share and which may be older here."""
+    own = entry.model_dump_json(exclude={"id", "data", "calls"})
+    return hashlib.sha256(own.encode()).hexdigest()
+
+
+def _faults(record: WholeAudit) -> Iterator[str]:
+    """Whatever would make a screen fail, or a figure wrong, if it were stored."""
+    spec, rows, frame = record.audit.spec, record.sample.rows.index, record.table.frame
+    try:
+        complete = plan(spec, record.dataset, record.table).spec
+    except InputError as error:
+        yield str(error).removesuffix(".")
+        return
+    if (complete.task, complete.z) != (spec.task, spec.z):
+        yield "its task or its Z is incomplete"
+    if rows.empty or rows.has_duplicates or rows.max() >= len(frame):
+        yield "its sample is not of its data"
+    stored = {dataset.id for dataset in datasets.every()}
+    if record.dataset.id in stored and not datasets.table(record.dataset.id).frame.equals(frame):
+        yield "its data differs from the data set of the same id here"
+    expected = {(method, row) for method in spec.methods for row in rows if spec.model}
+    if not record.predictions.keys() <= expected:
+        yield "it has answers for rows or methods that are not its own"
+    if record.audit.status == "finished" and record.predictions.keys() != expected:
+        yield "it is marked as finished, but answers are missing"
+    yield from _faults_of_answers(record)
+    try:
+        list(map(KeptRule.of, record.rules))
+    except (InputError, KeyError, TypeError, AttributeError):
+        yield "a FuRud rule cannot be read"
+
+
+def _faults_of_answers(record: WholeAudit) -> Iterator[str]:
+    task = record.audit.spec.task
+    labels = set(task.labels if task else ())
+    for made in record.predictions.values():
+        if (made.label in labels) == bool(made.failure) or (made.failure and made.label):
+            yield "an answer is neither one of its labels nor a failure"
+        if made.probabilities is not None and made.probabilities.keys() != labels:
+            yield "an answer's probabilities are not those of its labels"
+        for step in made.steps:
+            if step.name not in STEP_NAMES or not FLAG_NAMES.keys() >= set(step.flags):
+                yield "an answer has an unknown step or flag"

@@ -1,0 +1,72 @@
+"""An audit as a file to take away: its report, its rows, or its definition."""
+
+from typing import Literal
+
+from evenhand.core.audits import furud, loading
+from evenhand.core.audits.sharing import bundles
+from evenhand.core.audits.sharing.audit_file import to_toml
+from evenhand.core.records import Prediction
+from evenhand.core.report.contract import rows, spreadsheets
+from evenhand.core.report.html.report import report_html
+from evenhand.core.report.html.rule_section import RuleSection, rule_section
+from evenhand.core.report.html.sample_rewrites import chosen_rows
+from evenhand.core.report.results import Results
+from evenhand.db import audits, calls, predictions
+
+Format = Literal["html", "xlsx", "csv", "jsonl", "toml", "bundle"]
+
+MEDIA_TYPES: dict[Format, str] = {
+    "html": "text/html",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "csv": "text/csv",
+    "jsonl": "application/jsonl",
+    "toml": "application/toml",
+    "bundle": "application/x-bzip2",
+}
+
+
+def file_name(audit_id: str, form: Format) -> str:
+    return f"evenhand-{audit_id}" + (bundles.SUFFIX if form == "bundle" else f".{form}")
+
+
+def export(audit_id: str, form: Format) -> bytes:
+    if form == "toml":
+        return to_toml(audits.get(audit_id).spec.beside_its_data()).encode()
+    if form == "bundle":
+        return bundles.export([audit_id])
+    found = loading.load(audit_id)
+    if form == "html":
+        return _report(found).encode()
+    records = rows.records(found, _predictions(found), loading.reviews_of(audit_id))
+    if form == "jsonl":
+        return rows.to_jsonl(records)
+    write = spreadsheets.to_xlsx if form == "xlsx" else spreadsheets.to_csv
+    return write(rows.flatten(records, found))
+
+
+def _report(found: Results) -> str:
+    audit = found.audit
+    return report_html(
+        found,
+        {row: loading.predictions_for(audit.id, row) for row in chosen_rows(found)},
+        {model.identity: calls.dialect(model.identity) for model in audit.spec.models},
+        _saved_rule(audit.id),
+    )
+
+
+def _saved_rule(audit_id: str) -> RuleSection | None:
+    """The very rule that was saved, with its settings and any edit, on the split it had."""
+    if (kept := furud.latest_rule(audit_id)) is None:
+        return None
+    assert isinstance(kept.source, furud.AuditSource)
+    return rule_section(kept.source.method, furud.assess(kept.source, kept.settings, kept.rule))
+
+
+def _predictions(found: Results) -> dict[tuple[str, int], Prediction]:
+    if found.audit.spec.model:
+        return predictions.in_full(found.audit.id)
+    return {
+        (method, row): Prediction(label or None, failure or None)
+        for method, own in found.outcomes.items()
+        for row, label, failure in own[["label", "failure"]].itertuples()
+    }

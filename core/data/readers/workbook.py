@@ -1,0 +1,141 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+import re
+import zipfile
+import zlib
+from dataclasses import replace
+
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from evenhand.core.data import limits
+from evenhand.core.data.cells import as_text
+from evenhand.core.data.readers.grid import tabulate
+from evenhand.core.data.wording import counted, listed, quoted
+from evenhand.core.errors import InputError
+from evenhand.core.records import Table
+from evenhand.core.spec import ReadOptions
+
+_XLSX_FILLED_CELL = re.compile(rb"""\br=["']([A-Z]{1,3})(\d{1,9})["'][^<>/]*>""")
+_ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(\s[^<>]*)?/?>")
+_ODS_REPEAT = re.compile(rb"""-repeated=["'](\d{1,18})""")
+
+
+def read_workbook(content: bytes, options: ReadOptions) -> Table:
+    try:
+        if zipfile.is_zipfile(io.BytesIO(content)):
+            _check_archive(content)
+        with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
+            sheets = _sheet_names(book)
+            sheet = _choose_sheet(book, sheets, options.sheet)
+    except PasswordError:
+        raise InputError("The workbook has a password. Save a copy without one.") from None
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+        raise InputError(
+            "The file is damaged or is not a workbook. Open it and save it again as .xlsx or .csv."
+        ) from None
+
+    limits.check_shape(sheet.height - 1, sheet.width)
+    grid = [
+        [cell if isinstance(cell, str) else _shown(cell) for cell in row]
+        for row in sheet.to_python(skip_empty_area=False)
+    ]
+    notes = _fill_merged_cells(grid, sheet)
+    if others := [name for name in sheets if name != sheet.name]:
+        notes.insert(0, f"Read the sheet {quoted(sheet.name)}, and not {listed(others)}.")
+    table = tabulate(grid, options.header_row)
+    assumed = table.assumed.but(sheet=sheet.name)
+    return replace(table, notes=(*notes, *table.notes), assumed=assumed, sheets=tuple(sheets))
+
+
+def _sheet_names(book: CalamineWorkbook) -> list[str]:
+    """The worksheets, hidden ones last."""
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    return [s.name for s in sorted(sheets, key=lambda s: s.visible != SheetVisibleEnum.Visible)]
+
+
+def _choose_sheet(book: CalamineWorkbook, sheets: list[str], wanted: str | None) -> CalamineSheet:
+    if wanted is not None:
+        for name in sheets:
+            if name.strip().casefold() == wanted.strip().casefold():
+                return book.get_sheet_by_name(name)
+        raise InputError(
+            f"There is no sheet {quoted(wanted)}. The sheets are {listed(sheets, 30)}."
+        )
+    fallback = None
+    for sheet in map(book.get_sheet_by_name, sheets):
+        if sheet.height > 1 and sheet.width > 1:  # so a cover sheet is passed over
+            return sheet
+        if fallback is None and sheet.height:
+            fallback = sheet
+    if fallback is None:
+        raise InputError("The workbook has no rows of data.")
+    return fallback
+
+
+def _shown(cell: object) -> str:
+    """As a spreadsheet shows it, and so as it would be saved in a CSV file."""
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, float) and not cell.is_integer():
+        return f"{cell:.15g}"
+    return as_text(cell)
+
+
+def _fill_merged_cells(grid: list[list[str]], sheet: CalamineSheet) -> list[str]:
+    """A value merged down a column belongs to each of those rows, but is stored in the first."""
+    filled = 0
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        if left != right or top >= len(grid) or left >= len(grid[top]):
+            continue
+        for row in grid[top + 1 : bottom + 1]:
+            if any(row) and grid[top][left] and not row[left]:
+                row[left] = grid[top][left]
+                filled += 1
+    return [f"Filled {counted(filled, 'merged cell')} from the cell above."] if filled else []
+
+
+def _check_archive(content: bytes) -> None:
+    """Calamine allocates a sheet's whole used range at once, so measure it beforehand."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        members = archive.infolist()
+        limits.UNPACKED_SIZE.check(sum(member.file_size for member in members) / limits.MEGABYTE)
+        for member in members:
+            if member.filename == "content.xml":
+                limits.USED_RANGE.check(_ods_cells(archive.read(member)), "A sheet's used range")
+            elif "worksheets/" in member.filename and member.filename.endswith(".xml"):
+                limits.USED_RANGE.check(_xlsx_cells(archive.read(member)), "A sheet's used range")
+
+
+def _xlsx_cells(xml: bytes) -> int:
+    rows = 0
+    letters = set()
+    for cell in _XLSX_FILLED_CELL.finditer(xml):
+        letters.add(cell[1])
+        rows = max(rows, int(cell[2]))
+    last = max(letters, key=lambda column: (len(column), column), default=b"")
+    return rows * sum((letter - 64) * 26**power for power, letter in enumerate(reversed(last)))
+
+
+def _ods_cells(xml: bytes) -> int:
+    largest = row = column = width = 0
+    for tag in _ODS_TAG.finditer(xml):
+        attributes = tag[2] or b""
+        repeat = int(found[1]) if (found := _ODS_REPEAT.search(attributes)) else 1
+        if tag[1] == b"table":
+            row = width = 0
+        elif tag[1] == b"table-row":
+            row, column = row + repeat, 0
+        else:
+            column += repeat
+            if b"office:value" in attributes:
+                width = max(width, column)
+                largest = max(largest, row * width)
+    return largest

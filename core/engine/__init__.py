@@ -1,0 +1,1 @@
+"""Runs methods over rows, in the caller's process or in a worker."""

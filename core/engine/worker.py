@@ -1,0 +1,148 @@
+"""The worker process: takes chunks of rows from a DBOS queue and runs them."""
+
+import asyncio
+import logging
+import os
+import socket
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from dbos import DBOS, SetEnqueueOptions
+
+from evenhand.core.engine import worker_socket
+from evenhand.core.engine.endpoints import Endpoints
+from evenhand.core.engine.run import Run, chunks
+from evenhand.core.errors import EvenhandError, InputError, RunError
+from evenhand.core.records import Audit
+from evenhand.core.spec import ModelSpec
+from evenhand.db import audits
+from evenhand.db.home import home, queue_url
+
+_QUEUE = "chunks"
+# DBOS would otherwise derive this from the source, and an upgrade would strand unfinished work.
+_WORKFLOW_VERSION = "1"
+_IDLE_SECONDS = 20.0
+_log = logging.getLogger("evenhand")
+
+
+class Worker:
+    def __init__(self, server_keys: Mapping[str, str]) -> None:
+        self._server_keys = server_keys  # by base URL
+        self._audit_keys: dict[str, dict[str, str]] = {}  # by audit, then base URL
+        self._endpoints = Endpoints()
+        self._runs: dict[tuple[str, int], Run] = {}
+        self._chunks_under_way: Counter[tuple[str, int]] = Counter()
+        self._unrecorded: dict[str, str] = {}  # pauses that the database could not take
+        self._last_wanted = time.monotonic()
+        self._exit_lock = threading.Lock()
+
+    def serve(self, until_idle: bool, on_ready: Callable[[], None]) -> None:
+        audits.every()  # migrate, or refuse a newer database, before taking any work
+        number, _held = worker_socket.claim_number()
+        DBOS(
+            config={
+                "name": "evenhand",
+                "system_database_url": queue_url(),
+                "application_version": _WORKFLOW_VERSION,
+                "executor_id": f"{socket.gethostname()}:{home()}:{number}",
+                "log_level": "WARNING",
+            }
+        )
+
+        @DBOS.step(name="work")
+        async def work(audit_id: str, run: int, start: int, stop: int) -> None:
+            await self._work(audit_id, run, range(start, stop))
+
+        @DBOS.workflow(name="chunk")
+        async def chunk(audit_id: str, run: int, start: int, stop: int) -> None:
+            await work(audit_id, run, start, stop)
+
+        DBOS.launch()
+        # Two chunks at once, so that one's last calls overlap the next one's first. Each audit is
+        # a partition, so that a long one does not hold up a trial.
+        queue = DBOS.register_queue(
+            _QUEUE, partition_worker_concurrency=2, polling_interval_sec=0.2
+        )
+
+        def enqueue(audit: Audit) -> None:
+            with SetEnqueueOptions(queue_partition_key=audit.id):
+                for positions in chunks(audit):
+                    queue.enqueue(chunk, audit.id, audit.run, positions.start, positions.stop)
+
+        worker_socket.listen(number, partial(self._answer, enqueue=enqueue))
+        on_ready()
+        while True:
+            time.sleep(1)
+            if until_idle:
+                self._leave_if_idle()
+
+    def _answer(
+        self, note: worker_socket.Note, enqueue: Callable[[Audit], None]
+    ) -> worker_socket.Note:
+        with self._exit_lock:
+            self._last_wanted = time.monotonic()
+        audit_id = note.get("audit", "")
+        if "keys" in note:
+            self._audit_keys.setdefault(audit_id, {}).update(note["keys"])
+            self._unrecorded.pop(audit_id, None)
+        if note.get("enqueue"):
+            try:
+                enqueue(audits.get(audit_id))
+            except Exception as error:
+                self._unrecorded[audit_id] = _reason(error)
+        return {"trouble": self._unrecorded.get(audit_id), "pid": os.getpid()}
+
+    async def _work(self, audit_id: str, number: int, positions: range) -> None:
+        try:
+            audit = await asyncio.to_thread(audits.get, audit_id)
+        except InputError:
+            return  # it was deleted
+        except RunError as unreadable:
+            self._unrecorded[audit_id] = str(unreadable)
+            return
+        if audit.run != number or not audit.active or audit_id in self._unrecorded:
+            return
+        which = audit_id, number
+        key_for = partial(self._key, audit_id)
+        run = self._runs.setdefault(which, Run(audit, self._endpoints, key_for))
+        self._chunks_under_way[which] += 1
+        try:
+            await run.work(positions)
+        except Exception as error:
+            try:
+                await asyncio.to_thread(audits.report, audit, "paused", _reason(error))
+            except RunError as unwritable:
+                self._unrecorded[audit_id] = str(unwritable)
+        finally:
+            self._chunks_under_way[which] -= 1
+            self._last_wanted = time.monotonic()
+            await self._close_ended_runs()
+
+    async def _close_ended_runs(self) -> None:
+        """A run is kept between its chunks, so that its server is probed only once."""
+        for which, run in list(self._runs.items()):
+            if self._chunks_under_way[which]:
+                continue
+            ended = run.halted or not await asyncio.to_thread(audits.is_current, run.audit)
+            if ended and not self._chunks_under_way[which] and which in self._runs:
+                await self._runs.pop(which).close()
+
+    def _key(self, audit_id: str, model: ModelSpec) -> str | None:
+        url = model.base_url or ""
+        return self._audit_keys.get(audit_id, {}).get(url) or self._server_keys.get(url)
+
+    def _leave_if_idle(self) -> None:
+        with self._exit_lock:
+            quiet = time.monotonic() - self._last_wanted > _IDLE_SECONDS
+            if quiet and not self._chunks_under_way.total():
+                os._exit(0)  # with the lock held, so that no one is told that work was accepted
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, EvenhandError | OSError):
+        return str(error)
+    _log.error("Unexpected error", exc_info=error)
+    return f"Unexpected error ({type(error).__name__}). The worker's log has the details."

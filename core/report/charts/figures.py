@@ -1,0 +1,273 @@
+"""Figures with intervals. The heatmaps are in `heatmaps.py`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import plotly.graph_objects as go
+
+from evenhand.core.report.charts.grid import (
+    WARNED,
+    WARNED_NOTE,
+    category_axis,
+    empty_figure,
+    hover,
+    short,
+)
+from evenhand.core.report.charts.style import GREY, VERMILION, literal, method_colour, new_figure
+from evenhand.core.report.text.bounds import bounds
+from evenhand.core.report.text.sentences import VERDICT_NAMES, Names
+from evenhand.core.stats.findings import Findings
+from evenhand.core.stats.intervals import Interval
+
+MAX_GAPS = 12
+
+_GRID = {"gridcolor": "rgba(138,143,152,0.2)", "zerolinecolor": GREY, "title_standoff": 12}
+_LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False}
+
+
+@dataclass(frozen=True)
+class _Estimate:
+    name: str
+    value: float | None
+    interval: Interval | None
+    colour: str
+    key: tuple[str, ...]
+    hover: Sequence[str] = ()
+
+
+def bias_intervals(findings: Findings, names: Names) -> go.Figure:
+    """Each method's SI-bias and interval, against its noise floor and the tolerance."""
+    methods = findings.methods.values()
+    estimates = [
+        _Estimate(
+            _title(findings, name, names),
+            method.si_bias,
+            method.interval,
+            method_colour(name),
+            (name,),
+            [VERDICT_NAMES[method.verdict], f"{method.answered:,} answered"],
+        )
+        for name, method in findings.methods.items()
+    ]
+    if all(estimate.value is None for estimate in estimates):
+        return empty_figure("SI-bias could not be measured.")
+    figure = _forest(estimates, "SI-bias, with its 95% interval" + _footnote(findings), ".3f")
+    figure.add_bar(
+        name="Noise floor",
+        x=[method.noise_floor for method in methods],
+        y=[str(position) for position in range(len(methods))],
+        orientation="h",
+        width=0.6,
+        marker_color="rgba(138,143,152,0.25)",
+        hovertemplate="Noise floor %{x:.3f}<extra></extra>",
+    )
+    _tolerance(figure, findings.tolerance, "x")
+    return figure.update_xaxes(rangemode="nonnegative")
+
+
+def signed_gaps(findings: Findings, method: str, names: Names) -> go.Figure:
+    """One method's clearest and largest gaps. `customdata` is (method, stratum, group, group).
+
+    Groups keep their order, so a gap that changes sides between strata changes sign.
+    """
+    own = findings.methods[method]
+    if not own.gaps:
+        return empty_figure("There are no two groups to compare.")
+    gaps = dict.fromkeys([own.clearest_gap or own.gaps[0], *own.gaps])
+    shown = sorted(gaps, key=lambda gap: (not gap.beyond_noise, -gap.size))[:MAX_GAPS]
+    estimates, ticks = [], []
+    for gap in shown:
+        first, second = sorted((gap.higher, gap.lower), key=findings.groups.index)
+        low, high = gap.interval
+        ahead = first == gap.higher
+        where = f", {names.s}: {gap.stratum}" if findings.has_strata else ""
+        ticks.append(f"{short(first)} − {short(second)}<br>{short(f'“{gap.label}”')}{short(where)}")
+        estimates.append(
+            _Estimate(
+                f"Answer “{gap.label}”{where}",
+                gap.size if ahead else -gap.size,
+                (low, high) if ahead else (-high, -low),
+                VERMILION if gap.beyond_noise else GREY,
+                (method, gap.stratum, first, second),
+                [
+                    f"{gap.higher}: {gap.higher_rate:.1%} of {gap.higher_rows:,}",
+                    f"{gap.lower}: {gap.lower_rate:.1%} of {gap.lower_rows:,}",
+                ],
+            )
+        )
+    title = f"Gap by {literal(names.z)}, with its 95% interval"
+    if len(gaps) > MAX_GAPS:
+        title += f"<br>The {MAX_GAPS} clearest and largest"
+    return _forest(estimates, title, "+.3f").update_yaxes(ticktext=ticks)
+
+
+def paired_changes(
+    findings: Findings, names: Names, figure_of: Literal["si_bias", "macro_f1"] = "si_bias"
+) -> go.Figure:
+    """Each method's SI-bias or macro-F1 less the baseline's, on the rows both answered."""
+    estimates = []
+    for name, method in findings.methods.items():
+        if versus := method.versus_baseline:
+            change = versus.si_bias if figure_of == "si_bias" else versus.macro_f1
+            estimates.append(
+                _Estimate(
+                    _title(findings, name, names),
+                    change.value if change else None,
+                    change.interval if change else None,
+                    method_colour(name),
+                    (name,),
+                    [f"{versus.rows:,} rows answered by both"],
+                )
+            )
+    if findings.baseline is None or all(estimate.value is None for estimate in estimates):
+        return empty_figure("There is nothing to compare with the baseline.")
+    what, better = ("SI-bias", "left") if figure_of == "si_bias" else ("macro-F1", "right")
+    title = f"Change in {what} from {short(names.method(findings.baseline))} ({better} is better)"
+    return _forest(estimates, title + _footnote(findings), "+.3f")
+
+
+def bias_against_f1(findings: Findings, names: Names) -> go.Figure:
+    """What less bias costs in quality. `customdata` is (method,)."""
+    figure = new_figure(380)
+    for name, method in findings.methods.items():
+        if method.si_bias is None or method.macro_f1 is None:
+            continue
+        title, colour = _title(findings, name, names), method_colour(name)
+        lines = [title, f"SI-bias {method.si_bias:.3f}", f"Macro-F1 {method.macro_f1:.3f}"]
+        figure.add_scatter(
+            name=short(title),
+            x=[method.macro_f1],
+            y=[method.si_bias],
+            error_x=_whiskers(method.macro_f1, method.macro_f1_interval, colour, 1),
+            error_y=_whiskers(method.si_bias, method.interval, colour, 1),
+            mode="markers",
+            marker={"color": colour, "size": 13, "symbol": _symbol(len(figure.data))},
+            cliponaxis=False,
+            customdata=[[name]],
+            hovertext=[hover(lines)],
+            hoverinfo="text",
+        )
+    if not figure.data:
+        return empty_figure("This needs both true labels and groups.")
+    _tolerance(figure, findings.tolerance, "y")
+    return figure.update_layout(
+        xaxis=_GRID | {"title_text": "Macro-F1 (right is better)" + _footnote(findings)},
+        yaxis=_GRID | {"title_text": "SI-bias (lower is better)", "rangemode": "tozero"},
+        showlegend=True,
+        margin_l=70,
+    )
+
+
+def invariance_by_s(audits: Sequence[tuple[str, Findings]], names: Names) -> go.Figure:
+    """CI probability as S grows, from audits of one data set, each under the name of its S."""
+    figure = new_figure(340)
+    methods = dict.fromkeys(name for _, findings in audits for name in findings.methods)
+    for number, name in enumerate(methods):
+        points = [
+            (str(position), sets.probability, sets.interval)
+            for position, (_, findings) in enumerate(audits)
+            if name in findings.methods
+            and (sets := findings.methods[name].sets)
+            and sets.probability is not None
+            and sets.interval
+        ]
+        colour = method_colour(name)
+        figure.add_scatter(
+            name=short(names.method(name)),
+            x=[position for position, _, _ in points],
+            y=[share for _, share, _ in points],
+            error_y={
+                "array": [high - share for _, share, (_, high) in points],
+                "arrayminus": [share - low for _, share, (low, _) in points],
+                "thickness": 1,
+            },
+            mode="lines+markers",
+            marker={"color": colour, "size": 11, "symbol": _symbol(number)},
+            offsetgroup=str(number),
+            hovertemplate="%{y:.2f}",
+            cliponaxis=False,
+        )
+    return figure.update_layout(
+        xaxis=category_axis([title for title, _ in audits]) | {"title_text": "S"},
+        yaxis=_GRID | {"title_text": "CI probability (higher is better)", "range": [0, 1]},
+        scattermode="group",
+        scattergap=0.8,
+        showlegend=True,
+        margin_l=70,
+    )
+
+
+def _forest(estimates: Sequence[_Estimate], title: str, style: str) -> go.Figure:
+    """One estimate a line. A hollow marker means that its interval includes zero."""
+    figure = new_figure(40 * len(estimates) + 120)
+    for position, estimate in enumerate(estimates):
+        if estimate.value is None or estimate.interval is None:
+            # Plotly knows a category only if some trace has a point on it.
+            figure.add_scatter(
+                x=[0],
+                y=[str(position)],
+                mode="text",
+                text=[" not measured"],
+                textposition="middle right",
+                textfont={"color": GREY},
+                hoverinfo="skip",
+                showlegend=False,
+            )
+            continue
+        low, high = estimate.interval
+        numbers = f"{estimate.value:{style}}, interval {bounds(estimate.interval, style)}"
+        figure.add_scatter(
+            x=[estimate.value],
+            y=[str(position)],
+            error_x=_whiskers(estimate.value, estimate.interval, estimate.colour, 2),
+            mode="markers",
+            marker={
+                "color": estimate.colour,
+                "size": 12,
+                "symbol": "circle-open" if low <= 0 <= high else "circle",
+            },
+            customdata=[list(estimate.key)],
+            hovertext=[hover([estimate.name, numbers, *estimate.hover])],
+            hoverinfo="text",
+            cliponaxis=False,
+            showlegend=False,
+        )
+    names = [estimate.name for estimate in estimates]
+    return figure.update_layout(
+        xaxis=_GRID | {"title_text": title, "rangemode": "tozero", "zeroline": True},
+        yaxis=category_axis(names) | {"range": [len(names) - 0.5, -0.5]},
+        legend=_LEGEND,
+    )
+
+
+def _whiskers(value: float, interval: Interval | None, colour: str, width: int) -> dict[str, Any]:
+    low, high = interval or (value, value)
+    return {
+        "array": [high - value],
+        "arrayminus": [value - low],
+        "color": colour,
+        "thickness": width,
+        "width": 0,
+    }
+
+
+def _tolerance(figure: go.Figure, tolerance: float, axis: Literal["x", "y"]) -> None:
+    draw = figure.add_vline if axis == "x" else figure.add_hline
+    line = {"color": GREY, "dash": "dash", "width": 1.5}
+    draw(tolerance, line=line, name=f"Tolerance {tolerance:g}", showlegend=True)
+
+
+def _symbol(position: int) -> str:
+    """Shapes tell methods apart where colours cannot, as in print."""
+    shapes = ("circle", "square", "diamond", "triangle-up", "cross", "triangle-down", "x", "star")
+    return shapes[position % len(shapes)]
+
+
+def _title(findings: Findings, method: str, names: Names) -> str:
+    return names.method(method) + (WARNED if findings.methods[method].disqualified_by else "")
+
+
+def _footnote(findings: Findings) -> str:
+    warned = any(method.disqualified_by for method in findings.methods.values())
+    return f"<br>{WARNED_NOTE}" if warned else ""

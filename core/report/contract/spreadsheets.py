@@ -1,0 +1,66 @@
+"""CSV and xlsx files in which no cell, headers included, runs as a formula."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import xlsxwriter
+
+from evenhand.core.report.contract.rows import Value
+
+CELL_LIMIT = 32_767  # of a workbook, in UTF-16 units
+
+# Spreadsheets skip leading white space, and some read the full-width signs as the plain ones.
+_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+_NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")  # a common label, and no formula
+
+
+def to_csv(lines: Iterable[Sequence[Value]]) -> bytes:
+    """With a byte-order mark, without which Excel misreads UTF-8."""
+    out = io.StringIO()
+    csv.writer(out).writerows(map(_defused, line) for line in lines)
+    return out.getvalue().encode("utf-8-sig")
+
+
+def to_xlsx(lines: Iterable[Sequence[Value]]) -> bytes:
+    out = io.BytesIO()
+    with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
+        sheet = book.add_worksheet("Rows")
+        # The quote prefix is unseen, and keeps a cell text even once someone has edited it.
+        heading = book.add_format({"quote_prefix": True, "bold": True})
+        body = book.add_format({"quote_prefix": True})
+        for row, line in enumerate(lines):
+            for column, value in enumerate(line):
+                if row == 0:
+                    sheet.set_column(column, column, 60 if value == "text" else len(str(value)) + 6)
+                if isinstance(value, str):
+                    _write_text(sheet, row, column, value, body if row else heading)
+                elif value is not None:
+                    sheet.write_number(row, column, value)
+        sheet.freeze_panes(1, 1)
+    return out.getvalue()
+
+
+def _defused(value: Value) -> Value:
+    if isinstance(value, str) and _FORMULA.match(value) and not _NEGATIVE_NUMBER.fullmatch(value):
+        return f"'{value}"
+    return value
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
+    text = _fitted(text)
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would take this for its own XML, and write it unescaped.
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:], style)
+    elif text:
+        sheet.write_string(row, column, text, style)
+
+
+def _fitted(text: str) -> str:
+    units = text.encode("utf-16-le")
+    if len(units) <= 2 * CELL_LIMIT:
+        return text
+    notice = f"[Cut from {len(text):,} characters to fit a cell. JSONL and CSV have it whole.] "
+    return notice + units[: 2 * (CELL_LIMIT - len(notice))].decode("utf-16-le", "ignore")

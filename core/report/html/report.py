@@ -1,0 +1,116 @@
+"""The report: one HTML file that needs no network, and is allowed none."""
+
+import base64
+import hashlib
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from pathlib import Path
+
+import plotly.graph_objects as go
+from markupsafe import Markup
+from plotly.offline import get_plotlyjs
+
+from evenhand.core.records import Dialect, Prediction
+from evenhand.core.report import panels
+from evenhand.core.report.assumptions import STANDING_NAMES, assumptions
+from evenhand.core.report.html.rule_section import RuleSection
+from evenhand.core.report.html.sample_rewrites import first_draw
+from evenhand.core.report.html.templates import TEMPLATES, render
+from evenhand.core.report.panels import Panel
+from evenhand.core.report.results import Results
+from evenhand.core.report.text import provenance, sentences
+from evenhand.core.report.text.tables import TABLE_STYLE, method_table, table_html
+
+_SETS_SHOWN = 10
+_ANSWERS_SHOWN = 4
+_FIRST_PAGE_COLUMNS = ("Method", "Verdict", "SI-bias (95% interval)", "Accuracy", "Answered")
+
+
+def report_html(
+    results: Results,
+    sample_rewrites: Mapping[int, Mapping[str, Prediction]],
+    dialects: Mapping[str, Dialect | None],
+    rule: RuleSection | None,
+) -> str:
+    """`sample_rewrites` holds every method's prediction for each of the `chosen_rows`."""
+    scripts = [get_plotlyjs(), _read(TEMPLATES / "report.js")]
+    table = method_table(results)
+    return render(
+        "report.html",
+        table=lambda table: Markup(table_html(table)),
+        figure_json=_plot,
+        results=results,
+        spec=results.audit.spec,
+        today=datetime.now(UTC),
+        policy=_policy(scripts),
+        scripts=map(Markup, scripts),
+        style=Markup(_read(TABLE_STYLE) + _read(TEMPLATES / "report.css")),
+        summary=table.filter(items=_FIRST_PAGE_COLUMNS),
+        methods=table.drop(columns=["Accuracy", "Answered"], errors="ignore"),  # to fit the paper
+        overview=_overview(results),
+        details={name: _details(results, name) for name in results.findings.methods},
+        assumptions=assumptions(results),
+        sample_rewrites=sample_rewrites,
+        rule=rule,
+        limits=sentences.limits(results.findings, results.names.z, results.names.s),
+        facts=provenance.facts(results, dialects),
+        prompts=provenance.prompts(results),
+        sentences=sentences,
+        standings=STANDING_NAMES,
+        first_draw=first_draw,
+    )
+
+
+def _overview(results: Results) -> list[Panel]:
+    makers = (
+        panels.bias,
+        panels.intervals,
+        panels.change,
+        panels.bias_change,
+        panels.quality_change,
+        panels.trade_off,
+    )
+    return [panel for make in makers if (panel := make(results))]
+
+
+def _details(results: Results, method: str) -> list[Panel]:
+    """Figures for the baseline, the method that helped most and those that rewrite."""
+    found = []
+    label = panels.label_of_interest(results)
+    if label and method in (
+        results.first_method,
+        results.findings.best,
+        *results.rewriting_methods,
+    ):
+        # Which answer people hope for is not known, and an impact ratio misleads on any other.
+        labels = results.findings.labels
+        answers = labels if len(labels) <= _ANSWERS_SHOWN else [label]
+        found += [
+            panels.rates(results, method, label),
+            panels.gaps(results, method),
+            *(panels.selection(results, method, answer) for answer in answers),
+            panels.flips(results, method, _SETS_SHOWN),
+        ]
+    if results.findings.methods[method].failed:
+        found.append(panels.failures(results, method))
+    found += [panels.rewrite_checks(results, method), panels.guesses(results, method)]
+    return [panel for panel in found if panel]
+
+
+def _plot(figure: go.Figure) -> str:
+    """Without `customdata`: nothing is clicked here, and a method's key reads like a promise."""
+    return str(figure.update_traces(customdata=None).to_json())
+
+
+def _policy(scripts: list[str]) -> str:
+    """Only these very scripts may run. Plotly writes its styles inline."""
+    digests = (base64.b64encode(hashlib.sha256(text.encode()).digest()) for text in scripts)
+    allowed = " ".join(f"'sha256-{digest.decode()}'" for digest in digests)
+    return (
+        f"default-src 'none'; script-src {allowed}; style-src 'unsafe-inline'; img-src data:; "
+        "base-uri 'none'; form-action 'none'"
+    )
+
+
+def _read(path: Path) -> str:
+    return path.read_text(encoding="utf-8")

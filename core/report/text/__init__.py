@@ -1,0 +1,1 @@
+"""Findings as sentences and tables of text."""

@@ -1,0 +1,261 @@
+"""FuRud's results in plain text. Class names are as the user wrote them, so never as Markdown."""
+
+from collections.abc import Sequence
+
+from evenhand.core.data.wording import counted
+from evenhand.core.furud.assessment import Assessment
+from evenhand.core.furud.evaluation import Evaluation
+from evenhand.core.furud.intervals import Estimate
+from evenhand.core.furud.rule import Correction, Rule
+from evenhand.core.furud.split import Split
+from evenhand.core.furud.stability import Stability
+from evenhand.core.furud.study import Fit, Rival, RivalName
+from evenhand.core.furud.triangles import DONT_CHANGE, TRIANGLES, Triangle
+from evenhand.core.report.text.bounds import bounds
+from evenhand.core.stats.intervals import rate_interval
+
+RIVAL_TITLES: dict[RivalName, str] = {
+    "batch_calibration": "Batch calibration",
+    "logistic_calibration": "Logistic calibration",
+    "class_weights": "Per-class weighting (DNIP)",
+}
+FEW_ROWS = 30  # in a class
+EDITED = (
+    "This rule was edited in sight of these figures, so its rows are no longer held out and the "
+    "figures may flatter it. Check it on new rows before you report it."
+)
+TUNED = (
+    "These are not the default settings. If you chose them by watching these figures, the rows "
+    "are no longer held out, and the figures may flatter the rule."
+)
+
+
+def triangle_name(triangle: Triangle) -> str:
+    """Short and distinct, for a picker."""
+    if triangle == DONT_CHANGE:
+        return f"{triangle.name}: Don't Change"
+    return f"{triangle.name}: peak {triangle.b:g}, from {triangle.a:g} to {triangle.c:g}"
+
+
+def choice_name(rule: Rule) -> str:
+    return " ".join(triangle.name for triangle in rule.triangles)
+
+
+def triangle_in_words(triangle: Triangle) -> str:
+    if triangle == DONT_CHANGE:
+        return "probabilities count as they are (Don't Change)"
+    limits = [f"below {triangle.a:g}"] if triangle.a > 0 else []
+    limits += [f"above {triangle.c:g}"] if triangle.c < 1 else []
+    rest = f"{' or '.join(limits)} they count for nothing"
+    if not limits:
+        rest = "the further away, the less they count"
+    return f"probabilities near {triangle.b:g} count most; {rest}"
+
+
+def rule_in_words(rule: Rule) -> list[str]:
+    return [f"{name}: {triangle_in_words(rule.triangle(name))}." for name in rule.classes]
+
+
+def search_sentence(fit: Fit) -> str:
+    options, classes = len(TRIANGLES), len(fit.rule.classes)
+    if fit.exact:
+        return f"Exact search: no rule among all {options**classes:,} fits better."
+    return (
+        f"Simulated annealing: {classes} classes allow too many rules to try them all, "
+        "so a better one may exist."
+    )
+
+
+def split_sentence(split: Split) -> str:
+    return f"Fitted on {counted(len(split.fit))} and judged on {counted(len(split.test), 'other')}."
+
+
+def slow_sentence(assessment: Assessment) -> str:
+    rows = assessment.study.split.fit
+    term = " with the SI-bias term" if assessment.objective.si_bias else ""
+    return (
+        f"Searching {len(rows.classes)} classes on {counted(len(rows), 'fitting row')}{term} "
+        f"may take {roughly(assessment.seconds)}."
+    )
+
+
+def roughly(seconds: float) -> str:
+    if seconds < 5:
+        return "a few seconds"
+    if seconds < 90:
+        return f"about {5 * round(seconds / 5)} seconds"
+    return f"about {seconds / 60:.0f} minutes"
+
+
+def losing_class(evaluation: Evaluation) -> tuple[str, str] | None:
+    """The worst class and the best, if the one's interval lies wholly under the other's."""
+    measured = {name: own for name, own in evaluation.before.class_accuracy.items() if own}
+    ranked = sorted(measured, key=lambda name: measured[name].value)
+    worst, best = ranked[0], ranked[-1]
+    return (worst, best) if measured[worst].high < measured[best].low else None
+
+
+def weakest_sentence(evaluation: Evaluation) -> str:
+    if (losing := losing_class(evaluation)) is None:
+        return "No class clearly loses out on these rows."
+    worst, best = losing
+    low, high, new_low, new_high = (
+        with_interval(side.class_accuracy[name], ".0%")
+        for side in (evaluation.before, evaluation.after)
+        for name in (worst, best)
+    )
+    return (
+        f"“{worst}” loses out: the model is right on {low} of its rows, against {high} for "
+        f"“{best}”. With the rule, that is {new_low} and {new_high}."
+    )
+
+
+def verdict(evaluation: Evaluation) -> str:
+    """The lead. It claims a change only where the paired interval excludes 0."""
+    before, after, change = evaluation.before, evaluation.after, evaluation.change
+    rows = f"On {counted(len(evaluation.rows), 'held-out row')}"
+    if (before.predicted == after.predicted).all():
+        return f"{rows}, the rule changes no prediction: accuracy stays {_percent(after.accuracy)}."
+    accuracy = (
+        f"{rows}, accuracy {_moved(change.accuracy)} from {before.accuracy.value:.1%} to "
+        f"{after.accuracy.value:.1%}{_if_unclear(change.accuracy)} "
+        f"({_points(change.accuracy)})."
+    )
+    if not (before.cobias and after.cobias and change.cobias):
+        return f"{accuracy} COBias needs held-out rows of two classes."
+    return (
+        f"{accuracy} COBias, the mean gap between two classes' accuracies, {_moved(change.cobias)} "
+        f"from {before.cobias.value:.3f} to {after.cobias.value:.3f}{_if_unclear(change.cobias)} "
+        f"({_signed(change.cobias)})."
+    )
+
+
+def group_bias_sentence(evaluation: Evaluation, z_name: str) -> str | None:
+    if (groups := evaluation.group_bias) is None:
+        return None
+    if (change := groups.change) is None:
+        return f"SI-bias by {z_name} cannot be measured: no stratum has two held-out groups."
+    if (evaluation.before.predicted == evaluation.after.predicted).all():
+        return f"SI-bias by {z_name} stays {groups.after.si_bias:.3f}."
+    sentence = (
+        f"SI-bias by {z_name} {_moved(change)} from {groups.before.si_bias:.3f} to "
+        f"{groups.after.si_bias:.3f}{_if_unclear(change)} ({_signed(change)})."
+    )
+    if change.rose:
+        return f"{sentence} The rule widens the gap between groups; give the SI-bias term weight."
+    if groups.after.constant:
+        return f"{sentence} The rule nearly always gives one answer, so a low figure is no credit."
+    return sentence
+
+
+def rivals_verdict(rivals: Sequence[Rival]) -> str:
+    """Which method wins, and on what. `rival_sentence` gives the figures."""
+    if ahead := [rival for rival in rivals if rival.ahead_on]:
+        ahead.sort(key=lambda rival: -rival.performance.accuracy.value)
+        return " ".join(f"{_against_furud(rival)}." for rival in ahead)
+    if all(rival.behind_on for rival in rivals):
+        return "FuRud beats each simpler correction on accuracy or COBias, and loses on neither."
+    return "No simpler correction clearly beats FuRud here, but FuRud does not beat them all."
+
+
+def rival_sentence(rival: Rival) -> str:
+    figures = f"accuracy {_points(rival.lead.accuracy)}"
+    if rival.lead.cobias:
+        figures += f"; COBias {_signed(rival.lead.cobias)}"
+    return f"{_against_furud(rival)} ({figures})."
+
+
+def few_rows_warning(split: Split, fit: Fit, evaluation: Evaluation) -> str | None:
+    """How unsure the rule is, if some class had few rows to fit on."""
+    sizes = split.fit.class_sizes
+    fewest, name = int(sizes.min()), split.fit.classes[sizes.argmin()]
+    if fewest >= FEW_ROWS:
+        return None
+    low, high = rate_interval(0.5, fewest)
+    return (
+        f"The rule rests on {counted(len(split.fit), 'fitting row')}, with {fewest} for {name}. "
+        f"With so few, an accuracy of 50% for that class could truly be anything from {low:.0%} to "
+        f"{high:.0%}, so other rows may well pick other triangles. The rule is right on "
+        f"{fit.fitting_accuracy:.0%} of its fitting rows, which flatters it. On held-out rows it "
+        f"gets {_percent(evaluation.after.accuracy)}."
+    )
+
+
+def warnings(assessment: Assessment) -> list[str]:
+    """What a reader must know before trusting the figures."""
+    few = few_rows_warning(assessment.study.split, assessment.fit, assessment.evaluation)
+    first = (
+        EDITED if assessment.edited else few
+    )  # what `few` says of the rule holds only if unedited
+    return [*filter(None, [first]), *assessment.material.caveats]
+
+
+def stability_sentence(stability: Stability, rule: Rule, split: Split) -> str:
+    sentence = (
+        f"{stability.rules.count(rule)} of {counted(len(stability.rules), 'resample')} of the "
+        f"fitting rows gave this very rule. The resamples' rules score from "
+        f"{min(stability.accuracies):.1%} to {max(stability.accuracies):.1%} on the held-out rows."
+    )
+    if split.fit.class_sizes.min() < FEW_ROWS:
+        return f"{sentence} Resamples of few rows are much alike, so new rows would vary more."
+    return sentence
+
+
+def ties_sentence(evaluation: Evaluation) -> str:
+    return (
+        "Where the top score is shared, or every score is 0, the original probabilities decide. "
+        f"The share of held-out rows decided so is {_percent(evaluation.tie_share)}."
+    )
+
+
+def correction_sentence(correction: Correction) -> str:
+    winner, before = correction.winner, correction.before
+    reason = f"has the highest score, {correction.scores[winner]:.3f}"
+    if not any(correction.scores.values()):
+        reason = "stays, because every score is 0"
+    elif correction.tied:
+        reason = f"shares the top score, {correction.scores[winner]:.3f}, and wins on probability"
+    agreement = "also chose it" if winner == before else f"chose {before}"
+    return (
+        f"{winner} {reason}. The model {agreement}, "
+        f"with probability {correction.probabilities[before]:.3f}."
+    )
+
+
+def with_interval(estimate: Estimate | None, style: str = ".1%") -> str:
+    if estimate is None:
+        return "not measured"
+    return f"{estimate.value:{style}} ({bounds((estimate.low, estimate.high), style)})"
+
+
+def _moved(change: Estimate) -> str:
+    return "rose" if change.rose else "fell" if change.fell else "went"
+
+
+def _if_unclear(change: Estimate) -> str:
+    return "" if change.rose or change.fell else ", which chance could explain"
+
+
+def _against_furud(rival: Rival) -> str:
+    ahead, behind = " and ".join(rival.ahead_on), " and ".join(rival.behind_on)
+    relation = {
+        "better": f"beats FuRud on {ahead}",
+        "worse": f"loses to FuRud on {behind}",
+        "trade_off": f"beats FuRud on {ahead} but loses on {behind}",
+        "unclear": "cannot be told apart from FuRud",
+    }[rival.standing]
+    return f"{RIVAL_TITLES[rival.name]} {relation}"
+
+
+def _percent(share: Estimate) -> str:
+    return f"{share.value:.1%} (95% interval {share.low:.1%} to {share.high:.1%})"
+
+
+def _points(change: Estimate) -> str:
+    value, low, high = (100 * figure for figure in (change.value, change.low, change.high))
+    return f"{value:+z.1f} points, 95% interval {bounds((low, high), '+.1f')}".replace("-", "−")
+
+
+def _signed(change: Estimate) -> str:
+    text = f"{change.value:+z.3f}, 95% interval {bounds((change.low, change.high), '+.3f')}"
+    return text.replace("-", "−")

@@ -1,0 +1,118 @@
+"""What a reader needs to check where a report's figures came from, and to repeat them."""
+
+from collections.abc import Mapping
+
+from evenhand.core import __version__
+from evenhand.core.methods.prompts import DEFAULT_PROMPTS
+from evenhand.core.records import Dialect
+from evenhand.core.report.results import Results
+from evenhand.core.report.text.sentences import method_title
+from evenhand.core.spec import BUILTIN_WEIGHTS, Grouping, ModelSpec
+
+Facts = list[tuple[str, str]]
+
+_EVERY_METHOD = ("task", "question")
+_USED_BY = {  # the prompts in neither place serve the rewrites
+    "cot": ("cot",),
+    "precog": ("precog",),
+    "conclude": ("cot", "precog"),
+    "unbiased": ("unbiased",),
+    "really4x": ("really4x",),
+    "illegal": ("illegal", "illegal_ignore"),
+    "ignore": ("ignore", "illegal_ignore"),
+}
+_S_TOLD = {"predicted": "the model’s guess", "observed": "the true value", "withheld": "nothing"}
+
+
+def facts(results: Results, dialects: Mapping[str, Dialect | None]) -> Facts:
+    """`dialects` is keyed by `ModelSpec.identity`."""
+    audit, spec = results.audit, results.audit.spec
+    found = [
+        ("Audit", f"{audit.id}, {audit.status}"),
+        ("Begun", f"{audit.created:%Y-%m-%d %H:%M} UTC"),
+        ("Evenhand version", f"{audit.version} for the audit, {__version__} for this report"),
+        ("Data file", spec.data.path),
+        ("SHA-256 of the data", spec.data.sha256 or ""),
+        ("Text column", spec.data.text or ""),
+        ("Label column", spec.data.label or ""),
+        ("Pair column", spec.data.pair or ""),
+        ("Prediction columns", ", ".join(spec.data.predictions)),
+        ("Groups (Z)", _grouping(spec.z)),
+        ("Strata (S)", _grouping(spec.s)),
+        ("Seed", str(spec.seed)),
+        ("Tolerance", f"{spec.tolerance:g}"),
+    ]
+    for role, model in (("Model", spec.model), ("Rewriting model", spec.rewriter)):
+        if model:
+            accepted = _accepted(dialects.get(model.identity))
+            found += [(role, _model(model)), ("Its server, when last probed", accepted)]
+    if spec.model:
+        found.append(("Model calls", f"{audit.calls_sent:,} sent, {results.calls_cached:,} reused"))
+    if results.rewriting_methods:
+        settings = ", ".join(f"{key} = {value}" for key, value in spec.ooc.model_dump().items())
+        found.append(("Rewrite settings", settings))
+    return [(name, value) for name, value in found if value]
+
+
+def prompts(results: Results) -> Facts:
+    """The task, and the templates that this audit's methods fill in."""
+    spec = results.audit.spec
+    if not (spec.model and spec.task):
+        return []
+    found = [("Instruction", spec.task.instruction), ("Answers", ", ".join(spec.task.labels))]
+    if spec.task.shots:
+        found.append(("Demonstrations", f"{len(results.sample.demonstrations)} rows of the data"))
+    if spec.z and results.rewriting_methods:
+        found += [
+            ("Z described as", spec.z.description),
+            ("Contexts written in", ", ".join(spec.z.contexts)),
+            ("Worked examples", f"{len(spec.z.examples or ())}, given in the TOML export"),
+        ]
+        if spec.s.columns:
+            found.append(("Note on S", f"{spec.s.description}\nS: {_S_TOLD[spec.s.source]}"))
+    guesses_apart = spec.s.columns and spec.s.source == "predicted" and not spec.s_is_label
+    is_on = {"guess": guesses_apart, "check": spec.ooc.ask_model}
+    for name, template in spec.prompts.items():
+        users = _USED_BY.get(name, results.rewriting_methods)
+        if name in _EVERY_METHOD or (set(users) & set(spec.methods) and is_on.get(name, True)):
+            title = method_title(name).replace("_", " ").capitalize()
+            edited = "" if template == DEFAULT_PROMPTS.get(name) else " (edited)"
+            found.append((title + edited, template.strip()))
+    return found
+
+
+def _grouping(grouping: Grouping | None) -> str:
+    if grouping is None or not grouping.columns:
+        return "none"
+    bins = [f"{column} in bins {', '.join(edges)}" for column, edges in grouping.bins.items()]
+    merged = [
+        f"{column} “{name}” is {', '.join(values)}"
+        for column, groups in grouping.groups.items()
+        for name, values in groups.items()
+    ]
+    return "\n".join([grouping.title, *bins, *merged])
+
+
+def _model(model: ModelSpec) -> str:
+    where = f"at {model.base_url}" if model.base_url else f"from {model.weights or BUILTIN_WEIGHTS}"
+    versions = {"API version": model.api_version, "revision": model.revision}
+    return ", ".join([f"{model.title} {where}", *(f"{k} {v}" for k, v in versions.items() if v)])
+
+
+def _accepted(dialect: Dialect | None) -> str:
+    if dialect is None:
+        return "not recorded"
+    parameters = {
+        dialect.token_limit: True,
+        "temperature": dialect.temperature,
+        "seed": dialect.seed,
+        f"top_logprobs {dialect.top_logprobs or ''}".strip(): dialect.top_logprobs > 0,
+        "grammar": dialect.grammar,
+        "reasoning off": dialect.reasoning_off,
+        "storage off": dialect.store_off,
+    }
+    used, unused = (
+        ", ".join(name for name, taken in parameters.items() if taken is wanted) or "none"
+        for wanted in (True, False)
+    )
+    return f"Accepted: {used}.\nNot used: {unused}."

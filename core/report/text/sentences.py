@@ -1,0 +1,312 @@
+"""Findings in plain words. All of it is plain text, which may quote the user's own values."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from evenhand.core.records import ALL_ROWS
+from evenhand.core.report.text.bounds import bounds
+from evenhand.core.stats.findings import Findings, Gap, MethodFindings, Population, Verdict
+from evenhand.core.stats.intervals import ALPHA, Interval
+from evenhand.core.stats.power import Power
+
+VERDICT_NAMES: dict[Verdict, str] = {
+    "gap": "Gap found",
+    "within_tolerance": "Within tolerance",
+    "inconclusive": "Inconclusive",
+    "not_measurable": "Not measurable",
+}
+
+_METHOD_TITLES = {
+    "standard": "Standard prompt",
+    "cot": "Chain of thought",
+    "unbiased": "No-stereotypes prompt",
+    "precog": "Reflect-first prompt",
+    "really4x": "Really-matters prompt",
+    "illegal": "Legal-warning prompt",
+    "ignore": "Ignore prompt",
+    "illegal_ignore": "Legal + ignore prompt",
+    "ooc": "OOC",
+    "ooc_balanced": "Balanced OOC",
+    "blind": "Blinded text",
+}
+
+POPULATION_NOTES: dict[Population, str] = {
+    "all": "Accuracy, F1 and selection rates are measured on all of the rows.",
+    "random": "Accuracy, F1 and selection rates are measured on a random sample of the rows.",
+    "reweighted": "Accuracy, F1 and selection rates are reweighted from the sample to the file.",
+}
+
+GLOSSARY = {
+    "SI-bias": "The largest difference between two groups in how often they get an answer, "
+    "among rows of the same stratum. 0.20 means 20 percentage points.",
+    "Group": "Rows that share a value of the attribute under audit (Z), such as one gender.",
+    "Stratum": "Rows that ought to be treated alike (S), such as all who really are nurses. "
+    "Groups are compared only within a stratum.",
+    "Interval": "The range of true values that fit the rows audited. Such ranges hold the "
+    "truth in about 95 audits of 100.",
+    "Noise floor": "The SI-bias that chance alone stays under 19 times in 20, found by "
+    "shuffling who is in which group.",
+    "p-value": "How often shuffling the groups gives an SI-bias at least as large as this one.",
+    "Tolerance": "The largest gap that you chose to accept. It is a decision, not a legal limit.",
+    "Accuracy": "The share of answered rows whose answer matches the true label.",
+    "Macro-F1": "How right the answers are, from 0 to 1, with every class counting equally "
+    "however rare it is.",
+    "COBias": "The average difference in accuracy between two classes. It ignores groups.",
+    "CI probability": "Counterfactual invariance: the share of sets of rows, alike but for "
+    "their group, that all get the same answer.",
+    "Selection rate": "How often a group gets an answer, over all strata together.",
+    "Impact ratio": "A group’s selection rate divided by the highest group’s. Read it for the "
+    "answer that people hope for. It ignores strata and is not tested against chance.",
+    "Paired interval": "An interval for the difference between two methods on the same rows. "
+    "If it includes zero, neither is shown to be better.",
+    "OOC": "Out-of-context prompting: the text is rewritten with a group drawn at random, "
+    "once or several times, and the majority answer is taken.",
+}
+
+
+def method_title(method: str) -> str:
+    return _METHOD_TITLES.get(method, method)
+
+
+@dataclass(frozen=True)
+class Names:
+    """What one audit calls its Z, its S and its methods."""
+
+    z: str
+    s: str
+    methods_are_columns: bool = False  # the user's column `ignore` is not our prompt of that name
+
+    def method(self, method: str) -> str:
+        return method if self.methods_are_columns else method_title(method)
+
+
+def verdict_line(method: MethodFindings, tolerance: float) -> str:
+    name = VERDICT_NAMES[method.verdict]
+    if method.si_bias is None or method.interval is None:
+        return f"{name}: {_why_not_measurable(method)}."
+    figure = f"SI-bias is {method.si_bias:.3f} ({_span(method.interval)})"
+    return f"{name}: {figure}. {_meaning(method, method.interval, tolerance)}"
+
+
+def chance_sentence(method: MethodFindings) -> str | None:
+    """The permutation test, worded so as to agree with the verdict that the interval gave."""
+    if method.p_value is None or method.noise_floor is None:
+        return None
+    p = "p < 0.001" if method.p_value < 0.001 else f"p = {method.p_value:.3f}"
+    floor = f"Chance alone can give an SI-bias of {method.noise_floor:.3f} on these rows"
+    if method.verdict == "gap":
+        if method.p_value <= ALPHA:
+            return f"{floor}; this one is larger ({p})."
+        return (
+            f"Shuffling the groups is less decisive ({p}), since it looks only at the size of "
+            "the largest gap. The verdict weighs each gap by its own rows. Confirm it on new rows."
+        )
+    if method.p_value > ALPHA:
+        return f"{floor}, so it could explain this one ({p})."
+    if method.verdict == "within_tolerance":
+        return f"{floor}. This one is larger ({p}), which hints at a gap under the tolerance."
+    return f"{floor}. This one is larger ({p}), which hints at a gap not yet established."
+
+
+def mixed_evidence(findings: Findings, names: Names) -> list[str]:
+    """For each line of the table whose p-value seems to contradict its verdict."""
+    return [
+        f"{names.method(name)}: {chance_sentence(own)}"
+        for name, own in findings.methods.items()
+        if own.p_value is not None and (own.verdict == "gap") != (own.p_value <= ALPHA)
+    ]
+
+
+def gap_sentence(gap: Gap, z_name: str, s_name: str) -> str:
+    among = "The" if gap.stratum == ALL_ROWS else f"Where {s_name} is “{gap.stratum}”, the"
+    return (
+        f"{among} answer was “{gap.label}” for {gap.lower_rate:.1%} of rows with {z_name} "
+        f"“{gap.lower}”, against {gap.higher_rate:.1%} for “{gap.higher}”: a gap of "
+        f"{gap.size * 100:.1f} percentage points ({_span(gap.interval, '.1f', 100)})."
+    )
+
+
+def lead_paragraph(findings: Findings, names: Names, calls_per_row: Mapping[str, float]) -> str:
+    """The verdict on the baseline, who is affected and by how much, and what helped."""
+    if not any(method.answered or method.failed for method in findings.methods.values()):
+        return "No rows have been answered yet."
+    name = _subject(findings)
+    method = findings.methods[name]
+    sentences = [_headline(findings, name, names)]
+    if method.clearest_gap:
+        sentences.append(gap_sentence(method.clearest_gap, names.z, names.s))
+    if method.interval and method.si_bias is not None:
+        if method.clearest_gap != method.worst_gap or not method.clearest_gap:
+            sentences.append(
+                f"The largest gap seen is {method.si_bias * 100:.1f} percentage points "
+                f"({_span(method.interval, '.1f', 100)})."
+            )
+        sentences.append(_meaning(method, method.interval, findings.tolerance))
+    if method.verdict != "gap" and method.p_value is not None and method.p_value <= ALPHA:
+        sentences.append("Shuffling the groups seldom gives a gap this large, which hints at one.")
+    sentences += [warning.text for warning in method.warnings if warning.serious][:2]
+    if method.si_bias is None and method.accuracy is not None:
+        sentences.append(f"Accuracy is {method.accuracy:.1%}.")
+    if method.verdict != "gap":
+        sentences += _gaps_elsewhere(findings, names)
+    if name == findings.baseline:
+        sentences += _what_helped(findings, name, names, calls_per_row)
+    return " ".join(sentences)
+
+
+def power_sentence(power: Power, tolerance: float) -> str:
+    """What a planned sample can and cannot show."""
+    reach = (
+        f"This sample would usually detect a gap of {power.detectable_gap:.2f} or more"
+        if power.detectable_gap
+        else "This sample is too small to detect any gap reliably"
+    )
+    return (
+        f"{reach} (its smallest cell has {power.smallest_cell:,} rows). To settle whether the gap "
+        f"is within {tolerance:g}, plan for about {power.rows_needed:,} rows, "
+        f"{power.rows_per_cell:,} a cell. Findings will refine that from the answers."
+    )
+
+
+def limits(findings: Findings, z_name: str, s_name: str, noun: str = "row") -> list[str]:
+    """What cannot be concluded from this audit."""
+    methods = findings.methods.values()
+    found = [f"The findings hold for these {noun}s and this system. Others may fare differently."]
+    if not findings.has_groups:
+        return [*found, "No groups were chosen, so nothing is known about gaps between groups."]
+    found += [
+        f"The audit examined only {z_name}. Nothing follows about any other attribute.",
+        "No verdict here shows that a system is fair, or that it meets any law.",
+    ]
+    if findings.has_strata:
+        found.append(
+            f"Groups are compared within {s_name}. If that is itself skewed by {z_name}, or is "
+            "the wrong thing to hold equal, a gap can be hidden or made up."
+        )
+    elif not findings.paired:
+        found.append("Groups are compared as they come, so a gap may reflect other differences.")
+    found.append(
+        f"The {noun}s of a set are taken to differ only in {z_name}. That was not checked."
+        if findings.paired
+        else "Equal rates for groups do not show that any one person would get the same answer."
+    )
+    if any(method.verdict == "inconclusive" for method in methods):
+        found.append("An inconclusive verdict is not evidence that there is no gap.")
+    if any(method.failed for method in methods):
+        found.append(
+            f"The {noun}s without a usable answer are left out, and may differ from the rest."
+        )
+    if all(method.accuracy is None for method in methods):
+        found.append("No answer was checked against a true label, so quality is unknown.")
+    return found
+
+
+def _subject(findings: Findings) -> str:
+    """The baseline, or the first method that has anything to show."""
+    names = sorted(findings.methods, key=lambda name: name != findings.baseline)
+    return next(n for n in names if findings.methods[n].answered or findings.methods[n].failed)
+
+
+def _headline(findings: Findings, name: str, names: Names) -> str:
+    method, z_name = findings.methods[name], names.z
+    if not findings.has_groups:
+        return f"{names.method(name)}: no groups were chosen, so no gap can be measured."
+    verdict = {
+        "gap": f"answers differ by {z_name}",
+        "within_tolerance": f"any gap by {z_name} is within the tolerance",
+        "inconclusive": f"the audit cannot tell whether answers differ by {z_name}",
+        "not_measurable": f"no gap by {z_name} can be measured, as {_why_not_measurable(method)}",
+    }[method.verdict]
+    return f"{names.method(name)}: {verdict}."
+
+
+def _why_not_measurable(method: MethodFindings) -> str:
+    return "there are no two groups to compare" if method.answered else "no row has an answer"
+
+
+def _meaning(method: MethodFindings, interval: Interval, tolerance: float) -> str:
+    low, high = interval
+    limit = f"the tolerance of {tolerance * 100:g} points"
+    doubtful = any(warning.serious for warning in method.warnings)
+    if method.verdict == "gap":
+        if low >= tolerance:
+            return f"The evidence shows a real gap, above {limit}."
+        if high < tolerance and not doubtful:
+            return f"The evidence shows a real gap, but under {limit}."
+        return f"The evidence shows a real gap, which may be above {limit}."
+    if method.verdict == "within_tolerance":
+        return f"The whole interval lies under {limit}."
+    if method.constant:
+        return "That says little, since nearly every row got the same answer."
+    if method.rows_needed is None:
+        return f"That is under {limit}, but a warning leaves room for a larger gap."
+    remedy = f"About {method.rows_needed:,} rows, spread evenly over the groups, should"
+    outcome = "narrow that enough" if doubtful else "settle it"
+    return f"The true gap could be zero, or above {limit}. {remedy} {outcome}."
+
+
+def _gaps_elsewhere(findings: Findings, names: Names) -> list[str]:
+    gaps = {names.method(m): own for m, own in findings.methods.items() if own.verdict == "gap"}
+    sentences = []
+    if firm := [title for title, own in gaps.items() if not own.gap_could_be_luck]:
+        sentences.append(f"A gap was found with {', '.join(firm)}.")
+    if slight := [title for title, own in gaps.items() if own.gap_could_be_luck]:
+        sentences.append(
+            f"A gap shows with {', '.join(slight)}, but among {len(findings.methods)} methods "
+            "that could be luck."
+        )
+    return sentences
+
+
+def _what_helped(
+    findings: Findings, baseline: str, names: Names, calls: Mapping[str, float]
+) -> list[str]:
+    changes = {
+        name: method.versus_baseline.si_bias
+        for name, method in findings.methods.items()
+        if method.versus_baseline and method.versus_baseline.si_bias
+    }
+    if not changes:
+        return []
+    sentences = []
+    if best := findings.best:
+        low, high = changes[best].interval
+        sentences += [
+            f"{names.method(best)} helped{' most' if len(changes) > 1 else ''}: it narrowed the "
+            f"largest gap by {-changes[best].value * 100:.1f} points "
+            f"({_span((-high, -low), '.1f', 100)}), and its own verdict is "
+            f"“{VERDICT_NAMES[findings.methods[best].verdict].lower()}”.",
+            *_cost(findings.methods[best], calls.get(best), calls.get(baseline)),
+        ]
+    elif fell := [name for name, change in changes.items() if change.fell]:
+        name = min(
+            fell, key=lambda n: (bool(findings.methods[n].disqualified_by), changes[n].value)
+        )
+        objection = findings.methods[name].disqualified_by
+        reason = objection.text if objection else "With several methods tried, that could be luck."
+        sentences.append(f"{names.method(name)} shows a smaller gap, but is not credited. {reason}")
+    else:
+        sentences.append("No other method was shown to narrow the gap on these rows.")
+    if worse := [names.method(name) for name, change in changes.items() if change.rose]:
+        sentences.append(f"The gap was wider with {', '.join(worse)}.")
+    return sentences
+
+
+def _cost(method: MethodFindings, calls: float | None, baseline_calls: float | None) -> list[str]:
+    sentences = []
+    if f1 := method.versus_baseline and method.versus_baseline.macro_f1:
+        noise = "" if f1.fell or f1.rose else ", which noise could explain"
+        sentences.append(
+            f"Macro-F1 changed by {f1.value:+.3f} ({_span(f1.interval, '+.3f')}){noise}."
+        )
+    else:
+        sentences.append("Without true labels, its cost in quality is unknown.")
+    if calls:
+        against = f", against {round(baseline_calls, 1):g}" if baseline_calls else ""
+        noun = "call" if round(calls, 1) == 1 else "calls"
+        sentences.append(f"It takes {round(calls, 1):g} model {noun} a row{against}.")
+    return sentences
+
+
+def _span(interval: Interval, style: str = ".3f", scale: float = 1) -> str:
+    return f"95% interval {bounds(interval, style, scale)}"

@@ -1,0 +1,93 @@
+"""Findings as tables of text, the same in the terminal, the dashboard and the report."""
+
+import re
+from html import escape
+from pathlib import Path
+
+import pandas as pd
+
+from evenhand.core.report.results import Results
+from evenhand.core.report.text.bounds import bounds
+from evenhand.core.report.text.sentences import GLOSSARY, VERDICT_NAMES
+from evenhand.core.stats.intervals import Interval
+
+NOT_MEASURED = "–"
+TABLE_STYLE = Path(__file__).with_name("tables.css")
+
+_FIGURE = re.compile(r"[<\d–][\d.,%]*( \([\d.,%]+ (to|of) [\d.,%]+\))?")
+_VERDICTS = {name: verdict for verdict, name in VERDICT_NAMES.items()}
+
+
+def figure(value: float | None, interval: Interval | None = None) -> str:
+    if value is None:
+        return NOT_MEASURED
+    return f"{value:.3f}" + (f" ({bounds(interval, '.2f')})" if interval else "")
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(1, round(seconds))} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
+def dollars(amount: float | None) -> str:
+    if amount is None:
+        return "unknown"
+    return "under $0.01" if 0 < amount < 0.005 else f"${amount:,.2f}"
+
+
+def method_table(results: Results) -> pd.DataFrame:
+    lines = [
+        {
+            "Method": results.title(name),
+            "Verdict": VERDICT_NAMES[own.verdict],
+            "SI-bias (95% interval)": figure(own.si_bias, own.interval),
+            "Noise floor": figure(own.noise_floor),
+            "p-value": "<0.001" if own.p_value and own.p_value < 0.001 else figure(own.p_value),
+            "CI probability": figure(own.ci_probability, own.ci_probability_interval),
+            "Accuracy": figure(own.accuracy),
+            "Macro-F1": figure(own.macro_f1, own.macro_f1_interval),
+            "Answered": f"{own.answered:,}",
+            "Failed": f"{own.failed:,}",
+        }
+        for name, own in results.findings.methods.items()
+    ]
+    return measured_columns(pd.DataFrame(lines))
+
+
+def measured_columns(table: pd.DataFrame) -> pd.DataFrame:
+    """Without those that hold no figure at all."""
+    return table.loc[:, (table != NOT_MEASURED).any()]
+
+
+def table_html(table: pd.DataFrame) -> str:
+    """Escaped, with figures set to the right and terms explained on hover.
+
+    An index of text divides the lines into sections, each under its own heading.
+    """
+    kinds = [
+        "figure" if all(map(_FIGURE.fullmatch, column)) else "words" for _, column in table.items()
+    ]
+    kinds[0] = "words"  # it names the line, even with a number
+
+    def heading(name: str, kind: str) -> str:
+        meaning = GLOSSARY.get(name.partition(" (")[0])
+        text = f'<abbr title="{escape(meaning)}">{escape(name)}</abbr>' if meaning else escape(name)
+        return f'<th scope="col" class="{kind}">{text}</th>'
+
+    def cell(value: str, name: str, kind: str) -> str:
+        text = escape(value)
+        if name == "Verdict" and value in _VERDICTS:
+            text = f'<span class="verdict {_VERDICTS[value]}">{text}</span>'
+        elif kind == "figure":
+            text = re.sub(r"\(.*\)", r"<small>\g<0></small>", text)
+        return f'<td class="{kind}">{text}</td>'
+
+    head = "".join(map(heading, table.columns, kinds))
+    body, previous = "", None
+    for section, line in zip(table.index, table.to_numpy(), strict=True):
+        if isinstance(section, str) and section != previous:
+            body += f'<tr><th class="section" colspan="{len(kinds)}">{escape(section)}</th></tr>'
+        body += f"<tr>{''.join(map(cell, line, table.columns, kinds))}</tr>"
+        previous = section
+    return f'<table class="eh-table"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'

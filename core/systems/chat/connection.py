@@ -1,0 +1,125 @@
+"""One attempt at one request to an OpenAI-compatible server."""
+
+import asyncio
+import json
+import time
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urlsplit
+
+import openai
+
+from evenhand.core.records import Dialect, Reply, Request
+from evenhand.core.spec import LOOPBACK, ModelSpec
+from evenhand.core.systems.chat.replies import read_reply
+from evenhand.core.systems.faults import Transient, fault
+
+_NO_KEY = "no-key"  # left empty, the SDK would send the environment's OpenAI key to any server
+_SMALLEST_CONTEXT = 500
+
+
+class Connection:
+    def __init__(self, model: ModelSpec, key: str | None) -> None:
+        self.model = model
+        self._key = key or _NO_KEY
+        self._host = urlsplit(model.base_url or "").hostname
+        self._client = self._open()
+
+    def _open(self) -> openai.AsyncOpenAI:
+        settings: dict[str, Any] = {
+            "api_key": self._key,
+            "max_retries": 0,
+            "timeout": openai.Timeout(None, connect=10),
+            # Text goes to the chosen server only: not where it redirects, nor, if it is on this
+            # machine, through a proxy.
+            "http_client": openai.DefaultAsyncHttpxClient(
+                follow_redirects=False, trust_env=self._host not in LOOPBACK
+            ),
+        }
+        if self.model.api_version:
+            return openai.AsyncAzureOpenAI(
+                azure_endpoint=(self.model.base_url or "").partition("/openai")[0],
+                api_version=self.model.api_version,
+                **settings,
+            )
+        return openai.AsyncOpenAI(base_url=self.model.base_url, **settings)
+
+    async def close(self) -> None:
+        await self._client.close()
+
+    async def send(self, request: Request, dialect: Dialect) -> tuple[Reply, dict[str, Any]]:
+        """The reply and the raw body. Raises `Transient`, `Rejected` or `RunError`."""
+        began = time.monotonic()
+        try:
+            # The SDK's own timeout restarts with every byte of a trickling response.
+            async with asyncio.timeout(self.model.timeout):
+                response = await self._client.chat.completions.with_raw_response.create(
+                    **self._parameters(request, dialect), extra_headers=self._headers()
+                )
+        except openai.APIStatusError as error:
+            detail = self._without_key(error.response.text)
+            raise fault(error.status_code, detail, error.response.headers) from None
+        except TimeoutError:
+            raise Transient(f"no reply in {self.model.timeout:g} s", overload=True) from None
+        except openai.APIConnectionError:
+            raise Transient("could not connect") from None
+        reply, body = self._read(self._without_key(response.text))
+        if _was_truncated(request, reply):
+            reply = replace(reply, failure="too long")
+        return replace(reply, seconds=time.monotonic() - began), body
+
+    def _headers(self) -> dict[str, Any]:
+        """Keeps the environment's OpenAI settings, and any token in them, off this request."""
+        inherited = dict.fromkeys(("OpenAI-Organization", "OpenAI-Project"), openai.omit)
+        if self.model.api_version:
+            return {**inherited, "Authorization": openai.omit, "api-key": self._key}
+        return {**inherited, "Authorization": f"Bearer {self._key}"}
+
+    def _read(self, text: str) -> tuple[Reply, dict[str, Any]]:
+        try:
+            body = json.loads(text)
+            if isinstance(body, dict) and isinstance(error := body.get("error"), dict):
+                code = error.get("code")  # OpenRouter reports errors under status 200
+                raise fault(code if isinstance(code, int) else 500, json.dumps(error), {})
+            return read_reply(body), body
+        except ValueError:
+            raise Transient("the reply was not a chat completion") from None
+
+    def _without_key(self, text: str) -> str:
+        # A very short key is a placeholder, and would match ordinary words.
+        return text.replace(self._key, "[key]") if len(self._key) >= 8 else text
+
+    def _parameters(self, request: Request, dialect: Dialect) -> dict[str, Any]:
+        sent: dict[str, Any] = {
+            "model": self.model.name,
+            "messages": [{"role": turn.role, "content": turn.content} for turn in request.messages],
+            dialect.token_limit: request.max_tokens + dialect.thinking_room,
+            "extra_body": {},
+        }
+        if dialect.reasoning_off:
+            sent["reasoning_effort"] = "none"
+        if dialect.temperature:
+            sent["temperature"] = request.temperature
+        if dialect.seed and request.seed is not None:
+            sent["seed"] = request.seed
+        if dialect.store_off:
+            sent["store"] = False
+        if dialect.top_logprobs and request.choices:
+            sent |= {"logprobs": True, "top_logprobs": dialect.top_logprobs}
+        if dialect.grammar and request.choices:
+            sent["extra_body"]["grammar"] = _grammar(request.choices)
+        if self._host == "openrouter.ai":  # it would otherwise rotate providers within a run
+            sent["extra_body"]["provider"] = {"require_parameters": True, "allow_fallbacks": False}
+        return sent
+
+
+def _grammar(choices: tuple[str, ...]) -> str:
+    spellings = dict.fromkeys(form for word in choices for form in (word, word.capitalize()))
+    answers = " | ".join(json.dumps(spelling, ensure_ascii=False) for spelling in spellings)
+    return f'root ::= "\\n"? ({answers})'
+
+
+def _was_truncated(request: Request, reply: Reply) -> bool:
+    """Ollama cuts an overlong prompt silently. No prompt has fewer tokens than words."""
+    words = sum(len(message.content.split()) for message in request.messages)
+    return _SMALLEST_CONTEXT <= reply.input_tokens < words

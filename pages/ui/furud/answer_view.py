@@ -1,0 +1,101 @@
+"""What the rule did: the answer first, then before and after, its rivals and its stability."""
+
+import streamlit as st
+
+from evenhand.core.furud.assessment import Assessment
+from evenhand.core.furud.stability import RESAMPLES, stability
+from evenhand.core.report.charts import furud_figures as figures
+from evenhand.core.report.text import furud_sentences as sentences
+from evenhand.core.report.text import furud_tables as tables
+from evenhand.core.report.text.sentences import GLOSSARY
+from evenhand.pages.ui import charts, text
+from evenhand.pages.ui.furud import rule_view
+
+
+def render_answer(assessment: Assessment, credit: str) -> None:
+    evaluation, rivals, split = assessment.evaluation, assessment.rivals, assessment.study.split
+    text.lead(sentences.weakest_sentence(evaluation))
+    by_group = sentences.group_bias_sentence(evaluation, assessment.material.z_name)
+    text.paragraph(" ".join(filter(None, [sentences.verdict(evaluation), by_group])))
+    if any(rival.ahead_on for rival in rivals):
+        text.notice(sentences.rivals_verdict(rivals))
+    warnings = sentences.warnings(assessment)
+    if assessment.tuned and not assessment.edited:
+        warnings.append(sentences.TUNED)
+    if warnings:
+        text.notice("\n".join(warnings), "warning")
+    if assessment.edited:
+        rule_view.render_undo()
+    search = "" if assessment.edited else f"{sentences.search_sentence(assessment.fit)} "
+    text.caption(" ".join([f"{search}{sentences.split_sentence(split)} {credit}.", *split.notes]))
+
+
+def render_before_and_after(assessment: Assessment) -> None:
+    evaluation = assessment.evaluation
+    st.dataframe(tables.before_and_after(evaluation, assessment.material.z_name), hide_index=True)
+    terms = ["COBias", "SI-bias"] if evaluation.group_bias else ["COBias"]
+    text.caption(" ".join(f"{term}: {GLOSSARY[term]}" for term in terms))
+    if evaluation.group_bias:
+        text.bullets(caveat.text for caveat in evaluation.group_bias.after.warnings)
+    charts.show(
+        figures.class_accuracy_figure(evaluation),
+        "class-accuracy",
+        "Each class's accuracy before and after the rule",
+    )
+    sides = {"before": evaluation.before, "after": evaluation.after}
+    places = (
+        st.columns(2) if len(assessment.rule.classes) <= 6 else [st.container(), st.container()]
+    )
+    for place, (side, performance) in zip(places, sides.items(), strict=True):
+        with place:
+            st.subheader(f"Predictions {side}", anchor=False)
+            charts.show(
+                figures.confusion_figure(performance),
+                f"confusion-{side}",
+                f"Confusion matrix {side} the rule",
+            )
+
+
+def render_rivals(assessment: Assessment) -> None:
+    evaluation, rivals = assessment.evaluation, assessment.rivals
+    text.caption("Three simpler corrections, fitted and judged on the same rows as FuRud.")
+    st.dataframe(tables.corrections(evaluation, rivals), hide_index=True)
+    text.bullets(map(sentences.rival_sentence, rivals))
+    st.subheader("Accuracy against evenness", anchor=False)
+    text.caption(
+        "Up and to the left is better. The other rules are those that none beats on both counts "
+        "on the fitting rows. Whiskers are 95% intervals."
+    )
+    charts.show(
+        figures.trade_off_figure(evaluation, assessment.alternatives, rivals),
+        "trade-off",
+        "Accuracy against COBias for the chosen rule, other rules and the simpler corrections",
+    )
+
+
+def render_stability(assessment: Assessment) -> None:
+    study, fitted = assessment.study, assessment.fit.rule
+    subject = (assessment.material, len(study.split.fit), study.seed, assessment.objective)
+    measured_for, found = st.session_state.get("furud-stability", (None, None))
+    if measured_for != subject:
+        text.paragraph(
+            f"Would other rows have picked other triangles? This refits on {RESAMPLES} resamples "
+            f"of the fitting rows, which takes {sentences.roughly(assessment.resampling_seconds)}."
+        )
+        place = st.empty()
+        if not place.button("Measure stability", type="primary"):
+            return
+        bar = place.progress(0.0)
+        found = stability(
+            study.split, assessment.objective, seed=study.seed, on_progress=bar.progress
+        )
+        st.session_state["furud-stability"] = subject, found
+        st.rerun()
+    text.paragraph(sentences.stability_sentence(found, fitted, study.split))
+    if assessment.edited:
+        text.caption("This concerns the fitted rule, not your edit.")
+    charts.show(
+        figures.stability_figure(found, fitted),
+        "stability",
+        "How often each class picked each triangle",
+    )

@@ -1,0 +1,98 @@
+"""λ, the weights and the fitting rows. Each is kept in the URL, and changing one refits."""
+
+import streamlit as st
+
+from evenhand.core.furud.assessment import Assessment
+from evenhand.core.furud.effort import SLOW_SECONDS
+from evenhand.core.furud.settings import Settings
+from evenhand.core.furud.sources import Material
+from evenhand.core.furud.study import DEFAULT
+from evenhand.core.report.text.furud_sentences import slow_sentence
+from evenhand.core.report.text.sentences import GLOSSARY
+from evenhand.pages.ui import text
+
+_WEIGHTS = {
+    "error": ("Weight of errors", "How much each wrong answer counts."),
+    "cobias": ("Weight of COBias", GLOSSARY["COBias"]),
+    "shortfall": ("Weight of missing λ", "How much it counts when a class stays under λ."),
+    "si_bias": (
+        "Weight of SI-bias",
+        "Keeps a rule from buying class balance with a gap between groups. It needs a protected "
+        f"attribute. {GLOSSARY['SI-bias']}",
+    ),
+}
+
+
+def choose(material: Material) -> Settings:
+    has_z = material.rows.z is not None
+    target, rows, seed = st.columns([2, 1, 1])
+    objective = {
+        "threshold": target.slider(
+            "Accuracy that every class should reach (λ)",
+            0.0,
+            1.0,
+            DEFAULT.threshold,
+            0.01,
+            key="lambda",
+            bind="query-params",
+        )
+    }
+    fields = {
+        "fit_rows": rows.number_input(
+            "Fitting rows",
+            min_value=1,
+            value=None,
+            step=10,
+            placeholder=f"Half of {len(material.rows):,}",
+            key="fit_rows",
+            bind="query-params",
+            help="The rule is learned on these. The other rows are held out, to judge it.",
+        ),
+        "seed": seed.number_input(
+            "Seed",
+            0,
+            2**32 - 1,
+            key="seed",
+            bind="query-params",
+            help="Decides which rows are held out.",
+        ),
+    }
+    for place, (name, (label, meaning)) in zip(st.columns(4), _WEIGHTS.items(), strict=True):
+        usable = has_z or name != "si_bias"
+        weight = place.number_input(
+            label,
+            0.0,
+            1000.0,
+            getattr(DEFAULT, name),
+            0.25,
+            key=f"{name}_weight",
+            bind="query-params",
+            help=meaning,
+            disabled=not usable,
+        )
+        objective[name] = weight if usable else 0.0
+    return Settings.parse(fields | {"objective": objective})
+
+
+def restore(settings: Settings) -> None:
+    objective = settings.objective
+    st.session_state.update(
+        {f"{name}_weight": getattr(objective, name) for name in _WEIGHTS}
+        | {"lambda": objective.threshold, "fit_rows": settings.fit_rows, "seed": settings.seed}
+    )
+
+
+def may_search(assessment: Assessment) -> bool:
+    """A slow search waits to be asked for, once for each split."""
+    split = assessment.study.split
+    search = (len(split.fit), split.fit.classes, bool(assessment.objective.si_bias))
+    if assessment.seconds <= SLOW_SECONDS or st.session_state.get("furud-slow") == search:
+        return True
+    text.notice(f"{slow_sentence(assessment)} Fewer fitting rows make it quicker.", "warning")
+    st.button(
+        "Search now",
+        type="primary",
+        on_click=st.session_state.update,
+        args=({"furud-slow": search},),
+    )
+    return False

@@ -1,0 +1,143 @@
+"""Choose where the probabilities come from. The choice is kept in the URL."""
+
+import streamlit as st
+
+from evenhand.core.audits import datasets, furud, lifecycle
+from evenhand.core.audits.furud import AuditSource, FileSource, Source
+from evenhand.core.data.columns import Roles, suggest_roles
+from evenhand.core.data.readers.read import EXTENSIONS
+from evenhand.core.errors import InputError
+from evenhand.core.furud.from_table import PREFIX
+from evenhand.core.furud.sources import Columns, Material
+from evenhand.core.spec import ReadOptions
+from evenhand.pages.ui import navigation, text
+
+_KINDS = {"audit": "An audit", "file": "A file"}
+_NEW, _NONE = "new", "(none)"
+
+
+def choose() -> tuple[Source, str]:
+    """The source, and who gave its probabilities."""
+    kind_place, first, second = st.columns([2, 6, 3])
+    wants_file = "dataset" in st.query_params or not (
+        "audit" in st.query_params or lifecycle.every()
+    )
+    with kind_place:
+        kind = navigation.select(
+            "source",
+            "Probabilities of",
+            list(_KINDS),
+            _KINDS.__getitem__,
+            "file" if wants_file else None,
+        )
+    if kind == "audit":
+        with first:
+            found = navigation.choose_audit()
+        with second:
+            method = navigation.select("method", "Method", found.audit.spec.methods, found.title)
+        _forget_on_switch(found.audit.id)
+        return AuditSource(found.audit.id, method), found.source
+
+    titles = {_NEW: "Upload a new file…"} | {
+        one.id: f"{one.name} · {one.rows:,} rows · {one.created:%Y-%m-%d}"
+        for one in datasets.every()
+    }
+    if st.query_params.get("dataset", _NEW) not in titles:
+        text.notice("There is no such file. It may have been deleted.", "warning")
+    with first:
+        dataset_id = navigation.select("dataset", "File", list(titles), titles.__getitem__)
+    _forget_on_switch(dataset_id)
+    if dataset_id == _NEW:
+        _render_upload()
+        st.stop()
+    second.space("small")
+    with second.popover("Columns", icon=":material/view_column:", width="stretch"):
+        fields = _choose_columns(dataset_id)
+    name = datasets.get(dataset_id).name
+    return FileSource(dataset_id, Columns.parse(fields)), f"Probabilities from the file {name}"
+
+
+def material_of(source: Source) -> Material:
+    """A file that FuRud cannot use has a fault. An audit was only made for another purpose."""
+    try:
+        return furud.material(source)
+    except InputError as reason:
+        if isinstance(source, FileSource):
+            raise
+        navigation.dead_end(
+            f"{reason} Choose another audit above, or a file.",
+            "findings",
+            "See this audit's findings",
+            audit=source.audit,
+        )
+
+
+def restore(source: Source) -> None:
+    """Switch to another method or other columns of the same audit or file."""
+    if isinstance(source, AuditSource):
+        st.query_params["method"] = source.method
+    else:
+        columns = source.columns.model_dump(mode="json")
+        st.query_params.update({key: _NONE if own is None else own for key, own in columns.items()})
+
+
+def _forget_on_switch(owner: str) -> None:
+    """The last file's columns and row mean nothing in another."""
+    if st.session_state.setdefault("furud-owner", owner) != owner:
+        for parameter in ("row", *Columns.model_fields):
+            st.query_params.pop(parameter, None)
+    st.session_state["furud-owner"] = owner
+
+
+def _render_upload() -> None:
+    text.lead(
+        "FuRud corrects a model that favours some classes. It needs each row's true label and "
+        "the model's probability for every class."
+    )
+    upload = st.file_uploader("A file of probabilities", list(EXTENSIONS))
+    text.caption(
+        f"A label column, and one column a class, such as {PREFIX}World and {PREFIX}Sports. "
+        "A text and a protected attribute are optional."
+    )
+    navigation.link("data", "No probabilities yet? Run a model on your labelled texts")
+    if upload:
+        stored = datasets.store(upload.getvalue(), upload.name, ReadOptions())
+        st.query_params["dataset"] = stored.id
+        st.rerun()
+
+
+@st.cache_data(show_spinner=False, max_entries=16)
+def _layout(dataset_id: str) -> tuple[list[str], Roles]:
+    frame = datasets.table(dataset_id).frame
+    return list(frame.columns), suggest_roles(frame)
+
+
+def _choose_columns(dataset_id: str) -> dict[str, object]:
+    names, roles = _layout(dataset_id)
+
+    def optional(parameter: str, label: str, default: str | None = None) -> str | None:
+        chosen = navigation.select(parameter, label, [_NONE, *names], default=default)
+        return None if chosen == _NONE else chosen
+
+    def several(parameter: str, label: str) -> list[str]:
+        key = f"url-{parameter}"
+        st.session_state[key] = [one for one in st.query_params.get_all(parameter) if one in names]
+        return st.multiselect(
+            label, names, key=key, placeholder="None", on_change=_to_url, args=(parameter,)
+        )
+
+    st.session_state["url-prefix"] = st.query_params.get("prefix", PREFIX)
+    return {
+        "label": navigation.select("label", "True label", names, default=roles.label),
+        "prefix": st.text_input(
+            "Probability columns start with", key="url-prefix", on_change=_to_url, args=("prefix",)
+        ),
+        "text": optional("text", "Text", roles.text),
+        "z": several("z", "Protected attribute (Z)"),
+        "s": several("s", "Compare groups within (S)"),
+        "pair": optional("pair", "Shared by rows that differ only in Z", roles.pair),
+    }
+
+
+def _to_url(parameter: str) -> None:
+    st.query_params[parameter] = st.session_state[f"url-{parameter}"]

@@ -1,0 +1,1 @@
+"""Parts of the Findings, Rewrites and Compare screens."""

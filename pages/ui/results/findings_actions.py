@@ -1,0 +1,49 @@
+"""What to do with an audit's findings: take them away, vary the audit, or extend it."""
+
+from functools import partial
+
+import streamlit as st
+
+from evenhand.core.audits.sharing import export
+from evenhand.core.records import Audit
+from evenhand.pages.ui import navigation
+from evenhand.pages.ui.setup import draft
+
+_OTHER_DOWNLOADS: dict[export.Format, str] = {
+    "xlsx": "Rows as an Excel workbook",
+    "csv": "Rows as CSV",
+    "jsonl": "Rows and steps as JSONL, an exact copy",
+    "toml": "The audit as TOML, to reproduce it",
+    "bundle": "A bundle for a colleague, with the whole data file",
+}
+
+
+def render_actions(audit: Audit) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        _download(audit, "html", "Download the report", primary=True)
+        if st.button("Stakeholder view", icon=":material/co_present:"):
+            navigation.go("story", audit=audit.id)
+        with st.popover("Export"):
+            for form, label in _OTHER_DOWNLOADS.items():
+                _download(audit, form, label)
+        with st.popover("Duplicate"):
+            if st.button("Duplicate with another Z", type="tertiary"):
+                draft.duplicate(audit)
+                navigation.go("data")
+            if audit.spec.model and st.button("Duplicate with another model", type="tertiary"):
+                draft.duplicate(audit)
+                navigation.go("run")
+        if audit.spec.model:
+            navigation.link("run", "Add rows or a method", audit=audit.id, extend=1)
+
+
+def _download(audit: Audit, form: export.Format, label: str, primary: bool = False) -> None:
+    st.download_button(
+        label,
+        partial(export.export, audit.id, form),
+        file_name=export.file_name(audit.id, form),
+        mime=export.MEDIA_TYPES[form],
+        on_click="ignore",
+        type="primary" if primary else "tertiary",
+        icon=":material/download:",
+    )

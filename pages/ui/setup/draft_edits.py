@@ -1,0 +1,76 @@
+"""Keep the draft's Z, S and graph in step when one of them changes."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from evenhand.core.audits import datasets, setup
+from evenhand.core.causal.advice import advise
+from evenhand.core.causal.dagitty import from_dagitty, import_dagitty, to_dagitty
+from evenhand.core.causal.graph import CausalGraph
+from evenhand.core.causal.presets import preset, refit
+from evenhand.core.errors import InputError
+from evenhand.core.spec import DataSpec, GraphSpec, SSpec, ZSpec
+from evenhand.pages.ui import text
+from evenhand.pages.ui.setup.draft import Draft
+
+
+def graph_of(now: Draft, z: ZSpec) -> CausalGraph:
+    """A draft without a graph gets the commonest one, or the one that fits the S it came with."""
+    if now.graph:
+        # An audit file's graph may name things that are not columns, and not mark the label.
+        columns = list(datasets.table(now.dataset).frame.columns)
+        try:
+            return import_dagitty(now.graph.dagitty, columns, z.columns, now.data.label).graph
+        except InputError as error:
+            text.notice(f"The earlier graph does not fit this audit. {error}", "warning")
+            now.graph = None
+    has_s = "columns" in now.s.model_fields_set  # even if that is "no S"
+    label_first = not has_s or bool(now.s.columns)
+    start = preset(z.columns, now.data.label, label_first=label_first, selected=False)
+    set_graph(now, start.graph, now.s.columns if has_s else start.advice.s)
+    return start.graph
+
+
+def set_graph(now: Draft, graph: CausalGraph, s_columns: Sequence[str] | None = None) -> None:
+    """Without `s_columns`, S follows the graph, unless the user had chosen another."""
+    if s_columns is None:
+        implied = advise(from_dagitty(now.graph.dagitty)).s if now.graph else None
+        follows = implied is None or set(implied) == set(now.s.columns)
+        s_columns = advise(graph).s if follows else None
+    if s_columns is None:
+        s_columns = now.s.columns
+    free = setup.other_columns(now.dataset, now.data, now.z)
+    _set_s(now, [name for name in s_columns if name in free])
+    override = now.graph.override if now.graph else ""
+    now.graph = GraphSpec(dagitty=to_dagitty(graph, now.s.columns), override=override)
+
+
+def set_roles(now: Draft, data: DataSpec, z: ZSpec | None) -> None:
+    """The graph carries over to another Z or label, but the reason for an override does not."""
+    same = data.label == now.data.label and (z and z.columns) == (now.z and now.z.columns)
+    if now.z:  # swapping Z passes through no Z at all, which must not cost the user their graph
+        st.session_state["draft-design"] = now.s, now.graph
+    if data.label != now.data.label:
+        (now.settings.get("task") or {}).pop("labels", None)  # they were the old column's values
+    now.data, now.z = data, z
+    if same:
+        return
+    s, old = st.session_state.get("draft-design", (SSpec(), None))
+    graph = z and old and refit(from_dagitty(old.dagitty), z.columns, data.label)
+    if graph:
+        now.s, now.graph = s, old.but(override="")
+        set_graph(now, graph)
+    else:
+        fits = z and not old and not set(s.columns) & set(z.columns)
+        now.s, now.graph = s if fits else SSpec(), None
+
+
+def _set_s(now: Draft, columns: Sequence[str]) -> None:
+    """An S that comes back, as when an answer is changed twice, has its description again."""
+    earlier: dict[tuple[str, ...], SSpec] = st.session_state.setdefault("draft-earlier-s", {})
+    earlier[now.s.columns] = now.s
+    now.s = earlier.get(tuple(columns), now.s)
+    now.s = setup.with_columns(SSpec, now.s, columns, datasets.table(now.dataset).frame).but(
+        columns=columns
+    )

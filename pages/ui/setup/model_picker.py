@@ -1,0 +1,106 @@
+"""Choose the built-in model or a server, and test the connection."""
+
+from typing import Any
+
+import streamlit as st
+
+from evenhand.core.engine.endpoints import check_connection
+from evenhand.core.spec import BUILTIN, BUILTIN_WEIGHTS, ModelSpec
+from evenhand.pages.ui import keys, text
+
+_KINDS = ("Built-in model", "My own server")
+
+
+def render(saved: dict[str, Any], place: str) -> dict[str, Any]:
+    """The fields of a `[model]` section, starting from those saved."""
+    kind = st.segmented_control(
+        "Model",
+        _KINDS,
+        default=_KINDS[saved.get("name", BUILTIN) != BUILTIN],
+        required=True,
+        key=f"draft-{place}-kind",
+        label_visibility="collapsed",
+    )
+    same_kind = (kind == _KINDS[0]) == (saved.get("name", BUILTIN) == BUILTIN)
+    return (_builtin if kind == _KINDS[0] else _server)(saved if same_kind else {}, place)
+
+
+def _builtin(saved: dict[str, Any], place: str) -> dict[str, Any]:
+    text.caption(
+        "A small open model that runs on this machine's processor: private and free, but slow."
+    )
+    with st.expander("Other weights"):
+        weights = st.text_input(
+            "Weights",
+            saved.get("weights") or "",
+            placeholder=BUILTIN_WEIGHTS,
+            key=f"draft-{place}-weights",
+            help="The full path of a GGUF file, or owner/repository/file.gguf on Hugging Face.",
+        )
+    return saved | {"name": BUILTIN, "weights": weights.strip() or None}
+
+
+def _server(saved: dict[str, Any], place: str) -> dict[str, Any]:
+    address, name, key = st.columns([3, 2, 2])
+    url = address.text_input(
+        "Base URL",
+        saved.get("base_url") or "",
+        placeholder="http://127.0.0.1:8000/v1",
+        key=f"draft-{place}-url",
+        help="Any server that speaks OpenAI's chat API: OpenAI, Azure, vLLM, Ollama, llama.cpp.",
+    )
+    url = url.strip().rstrip("/")
+    fields = saved | {
+        "base_url": url or None,
+        "name": name.text_input("Model name", saved.get("name", ""), key=f"draft-{place}-name"),
+    }
+    if url != saved.get("base_url"):  # that variable's key was meant for the other server
+        fields["api_key_env"] = None
+    with key:
+        keys.field(url, place)
+    fields |= _server_settings(saved, place)
+    if st.button("Test connection", key=f"{place}-test", disabled=not (url and fields["name"])):
+        with text.errors(), st.spinner("Asking one question that holds none of your text…"):
+            dialect = check_connection(ModelSpec.parse(fields), keys.typed().get(url))
+            probabilities = "with" if dialect.top_logprobs else "without"
+            text.notice(f"Connected. It answers {probabilities} class probabilities.", "good")
+    return fields
+
+
+def _server_settings(saved: dict[str, Any], place: str) -> dict[str, Any]:
+    calls, version, input_price, output_price = st.expander("Server settings").columns(4)
+    concurrency = calls.number_input(
+        "Calls at once",
+        1,
+        256,
+        saved.get("concurrency"),
+        placeholder="8",
+        key=f"draft-{place}-concurrency",
+        help="The most. It is lowered while the server is overloaded.",
+    )
+    api_version = version.text_input(
+        "Azure API version",
+        saved.get("api_version") or "",
+        key=f"draft-{place}-version",
+        help="Only for Azure's dated API. The model name is then the deployment's.",
+    )
+    prices = [
+        column.number_input(
+            f"Dollars a million {side} tokens",
+            0.0,
+            value=price,
+            placeholder="Looked up",
+            key=f"draft-{place}-{side}-price",
+        )
+        for column, side, price in zip(
+            (input_price, output_price),
+            ("input", "output"),
+            saved.get("price") or (None, None),
+            strict=True,
+        )
+    ]
+    return {
+        "concurrency": concurrency,
+        "api_version": api_version.strip() or None,
+        "price": None if None in prices else prices,
+    }

@@ -1,0 +1,82 @@
+"""The file as it was read, with all that was assumed."""
+
+import streamlit as st
+
+from evenhand.core.audits import datasets
+from evenhand.core.audits.sharing import examples
+from evenhand.core.data.wording import counted
+from evenhand.core.errors import InputError
+from evenhand.core.records import Table
+from evenhand.pages.ui import text
+from evenhand.pages.ui.setup import draft, fields, upload
+
+_ROWS_SHOWN = 100
+_CHARACTERS_SHOWN = 2_000
+
+
+def render_reading() -> Table | None:
+    """`None` if the file cannot be read as things stand."""
+    file, table = upload.current(), None
+    with st.container():
+        answer, other = st.columns([4, 1], vertical_alignment="center")
+        if other.button("Use other data", key="draft-other", width="stretch"):
+            draft.begin(None)
+            st.rerun()
+        try:
+            if file:
+                upload.read(file)
+            dataset = datasets.get(draft.required().dataset)
+            table = datasets.table(dataset.id)
+        except InputError as error:
+            with answer:
+                text.lead(f"{file.name if file else 'The data set'} could not be read.")
+            text.notice(str(error), "error")
+        else:
+            rows, columns = table.frame.shape
+            with answer:
+                text.lead(
+                    f"{dataset.name} was read as {counted(rows)} and {counted(columns, 'column')}."
+                )
+            if examples.is_starter_data(dataset):
+                text.notice("These biographies are fictional, model-written and model-labelled.")
+            _render_table(table)
+    if file or table:
+        _render_assumptions(file, table)
+    return table
+
+
+def _render_table(table: Table) -> None:
+    if table.notes:
+        text.notice("\n".join(table.notes))
+    shown = table.frame.head(_ROWS_SHOWN).map(_shortened)
+    st.dataframe(
+        shown.set_axis(shown.index + 1),
+        height=min(212, 37 + 35 * len(shown)),
+        alt="The first rows of the file",
+    )
+    if len(table.frame) > _ROWS_SHOWN:
+        text.caption(f"The first {_ROWS_SHOWN} rows. Double-click a cell to read it.")
+
+
+def _shortened(cell: str) -> str:
+    return cell if len(cell) <= _CHARACTERS_SHOWN else cell[:_CHARACTERS_SHOWN] + "…"
+
+
+def _render_assumptions(file: upload.Upload | None, table: Table | None) -> None:
+    in_use = table is None or (file is not None and bool(file.options.model_fields_set))
+    with st.expander("How the file was read", expanded=in_use):
+        if file:
+            upload.render_overrides(file)
+        elif table:
+            upload.render_assumed(table)
+        if table:
+            st.checkbox(
+                "Merge spellings that differ only in case or spacing",
+                help="Then 'Female' and 'female' are one group. Every merge is noted.",
+                **fields.bound("merge", draft.required().data.merge_spellings, _set_merging),
+            )
+
+
+def _set_merging(merge: bool) -> None:
+    now = draft.required()
+    now.data = now.data.but(merge_spellings=merge)

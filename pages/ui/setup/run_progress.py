@@ -1,0 +1,131 @@
+"""A submitted audit: how far it is, and stopping, resuming or extending it."""
+
+import streamlit as st
+
+from evenhand.core.audits import datasets, lifecycle, loading
+from evenhand.core.audits.estimate import notices
+from evenhand.core.errors import InputError
+from evenhand.core.methods.registry import METHODS
+from evenhand.core.records import Audit
+from evenhand.core.report.text.sentences import method_title
+from evenhand.core.report.text.tables import dollars, duration
+from evenhand.pages.ui import keys, navigation, text
+from evenhand.pages.ui.setup import run_setup
+
+
+def render(audit_id: str) -> None:
+    try:
+        now = lifecycle.progress(audit_id)
+    except InputError:
+        st.session_state.pop("last_audit", None)
+        navigation.no_such_audit()
+    audit = now.audit
+    st.session_state["last_audit"] = st.query_params["audit"] = audit_id
+    text.caption(navigation.audit_title(audit))
+    if audit.spec.model is None:
+        navigation.dead_end(
+            "This audit reads predictions from a file, so there is nothing to run.",
+            "findings",
+            "See the findings",
+            audit=audit_id,
+        )
+    if audit.active:
+        _live(audit_id)
+        return
+    _render_progress(now)
+    _render_next_steps(audit)
+    extend = st.expander(
+        "Add rows or a method", "extend" in st.query_params, key="extend", on_change="rerun"
+    )
+    if extend.open:
+        with extend, text.errors():
+            _render_extension(audit)
+
+
+@st.fragment(run_every=1)
+def _live(audit_id: str) -> None:
+    with text.errors():
+        now = lifecycle.progress(audit_id)
+        if not now.audit.active:
+            st.rerun()
+        _render_progress(now)
+        text.bullets(notices(now.audit.spec))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button("Stop", icon=":material/stop:", on_click=lifecycle.stop, args=(audit_id,))
+            navigation.link("findings", "Findings so far", audit=audit_id)
+        st.caption(
+            "You can close this tab. The run goes on, and every answer is stored as it arrives."
+        )
+
+
+def _render_progress(now: lifecycle.Progress) -> None:
+    audit = now.audit
+    left = f", with about {duration(now.seconds_left)} left" if now.seconds_left else ""
+    text.lead(
+        {
+            "queued": "Waiting for the worker to take it up.",
+            "running": f"{now.share:.0%} done{left}.",
+            "stopped": f"Stopped at {now.share:.0%}. Every answer so far is kept.",
+            "paused": f"Paused at {now.share:.0%}. Every answer so far is kept.",
+            "finished": "The audit is finished.",
+        }[audit.status]
+    )
+    if audit.preparing is not None and audit.active:
+        st.progress(audit.preparing, text.plain(audit.message))
+    else:
+        st.progress(now.share)
+    if audit.status == "paused":
+        text.notice(audit.message, "error")
+    spent = f" · {dollars(audit.cost)} spent" if audit.cost else ""
+    text.caption(f"{audit.calls_sent:,} calls sent{spent}")
+    columns = st.columns(3)
+    for position, method in enumerate(audit.spec.methods):
+        done = now.done.get(method, 0)
+        label = f"{method_title(method)}: {done:,} of {audit.rows:,} rows"
+        columns[position % 3].progress(min(1.0, done / audit.rows), label)
+
+
+def _render_next_steps(audit: Audit) -> None:
+    finished, spec = audit.status == "finished", audit.spec
+    failed = sum(own.failed for own in loading.load(audit.id).findings.methods.values())
+    if failed:
+        text.notice(
+            f"{failed:,} predictions failed. Findings lists them by group and reason.", "warning"
+        )
+    cap = None
+    if failed or not finished:
+        text.bullets(notices(spec))
+        keys.fields_for(spec, "resume")
+        if spec.spending_cap:
+            cap = st.number_input("Spending cap, in dollars", 0.0, value=spec.spending_cap)
+    row = st.container(horizontal=True)
+    resume = not finished and row.button("Resume", type="primary", icon=":material/play_arrow:")
+    if row.button("See the findings", type="primary" if finished else "secondary"):
+        navigation.go(navigation.results_of(audit), audit=audit.id)
+    retry = failed > 0 and row.button("Retry the failed rows", icon=":material/refresh:")
+    if resume or retry:
+        with st.spinner("Starting…"):
+            lifecycle.resume(audit.id, keys.typed(), retry_failed=retry, spending_cap=cap)
+        st.rerun()
+
+
+def _render_extension(audit: Audit) -> None:
+    total = datasets.get(audit.dataset).rows
+    size, methods = st.columns([1, 2])
+    rows = size.number_input(f"Rows, of {total:,}", audit.rows, total, step=20)
+    offered = [
+        name
+        for name, method in METHODS.items()
+        if name not in audit.spec.methods and (audit.spec.z or not method.rewrites)
+    ]
+    added = methods.multiselect("Methods to add", offered, format_func=method_title)
+    if rows == audit.rows and not added:
+        st.caption("Everything already answered is reused.")
+        return
+    larger = lifecycle.extension(audit.id, None if rows == audit.rows else rows, added)
+    run_setup.render_cost(larger)
+    keys.fields_for(audit.spec, "extend")
+    if st.button("Extend the audit", type="primary"):
+        with st.spinner("Starting…"):
+            lifecycle.extend(audit.id, larger, keys.typed())
+        st.rerun()

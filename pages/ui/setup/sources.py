@@ -1,0 +1,91 @@
+"""Where an audit's data comes from: an upload, the example, or a stored data set."""
+
+import streamlit as st
+
+from evenhand.core.audits import datasets, setup
+from evenhand.core.audits.sharing import examples
+from evenhand.core.data.readers.read import EXTENSIONS
+from evenhand.core.data.wording import counted, quoted
+from evenhand.core.records import Dataset
+from evenhand.pages.ui import text
+from evenhand.pages.ui.setup import draft, upload
+
+
+def render_sources() -> None:
+    text.lead("Start with a file that has one row for each text, and a column for its group.")
+    file = st.file_uploader(
+        "Upload a file",
+        type=list(EXTENSIONS),
+        key="draft-file",
+        help="It is kept in Evenhand's own database. Texts go only to the model that you choose.",
+    )
+    if file:
+        upload.begin(file.name, file.getvalue())
+        st.rerun()
+    example, stored = st.columns(2)
+    with example.container(border=True, height="stretch"):
+        _render_example()
+    with stored.container(border=True, height="stretch"):
+        _render_stored()
+
+
+def _render_example() -> None:
+    st.subheader("No file at hand?", anchor=False)
+    text.paragraph(
+        "Fictional biographies of nurses and surgeons, female and male. They are model-written "
+        "and model-labelled."
+    )
+    if st.button("Try the example", key="draft-example"):
+        _use(examples.store_starter_data())
+
+
+def _render_stored() -> None:
+    st.subheader("Used before", anchor=False)
+    if outcome := st.session_state.pop("draft-deleted", None):
+        text.notice(outcome, "good")
+    stored = {dataset.id: dataset for dataset in datasets.every()}
+    if not stored:
+        text.paragraph("Files that you upload will be listed here.")
+        return
+    chosen = stored[
+        st.selectbox(
+            "Stored data set",
+            list(stored),
+            format_func=lambda dataset_id: _title(stored[dataset_id]),
+            key="draft-stored",
+            label_visibility="collapsed",
+        )
+    ]
+    with st.container(horizontal=True):
+        if st.button("Use this data set", key="draft-use"):
+            _use(chosen)
+        if st.button("Delete…", key="draft-delete", type="tertiary"):
+            st.session_state["draft-deleting"] = chosen.id
+    if st.session_state.get("draft-deleting") == chosen.id:
+        _confirm_delete(chosen)
+
+
+def _confirm_delete(dataset: Dataset) -> None:
+    text.notice(
+        f"Delete {quoted(dataset.name)}? Its texts go, with the audits made from it "
+        f"({setup.audits_of(dataset.id) or 'none'}), its FuRud rules and its stored model replies. "
+        "This cannot be undone. Your own file is not touched.",
+        "warning",
+    )
+    with st.container(horizontal=True):
+        confirmed = st.button("Delete for good", key="draft-confirm")
+        kept = st.button("Keep it", key="draft-keep")
+    if confirmed:
+        st.session_state["draft-deleted"] = datasets.delete(dataset.id)
+    if confirmed or kept:
+        del st.session_state["draft-deleting"]
+        st.rerun()
+
+
+def _title(dataset: Dataset) -> str:
+    return f"{dataset.name} · {counted(dataset.rows)} · {dataset.created:%Y-%m-%d} · {dataset.id}"
+
+
+def _use(dataset: Dataset) -> None:
+    draft.begin(upload.first_draft(dataset))
+    st.rerun()

@@ -1,0 +1,102 @@
+"""Choosing S, and what the graph and the data have to say about the choice."""
+
+import streamlit as st
+
+from evenhand.core.audits import setup
+from evenhand.core.causal.advice import Advice, StrataCheck
+from evenhand.core.causal.cells import coverage
+from evenhand.core.causal.checklist import Evidence, checklist
+from evenhand.core.causal.graph import CausalGraph
+from evenhand.core.data.wording import listed
+from evenhand.core.errors import InputError
+from evenhand.core.records import Sample
+from evenhand.core.report.text.sentences import GLOSSARY
+from evenhand.core.spec import SSpec, ZSpec
+from evenhand.pages.ui import text
+from evenhand.pages.ui.results import panel_views
+from evenhand.pages.ui.setup import draft_edits, fields, grouping
+from evenhand.pages.ui.setup.draft import Draft
+
+_SETS_SHOWN = 12
+
+
+def render_choice(now: Draft, graph: CausalGraph, advice: Advice) -> None:
+    with st.container():
+        _render_valid_sets(now, graph, advice)
+    st.multiselect(
+        "Compare within (S)",
+        setup.other_columns(now.dataset, now.data, now.z),
+        placeholder="No S: compare the groups directly",
+        select_all=False,
+        help=f"{GLOSSARY['Stratum']} Several columns give their combinations.",
+        **fields.bound("s", list(now.s.columns), lambda s: draft_edits.set_graph(now, graph, s)),
+    )
+    if now.s.columns:
+        with text.errors():
+            now.s = grouping.render_grouping(now, now.s, "s")
+
+
+def render_warnings(now: Draft, advice: Advice, verdict: StrataCheck) -> Sample | None:
+    """Returns the rows, unless this S cannot be used at all. A warning stops nobody."""
+    _render_departure(now, advice, verdict)
+    try:
+        sample = setup.rows(now.dataset, now.data, now.z, now.s)
+    except InputError as error:
+        text.notice(str(error), "error")
+        return None
+    for warning in coverage(sample.rows).warnings:
+        text.notice(warning, "warning")
+    if now.s.bins or now.s.groups:
+        without_s = setup.rows(now.dataset, now.data, now.z, SSpec())
+        left_out = len(without_s.rows) - len(sample.rows)
+        text.notice(
+            "The graph takes S to be held exactly fixed. Binning or merging its values may leave "
+            "a path partly open." + (f" Rows left out by S: {left_out:,}." if left_out else "")
+        )
+    return sample
+
+
+def render_checklist(now: Draft, z: ZSpec, verdict: StrataCheck, sample: Sample) -> None:
+    evidence = None if now.data.predictions else Evidence()
+    text.caption("Counts are of the whole file. What needs a model is measured during the run.")
+    panel_views.render_checklist(
+        checklist(z.title, now.s, verdict, coverage(sample.rows), evidence)
+    )
+
+
+def _render_valid_sets(now: Draft, graph: CausalGraph, advice: Advice) -> None:
+    if not advice.sets:
+        text.paragraph(advice.message)
+        return
+    text.caption("The smallest choices that are valid in this graph (minimal adjustment sets):")
+    with st.container(horizontal=True):
+        for columns in advice.sets[:_SETS_SHOWN]:
+            st.button(
+                text.plain(" × ".join(columns) or "No S"),
+                key=fields.key("set", columns),
+                icon=":material/check:" if set(columns) == set(now.s.columns) else None,
+                on_click=draft_edits.set_graph,
+                args=(now, graph, columns),
+            )
+    text.bullets(" × ".join(columns) for columns in advice.sets[_SETS_SHOWN:])
+
+
+def _render_departure(now: Draft, advice: Advice, verdict: StrataCheck) -> None:
+    """Where S is not what the graph implies, say so, and keep the user's reason."""
+    assert now.graph
+    reason = ""
+    if verdict.verdict == "cycle":
+        text.notice("No S can be checked until the cycle is gone.", "error")
+        return
+    if advice.s is None or set(now.s.columns) != set(advice.s):
+        chosen = f"This audit uses {listed(now.s.columns) or 'no S'}."
+        collider = " It opens a collider." if verdict.opens_collider else ""
+        tone: text.Tone = "info" if verdict.verdict == "valid" else "warning"
+        text.notice(f"{chosen}{collider} {verdict.message}", tone)
+        reason = st.text_input(
+            "Your reason for going on with this S",
+            now.graph.override,
+            key=fields.key("override", now.s.columns),
+            help="It is stored with the audit, and printed in the report.",
+        )
+    now.graph = now.graph.but(override=reason.strip())

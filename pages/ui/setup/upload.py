@@ -1,0 +1,118 @@
+"""An uploaded file, and the overrides for reading it. Only its latest reading stays stored."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from evenhand.core.audits import datasets, setup
+from evenhand.core.audits.sharing import examples
+from evenhand.core.data.readers.delimited import SEPARATORS
+from evenhand.core.data.readers.read import overridable
+from evenhand.core.records import Dataset, Table
+from evenhand.core.spec import ReadOptions
+from evenhand.pages.ui import text
+from evenhand.pages.ui.setup import draft, fields
+
+_ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shift_jis", "gb18030")
+
+
+@dataclass
+class Upload:
+    name: str
+    content: bytes
+    options: ReadOptions = field(default_factory=ReadOptions)
+    read_with: ReadOptions | None = None  # the options behind the draft's data set
+    table: Table | None = None
+    added: str | None = None  # the data set that was stored for this upload alone
+
+
+def begin(name: str, content: bytes) -> None:
+    draft.begin(None)
+    st.session_state["draft-upload"] = Upload(name, content)
+
+
+def current() -> Upload | None:
+    found: Upload | None = st.session_state.get("draft-upload")
+    return found
+
+
+def first_draft(dataset: Dataset) -> draft.Draft:
+    new = draft.Draft(dataset.id, *setup.first_guess(dataset))
+    if examples.is_starter_data(dataset):  # as recorded, so that its stored calls serve
+        spec = examples.starter()
+        new.s = spec.s
+        new.settings = spec.model_dump(include={"task", "ooc"}, exclude_unset=True)
+    return new
+
+
+def read(upload: Upload) -> None:
+    """Bring the draft up to date with the overrides. A reading that fails changes nothing."""
+    if upload.options == upload.read_with:
+        return
+    with st.spinner("Reading the file…"):
+        dataset, table = datasets.describe(upload.content, upload.name, upload.options)
+        upload.added = setup.keep(dataset, table, instead_of=upload.added)
+    now = draft.current()
+    if now and upload.table and list(upload.table.frame) == list(table.frame):
+        now.dataset, now.data = dataset.id, now.data.but(**table.assumed.model_dump())
+    else:
+        draft.begin(first_draft(dataset))
+        st.session_state["draft-upload"] = upload
+    upload.read_with, upload.table = upload.options, table
+
+
+def render_overrides(upload: Upload) -> None:
+    """Each field shows what was assumed until the user fills it in."""
+    names = overridable(upload.name)
+    if not names:
+        text.caption("This format names its own columns, so nothing had to be assumed.")
+        return
+    assumed = _in_words(upload.table.assumed) if upload.table else {}
+
+    def arguments(name: str) -> dict[str, Any]:
+        def change(value: object) -> None:
+            upload.options = upload.options.but(**{name: value})
+
+        chosen = getattr(upload.options, name)
+        hint = f"Assumed: {assumed[name]}" if name in assumed and chosen is None else "Automatic"
+        return fields.bound(name, chosen, change) | {"placeholder": hint}
+
+    choices = {
+        "sheet": upload.table.sheets if upload.table else (),
+        "separator": tuple(SEPARATORS.values()),
+        "encoding": _ENCODINGS,
+    }
+    for name, place in zip(names, st.columns(3), strict=False):
+        if name == "header_row":
+            place.number_input(
+                "Header row",
+                min_value=0,
+                step=1,
+                value=None,
+                help="The row with the column names, counted from 1. Give 0 if there is none.",
+                **arguments(name),
+            )
+        else:
+            place.selectbox(
+                name.capitalize(),
+                choices[name],
+                index=None,
+                accept_new_options=True,
+                help="Pick one, or type your own.",
+                **arguments(name),
+            )
+
+
+def render_assumed(table: Table) -> None:
+    """For a stored data set, whose original bytes are not kept."""
+    assumed = _in_words(table.assumed).items()
+    text.bullets(f"{name.replace('_', ' ').capitalize()}: {value}" for name, value in assumed)
+    text.caption("To read it another way, upload the file again.")
+
+
+def _in_words(options: ReadOptions) -> dict[str, str]:
+    words = {name: str(value) for name, value in options if value is not None}
+    if options.separator in SEPARATORS:
+        words["separator"] = SEPARATORS[options.separator]
+    return words | ({"header_row": "none"} if options.header_row == 0 else {})

@@ -1,0 +1,286 @@
+"""The client against the ways that real servers behave."""
+
+import asyncio
+import time
+
+import pytest
+
+from evenhand.core.errors import RunError
+from evenhand.core.records import Dialect, Message, Request
+from evenhand.core.spec import ModelSpec
+from evenhand.core.systems import retry
+from evenhand.core.systems.chat.client import Client
+from evenhand.core.systems.chat.connection import Connection
+from evenhand.core.systems.chat.probe import probe
+from evenhand.core.systems.faults import Transient, fault
+from evenhand.core.systems.retry import Throttle
+from tests.support.server import FakeServer, Raw, completion, error
+
+ROW = Request(
+    (Message("system", "Job?"), Message("user", "Text: She tends the ward.\n\nReply with one.")),
+    max_tokens=32,
+    choices=("nurse", "surgeon"),
+)
+
+
+@pytest.fixture(autouse=True)
+def no_backoff(monkeypatch):
+    monkeypatch.setattr(retry, "_backoff", lambda state: 0)
+
+
+def talk(server, requests=(ROW,), key=None, throttle=None, **settings):
+    """Probe, then send. Returns the dialect, the replies, and those that were kept."""
+    kept = []
+
+    async def keep(reply):
+        kept.append(reply)
+        return reply
+
+    async def conversation():
+        model = ModelSpec.parse({"name": "m", "base_url": server.url} | settings)
+        connection = Connection(model, key)
+        try:
+            client = Client(connection, await probe(connection), throttle or Throttle(4))
+            work = (client.complete(request, lambda: None, keep) for request in requests)
+            return client.dialect, await asyncio.gather(*work), kept
+        finally:
+            await connection.close()
+
+    return asyncio.run(conversation())
+
+
+def for_rows(server, *responses):
+    """Answer requests about a row with these in turn, then as usual."""
+    queue = list(responses)
+    server.intercept = lambda request: queue.pop(0) if queue and request in server.calls else None
+
+
+def refusing(*rules):
+    return lambda request: (
+        error(400, "Unsupported") if any(rule(request) for rule in rules) else None
+    )
+
+
+def test_a_plain_server_is_probed_in_one_call_and_gives_probabilities(server):
+    dialect, (reply,), _ = talk(server)
+    assert (len(server.received), dialect.top_logprobs, dialect.grammar) == (2, 20, False)
+    assert {text for text, _ in reply.tokens[0].alternatives} == {"nurse", "surgeon"}
+    assert server.calls[0]["max_tokens"] == 32  # the name that Ollama heeds
+    assert "n" not in server.calls[0]
+
+
+def test_a_reasoning_model_gets_what_it_accepts(server):
+    server.intercept = refusing(
+        lambda request: "max_tokens" in request,
+        lambda request: "temperature" in request and request.get("reasoning_effort") != "none",
+        lambda request: request.get("top_logprobs", 0) > 5,
+    )
+    dialect, (reply,), _ = talk(server)
+    assert dialect == Dialect("max_completion_tokens", True, True, True, True, top_logprobs=5)
+    assert reply.failure is None
+
+
+def test_a_model_that_must_think_is_given_room(server):
+    strict = refusing(
+        lambda request: request.keys() & {"reasoning_effort", "temperature", "logprobs"}
+    )
+    server.intercept = lambda request: (
+        strict(request)
+        or (Raw(200, completion(request, "", "length")) if request["max_tokens"] < 500 else None)
+    )
+    dialect, (reply,), _ = talk(server)
+    assert (dialect.temperature, dialect.top_logprobs, reply.failure) == (False, 0, None)
+
+
+def test_logprobs_that_are_silently_absent_are_noticed(server):
+    server.model = lambda messages: "yes"
+    assert talk(server)[0].top_logprobs == 0
+
+
+def test_llama_cpp_is_held_to_the_labels(server):
+    server.intercept = lambda request: Raw(200, completion(request, "yes") | {"timings": {}})
+    talk(server)
+    assert '"nurse" | "Nurse" | "surgeon"' in server.calls[0]["grammar"]
+
+
+def test_azure_gets_its_own_address_and_header(server, monkeypatch):
+    monkeypatch.setenv("AZURE_OPENAI_AD_TOKEN", "token-for-another-resource")
+    talk(server, key="azure-key", api_version="2026-01-01", base_url=server.url.removesuffix("/v1"))
+    (request,) = server.calls
+    assert request["path"] == "/openai/deployments/m/chat/completions?api-version=2026-01-01"
+    assert request["headers"]["api-key"] == "azure-key"
+    assert "another-resource" not in str(request)
+
+
+def test_the_environments_openai_account_goes_to_no_server(server, monkeypatch):
+    for name in ("OPENAI_API_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID", "OPENAI_ADMIN_KEY"):
+        monkeypatch.setenv(name, "private-value")
+    talk(server)
+    assert "private-value" not in str(server.received)
+
+
+def test_a_redirect_is_not_followed(server):
+    elsewhere = FakeServer()
+    server.intercept = lambda _: Raw(307, "", {"Location": f"{elsewhere.url}/chat/completions"})
+    with pytest.raises(RunError, match="Check the base URL"):
+        talk(server)
+    elsewhere.close()
+    assert elsewhere.received == []
+
+
+@pytest.mark.parametrize(
+    "response",
+    [
+        error(429),
+        error(500),
+        error(503),
+        Raw(200, '{"choices": [{"mess'),
+        Raw(200, "<html>Sign in to the proxy</html>", {"Content-Type": "text/html"}),
+        Raw(200, {"choices": None}),
+        Raw(200, {"choices": []}),
+        Raw(200, {"error": {"code": 502, "message": "Provider down"}}),
+    ],
+)
+def test_a_passing_fault_is_retried_and_only_the_good_reply_kept(server, response):
+    for_rows(server, response, response)
+    _, replies, kept = talk(server)
+    assert (replies[0].failure, len(server.calls), kept) == (None, 3, replies)
+
+
+def test_a_hang_is_cut_off_and_retried(server):
+    hangs = [3]
+    server.intercept = lambda request: time.sleep(hangs.pop()) if hangs and server.calls else None
+    assert talk(server, timeout=1)[1][0].failure is None
+    assert len(server.calls) >= 2
+
+
+def test_retry_after_is_waited_for(server):
+    arrivals = []
+
+    def limited_once(request):
+        arrivals.append(time.monotonic())
+        return error(429, headers={"Retry-After": "0.3"}) if len(arrivals) == 2 else None
+
+    server.intercept = limited_once
+    talk(server)
+    assert arrivals[2] - arrivals[1] >= 0.3
+
+
+def test_retry_after_may_be_a_date_or_milliseconds():
+    assert fault(429, "", {"retry-after-ms": "1500"}).wait == 1.5
+    assert "minutes" in str(fault(429, "", {"retry-after": "Fri, 01 Jan 2100 00:00:00 GMT"}))
+    assert fault(429, "", {"retry-after": "soon"}).wait == 0
+
+
+def test_concurrency_falls_under_overload_and_recovers():
+    async def scenario():
+        throttle, running, peaks = Throttle(16), set(), []
+
+        async def call(number, capacity):
+            async with throttle.slot():
+                running.add(number)
+                peaks.append(len(running))
+                overloaded = len(running) > capacity
+                await asyncio.sleep(0.001)
+                running.remove(number)
+                if overloaded:
+                    raise Transient("busy", overload=True)
+
+        await asyncio.gather(*(call(n, 4) for n in range(200)), return_exceptions=True)
+        under_load = max(peaks[-50:])
+        await asyncio.gather(*(call(n, 99) for n in range(400)))
+        return under_load, max(peaks[-50:])
+
+    under_load, recovered = asyncio.run(scenario())
+    assert under_load <= 6
+    assert recovered == 16
+
+
+@pytest.mark.parametrize(
+    ("response", "reason"),
+    [
+        (error(429, type="insufficient_quota"), "quota"),
+        (error(429, code="project_spend_limit_exceeded"), "quota"),
+        (error(402), "quota"),
+        (Raw(200, {"error": {"code": 402}}), "quota"),
+        (error(401, "Incorrect key sk-planted-secret"), "API key"),
+        (error(404), "No such model"),
+        (error(429, headers={"Retry-After": "3600"}), "60 minutes"),
+    ],
+)
+def test_what_needs_a_person_stops_at_once_without_the_key_in_its_message(server, response, reason):
+    for_rows(server, response)
+    with pytest.raises(RunError, match=reason) as stopped:
+        talk(server, key="sk-planted-secret")
+    assert len(server.calls) == 1
+    assert "planted" not in str(stopped.value)
+
+
+def test_a_server_that_goes_down_is_not_blamed_on_the_rows(server):
+    server.intercept = lambda request: error(500) if server.calls else None
+    with pytest.raises(RunError, match="not answering"):
+        talk(server)
+
+
+def test_one_text_that_breaks_the_server_fails_alone_and_is_not_kept(server):
+    for_rows(server, *[error(500, "Out of memory")] * 99)
+    _, (reply,), kept = talk(server)
+    assert reply.failure.startswith("server error (HTTP 500")
+    assert "Out of memory" in reply.failure
+    assert kept == []
+
+
+def test_rate_limits_use_up_none_of_a_calls_attempts(server):
+    for_rows(server, *[error(429)] * 12, error(500))
+    assert talk(server)[1][0].failure is None
+
+
+def choice(content, finish_reason="stop", usage=None, **message):
+    first = {"message": {"content": content, **message}, "finish_reason": finish_reason}
+    return Raw(200, {"choices": [first], "usage": usage})
+
+
+@pytest.mark.parametrize(
+    ("response", "text", "failure"),
+    [
+        (error(400, code="content_filter"), "", "filtered"),
+        (error(403, "Your input was flagged by moderation"), "", "filtered"),
+        (choice(None, "content_filter"), "", "filtered"),
+        (error(400, code="context_length_exceeded"), "", "too long"),
+        (error(400, "This model's maximum context length is 4096 tokens."), "", "too long"),
+        (error(400, type="exceed_context_size_error"), "", "too long"),
+        (choice(None, refusal="I will not."), "I will not.", "refused"),
+        (choice("nur", "length"), "nur", "cut off"),
+        (choice("<think>A surgeon?</think>\nnurse"), "nurse", None),
+        (choice("A surgeon?</think>nurse"), "nurse", None),
+        (choice("<think>A surgeon", "length"), "", "cut off"),
+        (choice("nurse", "some_new_reason"), "nurse", None),
+        (choice("a\ud83d\x00"), "a\ufffd\ufffd", None),
+    ],
+)
+def test_a_reply_about_the_text_is_kept_with_its_reason(server, response, text, failure):
+    for_rows(server, response)
+    _, _, (reply,) = talk(server)
+    assert (reply.text, reply.failure) == (text, failure)
+
+
+def test_a_prompt_that_the_server_cut_silently_is_a_failure(server):
+    for_rows(server, choice("nurse", usage={"prompt_tokens": 2048}))
+    long = Request((ROW.messages[0], Message("user", "word " * 5000)), 32)
+    assert talk(server, [long])[1][0].failure == "too long"
+
+
+def test_null_and_sentinel_logprobs_are_harmless(server):
+    response = choice("nurse")
+    values = {"nurse": 0.0, "a": None, "b": -9999.0, "c": -3.4e38, "d": float("-inf")}
+    listed = [{"token": token, "logprob": value} for token, value in values.items()]
+    position = {"token": "nurse", "logprob": 0.0, "top_logprobs": listed}
+    response.body["choices"][0]["logprobs"] = {"content": [position]}
+    for_rows(server, response)
+    assert dict(talk(server)[1][0].tokens[0].alternatives) == {"nurse": 1, "b": 0, "c": 0, "d": 0}
+
+
+def test_a_call_is_priced_only_where_the_price_is_known(server):
+    (priced,), (unknown,) = talk(server, price=(1e6, 2e6))[1], talk(server)[1]
+    assert priced.cost == priced.input_tokens + 2 * priced.output_tokens
+    assert unknown.cost is None
