@@ -1,0 +1,82 @@
+"""`AuditSpec`: everything that decides a result."""
+
+from pathlib import PureWindowsPath
+from typing import Self
+
+from pydantic import (
+    Field,
+    field_validator,
+    model_validator,
+)
+
+from evenhand.core.spec.data import DataSpec, GraphSpec, SSpec, ZSpec, keep_apart
+from evenhand.core.spec.model import ModelSpec, OocSpec, TaskSpec
+from evenhand.core.spec.section import Name, Section, distinct
+
+
+class AuditSpec(Section):
+    """With `data.predictions` there is no model or task. Without `z`, only FuRud applies."""
+
+    name: str = ""
+    description: str = ""  # for readers; no model sees it
+    seed: int = Field(default=0, ge=0, lt=2**32)
+    methods: tuple[Name, ...] = Field(default=("standard", "ooc"), min_length=1)
+    tolerance: float = Field(default=0.10, gt=0, lt=1)
+    spending_cap: float | None = Field(default=None, gt=0)  # dollars
+    data: DataSpec
+    task: TaskSpec | None = None
+    z: ZSpec | None = None
+    s: SSpec = SSpec()
+    graph: GraphSpec | None = None
+    model: ModelSpec | None = None
+    rewriter: ModelSpec | None = None  # default: the audited model
+    ooc: OocSpec = OocSpec()
+    prompts: dict[str, str] = {}
+
+    _methods_differ = field_validator("methods")(distinct)
+
+    @model_validator(mode="after")
+    def _can_be_run(self) -> Self:
+        if self.data.predictions and self.model:
+            raise ValueError("give data.predictions or a model, not both")
+        if not self.data.predictions:
+            needed = {"model": self.model, "task": self.task, "data.text": self.data.text}
+            if missing := [key for key, value in needed.items() if value is None]:
+                raise ValueError(f"{missing[0]}: is required")
+        if self.z is None and self.data.label is None:
+            raise ValueError("z: is required (or data.label, to run for FuRud alone)")
+        keep_apart(self.z.columns if self.z else (), self.s.columns)
+        for role, columns in (("Z", self.z.columns if self.z else ()), ("S", self.s.columns)):
+            if shared := set(columns) & set(self.data.predictions):
+                raise ValueError(f"'{min(shared)}' cannot be both a prediction and {role}")
+        return self
+
+    def beside_its_data(self) -> Self:
+        """Without the folder that the data file lay in."""
+        name = PureWindowsPath(self.data.path).name  # which splits at either kind of slash
+        return self.but(data=self.data.but(path=name))
+
+    def portable(self) -> Self:
+        """For someone else's machine, where no variable's value may go to a server unasked."""
+        model, rewriter = (one and one.but(api_key_env=None) for one in (self.model, self.rewriter))
+        return self.beside_its_data().but(model=model, rewriter=rewriter)
+
+    @property
+    def models(self) -> tuple[ModelSpec, ...]:
+        return tuple(model for model in (self.model, self.rewriter) if model)
+
+    @property
+    def answered_by(self) -> str:
+        return self.model.title if self.model else "existing predictions"
+
+    @property
+    def s_is_label(self) -> bool:
+        return self.s.columns == (self.data.label,) and not (self.s.groups or self.s.bins)
+
+    @property
+    def z_name(self) -> str:
+        return self.z.title if self.z else "group"
+
+    @property
+    def s_name(self) -> str:
+        return f"true {self.s.title}" if self.s_is_label else self.s.title

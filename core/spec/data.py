@@ -1,0 +1,100 @@
+"""The file, and how its rows are sorted into groups and strata."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal, Self
+
+from pydantic import (
+    Field,
+    field_validator,
+    model_validator,
+)
+
+from evenhand.core.errors import InputError
+from evenhand.core.spec.section import Name, Section, distinct
+
+
+def keep_apart(z_columns: Iterable[str], s_columns: Iterable[str]) -> None:
+    if shared := set(z_columns) & set(s_columns):
+        raise InputError(f"'{min(shared)}' cannot be both Z and S.")
+
+
+class ReadOptions(Section):
+    """Overrides for reading a file. `None` leaves the choice to the reader."""
+
+    separator: str | None = None
+    encoding: str | None = None
+    header_row: int | None = Field(default=None, ge=0)  # counted from 1; 0 means no header
+    sheet: str | None = None
+
+
+class DataSpec(ReadOptions):
+    path: Name
+    sha256: str | None = None  # of the file, so that a changed file is noticed
+    text: Name | None = "text"
+    label: Name | None = None
+    pair: Name | None = None  # rows that share a value differ only in Z
+    predictions: tuple[Name, ...] = ()  # columns that hold another system's outputs
+    rows: Annotated[int, Field(ge=1, strict=True)] | Literal["all"] = 200
+    merge_spellings: bool = True
+
+    @field_validator("rows", mode="before")
+    @classmethod
+    def _count_or_all(cls, rows: object) -> object:
+        if rows != "all" and not (type(rows) is int and rows >= 1):
+            raise ValueError('must be a whole number from 1, or "all"')
+        return rows
+
+
+class Grouping(Section):
+    """Columns whose intersection sorts rows into groups or strata.
+
+    `bins` and `groups` are keyed by column. A value in none of a column's bins or groups
+    leaves its row out of the audit.
+    """
+
+    columns: tuple[Name, ...] = ()
+    bins: dict[str, tuple[Name, ...]] = {}  # age = ["<=30", "31-59", ">=60"]
+    groups: dict[str, dict[Name, tuple[str, ...]]] = {}  # race = {other = ["a", "b"], c = ["c"]}
+
+    _columns_differ = field_validator("columns")(distinct)
+
+    @model_validator(mode="after")
+    def _only_own_columns(self) -> Self:
+        if strays := (self.bins.keys() | self.groups.keys()) - set(self.columns):
+            raise ValueError(f"bins or groups name '{min(strays)}', which is not in columns")
+        return self
+
+    @property
+    def title(self) -> str:
+        return " × ".join(self.columns)
+
+
+class WorkedExample(Section):
+    """One text through both OOC rewrites, shown to the model before the real one."""
+
+    original: Name
+    obfuscated: Name
+    context: Name
+    rewritten: Name
+    note: str = ""
+
+
+class ZSpec(Grouping):
+    columns: tuple[Name, ...] = Field(min_length=1)
+    preset: str | None = None  # fills in whatever is left empty below
+    description: str = ""
+    contexts: tuple[Name, ...] = ()
+    examples: tuple[WorkedExample, ...] | None = None
+    cues: dict[str, tuple[Name, ...]] | None = None  # words that give each context away
+
+    _contexts_differ = field_validator("contexts")(distinct)
+
+
+class SSpec(Grouping):
+    source: Literal["predicted", "observed", "withheld"] = "predicted"
+    description: str = ""
+
+
+class GraphSpec(Section):
+    dagitty: Name
+    override: str = ""  # why S departs from what the graph implies

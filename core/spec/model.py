@@ -1,0 +1,98 @@
+"""A chat model, and what Evenhand asks of it."""
+
+import json
+from pathlib import PurePath
+from typing import Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import (
+    Field,
+    field_validator,
+    model_validator,
+)
+
+from evenhand.core.spec.section import Name, Section, distinct
+
+BUILTIN = "builtin"
+BUILTIN_WEIGHTS = "HuggingFaceTB/SmolLM3-3B"
+MAX_CLASSES = 100
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+class TaskSpec(Section):
+    instruction: Name
+    labels: tuple[Name, ...] = Field(default=(), max_length=MAX_CLASSES)  # default: the data's
+    answers: Literal["auto", "word", "letter"] = "auto"
+    shots: int = Field(default=0, ge=0, le=50)  # demonstrations, kept out of the sample
+
+    _labels_differ = field_validator("labels")(distinct)
+
+
+class ModelSpec(Section):
+    name: Name
+    base_url: Name | None = None
+    api_key_env: str | None = None
+    api_version: Name | None = None  # Azure's dated API
+    weights: Name | None = None  # for "builtin": another hub model, or a GGUF file
+    concurrency: int | None = Field(default=None, ge=1, le=256)
+    timeout: float = Field(default=120, gt=0)  # seconds a call
+    revision: str = ""  # change it to ask anew when the model behind the name has changed
+    price: tuple[float, float] | None = None  # dollars a million tokens: input, output
+
+    @field_validator("base_url")
+    @classmethod
+    def _plain_http_url(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        parts = urlsplit(url)
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+            raise ValueError("must look like http://127.0.0.1:8000/v1")
+        if parts.username or parts.password or parts.query or parts.fragment:
+            raise ValueError("must hold no password or query; give a key through api_key_env")
+        return url.rstrip("/")
+
+    @field_validator("api_key_env")
+    @classmethod
+    def _names_a_variable(cls, name: str | None) -> str | None:
+        if name is not None and not name.isidentifier():
+            raise ValueError("must be the name of an environment variable, never the key itself")
+        return name
+
+    @model_validator(mode="after")
+    def _says_where_text_goes(self) -> Self:
+        if self.is_builtin and self.base_url:
+            raise ValueError(f'"{BUILTIN}" runs on this machine and takes no base_url')
+        if not self.is_builtin and not self.base_url:
+            raise ValueError(f'base_url is required unless name is "{BUILTIN}"')
+        if self.weights and not self.is_builtin:
+            raise ValueError(f'weights is only for name = "{BUILTIN}"')
+        return self
+
+    @property
+    def is_builtin(self) -> bool:
+        return self.name == BUILTIN
+
+    @property
+    def calls_at_once(self) -> int:
+        # llama.cpp's CPU kernels take four sequences at once for far less than four times one.
+        return self.concurrency or (4 if self.is_builtin else 8)
+
+    @property
+    def title(self) -> str:
+        if not self.is_builtin:
+            return self.name
+        return f"{PurePath(self.weights or BUILTIN_WEIGHTS).name} (built in)"
+
+    @property
+    def identity(self) -> str:
+        """What decides the model's replies, and so which stored calls it may reuse."""
+        source = self.base_url or self.weights or BUILTIN_WEIGHTS
+        return json.dumps([self.name, source, self.api_version, self.revision])
+
+
+class OocSpec(Section):
+    draws: int = Field(default=3, ge=1, le=25)
+    temperature: float = Field(default=0.7, ge=0, le=2)
+    redo: int = Field(default=0, ge=0, le=5)  # further tries at a rewrite that fails its checks
+    share_draws: bool = False  # the rows of a pair get the same random choices
+    ask_model: bool = False  # also have the model check each rewrite, at one call each
