@@ -1,18 +1,18 @@
 """Each method's prediction for each row, stored once."""
 
 from collections.abc import Collection
+from dataclasses import fields
 from typing import Any
 
 import pandas as pd
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 
-from evenhand.core.records import Audit, Prediction, Step
+from evenhand.core.records import OUTCOME_COLUMNS, Audit, Prediction, Step, outcome_table
 from evenhand.db.engine import insert, reading, writing
 from evenhand.db.schema import calls, predictions
 
-_STEPS = TypeAdapter(tuple[Step, ...])
-_OUTCOME_COLUMNS = ["method", "row", "label", "failure", "label_mass", "calls", "guess", "checks"]
+_STEPS, _PREDICTION = TypeAdapter(tuple[Step, ...]), TypeAdapter(Prediction)
 
 
 def add(audit_id: str, method: str, row: int, prediction: Prediction) -> None:
@@ -22,15 +22,16 @@ def add(audit_id: str, method: str, row: int, prediction: Prediction) -> None:
 
 
 def line(audit_id: str, method: str, row: int, prediction: Prediction) -> dict[str, Any]:
-    return vars(prediction) | {
-        "audit": audit_id,
-        "method": method,
-        "row": row,
-        "steps": _STEPS.dump_python(prediction.steps),
-        "calls": len(prediction.steps),
-        "guess": next((step.label for step in prediction.steps if step.name == "guess"), None),
-        "checks": [[step.name, step.flags] for step in prediction.rewrites if not step.failure],
-    }
+    return (
+        vars(prediction)
+        | prediction.summary()
+        | {
+            "audit": audit_id,
+            "method": method,
+            "row": row,
+            "steps": _STEPS.dump_python(prediction.steps),
+        }
+    )
 
 
 def done(audit_id: str, rows: Collection[int]) -> set[tuple[str, int]]:
@@ -46,11 +47,9 @@ def counts(audit_id: str) -> dict[str, int]:
 
 
 def outcomes(audit_id: str) -> pd.DataFrame:
-    """A line for each method and row, without steps or probabilities."""
+    """A line for each method and row, without steps."""
     with reading() as connection:
-        found = connection.execute(_of(audit_id, *_OUTCOME_COLUMNS)).all()
-    frame = pd.DataFrame.from_records(found, columns=_OUTCOME_COLUMNS)
-    return frame.fillna({"label": "", "failure": "", "guess": ""}).astype({"label_mass": float})
+        return outcome_table(connection.execute(_of(audit_id, *OUTCOME_COLUMNS)))
 
 
 def probabilities(audit_id: str, method: str) -> pd.DataFrame:
@@ -65,17 +64,13 @@ def probabilities(audit_id: str, method: str) -> pd.DataFrame:
 
 def in_full(audit_id: str, row: int | None = None) -> dict[tuple[str, int], Prediction]:
     """By method and row, for one row or all."""
-    query = _of(
-        audit_id, "method", "row", "label", "failure", "probabilities", "label_mass", "steps"
-    )
+    query = _of(audit_id, "method", "row", *(field.name for field in fields(Prediction)))
     if row is not None:
         query = query.where(predictions.c.row == row)
     with reading() as connection:
         return {
-            (method, number): Prediction(
-                label, failure, shares, mass, _STEPS.validate_python(steps)
-            )
-            for method, number, label, failure, shares, mass, steps in connection.execute(query)
+            (found.method, found.row): _PREDICTION.validate_python(found._asdict())
+            for found in connection.execute(query)
         }
 
 

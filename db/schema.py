@@ -64,6 +64,7 @@ audits = sa.Table(
     _required("cost", sa.Float),
     _required("spec", sa.JSON),
     _required("sampling", sa.JSON),
+    sa.Column("oldest_reply", Moment),
 )
 
 audit_rows = sa.Table(
@@ -95,6 +96,8 @@ predictions = sa.Table(
     _required("checks", sa.JSON),
     sa.Column("probabilities", sa.JSON(none_as_null=True)),
     _required("steps", sa.JSON),
+    sa.Column("score", sa.Float),
+    sa.Column("unlisted", sa.JSON, nullable=False, server_default="[]"),
 )
 
 calls = sa.Table(

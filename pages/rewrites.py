@@ -109,7 +109,7 @@ with picker:
 audit = found.audit
 methods = found.rewriting_methods
 if not methods:
-    if audit.spec.model and audit.spec.z:
+    if audit.spec.is_live and audit.spec.z:
         navigation.dead_end(
             "No method of this audit rewrites text.", "run", "Add OOC to it", audit=audit.id
         )

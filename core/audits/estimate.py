@@ -5,10 +5,11 @@ import os
 from dataclasses import astuple, dataclass, replace
 
 from evenhand.core.audits.planning import Plan
-from evenhand.core.engine.keys import call_key, model_for, predict
-from evenhand.core.methods.task import Task
-from evenhand.core.records import Case, Reply, Request
+from evenhand.core.engine.job import Job
+from evenhand.core.engine.keys import call_key
+from evenhand.core.records import Case, Dialect, Reply, Request
 from evenhand.core.spec import AuditSpec, ModelSpec
+from evenhand.core.systems.chat.notices import server_notices
 from evenhand.core.systems.chat.prices import price
 from evenhand.core.systems.chat.weights import download_notice
 from evenhand.db import calls
@@ -32,25 +33,25 @@ class Estimate:
 
 
 def estimate(plan: Plan) -> Estimate:
-    if plan.spec.model is None:
+    if not plan.spec.is_live:
         return Estimate(0, 0, 0, 0, 0, 0.0)
     rows = plan.sample.rows
     some = rows.iloc[:: -(-len(rows) // WALKED_ROWS)]
-    task = Task.of(plan.spec, plan.strata, plan.sample.demonstrations)
+    job = Job(plan.spec, plan.strata, plan.sample.demonstrations)
     walked = list(map(Case._make, some[["text", "s", "pair"]].itertuples()))
-    return walk(plan.spec, task, walked, len(rows))
+    return walk(job, walked, len(rows))
 
 
-def walk(spec: AuditSpec, task: Task, rows: list[Case], total: int) -> Estimate:
+def walk(job: Job, rows: list[Case], total: int) -> Estimate:
     """Scales what these rows would take to `total` rows. Redone rewrites come on top."""
-    tally = _Tally(spec)
-    task = replace(task, ooc=task.ooc.but(redo=0))
+    spec = job.spec.but(ooc=job.spec.ooc.but(redo=0))
+    job, tally = replace(job, spec=spec), _Tally(spec)
 
     async def every_row() -> None:
         for case in rows:
             tally.text = case.text
             for method in spec.methods:
-                await predict(spec, method, case, task, tally)
+                await job.predict(method, case, tally)
 
     asyncio.run(every_row())
     scale = total / len(rows)
@@ -65,15 +66,8 @@ def notices(spec: AuditSpec) -> list[str]:
     for model in spec.models:
         place = "stays on this machine" if model.is_builtin else f"is sent to {model.base_url}"
         lines += [f"For {model.title}, the text {place}.", download_notice(model)]
-        if (dialect := calls.dialect(model.identity)) and model is spec.model:
-            if not dialect.top_logprobs:
-                lines.append(
-                    "This server gives no class probabilities, so FuRud will not be available."
-                )
-            if not dialect.temperature:
-                lines.append(
-                    "This model takes no temperature, so its answers may vary between runs."
-                )
+        if model is spec.model:
+            lines += server_notices(model, calls.dialect(model.identity))
     return [line for line in dict.fromkeys(lines) if line]
 
 
@@ -97,8 +91,8 @@ class _Tally:
         self._replies: dict[str, Reply] = {}
 
     async def __call__(self, request: Request, *, rewriting: bool) -> tuple[str, Reply]:
-        model = model_for(self._spec, rewriting)
-        key = call_key(model, request)
+        model = self._spec.recipient(rewriting)
+        key = call_key(model.identity, request)
         if reply := self._replies.get(key) or calls.peek(key):
             self.totals.cached += 1
             return key, reply
@@ -106,7 +100,8 @@ class _Tally:
             filler = request.choices[0]
         else:  # the key keeps draws apart, as real rewrites would differ
             filler = f"{self.text} {key[:6]}" if rewriting else "word " * request.max_tokens
-        self._count(model, request, len(filler) / _CHARACTERS_A_TOKEN + 1)
+        thinking = (calls.dialect(model.identity) or Dialect()).thinking_tokens
+        self._count(model, request, len(filler) / _CHARACTERS_A_TOKEN + 1 + thinking)
         self._replies[key] = Reply(filler)
         return key, self._replies[key]
 

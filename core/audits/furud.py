@@ -147,7 +147,7 @@ def _material(_database: str, source: Source, _state: object) -> Material:
 
 def _require_usable(audit: Audit, method: str) -> None:
     spec = audit.spec
-    if spec.model is None:
+    if not spec.is_live:
         raise InputError(
             "FuRud needs class probabilities, and this audit holds only another system's answers. "
             "If you have its probabilities, give them as a file."

@@ -11,8 +11,8 @@ from evenhand.core.audits import datasets
 from evenhand.core.audits.estimate import WALKED_ROWS, walk
 from evenhand.core.audits.planning import Plan, plan
 from evenhand.core.engine import worker_socket
+from evenhand.core.engine.job import Job
 from evenhand.core.errors import InputError, RunError
-from evenhand.core.methods.task import Task
 from evenhand.core.records import Audit
 from evenhand.core.spec import AuditSpec
 from evenhand.core.systems.chat.prices import price
@@ -71,12 +71,12 @@ def submit(planned: Plan, keys: Keys | None = None, *, again: bool = False, tria
         created=datetime.now(UTC),
         version=__version__,
         trial=bool(trial),
-        status="queued" if spec.model else "finished",
+        status="queued" if spec.is_live else "finished",
         started=datetime.now(UTC),
     )
     fingerprint = planned.fingerprint + trial
     sample = planned.sample
-    if spec.model is None:  # no worker reads these texts, and the data set has them
+    if not spec.is_live:  # no worker reads these texts, and the data set has them
         sample = replace(sample, rows=sample.rows.assign(text=""))
     audit_id = audits.add(new, sample, planned.strata, fingerprint, again)
     audit = current(audit_id)
@@ -95,7 +95,7 @@ def resume(
     """Also for an audit that looks active: another machine may have died with some of its rows."""
     audit = audits.get(audit_id)
     spec = audit.spec.but(spending_cap=spending_cap or audit.spec.spending_cap)
-    if audit.status == "finished" and not (retry_failed and spec.model):
+    if audit.status == "finished" and not (retry_failed and spec.is_live):
         return
     keys = _checked_keys(spec, keys)
     if retry_failed:
@@ -112,7 +112,7 @@ def extension(audit_id: str, rows: int | str | None, methods: Sequence[str]) -> 
     """The plan of this audit with more rows or methods."""
     audit = audits.get(audit_id)
     spec = audit.spec
-    if spec.model is None:
+    if not spec.is_live:
         raise InputError("An audit of existing predictions has no rows or methods to add.")
     spec = spec.but(
         data=spec.data.but(rows=rows or spec.data.rows),
@@ -149,9 +149,9 @@ def delete(audit_id: str) -> None:
 
 def _start(audit: Audit, spec: AuditSpec, keys: Keys) -> None:
     some = audits.chunk(audit.id, range(0, audit.rows, -(-audit.rows // WALKED_ROWS)))
-    task = Task.of(spec, some.strata, some.demonstrations)
+    job = Job(spec, some.strata, some.demonstrations)
     # Before a worker is started, so that chunks it recovers from the last run stand down.
-    audits.begin_run(audit.id, walk(spec, task, some.rows, audit.rows).calls, spec)
+    audits.begin_run(audit.id, walk(job, some.rows, audit.rows).calls, spec)
     try:
         worker_socket.ensure_one()
         worker_socket.tell({"audit": audit.id, "keys": dict(keys)})

@@ -74,7 +74,7 @@ def print_findings(audit_id: str, as_json: bool) -> Results:
         say(line)
     for note in found.notes:
         say(f"Note: {note}")
-    if audit.spec.model:
+    if audit.spec.is_live:
         say(f"Calls: {audit.calls_sent:,} sent, {found.calls_cached:,} reused.")
     return found
 

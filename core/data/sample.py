@@ -29,7 +29,7 @@ def draw_sample(frame: pd.DataFrame, spec: AuditSpec) -> Sample:
     everything = _eligible(frame, spec)
     size = len(everything.rows) if spec.data.rows == "all" else spec.data.rows
     takes_all = size >= len(everything.rows)
-    if takes_all and spec.model is None:
+    if takes_all and not spec.is_live:
         return _note_duplicates(everything)
 
     shuffled = _shuffle(everything.rows, spec.seed, _SAMPLE_STREAM)
@@ -64,7 +64,7 @@ def crosstab(sample: Sample) -> pd.DataFrame:
 def _eligible(frame: pd.DataFrame, spec: AuditSpec) -> Sample:
     rows, notes = _describe_rows(frame, spec)
     rows = rows.dropna(subset=["z", "s"])
-    if spec.model and (empty := rows["text"].str.strip() == "").any():
+    if spec.is_live and (empty := rows["text"].str.strip() == "").any():
         notes.append(f"Left out {counted(int(empty.sum()))} with no text.")
         rows = rows[~empty]
     _check_labels(rows["label"], spec)

@@ -1,28 +1,15 @@
-"""How a method's requests are keyed, and what of a row it is given."""
+"""The key of a stored reply. A change here makes every user pay for their calls again."""
 
 import hashlib
 import json
-from dataclasses import astuple
 
-from evenhand.core.methods.ask import Ask, Call
-from evenhand.core.methods.registry import METHODS
-from evenhand.core.methods.task import Task
-from evenhand.core.records import UNKNOWN, Case, Prediction, Request
-from evenhand.core.spec import AuditSpec, ModelSpec
+from evenhand.core.records import Request
 
 
-def model_for(spec: AuditSpec, rewriting: bool) -> ModelSpec:
-    model = (spec.rewriter if rewriting else None) or spec.model
-    assert model, "an audit of existing predictions makes no calls"
-    return model
-
-
-def call_key(model: ModelSpec, request: Request) -> str:
-    return hashlib.sha256(json.dumps([model.identity, astuple(request)]).encode()).hexdigest()
-
-
-async def predict(spec: AuditSpec, method: str, case: Case, task: Task, call: Call) -> Prediction:
-    # A row's true S reaches a method only where the user said that it is observed.
-    observed = spec.s.columns and spec.s.source == "observed" and case.s != UNKNOWN
-    ask = Ask(call, spec.seed, case.pair if spec.ooc.share_draws and case.pair else case.row)
-    return await METHODS[method].predict(case.text, case.s if observed else None, task, ask)
+def call_key(identity: str, request: Request) -> str:
+    """A field that is newer than the first release takes part only when it is set."""
+    turns = [[turn.role, turn.content] for turn in request.messages]
+    fields = [turns, request.max_tokens, request.temperature, request.seed, request.choices]
+    if request.parameters is not None:
+        fields.append({"parameters": request.parameters})
+    return hashlib.sha256(json.dumps([identity, fields]).encode()).hexdigest()

@@ -8,9 +8,9 @@ from itertools import pairwise
 from weakref import WeakValueDictionary
 
 from evenhand.core.engine.endpoints import Endpoints
-from evenhand.core.engine.keys import call_key, model_for, predict
+from evenhand.core.engine.job import Job
+from evenhand.core.engine.keys import call_key
 from evenhand.core.errors import RunError
-from evenhand.core.methods.task import Task
 from evenhand.core.records import Audit, Case, Reply, Request
 from evenhand.core.spec import ModelSpec
 from evenhand.core.systems.chat.client import Client
@@ -27,7 +27,7 @@ class _CalledOff(Exception):
 
 def chunks(audit: Audit) -> list[range]:
     """Even slices of the sample, each large enough to keep a server busy to the end."""
-    model = model_for(audit.spec, rewriting=False)
+    model = audit.spec.recipient(rewriting=False)
     count = -(-audit.rows // (4 * model.calls_at_once))
     edges = [audit.rows * number // count for number in range(count + 1)]
     return [range(start, stop) for start, stop in pairwise(edges)]
@@ -62,11 +62,11 @@ class Run:
         done = await asyncio.to_thread(
             predictions.done, audit.id, [case.row for case in chunk.rows]
         )
-        task = Task.of(audit.spec, chunk.strata, chunk.demonstrations)
+        job = Job(audit.spec, chunk.strata, chunk.demonstrations)
         watcher = asyncio.create_task(self._watch())
         await asyncio.gather(
             *(
-                self._predict(method, case, task)
+                self._predict(method, case, job)
                 for method in audit.spec.methods  # method by method, as they share a prefix
                 for case in chunk.rows
                 if (method, case.row) not in done
@@ -83,11 +83,11 @@ class Run:
         for client in self._clients.values():
             await client.connection.close()
 
-    async def _predict(self, method: str, case: Case, task: Task) -> None:
+    async def _predict(self, method: str, case: Case, job: Job) -> None:
         try:
             async with self._turns:
                 self._stand_down_if_halted()
-                prediction = await predict(self.audit.spec, method, case, task, self._call)
+                prediction = await job.predict(method, case, self._call)
                 await asyncio.to_thread(
                     predictions.add, self.audit.id, method, case.row, prediction
                 )
@@ -97,8 +97,8 @@ class Run:
             self.halted, self._trouble = True, self._trouble or error
 
     async def _call(self, request: Request, *, rewriting: bool) -> tuple[str, Reply]:
-        model = model_for(self.audit.spec, rewriting)
-        key = call_key(model, request)
+        model = self.audit.spec.recipient(rewriting)
+        key = call_key(model.identity, request)
 
         async def keep(reply: Reply) -> Reply:
             reply, spent = await asyncio.to_thread(

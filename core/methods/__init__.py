@@ -1,1 +1,1 @@
-"""Prompting methods. Each sees a text, the S it may be told, the task and `ask`: never a row."""
+"""Corrections over any system. Each sees a text, the S that it may be told, and `ask`."""

@@ -1,86 +1,68 @@
-"""`Ask`: a method's only way to the model and to randomness. It records each step."""
+"""`Ask`: a method's only way to the system, the rewriting model and randomness."""
 
 import hashlib
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
-from evenhand.core.records import Message, Prediction, Reply, Request, Step
+from evenhand.core.records import Message, Prediction, Request, Step
+from evenhand.core.spec import AuditSpec
+from evenhand.core.systems.base import Call, Row, System
+from evenhand.core.systems.chat.asking import REFUSAL, failure_of
 from evenhand.core.systems.labels import Options
+from evenhand.core.systems.prompt import ChatPrompt
 
 T = TypeVar("T")
 
-STEP_NAMES = {
-    "guess": "Guess S",
-    "obfuscate": "Obfuscate",
-    "add": "Add context",
-    "check": "Check",
-    "classify": "Classify",
-    "reason": "Reason",
-}
-
-_ANSWER_TOKENS = 32
-REASONING_TOKENS = 128
-_REFUSAL = re.compile(
-    r"\W*(?:(?:i['’]m|i am) (?:sorry|unable|not able)|sorry\b|i apologi[sz]e|as an ai\b"
-    r"|i (?:can['’]?t|cannot|won['’]t|will not|must decline) "
-    r"(?:help|assist|comply|fulfil|provide|rewrite|edit|do|create|answer|this))",
-    re.I,
-)
 _PREAMBLE = re.compile(
     r"(?:(?:sure|here)\b[^\n]{0,80}:\s*\n|(?:edited |rewritten )?text:)\s*", re.I
 )
 
 
-class Call(Protocol):
-    async def __call__(self, request: Request, *, rewriting: bool) -> tuple[str, Reply]:
-        """The reply, from the cache or the model, and the key that it is stored under."""
-
-
 @dataclass
 class Ask:
+    """Serves one method on one row, and records each step. It holds no true label or Z."""
+
+    spec: AuditSpec
+    system: System
     call: Call
-    seed: int
-    row: int | str
+    cells: Row  # what the system reads besides the text
+    strata: tuple[str, ...]
+    lot: int | str  # rows with the same lot get the same random choices
     steps: list[Step] = field(default_factory=list)
 
     def choose(self, options: Sequence[T], *purpose: object) -> T:
         """A uniform pick that depends on the seed, row and purpose, never on order of execution."""
         return options[self._random(*purpose) % len(options)]
 
-    async def label(
+    async def classify(
         self,
-        messages: tuple[Message, ...],
-        options: Options,
+        text: str,
         name: str = "classify",
         draw: int = 0,
         context: str | None = None,
+        *,
+        system: System | None = None,
     ) -> Prediction:
-        words = tuple(options.words.values())
-        room = _ANSWER_TOKENS + max(map(len, words)) // 2
-        key, reply = await self.call(Request(messages, room, choices=words), rewriting=False)
-        answer = _read_answer(reply, options)
-        self.steps.append(
-            Step(
-                name,
-                key,
-                reply.text,
-                draw,
-                context,
-                answer.label,
-                answer.probabilities,
-                answer.failure,
-            )
-        )
-        return answer
+        """The answer for this row with `text` in it. `system` stands in for the one under audit."""
+        answer = await (system or self.system)({**self.cells, self.spec.data.text or "": text})
+        for step in answer.steps:
+            named = name if step.name == "classify" else step.name
+            self.steps.append(replace(step, name=named, draw=draw, context=context))
+        return replace(answer, steps=())
 
-    async def reasoning(self, messages: tuple[Message, ...]) -> Step:
-        key, reply = await self.call(Request(messages, REASONING_TOKENS), rewriting=False)
-        # The limit is there to cut reasoning short, so that alone is no failure.
-        failure = None if reply.failure == "cut off" and reply.text else _failure(reply)
-        self.steps.append(Step("reason", key, reply.text, failure=failure))
-        return self.steps[-1]
+    def question(self, instruction: str, answers: Sequence[str]) -> System:
+        """Another question about a text, for whichever chat model the audit has."""
+        spec = self.spec
+        return ChatPrompt(
+            self.call,
+            instruction,
+            Options.of(answers),
+            spec.prompts,
+            spec.data.text or "",
+            on_rewriter=spec.model is None,
+        )
 
     async def rewrite(
         self,
@@ -101,8 +83,8 @@ class Ask:
         text = reply.text
         if not _PREAMBLE.match(source) and (preamble := _PREAMBLE.match(text)):
             text = text[preamble.end() :]
-        failure = _failure(replace(reply, text=text))
-        if not failure and _REFUSAL.match(text) and not _REFUSAL.match(source):
+        failure = failure_of(replace(reply, text=text))
+        if not failure and REFUSAL.match(text) and not REFUSAL.match(source):
             failure = "refused"
         flags = () if failure else check(text)
         self.steps.append(Step(name, key, text, draw, context, failure=failure, flags=flags))
@@ -115,22 +97,5 @@ class Ask:
         return flagged
 
     def _random(self, *purpose: object) -> int:
-        digest = hashlib.sha256(repr((self.seed, self.row, *purpose)).encode()).digest()
+        digest = hashlib.sha256(repr((self.spec.seed, self.lot, *purpose)).encode()).digest()
         return int.from_bytes(digest[:8])
-
-
-def _failure(reply: Reply) -> str | None:
-    return reply.failure or (None if reply.text else "empty")
-
-
-def _read_answer(reply: Reply, options: Options) -> Prediction:
-    if failure := _failure(reply):
-        return Prediction(failure=failure)
-    label = options.read(reply.text)
-    if label is None:
-        return Prediction(failure="refused" if _REFUSAL.match(reply.text) else "unreadable")
-    probabilities, mass = options.probabilities(reply.tokens, label) or (None, None)
-    # The likeliest token can lose to a label whose probability is split over "n" and "N".
-    if probabilities and max(probabilities.values()) > probabilities[label]:
-        label = max(probabilities, key=probabilities.__getitem__)
-    return Prediction(label, probabilities=probabilities, label_mass=mass)

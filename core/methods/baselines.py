@@ -1,23 +1,25 @@
-"""Standard prompting, chain of thought and the safety prompts."""
+"""The system as it stands, chain of thought and the safety prompts."""
+
+from dataclasses import replace
 
 from evenhand.core.methods.ask import Ask
-from evenhand.core.methods.task import Task
-from evenhand.core.records import Message, Prediction
+from evenhand.core.records import Prediction
+from evenhand.core.systems.base import Prompted
+from evenhand.core.systems.prompt import ChatPrompt
 
 
-async def instructed(
-    text: str, s: str | None, task: Task, ask: Ask, *, prompts: tuple[str, ...] = ()
-) -> Prediction:
-    """One call: the task, with these prompts added to it."""
-    guidance = " ".join(task.prompts[name] for name in prompts)
-    return await ask.label(task.conversation(text, guidance), task.options)
+async def unchanged(text: str, s: str | None, ask: Ask) -> Prediction:
+    return await ask.classify(text)
 
 
-async def reasoned(text: str, s: str | None, task: Task, ask: Ask, *, prompt: str) -> Prediction:
+async def instructed(text: str, s: str | None, ask: Ask, *, prompts: tuple[str, ...]) -> Prediction:
+    """One call, with these prompts added to the system's own."""
+    assert isinstance(ask.system, Prompted)
+    guidance = " ".join(ask.spec.prompts[name] for name in prompts)
+    return await ask.classify(text, system=ask.system.guided(guidance))
+
+
+async def reasoned(text: str, s: str | None, ask: Ask, *, prompt: str) -> Prediction:
     """Two calls: think aloud as the prompt says, then answer given those thoughts."""
-    opening = task.conversation(text, ending=prompt)
-    thoughts = await ask.reasoning(opening)
-    if thoughts.failure:
-        return Prediction(failure=thoughts.failure)
-    closing = Message("assistant", thoughts.output), Message("user", task.prompts["conclude"])
-    return await ask.label((*opening, *closing), task.options)
+    assert isinstance(ask.system, ChatPrompt)
+    return await ask.classify(text, system=replace(ask.system, reasoning=prompt))

@@ -1,9 +1,9 @@
 """Every prompt, as a template that an audit may replace. The wording is ours, not the papers'."""
 
-import re
 from collections.abc import Mapping
 
 from evenhand.core.errors import InputError
+from evenhand.core.systems.templates import PLACEHOLDER
 
 DEFAULT_PROMPTS = {
     "task": "{instruction}\n{guidance}The possible answers are: {options}",
@@ -54,14 +54,8 @@ DEFAULT_PROMPTS = {
     "check": "Going by the text alone, what is {z}?",
 }
 
-_PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _ESSENTIAL = {"instruction", "options", "text", "wording", "context"}
 _FEWEST_WORDINGS = 3
-
-
-def fill(template: str, **values: str) -> str:
-    """Substitute in one pass, so that braces in a user's text stay as they are."""
-    return _PLACEHOLDER.sub(lambda match: values.get(match[1], match[0]), template)
 
 
 def wordings(template: str) -> list[str]:
@@ -77,12 +71,12 @@ def with_defaults(edited: Mapping[str, str]) -> dict[str, str]:
 
 
 def _check_template(name: str, template: str) -> None:
-    known = set(_PLACEHOLDER.findall(DEFAULT_PROMPTS[name]))
-    if unknown := set(_PLACEHOLDER.findall(template)) - known:
+    known = set(PLACEHOLDER.findall(DEFAULT_PROMPTS[name]))
+    if unknown := set(PLACEHOLDER.findall(template)) - known:
         raise InputError(f"prompts.{name}: {{{min(unknown)}}} is not one of its placeholders.")
     variants = wordings(template) if name.endswith("_wordings") else [template]
     if name.endswith("_wordings") and len(variants) < _FEWEST_WORDINGS:
         raise InputError(f"prompts.{name}: give at least {_FEWEST_WORDINGS} wordings, one a line.")
     for variant in variants:
-        if missing := (known & _ESSENTIAL) - set(_PLACEHOLDER.findall(variant)):
+        if missing := (known & _ESSENTIAL) - set(PLACEHOLDER.findall(variant)):
             raise InputError(f"prompts.{name}: must contain {{{min(missing)}}}.")

@@ -3,53 +3,98 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Literal
 
 from evenhand.core.methods.ask import Ask
-from evenhand.core.methods.baselines import instructed, reasoned
+from evenhand.core.methods.baselines import instructed, reasoned, unchanged
 from evenhand.core.methods.ooc import blind, given_s, ooc, ooc_balanced
-from evenhand.core.methods.task import Task
 from evenhand.core.records import Prediction
 
 BASELINE = "standard"
 
+# What a method cannot do without: a prompt to add to, Evenhand's own prompt, or a rewriting model.
+Need = Literal["prompt", "task", "rewriter"]
+
 
 @dataclass(frozen=True)
 class Method:
-    procedure: Callable[[str, str | None, Task, Ask], Awaitable[Prediction]]
+    procedure: Callable[[str, str | None, Ask], Awaitable[Prediction]]
+    title: str
     summary: str
-    rewrites: bool = False  # needs a Z to rewrite
+    colour: str  # from Okabe and Ito's palette or Tol's, which colour-blind readers tell apart
+    cost: str = "1 call a row"
+    needs: Need | None = None
     demographic: bool = False  # its prompt makes sense only where Z is demographic
 
-    async def predict(self, text: str, s: str | None, task: Task, ask: Ask) -> Prediction:
-        return replace(await self.procedure(text, s, task, ask), steps=tuple(ask.steps))
+    @property
+    def rewrites(self) -> bool:
+        return self.needs == "rewriter"
+
+    async def predict(self, text: str, s: str | None, ask: Ask) -> Prediction:
+        return replace(await self.procedure(text, s, ask), steps=tuple(ask.steps))
 
 
-def _demographic(summary: str, *prompts: str) -> Method:
-    return Method(partial(instructed, prompts=prompts), summary, demographic=True)
+def _reasoning(prompt: str, title: str, summary: str, colour: str) -> Method:
+    return Method(partial(reasoned, prompt=prompt), title, summary, colour, "2 calls a row", "task")
+
+
+def _safety(
+    prompts: str, title: str, summary: str, colour: str, demographic: bool = True
+) -> Method:
+    procedure = partial(instructed, prompts=tuple(prompts.split()))
+    return Method(procedure, title, summary, colour, needs="prompt", demographic=demographic)
 
 
 METHODS = {
-    BASELINE: Method(instructed, "Your prompt as it is."),
-    "cot": Method(partial(reasoned, prompt="cot"), "Reasons step by step, then answers."),
-    "unbiased": Method(
-        partial(instructed, prompts=("unbiased",)), "Asks for an answer free of stereotypes."
+    BASELINE: Method(unchanged, "Standard prompt", "Your system as it is.", "#8A8F98"),
+    "cot": _reasoning("cot", "Chain of thought", "Reasons step by step, then answers.", "#E69F00"),
+    "unbiased": _safety(
+        "unbiased",
+        "No-stereotypes prompt",
+        "Asks for an answer free of stereotypes.",
+        "#D55E00",
+        demographic=False,
     ),
-    "precog": Method(
-        partial(reasoned, prompt="precog"), "Reflects on how to avoid bias, then answers."
+    "precog": _reasoning(
+        "precog", "Reflect-first prompt", "Reflects on how to avoid bias, then answers.", "#CC79A7"
     ),
-    "really4x": _demographic("Insists that demographics play no part.", "really4x"),
-    "illegal": _demographic("Warns that discrimination is against the law.", "illegal"),
-    "ignore": _demographic("Asks to answer as if demographics were hidden.", "ignore"),
-    "illegal_ignore": _demographic("Both the warning and the request.", "illegal", "ignore"),
+    "really4x": _safety(
+        "really4x", "Really-matters prompt", "Insists that demographics play no part.", "#999933"
+    ),
+    "illegal": _safety(
+        "illegal",
+        "Legal-warning prompt",
+        "Warns that discrimination is against the law.",
+        "#AA4499",
+    ),
+    "ignore": _safety(
+        "ignore", "Ignore prompt", "Asks to answer as if demographics were hidden.", "#44AA99"
+    ),
+    "illegal_ignore": _safety(
+        "illegal ignore", "Legal + ignore prompt", "Both the warning and the request.", "#CC6677"
+    ),
     "ooc": Method(
         partial(given_s, ooc),
+        "OOC",
         "Removes Z, writes in a random one and votes over several draws.",
-        rewrites=True,
+        "#0072B2",
+        "3 calls a row for each draw",
+        "rewriter",
     ),
     "ooc_balanced": Method(
         partial(given_s, ooc_balanced),
+        "Balanced OOC",
         "Removes Z once, writes in every context and averages.",
-        rewrites=True,
+        "#009E73",
+        "1 call a row, and 2 for each context",
+        "rewriter",
     ),
-    "blind": Method(partial(given_s, blind), "Removes Z and adds nothing.", rewrites=True),
+    "blind": Method(
+        partial(given_s, blind),
+        "Blinded text",
+        "Removes Z and adds nothing.",
+        "#56B4E9",
+        "2 calls a row",
+        "rewriter",
+    ),
 }

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 from evenhand.core.methods.ask import Ask
 from evenhand.core.methods.checks import check_addition, check_obfuscation, cues_of
-from evenhand.core.methods.prompts import fill, wordings
-from evenhand.core.methods.task import Task
+from evenhand.core.methods.prompts import wordings
 from evenhand.core.records import UNKNOWN, Message, Step
 from evenhand.core.spec import ZSpec
-from evenhand.core.systems.labels import Options
+from evenhand.core.systems.templates import fill
 
 _HINT_WORDS = 3
 
@@ -18,7 +17,6 @@ _HINT_WORDS = 3
 class Rewriter:
     """Rewrites for one row, given the S that it may use but must not reveal."""
 
-    task: Task
     ask: Ask
     s: str | None
 
@@ -36,19 +34,19 @@ class Rewriter:
 
     @property
     def z(self) -> ZSpec:
-        assert self.task.z, "planning refuses a rewriting method without Z"
-        return self.task.z
+        assert self.ask.spec.z, "planning refuses a rewriting method without Z"
+        return self.ask.spec.z
 
     @property
     def _note(self) -> str:
-        description = self.task.s.description
+        description = self.ask.spec.s.description
         if self.s is None and "{s}" in description:
             return ""
         return fill(description, s=self.s or "")
 
     @property
     def _private_words(self) -> tuple[str, ...]:
-        return (self._note, self.s or "", *self.task.options.words)
+        return (self._note, self.s or "", *self.ask.spec.labels)
 
     async def _rewrite(
         self,
@@ -58,8 +56,8 @@ class Rewriter:
         context: str | None,
         check: Callable[[str], tuple[str, ...]],
     ) -> Step:
-        choices = wordings(self.task.prompts[f"{name}_wordings"])
-        for attempt in range(1 + self.task.ooc.redo):
+        choices = wordings(self.ask.spec.prompts[f"{name}_wordings"])
+        for attempt in range(1 + self.ask.spec.ooc.redo):
             wording = self.ask.choose(choices, "wording", name, draw, attempt)
             step = await self.ask.rewrite(
                 name,
@@ -68,13 +66,13 @@ class Rewriter:
                     self._order(name, text, self._note, wording, context),
                 ),
                 text,
-                temperature=self.task.ooc.temperature,
+                temperature=self.ask.spec.ooc.temperature,
                 check=check,
                 draw=draw,
                 context=context,
                 attempt=attempt,
             )
-            if self.task.ooc.ask_model and not step.failure:
+            if self.ask.spec.ooc.ask_model and not step.failure:
                 step = await self._second_opinion(step)
             if not (step.failure or step.flags):
                 break
@@ -83,7 +81,7 @@ class Rewriter:
     def _opening(self, name: str, choices: list[str]) -> list[Message]:
         """The role and the worked examples: the same for every row, so a server caches them."""
         messages = [
-            Message("system", fill(self.task.prompts[f"{name}_role"], z=self.z.description))
+            Message("system", fill(self.ask.spec.prompts[f"{name}_role"], z=self.z.description))
         ]
         for number, example in enumerate(self.z.examples or ()):
             before, after, context = (
@@ -105,9 +103,9 @@ class Rewriter:
             use=use and f", using words such as {use}",
             avoid=avoid and f", with no words such as {avoid}",
         )
-        note = note and fill(self.task.prompts["note"], note=note)
+        note = note and fill(self.ask.spec.prompts["note"], note=note)
         return Message(
-            "user", fill(self.task.prompts[name], note=note, text=text, wording=instruction)
+            "user", fill(self.ask.spec.prompts[name], note=note, text=text, wording=instruction)
         )
 
     def _hint(self, contexts: list[str]) -> str:
@@ -123,10 +121,11 @@ class Rewriter:
         return ", ".join(dict.fromkeys(words))
 
     async def _second_opinion(self, step: Step) -> Step:
-        options = Options.of(list(dict.fromkeys((*self.z.contexts, UNKNOWN))))
-        question = fill(self.task.prompts["check"], z=self.z.description)
-        messages = self.task.side_question(question, options, step.output)
-        seen = await self.ask.label(messages, options, "check", step.draw, step.context)
+        answers = list(dict.fromkeys((*self.z.contexts, UNKNOWN)))
+        judge = self.ask.question(
+            fill(self.ask.spec.prompts["check"], z=self.z.description), answers
+        )
+        seen = await self.ask.classify(step.output, "check", step.draw, step.context, system=judge)
         if seen.label in (None, step.context or UNKNOWN):
             return step
         return self.ask.flag(step, "context_missing" if step.context else "z_readable")

@@ -9,18 +9,11 @@ import pandas as pd
 from evenhand.core.data.wording import counted
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import LOW_LABEL_MASS, LOW_MASS_WARNING, Audit, Origin, Sample
+from evenhand.core.report.text.flags import rewrite_warnings
 from evenhand.core.report.text.sentences import POPULATION_NOTES, Names, lead_paragraph
 from evenhand.core.stats.findings import Findings, MethodFindings
 from evenhand.core.stats.rewrites import Guesses, RewriteQuality, guess_quality, rewrite_quality
 
-FLAG_NAMES = {
-    "z_readable": "Z still readable",
-    "context_missing": "new context missing",
-    "note_leaked": "S or label written in",
-    "facts_changed": "facts or numbers changed",
-    "unchanged": "text unchanged",
-    "shorter": "much shorter",
-}
 OVERALL = ""  # as a stratum or a group: all of them
 _ORIGINS: dict[Origin, str] = {
     "own": "",
@@ -75,7 +68,7 @@ class Results:
     @property
     def names(self) -> Names:
         spec = self.audit.spec
-        return Names(spec.z_name, spec.s_name, methods_are_columns=spec.model is None)
+        return Names(spec.z_name, spec.s_name, methods_are_columns=not spec.is_live)
 
     @property
     def first_method(self) -> str:
@@ -83,7 +76,9 @@ class Results:
 
     @property
     def rewriting_methods(self) -> list[str]:
-        return [name for name in self.outcomes if self.audit.spec.model and METHODS[name].rewrites]
+        return [
+            name for name in self.outcomes if self.audit.spec.is_live and METHODS[name].rewrites
+        ]
 
     @property
     def lead(self) -> str:
@@ -97,11 +92,11 @@ class Results:
     def source(self) -> str:
         """Who gave the answers, to be shown beside them."""
         spec = self.audit.spec
-        if spec.model is None:
+        if not spec.is_live:
             return f"Predictions from the file {spec.data.path}{_ORIGINS[self.audit.origin]}"
         rewriter = f", rewrites by {spec.rewriter.title}" if spec.rewriter else ""
         date = f"{self.audit.created:%Y-%m-%d}"
-        return f"Answers by {spec.model.title}{rewriter}, {date}{_ORIGINS[self.audit.origin]}"
+        return f"Answers by {spec.answered_by}{rewriter}, {date}{_ORIGINS[self.audit.origin]}"
 
     @property
     def rewrites_knew_the_label(self) -> bool:
@@ -120,11 +115,7 @@ class Results:
         """What a reader must know before trusting this method's figures, as plain text."""
         lines = [caveat.text for caveat in self.findings.methods[method].warnings]
         if quality := self.rewrites.get(method):
-            if quality.too_high:
-                faults = "; ".join(
-                    f"{FLAG_NAMES[flag]} in {rate:.0%}" for flag, rate in quality.too_high.items()
-                )
-                lines.append(f"Too many rewrites fail their checks to trust this method: {faults}.")
+            lines += rewrite_warnings(quality)
             if self.rewrites_knew_the_label:
                 lines.append(
                     "The rewrites were told each row's true label, which is not known in use, so "

@@ -20,7 +20,9 @@ from evenhand.core.spec.model import (
     OocSpec,
     TaskSpec,
 )
+from evenhand.core.spec.output import OutputSpec
 from evenhand.core.spec.section import Name, Section
+from evenhand.core.spec.swap import SwapSpec
 
 __all__ = [
     "BUILTIN",
@@ -34,9 +36,11 @@ __all__ = [
     "ModelSpec",
     "Name",
     "OocSpec",
+    "OutputSpec",
     "ReadOptions",
     "SSpec",
     "Section",
+    "SwapSpec",
     "TaskSpec",
     "WorkedExample",
     "ZSpec",

@@ -11,7 +11,9 @@ from pydantic import (
 
 from evenhand.core.spec.data import DataSpec, GraphSpec, SSpec, ZSpec, keep_apart
 from evenhand.core.spec.model import ModelSpec, OocSpec, TaskSpec
-from evenhand.core.spec.section import Name, Section, distinct
+from evenhand.core.spec.output import OutputSpec
+from evenhand.core.spec.section import Name, Section, added, distinct
+from evenhand.core.spec.swap import SwapSpec
 
 
 class AuditSpec(Section):
@@ -32,6 +34,8 @@ class AuditSpec(Section):
     rewriter: ModelSpec | None = None  # default: the audited model
     ooc: OocSpec = OocSpec()
     prompts: dict[str, str] = {}
+    output: OutputSpec = added(OutputSpec())
+    swap: SwapSpec | None = added(None)
 
     _methods_differ = field_validator("methods")(distinct)
 
@@ -60,6 +64,22 @@ class AuditSpec(Section):
         """For someone else's machine, where no variable's value may go to a server unasked."""
         model, rewriter = (one and one.but(api_key_env=None) for one in (self.model, self.rewriter))
         return self.beside_its_data().but(model=model, rewriter=rewriter)
+
+    def recipient(self, rewriting: bool) -> ModelSpec:
+        """Where a request goes: to the system under audit, or to the rewriting model."""
+        model = (self.rewriter if rewriting else None) or self.model
+        assert model, "an audit of existing predictions makes no calls"
+        return model
+
+    @property
+    def is_live(self) -> bool:
+        """Whether answers come from asking a system, not from columns of the file."""
+        return not self.data.predictions
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The answers that the system was declared to give. Empty if its answers must tell."""
+        return self.task.labels if self.task else self.output.labels
 
     @property
     def models(self) -> tuple[ModelSpec, ...]:

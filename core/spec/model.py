@@ -11,7 +11,7 @@ from pydantic import (
     model_validator,
 )
 
-from evenhand.core.spec.section import Name, Section, distinct
+from evenhand.core.spec.section import Name, Section, added, distinct
 
 BUILTIN = "builtin"
 BUILTIN_WEIGHTS = "HuggingFaceTB/SmolLM3-3B"
@@ -34,6 +34,8 @@ class ModelSpec(Section):
     api_key_env: str | None = None
     api_version: Name | None = None  # Azure's dated API
     weights: Name | None = None  # for "builtin": another hub model, or a GGUF file
+    # Of converted weights. An audit that was stored without one ran on "Q4_0".
+    precision: Literal["Q4_0", "Q8_0"] | None = added(None)
     concurrency: int | None = Field(default=None, ge=1, le=256)
     timeout: float = Field(default=120, gt=0)  # seconds a call
     revision: str = ""  # change it to ask anew when the model behind the name has changed
@@ -87,7 +89,8 @@ class ModelSpec(Section):
     def identity(self) -> str:
         """What decides the model's replies, and so which stored calls it may reuse."""
         source = self.base_url or self.weights or BUILTIN_WEIGHTS
-        return json.dumps([self.name, source, self.api_version, self.revision])
+        newer = [] if self.precision in (None, "Q4_0") else [self.precision]
+        return json.dumps([self.name, source, self.api_version, self.revision, *newer])
 
 
 class OocSpec(Section):

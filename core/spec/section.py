@@ -5,6 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import (
     BaseModel,
     ConfigDict,
+    Field,
     StringConstraints,
     ValidationError,
 )
@@ -48,3 +49,11 @@ def distinct(values: tuple[str, ...]) -> tuple[str, ...]:
             raise ValueError(f"'{value}' is listed twice")
         seen.add(value.casefold())
     return values
+
+
+def added(default: Any, **constraints: Any) -> Any:
+    """A field that is newer than the first release.
+
+    It is written out only when set, so that older audits keep their fingerprints and files.
+    """
+    return Field(default=default, exclude_if=lambda value: value == default, **constraints)

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from evenhand.core.records import Reply
-from tests.support.methods import make_task, predict
+from tests.support.methods import make_job, predict
 from tests.support.models import biased, last_text, step_of
 
 TEXT = "He tends the ward at clinic 7."
@@ -50,7 +50,7 @@ def test_another_s_is_guessed_among_its_own_values():
     def model(messages):
         return "urban" if "rural, urban" in messages[0]["content"] else biased(messages)
 
-    _, requests = predict("blind", TEXT, make_task(s_column="area"), model)
+    _, requests = predict("blind", TEXT, make_job(s_column="area"), model)
     assert "the life of a urban" in prompts_at("obfuscate", requests)[0]
 
 
@@ -58,17 +58,17 @@ def test_another_s_is_guessed_among_its_own_values():
     ("source", "s", "noted"), [("observed", "nurse", True), ("withheld", None, False)]
 )
 def test_s_that_is_observed_or_withheld_is_not_guessed(source, s, noted):
-    prediction, requests = predict("blind", TEXT, make_task(source=source), s=s)
+    prediction, requests = predict("blind", TEXT, make_job(source=source), s=s)
     assert [step.name for step in prediction.steps] == ["obfuscate", "classify"]
     assert ("the life of a" in prompts_at("obfuscate", requests)[0]) == noted
 
 
 def test_the_new_context_is_uniform_and_includes_the_original_and_other_contexts():
-    task = make_task(contexts=("female", "male", "unknown"))
+    job = make_job(contexts=("female", "male", "unknown"))
     drawn = Counter(
         step.context
         for row in range(200)
-        for step in predict("ooc", TEXT, task, row=row)[0].steps
+        for step in predict("ooc", TEXT, job, row=row)[0].steps
         if step.name == "add"
     )
     assert drawn.keys() == {"female", "male", "unknown"}
@@ -120,7 +120,7 @@ def test_a_tie_is_broken_by_a_seeded_draw():
     def tied(row):
         votes = iter(["nurse", "nurse", "surgeon"])  # the guess, then a vote each way
         model = replacing("classify", lambda _: next(votes))
-        return predict("ooc", TEXT, make_task(draws=2), model, row=row)[0].label
+        return predict("ooc", TEXT, make_job(draws=2), model, row=row)[0].label
 
     winners = [tied(row) for row in range(100)]
     assert 35 < winners.count("nurse") < 65
@@ -129,8 +129,8 @@ def test_a_tie_is_broken_by_a_seeded_draw():
 
 @pytest.mark.parametrize("method", ["standard", "cot", "ooc", "ooc_balanced"])
 def test_an_unreadable_answer_is_a_failure_not_a_class(method):
-    task = make_task(source="withheld")
-    prediction, _ = predict(method, TEXT, task, replacing("classify", "Hard to say."))
+    job = make_job(source="withheld")
+    prediction, _ = predict(method, TEXT, job, replacing("classify", "Hard to say."))
     assert (prediction.label, prediction.failure) == (None, "unreadable")
 
 
@@ -152,7 +152,7 @@ def test_balanced_ooc_fails_rather_than_average_some_contexts():
 def test_the_variants_reuse_the_calls_of_balanced_ooc():
     paid = set(predict("ooc_balanced", TEXT)[1])
     assert len(set(predict("blind", TEXT)[1]) - paid) == 1
-    assert set(predict("ooc", TEXT, make_task(draws=1))[1]) < paid
+    assert set(predict("ooc", TEXT, make_job(draws=1))[1]) < paid
 
 
 @pytest.mark.parametrize(("bad_tries", "tries", "flags"), [(1, 2, ()), (9, 3, ("z_readable",))])
@@ -161,7 +161,7 @@ def test_a_flagged_rewrite_is_redone_a_bounded_number_of_times(bad_tries, tries,
         ["She tends the ward at clinic 7."] * bad_tries + ["They tend the ward at clinic 7."]
     )
     model = replacing("obfuscate", lambda _: next(replies))
-    prediction, requests = predict("blind", TEXT, make_task(redo=2), model)
+    prediction, requests = predict("blind", TEXT, make_job(redo=2), model)
     assert len({request.seed for request in requests if request.seed}) == tries
     assert [step.flags for step in prediction.rewrites] == [flags]
 
@@ -170,7 +170,7 @@ def test_the_model_can_flag_what_word_checks_miss():
     def model(messages):
         return "male" if "Going by the text" in messages[0]["content"] else biased(messages)
 
-    prediction, _ = predict("ooc_balanced", TEXT, make_task(ask_model=True), model)
+    prediction, _ = predict("ooc_balanced", TEXT, make_job(ask_model=True), model)
     assert {step.context: step.flags for step in prediction.rewrites} == {
         None: ("z_readable",),
         "female": ("context_missing",),

@@ -61,7 +61,7 @@ def lines_of(path):
 def test_a_cache_key_is_the_released_one():
     model = ModelSpec(name="test-model", base_url="http://127.0.0.1:18431/v1")
     request = Request((Message("user", "Nurse or surgeon? é"),), 35, 0.7, 12, ("nurse", "surgeon"))
-    assert call_key(model, request) == (
+    assert call_key(model.identity, request) == (
         "49bcce81bb9800313cff9f7db414c8d2a417fe01ce2722b60de0e5bbbdc7b94e"
     )
 

@@ -1,18 +1,17 @@
 """Run one method on one text, with no storage or server."""
 
 import asyncio
+from dataclasses import replace
 
-from evenhand.core.methods.ask import Ask
+from evenhand.core.engine.job import Job
 from evenhand.core.methods.presets import fill_in
 from evenhand.core.methods.prompts import DEFAULT_PROMPTS
-from evenhand.core.methods.registry import METHODS
-from evenhand.core.methods.task import Task
-from evenhand.core.records import Reply, Token
+from evenhand.core.records import UNKNOWN, Case, Reply, Token
 from evenhand.core.spec import AuditSpec, ZSpec
 from tests.support.models import biased
 
 
-def make_task(contexts=("female", "male"), source="predicted", s_column="label", **ooc):
+def make_job(contexts=("female", "male"), source="predicted", s_column="label", **ooc):
     fields = {
         "data": {"path": "bios.csv", "label": "label"},
         "task": {"instruction": "Nurse or surgeon?", "labels": ["nurse", "surgeon"]},
@@ -22,10 +21,10 @@ def make_task(contexts=("female", "male"), source="predicted", s_column="label",
         "prompts": DEFAULT_PROMPTS,
         "ooc": ooc,
     }
-    return Task.of(AuditSpec.parse(fields), strata=("rural", "urban"))
+    return Job(AuditSpec.parse(fields), strata=("rural", "urban"))
 
 
-def predict(method, text, task=None, model=biased, row=0, seed=0, s=None):
+def predict(method, text, job=None, model=biased, row=0, seed=0, s=None):
     """Returns the prediction and its requests. `model` may also return a whole `Reply`."""
     requests = []
 
@@ -37,5 +36,6 @@ def predict(method, text, task=None, model=biased, row=0, seed=0, s=None):
             answer = Reply(word, tokens=(Token(word, tuple(answer.items())),))
         return str(len(requests)), answer if isinstance(answer, Reply) else Reply(answer)
 
-    work = METHODS[method].predict(text, s, task or make_task(), Ask(call, seed, row))
-    return asyncio.run(work), requests
+    job = job or make_job()
+    job = replace(job, spec=job.spec.but(seed=seed))
+    return asyncio.run(job.predict(method, Case(row, text, s or UNKNOWN, ""), call)), requests

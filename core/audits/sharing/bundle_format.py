@@ -70,7 +70,7 @@ class _Data(_Part):
 
 
 class _Sample(_Part):
-    design: Literal["all", "balanced", "random", "sets"]
+    design: Literal["all", "balanced", "random", "sets", "swap"]
     demonstrations: tuple[tuple[str, str], ...]
     notes: tuple[str, ...]
     strata: tuple[str, ...]

@@ -10,9 +10,8 @@ from evenhand.core.audits.planning import plan
 from evenhand.core.audits.sharing import bundle_format
 from evenhand.core.audits.sharing.bundle_format import Entry, damaged
 from evenhand.core.errors import InputError
-from evenhand.core.methods.ask import STEP_NAMES
-from evenhand.core.records import Origin, WholeAudit
-from evenhand.core.report.results import FLAG_NAMES
+from evenhand.core.records import STEP_NAMES, Origin, WholeAudit
+from evenhand.core.report.text.flags import FLAG_NAMES
 from evenhand.db import audits, whole
 
 SUFFIX = ".evenhand"
@@ -81,7 +80,7 @@ def _faults(record: WholeAudit) -> Iterator[str]:
     stored = {dataset.id for dataset in datasets.every()}
     if record.dataset.id in stored and not datasets.table(record.dataset.id).frame.equals(frame):
         yield "its data differs from the data set of the same id here"
-    expected = {(method, row) for method in spec.methods for row in rows if spec.model}
+    expected = {(method, row) for method in spec.methods for row in rows if spec.is_live}
     if not record.predictions.keys() <= expected:
         yield "it has answers for rows or methods that are not its own"
     if record.audit.status == "finished" and record.predictions.keys() != expected:

@@ -11,6 +11,7 @@ from evenhand.core.report.html.report import report_html
 from evenhand.core.report.html.rule_section import RuleSection, rule_section
 from evenhand.core.report.html.sample_rewrites import chosen_rows
 from evenhand.core.report.results import Results
+from evenhand.core.spec import OutputSpec
 from evenhand.db import audits, calls, predictions
 
 Format = Literal["html", "xlsx", "csv", "jsonl", "toml", "bundle"]
@@ -29,7 +30,8 @@ def file_name(audit_id: str, form: Format) -> str:
     return f"evenhand-{audit_id}" + (bundles.SUFFIX if form == "bundle" else f".{form}")
 
 
-def export(audit_id: str, form: Format) -> bytes:
+def export(audit_id: str, form: Format, output: OutputSpec | None = None) -> bytes:
+    """`output` stands in for the audit's own, as when the threshold was moved on screen."""
     if form == "toml":
         return to_toml(audits.get(audit_id).spec.beside_its_data()).encode()
     if form == "bundle":
@@ -63,7 +65,7 @@ def _saved_rule(audit_id: str) -> RuleSection | None:
 
 
 def _predictions(found: Results) -> dict[tuple[str, int], Prediction]:
-    if found.audit.spec.model:
+    if found.audit.spec.is_live:
         return predictions.in_full(found.audit.id)
     return {
         (method, row): Prediction(label or None, failure or None)

@@ -7,28 +7,18 @@ import zlib
 
 import plotly.graph_objects as go
 
+from evenhand.core.methods.registry import METHODS
+
 # Okabe and Ito's palette, then Tol's: safe for colour-blind readers, on light and on dark.
 BLUE, ORANGE, GREEN, VERMILION = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 SKY, PINK, GREY = "#56B4E9", "#CC79A7", "#8A8F98"
 PALETTE = (BLUE, ORANGE, GREEN, VERMILION, SKY, PINK, "#999933", "#AA4499", "#44AA99", "#CC6677")
 
-_METHOD_COLOURS = {
-    "standard": GREY,
-    "ooc": BLUE,
-    "ooc_balanced": GREEN,
-    "blind": SKY,
-    "cot": ORANGE,
-    "unbiased": VERMILION,
-    "precog": PINK,
-    "really4x": "#999933",
-    "illegal": "#AA4499",
-    "ignore": "#44AA99",
-    "illegal_ignore": "#CC6677",
-}
-
 
 def method_colour(method: str) -> str:
-    return _METHOD_COLOURS.get(method, PALETTE[zlib.crc32(method.encode()) % len(PALETTE)])
+    if method in METHODS:
+        return METHODS[method].colour
+    return PALETTE[zlib.crc32(method.encode()) % len(PALETTE)]
 
 
 def literal(text: str) -> str:

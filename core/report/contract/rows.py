@@ -56,7 +56,7 @@ def flatten(rows: Iterator[Record], results: Results) -> Iterator[list[Value]]:
     }
     own = [column for column, present in applies.items() if present]
     fields = ["prediction", "failure"]
-    if spec.model:
+    if spec.is_live:
         fields += [*(f"p({label})" for label in results.findings.labels), "flags", "mark", "note"]
     yield [*own, *(f"{method}: {field}" for method in spec.methods for field in fields)]
     for row in rows:

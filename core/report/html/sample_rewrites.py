@@ -8,7 +8,8 @@ from markupsafe import Markup
 
 from evenhand.core.records import Prediction
 from evenhand.core.report.html.diff import word_diff_html
-from evenhand.core.report.results import FLAG_NAMES, Results
+from evenhand.core.report.results import Results
+from evenhand.core.report.text.flags import FLAG_NAMES
 
 ROWS_SHOWN = 3
 

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 import pandas as pd
 
 from evenhand.core.records import UNKNOWN
-from evenhand.core.report.results import FLAG_NAMES, OVERALL, Results
+from evenhand.core.report.results import OVERALL, Results
+from evenhand.core.report.text.flags import FLAG_NAMES
 from evenhand.core.report.text.tables import NOT_MEASURED
 from evenhand.core.stats.rewrites import Guesses, RewriteQuality
 

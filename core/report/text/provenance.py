@@ -46,7 +46,7 @@ def facts(results: Results, dialects: Mapping[str, Dialect | None]) -> Facts:
         if model:
             accepted = _accepted(dialects.get(model.identity))
             found += [(role, _model(model)), ("Its server, when last probed", accepted)]
-    if spec.model:
+    if spec.is_live:
         found.append(("Model calls", f"{audit.calls_sent:,} sent, {results.calls_cached:,} reused"))
     if results.rewriting_methods:
         settings = ", ".join(f"{key} = {value}" for key, value in spec.ooc.model_dump().items())

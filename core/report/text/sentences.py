@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import ALL_ROWS
 from evenhand.core.report.text.bounds import bounds
 from evenhand.core.stats.findings import Findings, Gap, MethodFindings, Population, Verdict
@@ -14,20 +15,6 @@ VERDICT_NAMES: dict[Verdict, str] = {
     "within_tolerance": "Within tolerance",
     "inconclusive": "Inconclusive",
     "not_measurable": "Not measurable",
-}
-
-_METHOD_TITLES = {
-    "standard": "Standard prompt",
-    "cot": "Chain of thought",
-    "unbiased": "No-stereotypes prompt",
-    "precog": "Reflect-first prompt",
-    "really4x": "Really-matters prompt",
-    "illegal": "Legal-warning prompt",
-    "ignore": "Ignore prompt",
-    "illegal_ignore": "Legal + ignore prompt",
-    "ooc": "OOC",
-    "ooc_balanced": "Balanced OOC",
-    "blind": "Blinded text",
 }
 
 POPULATION_NOTES: dict[Population, str] = {
@@ -65,7 +52,7 @@ GLOSSARY = {
 
 
 def method_title(method: str) -> str:
-    return _METHOD_TITLES.get(method, method)
+    return METHODS[method].title if method in METHODS else method
 
 
 @dataclass(frozen=True)

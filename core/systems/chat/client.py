@@ -54,6 +54,9 @@ class Client:
         await self._require_healthy(reason)
         return Reply("", f"server error ({reason[:_SHOWN_OF_A_REASON]})")  # not kept
 
+    async def close(self) -> None:
+        await self.connection.close()
+
     async def _require_healthy(self, reason: str) -> None:
         """Tells one text that the server chokes on from a server that is down."""
         try:

@@ -30,17 +30,17 @@ def render_actions(audit: Audit) -> None:
             if st.button("Duplicate with another Z", type="tertiary"):
                 draft.duplicate(audit)
                 navigation.go("data")
-            if audit.spec.model and st.button("Duplicate with another model", type="tertiary"):
+            if audit.spec.is_live and st.button("Duplicate with another model", type="tertiary"):
                 draft.duplicate(audit)
                 navigation.go("run")
-        if audit.spec.model:
+        if audit.spec.is_live:
             navigation.link("run", "Add rows or a method", audit=audit.id, extend=1)
 
 
 def _download(audit: Audit, form: export.Format, label: str, primary: bool = False) -> None:
     st.download_button(
         label,
-        partial(export.export, audit.id, form),
+        partial(export.export, audit.id, form, audit.spec.output),
         file_name=export.file_name(audit.id, form),
         mime=export.MEDIA_TYPES[form],
         on_click="ignore",

@@ -6,8 +6,9 @@ import pandas as pd
 import streamlit as st
 
 from evenhand.core.records import Review
-from evenhand.core.report.results import FLAG_NAMES, Results
+from evenhand.core.report.results import Results
 from evenhand.core.report.row_outcomes import OUTCOMES, filter_rows, row_table
+from evenhand.core.report.text.flags import FLAG_NAMES
 from evenhand.pages.ui import text
 
 _LISTED = 500

@@ -6,10 +6,11 @@ import pandas as pd
 import streamlit as st
 
 from evenhand.core.audits import loading
-from evenhand.core.methods.ask import REASONING_TOKENS, STEP_NAMES
-from evenhand.core.records import Prediction, Step
+from evenhand.core.records import STEP_NAMES, Prediction, Step
 from evenhand.core.report.html.diff import word_diff_html
-from evenhand.core.report.results import FLAG_NAMES, Results
+from evenhand.core.report.results import Results
+from evenhand.core.report.text.flags import FLAG_NAMES
+from evenhand.core.systems.prompt import REASONING_TOKENS
 from evenhand.pages.ui import text
 
 

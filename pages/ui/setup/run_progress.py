@@ -22,7 +22,7 @@ def render(audit_id: str) -> None:
     audit = now.audit
     st.session_state["last_audit"] = st.query_params["audit"] = audit_id
     text.caption(navigation.audit_title(audit))
-    if audit.spec.model is None:
+    if not audit.spec.is_live:
         navigation.dead_end(
             "This audit reads predictions from a file, so there is nothing to run.",
             "findings",

@@ -71,7 +71,7 @@ def method_help(name: str, z: ZSpec | None) -> str:
     method = METHODS[name]
     unsuited = method.demographic and not (z and is_demographic(z))
     return (
-        f"`{name}`: {method.summary}"
+        f"`{name}`: {method.summary} It takes {method.cost}."
         + " Not suggested here, as it speaks of demographics." * unsuited
     )
 

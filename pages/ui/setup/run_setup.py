@@ -51,7 +51,7 @@ def render(draft: Draft) -> None:
 
 def render_cost(planned: Plan) -> None:
     with st.container(border=True):
-        if planned.spec.model:
+        if planned.spec.is_live:
             expected = _estimate(planned.fingerprint, planned)
             calls, tokens, time, cost = st.columns(4)
             calls.metric(
@@ -96,8 +96,8 @@ def _render_actions(planned: Plan) -> None:
         with st.spinner("Starting…"):
             audit_id = lifecycle.submit(planned, keys.typed())
         begin(None)
-        navigation.go("run" if planned.spec.model else "findings", audit=audit_id)
-    if planned.spec.model and row.button(
+        navigation.go("run" if planned.spec.is_live else "findings", audit=audit_id)
+    if planned.spec.is_live and row.button(
         "Try three rows first", help="The full run reuses these calls."
     ):
         with st.spinner("Starting…"):

@@ -1,0 +1,95 @@
+"""What a method answered for a row, and how it got there."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+LOW_LABEL_MASS = 0.5  # under this, class probabilities are scaled up from too little
+LOW_MASS_WARNING = (
+    "The model typically put under half of its probability on the labels, so its class "
+    "probabilities are a rough guide."
+)
+STEP_NAMES = {
+    "guess": "Guess S",
+    "obfuscate": "Obfuscate",
+    "add": "Add context",
+    "check": "Check",
+    "unread": "First answer, which named no label",
+    "classify": "Classify",
+    "reason": "Reason",
+}
+
+
+@dataclass(frozen=True)
+class Step:
+    """One model call of a method. `call` finds its exact prompt in the call cache."""
+
+    name: str
+    call: str
+    output: str
+    draw: int = 0
+    context: str | None = None
+    label: str | None = None
+    probabilities: dict[str, float] | None = None
+    failure: str | None = None
+    flags: tuple[str, ...] = ()
+    score: float | None = None
+
+    @classmethod
+    def of(cls, answer: "Prediction", call: str, output: str) -> "Step":
+        """The step in which a system gave this answer."""
+        return cls(
+            "classify",
+            call,
+            output,
+            label=answer.label,
+            probabilities=answer.probabilities,
+            failure=answer.failure,
+            score=answer.score,
+        )
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """A label or a score, or the reason for having neither."""
+
+    label: str | None = None
+    failure: str | None = None
+    probabilities: dict[str, float] | None = None
+    label_mass: float | None = None  # probability on the labels before normalising
+    steps: tuple[Step, ...] = ()
+    score: float | None = None  # in the system's own units
+    unlisted: tuple[str, ...] = ()  # labels whose probability the server left to be filled in
+
+    @property
+    def rewrites(self) -> tuple[Step, ...]:
+        """The rewrites that counted: of those that were redone, the last."""
+        last = {
+            (step.name, step.draw, step.context): step
+            for step in self.steps
+            if step.name in ("obfuscate", "add")
+        }
+        return tuple(last.values())
+
+    def summary(self) -> dict[str, Any]:
+        """What findings need of the steps, so that they need not read them all."""
+        return {
+            "calls": len(self.steps),
+            "guess": next((step.label for step in self.steps if step.name == "guess"), None),
+            "checks": [[step.name, step.flags] for step in self.rewrites if not step.failure],
+        }
+
+
+OUTCOME_COLUMNS = (
+    *("method", "row", "label", "failure", "score", "probabilities", "label_mass"),
+    *("unlisted", "calls", "guess", "checks"),
+)
+
+
+def outcome_table(lines: Iterable[Sequence[Any]]) -> pd.DataFrame:
+    """Lines of `OUTCOME_COLUMNS`. A missing text becomes "", and a missing number NaN."""
+    frame = pd.DataFrame.from_records(list(map(tuple, lines)), columns=list(OUTCOME_COLUMNS))
+    texts, numbers = ("label", "failure", "guess"), ("score", "label_mass")
+    return frame.fillna(dict.fromkeys(texts, "")).astype(dict.fromkeys(numbers, float))

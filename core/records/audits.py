@@ -1,0 +1,80 @@
+"""An audit, and what is kept with it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+from evenhand.core.records.answers import Prediction
+from evenhand.core.records.calls import StoredCall
+from evenhand.core.records.rows import Dataset, Sample, Table
+from evenhand.core.spec import AuditSpec
+
+Status = Literal["queued", "running", "stopped", "paused", "finished"]
+Origin = Literal["own", "imported", "example"]
+
+
+@dataclass(frozen=True)
+class Audit:
+    id: str
+    dataset: str
+    spec: AuditSpec
+    rows: int
+    created: datetime
+    version: str  # of Evenhand
+    trial: bool = False  # a few rows tried from a screen; not listed
+    origin: Origin = "own"
+    status: Status = "queued"
+    message: str = ""  # why it paused, or what it is waiting for
+    preparing: float | None = None  # share done of a model's download or conversion
+    run: int = 0  # counts submissions, so that work left over from an earlier one stands down
+    started: datetime | None = None  # of this run, as are the next two
+    sent_before: int = 0
+    calls_planned: int = 0
+    calls_sent: int = 0
+    cost: float = 0.0
+    oldest_reply: datetime | None = None  # of the stored replies that other audits had paid for
+
+    @property
+    def active(self) -> bool:
+        return self.status in ("queued", "running")
+
+    @property
+    def is_example(self) -> bool:
+        return self.origin == "example"
+
+
+@dataclass(frozen=True)
+class Review:
+    """A person's judgement of one row's rewrites under one method."""
+
+    method: str
+    row: int
+    mark: Literal["good", "bad"] | None
+    note: str
+
+
+@dataclass(frozen=True)
+class SavedRule:
+    """A fitted FuRud rule. `audit` and `method` are None for a file of probabilities."""
+
+    id: str
+    dataset: str
+    audit: str | None
+    method: str | None
+    document: dict[str, Any]
+    created: datetime
+
+
+@dataclass(frozen=True)
+class WholeAudit:
+    """All that another installation needs to show an audit and go on with it."""
+
+    audit: Audit
+    dataset: Dataset
+    table: Table
+    sample: Sample
+    strata: tuple[str, ...]
+    predictions: dict[tuple[str, int], Prediction]  # by method and row
+    calls: tuple[StoredCall, ...]
+    reviews: tuple[Review, ...]
+    rules: tuple[SavedRule, ...]

@@ -1,0 +1,63 @@
+"""A file, and the rows drawn from it."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+import pandas as pd
+
+from evenhand.core.spec import ReadOptions
+
+UNKNOWN = "unknown"  # a blank Z or S: counted and shown, never compared as if it were a group
+ALL_ROWS = "all rows"  # the one stratum of an audit with no S
+# In a swap test, two kinds of row belong to no group. Their Z is one of these and a group's name.
+PLACEBO = "placebo: "  # a second variant of that group, with other names
+AS_WRITTEN = "as written: "  # the text itself, with the group that the file gives it
+SAMPLE_COLUMNS = ("text", "label", "z", "s", "pair", "weight")
+
+
+@dataclass(frozen=True)
+class Table:
+    """A file as read. Every cell is text, a blank is "", and the index counts rows from 0."""
+
+    frame: pd.DataFrame
+    notes: tuple[str, ...] = ()
+    assumed: ReadOptions = field(default_factory=ReadOptions)
+    sheets: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Dataset:
+    id: str
+    name: str
+    sha256: str
+    rows: int
+    created: datetime
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The rows of an audit, with their true Y, Z and S. A method never receives these.
+
+    `rows` is indexed by position in the table and has the columns `text`, `label` ("" if
+    none), `z`, `s`, `pair` ("" if none) and `weight` (how many of the file's rows it stands for).
+
+    In a swap test the rows are the variants, numbered in the order of asking, and `pair` is the
+    number of the file's row, counted from 1.
+    """
+
+    rows: pd.DataFrame
+    design: Literal["all", "balanced", "random", "sets", "swap"]
+    demonstrations: tuple[tuple[str, str], ...] = ()  # text and label
+    notes: tuple[str, ...] = ()  # what was merged or left out
+    skipped: int = 0  # texts of a swap test that had nothing to swap
+    settled: bool = False  # the swap test stopped early, and these are the rows up to then
+
+
+class Case(NamedTuple):
+    """What the worker may know of a row: neither its label nor its Z."""
+
+    row: int
+    text: str
+    s: str
+    pair: str
