@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from evenhand.core.systems.chat.probe import QUESTION
 from tests.support.models import biased
 
 
@@ -42,6 +43,10 @@ def completion(request, answer, finish_reason="stop"):
     return head | {"choices": [choice], "usage": usage}
 
 
+def is_probe(request):
+    return QUESTION.messages[-1].content in request["messages"][-1]["content"]
+
+
 class FakeServer:
     """`model(messages)` gives the answer, unless `intercept(request)` returns a `Raw`."""
 
@@ -57,7 +62,7 @@ class FakeServer:
     @property
     def calls(self):
         """Requests about a row, which leaves out probes."""
-        return [request for request in self.received if request["messages"][0]["role"] == "system"]
+        return [request for request in self.received if not is_probe(request)]
 
     def close(self):
         self._http.shutdown()

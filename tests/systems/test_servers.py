@@ -1,7 +1,9 @@
 """The client against the ways that real servers behave."""
 
 import asyncio
+import json
 import time
+from dataclasses import asdict, replace
 
 import pytest
 
@@ -67,6 +69,32 @@ def test_a_plain_server_is_probed_in_one_call_and_gives_probabilities(server):
     assert {text for text, _ in reply.tokens[0].alternatives} == {"nurse", "surgeon"}
     assert server.calls[0]["max_tokens"] == 32  # the name that Ollama heeds
     assert "n" not in server.calls[0]
+
+
+def own(parameters, choices=()):
+    return replace(ROW, choices=choices, parameters=json.dumps(parameters))
+
+
+@pytest.mark.parametrize(
+    ("parameters", "choices", "added"),
+    [
+        ({}, (), {}),
+        ({"top_k": 3, "stop": None, "response_format": {"type": "json_object"}}, (), {}),
+        ({"temperature": 1}, ROW.choices, {"logprobs": True, "top_logprobs": 20}),
+        ({"logprobs": False}, ROW.choices, {}),
+    ],
+)
+def test_a_users_own_request_goes_letter_for_letter(server, parameters, choices, added):
+    server.intercept = lambda request: Raw(200, completion(request, {"no": 1}) | {"timings": {}})
+    talk(server, [own(parameters, choices)])
+    sent = {key: value for key, value in server.calls[0].items() if key not in ("headers", "path")}
+    assert sent == {"model": "m", "messages": list(map(asdict, ROW.messages))} | parameters | added
+
+
+def test_the_reason_for_rejecting_a_users_own_request_reaches_them(server):
+    server.intercept = lambda request: error(400, "No top_k here") if "top_k" in request else None
+    with pytest.raises(RunError, match=r"rejects this request.*No top_k here"):
+        talk(server, [own({"top_k": 3})])
 
 
 def test_a_reasoning_model_gets_what_it_accepts(server):
@@ -223,7 +251,9 @@ def test_a_server_that_goes_down_is_not_blamed_on_the_rows(server):
 
 
 def test_one_text_that_breaks_the_server_fails_alone_and_is_not_kept(server):
-    for_rows(server, *[error(500, "Out of memory")] * 99)
+    server.intercept = lambda request: (
+        error(500, "Out of memory") if "ward" in str(request) else None
+    )
     _, (reply,), kept = talk(server)
     assert reply.failure.startswith("server error (HTTP 500")
     assert "Out of memory" in reply.failure

@@ -37,7 +37,7 @@ class Client:
         async def attempt() -> Reply:
             async with self.throttle.slot():
                 proceed()
-                reply, _ = await self.connection.send(self.adapt(request), self.dialect)
+                reply = await self._send(request)
                 tokens = reply.input_tokens, reply.cached_tokens, reply.output_tokens
                 return await keep(replace(reply, cost=price(self.connection.model, *tokens)))
 
@@ -51,15 +51,26 @@ class Client:
             if fault.rate_limit:
                 raise RunError(f"The server's rate limit did not lift. ({fault.reason})") from None
             reason = fault.reason
-        await self._require_healthy(reason)
+        await self._require_healthy(request, reason)
         return Reply("", f"server error ({reason[:_SHOWN_OF_A_REASON]})")  # not kept
 
     async def close(self) -> None:
         await self.connection.close()
 
-    async def _require_healthy(self, reason: str) -> None:
-        """Tells one text that the server chokes on from a server that is down."""
+    async def _send(self, request: Request) -> Reply:
+        adapted = self.adapt(request) if request.parameters is None else request
+        reply, _ = await self.connection.send(adapted, self.dialect)
+        return reply
+
+    async def _require_healthy(self, request: Request, reason: str) -> None:
+        """Tells one text that the server chokes on from a fault that every row would meet."""
+        question = QUESTION.messages[-1].content
+        turns = tuple(replace(turn, content=question) for turn in request.messages)
         try:
-            await retrying(attempts=3)(self.connection.send, self.adapt(QUESTION), self.dialect)
-        except (Rejected, Transient):
+            await retrying(attempts=3)(self._send, replace(request, messages=turns))
+        except Rejected:
+            raise RunError(
+                f"The model server rejects this request whatever its text. ({reason})"
+            ) from None
+        except Transient:
             raise unreachable(self.connection, reason) from None

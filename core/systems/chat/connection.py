@@ -93,9 +93,15 @@ class Connection:
         sent: dict[str, Any] = {
             "model": self.model.name,
             "messages": [{"role": turn.role, "content": turn.content} for turn in request.messages],
-            dialect.token_limit: request.max_tokens + dialect.thinking_room,
             "extra_body": {},
         }
+        logprobs = {"logprobs": True, "top_logprobs": dialect.top_logprobs}
+        if not (dialect.top_logprobs and request.choices):
+            logprobs = {}
+        if request.parameters is not None:
+            own = json.loads(request.parameters)
+            return sent | {"extra_body": own if own.keys() & logprobs else own | logprobs}
+        sent |= {dialect.token_limit: request.max_tokens + dialect.thinking_room, **logprobs}
         if dialect.reasoning_off:
             sent["reasoning_effort"] = "none"
         if dialect.temperature:
@@ -104,8 +110,6 @@ class Connection:
             sent["seed"] = request.seed
         if dialect.store_off:
             sent["store"] = False
-        if dialect.top_logprobs and request.choices:
-            sent |= {"logprobs": True, "top_logprobs": dialect.top_logprobs}
         if dialect.grammar and request.choices:
             sent["extra_body"]["grammar"] = _grammar(request.choices)
         if self._host == "openrouter.ai":  # it would otherwise rotate providers within a run
