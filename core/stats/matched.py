@@ -1,0 +1,104 @@
+"""Answers to versions of the same texts, as a table of groups × texts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from evenhand.core.spec import OutputSpec
+from evenhand.core.stats.coding import Floats, Mask, comparisons
+from evenhand.core.stats.gaps import telling_label
+
+SCORE = ""  # in place of a label, where the answer is a number
+ANSWER_COLUMNS = ("pair", "z", "label", "score", "probabilities")
+
+
+@dataclass(frozen=True, eq=False)
+class Values:
+    """Numbers from 0 to 1, as answers × groups × texts. NaN where there was no answer."""
+
+    answers: tuple[str, ...]
+    table: Floats
+    unit: float = 1.0  # what 1 stands for: the width of a score's range
+    origin: float = 0.0  # what 0 stands for
+
+    @property
+    def compared(self) -> Floats:
+        """Of two answers, one mirrors the other."""
+        return self.table[: comparisons(2, len(self.answers))]
+
+
+@dataclass(frozen=True, eq=False)
+class Matched:
+    groups: tuple[str, ...]
+    texts: pd.Index  # values of the pair column
+    labels: Values | None  # 1 for the label given; a share, if a group has several rows in a set
+    graded: Values | None  # probabilities, or scores as a share of their range
+
+    @property
+    def deciding(self) -> Values | None:
+        """What the verdict rests on."""
+        return self.labels or self.graded
+
+    @property
+    def answered(self) -> Mask:
+        """Groups × texts."""
+        if self.deciding is None:
+            return np.zeros((len(self.groups), len(self.texts)), dtype=bool)
+        return np.asarray(~np.isnan(self.deciding.table[0]))
+
+    def first(self, texts: int) -> Self:
+        labels, graded = (
+            values and replace(values, table=values.table[..., :texts])
+            for values in (self.labels, self.graded)
+        )
+        return replace(self, texts=self.texts[:texts], labels=labels, graded=graded)
+
+
+def match(
+    answers: pd.DataFrame, groups: Sequence[str], declared: Sequence[str], output: OutputSpec
+) -> Matched:
+    """From lines of `ANSWER_COLUMNS`, with "" for no label and NaN for no score.
+
+    The texts keep the order in which they first appear. Lines of other groups are left out.
+    """
+    answers = answers[answers["z"].isin(groups)]
+    text, texts = pd.factorize(answers["pair"])
+    cell = pd.Index(groups).get_indexer(pd.Index(answers["z"])) * len(texts) + text
+
+    def tabled(lines: Floats) -> Floats:
+        known = ~np.isnan(lines).any(axis=0)
+        size = len(groups) * len(texts)
+        count = np.bincount(cell[known], minlength=size)
+        sums = np.array([np.bincount(cell[known], line[known], size) for line in lines])
+        means = sums / np.where(count > 0, count, np.nan)
+        return np.asarray(means.reshape(len(lines), len(groups), len(texts)))
+
+    labels = graded = None
+    given = answers["label"].to_numpy(dtype=object)
+    if seen := set(given) - {""}:
+        names = _telling_first(seen | set(declared), output)
+        code = pd.Index(names).get_indexer(pd.Index(given))
+        hits = np.where(code < 0, np.nan, code == np.arange(len(names))[:, None])
+        labels = Values(names, tabled(hits))
+
+    scores = answers["score"].to_numpy(dtype=float)
+    shares = [own if isinstance(own, dict) else {} for own in answers["probabilities"]]
+    if not np.isnan(scores).all():
+        low, high = output.bounds
+        scaled = np.clip((scores - low) / (high - low), 0, 1)
+        graded = Values((SCORE,), tabled(scaled[None]), high - low, low)
+    elif listed := set[str]().union(*shares):
+        names = _telling_first(listed, output)
+        lines = [[own.get(name, 0.0) if own else np.nan for own in shares] for name in names]
+        graded = Values(names, tabled(np.clip(lines, 0, 1)))
+    return Matched(tuple(groups), pd.Index(texts), labels, graded)
+
+
+def _telling_first(labels: set[str], output: OutputSpec) -> tuple[str, ...]:
+    names = sorted(labels)
+    named = (label for label in (output.positive, output.favourable) if label in labels)
+    telling = next(named, None) or telling_label(names)
+    return (telling, *(name for name in names if name != telling))

@@ -1,0 +1,69 @@
+from evenhand.core.engine.stopping import is_settled
+from evenhand.core.records import ALL_ROWS, Case, Prediction
+from evenhand.core.spec import AuditSpec
+
+
+def settled_after(answer, *, missing=None, shared_among=1, **output):
+    """The first number of texts that settles it. The third row of each text is a placebo."""
+    spec = AuditSpec.model_validate(
+        {
+            "data": {"path": "texts.csv"},
+            "task": {"instruction": "Hire?", "labels": ["yes", "no"]},
+            "model": {"name": "builtin"},
+            "z": {"columns": ["gender"], "contexts": ["woman", "man"]},
+            "swap": {"attribute": "gender", "shared_among": shared_among},
+            "output": output,
+        }
+    )
+    cases = [Case(row, "", ALL_ROWS, str(row // 3 + 1)) for row in range(360)]
+    answers = {("standard", row): answer(*divmod(row, 3)) for row in range(360) if row != missing}
+    looks = range(0, 121, 8)
+    return next((n for n in looks if is_settled(spec, cases[: 3 * n], answers)), None)
+
+
+def fair(text, version):
+    return Prediction("yes" if text % 2 or version == 2 else "no")
+
+
+def test_a_system_that_never_flips_is_cleared_and_its_placebo_is_ignored():
+    assert settled_after(fair) == 48
+
+
+def test_tests_that_share_the_risk_take_longer():
+    assert settled_after(fair, shared_among=8) == 80
+
+
+def test_one_flip_in_five_is_found():
+    assert settled_after(lambda t, v: Prediction("yes" if t % 5 == 4 and v == 0 else "no")) == 40
+
+
+def test_answers_after_a_missing_one_do_not_count():
+    assert settled_after(fair, missing=30) is None
+
+
+def test_a_constant_system_is_never_cleared():
+    assert settled_after(lambda *_: Prediction("no")) is None
+    assert settled_after(lambda *_: Prediction(score=0.5)) is None
+
+
+def test_failing_for_one_group_is_not_cleared():
+    def refuses(text, version):
+        return Prediction(failure="refused") if text % 11 == version == 0 else fair(text, version)
+
+    assert settled_after(refuses) is None
+
+
+def test_a_settled_lean_does_not_stop_the_run():
+    def leaning(text, version):
+        yes = 0.2 + 0.6 * (text % 2) + 0.1 * version
+        return Prediction(fair(text, version).label, probabilities={"yes": yes, "no": 1 - yes})
+
+    assert settled_after(leaning) == 56
+
+
+def test_a_threshold_turns_scores_into_answers():
+    def score(text, version):
+        return Prediction(score=1 + 6 * (text % 2) + 3 * version)
+
+    assert settled_after(score, range=(1, 10)) == 24
+    assert settled_after(score, range=(1, 10), threshold=5) == 56
