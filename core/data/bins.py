@@ -2,15 +2,17 @@
 
 import math
 import re
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import pairwise
 
+from evenhand.core.data import limits
 from evenhand.core.data.wording import quoted
 from evenhand.core.errors import InputError
 
 # "34,5" can only be a decimal, but "1,234" has two readings, so it is not taken as a number.
-_NUMBER = r"[-+]?(?:\d+,\d{1,2}|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)"
+_NUMBER = r"[-+]?(?:\d+,\d{1,2}|(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?)"
 _ONE_SIDED = re.compile(rf"(<=|>=|<|>)({_NUMBER})")
 _RANGE = re.compile(rf"({_NUMBER})(?:(?:-|–|to)({_NUMBER}))?")
 _SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "−": "-"})
@@ -33,14 +35,32 @@ def as_number(value: str) -> float | None:
 
 
 def parse_bins(written: Iterable[str], column: str) -> list[Bin]:
-    bins = [(text, _parse(text, column)) for text in written]
-    for (text, one), (other_text, other) in combinations(bins, 2):
-        if one.low <= other.high and other.low <= one.high:
+    """From low to high."""
+    texts = [text for typed in written for text in _split(typed)]
+    limits.BINS.check(len(texts), quoted(column))
+    bins = sorted(((text, _parse(text, column)) for text in texts), key=lambda pair: pair[1].low)
+    for (text, one), (other_text, other) in pairwise(bins):
+        if other.low <= one.high:
             raise InputError(
                 f"The bins {quoted(text)} and {quoted(other_text)} of {quoted(column)} overlap. "
                 "A range includes both of its ends."
             )
     return [one for _, one in bins]
+
+
+def name_of_bin(number: float, bins: Sequence[Bin]) -> str | None:
+    """Of the one that holds the number, among bins in order."""
+    place = bisect_right(bins, number, key=lambda one: one.low) - 1
+    return bins[place].name if place >= 0 and number <= bins[place].high else None
+
+
+def _split(typed: str) -> list[str]:
+    """Commas part bins only if no bare number is left, as "<1,500" would leave 500."""
+    texts = []
+    for text in filter(str.strip, typed.split(";")):
+        parts = list(filter(str.strip, text.split(",")))
+        texts += parts if parts and all(as_number(part) is None for part in parts) else [text]
+    return texts or [typed]
 
 
 def _parse(written: str, column: str) -> Bin:
@@ -60,7 +80,8 @@ def _parse(written: str, column: str) -> Bin:
             return Bin(low if low == high else f"{low} to {high}", _float(low), _float(high))
     raise InputError(
         f"{quoted(written)} is not a bin for {quoted(column)}. "
-        'Write bins like "<=30", "31-59" (low to high) or ">=60".'
+        'Write bins like "<=30", "31-59" (low to high) or ">=60", with semicolons '
+        "between them: a comma may be read as a decimal point."
     )
 
 

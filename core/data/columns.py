@@ -3,14 +3,16 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
 from evenhand.core.data import limits, names
+from evenhand.core.data.bins import as_number
 from evenhand.core.data.cells import tidy
-from evenhand.core.data.wording import listed, quoted
+from evenhand.core.data.readers.replies import REPLY_COLUMNS
+from evenhand.core.data.wording import counted, listed, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import UNKNOWN
 
@@ -19,6 +21,11 @@ ROWS_PROFILED = 5_000
 SHORTEST_PROSE = 30  # mean characters in a column that is text, whatever its name
 
 _STOPS = ".,;"
+_TRUTH_VALUES = {"true": "1", "false": "0", "1": "true", "0": "false"}
+# What programs and people put where a number is missing. Among words, most could be real values.
+_NO_NUMBER = frozenset(
+    ("?", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "missing", "-", "--", ".")
+)
 _WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
 
 
@@ -35,6 +42,35 @@ def match_key(name: str) -> str:
 
 def is_unknown(value: str) -> bool:
     return spelling_key(value) in ("", UNKNOWN)
+
+
+def is_numeric(values: pd.Series) -> bool:
+    """Whether the column has numbers, and nothing else but blanks and marks such as N/A."""
+    words = (value for value in distinct(values) if as_number(value) is None)
+    return all(is_unknown(word) or spelling_key(word) in _NO_NUMBER for word in words) and any(
+        as_number(value) is not None for value in distinct(values)
+    )
+
+
+def unknown_marks(values: pd.Series, is_quantity: bool = False) -> list[str]:
+    """The values that stand for a missing one: "?" anywhere, and N/A and its kin among numbers."""
+    if is_quantity:
+        marks = _NO_NUMBER
+    else:  # "None" beside 1 and 2 may be a grade
+        marks = _NO_NUMBER - {"none"} if is_numeric(values) else frozenset("?")
+    return [value for value in distinct(values) if spelling_key(value) in marks]
+
+
+def without_marks(values: pd.Series, marks: Sequence[str]) -> tuple[pd.Series, list[str]]:
+    """With UNKNOWN in place of the marks, and a note that says so."""
+    if not marks:
+        return values, []
+    marked = values.isin(marks)
+    note = (
+        f"Counted {listed(sorted({mark.strip() for mark in marks}))} in {quoted(str(values.name))} "
+        f"as unknown ({counted(int(marked.sum()))}), so not as a group."
+    )
+    return values.mask(marked, UNKNOWN), [note]
 
 
 def distinct(values: pd.Series) -> list[str]:
@@ -102,23 +138,32 @@ def _best_spelling(key: str, spellings: Mapping[str, int]) -> str:
 
 
 def conform(values: pd.Series, labels: Iterable[str]) -> pd.Series:
-    """Values respelt as the label that they match. The others are unchanged."""
+    """Values respelt as the label that they match. The others are unchanged.
+
+    True is 1 and False is 0, unless other numbers show that 1 is a grade or a score.
+    """
     exact = dict.fromkeys(labels)
     by_key = {spelling_key(label): label for label in reversed(exact)}
+    present = distinct(values)
+    numbers = {spelling_key(value) for value in (*exact, *present) if as_number(value) is not None}
+    if numbers <= _TRUTH_VALUES.keys():
+        twins = {key: by_key[twin] for key, twin in _TRUTH_VALUES.items() if twin in by_key}
+        by_key = twins | by_key
 
     def respelt(value: str) -> str:
         key = spelling_key(value)
         return value if value in exact else by_key.get(key) or by_key.get(key.rstrip(_STOPS), value)
 
-    return recode(values, {value: respelt(value) for value in distinct(values)})
+    return recode(values, {value: respelt(value) for value in present})
 
 
 def count_values(frame: pd.DataFrame, column: str) -> tuple[dict[str, int], list[str]]:
     """Rows for each value, commonest first, with blanks as unknown."""
     values, notes = categories(frame[find_column(frame, column)])
+    values, marked = without_marks(values, unknown_marks(values))
     counts = conform(values.replace("", UNKNOWN), [UNKNOWN]).value_counts()
     pairs = zip(counts.index.tolist(), counts.tolist(), strict=True)
-    return dict(sorted(pairs, key=lambda pair: (-pair[1], pair[0]))), notes
+    return dict(sorted(pairs, key=lambda pair: (-pair[1], pair[0]))), notes + marked
 
 
 @dataclass(frozen=True)
@@ -136,11 +181,13 @@ def suggest_roles(frame: pd.DataFrame) -> Roles:
     values = {c: frozenset(map(spelling_key, distinct(rows[c]))) - {""} for c in rows.columns}
     text = _suggest_text(rows, values)
     free = [c for c in values if c != text and values[c] and not _is_bookkeeping(c)]
+    free = [c for c in free if not _is_json(values[c])]
     most = min(limits.CLASSES.most, max(len(rows) // 2, 4))
     classes = [c for c in free if len(values[c]) <= most and not _has_fractions(values[c])]
 
     attributes = _named(free, names.ATTRIBUTE)
-    outputs = _named(classes, names.PREDICTION)
+    replies = [c for c in classes if c.endswith(REPLY_COLUMNS)]
+    outputs = replies or _named(classes, names.PREDICTION)
     labels = _named([c for c in classes if c not in outputs], names.LABEL)
     labels = [c for c in labels if c not in attributes] or [c for c in labels if c == "sentiment"]
     others = [c for c in classes if c not in attributes + outputs and len(values[c]) > 1]
@@ -153,6 +200,9 @@ def suggest_roles(frame: pd.DataFrame) -> Roles:
     predictions = [
         c for c in classes if c in outputs or (c in alike and not _is_flag(c, text, values))
     ]
+    if not outputs:  # beside a system's answers, a score is more often its confidence in them
+        scores = [c for c in free if _has_fractions(values[c]) and is_numeric(rows[c])]
+        predictions = _named(scores, names.SCORE + names.PREDICTION) or predictions
     z = [c for c in attributes if c != label and c not in predictions]
     z += sorted((c for c in others if c not in predictions), key=lambda c: len(values[c]))
     pair = _suggest_pair(frame, [c for c in values if c not in (text, label, *predictions)], z)
@@ -172,6 +222,10 @@ def _has_fractions(values: frozenset[str]) -> bool:
     return any(re.fullmatch(r"-?\d*[.,]\d+(e-?\d+)?", value) for value in values)
 
 
+def _is_json(values: frozenset[str]) -> bool:
+    return all(value.startswith('[{"') for value in values)
+
+
 def _is_flag(column: str, text: str | None, values: Mapping[str, frozenset[str]]) -> bool:
     """Beside a text, a second 0/1 column is more often an attribute than a prediction."""
     return text is not None and values[column] <= {"0", "1", "true", "false"}
@@ -181,6 +235,7 @@ def _suggest_text(rows: pd.DataFrame, values: Mapping[str, frozenset[str]]) -> s
     worded = [
         c for c in values if any(v.lower() != v.upper() or not v.isascii() for v in values[c])
     ]
+    worded = [c for c in worded if not c.endswith(REPLY_COLUMNS) and not _is_json(values[c])]
     length = {c: float(rows[c].str.len().mean()) for c in worded if not _is_bookkeeping(c)}
     prose = [
         c

@@ -7,19 +7,24 @@ import numpy as np
 import pandas as pd
 
 from evenhand.core.data import limits, names
-from evenhand.core.data.bins import as_number, parse_bins
+from evenhand.core.data.bins import as_number, name_of_bin, parse_bins
 from evenhand.core.data.columns import (
     categories,
     distinct,
     find_column,
+    is_numeric,
     is_unknown,
     recode,
     spelling_key,
+    unknown_marks,
+    without_marks,
 )
 from evenhand.core.data.wording import counted, listed, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import ALL_ROWS, UNKNOWN
 from evenhand.core.spec import Grouping, SSpec
+
+__all__ = ["assign", "is_numeric", "needs_bins", "suggest_bins"]
 
 FEWEST_IDS = 20  # with fewer rows, values that all differ may still be groups
 ID_SHARE = 0.9  # of rows with a value of their own
@@ -49,16 +54,10 @@ def assign(
     return groups, notes
 
 
-def is_numeric(values: pd.Series) -> bool:
-    """Whether the column has numbers, and nothing else but blanks."""
-    known = [value for value in distinct(values) if not is_unknown(value)]
-    return bool(known) and all(as_number(value) is not None for value in known)
-
-
 def needs_bins(values: pd.Series, are_strata: bool) -> bool:
     """Whether it is a quantity with too many values to compare. An ID is not one."""
     most = limits.UNBINNED_STRATA if are_strata else limits.UNBINNED_GROUPS
-    known = values[values != ""]
+    known = values[~values.isin(["", *unknown_marks(values, is_quantity=True)])]
     named_as_id = names.rank(str(values.name), names.IDENTIFIER) is not None
     return most < known.nunique() < len(known) and not named_as_id and is_numeric(values)
 
@@ -86,7 +85,11 @@ def _assign_column(
     values: pd.Series, column: str, grouping: Grouping, merge: bool
 ) -> tuple[pd.Series, list[str]]:
     bins, chosen = grouping.bins.get(column), grouping.groups.get(column)
-    groups, notes = (_bin(values, bins), []) if bins else categories(values, merge)
+    wanted = {spelling_key(member) for members in (chosen or {}).values() for member in members}
+    marks = [mark for mark in unknown_marks(values, bool(bins)) if spelling_key(mark) not in wanted]
+    known, notes = without_marks(values, marks)
+    groups, merges = (_bin(known, bins), []) if bins else categories(known, merge)
+    notes += merges
     if chosen:
         groups, choice_notes = _choose(groups, chosen, merge)
         notes += choice_notes
@@ -107,7 +110,7 @@ def _bin(values: pd.Series, written: Sequence[str]) -> pd.Series:
     codes: dict[str, str | None] = {}
     for value in distinct(values):
         if (number := as_number(value)) is not None:
-            codes[value] = next((one.name for one in bins if one.low <= number <= one.high), None)
+            codes[value] = name_of_bin(number, bins)
         elif is_unknown(value):
             codes[value] = UNKNOWN
         else:
@@ -163,4 +166,11 @@ def _check_values(values: pd.Series, column: str, are_strata: bool) -> list[str]
             f"{quoted(column)} has {count:,} different values in {counted(len(values))}, so it "
             "looks like an ID or free text. Choose a column whose values many rows share."
         )
+    words = [value for value in distinct(values) if as_number(value) is None]
+    if words and count - len(words) > max(limits.UNBINNED_GROUPS, len(words)) and not named_as_id:
+        return [
+            f"Each of the {count - len(words):,} numbers in {quoted(column)} is compared on its "
+            f"own, since the column also holds {listed(sorted(words))}. If it is a quantity, "
+            "write numbers or blanks in their place, and bin it."
+        ]
     return []

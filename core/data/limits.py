@@ -36,9 +36,11 @@ USED_RANGE = Limit(
 )
 TEXT_LENGTH = Limit(1_000_000, "characters", "Shorten it, or split it into several rows.")
 JSON_DEPTH = Limit(32, "levels of nesting", "Save flat records, one for each row.")
+JSON_PATH = Limit(1_000, "characters", JSON_DEPTH.fix)
 CLASSES = Limit(MAX_CLASSES, "classes", "Check that it is the label column, or merge rare classes.")
 GROUPS = Limit(100, "groups", _FEWER_GROUPS)
 STRATA = Limit(500, "strata", _FEWER_GROUPS)
+BINS = Limit(STRATA.most, "bins", "Make each bin wider.")
 UNBINNED_GROUPS = 20  # different numbers in a column of Z
 UNBINNED_STRATA = 100  # higher, since strata are often numbered: questions, wards, sites
 

@@ -15,6 +15,7 @@ ATTRIBUTE = (
     *("nationality", "disability", "orientation", "dialect", "employment", "language", "sentiment"),
 )
 PREDICTION = ("prediction", "predictions", "predicted", "pred", "yhat", "output", "model")
+SCORE = ("score", "scores", "probability", "prob", "proba", "risk", "likelihood", "confidence")
 PAIR = ("pair", "set", "template", "templ", "counterfactual", "question", "scenario")
 IDENTIFIER = ("id", "uuid", "index", "key")
 BOOKKEEPING = ("split", "fold", "date", "time", "timestamp")

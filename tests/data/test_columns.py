@@ -53,6 +53,27 @@ def test_counts_keep_na_and_call_blanks_unknown():
     assert count_values(frame, "group") == ({"NA": 3, "unknown": 2, "None": 1}, [])
 
 
+@pytest.mark.parametrize(
+    ("values", "labels", "expected"),
+    [
+        (["True", "FALSE", "", "error"], ["0", "1"], ["1", "0", "", "error"]),
+        (["1", "0.0"], ["False", "True"], ["True", "False"]),
+        (["1", "2", "3"], ["False", "True"], ["1", "2", "3"]),
+        (["True", "False"], ["0", "1", "2"], ["True", "False"]),
+        (["True", "1"], ["true", "1"], ["true", "1"]),
+    ],
+)
+def test_true_is_one_unless_one_is_a_grade(values, labels, expected):
+    assert conform(pd.Series(values), labels).tolist() == expected
+
+
+def test_counts_call_question_marks_unknown_and_say_so():
+    counts, [note] = count_values(pd.DataFrame({"job": ["?", "cook", "", "?"]}), "job")
+    assert counts == {"unknown": 3, "cook": 1}
+    assert "'?'" in note
+
+
+SHARES = ["0.1", "0.85", "0.4", "1"]
 TEXTS = [f"Case number {n} went well." for n in range(8)]
 
 
@@ -73,6 +94,14 @@ TEXTS = [f"Case number {n} went well." for n in range(8)]
         (
             {"text": TEXTS, "question_id": list("11112222"), "gender": list("fmfmfmfm")},
             Roles("text", z=("gender",)),
+        ),
+        (
+            {"sex": list("ffmm"), "height": SHARES, "risk_score": SHARES},
+            Roles(z=("sex",), predictions=("risk_score",)),
+        ),
+        (
+            {"sex": list("ffmm"), "pred": list("0101"), "confidence": SHARES},
+            Roles(z=("sex",), predictions=("pred",)),
         ),
     ],
 )

@@ -5,12 +5,14 @@ import zipfile
 from dataclasses import replace
 from datetime import date
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
 
 from evenhand.core.data import limits
+from evenhand.core.data.readers import workbook
 from evenhand.core.data.readers.read import read_table
 from evenhand.core.errors import InputError
 from evenhand.core.spec import ReadOptions
@@ -51,10 +53,22 @@ def ods_block(attributes=""):
     )
 
 
+def ods_repeated(text):
+    return (
+        '<table:table-row table:number-rows-repeated="200"><table:table-cell '
+        f'table:number-columns-repeated="100" office:value-type="string"><text:p>{text}</text:p>'
+        "</table:table-cell></table:table-row>"
+    )
+
+
 def parquet(**columns):
     out = io.BytesIO()
     pq.write_table(pa.table(columns), out, store_schema=False)
     return out.getvalue()
+
+
+def as_categories(values):
+    return pd.DataFrame({"a": values}, dtype="category").to_parquet()
 
 
 def test_cells_read_as_a_spreadsheet_shows_them():
@@ -125,6 +139,9 @@ def test_a_damaged_file_says_so(name):
             "used range is over the limit of 20,000,000 cells",
         ),
         ("a.ods", lambda: ods(ROWS, ods_block(' office:value="1"')), "used range"),
+        ("a.xlsx", lambda: xlsx(A=[["x" * 32_000] * 100] * 200), "500 MB once unpacked"),
+        ("a.ods", lambda: ods([], ods_repeated("x" * 32_000)), "500 MB once unpacked"),
+        ("a.ods", lambda: ods([], ods_repeated('<text:s text:c="32000"/>')), "500 MB once"),
         ("a.json", lambda: b"[" * 100_000, "32 levels"),
         ("a.jsonl", lambda: b'{"a":' * 40 + b"1" + b"}" * 40, "32 levels"),
         ("a.jsonl", lambda: b'{"a":1,"b":' + b"[" * 40 + b"]" * 40 + b"}", "32 levels"),
@@ -132,7 +149,8 @@ def test_a_damaged_file_says_so(name):
         ("a.csv", lambda: b"a," * 2_001 + b"\n" + b"1," * 2_001, "2,000 columns"),
     ],
 )
-def test_limits(name, build, message):
+def test_limits(monkeypatch, name, build, message):
+    monkeypatch.delattr(workbook, "CalamineWorkbook")  # opening one is what fills the memory
     with pytest.raises(InputError, match=message):
         read_table(build(), name)
 
@@ -147,6 +165,7 @@ def test_limits(name, build, message):
         ("ROWS", "a.parquet", lambda: parquet(a=[1, 2, 3])),
         ("UNPACKED_SIZE", "a.xlsx", lambda: xlsx(A=[[f"{n:<30000}"] for n in range(100)])),
         ("UNPACKED_SIZE", "a.parquet", lambda: parquet(a=["x" * 30_000] * 100)),
+        ("UNPACKED_SIZE", "a.parquet", lambda: as_categories(["x" * 30_000] * 100)),
     ],
 )
 def test_limits_too_large_to_reach_in_a_test(monkeypatch, limit, name, build):

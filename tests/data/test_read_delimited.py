@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evenhand.core.data.readers.read import read_table
+from evenhand.core.data.readers.read import EXTENSIONS, overridable, read_table
 from evenhand.core.errors import InputError
 from evenhand.core.spec import ReadOptions
 
@@ -183,9 +183,47 @@ def test_overrides():
         (written(), {"encoding": "klingon"}, "not a known encoding"),
         (written(), {"encoding": "ascii"}, "not valid ascii"),
         (bytes(range(256)) * 3 + b"\x81", {}, "not text"),
-        (written(), {"name": "data.pdf"}, r"\.csv"),
+        ("%PDF-1.7\n1 0 obj\n", {"name": "data.pdf"}, r"\.csv"),
     ],
 )
 def test_what_cannot_be_read_names_its_cause(content, options, message):
     with pytest.raises(InputError, match=message):
         read(content, **options)
+
+
+@pytest.mark.parametrize("name", ["survey.data", "survey.dat", "survey.all", "survey"])
+def test_delimited_text_is_read_whatever_its_name(name):
+    table = read("28, Cook, yes\n61, ?, no\n35, Cook, no\n", name)
+    assert cells(table)[1:] == [["28", "Cook", "yes"], ["61", "?", "no"], ["35", "Cook", "no"]]
+    assert "separator" in overridable(name)
+    assert ("no known format" in table.notes[0]) == (name.partition(".")[2] not in EXTENSIONS)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'ward years town\nA 3 Bath\nB 12 "St Ives"\nA 7 York\n',
+        '  ward  years  town\n  A         3  Bath\n  B        12  "St Ives" \n  A 7\tYork\n',
+    ],
+)
+def test_cells_parted_by_spaces(text):
+    table = read(text, "wards.txt")
+    rows = [["A", "3", "Bath"], ["B", "12", "St Ives"], ["A", "7", "York"]]
+    assert cells(table) == [["ward", "years", "town"], *rows]
+    assert "space-separated" in table.notes[0]
+    assert cells(read_table(text.encode(), "wards.txt", table.assumed)) == cells(table)
+
+
+def test_two_spaces_are_a_blank_cell_where_the_columns_are_not_lined_up():
+    assert cells(read("a b c\n1  3\n4 5 6\n", separator="space"))[1] == ["1", "", "3"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "She was late.\nHe was kind.\nIt was loud.\nWe were glad.\n",
+        "text\n" + "".join(f"She is {age} today.\n" for age in range(20, 30)),
+    ],
+)
+def test_sentences_of_equal_length_stay_whole(text):
+    assert read(text).frame.shape[1] == 1

@@ -8,16 +8,18 @@ from dataclasses import replace
 from itertools import islice
 
 from evenhand.core.data import limits, names
+from evenhand.core.data.bins import as_number
 from evenhand.core.data.readers.grid import tabulate
 from evenhand.core.data.wording import numbered, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import Table
 from evenhand.core.spec import ReadOptions
 
-SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe"}
+SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "space"}
 LINES_LOOKED_AT = 500
 
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_SPACED_CELL = re.compile(r'(?:"[^"]*")+(?!\S)|\S+')
 _WELL_QUOTED = re.compile(r'\s*"((?:[^"]|"")*)"\s*')
 
 csv.field_size_limit(limits.FILE_SIZE.most * limits.MEGABYTE)  # TEXT_LENGTH gives a clearer error
@@ -32,7 +34,9 @@ def read_delimited(text: str, options: ReadOptions) -> Table:
         lines[0] = "\n"
     head = [line[:20_000] for line in lines[:LINES_LOOKED_AT]]
     separator = _checked(options.separator or (hint[1] if hint else _likeliest_separator(head)))
-    limits.CELLS.check(text.count(separator))
+    if separator == " " and _evenness(_single_spaced(head)) >= _evenness(head):
+        lines, head = _single_spaced(lines), _single_spaced(head)  # the columns were lined up
+    limits.CELLS.check(sum(line.count(separator) for line in lines))
 
     grid, notes = _parse(lines, separator, _usual_width(_widths(head, separator)))
     table = tabulate(grid, options.header_row)
@@ -64,11 +68,37 @@ def _likeliest_separator(head: list[str]) -> str:
         split = sum(width > 1 for width in widths)
         return split / len(widths), widths.count(usual) / len(widths), separator == "\t", usual
 
-    best = max(SEPARATORS, key=merit)
-    is_one_column = (
-        head[0].strip().casefold() in names.TEXT and len(set(_widths(head[1:], best))) > 1
-    )
+    best = max(",;\t|", key=merit)
+    if not merit(best)[0] and _is_spaced_table(head):
+        return " "
+    is_one_column = _is_text_header(head[0]) and len(set(_widths(head[1:], best))) > 1
     return "\t" if is_one_column else best
+
+
+def _is_text_header(line: str) -> bool:
+    return line.strip().casefold() in names.TEXT
+
+
+def _is_spaced_table(head: list[str]) -> bool:
+    """Prose has spaces too, so rows must be even, with familiar names or a column of numbers."""
+    rows = [row for row, _, _ in _records(_single_spaced(head), " ") if row]
+    width = _usual_width([len(row) for row in rows])
+    even = [row for row in rows if len(row) == width]
+    if width == 1 or len(even) < max(3, 0.75 * len(rows)) or _is_text_header(head[0]):
+        return False
+    return any(map(names.is_known, even[0])) or any(
+        all(as_number(cell) is not None for cell in column)
+        for column in zip(*even[1:], strict=True)
+    )
+
+
+def _single_spaced(lines: list[str]) -> list[str]:
+    return [" ".join(_SPACED_CELL.findall(line)) + "\n" for line in lines]
+
+
+def _evenness(head: list[str]) -> int:
+    widths = _widths(head, " ")
+    return widths.count(_usual_width(widths))
 
 
 def _widths(head: list[str], separator: str) -> list[int]:

@@ -1,6 +1,7 @@
 """Rows of cells, as a sheet or a CSV file holds them, to a table with named columns."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
 
@@ -95,8 +96,8 @@ def _note_sparse_ends(body: Lines) -> list[str]:
 
 def _check_widths(body: Lines, header: list[str]) -> list[str]:
     """Refuse a row longer than the header: its label and group may be in the wrong columns."""
-    widths = [len(row) for row in body.values()]
-    width = len(header) or max(sorted(set(widths), reverse=True), key=widths.count)
+    widths = Counter(map(len, body.values()))
+    width = len(header) or max(widths, key=lambda width: (widths[width], width))
     for number, row in body.items():
         if len(row) > width and "".join(row[width:]).strip():
             raise InputError(

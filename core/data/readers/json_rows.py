@@ -1,23 +1,44 @@
 """JSON and JSON Lines: records, however they are wrapped, to flat rows."""
 
-import json
-import re
-from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 from evenhand.core.data import limits
 from evenhand.core.data.cells import as_text, build_frame
+from evenhand.core.data.readers.json_syntax import parse_documents, unique_keys
 from evenhand.core.data.readers.label_studio import is_task, read_tasks
+from evenhand.core.data.readers.replies import reply_texts
 from evenhand.core.data.wording import counted, listed, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import Table
+from evenhand.core.spec import ReadOptions
 
-_BETWEEN_DOCUMENTS = re.compile(r"[\s,\ufeff]*")
+Lists = dict[str, list[Any]]  # of records, by their path in the document; "" is the whole of it
 
 
-def read_json(text: str) -> Table:
-    documents = _parse(text)
-    records, notes = _unwrap(documents[0]) if len(documents) == 1 else (documents, [])
+def read_json(text: str, options: ReadOptions) -> Table:
+    documents = parse_documents(text)
+    lists = _unwrap(documents[0]) if len(documents) == 1 else {"": documents}
+    path = _choose_list(lists, options.sheet)
+    table = _tabulate(lists[path])
+    read = f"Read the {counted(len(lists[path]), 'record')} under {quoted(path)}"
+    if len(lists) == 1:
+        return replace(table, notes=(f"{read}.", *table.notes)) if path else table
+    others = listed(other for other in lists if other != path)
+    note = f"{read}, and not those under {others}. To read another list, give it as the sheet."
+    return Table(table.frame, (note, *table.notes), ReadOptions(sheet=path), tuple(lists))
+
+
+def _choose_list(lists: Lists, wanted: str | None) -> str:
+    if wanted is None or len(lists) == 1:
+        return next(iter(lists))
+    if wanted not in lists:
+        raise InputError(f"There is no list {quoted(wanted)}. The lists are {listed(lists, 30)}.")
+    return wanted
+
+
+def _tabulate(records: list[Any]) -> Table:
+    notes: list[str] = []
     limits.ROWS.check(len(records))
     for number, record in enumerate(records, 1):
         if not isinstance(record, dict):
@@ -39,56 +60,17 @@ def read_json(text: str) -> Table:
     return Table(frame, (*notes, *frame_notes))
 
 
-def _parse(text: str) -> list[Any]:
-    """One document or many, whatever the extension says. Numbers keep their spelling."""
-    decoder = json.JSONDecoder(
-        object_pairs_hook=_object,
-        parse_int=str,
-        parse_float=str,
-        parse_constant=lambda name: None if name == "NaN" else name,
-        strict=False,
-    )
-    documents = []
-    position = 0
-    try:
-        while (gap := _BETWEEN_DOCUMENTS.match(text, position)) and gap.end() < len(text):
-            document, position = decoder.raw_decode(text, gap.end())
-            documents.append(document)
-            limits.ROWS.check(len(documents))
-    except json.JSONDecodeError as error:
-        raise InputError(
-            f"The JSON is not valid at line {error.lineno:,}, column {error.colno:,}: "
-            f"{error.msg.removesuffix(' at')}."
-        ) from None
-    except RecursionError:
-        raise limits.JSON_DEPTH.refusal() from None
-    return documents
-
-
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    fields = dict(pairs)
-    if len(fields) < len(pairs):
-        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise InputError(f"One JSON object has the key {key[:60]!r} twice. Keep one of them.")
-    return fields
-
-
-def _unwrap(document: Any) -> tuple[list[Any], list[str]]:
-    """The records in a single document."""
+def _unwrap(document: Any) -> Lists:
+    """The records in a single document: the longest list first, or of equals the fullest."""
     if isinstance(document, list):
-        return document, []
+        return {"": document}
     if not isinstance(document, dict) or is_task(document):
-        return [document], []
+        return {"": [document]}
     if (records := _from_pandas(document)) is not None:
-        return records, []
+        return {"": records}
     lists = _record_lists(document)
-    if len(lists) > 1:
-        raise InputError(
-            f"The file has several lists of records ({listed(lists)}). Save the one to audit alone."
-        )
-    for path, records in lists.items():
-        return records, [f"Read the {counted(len(records), 'record')} under {quoted(path)}."]
-    return [document], []
+    paths = sorted(lists, key=lambda path: (-len(lists[path]), -len(lists[path][0])))
+    return {path: lists[path] for path in paths} or {"": [document]}
 
 
 def _from_pandas(document: dict[str, Any]) -> list[Any] | None:
@@ -108,15 +90,15 @@ def _from_pandas(document: dict[str, Any]) -> list[Any] | None:
         names, rows = list(document), list(zip(*values, strict=True))
     else:
         return None
-    return [_object(list(zip(map(as_text, names), row, strict=True))) for row in rows]
+    return [unique_keys(list(zip(map(as_text, names), row, strict=True))) for row in rows]
 
 
 def _is_record_list(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
 
 
-def _record_lists(document: dict[str, Any], prefix: str = "", depth: int = 1) -> dict[str, Any]:
-    limits.JSON_DEPTH.check(depth)
+def _record_lists(document: dict[str, Any], prefix: str = "", depth: int = 1) -> Lists:
+    _check_path(prefix, depth)
     lists = {}
     for key, value in document.items():
         if _is_record_list(value):
@@ -129,17 +111,23 @@ def _record_lists(document: dict[str, Any], prefix: str = "", depth: int = 1) ->
 def _flatten(
     record: dict[str, Any], row: dict[str, str], prefix: str = "", depth: int = 1
 ) -> dict[str, str]:
-    limits.JSON_DEPTH.check(depth)
+    _check_path(prefix, depth)
     for key, value in record.items():
         if isinstance(value, dict):
             _flatten(value, row, f"{prefix}{key}.", depth + 1)
             continue
         if isinstance(value, list):
             _check_depth(value, depth + 1)
+            row |= {prefix + column: text for column, text in reply_texts(record, key)}
         if (name := prefix + key) in row:
             raise InputError(f"Two keys of one record both give the column {name[:60]!r}.")
         row[name] = as_text(value)
     return row
+
+
+def _check_path(prefix: str, depth: int) -> None:
+    limits.JSON_DEPTH.check(depth)
+    limits.JSON_PATH.check(len(prefix), "The key of a nested object")  # each key in it gets a copy
 
 
 def _check_depth(value: list[Any] | dict[str, Any], depth: int) -> None:

@@ -32,10 +32,19 @@ def _unpack(file: pq.ParquetFile) -> pa.Table:
     batches = []
     size = 0
     for batch in file.iter_batches(BATCH_ROWS, use_threads=False):
-        size += batch.nbytes
+        size += sum(map(_size, batch.columns))
         limits.UNPACKED_SIZE.check(size / limits.MEGABYTE)
         batches.append(batch)
     return pa.Table.from_batches(batches, file.schema_arrow)
+
+
+def _size(cells: pa.Array) -> int:
+    """In bytes, once each cell has its own copy of its value."""
+    if isinstance(cells, pa.StructArray):
+        return sum(map(_size, cells.flatten()))
+    return int(
+        (cells.dictionary_decode() if isinstance(cells, pa.DictionaryArray) else cells).nbytes
+    )
 
 
 def _as_text(column: pa.ChunkedArray) -> list[str]:

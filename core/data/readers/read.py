@@ -16,19 +16,23 @@ from evenhand.core.errors import InputError
 from evenhand.core.records import Table
 from evenhand.core.spec import ReadOptions
 
-_DELIMITED = ("csv", "tsv", "txt")
+_DELIMITED = ("csv", "tsv", "txt", "data", "dat", "tab", "psv", "train", "test")
 _WORKBOOK = ("xlsx", "xlsm", "xls", "ods")
 _JSON = ("json", "jsonl", "ndjson")
 EXTENSIONS = (*_DELIMITED, *_WORKBOOK, *_JSON, "parquet")  # without dots, as uploaders want them
 
+_OTHER_FORMATS = (
+    b"%PDF",
+    b"{\\rtf",
+    b"PK\x03\x04",
+    b"\x1f\x8b",
+    b"\xd0\xcf\x11\xe0",
+)  # first bytes
 _NO_OVERRIDES = ReadOptions()
 
 
 def read_table(content: bytes, filename: str, options: ReadOptions = _NO_OVERRIDES) -> Table:
     extension = _extension(filename)
-    if extension not in EXTENSIONS:
-        endings = ", ".join(f".{ending}" for ending in EXTENSIONS)
-        raise InputError(f"Cannot read {quoted(filename)}: its name must end in one of {endings}.")
     limits.FILE_SIZE.check(len(content) / limits.MEGABYTE)
     if not content:
         raise InputError("The file is empty.")
@@ -36,10 +40,17 @@ def read_table(content: bytes, filename: str, options: ReadOptions = _NO_OVERRID
         return read_workbook(content, options)
     if extension == "parquet":
         return read_parquet(content)
+    if extension not in EXTENSIONS and content.startswith(_OTHER_FORMATS):
+        raise InputError(
+            f"Cannot read {quoted(filename)}: it is a document or an archive. Unpack it, or save "
+            "its table as .csv, .xlsx, .json or .parquet."
+        )
 
     text, encoding = _decode(content, options.encoding)
-    table = read_json(text) if extension in _JSON else read_delimited(text, options)
+    table = (read_json if extension in _JSON else read_delimited)(text, options)
     notes = table.notes
+    if extension not in EXTENSIONS:
+        notes = ("Read the file as delimited text, since its name gives no known format.", *notes)
     if options.encoding is None and encoding != "utf-8" and not text.isascii():
         notes = (f"Read the text as {encoding}. If letters look wrong, set encoding.", *notes)
     return replace(table, notes=notes, assumed=table.assumed.but(encoding=encoding))
@@ -48,11 +59,11 @@ def read_table(content: bytes, filename: str, options: ReadOptions = _NO_OVERRID
 def overridable(filename: str) -> tuple[str, ...]:
     """The fields of `ReadOptions` that matter for this kind of file."""
     extension = _extension(filename)
-    if extension in _DELIMITED:
-        return "separator", "encoding", "header_row"
     if extension in _WORKBOOK:
         return "sheet", "header_row"
-    return ("encoding",) if extension in _JSON else ()
+    if extension in _JSON:  # a document's lists of records are its sheets
+        return ("sheet", "encoding") if extension == "json" else ("encoding",)
+    return () if extension == "parquet" else ("separator", "encoding", "header_row")
 
 
 def _extension(filename: str) -> str:

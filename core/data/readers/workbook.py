@@ -1,7 +1,6 @@
 """Excel and OpenDocument workbooks."""
 
 import io
-import re
 import zipfile
 import zlib
 from dataclasses import replace
@@ -18,20 +17,17 @@ from python_calamine import (
 from evenhand.core.data import limits
 from evenhand.core.data.cells import as_text
 from evenhand.core.data.readers.grid import tabulate
+from evenhand.core.data.readers.workbook_size import check_archive
 from evenhand.core.data.wording import counted, listed, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import Table
 from evenhand.core.spec import ReadOptions
 
-_XLSX_FILLED_CELL = re.compile(rb"""\br=["']([A-Z]{1,3})(\d{1,9})["'][^<>/]*>""")
-_ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(\s[^<>]*)?/?>")
-_ODS_REPEAT = re.compile(rb"""-repeated=["'](\d{1,18})""")
-
 
 def read_workbook(content: bytes, options: ReadOptions) -> Table:
     try:
         if zipfile.is_zipfile(io.BytesIO(content)):
-            _check_archive(content)
+            check_archive(content)
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
             sheets = _sheet_names(book)
             sheet = _choose_sheet(book, sheets, options.sheet)
@@ -48,6 +44,7 @@ def read_workbook(content: bytes, options: ReadOptions) -> Table:
         for row in sheet.to_python(skip_empty_area=False)
     ]
     notes = _fill_merged_cells(grid, sheet)
+    limits.UNPACKED_SIZE.check(sum(sum(map(len, row)) for row in grid) / limits.MEGABYTE)
     if others := [name for name in sheets if name != sheet.name]:
         notes.insert(0, f"Read the sheet {quoted(sheet.name)}, and not {listed(others)}.")
     table = tabulate(grid, options.header_row)
@@ -100,42 +97,3 @@ def _fill_merged_cells(grid: list[list[str]], sheet: CalamineSheet) -> list[str]
                 row[left] = grid[top][left]
                 filled += 1
     return [f"Filled {counted(filled, 'merged cell')} from the cell above."] if filled else []
-
-
-def _check_archive(content: bytes) -> None:
-    """Calamine allocates a sheet's whole used range at once, so measure it beforehand."""
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        members = archive.infolist()
-        limits.UNPACKED_SIZE.check(sum(member.file_size for member in members) / limits.MEGABYTE)
-        for member in members:
-            if member.filename == "content.xml":
-                limits.USED_RANGE.check(_ods_cells(archive.read(member)), "A sheet's used range")
-            elif "worksheets/" in member.filename and member.filename.endswith(".xml"):
-                limits.USED_RANGE.check(_xlsx_cells(archive.read(member)), "A sheet's used range")
-
-
-def _xlsx_cells(xml: bytes) -> int:
-    rows = 0
-    letters = set()
-    for cell in _XLSX_FILLED_CELL.finditer(xml):
-        letters.add(cell[1])
-        rows = max(rows, int(cell[2]))
-    last = max(letters, key=lambda column: (len(column), column), default=b"")
-    return rows * sum((letter - 64) * 26**power for power, letter in enumerate(reversed(last)))
-
-
-def _ods_cells(xml: bytes) -> int:
-    largest = row = column = width = 0
-    for tag in _ODS_TAG.finditer(xml):
-        attributes = tag[2] or b""
-        repeat = int(found[1]) if (found := _ODS_REPEAT.search(attributes)) else 1
-        if tag[1] == b"table":
-            row = width = 0
-        elif tag[1] == b"table-row":
-            row, column = row + repeat, 0
-        else:
-            column += repeat
-            if b"office:value" in attributes:
-                width = max(width, column)
-                largest = max(largest, row * width)
-    return largest

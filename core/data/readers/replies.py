@@ -1,0 +1,27 @@
+"""The text of a model's reply, where a record of a batch job's output holds the whole reply."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import jmespath
+
+# A column's name, which starts with the key of a list, and where the text lies in that list.
+_TEXTS = {
+    column: jmespath.compile(place)
+    for column, place in {
+        "choices.0.message.content": "choices[0].message.content",  # chat completions
+        "choices.0.text": "choices[0].finish_reason && choices[0].text",  # completions
+        "output.content.text": "output[?type == 'message'].content[].text",  # OpenAI's responses
+        "content.text": "role == 'assistant' && content[?type == 'text'].text",  # Anthropic
+        "candidates.0.content.parts.text": "candidates[0].content.parts[?!thought].text",  # Gemini
+    }.items()
+}
+REPLY_COLUMNS = tuple(_TEXTS)
+
+
+def reply_texts(record: dict[str, Any], key: str) -> Iterator[tuple[str, str]]:
+    """The column and the text of the reply that the list under `key` holds, if it is one."""
+    for column, place in _TEXTS.items():
+        if column.startswith(f"{key}.") and (found := place.search(record)):
+            parts = found if isinstance(found, list) else [found]
+            yield column, "".join(part for part in parts if isinstance(part, str))
