@@ -17,7 +17,7 @@ from time import perf_counter
 import numpy as np
 import pandas as pd
 
-from evenhand.core.furud.energy import Objective, cobias
+from evenhand.core.furud.energy import Objective
 from evenhand.core.furud.evaluation import ClassPerformance, evaluate
 from evenhand.core.furud.from_table import from_table
 from evenhand.core.furud.intervals import cobias_change, cobias_estimate
@@ -26,6 +26,7 @@ from evenhand.core.furud.search import FUZZY, Search
 from evenhand.core.furud.split import Split, split_files, split_rows
 from evenhand.core.furud.study import Study
 from evenhand.core.records import Table
+from evenhand.core.stats.performance import cobias
 
 FILES = ("probs_agnews_gpt2", "probs_sst2_gpt2")
 # Memory goes first, because a new process inherits its parent's peak.

@@ -13,7 +13,7 @@ from evenhand.core.report.text.furud_sentences import verdict
 from evenhand.core.report.text.furud_tables import corrections
 from evenhand.core.report.text.sentences import VERDICT_NAMES, gap_sentence
 from evenhand.core.report.text.tables import NOT_MEASURED, figure
-from evenhand.core.stats.comparison import Change
+from evenhand.core.stats.intervals import Measured
 
 # SI-bias of the standard prompt and of OOC, from Tables 1 to 3 of the OOC paper.
 OOC_MODELS = ("gpt-3.5-turbo", "gpt-4-turbo", "Llama-3-70B")
@@ -124,7 +124,7 @@ def _heading(found: Results, title: str = "") -> str:
     return f"### {title or found.audit.spec.name}\n\n{found.audit.rows:,} rows. {found.source}."
 
 
-def _change(change: Change | None) -> str:
+def _change(change: Measured | None) -> str:
     if change is None:
         return NOT_MEASURED
     return f"{change.value:+.3f} ({bounds(change.interval, '+.2f')})"

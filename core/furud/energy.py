@@ -9,17 +9,9 @@ from pydantic import Field, model_validator
 
 from evenhand.core.spec import Section
 from evenhand.core.stats.coding import Floats, Ints
+from evenhand.core.stats.performance import cobias
 
 Weight = Annotated[float, Field(ge=0, le=1000)]
-
-
-def cobias(recalls: Floats) -> Floats:
-    """The mean of |Accᵢ − Accⱼ| over pairs of classes, which lie along the last axis."""
-    count = recalls.shape[-1]
-    # Once sorted, the gap above the i-th class separates i × (count − i) pairs.
-    below = np.arange(1, count)
-    gaps = np.diff(np.sort(recalls, axis=-1), axis=-1)
-    return np.asarray(gaps @ (below * (count - below) / (count * (count - 1) / 2)))
 
 
 @dataclass(frozen=True, eq=False)

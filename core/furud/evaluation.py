@@ -7,17 +7,16 @@ import numpy as np
 import pandas as pd
 
 from evenhand.core.furud.intervals import (
-    Estimate,
     accuracy_change,
     cobias_change,
     cobias_estimate,
-    share_estimate,
 )
 from evenhand.core.furud.probabilities import Probabilities
 from evenhand.core.furud.rule import Correction, Rule
 from evenhand.core.records import Sample
 from evenhand.core.stats.coding import Ints, crosstab
 from evenhand.core.stats.findings import MethodFindings, measure
+from evenhand.core.stats.intervals import Measured, measured_rate
 
 OUTCOMES = ("fixed", "broken", "unchanged")
 
@@ -26,9 +25,9 @@ OUTCOMES = ("fixed", "broken", "unchanged")
 class ClassPerformance:
     predicted: Ints
     confusion: Ints  # true class × predicted class
-    accuracy: Estimate
-    cobias: Estimate | None  # None if fewer than two classes have rows
-    class_accuracy: dict[str, Estimate | None]
+    accuracy: Measured
+    cobias: Measured | None  # None if fewer than two classes have rows
+    class_accuracy: dict[str, Measured | None]
 
     @classmethod
     def of(cls, rows: Probabilities, predicted: Ints) -> Self:
@@ -38,11 +37,10 @@ class ClassPerformance:
         return cls(
             predicted=predicted,
             confusion=confusion,
-            accuracy=share_estimate(right.sum(), len(rows)),
+            accuracy=measured_rate(right.sum(), len(rows)),
             cobias=cobias_estimate(right, rows.labels),
             class_accuracy={
-                name: share_estimate(count, size) if size else None
-                for name, count, size in by_class
+                name: measured_rate(count, size) if size else None for name, count, size in by_class
             },
         )
 
@@ -51,8 +49,8 @@ class ClassPerformance:
 class Difference:
     """One classifier's figures less another's, paired by row."""
 
-    accuracy: Estimate
-    cobias: Estimate | None
+    accuracy: Measured
+    cobias: Measured | None
 
     @classmethod
     def between(
@@ -71,11 +69,9 @@ class GroupBias:
     after: MethodFindings
 
     @property
-    def change(self) -> Estimate | None:
+    def change(self) -> Measured | None:
         versus = self.after.versus_baseline
-        if versus is None or versus.si_bias is None:
-            return None
-        return Estimate(versus.si_bias.value, *versus.si_bias.interval)
+        return versus.si_bias if versus else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +81,7 @@ class Evaluation:
     before: ClassPerformance
     after: ClassPerformance
     change: Difference
-    tie_share: Estimate  # of rows where the probabilities had to break a tie
+    tie_share: Measured  # of rows where the probabilities had to break a tie
     group_bias: GroupBias | None  # None without a Z
 
     @property
@@ -129,7 +125,7 @@ def evaluate(
         before=before,
         after=after,
         change=Difference.between(rows, before, after),
-        tie_share=share_estimate(rule.tied(rows.values).sum(), len(rows)),
+        tie_share=measured_rate(rule.tied(rows.values).sum(), len(rows)),
         group_bias=None if rows.z is None else _group_bias(rows, before, after, tolerance, seed),
     )
 

@@ -5,48 +5,27 @@ that are truly far apart it averages out. Which case holds is unknown, so the er
 simulated under both, and the interval allows for the worse one on each side.
 """
 
-from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 
-from evenhand.core.furud.energy import cobias
 from evenhand.core.stats.coding import Floats, Ints, Mask
-from evenhand.core.stats.intervals import critical, paired_interval, rate_interval
+from evenhand.core.stats.intervals import Measured, critical, paired_interval
+from evenhand.core.stats.performance import cobias
 
 _DRAWS = 1000  # each is also used with its sign reversed
 _TAILS = (0.025, 0.975)
 _APART = 2.5  # standard errors between two neighbouring classes before they count as different
 
 
-@dataclass(frozen=True)
-class Estimate:
-    value: float
-    low: float
-    high: float
-
-    @property
-    def rose(self) -> bool:
-        """Of a change: its whole interval is above 0."""
-        return self.low > 0
-
-    @property
-    def fell(self) -> bool:
-        return self.high < 0
-
-
-def share_estimate(count: int, rows: int) -> Estimate:
-    return Estimate(float(count / rows), *rate_interval(count / rows, rows))
-
-
-def accuracy_change(before: Mask, after: Mask) -> Estimate:
+def accuracy_change(before: Mask, after: Mask) -> Measured:
     fixed, broken = (after & ~before).mean(), (before & ~after).mean()
     gap, discordant = np.array(fixed - broken), np.array(fixed + broken)
     low, high = paired_interval(gap, discordant, np.array(len(after)), critical())
-    return Estimate(float(gap), float(low), float(high))
+    return Measured(float(gap), (float(low), float(high)))
 
 
-def cobias_estimate(right: Mask, labels: Ints) -> Estimate | None:
+def cobias_estimate(right: Mask, labels: Ints) -> Measured | None:
     """Over the classes that have rows. `right` says which rows were predicted correctly."""
     counts = _counts(right.astype(np.int64), 2, labels)
     if len(counts) < 2:
@@ -57,7 +36,7 @@ def cobias_estimate(right: Mask, labels: Ints) -> Estimate | None:
     return _around(cobias(np.stack([recalls, padded_recalls])), errors, 0.0, 1.0)
 
 
-def cobias_change(before: Mask, after: Mask, labels: Ints) -> Estimate | None:
+def cobias_change(before: Mask, after: Mask, labels: Ints) -> Measured | None:
     """COBias after minus before. Both share the rows, and so their noise."""
     counts = _counts(before + 2 * after, 4, labels)  # right: neither, before, after, both
     if len(counts) < 2:
@@ -112,8 +91,8 @@ def _errors(recalls: Floats, noise: Floats) -> list[Floats]:
     ]
 
 
-def _around(values: Floats, errors: list[Floats], floor: float, ceiling: float) -> Estimate:
+def _around(values: Floats, errors: list[Floats], floor: float, ceiling: float) -> Measured:
     """`values` is the figure as observed, then with the imaginary rows. Both get the margins."""
     tails = np.quantile(errors, _TAILS, axis=1)
     low, high = values.min() - tails.max(), values.max() - tails.min()
-    return Estimate(float(values[0]), max(floor, float(low)), min(ceiling, float(high)))
+    return Measured(float(values[0]), (max(floor, float(low)), min(ceiling, float(high))))

@@ -9,11 +9,11 @@ import pandas as pd
 
 from evenhand.core.errors import InputError
 from evenhand.core.furud.energy import Objective
-from evenhand.core.furud.intervals import Estimate, share_estimate
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.search import Search
 from evenhand.core.furud.split import Split
 from evenhand.core.furud.triangles import TRIANGLES, Triangle
+from evenhand.core.stats.intervals import Measured, measured_rate
 
 RESAMPLES = 30
 
@@ -23,10 +23,10 @@ class Stability:
     rules: tuple[Rule, ...]  # one a resample
     accuracies: tuple[float, ...]  # of each, on the held-out rows
 
-    def picks(self, name: str) -> dict[Triangle, Estimate]:
+    def picks(self, name: str) -> dict[Triangle, Measured]:
         """How often a class picked each of the 19 triangles."""
         counts = Counter(rule.triangle(name) for rule in self.rules)
-        return {option: share_estimate(counts[option], len(self.rules)) for option in TRIANGLES}
+        return {option: measured_rate(counts[option], len(self.rules)) for option in TRIANGLES}
 
 
 def stability(

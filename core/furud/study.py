@@ -14,10 +14,10 @@ from evenhand.core.furud.calibration import (
 )
 from evenhand.core.furud.energy import Objective
 from evenhand.core.furud.evaluation import ClassPerformance, Difference, Evaluation
-from evenhand.core.furud.intervals import Estimate
 from evenhand.core.furud.rule import Rule, winners
 from evenhand.core.furud.search import Found, Search
 from evenhand.core.furud.split import Split
+from evenhand.core.stats.intervals import Measured
 
 RivalName = Literal["batch_calibration", "logistic_calibration", "class_weights"]
 RivalStanding = Literal["better", "worse", "trade_off", "unclear"]
@@ -64,8 +64,8 @@ class Rival:
 @dataclass(frozen=True)
 class Alternative:
     rule: Rule
-    accuracy: Estimate
-    cobias: Estimate | None
+    accuracy: Measured
+    cobias: Measured | None
 
 
 class Study:

@@ -11,34 +11,22 @@ import numpy as np
 
 from evenhand.core.stats.coding import Floats, Ints, Rows, renumber
 from evenhand.core.stats.gaps import GapTable, find_gaps, shortlist
-from evenhand.core.stats.intervals import ALPHA, Interval, critical
+from evenhand.core.stats.intervals import ALPHA, Measured, critical
 from evenhand.core.stats.performance import f1_change
+
+Change = Measured
 
 _CONTENDERS = 12  # gaps taken from each method for each reason in `shortlist`
 
 
 @dataclass(frozen=True)
-class Change:
-    """The method's figure less the baseline's."""
-
-    value: float
-    interval: Interval
-
-    @property
-    def fell(self) -> bool:
-        return self.interval[1] < 0
-
-    @property
-    def rose(self) -> bool:
-        return self.interval[0] > 0
-
-
-@dataclass(frozen=True)
 class Comparison:
+    """Each figure is the method's less the baseline's."""
+
     rows: int  # answered by both
-    si_bias: Change | None
-    by_stratum: dict[str, Change]  # measured strata only
-    macro_f1: Change | None
+    si_bias: Measured | None
+    by_stratum: dict[str, Measured]  # measured strata only
+    macro_f1: Measured | None
     beats_luck: bool  # SI-bias fell even allowing for how many methods were tried
 
 
@@ -50,19 +38,18 @@ class _Contrasts:
     variance: Floats
     one_row: Floats  # the squared effect of changing one row in each cell involved
 
-    def change(self, z: float) -> Change:
+    def change(self, z: float) -> Measured:
         # The second term keeps the interval open where few rows, or none, differ.
         margin = z * np.sqrt(self.variance + z**2 / 4 * self.one_row)
         low = (self.value - margin).max(axis=0).min()
         high = (self.value + margin).min(axis=1).max()
         value = round(float(self.value.min(axis=1).max()), 12) + 0.0
-        return Change(value, (max(float(low), -1.0), min(float(high), 1.0)))
+        return Measured(value, (max(float(low), -1.0), min(float(high), 1.0)))
 
 
 def compare(rows: Rows, answers: Ints, baseline: Ints, methods_tried: int) -> Comparison:
     both = (answers >= 0) & (baseline >= 0)
-    f1 = f1_change(rows, answers, baseline, both)
-    macro_f1 = Change(*f1) if f1 else None
+    macro_f1 = f1_change(rows, answers, baseline, both)
     new, old = find_gaps(rows, answers, both), find_gaps(rows, baseline, both)
     if not new.claims:
         return Comparison(int(both.sum()), None, {}, macro_f1, beats_luck=False)

@@ -1,5 +1,6 @@
 """Closed-form intervals for rates and for differences between rates."""
 
+from dataclasses import dataclass
 from statistics import NormalDist
 
 import numpy as np
@@ -11,6 +12,30 @@ Interval = tuple[float, float]
 
 ALPHA = 0.05
 FEW_EVENTS = 3
+
+
+@dataclass(frozen=True)
+class Measured:
+    """A figure, or the change in one, with its interval."""
+
+    value: float
+    interval: Interval
+
+    @property
+    def low(self) -> float:
+        return self.interval[0]
+
+    @property
+    def high(self) -> float:
+        return self.interval[1]
+
+    @property
+    def rose(self) -> bool:
+        return self.low > 0
+
+    @property
+    def fell(self) -> bool:
+        return self.high < 0
 
 
 def critical(claims: int = 1, alpha: float = ALPHA) -> float:
@@ -28,6 +53,10 @@ def wilson(rate: ArrayLike, rows: ArrayLike, z: float) -> tuple[Floats, Floats]:
 def rate_interval(rate: float, rows: float) -> Interval:
     low, high = wilson(rate, rows, critical())
     return float(low), float(high)
+
+
+def measured_rate(count: int, rows: int) -> Measured:
+    return Measured(float(count / rows), rate_interval(count / rows, rows))
 
 
 def margins(events: Ints, rows: Ints, z: float) -> tuple[Floats, Floats]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evenhand.core.stats.coding import NONE, Floats, Ints, Mask, Rows
-from evenhand.core.stats.intervals import Interval, critical, rate_interval
+from evenhand.core.stats.intervals import Interval, Measured, critical, rate_interval
 
 
 @dataclass(frozen=True)
@@ -48,13 +48,20 @@ def performance(rows: Rows, answers: Ints) -> Performance:
         accuracy_interval=rate_interval(accuracy, effective_rows),
         macro_f1=f1.value,
         macro_f1_interval=(max(f1.value - margin, 0.0), min(f1.value + margin, 1.0)),
-        cobias=_mean_distance(recall),
+        cobias=float(cobias(recall)) if len(recall) > 1 else None,
     )
 
 
-def f1_change(
-    rows: Rows, answers: Ints, baseline: Ints, both: Mask
-) -> tuple[float, Interval] | None:
+def cobias(recalls: Floats) -> Floats:
+    """The mean of |Accᵢ − Accⱼ| over pairs of classes, which lie along the last axis."""
+    count = recalls.shape[-1]
+    # Once sorted, the gap above the i-th class separates i × (count − i) pairs.
+    below = np.arange(1, count)
+    gaps = np.diff(np.sort(recalls, axis=-1), axis=-1)
+    return np.asarray(gaps @ (below * (count - below) / (count * (count - 1) / 2)))
+
+
+def f1_change(rows: Rows, answers: Ints, baseline: Ints, both: Mask) -> Measured | None:
     """Macro-F1 less the baseline's, with a paired interval."""
     scored = both & (rows.truth != NONE)
     if not scored.any():
@@ -66,7 +73,7 @@ def f1_change(
     variance = _variance(new.influence - old.influence, rows.unit[scored])
     margin = critical() * (variance + max(new.unseen, old.unseen)) ** 0.5
     change = new.value - old.value
-    return change, (max(change - margin, -1.0), min(change + margin, 1.0))
+    return Measured(change, (max(change - margin, -1.0), min(change + margin, 1.0)))
 
 
 def _macro_f1(truth: Ints, answers: Ints, weight: Floats) -> _F1:
@@ -93,11 +100,3 @@ def _macro_f1(truth: Ints, answers: Ints, weight: Floats) -> _F1:
 def _variance(influence: Floats, unit: Ints) -> float:
     """Rows of one set rise and fall together, so they are summed before squaring."""
     return float(np.square(np.bincount(unit, influence)).sum())
-
-
-def _mean_distance(values: Floats) -> float | None:
-    """The mean absolute difference over all pairs, by the sorted-order identity."""
-    n = len(values)
-    if n < 2:
-        return None
-    return max(float(np.sort(values) @ (2 * np.arange(n) - n + 1)), 0.0) / (n * (n - 1) / 2)

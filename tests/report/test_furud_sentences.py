@@ -1,7 +1,6 @@
 import pytest
 
 from evenhand.core.furud.evaluation import Difference, evaluate
-from evenhand.core.furud.intervals import Estimate
 from evenhand.core.furud.probabilities import from_arrays
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.split import split_rows
@@ -9,10 +8,15 @@ from evenhand.core.furud.stability import Stability
 from evenhand.core.furud.study import Rival, Study
 from evenhand.core.furud.triangles import TRIANGLES
 from evenhand.core.report.text import furud_sentences as sentences
+from evenhand.core.stats.intervals import Measured
 from tests.furud.made_up import skewed
 
 RULE = Rule.from_choice(("A", "B"), [17, 10])
-UP, DOWN, FLAT = Estimate(0.1, 0.05, 0.15), Estimate(-0.1, -0.15, -0.05), Estimate(0.1, -0.1, 0.3)
+UP, DOWN, FLAT = (
+    Measured(0.1, (0.05, 0.15)),
+    Measured(-0.1, (-0.15, -0.05)),
+    Measured(0.1, (-0.1, 0.3)),
+)
 
 
 def evaluated(copies, rule=RULE):

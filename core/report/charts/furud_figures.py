@@ -7,7 +7,6 @@ import numpy as np
 import plotly.graph_objects as go
 
 from evenhand.core.furud.evaluation import ClassPerformance, Evaluation
-from evenhand.core.furud.intervals import Estimate, share_estimate
 from evenhand.core.furud.probabilities import Probabilities
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.stability import Stability
@@ -30,6 +29,7 @@ from evenhand.core.report.text.furud_sentences import (
     triangle_name,
     with_interval,
 )
+from evenhand.core.stats.intervals import Measured, measured_rate
 
 BINS = np.linspace(0, 1, 33)  # every corner of every triangle falls on an edge
 LONGEST_TICK = 24
@@ -156,7 +156,7 @@ def confusion_figure(performance: ClassPerformance) -> go.Figure:
     """Prints counts, and shades by the share of the true class, so two can be compared."""
     classes = list(performance.class_accuracy)
     counts: list[list[int]] = performance.confusion.tolist()
-    shares = [[share_estimate(n, sum(row)) if any(row) else None for n in row] for row in counts]
+    shares = [[measured_rate(n, sum(row)) if any(row) else None for n in row] for row in counts]
     hover = [
         [
             f"{literal(true)} predicted as {literal(predicted)}: {with_interval(share)}"
@@ -229,7 +229,7 @@ def _figure(height: int) -> go.Figure:
 
 def _heatmap(
     classes: Sequence[str],
-    shares: Sequence[Sequence[Estimate | None]],
+    shares: Sequence[Sequence[Measured | None]],
     printed: list[list[str]],
     hover: list[list[str]],
 ) -> go.Figure:
@@ -280,7 +280,7 @@ def _placed(
     }
 
 
-def _whiskers(estimates: Sequence[Estimate | None]) -> dict[str, Any]:
+def _whiskers(estimates: Sequence[Measured | None]) -> dict[str, Any]:
     return {
         "array": [estimate and estimate.high - estimate.value for estimate in estimates],
         "arrayminus": [estimate and estimate.value - estimate.low for estimate in estimates],

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from evenhand.core.furud.evaluation import ClassPerformance, Difference, Evaluation
-from evenhand.core.furud.intervals import Estimate
 from evenhand.core.furud.split import Split
 from evenhand.core.furud.study import Fit, Rival
 from evenhand.core.stats.findings import MethodFindings
+from evenhand.core.stats.intervals import Measured
 
 Json = dict[str, Any]
 
@@ -40,10 +40,10 @@ def result_json(split: Split, fit: Fit, evaluation: Evaluation, rivals: Sequence
     }
 
 
-def _figure(name: str, estimate: Estimate | None) -> Json:
+def _figure(name: str, estimate: Measured | None) -> Json:
     return {
         name: estimate.value if estimate else None,
-        f"{name}_interval": [estimate.low, estimate.high] if estimate else None,
+        f"{name}_interval": list(estimate.interval) if estimate else None,
     }
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from evenhand.core.stats.intervals import Interval
+from evenhand.core.stats.intervals import Interval, Measured
 
 _MOST_DECIMALS = 6  # beyond this, a bound differs from zero by rounding error alone
 
@@ -10,6 +10,16 @@ _MOST_DECIMALS = 6  # beyond this, a bound differs from zero by rounding error a
 def bounds(interval: Interval, style: str = ".3f", scale: float = 1) -> str:
     """`style` is a format that ends in its decimals and type, such as "+.2f" or ".1%"."""
     return " to ".join(_bound(end * scale, style) for end in interval)
+
+
+def span(interval: Interval, style: str = ".3f", scale: float = 1) -> str:
+    return f"95% interval {bounds(interval, style, scale)}"
+
+
+def with_interval(figure: Measured | None, style: str = ".1%") -> str:
+    if figure is None:
+        return "not measured"
+    return f"{figure.value:{style}} ({bounds(figure.interval, style)})"
 
 
 def _bound(value: float, style: str) -> str:

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from evenhand.core.data.wording import counted
 from evenhand.core.furud.assessment import Assessment
 from evenhand.core.furud.evaluation import Evaluation
-from evenhand.core.furud.intervals import Estimate
 from evenhand.core.furud.rule import Correction, Rule
 from evenhand.core.furud.split import Split
 from evenhand.core.furud.stability import Stability
 from evenhand.core.furud.study import Fit, Rival, RivalName
 from evenhand.core.furud.triangles import DONT_CHANGE, TRIANGLES, Triangle
-from evenhand.core.report.text.bounds import bounds
-from evenhand.core.stats.intervals import rate_interval
+from evenhand.core.report.text.bounds import bounds, span, with_interval
+from evenhand.core.stats.intervals import Measured, rate_interval
 
 RIVAL_TITLES: dict[RivalName, str] = {
     "batch_calibration": "Batch calibration",
@@ -171,11 +170,11 @@ def few_rows_warning(split: Split, fit: Fit, evaluation: Evaluation) -> str | No
     fewest, name = int(sizes.min()), split.fit.classes[sizes.argmin()]
     if fewest >= FEW_ROWS:
         return None
-    low, high = rate_interval(0.5, fewest)
+    reach = bounds(rate_interval(0.5, fewest), ".0%")
     return (
         f"The rule rests on {counted(len(split.fit), 'fitting row')}, with {fewest} for {name}. "
-        f"With so few, an accuracy of 50% for that class could truly be anything from {low:.0%} to "
-        f"{high:.0%}, so other rows may well pick other triangles. The rule is right on "
+        f"With so few, an accuracy of 50% for that class could truly be anything from {reach}, "
+        "so other rows may well pick other triangles. The rule is right on "
         f"{fit.fitting_accuracy:.0%} of its fitting rows, which flatters it. On held-out rows it "
         f"gets {_percent(evaluation.after.accuracy)}."
     )
@@ -222,17 +221,11 @@ def correction_sentence(correction: Correction) -> str:
     )
 
 
-def with_interval(estimate: Estimate | None, style: str = ".1%") -> str:
-    if estimate is None:
-        return "not measured"
-    return f"{estimate.value:{style}} ({bounds((estimate.low, estimate.high), style)})"
-
-
-def _moved(change: Estimate) -> str:
+def _moved(change: Measured) -> str:
     return "rose" if change.rose else "fell" if change.fell else "went"
 
 
-def _if_unclear(change: Estimate) -> str:
+def _if_unclear(change: Measured) -> str:
     return "" if change.rose or change.fell else ", which chance could explain"
 
 
@@ -247,15 +240,14 @@ def _against_furud(rival: Rival) -> str:
     return f"{RIVAL_TITLES[rival.name]} {relation}"
 
 
-def _percent(share: Estimate) -> str:
-    return f"{share.value:.1%} (95% interval {share.low:.1%} to {share.high:.1%})"
+def _percent(share: Measured) -> str:
+    return f"{share.value:.1%} ({span(share.interval, '.1%')})"
 
 
-def _points(change: Estimate) -> str:
-    value, low, high = (100 * figure for figure in (change.value, change.low, change.high))
-    return f"{value:+z.1f} points, 95% interval {bounds((low, high), '+.1f')}".replace("-", "−")
-
-
-def _signed(change: Estimate) -> str:
-    text = f"{change.value:+z.3f}, 95% interval {bounds((change.low, change.high), '+.3f')}"
+def _points(change: Measured) -> str:
+    text = f"{100 * change.value:+z.1f} points, {span(change.interval, '+.1f', 100)}"
     return text.replace("-", "−")
+
+
+def _signed(change: Measured) -> str:
+    return f"{change.value:+z.3f}, {span(change.interval, '+.3f')}".replace("-", "−")

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import pandas as pd
 
 from evenhand.core.furud.evaluation import ClassPerformance, Evaluation
-from evenhand.core.furud.intervals import Estimate
 from evenhand.core.furud.rule import Correction
 from evenhand.core.furud.study import Rival
-from evenhand.core.report.text.furud_sentences import RIVAL_TITLES, with_interval
+from evenhand.core.report.text.bounds import with_interval
+from evenhand.core.report.text.furud_sentences import RIVAL_TITLES
 from evenhand.core.stats.findings import MethodFindings
+from evenhand.core.stats.intervals import Measured
 
 
 def before_and_after(evaluation: Evaluation, z_name: str) -> pd.DataFrame:
@@ -47,4 +48,4 @@ def _headline(performance: ClassPerformance) -> tuple[str, str]:
 def _si_bias(findings: MethodFindings) -> str:
     if findings.si_bias is None or findings.interval is None:
         return with_interval(None)
-    return with_interval(Estimate(findings.si_bias, *findings.interval), ".3f")
+    return with_interval(Measured(findings.si_bias, findings.interval), ".3f")
