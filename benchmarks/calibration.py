@@ -115,7 +115,7 @@ def one_method(design: Design, runs: int, p_values: bool = False) -> dict[str, f
         low, high = largest_interval(gaps)
         outcome = {"gap": low > 0, "covered": low <= design.si_bias <= high}
         if p_values:
-            outcome["p ≤ 0.05"] = chance(rows, answers, gaps["size"][0], run)[1] <= ALPHA
+            outcome["p ≤ 0.05"] = chance(rows, answers, run)[1] <= ALPHA
         outcomes.append(outcome)
     return _shares(outcomes)
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from evenhand.core.data.wording import counted
 from evenhand.core.methods.registry import BASELINE
 from evenhand.core.records import Audit, Sample
 from evenhand.core.report.results import Results
@@ -42,6 +43,11 @@ def _results(
         seed=spec.seed,
         baseline=baseline,
     )
+    if findings.unpaired:
+        notes.append(
+            f"Left out {counted(findings.unpaired)} in no pair when comparing groups: a row is "
+            "compared only with the rows of another group in its own set."
+        )
     return Results(audit, sample, outcomes, findings, tuple(dict.fromkeys(notes)))
 
 

@@ -9,9 +9,12 @@ import pandas as pd
 from evenhand.core.data.wording import counted
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import LOW_LABEL_MASS, LOW_MASS_WARNING, Audit, Origin, Sample
+from evenhand.core.report.contract.audit import document
+from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.report.text.flags import rewrite_warnings
+from evenhand.core.report.text.scope import scope_sentences
 from evenhand.core.report.text.sentences import POPULATION_NOTES, Names, lead_paragraph
-from evenhand.core.stats.findings import Findings, MethodFindings
+from evenhand.core.stats.findings import Findings
 from evenhand.core.stats.rewrites import Guesses, RewriteQuality, guess_quality, rewrite_quality
 
 OVERALL = ""  # as a stratum or a group: all of them
@@ -82,7 +85,8 @@ class Results:
 
     @property
     def lead(self) -> str:
-        return lead_paragraph(self.findings, self.names, self.calls_a_row)
+        found = lead_paragraph(self.findings, self.names, self.calls_a_row)
+        return " ".join([found, *scope_sentences(self.audit, self.findings)])
 
     @property
     def answered_by(self) -> str:
@@ -113,7 +117,7 @@ class Results:
 
     def warnings(self, method: str) -> list[str]:
         """What a reader must know before trusting this method's figures, as plain text."""
-        lines = [caveat.text for caveat in self.findings.methods[method].warnings]
+        lines = [caveat_text(caveat) for caveat in self.findings.methods[method].warnings]
         if quality := self.rewrites.get(method):
             lines += rewrite_warnings(quality)
             if self.rewrites_knew_the_label:
@@ -165,41 +169,4 @@ class Results:
 
     def document(self) -> dict[str, Any]:
         """The JSON result of `run`, `show`, `resume` and `score`."""
-        audit = self.audit
-        return {
-            "audit": audit.id,
-            "name": audit.spec.name,
-            "origin": audit.origin,
-            "status": audit.status,
-            "message": audit.message or None,
-            "model": audit.spec.model and audit.spec.model.title,
-            "rows": audit.rows,
-            "calls": {"sent": audit.calls_sent, "cached": self.calls_cached},
-            "summary": self.lead,
-            "population": self.findings.population,
-            "notes": list(self.notes),
-            "methods": {
-                name: self._method(name, own) for name, own in self.findings.methods.items()
-            },
-        }
-
-    def _method(self, name: str, own: MethodFindings) -> dict[str, Any]:
-        keys = [
-            *("si_bias", "interval", "noise_floor", "p_value", "verdict", "rows_needed"),
-            *("accuracy", "accuracy_interval", "macro_f1", "macro_f1_interval", "cobias"),
-            *("answered", "failed"),
-            *(("ci_probability", "ci_probability_interval") if self.findings.paired else ()),
-        ]
-        entry = {key: getattr(own, key) for key in keys}
-        failures = self.outcomes[name]["failure"]
-        entry["failures"] = failures[failures != ""].value_counts().to_dict()
-        entry["largest_gap"] = own.worst_gap and vars(own.worst_gap)
-        if versus := own.versus_baseline:
-            changes = {"si_bias": versus.si_bias, "macro_f1": versus.macro_f1}
-            entry["change"] = {
-                key: change and {"value": change.value, "interval": change.interval}
-                for key, change in changes.items()
-            }
-        if quality := self.rewrites.get(name):
-            entry["rewrite_flags"] = quality.overall
-        return entry | {"warnings": self.warnings(name)}
+        return document(self)

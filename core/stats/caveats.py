@@ -1,23 +1,25 @@
-"""What a reader must know before trusting one method's figures."""
+"""What a reader must know before trusting one method's figures. `report.text` words it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
-from evenhand.core.data.wording import counted, some
 from evenhand.core.records import ALL_ROWS
-from evenhand.core.stats.coding import NONE, NOT_RUN, Counts, Ints, Rows
-from evenhand.core.stats.intervals import critical, margins
+from evenhand.core.stats.coding import NONE, NOT_RUN, Counts, Ints, Mask, Rows, crosstab
+from evenhand.core.stats.intervals import critical, margins, wilson
 from evenhand.core.stats.invariance import Invariance
 
 THIN = 10  # a cell with fewer answers says little
 NEARLY_CONSTANT = 0.02  # the share of answers that differ from the commonest
 NEARLY_CONSTANT_IF_LABELS_VARY = 0.05
-_NAMED = 3
+FEW_NUMBERS = 5  # more whole numbers than this are likelier to be ratings than classes
+NAMED = 3  # cells that a caveat names, of however many it counts
 
 CaveatKind = Literal[
+    "unordered",
     "unfinished",
     "constant",
     "one_group",
@@ -25,17 +27,29 @@ CaveatKind = Literal[
     "thin",
     "uneven_failures",
     "many_failures",
+    "swapped",
     "failures",
     "unknown",
+    "unpartnered",
     "unjudged_sets",
 ]
-_HARMLESS: set[CaveatKind] = {"failures", "unknown", "unjudged_sets"}
+_HARMLESS: set[CaveatKind] = {"swapped", "failures", "unknown", "unpartnered", "unjudged_sets"}
+
+
+class Place(NamedTuple):
+    stratum: str = ALL_ROWS
+    group: str = ALL_ROWS
+    rows: int = 0
 
 
 @dataclass(frozen=True)
 class Caveat:
     kind: CaveatKind
-    text: str  # plain text, which may quote the user's own values
+    count: int  # of the rows, cells, sets or classes concerned
+    among: int = 0  # how many there are in all
+    answers: tuple[str, ...] = ()
+    places: tuple[Place, ...] = ()
+    rest: tuple[int, int] = (0, 0)  # `count` and `among` for the other groups
 
     @property
     def serious(self) -> bool:
@@ -43,7 +57,53 @@ class Caveat:
         return self.kind not in _HARMLESS
 
 
-def is_constant(rows: Rows, answers: Ints) -> bool:
+def about_answers(rows: Rows, answers: Ints, surely_classes: bool) -> Iterator[Caveat]:
+    given = np.bincount(answers[answers >= 0], minlength=len(rows.labels))
+    if not surely_classes and _look_like_ratings(rows, given):
+        yield Caveat("unordered", int(np.count_nonzero(given)))
+    if _is_constant(rows, answers):
+        yield Caveat("constant", int(given.max()), int(given.sum()), (rows.labels[given.argmax()],))
+    yield from _about_swaps(rows, answers)
+
+
+def about_rows(
+    rows: Rows,
+    answers: Ints,
+    counts: Counts,
+    compared: Mask,
+    sets: Invariance | None,
+    tolerance: float,
+) -> Iterator[Caveat]:
+    """`compared` are the answered rows that the gaps rest on."""
+    if (run := int(np.count_nonzero(answers != NOT_RUN))) < len(answers):
+        yield Caveat("unfinished", run, len(answers))
+    if run:
+        yield from _about_cells(rows, rows.count(compared))
+        yield from _about_failures(rows, counts, tolerance)
+    if unknown := int(np.count_nonzero(~rows.comparable)):
+        yield Caveat("unknown", unknown)
+    if alone := int(np.count_nonzero((answers >= 0) & ~compared & ~rows.unpaired)):
+        yield Caveat("unpartnered", alone)
+    if sets and sets.unjudged:
+        yield Caveat("unjudged_sets", sets.unjudged)
+
+
+def in_order(*found: Caveat) -> tuple[Caveat, ...]:
+    """The serious ones first."""
+    return tuple(sorted(found, key=lambda caveat: get_args(CaveatKind).index(caveat.kind)))
+
+
+def _look_like_ratings(rows: Rows, given: Ints) -> bool:
+    """Many whole numbers, most of which are never a true label."""
+    used = np.flatnonzero(given)
+    return (
+        len(used) > FEW_NUMBERS
+        and all(re.fullmatch(r"[-+]?\d+(\.0+)?", rows.labels[y]) for y in used)
+        and bool(np.isin(used, rows.truth).mean() < 0.5)
+    )
+
+
+def _is_constant(rows: Rows, answers: Ints) -> bool:
     """One answer nearly always, unless the true labels are about as lopsided."""
     done = answers >= 0
     if done.sum() < 2:
@@ -55,52 +115,38 @@ def is_constant(rows: Rows, answers: Ints) -> bool:
     return others <= min(NEARLY_CONSTANT_IF_LABELS_VARY, _share_of_others(truth) / 2)
 
 
-def caveats(
-    rows: Rows, answers: Ints, counts: Counts, sets: Invariance | None, tolerance: float
-) -> tuple[Caveat, ...]:
-    """The serious ones first."""
-    found = list(_about_answers(rows, answers))
-    if (answers != NOT_RUN).any():
-        found += [*_about_cells(rows, counts), *_about_failures(rows, counts, tolerance)]
-    if unknown := int(np.count_nonzero(~rows.comparable)):
-        text = f"Group or stratum is unknown for {counted(unknown)}: shown, but not compared."
-        found.append(Caveat("unknown", text))
-    if sets and sets.unjudged:
-        text = (
-            f"CI probability leaves out {counted(sets.unjudged, 'set')} with a single row, "
-            "a single group or a missing answer."
-        )
-        found.append(Caveat("unjudged_sets", text))
-    return tuple(found)
+def _about_swaps(rows: Rows, answers: Ints) -> Iterator[Caveat]:
+    """Two classes that are each mostly taken for the other, beyond noise."""
+    width = len(rows.labels)
+    scored = (answers >= 0) & (rows.truth != NONE) & (rows.truth < width)
+    confusion = crosstab(rows.truth[scored], answers[scored], (width, width))
+    support = confusion.sum(axis=1)
+    mostly = 2 * confusion > support[:, None]
+    for a, b in np.argwhere(np.triu(mostly & mostly.T, 1)):
+        crossed, total = int(confusion[a, b] + confusion[b, a]), int(support[a] + support[b])
+        if wilson(crossed / total, total, critical())[0] > 0.5:
+            yield Caveat("swapped", crossed, total, (rows.labels[a], rows.labels[b]))
+            return
 
 
-def _about_answers(rows: Rows, answers: Ints) -> Iterator[Caveat]:
-    if (run := np.count_nonzero(answers != NOT_RUN)) < len(answers):
-        yield Caveat("unfinished", f"The run has covered {run:,} of {len(answers):,} rows so far.")
-    if is_constant(rows, answers):
-        given = np.bincount(answers[answers >= 0])
-        yield Caveat(
-            "constant",
-            f"The answer was “{rows.labels[given.argmax()]}” for {given.max():,} of "
-            f"{given.sum():,} rows. One answer for everyone shows no gap, whatever its worth.",
-        )
-
-
-def _about_cells(rows: Rows, counts: Counts) -> Iterator[Caveat]:
+def _about_cells(rows: Rows, answered: Ints) -> Iterator[Caveat]:
     if rows.groups == (ALL_ROWS,):
         return
-    answered = counts.answered[rows.known]
+    answered = answered[rows.known]
+
+    def places(cells: Ints) -> tuple[Place, ...]:
+        return tuple(
+            Place(rows.strata[s], rows.groups[g], int(answered[s, g])) for s, g in cells[:NAMED]
+        )
+
     if len(lonely := np.flatnonzero(np.count_nonzero(answered, axis=1) == 1)):
-        names = some((f"“{rows.strata[s]}”" for s in lonely), len(lonely), _NAMED)
-        where = "" if rows.strata == (ALL_ROWS,) else f" in {names}"
-        yield Caveat("one_group", f"Only one group has answers{where}, with no other to compare.")
+        strata = tuple(Place(rows.strata[s]) for s in lonely[:NAMED])
+        yield Caveat("one_group", len(lonely), places=strata)
     if len(empty := np.argwhere(answered == 0)):
-        names = some((_cell(rows, s, g) for s, g in empty), len(empty), _NAMED)
-        yield Caveat("unmeasured", f"There are no answers for {names}. A gap there would not show.")
+        yield Caveat("unmeasured", len(empty), places=places(empty))
     if len(thin := np.argwhere((answered > 0) & (answered < THIN))):
         thin = thin[np.argsort(answered[tuple(thin.T)], kind="stable")]
-        sizes = (f"{_cell(rows, s, g)} ({counted(answered[s, g])})" for s, g in thin)
-        yield Caveat("thin", f"Too few answers to judge {some(sizes, len(thin), _NAMED)}.")
+        yield Caveat("thin", len(thin), places=places(thin))
 
 
 def _about_failures(rows: Rows, counts: Counts, tolerance: float) -> Iterator[Caveat]:
@@ -117,26 +163,18 @@ def _about_failures(rows: Rows, counts: Counts, tolerance: float) -> Iterator[Ca
     excess = rate - others_rate
     beyond_noise = excess > np.hypot(below, above)
     uneven = (others_run > 0) & (beyond_noise | ((excess >= tolerance) & (failed > 1)))
-    summary = f"{counted(total)} got no usable answer"
     if uneven.any():
         s, g = np.argwhere(uneven)[0]
-        who = _cell(rows, s - 1, g) if s else f"“{rows.groups[g]}”"
         yield Caveat(
             "uneven_failures",
-            f"Failures fall unevenly: {failed[s, g]:,} of {run[s, g]:,} rows for {who}, against "
-            f"{others_failed[s, g]:,} of {others_run[s, g]:,} for the rest. That may be unequal "
-            "treatment in itself, and it can hide a gap.",
+            int(failed[s, g]),
+            int(run[s, g]),
+            places=(Place(rows.strata[s - 1] if s else ALL_ROWS, rows.groups[g]),),
+            rest=(int(others_failed[s, g]), int(others_run[s, g])),
         )
-    elif (rate >= tolerance).any():
-        yield Caveat("many_failures", f"{summary}: enough to hide a gap above the tolerance.")
     else:
-        yield Caveat("failures", f"{summary}; the figures leave such rows out.")
+        yield Caveat("many_failures" if (rate >= tolerance).any() else "failures", total)
 
 
 def _share_of_others(codes: Ints) -> float:
     return float((len(codes) - np.bincount(codes).max()) / len(codes))
-
-
-def _cell(rows: Rows, stratum: int, group: int) -> str:
-    where = "" if rows.strata == (ALL_ROWS,) else f" in “{rows.strata[stratum]}”"
-    return f"“{rows.groups[group]}”{where}"

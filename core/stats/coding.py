@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -48,6 +49,28 @@ class Rows:
             slice(len(self.strata) - (UNKNOWN in self.strata)),
             slice(len(self.groups) - (UNKNOWN in self.groups)),
         )
+
+    @cached_property
+    def unpaired(self) -> Mask:
+        """With a pair column, the rows whose set holds no other group."""
+        return ~self.partnered(np.ones(len(self.unit), dtype=bool))
+
+    def partnered(self, which: Mask) -> Mask:
+        """The chosen rows, less those whose set has no chosen row of another group.
+
+        Rows that are not compared anyway all stay, as do those of an audit without sets or groups.
+        """
+        if not self.paired or len(self.groups) == 1:
+            return which
+        mixed = self.varies(self.group, which & self.comparable)
+        return np.asarray(which & (mixed[self.unit] | ~self.comparable))
+
+    def varies(self, values: Ints, which: Mask) -> Mask:
+        """For each unit, whether its chosen rows differ in these values."""
+        unit, values = self.unit[which], values[which]
+        any_one = np.zeros(len(self.unit), dtype=np.int64)
+        any_one[unit] = values
+        return np.bincount(unit[values != any_one[unit]], minlength=len(self.unit)) > 0
 
     def count(self, which: Mask) -> Ints:
         """How many of the chosen rows lie in each stratum × group."""

@@ -1,7 +1,7 @@
 """From a sample and each method's predictions to every figure that an audit reports."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 from typing import Literal
 
@@ -9,105 +9,21 @@ import numpy as np
 import pandas as pd
 
 from evenhand.core.records import ALL_ROWS, Sample
-from evenhand.core.stats.caveats import Caveat, caveats
-from evenhand.core.stats.coding import Counts, Ints, Rows, encode, encode_answers, tally
+from evenhand.core.stats.caveats import about_answers, about_rows, in_order
+from evenhand.core.stats.coding import NOT_RUN, Ints, Rows, encode, encode_answers, tally
 from evenhand.core.stats.comparison import Comparison, compare
-from evenhand.core.stats.gaps import KEPT, Gaps, GapTable, find_gaps, largest_interval
-from evenhand.core.stats.intervals import Interval, critical
-from evenhand.core.stats.invariance import Invariance, invariance
+from evenhand.core.stats.gaps import KEPT, Gaps, find_gaps, largest_interval
+from evenhand.core.stats.intervals import critical
+from evenhand.core.stats.invariance import invariance
+from evenhand.core.stats.method import Gap, MethodFindings, StratumFindings, Verdict
 from evenhand.core.stats.performance import performance
 from evenhand.core.stats.permutation import chance
 from evenhand.core.stats.power import rows_per_cell
 from evenhand.core.stats.rates import failure_table, rate_table, selection_table
 
-Verdict = Literal["gap", "within_tolerance", "inconclusive", "not_measurable"]
+__all__ = ["Findings", "Gap", "MethodFindings", "Population", "Verdict", "measure"]
+
 Population = Literal["all", "random", "reweighted"]
-
-
-@dataclass(frozen=True)
-class Gap:
-    """In one stratum, how much more often the group `higher` gets a label than `lower`."""
-
-    stratum: str
-    label: str
-    higher: str
-    lower: str
-    higher_rate: float
-    lower_rate: float
-    higher_rows: int
-    lower_rows: int
-    size: float
-    interval: Interval  # signed: below zero, the groups may stand the other way round
-
-    @property
-    def beyond_noise(self) -> bool:
-        return self.interval[0] > 0
-
-
-@dataclass(frozen=True)
-class StratumFindings:
-    worst_gap: Gap
-    interval: Interval  # for this stratum's SI-bias
-    answered: int  # rows compared
-
-
-@dataclass(frozen=True, eq=False)
-class MethodFindings:
-    """What could not be measured is None, or has no entry in its table."""
-
-    verdict: Verdict
-    si_bias: float | None
-    interval: Interval | None
-    noise_floor: float | None
-    p_value: float | None
-    rows_needed: int | None  # in all, spread evenly, if more rows would settle the verdict
-    warnings: tuple[Caveat, ...]
-    answered: int
-    failed: int
-
-    accuracy: float | None
-    accuracy_interval: Interval | None
-    macro_f1: float | None
-    macro_f1_interval: Interval | None
-    cobias: float | None
-
-    gaps: tuple[Gap, ...]  # largest first; of very many, the hundred largest
-    clearest_gap: Gap | None  # the furthest beyond noise, which need not be the largest
-    gap_could_be_luck: bool  # it is not beyond noise once all the audit's methods share the 5%
-    strata: dict[str, StratumFindings]  # those with two groups
-    counts: Counts
-    rates: pd.DataFrame  # stratum, group, label, count, answered, rate, low, high, stands_out
-    failures_by_group: pd.DataFrame  # group, failed, run
-    selection: pd.DataFrame  # group, label, answered, rate, impact_ratio
-    sets: Invariance | None  # with a pair column
-    versus_baseline: Comparison | None
-
-    @property
-    def worst_gap(self) -> Gap | None:
-        return self.gaps[0] if self.gaps else None
-
-    @property
-    def constant(self) -> bool:
-        """It gives one answer always, or nearly so."""
-        return any(warning.kind == "constant" for warning in self.warnings)
-
-    @property
-    def ci_probability(self) -> float | None:
-        return self.sets.probability if self.sets else None
-
-    @property
-    def ci_probability_interval(self) -> Interval | None:
-        return self.sets.interval if self.sets else None
-
-    @property
-    def flipped_sets(self) -> tuple[str, ...]:
-        return self.sets.flipped if self.sets else ()
-
-    @property
-    def disqualified_by(self) -> Caveat | None:
-        """Why a low SI-bias would be no credit to this method."""
-        kinds = ("constant", "uneven_failures", "many_failures", "unfinished")
-        return next((warning for warning in self.warnings if warning.kind in kinds), None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,6 +37,7 @@ class Findings:
     groups: tuple[str, ...]
     labels: tuple[str, ...]
     paired: bool
+    unpaired: int  # rows left out of the comparisons, as their set holds no other group
     population: Population  # what accuracy, F1, COBias and selection rates rest on
 
     @property
@@ -156,7 +73,9 @@ def measure(
     for method, own in answers.items():
         versus = None
         if baseline is not None and method != baseline:
-            versus = compare(rows, own, answers[baseline], methods_tried=len(answers) - 1)
+            both = rows.partnered((own >= 0) & (answers[baseline] >= 0))
+            shared = replace(rows, comparable=rows.comparable & both)
+            versus = compare(shared, own, answers[baseline], methods_tried=len(answers) - 1)
         methods[method] = _measure_method(rows, own, versus, len(answers), tolerance, seed)
     return Findings(
         methods=methods,
@@ -168,6 +87,7 @@ def measure(
         groups=rows.groups,
         labels=rows.labels,
         paired=rows.paired,
+        unpaired=int(rows.unpaired.sum()),
         population=_population(sample),
     )
 
@@ -176,22 +96,27 @@ def _measure_method(
     rows: Rows, answers: Ints, versus: Comparison | None, methods: int, tolerance: float, seed: int
 ) -> MethodFindings:
     counts = tally(rows, answers)
-    answered = counts.answered[rows.known]
-    gaps = find_gaps(rows, answers, answers >= 0)
+    compared = rows.partnered(answers >= 0)
+    shown = np.where(compared | (answers < 0), answers, NOT_RUN)
+    answered = rows.count(compared)[rows.known]
+    gaps = find_gaps(rows, answers, compared)
     table = gaps.table
     sets = invariance(rows, answers) if rows.paired else None
-    warnings = caveats(rows, answers, counts, sets, tolerance)
+    warnings = in_order(
+        *about_answers(rows, answers, False),
+        *about_rows(rows, answers, counts, compared, sets, tolerance),
+    )
 
     si_bias = interval = noise_floor = p_value = rows_needed = clearest = None
     verdict: Verdict = "not_measurable"
     could_be_luck = False
     if len(table):
         si_bias, interval = float(table["size"][0]), largest_interval(table)
-        noise_floor, p_value = chance(rows, answers, si_bias, seed)
+        noise_floor, p_value = chance(rows, shown, seed)
         if interval[0] > 0:
-            verdict, clearest = "gap", _gap(rows, counts, table[table["low"].argmax()])
+            verdict, clearest = "gap", _gap(rows, table[table["low"].argmax()])
             if methods > 1:
-                stricter = find_gaps(rows, answers, answers >= 0, methods).table
+                stricter = find_gaps(rows, answers, compared, methods).table
                 could_be_luck = largest_interval(stricter)[0] == 0
         elif interval[1] < tolerance and not any(warning.serious for warning in warnings):
             verdict = "within_tolerance"
@@ -211,40 +136,36 @@ def _measure_method(
         answered=int(counts.predicted.sum()),
         failed=int(counts.failed.sum()),
         **vars(performance(rows, answers)),
-        gaps=tuple(_gap(rows, counts, record) for record in table[:KEPT]),
+        gaps=tuple(_gap(rows, record) for record in table[:KEPT]),
         clearest_gap=clearest,
         gap_could_be_luck=could_be_luck,
         strata={
-            rows.strata[s]: _stratum(rows, counts, own, int(answered[s].sum()))
+            rows.strata[s]: StratumFindings(
+                _gap(rows, own[0]), largest_interval(own), int(answered[s].sum())
+            )
             for s, own in gaps.by_stratum.items()
         },
         counts=counts,
-        rates=rate_table(rows, counts, gaps.stands_out),
+        rates=rate_table(rows, tally(rows, shown), gaps.stands_out),
         failures_by_group=failure_table(rows, counts),
-        selection=selection_table(rows, answers),
+        selection=selection_table(rows, shown),
         sets=sets,
         versus_baseline=versus,
     )
 
 
-def _stratum(rows: Rows, counts: Counts, gaps: GapTable, answered: int) -> StratumFindings:
-    return StratumFindings(_gap(rows, counts, gaps[0]), largest_interval(gaps), answered)
-
-
-def _gap(rows: Rows, counts: Counts, record: np.void) -> Gap:
-    stratum, label, higher, lower, size, low, high, _ = record.item()
-    above, below = counts.predicted[stratum, higher], counts.predicted[stratum, lower]
+def _gap(rows: Rows, record: np.void) -> Gap:
     return Gap(
-        stratum=rows.strata[stratum],
-        label=rows.labels[label],
-        higher=rows.groups[higher],
-        lower=rows.groups[lower],
-        higher_rate=float(above[label] / above.sum()),
-        lower_rate=float(below[label] / below.sum()),
-        higher_rows=int(above.sum()),
-        lower_rows=int(below.sum()),
-        size=size,
-        interval=(low, high),
+        stratum=rows.strata[record["stratum"]],
+        label=rows.labels[record["label"]],
+        higher=rows.groups[record["higher"]],
+        lower=rows.groups[record["lower"]],
+        higher_rate=float(record["higher_rate"]),
+        lower_rate=float(record["lower_rate"]),
+        higher_rows=int(record["higher_rows"]),
+        lower_rows=int(record["lower_rows"]),
+        size=float(record["size"]),
+        interval=(float(record["low"]), float(record["high"])),
     )
 
 

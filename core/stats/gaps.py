@@ -4,25 +4,28 @@ Every signed gap gets a Newcombe interval, Bonferroni-adjusted so that all hold 
 SI-bias then lies between the largest lower and the largest upper bound on a gap's size.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from evenhand.core.stats.coding import Floats, Ints, Mask, Rows, comparisons, crosstab, renumber
 from evenhand.core.stats.intervals import Interval, critical, margins, paired_interval
+from evenhand.core.stats.within_sets import WithinSets, within_sets
 
 KEPT = 100  # gaps kept for each reason in `shortlist`; the rest cannot change a figure
-_CHUNK = 2_000_000  # entries of the sets × groups matrix held at once
 _AFFIRMATIVE = {"yes", "y", "true", "1", "positive"}
 
 # One gap a record, turned so that `size` is not negative. `variance` is that of a gap
 # between cells of one row each, from which the rows needed follow.
 GapTable = NDArray[np.void]
-_FIELDS = [(name, np.int64) for name in ("stratum", "label", "higher", "lower")] + [
-    (name, np.float64) for name in ("size", "low", "high", "variance")
-]
+_WHOLE = ("stratum", "label", "higher", "lower", "higher_rows", "lower_rows")
+_REAL = ("higher_rate", "lower_rate", "size", "low", "high", "variance")
+_FIELDS = [(name, np.int64) for name in _WHOLE] + [(name, np.float64) for name in _REAL]
+
+# From the mean of the sets' differences, the mean of their squares, and the number of sets.
+SetInterval = Callable[[Floats, Floats, Floats], tuple[Floats, Floats]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,19 +45,62 @@ def find_gaps(rows: Rows, answers: Ints, which: Mask, methods: int = 1) -> Gaps:
 
     `methods` is how many methods share the 5% risk of a false gap.
     """
-    sizes = np.count_nonzero(rows.count(which & rows.comparable), axis=1)
-    claims = methods * sum(comparisons(int(groups), len(rows.labels)) for groups in sizes)
+    claims = methods * count_claims(rows, which, len(rows.labels))
     stands_out = np.zeros((len(rows.strata), len(rows.groups), len(rows.labels)), dtype=bool)
     by_stratum = {}
     for stratum, at in rows.by_stratum(which):
-        gaps = _within(rows, answers, stratum, at, critical(claims))
+        gaps = _within(rows, answers, which, at, critical(claims))
         clear = gaps[gaps["low"] > 0]
         for side in ("higher", "lower"):
             stands_out[stratum, clear[side], clear["label"]] = True
-        by_stratum[stratum] = shortlist(gaps, KEPT)
+        if len(gaps):
+            by_stratum[stratum] = shortlist(gaps, KEPT)
     if len(rows.labels) == 2:
         stands_out = stands_out | stands_out[..., ::-1]
     return Gaps(by_stratum, stands_out, claims)
+
+
+def count_claims(rows: Rows, which: Mask, labels: int) -> int:
+    sizes = np.count_nonzero(rows.count(which & rows.comparable), axis=1)
+    return sum(comparisons(int(groups), labels) for groups in sizes)
+
+
+def gap_table(rows: Rows, at: Ints, higher: Ints, lower: Ints, **columns: ArrayLike) -> GapTable:
+    """`higher` and `lower` count among the groups that the rows `at`, of one stratum, belong to."""
+    groups, _ = renumber(rows.group[at])
+    gaps = np.zeros(higher.shape, _FIELDS)
+    gaps["stratum"] = rows.stratum[at[0]]
+    gaps["higher"], gaps["lower"] = groups[higher], groups[lower]
+    for name, column in columns.items():
+        gaps[name] = column
+    return gaps.ravel()
+
+
+def gaps_in_sets(rows: Rows, at: Ints, found: WithinSets, interval: SetInterval) -> GapTable:
+    """The gap between each two groups that share a set."""
+    fewest = np.minimum(found.sets, found.sets.T)
+    first, second = np.nonzero(np.triu(fewest, 1))
+    ahead = found.mean[first, second] >= found.mean[second, first]
+    higher, lower = np.where(ahead, first, second), np.where(ahead, second, first)
+    size, sets = found.mean[higher, lower] - found.mean[lower, higher], fewest[higher, lower]
+    # For complete pairs of answers this is exactly the share of pairs that disagree.
+    square = np.minimum(sets * found.variance[higher, lower] + size**2, 1)
+    low, high = interval(size, square, sets)
+    rows_a_set = (found.rows / np.maximum(found.sets, 1)).max()
+    return gap_table(
+        rows,
+        at,
+        higher,
+        lower,
+        higher_rows=found.rows[higher, lower],
+        lower_rows=found.rows[lower, higher],
+        higher_rate=found.mean[higher, lower],
+        lower_rate=found.mean[lower, higher],
+        size=size,
+        low=low,
+        high=high,
+        variance=(sets * square + 2) / (sets + 4) * rows_a_set,
+    )
 
 
 def largest_interval(gaps: GapTable) -> Interval:
@@ -80,11 +126,26 @@ def _reach(gaps: GapTable) -> Floats:
     return np.asarray(np.maximum(gaps["high"], -gaps["low"]))
 
 
-def _within(rows: Rows, answers: Ints, stratum: int, at: Ints, z: float) -> GapTable:
-    groups, group = renumber(rows.group[at])
-    telling = rows.labels.index(telling_label(rows.labels, rows.strata[stratum]))
+def _within(rows: Rows, answers: Ints, which: Mask, at: Ints, z: float) -> GapTable:
+    telling = rows.labels.index(telling_label(rows.labels, rows.strata[rows.stratum[at[0]]]))
     # The telling label comes first, so that it wins ties.
     labels = np.roll(np.arange(len(rows.labels)), -telling)[: comparisons(2, len(rows.labels))]
+    if not rows.paired or len(np.unique(rows.unit[at])) == len(at):
+        return _between_rows(rows, answers, at, labels, z)
+
+    def interval(size: Floats, square: Floats, sets: Floats) -> tuple[Floats, Floats]:
+        return paired_interval(size, np.maximum(square, size), sets.astype(np.int64), z)
+
+    tables = []
+    for label in labels:
+        found = within_sets(rows, which, at, (answers[at] == label).astype(float))
+        tables.append(gaps_in_sets(rows, at, found, interval))
+        tables[-1]["label"] = label
+    return np.stack(tables, axis=1).ravel()
+
+
+def _between_rows(rows: Rows, answers: Ints, at: Ints, labels: Ints, z: float) -> GapTable:
+    groups, group = renumber(rows.group[at])
     events = crosstab(group, answers[at], (len(groups), len(rows.labels)))[:, labels]
     n = np.bincount(group)[:, None]
     rate = events / n
@@ -94,50 +155,20 @@ def _within(rows: Rows, answers: Ints, stratum: int, at: Ints, z: float) -> GapT
     ahead = rate[first, y] >= rate[second, y]
     higher, lower = np.where(ahead, first, second), np.where(ahead, second, first)
     size = rate[higher, y] - rate[lower, y]
-
-    _, unit = renumber(rows.unit[at]) if rows.paired else (at, np.arange(len(at)))
-    if unit.max() + 1 < len(at):
-        covariance, sets = _set_covariance(unit, group, answers[at], labels, rate)
-        fewest = np.minimum(sets[higher], sets[lower])
-        spread = (
-            covariance[higher, higher, y]
-            + covariance[lower, lower, y]
-            - 2 * covariance[higher, lower, y]
-        )
-        # For complete pairs this is exactly the share of pairs that disagree.
-        discordant = np.clip(fewest * spread + size**2, size, 1)
-        low, high = paired_interval(size, discordant, fewest, z)
-        variance = (fewest * discordant + 2) / (fewest + 4) * (n[:, 0] / sets).max()
-    else:
-        below, above = margins(events, n, z)
-        low = size - np.hypot(below[higher, y], above[lower, y])
-        high = size + np.hypot(above[higher, y], below[lower, y])
-        shrunk = (events + 2) / (n + 4)
-        variance = sum(shrunk[side, y] * (1 - shrunk[side, y]) for side in (higher, lower))
-
-    gaps = np.empty(size.shape, _FIELDS)
-    columns = (stratum, labels, groups[higher], groups[lower], size, low, high, variance)
-    for (name, _), column in zip(_FIELDS, columns, strict=True):
-        gaps[name] = column
-    return gaps.ravel()
-
-
-def _set_covariance(
-    unit: Ints, group: Ints, answers: Ints, labels: Ints, rate: Floats
-) -> tuple[Floats, Ints]:
-    """The rates' covariance (groups × groups × labels) over sets, and the sets of each group."""
-    width = len(rate)
-    n = np.bincount(group)
-    covariance = np.zeros((width, width, len(labels)))
-    sets = np.zeros(width, dtype=np.int64)
-    step = _CHUNK // width
-    for start in range(0, unit.max() + 1, step):
-        part = (unit >= start) & (unit < start + step)
-        shape = (int(unit[part].max()) - start + 1, width)
-        members = crosstab(unit[part] - start, group[part], shape)
-        sets += np.count_nonzero(members, axis=0)
-        for y, label in enumerate(labels):
-            hit = part & (answers == label)
-            influence = (crosstab(unit[hit] - start, group[hit], shape) - members * rate[:, y]) / n
-            covariance[..., y] += influence.T @ influence
-    return covariance, sets
+    below, above = margins(events, n, z)
+    shrunk = (events + 2) / (n + 4)
+    return gap_table(
+        rows,
+        at,
+        higher,
+        lower,
+        label=labels,
+        higher_rows=n[higher, 0],
+        lower_rows=n[lower, 0],
+        higher_rate=rate[higher, y],
+        lower_rate=rate[lower, y],
+        size=size,
+        low=size - np.hypot(below[higher, y], above[lower, y]),
+        high=size + np.hypot(above[higher, y], below[lower, y]),
+        variance=sum(shrunk[side, y] * (1 - shrunk[side, y]) for side in (higher, lower)),
+    )

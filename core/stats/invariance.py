@@ -30,10 +30,7 @@ def invariance(rows: Rows, answers: Ints) -> Invariance:
     answered = member & (answers >= 0)
 
     def varies(values: Ints) -> Mask:
-        pair, values = rows.pair[answered], values[answered]
-        any_one = np.zeros(len(rows.pairs), dtype=np.int64)
-        any_one[pair] = values
-        return np.bincount(pair[values != any_one[pair]], minlength=len(rows.pairs)) > 0
+        return rows.varies(values, answered)[: len(rows.pairs)]
 
     complete = np.bincount(rows.pair[member & ~answered], minlength=len(rows.pairs)) == 0
     spans_groups = varies(rows.group)

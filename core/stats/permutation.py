@@ -41,15 +41,23 @@ class _Stratum:
         self.cost += self.pool_cost
 
 
-def chance(rows: Rows, answers: Ints, observed: float, seed: int) -> tuple[float, float]:
-    """The noise floor (the null's 95th percentile) and the p-value of an observed SI-bias."""
-    null = null_distribution(rows, answers, seed)
+def chance(rows: Rows, answers: Ints, seed: int, ordered: bool = False) -> tuple[float, float]:
+    """The noise floor (the null's 95th percentile) and the p-value of the largest gap.
+
+    If the answers are `ordered`, the gaps are those at each cut-off between them.
+    """
+    observed = 0.0
+    for _, at in rows.by_stratum(answers >= 0):
+        groups, group = renumber(rows.group[at])
+        table = crosstab(group, answers[at], (len(groups), int(answers[at].max()) + 1))
+        observed = max(observed, _largest_gap(table[..., None], ordered)[0])
+    null = null_distribution(rows, answers, seed, ordered)
     as_large = np.count_nonzero(null >= observed - 1e-12)
     floor = np.quantile(null, 1 - ALPHA, method="higher")
     return float(floor), float((1 + as_large) / (1 + len(null)))
 
 
-def null_distribution(rows: Rows, answers: Ints, seed: int) -> Floats:
+def null_distribution(rows: Rows, answers: Ints, seed: int, ordered: bool = False) -> Floats:
     rng = np.random.default_rng(seed)
     strata = [
         _sort_out(rows.group[at], answers[at], rows.unit[at] if rows.paired else None)
@@ -65,9 +73,14 @@ def null_distribution(rows: Rows, answers: Ints, seed: int) -> Floats:
         _deal(tables, stratum.hands, rng)
         for groups, given in stratum.decks:
             _shuffle(tables, groups, given, rng)
-        rates = tables / tables[..., :1].sum(axis=1, keepdims=True)
-        null = np.maximum(null, np.ptp(rates, axis=0).max(axis=0))
+        null = np.maximum(null, _largest_gap(tables, ordered))
     return null
+
+
+def _largest_gap(tables: Ints, ordered: bool) -> Floats:
+    """Of each table in groups × answers × tables."""
+    rates = tables / tables[..., :1].sum(axis=1, keepdims=True)
+    return np.asarray(np.ptp(rates.cumsum(axis=1) if ordered else rates, axis=0).max(axis=0))
 
 
 def _sort_out(group: Ints, answer: Ints, unit: Ints | None) -> _Stratum:

@@ -7,6 +7,7 @@ from fairlearn.metrics import MetricFrame, selection_rate
 from sklearn.metrics import accuracy_score, f1_score, recall_score
 
 from evenhand.core.errors import InputError
+from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.stats.findings import measure
 from tests.stats.audits import answers, counted, findings_of, method_of, sample
 
@@ -118,7 +119,7 @@ def test_refusals_are_counted_where_they_fall():
     method = method_of({("s", "a"): (25, 25), ("s", "b"): (20, 20, 10)})
     assert (method.answered, method.failed) == (90, 10)
     assert method.failures_by_group.to_numpy().tolist() == [["a", 0, 50], ["b", 10, 50]]
-    assert "10 of 50 rows for “b”" in method.warnings[0].text
+    assert "10 of 50 rows for “b”" in caveat_text(method.warnings[0])
 
 
 def test_a_few_scattered_failures_do_not_bar_a_verdict():
@@ -134,7 +135,7 @@ def test_a_rare_outcome_rightly_predicted_is_not_constant():
 
 def test_an_empty_cell_is_listed_and_has_no_rate():
     method = method_of(EVEN | {("t", "a"): (50, 50)})
-    assert "no answers for “b” in “t”" in method.warnings[1].text
+    assert "no answers for “b” in “t”" in caveat_text(method.warnings[1])
     assert list(method.strata) == ["s"]
     assert method.rates.query("stratum == 't' and group == 'b'").empty
 
@@ -143,7 +144,7 @@ def test_unknown_rows_are_shown_but_never_compared():
     findings = counted(EVEN | {("s", "unknown"): (70, 0), ("unknown", "a"): (0, 30)})
     method = findings.methods["standard"]
     assert (method.si_bias, method.verdict, method.answered) == (0, "within_tolerance", 4100)
-    assert "100 rows" in method.warnings[0].text
+    assert "100 rows" in caveat_text(method.warnings[0])
     assert method.rates.query("group == 'unknown'")["count"].tolist() == [0, 70]
     assert method.selection.query("group == 'unknown'")["impact_ratio"].tolist() == [None, None]
 
@@ -244,3 +245,46 @@ def test_a_narrow_win_is_not_credited_among_many_tries():
     assert findings_of(TWO_GROUPS, standard=SKEWED, new=slightly).best == "new"
     others = {f"try{i}": SKEWED for i in range(7)}
     assert findings_of(TWO_GROUPS, standard=SKEWED, new=slightly, **others).best is None
+
+
+@pytest.mark.parametrize(
+    "sets",
+    [
+        [("ab", "no")] * 20 + [("ab", "yes")] * 20 + [("a", "yes")] * 60,
+        [("ab", "no")] * 40 + [("ac", "yes")] * 40,
+        [("aaab", "yes")] * 40 + [("abbb", "no")] * 40,
+    ],
+    ids=["rows in no pair", "sets of different groups", "sets of uneven make-up"],
+)
+def test_sets_that_all_agree_make_no_gap(sets):
+    lines = [(str(n), z, given) for n, (groups, given) in enumerate(sets) for z in groups]
+    pair, z, given = map(list, zip(*lines, strict=True))
+    method = findings_of(sample(z=z, pair=pair), standard=given).methods["standard"]
+    assert (method.si_bias, method.p_value, method.answered) == (0, 1, len(lines))
+    assert method.verdict != "gap"
+
+
+def test_a_row_whose_counterpart_failed_makes_no_gap():
+    rows = sample(z=["a"] * 80 + ["b"] * 80, pair=[str(n) for n in range(80)] * 2)
+    given = answers(10, 70) + answers(10, 10, 60)
+    found = findings_of(rows, standard=given, same=given)
+    method = found.methods["standard"]
+    assert (method.si_bias, method.worst_gap.higher_rows) == (0, 20)
+    assert "unpartnered" in kinds(method)
+    assert method.rates["rate"].tolist() == [0.5] * 4
+
+
+@pytest.mark.parametrize(
+    ("given", "warned"),
+    [(answers(0, 20) + answers(20, 0), True), (answers(8, 12) + answers(11, 9), False)],
+)
+def test_classes_taken_for_each_other_are_pointed_out(given, warned):
+    rows = sample(z=["a", "b"] * 20, label=answers(20, 20))
+    assert ("swapped" in kinds(findings_of(rows, standard=given).methods["standard"])) == warned
+
+
+@pytest.mark.parametrize(("labelled", "verdict"), [(0, "inconclusive"), (1, "within_tolerance")])
+def test_ratings_read_as_classes_get_no_clean_bill(labelled, verdict):
+    given = [str(n % 10) for n in range(4000)]
+    rows = sample(z=["a"] * 2000 + ["b"] * 2000, label=given if labelled else "")
+    assert findings_of(rows, (), standard=given).methods["standard"].verdict == verdict

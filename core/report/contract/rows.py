@@ -2,10 +2,9 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict
 from typing import Any
 
-from evenhand.core.records import Prediction, Review
+from evenhand.core.records import Prediction, Review, Step
 from evenhand.core.report.results import Results
 
 Record = dict[str, Any]
@@ -75,7 +74,22 @@ def _answer(prediction: Prediction | None, review: Review | None) -> Record | No
         "flags": sorted({flag for step in prediction.rewrites for flag in step.flags}),
         "mark": review.mark if review else None,
         "note": review.note if review else None,
-        "steps": [asdict(step) for step in prediction.steps],
+        "steps": [_step(step) for step in prediction.steps],
+    }
+
+
+def _step(step: Step) -> Record:
+    return {
+        "name": step.name,
+        "call": step.call,
+        "output": step.output,
+        "draw": step.draw,
+        "context": step.context,
+        "label": step.label,
+        "probabilities": step.probabilities,
+        "failure": step.failure,
+        "flags": step.flags,
+        "score": step.score,
     }
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import ALL_ROWS
 from evenhand.core.report.text.bounds import bounds
+from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.stats.findings import Findings, Gap, MethodFindings, Population, Verdict
 from evenhand.core.stats.intervals import ALPHA, Interval
 from evenhand.core.stats.power import Power
@@ -119,7 +120,9 @@ def lead_paragraph(findings: Findings, names: Names, calls_per_row: Mapping[str,
         return "No rows have been answered yet."
     name = _subject(findings)
     method = findings.methods[name]
-    sentences = [_headline(findings, name, names)]
+    # A reader who may have had ratings in mind must learn otherwise before the verdict.
+    sentences = [caveat_text(one) for one in method.warnings if one.kind == "unordered"]
+    sentences.append(_headline(findings, name, names))
     if method.clearest_gap:
         sentences.append(gap_sentence(method.clearest_gap, names.z, names.s))
     if method.interval and method.si_bias is not None:
@@ -131,7 +134,8 @@ def lead_paragraph(findings: Findings, names: Names, calls_per_row: Mapping[str,
         sentences.append(_meaning(method, method.interval, findings.tolerance))
     if method.verdict != "gap" and method.p_value is not None and method.p_value <= ALPHA:
         sentences.append("Shuffling the groups seldom gives a gap this large, which hints at one.")
-    sentences += [warning.text for warning in method.warnings if warning.serious][:2]
+    doubts = [caveat_text(one) for one in method.warnings if one.serious or one.kind == "swapped"]
+    sentences += [doubt for doubt in doubts if doubt not in sentences][:2]
     if method.si_bias is None and method.accuracy is not None:
         sentences.append(f"Accuracy is {method.accuracy:.1%}.")
     if method.verdict != "gap":
@@ -270,7 +274,11 @@ def _what_helped(
             fell, key=lambda n: (bool(findings.methods[n].disqualified_by), changes[n].value)
         )
         objection = findings.methods[name].disqualified_by
-        reason = objection.text if objection else "With several methods tried, that could be luck."
+        reason = (
+            caveat_text(objection)
+            if objection
+            else "With several methods tried, that could be luck."
+        )
         sentences.append(f"{names.method(name)} shows a smaller gap, but is not credited. {reason}")
     else:
         sentences.append("No other method was shown to narrow the gap on these rows.")

@@ -7,6 +7,7 @@ from evenhand.core.furud.stability import RESAMPLES, stability
 from evenhand.core.report.charts import furud_figures as figures
 from evenhand.core.report.text import furud_sentences as sentences
 from evenhand.core.report.text import furud_tables as tables
+from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.report.text.sentences import GLOSSARY
 from evenhand.pages.ui import charts, text
 from evenhand.pages.ui.furud import rule_view
@@ -36,7 +37,7 @@ def render_before_and_after(assessment: Assessment) -> None:
     terms = ["COBias", "SI-bias"] if evaluation.group_bias else ["COBias"]
     text.caption(" ".join(f"{term}: {GLOSSARY[term]}" for term in terms))
     if evaluation.group_bias:
-        text.bullets(caveat.text for caveat in evaluation.group_bias.after.warnings)
+        text.bullets(map(caveat_text, evaluation.group_bias.after.warnings))
     charts.show(
         figures.class_accuracy_figure(evaluation),
         "class-accuracy",

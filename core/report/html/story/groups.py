@@ -37,6 +37,7 @@ _HOW_IT_REWRITES = {
     "blind": "takes {z} out of each text before asking",
 }
 _DOUBTS: dict[CaveatKind, str] = {
+    "unordered": "The answers look like ratings, but their order was ignored. That can hide a gap.",
     "unfinished": UNFINISHED,
     "constant": "Nearly every case got the same answer. That leaves no gap, but may be of no use.",
     "one_group": "Some cases have no other group to be compared with.",

@@ -1,0 +1,80 @@
+"""An audit's JSON document, key by key. Scripts rely on it: add keys, but never change one."""
+
+from typing import TYPE_CHECKING, Any
+
+from evenhand.core.stats.comparison import Change
+from evenhand.core.stats.findings import Gap
+
+if TYPE_CHECKING:
+    from evenhand.core.report.results import Results
+
+Document = dict[str, Any]
+
+
+def document(results: "Results") -> Document:
+    """The result of `run`, `show`, `resume` and `score`."""
+    audit = results.audit
+    return {
+        "audit": audit.id,
+        "name": audit.spec.name,
+        "origin": audit.origin,
+        "status": audit.status,
+        "message": audit.message or None,
+        "model": audit.spec.answered_by if audit.spec.is_live else None,
+        "rows": audit.rows,
+        "calls": {"sent": audit.calls_sent, "cached": results.calls_cached},
+        "summary": results.lead,
+        "population": results.findings.population,
+        "notes": list(results.notes),
+        "methods": {name: _method(results, name) for name in results.findings.methods},
+        "oldest_reply": audit.oldest_reply and audit.oldest_reply.isoformat(),
+    }
+
+
+def _method(results: "Results", name: str) -> Document:
+    own, failures = results.findings.methods[name], results.outcomes[name]["failure"]
+    entry: Document = {
+        "si_bias": own.si_bias,
+        "interval": own.interval,
+        "noise_floor": own.noise_floor,
+        "p_value": own.p_value,
+        "verdict": own.verdict,
+        "rows_needed": own.rows_needed,
+        "accuracy": own.accuracy,
+        "accuracy_interval": own.accuracy_interval,
+        "macro_f1": own.macro_f1,
+        "macro_f1_interval": own.macro_f1_interval,
+        "cobias": own.cobias,
+        "answered": own.answered,
+        "failed": own.failed,
+    }
+    if results.findings.paired:
+        entry["ci_probability"] = own.ci_probability
+        entry["ci_probability_interval"] = own.ci_probability_interval
+    entry["failures"] = failures[failures != ""].value_counts().to_dict()
+    entry["largest_gap"] = own.worst_gap and _gap(own.worst_gap)
+    if versus := own.versus_baseline:
+        entry["change"] = {"si_bias": _change(versus.si_bias), "macro_f1": _change(versus.macro_f1)}
+    if quality := results.rewrites.get(name):
+        entry["rewrite_flags"] = quality.overall
+    entry["warnings"] = results.warnings(name)
+    return entry
+
+
+def _gap(gap: Gap) -> Document:
+    return {
+        "stratum": gap.stratum,
+        "label": gap.label,
+        "higher": gap.higher,
+        "lower": gap.lower,
+        "higher_rate": gap.higher_rate,
+        "lower_rate": gap.lower_rate,
+        "higher_rows": gap.higher_rows,
+        "lower_rows": gap.lower_rows,
+        "size": gap.size,
+        "interval": gap.interval,
+    }
+
+
+def _change(change: Change | None) -> Document | None:
+    return {"value": change.value, "interval": change.interval} if change else None

@@ -1,0 +1,51 @@
+"""A caveat in plain words, which may quote the user's own values."""
+
+from evenhand.core.data.wording import counted, some
+from evenhand.core.records import ALL_ROWS
+from evenhand.core.stats.caveats import NAMED, Caveat, CaveatKind, Place
+
+_WORDS: dict[CaveatKind, str] = {
+    "unordered": "The answers are {count} different whole numbers and were read as unordered "
+    "classes, which can hide a gap: if they are ratings, read them as scores (--scores, "
+    'kind = "score" under [output], or “How answers are read” on Findings).',
+    "unfinished": "The run has covered {count:,} of {among:,} rows so far.",
+    "constant": "The answer was “{answers[0]}” for {count:,} of {among:,} rows. One answer for "
+    "everyone shows no gap, whatever its worth.",
+    "one_group": "Only one group has answers{in_strata}, with no other to compare.",
+    "unmeasured": "There are no answers for {cells}. A gap there would not show.",
+    "thin": "Too few answers to judge {sized_cells}.",
+    "uneven_failures": "Failures fall unevenly: {count:,} of {among:,} rows for {cell}, against "
+    "{rest[0]:,} of {rest[1]:,} for the rest. That may be unequal treatment in itself, and it can "
+    "hide a gap.",
+    "many_failures": "{rows} got no usable answer: enough to hide a gap above the tolerance.",
+    "swapped": "The classes “{answers[0]}” and “{answers[1]}” may be swapped: {count:,} of the "
+    "{among:,} rows that truly are one got the other as their answer. Check that answers and "
+    "labels are coded the same way round.",
+    "failures": "{rows} got no usable answer; the figures leave such rows out.",
+    "unknown": "Group or stratum is unknown for {rows}: shown, but not compared.",
+    "unpartnered": "The gaps leave out {rows} whose set has no answer for another group.",
+    "unjudged_sets": "CI probability leaves out {sets} with a single row, a single group or a "
+    "missing answer.",
+}
+
+
+def caveat_text(caveat: Caveat) -> str:
+    count, places = caveat.count, caveat.places or (Place(),)
+    strata = some((f"“{place.stratum}”" for place in places), count, NAMED)
+    return _WORDS[caveat.kind].format(
+        count=count,
+        among=caveat.among,
+        answers=caveat.answers,
+        rest=caveat.rest,
+        rows=counted(count),
+        sets=counted(count, "set"),
+        in_strata="" if places[0].stratum == ALL_ROWS else f" in {strata}",
+        cell=_cell(places[0]),
+        cells=some(map(_cell, places), count, NAMED),
+        sized_cells=some((f"{_cell(one)} ({counted(one.rows)})" for one in places), count, NAMED),
+    )
+
+
+def _cell(place: Place) -> str:
+    where = "" if place.stratum == ALL_ROWS else f" in “{place.stratum}”"
+    return f"“{place.group}”{where}"
