@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cache, partial
 from typing import Any
 
@@ -11,8 +11,11 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
 from evenhand.core.errors import RunError
-from evenhand.db.home import database_url
+from evenhand.db.home import database_file, database_url, home, queue_file, team_url, unusable
 from evenhand.db.migrate import migrate
+
+_OLDEST_SQLITE = (3, 35)  # the first with RETURNING, which DBOS and our own queries use
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 @contextmanager
@@ -39,18 +42,57 @@ def erase_deleted() -> None:
             connection.connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
+def check_queue() -> None:
+    """DBOS meets a damaged queue with a traceback, or tries again for ever."""
+    if team_url():
+        return
+    try:
+        with closing(sqlite3.connect(queue_file(), timeout=60)) as queue:
+            [found] = queue.execute("PRAGMA quick_check(1)").fetchone()
+    except sqlite3.Error as error:
+        if _code(error) not in _DAMAGE:
+            raise RunError(_explained(error)) from None
+        found = str(error)
+    if found != "ok":
+        raise RunError(
+            f"The queue of work, {queue_file()}, is damaged. It holds no results, so delete it, "
+            "then resume the audit."
+        )
+
+
 @contextmanager
 def _plain_errors() -> Iterator[None]:
     try:
         yield
     except (sa.exc.DBAPIError, sqlite3.Error) as error:
-        cause = str(getattr(error, "orig", error)).splitlines()[0]
-        if any(sign in cause for sign in ("is full", "No space", "disk I/O error")):
-            raise RunError(
-                f"Could not write to the database ({cause}). Free some disk space and try again; "
-                "what was stored before is safe."
-            ) from None
-        raise RunError(f"The database reported an error: {cause}") from None
+        raise RunError(_explained(getattr(error, "orig", error))) from None
+
+
+def _explained(error: Exception) -> str:
+    cause, code = str(error).partition("\n")[0], _code(error)
+    if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR) or "No space" in cause:
+        return (
+            f"Could not write to the database ({cause}). Free some disk space and try again; "
+            "what was stored before is safe."
+        )
+    if code in _DAMAGE:
+        return (
+            f"The database {database_file()} is damaged ({cause}). Put a backup in its place, or "
+            "move it away to start with an empty one."
+        )
+    if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
+        return str(unusable(home(), cause))
+    if team_url() and "connection" in cause:
+        return (
+            f"Cannot reach the team's database ({cause}). Check that PostgreSQL is running and "
+            "that EVENHAND_DATABASE_URL is right, then try again."
+        )
+    return f"The database reported an error: {cause}"
+
+
+def _code(error: Exception) -> int:
+    """SQLite's kind of error, without the detail in the higher bits."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 @cache
@@ -63,9 +105,17 @@ def _engine(url: str) -> sa.Engine:
         json_serializer=partial(json.dumps, ensure_ascii=False, allow_nan=False),
     )
     if engine.dialect.name == "sqlite":
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise RunError(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and Evenhand needs 3.35 or "
+                "later. Install it with a Python from python.org, uv or conda."
+            )
         sa.event.listen(engine, "connect", _configure_sqlite)
         sa.event.listen(engine, "begin", _begin_sqlite)
-    migrate(engine)
+    try:
+        migrate(engine)
+    except OSError as error:  # its lock is the first file to be written
+        raise unusable(home(), error.strerror) from None
     return engine
 
 

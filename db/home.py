@@ -9,12 +9,30 @@ from evenhand.core.errors import InputError
 
 
 def home() -> Path:
-    folder = Path(os.environ.get("EVENHAND_HOME") or user_data_path("evenhand")).expanduser()
+    folder = Path(os.environ.get("EVENHAND_HOME") or user_data_path("evenhand"))
     try:
+        folder = folder.expanduser()
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
-        raise InputError(f"Cannot use {folder} as the data folder: {error.strerror}.") from None
+        raise unusable(folder, error.strerror) from None
+    except RuntimeError:
+        raise unusable(folder, "there is no such user") from None
     return folder.resolve()
+
+
+def unusable(folder: Path, cause: str | None) -> InputError:
+    return InputError(
+        f"Cannot use {folder} as the data folder: {cause}. Make it and its files writable, or set "
+        "EVENHAND_HOME to another folder."
+    )
+
+
+def database_file() -> Path:
+    return home() / "evenhand.db"
+
+
+def queue_file() -> Path:
+    return home() / "queue.db"
 
 
 def team_url() -> str | None:
@@ -29,9 +47,9 @@ def team_url() -> str | None:
 
 
 def database_url() -> str:
-    return team_url() or f"sqlite:///{home() / 'evenhand.db'}"
+    return team_url() or f"sqlite:///{database_file()}"
 
 
 def queue_url() -> str:
     """DBOS gets a file of its own, or its own schema in PostgreSQL."""
-    return team_url() or f"sqlite:///{home() / 'queue.db'}"
+    return team_url() or f"sqlite:///{queue_file()}"

@@ -1,7 +1,13 @@
 """Exit codes, and printing in which users' text is never markup or a terminal code."""
 
+import codecs
+import io
 import json
+import os
 import re
+import secrets
+import shutil
+import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -17,6 +23,19 @@ FAILED, BAD_INPUT, GATE_TRIPPED = 1, 2, 3
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_LOOKALIKES = str.maketrans({"−": "-", "≤": "<=", "≥": ">=", "≈": "~", "→": "->", "←": "<-"})
+
+
+def _in_ascii(error: UnicodeError) -> tuple[bytes, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    text = error.object[error.start : error.end].translate(_LOOKALIKES)
+    return text.encode("ascii", "backslashreplace"), error.end
+
+
+# On Windows, redirected output is cp1252, which lacks most characters. Click and rich print too.
+codecs.register_error("evenhand", _in_ascii)
+if isinstance(sys.stdout, io.TextIOWrapper):
+    sys.stdout.reconfigure(errors="evenhand")
 
 
 def say(text: str = "") -> None:
@@ -48,9 +67,28 @@ def write_file(path: Path, content: bytes, keeping: tuple[Path | None, ...] = ()
     try:
         if path.exists() and any(kept and path.samefile(kept) for kept in keeping):
             raise InputError(f"{path} is one of the inputs. Choose another name.")
-        path.write_bytes(content)
+        if path.exists() and not path.is_file():  # such as /dev/stdout
+            path.write_bytes(content)
+        else:
+            _replace(Path(os.path.realpath(path)), content)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _replace(path: Path, content: bytes) -> None:
+    """An earlier file stays whole until all of the new one is on the disk."""
+    part = path.with_name(f".evenhand-{secrets.token_hex(4)}.part")
+    try:
+        with part.open("xb") as file:
+            if path.exists():
+                path.open("ab").close()  # fails, as it should, if the file is read-only
+                shutil.copymode(path, part)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        part.replace(path)
+    finally:
+        part.unlink(missing_ok=True)
 
 
 def _plain(value: object) -> Text:
