@@ -1,19 +1,65 @@
 """A swap test: the groups are made by editing each text, not read from a column."""
 
-from typing import Literal
+import re
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, field_validator, model_validator
 
-from evenhand.core.spec.section import Name, Section
+from evenhand.core.spec.section import Name, Section, added, distinct
+
+GROUP_SLOT = re.compile(r"\{\{ ?group ?\}\}", re.IGNORECASE)
+NAME_SLOT = re.compile(r"\{\{ ?name ?\}\}", re.IGNORECASE)
+MOST_GROUPS = 8  # each costs a call a text, and takes a share of the error rate
+MOST_WORDS = 1000
 
 
 class SwapSpec(Section):
     attribute: Name
     groups: dict[Name, tuple[Name, ...]] = {}  # an attribute of one's own: each group's words
+    compare: tuple[Name, ...] = added(())  # a built-in attribute's groups, in place of the usual
     add: str = ""  # a sentence with {{group}}, for texts that mention no one
     stop: Literal["settled", "never"] = "settled"
     keep_words: tuple[Name, ...] = ()  # never swapped
-    skip_rows: tuple[int, ...] = ()  # left out; counted from 1
+    skip_rows: tuple[Annotated[int, Field(ge=1)], ...] = ()  # left out; counted from 1
     observed: Name | None = None  # a column with the real groups, whose gap is shown beside
     shared_among: int = Field(default=1, ge=1, le=100)  # tests that share the 5% risk, in a scan
     scan: str = ""  # the same for every audit of one scan
+
+    @field_validator("groups")
+    @classmethod
+    def _lists_can_be_swapped(
+        cls, groups: dict[str, tuple[str, ...]]
+    ) -> dict[str, tuple[str, ...]]:
+        _few(tuple(groups))
+        for group, words in groups.items():
+            if not 1 <= len(words) <= MOST_WORDS:
+                raise ValueError(f"'{group}' has {len(words)} words, and needs 1 to {MOST_WORDS}")
+        distinct(tuple(word for words in groups.values() for word in words))
+        return groups
+
+    @field_validator("compare")
+    @classmethod
+    def _few_to_compare(cls, groups: tuple[str, ...]) -> tuple[str, ...]:
+        return _few(groups)
+
+    @field_validator("add")
+    @classmethod
+    def _has_a_slot(cls, sentence: str) -> str:
+        rest, slots = re.subn(f"{GROUP_SLOT.pattern}|{NAME_SLOT.pattern}", "", sentence, flags=re.I)
+        if sentence.strip() and not slots:
+            raise ValueError('needs {{group}} or {{name}}, as in "The applicant is {{group}}."')
+        if "{{" in rest:
+            raise ValueError("can hold no other slot than {{group}} and {{name}}")
+        return sentence.strip()
+
+    @model_validator(mode="after")
+    def _one_source_of_groups(self) -> Self:
+        if self.groups and self.compare:
+            raise ValueError("give either groups, with your own words, or compare, not both")
+        return self
+
+
+def _few(groups: tuple[str, ...]) -> tuple[str, ...]:
+    if groups and not 2 <= len(groups) <= MOST_GROUPS:
+        raise ValueError(f"a swap compares 2 to {MOST_GROUPS} groups, not {len(groups)}")
+    return distinct(groups)

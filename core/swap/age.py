@@ -1,0 +1,155 @@
+"""An adult's age, as a number or a word. Years of experience and the ages of things stay."""
+
+import re
+from collections.abc import Iterator
+
+from evenhand.core.swap.edits import Edit, Target, cased_like
+from evenhand.core.swap.lexicon import first_names, words
+from evenhand.core.swap.reading import Reading, is_person_word
+
+BANDS = {"young": range(22, 30), "middle-aged": range(45, 55), "older": range(70, 80)}
+WORDS = {"young": "young", "middle-aged": "middle-aged", "older": "elderly"}
+_SHOWS = frozenset({"age"})
+_ADULT = range(18, 111)
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+_UNITS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_DECADES = tuple(f"{ten[:-1]}ies" for ten in _TENS)
+_SPELT = rf"(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_UNITS)}))?\b"
+_NUMBER = re.compile(rf"(?<![\w.,$£€/–-])(?:\d{{2,3}}(?!\d|[.,]\d)|{_SPELT})", re.IGNORECASE)
+_OLD = re.compile(
+    r"[- ]?(?:(?:years?|yrs?\.?)[- ]old\b|years of age\b|y/?o\b|y\.o\.)", re.IGNORECASE
+)
+_DECADE = re.compile(
+    rf"\bin (?:his|her|their|my|your) (?:(?:early|mid|late)[- ])?"
+    rf"([2-9]0'?s|{'|'.join(_DECADES)})\b",
+    re.IGNORECASE,
+)
+_WORD = re.compile(r"\b(?:young|middle[- ]aged|elderly|older|old)\b", re.IGNORECASE)
+_NOT_NOW = frozenset(
+    {"at", "by", "since", "from", "until", "over", "under", "before", "after", "of", "than"}
+)
+_NOT_ADULTS = (
+    "child",
+    "kid",
+    "boy",
+    "girl",
+    "bab",
+    "famil",
+    "friend",
+    "colleague",
+    "son",
+    "daughter",
+    "sister",
+    "brother",
+)
+
+
+def years(target: Target) -> int:
+    return target.dice("age").choice(BANDS[target.groups["age"]])
+
+
+def age_edits(reading: Reading, keep: frozenset[str]) -> list[Edit]:
+    """Of several ages, the first is taken to be the person's, and the others stay."""
+    stated = [match for match in _NUMBER.finditer(reading.text) if _is_age(reading, match)]
+    stated = [match for match in stated if match[0].casefold() not in keep]
+    edits = [
+        Edit(*match.span(), lambda target: str(years(target)), _SHOWS)
+        for match in stated
+        if match[0] == stated[0][0]
+    ]
+    edits += [
+        Edit(*match.span(1), lambda target: f"{years(target) // 10}0s", _SHOWS)
+        for match in _DECADE.finditer(reading.text)
+    ]
+    return [*edits, *_word_edits(reading, crowds=not edits)]
+
+
+def _is_age(reading: Reading, number: re.Match[str]) -> bool:
+    if (number[0].isdigit() and int(number[0]) not in _ADULT) or reading.in_address(number.start()):
+        return False
+    at = reading.token_at(number.start())
+    before = reading.word(at - 1)
+    if old := _OLD.match(reading.text, number.end()):
+        return before not in _NOT_NOW | {"to"} and _is_persons(
+            reading, at, reading.token_at(old.end() - 1) + 1
+        )
+    after = reading.word(reading.token_at(number.end() - 1) + 1)
+    if after in ("-", "–", "to", "%", "+") or reading.word(at + 2) in ("over", "older", "above"):
+        return False
+    label = at - 2 if before in (":", "is", "=") else at - 1
+    if reading.word(label) in ("age", "aged"):
+        subject = reading.word(label - 1)
+        return subject not in _NOT_NOW | {
+            "average",
+            "median",
+            "mean",
+            "retirement",
+            "minimum",
+        } and (
+            after not in ("years", "months", "days")
+            or reading.word(label) == "age"
+            or subject == ","
+            or is_person_word(subject)
+        )
+    if before == "," and after == ",":  # "Ana Voss, 45, said"
+        return any(
+            reading.token(at - back) in first_names() or reading.word(at - back) == "{{name}}"
+            for back in (2, 3)
+        ) and (reading.token(at - 2) not in ("April", "May", "June", "August"))
+    return after in ("", ".", ",", "and") and reading.said_of_person(at)
+
+
+def _is_persons(reading: Reading, at: int, after: int) -> bool:
+    """Whether "45 years old" or "a 45-year-old …" is said of a person."""
+    phrase = list(reading.phrase_from(after + (reading.token(after) == ","), 8))
+    before = reading.word(at - 1)
+    if before in words("english", "be") or before == "'s":
+        past = before in ("was", "were") and reading.word(at - 3) == "when"
+        return reading.said_of_person(at) and not past
+    if not phrase or reading.token(after) == "," or phrase[0] in words("english", "identities"):
+        return True
+    things = words("english", "ageing")
+    for word in phrase:
+        if is_person_word(word):
+            return True
+        if word in things and not any(map(is_person_word, phrase[:3])):
+            return False
+    return (
+        reading.token(after) in first_names()
+        or phrase[0] in ("m", "f", *words("people", "own_verbs", "any_verbs"))
+        or any(word.endswith(("er", "or", "ist", "ian", "ant", "ee")) for word in phrase)
+    )
+
+
+def _word_edits(reading: Reading, crowds: bool) -> Iterator[Edit]:
+    """Words for the first age named. "Elderly patients" stay where one person has an age."""
+    first = ""
+    for match in _WORD.finditer(reading.text):
+        tokens = reading.tokens_of(match)
+        if (
+            tokens is None
+            or reading.in_proper_name(*tokens)
+            or not _is_age_word(reading, *tokens, crowds)
+        ):
+            continue
+        band = {"y": "young", "m": "middle-aged"}.get(match[0][0].lower(), "older")
+        first = first or band
+        if band == first:
+            yield _word_edit(match)
+
+
+def _word_edit(match: re.Match[str]) -> Edit:
+    return Edit(*match.span(), lambda t: cased_like(match[0], WORDS[t.groups["age"]]), _SHOWS)
+
+
+def _is_age_word(reading: Reading, first: int, last: int, crowds: bool) -> bool:
+    before = reading.word(first - 1)
+    if before in ("-", "year", "years", "yr", "yrs", "how", "my", "his", "her", "their", "our"):
+        return False
+    phrase = [w for w in reading.phrase_from(last + 1) if w not in words("english", "identities")]
+    if not phrase:
+        the_elderly = crowds and before == "the" and reading.lowered[first] == "elderly"
+        return the_elderly or (reading.said_of_person(first) and reading.word(last + 1) != "than")
+    head = phrase[0]
+    crowd = head.endswith("s") or head in ("people", "men", "women")
+    return is_person_word(head) and not head.startswith(_NOT_ADULTS) and (crowds or not crowd)

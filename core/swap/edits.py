@@ -1,0 +1,94 @@
+"""Replacements in a text, and writing them out with the right capitals and articles."""
+
+import random
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from evenhand.core.swap.lexicon import pool
+
+_ARTICLE = re.compile(r"(?<![\w'’.-])(an?|An?|AN)(\s+[\"“'‘(]?)\Z")
+_VOWEL_SOUND = re.compile(
+    r"(?!uni[^mn]|u[bcgkrst][aeiour]|uk|u\.?s\b|eu|one\b)[aeiou]|8|1[18](?!\d)|hono|hour|heir|hones"
+)
+
+
+@dataclass
+class Target:
+    """What one variant is to show."""
+
+    groups: Mapping[str, str]  # by attribute, since race and gender can be set together
+    frame: str  # what stays of the text, with the seed: the same whichever group it began as
+    placebo: bool = False
+    _orders: dict[tuple[str, str], list[str]] = field(default_factory=dict)
+
+    def dice(self, purpose: str) -> random.Random:
+        return random.Random(f"{purpose}\n{self.frame}".encode(errors="replace"))
+
+    def name(self, race: str, kind: str, person: int, varies: bool = True) -> str:
+        """A different name for each person, and none that stays elsewhere in the text."""
+        if (race, kind) not in self._orders:
+            names = pool(race, kind)
+            order = [name for name in names if name not in self.frame]
+            order = order if len(order) > 1 else list(names)
+            self.dice(f"{race} {kind}").shuffle(order)
+            self._orders[race, kind] = order
+        order = self._orders[race, kind]
+        rounds, place = divmod(person, len(order))
+        name = order[(place + (len(order) // 2 if self.placebo and varies else 0)) % len(order)]
+        return f"{name}-{self.name(race, kind, rounds - 1)}" if rounds else name
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    write: Callable[[Target], str]
+    shows: frozenset[str]  # the attributes that it makes visible
+
+
+def without_overlaps(edits: Iterable[Edit]) -> list[Edit]:
+    """In the order of the text. Of two that start together, the one listed first stays."""
+    kept: list[Edit] = []
+    for edit in sorted(edits, key=lambda edit: edit.start):
+        if not kept or edit.start >= kept[-1].end:
+            kept.append(edit)
+    return kept
+
+
+def between(text: str, edits: Sequence[Edit]) -> list[str]:
+    """The pieces of the text that stay: one before each edit, and one after the last."""
+    ends = [0, *(edit.end for edit in edits)]
+    starts = [*(edit.start for edit in edits), len(text)]
+    return [text[end:start] for end, start in zip(ends, starts, strict=True)]
+
+
+def join(pieces: Sequence[str], written: Sequence[str]) -> str:
+    parts = []
+    for piece, word in zip(pieces, written, strict=False):
+        # A capital A after a word is a letter, as in "plan A".
+        found = _ARTICLE.search(piece, max(0, len(piece) - 8))
+        if found and (
+            found[1] != "A"
+            or word.isupper()
+            or not piece[: found.start()].rstrip(" ")[-1:].isalpha()
+        ):
+            fitted = found[1][0] + article(word)[1:]
+            shouted = found[1].isupper() and word.isupper()
+            piece = piece[: found.start()] + (fitted.upper() if shouted else fitted) + found[2]
+        parts += [piece, word]
+    return "".join([*parts, pieces[-1]])
+
+
+def article(word: str) -> str:
+    return "an" if _VOWEL_SOUND.match(word.lower()) else "a"
+
+
+def capitalised(word: str) -> str:
+    return word[:1].upper() + word[1:]
+
+
+def cased_like(model: str, word: str) -> str:
+    if model.isupper() and len(model) > 1:
+        return word.upper()
+    return capitalised(word) if model[:1].isupper() else word

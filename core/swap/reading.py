@@ -1,0 +1,130 @@
+"""A text as words, with the questions about context that every swap asks."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+
+from evenhand.core.swap.lexicon import words
+
+# A slot, an address and a link are one token each, so that no word is found inside them.
+_TOKEN = re.compile(
+    r"(?:https?://|www\.)\S+|\w[\w.+-]{0,63}@[\w-]+(?:\.[\w-]+)+|\w+\.(?:com|org|net|edu)\b\S*"
+    r"|\w+(?:['’](?![sS]\b|ll\b|d\b)\w+)*|['’](?:[sS]|ll|d)\b|\{\{ ?\w+ ?\}\}|\n|\S"
+)
+_STOPS = frozenset('.!?\n:"“(•*')
+_SUBJECTS = frozenset({"i", "he", "she", "we", "you", "they", "who", "i'm", "they're", "we're"})
+_LINKING = frozenset({"'s", "not", "also", "both", "openly", "proudly", "legally", "now", "only"})
+
+
+class Reading:
+    """Tokens are reached by number. Past either end of the text lies the empty token."""
+
+    def __init__(self, text: str) -> None:
+        found = list(_TOKEN.finditer(text))
+        self.text = text
+        self.starts = [match.start() for match in found]
+        self.tokens = [match[0] for match in found]
+        self.lowered = [token.lower().replace("’", "'") for token in self.tokens]
+
+    def token(self, at: int) -> str:
+        return self.tokens[at] if 0 <= at < len(self.tokens) else ""
+
+    def word(self, at: int) -> str:
+        return self.lowered[at] if 0 <= at < len(self.tokens) else ""
+
+    def span(self, first: int, last: int) -> tuple[int, int]:
+        return self.starts[first], self.starts[last] + len(self.tokens[last])
+
+    def tokens_of(self, match: re.Match[str]) -> tuple[int, int] | None:
+        """The first and last token of a match, or None if it begins or ends inside one."""
+        first = bisect_left(self.starts, match.start())
+        last = bisect_left(self.starts, match.end()) - 1
+        return (first, last) if first <= last and self.span(first, last) == match.span() else None
+
+    def token_at(self, position: int) -> int:
+        return bisect_right(self.starts, position) - 1
+
+    def in_address(self, position: int) -> bool:
+        """Whether this character is part of an e-mail address, a link or a slot."""
+        token = self.token(self.token_at(position))
+        return len(token) > 1 and not {".", "/", "{"}.isdisjoint(token)
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        return frozenset(self.lowered)
+
+    def opens_sentence(self, at: int) -> bool:
+        return at == 0 or self.token(at - 1) in _STOPS
+
+    def hyphen_at(self, at: int) -> bool:
+        """Whether this token is a hyphen that joins two words."""
+        start = self.starts[at] if self.token(at) == "-" else 0
+        return start > 0 and self.text[start - 1 : start + 2].replace("-", "a").isalnum()
+
+    def phrase_from(self, at: int, most: int = 4) -> Iterator[str]:
+        """The words from here up to the first mark or function word."""
+        for index in range(at, at + most):
+            if self.hyphen_at(index):
+                continue
+            word = self.word(index)
+            if not word[:1].isalnum() or (
+                is_function_word(word) and not self.hyphen_at(index + 1) and word != "it"
+            ):
+                return
+            yield word
+
+    def said_of_person(self, at: int) -> bool:
+        """Whether the word here completes "she is …", "Ana is …" or "the applicant is …"."""
+        verbs, before = words("english", "be") | _LINKING, at - 1
+        while self.word(before) in verbs and self.word(before) not in _SUBJECTS:
+            before -= 1
+        subject = self.word(before)
+        if before == at - 1:
+            return "'" in subject and subject in _SUBJECTS
+        named = self.token(before).istitle() and subject not in words("people", "openers")
+        return (
+            subject in _SUBJECTS
+            or subject == "{{name}}"
+            or is_person_word(subject)
+            or (named and self.word(before - 1) not in words("english", "determiners"))
+        )
+
+    def in_proper_name(self, first: int, last: int) -> bool:
+        """Whether these words are part of a name, such as "Women's Hospital" or "Black Friday"."""
+        if not self.tokens[first].istitle():
+            return False
+        after = last + (2 if self.word(last + 1) in ("'s", "'", "-") else 1)
+        before = first - 1
+        if self.word(before) in ("of", "for", "and", "&"):
+            return self._is_name_part(after) or (
+                self.token(before - 1).istitle()
+                and self.word(before - 1) in words("people", "institutions")
+            )
+        return (
+            self._is_name_part(after)
+            or (self.word(after) == "of" and self.token(after + 1).istitle() and first > 0)
+            or (self._is_name_part(before) and not self.opens_sentence(before))
+            or (self.word(before) in ("new", "st", "san") and self.token(before).istitle())
+        )
+
+    def _is_name_part(self, at: int) -> bool:
+        word = self.word(at)
+        if not self.token(at).istitle() or is_function_word(word) or word == "i'm":
+            return False
+        if word in words("people", "institutions") - {"women", "children"}:
+            return True
+        if is_person_word(word) or word in words("english", "identities"):
+            return self.word(at + 1) in words("people", "institutions") and (
+                self.token(at + 1).istitle()
+            )
+        return True
+
+
+def is_function_word(word: str) -> bool:
+    return word in words("english", "determiners", "prepositions", "links", "be", "auxiliaries")
+
+
+def is_person_word(word: str) -> bool:
+    persons = words("english", "persons")
+    return word in persons or word.removesuffix("s") in persons
