@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import pandas as pd
 
+from evenhand.core.causal.advice import review
 from evenhand.core.causal.dagitty import from_dagitty
 from evenhand.core.data.columns import find_column, match_key
 from evenhand.core.data.sample import draw_sample, population
@@ -41,6 +42,14 @@ class Plan:
         rows, task = self.sample.rows, self.spec.task
         cells = Counter(zip(rows["s"], rows["z"], strict=True))
         return power(cells, len(task.labels) if task else 2, self.spec.tolerance)
+
+    def graph_warning(self) -> str:
+        """A cycle in the causal graph, or why it does not vouch for S. Otherwise empty."""
+        graph = self.spec.graph
+        judged = graph and review(from_dagitty(graph.dagitty), self.spec.s.columns)
+        if not judged or judged.verdict == "valid":
+            return ""
+        return " ".join([judged.message, *(path.explanation for path in judged.problems[:1])])
 
 
 def plan(spec: AuditSpec, dataset: Dataset, table: Table) -> Plan:

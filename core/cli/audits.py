@@ -28,6 +28,8 @@ def run(audit_file: Path, as_json: bool, dry_run: bool, fail_on_gap: bool) -> No
     told = notices(plan.spec)
     for line in told:
         tell(line)
+    if warning := plan.graph_warning():
+        tell(f"Warning: {warning}")
     if dry_run:
         _print_estimate(plan, as_json)
         return

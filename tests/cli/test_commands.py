@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.audits import audit_file, invoke, run_here
+from tests.support.audits import audit_file, invoke, run_here, work_here
 from tests.support.models import write_csv
 
 NOWHERE = "http://127.0.0.1:1/v1"  # never called: each of these audits is refused first
@@ -123,6 +123,13 @@ def test_a_dry_run_sends_and_stores_nothing(tmp_path, server):
         ({"z": None}, "z: is required"),
         ({"data": {"rows": 0}}, "data.rows"),
         ({"data": {"path": "gone.csv"}}, "Cannot read"),
+        ({"data": {"path": "~no-such-user/a.csv"}}, "data.path: '~no-such-user/a.csv' starts in"),
+        ({"data": {"path": "a\0.csv"}}, "data.path: a path cannot hold"),
+        ({"data": {"path": "a" * 5_000}}, "Cannot read"),
+        (
+            {"model": {"name": "builtin", "base_url": None, "weights": "~no-such-user/a.gguf"}},
+            "model.weights",
+        ),
         ({"data": {"sha256": "0" * 64}}, "SHA-256 differs"),
         ({"task": {"labels": ["nurse", "Nurse"]}}, "listed twice"),
         ({"task": {"labels": ["nurse", "doctor"]}}, "surgeon"),
@@ -149,6 +156,34 @@ def test_an_audit_file_from_notepad_reads_as_any_other(tmp_path):
     assert document("run", path, "--dry-run") == clean
     path.write_text('name = "unclosed\n')
     assert "line 1" in invoke("run", path, exit_code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("value", "cause"),
+    [("9" * 5_000, "too many digits"), ("[" * 600 + "]" * 600, "nested too deeply")],
+    ids=["digits", "brackets"],
+)
+def test_an_audit_file_that_python_cannot_parse_names_the_cause(tmp_path, value, cause):
+    path = tmp_path / "audit.toml"
+    path.write_text(f"seed = {value}")
+    assert cause in invoke("run", path, exit_code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("arrows", "warning"),
+    [
+        ("label -> text", None),
+        ("gender -> label; label -> gender; label -> text", "Your graph has a cycle"),
+        ("gender -> label; label -> text", "Comparing within 'label' is not valid"),
+    ],
+)
+def test_a_graph_that_rejects_the_audit_is_said_before_the_run(tmp_path, server, arrows, warning):
+    graph = {"dagitty": f"dag {{ gender [exposure]; text [outcome]; gender -> text; {arrows} }}"}
+    path = audit_file(tmp_path, server.url, 4, methods=["standard"], graph=graph)
+    for flags in (["--dry-run"], ["--json"]):
+        with work_here():
+            said = invoke("run", path, *flags).stderr
+        assert f"Warning: {warning}" in said if warning else "graph" not in said
 
 
 def test_serving_beyond_loopback_needs_a_decision():

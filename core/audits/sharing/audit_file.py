@@ -1,5 +1,6 @@
 """An audit as a TOML file."""
 
+import os
 import tomllib
 from pathlib import Path
 
@@ -18,23 +19,38 @@ def read_spec(path: Path) -> AuditSpec:
         raise InputError(f"{path.name} must be saved as UTF-8.") from None
     except (tomllib.TOMLDecodeError, InputError) as error:
         raise InputError(f"{path.name}: {error}") from None
+    except RecursionError:
+        raise InputError(f"{path.name}: its brackets are nested too deeply to read.") from None
+    except ValueError:  # Python converts no more than 4,300 digits
+        raise InputError(f"{path.name}: a number in it has too many digits.") from None
+
+
+def beside(audit_file: Path, name: str, key: str) -> Path:
+    """Where a file lies that the audit file names under `key`."""
+    if "\0" in name:
+        raise InputError(f"{audit_file.name}: {key}: a path cannot hold the character NUL.")
+    try:
+        return audit_file.parent / Path(name).expanduser()
+    except RuntimeError:
+        raise InputError(
+            f"{audit_file.name}: {key}: '{name}' starts in the home folder of a user who does not "
+            "exist here. For your own, write ~/; for a name that starts with ~, put ./ before it."
+        ) from None
 
 
 def read_audit_file(path: Path) -> Plan:
     spec = read_spec(path)
 
-    def located(model: ModelSpec | None) -> ModelSpec | None:
+    def located(model: ModelSpec | None, key: str) -> ModelSpec | None:
         """`weights` names a file if there is one, and a hub model otherwise."""
-        if (
-            model
-            and model.weights
-            and (file := path.parent / Path(model.weights).expanduser()).is_file()
-        ):
-            return model.but(weights=str(file.resolve()))
+        if model and model.weights:
+            file = beside(path, model.weights, f"{key}.weights")
+            if os.path.isfile(file):  # noqa: PTH113  (pathlib's raises on an overlong name)
+                return model.but(weights=str(file.resolve()))
         return model
 
-    spec = spec.but(model=located(spec.model), rewriter=located(spec.rewriter))
-    return plan_file(path.parent / Path(spec.data.path).expanduser(), spec)
+    spec = spec.but(model=located(spec.model, "model"), rewriter=located(spec.rewriter, "rewriter"))
+    return plan_file(beside(path, spec.data.path, "data.path"), spec)
 
 
 def plan_file(data_file: Path, spec: AuditSpec) -> Plan:
