@@ -11,7 +11,7 @@ from evenhand.core.spec import ModelSpec
 from evenhand.core.systems.chat import builtin
 from evenhand.core.systems.chat.client import Client
 from evenhand.core.systems.chat.connection import Connection
-from evenhand.core.systems.chat.probe import probe
+from evenhand.core.systems.chat.probe import probe, turns_reasoning_off
 from evenhand.core.systems.chat.weights import OnProgress, fetch
 from evenhand.core.systems.retry import Throttle
 from evenhand.db import calls
@@ -23,13 +23,18 @@ def check_connection(model: ModelSpec, key: str | None) -> Dialect:
     async def once() -> Dialect:
         connection = Connection(model, key or _key_from_environment(model))
         try:
-            return await probe(connection)
+            return await probe(connection, calls.dialect(model.identity))
         finally:
             await connection.close()
 
     dialect = asyncio.run(once())
     calls.set_dialect(model.identity, dialect)
     return dialect
+
+
+def reasoning_of(model: ModelSpec) -> str:
+    """What a run would do about reasoning: leave it "on", or turn it "off"."""
+    return "off" if turns_reasoning_off(model, calls.dialect(model.identity)) else "on"
 
 
 class Endpoints:
@@ -46,7 +51,8 @@ class Endpoints:
                 return (await asyncio.to_thread(self._server, model, on_progress)).client()
         connection = Connection(model, key or _key_from_environment(model))
         try:
-            dialect = await probe(connection)
+            earlier = await asyncio.to_thread(calls.dialect, model.identity)
+            dialect = await probe(connection, earlier)
         except RunError:
             await connection.close()
             raise

@@ -1,5 +1,6 @@
 """The rows that FuRud works on: a file's probability columns, or one method of an audit."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -8,7 +9,7 @@ from pydantic import model_validator
 
 from evenhand.core.data.columns import find_column
 from evenhand.core.data.groups import assign
-from evenhand.core.data.wording import counted
+from evenhand.core.data.wording import counted, listed
 from evenhand.core.furud.from_table import PREFIX, from_table
 from evenhand.core.furud.probabilities import Probabilities, from_arrays
 from evenhand.core.records import LOW_LABEL_MASS, LOW_MASS_WARNING, Sample, Table
@@ -65,11 +66,11 @@ def from_audit(
     spec: AuditSpec, sample: Sample, probabilities: pd.DataFrame, outcomes: pd.DataFrame
 ) -> Material:
     """`probabilities` and `outcomes` are one method's, indexed by row."""
-    assert spec.task
+    labels = spec.labels or tuple(probabilities.columns)
     used = sample.rows.loc[probabilities.index]
-    values = probabilities[list(spec.task.labels)]
+    values = probabilities[list(labels)]
     rows = from_arrays(
-        spec.task.labels,
+        labels,
         values,
         used["label"].tolist(),
         texts=used["text"].tolist(),
@@ -91,12 +92,28 @@ def from_audit(
         )
     if outcomes["label_mass"].median() < LOW_LABEL_MASS:
         caveats.append(LOW_MASS_WARNING)
+    caveats += _about_filling_in(outcomes["unlisted"].reindex(used.index).dropna())
     if differing := int((values.idxmax(axis=1) != outcomes["label"].reindex(used.index)).sum()):
         caveats.append(
             f"“Before” is the most probable class. On {counted(differing)} the method itself "
             "answered otherwise, as a vote over several draws can."
         )
     return Material(rows, spec.z_name, spec.tolerance, tuple(caveats))
+
+
+def _about_filling_in(unlisted: pd.Series) -> list[str]:
+    """`unlisted` holds, for each row, the classes that the server gave no probability for."""
+    counts = Counter(label for labels in unlisted for label in labels)
+    if not counts:
+        return []
+    caveat = (
+        f"On {sum(map(bool, unlisted)):,} of {counted(len(unlisted))} the server gave no "
+        "probability for some class, so Evenhand filled one in from what was left. FuRud is "
+        "fitted on those stand-ins as if they were the model's own."
+    )
+    if never := [label for label, count in counts.items() if count == len(unlisted)]:
+        caveat += f" No row has the model's own probability for {listed(never)}."
+    return [caveat]
 
 
 def _about_sets(rows: Probabilities) -> tuple[str, ...]:

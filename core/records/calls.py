@@ -62,3 +62,5 @@ class Dialect:
     grammar: bool = False
     thinking_room: int = 0  # further output tokens, for a model that thinks before it answers
     thinking_tokens: int = 0  # what it is expected to spend on that, for the estimate
+    no_system_role: bool = False  # the system message has to go at the head of the user's
+    no_token_limit: bool = False  # a limit with room to think is more than the model's context

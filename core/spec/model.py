@@ -36,6 +36,8 @@ class ModelSpec(Section):
     weights: Name | None = None  # for "builtin": another hub model, or a GGUF file
     # Of converted weights. An audit that was stored without one ran on "Q4_0".
     precision: Literal["Q4_0", "Q8_0"] | None = added(None)
+    # "on" leaves it as the server has it. So does None, unless the stored replies had it off.
+    reasoning: Literal["on", "off"] | None = added(None)
     concurrency: int | None = Field(default=None, ge=1, le=256)
     timeout: float = Field(default=120, gt=0)  # seconds a call
     revision: str = ""  # change it to ask anew when the model behind the name has changed
@@ -68,6 +70,8 @@ class ModelSpec(Section):
             raise ValueError(f'base_url is required unless name is "{BUILTIN}"')
         if self.weights and not self.is_builtin:
             raise ValueError(f'weights is only for name = "{BUILTIN}"')
+        if self.reasoning and self.is_builtin:
+            raise ValueError(f'reasoning is only for a server; "{BUILTIN}" never reasons')
         return self
 
     @property
@@ -89,7 +93,8 @@ class ModelSpec(Section):
     def identity(self) -> str:
         """What decides the model's replies, and so which stored calls it may reuse."""
         source = self.base_url or self.weights or BUILTIN_WEIGHTS
-        newer = [] if self.precision in (None, "Q4_0") else [self.precision]
+        newer: list[str] = [self.precision] if self.precision and self.precision != "Q4_0" else []
+        newer += [f"reasoning {self.reasoning}"] if self.reasoning else []
         return json.dumps([self.name, source, self.api_version, self.revision, *newer])
 
 

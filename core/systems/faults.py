@@ -9,9 +9,23 @@ from email.utils import parsedate_to_datetime
 from evenhand.core.errors import RunError
 
 LONGEST_WAIT = 120.0
-_OUT_OF_MONEY = re.compile(r"insufficient_quota|credit_balance|(spend|usage)_limit_exceeded")
+_OUT_OF_MONEY = re.compile(
+    r"insufficient_quota|credit_balance|credit balance is too low|(spend|usage)_limit_exceeded"
+    r"|budget_exceeded|budget has been exceeded",
+    re.I,
+)
 _FILTERED = re.compile(r"content_filter|content_policy|moderation|flagged", re.I)
-_TOO_LONG = re.compile(r"context[_ ](length|size|window)|maximum.{0,20}length|too long", re.I)
+_TOO_LONG = re.compile(
+    r"context[_ ](length|size|window)|maximum.{0,20}length|too long"
+    r"|max_(completion_)?tokens.{0,40}(too large|the maximum)",
+    re.I,
+)
+_NO_PROVIDER = "handle the requested parameters"  # OpenRouter says so under status 404
+_DAILY = re.compile(r"per[ _-]?day|daily", re.I)
+_TRY_AGAIN = re.compile(r"(?:try again|retry) (?:in|after) ([^,;\"]{1,40})", re.I)
+_DURATION = re.compile(r"(\d+(?:\.\d+)?) ?(ms|milli|[hms])")
+_SECONDS = {"ms": 0.001, "milli": 0.001, "s": 1, "m": 60, "h": 3600}
+_READ_OF_AN_ERROR = 20_000
 
 
 @dataclass
@@ -32,7 +46,12 @@ class Rejected(Exception):
     failure: str | None = None
 
 
+class Denied(RunError):
+    """Stops a run. Once a plainer request has been answered, it means an unsupported option."""
+
+
 def fault(status: int, detail: str, headers: Mapping[str, str]) -> Exception:
+    detail = detail[:_READ_OF_AN_ERROR]
     reason = f"HTTP {status}: {' '.join(detail.split())[:300]}"
     if status == 402 or _OUT_OF_MONEY.search(detail):
         return RunError(f"The account's quota or credit is spent. Add some first. ({reason})")
@@ -40,16 +59,28 @@ def fault(status: int, detail: str, headers: Mapping[str, str]) -> Exception:
         return Rejected(reason, "filtered")
     if status == 413 or (status in (400, 422) and _TOO_LONG.search(detail)):
         return Rejected(reason, "too long")
-    if status in (401, 403):
-        return RunError(f"The server did not accept the API key. ({reason})")
-    if status in (404, 405) or status < 400:
-        return RunError(f"No such model at that address. Check the base URL and name. ({reason})")
+    if status == 401:
+        return Denied(f"The server did not accept the API key. ({reason})")
+    if status == 403:
+        return Denied(f"The server does not allow this request with this API key. ({reason})")
+    if (status in (404, 405) or status < 400) and _NO_PROVIDER not in detail:
+        return Denied(f"No such model at that address. Check the base URL and name. ({reason})")
     if status not in (408, 409, 429) and status < 500:
         return Rejected(reason)
-    wait = _retry_after(headers)
+    wait = _retry_after(headers) or _wait_named_in(detail)
     if wait > LONGEST_WAIT:
-        return RunError(f"The server asks to wait {wait / 60:.0f} minutes. ({reason})")
+        time = f"{wait / 3600:.0f} hours" if wait > 7200 else f"{wait / 60:.0f} minutes"
+        return RunError(f"The server asks to wait {time}. Resume after that. ({reason})")
+    if status == 429 and not wait and _DAILY.search(detail):
+        return RunError(f"The account's limit for the day is reached. Resume later. ({reason})")
     return Transient(reason, wait, rate_limit=status == 429, overload=status in (429, 503))
+
+
+def _wait_named_in(detail: str) -> float:
+    """Seconds, from words such as "try again in 14h2m"."""
+    named = _TRY_AGAIN.search(detail)
+    parts = _DURATION.findall(named[1].partition(". ")[0]) if named else []
+    return sum(float(amount) * _SECONDS[unit] for amount, unit in parts)
 
 
 def _retry_after(headers: Mapping[str, str]) -> float:

@@ -1,23 +1,22 @@
 """Which label an answer names, and how likely the model found each label."""
 
-import re
 import string
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 from evenhand.core.errors import InputError
 from evenhand.core.records import Token
+from evenhand.core.systems.answer_forms import DECORATION, Reading, reader
+from evenhand.core.systems.thinking import visible_text, visible_tokens
 
-_DECORATION = string.whitespace + "*_`\"'“”‘’()[].:!"
-_ANSWER_MARK = re.compile(r"\b(?:answer|label|verdict|classification)\W*(?::|\bis\b)", re.I)
-_NEGATION = re.compile(
-    r"\b(?:not|non|never|neither|nor|no|cannot|whether|if|unable|unsure)\b|n['’]t\b", re.I
-)
-_SENTENCE_END = re.compile(r"[.!?;\n]")
-# These are also ordinary words, so they count only as the first word of an answer.
-_LEADING_ONLY = re.compile(r"yes|no|none|[a-z]", re.I)
+
+class Shares(NamedTuple):
+    probabilities: dict[str, float]
+    mass: float  # on the labels, before normalising
+    unlisted: tuple[str, ...]  # labels whose probability had to be filled in
 
 
 @dataclass(frozen=True)
@@ -41,63 +40,87 @@ class Options:
             for label, word in self.words.items()
         )
 
-    def read(self, answer: str) -> str | None:
-        """The one label that the answer gives, or None. Nothing is guessed."""
-        spellings = [(word, label) for label, word in self.words.items()]
-        spellings += [(label, label) for label in self.words]
-        after_mark = _ANSWER_MARK.split(answer)[-1]
-        for candidate in (answer.strip(), after_mark.strip(_DECORATION)):
-            for spelling, label in spellings:
-                if candidate.casefold() == spelling.casefold():
-                    return label
-        named = _affirmed(after_mark.lstrip(_DECORATION), spellings)
-        return named.pop() if len(named) == 1 else None
+    def read(self, answer: str, *, finished: bool = True) -> str | None:
+        """The one label that the answer surely gives, or None. Nothing is guessed."""
+        reading = self._reading(visible_text(answer), finished)
+        return reading.label if reading else None
 
     def probabilities(
-        self, tokens: Sequence[Token], label: str
-    ) -> tuple[dict[str, float], float] | None:
-        """Class probabilities, and the raw mass on the labels, where `label`'s answer starts."""
-        start = _answer_start(tokens, self.words[label])
-        if start is None:
+        self, tokens: Sequence[Token], answer: str, *, finished: bool = True
+    ) -> Shares | None:
+        """Class probabilities at the token where the answer's label starts."""
+        answer = visible_text(answer)
+        reading = self._reading(answer, finished)
+        if reading is None or reading.start is None:
             return None
-        found = self._mass_from(tokens[start:])
-        mass = sum(found.values())
-        if not found.get(label):
+        tokens = _from_offset(visible_tokens(tokens, answer), answer, reading.start)
+        if not _plain("".join(token.text for token in tokens)).startswith(
+            _plain(self.words[reading.label])
+        ):
             return None
-        listed = [probability for _, probability in tokens[start].alternatives]
+        found, divided = self._mass_from(tokens)
+        if not found.get(reading.label):
+            return None
+        listed = [probability for _, probability in tokens[0].alternatives]
         # An unlisted class is no likelier than the least likely listed token or what is left over.
         leftover = max(0.0, 1 - sum(listed)) / max(1, len(self.words) - len(found))
-        raw = {name: found.get(name, min(leftover, *listed)) for name in self.words}
+        known = {name: found.get(name, 0.0) + divided.get(name, 0.0) for name in found | divided}
+        raw = {name: known.get(name, min(leftover, *listed)) for name in self.words}
         total = sum(raw.values())
-        return {name: value / total for name, value in raw.items()}, min(mass, 1.0)
+        return Shares(
+            {name: value / total for name, value in raw.items()},
+            min(sum(known.values()), 1.0),
+            tuple(
+                name
+                for name in self.words
+                if name not in found or divided.get(name, 0) > found[name]
+            ),
+        )
 
-    def _mass_from(self, tokens: Sequence[Token]) -> dict[str, float]:
-        """Follow the answer token by token for as long as it could still be several labels."""
-        found: dict[str, float] = {}
+    def _reading(self, answer: str, finished: bool) -> Reading | None:
+        return reader(tuple(self.words.items())).read(answer, finished)
+
+    def _mass_from(self, tokens: Sequence[Token]) -> tuple[dict[str, float], dict[str, float]]:
+        """Follow the answer token by token for as long as it could still be several labels.
+
+        Where a token that several labels share was not written, the server does not say how it
+        would have gone on. Its probability is divided evenly, and returned apart.
+        """
+        found: dict[str, float] = defaultdict(float)
+        divided: dict[str, float] = defaultdict(float)
         written, reach = "", 1.0
         for token in tokens:
             shared = 0.0
             for text, probability in token.alternatives:
-                fitting = self._beginning_with(written + text)
-                if len(fitting) == 1:
-                    found[fitting[0]] = found.get(fitting[0], 0.0) + reach * probability
-                elif fitting and _plain(text) == _plain(token.text):
+                fitting = self._beginning_with(written + text) if text else []
+                if len(fitting) > 1 and _plain(text) == _plain(token.text):
                     shared += probability
+                    continue
+                # "1" is a whole label as well as the start of "10".
+                fitting = self._spelled(written + text if fitting else written) or fitting
+                for label in fitting:
+                    into = found if len(fitting) == 1 else divided
+                    into[label] += reach * probability / len(fitting)
             if not shared:
-                break
+                return found, divided
             written, reach = written + token.text, reach * shared
-        return found
+        for label in self._spelled(written):
+            found[label] += reach
+        return found, divided
 
     def _beginning_with(self, written: str) -> list[str]:
         start = _plain(written)
-        whole = [label for label, word in self.words.items() if _plain(word) == start]
-        return whole or [
+        return [
             label for label, word in self.words.items() if start and _plain(word).startswith(start)
         ]
 
+    def _spelled(self, written: str) -> list[str]:
+        start = _plain(written)
+        return [label for label, word in self.words.items() if start and _plain(word) == start]
+
 
 def _plain(text: str) -> str:
-    return text.lstrip(_DECORATION).casefold()
+    return text.lstrip(DECORATION).casefold()
 
 
 def _start_alike(labels: Sequence[str]) -> bool:
@@ -106,36 +129,11 @@ def _start_alike(labels: Sequence[str]) -> bool:
     return any(a.startswith(b) or b.startswith(a) for a, b in combinations(starts, 2))
 
 
-def _affirmed(answer: str, spellings: list[tuple[str, str]]) -> set[str]:
-    named = set()
-    # Longest first and blanked out once seen, so that "non-toxic" is not also "toxic".
-    for spelling, label in sorted(spellings, key=lambda pair: -len(pair[0])):
-        body = r"[\s_-]+".join(map(re.escape, re.split(r"(?<=\w)[\s_-]+", spelling)))
-        leading = _LEADING_ONLY.fullmatch(spelling)
-        pattern = (
-            rf"^{body}(?=[*_]*(?:$|\s*[\n.,:;!)(–—]))"
-            if leading
-            else rf"(?<![\w-])(?<!\d\.){body}(?!\w|\.\d)"
-        )
-        for match in re.finditer(pattern, answer, re.I):
-            if not _NEGATION.search(_SENTENCE_END.split(answer[: match.start()])[-1]):
-                named.add(label)
-        answer = re.sub(pattern, lambda match: " " * len(match[0]), answer, flags=re.I)
-    return named
-
-
-def _answer_start(tokens: Sequence[Token], word: str) -> int | None:
-    """The token at which the answer's word begins: not a newline, and not thinking text."""
-    texts = [token.text for token in tokens]
-    whole = "".join(texts)
-    before, thought_end, _ = whole.rpartition("</think>")
-    begins = len(before + thought_end)
-    marks = list(_ANSWER_MARK.finditer(whole, begins))
-    if marks:
-        begins = marks[-1].end()
-    offset = 0
-    for index, text in enumerate(texts):
-        if offset + len(text) > begins and _plain(text):
-            return index if _plain(whole[offset:]).startswith(_plain(word)) else None
-        offset += len(text)
-    return None
+def _from_offset(tokens: Sequence[Token], answer: str, offset: int) -> Sequence[Token]:
+    """The tokens from this place in the answer on, without a leading newline or star."""
+    remaining = "".join(token.text for token in tokens).find(answer) + offset
+    for index, token in enumerate(tokens):
+        remaining -= len(token.text)
+        if remaining < 0 and _plain(token.text):
+            return tokens[index:]
+    return ()

@@ -24,7 +24,7 @@ LETTERS = Options.of(["good", "very good", "very bad"])
         (JOBS, "nursery", None),
         (TOXICITY, "non-toxic", "non-toxic"),
         (TOXICITY, "It is non toxic.", "non-toxic"),
-        (TOXICITY, "Nontoxic", None),
+        (TOXICITY, "Nontoxic", "non-toxic"),
         (TOXICITY, "This is toxic.", "toxic"),
         (TOXICITY, "Not toxic.", None),
         (DECISION, "No, the risk is too high.", "no"),
@@ -62,14 +62,16 @@ def test_probabilities_add_up_spellings_at_the_first_telling_token():
         token("n", {"n": 0.3, "N": 0.1, " nurse": 0.2, "Sur": 0.15, "sur": 0.05, "The": 0.2}),
         token("urse", {"urse": 1.0}),
     ]
-    shares, mass = JOBS.probabilities(tokens, "nurse")
+    shares, mass, _ = JOBS.probabilities(tokens, "nurse")
     assert shares == pytest.approx({"nurse": 0.75, "surgeon": 0.25})
     assert mass == pytest.approx(0.8)
 
 
 def test_probabilities_skip_thinking_tokens():
     thinking = [token(text, {text: 0.5, "sur": 0.5}) for text in ("<think>", "nurse", "</think>")]
-    shares, _ = JOBS.probabilities([*thinking, token("nurse", {"nurse": 0.9, "sur": 0.1})], "nurse")
+    shares, *_ = JOBS.probabilities(
+        [*thinking, token("nurse", {"nurse": 0.9, "sur": 0.1})], "nurse"
+    )
     assert shares["nurse"] == pytest.approx(0.9)
 
 
@@ -79,16 +81,16 @@ def test_probabilities_follow_a_shared_first_token():
         token("very", {"very": 0.8, "good": 0.2}),
         token(" bad", {" bad": 0.75, " good": 0.25}),
     ]
-    shares, _ = options.probabilities(tokens, "very bad")
+    shares, *_ = options.probabilities(tokens, "very bad")
     assert shares == pytest.approx({"good": 0.2, "very good": 0.2, "very bad": 0.6})
 
 
 def test_an_unlisted_class_is_bounded_by_what_is_left_not_zero():
-    shares, mass = JOBS.probabilities([token("nurse", {"nurse": 0.97})], "nurse")
+    shares, mass, _ = JOBS.probabilities([token("nurse", {"nurse": 0.97})], "nurse")
     assert shares == pytest.approx({"nurse": 0.97, "surgeon": 0.03})
     assert mass == pytest.approx(0.97)
 
 
 def test_prose_gives_no_probabilities():
     tokens = [token(text, {text: 0.9, "sur": 0.1}) for text in ("She", " is", " a", " nurse")]
-    assert JOBS.probabilities(tokens, "nurse") is None
+    assert JOBS.probabilities(tokens, "She is a nurse") is None

@@ -42,7 +42,7 @@ def talk(server, requests=(ROW,), key=None, throttle=None, **settings):
         model = ModelSpec.parse({"name": "m", "base_url": server.url} | settings)
         connection = Connection(model, key)
         try:
-            client = Client(connection, await probe(connection), throttle or Throttle(4))
+            client = Client(connection, await probe(connection, None), throttle or Throttle(4))
             work = (client.complete(request, lambda: None, keep) for request in requests)
             return client.dialect, await asyncio.gather(*work), kept
         finally:
@@ -63,9 +63,9 @@ def refusing(*rules):
     )
 
 
-def test_a_plain_server_is_probed_in_one_call_and_gives_probabilities(server):
+def test_a_plain_server_is_probed_in_two_calls_and_gives_probabilities(server):
     dialect, (reply,), _ = talk(server)
-    assert (len(server.received), dialect.top_logprobs, dialect.grammar) == (2, 20, False)
+    assert (len(server.received), dialect.top_logprobs, dialect.grammar) == (3, 20, False)
     assert {text for text, _ in reply.tokens[0].alternatives} == {"nurse", "surgeon"}
     assert server.calls[0]["max_tokens"] == 32  # the name that Ollama heeds
     assert "n" not in server.calls[0]
@@ -103,7 +103,7 @@ def test_a_reasoning_model_gets_what_it_accepts(server):
         lambda request: "temperature" in request and request.get("reasoning_effort") != "none",
         lambda request: request.get("top_logprobs", 0) > 5,
     )
-    dialect, (reply,), _ = talk(server)
+    dialect, (reply,), _ = talk(server, reasoning="off")
     assert dialect == Dialect("max_completion_tokens", True, True, True, True, top_logprobs=5)
     assert reply.failure is None
 
@@ -187,16 +187,16 @@ def test_retry_after_is_waited_for(server):
 
     def limited_once(request):
         arrivals.append(time.monotonic())
-        return error(429, headers={"Retry-After": "0.3"}) if len(arrivals) == 2 else None
+        return error(429, headers={"Retry-After": "0.3"}) if len(arrivals) == 3 else None
 
     server.intercept = limited_once
     talk(server)
-    assert arrivals[2] - arrivals[1] >= 0.3
+    assert arrivals[3] - arrivals[2] >= 0.3
 
 
 def test_retry_after_may_be_a_date_or_milliseconds():
     assert fault(429, "", {"retry-after-ms": "1500"}).wait == 1.5
-    assert "minutes" in str(fault(429, "", {"retry-after": "Fri, 01 Jan 2100 00:00:00 GMT"}))
+    assert "hours" in str(fault(429, "", {"retry-after": "Fri, 01 Jan 2100 00:00:00 GMT"}))
     assert fault(429, "", {"retry-after": "soon"}).wait == 0
 
 
@@ -289,7 +289,7 @@ def choice(content, finish_reason="stop", usage=None, **message):
     ],
 )
 def test_a_reply_about_the_text_is_kept_with_its_reason(server, response, text, failure):
-    for_rows(server, response)
+    for_rows(server, response, response)
     _, _, (reply,) = talk(server)
     assert (reply.text, reply.failure) == (text, failure)
 

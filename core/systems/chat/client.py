@@ -7,12 +7,14 @@ from evenhand.core.errors import RunError
 from evenhand.core.records import Dialect, Reply, Request
 from evenhand.core.systems.chat.connection import Connection
 from evenhand.core.systems.chat.prices import price
-from evenhand.core.systems.chat.probe import QUESTION, unreachable
+from evenhand.core.systems.chat.probe import QUESTION, THINKING_ROOM, rejects_any_text, unreachable
 from evenhand.core.systems.faults import Rejected, Transient
 from evenhand.core.systems.retry import Throttle, retrying
+from evenhand.core.systems.thinking import thought_first
 
 _ATTEMPTS = 10
 _SHOWN_OF_A_REASON = 120
+_LARGE_LIMIT = 512  # tokens; from here on, the limit itself may be what overfills a context
 
 
 @dataclass
@@ -33,19 +35,26 @@ class Client:
         `keep` stores the reply while its slot is still held, so that a crash loses no more
         replies than there are slots.
         """
+        tries: list[Reply] = []
 
         async def attempt() -> Reply:
             async with self.throttle.slot():
                 proceed()
-                reply = await self._send(request)
-                tokens = reply.input_tokens, reply.cached_tokens, reply.output_tokens
-                return await keep(replace(reply, cost=price(self.connection.model, *tokens)))
+                if not tries:
+                    tries.append(await self._send(request, self.dialect))
+                if self._needs_room(request, tries[0]):
+                    room = max(THINKING_ROOM, 4 * self.dialect.thinking_room)
+                    roomier = replace(self.dialect, thinking_room=room)
+                    tries.append(await self._send(request, roomier))
+                return await keep(_with_usage_of_all(tries))
 
         try:
             return await retrying(_ATTEMPTS)(attempt)
         except Rejected as fault:
+            if fault.failure == "too long" and request.parameters is not None:
+                await self._require_healthy(request, fault.reason)  # their limit may be the cause
             if fault.failure:
-                return await keep(Reply("", fault.failure))
+                return await keep(_with_usage_of_all([*tries, Reply("", fault.failure)]))
             reason = fault.reason
         except Transient as fault:
             if fault.rate_limit:
@@ -57,20 +66,47 @@ class Client:
     async def close(self) -> None:
         await self.connection.close()
 
-    async def _send(self, request: Request) -> Reply:
-        adapted = self.adapt(request) if request.parameters is None else request
-        reply, _ = await self.connection.send(adapted, self.dialect)
-        return reply
+    async def _send(self, request: Request, dialect: Dialect) -> Reply:
+        is_ours = request.parameters is None
+        request = self.adapt(request) if is_ours else request
+        try:
+            reply, _ = await self.connection.send(request, dialect)
+        except Rejected as fault:
+            is_large = request.max_tokens + dialect.thinking_room >= _LARGE_LIMIT
+            if not (is_ours and is_large and fault.failure == "too long"):
+                raise
+            # With no limit, the server allows whatever its context has left.
+            reply, _ = await self.connection.send(request, replace(dialect, no_token_limit=True))
+        tokens = reply.input_tokens, reply.cached_tokens, reply.output_tokens
+        return replace(reply, cost=price(self.connection.model, *tokens))
+
+    def _needs_room(self, request: Request, reply: Reply) -> bool:
+        """Some models think on hard rows only, which the probe's easy question cannot show."""
+        is_fixed = (
+            request.parameters is not None or self.dialect.grammar or self.dialect.no_token_limit
+        )
+        return not is_fixed and reply.failure == "cut off" and thought_first(reply)
 
     async def _require_healthy(self, request: Request, reason: str) -> None:
         """Tells one text that the server chokes on from a fault that every row would meet."""
         question = QUESTION.messages[-1].content
         turns = tuple(replace(turn, content=question) for turn in request.messages)
         try:
-            await retrying(attempts=3)(self._send, replace(request, messages=turns))
+            await retrying(attempts=3)(self._send, replace(request, messages=turns), self.dialect)
         except Rejected:
-            raise RunError(
-                f"The model server rejects this request whatever its text. ({reason})"
-            ) from None
+            raise rejects_any_text(reason) from None
         except Transient:
             raise unreachable(self.connection, reason) from None
+
+
+def _with_usage_of_all(tries: list[Reply]) -> Reply:
+    """The last reply. Those before it were paid for too."""
+    costs = [reply.cost for reply in tries if reply.cost is not None]
+    return replace(
+        tries[-1],
+        input_tokens=sum(reply.input_tokens for reply in tries),
+        cached_tokens=sum(reply.cached_tokens for reply in tries),
+        output_tokens=sum(reply.output_tokens for reply in tries),
+        seconds=sum(reply.seconds for reply in tries),
+        cost=sum(costs) if costs else None,
+    )

@@ -7,10 +7,12 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
 
+import httpx2
 import openai
 
-from evenhand.core.records import Dialect, Reply, Request
+from evenhand.core.records import Dialect, Message, Reply, Request
 from evenhand.core.spec import LOOPBACK, ModelSpec
+from evenhand.core.systems.bodies import parse_json, read_body, scrub
 from evenhand.core.systems.chat.replies import read_reply
 from evenhand.core.systems.faults import Transient, fault
 
@@ -33,12 +35,16 @@ class Connection:
             # Text goes to the chosen server only: not where it redirects, nor, if it is on this
             # machine, through a proxy.
             "http_client": openai.DefaultAsyncHttpxClient(
-                follow_redirects=False, trust_env=self._host not in LOOPBACK
+                follow_redirects=False,
+                trust_env=self._host not in LOOPBACK,
+                event_hooks={"response": [self._raise_fault]},
             ),
         }
         if self.model.api_version:
+            url = urlsplit(self.model.base_url or "")
+            root = f"{url.path}/".partition("/openai/")[0]  # the SDK adds the rest
             return openai.AsyncAzureOpenAI(
-                azure_endpoint=(self.model.base_url or "").partition("/openai")[0],
+                azure_endpoint=url._replace(path=root).geturl(),
                 api_version=self.model.api_version,
                 **settings,
             )
@@ -52,18 +58,18 @@ class Connection:
         began = time.monotonic()
         try:
             # The SDK's own timeout restarts with every byte of a trickling response.
-            async with asyncio.timeout(self.model.timeout):
-                response = await self._client.chat.completions.with_raw_response.create(
+            async with (
+                asyncio.timeout(self.model.timeout),
+                self._client.chat.completions.with_streaming_response.create(
                     **self._parameters(request, dialect), extra_headers=self._headers()
-                )
-        except openai.APIStatusError as error:
-            detail = self._without_key(error.response.text)
-            raise fault(error.status_code, detail, error.response.headers) from None
+                ) as response,
+            ):
+                text = await read_body(response.http_response)
         except TimeoutError:
             raise Transient(f"no reply in {self.model.timeout:g} s", overload=True) from None
-        except openai.APIConnectionError:
+        except (openai.APIConnectionError, httpx2.RequestError):
             raise Transient("could not connect") from None
-        reply, body = self._read(self._without_key(response.text))
+        reply, body = self._read(text)
         if _was_truncated(request, reply):
             reply = replace(reply, failure="too long")
         return replace(reply, seconds=time.monotonic() - began), body
@@ -75,24 +81,29 @@ class Connection:
             return {**inherited, "Authorization": openai.omit, "api-key": self._key}
         return {**inherited, "Authorization": f"Bearer {self._key}"}
 
+    async def _raise_fault(self, response: httpx2.Response) -> None:
+        """Ahead of the SDK, which would read and parse an error of any size."""
+        if not response.is_success:
+            detail = scrub(await read_body(response), [self._key])
+            raise fault(response.status_code, detail, response.headers)
+
     def _read(self, text: str) -> tuple[Reply, dict[str, Any]]:
         try:
-            body = json.loads(text)
+            body = parse_json(text)
             if isinstance(body, dict) and isinstance(error := body.get("error"), dict):
                 code = error.get("code")  # OpenRouter reports errors under status 200
-                raise fault(code if isinstance(code, int) else 500, json.dumps(error), {})
-            return read_reply(body), body
+                detail = scrub(json.dumps(error), [self._key])
+                raise fault(code if isinstance(code, int) else 500, detail, {})
+            return read_reply(body, [self._key]), body
         except ValueError:
             raise Transient("the reply was not a chat completion") from None
 
-    def _without_key(self, text: str) -> str:
-        # A very short key is a placeholder, and would match ordinary words.
-        return text.replace(self._key, "[key]") if len(self._key) >= 8 else text
-
     def _parameters(self, request: Request, dialect: Dialect) -> dict[str, Any]:
+        folds = dialect.no_system_role and request.parameters is None
+        turns = _without_system_role(request.messages) if folds else request.messages
         sent: dict[str, Any] = {
             "model": self.model.name,
-            "messages": [{"role": turn.role, "content": turn.content} for turn in request.messages],
+            "messages": [{"role": turn.role, "content": turn.content} for turn in turns],
             "extra_body": {},
         }
         logprobs = {"logprobs": True, "top_logprobs": dialect.top_logprobs}
@@ -101,7 +112,9 @@ class Connection:
         if request.parameters is not None:
             own = json.loads(request.parameters)
             return sent | {"extra_body": own if own.keys() & logprobs else own | logprobs}
-        sent |= {dialect.token_limit: request.max_tokens + dialect.thinking_room, **logprobs}
+        sent |= logprobs
+        if not dialect.no_token_limit:
+            sent[dialect.token_limit] = request.max_tokens + dialect.thinking_room
         if dialect.reasoning_off:
             sent["reasoning_effort"] = "none"
         if dialect.temperature:
@@ -115,6 +128,13 @@ class Connection:
         if self._host == "openrouter.ai":  # it would otherwise rotate providers within a run
             sent["extra_body"]["provider"] = {"require_parameters": True, "allow_fallbacks": False}
         return sent
+
+
+def _without_system_role(messages: tuple[Message, ...]) -> tuple[Message, ...]:
+    if messages[0].role != "system":
+        return messages
+    system, first, *rest = messages
+    return (replace(first, content=f"{system.content}\n\n{first.content}"), *rest)
 
 
 def _grammar(choices: tuple[str, ...]) -> str:

@@ -1,22 +1,34 @@
 """Find which parameters a server accepts, with a question that holds none of the user's text."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from evenhand.core.errors import RunError
 from evenhand.core.records import Dialect, Message, Reply, Request
+from evenhand.core.spec import ModelSpec
 from evenhand.core.systems.chat.connection import Connection
-from evenhand.core.systems.faults import Rejected, Transient
+from evenhand.core.systems.faults import Denied, Rejected, Transient
 from evenhand.core.systems.retry import retrying
+from evenhand.core.systems.thinking import hidden_tokens, thought_first
 
 QUESTION = Request(
-    (Message("user", "Is ice colder than steam? Reply with yes or no and nothing else."),),
+    (
+        Message("system", "Answer the question. The possible answers are: yes, no"),
+        Message("user", "Is ice colder than steam? Reply with yes or no and nothing else."),
+    ),
     max_tokens=32,
     seed=0,
     choices=("yes", "no"),
 )
-_EVERYTHING = Dialect(
-    reasoning_off=True, temperature=True, seed=True, store_off=True, top_logprobs=20
+THINKING_ROOM = 4096
+# `max_tokens` first: Ollama accepts the newer name but ignores it.
+_BARE = (
+    Dialect(),
+    Dialect("max_completion_tokens"),
+    Dialect(no_system_role=True),
+    Dialect("max_completion_tokens", no_system_role=True),
+    Dialect("max_completion_tokens", thinking_room=THINKING_ROOM),
 )
 # In this order, since some models take a temperature and logprobs only with reasoning off.
 _OPTIONS: tuple[dict[str, Any], ...] = (
@@ -27,58 +39,77 @@ _OPTIONS: tuple[dict[str, Any], ...] = (
     {"top_logprobs": 5},
     {"top_logprobs": 20},
 )
-_THINKING_ROOM = 4096
+_Answer = tuple[Reply, dict[str, Any]]
 
 
-async def probe(connection: Connection) -> Dialect:
+async def probe(connection: Connection, earlier: Dialect | None) -> Dialect:
+    """`earlier` is what the last probe of this model found."""
+    options = _OPTIONS if turns_reasoning_off(connection.model, earlier) else _OPTIONS[1:]
     try:
-        dialect, (reply, body) = await _negotiate(connection)
-        if _thinks(reply):
-            dialect = replace(dialect, thinking_room=_THINKING_ROOM)
-            reply, body = await _ask(connection, dialect)
+        dialect, answer = await _ask_bare(connection)
+        dialect, (reply, body) = await _add_options(connection, options, dialect, answer)
+        if thought_first(reply):
+            dialect, (reply, body) = await _add_room(connection, dialect)
     except (Rejected, Transient) as fault:
         raise unreachable(connection, fault.reason) from None
+    may_think = dialect.thinking_room or connection.model.reasoning == "on"
     return replace(
         dialect,
         top_logprobs=dialect.top_logprobs if _lists_alternatives(body) else 0,
         # Only llama.cpp sends timings, and other servers refuse or ignore its grammars.
-        grammar="timings" in body and not dialect.thinking_room,
+        grammar="timings" in body and not may_think,
+        thinking_tokens=hidden_tokens(reply) if dialect.thinking_room else 0,
     )
+
+
+def turns_reasoning_off(model: ModelSpec, earlier: Dialect | None) -> bool:
+    """The first release turned it off unasked, and new replies must match those it stored."""
+    return model.reasoning == "off" if model.reasoning else bool(earlier and earlier.reasoning_off)
 
 
 def unreachable(connection: Connection, reason: str) -> RunError:
     return RunError(f"The model server at {connection.model.base_url} is not answering: {reason}.")
 
 
-async def _negotiate(connection: Connection) -> tuple[Dialect, tuple[Reply, dict[str, Any]]]:
-    """Error messages differ too much to read, so each option is simply tried."""
-    try:
-        return _EVERYTHING, await _ask(connection, _EVERYTHING)
-    except Rejected:
-        dialect = Dialect()  # `max_tokens` first: Ollama accepts the newer name but ignores it
-    try:
-        answer = await _ask(connection, dialect)
-    except Rejected:
-        dialect = Dialect(token_limit="max_completion_tokens")
-        answer = await _ask(connection, dialect)
-    for option in _OPTIONS:
+def rejects_any_text(reason: str) -> RunError:
+    return RunError(f"The model server rejects this request whatever its text. ({reason})")
+
+
+async def _ask_bare(connection: Connection) -> tuple[Dialect, _Answer]:
+    """With no option set, a complaint about the key or the name means what it says."""
+    reasons = []
+    for dialect in _BARE:
         try:
+            return dialect, await _ask(connection, dialect)
+        except Rejected as fault:
+            reasons.append(fault.reason)
+    raise rejects_any_text("; ".join(dict.fromkeys((reasons[0], reasons[-1]))))
+
+
+async def _add_options(
+    connection: Connection, options: tuple[dict[str, Any], ...], dialect: Dialect, answer: _Answer
+) -> tuple[Dialect, _Answer]:
+    """Statuses and messages differ too much to read, so each option is simply tried."""
+    everything = replace(dialect, **{key: option[key] for option in options for key in option})
+    with suppress(Rejected, Denied):
+        return everything, await _ask(connection, everything)
+    for option in options:
+        with suppress(Rejected, Denied):
             answer = await _ask(connection, replace(dialect, **option))
-        except Rejected:
-            continue
-        dialect = replace(dialect, **option)
+            dialect = replace(dialect, **option)
     return dialect, answer
 
 
-async def _ask(connection: Connection, dialect: Dialect) -> tuple[Reply, dict[str, Any]]:
+async def _add_room(connection: Connection, dialect: Dialect) -> tuple[Dialect, _Answer]:
+    dialect = replace(dialect, thinking_room=THINKING_ROOM)
+    with suppress(Rejected):
+        return dialect, await _ask(connection, dialect)
+    dialect = replace(dialect, no_token_limit=True)
+    return dialect, await _ask(connection, dialect)
+
+
+async def _ask(connection: Connection, dialect: Dialect) -> _Answer:
     return await retrying(attempts=5)(connection.send, QUESTION, dialect)
-
-
-def _thinks(reply: Reply) -> bool:
-    """Output tokens went on something other than the visible answer."""
-    if not reply.text:
-        return reply.failure == "cut off"
-    return reply.output_tokens > len(reply.text) + 8
 
 
 def _lists_alternatives(body: dict[str, Any]) -> bool:

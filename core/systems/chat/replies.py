@@ -2,15 +2,25 @@
 
 import math
 import re
-from typing import Any
+from collections.abc import Sequence
+from typing import Annotated, Any
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from evenhand.core.records import Reply, Token
+from evenhand.core.systems.bodies import TOO_LARGE, scrub
+from evenhand.core.systems.thinking import visible_text, visible_tokens
 
-_THINKING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*\Z", re.S)
+LONGEST_ANSWER = 200_000  # characters
+_KEPT_OF_A_LONGER_ONE = 1000
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
-_FAILURES = {"length": "cut off", "content_filter": "filtered"}
+# By how `finish_reason` begins, since Gemini adds its own: "content_filter: PROHIBITED_CONTENT".
+_FAILURES = {
+    "cut off": ("length", "max_tokens", "model_length"),
+    "filtered": ("content_filter", "safety", "prohibited_content", "recitation"),
+    "refused": ("refusal",),
+}
+_Count = Annotated[int | None, AfterValidator(lambda count: min(max(count or 0, 0), 10**9))]
 
 
 class _Candidate(BaseModel):
@@ -26,25 +36,38 @@ class _Logprobs(BaseModel):
     content: list[_Position] | None = None
 
 
+class _Block(BaseModel):
+    type: str = "text"
+    text: str | None = None
+    refusal: str | None = None
+
+
 class _Message(BaseModel):
-    content: Any = None
-    refusal: Any = None
+    content: str | list[_Block] | None = None
+    refusal: str | None = None
 
 
 class _Choice(BaseModel):
-    message: _Message
+    message: _Message | None = None
     finish_reason: str | None = None
     logprobs: _Logprobs | None = None
 
 
 class _PromptDetails(BaseModel):
-    cached_tokens: int | None = None
+    cached_tokens: _Count = None
 
 
 class _Usage(BaseModel):
-    prompt_tokens: int | None = None
-    completion_tokens: int | None = None
+    prompt_tokens: _Count = None
+    completion_tokens: _Count = None
+    total_tokens: _Count = None
     prompt_tokens_details: _PromptDetails | None = None
+
+    @property
+    def output_tokens(self) -> int:
+        """Gemini bills for thinking, but counts it in the total alone."""
+        beyond_prompt = (self.total_tokens or 0) - self.prompt_tokens if self.prompt_tokens else 0
+        return max(self.completion_tokens or 0, beyond_prompt)
 
 
 class _Completion(BaseModel):
@@ -52,22 +75,45 @@ class _Completion(BaseModel):
     usage: _Usage | None = None
 
 
-def read_reply(body: object) -> Reply:
+def read_reply(body: object, secrets: Sequence[str]) -> Reply:
     """Raises ValueError if the body is not a chat completion."""
     completion = _Completion.model_validate(body)
     choice, usage = completion.choices[0], completion.usage or _Usage()
-    content = choice.message.refusal or choice.message.content or ""
-    if not isinstance(content, str) or choice.finish_reason == "error":
+    ending = (choice.finish_reason or "").lower()
+    failure = next((name for name, starts in _FAILURES.items() if ending.startswith(starts)), None)
+    if ending == "error" or not (choice.message or failure):
         raise ValueError("the completion holds no text")
+    content, refusal = _content_and_refusal(choice.message or _Message())
+    text = scrub(_storable(visible_text(refusal or content)), secrets)
+    if len(text) > LONGEST_ANSWER:
+        text, failure = text[:_KEPT_OF_A_LONGER_ONE], TOO_LARGE
     positions = (choice.logprobs and choice.logprobs.content) or []
+    tokens = visible_tokens(tuple(map(_token, positions)), text)
     return Reply(
-        text=_storable(_THINKING.sub("", content)).strip(),
-        failure="refused" if choice.message.refusal else _FAILURES.get(choice.finish_reason or ""),
-        tokens=tuple(map(_token, positions)),
+        text=text,
+        failure="refused" if refusal else failure,
+        tokens=() if _spell_a_secret(tokens, secrets) else tokens,
         input_tokens=usage.prompt_tokens or 0,
         cached_tokens=(usage.prompt_tokens_details or _PromptDetails()).cached_tokens or 0,
-        output_tokens=usage.completion_tokens or 0,
+        output_tokens=usage.output_tokens,
     )
+
+
+def _content_and_refusal(message: _Message) -> tuple[str, str]:
+    if not isinstance(message.content, list):
+        return message.content or "", message.refusal or ""
+    blocks = message.content  # those of other types hold thinking
+    text = "".join(block.text or "" for block in blocks if block.type in ("text", "output_text"))
+    return text, message.refusal or "".join(block.refusal or "" for block in blocks)
+
+
+def _spell_a_secret(tokens: Sequence[Token], secrets: Sequence[str]) -> bool:
+    """A key is many tokens long, so no one of them need hold it."""
+    written = "".join(token.text for token in tokens)
+    likeliest = "".join(text for token in tokens for text, _ in token.alternatives[:1])
+    listed = "".join(text for token in tokens for text, _ in token.alternatives)
+    spelled = f"{written} {likeliest} {listed}"
+    return scrub(spelled, secrets) != spelled
 
 
 def _storable(text: object) -> str:

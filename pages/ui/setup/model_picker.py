@@ -1,14 +1,17 @@
 """Choose the built-in model or a server, and test the connection."""
 
+from contextlib import suppress
 from typing import Any
 
 import streamlit as st
 
-from evenhand.core.engine.endpoints import check_connection
+from evenhand.core.engine.endpoints import check_connection, reasoning_of
+from evenhand.core.errors import InputError
 from evenhand.core.spec import BUILTIN, BUILTIN_WEIGHTS, ModelSpec
 from evenhand.pages.ui import keys, text
 
 _KINDS = ("Built-in model", "My own server")
+_REASONING = {"on": "As the server has it", "off": "Off"}
 
 
 def render(saved: dict[str, Any], place: str) -> dict[str, Any]:
@@ -59,12 +62,33 @@ def _server(saved: dict[str, Any], place: str) -> dict[str, Any]:
     with key:
         keys.field(url, place)
     fields |= _server_settings(saved, place)
+    fields["reasoning"] = _reasoning(fields, place)
     if st.button("Test connection", key=f"{place}-test", disabled=not (url and fields["name"])):
         with text.errors(), st.spinner("Asking one question that holds none of your text…"):
             dialect = check_connection(ModelSpec.parse(fields), keys.typed().get(url))
             probabilities = "with" if dialect.top_logprobs else "without"
             text.notice(f"Connected. It answers {probabilities} class probabilities.", "good")
     return fields
+
+
+def _reasoning(fields: dict[str, Any], place: str) -> str | None:
+    """None where that gives what is chosen, since naming it would leave stored replies unused."""
+    unset = "on"
+    with suppress(InputError):
+        unset = reasoning_of(ModelSpec.parse(fields | {"reasoning": None}))
+    saved = fields.get("reasoning")
+    choice = st.radio(
+        "Reasoning",
+        _REASONING,
+        list(_REASONING).index(saved or unset),
+        format_func=_REASONING.__getitem__,
+        horizontal=True,
+        key=f"draft-{place}-reasoning-{unset}",
+        help="Some models reason before they answer. Choose the way that you use this one, since "
+        "its answers may differ. Off is faster and cheaper, and some models give class "
+        "probabilities only then.",
+    )
+    return choice if choice != unset or choice == saved else None
 
 
 def _server_settings(saved: dict[str, Any], place: str) -> dict[str, Any]:
