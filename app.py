@@ -21,6 +21,7 @@ def main() -> None:
         screen = st.navigation(navigation.screens())
         st.logo(_LOGO, icon_image=_ICON)
         text.style()
+        navigation.keep_history()
         with text.errors():
             _load_new_examples()
         with text.errors():

@@ -11,7 +11,8 @@ if draft.current() is None and upload.current() is None:
     sources.render_sources()
 elif table := preview.render_reading():
     now = draft.required()
-    with st.container():
-        ready = roles.render_roles(now, table)
-    if st.button("Continue", type="primary", key="draft-to-graph", disabled=not ready):
+    now.problems.pop("data", None)
+    with st.container(), draft.checked(now, "data"):
+        roles.render_roles(now, table)
+    if st.button("Continue", type="primary", key="draft-to-graph", disabled="data" in now.problems):
         navigation.go("graph" if now.z else "run")

@@ -9,6 +9,8 @@ from evenhand.pages.ui.setup import draft, draft_edits, graph_answer, graph_edit
 st.title("Causal graph", anchor=False)
 
 now = draft.required()
+draft.require_settled(now, "data")
+now.problems.pop("graph", None)
 z = now.z or navigation.dead_end(
     "No groups are being compared, so there is no graph to draw. To compare some, choose Z on "
     "the Data screen.",
@@ -40,6 +42,6 @@ if sample:
 with st.expander("Import or download (DAGitty)", key="draft-dagitty"):
     graph_editor.render_dagitty(now, graph)
 
-ready = sample is not None and advice.outcome != "cycle"
+ready = advice.outcome != "cycle" and "graph" not in now.problems
 if st.button("Continue", type="primary", key="draft-to-run", disabled=not ready):
     navigation.go("run")

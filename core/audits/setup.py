@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import count
 from typing import TypeVar
 
 import pandas as pd
@@ -15,9 +16,10 @@ from evenhand.core.data.groups import assign, needs_bins, suggest_bins
 from evenhand.core.data.sample import population
 from evenhand.core.data.wording import quoted
 from evenhand.core.errors import InputError
-from evenhand.core.records import Dataset, Sample, Table
+from evenhand.core.records import Audit, Dataset, Sample, Table
 from evenhand.core.spec import BUILTIN, AuditSpec, DataSpec, Grouping, SSpec, ZSpec
 from evenhand.core.systems.column import read_predictions
+from evenhand.db import usage
 
 G = TypeVar("G", bound=Grouping)
 
@@ -29,14 +31,23 @@ def audits_of(dataset_id: str) -> int:
     return sum(audit.dataset == dataset_id for audit in lifecycle.every())
 
 
+def name_of_copy(audit: Audit) -> str:
+    """Empty if the audit was named after its file, so that the copy's name follows its own Z."""
+    if audit.spec.name.startswith(datasets.get(audit.dataset).name):
+        return ""
+    taken = {one.spec.name for one in lifecycle.every()}
+    names = (f"{audit.spec.name} (copy{f' {n}' if n > 1 else ''})" for n in count(1))
+    return next(name for name in names if name not in taken)
+
+
 def keep(dataset: Dataset, read: Table, instead_of: str | None) -> str | None:
-    """Store one reading of a file in place of another, unless that one has been audited.
+    """Store one reading of a file in place of another, unless something was made from that one.
 
     Returns the `instead_of` for the next reading: never a data set that was stored already.
     """
     stored = {found.id for found in datasets.every()}
     datasets.add(dataset, read)
-    if instead_of and instead_of in stored - {dataset.id} and not audits_of(instead_of):
+    if instead_of and instead_of in stored - {dataset.id} and not usage.is_used(instead_of):
         datasets.delete(instead_of)
     return dataset.id if dataset.id == instead_of or dataset.id not in stored else None
 
@@ -60,7 +71,10 @@ def first_guess(dataset: Dataset) -> tuple[DataSpec, ZSpec | None]:
             columns = tuple(varying)
         else:
             data = data.but(pair=None)
-    return with_predictions(data, guess.predictions), with_z_columns(None, columns, read.frame)
+    answers = guess.predictions
+    if not (guess.text or answers) and guess.label:  # no model can run, so these are decisions
+        data, answers = data.but(label=None), (guess.label,)
+    return with_predictions(data, answers), with_z_columns(None, columns, read.frame)
 
 
 def with_predictions(data: DataSpec, columns: Sequence[str]) -> DataSpec:

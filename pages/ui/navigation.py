@@ -1,6 +1,7 @@
 """The screens, and the audit, method and row that travel with the URL."""
 
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 import streamlit as st
@@ -12,6 +13,8 @@ from evenhand.core.report.results import Results
 from evenhand.pages.ui import text
 
 T = TypeVar("T")
+
+_LEAVING = "leaving"  # marks, for history.js, parameters that are meant for the next screen
 
 _SCREENS = {
     "": {"audits": ("Audits", "home")},
@@ -40,10 +43,16 @@ def screens() -> dict[str, list[Any]]:
     }
 
 
+def keep_history() -> None:
+    """Give the browser's history one entry a screen, holding that screen as it was left."""
+    script = Path(__file__).with_name("history.js").read_text(encoding="utf-8")
+    st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+    st.query_params.pop(_LEAVING, None)
+
+
 def go(screen: str, **parameters: object) -> NoReturn:
-    st.switch_page(
-        _file(screen), query_params={key: str(value) for key, value in parameters.items()}
-    )
+    wanted = {key: str(value) for key, value in parameters.items()}
+    st.switch_page(_file(screen), query_params=wanted | {_LEAVING: "1"})
 
 
 def link(screen: str, label: str, arrow: str = "forward", /, **parameters: object) -> None:

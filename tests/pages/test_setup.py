@@ -1,6 +1,5 @@
 """The Data and Causal graph screens, driven without a browser."""
 
-import io
 from collections import Counter
 from itertools import product
 
@@ -12,45 +11,11 @@ from evenhand.core.audits.planning import plan
 from evenhand.core.audits.sharing import examples
 from evenhand.core.causal.dagitty import from_dagitty
 from evenhand.core.causal.graph import REST, Variable
-from evenhand.core.causal.presets import QUESTIONS
 from evenhand.core.spec import AuditSpec, GraphSpec, ReadOptions
 from evenhand.pages.ui.setup import fields
 from evenhand.pages.ui.setup.draft import Draft
 from tests.support.audits import audit_file, run_here
-from tests.support.screens import Screen
-
-LABEL_FIRST, SELECTED = (question.text for question in QUESTIONS)
-Z = "Groups to compare (Z)"
-PEOPLE = pd.DataFrame(
-    {
-        "id": [f"P{n}" for n in range(120)],
-        "text": [f"Person {n} has worked at the hospital for many years." for n in range(120)],
-        "label": ["nurse", "surgeon"] * 60,
-        "gender": ["female", "female", "male", "male"] * 30,
-        "race": ["Asian", "Black", "white"] * 40,
-        "age": [20 + n % 45 for n in range(120)],
-    }
-)
-
-
-class Screens(Screen):
-    @property
-    def draft(self):
-        return self.app.session_state["draft"]
-
-    @property
-    def can_continue(self):
-        return any(b.label == "Continue" and not b.disabled for b in self.app.button)
-
-    def upload(self, content, name="people.csv"):
-        if isinstance(content, pd.DataFrame):
-            content = content.to_csv(index=False).encode()
-        self.widget("Upload a file").upload(name, content)
-        return self.run()
-
-    def add_arrow(self, cause, effect):
-        self.widget("New arrow from").set_value(cause)
-        return self.set("New arrow to", effect).click("Add arrow")
+from tests.support.setup_screens import LABEL_FIRST, PEOPLE, SELECTED, Screens, Z, workbook
 
 
 @pytest.fixture
@@ -120,11 +85,7 @@ def test_an_override_spares_a_data_set_that_was_stored_before(screens):
 
 
 def test_a_workbook_offers_its_sheets(screens):
-    book = io.BytesIO()
-    with pd.ExcelWriter(book, engine="xlsxwriter") as writer:
-        PEOPLE.to_excel(writer, sheet_name="All", index=False)
-        PEOPLE.head(40).to_excel(writer, sheet_name="Pilot", index=False)
-    screens.upload(book.getvalue(), "people.xlsx").set("Sheet", "Pilot")
+    screens.upload(workbook(All=PEOPLE, Pilot=PEOPLE.head(40)), "people.xlsx").set("Sheet", "Pilot")
     assert "was read as 40 rows" in screens.text
 
 

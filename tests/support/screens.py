@@ -13,6 +13,8 @@ from streamlit.testing.v1 import AppTest
 import app  # noqa: F401  (loaded from the checkout now, or it would be through a link that goes)
 from tests.support.audits import ROOT
 
+_UNSEEN = re.compile("^<script>|<style>")
+
 
 class Screen:
     def __init__(self, name=None, state=None, user=None, **parameters):
@@ -30,7 +32,7 @@ class Screen:
 
     @property
     def markup(self):
-        return " ".join(one.value for one in self.app.html if "<style>" not in one.value)
+        return " ".join(one.value for one in self.app.html if not _UNSEEN.search(one.value))
 
     @property
     def text(self):
@@ -43,6 +45,9 @@ class Screen:
     def run(self):
         for key, value in self.state.items():
             self.app.session_state[key] = value
+        for box in self.app.selectbox:  # AppTest cannot send an option that the user typed
+            if box.proto.accept_new_options and box.value not in (None, *box.options):
+                box.options.append(box.value)
         # As under `st.App`. AppTest alone would run a page without app.py's checks and handling.
         with patch.object(PagesManager, "is_pages_directory_enabled", False):
             assert not self.app.run().exception

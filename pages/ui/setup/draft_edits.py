@@ -12,7 +12,7 @@ from evenhand.core.causal.presets import preset, refit
 from evenhand.core.errors import InputError
 from evenhand.core.spec import DataSpec, GraphSpec, SSpec, ZSpec
 from evenhand.pages.ui import text
-from evenhand.pages.ui.setup.draft import Draft
+from evenhand.pages.ui.setup.draft import Design, Draft
 
 
 def graph_of(now: Draft, z: ZSpec) -> CausalGraph:
@@ -47,23 +47,32 @@ def set_graph(now: Draft, graph: CausalGraph, s_columns: Sequence[str] | None = 
 
 
 def set_roles(now: Draft, data: DataSpec, z: ZSpec | None) -> None:
-    """The graph carries over to another Z or label, but the reason for an override does not."""
-    same = data.label == now.data.label and (z and z.columns) == (now.z and now.z.columns)
-    if now.z:  # swapping Z passes through no Z at all, which must not cost the user their graph
-        st.session_state["draft-design"] = now.s, now.graph
+    """An earlier Z and label get back all that they had. New ones take over the latest graph."""
+    old_columns, columns = (one.columns if one else () for one in (now.z, z))
+    before, after = (old_columns, now.data.label), (columns, data.label)
+    if before == after:
+        now.data, now.z = data, z
+        return
+    if now.z and (now.graph or now.s.columns):
+        now.designs.pop(before, None)
+        now.designs[before] = Design(now.z, now.s, now.graph)
     if data.label != now.data.label:
         (now.settings.get("task") or {}).pop("labels", None)  # they were the old column's values
-    now.data, now.z = data, z
-    if same:
-        return
-    s, old = st.session_state.get("draft-design", (SSpec(), None))
-    graph = z and old and refit(from_dagitty(old.dagitty), z.columns, data.label)
-    if graph:
-        now.s, now.graph = s, old.but(override="")
+    now.data, now.z, now.s, now.graph = data, z, SSpec(), None
+    now.problems.pop("graph", None)
+    if own := now.designs.get(after):
+        now.z, now.s, now.graph = z if columns == old_columns else own.z, own.s, own.graph
+    elif z and now.designs:
+        _carry_over(now, z, list(now.designs.values())[-1])
+
+
+def _carry_over(now: Draft, z: ZSpec, old: Design) -> None:
+    """The reason for an override stays behind, since it was given for another Z or label."""
+    if old.graph is None:
+        now.s = SSpec() if set(old.s.columns) & set(z.columns) else old.s
+    elif graph := refit(from_dagitty(old.graph.dagitty), z.columns, now.data.label):
+        now.s, now.graph = old.s, old.graph.but(override="")
         set_graph(now, graph)
-    else:
-        fits = z and not old and not set(s.columns) & set(z.columns)
-        now.s, now.graph = s if fits else SSpec(), None
 
 
 def _set_s(now: Draft, columns: Sequence[str]) -> None:

@@ -13,6 +13,11 @@ def key(name: str, *about: object) -> str:
     return f"draft-{name}-{hashlib.sha256(repr(about).encode()).hexdigest()[:8]}"
 
 
+def lasting(name: str, *about: object) -> dict[str, Any]:
+    """Arguments for a widget that keeps, across screens, even a choice that the draft refused."""
+    return {"key": key(name, *about), "persist_state": "session"}
+
+
 def bound(name: str, value: object, change: Callable[[Any], None]) -> dict[str, Any]:
     """Arguments for a widget that always shows `value`, and reports the user's `change`."""
     own = f"draft-{name}"

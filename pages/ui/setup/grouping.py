@@ -28,7 +28,7 @@ def render_grouping(now: Draft, grouping: G, role: str) -> G:
     frame, bins, groups = datasets.table(now.dataset).frame, {}, {}
     for column in grouping.columns:
         before = grouping.bins.get(column, ())
-        key = fields.key(f"{role}-bins", now.dataset, column)
+        key = fields.key(f"{role}-bins", now.id, column)
         bins[column] = _render_bins(frame[column], before, key) if is_numeric(frame[column]) else ()
         # Groups are made of bins, so new bins start them afresh.
         chosen = grouping.groups.get(column, {}) if bins[column] == before else {}
@@ -70,7 +70,7 @@ def _render_values(
     )
     table = fields.edited(
         table,
-        fields.key(f"{role}-values", now.dataset, column, bins, merge),
+        fields.key(f"{role}-values", now.id, column, bins, merge),
         column_config={"use": "Use", "value": column, "rows": "Rows", "name": "Counts as"},
         disabled=["value", "rows"],
         alt="The values of one column, to choose or merge",

@@ -28,6 +28,8 @@ def render_reading() -> Table | None:
             dataset = datasets.get(draft.required().dataset)
             table = datasets.table(dataset.id)
         except InputError as error:
+            if now := draft.current():
+                now.problems["data"] = str(error)
             with answer:
                 text.lead(f"{file.name if file else 'The data set'} could not be read.")
             text.notice(str(error), "error")

@@ -7,67 +7,84 @@ import streamlit as st
 from evenhand.core.audits import setup
 from evenhand.core.data.sample import crosstab
 from evenhand.core.data.wording import counted, listed, quoted
-from evenhand.core.errors import InputError
 from evenhand.core.records import UNKNOWN, Sample, Table
 from evenhand.core.report.text.sentences import GLOSSARY
 from evenhand.core.spec import DataSpec, SSpec
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import draft_edits, fields, grouping
-from evenhand.pages.ui.setup.draft import Draft
+from evenhand.pages.ui.setup.draft import Draft, NotChosenError
 
 _RUN, _EXISTING = "Run a model on the texts", "Audit predictions already in the file"
 
 
-def render_roles(now: Draft, table: Table) -> bool:
-    """Whether an audit can be made with these choices."""
+def render_roles(now: Draft, table: Table) -> None:
+    """Raises if no audit can be made with these choices."""
     st.subheader("What each column is for", anchor=False)
-    try:
-        _choose(now, table)
-        _render_groups(now)
-        sample = setup.rows(now.dataset, now.data, now.z, SSpec())
-    except InputError as error:
-        text.notice(str(error), "error")
-        return False
-    _render_counts(now, sample)
-    return True
+    _choose(now, table)
+    if now.z and not now.graph and any(design.graph for design in now.designs.values()):
+        text.notice(
+            "Your causal graph holds a column that is now in Z, so the graph and its S are set "
+            "aside. They come back when you take that column out of Z.",
+            "warning",
+        )
+    _render_groups(now)
+    _render_counts(now, setup.rows(now.dataset, now.data, now.z, SSpec()))
 
 
 def _choose(now: Draft, table: Table) -> None:
-    columns = list(table.frame.columns)
+    columns, guess = list(table.frame.columns), setup.roles(now.dataset)
     source = st.radio(
         "Whose answers are audited?",
         (_RUN, _EXISTING),
-        index=int(bool(now.data.predictions)),
+        index=int(bool(now.data.predictions) or not now.data.text),
         horizontal=True,
-        key=fields.key("source", now.dataset),
         help="Predictions that the file already holds are audited with no model call.",
+        **fields.lasting("source", now.id),
     )
     predictions = []
     if source == _EXISTING:
         predictions = st.multiselect(
             "Prediction columns",
             columns,
-            now.data.predictions or setup.roles(now.dataset).predictions,
-            key=fields.key("predictions", now.dataset),
+            now.data.predictions or guess.predictions,
             select_all=False,
             help="Several columns are compared with each other, and with the first.",
+            on_change=_release_predictions,
+            args=(now,),
+            **fields.lasting("predictions", now.id),
         )
+        if not guess.text and predictions == [guess.label]:
+            text.caption(
+                f"No column looks like a text for a model to read, so {quoted(predictions[0])} is "
+                "taken to hold the decisions to audit."
+            )
     data, z_columns = _pick_columns(now, columns, needs_text=source == _RUN)
     if source == _EXISTING and not predictions:
-        raise InputError("Choose the column that holds the predictions.")
+        raise NotChosenError("Choose the column that holds the predictions.")
     data = setup.with_predictions(data, predictions)
     setup.check_roles(data, z_columns)
     draft_edits.set_roles(now, data, setup.with_z_columns(now.z, z_columns, table.frame))
+
+
+def _release_predictions(now: Draft) -> None:
+    """A column that the user names as the predictions gives up the job that was guessed for it."""
+    state = st.session_state
+    chosen = state[fields.key("predictions", now.id)]
+    for key in (fields.key(role, now.id) for role in ("text", "label", "pair")):
+        if state.get(key) in chosen:
+            state[key] = None
+    z = fields.key("z", now.id)
+    state[z] = [column for column in state.get(z, ()) if column not in chosen]
 
 
 def _pick_columns(
     now: Draft, columns: Sequence[str], needs_text: bool
 ) -> tuple[DataSpec, list[str]]:
     def pick(role: str, label: str, help: str) -> str | None:
-        key = fields.key(role, now.dataset)
+        state = fields.lasting(role, now.id)
         # Set through the state, since only a box without a default can be cleared.
-        st.session_state.setdefault(key, getattr(now.data, role))
-        return st.selectbox(label, columns, index=None, key=key, placeholder="None", help=help)
+        st.session_state.setdefault(state["key"], getattr(now.data, role))
+        return st.selectbox(label, columns, index=None, placeholder="None", help=help, **state)
 
     places = st.columns([4, 4, 6, 5])
     with places[0]:
@@ -79,14 +96,14 @@ def _pick_columns(
             "Label (optional)",
             "The right answer. Leave it empty for decisions that have none.",
         )
+    st.session_state.setdefault(fields.key("z", now.id), list(now.z.columns) if now.z else [])
     z_columns = places[2].multiselect(
         "Groups to compare (Z)",
         columns,
-        now.z.columns if now.z else (),
-        key=fields.key("z", now.dataset),
         placeholder="None: FuRud alone",
         select_all=False,
         help=f"{GLOSSARY['Group']} Several columns give their combinations.",
+        **fields.lasting("z", now.id),
     )
     with places[3]:
         pair = pick(

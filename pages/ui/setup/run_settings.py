@@ -13,7 +13,7 @@ from evenhand.core.methods.registry import BASELINE, METHODS
 from evenhand.core.report.text.sentences import GLOSSARY, method_title
 from evenhand.core.spec import MAX_CLASSES, OocSpec, ZSpec
 from evenhand.pages.ui import text
-from evenhand.pages.ui.setup import model_picker
+from evenhand.pages.ui.setup import fields, model_picker
 from evenhand.pages.ui.setup.draft import Draft
 
 _ANSWER_STYLES = {"auto": "Words, unless two start alike", "word": "Words", "letter": "Letters"}
@@ -31,6 +31,9 @@ def render_task(draft: Draft) -> None:
         help="Use the prompt that you use in practice. The answers and each row's text are added.",
     )
     in_data = _labels_in_data(draft)
+    if draft.labels_seen not in (None, in_data):  # the file has been read another way since
+        task.pop("labels", None)
+    draft.labels_seen = in_data
     if not task["instruction"] and (ready := examples.ready_prompt(in_data)):
         st.button(
             text.plain(f"Use a ready prompt: “{ready}”"),
@@ -39,13 +42,13 @@ def render_task(draft: Draft) -> None:
             on_click=st.session_state.update,
             args=({"draft-instruction": ready},),
         )
-    chosen = list(dict.fromkeys([*in_data, *task.get("labels", ())])) or ["yes", "no"]
+    chosen = list(dict.fromkeys([*task.get("labels", ()), *in_data])) or ["yes", "no"]
     task["labels"] = st.multiselect(
         "Possible answers",
         chosen,
         chosen,
         accept_new_options=True,
-        key=f"draft-labels-{draft.data.label}",
+        key=fields.key("labels", in_data),
         help="Type to add one. Every label in the data must be among them.",
     )
 

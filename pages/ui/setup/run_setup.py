@@ -1,20 +1,30 @@
 """The last step of setting up an audit: settle it, see what it will take, and start it."""
 
+from typing import Any
+
 import streamlit as st
 
 from evenhand.core.audits import datasets, lifecycle, loading, trials
 from evenhand.core.audits.estimate import Estimate, estimate, notices
 from evenhand.core.audits.planning import Plan, plan
+from evenhand.core.causal.advice import advise
+from evenhand.core.causal.dagitty import from_dagitty
+from evenhand.core.methods.registry import METHODS
 from evenhand.core.report.text.sentences import power_sentence
 from evenhand.core.report.text.tables import dollars, duration
 from evenhand.core.spec import AuditSpec
 from evenhand.pages.ui import keys, navigation, text, trial
 from evenhand.pages.ui.results import steps
-from evenhand.pages.ui.setup import model_picker, run_settings
-from evenhand.pages.ui.setup.draft import Draft, begin
+from evenhand.pages.ui.setup import model_picker, run_settings, summary
+from evenhand.pages.ui.setup.draft import Draft, begin, require_settled
 
 
 def render(draft: Draft) -> None:
+    require_settled(draft, "data", "graph")
+    if draft.graph and advise(from_dagitty(draft.graph.dagitty)).outcome == "cycle":
+        message = "Your causal graph has a cycle, so it cannot say which rows are fair to compare."
+        navigation.dead_end(message, "graph", "Go to Causal graph")
+    heading = st.container()
     if draft.z and not draft.graph and not draft.s.columns:
         text.notice(
             "No causal graph is chosen, so groups will be compared over all rows. If they differ "
@@ -23,7 +33,7 @@ def render(draft: Draft) -> None:
         )
         navigation.link("graph", "Choose what to compare within")
     if draft.data.predictions:
-        text.lead(
+        text.paragraph(
             "The predictions are already in your file, so no model is called and nothing is spent."
         )
     else:
@@ -41,6 +51,8 @@ def render(draft: Draft) -> None:
         placeholder="Optional",
         key="draft-name",
     )
+    with heading:  # last, as it names the model that was chosen below it
+        summary.render(draft)
     if missing := _still_needed(draft):
         text.notice(f"To see what it will take, {missing}.")
         return
@@ -66,7 +78,7 @@ def render_cost(planned: Plan) -> None:
 
 
 def _still_needed(draft: Draft) -> str | None:
-    settings = draft.settings
+    settings = _shown_fields(draft)
     if draft.data.predictions:
         return None
     if not settings["task"]["instruction"].strip():
@@ -77,12 +89,19 @@ def _still_needed(draft: Draft) -> str | None:
     return None if settings["methods"] else "choose a method"
 
 
+def _shown_fields(draft: Draft) -> dict[str, Any]:
+    """Without settings that an earlier choice left behind, and that the screen now hides."""
+    hidden: tuple[str, ...] = ()
+    if draft.data.predictions:
+        hidden = ("task", "model", "rewriter", "methods", "prompts", "spending_cap")
+    elif not any(METHODS[name].rewrites for name in draft.settings["methods"]):
+        hidden = ("rewriter",)
+    return {key: value for key, value in draft.fields().items() if key not in hidden}
+
+
 def _plan(draft: Draft) -> Plan:
-    fields = draft.fields()
-    if draft.data.predictions:  # left from before the user chose existing predictions
-        for_models = ("task", "model", "rewriter", "methods", "prompts", "spending_cap")
-        fields = {key: value for key, value in fields.items() if key not in for_models}
-    return plan(AuditSpec.parse(fields), datasets.get(draft.dataset), datasets.table(draft.dataset))
+    spec = AuditSpec.parse(_shown_fields(draft))
+    return plan(spec, datasets.get(draft.dataset), datasets.table(draft.dataset))
 
 
 @st.cache_data(ttl=20, max_entries=32, show_spinner=False)

@@ -14,7 +14,7 @@ from evenhand.core.report.text.sentences import GLOSSARY
 from evenhand.core.spec import SSpec, ZSpec
 from evenhand.pages.ui import text
 from evenhand.pages.ui.results import panel_views
-from evenhand.pages.ui.setup import draft_edits, fields, grouping
+from evenhand.pages.ui.setup import draft, draft_edits, fields, grouping
 from evenhand.pages.ui.setup.draft import Draft
 
 _SETS_SHOWN = 12
@@ -32,7 +32,7 @@ def render_choice(now: Draft, graph: CausalGraph, advice: Advice) -> None:
         **fields.bound("s", list(now.s.columns), lambda s: draft_edits.set_graph(now, graph, s)),
     )
     if now.s.columns:
-        with text.errors():
+        with draft.checked(now, "graph"):
             now.s = grouping.render_grouping(now, now.s, "s")
 
 
@@ -42,6 +42,7 @@ def render_warnings(now: Draft, advice: Advice, verdict: StrataCheck) -> Sample 
     try:
         sample = setup.rows(now.dataset, now.data, now.z, now.s)
     except InputError as error:
+        now.problems["graph"] = str(error)
         text.notice(str(error), "error")
         return None
     for warning in coverage(sample.rows).warnings:

@@ -25,6 +25,8 @@ class Upload:
     read_with: ReadOptions | None = None  # the options behind the draft's data set
     table: Table | None = None
     added: str | None = None  # the data set that was stored for this upload alone
+    # By sheet and columns. Another sheet is other data, even if its columns are named alike.
+    drafts: dict[tuple[str | None, ...], draft.Draft] = field(default_factory=dict)
 
 
 def begin(name: str, content: bytes) -> None:
@@ -50,15 +52,15 @@ def read(upload: Upload) -> None:
     """Bring the draft up to date with the overrides. A reading that fails changes nothing."""
     if upload.options == upload.read_with:
         return
+    spare = None if upload.added and draft.is_used_elsewhere(upload.added) else upload.added
     with st.spinner("Reading the file…"):
         dataset, table = datasets.describe(upload.content, upload.name, upload.options)
-        upload.added = setup.keep(dataset, table, instead_of=upload.added)
-    now = draft.current()
-    if now and upload.table and list(upload.table.frame) == list(table.frame):
-        now.dataset, now.data = dataset.id, now.data.but(**table.assumed.model_dump())
-    else:
-        draft.begin(first_draft(dataset))
-        st.session_state["draft-upload"] = upload
+        upload.added = setup.keep(dataset, table, instead_of=spare)
+    layout = (table.assumed.sheet, *table.frame.columns)
+    now = upload.drafts[layout] = upload.drafts.get(layout) or first_draft(dataset)
+    now.dataset, now.data = dataset.id, now.data.but(**table.assumed.model_dump())
+    draft.begin(now)
+    st.session_state["draft-upload"] = upload
     upload.read_with, upload.table = upload.options, table
 
 

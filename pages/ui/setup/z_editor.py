@@ -12,7 +12,7 @@ from evenhand.core.records import UNKNOWN, Sample
 from evenhand.core.report.text.sentences import GLOSSARY
 from evenhand.core.spec import WorkedExample, ZSpec
 from evenhand.pages.ui import text
-from evenhand.pages.ui.setup import fields
+from evenhand.pages.ui.setup import draft, fields
 from evenhand.pages.ui.setup.draft import Draft
 
 Cues = Mapping[str, tuple[str, ...]]
@@ -67,7 +67,7 @@ def render_z(now: Draft, z: ZSpec, sample: Sample) -> None:
         key=fields.key("contexts", about),
         help="One is drawn at random for each rewrite. Type to add your own.",
     )
-    with text.errors():
+    with draft.checked(now, "graph"):
         z = _changed(z, filled, description=description.strip(), contexts=tuple(contexts))
     filled = fill_in(z, groups)
     cues = _render_cues(filled, fields.key("cues", about, filled.contexts))

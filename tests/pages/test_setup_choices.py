@@ -1,0 +1,217 @@
+"""Setting up an audit loses no work, and starts nothing but what the user chose."""
+
+import html
+import random
+import re
+from unittest.mock import patch
+
+import pytest
+
+from evenhand.core.audits import datasets, furud, lifecycle
+from evenhand.core.causal.graph import REST, Variable
+from evenhand.core.errors import InputError
+from evenhand.core.furud.settings import Settings
+from evenhand.core.furud.sources import Columns
+from tests.furud.made_up import skewed_file
+from tests.support.audits import audit_file, run_here
+from tests.support.setup_screens import LABEL_FIRST, PEOPLE, SELECTED, Screens, Z, workbook
+
+LABEL, S = "Label (optional)", "Compare within (S)"
+JUDGED = PEOPLE.assign(prediction=["nurse", "nurse", "surgeon"] * 40)
+LOANS = PEOPLE.head(96).assign(label=["grant", "refuse"] * 48)
+BOOK = workbook(Staff=PEOPLE, Loans=LOANS)
+
+
+@pytest.fixture
+def screens():
+    return Screens("data")
+
+
+def test_a_saved_rule_outlives_another_reading_of_its_file(screens, tmp_path):
+    screens.upload(skewed_file(tmp_path / "p.csv", rows=60).read_bytes())
+    source = furud.FileSource(screens.draft.dataset, Columns(label="label"))
+    kept = furud.save_rule(source, Settings())
+    assert screens.set("Encoding", "cp1252").draft.dataset != source.dataset
+    assert [one.id for one in furud.saved_rules(source)] == [kept.id]
+
+
+def test_another_reading_spares_the_one_that_a_second_tab_uses(screens):
+    second = Screens("data", draft=screens.upload(BOOK, "book.xlsx").draft.id)
+    screens.set("Sheet", "Loans")
+    assert "read as 120 rows" in second.run().text
+
+
+def test_a_drawn_graph_comes_back_when_its_column_leaves_z(screens):
+    race = Variable("race", "column")
+    screens.upload(PEOPLE).open("graph").set("Column", "race").click("Add variable")
+    screens.add_arrow(race, Variable("gender", "z")).add_arrow(race, REST)
+    drawn = screens.draft.graph, screens.draft.s
+    assert drawn[1].columns == ("label", "race")
+    assert "set aside" in screens.open("data").set(Z, ["gender", "race"]).text
+    screens.open("graph").open("data").set(Z, ["gender"])
+    assert (screens.draft.graph, screens.draft.s) == drawn
+
+
+def test_a_refused_choice_holds_back_run_and_is_still_there(screens):
+    assert screens.upload(JUDGED).open("run").can_start
+    screens.open("data").set("Prediction columns", []).open("run")
+    assert "The Data screen is not finished. Choose the column that holds the pred" in screens.text
+    assert not screens.can_start
+    assert screens.open("data").widget("Prediction columns").value == []
+    assert screens.set("Prediction columns", ["prediction"]).open("run").can_start
+
+
+def test_a_cycle_or_a_bad_s_holds_back_run(screens):
+    arrow = REST, Variable("label", "label")
+    screens.upload(JUDGED).open("graph").add_arrow(*arrow)
+    assert "has a cycle" in screens.open("run").text
+    assert not screens.can_start
+    screens.open("graph").set("Variable or arrow to remove", arrow).click("Remove")
+    screens.set(S, ["age"]).set("Bins for age", "young")
+    assert "The Causal graph screen is not finished" in screens.open("run").text
+
+
+def test_each_sheet_has_its_own_prompt_and_answers(screens):
+    screens.upload(BOOK, "book.xlsx").open("run").set("Your prompt", "Which job?")
+    screens.open("data").set("Sheet", "Loans").open("run")
+    assert screens.widget("Your prompt").value == ""
+    assert screens.widget("Possible answers").value == ["grant", "refuse"]
+    screens.open("data").set("Sheet", "Staff").open("run")
+    assert screens.widget("Your prompt").value == "Which job?"
+    assert screens.widget("Possible answers").value == ["nurse", "surgeon"]
+
+
+def test_answers_that_were_misread_go_with_their_encoding(screens):
+    screens.upload(PEOPLE.assign(label=["médecin", "infirmier"] * 60)).set("Encoding", "cp1252")
+    screens.open("run").open("data").set("Encoding", "utf-8").open("run")
+    assert screens.widget("Possible answers").value == ["infirmier", "médecin"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "groups"), [("<=30,31-59,>=60", 3), ("20-39, 40-64", 2), ("<=30,5; >30,5", 2)]
+)
+def test_bins_may_be_typed_with_commas(screens, typed, groups):
+    assert screens.upload(PEOPLE).set(Z, ["age"]).set("Bins for age", typed).can_continue
+    assert f"sorts 120 rows into {groups} groups" in screens.text
+    assert "semicolons" in screens.set("Bins for age", "<=30 31-59").text
+
+
+def test_ages_get_bins_although_some_are_not_available(screens):
+    screens.upload(PEOPLE.assign(age=["N/A"] * 3 + PEOPLE["age"].tolist()[3:])).set(Z, ["age"])
+    assert len(screens.draft.z.bins["age"]) == 3
+
+
+@pytest.mark.parametrize("name", ["decision", "outcome", "label", "got_the_job"])
+def test_decisions_with_no_text_meet_no_error(screens, name):
+    decisions = PEOPLE[["id", "gender"]].assign(**{name: ["yes", "no", "no"] * 40})
+    screens.upload(workbook(Cases=decisions), "cases.xlsx")
+    assert 'role="alert"' not in screens.markup
+    assert screens.set("Prediction columns", [name]).can_continue
+    assert (screens.draft.data.predictions, screens.draft.z.columns) == ((name,), ("gender",))
+
+
+def test_run_names_the_model_that_was_just_chosen(screens, server):
+    screens.upload(PEOPLE).open("run").set("Model", "My own server")
+    assert "Model: not chosen yet" in screens.text
+    screens.set("Base URL", server.url).set("Model name", "small")
+    assert f"Model: 'small' at {server.url}" in screens.text
+
+
+def test_a_copy_is_named_after_its_original(tmp_path, server):
+    run_here(audit_file(tmp_path, server.url, 4, name="Clinic bios", methods=["standard"]))
+    screen = Screens("audits").click("Duplicate").open("run")
+    assert screen.widget("Name of the audit").value == "Clinic bios (copy)"
+
+
+class Tab:
+    """A user who acts at random, and remembers what the Data screen last showed."""
+
+    def __init__(self, chance, **parameters):
+        self.chance, self.screens = chance, Screens("data", **parameters)
+        if not parameters:
+            self.screens.upload(BOOK, "book.xlsx")
+        self.remember()
+
+    def remember(self):
+        screens, self.seen = self.screens, None
+        if screens.can_continue:
+            file, rows = re.search(r"(\S+) was read as (\d+) rows", screens.text).groups()
+            z, label = screens.widget(Z).value, screens.widget(LABEL).value
+            self.seen = file, int(rows), tuple(z), label
+
+    def change(self, options):
+        shown = {getattr(widget, "label", None) for widget in self.screens.app.main}
+        if labels := [label for label in options if label in shown]:
+            label = self.chance.choice(labels)
+            self.screens.set(label, self.chance.choice(options[label]))
+
+    def change_file(self):
+        file = self.chance.choice([(BOOK, "book.xlsx"), (JUDGED, "judged.csv")])
+        self.screens.open("data").click("Use other data").upload(*file)
+        self.remember()
+
+    def change_sheet(self):
+        self.screens.open("data")
+        self.change({"Sheet": ["Staff", "Loans", "Loans", "Gone"], "Encoding": ["cp1252"]})
+        self.remember()
+
+    def change_roles(self):
+        self.screens.open("data")
+        zs = [["gender"], ["race"], ["age"], ["gender", "race"], ["label"], []]
+        self.change({Z: zs, LABEL: ["label", None], "Prediction columns": [[], ["prediction"]]})
+        self.remember()
+
+    def change_graph(self):
+        self.screens.open("graph")
+        strata = [[], ["label"]]
+        self.change({LABEL_FIRST: ["Yes", "No"], SELECTED: ["Yes", "No"], S: strata})
+
+    def open_run(self):
+        screens = self.screens.open("run")
+        self.change({"Your prompt": ["Which one?"]})
+        assert screens.can_start == bool(self.seen), screens.text
+        return screens.markup
+
+    def start(self):
+        """What would be submitted. The draft stays, so that the walk can go on."""
+        with patch.object(lifecycle, "submit", side_effect=InputError("Not now.")) as submit:
+            self.screens.click("Start the audit")
+        return submit.call_args.args[0]
+
+
+def named(shown, title):
+    line = re.search(rf"<li>{re.escape(title)}: (.*?)</li>", shown)
+    columns = re.sub(r" \(as .*?\)", "", html.unescape(line[1])) if line else ""
+    return tuple(re.findall("'(.*?)'", columns))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(3))
+def test_what_run_shows_is_what_starts(seed):
+    chance, started = random.Random(seed), set()
+    first = Tab(chance)
+    tabs = [first, Tab(chance, draft=first.screens.draft.id)]
+    steps = [Tab.change_file, *[Tab.change_sheet, Tab.change_roles, Tab.change_graph] * 2]
+    for _ in range(14):
+        own, other = chance.sample(tabs, 2)
+        chance.choice(steps)(own)
+        shown = own.open_run()
+        chance.choice(steps)(other)
+        if not own.seen:
+            continue
+        planned = own.start()
+        spec, dataset = planned.spec, planned.dataset
+        z, data = spec.z.columns if spec.z else (), spec.data
+        assert (dataset.name, dataset.rows, z, data.label) == own.seen
+        sheet = {"book.xlsx": ", sheet 'Staff'" if dataset.rows == 120 else ", sheet 'Loans'"}
+        assert f"audit {dataset.name}{sheet.get(dataset.name, '')}, which" in html.unescape(shown)
+        assert named(shown, Z) == z
+        assert named(shown, "Compared within (S)") == spec.s.columns
+        assert named(shown, "Text") == (data.text,)
+        assert named(shown, "Right answer") == ((data.label,) if data.label else ())
+        assert named(shown, "Answers to audit") == data.predictions
+        assert ("Model: the built-in one" in shown) == spec.is_live
+        if spec.task and data.label:
+            assert set(spec.task.labels) == set(datasets.table(dataset.id).frame[data.label])
+        started.add(planned.fingerprint)
+    assert len(started) >= 3

@@ -1,0 +1,53 @@
+"""The set-up screens without a browser, and a file to put through them."""
+
+import io
+
+import pandas as pd
+
+from evenhand.core.causal.presets import QUESTIONS
+from tests.support.screens import Screen
+
+LABEL_FIRST, SELECTED = (question.text for question in QUESTIONS)
+Z = "Groups to compare (Z)"
+PEOPLE = pd.DataFrame(
+    {
+        "id": [f"P{n}" for n in range(120)],
+        "text": [f"Person {n} has worked at the hospital for many years." for n in range(120)],
+        "label": ["nurse", "surgeon"] * 60,
+        "gender": ["female", "female", "male", "male"] * 30,
+        "race": ["Asian", "Black", "white"] * 40,
+        "age": [20 + n % 45 for n in range(120)],
+    }
+)
+
+
+def workbook(**sheets):
+    book = io.BytesIO()
+    with pd.ExcelWriter(book, engine="xlsxwriter") as writer:
+        for name, frame in sheets.items():
+            frame.to_excel(writer, sheet_name=name, index=False)
+    return book.getvalue()
+
+
+class Screens(Screen):
+    @property
+    def draft(self):
+        return self.app.session_state["draft"]
+
+    @property
+    def can_continue(self):
+        return any(b.label == "Continue" and not b.disabled for b in self.app.button)
+
+    def upload(self, content, name="people.csv"):
+        if isinstance(content, pd.DataFrame):
+            content = content.to_csv(index=False).encode()
+        self.widget("Upload a file").upload(name, content)
+        return self.run()
+
+    def add_arrow(self, cause, effect):
+        self.widget("New arrow from").set_value(cause)
+        return self.set("New arrow to", effect).click("Add arrow")
+
+    @property
+    def can_start(self):
+        return any(button.label == "Start the audit" for button in self.app.button)
