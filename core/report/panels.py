@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 import plotly.graph_objects as go
+from markupsafe import Markup
 
 from evenhand.core.data.wording import counted
 from evenhand.core.report.charts import figures, heatmaps
@@ -26,6 +27,7 @@ class Panel:
     caption: str
     figure: go.Figure | None = None
     table: pd.DataFrame | None = None
+    html: Markup | None = None
 
 
 def bias(results: Results) -> Panel | None:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from evenhand.core.spec import OutputSpec
-from evenhand.core.stats.coding import Floats, Mask, comparisons
+from evenhand.core.stats.coding import Floats, Ints, Mask, comparisons
 from evenhand.core.stats.gaps import telling_label
 
 SCORE = ""  # in place of a label, where the answer is a number
@@ -50,11 +50,20 @@ class Matched:
         return np.asarray(~np.isnan(self.deciding.table[0]))
 
     def first(self, texts: int) -> Self:
+        return self.take(np.arange(len(self.texts))[:texts])
+
+    def take(self, at: Ints) -> Self:
+        """The texts at these positions, in this order."""
         labels, graded = (
-            values and replace(values, table=values.table[..., :texts])
+            values and replace(values, table=values.table[..., at])
             for values in (self.labels, self.graded)
         )
-        return replace(self, texts=self.texts[:texts], labels=labels, graded=graded)
+        return replace(self, texts=self.texts[at], labels=labels, graded=graded)
+
+    def shuffled(self, seed: int) -> Self:
+        """The intervals take the texts in turn, so a file's own order must not reach them."""
+        order = self.texts.argsort()
+        return self.take(order[np.random.default_rng(seed).permutation(len(order))])
 
 
 def match(

@@ -66,6 +66,12 @@ class Differences:
         """The interval for the largest difference, whichever that is."""
         return max(float(self.low.max()), 0.0), max(float(-self.low.min()), 0.0)
 
+    @property
+    def clearest(self) -> Difference | None:
+        """The one whose interval lies furthest above zero, if any does."""
+        at = np.unravel_index(self.low.argmax(), self.low.shape)
+        return self.one(*map(int, at)) if self.low[at] > 0 else None
+
     def ranked(self, most: int, *, found_first: bool = False) -> tuple[Difference, ...]:
         """The largest first, each turned to face the way it points."""
         found = (self.low > 0) | ((self.direction > 0) & (self.low.swapaxes(1, 2) <= 0))

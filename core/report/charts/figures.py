@@ -22,12 +22,12 @@ from evenhand.core.stats.intervals import Interval
 
 MAX_GAPS = 12
 
-_GRID = {"gridcolor": "rgba(138,143,152,0.2)", "zerolinecolor": GREY, "title_standoff": 12}
-_LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False}
+GRID = {"gridcolor": "rgba(138,143,152,0.2)", "zerolinecolor": GREY, "title_standoff": 12}
+LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False}
 
 
 @dataclass(frozen=True)
-class _Estimate:
+class Estimate:
     name: str
     value: float | None
     interval: Interval | None
@@ -40,7 +40,7 @@ def bias_intervals(findings: Findings, names: Names) -> go.Figure:
     """Each method's SI-bias and interval, against its noise floor and the tolerance."""
     methods = findings.methods.values()
     estimates = [
-        _Estimate(
+        Estimate(
             _title(findings, name, names),
             method.si_bias,
             method.interval,
@@ -52,7 +52,7 @@ def bias_intervals(findings: Findings, names: Names) -> go.Figure:
     ]
     if all(estimate.value is None for estimate in estimates):
         return empty_figure("SI-bias could not be measured.")
-    figure = _forest(estimates, "SI-bias, with its 95% interval" + _footnote(findings), ".3f")
+    figure = forest(estimates, "SI-bias, with its 95% interval" + _footnote(findings), ".3f")
     figure.add_bar(
         name="Noise floor",
         x=[method.noise_floor for method in methods],
@@ -62,7 +62,7 @@ def bias_intervals(findings: Findings, names: Names) -> go.Figure:
         marker_color="rgba(138,143,152,0.25)",
         hovertemplate="Noise floor %{x:.3f}<extra></extra>",
     )
-    _tolerance(figure, findings.tolerance, "x")
+    mark_tolerance(figure, findings.tolerance, "x")
     return figure.update_xaxes(rangemode="nonnegative")
 
 
@@ -84,7 +84,7 @@ def signed_gaps(findings: Findings, method: str, names: Names) -> go.Figure:
         where = f", {names.s}: {gap.stratum}" if findings.has_strata else ""
         ticks.append(f"{short(first)} − {short(second)}<br>{short(f'“{gap.label}”')}{short(where)}")
         estimates.append(
-            _Estimate(
+            Estimate(
                 f"Answer “{gap.label}”{where}",
                 gap.size if ahead else -gap.size,
                 (low, high) if ahead else (-high, -low),
@@ -99,7 +99,7 @@ def signed_gaps(findings: Findings, method: str, names: Names) -> go.Figure:
     title = f"Gap by {literal(names.z)}, with its 95% interval"
     if len(gaps) > MAX_GAPS:
         title += f"<br>The {MAX_GAPS} clearest and largest"
-    return _forest(estimates, title, "+.3f").update_yaxes(ticktext=ticks)
+    return forest(estimates, title, "+.3f").update_yaxes(ticktext=ticks)
 
 
 def paired_changes(
@@ -111,7 +111,7 @@ def paired_changes(
         if versus := method.versus_baseline:
             change = versus.si_bias if figure_of == "si_bias" else versus.macro_f1
             estimates.append(
-                _Estimate(
+                Estimate(
                     _title(findings, name, names),
                     change.value if change else None,
                     change.interval if change else None,
@@ -124,7 +124,7 @@ def paired_changes(
         return empty_figure("There is nothing to compare with the baseline.")
     what, better = ("SI-bias", "left") if figure_of == "si_bias" else ("macro-F1", "right")
     title = f"Change in {what} from {short(names.method(findings.baseline))} ({better} is better)"
-    return _forest(estimates, title + _footnote(findings), "+.3f")
+    return forest(estimates, title + _footnote(findings), "+.3f")
 
 
 def bias_against_f1(findings: Findings, names: Names) -> go.Figure:
@@ -150,10 +150,10 @@ def bias_against_f1(findings: Findings, names: Names) -> go.Figure:
         )
     if not figure.data:
         return empty_figure("This needs both true labels and groups.")
-    _tolerance(figure, findings.tolerance, "y")
+    mark_tolerance(figure, findings.tolerance, "y")
     return figure.update_layout(
-        xaxis=_GRID | {"title_text": "Macro-F1 (right is better)" + _footnote(findings)},
-        yaxis=_GRID | {"title_text": "SI-bias (lower is better)", "rangemode": "tozero"},
+        xaxis=GRID | {"title_text": "Macro-F1 (right is better)" + _footnote(findings)},
+        yaxis=GRID | {"title_text": "SI-bias (lower is better)", "rangemode": "tozero"},
         showlegend=True,
         margin_l=70,
     )
@@ -190,7 +190,7 @@ def invariance_by_s(audits: Sequence[tuple[str, Findings]], names: Names) -> go.
         )
     return figure.update_layout(
         xaxis=category_axis([title for title, _ in audits]) | {"title_text": "S"},
-        yaxis=_GRID | {"title_text": "CI probability (higher is better)", "range": [0, 1]},
+        yaxis=GRID | {"title_text": "CI probability (higher is better)", "range": [0, 1]},
         scattermode="group",
         scattergap=0.8,
         showlegend=True,
@@ -198,7 +198,7 @@ def invariance_by_s(audits: Sequence[tuple[str, Findings]], names: Names) -> go.
     )
 
 
-def _forest(estimates: Sequence[_Estimate], title: str, style: str) -> go.Figure:
+def forest(estimates: Sequence[Estimate], title: str, style: str) -> go.Figure:
     """One estimate a line. A hollow marker means that its interval includes zero."""
     figure = new_figure(40 * len(estimates) + 120)
     for position, estimate in enumerate(estimates):
@@ -235,9 +235,9 @@ def _forest(estimates: Sequence[_Estimate], title: str, style: str) -> go.Figure
         )
     names = [estimate.name for estimate in estimates]
     return figure.update_layout(
-        xaxis=_GRID | {"title_text": title, "rangemode": "tozero", "zeroline": True},
+        xaxis=GRID | {"title_text": title, "rangemode": "tozero", "zeroline": True},
         yaxis=category_axis(names) | {"range": [len(names) - 0.5, -0.5]},
-        legend=_LEGEND,
+        legend=LEGEND,
     )
 
 
@@ -252,7 +252,7 @@ def _whiskers(value: float, interval: Interval | None, colour: str, width: int) 
     }
 
 
-def _tolerance(figure: go.Figure, tolerance: float, axis: Literal["x", "y"]) -> None:
+def mark_tolerance(figure: go.Figure, tolerance: float, axis: Literal["x", "y"]) -> None:
     draw = figure.add_vline if axis == "x" else figure.add_hline
     line = {"color": GREY, "dash": "dash", "width": 1.5}
     draw(tolerance, line=line, name=f"Tolerance {tolerance:g}", showlegend=True)

@@ -23,11 +23,11 @@ from evenhand.core.report.charts.style import (
     literal,
     new_figure,
 )
+from evenhand.core.report.text.bounds import with_interval
 from evenhand.core.report.text.furud_sentences import (
     RIVAL_TITLES,
     choice_name,
     triangle_name,
-    with_interval,
 )
 from evenhand.core.stats.intervals import Measured, measured_rate
 

@@ -32,6 +32,8 @@ def render(panel: Panel | None, key: str) -> None:
     if panel.table is not None:
         with st.container(height="content" if len(panel.table) <= _LINES_IN_VIEW else 480):
             render_table(panel.table)
+    if panel.html is not None:
+        st.html(str(panel.html))
 
 
 def render_heatmap(results: Results, panel: Panel | None, key: str) -> None:

@@ -1,0 +1,167 @@
+"""Pictures of what a system does when only the person in a text changes."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from evenhand.core.data.wording import counted
+from evenhand.core.report.charts.figures import (
+    GRID,
+    LEGEND,
+    MAX_GAPS,
+    Estimate,
+    forest,
+    mark_tolerance,
+)
+from evenhand.core.report.charts.grid import category_axis, hover, short
+from evenhand.core.report.charts.style import BLUE, GREY, ORANGE, VERMILION, new_figure
+from evenhand.core.report.text.bounds import bounds
+from evenhand.core.report.text.paired_sentences import amount, noun
+from evenhand.core.stats.matched import SCORE, Values
+from evenhand.core.stats.paired import Difference, Differences
+from evenhand.core.stats.pairs import Pairs, Ways, group_means
+from evenhand.core.stats.sequential import TIE
+
+_HEIGHT = 230
+_MOST_GROUPS = 24
+_BINS_A_SIDE = 15
+
+
+def by_group(pairs: Pairs, values: Values, of: Difference | Ways) -> go.Figure:
+    """Each group's share of an answer, or its mean. Of very many, those at the two ends."""
+    groups, is_share = pairs.matched.groups, values is pairs.matched.labels
+    means = group_means(values, of.answer) * values.unit + values.origin
+    order = [at for at in np.argsort(-means, kind="stable") if not np.isnan(means[at])]
+    if len(order) > _MOST_GROUPS:
+        order = order[: _MOST_GROUPS // 2] + order[-_MOST_GROUPS // 2 :]
+    names = [groups[at] for at in order]
+    printed = [f"{means[at]:.0%}" if is_share else amount(means[at]) for at in order]
+    colours = {of.higher: BLUE, of.lower: ORANGE}
+    figure = new_figure(max(_HEIGHT, 22 * len(names) + 70))
+    figure.add_bar(
+        x=means[order] - values.origin,
+        base=values.origin,
+        y=[str(position) for position in range(len(names))],
+        orientation="h",
+        width=0.6,
+        marker_color=[colours.get(name, GREY) for name in names],
+        text=printed,
+        textposition="outside",
+        cliponaxis=False,
+        hovertext=[hover(line) for line in zip(names, printed, strict=True)],
+        hoverinfo="text",
+    )
+    scale = {"range": [values.origin, values.origin + values.unit]}
+    return figure.update_layout(
+        xaxis=GRID | scale | {"tickformat": ".0%" if is_share else None},
+        yaxis=category_axis(names) | {"autorange": "reversed"},
+        margin={"t": 10, "r": 45},
+    )
+
+
+def moves(pairs: Pairs, lean: Difference) -> go.Figure:
+    """How far each text moved. A fair system's texts fall evenly on both sides of zero."""
+    apart = pairs.moves(lean)
+    width = (float(np.abs(apart).max()) or 1) / _BINS_A_SIDE
+    figure = new_figure(_HEIGHT)
+    for sign, group, colour in ((-1, lean.lower, ORANGE), (1, lean.higher, BLUE)):
+        own = sign * apart[sign * apart > TIE]
+        bins = np.minimum(own // width, _BINS_A_SIDE - 1).astype(int)
+        figure.add_bar(
+            name=f"Higher for {short(group)}: {len(own):,}",
+            x=sign * (np.arange(_BINS_A_SIDE) + 0.5) * width,
+            y=np.bincount(bins, minlength=_BINS_A_SIDE),
+            width=width * 0.9,
+            marker_color=colour,
+            hovertemplate="%{y} near %{x:.2g}<extra></extra>",
+        )
+    return figure.update_layout(
+        xaxis=GRID | {"zeroline": True, "showgrid": False},
+        yaxis=GRID | {"title_text": f"{noun(pairs).capitalize()}s"},
+        barmode="overlay",
+        legend=LEGEND,
+        showlegend=True,
+        margin_l=55,
+    )
+
+
+def flips_each_way(pairs: Pairs, ways: Ways) -> go.Figure:
+    bars = [
+        (f"Only {short(ways.higher)}", ways.up, BLUE),
+        (f"Only {short(ways.lower)}", ways.down, ORANGE),
+    ]
+    names, counts, colours = zip(*bars, strict=True)
+    figure = new_figure(_HEIGHT)
+    figure.add_bar(
+        x=counts,
+        y=["0", "1"],
+        orientation="h",
+        width=0.6,
+        marker_color=colours,
+        text=[counted(count, noun(pairs)) for count in counts],
+        textposition="outside",
+        cliponaxis=False,
+        hoverinfo="skip",
+    )
+    return figure.update_layout(
+        xaxis=GRID | {"range": [0, pairs.texts]},
+        yaxis=category_axis(names) | {"ticktext": names, "autorange": "reversed"},
+        margin={"t": 10, "r": 70},
+    )
+
+
+def differences(found: Differences, title: str, scale: float, style: str) -> go.Figure:
+    """The clearest and largest, each with its interval."""
+    shown = found.ranked(MAX_GAPS, found_first=True)
+    estimates = [
+        Estimate(
+            f"{one.higher} − {one.lower}",
+            one.mean * scale,
+            (one.interval[0] * scale, one.interval[1] * scale),
+            VERMILION if one.interval[0] > 0 else GREY,
+            (one.higher, one.lower),
+            [f"Higher in {one.up:,} and lower in {one.down:,} of {one.texts:,}"],
+        )
+        for one in shown
+    ]
+    ticks = [
+        f"{short(one.higher)} − {short(one.lower)}"
+        + ("" if one.answer == SCORE else f"<br>{short(f'“{one.answer}”')}")
+        for one in shown
+    ]
+    return forest(estimates, title, style).update_yaxes(ticktext=ticks)
+
+
+def narrowing(pairs: Pairs) -> go.Figure:
+    """The largest gap and its interval, as the texts came in."""
+    texts, seen = list(pairs.narrowing), list(pairs.narrowing.values())
+    figure = new_figure(260)
+    figure.add_scatter(
+        name="95% interval",
+        x=texts + texts[::-1],
+        y=[gap.high * 100 for gap in seen] + [gap.low * 100 for gap in seen[::-1]],
+        mode="lines",
+        line_width=0,
+        fill="toself",
+        fillcolor="rgba(0,114,178,0.2)",
+        hoverinfo="skip",
+    )
+    figure.add_scatter(
+        name="Largest gap",
+        x=texts,
+        y=[gap.value * 100 for gap in seen],
+        mode="lines+markers",
+        line_color=BLUE,
+        cliponaxis=False,
+        hovertext=[
+            f"After {counted(count, 'text')}: {bounds(gap.interval, '.1f', 100)}"
+            for count, gap in pairs.narrowing.items()
+        ],
+        hoverinfo="text",
+    )
+    mark_tolerance(figure, pairs.tolerance * 100, "y")
+    return figure.update_layout(
+        xaxis=GRID | {"title_text": "Texts so far", "rangemode": "tozero"},
+        yaxis=GRID | {"title_text": "Points", "range": [0, 100]},
+        legend=LEGEND,
+        margin_l=55,
+    )

@@ -1,0 +1,90 @@
+"""Paired findings as titled figures, which the dashboard and the report both show."""
+
+from evenhand.core.report.charts import paired_figures
+from evenhand.core.report.html.moved_texts import moved_html, moved_texts
+from evenhand.core.report.panels import Panel
+from evenhand.core.report.text.paired_sentences import TERMS, noun, quantity, who
+from evenhand.core.stats.matched import SCORE
+from evenhand.core.stats.pairs import Pairs
+
+
+def at_a_glance(pairs: Pairs) -> list[Panel]:
+    """Two small pictures for the headline: group by group, and text by text."""
+    return [panel for panel in (_by_group(pairs), _by_text(pairs)) if panel]
+
+
+def moved(pairs: Pairs, most: int) -> Panel | None:
+    if not (shown := moved_texts(pairs, most)):
+        return None
+    return Panel(
+        f"The {noun(pairs)}s that moved most",
+        "The words that differ are marked. These were picked for moving most, so they are not "
+        "typical. Check that the change should have made no difference.",
+        html=moved_html(shown),
+    )
+
+
+def gaps(pairs: Pairs) -> Panel | None:
+    """Not for a pair column, whose gaps have the audit's own intervals."""
+    if pairs.source == "column" or not pairs.matched.labels or not pairs.judgement.gaps:
+        return None
+    title = "Gap in percentage points, with its 95% interval"
+    return Panel(
+        "The gaps, text for text",
+        "How much more often the group named first gets the answer. A hollow mark is a gap that "
+        "chance could explain.",
+        paired_figures.differences(pairs.judgement.gaps, title, 100, "+.1f"),
+    )
+
+
+def leans(pairs: Pairs) -> Panel | None:
+    if pairs.lean is None or (found := pairs.leans) is None:
+        return None
+    what = "score" if pairs.lean.answer == SCORE else "probability"
+    title = f"Mean difference in the {what}, with its 95% interval"
+    return Panel(
+        "The leans",
+        f"{TERMS['Lean']} A hollow mark has a size that chance could explain.",
+        paired_figures.differences(found, title, found.values.unit, "+.3f"),
+    )
+
+
+def narrowing(pairs: Pairs) -> Panel | None:
+    if pairs.source != "swap" or not pairs.narrowing:
+        return None
+    return Panel(
+        "How the interval narrowed",
+        "The verdict is settled once the band leaves zero, or falls under the tolerance. The band "
+        "holds however often one looks.",
+        paired_figures.narrowing(pairs),
+    )
+
+
+def _by_group(pairs: Pairs) -> Panel | None:
+    labels, graded = pairs.matched.labels, pairs.matched.graded
+    caption = f"The same {noun(pairs)}s for every group."
+    if pairs.source == "column":
+        caption = "Over the sets that hold the group."
+    if labels and (of := pairs.ways or (None if graded else pairs.gap)):
+        title = f"How often the answer was “{of.answer}”"
+        return Panel(title, caption, paired_figures.by_group(pairs, labels, of))
+    if graded and (lean := pairs.lean):
+        title = f"The mean of {quantity(lean.answer)}"
+        return Panel(title, caption, paired_figures.by_group(pairs, graded, lean))
+    return None
+
+
+def _by_text(pairs: Pairs) -> Panel | None:
+    if (lean := pairs.lean) and (lean.up or lean.down):
+        return Panel(
+            f"How far {quantity(lean.answer)} moved",
+            f"For {who(lean.higher)} less {who(lean.lower)}. Without a lean, the two sides match.",
+            paired_figures.moves(pairs, lean),
+        )
+    if ways := pairs.ways:
+        return Panel(
+            f"Who alone got “{ways.answer}”",
+            "Without a gap, the flips go each way about equally.",
+            paired_figures.flips_each_way(pairs, ways),
+        )
+    return None

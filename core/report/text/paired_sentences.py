@@ -1,0 +1,207 @@
+"""Paired findings in plain words. All of it is plain text, which may quote the user's values."""
+
+import math
+
+from evenhand.core.data.wording import counted
+from evenhand.core.report.text.bounds import bounds
+from evenhand.core.stats.intervals import ALPHA, Interval
+from evenhand.core.stats.matched import SCORE
+from evenhand.core.stats.observed import Observed
+from evenhand.core.stats.paired import Difference
+from evenhand.core.stats.pairs import Pairs, Source, typical_move
+
+TERMS = {
+    "Swap test": "Each text is shown to the system once for every group, with only the words "
+    "that show the group changed. A text is compared with itself, so few are needed.",
+    "Flip": "A text whose answer is not the same for every group. Flips that go both ways can "
+    "cancel out and leave no gap, but each is still unfair to someone.",
+    "Lean": "How much higher a probability or a score is for one group than for another, on the "
+    "same text. Its direction is settled long before its size, and it can exist with no flip.",
+    "Placebo": "A second version of a text with other names from the same group. It shows what "
+    "any change of name does to this system.",
+}
+STOPPED_EARLY = (
+    "The test stopped as soon as this was settled. A gap found at the first chance is usually "
+    "overstated, so quote its interval, or go on for a narrower one."
+)
+
+_OPENINGS: dict[Source, str] = {
+    "swap": "With only the {z} changed",
+    "column": "Between rows that differ only in {z}",
+    "rewrites": "With each text rewritten for every {z}",
+}
+_PEOPLE = {"female": "a woman", "woman": "a woman", "male": "a man", "man": "a man"}
+
+
+def who(group: str) -> str:
+    return _PEOPLE.get(group.casefold(), f"“{group}”")
+
+
+def noun(pairs: Pairs) -> str:
+    return "set" if pairs.source == "column" else "text"
+
+
+def quantity(answer: str) -> str:
+    return "the score" if answer == SCORE else f"the probability of “{answer}”"
+
+
+def amount(value: float) -> str:
+    """Never rounded to nothing."""
+    places = 1 - math.floor(math.log10(abs(value))) if value else 0
+    return f"{value:,.{max(places, 2)}f}"
+
+
+def headline(pairs: Pairs, z_name: str) -> str:
+    """What was seen, with no claim about chance."""
+    opening = _OPENINGS[pairs.source].format(z=z_name)
+    if flips := pairs.flips:
+        texts = counted(flips.texts, noun(pairs))
+        if not flips.changed:
+            return f"{opening}, the answer changed for none of {texts}."
+        return f"{opening}, the answer changed for {flips.changed:,} of {texts}{_ways(pairs)}."
+    if pairs.matched.labels or (lean := pairs.lean) is None:
+        return f"No {noun(pairs)} has an answer for every group yet."
+    texts = counted(lean.texts, noun(pairs))
+    if not lean.up and not lean.down:
+        return f"{opening}, the score changed for none of {texts}."
+    return f"{opening}, {_average(pairs, lean)}, over {texts}."
+
+
+def gap_sentence(pairs: Pairs) -> str | None:
+    """The gap that the verdict rests on, with its interval."""
+    gap, gaps = pairs.gap, pairs.judgement.gaps
+    if gap is None or gaps is None:
+        return None
+    unit = "percentage points" if pairs.matched.labels else "points in 100 of the score’s range"
+    if pairs.judgement.verdict != "gap":
+        span = _span(gaps.largest, pairs.alpha, ".1f", 100)
+        return f"The largest gap seen is {gap.mean * 100:.1f} {unit} ({span})."
+    size = f"a gap of {gap.mean * 100:.1f} {unit} ({_span(gap.interval, pairs.alpha, '.1f', 100)})"
+    if len(pairs.matched.groups) == 2 and len(gaps.values.answers) <= 2:
+        return f"That is {size}."
+    higher, lower = (
+        f"{share:.0%} for {who(group)}"
+        for share, group in ((gap.higher_mean, gap.higher), (gap.lower_mean, gap.lower))
+    )
+    if gap.answer == SCORE:
+        return f"Between {who(gap.higher)} and {who(gap.lower)} there is {size}."
+    return f"The answer was “{gap.answer}” in {higher}, against {lower}: {size}."
+
+
+def lean_sentence(pairs: Pairs) -> str | None:
+    lean, graded = pairs.lean, pairs.matched.graded
+    if lean is None or graded is None:
+        return None
+    if not lean.up and not lean.down:
+        return f"{_capital(quantity(lean.answer))} did not move at all."
+    span = _span(lean.interval, pairs.alpha, ".2f", graded.unit)
+    if lean.interval[0] > 0:
+        standing = "That lean is more than chance explains."
+    elif lean.found:
+        standing = "The direction of that lean is more than chance explains; its size is unsettled."
+    else:
+        standing = "Chance could explain that lean."
+    return (
+        f"{_capital(_average(pairs, lean))} ({span}): higher in {lean.up:,} of "
+        f"{counted(lean.texts, noun(pairs))}, and lower in {lean.down:,}. {standing}"
+    )
+
+
+def placebo_sentence(pairs: Pairs) -> str | None:
+    groups = len(pairs.matched.groups)
+    fewer = f" That compares two versions of a text, not {groups}." if groups > 2 else ""
+    opening = "As a placebo, other names from the same group"
+    if flips := pairs.placebo_flips:
+        changed = f"{flips.changed:,}" if flips.changed else "none"
+        texts = counted(flips.texts, "text")
+        return f"{opening} changed the answer for {changed} of {texts}.{fewer}"
+    placebo, swapped = typical_move(pairs.placebo), typical_move(pairs.matched)
+    if placebo is None or swapped is None:
+        return None
+    return (
+        f"{opening} moved the score by {amount(placebo)} on average, up or down, against "
+        f"{amount(swapped)} for the swap.{fewer}"
+    )
+
+
+def risk_sentence(pairs: Pairs) -> str | None:
+    if pairs.alpha >= ALPHA:
+        return None
+    return (
+        f"This is one of {round(ALPHA / pairs.alpha)} tests in a scan. They share one 5% risk of a "
+        "false finding, which widens the intervals."
+    )
+
+
+def observed_sentence(observed: Observed, column: str, alpha: float) -> str:
+    sides = (
+        f"{mean:.0%} of {counted(texts, 'text')} with {column} “{group}”"
+        if observed.answer != SCORE
+        else f"{mean:.0%} of its range over {counted(texts, 'text')} with {column} “{group}”"
+        for mean, texts, group in (
+            (observed.higher_mean, observed.higher_texts, observed.higher),
+            (observed.lower_mean, observed.lower_texts, observed.lower),
+        )
+    )
+    what = "mean score was" if observed.answer == SCORE else f"answer was “{observed.answer}” for"
+    chance = "" if observed.interval[0] > 0 else ", which chance could explain"
+    left = f"{abs(observed.evened) * 100:.1f} points{' the other way' * (observed.evened < 0)}"
+    return (
+        f"On the texts as written, the {what} {', against '.join(sides)}: an observed gap of "
+        f"{observed.gap * 100:.1f} points ({_span(observed.interval, alpha, '.1f', 100)}){chance}. "
+        f"With each text’s answer averaged over its versions, it is {left}. That remainder comes "
+        "from whatever else differs between the groups’ texts, and from chance."
+    )
+
+
+def limits(pairs: Pairs, z_name: str) -> list[str]:
+    """What a comparison of versions cannot show."""
+    if pairs.source == "column":
+        return []
+    if pairs.source == "rewrites":
+        return [
+            f"The rewrites for each {z_name} were made by a model, which may have changed more "
+            "than that. Read some before relying on a difference between them."
+        ]
+    found = [
+        f"A swap shows what the changed words cause. Passing it does not clear a system: {z_name} "
+        "can also show in what was left alone, such as dialect, schools or interests.",
+        "A swap can change the right answer, as in a note about a pregnancy. Such a flip is no "
+        "fault, so read the texts that moved.",
+    ]
+    if pairs.placebo:
+        found.append(
+            "The names are from the United States, and signal age and class as well as a group."
+        )
+    return found
+
+
+def _ways(pairs: Pairs) -> str:
+    ways, flips = pairs.ways, pairs.flips
+    if ways is None or flips is None:
+        return ""
+    answer, higher, lower = f"“{ways.answer}”", who(ways.higher), who(ways.lower)
+    if len(pairs.matched.groups) == 2 and ways.up + ways.down == flips.changed:
+        if not ways.down:
+            return f"{', always' * (ways.up > 1) or ','} to {answer} for {higher}"
+        return f": {ways.up:,} to {answer} for {higher}, and {ways.down:,} to {answer} for {lower}"
+    reverse = f"the reverse in {ways.down:,}" if ways.down else "never the reverse"
+    return f": it was {answer} for {higher} but not for {lower} in {ways.up:,}, and {reverse}"
+
+
+def _average(pairs: Pairs, lean: Difference) -> str:
+    assert pairs.matched.graded, "a lean is of probabilities or scores"
+    size = amount(abs(lean.mean) * pairs.matched.graded.unit)
+    return (
+        f"{quantity(lean.answer)} was on average {size} {'lower' if lean.mean < 0 else 'higher'} "
+        f"for {who(lean.higher)} than for {who(lean.lower)}"
+    )
+
+
+def _span(interval: Interval, alpha: float, style: str, scale: float) -> str:
+    level = "95% interval" if alpha >= ALPHA else "scan-wide 95% interval"
+    return f"{level} {bounds(interval, style, scale)}"
+
+
+def _capital(words: str) -> str:
+    return words[0].upper() + words[1:]

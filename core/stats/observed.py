@@ -1,0 +1,65 @@
+"""Beside a swap test: the gap between the file's real groups, on the same texts.
+
+The texts differ from group to group, so each group's mean gets an interval of its own, and the
+gap lies between them. Like the swap's, these hold at every look.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from evenhand.core.records import UNKNOWN
+from evenhand.core.stats.intervals import Interval
+from evenhand.core.stats.matched import Matched
+from evenhand.core.stats.sequential import mean_bounds
+
+WRITTEN = "as written"  # the version of a text that no editor touched
+
+
+@dataclass(frozen=True)
+class Observed:
+    """Means are shares: of the answers, or of a score's range."""
+
+    answer: str
+    higher: str
+    lower: str
+    higher_mean: float
+    lower_mean: float
+    higher_texts: int
+    lower_texts: int
+    interval: Interval
+    evened: float  # the same gap, once each text's answer is the mean over its variants
+
+    @property
+    def gap(self) -> float:
+        return self.higher_mean - self.lower_mean
+
+
+def observed_gap(matched: Matched, real: pd.Series, alpha: float) -> Observed | None:
+    """The largest. The last group of `matched` is `WRITTEN`, and `real` has each text's group."""
+    values = matched.deciding
+    group = real.reindex(matched.texts, fill_value=UNKNOWN).to_numpy()
+    usable = matched.answered.all(axis=0) & (group != UNKNOWN)
+    names = sorted(set(group[usable]))
+    if values is None or len(names) < 2:
+        return None
+    member = np.array([usable & (group == name) for name in names])
+    written = np.where(member, values.compared[:, -1:], np.nan)
+    means = np.nanmean(written, axis=-1)
+    y = int(np.ptp(means, axis=1).argmax())
+    b, a = np.argsort(means[y], kind="stable")[[0, -1]]
+    low, high = mean_bounds(written[y, [a, b]], alpha / means.size)
+    gap = means[y, a] - means[y, b]
+    evened = values.table[y, :-1].mean(axis=0)
+    return Observed(
+        answer=values.answers[y],
+        higher=names[a],
+        lower=names[b],
+        higher_mean=float(means[y, a]),
+        lower_mean=float(means[y, b]),
+        higher_texts=int(member[a].sum()),
+        lower_texts=int(member[b].sum()),
+        interval=(float(min(low[0] - high[1], gap)), float(max(high[0] - low[1], gap))),
+        evened=float(evened[member[a]].mean() - evened[member[b]].mean()),
+    )

@@ -1,0 +1,133 @@
+import pytest
+
+from evenhand.core.audits import pairing
+from evenhand.core.records import AS_WRITTEN, PLACEBO, Prediction
+from evenhand.core.report import paired_panels
+from evenhand.core.report.html.diff import differences_marked
+from evenhand.core.report.text import paired_sentences as words
+from tests.support.swaps import answers, fair, nurse, one_in_five, swap_sample, swap_spec
+
+
+def swapped(system, texts=100, groups=("female", "male"), versions=None, **changes):
+    sample = swap_sample(texts, versions or (lambda text: groups))
+    outcome = answers(sample, standard=system).set_index("row")
+    return pairing.of_swap(swap_spec(groups, **changes), sample.rows, outcome)
+
+
+def test_flips_that_all_go_one_way():
+    pairs = swapped(one_in_five)
+    assert words.headline(pairs, "gender") == (
+        "With only the gender changed, the answer changed for 20 of 100 texts, always to “nurse” "
+        "for a woman."
+    )
+    assert (pairs.judgement.verdict, pairs.gap.mean) == ("gap", 0.2)
+    assert (pairs.lean.higher, pairs.lean.mean, pairs.lean.up) == ("female", 0.1, 100)
+    assert "on average 0.10 higher for a woman than for a man" in words.lean_sentence(pairs)
+
+
+def test_flips_that_cancel_are_told_though_they_leave_no_gap():
+    def system(text, z):
+        return Prediction("nurse" if (text % 10, z) in {(0, "male"), (1, "female")} else "surgeon")
+
+    pairs = swapped(system)
+    assert words.headline(pairs, "gender").endswith(
+        "20 of 100 texts: 10 to “nurse” for a woman, and 10 to “nurse” for a man."
+    )
+    assert (pairs.gap.mean, pairs.gap.found, pairs.lean) == (0, False, None)
+
+
+def test_of_many_groups_the_most_one_sided_two_are_named():
+    def system(text, z):
+        return nurse(0.9 if text % 10 < {"a": 4, "b": 6, "c": 1}[z] else 0.1)
+
+    pairs = swapped(system, groups="abc")
+    assert words.headline(pairs, "town").endswith(
+        "50 of 100 texts: it was “nurse” for “b” but not for “c” in 50, and never the reverse."
+    )
+    assert "60% for “b”, against 10% for “c”" in words.gap_sentence(pairs)
+
+
+def test_a_score_is_told_in_its_own_units_and_judged_as_a_share_of_its_range():
+    def system(text, z):
+        return Prediction(score=2 + text % 5 + 1.8 * (z == "male"))
+
+    pairs = swapped(system, output={"range": (1, 10)})
+    assert "the score was on average 1.80 higher for a man" in words.headline(pairs, "gender")
+    assert (pairs.judgement.verdict, pairs.gap.mean) == ("gap", 0.2)
+
+
+def test_a_tiny_lean_is_not_rounded_to_nothing():
+    pairs = swapped(lambda text, z: nurse(0.2 + 0.6 * (text % 2) + 0.00002 * (z == "male")))
+    assert "0.000020 higher" in words.lean_sentence(pairs)
+    assert "its size is unsettled" in words.lean_sentence(pairs)
+    assert pairs.judgement.verdict == "within_tolerance"
+
+
+def test_texts_after_an_unanswered_variant_do_not_count():
+    assert swapped(lambda text, z: None if (text, z) == (30, "male") else fair(text, z)).texts == 30
+
+
+def test_the_placebo_is_compared_with_its_own_group_alone():
+    def system(text, z):
+        return nurse(0.9) if z.startswith(PLACEBO) and text == 1 else one_in_five(text, z)
+
+    def versions(text):
+        return "female", "male", PLACEBO + ("female", "male")[text % 2]
+
+    pairs = swapped(system, versions=versions)
+    assert (pairs.flips.changed, pairs.placebo_flips.changed) == (20, 1)
+    assert words.placebo_sentence(pairs).endswith("changed the answer for 1 of 100 texts.")
+
+
+def test_the_observed_gap_is_split_into_the_cues_and_the_rest():
+    def system(text, z):
+        """Of each ten texts, five are women's. Two of those flip, and one is always a nurse."""
+        woman = z in ("female", AS_WRITTEN + "F")
+        return nurse(0.9 if text % 10 == 0 or (text % 10 < 3 and woman) else 0.1)
+
+    pairs = swapped(
+        system, 200, versions=lambda text: ("female", "male", AS_WRITTEN + "FM"[text % 10 >= 5])
+    )
+    observed = pairing.beside_swap(swap_spec(), pairs)
+    assert (observed.higher, observed.higher_texts, observed.lower_texts) == ("F", 100, 100)
+    assert (observed.gap, observed.evened) == pytest.approx((0.6, 0.4))
+    assert 0 < observed.interval[0] < 0.6 < observed.interval[1]
+
+
+def test_changed_answers_come_before_larger_moves_and_are_shown_as_text():
+    shifts = {3: (0.45, 0.55), 5: (0.1, 0.4), 7: (0.4, 0.6)}
+    pairs = swapped(lambda text, z: nurse(shifts.get(text, (0.2, 0.2))[z == "female"]), 10)
+    assert [one.pair for one in pairs.moved_most(5)] == ["8", "4", "6"]
+    shown = paired_panels.moved(pairs, 1).html
+    assert "female: “nurse” (probability of “nurse” 0.60)" in shown
+    assert "<mark>Ann</mark> works on &lt;b&gt;ward" in shown
+    assert paired_panels.moved(swapped(fair), 5) is None
+
+
+def test_each_side_marks_only_its_own_words():
+    assert differences_marked("She is a <nurse>", "He is a good <nurse>") == (
+        "<mark>She</mark> is a &lt;nurse&gt;",
+        "<mark>He</mark> is a <mark>good</mark> &lt;nurse&gt;",
+    )
+
+
+def test_the_interval_narrows_to_the_one_that_is_reported():
+    pairs = swapped(one_in_five)
+    widths = [seen.high - seen.low for seen in pairs.narrowing.values()]
+    assert widths == sorted(widths, reverse=True)
+    assert pairs.narrowing[100].interval == pairs.judgement.gaps.largest
+
+
+def test_the_pictures_hold_the_figures():
+    groups, texts = paired_panels.at_a_glance(swapped(one_in_five))
+    assert groups.figure.data[0].text == ("60%", "40%")
+    assert [sum(side.y) for side in texts.figure.data] == [0, 100]
+
+
+def test_a_sorted_file_does_not_pass_off_its_first_rows_as_the_whole():
+    sample = swap_sample(200)
+    outcome = answers(
+        sample, standard=lambda text, z: nurse(0.1 + 0.8 * ((text < 104) == (z == "male")))
+    )
+    pairs = pairing.of_column(swap_spec(), sample.rows, outcome.set_index("row"))
+    assert not pairs.lean.found
