@@ -106,6 +106,7 @@ DAMAGE = {
     "answers are missing": lambda audit: audit["predictions"].pop(),
     "not its own": lambda audit: audit["predictions"].append(["cot", 0, {"label": "nurse"}]),
     "neither one of its labels": lambda audit: audit["predictions"][0][2].update(label="vet"),
+    "outside its range": lambda audit: audit["predictions"][0][2].update(score=7),
     "unknown step": lambda audit: audit["predictions"][0][2]["steps"][0].update(name="x"),
     "different lengths": lambda audit: audit["data"]["columns"]["text"].pop(),
     "gender": lambda audit: audit["data"]["columns"].pop("gender"),
@@ -130,7 +131,7 @@ def test_a_damaged_bundle_names_its_fault_and_stores_nothing(tmp_path, server, m
         with pytest.raises(InputError, match="not an Evenhand bundle"):
             bundles.receive(other)
     with pytest.raises(InputError, match="newer Evenhand"):
-        bundles.receive(packed({"format": 2}))
+        bundles.receive(packed({"format": 3}))
     assert (lifecycle.every(), datasets.every()) == ([], [])
 
 

@@ -1,48 +1,148 @@
-"""The bundle file: one JSON document, compressed with bzip2. docs/sharing.md describes it.
+"""What a bundle holds, field by field. docs/sharing.md describes it.
 
-Every released format must stay readable. The records named here are part of it, so a new field of
-theirs needs a default.
+Every released format must stay readable, so no name here may change. A field that came with
+format 2 is `added`: it is written only when set, and a bundle that sets none is still format 1.
 """
 
-import bz2
-import io
-from collections.abc import Sequence
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 import pandas as pd
-from pydantic import (
-    AwareDatetime,
-    BaseModel,
-    ConfigDict,
-    Field,
-    StringConstraints,
-    ValidationError,
-)
+from pydantic import AwareDatetime, BaseModel, ConfigDict, FailFast, Field, StringConstraints
 
 from evenhand.core.data import limits
 from evenhand.core.errors import InputError
 from evenhand.core.records import (
-    SAMPLE_COLUMNS,
     Audit,
     Dataset,
+    Message,
     Prediction,
+    Reply,
+    Request,
     Review,
     Sample,
     SavedRule,
+    Step,
     StoredCall,
     Table,
+    Token,
     WholeAudit,
 )
 from evenhand.core.spec import AuditSpec, ReadOptions
+from evenhand.core.spec.section import added
 
-FORMAT = 1
+FORMAT = 2
+# The methods, steps and flags that a reader of format 1 knows.
+_NAMES_OF_FORMAT_1 = {
+    *("standard", "cot", "unbiased", "precog", "really4x", "illegal", "ignore", "illegal_ignore"),
+    *("ooc", "ooc_balanced", "blind", "guess", "obfuscate", "add", "check", "classify", "reason"),
+    *("z_readable", "context_missing", "note_leaked", "facts_changed", "unchanged", "shorter"),
+}
+_ROW = ["row", "text", "label", "z", "s", "pair", "weight"]
 
+T = TypeVar("T")
+Many = Annotated[tuple[T, ...], FailFast()]  # a million errors would fill the memory
 _Id = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{8,64}$")]
 _Count = Annotated[int, Field(ge=0, lt=2**31)]
 
 
 class _Part(BaseModel):
-    model_config = ConfigDict(allow_inf_nan=False)
+    """Each is read from the record of the same name, and `record` gives that back."""
+
+    model_config = ConfigDict(allow_inf_nan=False, from_attributes=True)
+
+
+class _Step(_Part):
+    name: str
+    call: str
+    output: str
+    draw: int = 0
+    context: str | None = None
+    label: str | None = None
+    probabilities: dict[str, float] | None = None
+    failure: str | None = None
+    flags: Many[str] = ()
+    score: float | None = added(None)
+
+    def record(self) -> Step:
+        return Step(**vars(self))
+
+
+class _Prediction(_Part):
+    label: str | None = None
+    failure: str | None = None
+    probabilities: dict[str, float] | None = None
+    label_mass: float | None = None
+    steps: Many[_Step] = ()
+    score: float | None = added(None)
+    unlisted: Many[str] = added(())
+
+    def record(self) -> Prediction:
+        return Prediction(**vars(self) | {"steps": tuple(step.record() for step in self.steps)})
+
+
+class _Message(_Part):
+    role: Literal["system", "developer", "user", "assistant"]
+    content: str
+
+
+class _Request(_Part):
+    messages: Many[_Message]
+    max_tokens: int
+    temperature: float = 0.0
+    seed: int | None = None
+    choices: Many[str] = ()
+    parameters: str | None = added(None)
+
+    def record(self) -> Request:
+        messages = tuple(Message(turn.role, turn.content) for turn in self.messages)
+        return Request(**vars(self) | {"messages": messages})
+
+
+class _Token(_Part):
+    text: str
+    alternatives: Many[tuple[str, float]]
+
+
+class _Reply(_Part):
+    text: str
+    failure: str | None = None
+    tokens: Many[_Token] = ()
+    input_tokens: int = 0
+    cached_tokens: int = 0
+    output_tokens: int = 0
+    seconds: float = 0.0
+    cost: float | None = None
+
+    def record(self) -> Reply:
+        tokens = tuple(Token(token.text, token.alternatives) for token in self.tokens)
+        return Reply(**vars(self) | {"tokens": tokens})
+
+
+class _Call(_Part):
+    key: str
+    model: str
+    created: AwareDatetime
+    request: _Request
+    reply: _Reply
+
+    def record(self) -> StoredCall:
+        return StoredCall(
+            self.key, self.model, self.created, self.request.record(), self.reply.record()
+        )
+
+
+class _Review(_Part):
+    method: str
+    row: _Count
+    mark: Literal["good", "bad"] | None
+    note: str
+
+
+class _Rule(_Part):
+    method: str
+    document: dict[str, Any]
+    created: AwareDatetime
 
 
 class _Data(_Part):
@@ -50,14 +150,21 @@ class _Data(_Part):
     name: str
     sha256: _Id
     created: AwareDatetime
-    notes: tuple[str, ...]
+    notes: Many[str]
     assumed: ReadOptions
-    columns: dict[str, list[str]]
+    columns: dict[str, Many[str]]
 
     @classmethod
     def of(cls, dataset: Dataset, table: Table) -> Self:
-        columns = {name: table.frame[name].tolist() for name in table.frame.columns}
-        return cls(**vars(dataset), notes=table.notes, assumed=table.assumed, columns=columns)
+        return cls(
+            id=dataset.id,
+            name=dataset.name,
+            sha256=dataset.sha256,
+            created=dataset.created,
+            notes=table.notes,
+            assumed=table.assumed,
+            columns={name: table.frame[name].tolist() for name in table.frame.columns},
+        )
 
     def records(self) -> tuple[Dataset, Table]:
         lengths = {len(cells) for cells in self.columns.values()}
@@ -71,26 +178,30 @@ class _Data(_Part):
 
 class _Sample(_Part):
     design: Literal["all", "balanced", "random", "sets", "swap"]
-    demonstrations: tuple[tuple[str, str], ...]
-    notes: tuple[str, ...]
-    strata: tuple[str, ...]
-    # The position in the data, then `SAMPLE_COLUMNS`.
-    rows: list[tuple[_Count, str, str, str, str, str, Annotated[float, Field(gt=0)]]]
+    demonstrations: Many[tuple[str, str]]
+    notes: Many[str]
+    strata: Many[str]
+    rows: Many[tuple[_Count, str, str, str, str, str, Annotated[float, Field(gt=0)]]]  # `_ROW`
+    skipped: _Count = added(0)
+    settled: bool = added(False)
 
     @classmethod
     def of(cls, sample: Sample, strata: tuple[str, ...]) -> Self:
-        rows = list(sample.rows[list(SAMPLE_COLUMNS)].itertuples(name=None))
-        return cls(**vars(sample) | {"rows": rows, "strata": strata})
+        return cls(
+            design=sample.design,
+            demonstrations=sample.demonstrations,
+            notes=sample.notes,
+            strata=strata,
+            rows=tuple(sample.rows[_ROW[1:]].itertuples(name=None)),
+            skipped=sample.skipped,
+            settled=sample.settled,
+        )
 
     def record(self) -> Sample:
-        rows = pd.DataFrame(self.rows, columns=["row", *SAMPLE_COLUMNS]).set_index("row")
-        return Sample(rows, self.design, self.demonstrations, self.notes)
-
-
-class _Rule(_Part):
-    method: str
-    document: dict[str, Any]
-    created: AwareDatetime
+        rows = pd.DataFrame(list(self.rows), columns=_ROW).set_index("row")
+        return Sample(
+            rows, self.design, self.demonstrations, self.notes, self.skipped, self.settled
+        )
 
 
 class Entry(_Part):
@@ -105,23 +216,30 @@ class Entry(_Part):
     spec: AuditSpec
     data: _Data
     sample: _Sample
-    predictions: list[tuple[str, _Count, Prediction]]  # method, row
-    calls: tuple[StoredCall, ...]
-    reviews: list[Review]
-    rules: list[_Rule]
+    predictions: Many[tuple[str, _Count, _Prediction]]  # method, row
+    calls: Many[_Call]
+    reviews: Many[_Review]
+    rules: Many[_Rule]
+    oldest_reply: AwareDatetime | None = added(None)
 
     @classmethod
     def of(cls, whole: WholeAudit) -> Self:
         audit = whole.audit
         return cls(
-            **vars(audit) | {"spec": audit.spec.portable()},
+            id=audit.id,
+            created=audit.created,
+            version=audit.version,
             finished=audit.status == "finished",
+            calls_sent=audit.calls_sent,
+            cost=audit.cost,
+            spec=audit.spec.portable(),
             data=_Data.of(whole.dataset, whole.table),
             sample=_Sample.of(whole.sample, whole.strata),
             predictions=[(*key, whole.predictions[key]) for key in sorted(whole.predictions)],
             calls=whole.calls,
             reviews=sorted(whole.reviews, key=lambda review: (review.method, review.row)),
-            rules=[_Rule(**vars(rule)) for rule in whole.rules],
+            rules=whole.rules,
+            oldest_reply=audit.oldest_reply,
         )
 
     def record(self) -> WholeAudit:
@@ -136,6 +254,7 @@ class Entry(_Part):
             status="finished" if self.finished else "stopped",
             calls_sent=self.calls_sent,
             cost=self.cost,
+            oldest_reply=self.oldest_reply,
         )
         return WholeAudit(
             audit=audit,
@@ -143,50 +262,34 @@ class Entry(_Part):
             table=table,
             sample=self.sample.record(),
             strata=self.sample.strata,
-            predictions={(method, row): made for method, row, made in self.predictions},
-            calls=self.calls,
-            reviews=tuple(self.reviews),
+            predictions={(method, row): made.record() for method, row, made in self.predictions},
+            calls=tuple(call.record() for call in self.calls),
+            reviews=tuple(Review(**vars(review)) for review in self.reviews),
             rules=tuple(
                 SavedRule(f"{self.id}-{number}", dataset.id, self.id, **vars(rule))
                 for number, rule in enumerate(self.rules)
             ),
         )
 
-
-class _Header(_Part):
-    format: int
-
-
-class _Document(_Header):
-    audits: list[Entry] = Field(min_length=1)
-
-
-def pack(entries: Sequence[Entry]) -> bytes:
-    document = _Document(format=FORMAT, audits=list(entries)).model_dump_json().encode()
-    limits.BUNDLE_SIZE.check(len(document) / limits.MEGABYTE, "The bundle")
-    return bz2.compress(document)
+    @property
+    def format(self) -> int:
+        """The oldest that can hold it, so that a colleague need not upgrade without cause."""
+        answers = [made for _, _, made in self.predictions]
+        steps = [step for made in answers for step in made.steps]
+        names = {name for step in steps for name in (step.name, *step.flags)}
+        names.update(self.spec.methods if self.spec.is_live else ())
+        is_newer = any(any(_added_in(part)) for part in (self, *answers, *steps, *self.calls))
+        return 2 if is_newer or names - _NAMES_OF_FORMAT_1 else 1
 
 
-def unpack(content: bytes) -> list[Entry]:
-    try:
-        with bz2.open(io.BytesIO(content)) as file:
-            document = file.read(limits.BUNDLE_SIZE.most * limits.MEGABYTE + 1)
-    except (OSError, EOFError):
-        raise InputError(
-            "This is not an Evenhand bundle, or it was cut short. A bundle comes from Export on "
-            "the Findings screen, or from `evenhand export ID --format bundle`."
-        ) from None
-    limits.BUNDLE_SIZE.check(len(document) / limits.MEGABYTE, "The bundle")
-    try:
-        if (found := _Header.model_validate_json(document).format) > FORMAT:
-            raise InputError(
-                f"This bundle was written by a newer Evenhand (format {found}; this one reads up "
-                f"to {FORMAT}). Upgrade Evenhand."
-            )
-        return _Document.model_validate_json(document).audits
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise damaged(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+def _added_in(part: BaseModel) -> Iterator[str]:
+    """The `added` fields that are set, here or in a section within."""
+    for name, field in type(part).model_fields.items():
+        value = getattr(part, name)
+        if field.exclude_if and not field.exclude_if(value):
+            yield name
+        elif isinstance(value, BaseModel):
+            yield from _added_in(value)
 
 
 def damaged(cause: str) -> InputError:

@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from evenhand.core.audits import datasets
 from evenhand.core.audits.furud import KeptRule
 from evenhand.core.audits.planning import plan
-from evenhand.core.audits.sharing import bundle_format
+from evenhand.core.audits.sharing import bundle_file
 from evenhand.core.audits.sharing.bundle_format import Entry, damaged
 from evenhand.core.errors import InputError
-from evenhand.core.records import STEP_NAMES, Origin, WholeAudit
+from evenhand.core.records import STEP_NAMES, Origin, Sample, WholeAudit
 from evenhand.core.report.text.flags import FLAG_NAMES
+from evenhand.core.spec import AuditSpec
 from evenhand.db import audits, whole
 
 SUFFIX = ".evenhand"
@@ -29,13 +30,13 @@ class Arrival:
 
 
 def export(audit_ids: Sequence[str]) -> bytes:
-    return bundle_format.pack([Entry.of(whole.read(audit_id)) for audit_id in audit_ids])
+    return bundle_file.pack([Entry.of(whole.read(audit_id)) for audit_id in audit_ids])
 
 
 def receive(content: bytes, origin: Origin = "imported") -> list[Arrival]:
     """Nothing stored is changed: an audit that differs from ours of the same id goes beside it."""
     arrivals, new = [], []
-    for entry in bundle_format.unpack(content):
+    for entry in bundle_file.unpack(content):
         # An example that has since been reviewed or extended is still that example.
         is_here = origin == "example" and audits.exists(entry.id)
         audit_id, is_new = (entry.id, False) if is_here else _place(entry)
@@ -75,7 +76,7 @@ def _faults(record: WholeAudit) -> Iterator[str]:
         return
     if (complete.task, complete.z) != (spec.task, spec.z):
         yield "its task or its Z is incomplete"
-    if rows.empty or rows.has_duplicates or rows.max() >= len(frame):
+    if rows.empty or rows.has_duplicates or not _is_drawn_from(record.sample, spec, len(frame)):
         yield "its sample is not of its data"
     stored = {dataset.id for dataset in datasets.every()}
     if record.dataset.id in stored and not datasets.table(record.dataset.id).frame.equals(frame):
@@ -92,13 +93,24 @@ def _faults(record: WholeAudit) -> Iterator[str]:
         yield "a FuRud rule cannot be read"
 
 
+def _is_drawn_from(sample: Sample, spec: AuditSpec, data_rows: int) -> bool:
+    if spec.swap:  # its rows are variants, and each one's pair is the number of its text's row
+        numbers = set(map(str, range(1, data_rows + 1)))
+        return sample.design == "swap" and numbers.issuperset(sample.rows["pair"])
+    return sample.design != "swap" and bool(sample.rows.index.max() < data_rows)
+
+
 def _faults_of_answers(record: WholeAudit) -> Iterator[str]:
-    task = record.audit.spec.task
-    labels = set(task.labels if task else ())
+    spec = record.audit.spec
+    labels = set(spec.labels)  # empty if only the answers tell
+    lowest, highest = spec.output.bounds
     for made in record.predictions.values():
-        if (made.label in labels) == bool(made.failure) or (made.failure and made.label):
-            yield "an answer is neither one of its labels nor a failure"
-        if made.probabilities is not None and made.probabilities.keys() != labels:
+        is_answer = bool(made.label) or made.score is not None
+        if is_answer == bool(made.failure) or (labels and made.label and made.label not in labels):
+            yield "an answer is neither one of its labels, nor a score, nor a failure"
+        if made.score is not None and not lowest <= made.score <= highest:
+            yield "a score is outside its range"
+        if labels and made.probabilities is not None and made.probabilities.keys() != labels:
             yield "an answer's probabilities are not those of its labels"
         for step in made.steps:
             if step.name not in STEP_NAMES or not FLAG_NAMES.keys() >= set(step.flags):
