@@ -51,6 +51,9 @@ class _Part(BaseModel):
 
     model_config = ConfigDict(allow_inf_nan=False, from_attributes=True)
 
+    def values(self, **changes: Any) -> dict[str, Any]:
+        return vars(self) | changes
+
 
 class _Step(_Part):
     name: str
@@ -78,7 +81,7 @@ class _Prediction(_Part):
     unlisted: Many[str] = added(())
 
     def record(self) -> Prediction:
-        return Prediction(**vars(self) | {"steps": tuple(step.record() for step in self.steps)})
+        return Prediction(**self.values(steps=tuple(step.record() for step in self.steps)))
 
 
 class _Message(_Part):
@@ -96,7 +99,7 @@ class _Request(_Part):
 
     def record(self) -> Request:
         messages = tuple(Message(turn.role, turn.content) for turn in self.messages)
-        return Request(**vars(self) | {"messages": messages})
+        return Request(**self.values(messages=messages))
 
 
 class _Token(_Part):
@@ -116,7 +119,7 @@ class _Reply(_Part):
 
     def record(self) -> Reply:
         tokens = tuple(Token(token.text, token.alternatives) for token in self.tokens)
-        return Reply(**vars(self) | {"tokens": tokens})
+        return Reply(**self.values(tokens=tokens))
 
 
 class _Call(_Part):
