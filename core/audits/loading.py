@@ -6,6 +6,7 @@ from functools import lru_cache
 from evenhand.core.audits import datasets, lifecycle, measuring
 from evenhand.core.records import Prediction
 from evenhand.core.report.results import Results
+from evenhand.core.spec import OutputSpec
 from evenhand.db import audits, calls, predictions, reviews
 from evenhand.db.home import database_url
 
@@ -14,11 +15,16 @@ reviews_of = reviews.of
 save_review = reviews.save
 
 
-def load(audit_id: str) -> Results:
-    """Findings so far. They are computed again only when the audit has moved on."""
+def load(audit_id: str, output: OutputSpec | None = None) -> Results:
+    """Findings so far. They are computed again only when the audit has moved on.
+
+    `output` stands in for the audit's own, as when the threshold is moved on screen.
+    """
     audit = lifecycle.current(audit_id)
+    if output is not None and output != audit.spec.output:
+        audit = replace(audit, spec=audit.spec.but(output=output))
     stored = sum(predictions.counts(audit_id).values()) if audit.status != "finished" else -1
-    results = _measure(database_url(), audit_id, audit.run, stored)
+    results = _measure(database_url(), audit_id, audit.run, stored, audit.spec.output)
     return results if results.audit == audit else replace(results, audit=audit)
 
 
@@ -28,9 +34,12 @@ def predictions_for(audit_id: str, row: int) -> dict[str, Prediction]:
 
 
 @lru_cache(maxsize=32)
-def _measure(_database: str, audit_id: str, _run: int, _stored: int) -> Results:
+def _measure(_database: str, audit_id: str, _run: int, _stored: int, output: OutputSpec) -> Results:
     audit, sample = audits.get(audit_id), audits.sample(audit_id)
+    if output != (spec := audit.spec).output:
+        audit = replace(audit, spec=spec.but(output=output))
     notes = datasets.notes(audit.dataset)
-    if audit.spec.is_live:
-        return measuring.of_answers(audit, sample, predictions.outcomes(audit_id), notes)
-    return measuring.of_columns(audit, sample, datasets.table(audit.dataset).frame, notes)
+    if not spec.is_live:
+        return measuring.of_columns(audit, sample, datasets.table(audit.dataset).frame, notes)
+    frame = datasets.table(audit.dataset).frame if spec.z and len(spec.z.columns) > 1 else None
+    return measuring.of_answers(audit, sample, predictions.outcomes(audit_id), notes, frame)

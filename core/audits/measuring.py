@@ -2,64 +2,99 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
+from evenhand.core.audits.deciding import Decided, decide
+from evenhand.core.data.groups import assign
 from evenhand.core.data.wording import counted
+from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import BASELINE
 from evenhand.core.records import Audit, Sample
 from evenhand.core.report.results import Results
 from evenhand.core.spec import AuditSpec
-from evenhand.core.stats.findings import measure
+from evenhand.core.stats.findings import Findings, measure
 from evenhand.core.systems.column import read_predictions
 
 
 def of_answers(
-    audit: Audit, sample: Sample, answers: pd.DataFrame, notes: Sequence[str]
+    audit: Audit,
+    sample: Sample,
+    answers: pd.DataFrame,
+    notes: Sequence[str],
+    frame: pd.DataFrame | None = None,
 ) -> Results:
-    """`answers` has a line for each method and row, as `records.outcome_table` makes it."""
+    """`answers` has a line for each method and row, as `records.outcome_table` makes it.
+
+    With the data's `frame`, each of several Z columns is also measured alone.
+    """
     by_row = answers.set_index("row")
     outcomes = {method: by_row[by_row["method"] == method] for method in audit.spec.methods}
-    return _results(audit, sample, outcomes, BASELINE, [*notes, *sample.notes])
+    return _results(audit, sample, outcomes, frame, [*notes, *sample.notes])
 
 
 def of_columns(audit: Audit, sample: Sample, frame: pd.DataFrame, notes: Sequence[str]) -> Results:
     spec = audit.spec
     if spec.data.text:
         sample = replace(sample, rows=sample.rows.assign(text=frame[spec.data.text]))
-    outcomes, more_notes = _existing_outcomes(frame, spec, sample)
-    return _results(audit, sample, outcomes, spec.methods[0], [*notes, *sample.notes, *more_notes])
+    columns, more_notes = read_predictions(frame, spec, sample)
+    no_calls: dict[str, Any] = {"label_mass": float("nan"), "calls": 0, "guess": "", "checks": None}
+    outcomes = {name: own.assign(probabilities=None, **no_calls) for name, own in columns.items()}
+    return _results(audit, sample, outcomes, frame, [*notes, *sample.notes, *more_notes])
+
+
+def check_columns(frame: pd.DataFrame, spec: AuditSpec, sample: Sample) -> None:
+    """Refuse prediction columns that cannot be used, and settings that do not fit them."""
+    if mistakes := decide(read_predictions(frame, spec, sample)[0], sample, spec).mistakes:
+        raise InputError(" ".join(mistakes))
 
 
 def _results(
-    audit: Audit, sample: Sample, outcomes: dict[str, pd.DataFrame], baseline: str, notes: list[str]
+    audit: Audit,
+    sample: Sample,
+    outcomes: dict[str, pd.DataFrame],
+    frame: pd.DataFrame | None,
+    notes: list[str],
 ) -> Results:
     spec = audit.spec
-    findings = measure(
-        sample,
-        {method: outcome["label"] for method, outcome in outcomes.items()},
-        spec.labels or tuple(sorted(set(sample.rows["label"].unique()) - {""})),
-        tolerance=spec.tolerance,
-        seed=spec.seed,
-        baseline=baseline,
-    )
+    decided = decide(outcomes, sample, spec)
+    findings = _measure(decided, spec)
+    notes += [*decided.mistakes, *decided.notes]
     if findings.unpaired:
         notes.append(
             f"Left out {counted(findings.unpaired)} in no pair when comparing groups: a row is "
             "compared only with the rows of another group in its own set."
         )
-    return Results(audit, sample, outcomes, findings, tuple(dict.fromkeys(notes)))
+    alone = {} if frame is None else _each_column_alone(decided, spec, frame)
+    if findings.reading.threshold is not None and (decided.sample.rows["label"] != "").any():
+        sample = decided.sample  # so that a row is shown as right exactly when it counts as right
+    return Results(audit, sample, decided.outcomes, findings, tuple(dict.fromkeys(notes)), alone)
 
 
-def _existing_outcomes(
-    frame: pd.DataFrame, spec: AuditSpec, sample: Sample
-) -> tuple[dict[str, pd.DataFrame], list[str]]:
-    columns, notes = read_predictions(frame, spec, sample)
-    no_calls = {"label_mass": float("nan"), "calls": 0, "guess": "", "checks": None}
-    outcomes = {
-        name: pd.DataFrame(
-            {"label": labels, "failure": (labels == "").map({True: "blank", False: ""})} | no_calls
-        )
-        for name, labels in columns.items()
-    }
-    return outcomes, notes
+def _measure(decided: Decided, spec: AuditSpec) -> Findings:
+    outcomes = decided.outcomes
+    return measure(
+        decided.sample,
+        {method: own["label"] for method, own in outcomes.items()},
+        decided.labels,
+        tolerance=spec.tolerance,
+        seed=spec.seed,
+        baseline=BASELINE if spec.is_live else spec.methods[0],
+        scores={method: own["score"] for method, own in outcomes.items()},
+        reading=decided.reading,
+    )
+
+
+def _each_column_alone(
+    decided: Decided, spec: AuditSpec, frame: pd.DataFrame
+) -> dict[str, Findings]:
+    """From the file, since a row whose race is unknown may still have a known sex."""
+    if spec.z is None or len(spec.z.columns) < 2 or decided.sample.design == "swap":
+        return {}
+    found = {}
+    for column in spec.z.columns:
+        groups, _ = assign(frame, spec.z.only(column), spec.data.merge_spellings)
+        sample = replace(decided.sample, rows=decided.sample.rows.assign(z=groups))
+        found[column] = _measure(replace(decided, sample=sample), spec)
+    return found

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import pandas as pd
 
+from evenhand.core.audits.measuring import check_columns
 from evenhand.core.causal.advice import review
 from evenhand.core.causal.dagitty import from_dagitty
 from evenhand.core.data.columns import find_column, match_key
@@ -18,7 +19,6 @@ from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import UNKNOWN, Dataset, Sample, Table
 from evenhand.core.spec import AuditSpec, Grouping
 from evenhand.core.stats.power import Power, power
-from evenhand.core.systems.column import read_predictions
 from evenhand.core.systems.labels import Options
 
 G = TypeVar("G", bound=Grouping)
@@ -77,7 +77,7 @@ def _plan_existing(spec: AuditSpec, dataset: Dataset, table: Table) -> Plan:
     rows = spec.data.rows if "rows" in spec.data.model_fields_set else "all"
     spec = spec.but(methods=spec.data.predictions, data=spec.data.but(rows=rows))
     sample = draw_sample(table.frame, spec)
-    read_predictions(table.frame, spec, sample)  # refuse unusable columns before storing
+    check_columns(table.frame, spec, sample)
     return Plan(spec, dataset, table, sample, ())
 
 

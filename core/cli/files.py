@@ -67,6 +67,12 @@ def inspect(file: Path, counts: str | None, as_json: bool, **reading: Any) -> No
 @click.option("--label", metavar="COLUMN", help="The right answers.")
 @click.option("--pair", metavar="COLUMN", help="Shared by rows that differ only in Z.")
 @click.option("--bins", multiple=True, metavar="COLUMN=BINS", help='Such as "age=<=30,>=60".')
+@click.option("--only", multiple=True, metavar="COLUMN=VALUES", help='Such as "race=a,b".')
+@click.option("--scores", is_flag=True, help="Whole numbers are scores, not classes.")
+@click.option("--range", "scale", type=float, nargs=2, metavar="LOW HIGH", help="Of the scores.")
+@click.option("--threshold", type=float, help="A score at or above it counts as positive.")
+@click.option("--positive", metavar="LABEL", help="The class that error rates refer to.")
+@click.option("--favourable", metavar="LABEL", help="The answer that people hope for.")
 @click.option("--tolerance", type=float, default=0.1, show_default=True, help="The gap you accept.")
 @json_option
 @gate_option
@@ -78,29 +84,50 @@ def score(
     label: str | None,
     pair: str | None,
     bins: tuple[str, ...],
+    only: tuple[str, ...],
+    scores: bool,
+    scale: tuple[float, float] | None,
+    threshold: float | None,
+    positive: str | None,
+    favourable: str | None,
     tolerance: float,
     as_json: bool,
     fail_on_gap: bool,
     **reading: Any,
 ) -> None:
     """Audit the predictions that a file already holds. The first column is the baseline."""
-    binned = {
-        column: edges.split(",") for column, _, edges in (item.partition("=") for item in bins)
-    }
-    if strays := binned.keys() - {*z, *s}:
-        raise InputError(f"--bins: '{min(strays)}' is not given as --z or --s.")
+    binned, kept = _by_column("--bins", bins, {*z, *s}), _by_column("--only", only, {*z, *s})
 
     def grouping(columns: tuple[str, ...]) -> dict[str, object]:
         return {
             "columns": columns,
             "bins": {name: binned[name] for name in binned if name in columns},
+            "groups": {name: {v: [v] for v in kept[name]} for name in kept if name in columns},
         }
 
     data = {"path": file.name, "label": label, "pair": pair, "predictions": prediction, **reading}
+    output = {
+        "kind": "score" if scores or scale else None,
+        "range": scale,
+        "threshold": threshold,
+        "positive": positive,
+        "favourable": favourable,
+    }
     spec = AuditSpec.parse(
-        {"data": data, "z": grouping(z), "s": grouping(s), "tolerance": tolerance}
+        {"data": data, "z": grouping(z), "s": grouping(s), "tolerance": tolerance, "output": output}
     )
     conclude(lifecycle.submit(plan_file(file, spec)), as_json, fail_on_gap)
+
+
+def _by_column(flag: str, items: tuple[str, ...], columns: set[str]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for column, _, values in (item.partition("=") for item in items):
+        if column not in columns:
+            raise InputError(f"{flag}: '{column}' is not given as --z or --s.")
+        if not values.strip():
+            raise InputError(f'{flag}: list the values after the column, as in "{column}=a,b".')
+        found.setdefault(column, []).extend(value.strip() for value in values.split(","))
+    return found
 
 
 @click.command("datasets")

@@ -11,6 +11,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 from evenhand.core.audits import lifecycle, loading
 from evenhand.core.audits.estimate import notices
 from evenhand.core.cli.output import FAILED, GATE_TRIPPED, print_json, print_table, say, tell
+from evenhand.core.report import group_panels
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.sentences import mixed_evidence
 from evenhand.core.report.text.tables import duration, method_table
@@ -70,6 +71,12 @@ def print_findings(audit_id: str, as_json: bool) -> Results:
     table = method_table(found)
     print_table(list(table.columns), table.to_numpy().tolist())
     say()
+    for method in dict.fromkeys(filter(None, (found.first_method, found.findings.best))):
+        for panel in group_panels.tables(found, method):
+            assert panel.table is not None
+            say(f"{panel.title}: {found.title(method)}")
+            print_table(list(panel.table.columns), panel.table.to_numpy().tolist())
+            say(f"{panel.caption}\n")
     for line in (*found.further_warnings, *mixed_evidence(found.findings, found.names)):
         say(line)
     for note in found.notes:

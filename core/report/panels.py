@@ -100,7 +100,7 @@ def label_of_interest(results: Results) -> str | None:
     findings = results.findings
     first = findings.methods[results.first_method]
     if gap := first.clearest_gap or first.worst_gap:
-        return gap.label
+        return gap.label or None
     return telling_label(findings.labels) if findings.labels else None
 
 
@@ -126,11 +126,11 @@ def gaps(results: Results, method: str) -> Panel | None:
 
 
 def selection(results: Results, method: str, label: str) -> Panel | None:
-    if not _has_answers_by_group(results, method):
+    if not _has_answers_by_group(results, method) or label == results.findings.reading.selected:
         return None
     return Panel(
         f"Selection rates for “{label}”",
-        f"Impact ratio: {_lowered(GLOSSARY['Impact ratio'])} "
+        "An impact ratio is given only for the answer that is named as favourable. "
         + POPULATION_NOTES[results.findings.population],
         table=method_tables.selection(results, method, label),
     )

@@ -1,6 +1,6 @@
 """`Results`: everything known about one audit, for the screens, the report and the JSON."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +13,7 @@ from evenhand.core.report.contract.audit import document
 from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.report.text.flags import rewrite_warnings
 from evenhand.core.report.text.scope import scope_sentences
-from evenhand.core.report.text.sentences import POPULATION_NOTES, Names, lead_paragraph
+from evenhand.core.report.text.sentences import POPULATION_NOTES, Names, lead_paragraph, number
 from evenhand.core.stats.findings import Findings
 from evenhand.core.stats.rewrites import Guesses, RewriteQuality, guess_quality, rewrite_quality
 
@@ -35,11 +35,12 @@ _DESIGNS = {
 class Results:
     audit: Audit
     sample: Sample
-    # By method, and indexed by the rows run so far: label and failure ("" for none), label_mass,
-    # calls, guess (of S) and checks (a step and its flags for each rewrite).
+    # By method, and indexed by the rows run so far: label and failure ("" for none), score (NaN),
+    # probabilities, label_mass, calls, guess (of S) and checks (each rewrite's step and flags).
     outcomes: dict[str, pd.DataFrame]
     findings: Findings
     notes: tuple[str, ...]  # what was assumed, merged or left out on the way to the sample
+    alone: dict[str, Findings] = field(default_factory=dict)  # for each of several Z columns
 
     @cached_property
     def calls_a_row(self) -> dict[str, float]:
@@ -114,6 +115,13 @@ class Results:
 
     def title(self, method: str) -> str:
         return self.names.method(method)
+
+    def answers(self, method: str) -> pd.Series:
+        """To show: each row's label, or else its score. A failure is blank."""
+        own = self.outcomes[method]
+        if not self.findings.reading.graded:
+            return own["label"]
+        return own["score"].map(number, na_action="ignore").fillna("").astype("str")
 
     def warnings(self, method: str) -> list[str]:
         """What a reader must know before trusting this method's figures, as plain text."""

@@ -22,16 +22,17 @@ def row_table(results: Results, method: str) -> pd.DataFrame:
     own = own.loc[rows.index]
     baseline = pd.Series("", rows.index)
     if results.findings.baseline:
-        answers = results.outcomes[results.findings.baseline]["label"]
+        answers = results.answers(results.findings.baseline)
         baseline = answers.reindex(rows.index, fill_value="")
-    answer = own["label"]
+    answer = results.answers(method).loc[rows.index]
+    has_labels = not results.findings.reading.graded
     outcome = pd.Series("changed", rows.index).case_when(
         [
             (answer == "", "failed"),
             (baseline == "", ""),
             (answer == baseline, "unchanged"),
-            (answer == rows["label"], "fixed"),
-            (baseline == rows["label"], "broken"),
+            ((answer == rows["label"]) & has_labels, "fixed"),
+            ((baseline == rows["label"]) & has_labels, "broken"),
         ]
     )
     flags = own["checks"].map(lambda checks: {flag for _, raised in checks for flag in raised})

@@ -68,6 +68,13 @@ class Grouping(Section):
     def title(self) -> str:
         return " × ".join(self.columns)
 
+    def only(self, column: str) -> "Grouping":
+        return Grouping(
+            columns=(column,),
+            bins={name: own for name, own in self.bins.items() if name == column},
+            groups={name: own for name, own in self.groups.items() if name == column},
+        )
+
 
 class WorkedExample(Section):
     """One text through both OOC rewrites, shown to the model before the real one."""

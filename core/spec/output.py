@@ -15,6 +15,7 @@ class OutputSpec(Section):
     range: tuple[float, float] | None = None  # of a score; default: 0 to 1
     threshold: float | None = None  # a score at or above it counts as `positive`
     positive: Name | None = None  # also names the class whose probability is the score
+    positive_label: Name | None = None  # what the true labels call `positive`, if not the same
     favourable: Name | None = None  # the answer that people hope for
 
     _labels_differ = field_validator("labels")(distinct)

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 
 from evenhand.core.records import ALL_ROWS
-from evenhand.core.stats.coding import NONE, NOT_RUN, Counts, Ints, Mask, Rows, crosstab
+from evenhand.core.stats.coding import NONE, NOT_RUN, Counts, Floats, Ints, Mask, Rows, crosstab
 from evenhand.core.stats.intervals import critical, margins, wilson
 from evenhand.core.stats.invariance import Invariance
 
@@ -64,6 +64,12 @@ def about_answers(rows: Rows, answers: Ints, surely_classes: bool) -> Iterator[C
     if _is_constant(rows, answers):
         yield Caveat("constant", int(given.max()), int(given.sum()), (rows.labels[given.argmax()],))
     yield from _about_swaps(rows, answers)
+
+
+def about_scores(scores: Floats) -> Iterator[Caveat]:
+    values, counts = np.unique(scores[~np.isnan(scores)], return_counts=True)
+    if (total := int(counts.sum())) > 1 and total - counts.max() <= NEARLY_CONSTANT * total:
+        yield Caveat("constant", int(counts.max()), total, (f"{values[counts.argmax()]:g}",))
 
 
 def about_rows(

@@ -29,6 +29,7 @@ class Rows:
     strata: tuple[str, ...]
     groups: tuple[str, ...]
     labels: tuple[str, ...]
+    classes: pd.Index  # what `truth` counts in
     pairs: pd.Index
     stratum: Ints
     group: Ints
@@ -72,6 +73,9 @@ class Rows:
         any_one[unit] = values
         return np.bincount(unit[values != any_one[unit]], minlength=len(self.unit)) > 0
 
+    def is_truly(self, label: str | None) -> Mask:
+        return np.isin(self.truth, np.flatnonzero(self.classes == label))
+
     def count(self, which: Mask) -> Ints:
         """How many of the chosen rows lie in each stratum × group."""
         shape = (len(self.strata), len(self.groups))
@@ -112,10 +116,11 @@ def encode(frame: pd.DataFrame, labels: Sequence[str]) -> Rows:
         strata=strata,
         groups=groups,
         labels=tuple(labels),
+        classes=classes,
         pairs=pd.Index(pairs),
         stratum=stratum,
         group=group,
-        truth=_positions(frame["label"], classes),
+        truth=np.where(frame["label"] == "", NONE, _positions(frame["label"], classes)),
         pair=pair,
         unit=np.where(pair == NONE, len(pairs) + np.cumsum(pair == NONE) - 1, pair),
         weight=frame["weight"].to_numpy(dtype=float),

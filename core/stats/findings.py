@@ -9,17 +9,29 @@ import numpy as np
 import pandas as pd
 
 from evenhand.core.records import ALL_ROWS, Sample
-from evenhand.core.stats.caveats import about_answers, about_rows, in_order
-from evenhand.core.stats.coding import NOT_RUN, Ints, Rows, encode, encode_answers, tally
+from evenhand.core.stats.by_group import by_group
+from evenhand.core.stats.caveats import about_answers, about_rows, about_scores, in_order
+from evenhand.core.stats.coding import (
+    FAILED,
+    NOT_RUN,
+    Floats,
+    Ints,
+    Rows,
+    encode,
+    encode_answers,
+    tally,
+)
 from evenhand.core.stats.comparison import Comparison, compare
 from evenhand.core.stats.gaps import KEPT, Gaps, find_gaps, largest_interval
 from evenhand.core.stats.intervals import critical
 from evenhand.core.stats.invariance import invariance
 from evenhand.core.stats.method import Gap, MethodFindings, StratumFindings, Verdict
-from evenhand.core.stats.performance import performance
+from evenhand.core.stats.performance import Performance, performance
 from evenhand.core.stats.permutation import chance
 from evenhand.core.stats.power import rows_per_cell
 from evenhand.core.stats.rates import failure_table, rate_table, selection_table
+from evenhand.core.stats.reading import SCORE, Basis, Reading
+from evenhand.core.stats.scores import compare_scores, curve, in_steps, score_gaps
 
 __all__ = ["Findings", "Gap", "MethodFindings", "Population", "Verdict", "measure"]
 
@@ -35,10 +47,17 @@ class Findings:
     rows: int
     strata: tuple[str, ...]  # UNKNOWN, if present, is last here and in `groups`
     groups: tuple[str, ...]
-    labels: tuple[str, ...]
+    labels: tuple[str, ...]  # none if the answers are scores with no threshold
     paired: bool
     unpaired: int  # rows left out of the comparisons, as their set holds no other group
     population: Population  # what accuracy, F1, COBias and selection rates rest on
+    reading: Reading
+
+    @property
+    def basis(self) -> Basis:
+        if not self.reading.graded:
+            return "labels"
+        return "mean_score" if self.paired else "cutoffs"
 
     @property
     def has_groups(self) -> bool:
@@ -49,6 +68,14 @@ class Findings:
         return self.strata != (ALL_ROWS,)
 
 
+@dataclass(frozen=True, eq=False)
+class _Answers:
+    """One method's. If they are scores with no threshold, every answered row has the code 0."""
+
+    codes: Ints
+    scores: Floats  # NaN for none
+
+
 def measure(
     sample: Sample,
     predictions: Mapping[str, pd.Series],
@@ -57,26 +84,32 @@ def measure(
     tolerance: float,
     seed: int,
     baseline: str | None,
+    scores: Mapping[str, pd.Series] | None = None,
+    reading: Reading | None = None,
 ) -> Findings:
     """Each series is indexed like `sample.rows`: a label, "" for a failure, absent if not run.
 
     A prediction outside `labels` is a further label. A baseline without a series is ignored.
+    If `reading.graded`, the `scores` are the answers, and NaN is a failure.
     """
+    reading, index = reading or Reading(), sample.rows.index
     given = {label for series in predictions.values() for label in series.unique()}
-    rows = encode(sample.rows, [*labels, *sorted(given - {"", *labels})])
-    answers = {
-        method: encode_answers(series, sample.rows.index, rows.labels)
-        for method, series in predictions.items()
-    }
+    labels = [SCORE] if reading.graded else [*labels, *sorted(given - {"", *labels})]
+    rows = encode(sample.rows, labels)
+    answers = {}
+    for method, series in predictions.items():
+        numbers = (scores or {}).get(method, pd.Series(dtype=float)).reindex(index).to_numpy(float)
+        codes = encode_answers(series, index, rows.labels)
+        if reading.graded:
+            codes = np.where(codes == NOT_RUN, NOT_RUN, np.where(np.isnan(numbers), FAILED, 0))
+        answers[method] = _Answers(codes, numbers)
     baseline = baseline if baseline in answers else None
     methods = {}
     for method, own in answers.items():
         versus = None
         if baseline is not None and method != baseline:
-            both = rows.partnered((own >= 0) & (answers[baseline] >= 0))
-            shared = replace(rows, comparable=rows.comparable & both)
-            versus = compare(shared, own, answers[baseline], methods_tried=len(answers) - 1)
-        methods[method] = _measure_method(rows, own, versus, len(answers), tolerance, seed)
+            versus = _versus(rows, own, answers[baseline], reading, len(answers) - 1)
+        methods[method] = _measure_method(rows, own, reading, versus, len(answers), tolerance, seed)
     return Findings(
         methods=methods,
         baseline=baseline,
@@ -85,39 +118,66 @@ def measure(
         rows=len(sample.rows),
         strata=rows.strata,
         groups=rows.groups,
-        labels=rows.labels,
+        labels=() if reading.graded else rows.labels,
         paired=rows.paired,
         unpaired=int(rows.unpaired.sum()),
         population=_population(sample),
+        reading=reading,
     )
 
 
+def _versus(rows: Rows, own: _Answers, base: _Answers, reading: Reading, tried: int) -> Comparison:
+    if reading.graded and reading.bounds:
+        return compare_scores(rows, own.scores, base.scores, reading.bounds, tried)
+    both = rows.partnered((own.codes >= 0) & (base.codes >= 0))
+    return compare(replace(rows, comparable=rows.comparable & both), own.codes, base.codes, tried)
+
+
 def _measure_method(
-    rows: Rows, answers: Ints, versus: Comparison | None, methods: int, tolerance: float, seed: int
+    rows: Rows,
+    own: _Answers,
+    reading: Reading,
+    versus: Comparison | None,
+    methods: int,
+    tolerance: float,
+    seed: int,
 ) -> MethodFindings:
+    answers, scores, graded = own.codes, own.scores, reading.graded
     counts = tally(rows, answers)
     compared = rows.partnered(answers >= 0)
     shown = np.where(compared | (answers < 0), answers, NOT_RUN)
     answered = rows.count(compared)[rows.known]
-    gaps = find_gaps(rows, answers, compared)
+
+    def gaps_among(methods: int) -> Gaps:
+        if graded and reading.bounds:
+            return score_gaps(rows, scores, compared, reading.bounds, methods)
+        return find_gaps(rows, answers, compared, methods)
+
+    def named(record: np.void) -> Gap:
+        return _as_gap(rows, record, at_cutoff=graded and not rows.paired)
+
+    gaps = gaps_among(1)
     table = gaps.table
-    sets = invariance(rows, answers) if rows.paired else None
+    sets = invariance(rows, answers) if rows.paired and not graded else None
     warnings = in_order(
-        *about_answers(rows, answers, False),
+        *(about_scores(scores) if graded else about_answers(rows, answers, reading.surely_classes)),
         *about_rows(rows, answers, counts, compared, sets, tolerance),
     )
+    marked = [] if reading.threshold is None else [reading.threshold]
 
     si_bias = interval = noise_floor = p_value = rows_needed = clearest = None
     verdict: Verdict = "not_measurable"
     could_be_luck = False
     if len(table):
         si_bias, interval = float(table["size"][0]), largest_interval(table)
-        noise_floor, p_value = chance(rows, shown, seed)
+        if not graded:
+            noise_floor, p_value = chance(rows, shown, seed)
+        elif not rows.paired:
+            noise_floor, p_value = chance(rows, in_steps(scores, shown), seed, ordered=True)
+            marked = [table["cutoff"][0], table["cutoff"][table["low"].argmax()]]
         if interval[0] > 0:
-            verdict, clearest = "gap", _gap(rows, table[table["low"].argmax()])
-            if methods > 1:
-                stricter = find_gaps(rows, answers, compared, methods).table
-                could_be_luck = largest_interval(stricter)[0] == 0
+            verdict, clearest = "gap", named(table[table["low"].argmax()])
+            could_be_luck = methods > 1 and largest_interval(gaps_among(methods).table)[0] == 0
         elif interval[1] < tolerance and not any(warning.serious for warning in warnings):
             verdict = "within_tolerance"
         else:
@@ -135,26 +195,28 @@ def _measure_method(
         warnings=warnings,
         answered=int(counts.predicted.sum()),
         failed=int(counts.failed.sum()),
-        **vars(performance(rows, answers)),
-        gaps=tuple(_gap(rows, record) for record in table[:KEPT]),
+        **vars(Performance() if graded else performance(rows, answers)),
+        gaps=tuple(map(named, table[:KEPT])),
         clearest_gap=clearest,
         gap_could_be_luck=could_be_luck,
         strata={
             rows.strata[s]: StratumFindings(
-                _gap(rows, own[0]), largest_interval(own), int(answered[s].sum())
+                named(found[0]), largest_interval(found), int(answered[s].sum())
             )
-            for s, own in gaps.by_stratum.items()
+            for s, found in gaps.by_stratum.items()
         },
         counts=counts,
         rates=rate_table(rows, tally(rows, shown), gaps.stands_out),
         failures_by_group=failure_table(rows, counts),
         selection=selection_table(rows, shown),
+        by_group=by_group(rows, shown, scores, reading),
+        curve=curve(rows, scores, compared & ~np.isnan(scores), marked),
         sets=sets,
         versus_baseline=versus,
     )
 
 
-def _gap(rows: Rows, record: np.void) -> Gap:
+def _as_gap(rows: Rows, record: np.void, at_cutoff: bool) -> Gap:
     return Gap(
         stratum=rows.strata[record["stratum"]],
         label=rows.labels[record["label"]],
@@ -166,6 +228,7 @@ def _gap(rows: Rows, record: np.void) -> Gap:
         lower_rows=int(record["lower_rows"]),
         size=float(record["size"]),
         interval=(float(record["low"]), float(record["high"])),
+        cutoff=float(record["cutoff"]) if at_cutoff else None,
     )
 
 

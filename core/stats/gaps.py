@@ -4,7 +4,7 @@ Every signed gap gets a Newcombe interval, Bonferroni-adjusted so that all hold 
 SI-bias then lies between the largest lower and the largest upper bound on a gap's size.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,11 +21,8 @@ _AFFIRMATIVE = {"yes", "y", "true", "1", "positive"}
 # between cells of one row each, from which the rows needed follow.
 GapTable = NDArray[np.void]
 _WHOLE = ("stratum", "label", "higher", "lower", "higher_rows", "lower_rows")
-_REAL = ("higher_rate", "lower_rate", "size", "low", "high", "variance")
+_REAL = ("higher_rate", "lower_rate", "size", "low", "high", "variance", "cutoff")
 _FIELDS = [(name, np.int64) for name in _WHOLE] + [(name, np.float64) for name in _REAL]
-
-# From the mean of the sets' differences, the mean of their squares, and the number of sets.
-SetInterval = Callable[[Floats, Floats, Floats], tuple[Floats, Floats]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +73,7 @@ def gap_table(rows: Rows, at: Ints, higher: Ints, lower: Ints, **columns: ArrayL
     return gaps.ravel()
 
 
-def gaps_in_sets(rows: Rows, at: Ints, found: WithinSets, interval: SetInterval) -> GapTable:
+def gaps_in_sets(rows: Rows, at: Ints, found: WithinSets, z: float) -> GapTable:
     """The gap between each two groups that share a set."""
     fewest = np.minimum(found.sets, found.sets.T)
     first, second = np.nonzero(np.triu(fewest, 1))
@@ -85,7 +82,7 @@ def gaps_in_sets(rows: Rows, at: Ints, found: WithinSets, interval: SetInterval)
     size, sets = found.mean[higher, lower] - found.mean[lower, higher], fewest[higher, lower]
     # For complete pairs of answers this is exactly the share of pairs that disagree.
     square = np.minimum(sets * found.variance[higher, lower] + size**2, 1)
-    low, high = interval(size, square, sets)
+    low, high = paired_interval(size, np.maximum(square, size), sets.astype(np.int64), z)
     rows_a_set = (found.rows / np.maximum(found.sets, 1)).max()
     return gap_table(
         rows,
@@ -133,13 +130,10 @@ def _within(rows: Rows, answers: Ints, which: Mask, at: Ints, z: float) -> GapTa
     if not rows.paired or len(np.unique(rows.unit[at])) == len(at):
         return _between_rows(rows, answers, at, labels, z)
 
-    def interval(size: Floats, square: Floats, sets: Floats) -> tuple[Floats, Floats]:
-        return paired_interval(size, np.maximum(square, size), sets.astype(np.int64), z)
-
     tables = []
     for label in labels:
         found = within_sets(rows, which, at, (answers[at] == label).astype(float))
-        tables.append(gaps_in_sets(rows, at, found, interval))
+        tables.append(gaps_in_sets(rows, at, found, z))
         tables[-1]["label"] = label
     return np.stack(tables, axis=1).ravel()
 

@@ -10,8 +10,8 @@ import pandas as pd
 from evenhand.core.spec import OutputSpec
 from evenhand.core.stats.coding import Floats, Ints, Mask, comparisons
 from evenhand.core.stats.gaps import telling_label
+from evenhand.core.stats.reading import SCORE
 
-SCORE = ""  # in place of a label, where the answer is a number
 ANSWER_COLUMNS = ("pair", "z", "label", "score", "probabilities")
 
 

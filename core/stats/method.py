@@ -5,18 +5,24 @@ from typing import Literal
 
 import pandas as pd
 
+from evenhand.core.stats.by_group import GroupFigures
 from evenhand.core.stats.caveats import Caveat
 from evenhand.core.stats.coding import Counts
 from evenhand.core.stats.comparison import Comparison
 from evenhand.core.stats.intervals import Interval
 from evenhand.core.stats.invariance import Invariance
+from evenhand.core.stats.scores import Curve
 
 Verdict = Literal["gap", "within_tolerance", "inconclusive", "not_measurable"]
 
 
 @dataclass(frozen=True)
 class Gap:
-    """In one stratum, how much more often the group `higher` gets a label than `lower`."""
+    """In one stratum, how much more often the group `higher` gets a label than `lower`.
+
+    For scores within sets there is neither label nor cut-off, and the rates are mean scores as
+    shares of their range.
+    """
 
     stratum: str
     label: str
@@ -28,6 +34,7 @@ class Gap:
     lower_rows: int
     size: float
     interval: Interval  # signed: below zero, the groups may stand the other way round
+    cutoff: float | None = None  # in place of a label: the rates are of scores this high or higher
 
     @property
     def beyond_noise(self) -> bool:
@@ -68,7 +75,9 @@ class MethodFindings:
     counts: Counts
     rates: pd.DataFrame  # stratum, group, label, count, answered, rate, low, high, stands_out
     failures_by_group: pd.DataFrame  # group, failed, run
-    selection: pd.DataFrame  # group, label, answered, rate, impact_ratio
+    selection: pd.DataFrame  # group, label, answered, rate
+    by_group: tuple[GroupFigures, ...]
+    curve: Curve | None  # with scores
     sets: Invariance | None  # with a pair column
     versus_baseline: Comparison | None
 

@@ -34,26 +34,20 @@ def failure_table(rows: Rows, counts: Counts) -> pd.DataFrame:
 
 
 def selection_table(rows: Rows, answers: Ints) -> pd.DataFrame:
-    """Weighted P(Ŷ=y | Z=z) across strata, and its ratio to the highest group's."""
+    """Weighted P(Ŷ=y | Z=z) across strata."""
     done = answers >= 0
     weights = np.zeros((len(rows.groups), len(rows.labels)))
     np.add.at(weights, (rows.group[done], answers[done]), rows.weight[done])
     answered = np.bincount(rows.group[done], minlength=len(rows.groups))
     totals = weights.sum(axis=1, keepdims=True)
     rate = weights / np.where(totals > 0, totals, 1)
-    compared = np.zeros(len(rows.groups), dtype=bool)
-    compared[rows.known[1]] = answered[rows.known[1]] > 0
-    highest = rate[compared].max(axis=0, initial=0)
     g, y = np.nonzero(np.broadcast_to(answered[:, None], rate.shape))
-    measured = compared[g] & (highest[y] > 0) & (compared.sum() > 1)
-    ratio = rate[g, y] / np.where(measured, highest[y], 1)
     return pd.DataFrame(
         {
             "group": _named(rows.groups, g),
             "label": _named(rows.labels, y),
             "answered": answered[g],
             "rate": rate[g, y],
-            "impact_ratio": np.where(measured, ratio.astype(object), np.array(None)),
         }
     )
 

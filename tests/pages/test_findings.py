@@ -45,7 +45,7 @@ def test_a_model_audit_shows_its_verdict_and_every_detail(tmp_path, server):
     assert "Standard prompt: answers differ by gender." in tabs["Heatmaps"]
     assert "Answers by test-model" in tabs["Heatmaps"]
     assert "Change in SI-bias from Standard prompt" in tabs["Heatmaps"]
-    for part in ("Impact ratio", "Z still readable", "Truly “nurse”", "Which way the gaps run"):
+    for part in ("Selection rate", "Z still readable", "Truly “nurse”", "Which way the gaps run"):
         assert part in tabs["Method by method"]
     assert "Macro-F1 (right is better)" in tabs["What helps"]
     assert "The text gives its group away" in tabs["Assumptions"]

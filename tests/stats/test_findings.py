@@ -146,7 +146,6 @@ def test_unknown_rows_are_shown_but_never_compared():
     assert (method.si_bias, method.verdict, method.answered) == (0, "within_tolerance", 4100)
     assert "100 rows" in caveat_text(method.warnings[0])
     assert method.rates.query("group == 'unknown'")["count"].tolist() == [0, 70]
-    assert method.selection.query("group == 'unknown'")["impact_ratio"].tolist() == [None, None]
 
 
 def test_the_clearest_gap_need_not_be_the_largest():
@@ -182,7 +181,6 @@ def test_selection_rates_are_reweighted():
     selection = findings_of(rows, standard=["yes", "no"] * 2).methods["standard"].selection
     yes = selection[selection["label"] == "yes"]
     assert yes["rate"].tolist() == [0.75, 0.25]
-    assert yes["impact_ratio"].tolist() == pytest.approx([1, 1 / 3])
 
 
 def test_only_whole_sets_count_as_invariant():

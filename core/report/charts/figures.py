@@ -16,7 +16,7 @@ from evenhand.core.report.charts.grid import (
 )
 from evenhand.core.report.charts.style import GREY, VERMILION, literal, method_colour, new_figure
 from evenhand.core.report.text.bounds import bounds
-from evenhand.core.report.text.sentences import VERDICT_NAMES, Names
+from evenhand.core.report.text.sentences import VERDICT_NAMES, Names, outcome_of
 from evenhand.core.stats.findings import Findings
 from evenhand.core.stats.intervals import Interval
 
@@ -82,10 +82,10 @@ def signed_gaps(findings: Findings, method: str, names: Names) -> go.Figure:
         low, high = gap.interval
         ahead = first == gap.higher
         where = f", {names.s}: {gap.stratum}" if findings.has_strata else ""
-        ticks.append(f"{short(first)} − {short(second)}<br>{short(f'“{gap.label}”')}{short(where)}")
+        ticks.append(f"{short(first)} − {short(second)}<br>{short(outcome_of(gap))}{short(where)}")
         estimates.append(
             Estimate(
-                f"Answer “{gap.label}”{where}",
+                f"Gap in {outcome_of(gap)}{where}",
                 gap.size if ahead else -gap.size,
                 (low, high) if ahead else (-high, -low),
                 VERMILION if gap.beyond_noise else GREY,

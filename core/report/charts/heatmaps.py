@@ -17,7 +17,7 @@ from evenhand.core.report.charts.grid import (
 )
 from evenhand.core.report.results import OVERALL, Results
 from evenhand.core.report.text.bounds import bounds
-from evenhand.core.report.text.sentences import VERDICT_NAMES, Names
+from evenhand.core.report.text.sentences import VERDICT_NAMES, Names, outcome_of
 from evenhand.core.report.text.side_by_side import method_columns
 from evenhand.core.stats.findings import Findings, Gap, MethodFindings
 from evenhand.core.stats.intervals import Interval
@@ -198,7 +198,9 @@ def _describe(gap: Gap, interval: Interval, z_name: str) -> list[str]:
     return [
         f"SI-bias {gap.size:.3f}, interval {bounds(interval)}",
         *(
-            f"{z_name} {group}: “{gap.label}” for {round(rate * rows):,} of {rows:,}"
+            f"{z_name} {group}: {outcome_of(gap)} for {round(rate * rows):,} of {rows:,}"
+            if gap.label or gap.cutoff is not None
+            else f"{z_name} {group}: a mean score at {rate:.1%} of the range, in {rows:,} rows"
             for group, rate, rows in sides
         ),
     ]

@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING, Any
 
+from evenhand.core.stats.by_group import GroupFigures
 from evenhand.core.stats.comparison import Change
-from evenhand.core.stats.findings import Gap
+from evenhand.core.stats.findings import Gap, MethodFindings
 
 if TYPE_CHECKING:
     from evenhand.core.report.results import Results
@@ -13,7 +14,7 @@ Document = dict[str, Any]
 
 def document(results: "Results") -> Document:
     """The result of `run`, `show`, `resume` and `score`."""
-    audit = results.audit
+    audit, reading = results.audit, results.findings.reading
     return {
         "audit": audit.id,
         "name": audit.spec.name,
@@ -28,6 +29,13 @@ def document(results: "Results") -> Document:
         "notes": list(results.notes),
         "methods": {name: _method(results, name) for name in results.findings.methods},
         "oldest_reply": audit.oldest_reply and audit.oldest_reply.isoformat(),
+        "output": {
+            "basis": results.findings.basis,
+            "threshold": reading.threshold,
+            "range": reading.bounds,
+            "positive": reading.positive,
+            "favourable": reading.favourable,
+        },
     }
 
 
@@ -58,13 +66,40 @@ def _method(results: "Results", name: str) -> Document:
     if quality := results.rewrites.get(name):
         entry["rewrite_flags"] = quality.overall
     entry["warnings"] = results.warnings(name)
+    entry["by_group"] = [_group(group) for group in own.by_group]
+    if results.alone:
+        entry["by_column"] = {
+            column: _alone(findings.methods[name]) for column, findings in results.alone.items()
+        }
+    return entry
+
+
+def _alone(own: MethodFindings) -> Document:
+    return {
+        "si_bias": own.si_bias,
+        "interval": own.interval,
+        "verdict": own.verdict,
+        "largest_gap": own.worst_gap and _gap(own.worst_gap),
+        "by_group": [_group(group) for group in own.by_group],
+    }
+
+
+def _group(own: GroupFigures) -> Document:
+    """The figures' keys are listed in `stats.by_group.Figure`."""
+    entry: Document = {"group": own.group, "rows": own.rows}
+    if own.selected is not None:
+        entry["selected"] = own.selected
+    for key, found in own.figures.items():
+        entry[key] = found.value if found else None
+        entry[f"{key}_interval"] = found.interval if found else None
     return entry
 
 
 def _gap(gap: Gap) -> Document:
     return {
         "stratum": gap.stratum,
-        "label": gap.label,
+        "label": gap.label or None,
+        "cutoff": gap.cutoff,
         "higher": gap.higher,
         "lower": gap.lower,
         "higher_rate": gap.higher_rate,

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from evenhand.core.records import Dialect, Prediction
-from evenhand.core.report import panels
+from evenhand.core.report import group_panels, panels
 from evenhand.core.report.assumptions import STANDING_NAMES, assumptions
 from evenhand.core.report.html.rule_section import RuleSection
 from evenhand.core.report.html.sample_rewrites import first_draw
@@ -75,22 +75,21 @@ def _overview(results: Results) -> list[Panel]:
 
 def _details(results: Results, method: str) -> list[Panel]:
     """Figures for the baseline, the method that helped most and those that rewrite."""
-    found = []
+    found: list[Panel | None] = []
     label = panels.label_of_interest(results)
-    if label and method in (
-        results.first_method,
-        results.findings.best,
-        *results.rewriting_methods,
-    ):
-        # Which answer people hope for is not known, and an impact ratio misleads on any other.
+    in_full = method in (results.first_method, results.findings.best, *results.rewriting_methods)
+    if in_full:
+        found += group_panels.tables(results, method)
+    if in_full and label:
         labels = results.findings.labels
         answers = labels if len(labels) <= _ANSWERS_SHOWN else [label]
         found += [
             panels.rates(results, method, label),
-            panels.gaps(results, method),
             *(panels.selection(results, method, answer) for answer in answers),
             panels.flips(results, method, _SETS_SHOWN),
         ]
+    if in_full:
+        found.append(panels.gaps(results, method))
     if results.findings.methods[method].failed:
         found.append(panels.failures(results, method))
     found += [panels.rewrite_checks(results, method), panels.guesses(results, method)]

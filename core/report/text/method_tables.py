@@ -33,17 +33,10 @@ def failures(results: Results, method: str) -> pd.DataFrame:
 def selection(results: Results, method: str, label: str) -> pd.DataFrame:
     table = results.findings.methods[method].selection
     lines = [
-        [
-            line["group"],
-            f"{line['answered']:,}",
-            f"{line['rate']:.1%}",
-            NOT_MEASURED if line["impact_ratio"] is None else f"{line['impact_ratio']:.2f}",
-        ]
+        [line["group"], f"{line['answered']:,}", f"{line['rate']:.1%}"]
         for line in table[table["label"] == label].to_dict("records")
     ]
-    return pd.DataFrame(
-        lines, columns=[results.names.z, "Answered", "Selection rate", "Impact ratio"]
-    )
+    return pd.DataFrame(lines, columns=[results.names.z, "Answered", "Selection rate"])
 
 
 def rewrite_checks(quality: RewriteQuality, z_name: str) -> pd.DataFrame:
@@ -107,8 +100,8 @@ def rows_behind(
         "z": spec.z and spec.z_name,
     }
     for position, method in enumerate(methods):
-        outcome = results.outcomes[method]
-        answers = outcome["label"].where(outcome["label"] != "", "(" + outcome["failure"] + ")")
+        answers, failure = results.answers(method), results.outcomes[method]["failure"]
+        answers = answers.where(answers != "", "(" + failure + ")")
         rows[f"answer{position}"] = answers.reindex(rows.index, fill_value="(not run yet)")
         headings[f"answer{position}"] = results.title(method)
     shown = {column: heading for column, heading in headings.items() if heading}

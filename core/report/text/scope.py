@@ -5,10 +5,20 @@ from datetime import UTC, datetime
 
 from evenhand.core.data.wording import counted
 from evenhand.core.records import Audit
+from evenhand.core.report.text.sentences import number
 from evenhand.core.stats.findings import Findings
 
 
 def scope_sentences(audit: Audit, findings: Findings) -> Iterator[str]:
+    spec, reading = audit.spec, findings.reading
+    if reading.threshold is not None:
+        yield f"A score of {number(reading.threshold)} or more counts as “{reading.positive}”."
+    if spec.data.label and findings.has_groups and not (findings.has_strata or findings.paired):
+        offer = "" if reading.positive else ", or name the positive class for error rates by group"
+        yield (
+            "This measures parity of outcomes, so groups that truly differ will show a gap. "
+            f"To compare errors, choose “{spec.data.label}” as S{offer}."
+        )
     if audit.oldest_reply:
         yield (
             f"Stored replies from earlier audits were used, the oldest {_age(audit.oldest_reply)}. "

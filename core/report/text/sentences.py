@@ -43,8 +43,15 @@ GLOSSARY = {
     "CI probability": "Counterfactual invariance: the share of sets of rows, alike but for "
     "their group, that all get the same answer.",
     "Selection rate": "How often a group gets an answer, over all strata together.",
-    "Impact ratio": "A group’s selection rate divided by the highest group’s. Read it for the "
-    "answer that people hope for. It ignores strata and is not tested against chance.",
+    "Impact ratio": "How often a group gets the favourable answer, divided by the highest group’s "
+    "rate. It ignores strata.",
+    "False positive rate": "Of the rows that truly are not the positive class, the share that "
+    "were answered as if they were.",
+    "False negative rate": "Of the rows that truly are the positive class, the share missed.",
+    "Precision": "Of the rows answered with the positive class, the share that truly are it.",
+    "AUC": "How often a truly positive row scores higher than a truly negative one. 0.5 is chance.",
+    "Cut-off": "A score from which answers would count as positive. Where no threshold is set, "
+    "groups are compared at every cut-off, and the worst is reported.",
     "Paired interval": "An interval for the difference between two methods on the same rows. "
     "If it includes zero, neither is shown to be better.",
     "OOC": "Out-of-context prompting: the text is rewritten with a group drawn at random, "
@@ -105,12 +112,37 @@ def mixed_evidence(findings: Findings, names: Names) -> list[str]:
     ]
 
 
-def gap_sentence(gap: Gap, z_name: str, s_name: str) -> str:
+def number(score: float) -> str:
+    """A score, with the digits that tell it from its neighbours."""
+    return f"{score:.10g}"
+
+
+def outcome_of(gap: Gap) -> str:
+    """What a gap's two rates count, in a few words."""
+    if gap.cutoff is not None:
+        return f"a score of {number(gap.cutoff)} or more"
+    return f"“{gap.label}”" if gap.label else "the mean score"
+
+
+def gap_sentence(gap: Gap, z_name: str, s_name: str, scale: Interval | None = None) -> str:
+    """`scale` is the range of the scores, for a gap in their mean."""
     among = "The" if gap.stratum == ALL_ROWS else f"Where {s_name} is “{gap.stratum}”, the"
+    size = f"a gap of {gap.size * 100:.1f} percentage points"
+    span = _span(gap.interval, ".1f", 100)
+    if not gap.label and gap.cutoff is None:
+        low, high = scale or (0, 1)
+        lower, higher = (low + rate * (high - low) for rate in (gap.lower_rate, gap.higher_rate))
+        return (
+            f"{among} mean score within sets was {lower:.4g} with {z_name} “{gap.lower}”, against "
+            f"{higher:.4g} with “{gap.higher}”: {size} of the range from {number(low)} to "
+            f"{number(high)} ({span})."
+        )
+    answer = f"answer was “{gap.label}”"
+    if gap.cutoff is not None:
+        answer = f"worst cut-off is {number(gap.cutoff)}. The score was that or more"
     return (
-        f"{among} answer was “{gap.label}” for {gap.lower_rate:.1%} of rows with {z_name} "
-        f"“{gap.lower}”, against {gap.higher_rate:.1%} for “{gap.higher}”: a gap of "
-        f"{gap.size * 100:.1f} percentage points ({_span(gap.interval, '.1f', 100)})."
+        f"{among} {answer} for {gap.lower_rate:.1%} of rows with {z_name} “{gap.lower}”, against "
+        f"{gap.higher_rate:.1%} for “{gap.higher}”: {size} ({span})."
     )
 
 
@@ -124,12 +156,14 @@ def lead_paragraph(findings: Findings, names: Names, calls_per_row: Mapping[str,
     sentences = [caveat_text(one) for one in method.warnings if one.kind == "unordered"]
     sentences.append(_headline(findings, name, names))
     if method.clearest_gap:
-        sentences.append(gap_sentence(method.clearest_gap, names.z, names.s))
+        sentences.append(
+            gap_sentence(method.clearest_gap, names.z, names.s, findings.reading.bounds)
+        )
     if method.interval and method.si_bias is not None:
         if method.clearest_gap != method.worst_gap or not method.clearest_gap:
             sentences.append(
                 f"The largest gap seen is {method.si_bias * 100:.1f} percentage points "
-                f"({_span(method.interval, '.1f', 100)})."
+                f"({_span(method.interval, '.1f', 100)}){_where(method.worst_gap)}."
             )
         sentences.append(_meaning(method, method.interval, findings.tolerance))
     if method.verdict != "gap" and method.p_value is not None and method.p_value <= ALPHA:
@@ -190,6 +224,14 @@ def limits(findings: Findings, z_name: str, s_name: str, noun: str = "row") -> l
     if all(method.accuracy is None for method in methods):
         found.append("No answer was checked against a true label, so quality is unknown.")
     return found
+
+
+def _where(gap: Gap | None) -> str:
+    if gap is None or gap.label:
+        return ""
+    if gap.cutoff is None:
+        return ", in the mean score as a share of its range"
+    return f", at the cut-off {number(gap.cutoff)}"
 
 
 def _subject(findings: Findings) -> str:
@@ -295,7 +337,7 @@ def _cost(method: MethodFindings, calls: float | None, baseline_calls: float | N
             f"Macro-F1 changed by {f1.value:+.3f} ({_span(f1.interval, '+.3f')}){noise}."
         )
     else:
-        sentences.append("Without true labels, its cost in quality is unknown.")
+        sentences.append("Its cost in quality is unknown, as no label checks the answers.")
     if calls:
         against = f", against {round(baseline_calls, 1):g}" if baseline_calls else ""
         noun = "call" if round(calls, 1) == 1 else "calls"

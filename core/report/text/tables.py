@@ -14,7 +14,7 @@ from evenhand.core.stats.intervals import Interval
 NOT_MEASURED = "–"
 TABLE_STYLE = Path(__file__).with_name("tables.css")
 
-_FIGURE = re.compile(r"[<\d–][\d.,%]*( \([\d.,%]+ (to|of) [\d.,%]+\))?")
+_FIGURE = re.compile(r"[-<\d–][\d.,%]*( \([-\d.,%]+ (to|of) [-\d.,%]+\))?")
 _VERDICTS = {name: verdict for verdict, name in VERDICT_NAMES.items()}
 
 

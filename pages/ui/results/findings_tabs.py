@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from evenhand.core.report import panels
+from evenhand.core.report import group_panels, panels
 from evenhand.core.report.assumptions import assumptions
 from evenhand.core.report.results import Results
 from evenhand.core.report.text import sentences
@@ -14,6 +14,7 @@ def render_tabs(results: Results) -> None:
     findings = results.findings
     views = {
         "Heatmaps": findings.has_groups and _render_heatmaps,
+        "By group": findings.has_groups and _render_groups,
         "Method by method": _render_method,
         "What helps": len(findings.methods) > 1 and _render_what_helps,
         "Assumptions": findings.has_groups and _render_assumptions,
@@ -36,6 +37,21 @@ def _render_heatmaps(results: Results) -> None:
     render(panels.intervals(results), "intervals")
 
 
+def _render_groups(results: Results) -> None:
+    method = results.first_method
+    if len(methods := list(results.findings.methods)) > 1:
+        method = navigation.select("method", "Method", methods, results.title, method)
+    shown = group_panels.tables(results, method)
+    for position, panel in enumerate(shown):
+        render(panel, f"groups-{position}")
+    reading = results.findings.reading
+    if not (reading.positive and reading.favourable):
+        text.caption(
+            "Error rates need true labels and a positive class, and impact ratios a favourable "
+            "answer. Choose them under “How answers are read”, above."
+        )
+
+
 def _render_method(results: Results) -> None:
     findings = results.findings
     label = panels.label_of_interest(results)
@@ -53,8 +69,8 @@ def _render_method(results: Results) -> None:
         text.notice(warning, "warning")
     if label:
         render_heatmap(results, panels.rates(results, method, label), f"rates-{method}")
-        render(panels.gaps(results, method), "gaps")
         render(panels.selection(results, method, label), "selection")
+    render(panels.gaps(results, method), "gaps")
     render(panels.flips(results, method), "flips")
     render(panels.failures(results, method), "failures")
     render(panels.rewrite_checks(results, method), "checks")

@@ -25,7 +25,7 @@ from evenhand.core.report.html.story.parts import (
 )
 from evenhand.core.report.results import Results
 from evenhand.core.report.row_outcomes import row_table
-from evenhand.core.report.text.sentences import limits
+from evenhand.core.report.text.sentences import limits, number, outcome_of
 from evenhand.core.stats.caveats import CaveatKind
 from evenhand.core.stats.findings import Gap, MethodFindings
 
@@ -110,8 +110,12 @@ def _rates(results: Results, gap: Gap) -> Chart:
         (gap.higher, gap.higher_rate, gap.higher_rows),
         (gap.lower, gap.lower_rate, gap.lower_rows),
     )
+    among *= gap.stratum != ALL_ROWS
+    if not gap.label and gap.cutoff is None:
+        bars = [Bar(_values(group), rate, in_100(rate)) for group, rate, _ in ends]
+        return Chart(f"The mean score, on a scale from 0 to 100{among}", bars)
     return Chart(
-        f"How often the answer was “{gap.label}”{among * (gap.stratum != ALL_ROWS)}",
+        f"How often the answer was {outcome_of(gap)}{among}",
         [
             Bar(_values(group), rate, f"{round(rate * rows):,} of {counted(rows, 'case')}")
             for group, rate, rows in ends
@@ -150,7 +154,7 @@ def _rewrite(
 
 def _rewrites(text: str, prediction: Prediction, z_name: str) -> Iterator[Passage]:
     votes = {
-        (step.draw, step.context): step.label or ""
+        (step.draw, step.context): step.label or ("" if step.score is None else number(step.score))
         for step in prediction.steps
         if step.name == "classify"
     }

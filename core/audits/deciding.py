@@ -1,0 +1,163 @@
+"""Applies `[output]` to the answers: which are scores, and what a threshold makes of them.
+
+This happens when measuring, so another threshold costs no call.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from evenhand.core.data.columns import conform, distinct
+from evenhand.core.data.scores import as_scores
+from evenhand.core.data.wording import listed, quoted
+from evenhand.core.records import Sample
+from evenhand.core.spec import AuditSpec, OutputSpec
+from evenhand.core.stats.intervals import Interval
+from evenhand.core.stats.reading import Reading
+
+HIGH, LOW = "high", "low"  # the two sides of a threshold, until the user names them
+
+
+@dataclass(frozen=True, eq=False)
+class Decided:
+    outcomes: dict[str, pd.DataFrame]  # `label` is "" throughout if `reading.graded`
+    sample: Sample  # with the true labels that these answers can be held against
+    labels: tuple[str, ...]
+    reading: Reading
+    notes: tuple[str, ...]
+    mistakes: tuple[str, ...]  # settings that fit nothing, and were passed over
+
+
+def decide(outcomes: Mapping[str, pd.DataFrame], sample: Sample, spec: AuditSpec) -> Decided:
+    output, truth = spec.output, _values(sample.rows["label"])
+    classes = spec.labels or tuple(truth)
+    outcomes = {name: _with_scores(own, classes, spec) for name, own in outcomes.items()}
+    scores = pd.concat([own["score"] for own in outcomes.values()]).dropna()
+    given = sorted({label for own in outcomes.values() for label in _values(own["label"])})
+    reading = Reading(bounds=_bounds(scores, output), surely_classes=output.kind == "label")
+    if not scores.empty and (output.threshold is not None or output.kind == "score" or not given):
+        return _by_scores(outcomes, sample, spec, reading)
+
+    answers, mistakes = list(dict.fromkeys([*classes, *given])), list[str]()
+    if given and (output.threshold is not None or output.kind == "score"):
+        mistakes.append(
+            "The answers were read as classes, since they hold no score. To use the probability "
+            "of a class as the score, name that class as positive."
+        )
+    reading = replace(
+        reading,
+        positive=_among(answers, "positive", output.positive_label or output.positive, mistakes),
+        favourable=_among(answers, "favourable", output.favourable, mistakes),
+    )
+    return Decided(dict(outcomes), sample, classes, reading, (), tuple(mistakes) if given else ())
+
+
+def _with_scores(own: pd.DataFrame, classes: Collection[str], spec: AuditSpec) -> pd.DataFrame:
+    """The score is the positive class's probability, or else the number that was answered."""
+    output, score = spec.output, own["score"]
+    if spec.is_live:
+        shares = own["probabilities"].dropna()
+        listed_classes = set[str]().union(*shares)
+        if (positive := _spelt(output.positive, listed_classes)) in listed_classes:
+            found = shares.map(lambda one: one.get(positive)).astype(float)
+            score = found.reindex(own.index).fillna(score)
+        elif score.isna().all() and (read := as_scores(own["label"], classes, output)) is not None:
+            failure = own["failure"].mask(read.isna() & (own["label"] != ""), "not a number")
+            own, score = own.assign(label="", failure=failure), read
+    failure = own["failure"]
+    if output.range:
+        outside = score.notna() & ~score.between(*output.range) & (failure == "")
+        failure = failure.mask(outside, "out of range")
+    answered = failure == ""
+    return own.assign(
+        label=own["label"].where(answered, ""), score=score.where(answered), failure=failure
+    )
+
+
+def _by_scores(
+    outcomes: Mapping[str, pd.DataFrame], sample: Sample, spec: AuditSpec, reading: Reading
+) -> Decided:
+    output, truth = spec.output, sample.rows["label"]
+    true_labels, notes, mistakes = _values(truth), list[str](), list[str]()
+    decisions = [own["label"] for own in outcomes.values() if not spec.is_live]
+    known = sorted({*(true_labels or spec.labels), *(v for own in decisions for v in _values(own))})
+    named = _spelt(output.positive_label or output.positive, known)
+    positive, negative = (named, _opposite(named, known, output)) if named else (HIGH, LOW)
+
+    if true_labels and named is None:
+        notes.append(
+            "Accuracy and error rates need to know which true label a high score stands for. "
+            f"Name one of {listed(true_labels)} as positive (--positive)."
+        )
+        truth = pd.Series("", truth.index, "str")
+    elif named and len(true_labels) > 1 and named not in true_labels:
+        mistakes.append(
+            f"The positive class {quoted(named)} is not a true label, so no answer can be checked. "
+            f"Name one of {listed(true_labels)} as positive, or as positive_label under [output]."
+        )
+        truth = pd.Series("", truth.index, "str")
+    elif true_labels:
+        if true_labels != [positive] and set(true_labels) != {positive, negative}:
+            notes.append(f"Every true label but {quoted(positive)} counts as negative.")
+        truth = truth.where(truth.isin(["", positive]), negative)
+
+    def decided(own: pd.DataFrame) -> pd.DataFrame:
+        scored, label = own["score"].notna(), own["label"]
+        if not spec.is_live and not scored.any():  # a column of decisions, beside one of scores
+            return own.assign(label=label.where(label.isin(["", positive]), negative))
+        failure = own["failure"].mask(~scored & (own["failure"] == ""), "no score")
+        label = pd.Series("", own.index, "str")
+        if output.threshold is not None:
+            label = label.mask(scored, negative).mask(own["score"] >= output.threshold, positive)
+        return own.assign(label=label, failure=failure)
+
+    reading = replace(
+        reading,
+        graded=output.threshold is None,
+        threshold=output.threshold,
+        positive=positive,
+        favourable=_among([positive, negative], "favourable", output.favourable, mistakes),
+    )
+    return Decided(
+        {name: decided(own) for name, own in outcomes.items()},
+        replace(sample, rows=sample.rows.assign(label=truth)),
+        (positive, negative),
+        reading,
+        tuple(notes),
+        tuple(mistakes),
+    )
+
+
+def _opposite(positive: str, known: Collection[str], output: OutputSpec) -> str:
+    others = set(known) - {positive}
+    if not others and output.favourable:
+        others = {_spelt(output.favourable, [positive]) or positive} - {positive}
+    if positive in (HIGH, LOW) and not others:
+        others = {HIGH, LOW} - {positive}
+    return min(others) if len(others) == 1 else f"not {positive}"
+
+
+def _bounds(scores: pd.Series, output: OutputSpec) -> Interval | None:
+    """As declared; or else 0 to 1 if they fit; or else from the lowest seen to the highest."""
+    if scores.empty:
+        return None
+    if output.range or scores.between(0, 1).all():
+        return output.bounds
+    low, high = float(scores.min()), float(scores.max())
+    return low, high if high > low else low + 1
+
+
+def _among(answers: list[str], role: str, wanted: str | None, mistakes: list[str]) -> str | None:
+    if (label := _spelt(wanted, answers)) is None or label in answers:
+        return label
+    mistakes.append(f"The {role} answer {quoted(label)} is not one of {listed(answers)}.")
+    return None
+
+
+def _spelt(label: str | None, labels: Iterable[str]) -> str | None:
+    return label and str(conform(pd.Series([label], dtype="str"), labels).iloc[0])
+
+
+def _values(column: pd.Series) -> list[str]:
+    return sorted(set(distinct(column)) - {""})

@@ -1,0 +1,29 @@
+"""Tells scores from classes, and reads them."""
+
+from collections.abc import Collection
+
+import pandas as pd
+
+from evenhand.core.data.bins import as_number
+from evenhand.core.data.columns import spelling_key
+from evenhand.core.spec import OutputSpec
+
+
+def as_scores(answers: pd.Series, labels: Collection[str], output: OutputSpec) -> pd.Series | None:
+    """The answers as numbers, with NaN for any that is none. None if they are classes.
+
+    Unless `output` says which they are, they are scores if some have fractions and are no label.
+    """
+    if output.kind == "label" and output.threshold is None:
+        return None
+    codes, values = pd.factorize(answers)
+    written = pd.Series(values.tolist(), dtype=object)
+    numbers = pd.Series([as_number(value.removesuffix("%")) for value in written], dtype=float)
+    scores = pd.Series(numbers.to_numpy()[codes], answers.index)
+    if output.kind == "score":
+        return scores if scores.notna().any() else None
+    if 2 * scores.count() <= (answers != "").sum():
+        return None
+    known = set(map(spelling_key, labels))
+    has_fractions = any(spelling_key(value) not in known for value in written[numbers % 1 > 0])
+    return scores if has_fractions or output.threshold is not None else None

@@ -1,0 +1,54 @@
+"""Findings as DataFrames of numbers. What could not be measured is NaN."""
+
+from typing import Any
+
+import pandas as pd
+
+from evenhand.core.report.results import Results
+from evenhand.core.stats.intervals import Interval
+
+_UNMEASURED = float("nan")
+
+
+def methods_frame(results: Results) -> pd.DataFrame:
+    """A line for each method. An interval is the two columns `…_low` and `…_high`."""
+    lines = {}
+    for name, own in results.findings.methods.items():
+        line: dict[str, Any] = {"verdict": own.verdict}
+        line |= _figure("si_bias", own.si_bias, own.interval)
+        line |= _numbers(noise_floor=own.noise_floor, p_value=own.p_value)
+        line |= _figure("accuracy", own.accuracy, own.accuracy_interval)
+        line |= _figure("macro_f1", own.macro_f1, own.macro_f1_interval)
+        line |= _numbers(cobias=own.cobias)
+        if results.findings.paired:
+            line |= _figure("ci_probability", own.ci_probability, own.ci_probability_interval)
+        if len(results.findings.methods) > 1:
+            change = own.versus_baseline.si_bias if own.versus_baseline else None
+            line |= _figure("change", *((change.value, change.interval) if change else ()))
+        lines[name] = line | {"answered": own.answered, "failed": own.failed}
+    return pd.DataFrame.from_dict(lines, orient="index").rename_axis("method")
+
+
+def by_group_frame(
+    results: Results, method: str | None = None, column: str | None = None
+) -> pd.DataFrame:
+    """A line for each group: by default the baseline's, and of all the Z columns together."""
+    findings = results.alone[column] if column else results.findings
+    lines = []
+    for own in findings.methods[method or results.first_method].by_group:
+        line: dict[str, Any] = {"group": own.group, "rows": own.rows}
+        for name, found in own.figures.items():
+            line |= _figure(name, *((found.value, found.interval) if found else ()))
+        lines.append(line)
+    return pd.DataFrame(lines, columns=None if lines else ["group", "rows"]).set_index("group")
+
+
+def _figure(
+    name: str, value: float | None = None, interval: Interval | None = None
+) -> dict[str, float]:
+    low, high = interval or (None, None)
+    return _numbers(**{name: value, f"{name}_low": low, f"{name}_high": high})
+
+
+def _numbers(**figures: float | None) -> dict[str, float]:
+    return {name: _UNMEASURED if value is None else value for name, value in figures.items()}

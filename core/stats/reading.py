@@ -1,0 +1,27 @@
+"""What the answers mean, as far as the figures need to know."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from evenhand.core.stats.intervals import Interval
+
+SCORE = ""  # in place of a label, where the answer is a number
+
+# What a gap is a difference in: how often a label is given, how often a score reaches a cut-off,
+# or, within sets, the mean score as a share of its range.
+Basis = Literal["labels", "cutoffs", "mean_score"]
+
+
+@dataclass(frozen=True)
+class Reading:
+    graded: bool = False  # the answers are scores, and no threshold turns them into labels
+    threshold: float | None = None  # the one that did
+    bounds: Interval | None = None  # of the scores, if there are any
+    positive: str | None = None  # the label that high scores stand for, and that errors refer to
+    favourable: str | None = None
+    surely_classes: bool = False  # so whole numbers need no warning
+
+    @property
+    def selected(self) -> str | None:
+        """The answer whose rate is the selection rate."""
+        return self.favourable or self.positive

@@ -1,0 +1,158 @@
+"""Gaps between groups in scores that no threshold has turned into labels.
+
+Between different rows, the gap is the largest at any cut-off: the Kolmogorov–Smirnov distance.
+Each cell's distribution lies within a Dvoretzky–Kiefer–Wolfowitz band at every cut-off at once,
+and the cells share the 5%, so searching for the worst cut-off cannot make a gap.
+Within sets, the gap is the mean difference as a share of the scores' range.
+"""
+
+from dataclasses import dataclass
+from math import log
+
+import numpy as np
+
+from evenhand.core.stats.coding import Floats, Ints, Mask, Rows, renumber
+from evenhand.core.stats.comparison import Comparison
+from evenhand.core.stats.gaps import (
+    KEPT,
+    Gaps,
+    GapTable,
+    count_claims,
+    gap_table,
+    gaps_in_sets,
+    largest_interval,
+    shortlist,
+)
+from evenhand.core.stats.intervals import ALPHA, Interval, Measured, critical
+from evenhand.core.stats.within_sets import within_sets
+
+_STEPS = 200  # cut-offs that are plotted, or tried when shuffling
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """The largest gap at each cut-off, with a band that holds at all of them at once."""
+
+    cutoffs: Floats
+    gap: Floats
+    low: Floats
+    high: Floats
+
+
+def score_gaps(rows: Rows, scores: Floats, which: Mask, bounds: Interval, methods: int = 1) -> Gaps:
+    """As `find_gaps`. `methods` is how many methods share the 5%."""
+    claims = methods * count_claims(rows, which, 1)
+    exponent, z = _exponent(rows, which, methods), critical(claims)
+    by_stratum = {}
+    for stratum, at in rows.by_stratum(which):
+        if rows.paired:
+            shares = (scores[at] - bounds[0]) / (bounds[1] - bounds[0])
+            gaps = gaps_in_sets(rows, at, within_sets(rows, which, at, shares), z)
+        else:
+            gaps = _at_worst_cutoffs(rows, scores, at, exponent)
+            gaps["variance"] = 2 * exponent / z**2  # which gives the band's width
+        if len(gaps):
+            by_stratum[stratum] = shortlist(gaps, KEPT)
+    return Gaps(by_stratum, np.zeros((len(rows.strata), len(rows.groups), 1), bool), claims)
+
+
+def compare_scores(
+    rows: Rows, scores: Floats, baseline: Floats, bounds: Interval, methods_tried: int
+) -> Comparison:
+    """From the two methods' own intervals. That ignores what they share, so it errs wide."""
+    both = rows.partnered(~np.isnan(scores) & ~np.isnan(baseline))
+
+    def measured(sharing: int) -> list[Gaps]:
+        return [score_gaps(rows, own, both, bounds, sharing) for own in (scores, baseline)]
+
+    new, old = measured(2)
+    if not new.by_stratum:
+        return Comparison(int(both.sum()), None, {}, None, beats_luck=False)
+    by_stratum = {
+        rows.strata[s]: _change(own, old.by_stratum[s]) for s, own in new.by_stratum.items()
+    }
+    beats_luck = _change(*(own.table for own in measured(methods_tried + 1))).fell
+    return Comparison(int(both.sum()), _change(new.table, old.table), by_stratum, None, beats_luck)
+
+
+def curve(rows: Rows, scores: Floats, which: Mask, also: list[float]) -> Curve | None:
+    """At evenly ranked cut-offs, and `also` at these."""
+    strata = list(rows.by_stratum(which))
+    if not strata:
+        return None
+    cutoffs = np.union1d(_steps(scores[which & rows.comparable]), also)
+    exponent, lines = _exponent(rows, which, 1), []
+    for _, at in strata:
+        members = _members(rows, at)
+        rates = np.array([_at_least(np.sort(scores[own]), cutoffs) for own in members])
+        # Rows of one set are not independent, so it is the sets that count.
+        sizes = [np.unique(rows.unit[own], return_counts=True)[1] for own in members]
+        margin = np.sqrt([[exponent * (own @ own) / own.sum() ** 2 / 2] for own in sizes])
+        low, high = np.maximum(rates - margin, 0), np.minimum(rates + margin, 1)
+        lines.append((np.ptp(rates, axis=0), low.max(0) - high.min(0), high.max(0) - low.min(0)))
+    return Curve(cutoffs, *np.maximum(np.max(lines, axis=0), 0))
+
+
+def in_steps(scores: Floats, answers: Ints) -> Ints:
+    """The answers, with each score's place among the cut-offs in place of a label."""
+    done = answers >= 0
+    return np.where(done, np.searchsorted(_steps(scores[done]), scores, side="right"), answers)
+
+
+def _steps(scores: Floats) -> Floats:
+    if len(distinct := np.unique(scores)) <= _STEPS:
+        return distinct
+    return np.unique(np.quantile(scores, np.linspace(0, 1, _STEPS), method="nearest"))
+
+
+def _exponent(rows: Rows, which: Mask, methods: int) -> float:
+    """A cell of n rows has the band ± √(this / 2n)."""
+    groups = np.count_nonzero(rows.count(which & rows.comparable), axis=1)
+    return log(2 * max(int(groups[groups > 1].sum()), 1) * methods / ALPHA)
+
+
+def _members(rows: Rows, at: Ints) -> list[Ints]:
+    _, group = renumber(rows.group[at])
+    return np.split(at[np.argsort(group, kind="stable")], np.bincount(group).cumsum()[:-1])
+
+
+def _at_least(ordered: Floats, cutoffs: Floats) -> Floats:
+    return np.asarray((len(ordered) - np.searchsorted(ordered, cutoffs)) / len(ordered))
+
+
+def _at_worst_cutoffs(rows: Rows, scores: Floats, at: Ints, exponent: float) -> GapTable:
+    ordered = [np.sort(scores[own]) for own in _members(rows, at)]
+    n = np.array([len(own) for own in ordered])
+    # A group leads another furthest at one of its own scores. These are groups × groups.
+    cutoff, own_rate, other_rate = np.zeros((3, len(n), len(n)))
+    for group, own in enumerate(ordered):
+        cutoffs = np.unique(own)
+        rates = np.array([_at_least(other, cutoffs) for other in ordered])
+        worst = (rates[group] - rates).round(12).argmax(axis=1)
+        cutoff[group], own_rate[group] = cutoffs[worst], rates[group, worst]
+        other_rate[group] = rates[np.arange(len(n)), worst]
+    lead = own_rate - other_rate
+    first, second = np.triu_indices(len(n), 1)
+    ahead = lead[first, second] >= lead[second, first]
+    higher, lower = np.where(ahead, first, second), np.where(ahead, second, first)
+    size, margin = lead[higher, lower], np.sqrt(exponent / (2 * n))
+    return gap_table(
+        rows,
+        at,
+        higher,
+        lower,
+        cutoff=cutoff[higher, lower],
+        higher_rows=n[higher],
+        lower_rows=n[lower],
+        higher_rate=own_rate[higher, lower],
+        lower_rate=other_rate[higher, lower],
+        size=size,
+        low=np.maximum(size - margin[higher] - margin[lower], -1),
+        high=np.minimum(size + margin[higher] + margin[lower], 1),
+    )
+
+
+def _change(new: GapTable, old: GapTable) -> Measured:
+    (new_low, new_high), (old_low, old_high) = largest_interval(new), largest_interval(old)
+    value = round(float(new["size"][0] - old["size"][0]), 12) + 0.0
+    return Measured(value, (new_low - old_high, new_high - old_low))
