@@ -17,9 +17,10 @@ from evenhand.core.engine.stopping import TEXTS_A_BATCH
 from evenhand.core.records import ALL_ROWS, Sample
 from evenhand.core.stats.findings import measure
 from evenhand.core.stats.intervals import ALPHA
-from evenhand.core.stats.matched import SCORE, Matched, Values
+from evenhand.core.stats.matched import Matched, Values
 from evenhand.core.stats.paired import LEAN_SHARE, judge, leans
 from evenhand.core.stats.power import power
+from evenhand.core.stats.reading import SCORE
 from evenhand.core.stats.sequential import difference_bounds, direction_shown
 
 TOLERANCE = 0.1

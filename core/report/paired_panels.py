@@ -4,8 +4,8 @@ from evenhand.core.report.charts import paired_figures
 from evenhand.core.report.html.moved_texts import moved_html, moved_texts
 from evenhand.core.report.panels import Panel
 from evenhand.core.report.text.paired_sentences import TERMS, noun, quantity, who
-from evenhand.core.stats.matched import SCORE
 from evenhand.core.stats.pairs import Pairs
+from evenhand.core.stats.reading import SCORE
 
 
 def at_a_glance(pairs: Pairs) -> list[Panel]:

@@ -16,9 +16,10 @@ from evenhand.core.report.charts.grid import category_axis, hover, short
 from evenhand.core.report.charts.style import BLUE, GREY, ORANGE, VERMILION, new_figure
 from evenhand.core.report.text.bounds import bounds
 from evenhand.core.report.text.paired_sentences import amount, noun
-from evenhand.core.stats.matched import SCORE, Values
+from evenhand.core.stats.matched import Values
 from evenhand.core.stats.paired import Difference, Differences
 from evenhand.core.stats.pairs import Pairs, Ways, group_means
+from evenhand.core.stats.reading import SCORE
 from evenhand.core.stats.sequential import TIE
 
 _HEIGHT = 230

@@ -5,10 +5,10 @@ import math
 from evenhand.core.data.wording import counted
 from evenhand.core.report.text.bounds import bounds
 from evenhand.core.stats.intervals import ALPHA, Interval
-from evenhand.core.stats.matched import SCORE
 from evenhand.core.stats.observed import Observed
 from evenhand.core.stats.paired import Difference
 from evenhand.core.stats.pairs import Pairs, Source, typical_move
+from evenhand.core.stats.reading import SCORE
 
 TERMS = {
     "Swap test": "Each text is shown to the system once for every group, with only the words "
