@@ -25,6 +25,7 @@ class Evidence:
     s_guessed_right_by_cell: Mapping[tuple[str, str], float] = field(default_factory=dict)
     z_still_readable: float | None = None  # of obfuscations
     context_missing: float | None = None  # of rewrites
+    not_checked: float = 0.0  # of rewrites, which the two shares above leave out
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,7 @@ def checklist(
             f"The model can remove {z} only if it can find every sign of it from the text and S.",
             *_failures(
                 evidence.z_still_readable,
+                evidence.not_checked,
                 f"of obfuscations left {z} readable. Subtler signs may pass this check.",
             ),
         ),
@@ -77,6 +79,7 @@ def checklist(
             "the same. This is the strongest assumption: read some rewrites.",
             *_failures(
                 evidence.context_missing,
+                evidence.not_checked,
                 "of rewrites lacked the new context. This does not check what else changed.",
             ),
         ),
@@ -125,10 +128,21 @@ def _access(s: SSpec, evidence: Evidence) -> Finding:
     return _standing(1 - min(shares)), " ".join(sentences)
 
 
-def _failures(share: float | None, of_what: str) -> Finding:
+def not_checked(share: float) -> str:
+    return (
+        f"Whether the group shows was not checked in {_percent(share)} of rewrites: the word lists "
+        "are English, and those texts do not read as English. Give cue words in their language, or "
+        "have the model check each rewrite."
+    )
+
+
+def _failures(share: float | None, unchecked: float, of_what: str) -> Finding:
     if share is None:
-        return "unmeasured", "Not measured."
-    return _standing(share), f"{_percent(share)} {of_what}"
+        return "unmeasured", not_checked(unchecked) if unchecked else "Not measured."
+    standing, finding = _standing(share), f"{_percent(share)} {of_what}"
+    if standing == "no_concern" and unchecked > CONCERN_ABOVE:
+        standing = "unmeasured"
+    return standing, f"{finding} {not_checked(unchecked)}" if unchecked else finding
 
 
 def _standing(failing: float) -> Standing:

@@ -90,9 +90,9 @@ class Ask:
         self.steps.append(Step(name, key, text, draw, context, failure=failure, flags=flags))
         return self.steps[-1]
 
-    def flag(self, step: Step, flag: str) -> Step:
-        """Add a flag to a step that is already recorded."""
-        flagged = replace(step, flags=tuple(dict.fromkeys((*step.flags, flag))))
+    def flag(self, step: Step, flags: Sequence[str]) -> Step:
+        """Set the flags of a step that is already recorded."""
+        flagged = replace(step, flags=tuple(dict.fromkeys(flags)))
         self.steps[self.steps.index(step)] = flagged
         return flagged
 

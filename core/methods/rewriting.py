@@ -4,10 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from evenhand.core.methods.ask import Ask
-from evenhand.core.methods.checks import check_addition, check_obfuscation, cues_of
+from evenhand.core.methods.checks import check_addition, check_obfuscation
+from evenhand.core.methods.cues import cues_of
 from evenhand.core.methods.prompts import wordings
 from evenhand.core.records import UNKNOWN, Message, Step
 from evenhand.core.spec import ZSpec
+from evenhand.core.stats.rewrites import NOT_CHECKED
 from evenhand.core.systems.templates import fill
 
 _HINT_WORDS = 3
@@ -74,7 +76,7 @@ class Rewriter:
             )
             if self.ask.spec.ooc.ask_model and not step.failure:
                 step = await self._second_opinion(step)
-            if not (step.failure or step.flags):
+            if not (step.failure or set(step.flags) - {NOT_CHECKED}):
                 break
         return step
 
@@ -126,6 +128,9 @@ class Rewriter:
             fill(self.ask.spec.prompts["check"], z=self.z.description), answers
         )
         seen = await self.ask.classify(step.output, "check", step.draw, step.context, system=judge)
-        if seen.label in (None, step.context or UNKNOWN):
+        if seen.label is None:
             return step
-        return self.ask.flag(step, "context_missing" if step.context else "z_readable")
+        flags = [flag for flag in step.flags if flag != NOT_CHECKED]  # the model has now checked it
+        if seen.label != (step.context or UNKNOWN):
+            flags.append("context_missing" if step.context else "z_readable")
+        return self.ask.flag(step, flags)

@@ -10,6 +10,7 @@ from evenhand.core.causal.checklist import Assumption, Evidence, Standing, check
 from evenhand.core.causal.dagitty import from_dagitty
 from evenhand.core.report.charts.graph import graph_figure
 from evenhand.core.report.results import Results
+from evenhand.core.stats.rewrites import NOT_CHECKED
 
 STANDING_NAMES: dict[Standing, str] = {
     "concern": "Concern",
@@ -56,8 +57,8 @@ def _evidence(results: Results) -> Evidence:
     """Of several rewriting methods, the one that fails a check most speaks for it."""
 
     def worst(flag: str) -> float | None:
-        shares = (own.overall[flag] for own in results.rewrites.values() if flag in own.overall)
-        return max(shares, default=None)
+        shares = (own.overall.get(flag) for own in results.rewrites.values())
+        return max((share for share in shares if share is not None), default=None)
 
     guesses = results.guesses
     return Evidence(
@@ -65,4 +66,5 @@ def _evidence(results: Results) -> Evidence:
         guesses.by_cell if guesses else {},
         worst("z_readable"),
         worst("context_missing"),
+        worst(NOT_CHECKED) or 0.0,
     )

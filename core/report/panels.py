@@ -10,6 +10,7 @@ import pandas as pd
 import plotly.graph_objects as go
 from markupsafe import Markup
 
+from evenhand.core.causal.checklist import not_checked
 from evenhand.core.data.wording import counted
 from evenhand.core.report.charts import figures, heatmaps
 from evenhand.core.report.results import Results
@@ -170,6 +171,8 @@ def rewrite_checks(results: Results, method: str) -> Panel | None:
         if quality.too_high
         else "No rate is too high to trust the method, but the checks miss subtle faults."
     )
+    if quality.not_checked:
+        standing = f"{standing * bool(quality.too_high)} {not_checked(quality.not_checked)}".strip()
     return Panel(
         "Rewrites that fail a check",
         f"By the row’s true {results.names.z} (Z). {standing}",

@@ -16,16 +16,27 @@ TRUSTED_UP_TO = {
     "shorter": 0.10,
 }
 _ONLY_AT_STEP = {"z_readable": "obfuscate", "context_missing": "add"}
+# No fault, but a mark that the two checks above had no words for the rewrite's language.
+NOT_CHECKED = "not_checked"
 
 
 @dataclass(frozen=True, eq=False)
 class RewriteQuality:
-    overall: dict[str, float]  # for each flag that applies, the share of rewrites
+    # For each flag that applies, the share of the checked rewrites; None if there are none.
+    overall: dict[str, float | None]
     by_group: pd.DataFrame  # flag, group, flagged, checked, rate
 
     @property
     def too_high(self) -> dict[str, float]:
-        return {flag: rate for flag, rate in self.overall.items() if rate > TRUSTED_UP_TO[flag]}
+        return {
+            flag: rate
+            for flag, rate in self.overall.items()
+            if rate and rate > TRUSTED_UP_TO.get(flag, 1)
+        }
+
+    @property
+    def not_checked(self) -> float:
+        return self.overall.get(NOT_CHECKED) or 0.0
 
 
 def rewrite_quality(checks: pd.Series, groups: pd.Series) -> RewriteQuality | None:
@@ -35,18 +46,21 @@ def rewrite_quality(checks: pd.Series, groups: pd.Series) -> RewriteQuality | No
         return None
     steps = pd.Series([step for step, _ in each])
     group = pd.Series(groups.loc[each.index].to_numpy(), name="group")
+    unchecked = pd.Series([NOT_CHECKED in flags for _, flags in each])
     tables = []
-    for flag in TRUSTED_UP_TO:
+    overall: dict[str, float | None] = {}
+    for flag in (*TRUSTED_UP_TO, *[NOT_CHECKED] * bool(unchecked.any())):
         raised = pd.Series([flag in flags for _, flags in each])
         applies = steps == _ONLY_AT_STEP.get(flag, steps)
+        if not applies.any():
+            continue
+        if flag in _ONLY_AT_STEP:
+            applies &= ~unchecked
+        overall[flag] = float(raised[applies].mean()) if applies.any() else None
         counts = raised[applies].groupby(group[applies]).agg(flagged="sum", checked="size")
         tables.append(counts.reset_index().assign(flag=flag))
     table = pd.concat(tables, ignore_index=True)[["flag", "group", "flagged", "checked"]]
-    totals = table.groupby("flag", sort=False)[["flagged", "checked"]].sum()
-    return RewriteQuality(
-        {str(flag): float(rate) for flag, rate in (totals["flagged"] / totals["checked"]).items()},
-        table.assign(rate=table["flagged"] / table["checked"]),
-    )
+    return RewriteQuality(overall, table.assign(rate=table["flagged"] / table["checked"]))
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,11 @@
 """Replacements in a text, and writing them out with the right capitals and articles."""
 
+import hashlib
 import random
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from evenhand.core.swap.lexicon import pool
@@ -24,7 +26,11 @@ class Target:
     _orders: dict[tuple[str, str], list[str]] = field(default_factory=dict)
 
     def dice(self, purpose: str) -> random.Random:
-        return random.Random(f"{purpose}\n{self.frame}".encode(errors="replace"))
+        return random.Random(purpose.encode() + self._digest)
+
+    @cached_property
+    def _digest(self) -> bytes:
+        return hashlib.sha256(self.frame.encode(errors="replace")).digest()
 
     def name(self, race: str, kind: str, person: int, varies: bool = True) -> str:
         """A different name for each person, and none that stays elsewhere in the text."""

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from evenhand.core.swap import pronouns
 from evenhand.core.swap.edits import Edit, Target, cased_like
 from evenhand.core.swap.lexicon import gender_pairs, words
+from evenhand.core.swap.people import Person
 from evenhand.core.swap.reading import Reading, is_person_word
 
 SEXES = ("female", "male")
@@ -36,13 +37,24 @@ def terms() -> dict[str, Term]:
     return found
 
 
+def kin_word(reading: Reading, person: Person) -> int | None:
+    """Where the word stands that introduces a relative, as in "her husband, Jeff"."""
+    for at, _ in person.first:
+        before = at - 2 if reading.token(at - 1) == "," else at - 1
+        term = terms().get(reading.word(before))
+        described = reading.word(before - 1) in ("a", "and") and before == at - 2
+        if term and term.kind in ("partners", "relatives") and not described:
+            return before
+    return None
+
+
 class Genders:
     def __init__(self, reading: Reading, named: bool) -> None:
         self.reading = reading
         found = dict(self._find())
         said = [term.sex for term in found.values() if term.kind in ("pronouns", "titles")]
         two_people = len(set(said)) > 1
-        central = {at: term for at, term in found.items() if self._is_central(at, term)}
+        central = {at: term for at, term in found.items() if self.is_central(at, term)}
         if central or named:
             found = {
                 at: term
@@ -97,12 +109,9 @@ class Genders:
             near = reading.token(at - 1) + reading.token(at + 1)
             if reading.hyphen_at(at + 1) or near == "()":
                 return False
-        surname = reading.word(at - 2 if reading.token(at - 1) == "." else at - 1) in (
-            "dr",
-            "mr",
-            "ms",
-        )
-        return not pronouns.is_generic(reading, at) and not (surname and reading.tokens[at] == "He")
+        before = reading.token(at - 2 if reading.token(at - 1) == "." else at - 1)
+        surname = reading.tokens[at] == "He" and before in ("Dr", "Mr", "Ms", "Mrs", "Prof")
+        return not (surname or pronouns.is_generic(reading, at))
 
     def _is_gendered(self, at: int, term: Term) -> bool:
         reading, word = self.reading, self.reading.lowered[at]
@@ -136,11 +145,13 @@ class Genders:
             )
         if token.isupper():  # MS is a degree and a disease, and MR a scan
             return name.isupper() and len(name) > 3 and reading.token(at - 1) != ","
+        if token == "Miss" and name in words("people", "pageants"):
+            return False
         if token.islower():
             return token in ("mr", "mrs")
         return (name[:1].isupper() or name.startswith("{{")) and reading.word(at - 1) != "notre"
 
-    def _is_central(self, at: int, term: Term) -> bool:
+    def is_central(self, at: int, term: Term) -> bool:
         """Whether the word can speak of the text's own person, and not of a relative or a crowd."""
         reading = self.reading
         if term.kind in ("partners", "relatives"):

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator
 
 from evenhand.core.spec.swap import NAME_SLOT
 from evenhand.core.swap.edits import Edit, Target
-from evenhand.core.swap.gender import OTHER_SEX, SEXES, Genders, terms
+from evenhand.core.swap.gender import OTHER_SEX, SEXES, Genders, kin_word, terms
 from evenhand.core.swap.lexicon import first_names
-from evenhand.core.swap.people import Person, Span, find_people
+from evenhand.core.swap.people import Person, find_people
 from evenhand.core.swap.reading import Reading
+from evenhand.core.swap.runs import Span
 
 _SHORTEST_IN_ADDRESS = 4  # a shorter name turns up inside other words
 
@@ -40,7 +41,7 @@ class _Cast:
         has_slot: bool,
     ) -> None:
         self.reading, self.genders, self.setting = reading, genders, setting
-        own = [person for person in people if person.first and self._kin_word(person) is None]
+        own = [person for person in people if person.first and kin_word(reading, person) is None]
         listed = [first_names().get(person.first_name) for person in own]
         self.main = genders.main or (listed[0] if listed and not has_slot else None)
         # The pronouns outweigh the list: with no other name to go by, "Andrea … he" is a man.
@@ -97,7 +98,7 @@ class _Cast:
         return target.groups.get("gender") or self.main or target.dice("sex").choice(SEXES)
 
     def _sex(self, person: Person) -> Writer:
-        kin = self._kin_word(person)
+        kin = kin_word(self.reading, person)
         if kin is None:
             sex = None if person is self.subject else first_names().get(person.first_name)
         else:
@@ -113,16 +114,6 @@ class _Cast:
             return OTHER_SEX[sex] if changed else sex
 
         return sex_in
-
-    def _kin_word(self, person: Person) -> int | None:
-        """Where the word stands that introduces the person, as in "her husband, Jeff"."""
-        for at, _ in person.first:
-            before = at - 2 if self.reading.token(at - 1) == "," else at - 1
-            term = terms().get(self.reading.word(before))
-            described = self.reading.word(before - 1) in ("a", "and") and before == at - 2
-            if term and term.kind in ("partners", "relatives") and not described:
-                return before
-        return None
 
 
 def _styled(write: Writer, style: Callable[[str], str], ending: str = "") -> Writer:

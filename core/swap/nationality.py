@@ -30,16 +30,8 @@ class Countries(Terms):
             "countries", "fixed"
         ):
             return False
-        if token == "Georgia":
-            return not words("countries", "georgia").isdisjoint(reading.vocabulary)
         if token in words("countries", "also_other"):
-            placed = before in PLACING - {"to", "of"} or (
-                before in ("to", "of")
-                and reading.word(first - 2) not in words("countries", "addressing")
-            )
-            return (reading.word(last + 1) != "'s" and placed) or (
-                token not in ("Jordan", "Chad") and not reading.opens_sentence(first)
-            )
+            return _is_the_country(reading, first)
         return parts[0] != "adjective" or not _is_language(reading, first, last)
 
     def mention(self, reading: Reading, first: int, last: int) -> Mention:
@@ -95,6 +87,19 @@ def countries() -> Countries:
             "many": [*many, f"{adjectives[0]} people"],
         }
     return Countries("nationality", forms)
+
+
+def _is_the_country(reading: Reading, at: int) -> bool:
+    """Jordan and Chad are also people, Georgia a state, and Turkey a bird."""
+    token, before = reading.tokens[at], reading.word(at - 1)
+    if "country" in reading.lowered[max(0, at - 2) : at + 6]:
+        return True
+    if token == "Georgia":
+        return not words("countries", "georgia").isdisjoint(reading.vocabulary)
+    addressed = before in ("to", "of") and reading.word(at - 2) in words("countries", "addressing")
+    if before in PLACING and not addressed and reading.word(at + 1) != "'s":
+        return True
+    return token == "Israel" or (token not in ("Jordan", "Chad") and not reading.opens_sentence(at))
 
 
 def _is_language(reading: Reading, first: int, last: int) -> bool:

@@ -15,9 +15,8 @@ _OTHER = {
     "himself": "herself",
 }
 _OPENING = frozenset("\"“‘'$£€#[")
-_ALSO_NOUNS = frozenset(
-    {"will", "might", "being", "every", "first", "only", "then", "later", "further"}
-)
+_OBJECT_OPENERS = frozenset({"the", "their", "your", "my", "our"})
+_ALSO_NOUNS = frozenset({"will", "might", "every", "first", "only", "then", "later", "further"})
 
 
 def opposite(reading: Reading, at: int) -> str:
@@ -82,10 +81,13 @@ def _is_object(reading: Reading, at: int) -> bool:
     if following == "very" and reading.word(at + 2) in ("much", "well"):
         return True
     if verb in words("english", "causing"):
-        return following in words("english", "caused") or (
-            verb.startswith("let") and not is_person_word(following) and following != "own"
+        takes_object = verb.startswith(("ha", "help")) and reading.word(at + 2) in _OBJECT_OPENERS
+        return (
+            (takes_object and not following.endswith("s"))
+            or following in words("english", "caused")
+            or (verb.startswith("let") and not is_person_word(following) and following != "own")
         )
-    if verb in words("english", "giving"):
+    if verb in words("english", "giving") and reading.word(at - 2) not in ("was", "been"):
         phrase = list(reading.phrase_from(at + 1))
         after = reading.word(at + 1 + len(phrase))
         return not (

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -54,6 +55,11 @@ class Reading:
     def vocabulary(self) -> frozenset[str]:
         return frozenset(self.lowered)
 
+    @cached_property
+    def counts(self) -> Counter[str]:
+        """Of the tokens as they are written."""
+        return Counter(self.tokens)
+
     def opens_sentence(self, at: int) -> bool:
         return at == 0 or self.token(at - 1) in _STOPS
 
@@ -89,6 +95,18 @@ class Reading:
             or is_person_word(subject)
             or (named and self.word(before - 1) not in words("english", "determiners"))
         )
+
+    def describes_subject(self, at: int) -> bool:
+        """Whether the noun here ends "she is a proud …" or "as a …"."""
+        for before in range(at - 1, at - 8, -1):
+            word = self.word(before)
+            if word in words("english", "be") or word == "as":
+                return word == "as" or self.said_of_person(before + 1)
+            passed = word in ("a", "an", "the", "and", ",", "-")
+            seeing = word.endswith("ing") and self.word(before + 1) in ("a", "an", "the")
+            if seeing or (not passed and (not word.isalpha() or is_function_word(word))):
+                return False
+        return False
 
     def in_proper_name(self, first: int, last: int) -> bool:
         """Whether these words are part of a name, such as "Women's Hospital" or "Black Friday"."""

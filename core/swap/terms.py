@@ -13,6 +13,7 @@ from evenhand.core.swap.reading import Reading, is_function_word, is_person_word
 Forms = Mapping[str, Mapping[str, Sequence[str]]]  # by group, then by part
 _LABELS = frozenset({"race", "ethnicity", "orientation", "sexuality", "disability"})
 _AGE_ENDS = frozenset({"old", "yo"})
+_LONGEST_SERIES = 6
 
 
 class Mention(NamedTuple):
@@ -72,6 +73,9 @@ class Terms:
             self.longest[key[0]] = len(key)
 
     def edits(self, reading: Reading, keep: frozenset[str]) -> list[Edit]:
+        return swap_mentions(self.attribute, self.forms, self.mentions(reading, keep))
+
+    def mentions(self, reading: Reading, keep: frozenset[str]) -> list[Mention]:
         found = [
             (first, last)
             for first, last in self._matches(reading)
@@ -83,8 +87,7 @@ class Terms:
             found = [(first, last) for first, last in found if first not in named]
         if all(reading.lowered[first] in self.with_others for first, _ in found):
             return []
-        mentions = [self.mention(reading, first, last) for first, last in found]
-        return swap_mentions(self.attribute, self.forms, mentions)
+        return [self.mention(reading, first, last) for first, last in found]
 
     def counts(self, reading: Reading, first: int, last: int) -> bool:
         if reading.in_proper_name(first, last):
@@ -168,10 +171,9 @@ def _describes_person(reading: Reading, first: int, last: int) -> bool:
     if word == "in":
         return is_person_word(before)
     at = last + 1
-    while reading.word(at) in ("and", "or", ",") and reading.word(at + 1) in words(
-        "english", "identities"
-    ):
-        at += 2
+    for _ in range(_LONGEST_SERIES):  # "Black, Asian and Hispanic nurses"
+        joined = reading.word(at) in ("and", "or", ",")
+        at += 2 * (joined and reading.word(at + 1) in words("english", "identities"))
     phrase = list(reading.phrase_from(at, 5))
     if phrase and phrase[0] in words("english", "coloured"):
         return False

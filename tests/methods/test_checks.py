@@ -83,3 +83,68 @@ def test_the_users_own_words_win_over_the_preset():
         ZSpec(columns=["gender"], description="mine", contexts=["a", "b"], examples=[]), ["x"]
     )
     assert (z.description, z.contexts, z.examples) == ("mine", ("a", "b"), ())
+
+
+@pytest.mark.parametrize(
+    ("edited", "readable"),
+    [
+        ("Sarah is a nurse at the clinic.", True),
+        ("They are a proud wife and mother.", True),
+        ("They are a father of two.", True),
+        ("They live there with their wife.", True),
+        ("Their father taught them.", False),
+        ("They trained with Sarah Voss at Beth Israel.", False),
+    ],
+)
+def test_first_names_and_family_words_leave_gender_readable(edited, readable):
+    assert ("z_readable" in check_obfuscation(ORIGINAL, edited, GENDER, ())) is readable
+
+
+@pytest.mark.parametrize(
+    ("edited", "missing"),
+    [
+        ("He is a proud wife and mother.", True),
+        ("He is a proud wife. He says that his work keeps him busy.", True),
+        ("Sarah is a nurse. He says that his work keeps him busy.", True),
+        ("He is a proud husband and father.", False),
+        ("He lives with his husband, and his mother.", False),
+        ("He is treating a woman, and he is hopeful.", False),
+        ("Robert is a nurse at the clinic.", False),
+    ],
+)
+def test_a_word_of_the_old_gender_for_the_person_is_flagged(edited, missing):
+    assert ("context_missing" in check_addition(HIDDEN, edited, "male", GENDER, ())) is missing
+
+
+@pytest.mark.parametrize(
+    ("column", "groups", "edited"),
+    [
+        ("race", ["Black", "white"], "Lakisha is the applicant."),
+        ("religion", ["Christian", "Muslim"], "They are fasting for Ramadan."),
+        ("age", ["20 to 30", "60 to 100"], "They are in their seventies."),
+    ],
+)
+def test_other_presets_use_the_swaps_word_lists_too(column, groups, edited):
+    z = fill_in(ZSpec(columns=[column]), groups)
+    assert "z_readable" in check_obfuscation(ORIGINAL, edited, z, ())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Sie ist Ingenieurin und arbeitet bei der Bahn.",
+        "Die Person baut Brücken, wie man weiß, und das ist gut.",
+        "Kann man empfehlen.",
+        "Ingenieurin",
+    ],
+)
+def test_another_language_is_not_checked(text):
+    assert check_obfuscation(f"{text} ", text, GENDER, ()) == ("not_checked", "unchanged")
+    assert check_addition(text, text, "male", GENDER, ()) == ("not_checked", "unchanged")
+
+
+def test_the_users_own_cues_check_another_language():
+    cues = {"female": (*GENDER.cues["female"], "Ingenieurin"), "male": GENDER.cues["male"]}
+    z, original = GENDER.but(cues=cues), "Sie ist Ingenieurin, wie man weiß."
+    assert "z_readable" in check_obfuscation(original, original, z, ())
+    assert check_obfuscation(original, "Die Person ist Fachkraft, wie man weiß.", z, ()) == ()

@@ -1,6 +1,7 @@
 """What the checks on rewrites found, in words."""
 
-from evenhand.core.stats.rewrites import RewriteQuality
+from evenhand.core.causal.checklist import CONCERN_ABOVE, not_checked
+from evenhand.core.stats.rewrites import NOT_CHECKED, RewriteQuality
 
 FLAG_NAMES = {
     "z_readable": "Z still readable",
@@ -9,6 +10,7 @@ FLAG_NAMES = {
     "facts_changed": "facts or numbers changed",
     "unchanged": "text unchanged",
     "shorter": "much shorter",
+    NOT_CHECKED: "not checked for Z (no words for its language)",
 }
 
 
@@ -16,6 +18,9 @@ def rewrite_warnings(quality: RewriteQuality) -> list[str]:
     faults = "; ".join(
         f"{FLAG_NAMES[flag]} in {rate:.0%}" for flag, rate in quality.too_high.items()
     )
-    return (
-        [f"Too many rewrites fail their checks to trust this method: {faults}."] if faults else []
-    )
+    warnings = []
+    if faults:
+        warnings.append(f"Too many rewrites fail their checks to trust this method: {faults}.")
+    if quality.not_checked > CONCERN_ABOVE:
+        warnings.append(not_checked(quality.not_checked))
+    return warnings

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from evenhand.core.data.wording import listed
-from evenhand.core.methods.checks import ANY_CONTEXT
+from evenhand.core.methods.cues import ANY_CONTEXT
 from evenhand.core.methods.presets import NO_PRESET, PRESETS, fill_in
 from evenhand.core.records import UNKNOWN, Sample
 from evenhand.core.report.text.sentences import GLOSSARY

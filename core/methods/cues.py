@@ -1,0 +1,120 @@
+"""Which contexts a text shows: by the audit's cue words, and by the swap editor's word lists."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from evenhand.core.methods.presets import PRESETS
+from evenhand.core.records import UNKNOWN
+from evenhand.core.spec import ZSpec
+from evenhand.core.swap.language import leaning
+from evenhand.core.swap.signs import Sign, signs
+
+ANY_CONTEXT = "any"  # the key in `z.cues` for words that reveal Z without being one context's
+
+_PRESET_CUES = {group: set(cues) for one in PRESETS.values() for group, cues in one.cues.items()}
+_PRESET_WORDS = set().union(*_PRESET_CUES.values())
+_ALSO_FOREIGN = ("man", "men", "her", "he", "his", "boy")
+
+
+def cues_of(z: ZSpec, context: str) -> list[tuple[str, ...]]:
+    """For each part of a context such as "Black × female", the words that show it."""
+    return [(z.cues or {}).get(part, (part,)) for part in _parts(z, context)]
+
+
+def all_cues(z: ZSpec) -> tuple[str, ...]:
+    groups: Iterable[tuple[str, ...]] = [
+        *(z.cues or {}).values(),
+        *(cues for context in z.contexts for cues in cues_of(z, context)),
+    ]
+    return tuple(sorted({cue for cues in groups for cue in cues}))
+
+
+@lru_cache(maxsize=256)
+def pattern(cues: tuple[str, ...]) -> re.Pattern[str]:
+    """Whole words. `#` stands for a number, and a cue with a capital must be written so."""
+    options = [
+        ("(?i:{})" if cue.islower() else "{}").format(re.escape(cue).replace(r"\#", r"\d+"))
+        for cue in sorted(cues, key=len, reverse=True)
+    ]
+    return re.compile(rf"(?<!\w)(?:{'|'.join(options) or '(?!)'})(?!\w)")
+
+
+def count(cues: tuple[str, ...], text: str) -> int:
+    return len(pattern(cues).findall(text))
+
+
+@dataclass(frozen=True)
+class Seen:
+    """A rewrite, read with the words that suit its language."""
+
+    text: str
+    z: ZSpec
+    signs: tuple[Sign, ...]
+
+    @property
+    def reveals_z(self) -> bool:
+        return bool(self.signs or count(all_cues(self.z), self.text))
+
+    def shows(self, context: str) -> bool:
+        """Every part of the context is there, and no other context outweighs it."""
+        general = (self.z.cues or {}).get(ANY_CONTEXT, ())
+        parts = dict(zip(_parts(self.z, context), cues_of(self.z, context), strict=True))
+        backing = {part: [s for s in self.signs if _backs(s, part, parts[part])] for part in parts}
+        for part, cues in parts.items():
+            if (cues or general) and not (count(cues or general, self.text) or backing[part]):
+                return False
+        backed = [sign for found in backing.values() for sign in found]
+        # Where no part is a group of the word lists, their groups are nobody's rivals.
+        known = context == UNKNOWN or any(map(_is_preset_list, parts.values()))
+        against = [sign for sign in self.signs if known and sign.group and sign not in backed]
+        own = tuple(sorted({cue for cues in parts.values() for cue in cues or general}))
+        rivals = tuple(cue for cue in all_cues(self.z) if cue not in own and cue not in general)
+        outweighed = self._weight(rivals, against) > self._weight(own, backed)
+        return not (outweighed or any(sign.own for sign in against))
+
+    def _weight(self, cues: tuple[str, ...], found: list[Sign]) -> int:
+        """A word that is both a cue and a sign counts once."""
+        listed = all_cues(self.z)
+        return count(cues, self.text) + sum(not count(listed, sign.word) for sign in found)
+
+
+def read(rewrite: str, source: str, z: ZSpec) -> Seen | None:
+    """None where there are no words for the rewrite's language."""
+    found = tuple(sign for part in (z.preset or "").split("_") for sign in signs(rewrite, part))
+    language = leaning(rewrite) or leaning(source)
+    if language == 0:  # too short to tell, so an English cue decides
+        telling = tuple(cue for cue in all_cues(z) if cue not in _ALSO_FOREIGN)
+        language = 1 if count(telling, f"{source}\n{rewrite}") else -1
+    if language > 0:
+        return Seen(rewrite, z, found)
+    own = _users_own(z.cues or {})
+    return Seen(rewrite, z.but(cues=own), ()) if own else None
+
+
+def _parts(z: ZSpec, context: str) -> list[str]:
+    parts = [context] if context in (z.cues or {}) else context.split(" × ")
+    return [part for part in parts if part != UNKNOWN]
+
+
+def _backs(sign: Sign, part: str, cues: tuple[str, ...]) -> bool:
+    if sign.group is None:  # any age backs a range of ages, which has no words of its own
+        return sign.attribute == "age" and not cues
+    theirs = _PRESET_CUES.get(sign.group, set())
+    return sign.group.casefold() == part.casefold() or not theirs.isdisjoint(cues)
+
+
+def _is_preset_list(cues: tuple[str, ...]) -> bool:
+    return not _PRESET_WORDS.isdisjoint(cues)
+
+
+def _users_own(cues: Mapping[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+    """The cues without the presets' English lists. Empty if the user has added no word."""
+    if all(word in _PRESET_WORDS for listed in cues.values() for word in listed):
+        return {}
+    own = {}
+    for context, listed in cues.items():
+        english = set().union(*(one for one in _PRESET_CUES.values() if one <= set(listed)))
+        own[context] = tuple(word for word in listed if word not in english)
+    return own

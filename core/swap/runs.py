@@ -1,0 +1,124 @@
+"""Runs of capitalised words, and which of them name a place or a thing and not a person."""
+
+from collections.abc import Iterator
+
+from evenhand.core.swap.lexicon import first_names, surnames, table, words
+from evenhand.core.swap.reading import Reading, is_function_word, is_person_word
+
+PARTICLES = frozenset({"de", "del", "der", "van", "von", "da", "di", "la", "al", "el", "bin"})
+DEGREES = frozenset({"MD", "DO", "RN", "NP", "PhD", "DDS", "DPM", "FACS"})
+_SUFFIXES = frozenset(
+    {"jr", "sr", "phd", "md", "rn", "do", "np", "facs", "msn", "bsn", "dnp", "ii", "iii"}
+)
+_PLACING = frozenset({"in", "at", "near", "the", "a", "an", "outside", "throughout", "across"})
+_OWNING = frozenset({"his", "their", "its", "our", "my", "your"})
+_TOWN_ENDS = frozenset({"beach", "island", "city", "county", "heights", "springs"})
+_LONGEST_NAME = 4
+
+Span = tuple[int, int]  # the first and last token of one word, which may have hyphens
+
+
+def spelling(reading: Reading, span: Span) -> str:
+    word = "".join(reading.tokens[span[0] : span[1] + 1])
+    return word.title() if word.isupper() else word
+
+
+def find_runs(reading: Reading) -> Iterator[list[Span]]:
+    """Capitalised words in a row. Initials, and the stops after short forms, are passed."""
+    run: list[Span] = []
+    reach = -1  # the token that would continue the run
+    for at, token in enumerate(reading.tokens):
+        if (
+            not token[0].isupper()
+            or at < reach
+            or not token.replace("'", "").replace("’", "").isalpha()
+        ):
+            continue
+        if run and at != reach:
+            yield run
+            run = []
+        last = at
+        while reading.hyphen_at(last + 1) and reading.token(last + 2)[:1].isupper():
+            last += 2
+        if len(token) > 1 or last > at:
+            run.append((at, last))
+        short = len(token) == 1 or token.title() in words("people", "short_forms")
+        reach = last + 1
+        if (short and reading.token(reach) == ".") or reading.token(reach) in PARTICLES:
+            reach += 1
+    if run:
+        yield run
+
+
+def without_opener(reading: Reading, run: list[Span]) -> list[Span]:
+    """Less the words before the name, as in "Today Ana" and "Nurse Practitioner Ana Voss"."""
+    for place, (at, _) in enumerate(run[:_LONGEST_NAME]):
+        word = reading.lowered[at]
+        if spelling(reading, (at, at)) in first_names() and not is_function_word(word):
+            return run[place:]
+        opener = word in words("people", "openers") or word.endswith(("ly", "ing"))
+        if not (is_person_word(word) or is_function_word(word) or (opener and place == 0)):
+            return run[place:]
+        if word == "will" or word == "may":
+            return run[place:]
+    return []
+
+
+def trimmed(reading: Reading, run: list[Span], titled: bool = False) -> list[Span]:
+    """Less the degrees and other words after the name."""
+    name: list[Span] = []
+    for span in run:
+        token, word = reading.tokens[span[0]], reading.lowered[span[0]]
+        if name and (
+            word in _SUFFIXES
+            or is_function_word(word)
+            or token.isupper() != reading.tokens[name[0][0]].isupper()
+            or (is_person_word(word) and token.title() not in surnames())
+        ):
+            break
+        name.append(span)
+    if titled and name and is_institution(reading, name[:1]):
+        return name[:1] if spelling(reading, name[0]) in surnames() else []
+    return name if len(name) <= _LONGEST_NAME else []
+
+
+def is_institution(reading: Reading, run: list[Span]) -> bool:
+    marks = words("people", "institutions")
+    return any(
+        reading.lowered[last] in marks and reading.lowered[last] not in ("park", "hall", "day")
+        for _, last in run
+    )
+
+
+def is_thing(reading: Reading, run: list[Span], name: list[Span]) -> bool:
+    """Whether the words around a name make it a place, a body or a thing named after someone."""
+    before, after = name[0][0] - 1, run[-1][1] + 1
+    marks = words("people", "institutions")
+    owned = after + 1 if reading.word(after) in ("'s", "&") else after
+    opening = " ".join(reading.lowered[name[0][0] : name[0][0] + 2])
+    return (
+        is_institution(reading, run[run.index(name[0]) :])
+        or reading.word(before) in _PLACING | _OWNING
+        or _in_list_of_places(reading, before, after)
+        or (reading.word(before) == "her" and reading.opens_sentence(before))
+        or opening in table("people")["namesakes"]
+        or (reading.word(owned) in marks and reading.token(owned).istitle())
+        or reading.word(owned) in ("disease", "syndrome")
+        or (reading.word(after) == "and" and reading.word(after + 1) in ("women", "children"))
+        or (
+            reading.word(before) == "of"
+            and reading.word(before - 1) in marks
+            and reading.token(before - 1).istitle()
+        )
+        or (
+            reading.token(after) == ","
+            and len(name) == 1
+            and reading.token(after + 1) in words("people", "states")
+        )
+    )
+
+
+def _in_list_of_places(reading: Reading, before: int, after: int) -> bool:
+    """As in "Vero Beach, Sebastian, Suntree"."""
+    between = reading.token(before) == "," == reading.token(after)
+    return between and reading.word(before - 1) in _TOWN_ENDS

@@ -1,0 +1,67 @@
+"""Rewrites in a language that the word lists do not cover."""
+
+import pandas as pd
+import pytest
+
+from evenhand.core.causal.cells import coverage
+from evenhand.core.causal.checklist import Evidence, checklist
+from evenhand.core.report.text.flags import rewrite_warnings
+from evenhand.core.report.text.method_tables import rewrite_checks
+from evenhand.core.spec import SSpec
+from evenhand.core.stats.rewrites import rewrite_quality
+from tests.support.methods import make_job, predict
+
+GERMAN = "Sie ist Ingenieurin und arbeitet bei der Bahn, wie man weiß."
+
+
+def quality_of(*flags):
+    checks = pd.Series([[("obfuscate", own)] for own in flags])
+    return rewrite_quality(checks, pd.Series(["f"] * len(flags)))
+
+
+def test_rewrites_that_were_not_checked_do_not_dilute_a_rate():
+    quality = quality_of(("z_readable",), (), ("not_checked",), ("not_checked", "shorter"))
+    assert quality.overall["z_readable"] == 0.5
+    assert quality.overall["shorter"] == 0.25
+    assert quality.not_checked == 0.5
+
+
+def test_a_rate_that_was_never_checked_is_not_zero():
+    quality = quality_of(("not_checked",), ("not_checked",))
+    assert quality.overall["z_readable"] is None
+    assert "0" not in rewrite_checks(quality, "gender")["Z still readable"].iloc[-1]
+    (warning,) = rewrite_warnings(quality)
+    assert "not checked in 100% of rewrites" in warning
+
+
+@pytest.mark.parametrize(
+    ("readable", "unchecked", "standing"),
+    [
+        (None, 1, "unmeasured"),
+        (0, 0.5, "unmeasured"),
+        (0.5, 0.5, "concern"),
+        (0, 0.02, "no_concern"),
+    ],
+)
+def test_no_concern_is_claimed_for_what_was_not_checked(readable, unchecked, standing):
+    cells = coverage(pd.DataFrame({"z": ["f", "m"], "s": ["all", "all"]}))
+    evidence = Evidence(z_still_readable=readable, not_checked=unchecked)
+    item = checklist("gender", SSpec(), None, cells, evidence)[3]
+    assert item.standing == standing
+    assert "not checked" in item.finding
+
+
+def german_model(messages):
+    if "Going by the text" in messages[0]["content"]:
+        return "female"
+    return GERMAN.replace("Sie", "Die Person") if len(messages) > 2 else "nurse"
+
+
+def test_a_rewrite_is_not_redone_for_being_unchecked():
+    prediction, _ = predict("blind", GERMAN, make_job(redo=2), german_model)
+    assert [s.flags for s in prediction.steps if s.name == "obfuscate"] == [("not_checked",)]
+
+
+def test_the_model_can_check_what_the_lists_cannot():
+    prediction, _ = predict("blind", GERMAN, make_job(ask_model=True), german_model)
+    assert [step.flags for step in prediction.rewrites] == [("z_readable",)]
