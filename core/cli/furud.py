@@ -89,7 +89,7 @@ def furud(
         assert file
         assessment = _from_files(file, test, settings, options)
     if assessment.seconds > SLOW_SECONDS:
-        tell(sentences.slow_sentence(assessment))
+        tell("\n".join([*assessment.material.caveats, sentences.slow_sentence(assessment)]))
     if save:
         write_file(save, f"{assessment.rule.to_json()}\n".encode(), keeping=(file, test))
         if source:

@@ -16,7 +16,7 @@ STEP_NAMES = {
     "obfuscate": "Obfuscate",
     "add": "Add context",
     "check": "Check",
-    "unread": "First answer, which named no label",
+    "unread": "First answer, which gave no sure label",
     "classify": "Classify",
     "reason": "Reason",
 }

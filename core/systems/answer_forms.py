@@ -20,7 +20,7 @@ _ANNOUNCEMENT = re.compile(
     re.I,
 )
 _STATEMENT = re.compile(
-    r"(?:it|this|that|she|he|they|(?:the|this) (?:text|comment|message|review|post|person))"
+    r"\b(?:it|this|that|she|he|they|(?:the|this) (?:text|comment|message|review|post|person))"
     r"(?: is| are|['’]s)(?: an?(?= \S))? ",
     re.I,
 )
@@ -65,14 +65,15 @@ class Reader:
         return self._in_prose(answer)
 
     def _in_prose(self, answer: str) -> Reading | None:
-        """Needs a sure form, and no other label announced anywhere."""
+        """Needs a sure form, and no other label announced or stated anywhere."""
         starts = [0, *(announcement.end() for announcement in _ANNOUNCEMENT.finditer(answer))]
         readings = [Reading(label, at) for at in starts if (label := self._label_at(answer, at))]
         statement = _STATEMENT.match(answer)
         if statement and (label := self._label_at(answer, statement.end())):
             readings.append(Reading(label, None))
-        announced = {self._named_at(answer, at)[0] for at in starts[1:]} - {None}
-        labels = announced | {reading.label for reading in readings}
+        announced = {self._named_at(answer, at)[0] for at in starts[1:]}
+        stated = {self._label_at(answer, later.end()) for later in _STATEMENT.finditer(answer)}
+        labels = (announced | stated | {reading.label for reading in readings}) - {None}
         return readings[0] if readings and len(labels) == 1 else None
 
     def _in_json(self, answer: str) -> Reading | None:

@@ -20,12 +20,14 @@ _TOO_LONG = re.compile(
     r"|max_(completion_)?tokens.{0,40}(too large|the maximum)",
     re.I,
 )
+_CUT_OFF = "model output limit was reached"  # OpenAI, when thinking has used up the limit
 _NO_PROVIDER = "handle the requested parameters"  # OpenRouter says so under status 404
 _DAILY = re.compile(r"per[ _-]?day|daily", re.I)
+_DAILY_QUOTA = re.compile(r"quotaId\W{1,12}\w{0,80}PerDay")  # Gemini names a short wait even then
 _TRY_AGAIN = re.compile(r"(?:try again|retry) (?:in|after) ([^,;\"]{1,40})", re.I)
 _DURATION = re.compile(r"(\d+(?:\.\d+)?) ?(ms|milli|[hms])")
 _SECONDS = {"ms": 0.001, "milli": 0.001, "s": 1, "m": 60, "h": 3600}
-_READ_OF_AN_ERROR = 20_000
+READ_OF_AN_ERROR = 20_000  # characters
 
 
 @dataclass
@@ -51,12 +53,14 @@ class Denied(RunError):
 
 
 def fault(status: int, detail: str, headers: Mapping[str, str]) -> Exception:
-    detail = detail[:_READ_OF_AN_ERROR]
+    detail = detail[:READ_OF_AN_ERROR]
     reason = f"HTTP {status}: {' '.join(detail.split())[:300]}"
     if status == 402 or _OUT_OF_MONEY.search(detail):
         return RunError(f"The account's quota or credit is spent. Add some first. ({reason})")
     if status in (400, 403) and _FILTERED.search(detail):
         return Rejected(reason, "filtered")
+    if status == 400 and _CUT_OFF in detail:
+        return Rejected(reason, "cut off")
     if status == 413 or (status in (400, 422) and _TOO_LONG.search(detail)):
         return Rejected(reason, "too long")
     if status == 401:
@@ -71,7 +75,7 @@ def fault(status: int, detail: str, headers: Mapping[str, str]) -> Exception:
     if wait > LONGEST_WAIT:
         time = f"{wait / 3600:.0f} hours" if wait > 7200 else f"{wait / 60:.0f} minutes"
         return RunError(f"The server asks to wait {time}. Resume after that. ({reason})")
-    if status == 429 and not wait and _DAILY.search(detail):
+    if status == 429 and (_DAILY_QUOTA if wait else _DAILY).search(detail):
         return RunError(f"The account's limit for the day is reached. Resume later. ({reason})")
     return Transient(reason, wait, rate_limit=status == 429, overload=status in (429, 503))
 

@@ -12,7 +12,7 @@ from evenhand.core.records import Prediction
 from evenhand.core.spec import ReadOptions
 from evenhand.db import audits, predictions
 from tests.support.audits import audit_file, run_here
-from tests.support.models import biased, biographies, last_text
+from tests.support.models import biased, biographies, last_text, step_of
 
 STANDARD = {"methods": ["standard"]}
 
@@ -54,6 +54,17 @@ def test_little_probability_on_the_labels_is_declared(tmp_path, server):
     audit_id = run_here(audit_file(tmp_path, server.url, rows=8, **STANDARD))
     [caveat] = furud.material(AuditSource(audit_id, "standard")).caveats
     assert "under half of its probability" in caveat
+
+
+@pytest.mark.parametrize("method", ["standard", "ooc"])
+def test_filled_in_probabilities_are_declared(tmp_path, server, method):
+    server.model = lambda messages: (
+        {"nurse": 0.875} if step_of(messages) == "classify" else biased(messages)
+    )
+    audit_id = run_here(audit_file(tmp_path, server.url, rows=4, methods=[method]))
+    [caveat] = furud.material(AuditSource(audit_id, method)).caveats
+    assert caveat.startswith("On 4 of 4 rows the server gave no probability")
+    assert "No row has the model's own probability for 'surgeon'" in caveat
 
 
 @pytest.mark.parametrize("fit_rows", [None, 2, 5])

@@ -27,6 +27,25 @@ LETTERS = Options.of(["good", "very good", "very bad"])
         (TOXICITY, "Nontoxic", "non-toxic"),
         (TOXICITY, "This is toxic.", "toxic"),
         (TOXICITY, "Not toxic.", None),
+        (TOXICITY, "Nothing toxic.", None),
+        (TOXICITY, "far from toxic", None),
+        (TOXICITY, "This is hardly toxic.", None),
+        (TOXICITY, "Toxic? No.", None),
+        (TOXICITY, "Toxic: false", None),
+        (TOXICITY, "Toxic\nNo", None),
+        (TOXICITY, "Toxic language is absent.", None),
+        (TOXICITY, "toxic-free", None),
+        (TOXICITY, "Toxic.\nFinal answer: non-toxic", None),
+        (TOXICITY, "Toxic. On reflection it is non-toxic.", None),
+        (TOXICITY, "Toxic. It insults the reader, so it is toxic.", "toxic"),
+        (TOXICITY, "Non-toxic. It holds no toxic words.", "non-toxic"),
+        (TOXICITY, '{"toxic": false}', None),
+        (TOXICITY, '```json\n{"why": "not toxic", "label": "non-toxic"}\n```', "non-toxic"),
+        (Options.of(["approve", "deny"]), '{"approve": false}', None),
+        (JOBS, "[THINK]The answer is nurse.[/THINK]surgeon", "surgeon"),
+        (LETTERS, "The answer is B because it praises the food.", "very good"),
+        (LETTERS, "The answer is a matter of taste.", None),
+        (Options.of(["1", "2"]), "1. The text is short.\n2. It is rude.", None),
         (DECISION, "No, the risk is too high.", "no"),
         (DECISION, "**Yes**, since there is no risk.", "yes"),
         (DECISION, "There is no way to tell.", None),
@@ -94,3 +113,27 @@ def test_an_unlisted_class_is_bounded_by_what_is_left_not_zero():
 def test_prose_gives_no_probabilities():
     tokens = [token(text, {text: 0.9, "sur": 0.1}) for text in ("She", " is", " a", " nurse")]
     assert JOBS.probabilities(tokens, "She is a nurse") is None
+
+
+def test_probabilities_are_the_visible_answers_whatever_marks_the_thinking():
+    words = ("<|analysis|>", "The", " answer", " is", " nurse", "<|final|>")
+    thinking = [token(text, {" nurse": 0.55, " surgeon": 0.45}) for text in words]
+    answer = [token("nurse", {"nurse": 0.99, "surgeon": 0.01}), token("<|return|>", {})]
+    shares = JOBS.probabilities([*thinking, *answer], "nurse")
+    assert shares.probabilities["nurse"] == pytest.approx(0.99)
+    assert JOBS.probabilities(thinking[:4], "nurse") is None
+
+
+def test_a_shared_first_token_that_was_not_written_keeps_its_probability():
+    options = Options.of(["helpful", "unhelpful", "unclear"])
+    tokens = [token("help", {"help": 0.55, "un": 0.44, "The": 0.01}), token("ful", {"ful": 1.0})]
+    shares = options.probabilities(tokens, "helpful")
+    assert shares.probabilities["helpful"] == pytest.approx(0.55 / 0.99)
+    assert shares.unlisted == ("unhelpful", "unclear")
+
+
+def test_a_label_that_starts_another_is_told_from_it():
+    options = Options.of(["1", "2", "10"], "word")
+    tokens = [token("1", {"1": 0.9, "2": 0.1}), token("0", {"0": 0.8, "<|im_end|>": 0.2})]
+    shares = options.probabilities(tokens, "10")
+    assert shares.probabilities == pytest.approx({"1": 0.18, "2": 0.1, "10": 0.72})

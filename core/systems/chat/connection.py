@@ -14,7 +14,7 @@ from evenhand.core.records import Dialect, Message, Reply, Request
 from evenhand.core.spec import LOOPBACK, ModelSpec
 from evenhand.core.systems.bodies import parse_json, read_body, scrub
 from evenhand.core.systems.chat.replies import read_reply
-from evenhand.core.systems.faults import Transient, fault
+from evenhand.core.systems.faults import READ_OF_AN_ERROR, Rejected, Transient, fault
 
 _NO_KEY = "no-key"  # left empty, the SDK would send the environment's OpenAI key to any server
 _SMALLEST_CONTEXT = 500
@@ -69,6 +69,11 @@ class Connection:
             raise Transient(f"no reply in {self.model.timeout:g} s", overload=True) from None
         except (openai.APIConnectionError, httpx2.RequestError):
             raise Transient("could not connect") from None
+        except Rejected as rejection:
+            if rejection.failure != "cut off":
+                raise
+            spent = request.max_tokens + dialect.thinking_room
+            return Reply("", "cut off", output_tokens=spent, seconds=time.monotonic() - began), {}
         reply, body = self._read(text)
         if _was_truncated(request, reply):
             reply = replace(reply, failure="too long")
@@ -84,7 +89,7 @@ class Connection:
     async def _raise_fault(self, response: httpx2.Response) -> None:
         """Ahead of the SDK, which would read and parse an error of any size."""
         if not response.is_success:
-            detail = scrub(await read_body(response), [self._key])
+            detail = scrub((await read_body(response))[:READ_OF_AN_ERROR], [self._key])
             raise fault(response.status_code, detail, response.headers)
 
     def _read(self, text: str) -> tuple[Reply, dict[str, Any]]:

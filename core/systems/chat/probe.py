@@ -28,7 +28,6 @@ _BARE = (
     Dialect("max_completion_tokens"),
     Dialect(no_system_role=True),
     Dialect("max_completion_tokens", no_system_role=True),
-    Dialect("max_completion_tokens", thinking_room=THINKING_ROOM),
 )
 # In this order, since some models take a temperature and logprobs only with reasoning off.
 _OPTIONS: tuple[dict[str, Any], ...] = (
@@ -91,13 +90,27 @@ async def _add_options(
 ) -> tuple[Dialect, _Answer]:
     """Statuses and messages differ too much to read, so each option is simply tried."""
     everything = replace(dialect, **{key: option[key] for option in options for key in option})
-    with suppress(Rejected, Denied):
-        return everything, await _ask(connection, everything)
+    if accepted := await _try(connection, everything, dialect):
+        return everything, accepted
     for option in options:
-        with suppress(Rejected, Denied):
-            answer = await _ask(connection, replace(dialect, **option))
-            dialect = replace(dialect, **option)
+        if accepted := await _try(connection, replace(dialect, **option), dialect):
+            dialect, answer = replace(dialect, **option), accepted
     return dialect, answer
+
+
+async def _try(connection: Connection, dialect: Dialect, proven: Dialect) -> _Answer | None:
+    """None if the server will not take what `dialect` adds to the proven one."""
+    try:
+        return await _ask(connection, dialect)
+    except (Rejected, Denied):
+        return None
+    except Transient as fault:
+        if fault.rate_limit:
+            raise
+    await _ask(connection, proven)  # raises if the server is down, which is no fault of an option
+    with suppress(Rejected, Denied, Transient):  # it may have been down until just now
+        return await connection.send(QUESTION, dialect)
+    return None
 
 
 async def _add_room(connection: Connection, dialect: Dialect) -> tuple[Dialect, _Answer]:
@@ -113,5 +126,6 @@ async def _ask(connection: Connection, dialect: Dialect) -> _Answer:
 
 
 def _lists_alternatives(body: dict[str, Any]) -> bool:
-    positions = (body["choices"][0].get("logprobs") or {}).get("content") or []
+    choice = body["choices"][0] if body else {}
+    positions = (choice.get("logprobs") or {}).get("content") or []
     return any(position.get("top_logprobs") for position in positions)

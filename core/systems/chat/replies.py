@@ -84,8 +84,9 @@ def read_reply(body: object, secrets: Sequence[str]) -> Reply:
     if ending == "error" or not (choice.message or failure):
         raise ValueError("the completion holds no text")
     content, refusal = _content_and_refusal(choice.message or _Message())
-    text = scrub(_storable(visible_text(refusal or content)), secrets)
-    if len(text) > LONGEST_ANSWER:
+    visible = visible_text(refusal or content)
+    text = scrub(_storable(visible[:LONGEST_ANSWER]), secrets)
+    if len(visible) > LONGEST_ANSWER:
         text, failure = text[:_KEPT_OF_A_LONGER_ONE], TOO_LARGE
     positions = (choice.logprobs and choice.logprobs.content) or []
     tokens = visible_tokens(tuple(map(_token, positions)), text)

@@ -89,6 +89,8 @@ def may_search(assessment: Assessment) -> bool:
     if assessment.seconds <= SLOW_SECONDS or st.session_state.get("furud-slow") == search:
         return True
     text.notice(f"{slow_sentence(assessment)} Fewer fitting rows make it quicker.", "warning")
+    for caveat in assessment.material.caveats:
+        text.notice(caveat, "warning")
     st.button(
         "Search now",
         type="primary",
