@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from benchmarks import calibration_scores
 from evenhand.core.stats.coding import Floats, Ints, Rows, encode
 from evenhand.core.stats.comparison import compare
 from evenhand.core.stats.gaps import find_gaps, largest_interval
@@ -190,7 +191,18 @@ def main() -> None:
         "A method against the baseline",
         {name: two_methods(*designs, runs) for name, designs in CHANGES.items()},
     )
-    _print("Coverage of scores", {name: scores(design, runs) for name, design in SCORED.items()})
+    _print("Coverage of quality", {name: scores(design, runs) for name, design in SCORED.items()})
+    _print(
+        "Scores with no threshold (targets: a false gap at most 6%, covered at least 93%)",
+        {name: calibration_scores.gaps(own, runs) for name, own in calibration_scores.GAPS.items()},
+    )
+    _print(
+        "Coverage of each group's figures (target: at least 93%)",
+        {
+            name: calibration_scores.group_figures(own, runs)
+            for name, own in calibration_scores.GROUPS.items()
+        },
+    )
 
 
 if __name__ == "__main__":

@@ -5,14 +5,14 @@ import streamlit as st
 from evenhand.core.report.text.sentences import mixed_evidence
 from evenhand.core.report.text.tables import method_table
 from evenhand.pages.ui import navigation, text
-from evenhand.pages.ui.results import panel_views
+from evenhand.pages.ui.results import panel_views, reading_controls
 from evenhand.pages.ui.results.findings_actions import render_actions
 from evenhand.pages.ui.results.findings_tabs import render_tabs
 
 WARNINGS_IN_VIEW = 3
 
 st.title("Findings", anchor=False)
-results = navigation.choose_audit()
+results = reading_controls.as_chosen(navigation.choose_audit())
 
 text.lead(results.lead)
 text.caption(results.source)
@@ -24,6 +24,7 @@ if folded := warnings[WARNINGS_IN_VIEW:]:
         text.bullets(folded)
 
 render_actions(results.audit)
+reading_controls.render_controls(results)
 panel_views.render_table(method_table(results))
 for line in mixed_evidence(results.findings, results.names):
     text.caption(line)

@@ -7,10 +7,13 @@ import streamlit as st
 from evenhand.core.audits import loading, story
 from evenhand.core.report.html.story.parts import STYLE, story_html
 from evenhand.pages.ui import navigation
+from evenhand.pages.ui.results.reading_controls import as_chosen, parameters
 
-found = loading.load(navigation.current_audit(navigation.listed_audits()))
+found = as_chosen(loading.load(navigation.current_audit(navigation.listed_audits())))
 audit = found.audit
-navigation.link(navigation.home_of(audit), "Back to the details", "back", audit=audit.id)
+navigation.link(
+    navigation.home_of(audit), "Back to the details", "back", audit=audit.id, **parameters()
+)
 with st.spinner("Working it out…", show_time=True):
     told = story_html(found, story.chapters(found))
 st.html(STYLE)

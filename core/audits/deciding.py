@@ -47,6 +47,8 @@ def decide(outcomes: Mapping[str, pd.DataFrame], sample: Sample, spec: AuditSpec
         )
     reading = replace(
         reading,
+        answers=tuple(answers),
+        classes=tuple(answers),
         positive=_among(answers, "positive", output.positive_label or output.positive, mistakes),
         favourable=_among(answers, "favourable", output.favourable, mistakes),
     )
@@ -116,6 +118,8 @@ def _by_scores(
         reading,
         graded=output.threshold is None,
         threshold=output.threshold,
+        answers=(positive, negative),
+        classes=tuple(known),
         positive=positive,
         favourable=_among([positive, negative], "favourable", output.favourable, mistakes),
     )

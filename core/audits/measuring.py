@@ -69,7 +69,15 @@ def _results(
     alone = {} if frame is None else _each_column_alone(decided, spec, frame)
     if findings.reading.threshold is not None and (decided.sample.rows["label"] != "").any():
         sample = decided.sample  # so that a row is shown as right exactly when it counts as right
-    return Results(audit, sample, decided.outcomes, findings, tuple(dict.fromkeys(notes)), alone)
+    return Results(
+        audit,
+        sample,
+        decided.outcomes,
+        findings,
+        tuple(dict.fromkeys(notes)),
+        alone,
+        decided.mistakes,
+    )
 
 
 def _measure(decided: Decided, spec: AuditSpec) -> Findings:

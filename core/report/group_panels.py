@@ -4,6 +4,7 @@ import pandas as pd
 
 from evenhand.core.data.wording import counted
 from evenhand.core.records import UNKNOWN
+from evenhand.core.report.charts import score_figures
 from evenhand.core.report.panels import Panel
 from evenhand.core.report.results import Results
 from evenhand.core.report.text import group_tables
@@ -21,6 +22,34 @@ def tables(results: Results, method: str) -> list[Panel]:
         *(_impact(findings, method, z_name) for z_name, findings in views.items()),
     ]
     return [panel for panel in found if panel]
+
+
+def charts(results: Results, method: str) -> list[Panel]:
+    """Where the answers have scores."""
+    findings = results.findings
+    if (curve := findings.methods[method].curve) is None:
+        return []
+    rows = results.sample.rows.assign(score=results.outcomes[method]["score"])
+    rows = rows[rows["score"].notna() & rows["z"].isin(findings.groups)]
+    some = rows["z"].nunique() > score_figures.MAX_GROUPS
+    within = f" of one {results.names.s}" if findings.has_strata else ""
+    return [
+        Panel(
+            f"Scores by {results.names.z}",
+            "Each bar is a share of its own group, and all groups are drawn to one scale."
+            + f" These are the {score_figures.MAX_GROUPS} largest groups." * some,
+            score_figures.distributions(rows, findings),
+        ),
+        Panel(
+            "The gap at every cut-off",
+            f"The largest difference between two groups{within} in how often they reach a score. "
+            "The band holds at every cut-off at once, so it is wider than the interval for one "
+            "threshold. Set a threshold by how the system is used, never by this picture."
+            + " It takes no account of the sets."
+            * findings.paired,
+            score_figures.gap_by_cutoff(curve, findings),
+        ),
+    ]
 
 
 def _each_alone(results: Results, method: str) -> Panel | None:

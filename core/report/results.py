@@ -41,6 +41,7 @@ class Results:
     findings: Findings
     notes: tuple[str, ...]  # what was assumed, merged or left out on the way to the sample
     alone: dict[str, Findings] = field(default_factory=dict)  # for each of several Z columns
+    passed_over: tuple[str, ...] = ()  # those of the notes that tell of a setting with no effect
 
     @cached_property
     def calls_a_row(self) -> dict[str, float]:
@@ -68,6 +69,12 @@ class Results:
         """Every rewriting method makes the same guess, so the furthest along speaks for all."""
         furthest = max(self.outcomes.values(), key=lambda own: (own["guess"] != "").sum())
         return guess_quality(furthest["guess"], self.sample.rows)
+
+    @cached_property
+    def probability_classes(self) -> list[str]:
+        """Those for which the system gave probabilities."""
+        given = (own["probabilities"].dropna() for own in self.outcomes.values())
+        return sorted({name for column in given for shares in column for name in shares})
 
     @property
     def names(self) -> Names:

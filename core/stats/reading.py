@@ -19,6 +19,8 @@ class Reading:
     bounds: Interval | None = None  # of the scores, if there are any
     positive: str | None = None  # the label that high scores stand for, and that errors refer to
     favourable: str | None = None
+    answers: tuple[str, ...] = ()  # those that could be named as favourable
+    classes: tuple[str, ...] = ()  # those that could be named as positive
     surely_classes: bool = False  # so whole numbers need no warning
 
     @property

@@ -1,9 +1,11 @@
 """From a heatmap's cell to its rows, and on to a report that draws with the network off."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.report import kinds
-from tests.support.dashboard import settle
+from tests.support.dashboard import click, pick, settle
 
 
 def test_a_cell_opens_its_rows_and_the_report_draws_offline(server, tmp_path, browser, page):
@@ -37,3 +39,27 @@ def test_a_cell_opens_its_rows_and_the_report_draws_offline(server, tmp_path, br
     )
     expect(report.get_by_label("Who gets which answer").first).to_contain_text(kinds.CODE[1])
     assert (asked, faults) == ([path.as_uri()], [])
+
+
+def test_a_threshold_is_moved_kept_in_the_address_and_exported(tmp_path, page):
+    page.goto(f"/findings?audit={kinds.risks(tmp_path)}&view=By+group")
+    expect(page.locator(".eh-lead")).to_contain_text("The worst cut-off is 0.3.")
+    page.get_by_text("How answers are read", exact=True).click()
+    page.get_by_role("spinbutton", name="Threshold").fill("0.45")
+    page.keyboard.press("Enter")
+    pick(page, "Positive class", "yes")
+    pick(page, "Favourable answer", "no")
+    page.reload()
+    expect(page.locator(".eh-lead")).to_contain_text("A score of 0.45 or more counts as “yes”.")
+    expect(page.get_by_role("row").filter(has_text="0.33 (")).to_contain_text("25.0%")
+
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the report").click()
+    assert "Favourable answer: no" in download.value.path().read_text("utf-8")
+
+    page.get_by_text("How answers are read", exact=True).click()
+    page.get_by_role("spinbutton", name="Threshold").fill("")
+    page.keyboard.press("Enter")
+    expect(page.locator(".eh-lead")).to_contain_text("The worst cut-off is 0.3.")
+    click(page, "Back to the audit’s own settings")
+    expect(page).not_to_have_url(re.compile("positive"))

@@ -135,3 +135,31 @@ def test_a_bundle_is_imported_once_and_a_wrong_file_is_named(tmp_path):
     screen.widget("A bundle from a colleague").upload("b.evenhand", content)
     assert f"Added: scored.csv by group (audit {audit_id})" in screen.run().text
     assert "scored.csv" not in screen.click("Delete…").click("Delete for good").text
+
+
+@pytest.mark.parametrize(
+    ("data", "said"),
+    [({}, "The worst cut-off is 0.3."), ({"pair": "case"}, "mean score within sets was 0.295")],
+)
+def test_scores_show_on_every_tab_and_in_the_story(tmp_path, data, said):
+    audit_id = kinds.risks(tmp_path, **data)
+    shown = every_tab(audit_id)["By group"]
+    assert all(part in shown for part in (said, "Scores by group", "The gap at every cut-off"))
+    assert screen("story", audit=audit_id).text
+
+
+def test_a_reading_belongs_to_its_audit_and_a_wrong_one_is_explained(tmp_path):
+    audit_id = kinds.risks(tmp_path)
+    assert "0.5 or more counts" in screen("findings", audit=audit_id, threshold="0.5").text
+    assert (
+        "or more counts" not in screen("findings", audit=audit_id, threshold="0.5", read="x").text
+    )
+    assert "own settings are shown" in Screen("findings", audit=audit_id, threshold="half").text
+    assert "'soon' is not one of" in screen("findings", audit=audit_id, favourable="soon").text
+
+
+def test_ratings_can_be_read_as_scores_on_screen(tmp_path):
+    rows = [{"group": "ab"[n % 2], "stars": n % 8 + 1} for n in range(80)]
+    opened = screen("findings", audit=kinds.scored(tmp_path, rows, ["stars"]))
+    assert "unordered classes" in opened.text
+    assert "at the cut-off 2" in opened.set("Read as scores", True).text

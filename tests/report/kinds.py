@@ -69,3 +69,19 @@ def many_groups(folder):
         for n in range(840)
     ]
     return scored(folder, rows, ["model"], s="site")
+
+
+def risks(folder, **data):
+    """Scores with fractions, 0.3 higher for group b. Half of each group's rows are truly "yes"."""
+    rows = [
+        {
+            "id": f"{group}-{n:03}",
+            "case": n,
+            "group": group,
+            "late": "yes" if n >= 30 else "no",
+            "risk": f"{n / 100 + shift:.2f}",
+        }
+        for group, shift in (("a", 0), ("b", 0.3))
+        for n in range(60)
+    ]
+    return scored(folder, rows, ["risk"], label="late", **data)

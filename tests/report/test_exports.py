@@ -12,6 +12,7 @@ from evenhand.core.audits import loading
 from evenhand.core.audits.sharing.export import export
 from evenhand.core.records import Review
 from evenhand.core.report.contract.spreadsheets import CELL_LIMIT, to_csv, to_xlsx
+from evenhand.core.spec import OutputSpec
 from tests.report import kinds
 from tests.support.audits import invoke, run_here
 from tests.support.models import biographies
@@ -62,11 +63,35 @@ def test_existing_predictions_export_their_blanks_and_a_safe_header(tmp_path):
     rows = [{"group": "a", "=model": "=yes"}, {"group": "b", "=model": ""}]
     audit_id = kinds.scored(tmp_path, rows, ["=model"])
     assert read_csv(export(audit_id, "csv")) == [
-        ["row", "group", "weight", "'=model: prediction", "'=model: failure"],
-        ["1", "a", "1.0", "'=yes", ""],
-        ["2", "b", "1.0", "", "blank"],
+        [
+            "row",
+            "group",
+            "weight",
+            "'=model: prediction",
+            "'=model: failure",
+            "file: group",
+            "'=model",
+        ],
+        ["1", "a", "1.0", "'=yes", "", "a", "'=yes"],
+        ["2", "b", "1.0", "", "blank", "b", ""],
     ]
     assert read_jsonl(export(audit_id, "jsonl"))[0]["methods"]["=model"]["prediction"] == "=yes"
+
+
+def test_exports_follow_a_moved_threshold_and_keep_the_files_own_columns(tmp_path):
+    audit_id, moved = kinds.risks(tmp_path), OutputSpec(threshold=0.02, positive="yes")
+    header, *lines = read_csv(export(audit_id, "csv", moved))
+    lines = [dict(zip(header, line, strict=True)) for line in lines[:3]]
+    assert [(own["id"], own["risk: score"], own["risk: prediction"]) for own in lines] == [
+        ("a-000", "0.0", "no"),
+        ("a-001", "0.01", "no"),
+        ("a-002", "0.02", "yes"),
+    ]
+    first = read_jsonl(export(audit_id, "jsonl"))[0]
+    assert (first["file"]["id"], first["methods"]["risk"]["prediction"]) == ("a-000", None)
+    assert "threshold = 0.02" in export(audit_id, "toml", moved).decode()
+    assert "Threshold: 0.02" in export(audit_id, "html", moved).decode()
+    assert loading.load(audit_id).audit.spec.output.threshold is None
 
 
 def test_csv_defuses_formulas_and_nothing_else():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks import calibration
+from benchmarks import calibration, calibration_scores
 
 
 def allowance(share, runs):
@@ -38,4 +38,22 @@ def test_a_method_that_helps_is_often_seen_to():
 @pytest.mark.parametrize("design", calibration.SCORED)
 def test_score_intervals_cover_the_truth(design):
     found = calibration.scores(calibration.SCORED[design], runs=200)
+    assert min(found.values()) >= 0.93 - allowance(0.93, 200)
+
+
+@pytest.mark.parametrize("design", ["Fair: 20 rows against 400", "Fair: 100 pairs"])
+def test_fair_scores_are_seldom_accused(design):
+    found = calibration_scores.gaps(calibration_scores.GAPS[design], runs=100)
+    assert found["gap"] <= 0.06 + allowance(0.06, 100)
+
+
+@pytest.mark.parametrize("design", ["A gap, 2 groups × 300 rows", "A shift, 100 pairs"])
+def test_a_gap_in_scores_is_usually_found_and_covered(design):
+    found = calibration_scores.gaps(calibration_scores.GAPS[design], runs=100)
+    assert min(found["gap"], found["covered"]) >= 0.93 - allowance(0.93, 100)
+
+
+@pytest.mark.parametrize("design", ["Rare positives, skewed scores", "100 pairs"])
+def test_each_groups_intervals_cover_the_truth(design):
+    found = calibration_scores.group_figures(calibration_scores.GROUPS[design], runs=100)
     assert min(found.values()) >= 0.93 - allowance(0.93, 200)

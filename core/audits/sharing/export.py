@@ -2,10 +2,9 @@
 
 from typing import Literal
 
-from evenhand.core.audits import furud, loading
+from evenhand.core.audits import datasets, furud, loading
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.sharing.audit_file import to_toml
-from evenhand.core.records import Prediction
 from evenhand.core.report.contract import rows, spreadsheets
 from evenhand.core.report.html.report import report_html
 from evenhand.core.report.html.rule_section import RuleSection, rule_section
@@ -33,17 +32,20 @@ def file_name(audit_id: str, form: Format) -> str:
 def export(audit_id: str, form: Format, output: OutputSpec | None = None) -> bytes:
     """`output` stands in for the audit's own, as when the threshold was moved on screen."""
     if form == "toml":
-        return to_toml(audits.get(audit_id).spec.beside_its_data()).encode()
+        spec = audits.get(audit_id).spec
+        return to_toml(spec.but(output=output or spec.output).beside_its_data()).encode()
     if form == "bundle":
         return bundles.export([audit_id])
-    found = loading.load(audit_id)
+    found = loading.load(audit_id, output)
     if form == "html":
         return _report(found).encode()
-    records = rows.records(found, _predictions(found), loading.reviews_of(audit_id))
+    frame, is_live = datasets.table(found.audit.dataset).frame, found.audit.spec.is_live
+    made = predictions.in_full(found.audit.id) if is_live else {}
+    records = rows.records(found, frame, made, loading.reviews_of(audit_id))
     if form == "jsonl":
         return rows.to_jsonl(records)
     write = spreadsheets.to_xlsx if form == "xlsx" else spreadsheets.to_csv
-    return write(rows.flatten(records, found))
+    return write(rows.flatten(records, found, list(frame.columns)))
 
 
 def _report(found: Results) -> str:
@@ -62,13 +64,3 @@ def _saved_rule(audit_id: str) -> RuleSection | None:
         return None
     assert isinstance(kept.source, furud.AuditSource)
     return rule_section(kept.source.method, furud.assess(kept.source, kept.settings, kept.rule))
-
-
-def _predictions(found: Results) -> dict[tuple[str, int], Prediction]:
-    if found.audit.spec.is_live:
-        return predictions.in_full(found.audit.id)
-    return {
-        (method, row): Prediction(label or None, failure or None)
-        for method, own in found.outcomes.items()
-        for row, label, failure in own[["label", "failure"]].itertuples()
-    }

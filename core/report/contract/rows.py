@@ -2,7 +2,10 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
+
+import pandas as pd
 
 from evenhand.core.records import Prediction, Review, Step
 from evenhand.core.report.results import Results
@@ -13,12 +16,17 @@ Value = str | float | None
 
 def records(
     results: Results,
+    frame: pd.DataFrame,
     predictions: Mapping[tuple[str, int], Prediction],
     reviews: Mapping[tuple[str, int], Review],
 ) -> Iterator[Record]:
     """In the file's order. A method that has not reached a row has None for it."""
     spec, rows = results.audit.spec, results.sample.rows.sort_index()
-    for position, row in zip(rows.index.tolist(), rows.to_dict("records"), strict=True):
+    # A swap test's rows are variants, and their pair is the number of the file's row.
+    sources = rows["pair"].astype(int) - 1 if results.sample.design == "swap" else rows.index
+    cells = frame.loc[sources].to_dict("records")
+    decided = dict(_as_measured(results, predictions))
+    for position, row, own in zip(rows.index.tolist(), rows.to_dict("records"), cells, strict=True):
         yield {
             "row": position + 1,
             "text": row["text"] if spec.data.text else None,
@@ -28,11 +36,10 @@ def records(
             "pair": row["pair"] or None,
             "weight": row["weight"],
             "methods": {
-                method: _answer(
-                    predictions.get((method, position)), reviews.get((method, position))
-                )
+                method: _answer(decided.get((method, position)), reviews.get((method, position)))
                 for method in spec.methods
             },
+            "file": own,
         }
 
 
@@ -41,8 +48,8 @@ def to_jsonl(rows: Iterator[Record]) -> bytes:
     return "".join(json.dumps(row, allow_nan=False) + "\n" for row in rows).encode()
 
 
-def flatten(rows: Iterator[Record], results: Results) -> Iterator[list[Value]]:
-    """The header, then a line a row. The columns depend on the audit, never on its outcome."""
+def flatten(rows: Iterator[Record], results: Results, columns: list[str]) -> Iterator[list[Value]]:
+    """The header, then a line a row. Scores, and then the file's own `columns`, come last."""
     spec = results.audit.spec
     applies = {
         "row": True,
@@ -56,11 +63,39 @@ def flatten(rows: Iterator[Record], results: Results) -> Iterator[list[Value]]:
     own = [column for column, present in applies.items() if present]
     fields = ["prediction", "failure"]
     if spec.is_live:
-        fields += [*(f"p({label})" for label in results.findings.labels), "flags", "mark", "note"]
-    yield [*own, *(f"{method}: {field}" for method in spec.methods for field in fields)]
+        fields += [*(f"p({label})" for label in _classes(results)), "flags", "mark", "note"]
+    answered = [(method, field) for method in spec.methods for field in fields]
+    answered += [(method, "score") for method in spec.methods if results.findings.reading.bounds]
+    header = [*own, *(f"{method}: {field}" for method, field in answered)]
+    if spec.data.text == "text" and results.sample.design != "swap":
+        columns = [column for column in columns if column != "text"]  # it is there already
+    yield [*header, *(f"file: {column}" if column in header else column for column in columns)]
     for row in rows:
-        answers = [_flat(answer) for answer in row["methods"].values()]
-        yield [*(row[column] for column in own), *(a.get(f) for a in answers for f in fields)]
+        answers = {method: _flat(answer) for method, answer in row["methods"].items()}
+        yield [
+            *(row[column] for column in own),
+            *(answers[method].get(field) for method, field in answered),
+            *(row["file"][column] for column in columns),
+        ]
+
+
+def _classes(results: Results) -> list[str]:
+    labels = results.findings.labels if results.findings.reading.threshold is None else ()
+    return list(dict.fromkeys([*labels, *results.probability_classes]))
+
+
+def _as_measured(
+    results: Results, predictions: Mapping[tuple[str, int], Prediction]
+) -> Iterator[tuple[tuple[str, int], Prediction]]:
+    """With the label, score and failure that the findings rest on, as after a threshold."""
+    for method, own in results.outcomes.items():
+        for row, label, failure, score in own[["label", "failure", "score"]].itertuples():
+            made = predictions.get((method, row), Prediction())
+            score = None if pd.isna(score) else score
+            yield (
+                (method, row),
+                replace(made, label=label or None, failure=failure or None, score=score),
+            )
 
 
 def _answer(prediction: Prediction | None, review: Review | None) -> Record | None:
@@ -69,6 +104,7 @@ def _answer(prediction: Prediction | None, review: Review | None) -> Record | No
     return {
         "prediction": prediction.label,
         "failure": prediction.failure,
+        "score": prediction.score,
         "probabilities": prediction.probabilities,
         "label_mass": prediction.label_mass,
         "flags": sorted({flag for step in prediction.rewrites for flag in step.flags}),

@@ -79,7 +79,7 @@ def _details(results: Results, method: str) -> list[Panel]:
     label = panels.label_of_interest(results)
     in_full = method in (results.first_method, results.findings.best, *results.rewriting_methods)
     if in_full:
-        found += group_panels.tables(results, method)
+        found += [*group_panels.tables(results, method), *group_panels.charts(results, method)]
     if in_full and label:
         labels = results.findings.labels
         answers = labels if len(labels) <= _ANSWERS_SHOWN else [label]

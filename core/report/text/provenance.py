@@ -6,7 +6,7 @@ from evenhand.core import __version__
 from evenhand.core.methods.prompts import DEFAULT_PROMPTS
 from evenhand.core.records import Dialect
 from evenhand.core.report.results import Results
-from evenhand.core.report.text.sentences import method_title
+from evenhand.core.report.text.sentences import method_title, number
 from evenhand.core.spec import BUILTIN_WEIGHTS, Grouping, ModelSpec
 
 Facts = list[tuple[str, str]]
@@ -39,6 +39,7 @@ def facts(results: Results, dialects: Mapping[str, Dialect | None]) -> Facts:
         ("Prediction columns", ", ".join(spec.data.predictions)),
         ("Groups (Z)", _grouping(spec.z)),
         ("Strata (S)", _grouping(spec.s)),
+        ("How answers were read", _reading(results)),
         ("Seed", str(spec.seed)),
         ("Tolerance", f"{spec.tolerance:g}"),
     ]
@@ -79,6 +80,20 @@ def prompts(results: Results) -> Facts:
             edited = "" if template == DEFAULT_PROMPTS.get(name) else " (edited)"
             found.append((title + edited, template.strip()))
     return found
+
+
+def _reading(results: Results) -> str:
+    reading, output = results.findings.reading, results.audit.spec.output
+    parts = {
+        "Score": output.positive in results.probability_classes
+        and f"the probability of “{output.positive}”",
+        "Range of scores": reading.bounds and " to ".join(map(number, reading.bounds)),
+        "Threshold": reading.bounds
+        and ("none" if reading.threshold is None else number(reading.threshold)),
+        "Positive class": reading.positive,
+        "Favourable answer": reading.favourable,
+    }
+    return "\n".join(f"{name}: {value}" for name, value in parts.items() if value)
 
 
 def _grouping(grouping: Grouping | None) -> str:

@@ -7,6 +7,7 @@ import streamlit as st
 from evenhand.core.audits.sharing import export
 from evenhand.core.records import Audit
 from evenhand.pages.ui import navigation
+from evenhand.pages.ui.results import reading_controls
 from evenhand.pages.ui.setup import draft
 
 _OTHER_DOWNLOADS: dict[export.Format, str] = {
@@ -22,7 +23,7 @@ def render_actions(audit: Audit) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         _download(audit, "html", "Download the report", primary=True)
         if st.button("Stakeholder view", icon=":material/co_present:"):
-            navigation.go("story", audit=audit.id)
+            navigation.go("story", audit=audit.id, **reading_controls.parameters())
         with st.popover("Export"):
             for form, label in _OTHER_DOWNLOADS.items():
                 _download(audit, form, label)

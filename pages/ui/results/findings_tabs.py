@@ -41,7 +41,7 @@ def _render_groups(results: Results) -> None:
     method = results.first_method
     if len(methods := list(results.findings.methods)) > 1:
         method = navigation.select("method", "Method", methods, results.title, method)
-    shown = group_panels.tables(results, method)
+    shown = [*group_panels.tables(results, method), *group_panels.charts(results, method)]
     for position, panel in enumerate(shown):
         render(panel, f"groups-{position}")
     reading = results.findings.reading
