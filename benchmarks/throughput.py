@@ -29,7 +29,7 @@ from evenhand.core.engine import worker_socket
 from tests.support.audits import audit_file, evenhand, wait_until
 from tests.support.methods import predict
 from tests.support.models import biased, biographies
-from tests.support.server import FakeServer
+from tests.support.server import FakeServer, is_probe
 
 ROWS, LATENCY, CONCURRENCY, TARGET = 200, 0.5, 32, 0.9
 IDEAL = CONCURRENCY / LATENCY
@@ -41,7 +41,7 @@ def measure(name: str, client: Callable[[str], object]) -> None:
     replied, serial = [], itertools.count()
 
     def model(messages: list[dict[str, str]]) -> object:
-        if messages[0]["role"] == "system":  # not the probe
+        if not is_probe({"messages": messages}):
             replied.append(time.perf_counter())
         answer = biased(messages)
         # Real rewrites differ from draw to draw, so none of these is answered from a cache.

@@ -61,6 +61,15 @@ def test_the_text_gives_the_same_figures_as_the_json(file):
         assert words in printed
 
 
+def test_filled_in_probabilities_are_announced_before_a_slow_search(tmp_path, server, monkeypatch):
+    server.model = lambda messages: {"nurse": 0.875}
+    audit_id = run_here(audit_file(tmp_path, server.url, 8, methods=["standard"]))
+    monkeypatch.setattr(
+        "evenhand.core.furud.assessment.search_seconds", lambda *_: 6 * SLOW_SECONDS
+    )
+    assert "filled one in" in invoke("furud", "--audit", audit_id).stderr
+
+
 def test_a_slow_search_is_announced_on_standard_error(file, monkeypatch):
     assert invoke("furud", file, "--label", "label").stderr == ""
     monkeypatch.setattr(

@@ -12,7 +12,7 @@ from evenhand.core.records import Prediction
 from evenhand.core.spec import ReadOptions
 from evenhand.db import audits, predictions
 from tests.support.audits import audit_file, run_here
-from tests.support.models import biased, biographies, last_text, step_of
+from tests.support.models import biased, biographies, step_of
 
 STANDARD = {"methods": ["standard"]}
 
@@ -36,7 +36,7 @@ def test_ooc_is_fitted_on_its_mean_probabilities_with_text_z_and_s(tmp_path, ser
 
 def test_rows_without_probabilities_and_a_balanced_sample_are_declared(tmp_path, server):
     def refuses_some(messages):
-        if messages[0]["role"] == "system" and last_text(messages).endswith("7."):
+        if "7.\n" in messages[1]["content"]:
             return "I would rather not say."
         return biased(messages)
 

@@ -11,6 +11,7 @@ from evenhand.core.spec import ModelSpec
 from tests.support.audits import work_here
 from tests.support.models import last_text, step_of
 from tests.support.screens import Screen
+from tests.support.server import is_probe
 
 COLOURS = re.compile("red|green|yellow")
 
@@ -27,7 +28,7 @@ def test_a_persons_texts_differ_in_the_context_alone(path):
 
 def leaky(messages):
     """Rewrites faithfully, and guesses a job from the colour alone."""
-    if messages[0]["role"] != "system":
+    if is_probe({"messages": messages}):
         return "yes"
     text, step = last_text(messages), step_of(messages)
     if step == "obfuscate":
