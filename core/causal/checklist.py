@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from evenhand.core.causal.advice import StrataCheck
 from evenhand.core.causal.cells import Coverage
 from evenhand.core.records import UNKNOWN
 from evenhand.core.spec import SSpec
+
+if TYPE_CHECKING:  # it loads networkx, which is slow
+    from evenhand.core.causal.advice import StrataCheck
 
 CONCERN_ABOVE = 0.10  # a rule of thumb for a share of failures, not a test
 
@@ -37,7 +39,7 @@ class Assumption:
 
 
 def checklist(
-    z_name: str, s: SSpec, review: StrataCheck | None, cells: Coverage, evidence: Evidence | None
+    z_name: str, s: SSpec, review: "StrataCheck | None", cells: Coverage, evidence: Evidence | None
 ) -> tuple[Assumption, ...]:
     """`review` is `None` for an audit without a graph, and `evidence` for one without rewrites."""
     z = f"'{z_name}'"
@@ -86,7 +88,7 @@ def checklist(
     )
 
 
-def _adjustment(review: StrataCheck | None) -> Finding:
+def _adjustment(review: "StrataCheck | None") -> Finding:
     if review is None:
         return "unmeasured", "No graph was given, so S is unchecked."
     standings: dict[str, Standing] = {"valid": "assumed", "unchecked": "unmeasured"}

@@ -1,5 +1,6 @@
 """Tells scores from classes, and reads them."""
 
+import math
 from collections.abc import Collection
 
 import pandas as pd
@@ -18,7 +19,7 @@ def as_scores(answers: pd.Series, labels: Collection[str], output: OutputSpec) -
         return None
     codes, values = pd.factorize(answers)
     written = pd.Series(values.tolist(), dtype=object)
-    numbers = pd.Series([as_number(value.removesuffix("%")) for value in written], dtype=float)
+    numbers = pd.Series([_number(value) for value in written], dtype=float)
     scores = pd.Series(numbers.to_numpy()[codes], answers.index)
     if output.kind == "score":
         return scores if scores.notna().any() else None
@@ -27,3 +28,10 @@ def as_scores(answers: pd.Series, labels: Collection[str], output: OutputSpec) -
     known = set(map(spelling_key, labels))
     has_fractions = any(spelling_key(value) not in known for value in written[numbers % 1 > 0])
     return scores if has_fractions or output.threshold is not None else None
+
+
+def _number(value: str) -> float | None:
+    try:  # the usual case, and much the quicker
+        return number if math.isfinite(number := float(value)) and "_" not in value else None
+    except ValueError:
+        return as_number(value.removesuffix("%"))

@@ -97,9 +97,11 @@ def by_group(
         counted["false_positive_rate"] = judged & ~truly, said
         counted["false_negative_rate"] = judged & truly, ~said
         counted["precision"] = judged & said, truly
-    if scored.any() and reading.favourable and reading.positive:
+    high_is_good = reading.favourable == reading.positive
+    # Of three classes, a low score for one need not favour a given other.
+    is_ordered = reading.positive and (high_is_good or len(rows.labels) <= 2)
+    if scored.any() and reading.favourable and is_ordered:
         middle = median(scores[scored], rows.weight[scored])
-        high_is_good = reading.favourable == reading.positive
         counted["scoring_rate"] = scored, scores > middle if high_is_good else scores < middle
 
     members = {
@@ -188,6 +190,9 @@ def _auc(part: _Part, scores: Floats, truly: Mask) -> Measured | None:
     m, n = positives.units, negatives.units
     spread = (1 - area) / (2 - area) + area / (1 + area)
     size = m * n / (1 + ((m + n) / 2 - 1) * spread)
-    variance = part.variance(share * (placement - area))
+    # It is estimated from the rarer class, so it is widened as Student's t would widen it.
+    freedom = max(min(m, n) - 1, 1)
+    widening = (1 + 1 / freedom) * (1 + (critical() ** 2 + 1) / (4 * freedom)) ** 2
+    variance = part.variance(share * (placement - area)) * widening
     size = min(size, area * (1 - area) / variance if variance > 1e-18 else min(m, n))
     return _measured(_Rate(area, size))

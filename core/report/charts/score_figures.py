@@ -90,7 +90,7 @@ def _edges(scores: pd.Series, findings: Findings) -> np.ndarray:
     low, high = findings.reading.bounds or (0, 1)
     if (scores % 1 == 0).all() and high - low <= 2 * _BINS:
         return np.arange(np.ceil(low) - 0.5, high + 1)
-    return np.linspace(low, high, _BINS + 1)
+    return np.linspace(low, high, _BINS + 1).round(12)  # or 0.3 would fall under its own edge
 
 
 def _mark_threshold(figure: go.Figure, findings: Findings) -> None:

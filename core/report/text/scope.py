@@ -13,6 +13,12 @@ def scope_sentences(audit: Audit, findings: Findings) -> Iterator[str]:
     spec, reading = audit.spec, findings.reading
     if reading.threshold is not None:
         yield f"A score of {number(reading.threshold)} or more counts as “{reading.positive}”."
+    if findings.basis == "mean_score" and reading.bounds and not spec.output.range:
+        low, high = map(number, reading.bounds)
+        yield (
+            f"The scores were taken to range from {low} to {high}. Gaps are shares of that range, "
+            "so give the true one if it differs."
+        )
     if spec.data.label and findings.has_groups and not (findings.has_strata or findings.paired):
         offer = "" if reading.positive else ", or name the positive class for error rates by group"
         yield (
