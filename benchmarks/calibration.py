@@ -152,7 +152,7 @@ def scores(design: Design, runs: int) -> dict[str, float]:
             {
                 "accuracy": found.accuracy_interval[0] <= accuracy <= found.accuracy_interval[1],
                 "macro-F1": found.macro_f1_interval[0] <= f1 <= found.macro_f1_interval[1],
-                "change in macro-F1": change[1][0] <= 0 <= change[1][1],
+                "change in macro-F1": change.low <= 0 <= change.high,
             }
         )
     return _shares(outcomes)

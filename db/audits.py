@@ -94,7 +94,7 @@ def sample(audit_id: str) -> Sample:
     with reading() as connection:
         found = connection.execute(query.order_by(audit_rows.c.position)).all()
         sampling = _sampling(connection, audit_id)
-    rows = pd.DataFrame.from_records(found, columns=columns, index="row")
+    rows = pd.DataFrame.from_records(list(map(tuple, found)), columns=columns, index="row")
     shown = tuple(map(tuple, sampling["demonstrations"]))
     return Sample(rows, sampling["design"], shown, tuple(sampling["notes"]))
 
