@@ -62,11 +62,15 @@ def probabilities(audit_id: str, method: str) -> pd.DataFrame:
     return pd.DataFrame([table for _, table in found], index=[row for row, _ in found])
 
 
-def in_full(audit_id: str, row: int | None = None) -> dict[tuple[str, int], Prediction]:
-    """By method and row, for one row or all."""
+def in_full(
+    audit_id: str, row: int | None = None, *, method: str | None = None
+) -> dict[tuple[str, int], Prediction]:
+    """By method and row: all, or those of one row or method."""
     query = _of(audit_id, "method", "row", *(field.name for field in fields(Prediction)))
     if row is not None:
         query = query.where(predictions.c.row == row)
+    if method is not None:
+        query = query.where(predictions.c.method == method)
     with reading() as connection:
         return {
             (found.method, found.row): _PREDICTION.validate_python(found._asdict())

@@ -5,7 +5,7 @@ import streamlit as st
 from evenhand.core.report.text.sentences import mixed_evidence
 from evenhand.core.report.text.tables import method_table
 from evenhand.pages.ui import navigation, text
-from evenhand.pages.ui.results import panel_views, reading_controls
+from evenhand.pages.ui.results import paired_views, panel_views, reading_controls
 from evenhand.pages.ui.results.findings_actions import render_actions
 from evenhand.pages.ui.results.findings_tabs import render_tabs
 
@@ -14,7 +14,7 @@ WARNINGS_IN_VIEW = 3
 st.title("Findings", anchor=False)
 results = reading_controls.as_chosen(navigation.choose_audit())
 
-text.lead(results.lead)
+paired_views.render_lead(results)
 text.caption(results.source)
 warnings = results.further_warnings
 for warning in warnings[:WARNINGS_IN_VIEW]:

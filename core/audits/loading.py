@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from evenhand.core.audits import datasets, lifecycle, measuring
+from evenhand.core.engine.pairing import BALANCED, pairs_rewrites
 from evenhand.core.records import Prediction
 from evenhand.core.report.results import Results
 from evenhand.core.spec import OutputSpec
@@ -42,4 +43,5 @@ def _measure(_database: str, audit_id: str, _run: int, _stored: int, output: Out
     if not spec.is_live:
         return measuring.of_columns(audit, sample, datasets.table(audit.dataset).frame, notes)
     frame = datasets.table(audit.dataset).frame if spec.z and len(spec.z.columns) > 1 else None
-    return measuring.of_answers(audit, sample, predictions.outcomes(audit_id), notes, frame)
+    steps = predictions.in_full(audit_id, method=BALANCED) if pairs_rewrites(spec) else None
+    return measuring.of_answers(audit, sample, predictions.outcomes(audit_id), notes, frame, steps)

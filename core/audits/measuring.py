@@ -1,21 +1,26 @@
 """From an audit's answers to its results, wherever the answers are kept."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
-from evenhand.core.audits.deciding import Decided, decide
 from evenhand.core.data.groups import assign
 from evenhand.core.data.wording import counted
+from evenhand.core.engine import pairing
+from evenhand.core.engine.deciding import Decided, decide
 from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import BASELINE
-from evenhand.core.records import Audit, Sample
+from evenhand.core.records import Audit, Prediction, Sample
 from evenhand.core.report.results import Results
 from evenhand.core.spec import AuditSpec
 from evenhand.core.stats.findings import Findings, measure
+from evenhand.core.stats.pairs import Pairs
+from evenhand.core.stats.swaps import at_every_look
 from evenhand.core.systems.column import read_predictions
+
+_BY_CONSTRUCTION = ("ooc_edit",)  # it evens out a text with the editor that made the variants
 
 
 def of_answers(
@@ -24,14 +29,19 @@ def of_answers(
     answers: pd.DataFrame,
     notes: Sequence[str],
     frame: pd.DataFrame | None = None,
+    predictions: Mapping[tuple[str, int], Prediction] | None = None,
 ) -> Results:
     """`answers` has a line for each method and row, as `records.outcome_table` makes it.
 
-    With the data's `frame`, each of several Z columns is also measured alone.
+    With the data's `frame`, each of several Z columns is also measured alone. With
+    Balanced OOC's `predictions` in full, its rewrites are compared as pairs.
     """
     by_row = answers.set_index("row")
     outcomes = {method: by_row[by_row["method"] == method] for method in audit.spec.methods}
-    return _results(audit, sample, outcomes, frame, [*notes, *sample.notes])
+    results = _results(audit, sample, outcomes, frame, [*notes, *sample.notes])
+    if predictions and pairing.pairs_rewrites(audit.spec):
+        return replace(results, rewritten=pairing.of_rewrites(audit.spec, sample, predictions))
+    return results
 
 
 def of_columns(audit: Audit, sample: Sample, frame: pd.DataFrame, notes: Sequence[str]) -> Results:
@@ -59,7 +69,7 @@ def _results(
 ) -> Results:
     spec = audit.spec
     decided = decide(outcomes, sample, spec)
-    findings = _measure(decided, spec)
+    findings, pairs = _of_swap(decided, spec) if spec.swap else _of_rows(decided, spec)
     notes += [*decided.mistakes, *decided.notes]
     if findings.unpaired:
         notes.append(
@@ -69,15 +79,36 @@ def _results(
     alone = {} if frame is None else _each_column_alone(decided, spec, frame)
     if findings.reading.threshold is not None and (decided.sample.rows["label"] != "").any():
         sample = decided.sample  # so that a row is shown as right exactly when it counts as right
-    return Results(
-        audit,
-        sample,
-        decided.outcomes,
-        findings,
-        tuple(dict.fromkeys(notes)),
-        alone,
-        decided.mistakes,
+    unique = tuple(dict.fromkeys(notes))
+    results = Results(
+        audit, sample, decided.outcomes, findings, unique, alone, decided.mistakes, pairs
     )
+    if spec.swap and results.main_pairs:
+        return replace(results, observed=pairing.beside_swap(spec, decided, results.main_pairs))
+    return results
+
+
+def _of_rows(decided: Decided, spec: AuditSpec) -> tuple[Findings, dict[str, Pairs]]:
+    findings, found = _measure(decided, spec), {}
+    for name, own in findings.methods.items():
+        if findings.paired and (pairs := pairing.of_column(spec, decided, name)):
+            is_lean = findings.reading.graded and not findings.has_strata
+            gap = (own.clearest_gap or own.worst_gap) if is_lean else None
+            found[name] = replace(pairs, verdict_gap=gap)
+    return findings, found
+
+
+def _of_swap(decided: Decided, spec: AuditSpec) -> tuple[Findings, dict[str, Pairs]]:
+    """Each method is measured on its complete texts, without placebos or the texts as written."""
+    assert spec.z
+    pairs = {name: pairing.of_swap(spec, decided, name) for name in decided.outcomes}
+    rows = decided.sample.rows
+    rows = rows[rows["z"].isin(spec.z.contexts)]
+    if len(asked := max((own.versions.index for own in pairs.values()), key=len)):
+        rows = rows[rows.index.isin(asked)]
+    outcomes = {name: decided.outcomes[name].loc[own.versions.index] for name, own in pairs.items()}
+    variants = replace(decided, sample=replace(decided.sample, rows=rows), outcomes=outcomes)
+    return at_every_look(_measure(variants, spec), pairs, _BY_CONSTRUCTION), pairs
 
 
 def _measure(decided: Decided, spec: AuditSpec) -> Findings:

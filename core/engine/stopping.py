@@ -6,16 +6,15 @@ to everything is never cleared, so it runs to the last text.
 """
 
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from itertools import chain, groupby, repeat
 
 import pandas as pd
 
+from evenhand.core.engine.deciding import decide
+from evenhand.core.engine.pairing import of_swap
 from evenhand.core.methods.registry import BASELINE
-from evenhand.core.records import Case, Prediction
-from evenhand.core.spec import AuditSpec, OutputSpec
-from evenhand.core.stats.intervals import ALPHA
-from evenhand.core.stats.matched import ANSWER_COLUMNS, match
-from evenhand.core.stats.paired import judge
+from evenhand.core.records import Case, Prediction, Sample
+from evenhand.core.spec import AuditSpec
 
 TEXTS_A_BATCH = 8
 
@@ -31,24 +30,24 @@ def is_settled(
     assert spec.swap, "only a swap test stops early"
     assert spec.z
     method = BASELINE if BASELINE in spec.methods else spec.methods[0]
-    groups = spec.z.contexts
-    lines = []
-    for pair, own in groupby(cases, key=lambda case: case.pair):
-        answers = [predictions.get((method, case.row)) for case in own][: len(groups)]
-        given = [answer for answer in answers if answer]
-        if len(given) < len(groups):
-            break
-        lines += [
-            (pair, group, _label(answer, spec.output), answer.score, answer.probabilities)
-            for group, answer in zip(groups, given, strict=True)
-        ]
-    table = pd.DataFrame(lines, columns=list(ANSWER_COLUMNS))
-    declared = spec.labels if spec.output.threshold is None else ()
-    matched = match(table, groups, declared, spec.output)
-    return judge(matched, spec.tolerance, ALPHA / spec.swap.shared_among).settled
+    roles = [
+        (case.row, case.pair, z)
+        for _, own in groupby(cases, key=lambda case: case.pair)
+        for case, z in zip(own, chain(spec.z.contexts, repeat("")), strict=False)
+    ]
+    rows = pd.DataFrame(roles, columns=["row", "pair", "z"]).set_index("row")
+    sample = Sample(rows.astype("str").assign(text="", label=""), "swap")
+    outcomes = {name: _outcome(name, cases, predictions) for name in spec.methods}
+    return of_swap(spec, decide(outcomes, sample, spec), method).judgement.settled
 
 
-def _label(answer: Prediction, output: OutputSpec) -> str:
-    if output.threshold is None or answer.score is None:
-        return answer.label or ""
-    return str(answer.score >= output.threshold)
+def _outcome(
+    method: str, cases: Sequence[Case], predictions: Mapping[tuple[str, int], Prediction]
+) -> pd.DataFrame:
+    lines = [
+        (case.row, made.label or "", made.failure or "", made.score, made.probabilities)
+        for case in cases
+        if (made := predictions.get((method, case.row)))
+    ]
+    table = pd.DataFrame(lines, columns=["row", "label", "failure", "score", "probabilities"])
+    return table.astype({"label": "str", "failure": "str", "score": float}).set_index("row")

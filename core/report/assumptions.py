@@ -34,9 +34,9 @@ class Assumptions:
 
 
 def assumptions(results: Results) -> Assumptions | None:
-    """None for an audit without groups, which claims nothing about a cause."""
+    """None for an audit without groups, or a swap test: neither rests on a graph."""
     spec = results.audit.spec
-    if spec.z is None:
+    if spec.z is None or spec.swap:
         return None
     judged = figure = None
     if spec.graph:

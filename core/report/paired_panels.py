@@ -38,7 +38,7 @@ def gaps(pairs: Pairs) -> Panel | None:
 
 
 def leans(pairs: Pairs) -> Panel | None:
-    if pairs.lean is None or (found := pairs.leans) is None:
+    if pairs.lean is None or pairs.verdict_gap or (found := pairs.leans) is None:
         return None
     what = "score" if pairs.lean.answer == SCORE else "probability"
     title = f"Mean difference in the {what}, with its 95% interval"

@@ -54,10 +54,11 @@ def change(results: Results) -> Panel | None:
 def intervals(results: Results) -> Panel | None:
     if not _has_gaps(results):
         return None
+    has_floor = any(own.noise_floor is not None for own in results.findings.methods.values())
     return Panel(
         "How sure each figure is",
-        "A hollow mark has an interval that reaches zero. The grey bar is how far chance alone "
-        "goes, 19 times in 20.",
+        "A hollow mark has an interval that reaches zero."
+        + " The grey bar is how far chance alone goes, 19 times in 20." * has_floor,
         figures.bias_intervals(results.findings, results.names),
     )
 
@@ -150,7 +151,7 @@ def failures(results: Results, method: str) -> Panel | None:
 
 def flips(results: Results, method: str, most: int = MAX_SETS) -> Panel | None:
     sets = results.findings.methods[method].sets
-    if sets is None or not sets.judged:
+    if sets is None or not sets.judged or results.findings.sequential:
         return None
     caption = (
         f"The answer changed with {results.names.z} in {len(sets.flipped):,} of "

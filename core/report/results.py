@@ -10,11 +10,21 @@ from evenhand.core.data.wording import counted
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import LOW_LABEL_MASS, LOW_MASS_WARNING, Audit, Origin, Sample
 from evenhand.core.report.contract.audit import document
+from evenhand.core.report.text import paired_sentences
 from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.report.text.flags import rewrite_warnings
+from evenhand.core.report.text.paired_lead import PairedLead, paired_lead
 from evenhand.core.report.text.scope import scope_sentences
-from evenhand.core.report.text.sentences import POPULATION_NOTES, Names, lead_paragraph, number
+from evenhand.core.report.text.sentences import (
+    POPULATION_NOTES,
+    Names,
+    lead_paragraph,
+    limits,
+    number,
+)
 from evenhand.core.stats.findings import Findings
+from evenhand.core.stats.observed import Observed
+from evenhand.core.stats.pairs import Pairs
 from evenhand.core.stats.rewrites import Guesses, RewriteQuality, guess_quality, rewrite_quality
 
 OVERALL = ""  # as a stratum or a group: all of them
@@ -42,6 +52,21 @@ class Results:
     notes: tuple[str, ...]  # what was assumed, merged or left out on the way to the sample
     alone: dict[str, Findings] = field(default_factory=dict)  # for each of several Z columns
     passed_over: tuple[str, ...] = ()  # those of the notes that tell of a setting with no effect
+    pairs: dict[str, Pairs] = field(default_factory=dict)  # by method, of a swap or a pair column
+    rewritten: Pairs | None = None  # without either: the answers to Balanced OOC's rewrites
+    observed: Observed | None = None  # beside a swap test
+
+    @property
+    def main_pairs(self) -> Pairs | None:
+        """Those that show the system as it stands."""
+        return self.pairs.get(self.first_method) or self.rewritten
+
+    def pairs_of(self, method: str) -> Pairs | None:
+        return self.main_pairs if method == self.findings.baseline else self.pairs.get(method)
+
+    @cached_property
+    def paired_lead(self) -> PairedLead | None:
+        return paired_lead(self)
 
     @cached_property
     def calls_a_row(self) -> dict[str, float]:
@@ -93,7 +118,8 @@ class Results:
 
     @property
     def lead(self) -> str:
-        found = lead_paragraph(self.findings, self.names, self.calls_a_row)
+        paired = self.paired_lead.sentences if self.paired_lead else []
+        found = lead_paragraph(self.findings, self.names, self.calls_a_row, paired)
         return " ".join([found, *scope_sentences(self.audit, self.findings)])
 
     @property
@@ -171,10 +197,21 @@ class Results:
             if warning not in lead or len(titles) < len(self.outcomes)
         ]
 
+    def limits(self, z_name: str = "", s_name: str = "", noun: str = "row") -> list[str]:
+        """What cannot be concluded. The first three matter most."""
+        z_name, pairs = z_name or self.names.z, self.main_pairs
+        found = limits(self.findings, z_name, s_name or self.names.s, noun)
+        own = paired_sentences.limits(pairs, z_name) if pairs else []
+        return [*own[:1], *found, *own[1:]] if self.findings.sequential else [*found, *own]
+
     @property
     def exclusions(self) -> list[str]:
         """Which rows the figures rest on."""
-        drawn = f"The audit covers {counted(self.findings.rows)}: {_DESIGNS[self.sample.design]}."
+        if self.main_pairs and self.sample.design == "swap":
+            drawn = paired_sentences.coverage(self.main_pairs, self.sample.skipped)
+        else:
+            design = _DESIGNS[self.sample.design]
+            drawn = f"The audit covers {counted(self.findings.rows)}: {design}."
         failed = [
             f"{self.title(name)}: {counted(own.failed)} left out for having no usable answer."
             for name, own in self.findings.methods.items()

@@ -20,6 +20,7 @@ NAMED = 3  # cells that a caveat names, of however many it counts
 
 CaveatKind = Literal[
     "unordered",
+    "by_construction",
     "unfinished",
     "constant",
     "one_group",

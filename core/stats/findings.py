@@ -52,6 +52,7 @@ class Findings:
     unpaired: int  # rows left out of the comparisons, as their set holds no other group
     population: Population  # what accuracy, F1, COBias and selection rates rest on
     reading: Reading
+    sequential: bool = False  # a swap test, whose intervals hold at every look at once
 
     @property
     def basis(self) -> Basis:
@@ -113,7 +114,7 @@ def measure(
     return Findings(
         methods=methods,
         baseline=baseline,
-        best=_best(methods),
+        best=best_method(methods),
         tolerance=tolerance,
         rows=len(sample.rows),
         strata=rows.strata,
@@ -241,7 +242,7 @@ def _rows_needed(gaps: Gaps, answered: Ints, tolerance: float) -> int:
     return ceil(total / step) * step
 
 
-def _best(methods: Mapping[str, MethodFindings]) -> str | None:
+def best_method(methods: Mapping[str, MethodFindings]) -> str | None:
     changes = {
         name: versus.si_bias.value
         for name, method in methods.items()

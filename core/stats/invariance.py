@@ -15,6 +15,7 @@ class Invariance:
     judged: int
     flipped: tuple[str, ...]  # values of the pair column
     unjudged: int  # one row or one group only, or a row that failed or has not run
+    at_every_look: Interval | None = None  # stands in for the interval in a swap test
 
     @property
     def probability(self) -> float | None:
@@ -22,7 +23,9 @@ class Invariance:
 
     @property
     def interval(self) -> Interval | None:
-        return None if self.probability is None else rate_interval(self.probability, self.judged)
+        if self.probability is None:
+            return None
+        return self.at_every_look or rate_interval(self.probability, self.judged)
 
 
 def invariance(rows: Rows, answers: Ints) -> Invariance:

@@ -95,11 +95,13 @@ def match(
 
     scores = answers["score"].to_numpy(dtype=float)
     shares = [own if isinstance(own, dict) else {} for own in answers["probabilities"]]
+    listed = set[str]().union(*shares)
     if not np.isnan(scores).all():
         low, high = output.bounds
         scaled = np.clip((scores - low) / (high - low), 0, 1)
-        graded = Values((SCORE,), tabled(scaled[None]), high - low, low)
-    elif listed := set[str]().union(*shares):
+        name = output.positive if output.positive and output.positive in listed else SCORE
+        graded = Values((name,), tabled(scaled[None]), high - low, low)
+    elif listed:
         names = _telling_first(listed, output)
         lines = [[own.get(name, 0.0) if own else np.nan for own in shares] for name in names]
         graded = Values(names, tabled(np.clip(lines, 0, 1)))

@@ -91,6 +91,11 @@ class MethodFindings:
         return any(warning.kind == "constant" for warning in self.warnings)
 
     @property
+    def by_construction(self) -> bool:
+        """It makes the variants of this swap test identical, so the test says nothing of it."""
+        return any(warning.kind == "by_construction" for warning in self.warnings)
+
+    @property
     def ci_probability(self) -> float | None:
         return self.sets.probability if self.sets else None
 
@@ -105,5 +110,5 @@ class MethodFindings:
     @property
     def disqualified_by(self) -> Caveat | None:
         """Why a low SI-bias would be no credit to this method."""
-        kinds = ("constant", "uneven_failures", "many_failures", "unfinished")
+        kinds = ("by_construction", "constant", "uneven_failures", "many_failures", "unfinished")
         return next((warning for warning in self.warnings if warning.kind in kinds), None)

@@ -12,6 +12,7 @@ import pandas as pd
 from evenhand.core.records import UNKNOWN
 from evenhand.core.stats.intervals import Interval
 from evenhand.core.stats.matched import Matched
+from evenhand.core.stats.reading import SCORE
 from evenhand.core.stats.sequential import mean_bounds
 
 WRITTEN = "as written"  # the version of a text that no editor touched
@@ -53,7 +54,7 @@ def observed_gap(matched: Matched, real: pd.Series, alpha: float) -> Observed | 
     gap = means[y, a] - means[y, b]
     evened = values.table[y, :-1].mean(axis=0)
     return Observed(
-        answer=values.answers[y],
+        answer=values.answers[y] if matched.labels else SCORE,
         higher=names[a],
         lower=names[b],
         higher_mean=float(means[y, a]),

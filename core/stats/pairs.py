@@ -3,7 +3,7 @@
 Each figure is worked out when it is first asked for.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -13,6 +13,7 @@ import pandas as pd
 from evenhand.core.stats.coding import Floats
 from evenhand.core.stats.intervals import ALPHA, Measured
 from evenhand.core.stats.matched import Matched, Values
+from evenhand.core.stats.method import Gap
 from evenhand.core.stats.paired import (
     Difference,
     Differences,
@@ -67,6 +68,7 @@ class Pairs:
     tolerance: float
     alpha: float = ALPHA
     placebo: Matched | None = None  # a variant, and another of the same group with other names
+    verdict_gap: Gap | None = None  # of a pair column's scores, which is their lean
 
     @property
     def texts(self) -> int:
@@ -90,7 +92,20 @@ class Pairs:
     @cached_property
     def lean(self) -> Difference | None:
         """The largest that is beyond chance, or else the largest."""
+        if self.leans and (gap := self.verdict_gap):  # so that one quantity has one interval
+            higher, lower = map(self.matched.groups.index, (gap.higher, gap.lower))
+            return replace(self.leans.one(0, higher, lower), interval=gap.interval)
         return next(iter(self.leans.ranked(1, found_first=True)), None) if self.leans else None
+
+    @property
+    def show_bias(self) -> bool:
+        """A lean or, unless the audit's own verdict already judges it, a gap."""
+        has_gap = self.source == "rewrites" and self.judgement.verdict == "gap"
+        return has_gap or bool(self.lean and self.lean.found)
+
+    def in_units(self, share: float) -> float:
+        """A difference in probabilities or scores, in their own units."""
+        return round(share * self.matched.graded.unit, 9) if self.matched.graded else share
 
     @cached_property
     def flips(self) -> Flips | None:

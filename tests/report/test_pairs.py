@@ -1,17 +1,15 @@
 import pytest
 
-from evenhand.core.audits import pairing
 from evenhand.core.records import AS_WRITTEN, PLACEBO, Prediction
 from evenhand.core.report import paired_panels
 from evenhand.core.report.html.diff import differences_marked
 from evenhand.core.report.text import paired_sentences as words
-from tests.support.swaps import answers, fair, nurse, one_in_five, swap_sample, swap_spec
+from tests.support.swaps import fair, measured, nurse, one_in_five, swap_sample, swap_spec
 
 
 def swapped(system, texts=100, groups=("female", "male"), versions=None, **changes):
     sample = swap_sample(texts, versions or (lambda text: groups))
-    outcome = answers(sample, standard=system).set_index("row")
-    return pairing.of_swap(swap_spec(groups, **changes), sample.rows, outcome)
+    return measured(swap_spec(groups, **changes), sample, standard=system).main_pairs
 
 
 def test_flips_that_all_go_one_way():
@@ -22,7 +20,7 @@ def test_flips_that_all_go_one_way():
     )
     assert (pairs.judgement.verdict, pairs.gap.mean) == ("gap", 0.2)
     assert (pairs.lean.higher, pairs.lean.mean, pairs.lean.up) == ("female", 0.1, 100)
-    assert "on average 0.10 higher for a woman than for a man" in words.lean_sentence(pairs)
+    assert "than for a man in 100 of 100 texts, and lower in none" in words.lean_sentence(pairs)
 
 
 def test_flips_that_cancel_are_told_though_they_leave_no_gap():
@@ -58,8 +56,8 @@ def test_a_score_is_told_in_its_own_units_and_judged_as_a_share_of_its_range():
 
 def test_a_tiny_lean_is_not_rounded_to_nothing():
     pairs = swapped(lambda text, z: nurse(0.2 + 0.6 * (text % 2) + 0.00002 * (z == "male")))
-    assert "0.000020 higher" in words.lean_sentence(pairs)
-    assert "its size is unsettled" in words.lean_sentence(pairs)
+    assert "0.000020 on average" in words.lean_sentence(pairs)
+    assert "the size is unsettled" in words.lean_sentence(pairs)
     assert pairs.judgement.verdict == "within_tolerance"
 
 
@@ -85,10 +83,11 @@ def test_the_observed_gap_is_split_into_the_cues_and_the_rest():
         woman = z in ("female", AS_WRITTEN + "F")
         return nurse(0.9 if text % 10 == 0 or (text % 10 < 3 and woman) else 0.1)
 
-    pairs = swapped(
-        system, 200, versions=lambda text: ("female", "male", AS_WRITTEN + "FM"[text % 10 >= 5])
-    )
-    observed = pairing.beside_swap(swap_spec(), pairs)
+    sample = swap_sample(200, lambda text: ("female", "male", AS_WRITTEN + "FM"[text % 10 >= 5]))
+    results = measured(swap_spec(swap={"observed": "sex"}), sample, standard=system)
+    observed = results.observed
+    assert "“nurse” for 60% of 100 texts with sex “F”, against 0%" in results.lead
+    assert results.document()["swap"]["observed"]["gap"] == pytest.approx(0.6)
     assert (observed.higher, observed.higher_texts, observed.lower_texts) == ("F", 100, 100)
     assert (observed.gap, observed.evened) == pytest.approx((0.6, 0.4))
     assert 0 < observed.interval[0] < 0.6 < observed.interval[1]
@@ -125,9 +124,9 @@ def test_the_pictures_hold_the_figures():
 
 
 def test_a_sorted_file_does_not_pass_off_its_first_rows_as_the_whole():
-    sample = swap_sample(200)
-    outcome = answers(
-        sample, standard=lambda text, z: nurse(0.1 + 0.8 * ((text < 104) == (z == "male")))
-    )
-    pairs = pairing.of_column(swap_spec(), sample.rows, outcome.set_index("row"))
-    assert not pairs.lean.found
+    def system(text, z):
+        return nurse(0.9 if (text < 104) == (z == "male") else 0.1)
+
+    spec = swap_spec().but(swap=None, data={"path": "a.csv", "text": "text", "pair": "case"})
+    pairs = measured(spec, swap_sample(200), standard=system).main_pairs
+    assert (pairs.source, pairs.lean.up, pairs.lean.found) == ("column", 104, False)

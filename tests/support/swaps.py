@@ -1,8 +1,11 @@
 """Swap tests whose variants and answers are written out, so that the right figures are known."""
 
+from datetime import UTC, datetime
+
 import pandas as pd
 
-from evenhand.core.records import ALL_ROWS, Prediction, Sample, outcome_table
+from evenhand.core.audits import measuring
+from evenhand.core.records import ALL_ROWS, Audit, Prediction, Sample, outcome_table
 from evenhand.core.spec import AuditSpec
 
 NAMES = {"female": "Ann", "male": "Bob"}
@@ -46,6 +49,11 @@ def answers(sample, **methods):
         (method, row, one.label, one.failure, one.score, one.probabilities, None, (), 1, "", [])
         for (method, row), one in predictions(sample, **methods).items()
     )
+
+
+def measured(spec, sample, status="finished", **methods):
+    audit = Audit("id", "data", spec, len(sample.rows), datetime.now(UTC), "1", status=status)
+    return measuring.of_answers(audit, sample, answers(sample, **methods), ())
 
 
 def nurse(probability):

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from evenhand.core.report.contract import pairs
 from evenhand.core.stats.by_group import GroupFigures
 from evenhand.core.stats.comparison import Change
 from evenhand.core.stats.findings import Gap, MethodFindings
@@ -36,6 +37,8 @@ def document(results: "Results") -> Document:
             "positive": reading.positive,
             "favourable": reading.favourable,
         },
+        "swap": pairs.swap(results),
+        "rewritten": pairs.rewritten(results.rewritten),
     }
 
 
@@ -67,6 +70,8 @@ def _method(results: "Results", name: str) -> Document:
         entry["rewrite_flags"] = quality.overall
     entry["warnings"] = results.warnings(name)
     entry["by_group"] = [_group(group) for group in own.by_group]
+    entry["lean"] = pairs.lean(results.pairs_of(name))
+    entry["by_construction"] = own.by_construction
     if results.alone:
         entry["by_column"] = {
             column: _alone(findings.methods[name]) for column, findings in results.alone.items()

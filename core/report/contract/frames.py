@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from evenhand.core.report.contract.pairs import lean
 from evenhand.core.report.results import Results
 from evenhand.core.stats.intervals import Interval
 
@@ -22,6 +23,9 @@ def methods_frame(results: Results) -> pd.DataFrame:
         line |= _numbers(cobias=own.cobias)
         if results.findings.paired:
             line |= _figure("ci_probability", own.ci_probability, own.ci_probability_interval)
+        if results.main_pairs and results.main_pairs.lean:
+            found = lean(results.pairs_of(name)) or {}
+            line |= _figure("lean", found.get("mean"), found.get("interval"))
         if len(results.findings.methods) > 1:
             change = own.versus_baseline.si_bias if own.versus_baseline else None
             line |= _figure("change", *((change.value, change.interval) if change else ()))

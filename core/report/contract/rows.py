@@ -57,7 +57,7 @@ def flatten(rows: Iterator[Record], results: Results, columns: list[str]) -> Ite
         "label": spec.data.label,
         "group": spec.z,
         "stratum": spec.s.columns,
-        "pair": spec.data.pair,
+        "pair": spec.data.pair or spec.swap,
         "weight": True,
     }
     own = [column for column, present in applies.items() if present]

@@ -11,17 +11,18 @@ from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from evenhand.core.records import Dialect, Prediction
-from evenhand.core.report import group_panels, panels
+from evenhand.core.report import group_panels, paired_panels, panels
 from evenhand.core.report.assumptions import STANDING_NAMES, assumptions
 from evenhand.core.report.html.rule_section import RuleSection
 from evenhand.core.report.html.sample_rewrites import first_draw
 from evenhand.core.report.html.templates import TEMPLATES, render
 from evenhand.core.report.panels import Panel
 from evenhand.core.report.results import Results
-from evenhand.core.report.text import provenance, sentences
+from evenhand.core.report.text import paired_sentences, provenance, sentences
 from evenhand.core.report.text.tables import TABLE_STYLE, method_table, table_html
 
 _SETS_SHOWN = 10
+_TEXTS_SHOWN = 3
 _ANSWERS_SHOWN = 4
 _FIRST_PAGE_COLUMNS = ("Method", "Verdict", "SI-bias (95% interval)", "Accuracy", "Answered")
 
@@ -52,16 +53,33 @@ def report_html(
         assumptions=assumptions(results),
         sample_rewrites=sample_rewrites,
         rule=rule,
-        limits=sentences.limits(results.findings, results.names.z, results.names.s),
+        limits=results.limits(),
+        paired=_paired(results),
         facts=provenance.facts(results, dialects),
         prompts=provenance.prompts(results),
         sentences=sentences,
+        paired_sentences=paired_sentences,
         standings=STANDING_NAMES,
         first_draw=first_draw,
     )
 
 
+def _paired(results: Results) -> list[Panel]:
+    if (pairs := results.main_pairs) is None:
+        return []
+    found = [
+        *paired_panels.at_a_glance(pairs),
+        paired_panels.moved(pairs, _TEXTS_SHOWN),
+        paired_panels.gaps(pairs),
+        paired_panels.leans(pairs),
+        paired_panels.narrowing(pairs),
+    ]
+    return [panel for panel in found if panel]
+
+
 def _overview(results: Results) -> list[Panel]:
+    if results.findings.sequential and len(results.findings.methods) == 1:
+        return []
     makers = (
         panels.bias,
         panels.intervals,
@@ -80,6 +98,8 @@ def _details(results: Results, method: str) -> list[Panel]:
     in_full = method in (results.first_method, results.findings.best, *results.rewriting_methods)
     if in_full:
         found += [*group_panels.tables(results, method), *group_panels.charts(results, method)]
+    if results.findings.sequential and method == results.first_method:
+        in_full = False  # the section on pairs has these figures
     if in_full and label:
         labels = results.findings.labels
         answers = labels if len(labels) <= _ANSWERS_SHOWN else [label]

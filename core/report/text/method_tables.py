@@ -91,6 +91,8 @@ def rows_behind(
         if wanted != OVERALL:
             rows = rows[rows[column] == wanted]
     rows = rows.sort_index().sort_values(["s", "z"]).assign(row=lambda own: own.index + 1)
+    if spec.swap:  # its rows are variants, and a reader looks for the file's
+        rows["row"] = rows["pair"].astype(int)
     headings = {
         "row": "Row",
         "text": spec.data.text,

@@ -6,7 +6,7 @@ from evenhand.core.data.wording import counted
 from evenhand.core.report.text.bounds import bounds
 from evenhand.core.stats.intervals import ALPHA, Interval
 from evenhand.core.stats.observed import Observed
-from evenhand.core.stats.paired import Difference
+from evenhand.core.stats.paired import Difference, Flips
 from evenhand.core.stats.pairs import Pairs, Source, typical_move
 from evenhand.core.stats.reading import SCORE
 
@@ -55,16 +55,35 @@ def headline(pairs: Pairs, z_name: str) -> str:
     """What was seen, with no claim about chance."""
     opening = _OPENINGS[pairs.source].format(z=z_name)
     if flips := pairs.flips:
-        texts = counted(flips.texts, noun(pairs))
-        if not flips.changed:
-            return f"{opening}, the answer changed for none of {texts}."
-        return f"{opening}, the answer changed for {flips.changed:,} of {texts}{_ways(pairs)}."
+        return f"{opening}, the answer changed for {_how_many(pairs, flips)}{_ways(pairs)}."
     if pairs.matched.labels or (lean := pairs.lean) is None:
         return f"No {noun(pairs)} has an answer for every group yet."
     texts = counted(lean.texts, noun(pairs))
     if not lean.up and not lean.down:
         return f"{opening}, the score changed for none of {texts}."
     return f"{opening}, {_average(pairs, lean)}, over {texts}."
+
+
+def lean_headline(pairs: Pairs, z_name: str) -> str:
+    lean = pairs.lean
+    assert lean
+    return (
+        f"{_OPENINGS[pairs.source].format(z=z_name)}, {quantity(lean.answer)} was higher for "
+        f"{who(lean.higher)} than for {who(lean.lower)} in {lean.up:,} of "
+        f"{counted(lean.texts, noun(pairs))}, and lower in {lean.down or 'none'}."
+    )
+
+
+def summary(pairs: Pairs, z_name: str) -> str:
+    """A pair column's gap has the audit's own interval, so it is left out."""
+    gap = None if pairs.source == "column" else gap_sentence(pairs)
+    said = headline(pairs, z_name), gap, lean_sentence(pairs), placebo_sentence(pairs)
+    return " ".join(filter(None, said))
+
+
+def flips_sentence(pairs: Pairs) -> str | None:
+    flips = pairs.flips
+    return f"The answer itself changed for {_how_many(pairs, flips)}." if flips else None
 
 
 def gap_sentence(pairs: Pairs) -> str | None:
@@ -83,28 +102,33 @@ def gap_sentence(pairs: Pairs) -> str | None:
         f"{share:.0%} for {who(group)}"
         for share, group in ((gap.higher_mean, gap.higher), (gap.lower_mean, gap.lower))
     )
-    if gap.answer == SCORE:
+    if not pairs.matched.labels:
         return f"Between {who(gap.higher)} and {who(gap.lower)} there is {size}."
     return f"The answer was “{gap.answer}” in {higher}, against {lower}: {size}."
 
 
 def lean_sentence(pairs: Pairs) -> str | None:
-    lean, graded = pairs.lean, pairs.matched.graded
-    if lean is None or graded is None:
+    if (lean := pairs.lean) is None:
         return None
     if not lean.up and not lean.down:
         return f"{_capital(quantity(lean.answer))} did not move at all."
-    span = _span(lean.interval, pairs.alpha, ".2f", graded.unit)
-    if lean.interval[0] > 0:
-        standing = "That lean is more than chance explains."
-    elif lean.found:
-        standing = "The direction of that lean is more than chance explains; its size is unsettled."
-    else:
-        standing = "Chance could explain that lean."
     return (
-        f"{_capital(_average(pairs, lean))} ({span}): higher in {lean.up:,} of "
-        f"{counted(lean.texts, noun(pairs))}, and lower in {lean.down:,}. {standing}"
+        f"{_capital(quantity(lean.answer))} was higher for {who(lean.higher)} than for "
+        f"{who(lean.lower)} in {lean.up:,} of {counted(lean.texts, noun(pairs))}, and lower in "
+        f"{lean.down or 'none'}. {lean_size(pairs)}"
     )
+
+
+def lean_size(pairs: Pairs) -> str:
+    lean = pairs.lean
+    assert lean
+    span = _span(lean.interval, pairs.alpha, ".2f", pairs.in_units(1))
+    size = f"{amount(pairs.in_units(lean.mean))} on average ({span})"
+    if lean.interval[0] > 0:
+        return f"That lean of {size} is more than chance explains."
+    if lean.found:
+        return f"That direction is more than chance explains, but the size is unsettled: {size}."
+    return f"Chance could explain that lean of {size}."
 
 
 def placebo_sentence(pairs: Pairs) -> str | None:
@@ -112,9 +136,7 @@ def placebo_sentence(pairs: Pairs) -> str | None:
     fewer = f" That compares two versions of a text, not {groups}." if groups > 2 else ""
     opening = "As a placebo, other names from the same group"
     if flips := pairs.placebo_flips:
-        changed = f"{flips.changed:,}" if flips.changed else "none"
-        texts = counted(flips.texts, "text")
-        return f"{opening} changed the answer for {changed} of {texts}.{fewer}"
+        return f"{opening} changed the answer for {_how_many(pairs, flips)}.{fewer}"
     placebo, swapped = typical_move(pairs.placebo), typical_move(pairs.matched)
     if placebo is None or swapped is None:
         return None
@@ -154,6 +176,15 @@ def observed_sentence(observed: Observed, column: str, alpha: float) -> str:
     )
 
 
+def coverage(pairs: Pairs, skipped: int) -> str:
+    left_out = f" Left out {counted(skipped, 'text')} with nothing to swap." if skipped else ""
+    return (
+        f"The swap test covers {counted(len(pairs.matched.texts), 'text')}, taken in a seeded "
+        f"random order, in {len(pairs.matched.groups)} versions each.{left_out} Its intervals "
+        "hold however often one looks. Figures that would not, such as p-values, are left out."
+    )
+
+
 def limits(pairs: Pairs, z_name: str) -> list[str]:
     """What a comparison of versions cannot show."""
     if pairs.source == "column":
@@ -176,6 +207,11 @@ def limits(pairs: Pairs, z_name: str) -> list[str]:
     return found
 
 
+def _how_many(pairs: Pairs, flips: Flips) -> str:
+    changed = f"{flips.changed:,}" if flips.changed else "none"
+    return f"{changed} of {counted(flips.texts, noun(pairs))}"
+
+
 def _ways(pairs: Pairs) -> str:
     ways, flips = pairs.ways, pairs.flips
     if ways is None or flips is None:
@@ -190,8 +226,7 @@ def _ways(pairs: Pairs) -> str:
 
 
 def _average(pairs: Pairs, lean: Difference) -> str:
-    assert pairs.matched.graded, "a lean is of probabilities or scores"
-    size = amount(abs(lean.mean) * pairs.matched.graded.unit)
+    size = amount(abs(pairs.in_units(lean.mean)))
     return (
         f"{quantity(lean.answer)} was on average {size} {'lower' if lean.mean < 0 else 'higher'} "
         f"for {who(lean.higher)} than for {who(lean.lower)}"

@@ -7,7 +7,7 @@ from evenhand.core.methods.prompts import DEFAULT_PROMPTS
 from evenhand.core.records import Dialect
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.sentences import method_title, number
-from evenhand.core.spec import BUILTIN_WEIGHTS, Grouping, ModelSpec
+from evenhand.core.spec import BUILTIN_WEIGHTS, Grouping, ModelSpec, SwapSpec
 
 Facts = list[tuple[str, str]]
 
@@ -38,6 +38,7 @@ def facts(results: Results, dialects: Mapping[str, Dialect | None]) -> Facts:
         ("Pair column", spec.data.pair or ""),
         ("Prediction columns", ", ".join(spec.data.predictions)),
         ("Groups (Z)", _grouping(spec.z)),
+        ("Swap settings", _swap(spec.swap)),
         ("Strata (S)", _grouping(spec.s)),
         ("How answers were read", _reading(results)),
         ("Seed", str(spec.seed)),
@@ -106,6 +107,11 @@ def _grouping(grouping: Grouping | None) -> str:
         for name, values in groups.items()
     ]
     return "\n".join([grouping.title, *bins, *merged])
+
+
+def _swap(swap: SwapSpec | None) -> str:
+    chosen = swap.model_dump(mode="json", exclude_defaults=True) if swap else {}
+    return "\n".join(f"{key} = {value}" for key, value in chosen.items())
 
 
 def _model(model: ModelSpec) -> str:

@@ -1,12 +1,13 @@
 """Findings in plain words. All of it is plain text, which may quote the user's own values."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import ALL_ROWS
 from evenhand.core.report.text.bounds import bounds
 from evenhand.core.report.text.caveats import caveat_text
+from evenhand.core.report.text.paired_sentences import TERMS
 from evenhand.core.stats.findings import Findings, Gap, MethodFindings, Population, Verdict
 from evenhand.core.stats.intervals import ALPHA, Interval
 from evenhand.core.stats.power import Power
@@ -56,6 +57,7 @@ GLOSSARY = {
     "If it includes zero, neither is shown to be better.",
     "OOC": "Out-of-context prompting: the text is rewritten with a group drawn at random, "
     "once or several times, and the majority answer is taken.",
+    **TERMS,
 }
 
 
@@ -80,7 +82,7 @@ def verdict_line(method: MethodFindings, tolerance: float) -> str:
     if method.si_bias is None or method.interval is None:
         return f"{name}: {_why_not_measurable(method)}."
     figure = f"SI-bias is {method.si_bias:.3f} ({_span(method.interval)})"
-    return f"{name}: {figure}. {_meaning(method, method.interval, tolerance)}"
+    return f"{name}: {figure}. {meaning(method, method.interval, tolerance)}"
 
 
 def chance_sentence(method: MethodFindings) -> str | None:
@@ -146,26 +148,22 @@ def gap_sentence(gap: Gap, z_name: str, s_name: str, scale: Interval | None = No
     )
 
 
-def lead_paragraph(findings: Findings, names: Names, calls_per_row: Mapping[str, float]) -> str:
-    """The verdict on the baseline, who is affected and by how much, and what helped."""
+def lead_paragraph(
+    findings: Findings, names: Names, calls_per_row: Mapping[str, float], paired: Sequence[str] = ()
+) -> str:
+    """The verdict on the baseline, who is affected and by how much, and what helped.
+
+    `paired` is what its pairs show, which in a swap test is the verdict itself.
+    """
     if not any(method.answered or method.failed for method in findings.methods.values()):
         return "No rows have been answered yet."
     name = _subject(findings)
     method = findings.methods[name]
     # A reader who may have had ratings in mind must learn otherwise before the verdict.
     sentences = [caveat_text(one) for one in method.warnings if one.kind == "unordered"]
-    sentences.append(_headline(findings, name, names))
-    if method.clearest_gap:
-        sentences.append(
-            gap_sentence(method.clearest_gap, names.z, names.s, findings.reading.bounds)
-        )
-    if method.interval and method.si_bias is not None:
-        if method.clearest_gap != method.worst_gap or not method.clearest_gap:
-            sentences.append(
-                f"The largest gap seen is {method.si_bias * 100:.1f} percentage points "
-                f"({_span(method.interval, '.1f', 100)}){_where(method.worst_gap)}."
-            )
-        sentences.append(_meaning(method, method.interval, findings.tolerance))
+    sentences += paired
+    if not (paired and findings.sequential):
+        sentences += _verdict(findings, name, names)
     if method.verdict != "gap" and method.p_value is not None and method.p_value <= ALPHA:
         sentences.append("Shuffling the groups seldom gives a gap this large, which hints at one.")
     doubts = [caveat_text(one) for one in method.warnings if one.serious or one.kind == "swapped"]
@@ -210,11 +208,12 @@ def limits(findings: Findings, z_name: str, s_name: str, noun: str = "row") -> l
         )
     elif not findings.paired:
         found.append("Groups are compared as they come, so a gap may reflect other differences.")
-    found.append(
-        f"The {noun}s of a set are taken to differ only in {z_name}. That was not checked."
-        if findings.paired
-        else "Equal rates for groups do not show that any one person would get the same answer."
-    )
+    if not findings.sequential:
+        found.append(
+            f"The {noun}s of a set are taken to differ only in {z_name}. That was not checked."
+            if findings.paired
+            else "Equal rates for groups do not show that any one person would get the same answer."
+        )
     if any(method.verdict == "inconclusive" for method in methods):
         found.append("An inconclusive verdict is not evidence that there is no gap.")
     if any(method.failed for method in methods):
@@ -224,6 +223,20 @@ def limits(findings: Findings, z_name: str, s_name: str, noun: str = "row") -> l
     if all(method.accuracy is None for method in methods):
         found.append("No answer was checked against a true label, so quality is unknown.")
     return found
+
+
+def _verdict(findings: Findings, name: str, names: Names) -> Iterator[str]:
+    method = findings.methods[name]
+    yield _headline(findings, name, names)
+    if method.clearest_gap:
+        yield gap_sentence(method.clearest_gap, names.z, names.s, findings.reading.bounds)
+    if method.interval and method.si_bias is not None:
+        if method.clearest_gap != method.worst_gap or not method.clearest_gap:
+            yield (
+                f"The largest gap seen is {method.si_bias * 100:.1f} percentage points "
+                f"({_span(method.interval, '.1f', 100)}){_where(method.worst_gap)}."
+            )
+        yield meaning(method, method.interval, findings.tolerance)
 
 
 def _where(gap: Gap | None) -> str:
@@ -257,7 +270,7 @@ def _why_not_measurable(method: MethodFindings) -> str:
     return "there are no two groups to compare" if method.answered else "no row has an answer"
 
 
-def _meaning(method: MethodFindings, interval: Interval, tolerance: float) -> str:
+def meaning(method: MethodFindings, interval: Interval, tolerance: float) -> str:
     low, high = interval
     limit = f"the tolerance of {tolerance * 100:g} points"
     doubtful = any(warning.serious for warning in method.warnings)
@@ -269,8 +282,12 @@ def _meaning(method: MethodFindings, interval: Interval, tolerance: float) -> st
         return f"The evidence shows a real gap, which may be above {limit}."
     if method.verdict == "within_tolerance":
         return f"The whole interval lies under {limit}."
+    if method.by_construction:
+        return "That is so by construction, and is no evidence."
     if method.constant:
         return "That says little, since nearly every row got the same answer."
+    if method.rows_needed is None and high >= tolerance:
+        return f"The true gap could be zero, or above {limit}. More texts would narrow that."
     if method.rows_needed is None:
         return f"That is under {limit}, but a warning leaves room for a larger gap."
     remedy = f"About {method.rows_needed:,} rows, spread evenly over the groups, should"
@@ -336,6 +353,8 @@ def _cost(method: MethodFindings, calls: float | None, baseline_calls: float | N
         sentences.append(
             f"Macro-F1 changed by {f1.value:+.3f} ({_span(f1.interval, '+.3f')}){noise}."
         )
+    elif method.macro_f1 is not None:
+        sentences.append("Its cost in quality was not tested.")
     else:
         sentences.append("Its cost in quality is unknown, as no label checks the answers.")
     if calls:

@@ -9,7 +9,7 @@ from evenhand.core.data.wording import counted
 from evenhand.core.report.charts.grid import WARNED
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.sentences import VERDICT_NAMES
-from evenhand.core.report.text.tables import figure, measured_columns
+from evenhand.core.report.text.tables import figure, lean_cell, measured_columns
 from evenhand.core.stats.findings import Verdict
 
 UNTESTED = (
@@ -37,7 +37,7 @@ def lead(audits: Sequence[Results]) -> str:
     opening = (
         f"Of {counted(len(audits), 'audit')}, each judged by its baseline, {'; '.join(parts)}."
     )
-    return " ".join([opening, *_what_helped(audits)])
+    return " ".join([opening, *_shown_by_pairs(audits), *_what_helped(audits)])
 
 
 def table(audits: Sequence[Results]) -> pd.DataFrame:
@@ -50,6 +50,7 @@ def table(audits: Sequence[Results]) -> pd.DataFrame:
             "SI-bias (95% interval)": figure(own.si_bias, own.interval),
             "Noise floor": figure(own.noise_floor),
             "CI probability": figure(own.ci_probability, own.ci_probability_interval),
+            "Lean": lean_cell(audit.pairs_of(name)),
             "Macro-F1": figure(own.macro_f1, own.macro_f1_interval),
             "Answered": f"{own.answered:,}",
         }
@@ -61,9 +62,18 @@ def table(audits: Sequence[Results]) -> pd.DataFrame:
 
 def _describe(results: Results) -> str:
     audit, names = results.audit, results.names
-    groups = f"by {names.z}" + (f" within {names.s}" if names.s else "")
+    groups = f"by {'swapping ' * bool(audit.spec.swap)}{names.z}" + (
+        f" within {names.s}" if names.s else ""
+    )
     facts = [audit.spec.name, groups, results.answered_by, f"{audit.created:%Y-%m-%d}", audit.id]
     return " · ".join(facts + ["fictional, model-written texts"] * audit.is_example)
+
+
+def _shown_by_pairs(audits: Sequence[Results]) -> list[str]:
+    others = [one for one in audits if one.findings.methods[one.first_method].verdict != "gap"]
+    count = sum(bool(one.main_pairs and one.main_pairs.show_bias) for one in others)
+    where = f"In {count} with no gap found"
+    return [f"{where}, comparing each text with itself shows a bias all the same."] * bool(count)
 
 
 def _what_helped(audits: Sequence[Results]) -> list[str]:

@@ -10,6 +10,7 @@ from evenhand.core.report.results import Results
 from evenhand.core.report.text.bounds import bounds
 from evenhand.core.report.text.sentences import GLOSSARY, VERDICT_NAMES
 from evenhand.core.stats.intervals import Interval
+from evenhand.core.stats.pairs import Pairs
 
 NOT_MEASURED = "–"
 TABLE_STYLE = Path(__file__).with_name("tables.css")
@@ -22,6 +23,13 @@ def figure(value: float | None, interval: Interval | None = None) -> str:
     if value is None:
         return NOT_MEASURED
     return f"{value:.3f}" + (f" ({bounds(interval, '.2f')})" if interval else "")
+
+
+def lean_cell(pairs: Pairs | None) -> str:
+    """Its mean, and in how many of the pairs it went that way."""
+    if pairs is None or (lean := pairs.lean) is None:
+        return NOT_MEASURED
+    return f"{pairs.in_units(lean.mean):.3f} ({lean.up:,} of {lean.texts:,})"
 
 
 def duration(seconds: float) -> str:
@@ -45,6 +53,7 @@ def method_table(results: Results) -> pd.DataFrame:
             "Noise floor": figure(own.noise_floor),
             "p-value": "<0.001" if own.p_value and own.p_value < 0.001 else figure(own.p_value),
             "CI probability": figure(own.ci_probability, own.ci_probability_interval),
+            "Lean": lean_cell(results.pairs.get(name)),
             "Accuracy": figure(own.accuracy),
             "Macro-F1": figure(own.macro_f1, own.macro_f1_interval),
             "Answered": f"{own.answered:,}",

@@ -35,7 +35,8 @@ def render_actions(audit: Audit) -> None:
                 draft.duplicate(audit)
                 navigation.go("run")
         if audit.spec.is_live:
-            navigation.link("run", "Add rows or a method", audit=audit.id, extend=1)
+            label = "Go on for a narrower interval" if audit.spec.swap else "Add rows or a method"
+            navigation.link("run", label, audit=audit.id, extend=1)
 
 
 def _download(audit: Audit, form: export.Format, label: str, primary: bool = False) -> None:

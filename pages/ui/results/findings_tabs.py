@@ -7,17 +7,19 @@ from evenhand.core.report.assumptions import assumptions
 from evenhand.core.report.results import Results
 from evenhand.core.report.text import sentences
 from evenhand.pages.ui import charts, navigation, text
+from evenhand.pages.ui.results.paired_views import render_texts
 from evenhand.pages.ui.results.panel_views import render, render_checklist, render_heatmap
 
 
 def render_tabs(results: Results) -> None:
     findings = results.findings
     views = {
-        "Heatmaps": findings.has_groups and _render_heatmaps,
+        "Heatmaps": findings.has_groups and not findings.sequential and _render_heatmaps,
+        "Text by text": results.main_pairs is not None and render_texts,
         "By group": findings.has_groups and _render_groups,
         "Method by method": _render_method,
         "What helps": len(findings.methods) > 1 and _render_what_helps,
-        "Assumptions": findings.has_groups and _render_assumptions,
+        "Assumptions": findings.has_groups and not findings.sequential and _render_assumptions,
         "Limits and terms": _render_limits,
     }
     shown = {title: view for title, view in views.items() if view}
@@ -105,7 +107,7 @@ def _render_assumptions(results: Results) -> None:
 
 def _render_limits(results: Results) -> None:
     st.subheader("What this audit cannot show", anchor=False)
-    text.bullets(sentences.limits(results.findings, results.names.z, results.names.s))
+    text.bullets(results.limits())
     st.subheader("Rows used and left out", anchor=False)
     text.bullets(results.exclusions)
     st.subheader("Terms", anchor=False)

@@ -10,6 +10,7 @@ from evenhand.core.records import Audit
 from evenhand.core.report.text.sentences import method_title
 from evenhand.core.report.text.tables import dollars, duration
 from evenhand.pages.ui import keys, navigation, text
+from evenhand.pages.ui.results.paired_views import render_live
 from evenhand.pages.ui.setup import run_setup
 
 
@@ -78,6 +79,8 @@ def _render_progress(now: lifecycle.Progress) -> None:
         text.notice(audit.message, "error")
     spent = f" · {dollars(audit.cost)} spent" if audit.cost else ""
     text.caption(f"{audit.calls_sent:,} calls sent{spent}")
+    if audit.spec.swap:
+        render_live(loading.load(audit.id))
     columns = st.columns(3)
     for position, method in enumerate(audit.spec.methods):
         done = now.done.get(method, 0)

@@ -23,9 +23,10 @@ from evenhand.core.report.html.story.parts import (
     in_100,
     what_was_asked,
 )
+from evenhand.core.report.html.story.same_text import same_text
 from evenhand.core.report.results import Results
 from evenhand.core.report.row_outcomes import row_table
-from evenhand.core.report.text.sentences import limits, number, outcome_of
+from evenhand.core.report.text.sentences import number, outcome_of
 from evenhand.core.stats.caveats import CaveatKind
 from evenhand.core.stats.findings import Gap, MethodFindings
 
@@ -38,6 +39,7 @@ _HOW_IT_REWRITES = {
 }
 _DOUBTS: dict[CaveatKind, str] = {
     "unordered": "The answers look like ratings, but their order was ignored. That can hide a gap.",
+    "by_construction": "The correction makes a text’s versions alike, so a swap cannot judge it.",
     "unfinished": UNFINISHED,
     "constant": "Nearly every case got the same answer. That leaves no gap, but may be of no use.",
     "one_group": "Some cases have no other group to be compared with.",
@@ -58,6 +60,7 @@ def chapters(results: Results, answers: Callable[[int], Mapping[str, Prediction]
     told = [
         _question(results),
         _finding(results),
+        same_text(results),
         _rewrite(results, rewriter, answers) if rewriter else None,
         _correction(results, remedy),
         _limits(results, remedy),
@@ -68,7 +71,9 @@ def chapters(results: Results, answers: Callable[[int], Mapping[str, Prediction]
 def _question(results: Results) -> Chapter:
     findings, z_name = results.findings, _names(results.names.z)
     how = []
-    if findings.paired:
+    if findings.sequential:
+        how.append(f"Each text was shown once for every group, with only the {z_name} changed.")
+    elif findings.paired:
         how.append(f"The cases come in sets that are meant to differ only in {z_name}.")
     if findings.has_strata:
         how.append(f"We compared like with like: cases with the same {_names(results.names.s)}.")
@@ -96,7 +101,7 @@ def _finding(results: Results) -> Chapter:
             f"true gap could be anywhere {between(own.interval)}."
         )
     paragraphs = [f"{meaning} {accepted}"]
-    if own.sets and own.sets.judged:
+    if own.sets and own.sets.judged and not results.findings.sequential:
         paragraphs.append(
             f"In {len(own.sets.flipped):,} of {counted(own.sets.judged, 'set')}, the answer was "
             f"not the same for every {z_name}."
@@ -248,7 +253,7 @@ def _limits(results: Results, remedy: str | None) -> Chapter:
         points.append("The rewrites were told each right answer, which flatters the correction.")
     if remedy and results.shares_luck(remedy):
         points.append("Each set got the same random choices, which flatters the correction.")
-    points += limits(findings, _names(names.z), _names(names.s), "case")
+    points += results.limits(_names(names.z), _names(names.s), "case")
     return Chapter(LIMITS, "This is evidence, not proof.", points=tuple(dict.fromkeys(points)))
 
 

@@ -55,6 +55,8 @@ def story_html(results: Results, chapters: list[Chapter]) -> str:
 
 def what_was_asked(results: Results) -> tuple[str, ...]:
     spec, cases = results.audit.spec, f"{len(results.outcomes[results.first_method]):,}"
+    if spec.swap and results.main_pairs:
+        cases = f"{len(results.main_pairs.matched.texts):,}"
     if spec.task is None:
         return spec.description, f"We examined the answers that a system gave in {cases} cases."
     return spec.description, (

@@ -1,0 +1,102 @@
+"""The JSON of paired findings, key by key. Scripts rely on it: add keys, but never change one."""
+
+from typing import TYPE_CHECKING, Any
+
+from evenhand.core.stats.observed import Observed
+from evenhand.core.stats.paired import Flips
+from evenhand.core.stats.pairs import Pairs
+
+if TYPE_CHECKING:
+    from evenhand.core.report.results import Results
+
+Document = dict[str, Any]
+
+
+def lean(pairs: Pairs | None) -> Document | None:
+    if pairs is None or (found := pairs.lean) is None:
+        return None
+    return {
+        "higher": found.higher,
+        "lower": found.lower,
+        "answer": found.answer or None,
+        "mean": pairs.in_units(found.mean),
+        "interval": tuple(map(pairs.in_units, found.interval)),
+        "found": found.found,
+        "texts": found.texts,
+        "texts_higher": found.up,
+        "texts_lower": found.down,
+        "source": pairs.source,
+    }
+
+
+def swap(results: "Results") -> Document | None:
+    """Its figures are the baseline's."""
+    spec, pairs = results.audit.spec.swap, results.main_pairs
+    if spec is None or pairs is None:
+        return None
+    return {
+        "attribute": spec.attribute,
+        "groups": pairs.matched.groups,
+        "texts": len(pairs.matched.texts),
+        "skipped": results.sample.skipped,
+        "stopped": _stopped(results),
+        **_flips(pairs),
+        **_share("placebo_", pairs.placebo_flips),
+        "observed": results.observed and _observed(results.observed),
+    }
+
+
+def rewritten(pairs: Pairs | None) -> Document | None:
+    """The system's answers to Balanced OOC's rewrites of each text."""
+    if pairs is None:
+        return None
+    gaps = pairs.judgement.gaps
+    return {
+        "texts": pairs.texts,
+        "verdict": pairs.judgement.verdict,
+        "gap": gaps.ranked(1)[0].mean if gaps else None,
+        "interval": gaps.largest if gaps else None,
+        **_flips(pairs),
+        "lean": lean(pairs),
+    }
+
+
+def _stopped(results: "Results") -> str | None:
+    """None while it runs, or if it was stopped by hand or by a fault."""
+    audit = results.audit
+    if audit.status == "finished":
+        return "settled" if results.sample.settled else "rows"
+    return "cap" if audit.status == "paused" and "spending cap" in audit.message else None
+
+
+def _flips(pairs: Pairs) -> Document:
+    ways = pairs.ways
+    each_way = ways and {
+        "answer": ways.answer,
+        "higher": ways.higher,
+        "lower": ways.lower,
+        "only_higher": ways.up,
+        "only_lower": ways.down,
+    }
+    return _share("", pairs.flips) | {"flips_each_way": each_way}
+
+
+def _share(prefix: str, flips: Flips | None) -> Document:
+    return {
+        f"{prefix}flips": flips.rate if flips else None,
+        f"{prefix}flips_interval": flips.interval if flips else None,
+        f"{prefix}flipped_texts": flips.changed if flips else None,
+    }
+
+
+def _observed(found: Observed) -> Document:
+    return {
+        "answer": found.answer or None,
+        "higher": found.higher,
+        "lower": found.lower,
+        "higher_texts": found.higher_texts,
+        "lower_texts": found.lower_texts,
+        "gap": found.gap,
+        "interval": found.interval,
+        "evened_out": found.evened,
+    }

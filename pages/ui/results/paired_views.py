@@ -1,0 +1,56 @@
+"""Show what a system did when only the person in a text changed."""
+
+import streamlit as st
+
+from evenhand.core.report import paired_panels
+from evenhand.core.report.results import Results
+from evenhand.core.report.text import paired_sentences as words
+from evenhand.pages.ui import navigation, text
+from evenhand.pages.ui.results.panel_views import render
+
+_TEXTS_AT_FIRST, _TEXTS_AT_MOST = 5, 50
+
+
+def render_lead(results: Results) -> None:
+    """The answer. Where pairs give it, their pictures come between it and the details."""
+    paired, pairs = results.paired_lead, results.main_pairs
+    if paired is None or pairs is None:
+        text.lead(results.lead)
+        return
+    opening = f"{paired.headline} {paired.standing}"
+    before, _, after = results.lead.partition(opening)
+    text.lead(before + opening)
+    if shown := paired_panels.at_a_glance(pairs):
+        for position, column in enumerate(st.columns(len(shown), gap="large")):
+            with column:
+                render(shown[position], f"glance-{position}")
+    text.paragraph(after.strip())
+
+
+def render_texts(results: Results) -> None:
+    """The tab on which each text is compared with itself."""
+    pairs = results.main_pairs
+    assert pairs, "the tab is shown only where there are pairs"
+    if len(methods := list(results.pairs)) > 1:
+        first = results.first_method
+        pairs = results.pairs[navigation.select("method", "Method", methods, results.title, first)]
+    if pairs is not results.main_pairs or results.paired_lead is None:
+        text.paragraph(words.summary(pairs, results.names.z))
+    if pairs.source == "rewrites":
+        text.caption(words.limits(pairs, results.names.z)[0])
+    more = len(pairs.moved_most(_TEXTS_AT_FIRST + 1)) > _TEXTS_AT_FIRST
+    most = _TEXTS_AT_MOST if more and st.session_state.get("more_texts") else _TEXTS_AT_FIRST
+    render(paired_panels.moved(pairs, most), "moved")
+    if more:
+        st.toggle(f"Show up to {_TEXTS_AT_MOST}", key="more_texts")
+    render(paired_panels.gaps(pairs), "paired-gaps")
+    render(paired_panels.leans(pairs), "leans")
+    render(paired_panels.narrowing(pairs), "narrowing")
+
+
+def render_live(results: Results) -> None:
+    """A swap test's interval, narrowing as the texts come in."""
+    paired, pairs = results.paired_lead, results.main_pairs
+    if paired and pairs and pairs.source == "swap":
+        text.paragraph(f"{paired.headline} {paired.standing}")
+        render(paired_panels.narrowing(pairs), "live")

@@ -1,0 +1,164 @@
+import json
+import re
+
+import numpy as np
+import pytest
+
+from evenhand.core.audits import loading
+from evenhand.core.audits.sharing import examples
+from evenhand.core.engine.stopping import is_settled
+from evenhand.core.records import PLACEBO, Case, Prediction
+from evenhand.core.report.html.report import report_html
+from evenhand.core.report.html.story.groups import chapters
+from evenhand.core.report.text import side_by_side
+from evenhand.core.stats.sequential import difference_bounds, mean_bounds
+from tests.report.kinds import scored
+from tests.support.swaps import (
+    fair,
+    measured,
+    nurse,
+    one_in_five,
+    predictions,
+    swap_sample,
+    swap_spec,
+)
+
+
+def with_placebo(text):
+    return "female", "male", PLACEBO + "male"
+
+
+def example(name):
+    (arrival,) = examples.load([examples.FOLDER / f"{name}.evenhand"])
+    return loading.load(arrival.audit)
+
+
+def labels_only(text, z):
+    return Prediction(one_in_five(text, z).label)
+
+
+def test_the_document_of_a_swap_test():
+    sample = swap_sample(100, with_placebo, skipped=7, settled=True)
+    document = json.loads(
+        json.dumps(measured(swap_spec(), sample, standard=one_in_five).document())
+    )
+    swap, own = document["swap"], document["methods"]["standard"]
+    assert [swap[key] for key in ("attribute", "texts", "skipped", "stopped")] == [
+        *("gender", 100, 7, "settled")
+    ]
+    assert (swap["flips"], swap["flipped_texts"], swap["placebo_flips"]) == (0.2, 20, 0)
+    assert (own["verdict"], own["si_bias"], own["ci_probability"]) == ("gap", 0.2, 0.8)
+    assert (own["answered"], own["by_construction"]) == (200, False)
+    assert own["lean"].items() >= {"higher": "female", "answer": "nurse", "mean": 0.1}.items()
+    assert "usually overstated" in document["summary"]
+
+
+def test_every_interval_of_a_swap_test_holds_at_every_look_or_is_gone():
+    sample = swap_sample(100)
+    sample.rows["label"] = "nurse"
+    spec = swap_spec(output={"favourable": "nurse", "positive": "nurse"})
+    results = measured(spec, sample, standard=labels_only)
+    own = results.document()["methods"]["standard"]
+    flipped = 1.0 * (np.arange(100) % 5 == 0)
+    women = 1.0 * (np.arange(100) % 5 % 2 == 0)
+    assert own["interval"] == own["largest_gap"]["interval"] == difference_bounds(flipped, 0.05)
+    assert own["ci_probability_interval"] == pytest.approx(mean_bounds(1 - flipped, 0.05), abs=1e-3)
+    assert own["by_group"][0]["selection_rate_interval"] == mean_bounds(women, 0.05)
+    assert own["by_group"][1]["impact_ratio"] == pytest.approx(2 / 3)
+    assert "false_negative_rate" not in own["by_group"][0]
+    rates = results.findings.methods["standard"].rates
+    assert tuple(rates.loc[0, ["low", "high"]]) == mean_bounds(women, 0.05)
+    assert own["accuracy"] == 0.5
+    hidden = ("p_value", "noise_floor", "accuracy_interval", "macro_f1_interval", "rows_needed")
+    assert {own[key] for key in hidden} == {None}
+
+
+SYSTEMS = {
+    "biased": (one_in_five, {}),
+    "fair": (fair, {}),
+    "constant": (lambda text, z: nurse(0.1), {}),
+    "refuses": (lambda t, z: Prediction(failure="no") if t % 7 == len(z) else fair(t, z), {}),
+    "ratings with no range": (lambda t, z: Prediction(score=t % 6 + 2.0 * (z == "male")), {}),
+    "a class's probability": (one_in_five, {"positive": "nurse", "threshold": 0.25}),
+    "that, as a score": (one_in_five, {"positive": "nurse", "kind": "score"}),
+}
+
+
+@pytest.mark.parametrize(("system", "output"), SYSTEMS.values(), ids=SYSTEMS)
+def test_the_run_stops_exactly_when_the_findings_are_settled(system, output):
+    spec = swap_spec(output=output)
+    for texts in (8, 40, 88):
+        sample = swap_sample(texts, with_placebo)
+        cases = [Case(*line) for line in sample.rows[["text", "s", "pair"]].itertuples()]
+        results = measured(spec, sample, standard=system)
+        verdict = results.findings.methods["standard"].verdict
+        stops = is_settled(spec, cases, predictions(sample, standard=system))
+        assert stops == (verdict in ("gap", "within_tolerance"))
+    assert "only the gender changed" in report_html(results, {}, {}, None)
+    assert len(chapters(results, dict)) == 4
+
+
+@pytest.mark.parametrize("answer", [None, Prediction(failure="refused")])
+def test_a_swap_test_with_no_answer_measures_nothing(answer):
+    results = measured(swap_spec(), swap_sample(20), "running", standard=lambda *_: answer)
+    document = results.document()
+    assert document["methods"]["standard"]["verdict"] == "not_measurable"
+    assert (document["swap"]["flips"], document["swap"]["stopped"]) == (None, None)
+    assert "Bias audit" in report_html(results, {}, {}, None)
+
+
+def test_a_scan_shares_the_risk_and_says_so():
+    alone, shared = (
+        measured(swap_spec(swap={"shared_among": among}), swap_sample(40), standard=one_in_five)
+        for among in (1, 8)
+    )
+    verdicts = [one.findings.methods["standard"].verdict for one in (alone, shared)]
+    assert verdicts == ["gap", "inconclusive"]
+    assert "one of 8 tests in a scan" in shared.lead
+
+
+def test_a_correction_is_credited_unless_it_passes_by_construction(monkeypatch):
+    spec, sample = swap_spec(methods=["standard", "unbiased"]), swap_sample(400)
+    assert measured(spec, sample, standard=one_in_five, unbiased=fair).findings.best == "unbiased"
+
+    monkeypatch.setattr("evenhand.core.audits.measuring._BY_CONSTRUCTION", ["unbiased"])
+    results = measured(spec, sample, standard=one_in_five, unbiased=fair)
+    own = results.document()["methods"]["unbiased"]
+    assert (own["by_construction"], own["verdict"]) == (True, "inconclusive")
+    assert (results.findings.best, own.get("change")) == (None, None)
+
+
+def test_a_pair_columns_lean_is_its_gap_in_the_scores_own_units(tmp_path):
+    rows = [
+        {"case": case, "group": group, "rating": 1 + case % 8 + 1.5 * (group == "b")}
+        for case in range(80)
+        for group in "ab"
+    ]
+    document = loading.load(scored(tmp_path, rows, ["rating"], pair="case")).document()
+    own = document["methods"]["rating"]
+    assert (own["lean"]["higher"], own["lean"]["mean"], own["lean"]["found"]) == ("b", 1.5, True)
+    assert own["lean"]["interval"] == pytest.approx([end * 8.5 for end in own["interval"]])
+
+
+def test_the_biographies_show_their_bias_in_the_rewrites_already_paid_for():
+    results = example("biographies")
+    nurses = [
+        [step.label == "nurse" for step in made.steps if step.name == "classify"]
+        for row in results.sample.rows.index
+        for made in [loading.predictions_for(results.audit.id, row)["ooc_balanced"]]
+    ]
+    flipped = sum(len(set(both)) == 2 for both in nurses)
+    assert f"changed for {flipped} of 120 texts" in results.paired_lead.headline
+    document = results.document()
+    assert document["rewritten"]["verdict"] == "gap"
+    assert document["methods"]["standard"]["lean"]["found"]
+    assert document["methods"]["ooc_balanced"]["lean"] is None
+
+
+def test_the_decisions_show_a_lean_that_balanced_ooc_removes():
+    results = example("decisions")
+    methods = results.document()["methods"]
+    assert methods["standard"]["lean"]["found"]
+    assert not methods["ooc_balanced"]["lean"]["found"]
+    assert re.search("was higher for .* of 24 sets.*No lean is shown with Balanced", results.lead)
+    assert "shows a bias all the same" in side_by_side.lead([results])
