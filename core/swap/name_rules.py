@@ -1,6 +1,6 @@
 """Whether a run of capitalised words is a person's name, by the lists and by its context."""
 
-from evenhand.core.swap.lexicon import first_names, gender_pairs, surnames, words
+from evenhand.core.swap.lexicon import first_names, gender_pairs, surnames, table, words
 from evenhand.core.swap.reading import Reading, is_function_word
 from evenhand.core.swap.runs import (
     DEGREES,
@@ -122,6 +122,8 @@ def _is_listed(reading: Reading, name: list[Span]) -> bool:
     ):
         if has_surname or _is_introduced(reading, at) or _acts(reading, name, "own_verbs"):
             return not is_verb(reading, name[0]) or has_surname
+        if first in words("people", "states") or first in table("countries")["groups"]:
+            return False
         # In the middle of a sentence, the capital rules out the ordinary word.
         plain = first_names()[first] and first not in words("people", "also_places") and not shouted
         marked = len(name) == 2 or reading.word(at + 1) == "'s"
@@ -160,6 +162,8 @@ def _word_before(reading: Reading, at: int) -> str:
 
 def _acts(reading: Reading, name: list[Span], *verbs: str) -> bool:
     after = name[-1][1] + 1
+    if reading.word(after) == "and" and reading.word(after + 1) in ("his", "her"):
+        return reading.opens_sentence(name[0][0])
     if reading.word(after) in words("english", "adverbs") or reading.word(after).endswith("ly"):
         after += 1
     if reading.word(after) in ("has", "had") and reading.word(after + 1) in words("people", *verbs):

@@ -30,6 +30,8 @@ class Countries(Terms):
             "countries", "fixed"
         ):
             return False
+        if token == "USA" and reading.token(last + 1) == "Today":
+            return False
         if token in words("countries", "also_other"):
             return _is_the_country(reading, first)
         return parts[0] != "adjective" or not _is_language(reading, first, last)

@@ -79,8 +79,12 @@ class _People:
             return False
         parts = [spelling(self.reading, span) for span in name]
         # "Dr. Voss practises at Ana Voss MD" would otherwise keep the old name.
-        own_practice = self.reading.tokens[run[-1][0]] in DEGREES and parts[-1] in self.by_surname
-        if is_thing(self.reading, run, name) and not own_practice:
+        practice = len(name) > 1 and self.reading.tokens[run[-1][0]] in DEGREES
+        if practice and (
+            parts[-1] in self.by_surname or (parts[0] in first_names() and not self.found)
+        ):
+            return self.add(name, False)
+        if is_thing(self.reading, run, name):
             return False
         if len(name) == 1:
             known = parts[0] in self.by_first or parts[0] in self.by_surname

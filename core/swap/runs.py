@@ -103,6 +103,7 @@ def is_thing(reading: Reading, run: list[Span], name: list[Span]) -> bool:
         or (reading.word(before) == "her" and reading.opens_sentence(before))
         or opening in table("people")["namesakes"]
         or (reading.word(owned) in marks and reading.token(owned).istitle())
+        or (owned > after and reading.hyphen_at(owned))  # "Luke's-Roosevelt"
         or reading.word(owned) in ("disease", "syndrome")
         or (reading.word(after) == "and" and reading.word(after + 1) in ("women", "children"))
         or (
