@@ -54,7 +54,7 @@ def tagged(texts: Sequence[str]) -> list[list[Word]]:
         within = {
             at: (entity["entity_group"], number)
             for number, entity in enumerate(finder(text))
-            for at in range(entity["start"], entity["end"])
+            for at in range(int(entity["start"]), int(entity["end"]))
         }
         found.append(
             [Word(w[0], w.start(), *within.get(w.start(), ("", -1))) for w in WORD.finditer(text)]
