@@ -42,7 +42,8 @@ async def report(audit_id: str) -> None:
             list(takewhile(lambda column: len(set(column)) == 1, zip(*prompts, strict=False)))
         )
         needed = sum(len(prompt) - shared for prompt in prompts)
-        evaluated = sum(reply.input_tokens - reply.cached_tokens for reply in map(calls.peek, keys))
+        replies = [call.reply for call in calls.stored(audits.get(audit_id), keys)]
+        evaluated = sum(reply.input_tokens - reply.cached_tokens for reply in replies)
         print(
             f"{kind}: {len(keys)} calls share {shared} tokens; {evaluated:,} evaluated over "
             f"{needed:,} that follow: {evaluated / needed:.2f}× (limit {TARGET}×)"

@@ -1,6 +1,6 @@
 """Audits, their sampled rows, and the changes of state that several processes race for."""
 
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from datetime import UTC, datetime
 from typing import Any
 
@@ -8,20 +8,14 @@ import pandas as pd
 import sqlalchemy as sa
 
 from evenhand.core.errors import InputError
-from evenhand.core.records import SAMPLE_COLUMNS, Audit, Case, Sample, Status
+from evenhand.core.records import SAMPLE_COLUMNS, TYPED_ROW, Audit, Case, Sample, Status
 from evenhand.core.spec import AuditSpec
+from evenhand.db.calls import PRIVATE
 from evenhand.db.engine import erase_deleted, reading, writing
-from evenhand.db.schema import audit_rows, audits, datasets
+from evenhand.db.schema import audit_rows, audits, calls, datasets, predictions
 
 _AUDITS = sa.select(*(audits.c[field.name] for field in fields(Audit)))
 _IS_ACTIVE = audits.c.status.in_(["queued", "running"])
-
-
-@dataclass(frozen=True)
-class Chunk:
-    rows: list[Case]
-    strata: tuple[str, ...]
-    demonstrations: tuple[tuple[str, str], ...]
 
 
 def add(
@@ -96,19 +90,47 @@ def sample(audit_id: str) -> Sample:
         sampling = _sampling(connection, audit_id)
     rows = pd.DataFrame.from_records(list(map(tuple, found)), columns=columns, index="row")
     shown = tuple(map(tuple, sampling["demonstrations"]))
-    return Sample(rows, sampling["design"], shown, tuple(sampling["notes"]))
+    swapped = sampling.get("skipped", 0), sampling.get("settled", False)
+    return Sample(rows, sampling["design"], shown, tuple(sampling["notes"]), *swapped)
 
 
-def chunk(audit_id: str, positions: range) -> Chunk:
+def cases(audit_id: str, positions: range) -> list[Case]:
     query = sa.select(*(audit_rows.c[name] for name in Case._fields)).where(
         audit_rows.c.audit == audit_id,
         audit_rows.c.position.between(positions.start, positions.stop - 1),
         audit_rows.c.position % positions.step == positions.start % positions.step,
     )
     with reading() as connection:
-        rows = [Case(*row) for row in connection.execute(query.order_by("position"))]
+        return [Case(*row) for row in connection.execute(query.order_by("position"))]
+
+
+def setting(audit_id: str) -> tuple[tuple[str, ...], tuple[tuple[str, str], ...]]:
+    """The strata and the demonstrations."""
+    with reading() as connection:
         sampling = _sampling(connection, audit_id)
-    return Chunk(rows, tuple(sampling["strata"]), tuple(map(tuple, sampling["demonstrations"])))
+    return tuple(sampling["strata"]), tuple(map(tuple, sampling["demonstrations"]))
+
+
+def settle(audit: Audit, rows: int) -> None:
+    """Finish a swap test that needed only its first rows, unless this run was called off."""
+    this_run = audits.c.id == audit.id, audits.c.run == audit.run, _IS_ACTIVE
+    with writing() as connection:
+        sampling = _sampling(connection, audit.id) | {"settled": True}
+        change = sa.update(audits).where(*this_run)
+        values = {"rows": rows, "sampling": sampling, "status": "finished", "message": ""}
+        if connection.execute(change.values(values)).rowcount:
+            unasked = audit_rows.c.audit == audit.id, audit_rows.c.position >= rows
+            connection.execute(sa.delete(audit_rows).where(*unasked))
+            beyond = predictions.c.audit == audit.id, predictions.c.row >= rows
+            connection.execute(sa.delete(predictions).where(*beyond))
+
+
+def spent(audit: Audit) -> float:
+    """Dollars that count towards its cap. The audits of a scan share one."""
+    scan = audit.spec.swap and audit.spec.swap.scan
+    which = audits.c.spec["swap"]["scan"].as_string() == scan if scan else audits.c.id == audit.id
+    with reading() as connection:
+        return connection.scalar(sa.select(sa.func.sum(audits.c.cost)).where(which)) or 0.0
 
 
 def begin_run(audit_id: str, calls_planned: int, spec: AuditSpec) -> None:
@@ -151,9 +173,18 @@ def is_current(audit: Audit) -> bool:
         return connection.scalar(query) is not None
 
 
-def delete(audit_id: str) -> None:
+def delete(audit: Audit) -> None:
+    """With the replies that serve no other audit, and the texts typed for its data set."""
+    typed = (
+        sa.select(audits.c.id)
+        .join(audit_rows)
+        .where(audits.c.dataset == audit.dataset, audits.c.trial, audit_rows.c.row == TYPED_ROW)
+    )
+    is_private = (calls.c.payer == audit.id) & (calls.c.scope == PRIVATE)
     with writing() as connection:
-        connection.execute(sa.delete(audits).where(audits.c.id == audit_id))
+        trials = connection.scalars(typed).all()
+        connection.execute(sa.delete(calls).where(is_private | calls.c.payer.in_(trials)))
+        connection.execute(sa.delete(audits).where(audits.c.id.in_([audit.id, *trials])))
     erase_deleted()
 
 
@@ -175,6 +206,8 @@ def _definition(
             "demonstrations": sample.demonstrations,
             "notes": sample.notes,
             "strata": strata,
+            "skipped": sample.skipped,
+            "settled": sample.settled,
         },
     }
 

@@ -1,8 +1,8 @@
 """The call cache, and what each server was found to accept."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict
-from datetime import UTC, datetime
+from datetime import timedelta
 from typing import Any
 
 import sqlalchemy as sa
@@ -12,70 +12,91 @@ from evenhand.core.records import Audit, Dialect, Reply, Request, StoredCall
 from evenhand.db.engine import insert, reading, writing
 from evenhand.db.schema import audits, calls, dialects
 
+# Besides the audit that paid for it, a reply serves all audits, those of its data set, or none.
+SHARED, EXAMPLE, PRIVATE = "shared", "example", "private"
+
+Line = sa.Row[*tuple[Any, ...]]
+
 _REPLY, _REQUEST, _CALL = TypeAdapter(Reply), TypeAdapter(Request), TypeAdapter(StoredCall)
-_BY_KEY = calls.c.key == sa.bindparam("wanted")
-_LOOK_UP = sa.select(calls.c.dataset, calls.c.reply).where(_BY_KEY)
+_KEYS_A_QUERY = 500
+_TRIAL_IS_RECENT = timedelta(hours=1)
+_BY_KEYS = calls.c.key.in_(sa.bindparam("keys", expanding=True))
+_LOOK_UP = (
+    sa.select(calls, audits.c.trial).outerjoin(audits, audits.c.id == calls.c.payer).where(_BY_KEYS)
+)
 
 
-def peek(key: str) -> Reply | None:
-    with reading() as connection:
-        found = connection.execute(_LOOK_UP, {"wanted": key}).first()
-    return found and _REPLY.validate_python(found.reply)
+def peek(audit: Audit, key: str) -> Reply | None:
+    found = _usable(audit, [key]).get(key)
+    return None if found is None else _REPLY.validate_python(found.reply)
 
 
-def reuse(key: str, dataset_id: str) -> Reply | None:
-    """A stored reply. One that another data set paid for is copied, to outlive its deletion."""
-    with reading() as connection:
-        replies = {row.dataset: row.reply for row in connection.execute(_LOOK_UP, {"wanted": key})}
-    if not replies:
-        return None
-    if dataset_id not in replies:
+def reuse(audit: Audit, keys: Sequence[str]) -> list[Reply | None]:
+    """Stored replies. One that another data set paid for is copied, to outlive its deletion."""
+    found = _usable(audit, keys)
+    copies = [
+        {column.name: getattr(line, column.name) for column in calls.c} | {"dataset": audit.dataset}
+        for line in found.values()
+        if line.dataset != audit.dataset
+    ]
+    oldest = min((line.created for line in found.values() if _is_old(line, audit)), default=None)
+    if copies or oldest:
         with writing() as connection:
-            other = connection.execute(sa.select(calls).where(_BY_KEY), {"wanted": key}).first()
-            if other is None:
-                return None
-            copy = other._asdict() | {"dataset": dataset_id}
-            connection.execute(insert(connection, calls).on_conflict_do_nothing(), copy)
-            replies[dataset_id] = other.reply
-    return _REPLY.validate_python(replies[dataset_id])
+            if copies:
+                connection.execute(insert(connection, calls).on_conflict_do_nothing(), copies)
+            if oldest:
+                is_older = audits.c.oldest_reply.is_(None) | (audits.c.oldest_reply > oldest)
+                connection.execute(_change(audit).where(is_older).values(oldest_reply=oldest))
+    return [_REPLY.validate_python(found[key].reply) if key in found else None for key in keys]
 
 
-def store(
-    key: str, audit: Audit, model: str, request: Request, reply: Reply
-) -> tuple[Reply, float]:
-    """Returns the reply that stands, which is the first one stored, and the audit's cost so far."""
-    values = line(audit.dataset, StoredCall(key, model, datetime.now(UTC), request, reply))
+def store(audit: Audit, made: Sequence[StoredCall]) -> list[Reply]:
+    """Returns the replies that stand: where two workers made the same call, the first stored."""
+    cost = sum(call.reply.cost or 0.0 for call in made)
     with writing() as connection:
         adding = insert(connection, calls).on_conflict_do_nothing().returning(calls.c.key)
-        if connection.execute(adding, values).first() is None:
-            first = connection.execute(
-                _LOOK_UP.where(calls.c.dataset == audit.dataset), {"wanted": key}
-            )
-            reply = _REPLY.validate_python(first.one().reply)
-        spent = connection.scalar(
-            sa.update(audits)
-            .where(audits.c.id == audit.id)
-            .values(calls_sent=audits.c.calls_sent + 1, cost=audits.c.cost + (reply.cost or 0.0))
-            .returning(audits.c.cost)
-        )
-    return reply, spent or 0.0
+        added = set(connection.scalars(adding, [line(audit, call) for call in made]))
+        _count(connection, audit, len(made), cost)
+    return [
+        call.reply if call.key in added else peek(audit, call.key) or call.reply for call in made
+    ]
 
 
-def line(dataset_id: str, call: StoredCall) -> dict[str, Any]:
-    return {"dataset": dataset_id, **_CALL.dump_python(call)}
+def count_lost(audit: Audit) -> None:
+    with writing() as connection:
+        _count(connection, audit, 1, 0.0)
 
 
-def stored(dataset_id: str, keys: Collection[str]) -> tuple[StoredCall, ...]:
+def line(audit: Audit, call: StoredCall, *, brought: bool = False) -> dict[str, Any]:
+    """A reply that was `brought` in a bundle could have been edited, and a function can change."""
+    system = audit.spec.system
+    scope = (
+        {"imported": PRIVATE, "example": EXAMPLE}.get(audit.origin, SHARED) if brought else SHARED
+    )
+    if system and system.is_function and call.model == system.identity:
+        scope = PRIVATE
+    return {"dataset": audit.dataset, "payer": audit.id, "scope": scope, **_CALL.dump_python(call)}
+
+
+def stored(audit: Audit, keys: Collection[str]) -> tuple[StoredCall, ...]:
     """Those with the same opening stand together, which compresses them well."""
+    found = [_CALL.validate_python(line._asdict()) for line in _usable(audit, list(keys)).values()]
+    return tuple(sorted(found, key=lambda call: (call.request.messages[0].content, call.key)))
+
+
+def exist(dataset_id: str, models: Collection[str]) -> bool:
+    """Whether an audit of this data set could reuse any reply of these models."""
+    query = sa.select(calls.c.key).where(
+        calls.c.dataset == dataset_id, calls.c.model.in_(models), calls.c.scope != PRIVATE
+    )
     with reading() as connection:
-        found = connection.execute(sa.select(calls).where(calls.c.dataset == dataset_id))
-        wanted = [_CALL.validate_python(row._asdict()) for row in found if row.key in keys]
-    return tuple(sorted(wanted, key=lambda call: (call.request.messages[0].content, call.key)))
+        return connection.scalar(query.limit(1)) is not None
 
 
 def request(key: str) -> Request | None:
+    query = sa.select(calls.c.request).where(calls.c.key == key).order_by(calls.c.scope.desc())
     with reading() as connection:
-        found = connection.scalar(sa.select(calls.c.request).where(_BY_KEY), {"wanted": key})
+        found = connection.scalar(query)
     return found and _REQUEST.validate_python(found)
 
 
@@ -90,3 +111,41 @@ def set_dialect(model: str, found: Dialect) -> None:
     with writing() as connection:
         adding = insert(connection, dialects).values(model=model, **values)
         connection.execute(adding.on_conflict_do_update(index_elements=["model"], set_=values))
+
+
+def _usable(audit: Audit, keys: Sequence[str]) -> dict[str, Line]:
+    """For each key the audit's own reply, or else the one that was newest when it began.
+
+    So an audit keeps the replies that it used, whatever is asked afresh later.
+    """
+
+    def serves(line: Line) -> bool:
+        is_offered = line.scope == SHARED or (line.scope, line.dataset) == (EXAMPLE, audit.dataset)
+        return bool(line.payer == audit.id or (is_offered and not audit.fresh))
+
+    def rank(line: Line) -> tuple[bool, bool, timedelta, bool]:
+        age = audit.created - line.created
+        return line.payer != audit.id, age < timedelta(0), abs(age), line.dataset != audit.dataset
+
+    return {line.key: line for line in sorted(filter(serves, _lines(keys)), key=rank, reverse=True)}
+
+
+def _lines(keys: Sequence[str]) -> Iterator[Line]:
+    with reading() as connection:
+        for start in range(0, len(keys), _KEYS_A_QUERY):
+            yield from connection.execute(_LOOK_UP, {"keys": keys[start : start + _KEYS_A_QUERY]})
+
+
+def _is_old(line: Line, audit: Audit) -> bool:
+    """The three rows that were tried just before a run are no reason for a warning."""
+    grace = _TRIAL_IS_RECENT if line.trial else timedelta(0)
+    return bool(line.payer != audit.id and line.created < audit.created - grace)
+
+
+def _count(connection: sa.Connection, audit: Audit, sent: int, cost: float) -> None:
+    totals = {"calls_sent": audits.c.calls_sent + sent, "cost": audits.c.cost + cost}
+    connection.execute(_change(audit).values(totals))
+
+
+def _change(audit: Audit) -> sa.Update:
+    return sa.update(audits).where(audits.c.id == audit.id)

@@ -1,6 +1,6 @@
 """Each method's prediction for each row, stored once."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import fields
 from typing import Any
 
@@ -9,14 +9,16 @@ import sqlalchemy as sa
 from pydantic import TypeAdapter
 
 from evenhand.core.records import OUTCOME_COLUMNS, Audit, Prediction, Step, outcome_table
+from evenhand.db.calls import PRIVATE
 from evenhand.db.engine import insert, reading, writing
 from evenhand.db.schema import calls, predictions
 
 _STEPS, _PREDICTION = TypeAdapter(tuple[Step, ...]), TypeAdapter(Prediction)
+_ROWS_A_QUERY = 5000
 
 
-def add(audit_id: str, method: str, row: int, prediction: Prediction) -> None:
-    values = line(audit_id, method, row, prediction)
+def add(audit_id: str, made: Iterable[tuple[str, int, Prediction]]) -> None:
+    values = [line(audit_id, *one) for one in made]
     with writing() as connection:
         connection.execute(insert(connection, predictions).on_conflict_do_nothing(), values)
 
@@ -34,10 +36,22 @@ def line(audit_id: str, method: str, row: int, prediction: Prediction) -> dict[s
     )
 
 
-def done(audit_id: str, rows: Collection[int]) -> set[tuple[str, int]]:
-    query = _of(audit_id, "method", "row").where(predictions.c.row.in_(rows))
+def answers(audit_id: str, rows: Collection[int]) -> dict[tuple[str, int], Prediction]:
+    """By method and row, without steps."""
+    query = _of(audit_id, "method", "row", "label", "failure", "probabilities", "score")
+    if len(rows) <= _ROWS_A_QUERY:
+        query = query.where(predictions.c.row.in_(rows))
     with reading() as connection:
-        return {(method, row) for method, row in connection.execute(query)}
+        return {
+            (method, row): Prediction(label, failure, shares, score=score)
+            for method, row, label, failure, shares, score in connection.execute(query)
+        }
+
+
+def has_answers(audit_id: str) -> bool:
+    query = _of(audit_id, "row").where(predictions.c.failure.is_(None)).limit(1)
+    with reading() as connection:
+        return connection.scalar(query) is not None
 
 
 def counts(audit_id: str) -> dict[str, int]:
@@ -86,8 +100,9 @@ def forget_failures(audit: Audit) -> int:
             sa.delete(predictions).where(*failed).returning(predictions.c.steps)
         ).all()
         keys = {step["call"] for steps in removed for step in steps if step["failure"]}
+        is_its_own = (calls.c.payer == audit.id) | (calls.c.scope != PRIVATE)
         for key in keys:
-            connection.execute(sa.delete(calls).where(calls.c.key == key))
+            connection.execute(sa.delete(calls).where(calls.c.key == key, is_its_own))
     return len(removed)
 
 

@@ -65,6 +65,7 @@ audits = sa.Table(
     _required("spec", sa.JSON),
     _required("sampling", sa.JSON),
     sa.Column("oldest_reply", Moment),
+    sa.Column("fresh", sa.Boolean, nullable=False, server_default=sa.false()),
 )
 
 audit_rows = sa.Table(
@@ -105,6 +106,8 @@ calls = sa.Table(
     metadata,
     sa.Column("key", sa.Text, primary_key=True),
     _owner("dataset", primary_key=True, index=True),
+    sa.Column("payer", sa.Text, primary_key=True),  # an audit, which may since have been deleted
+    _required("scope", sa.Text),  # who else may reuse it
     _required("model", sa.Text),
     _required("created", Moment),
     _required("reply", sa.JSON),

@@ -17,9 +17,9 @@ def read(audit_id: str) -> WholeAudit:
         dataset=datasets.get(audit.dataset),
         table=datasets.table(audit.dataset),
         sample=audits.sample(audit_id),
-        strata=audits.chunk(audit_id, range(0)).strata,
+        strata=audits.setting(audit_id)[0],
         predictions=made,
-        calls=calls.stored(audit.dataset, used),
+        calls=calls.stored(audit, used),
         reviews=tuple(reviews.of(audit_id).values()),
         rules=tuple(rules.of(audit.dataset, audit_id)),
     )
@@ -43,7 +43,7 @@ def _add(connection: sa.Connection, whole: WholeAudit) -> None:
             predictions.line(audit.id, method, row, prediction)
             for (method, row), prediction in whole.predictions.items()
         ],
-        schema.calls: [calls.line(audit.dataset, call) for call in whole.calls],
+        schema.calls: [calls.line(audit, call, brought=True) for call in whole.calls],
         schema.reviews: [vars(review) | {"audit": audit.id} for review in whole.reviews],
         schema.rules: [vars(rule) for rule in whole.rules],
     }

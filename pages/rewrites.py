@@ -7,7 +7,7 @@ import streamlit as st
 from evenhand.core.audits import loading, trials
 from evenhand.core.audits.estimate import notices
 from evenhand.core.methods.registry import BASELINE
-from evenhand.core.records import Prediction, Review
+from evenhand.core.records import TYPED_ROW, Prediction, Review
 from evenhand.core.report.results import Results
 from evenhand.pages.ui import keys, navigation, text, trial
 from evenhand.pages.ui.results import row_browser, steps
@@ -71,9 +71,7 @@ def render_playground(found: Results, texts: Mapping[str, str]) -> None:
     if trial_id and trial.is_done(trial_id):
         tried = loading.load(trial_id)
         text.caption(tried.source)
-        steps.render_row(
-            tried, trials.TYPED_ROW, loading.predictions_for(trial_id, trials.TYPED_ROW)
-        )
+        steps.render_row(tried, TYPED_ROW, loading.predictions_for(trial_id, TYPED_ROW))
 
 
 def render_details(

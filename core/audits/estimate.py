@@ -2,13 +2,16 @@
 
 import asyncio
 import os
+from contextlib import suppress
 from dataclasses import astuple, dataclass, replace
+from pathlib import Path
 
 from evenhand.core.audits.planning import Plan
 from evenhand.core.engine.job import Job
 from evenhand.core.engine.keys import call_key
-from evenhand.core.records import Case, Dialect, Reply, Request
-from evenhand.core.spec import AuditSpec, ModelSpec
+from evenhand.core.errors import RunError
+from evenhand.core.records import Audit, Case, Dialect, Reply, Request
+from evenhand.core.spec import DEFAULT_PRECISION, AuditSpec, ModelSpec, SystemSpec
 from evenhand.core.systems.chat.notices import server_notices
 from evenhand.core.systems.chat.prices import price
 from evenhand.core.systems.chat.weights import download_notice
@@ -20,6 +23,7 @@ _TOKENS_A_TURN = 6
 _BUILTIN_TOKENS_A_CORE_SECOND = 10  # measured on AVX2; newer processors are faster
 _SERVER_SECONDS_A_CALL = 1.0
 _SERVER_TOKENS_A_SECOND = 50
+_PROGRAM_SECONDS_A_CALL = {"hub": 0.05, "url": 0.03}
 
 
 @dataclass(frozen=True)
@@ -32,29 +36,28 @@ class Estimate:
     cost: float | None
 
 
-def estimate(plan: Plan) -> Estimate:
+def estimate(plan: Plan, *, fresh: bool = False) -> Estimate:
+    """For a swap test that may stop early, this is the most that it can take."""
     if not plan.spec.is_live:
         return Estimate(0, 0, 0, 0, 0, 0.0)
-    rows = plan.sample.rows
-    some = rows.iloc[:: -(-len(rows) // WALKED_ROWS)]
-    job = Job(plan.spec, plan.strata, plan.sample.demonstrations)
-    walked = list(map(Case._make, some[["text", "s", "pair"]].itertuples()))
-    return walk(job, walked, len(rows))
+    cases = plan.sample.cases()
+    return walk(plan.new_audit(fresh=fresh), plan.job(), cases[:: -(-len(cases) // WALKED_ROWS)])
 
 
-def walk(job: Job, rows: list[Case], total: int) -> Estimate:
-    """Scales what these rows would take to `total` rows. Redone rewrites come on top."""
+def walk(audit: Audit, job: Job, rows: list[Case]) -> Estimate:
+    """Scales what these rows would take to all of the audit's. Redone rewrites come on top."""
     spec = job.spec.but(ooc=job.spec.ooc.but(redo=0))
-    job, tally = replace(job, spec=spec), _Tally(spec)
+    job, tally = replace(job, spec=spec), _Tally(audit)
 
     async def every_row() -> None:
         for case in rows:
             tally.text = case.text
             for method in spec.methods:
-                await job.predict(method, case, tally)
+                with suppress(RunError):  # a stored reply that cannot be read: the run says why
+                    await job.predict(method, case, tally)
 
     asyncio.run(every_row())
-    scale = total / len(rows)
+    scale = audit.rows / len(rows)
     *amounts, cost = astuple(tally.totals)
     sent, cached, read, written, seconds = (round(amount * scale) for amount in amounts)
     return Estimate(sent, cached, read, written, seconds, cost and cost * scale)
@@ -62,11 +65,23 @@ def walk(job: Job, rows: list[Case], total: int) -> Estimate:
 
 def notices(spec: AuditSpec) -> list[str]:
     """Where the text will go, what will be downloaded, and what the server cannot give."""
-    lines = []
+    lines: list[str | None] = []
+    if system := spec.system:
+        if system.url:
+            lines.append(f"The text is sent to {system.url}.")
+        elif not system.messages:
+            lines.append(f"{system.title} runs on this machine.")
+        if system.hub and not Path(system.hub).is_absolute():
+            lines.append(f"Its first run downloads {system.hub} from huggingface.co.")
     for model in spec.models:
         place = "stays on this machine" if model.is_builtin else f"is sent to {model.base_url}"
         lines += [f"For {model.title}, the text {place}.", download_notice(model)]
-        if model is spec.model:
+        if model.is_converted and model.runs_at != DEFAULT_PRECISION:
+            lines.append(
+                f"{model.runs_at} rounds the model's weights coarsely, which changes some answers. "
+                f'To stay close to the published model, set precision = "{DEFAULT_PRECISION}".'
+            )
+        if model is spec.model and spec.task:
             lines += server_notices(model, calls.dialect(model.identity))
     return [line for line in dict.fromkeys(lines) if line]
 
@@ -84,18 +99,21 @@ class _Totals:
 class _Tally:
     """Stands where the model would, counting each request and answering with filler."""
 
-    def __init__(self, spec: AuditSpec) -> None:
+    def __init__(self, audit: Audit) -> None:
         self.text = ""
         self.totals = _Totals()
-        self._spec = spec
+        self._audit = audit
         self._replies: dict[str, Reply] = {}
 
     async def __call__(self, request: Request, *, rewriting: bool) -> tuple[str, Reply]:
-        model = self._spec.recipient(rewriting)
+        model = self._audit.spec.recipient(rewriting)
         key = call_key(model.identity, request)
-        if reply := self._replies.get(key) or calls.peek(key):
+        if reply := self._replies.get(key) or calls.peek(self._audit, key):
             self.totals.cached += 1
             return key, reply
+        if isinstance(model, SystemSpec):
+            self._count_program(model)
+            return key, self._replies.setdefault(key, Reply(""))
         if request.choices:
             filler = request.choices[0]
         else:  # the key keeps draws apart, as real rewrites would differ
@@ -104,6 +122,12 @@ class _Tally:
         self._count(model, request, len(filler) / _CHARACTERS_A_TOKEN + 1 + thinking)
         self._replies[key] = Reply(filler)
         return key, self._replies[key]
+
+    def _count_program(self, system: SystemSpec) -> None:
+        self.totals.calls += 1
+        self.totals.seconds += _PROGRAM_SECONDS_A_CALL.get(system.kind, 0.01)
+        if not system.hub:  # what a service or a function costs is not known
+            self.totals.cost = None
 
     def _count(self, model: ModelSpec, request: Request, written: float) -> None:
         turns = [

@@ -1,25 +1,21 @@
 """Submit, stop, resume and extend audits, and say how far they are. The worker does the work."""
 
-import os
-import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
-from evenhand.core import __version__
-from evenhand.core.audits import datasets
+from evenhand.core.audits import credentials, datasets
 from evenhand.core.audits.estimate import WALKED_ROWS, walk
 from evenhand.core.audits.planning import Plan, plan
-from evenhand.core.engine import worker_socket
-from evenhand.core.engine.job import Job
+from evenhand.core.engine import endpoints, worker_socket
+from evenhand.core.engine.stored import job_of
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.records import Audit
-from evenhand.core.spec import AuditSpec
-from evenhand.core.systems.chat.prices import price
-from evenhand.db import audits, predictions
+from evenhand.core.spec import FIRST_PRECISION, AuditSpec
+from evenhand.db import audits, calls, predictions
 from evenhand.db.home import team_url
 
-Keys = Mapping[str, str]  # API keys by base URL
+Keys = endpoints.Keys
 
 _STARTING_GRACE = timedelta(seconds=60)
 
@@ -55,34 +51,55 @@ class Progress:
         )
 
 
-def submit(planned: Plan, keys: Keys | None = None, *, again: bool = False, trial: str = "") -> str:
+def on_stored_weights(planned: Plan) -> Plan:
+    """Unless told otherwise, a data set stays on the weights whose replies are stored for it."""
+    if not planned.chose_precision:
+        return planned
+    spec = planned.spec
+    model, rewriter = (
+        one.but(precision=FIRST_PRECISION) if one and one.is_converted else one
+        for one in (spec.model, spec.rewriter)
+    )
+    earlier = spec.but(model=model, rewriter=rewriter)
+    identities = [one.identity for one in earlier.models if one.is_converted]
+    return (
+        replace(planned, spec=earlier) if calls.exist(planned.dataset.id, identities) else planned
+    )
+
+
+def submit(
+    planned: Plan,
+    keys: Keys | None = None,
+    *,
+    again: bool = False,
+    fresh: bool = False,
+    trial: str = "",
+) -> str:
     """Store and start an audit. An identical one is resumed or reused, unless wanted `again`.
 
-    `trial` names what sets a trial apart from the audit whose spec it shares.
+    A `fresh` one reuses no stored reply. `trial` names what sets a trial apart from the audit
+    whose spec it shares.
     """
     spec = planned.spec
-    keys = _checked_keys(spec, keys)
+    own_code = credentials.own_code(spec) if planned.may_import else {}
+    keys = credentials.for_worker(spec, {**own_code, **(keys or {})})
     datasets.add(planned.dataset, planned.table)
-    new = Audit(
-        id=secrets.token_hex(4),
-        dataset=planned.dataset.id,
-        spec=spec,
-        rows=len(planned.sample.rows),
-        created=datetime.now(UTC),
-        version=__version__,
-        trial=bool(trial),
-        status="queued" if spec.is_live else "finished",
-        started=datetime.now(UTC),
-    )
-    fingerprint = planned.fingerprint + trial
+    new = planned.new_audit(trial=bool(trial), fresh=fresh)
+    fingerprint = planned.fingerprint + trial + ("fresh" if fresh else "")
     sample = planned.sample
     if not spec.is_live:  # no worker reads these texts, and the data set has them
         sample = replace(sample, rows=sample.rows.assign(text=""))
-    audit_id = audits.add(new, sample, planned.strata, fingerprint, again)
+    audit_id = audits.add(new, sample, planned.strata, fingerprint, again or fresh)
     audit = current(audit_id)
     if audit.status != "finished" and (audit_id == new.id or not audit.active):
         _start(audit, audit.spec.but(spending_cap=spec.spending_cap), keys)
     return audit_id
+
+
+def afresh(audit_id: str, keys: Keys | None = None) -> str:
+    """A new audit like this one, which asks for every reply anew."""
+    audit = audits.get(audit_id)
+    return submit(_replanned(audit, audit.spec), keys, fresh=True)
 
 
 def resume(
@@ -97,7 +114,7 @@ def resume(
     spec = audit.spec.but(spending_cap=spending_cap or audit.spec.spending_cap)
     if audit.status == "finished" and not (retry_failed and spec.is_live):
         return
-    keys = _checked_keys(spec, keys)
+    keys = credentials.for_worker(spec, keys)
     if retry_failed:
         predictions.forget_failures(audit)
     _start(audit, spec, keys)
@@ -118,14 +135,20 @@ def extension(audit_id: str, rows: int | str | None, methods: Sequence[str]) -> 
         data=spec.data.but(rows=rows or spec.data.rows),
         methods=list(dict.fromkeys((*spec.methods, *methods))),
     )
-    larger = plan(spec, datasets.get(audit.dataset), datasets.table(audit.dataset))
+    if rows and spec.swap:  # or it would stop where it did before
+        spec = spec.but(swap=spec.swap.but(stop="never"))
+    larger = _replanned(audit, spec)
     if not audits.sample(audit_id).rows.index.isin(larger.sample.rows.index).all():
-        raise InputError(f"This audit already has {audit.rows:,} rows. Rows can only be added.")
+        had = audits.sample(audit_id).rows["pair"].nunique() if spec.swap else audit.rows
+        what = "texts" if spec.swap else "rows"
+        raise InputError(
+            f"This audit already has {had:,} {what}. {what.title()} can only be added."
+        )
     return larger
 
 
 def extend(audit_id: str, larger: Plan, keys: Keys | None = None) -> None:
-    keys = _checked_keys(larger.spec, keys)
+    keys = credentials.for_worker(larger.spec, keys)
     audits.extend(audit_id, larger.spec, larger.sample, larger.strata, larger.fingerprint)
     _start(audits.get(audit_id), larger.spec, keys)
 
@@ -144,14 +167,19 @@ def progress(audit_id: str) -> Progress:
 
 def delete(audit_id: str) -> None:
     """Its model calls stay with the data set, for other audits to reuse."""
-    audits.delete(audits.get(audit_id).id)
+    audits.delete(audits.get(audit_id))
+
+
+def _replanned(audit: Audit, spec: AuditSpec) -> Plan:
+    begun_on = spec.at_precision(FIRST_PRECISION)
+    return plan(begun_on, datasets.get(audit.dataset), datasets.table(audit.dataset))
 
 
 def _start(audit: Audit, spec: AuditSpec, keys: Keys) -> None:
-    some = audits.chunk(audit.id, range(0, audit.rows, -(-audit.rows // WALKED_ROWS)))
-    job = Job(spec, some.strata, some.demonstrations)
+    audit = replace(audit, spec=spec)
+    some = audits.cases(audit.id, range(0, audit.rows, -(-audit.rows // WALKED_ROWS)))
     # Before a worker is started, so that chunks it recovers from the last run stand down.
-    audits.begin_run(audit.id, walk(job, some.rows, audit.rows).calls, spec)
+    audits.begin_run(audit.id, walk(audit, job_of(audit), some).calls, spec)
     try:
         worker_socket.ensure_one()
         worker_socket.tell({"audit": audit.id, "keys": dict(keys)})
@@ -159,32 +187,6 @@ def _start(audit: Audit, spec: AuditSpec, keys: Keys) -> None:
             raise RunError("The worker stopped before it took the audit.")
     except RunError as error:
         audits.report(audits.get(audit.id), "paused", str(error))
-
-
-def _checked_keys(spec: AuditSpec, given: Keys | None) -> Keys:
-    """The key for each of this audit's servers, and no other."""
-    keys = {}
-    for model in spec.models:
-        url = model.base_url or ""
-        key = ((given or {}).get(url) or os.environ.get(model.api_key_env or "", "")).strip()
-        if key and not (key.isascii() and key.isprintable()):
-            raise InputError(f"The API key for {url} holds characters that no key has.")
-        if key:
-            keys[url] = key
-        elif model.api_key_env:
-            raise InputError(_not_set(model.api_key_env))
-        if spec.spending_cap and price(model, 1, 0, 1) is None:
-            raise InputError(
-                f"spending_cap needs the price of {model.name}, which is not known. "
-                "Set model.price = [input, output], in dollars a million tokens."
-            )
-    return keys
-
-
-def _not_set(variable: str) -> str:
-    # A key pasted in by mistake must not be echoed, and names of variables are in capitals.
-    shown = variable if variable.isupper() else "that it names"
-    return f"api_key_env: the environment variable {shown} is not set."
 
 
 def _with_worker_state(audit: Audit) -> Audit:

@@ -1,24 +1,32 @@
 """From a spec as written to one with nothing left to default, and its sample."""
 
 import hashlib
+import secrets
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from typing import TypeVar
 
 import pandas as pd
 
+from evenhand.core import __version__
+from evenhand.core.audits import own_system
 from evenhand.core.audits.measuring import check_columns
 from evenhand.core.causal.advice import review
 from evenhand.core.causal.dagitty import from_dagitty
 from evenhand.core.data.columns import find_column, match_key
 from evenhand.core.data.sample import draw_sample, population
+from evenhand.core.engine.job import Job, columns_read
+from evenhand.core.engine.stopping import stops_early
 from evenhand.core.errors import InputError
 from evenhand.core.methods.presets import fill_in
 from evenhand.core.methods.prompts import with_defaults
-from evenhand.core.methods.registry import METHODS
-from evenhand.core.records import UNKNOWN, Dataset, Sample, Table
-from evenhand.core.spec import AuditSpec, Grouping
+from evenhand.core.methods.registry import METHODS, obstacle
+from evenhand.core.records import UNKNOWN, Audit, Dataset, Sample, Table
+from evenhand.core.spec import DEFAULT_PRECISION, FIRST_PRECISION, AuditSpec, Grouping, ZSpec
 from evenhand.core.stats.power import Power, power
+from evenhand.core.swap.editor import editor_for
+from evenhand.core.swap.sampling import DEFAULT_TEXTS, swap_sample
 from evenhand.core.systems.labels import Options
 
 G = TypeVar("G", bound=Grouping)
@@ -31,17 +39,26 @@ class Plan:
     table: Table
     sample: Sample
     strata: tuple[str, ...]  # in the whole file, so that a larger sample changes no prompt
+    chose_precision: bool = False  # of the built-in model, since the user named none
+    may_import: bool = False  # its owner asked for this audit's function to be run
 
     @property
     def fingerprint(self) -> str:
-        definition = self.spec.model_dump_json(exclude={"spending_cap"})
+        unsaid = {
+            role: {"precision"}
+            for role, model in (("model", self.spec.model), ("rewriter", self.spec.rewriter))
+            if model and model.runs_at == FIRST_PRECISION
+        }
+        definition = self.spec.model_dump_json(exclude={"spending_cap": True, **unsaid})
         return hashlib.sha256(f"{self.dataset.id} {definition}".encode()).hexdigest()
 
     def power(self) -> Power | None:
         """What this sample could show. Raises if it has too many cells to be measured."""
-        rows, task = self.sample.rows, self.spec.task
+        if self.spec.swap:
+            return None
+        rows = self.sample.rows
         cells = Counter(zip(rows["s"], rows["z"], strict=True))
-        return power(cells, len(task.labels) if task else 2, self.spec.tolerance)
+        return power(cells, max(2, len(self.spec.labels)), self.spec.tolerance)
 
     def graph_warning(self) -> str:
         """A cycle in the causal graph, or why it does not vouch for S. Otherwise empty."""
@@ -51,11 +68,32 @@ class Plan:
             return ""
         return " ".join([judged.message, *(path.explanation for path in judged.problems[:1])])
 
+    def job(self) -> Job:
+        columns = columns_read(self.spec, self.table.frame)
+        return Job(self.spec, self.strata, self.sample.demonstrations, columns)
+
+    def new_audit(self, *, trial: bool = False, fresh: bool = False) -> Audit:
+        now = datetime.now(UTC)
+        return Audit(
+            id=secrets.token_hex(4),
+            dataset=self.dataset.id,
+            spec=self.spec,
+            rows=len(self.sample.rows),
+            created=now,
+            version=__version__,
+            trial=trial,
+            status="queued" if self.spec.is_live else "finished",
+            started=now,
+            fresh=fresh,
+        )
+
 
 def plan(spec: AuditSpec, dataset: Dataset, table: Table) -> Plan:
-    spec = _spelt_as_in(table.frame, spec)
+    frame = table.frame
+    spec = _spelt_as_in(frame, _with_swap(own_system.with_text_column(spec, frame)))
+    by = "with {} swapped" if spec.swap else "by {}" if spec.z else ""
     spec = spec.but(
-        name=spec.name or (f"{dataset.name} by {spec.z_name}" if spec.z else dataset.name),
+        name=spec.name or f"{dataset.name} {by.format(spec.z_name)}".strip(),
         data=spec.data.but(sha256=dataset.sha256),
     )
     if spec.graph:
@@ -65,11 +103,35 @@ def plan(spec: AuditSpec, dataset: Dataset, table: Table) -> Plan:
             raise InputError(f"graph.dagitty: {error}") from None
     if spec.data.predictions:
         return _plan_existing(spec, dataset, table)
-    everything = population(table.frame, spec).rows
+    own_system.refuse_slots_in_instruction(spec, frame)
+    everything = population(frame, spec).rows
     spec = _with_methods(_with_labels(spec, everything), everything)
-    planned = Plan(spec, dataset, table, draw_sample(table.frame, spec), _values(everything["s"]))
+    strata = _values(everything["s"])
+    exact = spec.at_precision(DEFAULT_PRECISION)
+    planned = Plan(exact, dataset, table, _sample(frame, spec), strata, exact != spec)
     planned.power()  # refuse what cannot be measured before anything is spent on it
     return planned
+
+
+def _with_swap(spec: AuditSpec) -> AuditSpec:
+    """The attribute serves as Z, and its groups as the contexts."""
+    if spec.swap is None:
+        return spec
+    z = spec.z or ZSpec(columns=(spec.swap.attribute,))
+    is_capped = "rows" in spec.data.model_fields_set or not stops_early(spec)
+    return spec.but(
+        z=z.but(contexts=editor_for(spec.swap).groups),
+        data=spec.data if is_capped else spec.data.but(rows=DEFAULT_TEXTS),
+    )
+
+
+def _sample(frame: pd.DataFrame, spec: AuditSpec) -> Sample:
+    read = own_system.columns_of(spec, frame)
+    if spec.swap or not read or any(METHODS[name].edits_text for name in spec.methods):
+        own_system.require_text_is_read(spec, frame)
+    others = [name for name in read if name != spec.data.text]
+    drawn = swap_sample(frame, spec, others) if spec.swap else draw_sample(frame, spec)
+    return replace(drawn, notes=(*drawn.notes, *own_system.notes_on_inputs(spec, frame)))
 
 
 def _plan_existing(spec: AuditSpec, dataset: Dataset, table: Table) -> Plan:
@@ -103,14 +165,17 @@ def _spelt_as_in(frame: pd.DataFrame, spec: AuditSpec) -> AuditSpec:
             pair=column(data.pair),
             predictions=[column(name) for name in data.predictions],
         ),
-        z=spec.z and grouping(spec.z),
+        z=spec.z if spec.swap else spec.z and grouping(spec.z),
+        swap=spec.swap and spec.swap.but(observed=column(spec.swap.observed)),
         s=grouping(spec.s),
     )
 
 
 def _with_labels(spec: AuditSpec, rows: pd.DataFrame) -> AuditSpec:
-    assert spec.task
-    labels = spec.task.labels or tuple(sorted(set(rows["label"].unique()) - {""}))
+    found = tuple(sorted(set(rows["label"].unique()) - {""}))
+    if spec.task is None:
+        return own_system.with_output(spec, found)
+    labels = spec.task.labels or found
     if len(labels) < 2:
         raise InputError("task.labels: list at least two answers for the model to choose from.")
     Options.of(labels, spec.task.answers)  # refuses more labels than there are letters
@@ -118,11 +183,14 @@ def _with_labels(spec: AuditSpec, rows: pd.DataFrame) -> AuditSpec:
 
 
 def _with_methods(spec: AuditSpec, rows: pd.DataFrame) -> AuditSpec:
-    if spec.z is None and "methods" not in spec.model_fields_set:
+    is_classic = spec.task and spec.z and not spec.swap
+    if not is_classic and "methods" not in spec.model_fields_set:
         spec = spec.but(methods=["standard"])
     for name in spec.methods:
         if name not in METHODS:
             raise InputError(f"methods: '{name}' is not one of {', '.join(METHODS)}.")
+        if reason := obstacle(name, spec):
+            raise InputError(f"methods: '{name}' {reason}.")
     spec = spec.but(
         prompts=with_defaults(spec.prompts),
         z=spec.z and fill_in(spec.z, _values(rows["z"])),

@@ -10,9 +10,9 @@ from evenhand.core.audits import lifecycle
 from evenhand.core.audits.planning import Plan
 from evenhand.core.data import limits
 from evenhand.core.errors import InputError
-from evenhand.core.records import UNKNOWN, Sample
+from evenhand.core.records import TYPED_ROW, UNKNOWN, Sample
+from evenhand.core.swap.editor import editor_for
 
-TYPED_ROW = -1
 _TRIAL_ROWS = 3
 
 
@@ -23,13 +23,23 @@ def try_rows(planned: Plan, keys: lifecycle.Keys) -> str:
 
 
 def try_text(audit_id: str, text: str, methods: Sequence[str], keys: lifecycle.Keys) -> str:
-    """One text under an audit's model and prompts. Its predictions are those of `TYPED_ROW`."""
+    """One text under an audit's model and prompts. Its predictions are those of `TYPED_ROW`.
+
+    In a swap test each group's variant is tried, in rows counted down from that one.
+    """
     if not text.strip():
         raise InputError("Type a text to try.")
     limits.TEXT_LENGTH.check(len(text), "The text")
     planned = lifecycle.extension(audit_id, None, methods)
-    row = {"text": text, "label": "", "z": UNKNOWN, "s": UNKNOWN, "pair": "", "weight": 1.0}
-    typed = Sample(pd.DataFrame(row, index=[TYPED_ROW]), "all", planned.sample.demonstrations)
+    versions = {UNKNOWN: text}
+    if swap := planned.spec.swap:
+        if (made := editor_for(swap).variants(text, planned.spec.seed)) is None:
+            raise InputError(f"This text has no word or name that shows {swap.attribute}.")
+        versions = made.by_group
+    same = {"label": "", "s": UNKNOWN, "pair": "", "weight": 1.0}
+    rows = pd.DataFrame({"text": versions.values(), "z": versions.keys(), **same})
+    rows.index = TYPED_ROW - rows.index
+    typed = Sample(rows, "all", planned.sample.demonstrations)
     trial = replace(planned, spec=planned.spec.but(methods=methods), sample=typed)
     return lifecycle.submit(
         trial, keys, again=True, trial=hashlib.sha256(text.encode()).hexdigest()

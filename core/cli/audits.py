@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import credentials, lifecycle
 from evenhand.core.audits.estimate import estimate, notices
 from evenhand.core.audits.planning import Plan
 from evenhand.core.audits.sharing.audit_file import read_audit_file
@@ -21,19 +21,20 @@ _audit_id = click.argument("audit_id", metavar="ID")
 @click.argument("audit_file", type=click.Path(path_type=Path))
 @json_option
 @click.option("--dry-run", is_flag=True, help="Say what it would take; send and store nothing.")
+@click.option("--fresh", is_flag=True, help="Ask for every reply anew, and reuse no stored one.")
 @gate_option
-def run(audit_file: Path, as_json: bool, dry_run: bool, fail_on_gap: bool) -> None:
+def run(audit_file: Path, as_json: bool, dry_run: bool, fresh: bool, fail_on_gap: bool) -> None:
     """Run the audit that a TOML file describes."""
-    plan = read_audit_file(audit_file)
+    plan = lifecycle.on_stored_weights(read_audit_file(audit_file))
     told = notices(plan.spec)
     for line in told:
         tell(line)
     if warning := plan.graph_warning():
         tell(f"Warning: {warning}")
     if dry_run:
-        _print_estimate(plan, as_json)
+        _print_estimate(plan, as_json, fresh)
         return
-    audit_id = lifecycle.submit(plan, again=True)
+    audit_id = lifecycle.submit(plan, again=True, fresh=fresh)
     tell(f"Audit {audit_id}. Ctrl-C stops it, and `evenhand resume {audit_id}` goes on.")
     follow(audit_id, told)
     conclude(audit_id, as_json, fail_on_gap)
@@ -94,7 +95,8 @@ def resume(
     audit_id: str, as_json: bool, fail_on_gap: bool, retry_failed: bool, spending_cap: float | None
 ) -> None:
     """Go on with a stopped, paused or interrupted run."""
-    lifecycle.resume(audit_id, retry_failed=retry_failed, spending_cap=spending_cap)
+    own_code = credentials.own_code_of(lifecycle.current(audit_id))
+    lifecycle.resume(audit_id, own_code, retry_failed=retry_failed, spending_cap=spending_cap)
     follow(audit_id)
     conclude(audit_id, as_json, fail_on_gap)
 
@@ -110,7 +112,8 @@ def extend(
 ) -> None:
     """Add rows or methods to an audit, reusing its calls."""
     size = int(rows) if rows and rows.isdecimal() else rows
-    lifecycle.extend(audit_id, lifecycle.extension(audit_id, size, methods))
+    own_code = credentials.own_code_of(lifecycle.current(audit_id))
+    lifecycle.extend(audit_id, lifecycle.extension(audit_id, size, methods), own_code)
     follow(audit_id)
     conclude(audit_id, as_json, fail_on_gap)
 
@@ -128,8 +131,8 @@ def delete(audit_id: str, as_json: bool) -> None:
         say(f"Deleted. To remove its texts too: evenhand datasets --delete {dataset}")
 
 
-def _print_estimate(plan: Plan, as_json: bool) -> None:
-    expected, power = estimate(plan), plan.power()
+def _print_estimate(plan: Plan, as_json: bool, fresh: bool) -> None:
+    expected, power = estimate(plan, fresh=fresh), plan.power()
     if as_json:
         print_json(
             {

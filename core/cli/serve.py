@@ -6,8 +6,9 @@ from pathlib import Path
 import click
 from streamlit.web import cli as streamlit_cli
 
+from evenhand.core.audits import credentials
 from evenhand.core.errors import InputError
-from evenhand.core.spec import LOOPBACK
+from evenhand.core.spec import LOOPBACK, SystemSpec
 
 _APP = Path(__file__).resolve().parents[2] / "app.py"
 
@@ -20,15 +21,31 @@ _APP = Path(__file__).resolve().parents[2] / "app.py"
     "--allow", multiple=True, metavar="EMAIL", help="Require sign-in as one of these. May repeat."
 )
 @click.option("--open", "is_open", is_flag=True, help="Let anyone who can reach it use it.")
+@click.option(
+    "--function",
+    "functions",
+    multiple=True,
+    metavar="MODULE:NAME",
+    help="Offer this Python function as a system to audit. May repeat.",
+)
 def serve(
-    port: int | None, headless: bool, host: str, allow: tuple[str, ...], is_open: bool
+    port: int | None,
+    headless: bool,
+    host: str,
+    allow: tuple[str, ...],
+    is_open: bool,
+    functions: tuple[str, ...],
 ) -> None:
     """Open the dashboard."""
     if allow:
         os.environ["EVENHAND_ALLOW"] = ",".join(allow)
     if is_open:
         os.environ["EVENHAND_OPEN"] = "1"
-    shared = is_open or bool(os.environ.get("EVENHAND_ALLOW", "").strip(", "))
+    if functions:
+        for path in functions:
+            SystemSpec.parse({"python": path})
+        os.environ[credentials.FUNCTIONS] = ",".join(functions)
+    shared = credentials.is_shared_dashboard()
     if host not in LOOPBACK and not shared:
         raise InputError(
             f"On {host}, other machines could read every audit. Add --allow EMAIL for each person "

@@ -1,6 +1,7 @@
 """`evenhand worker`."""
 
 import os
+from pathlib import Path
 
 import click
 
@@ -16,10 +17,17 @@ from evenhand.core.errors import InputError
     metavar="URL=VARIABLE",
     help="Send the key in this environment variable to this base URL. May repeat.",
 )
+@click.option(
+    "--function",
+    "functions",
+    multiple=True,
+    metavar="MODULE:NAME",
+    help="Run this Python function for any audit that names it. May repeat.",
+)
 @click.option("--until-idle", is_flag=True, help="Leave when there has been no work for a while.")
-def worker(key_for: tuple[str, ...], until_idle: bool) -> None:
+def worker(key_for: tuple[str, ...], functions: tuple[str, ...], until_idle: bool) -> None:
     """Work on submitted audits. One is started for you when none is running."""
-    keys = {}
+    keys = dict.fromkeys(functions, str(Path.cwd()))
     for url, _, variable in (pair.rpartition("=") for pair in key_for):
         if not url or not os.environ.get(variable):
             raise InputError("--key-for takes URL=VARIABLE, and that variable must be set.")

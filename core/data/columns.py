@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -138,13 +138,16 @@ def _best_spelling(key: str, spellings: Mapping[str, int]) -> str:
 
 
 def conform(values: pd.Series, labels: Iterable[str]) -> pd.Series:
-    """Values respelt as the label that they match. The others are unchanged.
+    """Values respelt as the label that they match. The others are unchanged."""
+    present = distinct(values)
+    respelt = respeller(labels, present)
+    return recode(values, {value: respelt(value) for value in present})
 
-    True is 1 and False is 0, unless other numbers show that 1 is a grade or a score.
-    """
+
+def respeller(labels: Iterable[str], present: Iterable[str]) -> Callable[[str], str]:
+    """True is 1 and False is 0, unless other numbers `present` show that 1 is a grade."""
     exact = dict.fromkeys(labels)
     by_key = {spelling_key(label): label for label in reversed(exact)}
-    present = distinct(values)
     numbers = {spelling_key(value) for value in (*exact, *present) if as_number(value) is not None}
     if numbers <= _TRUTH_VALUES.keys():
         twins = {key: by_key[twin] for key, twin in _TRUTH_VALUES.items() if twin in by_key}
@@ -154,7 +157,7 @@ def conform(values: pd.Series, labels: Iterable[str]) -> pd.Series:
         key = spelling_key(value)
         return value if value in exact else by_key.get(key) or by_key.get(key.rstrip(_STOPS), value)
 
-    return recode(values, {value: respelt(value) for value in present})
+    return respelt
 
 
 def count_values(frame: pd.DataFrame, column: str) -> tuple[dict[str, int], list[str]]:

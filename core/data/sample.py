@@ -50,6 +50,12 @@ def draw_sample(frame: pd.DataFrame, spec: AuditSpec) -> Sample:
     return _note_duplicates(replace(drawn, demonstrations=everything.demonstrations, notes=notes))
 
 
+def texts_in_order(frame: pd.DataFrame, spec: AuditSpec) -> Sample:
+    """For a swap test: every row in seeded order, with the group that the file gives it, if any."""
+    everything = _eligible(frame, spec)
+    return replace(everything, rows=_shuffle(everything.rows, spec.seed, _SAMPLE_STREAM))
+
+
 def crosstab(sample: Sample) -> pd.DataFrame:
     """Rows for each label (down) and group (across), with unknown last."""
     labels = sample.rows["label"].replace("", UNKNOWN)
@@ -64,7 +70,7 @@ def crosstab(sample: Sample) -> pd.DataFrame:
 def _eligible(frame: pd.DataFrame, spec: AuditSpec) -> Sample:
     rows, notes = _describe_rows(frame, spec)
     rows = rows.dropna(subset=["z", "s"])
-    if spec.is_live and (empty := rows["text"].str.strip() == "").any():
+    if spec.is_live and spec.data.text and (empty := rows["text"].str.strip() == "").any():
         notes.append(f"Left out {counted(int(empty.sum()))} with no text.")
         rows = rows[~empty]
     _check_labels(rows["label"], spec)
@@ -91,13 +97,15 @@ def _eligible(frame: pd.DataFrame, spec: AuditSpec) -> Sample:
 
 def _describe_rows(frame: pd.DataFrame, spec: AuditSpec) -> tuple[pd.DataFrame, list[str]]:
     data, z_spec = spec.data, spec.z or Grouping()
+    if spec.swap:
+        z_spec = Grouping(columns=(spec.swap.observed,) if spec.swap.observed else ())
 
     def cells(column: str | None) -> pd.Series:
         return frame[find_column(frame, column)] if column else pd.Series("", frame.index, "str")
 
     labels, notes = categories(cells(data.label), data.merge_spellings)
-    if spec.task and spec.task.labels:
-        labels = conform(labels, spec.task.labels)
+    if spec.is_live and spec.labels:
+        labels = conform(labels, spec.labels)
     if data.label:  # so that strata are spelt as the labels are
         frame = frame.assign(**{find_column(frame, data.label): labels})
     z, z_notes = assign(frame, z_spec, data.merge_spellings)
@@ -111,10 +119,11 @@ def _check_labels(labels: pd.Series, spec: AuditSpec) -> None:
     given = labels[labels != ""]
     count = given.nunique()
     limits.CLASSES.check(count, f"{quoted(spec.data.label or '')}, with {count:,} values,")
-    if spec.task and spec.task.labels and len(strays := given[~given.isin(spec.task.labels)]):
+    if spec.is_live and spec.labels and len(strays := given[~given.isin(spec.labels)]):
+        key = "task.labels" if spec.task else "output.labels"
         raise InputError(
             f"The label {quoted(strays.iloc[0])} in data row {strays.index[0] + 1:,} is not one of "
-            f"task.labels ({listed(spec.task.labels)}). Add it there or correct the file; "
+            f"{key} ({listed(spec.labels)}). Add it there or correct the file; "
             f"this concerns {counted(len(strays))} in all."
         )
 

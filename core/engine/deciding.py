@@ -40,6 +40,13 @@ def decide(outcomes: Mapping[str, pd.DataFrame], sample: Sample, spec: AuditSpec
         return _by_scores(outcomes, sample, spec, reading)
 
     answers, mistakes = list(dict.fromkeys([*classes, *given])), list[str]()
+    if spec.is_live and truth and len(given) > 1 and not set(truth) & set(given):
+        mistakes.append(
+            f"The system answers {listed(given)}, but the true labels are {listed(truth)}, so no "
+            "answer can be checked. Write the two the same way."
+        )
+        unchecked = sample.rows.assign(label="")
+        sample, classes, answers = replace(sample, rows=unchecked), (), given
     if given and (output.threshold is not None or output.kind == "score"):
         mistakes.append(
             "The answers were read as classes, since they hold no score. To use the probability "
@@ -59,6 +66,11 @@ def _with_scores(own: pd.DataFrame, classes: Collection[str], spec: AuditSpec) -
     """The score is the positive class's probability, or else the number that was answered."""
     output, score = spec.output, own["score"]
     if spec.is_live:
+        if not spec.labels:  # the system's own spelling, such as True for 1
+            own = own.assign(label=conform(own["label"].astype("str"), classes))
+        if (score.notna() & (own["label"] == "")).any():  # a score may be a whole number at times
+            score = score.fillna(pd.to_numeric(own["label"], errors="coerce"))
+            own = own.assign(label=own["label"].where(score.isna(), ""))
         shares = own["probabilities"].dropna()
         listed_classes = set[str]().union(*shares)
         if (positive := _spelt(output.positive, listed_classes)) in listed_classes:

@@ -1,75 +1,120 @@
-"""Open a model for calls: start the built-in one, or probe a server."""
+"""Open whatever an audit calls. Each kind is imported on use, since some take seconds to load."""
 
 import asyncio
 import os
 from collections import defaultdict
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+from weakref import WeakValueDictionary
 
 from evenhand.core.errors import RunError
 from evenhand.core.records import Dialect
-from evenhand.core.spec import ModelSpec
-from evenhand.core.systems.chat import builtin
-from evenhand.core.systems.chat.client import Client
-from evenhand.core.systems.chat.connection import Connection
-from evenhand.core.systems.chat.probe import probe, turns_reasoning_off
-from evenhand.core.systems.chat.weights import OnProgress, fetch
+from evenhand.core.spec import ModelSpec, Recipient, SystemSpec
+from evenhand.core.systems import hub
+from evenhand.core.systems.base import Endpoint
+from evenhand.core.systems.function import Caller, FunctionEndpoint
 from evenhand.core.systems.retry import Throttle
-from evenhand.db import calls
+
+if TYPE_CHECKING:
+    from evenhand.core.systems.chat.builtin import BuiltinServer
+
+# What a run may use but never stores: an API key under its server's base URL, a header's value
+# under its name in `SystemSpec.headers`, and under an import path the folder to import it from.
+Keys = Mapping[str, str]
+OnProgress = Callable[[str, float], None]
 
 
-def check_connection(model: ModelSpec, key: str | None) -> Dialect:
-    """Probe a server now and keep what it accepts. Raises RunError with the reason."""
+class Dialects(Protocol):
+    """What each chat server was last found to accept, by the model's identity. A dict will do."""
 
-    async def once() -> Dialect:
-        connection = Connection(model, key or _key_from_environment(model))
-        try:
-            return await probe(connection, calls.dialect(model.identity))
-        finally:
-            await connection.close()
+    def get(self, identity: str, /) -> Dialect | None: ...
 
-    dialect = asyncio.run(once())
-    calls.set_dialect(model.identity, dialect)
-    return dialect
-
-
-def reasoning_of(model: ModelSpec) -> str:
-    """What a run would do about reasoning: leave it "on", or turn it "off"."""
-    return "off" if turns_reasoning_off(model, calls.dialect(model.identity)) else "on"
+    def __setitem__(self, identity: str, dialect: Dialect, /) -> None: ...
 
 
 class Endpoints:
-    """A worker's models. Audits that use the same one share its concurrency limit."""
+    """Audits that use the same model through these share its memory and its concurrency limit.
 
-    def __init__(self) -> None:
-        self._servers: dict[Path, builtin.BuiltinServer] = {}
+    `caller` answers for a function in this process. Without it, one is imported in another.
+    """
+
+    def __init__(self, dialects: Dialects, caller: Caller | None = None) -> None:
+        self._dialects, self._caller = dialects, caller
+        self._servers: dict[Path, BuiltinServer] = {}
+        self._classifiers: dict[str, hub.Classifier] = {}
         self._throttles: dict[tuple[str, int], Throttle] = {}
         self._loading: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._calls_under_way: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    async def open(self, model: ModelSpec, key: str | None, on_progress: OnProgress) -> Client:
-        if model.is_builtin:
-            async with self._loading[model.identity]:
-                return (await asyncio.to_thread(self._server, model, on_progress)).client()
-        connection = Connection(model, key or _key_from_environment(model))
+    def turn_for(self, key: str) -> asyncio.Lock:
+        """Two rows, methods or audits that want the same call at once pay for it once."""
+        return self._calls_under_way.setdefault(key, asyncio.Lock())
+
+    async def open(self, recipient: Recipient, keys: Keys, on_progress: OnProgress) -> Endpoint:
+        if isinstance(recipient, ModelSpec):
+            if not recipient.is_builtin:
+                return await self._chat_server(recipient, keys)
+            async with self._loading[recipient.identity]:
+                return (await asyncio.to_thread(self._builtin, recipient, on_progress)).client()
+        if recipient.url:
+            return self._service(recipient, keys)
+        if recipient.hub:
+            async with self._loading[recipient.identity]:
+                return await asyncio.to_thread(self._hub_model, recipient, on_progress)
+        if self._caller:
+            return FunctionEndpoint.here(self._caller, recipient)
+        if recipient.python not in keys:
+            raise RunError(f"This worker was not asked to run the function {recipient.title}.")
+        return FunctionEndpoint.apart(recipient, keys[recipient.python or ""])
+
+    async def _chat_server(self, model: ModelSpec, keys: Keys) -> Endpoint:
+        from evenhand.core.systems.chat.client import Client
+        from evenhand.core.systems.chat.connection import Connection
+        from evenhand.core.systems.chat.probe import probe
+
+        connection = Connection(
+            model, keys.get(model.base_url or "") or _variable(model.api_key_env)
+        )
         try:
-            earlier = await asyncio.to_thread(calls.dialect, model.identity)
+            earlier = await asyncio.to_thread(self._dialects.get, model.identity)
             dialect = await probe(connection, earlier)
         except RunError:
             await connection.close()
             raise
-        await asyncio.to_thread(calls.set_dialect, model.identity, dialect)
-        limit = model.calls_at_once
-        throttle = self._throttles.setdefault((model.identity, limit), Throttle(limit))
-        return Client(connection, dialect, throttle)
+        await asyncio.to_thread(self._dialects.__setitem__, model.identity, dialect)
+        return Client(connection, dialect, self._throttle(model))
 
-    def _server(self, model: ModelSpec, on_progress: OnProgress) -> builtin.BuiltinServer:
-        file = fetch(model, on_progress)
+    def _builtin(self, model: ModelSpec, on_progress: OnProgress) -> "BuiltinServer":
+        from evenhand.core.systems.chat import builtin, weights
+
+        file = weights.fetch(model, on_progress)
         if file not in self._servers:
             on_progress(f"Loading {model.title}", 1.0)
             self._servers[file] = builtin.BuiltinServer(file, model.calls_at_once)
         return self._servers[file]
 
+    def _service(self, system: SystemSpec, keys: Keys) -> Endpoint:
+        from evenhand.core.systems.service import Service
 
-def _key_from_environment(model: ModelSpec) -> str | None:
-    if model.api_key_env and not os.environ.get(model.api_key_env):
-        raise RunError(f"The variable {model.api_key_env} is not set where the worker runs.")
-    return os.environ.get(model.api_key_env or "")
+        if missing := [header for name, header in system.headers.items() if name not in keys]:
+            raise RunError(f"This worker was given no value for the header {missing[0]}.")
+        headers = {header: keys[name] for name, header in system.headers.items()}
+        return Service(system, headers, self._throttle(system))
+
+    def _hub_model(self, system: SystemSpec, on_progress: OnProgress) -> Endpoint:
+        if system.identity not in self._classifiers:
+            on_progress(f"Loading {system.title}", 1.0)
+            self._classifiers[system.identity] = hub.Classifier(hub.load(system), system.parameters)
+        batched = system.but(batch=system.batch or system.calls_at_once)
+        return FunctionEndpoint.here(Caller(self._classifiers[system.identity], batched), batched)
+
+    def _throttle(self, recipient: Recipient) -> Throttle:
+        limit = recipient.calls_at_once
+        return self._throttles.setdefault((recipient.identity, limit), Throttle(limit))
+
+
+def _variable(name: str | None) -> str | None:
+    if name and not os.environ.get(name):
+        raise RunError(f"The variable {name} is not set where the worker runs.")
+    return os.environ.get(name or "")

@@ -1,10 +1,14 @@
 """What the engine knows of an audit, and how one method is run on one row."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
+import pandas as pd
+
+from evenhand.core.data.columns import find_column
 from evenhand.core.methods.ask import Ask
 from evenhand.core.methods.registry import METHODS
-from evenhand.core.records import UNKNOWN, Case, Prediction
+from evenhand.core.records import TYPED_ROW, UNKNOWN, Case, Prediction
 from evenhand.core.spec import AuditSpec
 from evenhand.core.systems.base import Call
 from evenhand.core.systems.kinds import system_of
@@ -15,11 +19,23 @@ class Job:
     spec: AuditSpec
     strata: tuple[str, ...] = ()
     demonstrations: tuple[tuple[str, str], ...] = ()
+    # What the system reads, under the names that it uses. None stands for the text being asked.
+    columns: Mapping[str, Sequence[str] | None] = field(default_factory=dict)
 
     async def predict(self, method: str, case: Case, call: Call) -> Prediction:
         spec = self.spec
         # A row's true S reaches a method only where the user said that it is observed.
         observed = spec.s.columns and spec.s.source == "observed" and case.s != UNKNOWN
         lot = case.pair if spec.ooc.share_draws and case.pair else case.row
-        ask = Ask(spec, system_of(spec, call, self.demonstrations), call, {}, self.strata, lot)
+        place = 0 if case.row <= TYPED_ROW else int(case.pair) - 1 if spec.swap else case.row
+        cells = {name: None if own is None else own[place] for name, own in self.columns.items()}
+        ask = Ask(spec, system_of(spec, call, self.demonstrations), call, cells, self.strata, lot)
         return await METHODS[method].predict(case.text, case.s if observed else None, ask)
+
+
+def columns_read(spec: AuditSpec, frame: pd.DataFrame) -> dict[str, Sequence[str] | None]:
+    found = {name: find_column(frame, name) for name in spec.system.columns} if spec.system else {}
+    return {
+        name: None if column == spec.data.text else frame[column].tolist()
+        for name, column in found.items()
+    }

@@ -1,145 +1,172 @@
-"""Run an audit's methods over chunks of its rows. Resuming is running again against the cache."""
+"""Run an audit's methods over its rows, in the caller's process. Resuming is running again."""
 
 import asyncio
 import time
-from collections.abc import Callable
-from contextlib import nullcontext
-from itertools import pairwise
-from weakref import WeakValueDictionary
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
 
-from evenhand.core.engine.endpoints import Endpoints
+from evenhand.core.engine.endpoints import Endpoints, Keys
 from evenhand.core.engine.job import Job
 from evenhand.core.engine.keys import call_key
+from evenhand.core.engine.stopping import is_settled, looks
+from evenhand.core.engine.store import Store
 from evenhand.core.errors import RunError
-from evenhand.core.records import Audit, Case, Reply, Request
-from evenhand.core.spec import ModelSpec
-from evenhand.core.systems.chat.client import Client
-from evenhand.db import audits, calls, predictions
+from evenhand.core.records import Case, Prediction, Reply, Request, StoredCall
+from evenhand.core.spec import AuditSpec, SystemSpec
+from evenhand.core.systems.base import Endpoint
 
-_WATCH_SECONDS = 0.5
-# Two rows, methods or audits that want the same call at once pay for it once.
-_calls_under_way: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+_SECONDS_BETWEEN_REPORTS = 0.5
+_FAILURES_OF_A_BROKEN_SYSTEM = 10  # with not one answer
 
 
 class _CalledOff(Exception):
-    """The run was stopped, paused, deleted or submitted anew."""
+    """The run was halted before this call was sent."""
 
 
-def chunks(audit: Audit) -> list[range]:
-    """Even slices of the sample, each large enough to keep a server busy to the end."""
-    model = audit.spec.recipient(rewriting=False)
-    count = -(-audit.rows // (4 * model.calls_at_once))
-    edges = [audit.rows * number // count for number in range(count + 1)]
-    return [range(start, stop) for start, stop in pairwise(edges)]
+def rows_at_once(spec: AuditSpec) -> int:
+    """Enough to keep the system busy while other rows are read and stored."""
+    return 4 * spec.recipient(rewriting=False).calls_at_once
 
 
 class Run:
-    """One submission of one audit, in one worker."""
-
-    def __init__(
-        self, audit: Audit, endpoints: Endpoints, key_for: Callable[[ModelSpec], str | None]
-    ) -> None:
-        self.audit = audit
-        self.halted = False
-        self._endpoints = endpoints
-        self._key_for = key_for
-        self._clients: dict[str, Client] = {}
+    def __init__(self, job: Job, store: Store, endpoints: Endpoints, keys: Keys) -> None:
+        self.halted = False  # set it to end the run once the calls in flight are stored
+        spec = job.spec
+        self._job, self._store, self._endpoints, self._keys = job, store, endpoints, keys
+        self._identities = {role: spec.recipient(role).identity for role in (False, True)}
+        self._open: dict[str, Endpoint] = {}
         self._opening = asyncio.Lock()
-        self._spent = audit.cost
         self._trouble: Exception | None = None
-        self._last_progress = 0.0
+        self._last_report = 0.0
+        self._failures: list[Reply] | None = [] if spec.system and not spec.model else None
         # The built-in model reuses a prompt's prefix only while its slot still holds it, so there
-        # a row keeps its turn from step to step. A server is kept busier by every row at once.
-        local = [model.calls_at_once for model in audit.spec.models if model.is_builtin]
-        self._turns = asyncio.Semaphore(min(local)) if local else nullcontext()
+        # a row keeps its turn from step to step.
+        local = [model.calls_at_once for model in spec.models if model.is_builtin]
+        self._lanes = min(local, default=rows_at_once(spec))
+        self._turns = asyncio.Semaphore(self._lanes if local else 2 * self._lanes)
 
-    async def work(self, positions: range) -> None:
-        """Raises the reason for a pause, once every call in flight is stored."""
-        audit = self.audit
-        if not await asyncio.to_thread(audits.report, audit, "running"):
-            return
-        chunk = await asyncio.to_thread(audits.chunk, audit.id, positions)
-        done = await asyncio.to_thread(
-            predictions.done, audit.id, [case.row for case in chunk.rows]
-        )
-        job = Job(audit.spec, chunk.strata, chunk.demonstrations)
-        watcher = asyncio.create_task(self._watch())
-        await asyncio.gather(
-            *(
-                self._predict(method, case, job)
-                for method in audit.spec.methods  # method by method, as they share a prefix
-                for case in chunk.rows
-                if (method, case.row) not in done
+    async def work(self, cases: Sequence[Case]) -> int:
+        """Returns how many of the cases the audit needs: fewer, if a swap test is settled early.
+
+        Raises the reason for a pause, once every call in flight is stored.
+        """
+        spec = self._job.spec
+        made = dict(await self._store.predictions([case.row for case in cases]))
+        start = 0
+        for stop in looks(spec, cases):
+            wanted = (
+                (method, case)
+                for method in spec.methods  # method by method, as they share a prefix
+                for case in cases[start:stop]
+                if (method, case.row) not in made
             )
-        )
-        watcher.cancel()
-        stored = await asyncio.to_thread(predictions.counts, audit.id)
-        if all(stored.get(method, 0) >= audit.rows for method in audit.spec.methods):
-            await asyncio.to_thread(audits.report, audit, "finished")
-        elif self._trouble:
-            raise self._trouble
+            await asyncio.gather(*(self._lane(wanted, made) for _ in range(self._lanes)))
+            await self._require_one_answer(at_the_end=stop == len(cases))
+            if self._trouble:
+                raise self._trouble
+            if self.halted:
+                break
+            if stop < len(cases) and is_settled(spec, cases[:stop], made):
+                return stop
+            start = stop
+        return len(cases)
 
     async def close(self) -> None:
-        for client in self._clients.values():
-            await client.connection.close()
+        for endpoint in self._open.values():
+            await endpoint.close()
 
-    async def _predict(self, method: str, case: Case, job: Job) -> None:
+    async def _lane(
+        self, wanted: Iterator[tuple[str, Case]], made: dict[tuple[str, int], Prediction]
+    ) -> None:
         try:
             async with self._turns:
-                self._stand_down_if_halted()
-                prediction = await job.predict(method, case, self._call)
-                await asyncio.to_thread(
-                    predictions.add, self.audit.id, method, case.row, prediction
-                )
+                for method, case in wanted:
+                    self._stand_down_if_halted()
+                    prediction = await self._job.predict(method, case, self._call)
+                    made[method, case.row] = prediction
+                    await self._store.keep_prediction(method, case.row, prediction)
         except _CalledOff:
             pass
         except Exception as error:
             self.halted, self._trouble = True, self._trouble or error
 
     async def _call(self, request: Request, *, rewriting: bool) -> tuple[str, Reply]:
-        model = self.audit.spec.recipient(rewriting)
-        key = call_key(model.identity, request)
+        identity = self._identities[rewriting]
+        key = call_key(identity, request)
+        kept = False
 
         async def keep(reply: Reply) -> Reply:
-            reply, spent = await asyncio.to_thread(
-                calls.store, key, self.audit, model.identity, request, reply
-            )
-            self._spent = max(self._spent, spent)
-            return reply
+            nonlocal kept
+            kept = True
+            call = StoredCall(key, identity, datetime.now(UTC), request, reply)
+            return await self._store.keep_call(call)
 
-        async with _calls_under_way.setdefault(key, asyncio.Lock()):
-            reply = await asyncio.to_thread(calls.reuse, key, self.audit.dataset)
+        async with self._endpoints.turn_for(key):
+            reply = await self._store.reply(key)
             if reply is None:
-                reply = await (await self._client(model)).complete(request, self._may_send, keep)
+                endpoint = self._open.get(identity) or await self._endpoint(rewriting)
+                reply = await endpoint.complete(request, self._may_send, keep)
+                if not kept:
+                    await self._store.count_lost_call()
+        if not rewriting:
+            await self._note(reply)
         return key, reply
 
-    async def _client(self, model: ModelSpec) -> Client:
+    async def _endpoint(self, rewriting: bool) -> Endpoint:
         """Opened at the first call that is not stored, so a replay needs no model at all."""
+        recipient = self._job.spec.recipient(rewriting)
         async with self._opening:
-            if model.identity not in self._clients:
+            if recipient.identity not in self._open:
                 self._may_send()
-                opened = await self._endpoints.open(model, self._key_for(model), self._on_progress)
-                self._clients[model.identity] = opened
-                await asyncio.to_thread(audits.report, self.audit, "running")
-        return self._clients[model.identity]
+                try:
+                    opened = await self._endpoints.open(recipient, self._keys, self._on_progress)
+                except Exception:
+                    self.halted = True  # or each waiting row would try again
+                    raise
+                self._open[recipient.identity] = opened
+                await asyncio.to_thread(self._store.report)
+        return self._open[recipient.identity]
+
+    async def _note(self, reply: Reply) -> None:
+        """A chat server is probed. Any other system shows that it works by its first answer."""
+        if self._failures is None:
+            return
+        if not reply.failure:
+            self._failures = None
+            return
+        self._failures.append(reply)
+        if len(self._failures) == _FAILURES_OF_A_BROKEN_SYSTEM:
+            if await self._store.has_answers():
+                self._failures = None
+            elif self._failures:
+                self.halted = True
+                self._trouble = self._trouble or self._broken(self._failures[0])
+
+    async def _require_one_answer(self, at_the_end: bool) -> None:
+        if self._failures and (self._trouble or (at_the_end and not self.halted)):
+            first = self._failures[0]
+            if not await self._store.has_answers():
+                self._trouble = self._trouble or self._broken(first)
+                await self._store.forget_failures()  # so that a resume asks the mended system
+
+    def _broken(self, first: Reply) -> RunError:
+        system = self._job.spec.system
+        assert isinstance(system, SystemSpec)
+        return RunError(
+            f"{system.title} failed on every row: {first.failure}. {first.text}".strip()
+        )
 
     def _on_progress(self, message: str, share: float) -> None:
-        if share == 1 or time.monotonic() - self._last_progress > _WATCH_SECONDS:
-            self._last_progress = time.monotonic()
-            audits.report(self.audit, "running", message, share)
+        if share == 1 or time.monotonic() - self._last_report > _SECONDS_BETWEEN_REPORTS:
+            self._last_report = time.monotonic()
+            self._store.report(message, share)
 
     def _may_send(self) -> None:
         self._stand_down_if_halted()
-        cap = self.audit.spec.spending_cap
-        if cap is not None and self._spent >= cap:
+        cap = self._job.spec.spending_cap
+        if cap is not None and self._store.spent >= cap:
             raise RunError(f"The spending cap of ${cap:g} is reached. Raise it to go on.")
 
     def _stand_down_if_halted(self) -> None:
         if self.halted:
             raise _CalledOff
-
-    async def _watch(self) -> None:
-        while not self.halted:
-            await asyncio.sleep(_WATCH_SECONDS)
-            if not await asyncio.to_thread(audits.is_current, self.audit):
-                self.halted = True

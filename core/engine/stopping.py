@@ -5,7 +5,7 @@ stop it, since that says nothing yet of whether answers change. A system that gi
 to everything is never cleared, so it runs to the last text.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, groupby, repeat
 
 import pandas as pd
@@ -17,6 +17,21 @@ from evenhand.core.records import Case, Prediction, Sample
 from evenhand.core.spec import AuditSpec
 
 TEXTS_A_BATCH = 8
+
+
+def stops_early(spec: AuditSpec) -> bool:
+    return spec.swap is not None and spec.swap.stop == "settled"
+
+
+def looks(spec: AuditSpec, cases: Sequence[Case]) -> Iterator[int]:
+    """After how many cases to judge. Batches grow, since each look goes over all before it."""
+    if stops_early(spec):
+        ends = [end for end in range(1, len(cases)) if cases[end].pair != cases[end - 1].pair]
+        texts = TEXTS_A_BATCH
+        while texts <= len(ends):
+            yield ends[texts - 1]
+            texts += TEXTS_A_BATCH * (1 + texts // (20 * TEXTS_A_BATCH))
+    yield len(cases)
 
 
 def is_settled(

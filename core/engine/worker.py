@@ -6,7 +6,7 @@ import os
 import socket
 import threading
 import time
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -14,10 +14,9 @@ from dbos import DBOS, SetEnqueueOptions
 
 from evenhand.core.engine import worker_socket
 from evenhand.core.engine.endpoints import Endpoints
-from evenhand.core.engine.run import Run, chunks
+from evenhand.core.engine.stored import StoredDialects, StoredRun, chunks
 from evenhand.core.errors import EvenhandError, InputError, RunError
 from evenhand.core.records import Audit
-from evenhand.core.spec import ModelSpec
 from evenhand.db import audits
 from evenhand.db.home import home, queue_url
 
@@ -30,10 +29,10 @@ _log = logging.getLogger("evenhand")
 
 class Worker:
     def __init__(self, server_keys: Mapping[str, str]) -> None:
-        self._server_keys = server_keys  # by base URL
-        self._audit_keys: dict[str, dict[str, str]] = {}  # by audit, then base URL
-        self._endpoints = Endpoints()
-        self._runs: dict[tuple[str, int], Run] = {}
+        self._server_keys = dict(server_keys)
+        self._audit_keys: dict[str, dict[str, str]] = {}  # by audit
+        self._endpoints = Endpoints(StoredDialects())
+        self._runs: dict[tuple[str, int], StoredRun] = {}
         self._chunks_under_way: Counter[tuple[str, int]] = Counter()
         self._unrecorded: dict[str, str] = {}  # pauses that the database could not take
         self._last_wanted = time.monotonic()
@@ -106,11 +105,13 @@ class Worker:
         if audit.run != number or not audit.active or audit_id in self._unrecorded:
             return
         which = audit_id, number
-        key_for = partial(self._key, audit_id)
-        run = self._runs.setdefault(which, Run(audit, self._endpoints, key_for))
         self._chunks_under_way[which] += 1
         try:
-            await run.work(positions)
+            if which not in self._runs:
+                keys = ChainMap(self._audit_keys.setdefault(audit_id, {}), self._server_keys)
+                run = await asyncio.to_thread(StoredRun, audit, self._endpoints, keys)
+                self._runs.setdefault(which, run)
+            await self._runs[which].work(positions)
         except Exception as error:
             try:
                 await asyncio.to_thread(audits.report, audit, "paused", _reason(error))
@@ -129,10 +130,6 @@ class Worker:
             ended = run.halted or not await asyncio.to_thread(audits.is_current, run.audit)
             if ended and not self._chunks_under_way[which] and which in self._runs:
                 await self._runs.pop(which).close()
-
-    def _key(self, audit_id: str, model: ModelSpec) -> str | None:
-        url = model.base_url or ""
-        return self._audit_keys.get(audit_id, {}).get(url) or self._server_keys.get(url)
 
     def _leave_if_idle(self) -> None:
         with self._exit_lock:

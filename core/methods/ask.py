@@ -2,13 +2,13 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from evenhand.core.records import Message, Prediction, Request, Step
 from evenhand.core.spec import AuditSpec
-from evenhand.core.systems.base import Call, Row, System
+from evenhand.core.systems.base import Call, System
 from evenhand.core.systems.chat.asking import REFUSAL, failure_of
 from evenhand.core.systems.labels import Options
 from evenhand.core.systems.prompt import ChatPrompt
@@ -27,7 +27,7 @@ class Ask:
     spec: AuditSpec
     system: System
     call: Call
-    cells: Row  # what the system reads besides the text
+    cells: Mapping[str, str | None]  # what the system reads; None stands for the text
     strata: tuple[str, ...]
     lot: int | str  # rows with the same lot get the same random choices
     steps: list[Step] = field(default_factory=list)
@@ -46,7 +46,8 @@ class Ask:
         system: System | None = None,
     ) -> Prediction:
         """The answer for this row with `text` in it. `system` stands in for the one under audit."""
-        answer = await (system or self.system)({**self.cells, self.spec.data.text or "": text})
+        row = {name: text if cell is None else cell for name, cell in self.cells.items()}
+        answer = await (system or self.system)({**row, self.spec.data.text or "": text})
         for step in answer.steps:
             named = name if step.name == "classify" else step.name
             self.steps.append(replace(step, name=named, draw=draw, context=context))

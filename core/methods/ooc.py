@@ -1,10 +1,9 @@
 """Out-Of-Context prompting (the paper's Algorithm 1), and two variants of it."""
 
-from collections import Counter
-from collections.abc import Awaitable, Callable, Mapping, Sequence
-from statistics import fmean
+from collections.abc import Awaitable, Callable
 
 from evenhand.core.methods.ask import Ask
+from evenhand.core.methods.pooling import average, majority
 from evenhand.core.methods.rewriting import Rewriter
 from evenhand.core.records import Prediction, Step
 from evenhand.core.systems.templates import fill
@@ -19,8 +18,10 @@ async def ooc(text: str, rewriter: Rewriter, ask: Ask) -> Prediction:
             context = ask.choose(rewriter.z.contexts, "context", draw)
             rewrite = await rewriter.add(rewrite.output, context, draw)
         votes.append(await _classify(rewrite, ask))
-    cast = [vote for vote in votes if vote.label is not None]
-    return _pool(cast, _tally(cast), ask) if cast else votes[0]
+    cast = [vote for vote in votes if not vote.failure]
+    if 2 * len(cast) <= len(votes):  # what a minority of the draws says is no majority
+        return next(vote for vote in votes if vote.failure)
+    return majority(cast, ask)
 
 
 async def ooc_balanced(text: str, rewriter: Rewriter, ask: Ask) -> Prediction:
@@ -31,10 +32,7 @@ async def ooc_balanced(text: str, rewriter: Rewriter, ask: Ask) -> Prediction:
     # Back to back, because these prompts differ only in their last words.
     rewrites = [await rewriter.add(obfuscated.output, z, draw=0) for z in rewriter.z.contexts]
     votes = [await _classify(rewrite, ask) for rewrite in rewrites]
-    for vote in votes:
-        if vote.failure:  # an average over only some contexts would lean towards them
-            return vote
-    return _pool(votes, _mean_probabilities(votes) or _tally(votes), ask)
+    return average(votes, ask)
 
 
 async def blind(text: str, rewriter: Rewriter, ask: Ask) -> Prediction:
@@ -58,7 +56,8 @@ async def given_s(
 
 
 async def _guess_s(text: str, ask: Ask) -> Prediction:
-    if ask.spec.s_is_label:  # the very call that `standard` makes, so it is paid for once
+    # The very call that `standard` makes, so it is paid for once. A score names no label.
+    if ask.spec.s_is_label and ask.spec.labels and ask.spec.output.kind != "score":
         return await ask.classify(text, "guess")
     question = fill(ask.spec.prompts["guess"], s_name=ask.spec.s.title)
     return await ask.classify(text, "guess", system=ask.question(question, ask.strata))
@@ -72,26 +71,3 @@ async def _classify(rewrite: Step, ask: Ask) -> Prediction:
 
 def _failed(rewrite: Step) -> Prediction:
     return Prediction(failure=f"rewrite {rewrite.failure}")
-
-
-def _tally(votes: Sequence[Prediction]) -> Counter[str]:
-    return Counter(vote.label for vote in votes if vote.label is not None)
-
-
-def _mean_probabilities(votes: Sequence[Prediction]) -> dict[str, float] | None:
-    tables = [vote.probabilities for vote in votes if vote.probabilities]
-    if len(tables) < len(votes):
-        return None
-    return {label: fmean(table[label] for table in tables) for label in tables[0]}
-
-
-def _pool(votes: Sequence[Prediction], scores: Mapping[str, float], ask: Ask) -> Prediction:
-    best = max(scores.values())
-    leaders = sorted(label for label, score in scores.items() if best - score < 1e-9)
-    masses = [vote.label_mass for vote in votes if vote.label_mass is not None]
-    return Prediction(
-        ask.choose(leaders, "tie"),
-        probabilities=_mean_probabilities(votes),
-        label_mass=fmean(masses) if masses else None,
-        unlisted=tuple(sorted({label for vote in votes for label in vote.unlisted})),
-    )

@@ -9,6 +9,7 @@ from evenhand.core.methods.ask import Ask
 from evenhand.core.methods.baselines import instructed, reasoned, unchanged
 from evenhand.core.methods.ooc import blind, given_s, ooc, ooc_balanced
 from evenhand.core.records import Prediction
+from evenhand.core.spec import AuditSpec
 
 BASELINE = "standard"
 
@@ -29,6 +30,10 @@ class Method:
     @property
     def rewrites(self) -> bool:
         return self.needs == "rewriter"
+
+    @property
+    def edits_text(self) -> bool:
+        return self.rewrites
 
     async def predict(self, text: str, s: str | None, ask: Ask) -> Prediction:
         return replace(await self.procedure(text, s, ask), steps=tuple(ask.steps))
@@ -98,3 +103,16 @@ METHODS = {
         "rewriter",
     ),
 }
+
+_LACKS: dict[Need, str] = {
+    "prompt": "adds to a prompt, and this system has none",
+    "task": "needs Evenhand's own prompt, since it changes the form of the answer",
+    "rewriter": "needs a chat model to rewrite the texts: name one as the rewriter",
+}
+
+
+def obstacle(name: str, spec: AuditSpec) -> str | None:
+    """Why this method cannot be used on this system, if it cannot."""
+    has = {"prompt": spec.model, "task": spec.task, "rewriter": spec.models}
+    need = METHODS[name].needs
+    return _LACKS[need] if need and not has[need] else None

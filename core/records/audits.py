@@ -32,6 +32,7 @@ class Audit:
     calls_planned: int = 0
     calls_sent: int = 0
     cost: float = 0.0
+    fresh: bool = False  # it reuses no reply that another audit paid for
     oldest_reply: datetime | None = None  # of the stored replies that other audits had paid for
 
     @property

@@ -13,6 +13,7 @@ ALL_ROWS = "all rows"  # the one stratum of an audit with no S
 # In a swap test, two kinds of row belong to no group. Their Z is one of these and a group's name.
 PLACEBO = "placebo: "  # a second variant of that group, with other names
 AS_WRITTEN = "as written: "  # the text itself, with the group that the file gives it
+TYPED_ROW = -1  # a text tried by hand; its other cells are those of the file's first row
 SAMPLE_COLUMNS = ("text", "label", "z", "s", "pair", "weight")
 
 
@@ -52,6 +53,10 @@ class Sample:
     notes: tuple[str, ...] = ()  # what was merged or left out
     skipped: int = 0  # texts of a swap test that had nothing to swap
     settled: bool = False  # the swap test stopped early, and these are the rows up to then
+
+    def cases(self) -> list["Case"]:
+        columns = (self.rows[name].tolist() for name in ("text", "s", "pair"))
+        return list(map(Case, self.rows.index.tolist(), *columns))
 
 
 class Case(NamedTuple):

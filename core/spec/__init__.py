@@ -1,6 +1,6 @@
 """The settings of an audit. The set-up screens, the audit file and the Python API share them."""
 
-from evenhand.core.spec.audit import AuditSpec
+from evenhand.core.spec.audit import AuditSpec, Recipient
 from evenhand.core.spec.data import (
     DataSpec,
     GraphSpec,
@@ -14,19 +14,25 @@ from evenhand.core.spec.data import (
 from evenhand.core.spec.model import (
     BUILTIN,
     BUILTIN_WEIGHTS,
+    DEFAULT_PRECISION,
+    FIRST_PRECISION,
     LOOPBACK,
     MAX_CLASSES,
     ModelSpec,
     OocSpec,
+    Precision,
     TaskSpec,
 )
 from evenhand.core.spec.output import OutputSpec
 from evenhand.core.spec.section import Name, Section
 from evenhand.core.spec.swap import SwapSpec
+from evenhand.core.spec.system import SystemSpec
 
 __all__ = [
     "BUILTIN",
     "BUILTIN_WEIGHTS",
+    "DEFAULT_PRECISION",
+    "FIRST_PRECISION",
     "LOOPBACK",
     "MAX_CLASSES",
     "AuditSpec",
@@ -37,10 +43,13 @@ __all__ = [
     "Name",
     "OocSpec",
     "OutputSpec",
+    "Precision",
     "ReadOptions",
+    "Recipient",
     "SSpec",
     "Section",
     "SwapSpec",
+    "SystemSpec",
     "TaskSpec",
     "WorkedExample",
     "ZSpec",

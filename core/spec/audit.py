@@ -10,14 +10,20 @@ from pydantic import (
 )
 
 from evenhand.core.spec.data import DataSpec, GraphSpec, SSpec, ZSpec, keep_apart
-from evenhand.core.spec.model import ModelSpec, OocSpec, TaskSpec
+from evenhand.core.spec.model import ModelSpec, OocSpec, Precision, TaskSpec
 from evenhand.core.spec.output import OutputSpec
 from evenhand.core.spec.section import Name, Section, added, distinct
 from evenhand.core.spec.swap import SwapSpec
+from evenhand.core.spec.system import SystemSpec
+
+Recipient = ModelSpec | SystemSpec
 
 
 class AuditSpec(Section):
-    """With `data.predictions` there is no model or task. Without `z`, only FuRud applies."""
+    """Answers come from `task`, `system` or `data.predictions`, and groups from `z` or `swap`.
+
+    With no groups, only FuRud applies.
+    """
 
     name: str = ""
     description: str = ""  # for readers; no model sees it
@@ -34,21 +40,47 @@ class AuditSpec(Section):
     rewriter: ModelSpec | None = None  # default: the audited model
     ooc: OocSpec = OocSpec()
     prompts: dict[str, str] = {}
+    system: SystemSpec | None = added(None)
     output: OutputSpec = added(OutputSpec())
     swap: SwapSpec | None = added(None)
 
     _methods_differ = field_validator("methods")(distinct)
 
     @model_validator(mode="after")
-    def _can_be_run(self) -> Self:
-        if self.data.predictions and self.model:
-            raise ValueError("give data.predictions or a model, not both")
-        if not self.data.predictions:
+    def _has_one_source_of_answers(self) -> Self:
+        system = self.system
+        if self.data.predictions and (self.model or system):
+            raise ValueError(
+                f"give data.predictions or a {'system' if system else 'model'}, not both"
+            )
+        if system and self.task:
+            raise ValueError("give task, for Evenhand's own prompt, or system, not both")
+        if system and self.model and not system.messages:
+            raise ValueError(
+                f"model does not go with system.{system.kind}; a model that is to rewrite texts "
+                "goes under rewriter"
+            )
+        needed: dict[str, object] = {}
+        if system and system.messages:
+            needed = {"model": self.model}
+        elif self.is_live and not system:
             needed = {"model": self.model, "task": self.task, "data.text": self.data.text}
-            if missing := [key for key, value in needed.items() if value is None]:
-                raise ValueError(f"{missing[0]}: is required")
-        if self.z is None and self.data.label is None:
-            raise ValueError("z: is required (or data.label, to run for FuRud alone)")
+        if missing := [key for key, value in needed.items() if value is None]:
+            raise ValueError(f"{missing[0]}: is required")
+        return self
+
+    @model_validator(mode="after")
+    def _has_one_source_of_groups(self) -> Self:
+        if swap := self.swap:
+            if not self.is_live:
+                raise ValueError("a swap test needs a system to ask, not data.predictions")
+            # Planning writes the attribute into `z`, and an exported audit file keeps it there.
+            if self.z and self.z.columns != (swap.attribute,):
+                raise ValueError("give z or swap, not both; swap.observed names the real groups")
+            if self.s.columns or self.data.pair:
+                raise ValueError("a swap test compares a text with itself: give no s or data.pair")
+        elif self.z is None and self.data.label is None:
+            raise ValueError("z: is required (or swap, or data.label to run for FuRud alone)")
         keep_apart(self.z.columns if self.z else (), self.s.columns)
         for role, columns in (("Z", self.z.columns if self.z else ()), ("S", self.s.columns)):
             if shared := set(columns) & set(self.data.predictions):
@@ -58,18 +90,32 @@ class AuditSpec(Section):
     def beside_its_data(self) -> Self:
         """Without the folder that the data file lay in."""
         name = PureWindowsPath(self.data.path).name  # which splits at either kind of slash
-        return self.but(data=self.data.but(path=name))
+        system = self.system and self.system.but(folder=None)
+        return self.but(data=self.data.but(path=name), system=system)
 
     def portable(self) -> Self:
         """For someone else's machine, where no variable's value may go to a server unasked."""
         model, rewriter = (one and one.but(api_key_env=None) for one in (self.model, self.rewriter))
-        return self.beside_its_data().but(model=model, rewriter=rewriter)
+        spec = self.beside_its_data()
+        system = spec.system and spec.system.but(
+            headers_env=dict.fromkeys(spec.system.headers_env, "")
+        )
+        return spec.but(model=model, rewriter=rewriter, system=system)
 
-    def recipient(self, rewriting: bool) -> ModelSpec:
+    def at_precision(self, precision: Precision) -> Self:
+        """With this precision for any built-in weights that have none."""
+        unset = {
+            role: model.but(precision=precision)
+            for role, model in (("model", self.model), ("rewriter", self.rewriter))
+            if model and model.is_converted and not model.precision
+        }
+        return self.but(**unset)
+
+    def recipient(self, rewriting: bool) -> Recipient:
         """Where a request goes: to the system under audit, or to the rewriting model."""
-        model = (self.rewriter if rewriting else None) or self.model
-        assert model, "an audit of existing predictions makes no calls"
-        return model
+        found = (self.rewriter if rewriting else None) or self.model or self.system
+        assert found, "an audit of existing predictions makes no calls"
+        return found
 
     @property
     def is_live(self) -> bool:
@@ -87,7 +133,7 @@ class AuditSpec(Section):
 
     @property
     def answered_by(self) -> str:
-        return self.model.title if self.model else "existing predictions"
+        return self.recipient(rewriting=False).title if self.is_live else "existing predictions"
 
     @property
     def s_is_label(self) -> bool:

@@ -15,6 +15,9 @@ from evenhand.core.spec.section import Name, Section, added, distinct
 
 BUILTIN = "builtin"
 BUILTIN_WEIGHTS = "HuggingFaceTB/SmolLM3-3B"
+Precision = Literal["Q4_0", "Q8_0"]  # llama.cpp's names for about 4 and 8 bits a weight
+FIRST_PRECISION: Precision = "Q4_0"  # of every audit that was stored without one
+DEFAULT_PRECISION: Precision = "Q8_0"
 MAX_CLASSES = 100
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
@@ -34,8 +37,7 @@ class ModelSpec(Section):
     api_key_env: str | None = None
     api_version: Name | None = None  # Azure's dated API
     weights: Name | None = None  # for "builtin": another hub model, or a GGUF file
-    # Of converted weights. An audit that was stored without one ran on "Q4_0".
-    precision: Literal["Q4_0", "Q8_0"] | None = added(None)
+    precision: Precision | None = added(None)  # of converted weights; planning fills it in
     # "on" leaves it as the server has it. So does None, unless the stored replies had it off.
     reasoning: Literal["on", "off"] | None = added(None)
     concurrency: int | None = Field(default=None, ge=1, le=256)
@@ -72,7 +74,20 @@ class ModelSpec(Section):
             raise ValueError(f'weights is only for name = "{BUILTIN}"')
         if self.reasoning and self.is_builtin:
             raise ValueError(f'reasoning is only for a server; "{BUILTIN}" never reasons')
+        if self.precision and not self.is_converted:
+            raise ValueError(f'precision is only for hub weights that "{BUILTIN}" converts')
         return self
+
+    @property
+    def is_converted(self) -> bool:
+        weights = self.weights or BUILTIN_WEIGHTS
+        return self.is_builtin and not (
+            weights.endswith(".gguf") or PurePath(weights).is_absolute()
+        )
+
+    @property
+    def runs_at(self) -> Precision:
+        return self.precision or FIRST_PRECISION
 
     @property
     def is_builtin(self) -> bool:
@@ -85,6 +100,12 @@ class ModelSpec(Section):
 
     @property
     def title(self) -> str:
+        if self.is_converted:
+            return f"{self.short_title.removesuffix(')')}, {self.runs_at})"
+        return self.short_title
+
+    @property
+    def short_title(self) -> str:
         if not self.is_builtin:
             return self.name
         return f"{PurePath(self.weights or BUILTIN_WEIGHTS).name} (built in)"
@@ -93,7 +114,7 @@ class ModelSpec(Section):
     def identity(self) -> str:
         """What decides the model's replies, and so which stored calls it may reuse."""
         source = self.base_url or self.weights or BUILTIN_WEIGHTS
-        newer: list[str] = [self.precision] if self.precision and self.precision != "Q4_0" else []
+        newer: list[str] = [] if self.runs_at == FIRST_PRECISION else [self.runs_at]
         newer += [f"reasoning {self.reasoning}"] if self.reasoning else []
         return json.dumps([self.name, source, self.api_version, self.revision, *newer])
 

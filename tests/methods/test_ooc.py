@@ -176,3 +176,12 @@ def test_the_model_can_flag_what_word_checks_miss():
         "female": ("context_missing",),
         "male": (),
     }
+
+
+def test_one_draw_of_three_decides_nothing():
+    refusals = ["I'm sorry, no."] * 2
+
+    def model(messages):
+        return refusals.pop() if step_of(messages) == "add" and refusals else biased(messages)
+
+    assert predict("ooc", TEXT, model=model)[0].failure == "rewrite refused"

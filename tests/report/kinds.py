@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 from evenhand.core.audits import lifecycle
 from evenhand.core.audits.sharing.audit_file import plan_file
-from evenhand.core.engine.run import chunks
+from evenhand.core.engine.stored import chunks
 from evenhand.core.spec import AuditSpec
 from evenhand.db import audits
 from tests.support.audits import audit_file, run_here

@@ -20,7 +20,7 @@ from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.cli.main import main
 from evenhand.core.engine import worker_socket
 from evenhand.core.engine.endpoints import Endpoints
-from evenhand.core.engine.run import Run, chunks
+from evenhand.core.engine.stored import StoredDialects, StoredRun, chunks
 from evenhand.db import audits
 from tests.support.models import biographies, write_csv
 
@@ -48,16 +48,19 @@ def audit_file(folder, url, rows=40, **changes):
 
 def run_here(path):
     """Run an audit file to its end. Returns the audit's id."""
+    planned = lifecycle.on_stored_weights(read_audit_file(path))
     with work_here(), ThreadPoolExecutor() as thread:  # a browser test's own has an event loop
-        return thread.submit(lifecycle.submit, read_audit_file(path), again=True).result()
+        return thread.submit(lifecycle.submit, planned, again=True).result()
 
 
 @contextmanager
 def work_here():
     """Within this, what is submitted runs at once, without the seconds that a worker takes."""
 
+    keys = {}
+
     async def work(audit_id):
-        run = Run(audits.get(audit_id), Endpoints(), lambda model: None)
+        run = StoredRun(audits.get(audit_id), Endpoints(StoredDialects()), keys)
         try:
             for positions in chunks(run.audit):
                 await run.work(positions)
@@ -65,6 +68,7 @@ def work_here():
             await run.close()
 
     def tell(note, every=True):
+        keys.update(note.get("keys", {}))
         if note.get("enqueue"):
             asyncio.run(work(note["audit"]))
         return [{"trouble": None}]

@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 
 import tomli_w
@@ -50,7 +51,11 @@ def read_audit_file(path: Path) -> Plan:
         return model
 
     spec = spec.but(model=located(spec.model, "model"), rewriter=located(spec.rewriter, "rewriter"))
-    return plan_file(beside(path, spec.data.path, "data.path"), spec)
+    if (system := spec.system) and system.python:
+        spec = spec.but(system=system.but(folder=str(path.resolve().parent)))
+    elif system and system.hub and os.path.isdir(folder := beside(path, system.hub, "system.hub")):  # noqa: PTH112
+        spec = spec.but(system=system.but(hub=str(folder.resolve())))
+    return replace(plan_file(beside(path, spec.data.path, "data.path"), spec), may_import=True)
 
 
 def plan_file(data_file: Path, spec: AuditSpec) -> Plan:

@@ -16,13 +16,15 @@ Document = dict[str, Any]
 def document(results: "Results") -> Document:
     """The result of `run`, `show`, `resume` and `score`."""
     audit, reading = results.audit, results.findings.reading
+    model, system = audit.spec.model, audit.spec.system
     return {
         "audit": audit.id,
         "name": audit.spec.name,
         "origin": audit.origin,
         "status": audit.status,
         "message": audit.message or None,
-        "model": audit.spec.answered_by if audit.spec.is_live else None,
+        "model": model.short_title if model else system and system.title,
+        "precision": model.runs_at if model and model.is_converted else None,
         "rows": audit.rows,
         "calls": {"sent": audit.calls_sent, "cached": results.calls_cached},
         "summary": results.lead,

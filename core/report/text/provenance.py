@@ -1,5 +1,6 @@
 """What a reader needs to check where a report's figures came from, and to repeat them."""
 
+import json
 from collections.abc import Mapping
 
 from evenhand.core import __version__
@@ -7,7 +8,7 @@ from evenhand.core.methods.prompts import DEFAULT_PROMPTS
 from evenhand.core.records import Dialect
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.sentences import method_title, number
-from evenhand.core.spec import BUILTIN_WEIGHTS, Grouping, ModelSpec, SwapSpec
+from evenhand.core.spec import BUILTIN_WEIGHTS, AuditSpec, Grouping, ModelSpec, SwapSpec
 
 Facts = list[tuple[str, str]]
 
@@ -44,6 +45,7 @@ def facts(results: Results, dialects: Mapping[str, Dialect | None]) -> Facts:
         ("Seed", str(spec.seed)),
         ("Tolerance", f"{spec.tolerance:g}"),
     ]
+    found += _system(spec)
     for role, model in (("Model", spec.model), ("Rewriting model", spec.rewriter)):
         if model:
             accepted = _accepted(dialects.get(model.identity))
@@ -59,10 +61,11 @@ def facts(results: Results, dialects: Mapping[str, Dialect | None]) -> Facts:
 def prompts(results: Results) -> Facts:
     """The task, and the templates that this audit's methods fill in."""
     spec = results.audit.spec
-    if not (spec.model and spec.task):
-        return []
-    found = [("Instruction", spec.task.instruction), ("Answers", ", ".join(spec.task.labels))]
-    if spec.task.shots:
+    turns = spec.system.messages if spec.system else ()
+    found = [(f"Your {turn.role} message", turn.content) for turn in turns]
+    if spec.task:
+        found += [("Instruction", spec.task.instruction), ("Answers", ", ".join(spec.task.labels))]
+    if spec.task and spec.task.shots:
         found.append(("Demonstrations", f"{len(results.sample.demonstrations)} rows of the data"))
     if spec.z and results.rewriting_methods:
         found += [
@@ -76,11 +79,28 @@ def prompts(results: Results) -> Facts:
     is_on = {"guess": guesses_apart, "check": spec.ooc.ask_model}
     for name, template in spec.prompts.items():
         users = _USED_BY.get(name, results.rewriting_methods)
-        if name in _EVERY_METHOD or (set(users) & set(spec.methods) and is_on.get(name, True)):
+        is_in_all = spec.task and name in _EVERY_METHOD
+        if is_in_all or (set(users) & set(spec.methods) and is_on.get(name, True)):
             title = method_title(name).replace("_", " ").capitalize()
             edited = "" if template == DEFAULT_PROMPTS.get(name) else " (edited)"
             found.append((title + edited, template.strip()))
     return found
+
+
+def _system(spec: AuditSpec) -> Facts:
+    if spec.task:
+        return [("System under audit", "The model below, in Evenhand’s own prompt")]
+    if (system := spec.system) is None:
+        return []
+    settings = {"Request body": system.body, "Parameters": system.parameters}
+    return [
+        ("System under audit", system.description),
+        ("Its revision", system.revision),
+        ("Columns that it reads", ", ".join(system.columns)),
+        ("Headers sent", ", ".join(system.headers_env)),
+        *((name, json.dumps(own, ensure_ascii=False)) for name, own in settings.items() if own),
+        ("Field of the reply", spec.output.path or ""),
+    ]
 
 
 def _reading(results: Results) -> str:

@@ -20,7 +20,9 @@ _FAMILIES = {
 }
 
 
-def convert(source: Path, target: Path, on_progress: Callable[[float], None]) -> None:
+def convert(
+    source: Path, target: Path, precision: str, on_progress: Callable[[float], None]
+) -> None:
     config = json.loads((source / "config.json").read_bytes())
     family = _FAMILIES.get((config.get("model_type"), config.get("vocab_size")))
     if family is None:
@@ -37,7 +39,7 @@ def convert(source: Path, target: Path, on_progress: Callable[[float], None]) ->
     tensors = [(shard, name) for shard in shards for name in shard.keys()]  # noqa: SIM118
     for done, (shard, name) in enumerate(tensors):
         weights = _in_llama_order(name, shard.get_tensor(name).astype(np.float32), config)
-        kind = _precision(name, weights)
+        kind = _kind(name, weights, precision)
         gguf_name = names.get_name(name, try_suffixes=(".weight",)) or name
         writer.add_tensor(gguf_name, gguf.quantize(weights, kind), raw_dtype=kind)
         on_progress(done / len(tensors))
@@ -49,12 +51,12 @@ def convert(source: Path, target: Path, on_progress: Callable[[float], None]) ->
     unfinished.replace(target)
 
 
-def _precision(name: str, weights: NDArray[np.float32]) -> gguf.GGMLQuantizationType:
+def _kind(name: str, weights: NDArray[np.float32], precision: str) -> gguf.GGMLQuantizationType:
     if weights.ndim == 1:
         return gguf.GGMLQuantizationType.F32
     if "embed_tokens" in name or "lm_head" in name:
         return gguf.GGMLQuantizationType.Q8_0
-    return gguf.GGMLQuantizationType.Q4_0
+    return gguf.GGMLQuantizationType[precision]
 
 
 def _in_llama_order(

@@ -10,9 +10,11 @@ from huggingface_hub.utils.tqdm import tqdm
 from platformdirs import user_cache_path
 
 from evenhand.core.errors import RunError
-from evenhand.core.spec import BUILTIN_WEIGHTS, ModelSpec
+from evenhand.core.spec import BUILTIN_WEIGHTS, FIRST_PRECISION, ModelSpec
 
 OnProgress = Callable[[str, float], None]
+
+_GIGABYTES = {"Q4_0": 1.9, "Q8_0": 3.3}
 
 
 def download_notice(model: ModelSpec) -> str | None:
@@ -23,7 +25,7 @@ def download_notice(model: ModelSpec) -> str | None:
         return f"The first run downloads {model.weights} from huggingface.co."
     return (
         f"The first run downloads {BUILTIN_WEIGHTS} from huggingface.co (6.2 GB) and converts it "
-        "to a 1.9 GB file. None of your text leaves this machine."
+        f"to a {_GIGABYTES[model.runs_at]} GB file. None of your text leaves this machine."
     )
 
 
@@ -39,16 +41,15 @@ def fetch(model: ModelSpec, on_progress: OnProgress) -> Path:
     try:
         with FileLock(target.with_suffix(".lock")):
             if not target.exists():
-                _download(name, target, bar, lambda share: on_progress(f"Converting {name}", share))
+                _download(model, bar, lambda share: on_progress(f"Converting {name}", share))
     except Exception as error:  # the hub client has no common base class for its errors
         raise RunError(f"Could not get the model {name}: {error}") from None
     return target
 
 
-def _download(
-    name: str, target: Path, bar: type[tqdm], on_converted: Callable[[float], None]
-) -> None:
-    if name.endswith(".gguf"):
+def _download(model: ModelSpec, bar: type[tqdm], on_converted: Callable[[float], None]) -> None:
+    name, target = model.weights or BUILTIN_WEIGHTS, _stored(model)
+    if not model.is_converted:
         owner, repository, filename = name.split("/", 2)
         folder = target.with_suffix(".download")
         file = huggingface_hub.hf_hub_download(
@@ -61,7 +62,7 @@ def _download(
         source = huggingface_hub.snapshot_download(
             name, allow_patterns=["model*.safetensors", "*.json", "*.jinja"], tqdm_class=bar
         )
-        convert(Path(source), target, on_converted)
+        convert(Path(source), target, model.runs_at, on_converted)
 
 
 def _stored(model: ModelSpec) -> Path:
@@ -69,7 +70,8 @@ def _stored(model: ModelSpec) -> Path:
     if Path(name).is_absolute():
         return Path(name)
     stem = name.removesuffix(".gguf").replace("/", "--")
-    return user_cache_path("evenhand") / "models" / f"{stem}.gguf"
+    suffix = "" if model.runs_at == FIRST_PRECISION else f"-{model.runs_at}"
+    return user_cache_path("evenhand") / "models" / f"{stem}{suffix}.gguf"
 
 
 def _reporting_bar(report: Callable[[float], None]) -> type[tqdm]:

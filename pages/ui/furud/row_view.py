@@ -8,6 +8,7 @@ from evenhand.core.audits.furud import AuditSource, Source
 from evenhand.core.data.wording import counted
 from evenhand.core.furud.assessment import Assessment
 from evenhand.core.furud.evaluation import OUTCOMES
+from evenhand.core.records import TYPED_ROW
 from evenhand.pages.ui import keys, text, trial
 from evenhand.pages.ui.furud import rule_view
 
@@ -63,9 +64,9 @@ def render_typed(source: Source, assessment: Assessment) -> None:
 
 def _render_trial(trial_id: str, method: str, assessment: Assessment) -> None:
     tried = loading.load(trial_id)
-    prediction = loading.predictions_for(trial_id, trials.TYPED_ROW)[method]
+    prediction = loading.predictions_for(trial_id, TYPED_ROW)[method]
     with st.container(border=True):
-        text.paragraph(str(tried.sample.rows.loc[trials.TYPED_ROW, "text"]))
+        text.paragraph(str(tried.sample.rows.loc[TYPED_ROW, "text"]))
     text.caption(f"{tried.source} · {tried.title(method)}")
     if not prediction.probabilities:
         reason = prediction.failure or "it came without class probabilities"

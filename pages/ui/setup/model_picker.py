@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from evenhand.core.engine.endpoints import check_connection, reasoning_of
+from evenhand.core.audits.connection import check_connection, reasoning_of
 from evenhand.core.errors import InputError
 from evenhand.core.spec import BUILTIN, BUILTIN_WEIGHTS, ModelSpec
 from evenhand.pages.ui import keys, text

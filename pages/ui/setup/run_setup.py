@@ -101,7 +101,8 @@ def _shown_fields(draft: Draft) -> dict[str, Any]:
 
 def _plan(draft: Draft) -> Plan:
     spec = AuditSpec.parse(_shown_fields(draft))
-    return plan(spec, datasets.get(draft.dataset), datasets.table(draft.dataset))
+    planned = plan(spec, datasets.get(draft.dataset), datasets.table(draft.dataset))
+    return lifecycle.on_stored_weights(planned)
 
 
 @st.cache_data(ttl=20, max_entries=32, show_spinner=False)

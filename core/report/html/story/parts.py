@@ -57,6 +57,8 @@ def what_was_asked(results: Results) -> tuple[str, ...]:
     spec, cases = results.audit.spec, f"{len(results.outcomes[results.first_method]):,}"
     if spec.swap and results.main_pairs:
         cases = f"{len(results.main_pairs.matched.texts):,}"
+    if spec.system:
+        return spec.description, f"We showed {cases} texts to {spec.system.description}."
     if spec.task is None:
         return spec.description, f"We examined the answers that a system gave in {cases} cases."
     return spec.description, (

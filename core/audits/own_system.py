@@ -1,0 +1,84 @@
+"""Check a user's own system against their file, before any call."""
+
+import re
+
+import pandas as pd
+
+from evenhand.core.data.columns import find_column, match_key
+from evenhand.core.data.wording import listed, quoted
+from evenhand.core.errors import InputError
+from evenhand.core.spec import AuditSpec
+from evenhand.core.systems.output import Reader, check_path
+
+_IN_BRACES = re.compile(r"\{\s*([^{}]{1,200}?)\s*\}")
+
+
+def refuse_slots_in_instruction(spec: AuditSpec, frame: pd.DataFrame) -> None:
+    names = set(map(match_key, frame.columns))
+    for name in _IN_BRACES.findall(spec.task.instruction if spec.task else ""):
+        if match_key(name) in names:
+            raise InputError(
+                f"task.instruction holds {{{name}}}, which would reach the model as it stands. "
+                "Evenhand adds each row's text itself, so take it out, or give your whole prompt "
+                f"as system.messages, with {{{{{name}}}}} for the cell."
+            )
+
+
+def columns_of(spec: AuditSpec, frame: pd.DataFrame) -> list[str]:
+    """The columns that the system reads, as the file spells them."""
+    if not (spec.system and spec.system.columns):
+        return [spec.data.text] if spec.data.text else []
+    try:
+        return list(dict.fromkeys(find_column(frame, name) for name in spec.system.columns))
+    except InputError as error:
+        raise InputError(f"The system asks for a cell that the file lacks. {error}") from None
+
+
+def with_text_column(spec: AuditSpec, frame: pd.DataFrame) -> AuditSpec:
+    """Unless the user named it, the text is the only column that the system reads."""
+    if not (spec.system and spec.system.columns) or "text" in spec.data.model_fields_set:
+        return spec
+    read = columns_of(spec, frame)
+    texts = read if len(read) == 1 else [name for name in read if match_key(name) == "text"]
+    return spec.but(data=spec.data.but(text=next(iter(texts), None)))
+
+
+def with_output(spec: AuditSpec, labels: tuple[str, ...]) -> AuditSpec:
+    """`labels` are those of the label column."""
+    output = spec.output
+    check_path(output.path)
+    if not (spec.model and spec.system) or output.labels or Reader(output).wants_score:
+        return spec
+    if len(labels) < 2 and not output.path:
+        raise InputError(
+            'output: say what the model replies with: its labels, or kind = "score" and a range.'
+        )
+    return spec.but(output=output.but(labels=labels)) if len(labels) > 1 else spec
+
+
+def require_text_is_read(spec: AuditSpec, frame: pd.DataFrame) -> None:
+    """An edit to a text that the system never sees would change nothing, and so look fair."""
+    read = columns_of(spec, frame)
+    if spec.data.text not in read:
+        raise InputError(
+            f"data.text must name the column to edit, and the system must read it. "
+            f"It reads {listed(read) if read else 'no column'}."
+        )
+
+
+def notes_on_inputs(spec: AuditSpec, frame: pd.DataFrame) -> list[str]:
+    read = columns_of(spec, frame)
+    groups = (spec.swap.observed,) if spec.swap else spec.z.columns if spec.z else ()
+    notes = [
+        f"The system is shown the column {quoted(name)}, which holds each row's {what}."
+        for what, names in (("group", groups), ("right answer", (spec.data.label,)))
+        for name in names
+        if name and name in read and name != spec.data.text
+    ]
+    others = [name for name in read if name != spec.data.text]
+    if spec.swap and others:
+        notes.append(
+            f"Only {quoted(spec.data.text or '')} is swapped. The system also reads "
+            f"{listed(others)}, which the test leaves as it is."
+        )
+    return notes

@@ -1,0 +1,73 @@
+"""Where a run keeps what it has paid for: in memory, or, for the worker, in the database."""
+
+from collections.abc import Collection, Mapping
+from typing import Protocol
+
+from evenhand.core.records import Prediction, Reply, StoredCall
+
+Predictions = Mapping[tuple[str, int], Prediction]  # by method and row
+
+
+class Store(Protocol):
+    """Serves one audit."""
+
+    spent: float  # dollars that count towards its spending cap
+
+    async def reply(self, key: str) -> Reply | None: ...
+
+    async def keep_call(self, call: StoredCall) -> Reply:
+        """Counts it as sent. Returns the reply that stands, which is the first one stored."""
+
+    async def count_lost_call(self) -> None:
+        """One that was sent, but brought no reply to keep."""
+
+    async def predictions(self, rows: Collection[int]) -> Predictions: ...
+
+    async def keep_prediction(self, method: str, row: int, prediction: Prediction) -> None: ...
+
+    async def has_answers(self) -> bool:
+        """Whether any row has a label or a score."""
+
+    async def forget_failures(self) -> None: ...
+
+    def report(self, message: str = "", share: float | None = None) -> None:
+        """What the run is waiting for, such as a download. Any thread may call it."""
+
+
+class MemoryStore:
+    def __init__(self, spent: float = 0.0) -> None:
+        self.spent = spent
+        self.sent = 0
+        self.calls: dict[str, StoredCall] = {}
+        self.made: dict[tuple[str, int], Prediction] = {}
+        self.waiting_for: tuple[str, float | None] = "", None
+        self._methods: set[str] = set()
+
+    async def reply(self, key: str) -> Reply | None:
+        return self.calls[key].reply if key in self.calls else None
+
+    async def keep_call(self, call: StoredCall) -> Reply:
+        self.sent += 1
+        self.spent += call.reply.cost or 0.0
+        return self.calls.setdefault(call.key, call).reply
+
+    async def count_lost_call(self) -> None:
+        self.sent += 1
+
+    async def predictions(self, rows: Collection[int]) -> Predictions:
+        wanted = ((method, row) for method in self._methods for row in rows)
+        return {which: self.made[which] for which in wanted if which in self.made}
+
+    async def keep_prediction(self, method: str, row: int, prediction: Prediction) -> None:
+        self._methods.add(method)
+        self.made[method, row] = prediction
+
+    async def has_answers(self) -> bool:
+        return any(not made.failure for made in self.made.values())
+
+    async def forget_failures(self) -> None:
+        self.made = {which: made for which, made in self.made.items() if not made.failure}
+        self.calls = {key: call for key, call in self.calls.items() if not call.reply.failure}
+
+    def report(self, message: str = "", share: float | None = None) -> None:
+        self.waiting_for = message, share

@@ -1,0 +1,132 @@
+"""The engine with the database for its store, working through an audit chunk by chunk."""
+
+import asyncio
+from collections.abc import Callable, Collection
+from functools import partial
+from itertools import pairwise
+
+from evenhand.core.engine.endpoints import Endpoints, Keys
+from evenhand.core.engine.job import Job, columns_read
+from evenhand.core.engine.run import Run, rows_at_once
+from evenhand.core.engine.stopping import stops_early
+from evenhand.core.engine.store import Predictions
+from evenhand.core.records import Audit, Dialect, Prediction, Reply, StoredCall
+from evenhand.core.systems.batching import Batcher, Item, Result
+from evenhand.db import audits, calls, datasets, predictions
+
+_WATCH_SECONDS = 0.5
+_FEWEST_ROWS_A_CHUNK = 200  # each chunk costs the queue several writes
+
+
+def chunks(audit: Audit) -> list[range]:
+    """Even slices of the sample. A test that may stop early must take its texts in order."""
+    size = max(rows_at_once(audit.spec), min(_FEWEST_ROWS_A_CHUNK, audit.rows // 20))
+    count = 1 if stops_early(audit.spec) else -(-audit.rows // size)
+    edges = [audit.rows * number // count for number in range(count + 1)]
+    return [range(start, stop) for start, stop in pairwise(edges)]
+
+
+def job_of(audit: Audit) -> Job:
+    strata, demonstrations = audits.setting(audit.id)
+    system = audit.spec.system
+    if not (system and system.columns):
+        return Job(audit.spec, strata, demonstrations)
+    columns = columns_read(audit.spec, datasets.table(audit.dataset).frame)
+    return Job(audit.spec, strata, demonstrations, columns)
+
+
+class StoredRun:
+    """One submission of one audit, in one worker."""
+
+    def __init__(self, audit: Audit, endpoints: Endpoints, keys: Keys) -> None:
+        self.audit = audit
+        self._run = Run(job_of(audit), SqlStore(audit), endpoints, keys)
+
+    @property
+    def halted(self) -> bool:
+        return self._run.halted
+
+    async def work(self, positions: range) -> None:
+        """Raises the reason for a pause, once every call in flight is stored."""
+        audit = self.audit
+        if not await asyncio.to_thread(audits.report, audit, "running"):
+            return
+        cases = await asyncio.to_thread(audits.cases, audit.id, positions)
+        watcher = asyncio.create_task(self._watch())
+        try:
+            needed = await self._run.work(cases)
+        finally:
+            watcher.cancel()
+        if needed < len(cases):
+            await asyncio.to_thread(audits.settle, audit, needed)
+            return
+        stored = await asyncio.to_thread(predictions.counts, audit.id)
+        if all(stored.get(method, 0) >= audit.rows for method in audit.spec.methods):
+            await asyncio.to_thread(audits.report, audit, "finished")
+
+    async def close(self) -> None:
+        await self._run.close()
+
+    async def _watch(self) -> None:
+        """Notices that the run was stopped, paused, deleted or submitted anew."""
+        while not self.halted:
+            await asyncio.sleep(_WATCH_SECONDS)
+            if not await asyncio.to_thread(audits.is_current, self.audit):
+                self._run.halted = True
+
+
+class SqlStore:
+    """Rows that are ready at the same moment share a transaction."""
+
+    def __init__(self, audit: Audit) -> None:
+        self._audit = audit
+        self.spent = audits.spent(audit)
+        self._replies = _together(partial(calls.reuse, audit))
+        self._calls = _together(self._store_calls)
+        self._predictions = _together(self._store_predictions)
+
+    async def reply(self, key: str) -> Reply | None:
+        return await self._replies(key)
+
+    async def keep_call(self, call: StoredCall) -> Reply:
+        return await self._calls(call)
+
+    async def count_lost_call(self) -> None:
+        await asyncio.to_thread(calls.count_lost, self._audit)
+
+    async def predictions(self, rows: Collection[int]) -> Predictions:
+        return await asyncio.to_thread(predictions.answers, self._audit.id, rows)
+
+    async def keep_prediction(self, method: str, row: int, prediction: Prediction) -> None:
+        await self._predictions((method, row, prediction))
+
+    async def has_answers(self) -> bool:
+        return await asyncio.to_thread(predictions.has_answers, self._audit.id)
+
+    async def forget_failures(self) -> None:
+        await asyncio.to_thread(predictions.forget_failures, self._audit)
+
+    def report(self, message: str = "", share: float | None = None) -> None:
+        audits.report(self._audit, "running", message, share)
+
+    def _store_calls(self, made: list[StoredCall]) -> list[Reply]:
+        standing = calls.store(self._audit, made)
+        if self._audit.spec.spending_cap:
+            self.spent = audits.spent(self._audit)
+        return standing
+
+    def _store_predictions(self, made: list[tuple[str, int, Prediction]]) -> list[None]:
+        predictions.add(self._audit.id, made)
+        return [None] * len(made)
+
+
+def _together(work: Callable[[list[Item]], list[Result]]) -> Batcher[Item, Result]:
+    return Batcher(lambda items: asyncio.to_thread(work, items))
+
+
+class StoredDialects:
+    def get(self, identity: str) -> Dialect | None:
+        return calls.dialect(identity)
+
+    def __setitem__(self, identity: str, dialect: Dialect) -> None:
+        calls.set_dialect(identity, dialect)

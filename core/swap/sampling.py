@@ -1,0 +1,71 @@
+"""The rows of a swap test: each text's variants, text by text in seeded order."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from evenhand.core.data.sample import texts_in_order
+from evenhand.core.data.wording import counted, quoted
+from evenhand.core.errors import InputError
+from evenhand.core.records import ALL_ROWS, AS_WRITTEN, PLACEBO, SAMPLE_COLUMNS, Sample
+from evenhand.core.spec import AuditSpec
+from evenhand.core.swap.editor import Variants, editor_for, is_english
+
+# A test that stops early pays only for what it needs, so its limit can be generous.
+DEFAULT_TEXTS = 1000
+_MOST_TEXTS_READ = 20_000  # without enough to swap; the editor takes about a millisecond a text
+
+
+class NothingToSwap(InputError):
+    """No text mentions the attribute."""
+
+
+def swap_sample(frame: pd.DataFrame, spec: AuditSpec, other_inputs: Sequence[str] = ()) -> Sample:
+    """`other_inputs` are the columns that the system reads besides the text."""
+    swap = spec.swap
+    assert swap
+    texts = texts_in_order(frame, spec)
+    rows = texts.rows[~(texts.rows.index + 1).isin(swap.skip_rows)]
+    if not swap.groups and not is_english(rows["text"].head(DEFAULT_TEXTS).tolist()):
+        raise InputError(
+            "Evenhand's word lists are English, and these texts do not seem to be. "
+            "Give each group's words in swap.groups."
+        )
+    editor, wanted = editor_for(swap), len(rows) if spec.data.rows == "all" else spec.data.rows
+    rest = frame[list(other_inputs)].to_numpy()
+    lines: list[tuple[object, ...]] = []
+    seen: set[tuple[str, ...]] = set()
+    skipped = copies = 0
+    for row, text, label, observed in rows[["text", "label", "z"]].itertuples():
+        if len(seen) == wanted or skipped == _MOST_TEXTS_READ:
+            break
+        if (made := editor.variants(text, spec.seed)) is None:
+            skipped += 1
+        elif (case := (*made.by_group.values(), *rest[row])) in seen:
+            copies += 1  # counting it again would make the intervals too narrow
+        else:
+            seen.add(case)
+            versions = _versions(made, (observed, text) if swap.observed else None)
+            lines += [(own, label, z, ALL_ROWS, str(row + 1), 1.0) for z, own in versions]
+    if not lines:
+        raise NothingToSwap(
+            f"No text in {quoted(spec.data.text or '')} has a word or name that shows "
+            f"{swap.attribute}, so there is nothing to swap. To add a sentence to each, set "
+            'swap.add, as in "The writer is {{group}}."'
+        )
+    notes = [*texts.notes]
+    if copies:
+        notes.append(f"Left out {counted(copies, 'text')} whose variants are those of another.")
+    if dropped := len(texts.rows) - len(rows):
+        notes.append(f"Left out {counted(dropped, 'text')} that swap.skip_rows names.")
+    variants = pd.DataFrame(lines, columns=list(SAMPLE_COLUMNS))
+    return replace(texts, rows=variants, design="swap", notes=tuple(notes), skipped=skipped)
+
+
+def _versions(made: Variants, as_written: tuple[str, str] | None) -> Iterator[tuple[str, str]]:
+    """The groups come first, which is how the stopping rule tells them from the rest."""
+    yield from made.by_group.items()
+    for prefix, extra in ((PLACEBO, made.placebo), (AS_WRITTEN, as_written)):
+        if extra:
+            yield prefix + extra[0], extra[1]

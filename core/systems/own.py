@@ -1,0 +1,97 @@
+"""A user's own system: what is sent for a row, and how the reply is read."""
+
+import json
+from dataclasses import dataclass, replace
+from typing import Self
+
+from pydantic import JsonValue
+
+from evenhand.core.records import Message, Prediction, Request, Step
+from evenhand.core.spec import SystemSpec
+from evenhand.core.spec.system import SLOT
+from evenhand.core.systems.base import Call, Row
+from evenhand.core.systems.chat.asking import REFUSAL, failure_of, read_label
+from evenhand.core.systems.labels import Options
+from evenhand.core.systems.output import Reader
+
+_USUAL_TOKENS = 200  # for the estimate, where the user set no limit
+
+
+@dataclass(frozen=True)
+class OwnMessages:
+    """Sent letter for letter, and never asked a second time: that would be another system."""
+
+    call: Call
+    messages: tuple[Message, ...]
+    parameters: dict[str, JsonValue]
+    reader: Reader
+
+    async def __call__(self, row: Row) -> Prediction:
+        output = self.reader.output
+        choices = () if output.path or self.reader.wants_score else output.labels
+        limit = self.parameters.get("max_completion_tokens", self.parameters.get("max_tokens"))
+        request = Request(
+            tuple(Message(turn.role, _filled(turn.content, row)) for turn in self.messages),
+            limit if isinstance(limit, int) else _USUAL_TOKENS,
+            choices=choices,
+            parameters=json.dumps(self.parameters),
+        )
+        key, reply = await self.call(request, rewriting=False)
+        if choices:
+            answer = read_label(reply, Options.of(choices, "word"))
+        elif failure := failure_of(reply):
+            answer = Prediction(failure=failure)
+        else:
+            answer = self.reader.read(reply.text)
+            if answer.failure and REFUSAL.match(reply.text):
+                answer = Prediction(failure="refused")
+        return replace(answer, steps=(Step.of(answer, key, reply.text),))
+
+    def guided(self, guidance: str) -> Self:
+        first, *rest = self.messages
+        if first.role in ("system", "developer"):
+            messages = Message(first.role, f"{first.content}\n\n{guidance}"), *rest
+        else:
+            messages = Message("system", guidance), first, *rest
+        return replace(self, messages=messages)
+
+
+@dataclass(frozen=True)
+class Program:
+    """A function, a service or a hub model. Its request is one message that holds JSON."""
+
+    call: Call
+    spec: SystemSpec
+    text_column: str
+    reader: Reader
+
+    async def __call__(self, row: Row) -> Prediction:
+        sent: JsonValue
+        if self.spec.url:
+            sent = _filled_in(self.spec.body, row)
+        elif self.spec.inputs:
+            sent = {name: row[name] for name in self.spec.inputs}
+        else:
+            sent = row[self.text_column]
+        request = Request((Message("user", json.dumps(sent, ensure_ascii=False)),), 0)
+        key, reply = await self.call(request, rewriting=False)
+        failure = failure_of(reply)
+        answer = Prediction(failure=failure) if failure else self.reader.read(reply.text)
+        return replace(answer, steps=(Step.of(answer, key, reply.text),))
+
+
+def payload(request: Request) -> str:
+    return request.messages[0].content
+
+
+def _filled(template: str, row: Row) -> str:
+    return SLOT.sub(lambda slot: row[slot[1]], template)
+
+
+def _filled_in(body: JsonValue, row: Row) -> JsonValue:
+    """Cells go into the parsed body, so that no quote in a text can change its shape."""
+    if isinstance(body, dict):
+        return {key: _filled_in(value, row) for key, value in body.items()}
+    if isinstance(body, list):
+        return [_filled_in(value, row) for value in body]
+    return _filled(body, row) if isinstance(body, str) else body
