@@ -2,20 +2,26 @@
 
 import os
 import tomllib
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import tomli_w
 
 from evenhand.core.audits.datasets import describe, read_file
 from evenhand.core.audits.planning import Plan, plan
+from evenhand.core.audits.scan import Scan, as_swap, plan_scan
 from evenhand.core.errors import InputError
+from evenhand.core.records import Dataset, Table
 from evenhand.core.spec import AuditSpec, ModelSpec, ReadOptions
 
+Edit = Callable[[dict[str, Any]], dict[str, Any]]
 
-def read_spec(path: Path) -> AuditSpec:
+
+def read_spec(path: Path, edit: Edit = dict) -> AuditSpec:
     try:
-        return AuditSpec.parse(tomllib.loads(read_file(path).decode("utf-8-sig")))
+        return AuditSpec.parse(edit(tomllib.loads(read_file(path).decode("utf-8-sig"))))
     except UnicodeDecodeError:
         raise InputError(f"{path.name} must be saved as UTF-8.") from None
     except (tomllib.TOMLDecodeError, InputError) as error:
@@ -40,7 +46,18 @@ def beside(audit_file: Path, name: str, key: str) -> Path:
 
 
 def read_audit_file(path: Path) -> Plan:
-    spec = read_spec(path)
+    spec = _read_located(path, dict)
+    return replace(plan_file(beside(path, spec.data.path, "data.path"), spec), may_import=True)
+
+
+def read_scan_file(path: Path, attributes: Sequence[str]) -> Scan:
+    spec = _read_located(path, as_swap)
+    scan = plan_scan(spec, *_data(beside(path, spec.data.path, "data.path"), spec), attributes)
+    return replace(scan, plans=tuple(replace(one, may_import=True) for one in scan.plans))
+
+
+def _read_located(path: Path, edit: Edit) -> AuditSpec:
+    spec = read_spec(path, edit)
 
     def located(model: ModelSpec | None, key: str) -> ModelSpec | None:
         """`weights` names a file if there is one, and a hub model otherwise."""
@@ -55,10 +72,14 @@ def read_audit_file(path: Path) -> Plan:
         spec = spec.but(system=system.but(folder=str(path.resolve().parent)))
     elif system and system.hub and os.path.isdir(folder := beside(path, system.hub, "system.hub")):  # noqa: PTH112
         spec = spec.but(system=system.but(hub=str(folder.resolve())))
-    return replace(plan_file(beside(path, spec.data.path, "data.path"), spec), may_import=True)
+    return spec
 
 
 def plan_file(data_file: Path, spec: AuditSpec) -> Plan:
+    return plan(spec, *_data(data_file, spec))
+
+
+def _data(data_file: Path, spec: AuditSpec) -> tuple[Dataset, Table]:
     options = ReadOptions.parse(spec.data.model_dump(include=set(ReadOptions.model_fields)))
     dataset, table = describe(read_file(data_file), data_file.name, options)
     if spec.data.sha256 not in (None, dataset.sha256):
@@ -66,7 +87,7 @@ def plan_file(data_file: Path, spec: AuditSpec) -> Plan:
             f"{data_file.name} is not the file that this audit was made from: its SHA-256 differs. "
             "To audit it anyway, remove data.sha256."
         )
-    return plan(spec, dataset, table)
+    return dataset, table
 
 
 def to_toml(spec: AuditSpec) -> str:
