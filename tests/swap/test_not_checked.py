@@ -1,5 +1,7 @@
 """Rewrites in a language that the word lists do not cover."""
 
+import json
+
 import pandas as pd
 import pytest
 
@@ -9,7 +11,9 @@ from evenhand.core.report.text.flags import rewrite_warnings
 from evenhand.core.report.text.method_tables import rewrite_checks
 from evenhand.core.spec import SSpec
 from evenhand.core.stats.rewrites import rewrite_quality
+from tests.support.audits import audit_file, invoke, run_here
 from tests.support.methods import make_job, predict
+from tests.support.models import biographies
 
 GERMAN = "Sie ist Ingenieurin und arbeitet bei der Bahn, wie man weiß."
 
@@ -65,3 +69,14 @@ def test_a_rewrite_is_not_redone_for_being_unchecked():
 def test_the_model_can_check_what_the_lists_cannot():
     prediction, _ = predict("blind", GERMAN, make_job(ask_model=True), german_model)
     assert [step.flags for step in prediction.rewrites] == [("z_readable",)]
+
+
+@pytest.mark.slow
+def test_an_audit_of_german_texts_says_so_in_its_json_and_report(tmp_path, server):
+    rows = [row | {"text": f"{GERMAN} Nr. {n}"} for n, row in enumerate(biographies(8))]
+    server.model = german_model
+    audit = run_here(audit_file(tmp_path, server.url, rows, methods=["standard", "blind"]))
+    flags = json.loads(invoke("show", audit, "--json").stdout)["methods"]["blind"]["rewrite_flags"]
+    assert (flags["z_readable"], flags["not_checked"]) == (None, 1)
+    invoke("export", audit, "--format", "html", "--output", tmp_path / "report.html")
+    assert "not checked in 100% of rewrites" in (tmp_path / "report.html").read_text("utf-8")
