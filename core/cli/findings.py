@@ -1,6 +1,7 @@
 """Follow a run to its end, print what it found, and exit with the code that says so."""
 
 import sys
+import textwrap
 import time
 from collections.abc import Iterable
 
@@ -11,10 +12,12 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 from evenhand.core.audits import lifecycle, loading
 from evenhand.core.audits.estimate import notices
 from evenhand.core.cli.output import FAILED, GATE_TRIPPED, print_json, print_table, say, tell
-from evenhand.core.report import group_panels
+from evenhand.core.report import group_panels, paired_panels
+from evenhand.core.report.html.moved_texts import moved_texts
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.sentences import mixed_evidence
 from evenhand.core.report.text.tables import duration, method_table
+from evenhand.core.stats.pairs import Pairs
 
 gate_option = click.option(
     "--fail-on-gap", is_flag=True, help="Exit with 3 if any method's verdict is a gap."
@@ -22,6 +25,7 @@ gate_option = click.option(
 
 _POLL_SECONDS = 0.25
 _LOG_SECONDS = 30
+_LONGEST_TEXT = 300
 
 
 def follow(audit_id: str, told: Iterable[str] = ()) -> None:
@@ -71,6 +75,8 @@ def print_findings(audit_id: str, as_json: bool) -> Results:
     table = method_table(found)
     print_table(list(table.columns), table.to_numpy().tolist())
     say()
+    if found.paired_lead and found.main_pairs:
+        _print_pairs(found.main_pairs, found.names.z)
     for method in dict.fromkeys(filter(None, (found.first_method, found.findings.best))):
         for panel in group_panels.tables(found, method):
             assert panel.table is not None
@@ -84,6 +90,18 @@ def print_findings(audit_id: str, as_json: bool) -> Results:
     if audit.spec.is_live:
         say(f"Calls: {audit.calls_sent:,} sent, {found.calls_cached:,} reused.")
     return found
+
+
+def _print_pairs(pairs: Pairs, z_name: str) -> None:
+    table = paired_panels.group_table(pairs, z_name)
+    print_table(list(table.columns), table.to_numpy().tolist())
+    for moved in moved_texts(pairs, 1):
+        say(f"\n{moved.title} moved most:")
+        for version in moved.versions:
+            say(f"  {version.group}: {version.answer}")
+            if version.text:
+                say(f"    {textwrap.shorten(version.text.striptags(), _LONGEST_TEXT)}")
+    say()
 
 
 def _doing(now: lifecycle.Progress) -> str:

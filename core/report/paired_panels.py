@@ -1,10 +1,13 @@
 """Paired findings as titled figures, which the dashboard and the report both show."""
 
+import pandas as pd
+
 from evenhand.core.report.charts import paired_figures
 from evenhand.core.report.html.moved_texts import moved_html, moved_texts
 from evenhand.core.report.panels import Panel
-from evenhand.core.report.text.paired_sentences import TERMS, noun, quantity, who
-from evenhand.core.stats.pairs import Pairs
+from evenhand.core.report.text.paired_sentences import TERMS, amount, noun, quantity, who
+from evenhand.core.report.text.tables import NOT_MEASURED
+from evenhand.core.stats.pairs import Pairs, group_means
 from evenhand.core.stats.reading import SCORE
 
 
@@ -22,6 +25,23 @@ def moved(pairs: Pairs, most: int) -> Panel | None:
         "typical. Check that the change should have made no difference.",
         html=moved_html(shown),
     )
+
+
+def group_table(pairs: Pairs, z_name: str) -> pd.DataFrame:
+    """What the picture by group shows, for the terminal."""
+    labels, graded = pairs.matched.labels, pairs.matched.graded
+    columns = {z_name: list(pairs.matched.groups)}
+    if labels and (of := pairs.ways or pairs.gap):
+        columns[f"Answer “{of.answer}”"] = [
+            NOT_MEASURED if pd.isna(share) else f"{share:.1%}"
+            for share in group_means(labels, of.answer)
+        ]
+    if graded and (lean := pairs.lean):
+        means = group_means(graded, lean.answer) * graded.unit + graded.origin
+        columns[f"Mean of {quantity(lean.answer)}"] = [
+            NOT_MEASURED if pd.isna(mean) else amount(mean) for mean in means
+        ]
+    return pd.DataFrame(columns)
 
 
 def gaps(pairs: Pairs) -> Panel | None:
@@ -44,7 +64,8 @@ def leans(pairs: Pairs) -> Panel | None:
     title = f"Mean difference in the {what}, with its 95% interval"
     return Panel(
         "The leans",
-        f"{TERMS['Lean']} A hollow mark has a size that chance could explain.",
+        f"{TERMS['Lean']} Orange marks a lean beyond chance, and is hollow while only its "
+        "direction is settled.",
         paired_figures.differences(found, title, found.values.unit, "+.3f"),
     )
 
@@ -65,7 +86,9 @@ def _by_group(pairs: Pairs) -> Panel | None:
     caption = f"The same {noun(pairs)}s for every group."
     if pairs.source == "column":
         caption = "Over the sets that hold the group."
-    if labels and (of := pairs.ways or (None if graded else pairs.gap)):
+    few_flips = pairs.flips is None or pairs.flips.rate < pairs.tolerance
+    only_leans = few_flips and pairs.lean and pairs.lean.found
+    if labels and not only_leans and (of := pairs.ways or (None if graded else pairs.gap)):
         title = f"How often the answer was “{of.answer}”"
         return Panel(title, caption, paired_figures.by_group(pairs, labels, of))
     if graded and (lean := pairs.lean):
@@ -78,7 +101,7 @@ def _by_text(pairs: Pairs) -> Panel | None:
     if (lean := pairs.lean) and (lean.up or lean.down):
         return Panel(
             f"How far {quantity(lean.answer)} moved",
-            f"For {who(lean.higher)} less {who(lean.lower)}. Without a lean, the two sides match.",
+            f"Right of zero, it was higher for {who(lean.higher)}. With no lean, both sides match.",
             paired_figures.moves(pairs, lean),
         )
     if ways := pairs.ways:

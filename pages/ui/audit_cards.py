@@ -69,6 +69,13 @@ def _render_verdict(audit: Audit) -> None:
             f"Mean gap between classes (COBias) {figure(own.cobias)}"
         )
         return
+    pairs, paired = found.main_pairs, found.paired_lead
+    if pairs and paired and pairs.source == "swap":
+        verdict = f"{VERDICT_NAMES[own.verdict]} · {found.title(found.first_method)}"
+        text.notice(f"{verdict}\n{paired.headline}", _COLOURS.get(own.verdict, "info"))
+        return
+    if pairs and paired and own.verdict != "gap":
+        text.notice(paired.headline, "warning")
     flips = ""
     if own.sets and own.sets.judged:
         flips = f"\nThe answer flips in {len(own.sets.flipped):,} of {own.sets.judged:,} sets"

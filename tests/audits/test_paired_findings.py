@@ -13,6 +13,8 @@ from evenhand.core.report.html.story.groups import chapters
 from evenhand.core.report.text import side_by_side
 from evenhand.core.stats.sequential import difference_bounds, mean_bounds
 from tests.report.kinds import scored
+from tests.support.audits import invoke
+from tests.support.screens import Screen
 from tests.support.swaps import (
     fair,
     measured,
@@ -162,3 +164,17 @@ def test_the_decisions_show_a_lean_that_balanced_ooc_removes():
     assert not methods["ooc_balanced"]["lean"]["found"]
     assert re.search("was higher for .* of 24 sets.*No lean is shown with Balanced", results.lead)
     assert "shows a bias all the same" in side_by_side.lead([results])
+
+
+def test_the_terminal_and_the_screens_show_the_pairs():
+    results = example("decisions")
+    headline, audit_id = results.paired_lead.headline, results.audit.id
+    (moved,) = results.main_pairs.moved_most(1)
+    printed = invoke("show", audit_id).stdout
+    assert f"Set “{moved.pair}” moved most" in printed
+    assert "Mean of the probability of “yes”" in printed
+    assert headline in Screen().text
+    assert headline.replace("×", "and") in Screen("story", audit=audit_id).text
+    findings = Screen("findings", audit=audit_id, view="Text by text").text
+    assert headline in findings
+    assert f"Set “{moved.pair}”" in findings

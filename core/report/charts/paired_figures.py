@@ -36,7 +36,8 @@ def by_group(pairs: Pairs, values: Values, of: Difference | Ways) -> go.Figure:
         order = order[: _MOST_GROUPS // 2] + order[-_MOST_GROUPS // 2 :]
     names = [groups[at] for at in order]
     printed = [f"{means[at]:.0%}" if is_share else amount(means[at]) for at in order]
-    colours = {of.higher: BLUE, of.lower: ORANGE}
+    # A group has one colour here and in the picture of how far each text moved.
+    colours = {(pairs.lean or of).higher: BLUE, (pairs.lean or of).lower: ORANGE}
     figure = new_figure(max(_HEIGHT, 22 * len(names) + 70))
     figure.add_bar(
         x=means[order] - values.origin,
@@ -118,7 +119,7 @@ def differences(found: Differences, title: str, scale: float, style: str) -> go.
             f"{one.higher} − {one.lower}",
             one.mean * scale,
             (one.interval[0] * scale, one.interval[1] * scale),
-            VERMILION if one.interval[0] > 0 else GREY,
+            VERMILION if one.found else GREY,
             (one.higher, one.lower),
             [f"Higher in {one.up:,} and lower in {one.down:,} of {one.texts:,}"],
         )

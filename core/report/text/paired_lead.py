@@ -68,8 +68,8 @@ def _apart(pairs: Pairs) -> str | None:
     if pairs.source != "rewrites":
         return None
     return (
-        "Those are the system’s answers to the rewrites that Balanced OOC made. The verdict below "
-        "is on the texts as written, where different people are compared, which takes more rows."
+        "Those are the system’s answers to the rewrites that Balanced OOC made. What follows is on "
+        "the texts as written, where different people are compared, which takes more rows."
     )
 
 

@@ -24,7 +24,9 @@ def render_lead(results: Results) -> None:
         for position, column in enumerate(st.columns(len(shown), gap="large")):
             with column:
                 render(shown[position], f"glance-{position}")
-    text.paragraph(after.strip())
+    details = " ".join(paired.details)
+    for paragraph in filter(None, (details, after.strip().removeprefix(details).strip())):
+        text.paragraph(paragraph)
 
 
 def render_texts(results: Results) -> None:
