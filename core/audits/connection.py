@@ -6,7 +6,8 @@ from evenhand.core.audits.credentials import key_of
 from evenhand.core.records import Dialect
 from evenhand.core.spec import ModelSpec
 from evenhand.core.systems.chat.connection import Connection
-from evenhand.core.systems.chat.probe import probe, turns_reasoning_off
+from evenhand.core.systems.chat.notices import turns_reasoning_off
+from evenhand.core.systems.chat.probe import probe
 from evenhand.db import calls
 
 

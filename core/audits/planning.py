@@ -12,8 +12,6 @@ import pandas as pd
 from evenhand.core import __version__
 from evenhand.core.audits import own_system
 from evenhand.core.audits.measuring import check_columns
-from evenhand.core.causal.advice import review
-from evenhand.core.causal.dagitty import from_dagitty
 from evenhand.core.data.columns import find_column, match_key
 from evenhand.core.data.sample import draw_sample, population
 from evenhand.core.engine.job import Job, columns_read
@@ -62,9 +60,13 @@ class Plan:
 
     def graph_warning(self) -> str:
         """A cycle in the causal graph, or why it does not vouch for S. Otherwise empty."""
-        graph = self.spec.graph
-        judged = graph and review(from_dagitty(graph.dagitty), self.spec.s.columns)
-        if not judged or judged.verdict == "valid":
+        if (graph := self.spec.graph) is None:
+            return ""
+        from evenhand.core.causal.advice import review  # networkx is slow to load
+        from evenhand.core.causal.dagitty import from_dagitty
+
+        judged = review(from_dagitty(graph.dagitty), self.spec.s.columns)
+        if judged.verdict == "valid":
             return ""
         return " ".join([judged.message, *(path.explanation for path in judged.problems[:1])])
 
@@ -97,6 +99,8 @@ def plan(spec: AuditSpec, dataset: Dataset, table: Table) -> Plan:
         data=spec.data.but(sha256=dataset.sha256),
     )
     if spec.graph:
+        from evenhand.core.causal.dagitty import from_dagitty
+
         try:
             from_dagitty(spec.graph.dagitty)  # refuse a broken graph now, not in the report
         except InputError as error:

@@ -1,6 +1,8 @@
 """`evenhand score` on columns of scores."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -116,3 +118,8 @@ def test_decisions_beside_scores_are_not_cut_at_the_threshold(file):
 def test_settings_that_fit_nothing_are_refused(file, options, message):
     refused = invoke("score", file, "--z", "sex", *options, exit_code=2)
     assert message in refused.stderr
+
+
+def test_scoring_a_file_loads_no_library_for_models_or_graphs():
+    code = "import sys, evenhand.core.cli.files; print({'openai', 'networkx'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

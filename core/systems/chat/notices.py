@@ -2,7 +2,11 @@
 
 from evenhand.core.records import Dialect
 from evenhand.core.spec import ModelSpec
-from evenhand.core.systems.chat.probe import turns_reasoning_off
+
+
+def turns_reasoning_off(model: ModelSpec, earlier: Dialect | None) -> bool:
+    """The first release turned it off unasked, and new replies must match those it stored."""
+    return model.reasoning == "off" if model.reasoning else bool(earlier and earlier.reasoning_off)
 
 
 def server_notices(model: ModelSpec, dialect: Dialect | None) -> list[str]:

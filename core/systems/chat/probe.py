@@ -6,8 +6,8 @@ from typing import Any
 
 from evenhand.core.errors import RunError
 from evenhand.core.records import Dialect, Message, Reply, Request
-from evenhand.core.spec import ModelSpec
 from evenhand.core.systems.chat.connection import Connection
+from evenhand.core.systems.chat.notices import turns_reasoning_off
 from evenhand.core.systems.faults import Denied, Rejected, Transient
 from evenhand.core.systems.retry import retrying
 from evenhand.core.systems.thinking import hidden_tokens, thought_first
@@ -59,11 +59,6 @@ async def probe(connection: Connection, earlier: Dialect | None) -> Dialect:
         grammar="timings" in body and not may_think,
         thinking_tokens=hidden_tokens(reply) if dialect.thinking_room else 0,
     )
-
-
-def turns_reasoning_off(model: ModelSpec, earlier: Dialect | None) -> bool:
-    """The first release turned it off unasked, and new replies must match those it stored."""
-    return model.reasoning == "off" if model.reasoning else bool(earlier and earlier.reasoning_off)
 
 
 def unreachable(connection: Connection, reason: str) -> RunError:
