@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from evenhand.core.records import OUTCOME_COLUMNS, Audit, Prediction, Step, outcome_table
 from evenhand.db.calls import PRIVATE
 from evenhand.db.engine import insert, reading, writing
-from evenhand.db.schema import calls, predictions
+from evenhand.db.schema import audit_rows, calls, predictions
 
 _STEPS, _PREDICTION = TypeAdapter(tuple[Step, ...]), TypeAdapter(Prediction)
 _ROWS_A_QUERY = 5000
@@ -58,6 +58,17 @@ def counts(audit_id: str) -> dict[str, int]:
     query = _of(audit_id, "method").add_columns(sa.func.count()).group_by("method")
     with reading() as connection:
         return {found[0]: found[1] for found in connection.execute(query)}
+
+
+def positions_done(audit: Audit) -> set[int]:
+    """The places in the sample whose row has an answer from every method."""
+    complete = (
+        _of(audit.id, "row").group_by("row").having(sa.func.count() >= len(audit.spec.methods))
+    )
+    rows = sa.select(audit_rows.c.row, audit_rows.c.position).where(audit_rows.c.audit == audit.id)
+    with reading() as connection:
+        done = set(connection.scalars(complete))
+        return {position for row, position in connection.execute(rows) if row in done}
 
 
 def outcomes(audit_id: str) -> pd.DataFrame:

@@ -183,7 +183,8 @@ def _start(audit: Audit, spec: AuditSpec, keys: Keys) -> None:
     try:
         worker_socket.ensure_one()
         worker_socket.tell({"audit": audit.id, "keys": dict(keys)})
-        if not worker_socket.tell({"audit": audit.id, "enqueue": True}, every=False):
+        note = {"audit": audit.id, "run": audits.get(audit.id).run, "enqueue": True}
+        if not worker_socket.tell(note, every=False):
             raise RunError("The worker stopped before it took the audit.")
     except RunError as error:
         audits.report(audits.get(audit.id), "paused", str(error))
@@ -193,7 +194,7 @@ def _with_worker_state(audit: Audit) -> Audit:
     """The database cannot tell that a worker died, or that it could no longer write."""
     if not audit.active:
         return audit
-    answers = worker_socket.tell({"audit": audit.id})
+    answers = worker_socket.tell({"audit": audit.id, "run": audit.run})
     trouble = next((answer["trouble"] for answer in answers if answer["trouble"]), None)
     just_queued = audit.status == "queued" and (
         datetime.now(UTC) - (audit.started or audit.created) < _STARTING_GRACE

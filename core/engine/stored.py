@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 
@@ -10,6 +11,7 @@ from evenhand.core.engine.job import Job, columns_read
 from evenhand.core.engine.run import Run, rows_at_once
 from evenhand.core.engine.stopping import stops_early
 from evenhand.core.engine.store import Predictions
+from evenhand.core.errors import RunError
 from evenhand.core.records import Audit, Dialect, Prediction, Reply, StoredCall
 from evenhand.core.systems.batching import Batcher, Item, Result
 from evenhand.db import audits, calls, datasets, predictions
@@ -24,6 +26,12 @@ def chunks(audit: Audit) -> list[range]:
     count = 1 if stops_early(audit.spec) else -(-audit.rows // size)
     edges = [audit.rows * number // count for number in range(count + 1)]
     return [range(start, stop) for start, stop in pairwise(edges)]
+
+
+def unfinished_chunks(audit: Audit) -> list[range]:
+    """At least one, since it is a chunk that finds the audit finished."""
+    every, done = chunks(audit), predictions.positions_done(audit)
+    return [positions for positions in every if not done.issuperset(positions)] or every[-1:]
 
 
 def job_of(audit: Audit) -> Job:
@@ -71,8 +79,9 @@ class StoredRun:
         """Notices that the run was stopped, paused, deleted or submitted anew."""
         while not self.halted:
             await asyncio.sleep(_WATCH_SECONDS)
-            if not await asyncio.to_thread(audits.is_current, self.audit):
-                self._run.halted = True
+            with suppress(RunError):  # the run may outlast a short outage, and so must its watch
+                if not await asyncio.to_thread(audits.is_current, self.audit):
+                    self._run.halted = True
 
 
 class SqlStore:

@@ -4,6 +4,7 @@ An API key goes to a worker over an authenticated loopback socket and stays in i
 the queue, like the database, is a file.
 """
 
+import hashlib
 import json
 import os
 import secrets
@@ -24,11 +25,16 @@ from filelock import FileLock, Timeout
 
 import evenhand
 from evenhand.core.errors import RunError
-from evenhand.db.home import home
+from evenhand.db.engine import check_queue
+from evenhand.db.home import home, team_url
 
 Note = dict[str, Any]
 
 _START_SECONDS = 120
+if sys.platform == "win32":  # with no console at all, a venv's launcher would open a visible one
+    _OWN_HIDDEN_CONSOLE = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+else:
+    _OWN_HIDDEN_CONSOLE = 0
 
 
 def claim_number() -> tuple[int, FileLock]:
@@ -65,18 +71,21 @@ def listen(number: int, answer: Callable[[Note], Note]) -> None:
     threading.Thread(target=serve, daemon=True).start()
     address_file = _folder() / f"{number}.part"
     address_file.touch(mode=0o600)
-    address_file.write_text(json.dumps({"port": listener.address[1], "secret": secret}))
+    address = {"port": listener.address[1], "secret": secret, "database": _database()}
+    address_file.write_text(json.dumps(address))
     address_file.replace(address_file.with_suffix(".json"))
 
 
 def tell(note: Note, every: bool = True) -> list[Note]:
-    """The answers of all living workers, or of the first."""
+    """The answers of all living workers of this database, or of the first."""
     answers = []
     for address_file in sorted(_folder().glob("*.json")):
         try:
             if not _is_alive(address_file):
                 continue
             address = json.loads(address_file.read_text())
+            if address.get("database") != _database():
+                continue
             with Client(("127.0.0.1", address["port"]), authkey=address["secret"].encode()) as peer:
                 peer.send_bytes(json.dumps(note).encode())
                 answers.append(json.loads(peer.recv_bytes()))
@@ -92,6 +101,7 @@ def ensure_one() -> None:
     with FileLock(_folder() / "starting"):
         if tell({}):
             return
+        check_queue()
         log = home() / "worker.log"
         with log.open("ab") as output:
             process = subprocess.Popen(
@@ -101,7 +111,9 @@ def ensure_one() -> None:
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
+                # So that neither Ctrl-C nor closing the terminal ends it.
                 start_new_session=True,
+                creationflags=_OWN_HIDDEN_CONSOLE,
             )
         threading.Thread(target=process.wait, daemon=True).start()
         deadline = time.monotonic() + _START_SECONDS
@@ -109,6 +121,11 @@ def ensure_one() -> None:
             if process.returncode is not None or time.monotonic() > deadline:
                 raise RunError(f"The worker did not start. See {log}.")
             time.sleep(0.1)
+
+
+def _database() -> str:
+    """A worker stays with the database that it started on. The URL may hold a password."""
+    return hashlib.sha256((team_url() or "").encode()).hexdigest()
 
 
 def _python_path() -> str:

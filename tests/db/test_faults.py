@@ -13,7 +13,7 @@ from evenhand.core.audits import datasets
 from evenhand.core.errors import InputError
 from evenhand.core.spec import ReadOptions
 from evenhand.db.engine import erase_deleted
-from tests.support.audits import invoke
+from tests.support.audits import audit_file, invoke
 
 NOBODY = 65534
 
@@ -70,3 +70,11 @@ def test_a_team_database_that_is_down(monkeypatch):
         line = complaint()
     assert "Check that PostgreSQL is running" in line
     assert "hunter2" not in line
+
+
+def test_a_damaged_queue(home, tmp_path, server):
+    home.mkdir(exist_ok=True)
+    (home / "queue.db").write_bytes(b"\x55" * 8192)
+    ran = invoke("run", audit_file(tmp_path, server.url, 4), exit_code=1)
+    for said in (ran.stderr, invoke("worker", exit_code=1).stderr):
+        assert "queue.db, is damaged. It holds no results, so delete it" in said
