@@ -6,6 +6,7 @@ from evenhand.core.audits.sharing import bundles, examples
 from evenhand.core.data.wording import counted
 from evenhand.core.records import Audit
 from evenhand.pages.ui import audit_cards, navigation, text
+from evenhand.pages.ui.furud import saved_rules
 from evenhand.pages.ui.setup import draft
 
 _PAGE = 8
@@ -23,7 +24,7 @@ def render_import(number: int) -> None:
         "A bundle from a colleague",
         [bundles.SUFFIX],
         key=f"bundle-{number}",
-        help="Its model replies are taken on trust, and reused by audits that make the same calls.",
+        help="Its model replies are taken on trust. Your own audits never use them.",
     )
     if file:
         with text.errors(), st.spinner("Importing…"):
@@ -90,6 +91,7 @@ if imported := st.session_state.pop("imported", None):
     text.notice(imported, "good")
 
 render_own(own)
+saved_rules.render_on_files()
 render_examples([audit for audit in every if audit.is_example])
 if not own:
     st.subheader("Your own audit, in four steps", anchor=False)

@@ -20,6 +20,8 @@ in_url = st.query_params.get("audits")
 own = [key for key, audit in audits.items() if not audit.is_example]
 wanted = (own or list(audits))[:AT_FIRST] if in_url is None else dict.fromkeys(in_url.split(","))
 st.session_state["compared"] = [audit_id for audit_id in wanted if audit_id in audits][:AT_MOST]
+# Kept even when they were not chosen, or a newer audit would displace one on a reload.
+st.query_params["audits"] = ",".join(st.session_state["compared"])
 answer = st.container()
 with st.expander(f"Choose audits ({len(audits)} to choose from)"):
     chosen = st.multiselect(

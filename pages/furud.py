@@ -19,14 +19,19 @@ from evenhand.pages.ui.furud import (
 
 st.title("FuRud", anchor=False)
 text.caption("Which classes lose out, and how are they corrected?")
+saved_rules.open_if_asked()
 source, credit = source_picker.choose()
 material = source_picker.material_of(source)
+if opened := saved_rules.opened(source):
+    saved_rules.render_growth(opened, material)
+    source = opened.source
+    material = furud.material(source)
 
 answer = st.container()
 with st.expander("Change λ, the weights or the fitting rows", icon=":material/tune:"):
     settings = settings_form.choose(material)
 with answer:
-    assessment = furud.assess(source, settings, rule_view.edit_for(source, settings))
+    assessment = furud.assess(source, settings, rule_view.edit_for(source, settings, opened))
     if not settings_form.may_search(assessment):
         st.stop()
     with st.spinner("Searching for the rule…", show_time=True):

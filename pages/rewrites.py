@@ -1,28 +1,28 @@
 """What happened to this row?"""
 
 from collections.abc import Mapping
+from functools import partial
 
 import streamlit as st
 
 from evenhand.core.audits import loading, trials
 from evenhand.core.audits.estimate import notices
 from evenhand.core.methods.registry import BASELINE
-from evenhand.core.records import TYPED_ROW, Prediction, Review
+from evenhand.core.records import TYPED_ROW, Prediction
 from evenhand.core.report.results import Results
 from evenhand.pages.ui import keys, navigation, text, trial
-from evenhand.pages.ui.results import row_browser, steps
+from evenhand.pages.ui.results import review, row_browser, steps
 
 
 def render_lead(
     found: Results, method: str, row: int, predictions: Mapping[str, Prediction]
 ) -> None:
     truth = found.sample.rows.loc[row]
-    answers = {
-        found.title(name): f"“{own.label}”" if own.label else f"nothing ({own.failure})"
-        for name in (BASELINE, method)
-        if (own := predictions.get(name))
-    }
-    sentences = [f"{title} answered {answer}." for title, answer in answers.items()]
+    sentences = [
+        f"{found.title(name)} {_said(predictions[name])}."
+        for name in dict.fromkeys((BASELINE, method))
+        if name in predictions
+    ]
     label = f"the true label is “{truth['label']}” and " if truth["label"] else ""
     text.lead(
         " ".join(
@@ -35,25 +35,27 @@ def render_lead(
     )
 
 
+def _said(prediction: Prediction) -> str:
+    if prediction.label:
+        return f"answered “{prediction.label}”"
+    if prediction.score is not None:
+        return f"gave a score of {steps.score_text(prediction.score)}"
+    return f"answered nothing ({prediction.failure})"
+
+
 def _flips(prediction: Prediction) -> str:
-    votes = [step for step in prediction.steps if step.name == "classify" and step.label]
+    votes = [step for step in prediction.steps if step.name == "classify" and not step.failure]
     if len({vote.context for vote in votes}) < 2:
         return ""
+    if not any(vote.label for vote in votes):
+        scores = sorted(vote.score for vote in votes if vote.score is not None)
+        lowest, highest = map(steps.score_text, (scores[0], scores[-1]))
+        if lowest == highest:
+            return "The score is the same under each context tried."
+        return f"The rewrites score from {lowest} to {highest}."
     if len({vote.label for vote in votes}) == 1:
         return "The vote is the same under each context tried."
     return "The vote flips between the rewrites."
-
-
-def render_review(audit_id: str, saved: Review) -> None:
-    with st.form(f"review-{audit_id}-{saved.method}-{saved.row}", border=False):
-        judge, write, save = st.columns([2, 6, 1], vertical_alignment="bottom")
-        mark = judge.segmented_control("These rewrites are", ("good", "bad"), default=saved.mark)
-        note = write.text_input(
-            "Note", saved.note, max_chars=2000, placeholder="Save before you go to another row"
-        )
-        if save.form_submit_button("Save"):
-            loading.save_review(audit_id, Review(saved.method, saved.row, mark, note))
-            st.toast("Review saved")
 
 
 def render_playground(found: Results, texts: Mapping[str, str]) -> None:
@@ -62,13 +64,8 @@ def render_playground(found: Results, texts: Mapping[str, str]) -> None:
     typed = st.text_area("Text to try under every context", texts[source])
     text.caption(" ".join(notices(audit.spec)))
     keys.fields_for(audit.spec, "playground")
-    if st.button("Try it", type="primary"):
-        with st.spinner("Starting…"):
-            st.session_state[f"playground-{audit.id}"] = trials.try_text(
-                audit.id, typed, (BASELINE, "ooc_balanced"), keys.typed()
-            )
-    trial_id = st.session_state.get(f"playground-{audit.id}")
-    if trial_id and trial.is_done(trial_id):
+    start = partial(trials.try_text, audit.id, typed, (BASELINE, "ooc_balanced"), keys.typed())
+    if trial_id := trial.offer("Try it", f"playground-{audit.id}", typed, start):
         tried = loading.load(trial_id)
         text.caption(tried.source)
         steps.render_row(tried, TYPED_ROW, loading.predictions_for(trial_id, TYPED_ROW))
@@ -78,7 +75,10 @@ def render_details(
     found: Results, method: str, original: str, predictions: Mapping[str, Prediction]
 ) -> None:
     answers, prompts, playground = st.tabs(
-        ["Every method's answer", "Exact prompts", "Playground"], key="details", on_change="rerun"
+        ["Every method's answer", "Exact prompts", "Playground"],
+        key="details",
+        on_change="rerun",
+        bind="query-params",
     )
     with answers:
         steps.render_answers(found, predictions)
@@ -119,8 +119,7 @@ with method_picker:
 if found.outcomes[method].empty:
     navigation.dead_end("No row has been rewritten yet.", "run", "See the progress", audit=audit.id)
 
-reviews = loading.reviews_of(audit.id)
-row = row_browser.choose_row(found, method, reviews)
+row = row_browser.choose_row(found, method, loading.reviews_of(audit.id))
 if row is not None:
     predictions = loading.predictions_for(audit.id, row)
     original = str(found.sample.rows.loc[row, "text"])
@@ -128,5 +127,5 @@ if row is not None:
     text.caption(found.source)
     steps.render_original(original)
     steps.render_draws(found, original, predictions[method])
-    render_review(audit.id, reviews.get((method, row), Review(method, row, None, "")))
+    review.render(audit.id, method, row)
     render_details(found, method, original, predictions)

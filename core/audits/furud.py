@@ -16,7 +16,7 @@ from evenhand.core.furud.settings import Settings
 from evenhand.core.furud.sources import Columns, Material, from_audit, from_file
 from evenhand.core.furud.split import split_rows
 from evenhand.core.furud.study import Study
-from evenhand.core.records import Audit, SavedRule
+from evenhand.core.records import Audit, Dataset, SavedRule
 from evenhand.db import audits, predictions, rules
 from evenhand.db.home import database_url
 
@@ -102,6 +102,12 @@ def save_rule(source: Source, settings: Settings, edit: Rule | None = None) -> K
 def saved_rules(source: Source) -> list[KeptRule]:
     """Of the same audit or file, under any method or columns. Newest first."""
     return [KeptRule.of(saved) for saved in rules.of(*_owners(source))]
+
+
+def rules_on_files() -> list[tuple[Dataset, KeptRule]]:
+    return [
+        (one, KeptRule.of(saved)) for one in datasets.every() for saved in rules.of(one.id, None)
+    ]
 
 
 def latest_rule(audit_id: str) -> KeptRule | None:

@@ -21,16 +21,26 @@ class Split:
 
 
 def split_rows(data: Probabilities, *, seed: int = 0, fit_rows: int | None = None) -> Split:
-    """Shuffle, then fit on the first half, or on `fit_rows` rows spread across the classes."""
+    """Shuffle, then fit on the first half, or on `fit_rows` rows spread across the classes.
+
+    A half that would miss a rare class is spread across the classes too.
+    """
     if np.count_nonzero(data.class_sizes) == 1:
         only = data.classes[data.labels[0]]
         raise InputError(f"Every row is labelled '{only}'. FuRud needs rows of every class.")
     order = pd.Series(np.arange(len(data))).sample(frac=1, random_state=seed).to_numpy()
     rows, copy_notes = _one_of_each_text(data.take(order))
-    _require_every_class(rows, "Add rows with that label, or remove its probabilities.")
+    _require_every_class(rows)
+    notes = data.notes + copy_notes
     if fit_rows is None:
         fitting = _first(rows, np.arange(len(rows)), len(rows) // 2, always=0)
-    else:
+        if missed := _absent(rows.take(np.flatnonzero(fitting))):
+            fit_rows = max(len(rows) // 2, len(rows.classes))
+            notes += (
+                f"A random half held no row labelled '{missed[0]}', so the fitting rows were "
+                "spread over the classes.",
+            )
+    if fit_rows is not None:
         _require_possible(rows, fit_rows)
         fitting = _first(rows, _spread(rows), fit_rows, always=len(rows.classes))
     if fitting.all():
@@ -39,8 +49,6 @@ def split_rows(data: Probabilities, *, seed: int = 0, fit_rows: int | None = Non
             "Choose fewer fitting rows, or check the pair column."
         )
     fit, test = rows.take(np.flatnonzero(fitting)), rows.take(np.flatnonzero(~fitting))
-    _require_every_class(fit, "Choose a number of fitting rows, to spread them over the classes.")
-    notes = data.notes + copy_notes
     if fit_rows not in (None, len(fit)):
         notes += (f"Fitted on {counted(len(fit))} rather than {fit_rows:,}, to keep sets whole.",)
     return Split(fit, test, notes + _unmeasured(test))
@@ -48,7 +56,7 @@ def split_rows(data: Probabilities, *, seed: int = 0, fit_rows: int | None = Non
 
 def split_files(fit: Probabilities, test: Probabilities) -> Split:
     """Fit on all of one file, and report on the other's rows that repeat none of its texts."""
-    _require_every_class(fit, "Add rows with that label, or remove its probabilities.")
+    _require_every_class(fit)
     test, notes = _one_of_each_text(test.in_order_of(fit.classes))
     if fit.texts is not None and test.texts is not None:
         seen = _text_keys(test.texts).isin(_text_keys(fit.texts).dropna()).to_numpy()
@@ -143,9 +151,12 @@ def _absent(rows: Probabilities) -> list[str]:
     return [name for name, size in zip(rows.classes, rows.class_sizes, strict=True) if not size]
 
 
-def _require_every_class(rows: Probabilities, advice: str) -> None:
+def _require_every_class(rows: Probabilities) -> None:
     if absent := _absent(rows):
-        raise InputError(f"Class '{absent[0]}' has no fitting rows. {advice}")
+        raise InputError(
+            f"Class '{absent[0]}' has no fitting rows. "
+            "Add rows with that label, or remove its probabilities."
+        )
 
 
 def _unmeasured(test: Probabilities) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from evenhand.core.audits import lifecycle, loading
+from evenhand.core.data.wording import counted
 from evenhand.core.records import Audit
 from evenhand.core.report.text.sentences import VERDICT_NAMES
 from evenhand.core.report.text.tables import figure
@@ -18,7 +19,10 @@ def render_audit(audit: Audit) -> None:
     )
     with about.container(gap=None):
         text.heading(audit.spec.name)
-        text.caption(_facts(audit, f"{audit.created:%Y-%m-%d %H:%M} UTC"))
+        facts = [_facts(audit, f"{audit.created:%Y-%m-%d %H:%M} UTC"), audit.id]
+        if reviews := loading.reviews_of(audit.id):  # often all that sets two imports apart
+            facts.append(counted(len(reviews), "review"))
+        text.caption(" · ".join(facts))
     with verdict, text.errors():
         _render_verdict(audit)
     with actions.container(horizontal=True, horizontal_alignment="right"):
@@ -100,6 +104,8 @@ def _render_more(family: list[Audit]) -> None:
             st.button("Delete for good", type="primary", on_click=_delete, args=(family,))
 
 
+@text.errors()
 def _delete(family: list[Audit]) -> None:
-    for audit in family:
-        lifecycle.delete(audit.id)
+    for audit in lifecycle.every():  # another tab may have deleted some already
+        if any(audit.id == one.id for one in family):
+            lifecycle.delete(audit.id)

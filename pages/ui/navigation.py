@@ -81,9 +81,16 @@ def select(
     options: Sequence[T],
     title: Callable[[T], str] = str,
     default: T | None = None,
+    on_change: Callable[[], None] | None = None,
 ) -> T:
     """A select box whose choice is kept in the URL."""
     key = f"url-{parameter}"
+
+    def change() -> None:
+        st.query_params[parameter] = st.session_state[key]
+        if on_change:
+            on_change()
+
     by_name = {str(option): option for option in options}
     fallback = default if default in options else options[0]
     chosen = by_name.get(st.query_params.get(parameter, ""), fallback)
@@ -93,7 +100,7 @@ def select(
         list(by_name),
         format_func=lambda name: title(by_name[name]),
         key=key,
-        on_change=lambda: st.query_params.update({parameter: st.session_state[key]}),
+        on_change=change,
     )
     return by_name[str(chosen)]
 
@@ -132,11 +139,12 @@ def current_audit(audits: Mapping[str, Audit]) -> str:
     return chosen
 
 
-def choose_audit() -> Results:
+def choose_audit(on_change: Callable[[], None] | None = None) -> Results:
     """The current audit, under a picker."""
     audits = listed_audits()
     current_audit(audits)
-    chosen = select("audit", "Audit", list(audits), lambda audit_id: audit_title(audits[audit_id]))
+    titles = {audit_id: audit_title(audit) for audit_id, audit in audits.items()}
+    chosen = select("audit", "Audit", list(titles), titles.__getitem__, on_change=on_change)
     found = loading.load(chosen)
     if found.audit.status != "finished":
         text.notice(

@@ -1,4 +1,6 @@
-"""Wait for a trial without blocking the page."""
+"""Start a trial, and wait for it without blocking the page."""
+
+from collections.abc import Callable
 
 import streamlit as st
 
@@ -6,19 +8,35 @@ from evenhand.core.audits import lifecycle
 from evenhand.pages.ui import text
 
 
+def offer(label: str, key: str, about: object, start: Callable[[], str]) -> str | None:
+    """A button that starts one. Gives its id once it is done, while it is still `about` this."""
+    if st.button(label, type="primary"):
+        st.session_state.pop(key, None)  # so that a refusal leaves no earlier answer on show
+        with st.spinner("Starting…"):
+            st.session_state[key] = about, start()
+    tried, trial_id = st.session_state.get(key, (None, None))
+    return trial_id if trial_id and tried == about and is_done(trial_id) else None
+
+
 def is_done(trial_id: str) -> bool:
     """Otherwise shows how far it is, and reruns the page when it ends."""
     audit = lifecycle.current(trial_id)
     if audit.active:
         _poll(trial_id)
+    elif audit.status == "stopped":
+        text.notice("The trial was cancelled.")
     elif audit.status != "finished":
-        text.notice(audit.message or "The trial was stopped.", "error")
+        text.notice(audit.message, "error")
     return audit.status == "finished"
 
 
 @st.fragment(run_every=1)
 def _poll(trial_id: str) -> None:
-    now = lifecycle.progress(trial_id)
-    if not now.audit.active:
-        st.rerun()
-    st.progress(now.stage_share, text.plain(now.audit.message or "Asking the model…"))
+    with text.errors():
+        now = lifecycle.progress(trial_id)
+        if not now.audit.active:
+            st.rerun()
+        st.progress(now.stage_share, text.plain(now.audit.message or "Asking the model…"))
+        if st.button("Cancel", key=f"cancel-{trial_id}"):
+            lifecycle.stop(trial_id)
+            st.rerun()

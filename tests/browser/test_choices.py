@@ -1,8 +1,11 @@
 """Choices that only a browser can lose: in its history, across tabs and on a reload."""
 
+import threading
+
 from playwright.sync_api import expect
 
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import lifecycle, loading
+from tests.support.audits import audit_file, run_here, wait_until
 from tests.support.dashboard import click, pick, settle
 from tests.support.setup_screens import PEOPLE, Z, workbook
 
@@ -55,3 +58,72 @@ def test_set_up_survives_back_a_missing_sheet_and_a_second_tab(page, browser):
     expect(page.locator("h1")).to_have_text("Findings")
     (audit,) = (audit for audit in lifecycle.every() if not audit.is_example)
     assert (audit.spec.z.columns, audit.spec.s.columns) == (("gender",), ("label",))
+
+
+def test_a_cell_a_search_and_a_review_survive_back_and_a_reload(page, server, tmp_path):
+    audit_id = run_here(audit_file(tmp_path, server.url, 12, methods=["standard", "blind"]))
+    page.goto(f"/findings?audit={audit_id}")
+    cell = page.locator("[class*=st-key-bias-] .scatterlayer .point").first
+    expect(cell).to_be_attached()
+    settle(page)
+    cell.click(force=True)
+    page.get_by_role("link", name="rewrote these rows").click()
+    page.get_by_label("Search the text").fill("clinic 1")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("1 of 2 matching")).to_be_visible()
+    for mark in ("good", "bad"):
+        page.get_by_text(mark, exact=True).click()
+        settle(page)
+    page.get_by_role("textbox", name="Note").fill("Typed, and never sent")
+    click(page, "Next")
+    page.reload()
+    expect(page.get_by_text("2 of 2 matching")).to_be_visible()
+    (review,) = loading.reviews_of(audit_id).values()
+    assert (review.mark, review.note) == ("bad", "Typed, and never sent")
+    expect(page.get_by_role("textbox", name="Note")).to_have_value("")
+
+    back_to(page, "Findings")
+    for _ in range(2):
+        expect(page.locator(".st-key-bias-rows")).to_contain_text("6 rows where true label")
+        page.reload()
+    settle(page)
+    lifecycle.delete(audit_id)
+    page.get_by_role("button", name="Download the report").click()
+    expect(page.get_by_text("It may have been deleted")).to_be_visible()
+    expect(page.get_by_text("Failed to generate file")).to_have_count(0)
+
+
+def test_back_returns_to_the_audits_that_were_compared(page, server, tmp_path):
+    first, second, _ = (
+        run_here(audit_file(tmp_path, server.url, 4, name=name, methods=["standard"]))
+        for name in ("First", "Second", "Third")
+    )
+    page.goto(f"/compare?audits={first},{second}")
+    cell = page.locator(".st-key-compare .scatterlayer .point").first
+    expect(cell).to_be_attached()
+    settle(page)
+    address = page.url
+    cell.click(force=True)
+    expect(page.locator("h1")).to_have_text("Findings")
+    settle(page)
+    back_to(page, "Compare")
+    assert page.url == address
+    expect(page.locator("table")).to_contain_text("Second")
+    expect(page.locator("table")).not_to_contain_text("Third")
+
+
+def test_a_hung_call_in_the_playground_is_cancelled(page, server, tmp_path):
+    audit_id = run_here(audit_file(tmp_path, server.url, 4, methods=["blind"]))
+    released = threading.Event()
+    server.intercept = lambda request: "Mars" in str(request) and not released.wait(200)
+    page.goto(f"/rewrites?audit={audit_id}&details=Playground")
+    typed = page.get_by_role("textbox", name="Text to try")
+    typed.fill("He leads the theatre on Mars.")
+    page.get_by_role("button", name="Try it").click()
+    wait_until(lambda: "Mars" in str(server.calls))
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_text("The trial was cancelled.")).to_be_visible()
+    typed.fill("He leads the theatre on Venus.")
+    page.get_by_role("button", name="Try it").click()
+    expect(page.locator(".eh-text", has_text="on Venus").first).to_be_visible()
+    released.set()

@@ -77,8 +77,9 @@ def test_a_note_on_a_fixed_row_is_there_after_a_restart(page, dashboard, server,
 
     page.get_by_text("bad", exact=True).click()
     page.get_by_role("textbox", name="Note").fill("Reads *oddly*")
-    click(page, "Save")
-    expect(page.get_by_text("Review saved")).to_be_visible()
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Review saved").first).to_be_visible()
+    settle(page)
     address = page.url
 
     dashboard.restart()

@@ -88,7 +88,7 @@ def test_a_slow_search_is_announced_on_standard_error(file, monkeypatch):
         ("a,.5,.5 b,high,1", "Data row 2: 'high' in 'p_a' is not a number"),
         ("a,.5,.5 c,.5,.5", "Data row 2: the label 'c' has no probability column"),
         ("a,.5,.5 a,.4,.6", "Every row is labelled 'a'"),
-        ("b,.5,.5 a,.4,.6 a,.3,.7 a,.2,.8", "Class 'b' has no fitting rows"),
+        ("b,.5,.5 a,.4,.6", "only one row a class"),
     ],
 )
 def test_a_bad_file_is_refused_by_row_or_class(tmp_path, lines, message):

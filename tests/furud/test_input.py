@@ -115,12 +115,21 @@ def test_chosen_fitting_rows_reach_every_class_and_leave_some_of_each(count, siz
     assert sorted([*split.fit.rows, *split.test.rows]) == list(range(204))
 
 
+def test_a_rare_class_is_fitted_on_under_every_seed():
+    data = from_arrays("ABC", np.ones((200, 3)), ["A"] * 150 + ["B"] * 46 + ["C"] * 4)
+    splits = [split_rows(data, seed=seed) for seed in range(60)]
+    assert all(len(split.fit) == 100 and split.fit.class_sizes.all() for split in splits)
+    spread = [split for split in splits if "held no row labelled 'C'" in " ".join(split.notes)]
+    assert spread
+    assert all(split.test.class_sizes.all() for split in spread)
+
+
 @pytest.mark.parametrize(
     ("labels", "fit_rows", "message"),
     [
         ("AAAA", None, "Every row is labelled 'A'"),
         ("AABB", None, "Class 'C' has no fitting rows. Add rows"),
-        ("ABCA", None, "has no fitting rows. Choose a number"),
+        ("ABC", None, "none could be held out"),
         ("ABCABCABC", 2, "from 3 to 6 fitting rows"),
         ("ABCABCABC", 7, "from 3 to 6 fitting rows"),
         ("ABC", 3, "none could be held out"),

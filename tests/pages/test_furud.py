@@ -9,9 +9,11 @@ import pytest
 from evenhand.core.audits import datasets, furud, lifecycle
 from evenhand.core.furud.effort import SLOW_SECONDS
 from evenhand.core.furud.search import Search
+from evenhand.core.furud.settings import Settings
+from evenhand.core.furud.sources import Columns
 from evenhand.core.spec import ReadOptions
 from tests.furud.made_up import score, skewed_file, winner
-from tests.support.audits import audit_file, run_here, wait_until
+from tests.support.audits import audit_file, run_here, wait_until, work_here
 from tests.support.models import biased
 from tests.support.screens import Screen
 
@@ -86,7 +88,7 @@ def test_a_swap_is_declared_saved_undone_and_opened_again(dataset):
     on_tab(screen.set(LAMBDA, 0.9), "Save").click("Open")
     assert screen.widget(LAMBDA).value == 0.5
     assert on_tab(screen, "The rule").text == edited
-    assert "No rule has been saved" in on_tab(screen, "Save").click("Delete").text
+    assert "No rule has been saved" in on_tab(screen, "Save").click("Delete for good").text
 
 
 def test_the_other_tabs(dataset):
@@ -122,7 +124,7 @@ def test_a_typed_text_is_classified_by_the_audits_model_and_corrected(tmp_path, 
     assert "Type a text" in screen.click("Classify and correct").text
     typed = "He tends the ward at night."
     screen.set("A new text", typed).click("Classify and correct")
-    trial_id = screen.app.session_state[f"furud-trial-{audit_id}-standard"]
+    _, trial_id = screen.app.session_state[f"furud-trial-{audit_id}-standard"]
     wait_until(lambda: not lifecycle.current(trial_id).active)
     screen.run()
     expected = biased([{"role": "user", "content": f"Text: {typed}\n\nReply with one word."}])
@@ -132,3 +134,38 @@ def test_a_typed_text_is_classified_by_the_audits_model_and_corrected(tmp_path, 
     assert [figure["data"][-1]["x"][0] for figure in screen.figures] == shown[
         ["nurse", "surgeon"]
     ].tolist()
+    assert not screen.set("A new text", "Another text.").figures
+
+
+def test_a_saved_rule_opens_as_itself_after_its_audit_has_grown(tmp_path, server):
+    path = audit_file(tmp_path, server.url, 80, methods=["standard"], data={"rows": 16})
+    source = furud.AuditSource(run_here(path), "standard")
+    screen = Screen("furud", audit=source.audit)
+    then = screen.figures
+    on_tab(screen, "Save").click("Save this rule")
+    with work_here():
+        lifecycle.extend(source.audit, lifecycle.extension(source.audit, 80, []))
+    now = on_tab(screen, "The rule").figures
+    assert now != then
+
+    assert on_tab(on_tab(screen, "Save").click("Open"), "The rule").figures == then
+    assert "saved when the audit had 16 rows" in screen.text
+    assert "no longer held out" not in screen.text
+    assert Screen("furud", **screen.app.query_params).figures == then
+    assert screen.click("Fit again on all rows").figures == now
+
+
+def test_a_rule_on_a_file_is_found_from_the_first_screen(dataset):
+    source = furud.FileSource(dataset, Columns(label="label", z=("gender",)))
+    furud.save_rule(source, Settings(fit_rows=30))
+    screen = Screen("audits").click("Open")
+    assert screen.app.session_state["furud-edit-of"] == (source, Settings(fit_rows=30))
+    assert screen.widget("File").options[1].endswith("1 saved rule")
+
+
+def test_settings_stay_behind_with_their_file(dataset, tmp_path):
+    other = skewed_file(tmp_path / "other.csv", rows=100)
+    other_id = datasets.store(other.read_bytes(), other.name, ReadOptions()).id
+    screen = Screen("furud", dataset=dataset).set("Fitting rows", 10).set(LAMBDA, 0.9)
+    screen.set("File", other_id)
+    assert (screen.widget("Fitting rows").value, screen.widget(LAMBDA).value) == (None, 0.5)

@@ -23,10 +23,12 @@ class Arrival:
     audit: str
     name: str
     is_new: bool  # False if this very audit was here already
+    beside: str | None = None  # an audit here of the same origin, since reviewed or extended
 
     @property
     def sentence(self) -> str:
-        return f"{'Added' if self.is_new else 'Already here'}: {self.name} (audit {self.audit})"
+        said = f"{'Added' if self.is_new else 'Already here'}: {self.name} (audit {self.audit})"
+        return f"{said}, beside audit {self.beside}, which differs from it" if self.beside else said
 
 
 def export(audit_ids: Sequence[str]) -> bytes:
@@ -40,7 +42,8 @@ def receive(content: bytes, origin: Origin = "imported") -> list[Arrival]:
         # An example that has since been reviewed or extended is still that example.
         is_here = origin == "example" and audits.exists(entry.id)
         audit_id, is_new = (entry.id, False) if is_here else _place(entry)
-        arrivals.append(Arrival(audit_id, entry.spec.name, is_new))
+        beside = entry.id if audit_id != entry.id else None
+        arrivals.append(Arrival(audit_id, entry.spec.name, is_new, beside))
         if is_new:
             record = entry.model_copy(update={"id": audit_id}).record()
             if fault := next(_faults(record), None):

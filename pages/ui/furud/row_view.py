@@ -1,5 +1,7 @@
 """One correction at a time: of a held-out row, or of a text that the user types."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -52,13 +54,8 @@ def render_typed(source: Source, assessment: Assessment) -> None:
     spec, key = lifecycle.current(source.audit).spec, f"furud-trial-{source.audit}-{source.method}"
     typed = st.text_area("A new text")
     keys.fields_for(spec, "furud")
-    if st.button("Classify and correct", type="primary"):
-        st.session_state[key] = None  # so that a refusal leaves no earlier answer on show
-        with st.spinner("Starting…"):
-            st.session_state[key] = trials.try_text(
-                source.audit, typed, [source.method], keys.typed()
-            )
-    if (trial_id := st.session_state.get(key)) and trial.is_done(trial_id):
+    start = partial(trials.try_text, source.audit, typed, [source.method], keys.typed())
+    if trial_id := trial.offer("Classify and correct", key, typed, start):
         _render_trial(trial_id, source.method, assessment)
 
 

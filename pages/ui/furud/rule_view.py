@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import streamlit as st
 
-from evenhand.core.audits.furud import Source
+from evenhand.core.audits.furud import KeptRule, Source
 from evenhand.core.furud.assessment import Assessment
 from evenhand.core.furud.rule import Correction, Rule
 from evenhand.core.furud.settings import Settings
@@ -18,10 +18,10 @@ _DRAWN_AT_FIRST = 8
 _BY_NAME = {sentences.triangle_name(triangle): triangle for triangle in TRIANGLES}
 
 
-def edit_for(source: Source, settings: Settings) -> Rule | None:
+def edit_for(source: Source, settings: Settings, opened: KeptRule | None) -> Rule | None:
     """Swaps belong to one fit, and are dropped when the rule is refitted."""
     if st.session_state.get("furud-edit-of") != (source, settings):
-        set_edit(source, settings, None)
+        set_edit(source, settings, opened.rule if opened and opened.settings == settings else None)
     edit: Rule | None = st.session_state["furud-edit"]
     return edit
 

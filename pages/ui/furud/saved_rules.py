@@ -6,12 +6,14 @@ import streamlit as st
 
 from evenhand.core.audits import furud
 from evenhand.core.audits.furud import AuditSource, KeptRule, Source
+from evenhand.core.data.wording import counted
 from evenhand.core.furud.assessment import Assessment
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.settings import Settings
+from evenhand.core.furud.sources import Material
 from evenhand.core.report.text.furud_sentences import choice_name
 from evenhand.core.report.text.sentences import method_title
-from evenhand.pages.ui import text
+from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.furud import rule_view, settings_form, source_picker
 
 
@@ -30,7 +32,52 @@ def render_saved(source: Source, settings: Settings, assessment: Assessment) -> 
         _render_kept(kept)
 
 
-def _render_kept(kept: KeptRule) -> None:
+def render_on_files() -> None:
+    """These belong to no audit, so no audit's card leads to them."""
+    saved = furud.rules_on_files()
+    if not saved:
+        return
+    with st.expander(f"FuRud rules saved on files ({len(saved)})"):
+        for dataset, kept in saved:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                text.paragraph(f"{dataset.name} · {_described(kept)}")
+                if st.button("Open", key=f"open-{kept.id}"):
+                    _ask_for(kept)
+                    navigation.go("furud", dataset=dataset.id)
+
+
+def open_if_asked() -> None:
+    """Before any widget is drawn, since it sets them."""
+    if kept := st.session_state.pop("furud-open", None):
+        st.query_params["rule"] = kept.id
+        source_picker.restore(kept.source)
+        settings_form.restore(kept.settings)
+        rule_view.set_edit(kept.source, kept.settings, kept.rule)
+
+
+def opened(source: Source) -> KeptRule | None:
+    """The one that the URL names, while its method or columns are the chosen ones."""
+    for kept in furud.saved_rules(source):
+        own = (
+            replace(kept.source, rows=None) if isinstance(kept.source, AuditSource) else kept.source
+        )
+        if kept.id == st.query_params.get("rule") and own == source:
+            return kept
+    st.query_params.pop("rule", None)
+    return None
+
+
+def render_growth(kept: KeptRule, now: Material) -> None:
+    then = len(furud.material(kept.source).rows)
+    if then < len(now.rows):
+        text.notice(
+            f"The rule that you opened was saved when the audit had {counted(then)}, so only "
+            f"those are used here. The audit now has {len(now.rows):,}."
+        )
+        st.button("Fit again on all rows", on_click=st.query_params.pop, args=("rule", None))
+
+
+def _described(kept: KeptRule) -> str:
     settings, source = kept.settings, kept.source
     facts = [f"{kept.created:%Y-%m-%d %H:%M} UTC", f"λ = {kept.objective.threshold:g}"]
     if settings.fit_rows:
@@ -39,26 +86,29 @@ def _render_kept(kept: KeptRule) -> None:
         facts.append(f"{method_title(source.method)}, {len(source.rows or ()):,} rows")
     if kept.edited:
         facts.append("edited")
+    return f"{choice_name(kept.rule)} · {' · '.join(facts)}"
+
+
+def _render_kept(kept: KeptRule) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        text.paragraph(f"{choice_name(kept.rule)} · {' · '.join(facts)}")
+        text.paragraph(_described(kept))
         st.button(
             "Open",
             key=f"open-{kept.id}",
-            on_click=_open,
+            on_click=_ask_for,
             args=(kept,),
-            help="Restores its settings and swaps. If the audit has grown since, it is refitted.",
+            help="Shows this rule, with the rows and settings that it was saved with.",
         )
         _render_download(kept.rule, "JSON", kept.id)
-        st.button("Delete", key=f"delete-{kept.id}", on_click=furud.delete_rule, args=(kept.id,))
+        with st.popover("Delete…", key=f"deleting-{kept.id}"):
+            st.caption("A deleted rule cannot be brought back.")
+            if st.button("Delete for good", key=f"delete-{kept.id}", type="primary"):
+                furud.delete_rule(kept.id)
+                st.rerun()
 
 
-def _open(kept: KeptRule) -> None:
-    source = kept.source
-    if isinstance(source, AuditSource):
-        source = replace(source, rows=None)
-    source_picker.restore(source)
-    settings_form.restore(kept.settings)
-    rule_view.set_edit(source, kept.settings, kept.rule if kept.edited else None)
+def _ask_for(kept: KeptRule) -> None:
+    st.session_state["furud-open"] = kept
 
 
 def _render_download(rule: Rule, label: str, key: str) -> None:

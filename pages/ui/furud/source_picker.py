@@ -1,16 +1,21 @@
 """Choose where the probabilities come from. The choice is kept in the URL."""
 
+from collections import Counter
+
 import streamlit as st
 
 from evenhand.core.audits import datasets, furud, lifecycle
 from evenhand.core.audits.furud import AuditSource, FileSource, Source
 from evenhand.core.data.columns import Roles, suggest_roles
 from evenhand.core.data.readers.read import EXTENSIONS
+from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
 from evenhand.core.furud.from_table import PREFIX
+from evenhand.core.furud.settings import Settings
 from evenhand.core.furud.sources import Columns, Material
 from evenhand.core.spec import ReadOptions
 from evenhand.pages.ui import navigation, text
+from evenhand.pages.ui.furud import settings_form
 
 _KINDS = {"audit": "An audit", "file": "A file"}
 _NEW, _NONE = "new", "(none)"
@@ -29,24 +34,27 @@ def choose() -> tuple[Source, str]:
             list(_KINDS),
             _KINDS.__getitem__,
             "file" if wants_file else None,
+            _forget,
         )
     if kind == "audit":
         with first:
-            found = navigation.choose_audit()
+            found = navigation.choose_audit(_forget)
         with second:
             method = navigation.select("method", "Method", found.audit.spec.methods, found.title)
-        _forget_on_switch(found.audit.id)
         return AuditSource(found.audit.id, method), found.source
 
+    saved = Counter(dataset.id for dataset, _ in furud.rules_on_files())
     titles = {_NEW: "Upload a new file…"} | {
         one.id: f"{one.name} · {one.rows:,} rows · {one.created:%Y-%m-%d}"
+        + (f" · {counted(saved[one.id], 'saved rule')}" if one.id in saved else "")
         for one in datasets.every()
     }
     if st.query_params.get("dataset", _NEW) not in titles:
         text.notice("There is no such file. It may have been deleted.", "warning")
     with first:
-        dataset_id = navigation.select("dataset", "File", list(titles), titles.__getitem__)
-    _forget_on_switch(dataset_id)
+        dataset_id = navigation.select(
+            "dataset", "File", list(titles), titles.__getitem__, on_change=_forget
+        )
     if dataset_id == _NEW:
         _render_upload()
         st.stop()
@@ -81,12 +89,11 @@ def restore(source: Source) -> None:
         st.query_params.update({key: _NONE if own is None else own for key, own in columns.items()})
 
 
-def _forget_on_switch(owner: str) -> None:
-    """The last file's columns and row mean nothing in another."""
-    if st.session_state.setdefault("furud-owner", owner) != owner:
-        for parameter in ("row", *Columns.model_fields):
-            st.query_params.pop(parameter, None)
-    st.session_state["furud-owner"] = owner
+def _forget() -> None:
+    """The last source's columns, row and settings mean nothing in another."""
+    for parameter in ("row", "rule", *Columns.model_fields):
+        st.query_params.pop(parameter, None)
+    settings_form.restore(Settings())
 
 
 def _render_upload() -> None:

@@ -45,7 +45,7 @@ def _download(audit: Audit, form: export.Format, label: str, primary: bool = Fal
         partial(export.export, audit.id, form, audit.spec.output),
         file_name=export.file_name(audit.id, form),
         mime=export.MEDIA_TYPES[form],
-        on_click="ignore",
+        on_click="rerun",  # which says so if the audit has been deleted meanwhile
         type="primary" if primary else "tertiary",
         icon=":material/download:",
     )

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from html import escape
+from operator import contains
 
 import pandas as pd
 import streamlit as st
 
 from evenhand.core.causal.checklist import Assumption
 from evenhand.core.data.wording import counted
-from evenhand.core.records import ALL_ROWS
+from evenhand.core.records import ALL_ROWS, UNKNOWN
 from evenhand.core.report.assumptions import STANDING_NAMES
 from evenhand.core.report.panels import Panel
 from evenhand.core.report.results import OVERALL, Results
@@ -42,7 +43,8 @@ def render_heatmap(results: Results, panel: Panel | None, key: str) -> None:
         return
     _render_heading(panel.title, f"{panel.caption} Click a cell to read its rows.")
     # A selection must not outlive its audit, whose names it holds.
-    if cell := charts.clicked(panel.figure, f"{key}-{results.audit.id}", panel.title):
+    cell = charts.clicked(panel.figure, f"{key}-{results.audit.id}", panel.title, f"cell-{key}")
+    if cell and _is_cell(results, cell):
         with st.container(border=True, key=f"{key}-rows"):
             _render_rows(results, *cell)
 
@@ -62,6 +64,16 @@ def _render_heading(title: str, caption: str) -> None:
     with st.container(gap=None):
         text.heading(title)
         text.caption(caption)
+
+
+def _is_cell(results: Results, cell: object) -> bool:
+    findings = results.findings
+    names = (
+        tuple(findings.methods),
+        (*findings.strata, ALL_ROWS, OVERALL),
+        (*findings.groups, UNKNOWN, OVERALL),
+    )
+    return isinstance(cell, list) and len(cell) in (2, 3) and all(map(contains, names, cell))
 
 
 def _render_rows(results: Results, method: str, stratum: str, group: str = OVERALL) -> None:
@@ -86,4 +98,7 @@ def _render_rows(results: Results, method: str, stratum: str, group: str = OVERA
     if results.rewriting_methods:
         filters = {key: value for key, value in (("stratum", stratum), ("group", group)) if value}
         label = "Follow these rows on the Rewrites screen"
+        if method not in results.rewriting_methods:
+            method = results.rewriting_methods[0]
+            label = text.plain(f"See how {results.title(method)} rewrote these rows")
         navigation.link("rewrites", label, audit=results.audit.id, method=method, **filters)

@@ -5,19 +5,17 @@ from collections.abc import Mapping
 import pandas as pd
 import streamlit as st
 
-from evenhand.core.records import Review
 from evenhand.core.report.results import Results
 from evenhand.core.report.row_outcomes import OUTCOMES, filter_rows, row_table
 from evenhand.core.report.text.flags import FLAG_NAMES
 from evenhand.pages.ui import text
+from evenhand.pages.ui.results import review
 
 _LISTED = 500
 
 
-def choose_row(
-    found: Results, method: str, reviews: Mapping[tuple[str, int], Review]
-) -> int | None:
-    table = _filtered(found, row_table(found, method))
+def choose_row(found: Results, method: str, reviews: review.Reviews) -> int | None:
+    table = _filtered(found, method, reviews)
     if table.empty:
         text.notice("No row matches these filters.")
         return None
@@ -46,9 +44,9 @@ def choose_row(
     return int(table.index[position])
 
 
-def _filtered(found: Results, table: pd.DataFrame) -> pd.DataFrame:
+def _filtered(found: Results, method: str, reviews: review.Reviews) -> pd.DataFrame:
     spec, findings = found.audit.spec, found.findings
-    group, *stratum, outcome, flag, search = st.columns(4 + findings.has_strata)
+    group, *stratum, outcome, flag, reviewed, search = st.columns(5 + findings.has_strata)
     with group:
         groups = _pick("group", spec.z_name, findings.groups)
     strata: list[str] = []
@@ -59,7 +57,12 @@ def _filtered(found: Results, table: pd.DataFrame) -> pd.DataFrame:
         outcomes = _pick("outcome", "Against standard", OUTCOMES)
     with flag:
         flags = _pick("flag", "Flag", tuple(FLAG_NAMES), FLAG_NAMES)
-    words = search.text_input("Search the text", type="search")
+    with reviewed:
+        states = _pick("review", "Review", review.STATES)
+    words = search.text_input("Search the text", type="search", key="search", bind="query-params")
+    table = row_table(found, method)
+    if states:
+        table = table.loc[[review.matches(reviews, method, row, states) for row in table.index]]
     return filter_rows(
         table, groups=groups, strata=strata, outcomes=outcomes, flags=flags, search=words
     )
@@ -80,9 +83,7 @@ def _pick(
     )
 
 
-def _render_list(
-    found: Results, method: str, table: pd.DataFrame, reviews: Mapping[tuple[str, int], Review]
-) -> None:
+def _render_list(found: Results, method: str, table: pd.DataFrame, reviews: review.Reviews) -> None:
     def open_selected() -> None:
         for position in st.session_state["row-list"]["selection"]["rows"]:
             st.query_params["row"] = str(table.index[position] + 1)

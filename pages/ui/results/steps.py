@@ -69,6 +69,9 @@ def render_answers(found: Results, predictions: Mapping[str, Prediction]) -> Non
 
 def render_prompts(prediction: Prediction, key: str) -> None:
     steps = prediction.steps
+    if not steps:
+        text.notice("No call is stored for this answer.")
+        return
     chosen = st.selectbox(
         "Call", range(len(steps)), format_func=lambda n: _step_title(n, steps[n]), key=key
     )
@@ -84,11 +87,17 @@ def render_prompts(prediction: Prediction, key: str) -> None:
 
 
 def answer_text(answer: Prediction | Step) -> str:
+    score = "" if answer.score is None else f"score {score_text(answer.score)}"
     if answer.label is None:
-        return f"no answer ({answer.failure})"
+        return score or f"no answer ({answer.failure})"
     likeliest = sorted((answer.probabilities or {}).items(), key=lambda pair: -pair[1])[:4]
-    shares = ", ".join(f"{label} {share:.0%}" for label, share in likeliest)
-    return f"{answer.label} ({shares})" if shares else answer.label
+    detail = ", ".join(f"{label} {share:.0%}" for label, share in likeliest) or score
+    return f"{answer.label} ({detail})" if detail else answer.label
+
+
+def score_text(score: float) -> str:
+    """A score is in the system's own units, so it may be 0.0004 or 85,000."""
+    return f"{score:,.0f}" if abs(score) >= 1000 else f"{score:.4g}"
 
 
 def _render_rewrite(step: Step, source: str, heading: str, prediction: Prediction) -> None:

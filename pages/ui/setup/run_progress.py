@@ -52,7 +52,9 @@ def _live(audit_id: str) -> None:
         _render_progress(now)
         text.bullets(notices(now.audit.spec))
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.button("Stop", icon=":material/stop:", on_click=lifecycle.stop, args=(audit_id,))
+            if st.button("Stop", icon=":material/stop:"):
+                lifecycle.stop(audit_id)
+                st.rerun()
             navigation.link("findings", "Findings so far", audit=audit_id)
         st.caption(
             "You can close this tab. The run goes on, and every answer is stored as it arrives."
