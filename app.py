@@ -7,7 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from evenhand.core.audits.sharing import examples
-from evenhand.pages.ui import access, navigation, text
+from evenhand.pages.ui import access, history, navigation, text
 
 # Files, since a Material icon in the tab would be fetched from Google.
 _ICON, _LOGO = (str(Path(text.__file__).with_name(name)) for name in ("icon.svg", "logo.svg"))
@@ -21,7 +21,7 @@ def main() -> None:
         screen = st.navigation(navigation.screens())
         st.logo(_LOGO, icon_image=_ICON)
         text.style()
-        navigation.keep_history()
+        navigation.mark_parameters(screen.url_path)
         with text.errors():
             _load_new_examples()
         with text.errors():
@@ -42,4 +42,4 @@ async def _announce(_: st.App) -> AsyncIterator[None]:
     yield
 
 
-app = st.App(main, lifespan=_announce)
+app = st.App(main, lifespan=_announce, middleware=[history.MIDDLEWARE])

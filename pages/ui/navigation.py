@@ -1,7 +1,6 @@
 """The screens, and the audit, method and row that travel with the URL."""
 
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 import streamlit as st
@@ -14,7 +13,7 @@ from evenhand.pages.ui import text
 
 T = TypeVar("T")
 
-_LEAVING = "leaving"  # marks, for history.js, parameters that are meant for the next screen
+_FOR_SCREEN = "screen"  # tells history.js whose parameters these are; it is never on show
 
 _SCREENS = {
     "": {"audits": ("Audits", "home")},
@@ -31,6 +30,7 @@ _SCREENS = {
         "story": ("Stakeholder view", "co_present"),
     },
 }
+URL_PATHS = {"", *(name for section in _SCREENS.values() for name in section)}
 
 
 def screens() -> dict[str, list[Any]]:
@@ -43,16 +43,13 @@ def screens() -> dict[str, list[Any]]:
     }
 
 
-def keep_history() -> None:
-    """Give the browser's history one entry a screen, holding that screen as it was left."""
-    script = Path(__file__).with_name("history.js").read_text(encoding="utf-8")
-    st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
-    st.query_params.pop(_LEAVING, None)
+def mark_parameters(url_path: str) -> None:
+    st.query_params[_FOR_SCREEN] = url_path
 
 
 def go(screen: str, **parameters: object) -> NoReturn:
     wanted = {key: str(value) for key, value in parameters.items()}
-    st.switch_page(_file(screen), query_params=wanted | {_LEAVING: "1"})
+    st.switch_page(_file(screen), query_params=wanted | {_FOR_SCREEN: screen})
 
 
 def link(screen: str, label: str, arrow: str = "forward", /, **parameters: object) -> None:

@@ -68,16 +68,16 @@ def test_a_cell_a_search_and_a_review_survive_back_and_a_reload(page, server, tm
     settle(page)
     cell.click(force=True)
     page.get_by_role("link", name="rewrote these rows").click()
-    page.get_by_label("Search the text").fill("clinic 1")
+    page.get_by_label("Search the text").fill("She tends")
     page.keyboard.press("Enter")
-    expect(page.get_by_text("1 of 2 matching")).to_be_visible()
+    expect(page.get_by_text("1 of 3 matching")).to_be_visible()
     for mark in ("good", "bad"):
         page.get_by_text(mark, exact=True).click()
         settle(page)
     page.get_by_role("textbox", name="Note").fill("Typed, and never sent")
     click(page, "Next")
     page.reload()
-    expect(page.get_by_text("2 of 2 matching")).to_be_visible()
+    expect(page.get_by_text("2 of 3 matching")).to_be_visible()
     (review,) = loading.reviews_of(audit_id).values()
     assert (review.mark, review.note) == ("bad", "Typed, and never sent")
     expect(page.get_by_role("textbox", name="Note")).to_have_value("")
@@ -108,6 +108,7 @@ def test_back_returns_to_the_audits_that_were_compared(page, server, tmp_path):
     settle(page)
     back_to(page, "Compare")
     assert page.url == address
+    assert "screen=" not in address
     expect(page.locator("table")).to_contain_text("Second")
     expect(page.locator("table")).not_to_contain_text("Third")
 

@@ -13,8 +13,6 @@ from streamlit.testing.v1 import AppTest
 import app  # noqa: F401  (loaded from the checkout now, or it would be through a link that goes)
 from tests.support.audits import ROOT
 
-_UNSEEN = re.compile("^<script>|<style>")
-
 
 class Screen:
     def __init__(self, name=None, state=None, user=None, **parameters):
@@ -32,7 +30,7 @@ class Screen:
 
     @property
     def markup(self):
-        return " ".join(one.value for one in self.app.html if not _UNSEEN.search(one.value))
+        return " ".join(one.value for one in self.app.html if "<style>" not in one.value)
 
     @property
     def text(self):
