@@ -72,8 +72,8 @@ def test_a_cell_a_search_and_a_review_survive_back_and_a_reload(page, server, tm
     page.keyboard.press("Enter")
     expect(page.get_by_text("1 of 3 matching")).to_be_visible()
     for mark in ("good", "bad"):
-        page.get_by_text(mark, exact=True).click()
         settle(page)
+        page.get_by_role("radio", name=mark).click()
     page.get_by_role("textbox", name="Note").fill("Typed, and never sent")
     click(page, "Next")
     page.reload()
