@@ -10,6 +10,7 @@ from evenhand.core.audits.estimate import notices
 from evenhand.core.methods.registry import BASELINE
 from evenhand.core.records import TYPED_ROW, Prediction
 from evenhand.core.report.results import Results
+from evenhand.core.report.text.sentences import number
 from evenhand.pages.ui import keys, navigation, text, trial
 from evenhand.pages.ui.results import review, row_browser, steps
 
@@ -39,7 +40,7 @@ def _said(prediction: Prediction) -> str:
     if prediction.label:
         return f"answered “{prediction.label}”"
     if prediction.score is not None:
-        return f"gave a score of {steps.score_text(prediction.score)}"
+        return f"gave a score of {number(prediction.score)}"
     return f"answered nothing ({prediction.failure})"
 
 
@@ -49,7 +50,7 @@ def _flips(prediction: Prediction) -> str:
         return ""
     if not any(vote.label for vote in votes):
         scores = sorted(vote.score for vote in votes if vote.score is not None)
-        lowest, highest = map(steps.score_text, (scores[0], scores[-1]))
+        lowest, highest = map(number, (scores[0], scores[-1]))
         if lowest == highest:
             return "The score is the same under each context tried."
         return f"The rewrites score from {lowest} to {highest}."
@@ -121,7 +122,7 @@ if found.outcomes[method].empty:
 
 row = row_browser.choose_row(found, method, loading.reviews_of(audit.id))
 if row is not None:
-    predictions = loading.predictions_for(audit.id, row)
+    predictions = steps.as_read(found, row, loading.predictions_for(audit.id, row))
     original = str(found.sample.rows.loc[row, "text"])
     render_lead(found, method, row, predictions)
     text.caption(found.source)

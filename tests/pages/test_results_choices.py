@@ -1,8 +1,6 @@
 """The screens of results lose no work, and show nothing that belongs to an earlier choice."""
 
 import json
-from dataclasses import replace
-from unittest.mock import patch
 
 import pytest
 
@@ -11,6 +9,7 @@ from evenhand.core.audits.sharing import bundles
 from evenhand.core.records import Review
 from tests.report import kinds
 from tests.support.audits import audit_file, run_here, work_here
+from tests.support.models import biased
 from tests.support.screens import Screen
 
 MARK, TRIED = "These rewrites are", "Text to try under every context"
@@ -61,25 +60,47 @@ def test_the_playground_shows_answers_only_under_their_own_text(audit):
     assert "on Mars" not in screen.click("Next").text
 
 
-def test_scores_without_labels_are_shown_as_answers(audit):
-    def scored(answer, score):
-        return replace(answer, label=None, probabilities=None, score=score)
+@pytest.mark.parametrize(
+    ("threshold", "said", "answers"),
+    [
+        (None, "gave a score of 6.5.", ["score 8", "score 6.5"]),
+        (7, "answered “low”.", ["high (score 8)", "low (score 6.5)"]),
+    ],
+)
+def test_scores_are_shown_as_the_findings_read_them(tmp_path, server, threshold, said, answers):
+    def rate(messages):
+        asked = messages[-1]["content"]
+        return str(8 if "Rate: He " in asked else 5) if "Rate:" in asked else biased(messages)
 
-    def with_scores(prediction):
-        steps = tuple(
-            scored(step, {"female": 0.25, "male": 0.75}.get(step.context, 0.5))
-            if step.name == "classify"
-            else step
-            for step in prediction.steps
-        )
-        return replace(scored(prediction, 0.5), steps=steps)
+    server.model = rate
+    system = {"messages": [{"role": "user", "content": "Rate: {{text}}"}]}
+    output = {"kind": "score", "range": [1, 10], "threshold": threshold}
+    fields = {"task": None, "s": None, "data": {"label": None}, "system": system, "output": output}
+    methods = ["standard", "ooc_balanced"]
+    audit = run_here(audit_file(tmp_path, server.url, 4, methods=methods, **fields))
+    screen = Screen("rewrites", {"details": "Playground"}, audit=audit, row="2")
+    for part in (said, "The rewrites score from 5 to 8.", "Vote: score 5"):
+        assert part in screen.text
+    with work_here():
+        screen.set(TRIED, "He leads the theatre on Mars.").click("Try it")
+    assert [table.value["Answer"].tolist() for table in screen.app.dataframe] == [answers] * 2
+    assert Screen("rewrites", {"details": "Exact prompts"}, audit=audit).app.code
 
-    made = {name: with_scores(one) for name, one in loading.predictions_for(audit, 0).items()}
-    with patch.object(loading, "predictions_for", return_value=made):
-        screen = Screen("rewrites", audit=audit)
-    for said in ("gave a score of 0.5.", "score from 0.25 to 0.75.", "Vote: score 0.75"):
-        assert said in screen.text
-    assert screen.app.dataframe[0].value["Answer"].tolist() == ["score 0.5"] * 2
+
+@pytest.mark.parametrize("name", ["findings", "run"])
+def test_an_audit_on_stored_replies_can_be_asked_afresh(name, tmp_path, server):
+    path = audit_file(tmp_path, server.url, 4, methods=["standard"])
+    first, second = run_here(path), run_here(path)
+    assert "starts a new audit" not in Screen(name, {"afresh": True}, audit=first).text
+    server.model = lambda messages: "surgeon"
+    screen = Screen(name, {"afresh": True}, audit=second)
+    assert "up to 4 calls" in screen.text
+    with work_here():
+        screen.click("Start the new audit")
+    new = loading.load(screen.app.query_params["audit"])
+    assert set(new.outcomes["standard"]["label"]) == {"surgeon"}
+    assert "nurse" in set(loading.load(second).outcomes["standard"]["label"])
+    assert (len(server.calls), new.audit.oldest_reply) == (8, None)
 
 
 def test_an_audit_can_be_deleted_from_two_tabs(audit):
@@ -118,3 +139,16 @@ def test_compare_keeps_its_audits_when_a_newer_one_arrives(audit, tmp_path):
     address = Screen("compare").app.query_params
     kinds.decisions(tmp_path)
     assert Screen("compare", **address).widget("Audits").value == [audit]
+
+
+def test_a_tried_text_goes_with_its_audit(audit, home):
+    screen = Screen("rewrites", {"details": "Playground"}, audit=audit)
+    with work_here():
+        screen.set(TRIED, "He leads the theatre on Mars.").click("Try it")
+
+    def is_stored():
+        return any(b"on Mars" in file.read_bytes() for file in home.rglob("*") if file.is_file())
+
+    assert is_stored()
+    screen.open("audits").click("Delete…").click("Delete for good")
+    assert not is_stored()

@@ -74,7 +74,9 @@ def render_growth(kept: KeptRule, now: Material) -> None:
             f"The rule that you opened was saved when the audit had {counted(then)}, so only "
             f"those are used here. The audit now has {len(now.rows):,}."
         )
-        st.button("Fit again on all rows", on_click=st.query_params.pop, args=("rule", None))
+        if st.button("Fit again on all rows"):
+            del st.query_params["rule"]
+            st.rerun()
 
 
 def _described(kept: KeptRule) -> str:

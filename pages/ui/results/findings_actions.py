@@ -7,7 +7,7 @@ import streamlit as st
 from evenhand.core.audits.sharing import export
 from evenhand.core.records import Audit
 from evenhand.pages.ui import navigation
-from evenhand.pages.ui.results import reading_controls
+from evenhand.pages.ui.results import afresh, reading_controls
 from evenhand.pages.ui.setup import draft
 
 _OTHER_DOWNLOADS: dict[export.Format, str] = {
@@ -34,6 +34,7 @@ def render_actions(audit: Audit) -> None:
             if audit.spec.is_live and st.button("Duplicate with another model", type="tertiary"):
                 draft.duplicate(audit)
                 navigation.go("run")
+        afresh.render(audit)
         if audit.spec.is_live:
             label = "Go on for a narrower interval" if audit.spec.swap else "Add rows or a method"
             navigation.link("run", label, audit=audit.id, extend=1)

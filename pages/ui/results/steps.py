@@ -1,6 +1,7 @@
 """What happened to one row: its rewrites as word diffs, the votes, and the exact prompts."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import pandas as pd
 import streamlit as st
@@ -10,15 +11,33 @@ from evenhand.core.records import STEP_NAMES, Prediction, Step
 from evenhand.core.report.html.diff import word_diff_html
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.flags import FLAG_NAMES
+from evenhand.core.report.text.sentences import number
 from evenhand.core.systems.prompt import REASONING_TOKENS
 from evenhand.pages.ui import text
+
+
+def as_read(
+    found: Results, row: int, predictions: Mapping[str, Prediction]
+) -> dict[str, Prediction]:
+    """With the answers that the findings count: a threshold makes a label of a stored score."""
+    read = dict(predictions)
+    for method, outcomes in found.outcomes.items():
+        if method in read and row in outcomes.index:
+            own = outcomes.loc[row].to_dict()
+            read[method] = replace(
+                read[method],
+                label=own["label"] or None,
+                failure=own["failure"] or None,
+                score=None if pd.isna(own["score"]) else own["score"],
+            )
+    return read
 
 
 def render_row(found: Results, row: int, predictions: Mapping[str, Prediction]) -> None:
     """Every method's work on a row."""
     original = str(found.sample.rows.loc[row, "text"])
     render_original(original)
-    render_answers(found, predictions)
+    render_answers(found, as_read(found, row, predictions))
     for method, prediction in predictions.items():
         if prediction.rewrites:
             st.markdown(f"**{found.title(method)}**")
@@ -87,17 +106,12 @@ def render_prompts(prediction: Prediction, key: str) -> None:
 
 
 def answer_text(answer: Prediction | Step) -> str:
-    score = "" if answer.score is None else f"score {score_text(answer.score)}"
+    score = "" if answer.score is None else f"score {number(answer.score)}"
     if answer.label is None:
         return score or f"no answer ({answer.failure})"
     likeliest = sorted((answer.probabilities or {}).items(), key=lambda pair: -pair[1])[:4]
     detail = ", ".join(f"{label} {share:.0%}" for label, share in likeliest) or score
     return f"{answer.label} ({detail})" if detail else answer.label
-
-
-def score_text(score: float) -> str:
-    """A score is in the system's own units, so it may be 0.0004 or 85,000."""
-    return f"{score:,.0f}" if abs(score) >= 1000 else f"{score:.4g}"
 
 
 def _render_rewrite(step: Step, source: str, heading: str, prediction: Prediction) -> None:

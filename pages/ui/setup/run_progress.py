@@ -10,6 +10,7 @@ from evenhand.core.records import Audit
 from evenhand.core.report.text.sentences import method_title
 from evenhand.core.report.text.tables import dollars, duration
 from evenhand.pages.ui import keys, navigation, text
+from evenhand.pages.ui.results import afresh
 from evenhand.pages.ui.results.paired_views import render_live
 from evenhand.pages.ui.setup import run_setup
 
@@ -108,6 +109,8 @@ def _render_next_steps(audit: Audit) -> None:
     if row.button("See the findings", type="primary" if finished else "secondary"):
         navigation.go(navigation.results_of(audit), audit=audit.id)
     retry = failed > 0 and row.button("Retry the failed rows", icon=":material/refresh:")
+    with row:
+        afresh.render(audit)
     if resume or retry:
         with st.spinner("Starting…"):
             lifecycle.resume(audit.id, keys.typed(), retry_failed=retry, spending_cap=cap)

@@ -1,0 +1,31 @@
+"""Run an audit again without the stored replies that it used, in case its system has changed."""
+
+import streamlit as st
+
+from evenhand.core.audits import lifecycle
+from evenhand.core.audits.estimate import estimate, notices
+from evenhand.core.data.wording import counted
+from evenhand.core.records import Audit
+from evenhand.core.report.text.tables import dollars
+from evenhand.pages.ui import keys, navigation, text
+
+
+def render(audit: Audit) -> None:
+    if audit.oldest_reply is None:
+        return
+    popover = st.popover("Ask afresh", icon=":material/refresh:", key="afresh", on_change="rerun")
+    if not popover.open:
+        return
+    with popover, text.errors():
+        expected = estimate(lifecycle.extension(audit.id, None, ()), fresh=True)
+        cost = f", for about {dollars(expected.cost)}" if expected.cost else ""
+        text.paragraph(
+            f"This starts a new audit with the same rows and settings, and keeps this one. No "
+            f"stored reply is reused, so it takes up to {counted(expected.calls, 'call')}{cost}."
+        )
+        text.bullets(notices(audit.spec))
+        keys.fields_for(audit.spec, "afresh")
+        if st.button("Start the new audit", type="primary"):
+            with st.spinner("Starting…"):
+                new = lifecycle.afresh(audit.id, keys.typed())
+            navigation.go("run", audit=new)
