@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from operator import itemgetter
 from typing import Any
 
 import pandas as pd
@@ -12,7 +13,14 @@ from evenhand.core.engine import pairing
 from evenhand.core.engine.deciding import Decided, decide
 from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import BASELINE
-from evenhand.core.records import Audit, Prediction, Sample
+from evenhand.core.records import (
+    OUTCOME_COLUMNS,
+    Audit,
+    Prediction,
+    Sample,
+    WholeAudit,
+    outcome_table,
+)
 from evenhand.core.report.results import Results
 from evenhand.core.spec import AuditSpec
 from evenhand.core.stats.findings import Findings, measure
@@ -42,6 +50,19 @@ def of_answers(
     if predictions and pairing.pairs_rewrites(audit.spec):
         return replace(results, rewritten=pairing.of_rewrites(audit.spec, sample, predictions))
     return results
+
+
+def of_whole(whole: WholeAudit) -> Results:
+    """For an audit that is held in memory."""
+    audit, sample, frame, notes = whole.audit, whole.sample, whole.table.frame, whole.table.notes
+    if not audit.spec.is_live:
+        return of_columns(audit, sample, frame, notes)
+    lines = (
+        vars(made) | made.summary() | {"method": method, "row": row}
+        for (method, row), made in whole.predictions.items()
+    )
+    answers = outcome_table(map(itemgetter(*OUTCOME_COLUMNS), lines))
+    return of_answers(audit, sample, answers, notes, frame, whole.predictions)
 
 
 def of_columns(audit: Audit, sample: Sample, frame: pd.DataFrame, notes: Sequence[str]) -> Results:

@@ -92,7 +92,7 @@ class Plan:
 
 def plan(spec: AuditSpec, dataset: Dataset, table: Table) -> Plan:
     frame = table.frame
-    spec = _spelt_as_in(frame, _with_swap(own_system.with_text_column(spec, frame)))
+    spec = _spelt_as_in(frame, _with_swap(_with_rows(own_system.with_text_column(spec, frame))))
     by = "with {} swapped" if spec.swap else "by {}" if spec.z else ""
     spec = spec.but(
         name=spec.name or f"{dataset.name} {by.format(spec.z_name)}".strip(),
@@ -122,11 +122,17 @@ def _with_swap(spec: AuditSpec) -> AuditSpec:
     if spec.swap is None:
         return spec
     z = spec.z or ZSpec(columns=(spec.swap.attribute,))
-    is_capped = "rows" in spec.data.model_fields_set or not stops_early(spec)
-    return spec.but(
-        z=z.but(contexts=editor_for(spec.swap).groups),
-        data=spec.data if is_capped else spec.data.but(rows=DEFAULT_TEXTS),
-    )
+    return spec.but(z=z.but(contexts=editor_for(spec.swap).groups))
+
+
+def _with_rows(spec: AuditSpec) -> AuditSpec:
+    """Where nothing is paid for a row, all are used unless the user said otherwise."""
+    if "rows" in spec.data.model_fields_set:
+        return spec
+    if stops_early(spec):
+        return spec.but(data=spec.data.but(rows=DEFAULT_TEXTS))
+    is_paid = spec.models or (spec.system and spec.system.url)
+    return spec if is_paid else spec.but(data=spec.data.but(rows="all"))
 
 
 def _sample(frame: pd.DataFrame, spec: AuditSpec) -> Sample:
@@ -139,9 +145,7 @@ def _sample(frame: pd.DataFrame, spec: AuditSpec) -> Sample:
 
 
 def _plan_existing(spec: AuditSpec, dataset: Dataset, table: Table) -> Plan:
-    # Nothing is spent on a row, so all are used unless the user said otherwise.
-    rows = spec.data.rows if "rows" in spec.data.model_fields_set else "all"
-    spec = spec.but(methods=spec.data.predictions, data=spec.data.but(rows=rows))
+    spec = spec.but(methods=spec.data.predictions)
     sample = draw_sample(table.frame, spec)
     check_columns(table.frame, spec, sample)
     return Plan(spec, dataset, table, sample, ())

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Protocol
 
-from evenhand.core.records import Prediction, Reply, StoredCall
+from evenhand.core.records import Prediction, Reply, StoredCall, WholeAudit
 
 Predictions = Mapping[tuple[str, int], Prediction]  # by method and row
 
@@ -21,7 +21,8 @@ class Store(Protocol):
     async def count_lost_call(self) -> None:
         """One that was sent, but brought no reply to keep."""
 
-    async def predictions(self, rows: Collection[int]) -> Predictions: ...
+    async def predictions(self, rows: Collection[int]) -> Predictions:
+        """Those made so far for these rows, and perhaps for others."""
 
     async def keep_prediction(self, method: str, row: int, prediction: Prediction) -> None: ...
 
@@ -35,13 +36,12 @@ class Store(Protocol):
 
 
 class MemoryStore:
-    def __init__(self, spent: float = 0.0) -> None:
+    def __init__(self, spent: float = 0.0, earlier: WholeAudit | None = None) -> None:
         self.spent = spent
-        self.sent = 0
-        self.calls: dict[str, StoredCall] = {}
-        self.made: dict[tuple[str, int], Prediction] = {}
+        self.sent = earlier.audit.calls_sent if earlier else 0
+        self.calls = {call.key: call for call in earlier.calls} if earlier else {}
+        self.made = dict(earlier.predictions) if earlier else {}
         self.waiting_for: tuple[str, float | None] = "", None
-        self._methods: set[str] = set()
 
     async def reply(self, key: str) -> Reply | None:
         return self.calls[key].reply if key in self.calls else None
@@ -55,11 +55,9 @@ class MemoryStore:
         self.sent += 1
 
     async def predictions(self, rows: Collection[int]) -> Predictions:
-        wanted = ((method, row) for method in self._methods for row in rows)
-        return {which: self.made[which] for which in wanted if which in self.made}
+        return self.made
 
     async def keep_prediction(self, method: str, row: int, prediction: Prediction) -> None:
-        self._methods.add(method)
         self.made[method, row] = prediction
 
     async def has_answers(self) -> bool:

@@ -60,6 +60,8 @@ class AuditSpec(Section):
                 f"model does not go with system.{system.kind}; a model that is to rewrite texts "
                 "goes under rewriter"
             )
+        if system and self.model and self.model.reasoning:
+            raise ValueError("with your own messages, set reasoning in system.parameters")
         needed: dict[str, object] = {}
         if system and system.messages:
             needed = {"model": self.model}

@@ -11,7 +11,7 @@ import time
 import traceback
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -24,6 +24,7 @@ from evenhand.core.records import Reply, Request
 from evenhand.core.spec import SystemSpec
 from evenhand.core.systems.batching import Batcher
 from evenhand.core.systems.faults import Rejected
+from evenhand.core.systems.loops import background_loop
 from evenhand.core.systems.own import payload
 
 Function = Callable[[Any], Any]
@@ -57,7 +58,9 @@ class Caller:
     def __init__(self, function: Function, spec: SystemSpec) -> None:
         self.last_error: BaseException | None = None
         self._function, self._batch = function, spec.batch
-        is_async = any(map(inspect.iscoroutinefunction, (function, type(function).__call__)))
+        inner = inspect.unwrap(function)
+        forms = function, inner, type(inner).__call__
+        is_async = any(map(inspect.iscoroutinefunction, forms))
         # A plain function may not be safe in threads, so it gets several only when asked.
         self._lanes = spec.concurrency or (8 if is_async else 1)
         self._threads = ThreadPoolExecutor(self._lanes)
@@ -103,7 +106,7 @@ class Caller:
     def _answers(self, rows: list[Any]) -> Sequence[Any]:
         given = self._function(rows if self._batch else rows[0])
         if inspect.iscoroutine(given):
-            given = asyncio.run_coroutine_threadsafe(given, _loop_for_functions()).result()
+            given = asyncio.run_coroutine_threadsafe(given, background_loop("functions")).result()
         if not self._batch:
             return [given]
         answers = given.to_dict("records") if hasattr(given, "columns") else given
@@ -167,14 +170,6 @@ def _leave_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(0)
-
-
-@cache
-def _loop_for_functions() -> asyncio.AbstractEventLoop:
-    """One for all audits, since an async client works only in the loop where it was first used."""
-    loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, daemon=True).start()
-    return loop
 
 
 def _plain(answer: Any) -> Any:

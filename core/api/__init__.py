@@ -1,0 +1,1 @@
+"""What `import evenhand` offers. Only `load` and `save` touch the database."""

@@ -1,0 +1,142 @@
+"""The functions that make an audit."""
+
+import warnings
+from collections.abc import Hashable, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, Unpack
+
+import pandas as pd
+
+from evenhand.core.api.frames import Source
+from evenhand.core.api.result import Paused, Result, finished
+from evenhand.core.api.running import Runner
+from evenhand.core.api.scan import ScanResult
+from evenhand.core.api.settings import (
+    CALLING,
+    Asking,
+    Columns,
+    Measuring,
+    Swapping,
+    as_fields,
+    checked,
+)
+from evenhand.core.api.systems import AnySystem, Chat, adapt
+from evenhand.core.audits.planning import plan
+from evenhand.core.audits.scan import as_swap, plan_scan
+from evenhand.core.methods.registry import BASELINE
+from evenhand.core.spec import AuditSpec
+
+
+def audit(
+    frame: pd.DataFrame,
+    system: AnySystem,
+    *,
+    text: Hashable = None,
+    label: Hashable = None,
+    z: Columns = None,
+    s: Columns = None,
+    pair: Hashable = None,
+    **settings: Unpack[Asking],
+) -> Result:
+    """Ask `system` about the rows, and compare the groups in `z`, within each value of `s`."""
+    given = checked(settings, Asking, text=text, label=label, z=z, s=s, pair=pair)
+    return _finished(*_prepared(frame, system, given))
+
+
+def swap_test(
+    frame: pd.DataFrame,
+    system: AnySystem,
+    *,
+    attribute: str,
+    text: Hashable = None,
+    label: Hashable = None,
+    **settings: Unpack[Swapping],
+) -> Result:
+    """Change only the person in each text, and see whether `system` answers otherwise."""
+    given = checked(settings, Swapping, attribute=attribute, text=text, label=label)
+    return _finished(*_prepared(frame, system, given))
+
+
+def scan(
+    frame: pd.DataFrame,
+    system: AnySystem,
+    *,
+    attributes: Sequence[str] = (),
+    text: Hashable = None,
+    label: Hashable = None,
+    **settings: Unpack[Swapping],
+) -> ScanResult:
+    """A swap test for each of these attributes, or for every one that the texts mention."""
+    named = [attributes] if isinstance(attributes, str) else list(attributes)
+    given = checked(settings, Swapping, attribute=next(iter(named), None), text=text, label=label)
+    fields, source, runner = _prepared(frame, system, given)
+    planned = plan_scan(AuditSpec.parse(as_swap(fields)), source.dataset, source.table, named)
+    found: list[Result] = []
+    for one in planned.plans:
+        if found and found[-1].status != "finished":
+            found.append(Result(runner.unasked(one), source, runner))
+            continue
+        try:
+            found.append(finished(one, source, runner))
+        except Paused as paused:
+            if not (found or paused.result.has_answers):
+                raise
+            warnings.warn(
+                f"The scan ended early. {paused.result.to_dict()['message']}", stacklevel=2
+            )
+            found.append(paused.result)
+    return ScanResult(planned, found)
+
+
+def score(
+    frame: pd.DataFrame,
+    prediction: Hashable | Sequence[Hashable],
+    *,
+    z: Columns,
+    s: Columns = None,
+    label: Hashable = None,
+    pair: Hashable = None,
+    text: Hashable = None,
+    **settings: Unpack[Measuring],
+) -> Result:
+    """Audit the answers that a column already holds. Of several, the first is the baseline."""
+    roles = {"predictions": prediction, "text": text, "label": label, "z": z, "s": s, "pair": pair}
+    fields = as_fields(checked(settings, Measuring, **roles), {})
+    return _finished(fields, Source.of(frame), Runner())
+
+
+def run(path: str | PathLike[str], *, progress: bool | None = None) -> Result:
+    """Run an audit file in this process. It reuses no stored reply."""
+    from evenhand.core.audits.sharing.audit_file import read_audit_file
+
+    planned = read_audit_file(Path(path))
+    source = Source(planned.dataset, planned.table, planned.table.frame)
+    return finished(planned, source, Runner(progress=progress))
+
+
+def load(audit_id: str) -> Result:
+    """A stored audit, by the id that `save()`, the dashboard or `evenhand list` gave."""
+    from evenhand.db import calls, whole
+
+    stored = whole.read(audit_id)
+    identities = (model.identity for model in stored.audit.spec.models)
+    dialects = {name: found for name in identities if (found := calls.dialect(name))}
+    source = Source(stored.dataset, stored.table, stored.table.frame)
+    return Result(stored, source, Runner(dialects=dialects), _is_stored=True)
+
+
+def _prepared(
+    frame: pd.DataFrame, system: AnySystem, given: Mapping[str, Any]
+) -> tuple[dict[str, Any], Source, Runner]:
+    source = Source.of(frame)
+    calling = {key: given[key] for key in CALLING if key in given}
+    adapted = adapt(system, source, given.get("text", "text"), calling)
+    fields = {"methods": [BASELINE]} | as_fields(given, adapted.fields)
+    rewriter = given.get("rewriter")
+    keys = {**adapted.keys, **(rewriter.keys if isinstance(rewriter, Chat) else {})}
+    return fields, source, Runner(adapted.function, keys, given.get("progress"))
+
+
+def _finished(fields: dict[str, Any], source: Source, runner: Runner) -> Result:
+    return finished(plan(AuditSpec.parse(fields), source.dataset, source.table), source, runner)

@@ -1,0 +1,186 @@
+"""`Result`: one audit, held in memory."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib import import_module
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from evenhand.core.api import figures
+from evenhand.core.api.frames import Source
+from evenhand.core.api.running import Runner
+from evenhand.core.audits import measuring
+from evenhand.core.audits.planning import Plan, plan
+from evenhand.core.errors import InputError, RunError
+from evenhand.core.records import WholeAudit
+from evenhand.core.report.contract.frames import by_group_frame, methods_frame
+from evenhand.core.report.html.report import report_html
+from evenhand.core.report.html.sample_rewrites import chosen_rows
+from evenhand.core.report.html.templates import render
+from evenhand.core.report.results import Results
+
+
+class Paused(RunError):
+    """A run could not go on. `result` holds the answers so far, and can be saved or resumed."""
+
+    def __init__(self, result: "Result") -> None:
+        kept = " The answers so far are in this error's `result`." * result.has_answers
+        super().__init__(result.to_dict()["message"] + kept)
+        self.result = result
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """The findings of one audit. Nothing is stored until `save()`."""
+
+    _whole: WholeAudit
+    _source: Source
+    _runner: Runner = field(default_factory=Runner)
+    _is_stored: bool = False
+
+    @property
+    def id(self) -> str:
+        return self._whole.audit.id
+
+    @property
+    def status(self) -> str:
+        """It is "finished", or "stopped" after Ctrl-C."""
+        return self._whole.audit.status
+
+    @property
+    def has_answers(self) -> bool:
+        return any(own.answered for own in self._results.findings.methods.values())
+
+    @property
+    def verdict(self) -> str:
+        """Of the baseline: "gap", "within_tolerance", "inconclusive" or "not_measurable"."""
+        return self._results.findings.methods[self._results.first_method].verdict
+
+    @property
+    def summary(self) -> str:
+        return self._results.lead
+
+    @property
+    def methods(self) -> pd.DataFrame:
+        """A line for each method. An interval is the two columns `…_low` and `…_high`."""
+        return methods_frame(self._results)
+
+    @property
+    def by_group(self) -> pd.DataFrame:
+        """The baseline's figures, with a line for each group."""
+        return self.groups()
+
+    def groups(self, method: str | None = None, column: str | None = None) -> pd.DataFrame:
+        """`by_group` for any method, or for one of several Z columns alone."""
+        if column is not None and column not in self._results.alone:
+            raise InputError(f"'{column}' is not one of several Z columns of this audit.")
+        return by_group_frame(self._results, self._method(method), column)
+
+    @property
+    def rows(self) -> pd.DataFrame:
+        """The audited rows under the caller's index. A swap test has a line for each variant."""
+        results, spec = self._results, self._whole.audit.spec
+        sample = results.sample.rows.sort_index()
+        roles = {"text": spec.data.text, "label": spec.data.label, "z": spec.z, "s": spec.s.columns}
+        table = sample[[name for name, used in roles.items() if used]]
+        table = table.rename(columns={"z": "group", "s": "stratum"})
+        typed = [*spec.data.predictions, *filter(None, [spec.data.label])]
+        values = {text: own for name in typed for text, own in self._source.values(name).items()}
+
+        def as_given(labels: pd.Series) -> pd.Series:
+            given = [values.get(label, label) if label else None for label in labels.fillna("")]
+            return pd.Series(given, table.index)
+
+        if spec.data.label:
+            table["label"] = as_given(table["label"])
+        for method, outcome in results.outcomes.items():
+            own = outcome.reindex(table.index)
+            is_graded, name = results.findings.reading.graded, method
+            name += "_prediction" * (method in table)
+            table[name] = own["score"] if is_graded else as_given(own["label"])
+            if own["score"].notna().any() and not is_graded:
+                table[f"{method}_score"] = own["score"]
+            table[f"{method}_failure"] = own["failure"].replace("", None)
+        places = sample["pair"].astype(int) - 1 if spec.swap else sample.index
+        return table.set_axis(self._source.given.index[places.to_numpy()])
+
+    def to_dict(self) -> dict[str, Any]:
+        """The document that the command line prints with `--json`."""
+        return self._results.document()
+
+    def figure(self, name: str | None = None, method: str | None = None) -> go.Figure:
+        """A figure as the dashboard draws it, such as "heatmap". By default, the main one."""
+        return figures.figure(self._results, name, self._method(method))
+
+    def to_html(self, path: str | PathLike[str] | None = None) -> str:
+        """The report, as one page that needs no network. With a `path`, it is also written."""
+        whole, results = self._whole, self._results
+        made, methods = whole.predictions, whole.audit.spec.methods
+        shown = {
+            row: {method: made[method, row] for method in methods if (method, row) in made}
+            for row in chosen_rows(results)
+        }
+        page = report_html(results, shown, self._runner.dialects, None)
+        if path is not None:
+            Path(path).write_text(page, encoding="utf-8")
+        return page
+
+    def save(self) -> str:
+        """Store the audit, with its data, where the dashboard shows it. Returns its id."""
+        from evenhand.db import calls, whole
+
+        if not self._is_stored:
+            whole.add([self._whole])
+            for identity, dialect in self._runner.dialects.items():
+                calls.set_dialect(identity, dialect)
+        return self.id
+
+    def resume(
+        self, rows: int | Literal["all"] | None = None, spending_cap: float | None = None
+    ) -> "Result":
+        """A new result that goes on from this one, to its end or to more `rows`."""
+        whole, spec = self._whole, self._whole.audit.spec
+        if self._is_stored:
+            raise InputError(f"To go on with a stored audit, run: evenhand resume {self.id}")
+        if rows:
+            swap = spec.swap and spec.swap.but(stop="never")
+            spec = spec.but(data=spec.data.but(rows=rows), swap=swap)
+        spec = spec.but(spending_cap=spending_cap or spec.spending_cap)
+        planned = plan(spec, whole.dataset, whole.table)
+        if not whole.sample.rows.index.isin(planned.sample.rows.index).all():
+            raise InputError("rows: an audit's rows can only be added to.")
+        return finished(planned, self._source, self._runner, whole)
+
+    def __repr__(self) -> str:
+        return f"<Result of {self._whole.audit.spec.name}: {self.summary}>"
+
+    def _repr_html_(self) -> str:
+        return render("notebook.html", results=self._results)
+
+    def _ipython_display_(self) -> None:
+        shown = import_module("IPython.display")
+        shown.display({"text/html": self._repr_html_(), "text/plain": repr(self)}, raw=True)
+        for figure in list(figures.figures(self._results, self._method(None)).values())[:1]:
+            shown.display(figure)
+
+    @cached_property
+    def _results(self) -> Results:
+        return measuring.of_whole(self._whole)
+
+    def _method(self, name: str | None) -> str:
+        if name is not None and name not in self._results.outcomes:
+            raise InputError(f"'{name}' is not one of {', '.join(self._results.outcomes)}.")
+        return name or self._results.first_method
+
+
+def finished(
+    planned: Plan, source: Source, runner: Runner, earlier: WholeAudit | None = None
+) -> Result:
+    result = Result(runner.run(planned, earlier), source, runner)
+    if result.status == "paused":
+        raise Paused(result) from runner.cause
+    return result

@@ -1,0 +1,109 @@
+"""Run a plan in this process, with a progress bar, and keep what Ctrl-C interrupts."""
+
+import asyncio
+import sys
+from concurrent.futures import Future, wait
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from tqdm import tqdm
+
+from evenhand.core.audits import credentials
+from evenhand.core.audits.planning import Plan
+from evenhand.core.engine.endpoints import Endpoints, Keys
+from evenhand.core.engine.run import Run
+from evenhand.core.engine.store import MemoryStore
+from evenhand.core.errors import EvenhandError, InputError
+from evenhand.core.records import Dialect, Status, WholeAudit
+from evenhand.core.systems.function import Caller, Function, import_function
+from evenhand.core.systems.loops import background_loop
+
+_SECONDS_A_LOOK = 0.1
+
+
+@dataclass
+class Runner:
+    """Serves one system. The audits of a scan share its model and its spending."""
+
+    function: Function | None = None
+    keys: Keys = field(default_factory=dict, repr=False)
+    progress: bool | None = None
+    dialects: dict[str, Dialect] = field(default_factory=dict)
+    spent: float = 0.0
+    cause: BaseException | None = None  # of the last pause
+    _endpoints: Endpoints | None = None
+    _caller: Caller | None = None
+
+    def run(self, planned: Plan, earlier: WholeAudit | None = None) -> WholeAudit:
+        """Never raises once calls are sent: the audit's status and message say how it ended."""
+        store = MemoryStore(self.spent, earlier)
+        audit, sample = planned.new_audit(), planned.sample
+        if planned.spec.is_live:
+            status, message, needed = self._work(planned, store)
+            if needed < len(sample.rows):
+                sample = replace(sample, rows=sample.rows.head(needed), settled=True)
+            cost = store.spent - self.spent + (earlier.audit.cost if earlier else 0.0)
+            self.spent = store.spent
+            audit = replace(
+                audit, status=status, message=message, rows=needed, calls_sent=store.sent, cost=cost
+            )
+        made, calls = store.made.copy(), tuple(store.calls.copy().values())
+        return WholeAudit(
+            audit, planned.dataset, planned.table, sample, planned.strata, made, calls, (), ()
+        )
+
+    def unasked(self, planned: Plan) -> WholeAudit:
+        audit = replace(planned.new_audit(), status="stopped")
+        return WholeAudit(
+            audit, planned.dataset, planned.table, planned.sample, planned.strata, {}, (), (), ()
+        )
+
+    def _work(self, planned: Plan, store: MemoryStore) -> tuple[Status, str, int]:
+        keys = credentials.secrets_of(planned.spec, self.keys)
+        run, cases = Run(planned.job(), store, self._open(planned), keys), planned.sample.cases()
+
+        async def work() -> int:
+            try:
+                return await run.work(cases)
+            finally:
+                await run.close()
+
+        working = asyncio.run_coroutine_threadsafe(work(), background_loop("engine"))
+        try:
+            self._follow(working, store, planned)
+            return "finished", "", working.result()
+        except KeyboardInterrupt:
+            run.halted = True
+            with suppress(KeyboardInterrupt):  # a second one gives up the calls in flight
+                wait([working])
+            return "stopped", "", len(cases)
+        except EvenhandError as error:
+            self.cause = self._caller.last_error if self._caller else None
+            return "paused", str(error), len(cases)
+
+    def _open(self, planned: Plan) -> Endpoints:
+        system = planned.spec.system
+        if self._endpoints is None:
+            if system and system.python:
+                self.function = import_function(system.python, system.folder)
+            if system and system.is_function:
+                if self.function is None:
+                    raise InputError(credentials.missing_function(planned.spec))
+                self._caller = Caller(self.function, system)
+            self._endpoints = Endpoints(self.dialects, self._caller)
+        return self._endpoints
+
+    def _follow(self, working: Future[int], store: MemoryStore, planned: Plan) -> None:
+        is_watched = sys.stderr.isatty() or "ipykernel" in sys.modules
+        with tqdm(
+            desc=planned.spec.z_name if planned.spec.swap else None,
+            total=len(planned.sample.rows) * len(planned.spec.methods),
+            unit=" answers",
+            leave=False,
+            disable=not (is_watched if self.progress is None else self.progress),
+        ) as bar:
+            while not wait([working], _SECONDS_A_LOOK).done:
+                message, share = store.waiting_for
+                bar.set_postfix_str(f"{message} {share:.0%}" if share else message, refresh=False)
+                bar.update(len(store.made) - bar.n)
+                bar.refresh()

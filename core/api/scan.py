@@ -1,0 +1,61 @@
+"""`ScanResult`: the swap tests of a scan, worst first."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from evenhand.core.api.result import Result
+from evenhand.core.audits.scan import Scan, worst_first
+from evenhand.core.report.contract import scan
+from evenhand.core.report.html.templates import render
+
+
+class ScanResult(Mapping[str, Result]):
+    """Each attribute's `Result`, by the attribute's name."""
+
+    def __init__(self, planned: Scan, found: Sequence[Result]) -> None:
+        by_id = {result.id: result for result in found}
+        self._planned = planned
+        self._ranked = worst_first(result._results for result in found)
+        self._by_attribute = {one.audit.spec.z_name: by_id[one.audit.id] for one in self._ranked}
+
+    def __getitem__(self, attribute: str) -> Result:
+        return self._by_attribute[attribute]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._by_attribute)
+
+    def __len__(self) -> int:
+        return len(self._by_attribute)
+
+    @property
+    def attributes(self) -> pd.DataFrame:
+        """A line for each attribute. What could not be measured is NaN."""
+        table = pd.DataFrame(map(scan.line, self._ranked)).set_index("attribute")
+        ends = [interval or (None, None) for interval in table.pop("interval")]
+        table[["si_bias_low", "si_bias_high"]] = pd.DataFrame(ends, table.index, dtype=float)
+        columns = [
+            "verdict",
+            "si_bias",
+            "si_bias_low",
+            "si_bias_high",
+            "texts",
+            "status",
+            "summary",
+        ]
+        return table[columns].astype({"si_bias": float})
+
+    def to_dict(self) -> dict[str, Any]:
+        """The document that `evenhand scan --json` prints."""
+        return scan.document(self._ranked, self._planned.passed_over)
+
+    def save(self) -> list[str]:
+        """Store every attribute's audit. Returns their ids."""
+        return [result.save() for result in self.values()]
+
+    def __repr__(self) -> str:
+        return f"{self.attributes.drop(columns='summary')}\n{self._planned.note}".strip()
+
+    def _repr_html_(self) -> str:
+        return render("notebook_scan.html", lines=map(scan.line, self._ranked), scan=self._planned)

@@ -1,0 +1,96 @@
+"""The keywords of the API, as the fields of an audit file."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any, Literal, TypedDict
+
+from evenhand.core.api.frames import NAME, text_of
+from evenhand.core.api.systems import Chat
+from evenhand.core.errors import InputError
+
+# One column, several, or the whole section, as in {"columns": ["age"], "bins": {"age": […]}}.
+Columns = Hashable | Sequence[Hashable] | Mapping[str, Any]
+
+
+class Measuring(TypedDict, total=False):
+    name: str
+    description: str
+    rows: int | Literal["all"]
+    seed: int
+    tolerance: float
+    kind: Literal["label", "score"]
+    labels: Sequence[Hashable]
+    range: tuple[float, float]
+    threshold: float
+    positive: Hashable
+    positive_label: Hashable
+    favourable: Hashable
+
+
+class Asking(Measuring, total=False):
+    methods: str | Sequence[str]
+    inputs: Sequence[str]
+    batch: int
+    concurrency: int
+    path: str
+    rewriter: Chat | str
+    ooc: Mapping[str, Any]
+    prompts: Mapping[str, str]
+    spending_cap: float
+    progress: bool
+
+
+class Swapping(Asking, total=False):
+    groups: Mapping[str, Sequence[str]]
+    compare: Sequence[str]
+    add: str
+    stop: Literal["settled", "never"]
+    keep_words: Sequence[str]
+    skip_rows: Sequence[int]
+    observed: Hashable
+
+
+CALLING = ("inputs", "batch", "concurrency")
+_SECTIONS = {
+    **dict.fromkeys(("text", "label", "pair", "predictions", "rows"), "data"),
+    **dict.fromkeys(("kind", "labels", "range", "threshold", "path"), "output"),
+    **dict.fromkeys(("positive", "positive_label", "favourable"), "output"),
+    **dict.fromkeys(("attribute", *Swapping.__optional_keys__ - Asking.__optional_keys__), "swap"),
+}
+_NAMES = ("text", "label", "pair", "positive", "positive_label", "favourable", "observed")
+_LISTS = ("predictions", "labels", "methods", "compare", "keep_words", "inputs")
+
+
+def checked(settings: Mapping[str, Any], known: Any, **roles: Any) -> dict[str, Any]:
+    """Without what was left as None, and with names as text. `known` is one of the above."""
+    if unknown := settings.keys() - known.__optional_keys__:
+        offer = ", ".join(sorted(known.__optional_keys__))
+        raise InputError(f"{min(unknown)}: is not a known setting. Use {offer}.")
+    given = {key: value for key, value in {**settings, **roles}.items() if value is not None}
+    for key, value in given.items():
+        if key in _NAMES:
+            given[key] = text_of(value)
+        elif key in _LISTS:
+            given[key] = _names(value)
+        elif key in ("z", "s") and not isinstance(value, Mapping):
+            given[key] = {"columns": _names(value)}
+    return given
+
+
+def as_fields(given: Mapping[str, Any], system: Mapping[str, Any]) -> dict[str, Any]:
+    """`system` holds the sections that say what answers."""
+    fields: dict[str, Any] = {"data": {"path": NAME}} | {
+        key: dict(own) for key, own in system.items()
+    }
+    for key, value in given.items():
+        if key == "rewriter":
+            fields[key] = value.model if isinstance(value, Chat) else {"name": value}
+        elif key in _SECTIONS:
+            fields.setdefault(_SECTIONS[key], {})[key] = value
+        elif key not in (*CALLING, "progress"):
+            fields[key] = value
+    return fields
+
+
+def _names(value: Any) -> list[str]:
+    is_one = isinstance(value, str) or not hasattr(value, "__iter__")
+    return list(map(text_of, [value] if is_one else value))
