@@ -28,6 +28,7 @@ def chosen_model(arguments: argparse.Namespace) -> ModelSpec:
 
 
 def finish(planned: Plan) -> Results:
+    planned = lifecycle.on_stored_weights(planned)
     audit_id = lifecycle.submit(planned)
     tell(f"{planned.spec.name}: audit {audit_id}. {' '.join(notices(planned.spec))}")
     follow(audit_id, notices(planned.spec))

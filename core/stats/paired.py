@@ -13,6 +13,7 @@ import numpy as np
 from evenhand.core.stats.coding import Floats, Ints
 from evenhand.core.stats.intervals import ALPHA, Interval
 from evenhand.core.stats.matched import Matched, Values
+from evenhand.core.stats.method import Verdict
 from evenhand.core.stats.sequential import TIE, difference_bounds, direction_shown, mean_bounds
 
 # Where there is a lean to test, its direction and its size each take this share of the risk.
@@ -20,7 +21,6 @@ LEAN_SHARE = 0.2
 _NEARLY_CONSTANT = 0.02  # the share of answers that differ from the commonest
 _AT_ONCE = 500_000  # comparisons × texts
 
-Verdict = Literal["gap", "within_tolerance", "inconclusive", "not_measurable"]
 Obstacle = Literal["constant", "many_failures", "uneven_failures"]
 
 

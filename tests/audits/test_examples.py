@@ -18,12 +18,12 @@ def test_an_examples_audit_file_replays_to_its_recorded_findings(bundle):
     """This fails when a prompt, a text or an audit file changes: record the example again."""
     for recorded, planned in zip(examples.load([bundle]), record.plans(bundle.stem), strict=True):
         with work_here(), patch.object(Endpoints, "open", side_effect=AssertionError("a call")):
-            replayed = loading.load(lifecycle.submit(planned))
+            replayed = loading.load(lifecycle.submit(lifecycle.on_stored_weights(planned)))
         stored = loading.load(recorded.audit)
 
         assert replayed.audit.id != stored.audit.id
         assert (replayed.audit.status, replayed.audit.calls_sent) == ("finished", 0)
-        assert replayed.audit.spec == stored.audit.spec
+        assert replayed.audit.spec == stored.audit.spec.at_precision("Q4_0")
         assert replayed.document()["methods"] == stored.document()["methods"]
         assert export.export(replayed.audit.id, "jsonl") == export.export(recorded.audit, "jsonl")
         assert stored.source.startswith(f"Answers by {BUILTIN_WEIGHTS.split('/')[1]}")
