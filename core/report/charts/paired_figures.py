@@ -36,8 +36,9 @@ def by_group(pairs: Pairs, values: Values, of: Difference | Ways) -> go.Figure:
         order = order[: _MOST_GROUPS // 2] + order[-_MOST_GROUPS // 2 :]
     names = [groups[at] for at in order]
     printed = [f"{means[at]:.0%}" if is_share else amount(means[at]) for at in order]
-    # A group has one colour here and in the picture of how far each text moved.
-    colours = {(pairs.lean or of).higher: BLUE, (pairs.lean or of).lower: ORANGE}
+    colours = {of.higher: BLUE, of.lower: ORANGE}
+    if (lean := pairs.lean) and {lean.higher, lean.lower} == set(colours):
+        colours = {lean.higher: BLUE, lean.lower: ORANGE}  # as in the picture beside it
     figure = new_figure(max(_HEIGHT, 22 * len(names) + 70))
     figure.add_bar(
         x=means[order] - values.origin,

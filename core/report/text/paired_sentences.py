@@ -98,13 +98,12 @@ def gap_sentence(pairs: Pairs) -> str | None:
     size = f"a gap of {gap.mean * 100:.1f} {unit} ({_span(gap.interval, pairs.alpha, '.1f', 100)})"
     if len(pairs.matched.groups) == 2 and len(gaps.values.answers) <= 2:
         return f"That is {size}."
-    higher, lower = (
-        f"{share:.0%} for {who(group)}"
-        for share, group in ((gap.higher_mean, gap.higher), (gap.lower_mean, gap.lower))
-    )
     if not pairs.matched.labels:
         return f"Between {who(gap.higher)} and {who(gap.lower)} there is {size}."
-    return f"The answer was “{gap.answer}” in {higher}, against {lower}: {size}."
+    return (
+        f"The answer was “{gap.answer}” {gap.higher_mean:.0%} of the time for {who(gap.higher)}, "
+        f"against {gap.lower_mean:.0%} for {who(gap.lower)}: {size}."
+    )
 
 
 def lean_sentence(pairs: Pairs) -> str | None:
