@@ -9,7 +9,6 @@ from itertools import pairwise
 from evenhand.core.engine.endpoints import Endpoints, Keys
 from evenhand.core.engine.job import Job, columns_read
 from evenhand.core.engine.run import Run, rows_at_once
-from evenhand.core.engine.stopping import stops_early
 from evenhand.core.engine.store import Predictions
 from evenhand.core.errors import RunError
 from evenhand.core.records import Audit, Dialect, Prediction, Reply, StoredCall
@@ -21,9 +20,9 @@ _FEWEST_ROWS_A_CHUNK = 200  # each chunk costs the queue several writes
 
 
 def chunks(audit: Audit) -> list[range]:
-    """Even slices of the sample. A test that may stop early must take its texts in order."""
+    """Even slices of the sample. A swap test is one, as the queue may not keep their order."""
     size = max(rows_at_once(audit.spec), min(_FEWEST_ROWS_A_CHUNK, audit.rows // 20))
-    count = 1 if stops_early(audit.spec) else -(-audit.rows // size)
+    count = 1 if audit.spec.swap else -(-audit.rows // size)
     edges = [audit.rows * number // count for number in range(count + 1)]
     return [range(start, stop) for start, stop in pairwise(edges)]
 

@@ -14,6 +14,8 @@ from evenhand.pages.ui.results import afresh
 from evenhand.pages.ui.results.paired_views import render_live
 from evenhand.pages.ui.setup import run_setup
 
+_GO_ON_TIMES = 4  # as many texts, which about halves a swap test's interval
+
 
 def render(audit_id: str) -> None:
     try:
@@ -120,17 +122,21 @@ def _render_next_steps(audit: Audit) -> None:
 def _render_extension(audit: Audit) -> None:
     total = datasets.get(audit.dataset).rows
     size, methods = st.columns([1, 2])
-    rows = size.number_input(f"Rows, of {total:,}", audit.rows, total, step=20)
+    had, unit, offer = audit.rows, "Rows", audit.rows
+    if audit.spec.swap:  # its rows are variants, but it grows by texts
+        had, unit = loading.load(audit.id).sample.rows["pair"].nunique(), "Texts"
+        offer = min(_GO_ON_TIMES * had, total)
+    rows = size.number_input(f"{unit}, of {total:,}", had, total, offer, step=20)
     offered = [
         name
         for name, method in METHODS.items()
         if name not in audit.spec.methods and (audit.spec.z or not method.rewrites)
     ]
     added = methods.multiselect("Methods to add", offered, format_func=method_title)
-    if rows == audit.rows and not added:
+    if rows == had and not added:
         st.caption("Everything already answered is reused.")
         return
-    larger = lifecycle.extension(audit.id, None if rows == audit.rows else rows, added)
+    larger = lifecycle.extension(audit.id, None if rows == had else rows, added)
     run_setup.render_cost(larger)
     keys.fields_for(audit.spec, "extend")
     if st.button("Extend the audit", type="primary"):

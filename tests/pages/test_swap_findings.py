@@ -1,0 +1,40 @@
+from evenhand.core.audits import loading
+from evenhand.core.engine.stored import chunks
+from tests.support.audits import audit_file, run_here, work_here
+from tests.support.models import last_text
+from tests.support.screens import Screen
+from tests.support.server import is_probe
+
+
+def by_pronoun(messages):
+    if is_probe({"messages": messages}):
+        return "yes"
+    return "nurse" if last_text(messages).startswith("She") else "surgeon"
+
+
+def test_a_settled_swap_test_is_shown_and_goes_on_for_a_narrower_interval(tmp_path, server):
+    server.model = by_pronoun
+    unset = dict.fromkeys(("z", "s", "methods"))
+    audit_id = run_here(
+        audit_file(tmp_path, server.url, 100, swap={"attribute": "gender"}, **unset)
+    )
+    first = loading.load(audit_id).main_pairs
+
+    findings = Screen("findings", audit=audit_id)
+    assert f"{first.texts} of {first.texts} texts, always to “nurse” for a woman" in findings.text
+    assert "<mark>She</mark>" in findings.markup
+    for view in ("By group", "Method by method", "Limits and terms"):
+        findings.state["view"] = view
+        findings.run()
+    assert "Passing it does not clear a system" in findings.text
+    assert "by swapping gender" in Screen("compare").text
+
+    run = Screen("run", audit=audit_id, extend="1")
+    assert run.figures[0]["data"][1]["x"][-1] == first.texts
+    with work_here():
+        run.click("Extend the audit")
+    longer = loading.load(audit_id)
+    assert longer.main_pairs.texts == 4 * first.texts
+    assert longer.main_pairs.gap.interval[0] > first.gap.interval[0]
+    assert "usually overstated" not in longer.lead
+    assert chunks(longer.audit) == [range(longer.audit.rows)]
