@@ -6,8 +6,12 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from evenhand.core.audits import datasets, furud
+from evenhand.core.furud.settings import Settings
+from evenhand.core.furud.sources import Columns
+from evenhand.core.spec import ReadOptions
 from tests.furud.made_up import score, skewed_file, winner
-from tests.support.dashboard import settle
+from tests.support.dashboard import click, pick, settle
 
 DRAWN = """plot => plot._fullData.map(trace => (
     {name: trace.name, x: Array.from(trace.x), y: Array.from(trace.y)}))"""
@@ -56,3 +60,25 @@ def test_a_corrected_row_is_drawn_where_the_rule_puts_it(page, tmp_path):
 
     page.get_by_text(re.compile(r"^\d+ broken$")).click()
     expect(page.get_by_role("heading", name=re.compile(r"Row \d+: broken"))).to_be_visible()
+
+
+def test_a_rule_on_a_file_is_found_reloaded_and_deleted_only_when_confirmed(page, tmp_path):
+    file = skewed_file(tmp_path / "p.csv", rows=240)
+    files = file, skewed_file(tmp_path / "q.csv", rows=100)
+    stored, other = (datasets.store(one.read_bytes(), one.name, ReadOptions()) for one in files)
+    source = furud.FileSource(stored.id, Columns(label="label"))
+    furud.save_rule(source, Settings(fit_rows=30))
+    page.goto("/")
+    page.get_by_text("FuRud rules saved on files (1)").click()
+    page.get_by_test_id("stExpander").get_by_role("button", name="Open").click()
+    expect(page.get_by_text("“C” loses out")).to_be_visible()
+    settle(page)
+    assert "fit_rows=30" in page.url
+    page.reload()
+    page.get_by_role("tab", name="Save").click()
+    click(page, "Delete…")
+    assert furud.saved_rules(source)
+    click(page, "Delete for good")
+    expect(page.get_by_text("No rule has been saved yet.")).to_be_visible()
+    pick(page, "File", f"q.csv · 100 rows · {other.created:%Y-%m-%d}")
+    assert "fit_rows=30" not in page.url

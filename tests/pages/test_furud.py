@@ -169,3 +169,25 @@ def test_settings_stay_behind_with_their_file(dataset, tmp_path):
     screen = Screen("furud", dataset=dataset).set("Fitting rows", 10).set(LAMBDA, 0.9)
     screen.set("File", other_id)
     assert (screen.widget("Fitting rows").value, screen.widget(LAMBDA).value) == (None, 0.5)
+
+
+def test_a_class_that_a_random_half_misses_stops_neither_screen(tmp_path, server):
+    def audit_with_surgeons_at(places):
+        rows = [
+            {"text": f"She {'leads the theatre' if rare else 'tends the ward'} in room {n}."}
+            | {"label": "surgeon" if rare else "nurse"}
+            for n in range(40)
+            for rare in [n in places]
+        ]
+        return run_here(
+            audit_file(tmp_path, server.url, rows, z=None, s=None, methods=["standard"])
+        )
+
+    usual = furud.assess(
+        furud.AuditSource(audit_with_surgeons_at(range(20)), "standard"), Settings()
+    )
+    audit_id = audit_with_surgeons_at(set(usual.study.split.test.rows[:4]))
+    assert "A random half held no row labelled 'surgeon'" in Screen("furud", audit=audit_id).text
+    told = Screen("story", audit=audit_id)
+    assert "“surgeon”" in told.text
+    assert 'role="alert"' not in told.markup

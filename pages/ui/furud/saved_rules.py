@@ -43,7 +43,9 @@ def render_on_files() -> None:
                 text.paragraph(f"{dataset.name} · {_described(kept)}")
                 if st.button("Open", key=f"open-{kept.id}"):
                     _ask_for(kept)
-                    navigation.go("furud", dataset=dataset.id)
+                    navigation.go(
+                        "furud", dataset=dataset.id, **settings_form.parameters(kept.settings)
+                    )
 
 
 def open_if_asked() -> None:

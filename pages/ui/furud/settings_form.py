@@ -75,11 +75,19 @@ def choose(material: Material) -> Settings:
 
 
 def restore(settings: Settings) -> None:
+    st.session_state.update(_by_key(settings))
+
+
+def parameters(settings: Settings) -> dict[str, object]:
+    """For a link from another screen: `restore` reaches the URL only for widgets on show."""
+    usual = _by_key(Settings())
+    return {key: value for key, value in _by_key(settings).items() if value != usual[key]}
+
+
+def _by_key(settings: Settings) -> dict[str, object]:
     objective = settings.objective
-    st.session_state.update(
-        {f"{name}_weight": getattr(objective, name) for name in _WEIGHTS}
-        | {"lambda": objective.threshold, "fit_rows": settings.fit_rows, "seed": settings.seed}
-    )
+    own = {"lambda": objective.threshold, "fit_rows": settings.fit_rows, "seed": settings.seed}
+    return own | {f"{name}_weight": getattr(objective, name) for name in _WEIGHTS}
 
 
 def may_search(assessment: Assessment) -> bool:
