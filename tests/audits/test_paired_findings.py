@@ -142,6 +142,16 @@ def test_a_pair_columns_lean_is_its_gap_in_the_scores_own_units(tmp_path):
     assert own["lean"]["interval"] == pytest.approx([end * 8.5 for end in own["interval"]])
 
 
+def test_gaps_that_cancel_over_strata_are_not_told_as_one_lean(tmp_path):
+    rows = [
+        {"case": case, "group": group, "site": site, "rating": 0.2 + 0.5 * (group == site)}
+        for case, site in enumerate("ab" * 40)
+        for group in "ab"
+    ]
+    results = loading.load(scored(tmp_path, rows, ["rating"], s="site", pair="case"))
+    assert (results.findings.methods["rating"].verdict, results.paired_lead) == ("gap", None)
+
+
 def test_the_biographies_show_their_bias_in_the_rewrites_already_paid_for():
     results = example("biographies")
     nurses = [

@@ -34,9 +34,12 @@ def paired_lead(results: "Results") -> PairedLead | None:
     if pairs.source == "rewrites" and pairs.judgement.verdict == "gap":
         standing = f"{words.gap_sentence(pairs)} It is more than chance explains."
         return PairedLead(words.headline(pairs, z_name), standing, _said(lean, _apart(pairs)))
-    if pairs.source == "column" and results.findings.methods[results.first_method].verdict == "gap":
+    has_gap = results.findings.methods[results.first_method].verdict == "gap"
+    # Pairs are pooled over strata, whose gaps may cancel out.
+    if pairs.source == "column" and has_gap and not results.findings.has_strata:
         details = _said(lean if pairs.matched.labels else None, *_other_leans(results))
-        return PairedLead(words.headline(pairs, z_name), "That is beyond chance.", details)
+        standing = "The gap between groups is more than chance explains."
+        return PairedLead(words.headline(pairs, z_name), standing, details)
     if pairs.lean and pairs.lean.found:
         details = _said(words.flips_sentence(pairs), *_other_leans(results), _apart(pairs))
         return PairedLead(words.lean_headline(pairs, z_name), words.lean_size(pairs), details)
