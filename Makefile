@@ -3,13 +3,16 @@ BIN := .venv/bin
 # Compiling every module first would double the wait. Python compiles those that it uses.
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile
 
-.PHONY: run test check lock
+.PHONY: run test quick check lock
 
 run: .venv/installed
 	$(BIN)/evenhand
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n 2 --dist worksteal
+
+quick: .venv/installed-dev
+	$(BIN)/pytest -n 2 --dist worksteal -m "not slow"
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .

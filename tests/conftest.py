@@ -27,3 +27,9 @@ def server():
     fake = FakeServer()
     yield fake
     fake.close()
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
