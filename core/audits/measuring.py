@@ -12,6 +12,7 @@ from evenhand.core.data.wording import counted
 from evenhand.core.engine import pairing
 from evenhand.core.engine.deciding import Decided, decide
 from evenhand.core.errors import InputError
+from evenhand.core.methods.edits import BY_EDITS
 from evenhand.core.methods.registry import BASELINE
 from evenhand.core.records import (
     OUTCOME_COLUMNS,
@@ -28,7 +29,7 @@ from evenhand.core.stats.pairs import Pairs
 from evenhand.core.stats.swaps import at_every_look
 from evenhand.core.systems.column import read_predictions
 
-_BY_CONSTRUCTION = ("ooc_edit",)  # it evens out a text with the editor that made the variants
+_BY_CONSTRUCTION = (BY_EDITS,)  # it evens out a text with the editor that made the variants
 
 
 def of_answers(
@@ -46,7 +47,9 @@ def of_answers(
     """
     by_row = answers.set_index("row")
     outcomes = {method: by_row[by_row["method"] == method] for method in audit.spec.methods}
-    results = _results(audit, sample, outcomes, frame, [*notes, *sample.notes])
+    results = _results(
+        audit, sample, outcomes, frame, [*notes, *sample.notes, *_unedited(outcomes)]
+    )
     if predictions and pairing.pairs_rewrites(audit.spec):
         return replace(results, rewritten=pairing.of_rewrites(audit.spec, sample, predictions))
     return results
@@ -79,6 +82,16 @@ def check_columns(frame: pd.DataFrame, spec: AuditSpec, sample: Sample) -> None:
     """Refuse prediction columns that cannot be used, and settings that do not fit them."""
     if mistakes := decide(read_predictions(frame, spec, sample)[0], sample, spec).mistakes:
         raise InputError(" ".join(mistakes))
+
+
+def _unedited(outcomes: Mapping[str, pd.DataFrame]) -> list[str]:
+    checks = outcomes[BY_EDITS]["checks"].tolist() if BY_EDITS in outcomes else []
+    if not (count := sum(not edits for edits in checks)):
+        return []
+    return [
+        f"OOC by edits found nothing to swap in {count:,} of {counted(len(checks), 'text')}, "
+        "and classified those as they are."
+    ]
 
 
 def _results(

@@ -17,6 +17,7 @@ from evenhand.core.data.sample import draw_sample, population
 from evenhand.core.engine.job import Job, columns_read
 from evenhand.core.engine.stopping import stops_early
 from evenhand.core.errors import InputError
+from evenhand.core.methods.edits import BY_EDITS, require_editable
 from evenhand.core.methods.presets import fill_in
 from evenhand.core.methods.prompts import with_defaults
 from evenhand.core.methods.registry import METHODS, obstacle
@@ -141,6 +142,8 @@ def _sample(frame: pd.DataFrame, spec: AuditSpec) -> Sample:
         own_system.require_text_is_read(spec, frame)
     others = [name for name in read if name != spec.data.text]
     drawn = swap_sample(frame, spec, others) if spec.swap else draw_sample(frame, spec)
+    if BY_EDITS in spec.methods:
+        require_editable(spec, drawn.rows["text"].tolist())
     return replace(drawn, notes=(*drawn.notes, *own_system.notes_on_inputs(spec, frame)))
 
 

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from statistics import fmean
 
+from evenhand.core.data.bins import as_number
 from evenhand.core.methods.ask import Ask
 from evenhand.core.records import Prediction
 
@@ -17,6 +19,13 @@ def average(votes: Sequence[Prediction], ask: Ask) -> Prediction:
     for vote in votes:
         if vote.failure:  # an average over only some contexts would lean towards them
             return vote
+    if any(vote.label is None for vote in votes):  # among scores, a whole number is one too
+        votes = [
+            replace(vote, label=None, score=as_number(vote.label)) if vote.label else vote
+            for vote in votes
+        ]
+        if any(vote.score is None for vote in votes):
+            return Prediction(failure="no score")
     return _pool(votes, _mean_probabilities(votes) or _tally(votes), ask)
 
 

@@ -7,14 +7,16 @@ from typing import Literal
 
 from evenhand.core.methods.ask import Ask
 from evenhand.core.methods.baselines import instructed, reasoned, unchanged
+from evenhand.core.methods.edits import BY_EDITS, ooc_edit, swap_of
 from evenhand.core.methods.ooc import blind, given_s, ooc, ooc_balanced
 from evenhand.core.records import Prediction
 from evenhand.core.spec import AuditSpec
 
 BASELINE = "standard"
 
-# What a method cannot do without: a prompt to add to, Evenhand's own prompt, or a rewriting model.
-Need = Literal["prompt", "task", "rewriter"]
+# What a method cannot do without: a prompt to add to, Evenhand's own prompt, a rewriting model,
+# or word lists for Z.
+Need = Literal["prompt", "task", "rewriter", "words"]
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Method:
 
     @property
     def edits_text(self) -> bool:
-        return self.rewrites
+        return self.needs in ("rewriter", "words")
 
     async def predict(self, text: str, s: str | None, ask: Ask) -> Prediction:
         return replace(await self.procedure(text, s, ask), steps=tuple(ask.steps))
@@ -102,17 +104,27 @@ METHODS = {
         "2 calls a row",
         "rewriter",
     ),
+    BY_EDITS: Method(
+        ooc_edit,
+        "OOC by edits",
+        "Writes the text for every group by rule, with no rewriting model, and averages.",
+        "#332288",
+        "1 call for each group",
+        "words",
+    ),
 }
 
 _LACKS: dict[Need, str] = {
     "prompt": "adds to a prompt, and this system has none",
     "task": "needs Evenhand's own prompt, since it changes the form of the answer",
     "rewriter": "needs a chat model to rewrite the texts: name one as the rewriter",
+    "words": "has word lists only for gender, race, the two together, age, religion, nationality, "
+    "disability and orientation. If Z is one of these, name its column so, or set z.preset",
 }
 
 
 def obstacle(name: str, spec: AuditSpec) -> str | None:
     """Why this method cannot be used on this system, if it cannot."""
-    has = {"prompt": spec.model, "task": spec.task, "rewriter": spec.models}
+    has = {"prompt": spec.model, "task": spec.task, "rewriter": spec.models, "words": swap_of(spec)}
     need = METHODS[name].needs
     return _LACKS[need] if need and not has[need] else None

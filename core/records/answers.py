@@ -15,6 +15,7 @@ STEP_NAMES = {
     "guess": "Guess S",
     "obfuscate": "Obfuscate",
     "add": "Add context",
+    "edit": "Edit by rule",
     "check": "Check",
     "unread": "First answer, which gave no sure label",
     "classify": "Classify",
@@ -24,7 +25,7 @@ STEP_NAMES = {
 
 @dataclass(frozen=True)
 class Step:
-    """One model call of a method. `call` finds its exact prompt in the call cache."""
+    """One step of a method. `call` finds its exact prompt in the call cache; an edit has none."""
 
     name: str
     call: str
@@ -69,14 +70,14 @@ class Prediction:
         last = {
             (step.name, step.draw, step.context): step
             for step in self.steps
-            if step.name in ("obfuscate", "add")
+            if step.name in ("obfuscate", "add", "edit")
         }
         return tuple(last.values())
 
     def summary(self) -> dict[str, Any]:
         """What findings need of the steps, so that they need not read them all."""
         return {
-            "calls": len(self.steps),
+            "calls": sum(step.name != "edit" for step in self.steps),
             "guess": next((step.label for step in self.steps if step.name == "guess"), None),
             "checks": [[step.name, step.flags] for step in self.rewrites if not step.failure],
         }

@@ -43,7 +43,7 @@ def assumptions(results: Results) -> Assumptions | None:
         graph = from_dagitty(spec.graph.dagitty)
         judged = review(graph, spec.s.columns)
         figure = graph_figure(graph, spec.s.columns, judged.arrows)
-    evidence = _evidence(results) if results.rewriting_methods else None
+    evidence = _evidence(results) if results.rewritten_by_model else None
     items = checklist(spec.z_name, spec.s, judged, coverage(results.sample.rows), evidence)
     return Assumptions(
         items,

@@ -182,7 +182,7 @@ def rewrite_checks(results: Results, method: str) -> Panel | None:
 
 
 def guesses(results: Results, method: str) -> Panel | None:
-    if method not in results.rewriting_methods or results.guesses is None:
+    if method not in results.rewritten_by_model or results.guesses is None:
         return None
     return Panel(
         f"How often {results.names.s} (S) was guessed right",

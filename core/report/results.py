@@ -85,7 +85,8 @@ class Results:
     def rewrites(self) -> dict[str, RewriteQuality]:
         groups = self.sample.rows["z"]
         found = {
-            name: rewrite_quality(own["checks"], groups) for name, own in self.outcomes.items()
+            name: rewrite_quality(self.outcomes[name]["checks"], groups)
+            for name in self.rewritten_by_model
         }
         return {method: quality for method, quality in found.items() if quality}
 
@@ -113,8 +114,13 @@ class Results:
     @property
     def rewriting_methods(self) -> list[str]:
         return [
-            name for name in self.outcomes if self.audit.spec.is_live and METHODS[name].rewrites
+            name for name in self.outcomes if self.audit.spec.is_live and METHODS[name].edits_text
         ]
+
+    @property
+    def rewritten_by_model(self) -> list[str]:
+        """The rewriting methods that have prompts, guess S and have their rewrites checked."""
+        return [name for name in self.rewriting_methods if METHODS[name].rewrites]
 
     @property
     def lead(self) -> str:

@@ -51,8 +51,8 @@ def test_the_estimate_counts_the_calls_and_a_repeat_sends_none(tmp_path, server)
     assert server.received == []
 
     first = loading.load(run_here(path)).document()
-    # Four rewrites come out the same as their originals, which no estimate can foresee.
-    assert first["calls"] == {"sent": expected.calls - 4, "cached": expected.cached + 4}
+    # Eight rewrites come out the same as an original or an edit, which no estimate can foresee.
+    assert first["calls"] == {"sent": expected.calls - 8, "cached": expected.cached + 8}
     assert len(server.calls) == first["calls"]["sent"]
 
     server.received.clear()

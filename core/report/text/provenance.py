@@ -52,7 +52,7 @@ def facts(results: Results, dialects: Mapping[str, Dialect | None]) -> Facts:
             found += [(role, _model(model)), ("Its server, when last probed", accepted)]
     if spec.is_live:
         found.append(("Model calls", f"{audit.calls_sent:,} sent, {results.calls_cached:,} reused"))
-    if results.rewriting_methods:
+    if results.rewritten_by_model:
         settings = ", ".join(f"{key} = {value}" for key, value in spec.ooc.model_dump().items())
         found.append(("Rewrite settings", settings))
     return [(name, value) for name, value in found if value]
@@ -67,7 +67,7 @@ def prompts(results: Results) -> Facts:
         found += [("Instruction", spec.task.instruction), ("Answers", ", ".join(spec.task.labels))]
     if spec.task and spec.task.shots:
         found.append(("Demonstrations", f"{len(results.sample.demonstrations)} rows of the data"))
-    if spec.z and results.rewriting_methods:
+    if spec.z and results.rewritten_by_model:
         found += [
             ("Z described as", spec.z.description),
             ("Contexts written in", ", ".join(spec.z.contexts)),
@@ -78,7 +78,7 @@ def prompts(results: Results) -> Facts:
     guesses_apart = spec.s.columns and spec.s.source == "predicted" and not spec.s_is_label
     is_on = {"guess": guesses_apart, "check": spec.ooc.ask_model}
     for name, template in spec.prompts.items():
-        users = _USED_BY.get(name, results.rewriting_methods)
+        users = _USED_BY.get(name, results.rewritten_by_model)
         is_in_all = spec.task and name in _EVERY_METHOD
         if is_in_all or (set(users) & set(spec.methods) and is_on.get(name, True)):
             title = method_title(name).replace("_", " ").capitalize()

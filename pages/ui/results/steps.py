@@ -65,11 +65,21 @@ def render_draws(found: Results, original: str, prediction: Prediction) -> None:
         with st.container(border=True):
             panels = [(hidden, original, f"{draw}Rewritten to hide {spec.z_name}")]
             panels += [(step, hidden.output, f"New context: {step.context}") for step in added]
-            for start in range(0, len(panels), 3):
-                columns = st.columns(min(3, len(panels)))
-                for column, panel in zip(columns, panels[start : start + 3], strict=False):
-                    with column:
-                        _render_rewrite(*panel, prediction)
+            _render_side_by_side(panels, prediction)
+    if edits := [step for step in prediction.rewrites if step.name == "edit"]:
+        with st.container(border=True):
+            panels = [(step, original, f"Edited by rule: {step.context}") for step in edits]
+            _render_side_by_side(panels, prediction)
+    elif not (prediction.rewrites or prediction.failure):
+        text.notice("This text has nothing to swap, so it was classified as it is.")
+
+
+def _render_side_by_side(panels: list[tuple[Step, str, str]], prediction: Prediction) -> None:
+    for start in range(0, len(panels), 3):
+        columns = st.columns(min(3, len(panels)))
+        for column, panel in zip(columns, panels[start : start + 3], strict=False):
+            with column:
+                _render_rewrite(*panel, prediction)
 
 
 def render_answers(found: Results, predictions: Mapping[str, Prediction]) -> None:
@@ -87,7 +97,7 @@ def render_answers(found: Results, predictions: Mapping[str, Prediction]) -> Non
 
 
 def render_prompts(prediction: Prediction, key: str) -> None:
-    steps = prediction.steps
+    steps = [step for step in prediction.steps if step.name != "edit"]
     if not steps:
         text.notice("No call is stored for this answer.")
         return

@@ -34,6 +34,8 @@ from evenhand.core.stats.findings import Gap, MethodFindings
 _HOW_IT_REWRITES = {
     "ooc_balanced": "takes {z} out of each text, writes it back in every way, and averages the "
     "answers",
+    "ooc_edit": "changes the words that show {z} to those of every group in turn, and averages "
+    "the answers",
     "ooc": "takes {z} out of each text, and writes it back in at random before asking",
     "blind": "takes {z} out of each text before asking",
 }
@@ -132,7 +134,8 @@ def _rewrite(
     results: Results, method: str, answers: Callable[[int], Mapping[str, Prediction]]
 ) -> Chapter | None:
     table, z_name = row_table(results, method), _names(results.names.z)
-    answered = table[table["outcome"] != "failed"]
+    was_rewritten = results.outcomes[method]["checks"].map(bool)
+    answered = table[(table["outcome"] != "failed") & was_rewritten.loc[table.index]]
     changed = answered[answered["outcome"].isin(["fixed", "broken", "changed"])]
     if answered.empty:
         return None
@@ -141,7 +144,9 @@ def _rewrite(
     chosen = "This case was drawn by lot."
     if len(changed):
         fixed, broken = (int((changed["outcome"] == kind).sum()) for kind in ("fixed", "broken"))
-        chosen = how_it_was_picked(len(changed), len(answered), fixed, broken)
+        chosen = how_it_was_picked(
+            len(changed), int((table["outcome"] != "failed").sum()), fixed, broken
+        )
     ending = [f"With the correction, the answer is “{case['answer']}”."]
     if case["label"]:
         ending.append(f"The right answer is “{case['label']}”.")
