@@ -104,6 +104,15 @@ def cases(audit_id: str, positions: range) -> list[Case]:
         return [Case(*row) for row in connection.execute(query.order_by("position"))]
 
 
+def texts(audit_id: str, rows: int) -> tuple[int, int]:
+    """Of a swap test: how many texts lie wholly within its first rows, and how many it has."""
+    count = sa.func.count(audit_rows.c.pair.distinct())
+    query = sa.select(count, count.filter(audit_rows.c.position >= rows))
+    with reading() as connection:
+        every, beyond = connection.execute(query.where(audit_rows.c.audit == audit_id)).one()
+    return every - beyond, every
+
+
 def setting(audit_id: str) -> tuple[tuple[str, ...], tuple[tuple[str, str], ...]]:
     """The strata and the demonstrations."""
     with reading() as connection:

@@ -7,7 +7,9 @@ from datetime import UTC, datetime, timedelta
 from evenhand.core.audits import credentials, datasets
 from evenhand.core.audits.estimate import WALKED_ROWS, walk
 from evenhand.core.audits.planning import Plan, plan
+from evenhand.core.data.wording import counted
 from evenhand.core.engine import endpoints, worker_socket
+from evenhand.core.engine.stopping import stops_early
 from evenhand.core.engine.stored import job_of
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.records import Audit
@@ -24,6 +26,19 @@ _STARTING_GRACE = timedelta(seconds=60)
 class Progress:
     audit: Audit
     done: dict[str, int]  # rows by method
+    texts: tuple[int, int] | None = None  # of a swap test: those answered, and all that it may ask
+
+    @property
+    def may_end_early(self) -> bool:
+        """If so, its share is a least and its time left a most."""
+        return stops_early(self.audit.spec) and self.audit.status != "finished"
+
+    @property
+    def texts_so_far(self) -> str:
+        if self.texts is None:
+            return ""
+        done, most = self.texts
+        return f"{done:,} of {'at most ' * self.may_end_early}{counted(most, 'text')}"
 
     @property
     def share(self) -> float:
@@ -74,12 +89,15 @@ def submit(
     again: bool = False,
     fresh: bool = False,
     trial: str = "",
+    in_scan: bool = False,
 ) -> str:
     """Store and start an audit. An identical one is resumed or reused, unless wanted `again`.
 
     A `fresh` one reuses no stored reply. `trial` names what sets a trial apart from the audit
     whose spec it shares.
     """
+    if (swap := planned.spec.swap) and not in_scan:  # a copy of a scan's audit stands alone
+        planned = replace(planned, spec=planned.spec.but(swap=swap.but(scan="", passed_over={})))
     spec = planned.spec
     own_code = credentials.own_code(spec) if planned.may_import else {}
     keys = credentials.for_worker(spec, {**own_code, **(keys or {})})
@@ -162,7 +180,9 @@ def every() -> list[Audit]:
 
 
 def progress(audit_id: str) -> Progress:
-    return Progress(current(audit_id), predictions.counts(audit_id))
+    audit, done = current(audit_id), predictions.counts(audit_id)
+    slowest = min(done.get(method, 0) for method in audit.spec.methods)
+    return Progress(audit, done, audits.texts(audit_id, slowest) if audit.spec.swap else None)
 
 
 def delete(audit_id: str) -> None:

@@ -51,6 +51,11 @@ class Plan:
         definition = self.spec.model_dump_json(exclude={"spending_cap": True, **unsaid})
         return hashlib.sha256(f"{self.dataset.id} {definition}".encode()).hexdigest()
 
+    @property
+    def texts(self) -> int | None:
+        """Of a swap test, whose rows are these texts' variants."""
+        return self.sample.rows["pair"].nunique() if self.spec.swap else None
+
     def power(self) -> Power | None:
         """What this sample could show. Raises if it has too many cells to be measured."""
         if self.spec.swap:

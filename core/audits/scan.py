@@ -10,11 +10,13 @@ from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import BASELINE
 from evenhand.core.records import Dataset, Table
 from evenhand.core.report.results import Results
-from evenhand.core.spec import AuditSpec
-from evenhand.core.swap.editor import ATTRIBUTES
+from evenhand.core.report.text.scan_sentences import not_tested
+from evenhand.core.spec import AuditSpec, SwapSpec
+from evenhand.core.swap.editor import ATTRIBUTES, editor_for
 from evenhand.core.swap.sampling import NothingToSwap
 
 FEWEST_TEXTS = 8  # fewer could settle nothing, and would only take a share of the error rate
+_OF_OTHER_AUDITS = ("z", "s", "graph", "rewriter")
 
 
 @dataclass(frozen=True)
@@ -24,17 +26,20 @@ class Scan:
 
     @property
     def note(self) -> str:
-        names = ", ".join(f"{name} ({texts})" for name, texts in self.passed_over.items())
-        return names and f"Not tested, since fewer than {FEWEST_TEXTS} texts mention them: {names}."
+        return not_tested(self.passed_over)
+
+    def under(self, scan_id: str) -> "Scan":
+        shared = {"shared_among": len(self.plans), "scan": scan_id, "passed_over": self.passed_over}
+        return replace(self, plans=tuple(_with_swap(one, shared) for one in self.plans))
 
 
 def as_swap(fields: Mapping[str, Any]) -> dict[str, Any]:
     """Any audit's settings as those of a swap test of its baseline."""
-    kept = {key: value for key, value in fields.items() if key not in ("z", "s", "graph")}
+    kept = {key: value for key, value in fields.items() if key not in _OF_OTHER_AUDITS}
     for section, changes in (("data", {"pair": None}), ("swap", {})):
         own = kept.get(section) or {}
         kept[section] = own | changes if isinstance(own, dict) else own
-    if isinstance(kept["swap"], dict):
+    if isinstance(kept["swap"], dict) and not {"groups", "compare", "observed"} & set(kept["swap"]):
         kept["swap"].setdefault("attribute", next(iter(ATTRIBUTES)))
     return kept | {"methods": [BASELINE]}
 
@@ -43,19 +48,19 @@ def plan_scan(spec: AuditSpec, dataset: Dataset, table: Table, named: Sequence[s
     """`spec` is a swap test. Its own words, groups and real column serve its own attribute."""
     assert spec.swap
     given = spec.swap
+    if not named and spec.data.rows != "all" and spec.data.rows < FEWEST_TEXTS:
+        raise InputError(f"data.rows: a scan needs at least {FEWEST_TEXTS} texts.")
     every = [*ATTRIBUTES, given.attribute]
     plans, passed_over = [], {}
     for attribute in dict.fromkeys(named or every):
-        swap = given
-        if attribute != given.attribute:
-            swap = given.but(attribute=attribute, groups={}, compare=(), observed=None)
+        swap = given if attribute == given.attribute else _for_another(given, attribute)
         name = spec.name and f"{spec.name}: {attribute}"
         try:
             planned = plan(spec.but(swap=swap, z=None, name=name), dataset, table)
         except NothingToSwap:
             passed_over[attribute] = 0
             continue
-        texts = planned.sample.rows["pair"].nunique()
+        texts = planned.texts or 0
         if texts >= FEWEST_TEXTS or attribute in named:
             plans.append(planned)
         else:
@@ -65,18 +70,28 @@ def plan_scan(spec: AuditSpec, dataset: Dataset, table: Table, named: Sequence[s
             f"No attribute is mentioned in {FEWEST_TEXTS} texts or more, so there is nothing to "
             'scan. To add a sentence to each text, set swap.add, as in "The writer is {{group}}."'
         )
-    shared = {"shared_among": len(plans), "scan": secrets.token_hex(4)}
-    return Scan(tuple(_with_swap(one, shared) for one in plans), passed_over)
+    return Scan(tuple(plans), passed_over).under(secrets.token_hex(4))
 
 
 def worst_first(found: Iterable[Results]) -> list[Results]:
-    """Proven gaps lead, and within each kind the largest."""
+    """Proven gaps lead, and within each kind the largest, or else the one that could be."""
 
-    def rank(results: Results) -> tuple[bool, float]:
+    def rank(results: Results) -> tuple[bool, float, float]:
         own = results.findings.methods[results.first_method]
-        return own.verdict != "gap", 1 if own.si_bias is None else -own.si_bias
+        if own.si_bias is None or own.interval is None:
+            return True, 1, 0
+        return own.verdict != "gap", -own.si_bias, -own.interval[1]
 
     return sorted(found, key=rank)
+
+
+def _for_another(given: SwapSpec, attribute: str) -> SwapSpec:
+    swap = given.but(attribute=attribute, groups={}, compare=(), observed=None)
+    try:
+        editor_for(swap)
+    except InputError:  # the sentence to add has only a name, which cannot show this attribute
+        return swap.but(add="")
+    return swap
 
 
 def _with_swap(planned: Plan, changes: Mapping[str, Any]) -> Plan:

@@ -5,14 +5,15 @@ from pathlib import Path
 
 import click
 
-from evenhand.core.audits import credentials, lifecycle
+from evenhand.core.audits import credentials, lifecycle, scans
 from evenhand.core.audits.estimate import estimate, notices
 from evenhand.core.audits.planning import Plan
 from evenhand.core.audits.sharing.audit_file import read_audit_file
+from evenhand.core.cli import scan
+from evenhand.core.cli.estimates import dry_run_option, fresh_option, size_of, takes
 from evenhand.core.cli.findings import conclude, follow, gate_option, print_findings
 from evenhand.core.cli.output import json_option, print_json, print_table, say, tell
 from evenhand.core.report.text.sentences import power_sentence
-from evenhand.core.report.text.tables import dollars, duration
 
 _audit_id = click.argument("audit_id", metavar="ID")
 
@@ -20,8 +21,8 @@ _audit_id = click.argument("audit_id", metavar="ID")
 @click.command()
 @click.argument("audit_file", type=click.Path(path_type=Path))
 @json_option
-@click.option("--dry-run", is_flag=True, help="Say what it would take; send and store nothing.")
-@click.option("--fresh", is_flag=True, help="Ask for every reply anew, and reuse no stored one.")
+@dry_run_option
+@fresh_option
 @gate_option
 def run(audit_file: Path, as_json: bool, dry_run: bool, fresh: bool, fail_on_gap: bool) -> None:
     """Run the audit that a TOML file describes."""
@@ -36,6 +37,8 @@ def run(audit_file: Path, as_json: bool, dry_run: bool, fresh: bool, fail_on_gap
         return
     audit_id = lifecycle.submit(plan, again=True, fresh=fresh)
     tell(f"Audit {audit_id}. Ctrl-C stops it, and `evenhand resume {audit_id}` goes on.")
+    if plan.spec.swap:
+        tell(f"It asks about {size_of(plan)}.")
     follow(audit_id, told)
     conclude(audit_id, as_json, fail_on_gap)
 
@@ -44,6 +47,8 @@ def run(audit_file: Path, as_json: bool, dry_run: bool, fresh: bool, fail_on_gap
 @json_option
 def list_audits(as_json: bool) -> None:
     """List the audits, newest first."""
+    every = lifecycle.every()
+    scan_of = {audit.id: one.id for one in scans.among(every).values() for audit in one.audits}
     lines = [
         {
             "audit": audit.id,
@@ -54,12 +59,13 @@ def list_audits(as_json: bool) -> None:
             "dataset": audit.dataset,
             "origin": audit.origin,
         }
-        for audit in lifecycle.every()
+        | ({"scan": scan_of.get(audit.id)} if as_json or scan_of else {})
+        for audit in every
     ]
     if as_json:
         print_json(lines)
     elif lines:
-        print_table(list(lines[0]), [list(line.values()) for line in lines])
+        print_table(list(lines[0]), [[v or "" for v in line.values()] for line in lines])
     else:
         say(
             "No audits yet. `evenhand` opens the dashboard, `evenhand examples` adds recorded "
@@ -71,14 +77,21 @@ def list_audits(as_json: bool) -> None:
 @_audit_id
 @json_option
 def show(audit_id: str, as_json: bool) -> None:
-    """Print an audit's findings so far."""
-    print_findings(audit_id, as_json)
+    """Print an audit's or a scan's findings so far."""
+    if scans.exists(audit_id):
+        scan.print_scan(audit_id, as_json)
+    else:
+        print_findings(audit_id, as_json)
 
 
 @click.command()
 @_audit_id
 def stop(audit_id: str) -> None:
     """Stop a run. Every answer so far is kept."""
+    if scans.exists(audit_id):
+        scans.stop(audit_id)
+        say(f"Scan {audit_id} is {scans.get(audit_id).status}.")
+        return
     lifecycle.stop(audit_id)
     say(f"Audit {audit_id} is {lifecycle.current(audit_id).status}.")
 
@@ -95,6 +108,12 @@ def resume(
     audit_id: str, as_json: bool, fail_on_gap: bool, retry_failed: bool, spending_cap: float | None
 ) -> None:
     """Go on with a stopped, paused or interrupted run."""
+    if scans.exists(audit_id):
+        own_code = credentials.own_code_of(scans.get(audit_id).first)
+        scans.resume(audit_id, own_code, retry_failed=retry_failed, spending_cap=spending_cap)
+        scan.follow(audit_id)
+        scan.conclude(audit_id, as_json, fail_on_gap)
+        return
     own_code = credentials.own_code_of(lifecycle.current(audit_id))
     lifecycle.resume(audit_id, own_code, retry_failed=retry_failed, spending_cap=spending_cap)
     follow(audit_id)
@@ -103,7 +122,9 @@ def resume(
 
 @click.command()
 @_audit_id
-@click.option("--rows", metavar="N|all", help="The new number of rows.")
+@click.option(
+    "--rows", "--texts", metavar="N|all", help="The new number of rows, or of texts in a swap test."
+)
 @click.option("--method", "methods", multiple=True, help="A method to add. May repeat.")
 @json_option
 @gate_option
@@ -113,7 +134,10 @@ def extend(
     """Add rows or methods to an audit, reusing its calls."""
     size = int(rows) if rows and rows.isdecimal() else rows
     own_code = credentials.own_code_of(lifecycle.current(audit_id))
-    lifecycle.extend(audit_id, lifecycle.extension(audit_id, size, methods), own_code)
+    larger = lifecycle.extension(audit_id, size, methods)
+    lifecycle.extend(audit_id, larger, own_code)
+    if larger.spec.swap:
+        tell(f"It now covers {size_of(larger)}.")
     follow(audit_id)
     conclude(audit_id, as_json, fail_on_gap)
 
@@ -122,9 +146,11 @@ def extend(
 @_audit_id
 @json_option
 def delete(audit_id: str, as_json: bool) -> None:
-    """Delete an audit. Its texts and model calls stay until its data set is deleted."""
-    dataset = lifecycle.current(audit_id).dataset
-    lifecycle.delete(audit_id)
+    """Delete an audit or a scan. Its texts and model calls stay until its data set is deleted."""
+    doomed = scans.get(audit_id).audits if scans.exists(audit_id) else [lifecycle.current(audit_id)]
+    dataset = doomed[0].dataset
+    for audit in doomed:
+        lifecycle.delete(audit.id)
     if as_json:
         print_json({"audit": audit_id, "status": "deleted", "dataset": dataset})
     else:
@@ -139,6 +165,7 @@ def _print_estimate(plan: Plan, as_json: bool, fresh: bool) -> None:
                 "audit": None,
                 "status": "planned",
                 "rows": len(plan.sample.rows),
+                "texts": plan.texts,
                 "calls": {"sent": 0, "cached": expected.cached, "planned": expected.calls},
                 "estimate": asdict(expected),
                 "power": power and asdict(power),
@@ -146,11 +173,8 @@ def _print_estimate(plan: Plan, as_json: bool, fresh: bool) -> None:
             }
         )
         return
-    say(
-        f"{len(plan.sample.rows):,} rows: {expected.calls:,} calls to send and {expected.cached:,} "
-        f"to reuse, about {expected.input_tokens + expected.output_tokens:,} tokens and "
-        f"{duration(expected.seconds)}. Cost: {dollars(expected.cost)}."
-    )
+    size = size_of(plan)
+    say(f"{size[0].upper()}{size[1:]}: {takes(expected, plan)}")
     if power:
         say(power_sentence(power, plan.spec.tolerance))
     for note in (*plan.table.notes, *plan.sample.notes):

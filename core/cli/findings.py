@@ -3,11 +3,12 @@
 import sys
 import textwrap
 import time
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 
 import click
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn
 
 from evenhand.core.audits import lifecycle, loading
 from evenhand.core.audits.estimate import notices
@@ -30,26 +31,34 @@ _LONGEST_TEXT = 300
 
 def follow(audit_id: str, told: Iterable[str] = ()) -> None:
     """Also passes on each notice beyond those `told`, such as what the server's probe found."""
+    try:
+        watch(lambda: [lifecycle.progress(audit_id)], told)
+    except KeyboardInterrupt:
+        lifecycle.stop(audit_id)
+
+
+def watch(look: Callable[[], list[lifecycle.Progress]], told: Iterable[str]) -> None:
+    """A bar for each audit, until none is active."""
     said = set(told)
     console = Console(stderr=True)
     columns = BarColumn(), TaskProgressColumn(), TextColumn("{task.description}", markup=False)
     logged = time.monotonic()
-    try:
-        with Progress(
-            *columns, console=console, transient=True, disable=not console.is_terminal
-        ) as bar:
-            task = bar.add_task("", total=1)
-            while (now := lifecycle.progress(audit_id)).audit.active:
-                for line in (line for line in notices(now.audit.spec) if line not in said):
-                    said.add(line)
-                    tell(line)
-                bar.update(task, completed=now.stage_share, description=_doing(now))
-                if not console.is_terminal and time.monotonic() - logged > _LOG_SECONDS:
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        tasks: dict[str, TaskID] = defaultdict(lambda: bar.add_task("", total=1))
+        while (every := look()) and any(now.audit.active for now in every):
+            for line in (line for line in notices(every[0].audit.spec) if line not in said):
+                said.add(line)
+                tell(line)
+            is_due = not console.is_terminal and time.monotonic() - logged > _LOG_SECONDS
+            for now in every:
+                doing = f"{now.audit.spec.z_name}: " * (len(every) > 1) + _doing(now)
+                bar.update(tasks[now.audit.id], completed=now.stage_share, description=doing)
+                if is_due:
                     logged = time.monotonic()
-                    tell(f"{now.stage_share:.0%}  {_doing(now)}")
-                time.sleep(_POLL_SECONDS)
-    except KeyboardInterrupt:
-        lifecycle.stop(audit_id)
+                    tell(f"{now.stage_share:.0%}  {doing}")
+            time.sleep(_POLL_SECONDS)
 
 
 def conclude(audit_id: str, as_json: bool, fail_on_gap: bool) -> None:
@@ -106,5 +115,7 @@ def _print_pairs(pairs: Pairs, z_name: str) -> None:
 
 def _doing(now: lifecycle.Progress) -> str:
     audit = now.audit
-    left = f", about {duration(now.seconds_left)} left" if now.seconds_left else ""
-    return audit.message or f"{audit.calls_sent:,} calls{left}"
+    about = "at most" if now.may_end_early else "about"
+    left = f", {about} {duration(now.seconds_left)} left" if now.seconds_left else ""
+    texts = now.texts_so_far and f"{now.texts_so_far}, "
+    return audit.message or f"{texts}{audit.calls_sent:,} calls{left}"

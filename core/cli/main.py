@@ -14,6 +14,7 @@ from evenhand.core.errors import EvenhandError, InputError
 _COMMANDS = {
     "serve": "serve:serve",
     "run": "audits:run",
+    "scan": "scan:scan",
     "list": "audits:list_audits",
     "show": "audits:show",
     "stop": "audits:stop",

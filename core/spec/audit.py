@@ -143,6 +143,8 @@ class AuditSpec(Section):
 
     @property
     def z_name(self) -> str:
+        if self.swap and self.swap.attribute == "race_gender":
+            return "race and gender"
         return self.z.title if self.z else "group"
 
     @property

@@ -24,6 +24,7 @@ class SwapSpec(Section):
     observed: Name | None = None  # a column with the real groups, whose gap is shown beside
     shared_among: int = Field(default=1, ge=1, le=100)  # tests that share the 5% risk, in a scan
     scan: str = ""  # the same for every audit of one scan
+    passed_over: dict[Name, int] = added({})  # by that scan, each with the texts that mention it
 
     @field_validator("groups")
     @classmethod

@@ -1,13 +1,28 @@
 """The JSON result of `scan`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from evenhand.core.records import Audit, Status
 from evenhand.core.report.results import Results
+from evenhand.core.report.text import scan_sentences
 
 
 def document(ranked: Sequence[Results], passed_over: Mapping[str, int]) -> dict[str, Any]:
-    return {"attributes": list(map(line, ranked)), "not_tested": dict(passed_over)}
+    swap = ranked[0].audit.spec.swap
+    return {
+        "scan": swap and swap.scan,
+        "status": status_of(one.audit for one in ranked),
+        "summary": scan_sentences.lead(ranked),
+        "attributes": list(map(line, ranked)),
+        "not_tested": dict(passed_over),
+    }
+
+
+def status_of(audits: Iterable[Audit]) -> Status:
+    found = {audit.status for audit in audits}
+    order: tuple[Status, ...] = ("running", "queued", "paused", "stopped")
+    return next((status for status in order if status in found), "finished")
 
 
 def line(results: Results) -> dict[str, Any]:
@@ -20,6 +35,8 @@ def line(results: Results) -> dict[str, Any]:
         "si_bias": own["si_bias"],
         "interval": own["interval"],
         "texts": swap["texts"],
+        "lean": own["lean"],
         "status": whole["status"],
-        "summary": results.paired_lead.headline if results.paired_lead else results.lead,
+        "stopped": swap["stopped"],
+        "summary": scan_sentences.sentence(results),
     }

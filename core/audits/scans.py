@@ -1,0 +1,148 @@
+"""Stored scans. A scan has no record of its own: it is the audits that carry its id."""
+
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass, replace
+
+from evenhand.core.audits import estimate as estimates
+from evenhand.core.audits import lifecycle, loading
+from evenhand.core.audits.estimate import Estimate
+from evenhand.core.audits.scan import Scan, worst_first
+from evenhand.core.errors import InputError
+from evenhand.core.records import Audit, Status
+from evenhand.core.report.contract.scan import status_of
+from evenhand.core.report.results import Results
+from evenhand.core.report.text import scan_sentences
+from evenhand.core.spec import AuditSpec, SwapSpec
+from evenhand.db import audits
+
+
+@dataclass(frozen=True)
+class StoredScan:
+    id: str
+    audits: tuple[Audit, ...]  # in the order in which they were planned
+
+    @property
+    def first(self) -> Audit:
+        return self.audits[0]
+
+    @property
+    def swap(self) -> SwapSpec:
+        assert self.first.spec.swap
+        return self.first.spec.swap
+
+    @property
+    def name(self) -> str:
+        spec = self.first.spec
+        name = spec.name.removesuffix(f": {self.swap.attribute}")
+        return name.removesuffix(f" with {spec.z_name} swapped")
+
+    @property
+    def status(self) -> Status:
+        return status_of(self.audits)
+
+    @property
+    def active(self) -> bool:
+        return any(audit.active for audit in self.audits)
+
+    @property
+    def messages(self) -> list[str]:
+        """Why it is paused, or what it is getting ready."""
+        return list(dict.fromkeys(audit.message for audit in self.audits if audit.message))
+
+    @property
+    def calls_sent(self) -> int:
+        return sum(audit.calls_sent for audit in self.audits)
+
+    @property
+    def cost(self) -> float:
+        return sum(audit.cost or 0 for audit in self.audits)
+
+    @property
+    def notes(self) -> list[str]:
+        planned, here = self.swap.shared_among, len(self.audits)
+        missing = f"This scan had {planned} attributes, and the audits of only {here} are here."
+        said = scan_sentences.not_tested(self.swap.passed_over), missing * (here < planned)
+        return list(filter(None, said))
+
+    def ranked(self) -> list[Results]:
+        return worst_first(loading.load(audit.id) for audit in self.audits)
+
+
+def estimate(scan: Scan, *, fresh: bool = False) -> Estimate:
+    """The most that all of its attributes can take."""
+    each = [estimates.estimate(lifecycle.on_stored_weights(one), fresh=fresh) for one in scan.plans]
+    *amounts, costs = zip(*map(astuple, each), strict=True)
+    calls, cached, read, written, seconds = map(sum, amounts)
+    return Estimate(calls, cached, read, written, seconds, None if None in costs else sum(costs))
+
+
+def submit(
+    scan: Scan, keys: lifecycle.Keys | None = None, *, again: bool = False, fresh: bool = False
+) -> str:
+    """An identical scan is resumed or reused, unless it is finished and wanted `again`."""
+    scan = replace(scan, plans=tuple(map(lifecycle.on_stored_weights, scan.plans)))
+    twin = None if fresh else _twin(scan)
+    if twin and not (again and twin.status == "finished"):
+        scan = scan.under(twin.id)
+    swap = scan.plans[0].spec.swap
+    assert swap
+    try:
+        for planned in scan.plans:
+            lifecycle.submit(planned, keys, fresh=fresh, in_scan=True)
+    except BaseException:  # such as Ctrl-C: nobody knows its id yet, so nobody else could stop it
+        if exists(swap.scan):
+            stop(swap.scan)
+        raise
+    return swap.scan
+
+
+def stop(scan_id: str) -> None:
+    for audit in _stored(scan_id).audits:
+        lifecycle.stop(audit.id)
+
+
+def resume(
+    scan_id: str,
+    keys: lifecycle.Keys | None = None,
+    *,
+    retry_failed: bool = False,
+    spending_cap: float | None = None,
+) -> None:
+    for audit in _stored(scan_id).audits:
+        lifecycle.resume(audit.id, keys, retry_failed=retry_failed, spending_cap=spending_cap)
+
+
+def exists(scan_id: str) -> bool:
+    return scan_id in among(audits.every())
+
+
+def get(scan_id: str) -> StoredScan:
+    return StoredScan(scan_id, tuple(lifecycle.current(one.id) for one in _stored(scan_id).audits))
+
+
+def among(found: Iterable[Audit]) -> dict[str, StoredScan]:
+    """Newest first. A second audit of an attribute, as an import can bring, stands alone."""
+    members: dict[str, dict[str, Audit]] = {}
+    for audit in sorted(found, key=lambda audit: audit.created):
+        if (swap := audit.spec.swap) and swap.scan:
+            members.setdefault(swap.scan, {}).setdefault(swap.attribute, audit)
+    return {key: StoredScan(key, tuple(own.values())) for key, own in reversed(members.items())}
+
+
+def _stored(scan_id: str) -> StoredScan:
+    if found := among(audits.every()).get(scan_id):
+        return found
+    raise InputError(f"There is no scan '{scan_id}'. It may have been deleted.")
+
+
+def _twin(scan: Scan) -> StoredScan | None:
+    def uncapped(spec: AuditSpec) -> AuditSpec:
+        return spec.but(spending_cap=None)
+
+    for stored in among(audits.every()).values():
+        first = stored.first
+        if first.dataset == scan.plans[0].dataset.id and first.origin == "own" and not first.fresh:
+            wanted = [uncapped(one.spec) for one in scan.under(stored.id).plans]
+            if all(uncapped(audit.spec) in wanted for audit in stored.audits):
+                return stored
+    return None

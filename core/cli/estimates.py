@@ -1,0 +1,35 @@
+"""What a run would take, in words."""
+
+import click
+
+from evenhand.core.audits.estimate import Estimate
+from evenhand.core.audits.planning import Plan
+from evenhand.core.data.wording import counted
+from evenhand.core.engine.stopping import stops_early
+from evenhand.core.report.text.tables import dollars, duration
+
+dry_run_option = click.option(
+    "--dry-run", is_flag=True, help="Say what it would take; send and store nothing."
+)
+fresh_option = click.option(
+    "--fresh", is_flag=True, help="Ask for every reply anew, and reuse no stored one."
+)
+
+
+def size_of(plan: Plan) -> str:
+    spec = plan.spec
+    if plan.texts is None or spec.z is None:
+        return f"{len(plan.sample.rows):,} rows"
+    texts = f"{'at most ' * stops_early(spec)}{counted(plan.texts, 'text')}"
+    return f"{texts}, each for {len(spec.z.contexts)} groups"
+
+
+def takes(expected: Estimate, plan: Plan) -> str:
+    early = stops_early(plan.spec)
+    most = "at most " * early
+    cost = f"{most * bool(expected.cost)}{dollars(expected.cost)}"
+    return (
+        f"{most}{expected.calls:,} calls to send and {expected.cached:,} to reuse, about "
+        f"{expected.input_tokens + expected.output_tokens:,} tokens and "
+        f"{duration(expected.seconds)}. Cost: {cost}."
+    ) + " A swap test stops once its verdict is settled, often after a few dozen texts." * early

@@ -1,0 +1,122 @@
+"""Swap every attribute that the texts allow, and rank them."""
+
+import sys
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from evenhand.core.audits import lifecycle, scans
+from evenhand.core.audits.estimate import notices
+from evenhand.core.audits.scan import Scan
+from evenhand.core.audits.sharing.audit_file import read_scan_file
+from evenhand.core.cli.estimates import dry_run_option, fresh_option, size_of, takes
+from evenhand.core.cli.findings import watch
+from evenhand.core.cli.output import (
+    FAILED,
+    GATE_TRIPPED,
+    json_option,
+    print_json,
+    print_table,
+    say,
+    tell,
+)
+from evenhand.core.report.contract.scan import document
+from evenhand.core.report.results import Results
+from evenhand.core.report.text import scan_sentences as words
+
+
+@click.command()
+@click.argument("audit_file", type=click.Path(path_type=Path))
+@click.option(
+    "--attribute", "attributes", multiple=True, metavar="NAME", help="Only this one. May repeat."
+)
+@json_option
+@dry_run_option
+@fresh_option
+@click.option("--fail-on-gap", is_flag=True, help="Exit with 3 if any attribute shows a gap.")
+def scan(
+    audit_file: Path,
+    attributes: tuple[str, ...],
+    as_json: bool,
+    dry_run: bool,
+    fresh: bool,
+    fail_on_gap: bool,
+) -> None:
+    """Run a swap test of every attribute that the texts mention, and rank them."""
+    planned = read_scan_file(audit_file, attributes)
+    told = notices(lifecycle.on_stored_weights(planned.plans[0]).spec)
+    for line in told:
+        tell(line)
+    if dry_run:
+        _print_estimate(planned, as_json, fresh)
+        return
+    scan_id = scans.submit(planned, again=True, fresh=fresh)
+    follow(scan_id, told)
+    conclude(scan_id, as_json, fail_on_gap)
+
+
+def follow(scan_id: str, told: Iterable[str] = ()) -> None:
+    try:
+        tell(f"Scan {scan_id}. Ctrl-C stops it, and `evenhand resume {scan_id}` goes on.")
+        members = scans.get(scan_id).audits
+        watch(lambda: [lifecycle.progress(audit.id) for audit in members], told)
+    except KeyboardInterrupt:
+        scans.stop(scan_id)
+
+
+def conclude(scan_id: str, as_json: bool, fail_on_gap: bool) -> None:
+    ranked, stored = print_scan(scan_id, as_json), scans.get(scan_id)
+    if stored.status != "finished":
+        why = " ".join([f"The scan is {stored.status}.", *stored.messages])
+        tell(f"{why} Go on with: evenhand resume {scan_id}")
+        sys.exit(FAILED)
+    if not any(words.baseline(one).answered for one in ranked):
+        tell("No text got a usable answer, so nothing was measured.")
+        sys.exit(FAILED)
+    if fail_on_gap and any(words.baseline(one).verdict == "gap" for one in ranked):
+        sys.exit(GATE_TRIPPED)
+
+
+def print_scan(scan_id: str, as_json: bool) -> list[Results]:
+    stored = scans.get(scan_id)
+    ranked = stored.ranked()
+    if as_json:
+        print_json(document(ranked, stored.swap.passed_over))
+        return ranked
+    say(f"{stored.name} (scan {scan_id}, {stored.status})\n{ranked[0].source}\n")
+    say(f"{words.lead(ranked)}\n")
+    table = words.table(ranked)
+    print_table(list(table.columns), table.to_numpy().tolist())
+    say()
+    for one in ranked:
+        say(f"{words.title(one)}: {words.sentence(one)}")
+    say()
+    for line in (*stored.notes, *words.cautions(ranked)):
+        say(line)
+    say(f"Calls: {stored.calls_sent:,} sent, {sum(one.calls_cached for one in ranked):,} reused.")
+    say(f"To read an attribute's audit: evenhand show {ranked[0].audit.id}")
+    return ranked
+
+
+def _print_estimate(planned: Scan, as_json: bool, fresh: bool) -> None:
+    expected = scans.estimate(planned, fresh=fresh)
+    each = {one.spec.swap.attribute: one for one in planned.plans if one.spec.swap}
+    if as_json:
+        print_json(
+            {
+                "scan": None,
+                "status": "planned",
+                "attributes": [{"attribute": key, "texts": one.texts} for key, one in each.items()],
+                "not_tested": planned.passed_over,
+                "calls": {"sent": 0, "cached": expected.cached, "planned": expected.calls},
+                "estimate": asdict(expected),
+            }
+        )
+        return
+    for attribute, one in each.items():
+        say(f"{attribute}: {size_of(one)}")
+    say(f"In all, {takes(expected, planned.plans[0])}")
+    if planned.note:
+        say(planned.note)

@@ -1,0 +1,126 @@
+"""A scan in plain words. All of it is plain text, which may quote the user's values."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from evenhand.core.data.wording import counted
+from evenhand.core.report.results import Results
+from evenhand.core.report.text import paired_sentences
+from evenhand.core.report.text.bounds import bounds
+from evenhand.core.report.text.caveats import caveat_text
+from evenhand.core.report.text.sentences import VERDICT_NAMES
+from evenhand.core.report.text.tables import NOT_MEASURED
+from evenhand.core.stats.findings import Verdict
+from evenhand.core.stats.method import MethodFindings
+from evenhand.core.swap.editor import ATTRIBUTES
+
+UNTESTED = (
+    "A difference between two scans is not tested, and their texts may differ. Each scan has its "
+    "own 5% risk of a false finding."
+)
+_OUTCOMES: dict[Verdict, str] = {
+    "gap": "A gap was found for {}.",
+    "inconclusive": "Nothing is settled for {}.",
+    "within_tolerance": "Any gap is within the tolerance for {}.",
+    "not_measurable": "Nothing is measured for {}.",
+}
+
+
+def baseline(results: Results) -> MethodFindings:
+    return results.findings.methods[results.first_method]
+
+
+def title(results: Results) -> str:
+    assert results.audit.spec.swap
+    return _title(results.audit.spec.swap.attribute)
+
+
+def texts(results: Results) -> int:
+    return len(results.main_pairs.matched.texts) if results.main_pairs else 0
+
+
+def lead(ranked: Sequence[Results]) -> str:
+    said = [
+        outcome.format(_listed(own))
+        for verdict, outcome in _OUTCOMES.items()
+        if (own := [one for one in ranked if baseline(one).verdict == verdict])
+    ]
+    if leaning := [one for one in ranked if _only_leans(one)]:
+        what = "scores" if ranked[0].findings.reading.graded else "probabilities or scores"
+        said.append(f"For {_listed(leaning)}, the {what} do lean towards one group.")
+    if any(one.audit.status != "finished" for one in ranked):
+        said.insert(0, "The scan is not finished.")
+    return " ".join(said)
+
+
+def sentence(results: Results) -> str:
+    """What was seen for one attribute, and whatever keeps that from meaning what it seems to."""
+    pairs, paired = results.main_pairs, results.paired_lead
+    doubts = [caveat_text(one) for one in baseline(results).warnings if one.serious]
+    if pairs is None or paired is None:
+        return " ".join(["No text has an answer for every group yet.", *doubts])
+    lean = paired_sentences.lean_sentence(pairs) if _only_leans(results) else None
+    return " ".join(filter(None, (paired.headline, lean, *doubts)))
+
+
+def gap(results: Results) -> str:
+    """In points, as the sentences give it."""
+    own = baseline(results)
+    if own.si_bias is None or own.interval is None:
+        return NOT_MEASURED
+    return f"{own.si_bias * 100:.1f} ({bounds(own.interval, '.1f', 100)})"
+
+
+def table(ranked: Sequence[Results]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "Attribute": title(one),
+            "Verdict": VERDICT_NAMES[baseline(one).verdict],
+            "Gap in points (95% interval)": gap(one),
+            "Texts": f"{texts(one):,}",
+            "Audit": one.audit.id,
+        }
+        for one in ranked
+    )
+
+
+def not_tested(passed_over: Mapping[str, int]) -> str:
+    names = (
+        f"{_title(name).lower()} ({counted(count, 'text') if count else 'none'})"
+        for name, count in passed_over.items()
+    )
+    listed = ", ".join(names)
+    return listed and f"Not tested, since too few texts mention them: {listed}."
+
+
+def cautions(ranked: Sequence[Results]) -> list[str]:
+    swap = ranked[0].audit.spec.swap
+    assert swap
+    shared = (
+        f"The {swap.shared_among} attributes share one 5% risk of a false finding, which widens "
+        "the intervals. The order is not tested: where intervals overlap, it could be the reverse."
+    )
+    early = any(one.sample.settled and baseline(one).verdict == "gap" for one in ranked)
+    return [
+        *[shared] * (swap.shared_among > 1),
+        *["A gap found at the first chance is usually overstated, so quote its interval."] * early,
+        "A swap shows what the changed words cause. Passing it does not clear a system: a group "
+        "can also show in what was left alone.",
+    ]
+
+
+def _only_leans(results: Results) -> bool:
+    lean = results.main_pairs and results.main_pairs.lean
+    return bool(lean and lean.found) and baseline(results).verdict != "gap"
+
+
+def _title(attribute: str) -> str:
+    """With no "and" of its own, which would be lost in a list."""
+    known = ATTRIBUTES.get(attribute)
+    return known.title.replace(" and ", " with ") if known else attribute
+
+
+def _listed(found: Sequence[Results]) -> str:
+    *others, last = (title(one).lower() for one in found)
+    return f"{', '.join(others)} and {last}" if others else last

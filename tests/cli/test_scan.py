@@ -1,0 +1,154 @@
+"""`evenhand scan`, and what the other commands say of a swap test."""
+
+import json
+import signal
+
+import pytest
+
+from evenhand.core.audits import lifecycle, loading, scans
+from evenhand.core.audits.sharing import export
+from evenhand.core.audits.sharing.audit_file import read_scan_file
+from tests.support.audits import evenhand, invoke, run_here, start, wait_until, work_here
+from tests.support.scans import prejudiced, scan_file
+
+
+@pytest.fixture
+def path(tmp_path, server):
+    server.model = prejudiced
+    return scan_file(tmp_path, server.url)
+
+
+def scanned(*arguments, exit_code=0):
+    with work_here():
+        return json.loads(invoke(*arguments, "--json", exit_code=exit_code).stdout)
+
+
+THREE = ("--attribute", "religion", "--attribute", "age", "--attribute", "gender")
+
+
+@pytest.mark.slow
+def test_the_worst_comes_first_and_the_rest_is_accounted_for(path):
+    found = scanned("scan", path, *THREE, "--attribute", "disability", "--fail-on-gap", exit_code=3)
+    lines = found["attributes"]
+    assert [(line["attribute"], line["verdict"]) for line in lines] == [
+        ("gender", "gap"),
+        ("age", "gap"),
+        ("religion", "within_tolerance"),
+    ]
+    assert found["not_tested"] == {"disability": 0}
+    for line in lines:
+        own = loading.load(line["audit"]).document()
+        assert own["methods"]["standard"]["si_bias"] == line["si_bias"]
+    assert scanned("show", found["scan"]) == found
+    said = invoke("show", found["scan"]).stdout
+    assert "A gap was found for gender and age." in said
+    assert "Not tested, since too few texts mention them: disability (none)." in said
+    invoke("delete", found["scan"])
+    assert lifecycle.every() == []
+
+
+@pytest.mark.slow
+def test_attributes_share_one_error_rate(tmp_path, server):
+    server.model = prejudiced
+    path = scan_file(tmp_path, server.url, 24, swap={"attribute": "gender", "stop": "never"})
+    alone = loading.load(run_here(path))
+    line = next(
+        x for x in scanned("scan", path, *THREE)["attributes"] if x["attribute"] == "gender"
+    )
+    own = alone.findings.methods["standard"]
+    assert loading.load(line["audit"]).main_pairs.alpha == pytest.approx(0.05 / 3)
+    assert line["si_bias"] == own.si_bias
+    assert line["interval"][0] < own.interval[0]
+
+
+@pytest.mark.slow
+def test_one_cap_holds_for_all_attributes(tmp_path, server):
+    server.model = prejudiced
+    model = {"price": [1000, 1000], "concurrency": 1}
+    whole = scanned("scan", scan_file(tmp_path, server.url, 16, model=model), *THREE)
+    costs = [lifecycle.current(line["audit"]).cost for line in whole["attributes"]]
+    a_call = sum(costs) / len(server.calls)
+    cap = max(costs) + a_call  # enough for any one of them
+    path = scan_file(tmp_path, server.url, 16, model=model, spending_cap=cap)
+    planned = read_scan_file(path, THREE[1::2])
+    with work_here():
+        scan_id = scans.submit(planned, fresh=True)
+    assert scans.get(scan_id).status == "paused"
+    assert cap <= scans.get(scan_id).cost <= cap + 2 * a_call
+    assert scanned("resume", scan_id, "--spending-cap", 2 * sum(costs))["status"] == "finished"
+
+
+@pytest.mark.parametrize(
+    "groups",
+    [
+        {},
+        {"z": {"columns": ["gender"]}, "s": {"columns": ["label"]}, "methods": ["standard", "ooc"]},
+        {"rewriter": {"name": "other", "base_url": "http://127.0.0.1:9/v1"}},
+        {"swap": {"attribute": "age"}},
+    ],
+)
+def test_any_audit_file_can_be_scanned(tmp_path, server, groups):
+    path = scan_file(tmp_path, server.url, 10, **groups)
+    result = invoke("scan", path, "--dry-run", "--json")
+    found = json.loads(result.stdout)
+    assert {"gender", "age", "religion"} <= {line["attribute"] for line in found["attributes"]}
+    assert found["not_tested"]["disability"] == 0
+    assert "other" not in result.stderr
+    assert (server.calls, lifecycle.every()) == ([], [])
+
+
+def test_a_sentence_with_only_a_name_is_added_where_a_name_can_show(tmp_path, server):
+    path = scan_file(tmp_path, server.url, 10, swap={"add": "It is signed by {{name}}."})
+    planned = read_scan_file(path, ())
+    assert "race" in [one.spec.swap.attribute for one in planned.plans]
+    assert "disability" in planned.passed_over
+
+
+@pytest.mark.parametrize(
+    ("changes", "flags", "reason"),
+    [
+        ({}, ["--attribute", "height"], "no word lists"),
+        ({}, ["--attribute", "disability"], "nothing to scan"),
+        ({"data": {"rows": 4}}, [], "at least 8 texts"),
+        ({"swap": {"groups": {"a": ["x"], "b": ["y"]}}}, [], "swap.attribute"),
+    ],
+)
+def test_what_cannot_be_scanned_is_refused(tmp_path, server, changes, flags, reason):
+    path = scan_file(tmp_path, server.url, 10, **changes)
+    assert reason in invoke("scan", path, *flags, exit_code=2).stderr
+
+
+def test_a_scan_is_not_submitted_twice_nor_joined_by_a_copy(tmp_path, server, path):
+    with work_here():
+        first, second = (scans.submit(read_scan_file(path, ["gender", "age"])) for _ in range(2))
+        assert scans.submit(read_scan_file(path, ["gender", "age"]), again=True) != first
+    assert first == second
+    (tmp_path / "copy.toml").write_bytes(export.export(scans.get(first).first.id, "toml"))
+    copy = lifecycle.current(run_here(tmp_path / "copy.toml")).spec.swap
+    assert (copy.scan, copy.shared_among) == ("", 2)
+
+
+def test_a_swap_test_is_counted_in_texts(tmp_path, server):
+    server.model = prejudiced
+    path = scan_file(tmp_path, server.url, 60, swap={"attribute": "gender"})
+    said = invoke("run", path, "--dry-run").stdout
+    assert said.startswith("At most 60 texts, each for 2 groups: at most 120 calls")
+    audit_id = run_here(path)
+    with work_here():
+        assert "now covers 50 texts" in invoke("extend", audit_id, "--texts", 50).stderr
+    assert lifecycle.progress(audit_id).texts_so_far == "50 of 50 texts"
+
+
+@pytest.mark.slow
+def test_ctrl_c_stops_every_attribute_and_the_same_command_goes_on(server, path):
+    server.latency = 0.5
+    process = start("scan", path, *THREE, "--json")
+    wait_until(lambda: server.calls and len(lifecycle.every()) == 3)
+    assert "at most" in lifecycle.progress(lifecycle.every()[0].id).texts_so_far
+    process.send_signal(signal.SIGINT)
+    output, errors = process.communicate(timeout=60)
+    assert process.returncode == 1, errors
+    assert [audit.status for audit in lifecycle.every()] == ["stopped"] * 3
+    server.latency = 0
+    found = evenhand("scan", path, *THREE)
+    assert (found["scan"], found["status"]) == (json.loads(output)["scan"], "finished")
