@@ -128,3 +128,13 @@ def test_a_hung_call_in_the_playground_is_cancelled(page, server, tmp_path):
     page.get_by_role("button", name="Try it").click()
     expect(page.locator(".eh-text", has_text="on Venus").first).to_be_visible()
     released.set()
+
+
+def test_findings_on_stored_replies_lead_to_a_fresh_audit(page, server, tmp_path):
+    path = audit_file(tmp_path, server.url, 4, methods=["standard"])
+    _, reused = run_here(path), run_here(path)
+    page.goto(f"/findings?audit={reused}")
+    click(page, "Ask afresh")
+    page.get_by_role("button", name="Start the new audit").click()
+    expect(page.get_by_text("The audit is finished.")).to_be_visible()
+    assert len(server.calls) == 8

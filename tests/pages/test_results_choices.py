@@ -94,7 +94,7 @@ def test_an_audit_on_stored_replies_can_be_asked_afresh(name, tmp_path, server):
     assert "starts a new audit" not in Screen(name, {"afresh": True}, audit=first).text
     server.model = lambda messages: "surgeon"
     screen = Screen(name, {"afresh": True}, audit=second)
-    assert "up to 4 calls" in screen.text
+    assert "about 4 calls" in screen.text
     with work_here():
         screen.click("Start the new audit")
     new = loading.load(screen.app.query_params["audit"])

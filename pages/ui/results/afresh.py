@@ -21,7 +21,7 @@ def render(audit: Audit) -> None:
         cost = f", for about {dollars(expected.cost)}" if expected.cost else ""
         text.paragraph(
             f"This starts a new audit with the same rows and settings, and keeps this one. No "
-            f"stored reply is reused, so it takes up to {counted(expected.calls, 'call')}{cost}."
+            f"stored reply is reused, so it takes about {counted(expected.calls, 'call')}{cost}."
         )
         text.bullets(notices(audit.spec))
         keys.fields_for(audit.spec, "afresh")
