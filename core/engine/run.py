@@ -123,8 +123,10 @@ class Run:
                 except Exception:
                     self.halted = True  # or each waiting row would try again
                     raise
-                self._open[recipient.identity] = opened
-                await asyncio.to_thread(self._store.report)
+                try:
+                    await asyncio.to_thread(self._store.report)
+                finally:  # only now, or later rows overtake this one, which a swap test waits for
+                    self._open[recipient.identity] = opened
         return self._open[recipient.identity]
 
     async def _note(self, reply: Reply) -> None:
