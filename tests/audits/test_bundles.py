@@ -1,4 +1,5 @@
 import bz2
+import itertools
 import json
 
 import pytest
@@ -58,6 +59,32 @@ def test_other_kinds_of_audit_arrive_whole(tmp_path, server, move, kind):
     is_modelled = kind == "like code"
     audit_id = kinds.like_code(tmp_path, server) if is_modelled else kinds.decisions(tmp_path)
     before, content = seen(audit_id), bundles.export([audit_id])
+    move()
+    bundles.receive(content)
+    assert seen(audit_id) == before
+
+
+@pytest.mark.parametrize(
+    ("output", "replies"),
+    [
+        ({"range": [1, 10], "threshold": 5, "positive": "advance"}, ["7", "2", "11"]),
+        ({"labels": ["advance", "reject"]}, ["advance", "reject", ""]),
+        (
+            {"kind": "score", "positive": "a"},
+            ['{"a": 0.9, "b": 0.1}', '{"a": 0, "b": 1}', "{}"],
+        ),
+    ],
+    ids=["scores", "labels", "probabilities"],
+)
+def test_an_audit_of_a_users_own_system_arrives_whole(tmp_path, server, move, output, replies):
+    system = {"messages": [{"role": "user", "content": "Judge: {{text}}"}]}
+    turns = itertools.cycle(replies)
+    server.model = lambda messages: next(turns) if "Judge" in messages[0]["content"] else "yes"
+    changes = {"task": None, "system": system, "output": output, "methods": ["standard"]}
+    changes["data"], changes["s"] = {"label": None}, None
+    audit_id = kinds.modelled(tmp_path, server, 12, **changes)
+    before, content = seen(audit_id), bundles.export([audit_id])
+    assert (before[0]["methods"]["standard"]["answered"], document_of(content)["format"]) == (8, 2)
     move()
     bundles.receive(content)
     assert seen(audit_id) == before

@@ -3,8 +3,8 @@
 import pytest
 
 from evenhand.core.audits import estimate, lifecycle
+from evenhand.core.audits.connection import check_connection
 from evenhand.core.audits.sharing.audit_file import read_audit_file
-from evenhand.core.engine.endpoints import check_connection
 from evenhand.core.records import Dialect
 from evenhand.core.spec import ModelSpec
 from evenhand.core.systems import retry

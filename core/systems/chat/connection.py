@@ -61,7 +61,10 @@ class Connection:
             async with (
                 asyncio.timeout(self.model.timeout),
                 self._client.chat.completions.with_streaming_response.create(
-                    **self._parameters(request, dialect), extra_headers=self._headers()
+                    model=self.model.name,
+                    messages=[],  # given here, each would be walked against the SDK's types
+                    extra_body=self._parameters(request, dialect),
+                    extra_headers=self._headers(),
                 ) as response,
             ):
                 text = await read_body(response.http_response)
@@ -107,16 +110,14 @@ class Connection:
         folds = dialect.no_system_role and request.parameters is None
         turns = _without_system_role(request.messages) if folds else request.messages
         sent: dict[str, Any] = {
-            "model": self.model.name,
             "messages": [{"role": turn.role, "content": turn.content} for turn in turns],
-            "extra_body": {},
         }
         logprobs = {"logprobs": True, "top_logprobs": dialect.top_logprobs}
         if not (dialect.top_logprobs and request.choices):
             logprobs = {}
         if request.parameters is not None:
             own = json.loads(request.parameters)
-            return sent | {"extra_body": own if own.keys() & logprobs else own | logprobs}
+            return sent | (own if own.keys() & logprobs else own | logprobs)
         sent |= logprobs
         if not dialect.no_token_limit:
             sent[dialect.token_limit] = request.max_tokens + dialect.thinking_room
@@ -129,9 +130,9 @@ class Connection:
         if dialect.store_off:
             sent["store"] = False
         if dialect.grammar and request.choices:
-            sent["extra_body"]["grammar"] = _grammar(request.choices)
+            sent["grammar"] = _grammar(request.choices)
         if self._host == "openrouter.ai":  # it would otherwise rotate providers within a run
-            sent["extra_body"]["provider"] = {"require_parameters": True, "allow_fallbacks": False}
+            sent["provider"] = {"require_parameters": True, "allow_fallbacks": False}
         return sent
 
 
