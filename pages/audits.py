@@ -2,6 +2,8 @@
 
 import streamlit as st
 
+from evenhand.core.audits import scans
+from evenhand.core.audits.scans import StoredScan
 from evenhand.core.audits.sharing import bundles, examples
 from evenhand.core.data.wording import counted
 from evenhand.core.records import Audit
@@ -34,10 +36,13 @@ def render_import(number: int) -> None:
             st.rerun()
 
 
-def render_own(audits: list[Audit]) -> None:
+def render_own(audits: list[Audit | StoredScan]) -> None:
     shown = st.session_state.setdefault("audits_shown", _PAGE)
     for one in audits[:shown]:
-        audit_cards.render_audit(one)
+        if isinstance(one, StoredScan):
+            audit_cards.render_scan(one)
+        else:
+            audit_cards.render_audit(one)
     if len(audits) > shown:
         st.button(
             "Show older audits",
@@ -72,7 +77,7 @@ def render_examples(audits: list[Audit]) -> None:
 
 st.title("Audits", anchor=False)
 every = navigation.listed_audits().values()
-own = [audit for audit in every if not audit.is_example]
+own = scans.gathered([audit for audit in every if not audit.is_example])
 text.lead(
     f"{counted(len(own), 'audit')} so far, newest first."
     if own

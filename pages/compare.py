@@ -2,19 +2,30 @@
 
 import streamlit as st
 
-from evenhand.core.audits import loading
+from evenhand.core.audits import loading, scans
 from evenhand.core.report.charts.heatmaps import compare_heatmap
 from evenhand.core.report.panels import invariance_as_s_grows
 from evenhand.core.report.text import side_by_side
 from evenhand.pages.ui import charts, navigation, text
-from evenhand.pages.ui.results import panel_views
+from evenhand.pages.ui.results import panel_views, scan_views
 
 AT_FIRST, AT_MOST = 8, 20
 
-st.title("Compare", anchor=False)
+heading, picker = st.columns([3, 1], vertical_alignment="bottom")
+heading.title("Compare", anchor=False)
 audits = {key: audit for key, audit in navigation.listed_audits().items() if audit.spec.z}
 if not audits:
     navigation.dead_end("No groups have been audited yet.", "data", "Start with your data")
+
+if scanned := scans.among(audits.values()):
+    by_default = "audits" if "audits" in st.query_params else "scans"
+    with picker:
+        kind = navigation.select(
+            "of", "What to compare", ["scans", "audits"], str.title, by_default
+        )
+    if kind == "scans":
+        scan_views.render_side_by_side(scanned)
+        st.stop()
 
 in_url = st.query_params.get("audits")
 own = [key for key, audit in audits.items() if not audit.is_example]

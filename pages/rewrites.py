@@ -12,7 +12,7 @@ from evenhand.core.records import TYPED_ROW, Prediction
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.sentences import number
 from evenhand.pages.ui import keys, navigation, text, trial
-from evenhand.pages.ui.results import review, row_browser, steps
+from evenhand.pages.ui.results import review, row_browser, steps, swap_views
 
 
 def render_lead(
@@ -75,8 +75,8 @@ def render_playground(found: Results, texts: Mapping[str, str]) -> None:
 def render_details(
     found: Results, method: str, original: str, predictions: Mapping[str, Prediction]
 ) -> None:
-    answers, prompts, playground = st.tabs(
-        ["Every method's answer", "Exact prompts", "Playground"],
+    answers, prompts, playground, swap = st.tabs(
+        ["Every method's answer", "Exact prompts", "Playground", "Swap a text"],
         key="details",
         on_change="rerun",
         bind="query-params",
@@ -99,6 +99,9 @@ def render_details(
         }
         with playground, text.errors():
             render_playground(found, {"The original": original, **rewrites, "Nothing": ""})
+    if swap.open:
+        with swap, text.errors():
+            swap_views.render_playground(found, original)
 
 
 st.title("Rewrites", anchor=False)
@@ -106,12 +109,15 @@ picker, method_picker = st.columns([3, 1])
 with picker:
     found = navigation.choose_audit()
 audit = found.audit
-methods = found.rewriting_methods
+methods = list(found.pairs) if audit.spec.swap else found.rewriting_methods
 if not methods:
     if audit.spec.is_live and audit.spec.z:
-        navigation.dead_end(
-            "No method of this audit rewrites text.", "run", "Add OOC to it", audit=audit.id
-        )
+        text.notice("No method of this audit rewrites text.")
+        navigation.link("run", "Add OOC to it", audit=audit.id)
+        if audit.spec.data.text:
+            st.subheader("Swap the person in a text", anchor=False)
+            swap_views.render_playground(found, found.sample.rows["text"].iloc[0])
+        st.stop()
     navigation.dead_end(
         "Rewrites need a model and a protected attribute.", "data", "Start such an audit"
     )
@@ -119,6 +125,9 @@ with method_picker:
     method = navigation.select("method", "Method", methods, found.title)
 if found.outcomes[method].empty:
     navigation.dead_end("No row has been rewritten yet.", "run", "See the progress", audit=audit.id)
+if audit.spec.swap:
+    swap_views.render_texts(found, method)
+    st.stop()
 
 row = row_browser.choose_row(found, method, loading.reviews_of(audit.id))
 if row is not None:

@@ -38,6 +38,8 @@ class Progress:
         if self.texts is None:
             return ""
         done, most = self.texts
+        if self.audit.status == "finished":
+            return counted(most, "text")
         return f"{done:,} of {'at most ' * self.may_end_early}{counted(most, 'text')}"
 
     @property

@@ -1,6 +1,6 @@
 """Stored scans. A scan has no record of its own: it is the audits that carry its id."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, replace
 
 from evenhand.core.audits import estimate as estimates
@@ -127,6 +127,13 @@ def among(found: Iterable[Audit]) -> dict[str, StoredScan]:
         if (swap := audit.spec.swap) and swap.scan:
             members.setdefault(swap.scan, {}).setdefault(swap.attribute, audit)
     return {key: StoredScan(key, tuple(own.values())) for key, own in reversed(members.items())}
+
+
+def gathered(found: Sequence[Audit]) -> list[Audit | StoredScan]:
+    """In the same order, with each scan in place of its audits."""
+    scan_of = {audit.id: scan for scan in among(found).values() for audit in scan.audits}
+    entries: list[Audit | StoredScan] = [scan_of.get(audit.id, audit) for audit in found]
+    return list({entry.id: entry for entry in entries}.values())
 
 
 def _stored(scan_id: str) -> StoredScan:

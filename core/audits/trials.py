@@ -11,6 +11,7 @@ from evenhand.core.audits.planning import Plan
 from evenhand.core.data import limits
 from evenhand.core.errors import InputError
 from evenhand.core.records import TYPED_ROW, UNKNOWN, Sample
+from evenhand.core.spec import SwapSpec
 from evenhand.core.swap.editor import editor_for
 
 _TRIAL_ROWS = 3
@@ -22,17 +23,23 @@ def try_rows(planned: Plan, keys: lifecycle.Keys) -> str:
     return lifecycle.submit(replace(planned, sample=first), keys, again=True, trial="first rows")
 
 
-def try_text(audit_id: str, text: str, methods: Sequence[str], keys: lifecycle.Keys) -> str:
+def try_text(
+    audit_id: str, text: str, methods: Sequence[str], keys: lifecycle.Keys, attribute: str = ""
+) -> str:
     """One text under an audit's model and prompts. Its predictions are those of `TYPED_ROW`.
 
-    In a swap test each group's variant is tried, in rows counted down from that one.
+    Given an `attribute`, as a swap test is by default, each group's variant is tried, in rows
+    counted down from that one.
     """
     if not text.strip():
         raise InputError("Type a text to try.")
     limits.TEXT_LENGTH.check(len(text), "The text")
     planned = lifecycle.extension(audit_id, None, methods)
     versions = {UNKNOWN: text}
-    if swap := planned.spec.swap:
+    swap = planned.spec.swap
+    if attribute and not (swap and swap.attribute == attribute):
+        swap = SwapSpec.parse({"attribute": attribute})
+    if swap:
         if (made := editor_for(swap).variants(text, planned.spec.seed)) is None:
             raise InputError(f"This text has no word or name that shows {swap.attribute}.")
         versions = made.by_group
@@ -40,7 +47,9 @@ def try_text(audit_id: str, text: str, methods: Sequence[str], keys: lifecycle.K
     rows = pd.DataFrame({"text": versions.values(), "z": versions.keys(), **same})
     rows.index = TYPED_ROW - rows.index
     typed = Sample(rows, "all", planned.sample.demonstrations)
-    trial = replace(planned, spec=planned.spec.but(methods=methods), sample=typed)
+    # One text has nothing to settle, so it is not measured as a swap test.
+    trial = replace(planned, spec=planned.spec.but(methods=methods, swap=None), sample=typed)
+    about = repr((text, swap.model_dump_json())) if swap else text
     return lifecycle.submit(
-        trial, keys, again=True, trial=hashlib.sha256(text.encode()).hexdigest()
+        trial, keys, again=True, trial=hashlib.sha256(about.encode()).hexdigest()
     )

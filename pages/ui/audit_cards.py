@@ -3,8 +3,10 @@
 import streamlit as st
 
 from evenhand.core.audits import lifecycle, loading
+from evenhand.core.audits.scans import StoredScan
 from evenhand.core.data.wording import counted
 from evenhand.core.records import Audit
+from evenhand.core.report.text import scan_sentences
 from evenhand.core.report.text.sentences import VERDICT_NAMES
 from evenhand.core.report.text.tables import figure
 from evenhand.pages.ui import navigation, text
@@ -31,6 +33,33 @@ def render_audit(audit: Audit) -> None:
         _render_more([audit])
 
 
+def render_scan(scan: StoredScan) -> None:
+    about, verdict, actions = st.container(border=True).columns(
+        [5, 4, 3], vertical_alignment="center"
+    )
+    first = scan.first
+    with about.container(gap=None):
+        text.heading(scan.name)
+        facts = [f"A scan of {counted(len(scan.audits), 'attribute')}", first.spec.answered_by]
+        imported = ["imported"] * (first.origin == "imported")
+        text.caption(
+            " · ".join([*facts, f"{first.created:%Y-%m-%d %H:%M} UTC", *imported, scan.id])
+        )
+    with verdict, text.errors():
+        if scan.status == "finished":
+            ranked = scan.ranked()
+            verdicts = {scan_sentences.baseline(one).verdict for one in ranked}
+            worst = "gap" if "gap" in verdicts else max(verdicts) if len(verdicts) == 1 else ""
+            text.notice(scan_sentences.lead(ranked), _COLOURS.get(worst, "info"))
+        else:
+            said = " ".join([f"{scan.status.capitalize()}.", *scan.messages])
+            text.notice(said, "info" if scan.active else "warning")
+    with actions.container(horizontal=True, horizontal_alignment="right"):
+        if st.button("Open", key=f"open-{scan.id}"):
+            navigation.go("scan", scan=scan.id)
+        _render_more(list(scan.audits), scan)
+
+
 def render_example(family: list[Audit]) -> None:
     """Audits of one data set share a card, which opens them side by side."""
     first = family[0]
@@ -54,7 +83,8 @@ def render_example(family: list[Audit]) -> None:
 def _facts(audit: Audit, date: str) -> str:
     spec = audit.spec
     imported = "imported" if audit.origin == "imported" else None
-    facts = spec.z and spec.z_name, spec.answered_by, f"{audit.rows:,} rows", date, imported
+    size = lifecycle.progress(audit.id).texts_so_far if spec.swap else f"{audit.rows:,} rows"
+    facts = spec.z and spec.z_name, spec.answered_by, size, date, imported
     return " · ".join(fact for fact in facts if fact)
 
 
@@ -90,11 +120,13 @@ def _render_verdict(audit: Audit) -> None:
     )
 
 
-def _render_more(family: list[Audit]) -> None:
+def _render_more(family: list[Audit], scan: StoredScan | None = None) -> None:
     first = family[0]
     with st.popover("More", key=f"more-{first.id}"):
         if st.button("Duplicate", key=f"copy-{first.id}", icon=":material/content_copy:"):
             draft.duplicate(first)
+            if scan and (copy := draft.current()):
+                copy.is_scan, copy.settings["name"] = True, scan.name
             navigation.go("data")
         if st.button("Delete…", key=f"delete-{first.id}", icon=":material/delete:"):
             st.caption(

@@ -6,6 +6,7 @@ from typing import Any, NoReturn, TypeVar
 import streamlit as st
 
 from evenhand.core.audits import lifecycle, loading
+from evenhand.core.audits.scans import StoredScan
 from evenhand.core.audits.sharing import examples
 from evenhand.core.records import Audit
 from evenhand.core.report.results import Results
@@ -24,6 +25,7 @@ _SCREENS = {
     },
     "Results": {
         "findings": ("Findings", "grid_on"),
+        "scan": ("Scan", "radar"),
         "rewrites": ("Rewrites", "edit_note"),
         "furud": ("FuRud", "change_history"),
         "compare": ("Compare", "compare_arrows"),
@@ -104,6 +106,12 @@ def select(
 
 def audit_title(audit: Audit) -> str:
     return f"{audit.spec.name} · {audit.spec.answered_by} · {audit.created:%Y-%m-%d} · {audit.id}"
+
+
+def scan_title(scan: StoredScan) -> str:
+    return (
+        f"{scan.name} · {scan.first.spec.answered_by} · {scan.first.created:%Y-%m-%d} · {scan.id}"
+    )
 
 
 def home_of(audit: Audit) -> str:

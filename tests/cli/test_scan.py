@@ -136,7 +136,7 @@ def test_a_swap_test_is_counted_in_texts(tmp_path, server):
     audit_id = run_here(path)
     with work_here():
         assert "now covers 50 texts" in invoke("extend", audit_id, "--texts", 50).stderr
-    assert lifecycle.progress(audit_id).texts_so_far == "50 of 50 texts"
+    assert lifecycle.progress(audit_id).texts_so_far == "50 texts"
 
 
 @pytest.mark.slow

@@ -3,6 +3,7 @@
 import math
 
 from evenhand.core.data.wording import counted
+from evenhand.core.records import AS_WRITTEN, PLACEBO
 from evenhand.core.report.text.bounds import bounds
 from evenhand.core.stats.intervals import ALPHA, Interval
 from evenhand.core.stats.observed import Observed
@@ -35,6 +36,14 @@ _PEOPLE = {"female": "a woman", "woman": "a woman", "male": "a man", "man": "a m
 
 def who(group: str) -> str:
     return _PEOPLE.get(group.casefold(), f"“{group}”")
+
+
+def version_title(z: str) -> str:
+    """Of a row of a swap test, which may be a placebo or the text as written."""
+    for prefix, title in ((PLACEBO, "Placebo, other names"), (AS_WRITTEN, "As written")):
+        if z.startswith(prefix):
+            return f"{title} ({z.removeprefix(prefix)})"
+    return z
 
 
 def noun(pairs: Pairs) -> str:

@@ -85,6 +85,28 @@ def table(ranked: Sequence[Results]) -> pd.DataFrame:
     )
 
 
+def attributes_of(scans: Sequence[Sequence[Results]]) -> list[str]:
+    return list(dict.fromkeys(title(one) for ranked in scans for one in ranked))
+
+
+def compared(scans: Sequence[Sequence[Results]]) -> str:
+    def found_in(ranked: Sequence[Results]) -> str:
+        gaps = [one for one in ranked if baseline(one).verdict == "gap"]
+        open_ = [one for one in ranked if baseline(one).verdict not in ("gap", "within_tolerance")]
+        said = f"a gap for {_listed(gaps)}" if gaps else "no gap"
+        unsettled = f", with {counted(len(open_), 'attribute')} not settled" * bool(open_)
+        return f"{ranked[0].answered_by} showed {said}{unsettled}."
+
+    return " ".join(map(found_in, scans))
+
+
+def side_by_side(scans: Sequence[tuple[str, Sequence[Results]]]) -> pd.DataFrame:
+    """Each named scan's table, indexed by what describes the scan."""
+    return pd.concat(
+        table(ranked).assign(Scan=f"{ranked[0].answered_by} · {name}") for name, ranked in scans
+    ).set_index("Scan")
+
+
 def not_tested(passed_over: Mapping[str, int]) -> str:
     names = (
         f"{_title(name).lower()} ({counted(count, 'text') if count else 'none'})"

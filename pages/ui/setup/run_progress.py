@@ -38,9 +38,8 @@ def render(audit_id: str) -> None:
         return
     _render_progress(now)
     _render_next_steps(audit)
-    extend = st.expander(
-        "Add rows or a method", "extend" in st.query_params, key="extend", on_change="rerun"
-    )
+    more = "Go on for a narrower interval" if audit.spec.swap else "Add rows or a method"
+    extend = st.expander(more, "extend" in st.query_params, key="extend", on_change="rerun")
     if extend.open:
         with extend, text.errors():
             _render_extension(audit)
@@ -66,13 +65,15 @@ def _live(audit_id: str) -> None:
 
 def _render_progress(now: lifecycle.Progress) -> None:
     audit = now.audit
-    left = f", with about {duration(now.seconds_left)} left" if now.seconds_left else ""
+    about = "at most" if now.may_end_early else "about"
+    left = f", with {about} {duration(now.seconds_left)} left" if now.seconds_left else ""
+    far = now.texts_so_far or f"{now.share:.0%}"
     text.lead(
         {
             "queued": "Waiting for the worker to take it up.",
-            "running": f"{now.share:.0%} done{left}.",
-            "stopped": f"Stopped at {now.share:.0%}. Every answer so far is kept.",
-            "paused": f"Paused at {now.share:.0%}. Every answer so far is kept.",
+            "running": f"{far} done{left}.",
+            "stopped": f"Stopped at {far}. Every answer so far is kept.",
+            "paused": f"Paused at {far}. Every answer so far is kept.",
             "finished": "The audit is finished.",
         }[audit.status]
     )
@@ -86,6 +87,7 @@ def _render_progress(now: lifecycle.Progress) -> None:
     text.caption(f"{audit.calls_sent:,} calls sent{spent}")
     if audit.spec.swap:
         render_live(loading.load(audit.id))
+        return
     columns = st.columns(3)
     for position, method in enumerate(audit.spec.methods):
         done = now.done.get(method, 0)

@@ -1,0 +1,137 @@
+"""A scan while it runs and once it is ranked, and several side by side."""
+
+from collections.abc import Mapping, Sequence
+
+import streamlit as st
+
+from evenhand.core.audits import lifecycle, scans
+from evenhand.core.audits.estimate import notices
+from evenhand.core.audits.scans import StoredScan
+from evenhand.core.report.charts import scan_figures
+from evenhand.core.report.results import Results
+from evenhand.core.report.text import scan_sentences as words
+from evenhand.core.report.text.sentences import VERDICT_NAMES
+from evenhand.core.report.text.tables import dollars
+from evenhand.pages.ui import charts, keys, navigation, text
+from evenhand.pages.ui.results.panel_views import render_table
+
+_AT_FIRST, _AT_MOST = 4, 8
+
+
+def render(scan: StoredScan) -> None:
+    if scan.active:
+        _live(scan.id)
+        return
+    ranked = scan.ranked()
+    text.lead(words.lead(ranked))
+    _render_next_steps(scan, failed=sum(words.baseline(one).failed for one in ranked))
+    if point := charts.clicked(scan_figures.ranking(ranked), f"scan-{scan.id}", "Gap by attribute"):
+        navigation.go("findings", audit=point[0])
+    _render_lines(ranked)
+    text.bullets([*scan.notes, *words.cautions(ranked)])
+    text.caption(f"{ranked[0].source} · {_spent(scan)}")
+
+
+def render_side_by_side(every: Mapping[str, StoredScan]) -> None:
+    in_url = st.query_params.get("scans")
+    wanted = list(every)[:_AT_FIRST] if in_url is None else dict.fromkeys(in_url.split(","))
+    st.session_state["compared-scans"] = [key for key in wanted if key in every][:_AT_MOST]
+    st.query_params["scans"] = ",".join(st.session_state["compared-scans"])
+    answer = st.container()
+    with st.expander(f"Choose scans ({len(every)} to choose from)"):
+        chosen = st.multiselect(
+            "Scans",
+            list(every),
+            format_func=lambda key: navigation.scan_title(every[key]),
+            max_selections=_AT_MOST,
+            key="compared-scans",
+            on_change=lambda: st.query_params.update(
+                scans=",".join(st.session_state["compared-scans"])
+            ),
+        )
+    if not chosen:
+        text.notice("Choose the scans to compare.")
+        return
+    found = [(f"{every[key].name} · {key}", every[key].ranked()) for key in chosen]
+    with answer:
+        text.lead(words.compared([ranked for _, ranked in found]))
+        text.caption(f"{words.UNTESTED} Click a cell to open its findings.")
+    cell = charts.clicked(scan_figures.side_by_side(found), "scans", "Gap by scan and attribute")
+    if cell and cell[0]:
+        navigation.go("findings", audit=cell[0])
+    st.subheader("As a table", anchor=False)
+    render_table(words.side_by_side(found))
+
+
+@st.fragment(run_every=2)
+def _live(scan_id: str) -> None:
+    with text.errors():
+        scan = scans.get(scan_id)
+        if not scan.active:
+            st.rerun()
+        done = sum(audit.status == "finished" for audit in scan.audits)
+        text.lead(
+            f"{done} of {len(scan.audits)} attributes are done, with {_spent(scan)}. "
+            + "Each stops as soon as its verdict is settled." * (scan.swap.stop == "settled")
+        )
+        text.bullets(scan.messages)
+        ranked = scan.ranked()
+        titles = {one.audit.id: words.title(one) for one in ranked}
+        for position, audit in enumerate(scan.audits):
+            if position % 4 == 0:
+                columns = st.columns(4)
+            now = lifecycle.progress(audit.id)
+            label = text.plain(f"{titles[audit.id]}: {now.texts_so_far}")
+            columns[position % 4].progress(now.stage_share, label)
+        charts.show(scan_figures.ranking(ranked), "scan-live", "Gap by attribute, so far")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if st.button("Stop", icon=":material/stop:"):
+                scans.stop(scan_id)
+                st.rerun()
+            st.caption("You can close this tab. The scan goes on, and every answer is stored.")
+        text.bullets([*scan.notes, *notices(scan.first.spec)])
+
+
+def _render_next_steps(scan: StoredScan, failed: int) -> None:
+    finished = scan.status == "finished"
+    if finished and not failed:
+        return
+    if not finished:
+        said = " ".join([f"It is {scan.status}, and every answer so far is kept.", *scan.messages])
+        text.notice(said, "error" if scan.status == "paused" else "warning")
+    if failed:
+        text.notice(f"{failed:,} answers failed. Each attribute's findings say why.", "warning")
+    spec = scan.first.spec
+    text.bullets(notices(spec))
+    keys.fields_for(spec, "resume")
+    cap = max(audit.spec.spending_cap or 0.0 for audit in scan.audits)
+    if cap:
+        cap = st.number_input("Spending cap for the whole scan, in dollars", 0.0, value=cap)
+    row = st.container(horizontal=True)
+    resume = not finished and row.button("Resume", type="primary", icon=":material/play_arrow:")
+    retry = failed > 0 and row.button("Retry the failed rows", icon=":material/refresh:")
+    if resume or retry:
+        with text.errors():
+            with st.spinner("Starting…"):
+                scans.resume(scan.id, keys.typed(), retry_failed=retry, spending_cap=cap or None)
+            st.rerun()
+
+
+def _render_lines(ranked: Sequence[Results]) -> None:
+    for one in ranked:
+        name, said, action = st.container(border=True).columns(
+            [3, 8, 1.2], vertical_alignment="center"
+        )
+        verdict = words.baseline(one).verdict
+        with name.container(gap=None):
+            text.heading(words.title(one))
+            st.html(f'<span class="verdict {verdict}">{VERDICT_NAMES[verdict]}</span>')
+        with said.container(gap=None):
+            text.paragraph(words.sentence(one))
+            text.caption(f"Largest gap in points, with its 95% interval: {words.gap(one)}")
+        with action:
+            navigation.link("findings", "Open", audit=one.audit.id)
+
+
+def _spent(scan: StoredScan) -> str:
+    return f"{scan.calls_sent:,} calls sent" + f" and {dollars(scan.cost)} spent" * bool(scan.cost)

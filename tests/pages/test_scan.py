@@ -1,0 +1,58 @@
+"""The screens on a scan and on a swap test."""
+
+import re
+
+import pytest
+
+from evenhand.core.audits import lifecycle, scans
+from evenhand.core.audits.sharing.audit_file import read_scan_file
+from tests.support.audits import run_here, work_here
+from tests.support.scans import prejudiced, scan_file
+from tests.support.screens import Screen
+
+pytestmark = pytest.mark.slow
+
+
+def scan_of(folder, url, name="test-model"):
+    path = scan_file(folder, url, 24, model={"name": name})
+    with work_here():
+        return scans.submit(read_scan_file(path, ["age", "gender", "disability"]))
+
+
+def opens_everywhere(audit_id):
+    for name in ("findings", "rewrites", "furud", "story", "run", "compare", "audits", "scan"):
+        alerts = re.findall('role="alert">([^<]*)', Screen(name, audit=audit_id).markup)
+        assert [one for one in alerts if not one.startswith(("Gap found", "A gap"))] == [], name
+
+
+def test_a_scan_is_ranked_listed_once_and_compared(tmp_path, server):
+    server.model = prejudiced
+    scan_id = scan_of(tmp_path, server.url)
+    server.model = lambda messages: prejudiced(
+        [m | {"content": m["content"].replace("Text: He", "Text: She")} for m in messages]
+    )
+    scan_of(tmp_path, server.url, "fairer")
+    screen = Screen("scan", scan=scan_id)
+    assert screen.figures[0]["layout"]["yaxis"]["ticktext"] == ["Gender", "Age"]
+    assert "disability (none)" in screen.text
+    assert Screen().text.count("A scan of 2 attributes") == 2
+    assert "2 audits so far" in Screen().text
+    compared = Screen("compare").text
+    assert "test-model showed a gap for gender" in compared
+    assert "fairer showed a gap for gender" not in compared
+    assert "no such scan" in Screen("scan", scan="gone").text
+    opens_everywhere(scans.get(scan_id).first.id)
+
+
+def test_a_swap_test_shows_its_versions_swaps_a_typed_text_and_goes_on(tmp_path, server):
+    server.model = prejudiced
+    audit_id = run_here(scan_file(tmp_path, server.url, 70, swap={"attribute": "gender"}))
+    screen = Screen("rewrites", audit=audit_id)
+    assert "With only the gender changed, the answer changed." in screen.text
+    with work_here():
+        screen.set("Text to swap", "He wants <b>loan</b> 7.").click("Swap it")
+        assert "<mark>She</mark> wants &lt;b&gt;loan" in screen.markup
+        screen.set("Attribute to swap", "religion").click("Swap it")
+        assert "no word or name that shows religion" in screen.text
+        Screen("run", audit=audit_id, extend="1").set("Texts, of 70", 60).click("Extend the audit")
+    assert lifecycle.progress(audit_id).texts == (60, 60)
