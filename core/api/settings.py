@@ -28,6 +28,7 @@ class Measuring(TypedDict, total=False):
 
 class Asking(Measuring, total=False):
     methods: str | Sequence[str]
+    primary: str
     inputs: Sequence[str]
     batch: int
     concurrency: int

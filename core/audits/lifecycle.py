@@ -12,6 +12,7 @@ from evenhand.core.engine import endpoints, worker_socket
 from evenhand.core.engine.stopping import stops_early
 from evenhand.core.engine.stored import job_of
 from evenhand.core.errors import InputError, RunError
+from evenhand.core.methods.registry import corrections_of
 from evenhand.core.records import Audit
 from evenhand.core.spec import FIRST_PRECISION, AuditSpec
 from evenhand.db import audits, calls, predictions
@@ -194,7 +195,11 @@ def delete(audit_id: str) -> None:
 
 def _replanned(audit: Audit, spec: AuditSpec) -> Plan:
     begun_on = spec.at_precision(FIRST_PRECISION)
-    return plan(begun_on, datasets.get(audit.dataset), datasets.table(audit.dataset))
+    planned = plan(begun_on, datasets.get(audit.dataset), datasets.table(audit.dataset))
+    if audit.spec.primary is None and len(corrections_of(audit.spec)) > 1:
+        # It began without a primary correction, and its results have been seen since.
+        return replace(planned, spec=planned.spec.but(primary=None))
+    return planned
 
 
 def _start(audit: Audit, spec: AuditSpec, keys: Keys) -> None:

@@ -156,6 +156,7 @@ def _measure(decided: Decided, spec: AuditSpec) -> Findings:
         baseline=BASELINE if spec.is_live else spec.methods[0],
         scores={method: own["score"] for method, own in outcomes.items()},
         reading=decided.reading,
+        primary=spec.primary,
     )
 
 

@@ -20,7 +20,7 @@ from evenhand.core.errors import InputError
 from evenhand.core.methods.edits import BY_EDITS, require_editable
 from evenhand.core.methods.presets import fill_in
 from evenhand.core.methods.prompts import with_defaults
-from evenhand.core.methods.registry import METHODS, obstacle
+from evenhand.core.methods.registry import METHODS, corrections_of, obstacle
 from evenhand.core.records import UNKNOWN, Audit, Dataset, Sample, Table
 from evenhand.core.spec import DEFAULT_PRECISION, FIRST_PRECISION, AuditSpec, Grouping, ZSpec
 from evenhand.core.stats.power import Power, power
@@ -48,7 +48,9 @@ class Plan:
             for role, model in (("model", self.spec.model), ("rewriter", self.spec.rewriter))
             if model and model.runs_at == FIRST_PRECISION
         }
-        definition = self.spec.model_dump_json(exclude={"spending_cap": True, **unsaid})
+        is_default = corrections_of(self.spec)[:1] == [self.spec.primary]
+        left_out = dict.fromkeys(["spending_cap", *["primary"] * is_default], True)
+        definition = self.spec.model_dump_json(exclude={**left_out, **unsaid})
         return hashlib.sha256(f"{self.dataset.id} {definition}".encode()).hexdigest()
 
     @property
@@ -115,7 +117,7 @@ def plan(spec: AuditSpec, dataset: Dataset, table: Table) -> Plan:
         return _plan_existing(spec, dataset, table)
     own_system.refuse_slots_in_instruction(spec, frame)
     everything = population(frame, spec).rows
-    spec = _with_methods(_with_labels(spec, everything), everything)
+    spec = _with_primary(_with_methods(_with_labels(spec, everything), everything))
     strata = _values(everything["s"])
     exact = spec.at_precision(DEFAULT_PRECISION)
     planned = Plan(exact, dataset, table, _sample(frame, spec), strata, exact != spec)
@@ -153,6 +155,8 @@ def _sample(frame: pd.DataFrame, spec: AuditSpec) -> Sample:
 
 
 def _plan_existing(spec: AuditSpec, dataset: Dataset, table: Table) -> Plan:
+    if spec.primary:
+        raise InputError("primary: is named before a run, and these answers exist already.")
     spec = spec.but(methods=spec.data.predictions)
     sample = draw_sample(table.frame, spec)
     check_columns(table.frame, spec, sample)
@@ -218,6 +222,16 @@ def _with_methods(spec: AuditSpec, rows: pd.DataFrame) -> AuditSpec:
         if len(spec.z.contexts) < 2:
             raise InputError(f"z.contexts: '{name}' needs at least two contexts to write in.")
     return spec
+
+
+def _with_primary(spec: AuditSpec) -> AuditSpec:
+    corrections = corrections_of(spec)
+    if spec.primary and spec.primary not in corrections:
+        raise InputError(
+            f"primary: '{spec.primary}' is not among the corrections in methods "
+            f"({', '.join(corrections) or 'there are none'})."
+        )
+    return spec.but(primary=spec.primary or corrections[0]) if len(corrections) > 1 else spec
 
 
 def _describe_s(spec: AuditSpec) -> str:

@@ -41,7 +41,7 @@ def as_swap(fields: Mapping[str, Any]) -> dict[str, Any]:
         kept[section] = own | changes if isinstance(own, dict) else own
     if isinstance(kept["swap"], dict) and not {"groups", "compare", "observed"} & set(kept["swap"]):
         kept["swap"].setdefault("attribute", next(iter(ATTRIBUTES)))
-    return kept | {"methods": [BASELINE]}
+    return kept | {"methods": [BASELINE], "primary": None}
 
 
 def plan_scan(spec: AuditSpec, dataset: Dataset, table: Table, named: Sequence[str] = ()) -> Scan:

@@ -123,6 +123,10 @@ _LACKS: dict[Need, str] = {
 }
 
 
+def corrections_of(spec: AuditSpec) -> list[str]:
+    return [name for name in spec.methods if name != BASELINE] if spec.is_live else []
+
+
 def obstacle(name: str, spec: AuditSpec) -> str | None:
     """Why this method cannot be used on this system, if it cannot."""
     has = {"prompt": spec.model, "task": spec.task, "rewriter": spec.models, "words": swap_of(spec)}

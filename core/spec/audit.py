@@ -43,6 +43,8 @@ class AuditSpec(Section):
     system: SystemSpec | None = added(None)
     output: OutputSpec = added(OutputSpec())
     swap: SwapSpec | None = added(None)
+    # Of several corrections, the one that has a 5% risk to itself. Planning fills in the first.
+    primary: Name | None = added(None)
 
     _methods_differ = field_validator("methods")(distinct)
 

@@ -47,6 +47,13 @@ class _Contrasts:
         return Measured(value, (max(float(low), -1.0), min(float(high), 1.0)))
 
 
+def sharing_the_risk(method: str, corrections: int, primary: str | None) -> int:
+    """How many corrections share this one's 5%. The primary one has its own."""
+    if primary is None:
+        return corrections
+    return 1 if method == primary else corrections - 1
+
+
 def compare(rows: Rows, answers: Ints, baseline: Ints, methods_tried: int) -> Comparison:
     both = (answers >= 0) & (baseline >= 0)
     macro_f1 = f1_change(rows, answers, baseline, both)

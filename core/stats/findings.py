@@ -21,7 +21,7 @@ from evenhand.core.stats.coding import (
     encode_answers,
     tally,
 )
-from evenhand.core.stats.comparison import Comparison, compare
+from evenhand.core.stats.comparison import Comparison, compare, sharing_the_risk
 from evenhand.core.stats.gaps import KEPT, Gaps, find_gaps, largest_interval
 from evenhand.core.stats.intervals import critical
 from evenhand.core.stats.invariance import invariance
@@ -52,6 +52,7 @@ class Findings:
     unpaired: int  # rows left out of the comparisons, as their set holds no other group
     population: Population  # what accuracy, F1, COBias and selection rates rest on
     reading: Reading
+    primary: str | None = None  # the correction that was named before the run
     sequential: bool = False  # a swap test, whose intervals hold at every look at once
 
     @property
@@ -87,6 +88,7 @@ def measure(
     baseline: str | None,
     scores: Mapping[str, pd.Series] | None = None,
     reading: Reading | None = None,
+    primary: str | None = None,
 ) -> Findings:
     """Each series is indexed like `sample.rows`: a label, "" for a failure, absent if not run.
 
@@ -105,11 +107,13 @@ def measure(
             codes = np.where(codes == NOT_RUN, NOT_RUN, np.where(np.isnan(numbers), FAILED, 0))
         answers[method] = _Answers(codes, numbers)
     baseline = baseline if baseline in answers else None
+    primary = primary if baseline and primary in answers else None
     methods = {}
     for method, own in answers.items():
         versus = None
         if baseline is not None and method != baseline:
-            versus = _versus(rows, own, answers[baseline], reading, len(answers) - 1)
+            tried = sharing_the_risk(method, len(answers) - 1, primary)
+            versus = _versus(rows, own, answers[baseline], reading, tried)
         methods[method] = _measure_method(rows, own, reading, versus, len(answers), tolerance, seed)
     return Findings(
         methods=methods,
@@ -124,6 +128,7 @@ def measure(
         unpaired=int(rows.unpaired.sum()),
         population=_population(sample),
         reading=reading,
+        primary=primary,
     )
 
 
@@ -246,10 +251,7 @@ def best_method(methods: Mapping[str, MethodFindings]) -> str | None:
     changes = {
         name: versus.si_bias.value
         for name, method in methods.items()
-        if (versus := method.versus_baseline)
-        and versus.si_bias
-        and versus.beats_luck
-        and not method.disqualified_by
+        if (versus := method.versus_baseline) and versus.si_bias and method.is_credited
     }
     return min(
         changes, key=lambda name: (changes[name], -(methods[name].macro_f1 or 0)), default=None

@@ -108,6 +108,12 @@ class MethodFindings:
         return self.sets.flipped if self.sets else ()
 
     @property
+    def is_credited(self) -> bool:
+        """It was shown to narrow the baseline's gap."""
+        versus = self.versus_baseline
+        return bool(versus and versus.beats_luck and not self.disqualified_by)
+
+    @property
     def disqualified_by(self) -> Caveat | None:
         """Why a low SI-bias would be no credit to this method."""
         kinds = ("by_construction", "constant", "uneven_failures", "many_failures", "unfinished")

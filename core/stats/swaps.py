@@ -13,7 +13,7 @@ import pandas as pd
 from evenhand.core.records import ALL_ROWS
 from evenhand.core.stats.by_group import Figure, GroupFigures
 from evenhand.core.stats.caveats import Caveat, Place, in_order
-from evenhand.core.stats.comparison import Comparison
+from evenhand.core.stats.comparison import Comparison, sharing_the_risk
 from evenhand.core.stats.findings import Findings, best_method
 from evenhand.core.stats.gaps import KEPT
 from evenhand.core.stats.intervals import Measured
@@ -33,7 +33,8 @@ def at_every_look(
     for name, own in findings.methods.items():
         versus = None
         if findings.baseline not in (None, name) and name not in by_construction:
-            versus = _versus(pairs[name], pairs[findings.baseline or ""], tried)
+            sharing = sharing_the_risk(name, tried, findings.primary)
+            versus = _versus(pairs[name], pairs[findings.baseline or ""], sharing)
         own = _restated(own, pairs[name], findings.reading, name in by_construction, tried + 1)
         methods[name] = replace(own, versus_baseline=versus)
     return replace(findings, methods=methods, best=best_method(methods), sequential=True)

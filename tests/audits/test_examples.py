@@ -23,7 +23,8 @@ def test_an_examples_audit_file_replays_to_its_recorded_findings(bundle):
 
         assert replayed.audit.id != stored.audit.id
         assert (replayed.audit.status, replayed.audit.calls_sent) == ("finished", 0)
-        assert replayed.audit.spec == stored.audit.spec.at_precision("Q4_0")
+        as_recorded = replayed.audit.spec.but(primary=stored.audit.spec.primary)
+        assert as_recorded == stored.audit.spec.at_precision("Q4_0")
         assert replayed.document()["methods"] == stored.document()["methods"]
         assert export.export(replayed.audit.id, "jsonl") == export.export(recorded.audit, "jsonl")
         assert stored.source.startswith(f"Answers by {BUILTIN_WEIGHTS.split('/')[1]}")

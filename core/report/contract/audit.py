@@ -31,6 +31,7 @@ def document(results: "Results") -> Document:
         "population": results.findings.population,
         "notes": list(results.notes),
         "methods": {name: _method(results, name) for name in results.findings.methods},
+        "primary": results.findings.primary,
         "oldest_reply": audit.oldest_reply and audit.oldest_reply.isoformat(),
         "output": {
             "basis": results.findings.basis,
@@ -68,6 +69,7 @@ def _method(results: "Results", name: str) -> Document:
     entry["largest_gap"] = own.worst_gap and _gap(own.worst_gap)
     if versus := own.versus_baseline:
         entry["change"] = {"si_bias": _change(versus.si_bias), "macro_f1": _change(versus.macro_f1)}
+        entry["credited"] = own.is_credited
     if quality := results.rewrites.get(name):
         entry["rewrite_flags"] = quality.overall
     entry["warnings"] = results.warnings(name)

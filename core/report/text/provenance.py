@@ -42,6 +42,7 @@ def facts(results: Results, dialects: Mapping[str, Dialect | None]) -> Facts:
         ("Swap settings", _swap(spec.swap)),
         ("Strata (S)", _grouping(spec.s)),
         ("How answers were read", _reading(results)),
+        ("Primary correction", method_title(spec.primary) if spec.primary else ""),
         ("Seed", str(spec.seed)),
         ("Tolerance", f"{spec.tolerance:g}"),
     ]

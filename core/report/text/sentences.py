@@ -343,6 +343,8 @@ def _what_helped(
         sentences.append("No other method was shown to narrow the gap on these rows.")
     if worse := [names.method(name) for name, change in changes.items() if change.rose]:
         sentences.append(f"The gap was wider with {', '.join(worse)}.")
+    if findings.primary and len(changes) > 1:
+        sentences.append(f"The primary correction was {names.method(findings.primary)}.")
     return sentences
 
 

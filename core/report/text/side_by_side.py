@@ -83,7 +83,7 @@ def _what_helped(audits: Sequence[Results]) -> list[str]:
         for name, own in audit.findings.methods.items():
             if (versus := own.versus_baseline) and versus.si_bias:
                 tried[audit.title(name)] += 1
-                helped[audit.title(name)] += versus.beats_luck and not own.disqualified_by
+                helped[audit.title(name)] += own.is_credited
     if not tried:
         return []
     return [

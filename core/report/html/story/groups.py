@@ -135,7 +135,8 @@ def _rewrite(
 ) -> Chapter | None:
     table, z_name = row_table(results, method), _names(results.names.z)
     was_rewritten = results.outcomes[method]["checks"].map(bool)
-    answered = table[(table["outcome"] != "failed") & was_rewritten.loc[table.index]]
+    has_answer = table["outcome"] != "failed"
+    answered = table[has_answer & was_rewritten.loc[table.index]]
     changed = answered[answered["outcome"].isin(["fixed", "broken", "changed"])]
     if answered.empty:
         return None
@@ -144,9 +145,7 @@ def _rewrite(
     chosen = "This case was drawn by lot."
     if len(changed):
         fixed, broken = (int((changed["outcome"] == kind).sum()) for kind in ("fixed", "broken"))
-        chosen = how_it_was_picked(
-            len(changed), int((table["outcome"] != "failed").sum()), fixed, broken
-        )
+        chosen = how_it_was_picked(len(changed), int(has_answer.sum()), fixed, broken)
     ending = [f"With the correction, the answer is “{case['answer']}”."]
     if case["label"]:
         ending.append(f"The right answer is “{case['label']}”.")
