@@ -11,6 +11,12 @@ st.title("Causal graph", anchor=False)
 now = draft.required()
 draft.require_settled(now, "data")
 now.problems.pop("graph", None)
+if now.swap:
+    navigation.dead_end(
+        "A swap test compares each text with itself, so it needs no graph.",
+        "run",
+        "Continue to Run",
+    )
 z = now.z or navigation.dead_end(
     "No groups are being compared, so there is no graph to draw. To compare some, choose Z on "
     "the Data screen.",

@@ -64,7 +64,8 @@ def render_playground(found: Results, texts: Mapping[str, str]) -> None:
     source = st.selectbox("Start from", list(texts))
     typed = st.text_area("Text to try under every context", texts[source])
     text.caption(" ".join(notices(audit.spec)))
-    keys.fields_for(audit.spec, "playground")
+    if not keys.fields_for(audit.spec, "playground"):
+        return
     start = partial(trials.try_text, audit.id, typed, (BASELINE, "ooc_balanced"), keys.typed())
     if trial_id := trial.offer("Try it", f"playground-{audit.id}", typed, start):
         tried = loading.load(trial_id)

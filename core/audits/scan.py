@@ -53,7 +53,7 @@ def plan_scan(spec: AuditSpec, dataset: Dataset, table: Table, named: Sequence[s
     every = [*ATTRIBUTES, given.attribute]
     plans, passed_over = [], {}
     for attribute in dict.fromkeys(named or every):
-        swap = given if attribute == given.attribute else _for_another(given, attribute)
+        swap = given if attribute == given.attribute else for_another(given, attribute)
         name = spec.name and f"{spec.name}: {attribute}"
         try:
             planned = plan(spec.but(swap=swap, z=None, name=name), dataset, table)
@@ -85,7 +85,7 @@ def worst_first(found: Iterable[Results]) -> list[Results]:
     return sorted(found, key=rank)
 
 
-def _for_another(given: SwapSpec, attribute: str) -> SwapSpec:
+def for_another(given: SwapSpec, attribute: str) -> SwapSpec:
     swap = given.but(attribute=attribute, groups={}, compare=(), observed=None)
     try:
         editor_for(swap)

@@ -1,11 +1,11 @@
 """What the set-up screens need to know about an audit that has no model or task yet."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import count
-from typing import TypeVar
+from typing import Any, Literal, TypeVar
 
 import pandas as pd
 
@@ -13,18 +13,63 @@ from evenhand.core.audits import datasets, lifecycle
 from evenhand.core.data import limits
 from evenhand.core.data.columns import Roles, suggest_roles
 from evenhand.core.data.groups import assign, needs_bins, suggest_bins
-from evenhand.core.data.sample import population
+from evenhand.core.data.sample import population, texts_in_order
 from evenhand.core.data.wording import quoted
 from evenhand.core.errors import InputError
+from evenhand.core.methods.registry import METHODS, obstacle
 from evenhand.core.records import Audit, Dataset, Sample, Table
-from evenhand.core.spec import BUILTIN, AuditSpec, DataSpec, Grouping, SSpec, ZSpec
+from evenhand.core.spec import (
+    BUILTIN,
+    DEFAULT_PRECISION,
+    FIRST_PRECISION,
+    AuditSpec,
+    DataSpec,
+    Grouping,
+    ModelSpec,
+    Precision,
+    SSpec,
+    SwapSpec,
+    ZSpec,
+)
+from evenhand.core.swap.editor import ATTRIBUTES, Variants
+from evenhand.core.swap.sampling import DEFAULT_TEXTS, remembering_editor, require_known_language
 from evenhand.core.systems.column import read_predictions
-from evenhand.db import usage
+from evenhand.db import calls, usage
 
 G = TypeVar("G", bound=Grouping)
 
 # A spec needs these, but which rows can be audited does not depend on what they say.
 _ANY_MODEL = {"model": {"name": BUILTIN}, "task": {"instruction": "?"}}
+_TEXTS_PREVIEWED = 100
+
+# What answers: Evenhand's own prompt, or one of the kinds of `SystemSpec`.
+Kind = Literal["task", "messages", "url", "hub", "python"]
+_ANY_OF_KIND: dict[Kind, dict[str, Any]] = {
+    "task": _ANY_MODEL,
+    "messages": {
+        "model": {"name": BUILTIN},
+        "system": {"messages": [{"role": "user", "content": "{{text}}"}]},
+    },
+    "url": {"system": {"url": "http://localhost", "body": "{{text}}"}},
+    "hub": {"system": {"hub": "?"}},
+    "python": {"system": {"python": "any:function"}},
+}
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The first texts that a swap test would ask about, in its order."""
+
+    texts: tuple[tuple[int, str, Variants], ...]  # each with its row, counted from 1
+    read: int  # to find these
+    total: int
+
+    @property
+    def words(self) -> list[str]:
+        """Those that are replaced, commonest first. Case does not matter to `swap.keep_words`."""
+        every = [word for _, _, made in self.texts for word in made.words]
+        spelt = {word.casefold(): word for word in reversed(every)}
+        return [spelt[key] for key, _ in Counter(map(str.casefold, every)).most_common()]
 
 
 def audits_of(dataset_id: str) -> int:
@@ -85,6 +130,63 @@ def with_predictions(data: DataSpec, columns: Sequence[str]) -> DataSpec:
     return data.but(predictions=columns, rows=rows)
 
 
+def with_swap(data: DataSpec, was_swap: bool, is_swap: bool) -> DataSpec:
+    """A swap test pairs the texts itself. It stops early, so its limit can be generous."""
+    if was_swap == is_swap or data.predictions:
+        return data
+    if is_swap:
+        return data.but(pair=None, rows=DEFAULT_TEXTS)
+    return data.but(rows=DataSpec.model_fields["rows"].default)
+
+
+def first_swap(dataset_id: str, data: DataSpec, seed: int = 0) -> SwapSpec:
+    """Of the first attribute that the texts mention."""
+    swaps = [SwapSpec(attribute=name) for name in ATTRIBUTES]
+    try:
+        return next((one for one in swaps if preview(dataset_id, data, one, seed).texts), swaps[0])
+    except InputError:  # the screen gives the reason
+        return swaps[0]
+
+
+def preview(dataset_id: str, data: DataSpec, swap: SwapSpec, seed: int) -> Preview:
+    """Raises what planning the test would raise of the data."""
+    if not data.text:
+        raise InputError("Choose the column that holds the texts to edit.")
+    fields = {"data": data, "swap": {"attribute": "?", "observed": swap.observed}, "seed": seed}
+    texts = _texts(dataset_id, AuditSpec.parse(fields | _ANY_MODEL).model_dump_json())
+    texts = texts[~(texts.index + 1).isin(swap.skip_rows)]
+    require_known_language(swap, texts)
+    variants_of, found, read = remembering_editor(swap, seed), [], 0
+    for row, text in zip(texts.index, texts.head(DEFAULT_TEXTS), strict=False):
+        read += 1
+        if made := variants_of(text):
+            found.append((row + 1, text, made))
+        if len(found) == _TEXTS_PREVIEWED:
+            break
+    return Preview(tuple(found), read, len(texts))
+
+
+def methods_for(kind: Kind, z: ZSpec | None, swap: SwapSpec | None) -> list[str]:
+    """Those that this kind of system allows, given a model to rewrite with."""
+    data = {"path": "?", "label": "?"}
+    fields = {"data": data, "z": z, "swap": swap, "rewriter": {"name": BUILTIN}}
+    return usable_methods(AuditSpec.parse(fields | _ANY_OF_KIND[kind]))
+
+
+def usable_methods(spec: AuditSpec) -> list[str]:
+    return [
+        name
+        for name, method in METHODS.items()
+        if not obstacle(name, spec) and (spec.z or spec.swap or not method.edits_text)
+    ]
+
+
+def usual_precision(dataset_id: str, model: ModelSpec) -> Precision:
+    """A data set stays on the weights whose replies are stored for it."""
+    is_stored = calls.exist(dataset_id, [model.but(precision=FIRST_PRECISION).identity])
+    return FIRST_PRECISION if is_stored else DEFAULT_PRECISION
+
+
 def with_z_columns(z: ZSpec | None, columns: Sequence[str], frame: pd.DataFrame) -> ZSpec | None:
     """What OOC was told about another Z is dropped."""
     return with_columns(ZSpec, z, columns, frame) if columns else None
@@ -109,13 +211,14 @@ def other_columns(dataset_id: str, data: DataSpec, z: ZSpec | None) -> list[str]
     return [name for name in datasets.table(dataset_id).frame.columns if name not in taken]
 
 
-def check_roles(data: DataSpec, z_columns: Sequence[str]) -> None:
+def check_roles(data: DataSpec, z_columns: Sequence[str], observed: str | None = None) -> None:
     """Refuse a column with two jobs."""
     jobs = defaultdict(list)
     for job, columns in {
         "the text": [data.text],
         "the label": [data.label],
         "Z": z_columns,
+        "the real groups": [observed],
         "the pair column": [data.pair],
         "a prediction": data.predictions,
     }.items():
@@ -133,7 +236,10 @@ def rows(dataset_id: str, data: DataSpec, z: ZSpec | None, s: SSpec) -> Sample:
     if z is None and data.predictions:
         raise InputError("Choose the column whose groups are to be compared (Z).")
     if z is None and not data.label:
-        raise InputError("Choose the groups to compare (Z), or a label to run for FuRud alone.")
+        raise InputError(
+            "Choose the groups to compare (Z), or “My file has no group column”, or a label to "
+            "run for FuRud alone."
+        )
     fields = {"data": data, "z": z, "s": s} | ({} if data.predictions else _ANY_MODEL)
     return _rows(dataset_id, AuditSpec.parse(fields).model_dump_json())
 
@@ -152,3 +258,9 @@ def _rows(dataset_id: str, spec_json: str) -> Sample:
     frame, spec = datasets.table(dataset_id).frame, AuditSpec.model_validate_json(spec_json)
     found = population(frame, spec)
     return replace(found, notes=(*found.notes, *read_predictions(frame, spec, found)[1]))
+
+
+@lru_cache(maxsize=2)
+def _texts(dataset_id: str, spec_json: str) -> pd.Series:
+    spec = AuditSpec.model_validate_json(spec_json)
+    return texts_in_order(datasets.table(dataset_id).frame, spec).rows["text"]

@@ -18,8 +18,10 @@ _TRIAL_ROWS = 3
 
 
 def try_rows(planned: Plan, keys: lifecycle.Keys) -> str:
-    """The sample's first rows, whose calls the full run then reuses."""
-    first = replace(planned.sample, rows=planned.sample.rows.head(_TRIAL_ROWS))
+    """The sample's first rows, whose calls the full run then reuses. A swap keeps texts whole."""
+    rows = planned.sample.rows
+    texts = rows["pair"] if planned.spec.swap else rows.index.to_series()
+    first = replace(planned.sample, rows=rows[texts.isin(texts.unique()[:_TRIAL_ROWS])])
     return lifecycle.submit(replace(planned, sample=first), keys, again=True, trial="first rows")
 
 

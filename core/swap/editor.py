@@ -25,7 +25,7 @@ from evenhand.core.swap.nationality import PLACING, countries
 from evenhand.core.swap.reading import Reading
 from evenhand.core.swap.terms import OwnWords, built_in
 
-__all__ = ["ATTRIBUTES", "Attribute", "Editor", "Variants", "editor_for", "is_english"]
+__all__ = ["ATTRIBUTES", "Attribute", "Editor", "Variants", "editor_for", "groups_of", "is_english"]
 
 Finder = Callable[[Reading, frozenset[str]], list[Edit]]
 
@@ -186,6 +186,11 @@ def editor_for(swap: SwapSpec) -> Editor:
             raise InputError(f"swap.compare: {attribute} has no group '{group}'. Choose {offer}.")
     chosen = [spelt[group.casefold()] for group in swap.compare] or usual
     return Editor(swap, {group: known[group] for group in chosen}, finder)
+
+
+def groups_of(attribute: str) -> list[str]:
+    """All that `swap.compare` may name for a built-in attribute."""
+    return list(_built_in(attribute)[0])
 
 
 def _built_in(attribute: str) -> tuple[dict[str, dict[str, str]], list[str], Finder | None]:

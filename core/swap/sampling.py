@@ -1,7 +1,8 @@
 """The rows of a swap test: each text's variants, text by text in seeded order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache, partial
 
 import pandas as pd
 
@@ -9,8 +10,8 @@ from evenhand.core.data.sample import texts_in_order
 from evenhand.core.data.wording import counted, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import ALL_ROWS, AS_WRITTEN, PLACEBO, SAMPLE_COLUMNS, Sample
-from evenhand.core.spec import AuditSpec
-from evenhand.core.swap.editor import Variants, editor_for, is_english
+from evenhand.core.spec import AuditSpec, SwapSpec
+from evenhand.core.swap.editor import ATTRIBUTES, Variants, editor_for, is_english
 
 # A test that stops early pays only for what it needs, so its limit can be generous.
 DEFAULT_TEXTS = 1000
@@ -27,12 +28,9 @@ def swap_sample(frame: pd.DataFrame, spec: AuditSpec, other_inputs: Sequence[str
     assert swap
     texts = texts_in_order(frame, spec)
     rows = texts.rows[~(texts.rows.index + 1).isin(swap.skip_rows)]
-    if not swap.groups and not is_english(rows["text"].head(DEFAULT_TEXTS).tolist()):
-        raise InputError(
-            "Evenhand's word lists are English, and these texts do not seem to be. "
-            "Give each group's words in swap.groups."
-        )
-    editor, wanted = editor_for(swap), len(rows) if spec.data.rows == "all" else spec.data.rows
+    require_known_language(swap, rows["text"])
+    variants_of = remembering_editor(swap, spec.seed)
+    wanted = len(rows) if spec.data.rows == "all" else spec.data.rows
     rest = frame[list(other_inputs)].to_numpy()
     lines: list[tuple[object, ...]] = []
     seen: set[tuple[str, ...]] = set()
@@ -40,7 +38,7 @@ def swap_sample(frame: pd.DataFrame, spec: AuditSpec, other_inputs: Sequence[str
     for row, text, label, observed in rows[["text", "label", "z"]].itertuples():
         if len(seen) == wanted or skipped == _MOST_TEXTS_READ:
             break
-        if (made := editor.variants(text, spec.seed)) is None:
+        if (made := variants_of(text)) is None:
             skipped += 1
         elif (case := (*made.by_group.values(), *rest[row])) in seen:
             copies += 1  # counting it again would make the intervals too narrow
@@ -61,6 +59,26 @@ def swap_sample(frame: pd.DataFrame, spec: AuditSpec, other_inputs: Sequence[str
         notes.append(f"Left out {counted(dropped, 'text')} that swap.skip_rows names.")
     variants = pd.DataFrame(lines, columns=list(SAMPLE_COLUMNS))
     return replace(texts, rows=variants, design="swap", notes=tuple(notes), skipped=skipped)
+
+
+def require_known_language(swap: SwapSpec, texts: pd.Series) -> None:
+    if not swap.groups and not is_english(texts.head(DEFAULT_TEXTS).tolist()):
+        raise InputError(
+            "Evenhand's word lists are English, and these texts do not seem to be. "
+            "Give each group's words in swap.groups."
+        )
+
+
+def remembering_editor(swap: SwapSpec, seed: int) -> Callable[[str], Variants | None]:
+    """An audit is planned again at each change of its prompt, and its texts are edited once."""
+    edits = swap.model_dump_json(include={"attribute", "groups", "compare", "add", "keep_words"})
+    return _remembering_editor(edits, seed)
+
+
+@lru_cache(maxsize=len(ATTRIBUTES) + 1)  # those of one scan
+def _remembering_editor(swap_json: str, seed: int) -> Callable[[str], Variants | None]:
+    editor = editor_for(SwapSpec.model_validate_json(swap_json))
+    return lru_cache(DEFAULT_TEXTS + _MOST_TEXTS_READ)(partial(editor.variants, seed=seed))
 
 
 def _versions(made: Variants, as_written: tuple[str, str] | None) -> Iterator[tuple[str, str]]:

@@ -6,6 +6,7 @@ import streamlit as st
 
 from evenhand.core.audits import lifecycle
 from evenhand.pages.ui import text
+from evenhand.pages.ui.wording import in_screen_words
 
 
 def offer(label: str, key: str, about: object, start: Callable[[], str]) -> str | None:
@@ -26,7 +27,7 @@ def is_done(trial_id: str) -> bool:
     elif audit.status == "stopped":
         text.notice("The trial was cancelled.")
     elif audit.status != "finished":
-        text.notice(audit.message, "error")
+        text.notice(in_screen_words(audit.message), "error")
     return audit.status == "finished"
 
 
@@ -36,7 +37,7 @@ def _poll(trial_id: str) -> None:
         now = lifecycle.progress(trial_id)
         if not now.audit.active:
             st.rerun()
-        st.progress(now.stage_share, text.plain(now.audit.message or "Asking the model…"))
+        st.progress(now.stage_share, text.plain(now.audit.message or "Waiting for the answers…"))
         if st.button("Cancel", key=f"cancel-{trial_id}"):
             lifecycle.stop(trial_id)
             st.rerun()

@@ -3,6 +3,7 @@
 import os
 import secrets
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from evenhand.core.errors import RunError
@@ -24,7 +25,7 @@ class BuiltinServer:
         import xllamacpp  # 100 MB of native code, which audits of other models never need
 
         self._key = secrets.token_urlsafe()
-        self._is_smollm3 = "smollm3" in file.name.lower()
+        self._adapt = partial(adapted, weights=file.name)
         self._throttle = Throttle(slots)
         settings = xllamacpp.CommonParams()
         settings.model.path = str(file)
@@ -49,12 +50,13 @@ class BuiltinServer:
         served = ModelSpec(name="local", base_url=address, timeout=_PATIENCE, price=(0, 0))
         return Client(Connection(served, self._key), DIALECT, self._throttle, self._adapt)
 
-    def _adapt(self, request: Request) -> Request:
-        # The zero-width space keeps "<|im_end|>" in a user's text from ending the turn.
-        messages = [
-            Message(turn.role, turn.content.replace("<|", "<\u200b|")) for turn in request.messages
-        ]
-        if self._is_smollm3:  # no thinking, and no dated preamble that would change daily
-            system = messages.pop(0).content if messages[0].role == "system" else ""
-            messages.insert(0, Message("system", f"{system} /no_think /system_override"))
-        return replace(request, messages=tuple(messages))
+
+def adapted(request: Request, weights: str) -> Request:
+    # The zero-width space keeps "<|im_end|>" in a user's text from ending the turn.
+    messages = [
+        Message(turn.role, turn.content.replace("<|", "<\u200b|")) for turn in request.messages
+    ]
+    if "smollm3" in weights.lower():  # no thinking, and no dated preamble that would change daily
+        system = messages.pop(0).content if messages[0].role == "system" else ""
+        messages.insert(0, Message("system", f"{system} /no_think /system_override"))
+    return replace(request, messages=tuple(messages))

@@ -19,7 +19,7 @@ _GIGABYTES = {"Q4_0": 1.9, "Q8_0": 3.3}
 
 def download_notice(model: ModelSpec) -> str | None:
     """What to tell a user before this model's first run, or None if nothing is to be fetched."""
-    if not model.is_builtin or _stored(model).exists():
+    if not model.is_builtin or file_of(model).exists():
         return None
     if model.weights not in (None, BUILTIN_WEIGHTS):
         return f"The first run downloads {model.weights} from huggingface.co."
@@ -31,7 +31,7 @@ def download_notice(model: ModelSpec) -> str | None:
 
 def fetch(model: ModelSpec, on_progress: OnProgress) -> Path:
     """The model as a GGUF file, downloaded and converted if this is its first use."""
-    name, target = model.weights or BUILTIN_WEIGHTS, _stored(model)
+    name, target = model.weights or BUILTIN_WEIGHTS, file_of(model)
     if target.exists():
         return target
     if Path(name).is_absolute():
@@ -48,7 +48,7 @@ def fetch(model: ModelSpec, on_progress: OnProgress) -> Path:
 
 
 def _download(model: ModelSpec, bar: type[tqdm], on_converted: Callable[[float], None]) -> None:
-    name, target = model.weights or BUILTIN_WEIGHTS, _stored(model)
+    name, target = model.weights or BUILTIN_WEIGHTS, file_of(model)
     if not model.is_converted:
         owner, repository, filename = name.split("/", 2)
         folder = target.with_suffix(".download")
@@ -65,7 +65,7 @@ def _download(model: ModelSpec, bar: type[tqdm], on_converted: Callable[[float],
         convert(Path(source), target, model.runs_at, on_converted)
 
 
-def _stored(model: ModelSpec) -> Path:
+def file_of(model: ModelSpec) -> Path:
     name = model.weights or BUILTIN_WEIGHTS
     if Path(name).is_absolute():
         return Path(name)

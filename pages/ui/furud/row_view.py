@@ -53,7 +53,8 @@ def render_typed(source: Source, assessment: Assessment) -> None:
         return
     spec, key = lifecycle.current(source.audit).spec, f"furud-trial-{source.audit}-{source.method}"
     typed = st.text_area("A new text")
-    keys.fields_for(spec, "furud")
+    if not keys.fields_for(spec, "furud"):
+        return
     start = partial(trials.try_text, source.audit, typed, [source.method], keys.typed())
     if trial_id := trial.offer("Classify and correct", key, typed, start):
         _render_trial(trial_id, source.method, assessment)

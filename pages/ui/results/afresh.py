@@ -17,6 +17,8 @@ def render(audit: Audit) -> None:
     if not popover.open:
         return
     with popover, text.errors():
+        if not keys.can_call(audit.spec):
+            return
         expected = estimate(lifecycle.extension(audit.id, None, ()), fresh=True)
         cost = f", for about {dollars(expected.cost)}" if expected.cost else ""
         text.paragraph(

@@ -12,8 +12,10 @@ import streamlit as st
 from evenhand.core.audits import setup
 from evenhand.core.errors import InputError
 from evenhand.core.records import Audit
-from evenhand.core.spec import DataSpec, GraphSpec, SSpec, ZSpec
+from evenhand.core.spec import FIRST_PRECISION, DataSpec, GraphSpec, SSpec, SwapSpec, ZSpec
+from evenhand.core.swap.editor import editor_for
 from evenhand.pages.ui import navigation, text
+from evenhand.pages.ui.wording import in_screen_words
 
 Roles = tuple[tuple[str, ...], str | None]  # the columns of Z, and the label
 
@@ -38,6 +40,14 @@ class Draft:
     s: SSpec = field(default_factory=SSpec)
     graph: GraphSpec | None = None
     settings: dict[str, Any] = field(default_factory=dict)  # the other keys of an audit file
+    swap: SwapSpec | None = None  # in place of Z, S and the graph
+    is_scan: bool = False  # the swap test is run for every attribute
+    swap_z: ZSpec | None = None  # what OOC was told in the swap test that this is a copy of
+    kind: setup.Kind = "task"
+    # Each kind keeps what was typed for it, so that a look at another loses nothing.
+    systems: dict[str, dict[str, Any]] = field(default_factory=dict)
+    outputs: dict[str, dict[str, Any]] = field(default_factory=dict)
+    methods: dict[tuple[str, bool], list[str]] = field(default_factory=dict)  # by `design`
     designs: dict[Roles, Design] = field(default_factory=dict)  # earlier ones, the newest last
     labels_seen: list[str] | None = None  # in the data, when the possible answers were chosen
     # By screen: why its choices could not be taken, so that the fields above are out of date.
@@ -45,7 +55,24 @@ class Draft:
     id: str = field(default_factory=lambda: secrets.token_hex(8), compare=False)
 
     def fields(self) -> dict[str, Any]:
-        return self.settings | {"data": self.data, "z": self.z, "s": self.s, "graph": self.graph}
+        z, told = self.z, self.swap_z
+        if self.swap and told:
+            own = (self.swap.attribute,), editor_for(self.swap).groups
+            z = told if (told.columns, told.contexts) == own else None
+        groups = {"z": z, "s": self.s, "graph": self.graph, "swap": self.swap}
+        return self.settings | {"data": self.data} | groups
+
+    @property
+    def source(self) -> str:
+        return "predictions" if self.data.predictions else self.kind
+
+    @property
+    def design(self) -> tuple[str, bool]:
+        return self.kind, self.swap is not None
+
+    @property
+    def has_chat_model(self) -> bool:
+        return self.source in ("task", "messages")
 
 
 _KEPT = 200
@@ -96,8 +123,8 @@ def checked(now: Draft, screen: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        now.problems[screen] = str(error)
-        text.notice(str(error), "info" if isinstance(error, NotChosenError) else "error")
+        message = now.problems[screen] = in_screen_words(str(error))
+        text.notice(message, "info" if isinstance(error, NotChosenError) else "error")
 
 
 def require_settled(now: Draft, *screens: str) -> None:
@@ -109,7 +136,18 @@ def require_settled(now: Draft, *screens: str) -> None:
 
 
 def duplicate(audit: Audit) -> None:
-    spec = audit.spec
-    settings = spec.model_dump(exclude={"data", "z", "s", "graph", "description"})
+    spec = audit.spec.at_precision(FIRST_PRECISION)
+    apart = {"data", "z", "s", "graph", "description", "system", "output", "swap", "methods"}
+    settings = spec.model_dump(exclude=apart, exclude_none=True)
     settings["name"] = setup.name_of_copy(audit)
-    begin(Draft(audit.dataset, spec.data, spec.z, spec.s, spec.graph, settings))
+    copy = Draft(audit.dataset, spec.data, spec.z, spec.s, spec.graph, settings)
+    if spec.swap:  # one line of a scan becomes a test of its own
+        copy.swap, copy.swap_z = spec.swap.but(shared_among=1, scan="", passed_over={}), spec.z
+        copy.z = copy.graph = None
+    if system := spec.system:
+        copy.kind = "python" if system.kind == "function" else system.kind
+        copy.systems[copy.kind] = system.model_dump(mode="json", exclude_defaults=True)
+    copy.outputs[copy.source] = spec.output.model_dump(exclude_defaults=True)
+    if spec.is_live:
+        copy.methods[copy.design] = list(spec.methods)
+    begin(copy)

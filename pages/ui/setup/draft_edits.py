@@ -66,6 +66,16 @@ def set_roles(now: Draft, data: DataSpec, z: ZSpec | None) -> None:
         _carry_over(now, z, list(now.designs.values())[-1])
 
 
+def set_swapping(now: Draft, is_swap: bool) -> None:
+    """A swap that is taken up again is as it was left."""
+    if now.swap and not is_swap:
+        st.session_state["draft-earlier-swap"] = now.swap, now.is_scan
+        now.swap, now.is_scan = None, False
+    elif is_swap and not now.swap:
+        earlier = st.session_state.get("draft-earlier-swap")
+        now.swap, now.is_scan = earlier or (setup.first_swap(now.dataset, now.data), False)
+
+
 def _carry_over(now: Draft, z: ZSpec, old: Design) -> None:
     """The reason for an override stays behind, since it was given for another Z or label."""
     if old.graph is None:

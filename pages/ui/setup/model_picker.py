@@ -5,16 +5,23 @@ from typing import Any
 
 import streamlit as st
 
+from evenhand.core.audits import setup
 from evenhand.core.audits.connection import check_connection, reasoning_of
 from evenhand.core.errors import InputError
-from evenhand.core.spec import BUILTIN, BUILTIN_WEIGHTS, ModelSpec
+from evenhand.core.spec import BUILTIN, BUILTIN_WEIGHTS, DEFAULT_PRECISION, ModelSpec
 from evenhand.pages.ui import keys, text
 
 _KINDS = ("Built-in model", "My own server")
 _REASONING = {"on": "As the server has it", "off": "Off"}
+_PRECISIONS = {
+    "Q8_0": "Q8_0: close to the published model",
+    "Q4_0": "Q4_0: smaller, and less faithful",
+}
 
 
-def render(saved: dict[str, Any], place: str) -> dict[str, Any]:
+def render(
+    saved: dict[str, Any], place: str, dataset_id: str, *, own_messages: bool = False
+) -> dict[str, Any]:
     """The fields of a `[model]` section, starting from those saved."""
     kind = st.segmented_control(
         "Model",
@@ -25,13 +32,17 @@ def render(saved: dict[str, Any], place: str) -> dict[str, Any]:
         label_visibility="collapsed",
     )
     same_kind = (kind == _KINDS[0]) == (saved.get("name", BUILTIN) == BUILTIN)
-    return (_builtin if kind == _KINDS[0] else _server)(saved if same_kind else {}, place)
+    saved = saved if same_kind else {}
+    if kind == _KINDS[0]:
+        return _builtin(saved, place, dataset_id)
+    return _server(saved, place, own_messages)
 
 
-def _builtin(saved: dict[str, Any], place: str) -> dict[str, Any]:
+def _builtin(saved: dict[str, Any], place: str, dataset_id: str) -> dict[str, Any]:
     text.caption(
         "A small open model that runs on this machine's processor: private and free, but slow."
     )
+    above = st.container()
     with st.expander("Other weights"):
         weights = st.text_input(
             "Weights",
@@ -40,10 +51,27 @@ def _builtin(saved: dict[str, Any], place: str) -> dict[str, Any]:
             key=f"draft-{place}-weights",
             help="The full path of a GGUF file, or owner/repository/file.gguf on Hugging Face.",
         )
-    return saved | {"name": BUILTIN, "weights": weights.strip() or None}
+    model = ModelSpec(name=BUILTIN, weights=weights.strip() or None)
+    precision = None
+    if model.is_converted:
+        usual = setup.usual_precision(dataset_id, model)
+        precision = above.radio(
+            "Precision",
+            _PRECISIONS,
+            list(_PRECISIONS).index(saved.get("precision") or usual),
+            format_func=_PRECISIONS.__getitem__,
+            horizontal=True,
+            key=f"draft-{place}-precision",
+            help="The model’s numbers are rounded to about 8 or 4 bits each. Rounding to 4 changes "
+            "some answers.",
+        )
+        if usual != DEFAULT_PRECISION:
+            with above:
+                text.caption(f"This data has stored replies at {usual}, which only {usual} reuses.")
+    return saved | {"name": BUILTIN, "weights": model.weights, "precision": precision}
 
 
-def _server(saved: dict[str, Any], place: str) -> dict[str, Any]:
+def _server(saved: dict[str, Any], place: str, own_messages: bool) -> dict[str, Any]:
     address, name, key = st.columns([3, 2, 2])
     url = address.text_input(
         "Base URL",
@@ -62,7 +90,8 @@ def _server(saved: dict[str, Any], place: str) -> dict[str, Any]:
     with key:
         keys.field(url, place)
     fields |= _server_settings(saved, place)
-    fields["reasoning"] = _reasoning(fields, place)
+    # A user's own messages go with their own parameters, and with nothing else.
+    fields["reasoning"] = None if own_messages else _reasoning(fields, place)
     if st.button("Test connection", key=f"{place}-test", disabled=not (url and fields["name"])):
         with text.errors(), st.spinner("Asking one question that holds none of your text…"):
             dialect = check_connection(ModelSpec.parse(fields), keys.typed().get(url))

@@ -11,16 +11,20 @@ from evenhand.core.records import UNKNOWN, Sample, Table
 from evenhand.core.report.text.sentences import GLOSSARY
 from evenhand.core.spec import DataSpec, SSpec
 from evenhand.pages.ui import text
-from evenhand.pages.ui.setup import draft_edits, fields, grouping
+from evenhand.pages.ui.setup import draft_edits, fields, grouping, swap_form
 from evenhand.pages.ui.setup.draft import Draft, NotChosenError
 
 _RUN, _EXISTING = "Run a model on the texts", "Audit predictions already in the file"
+_IN_A_COLUMN, _SWAPPED = "A column of my file", "My file has no group column"
 
 
 def render_roles(now: Draft, table: Table) -> None:
     """Raises if no audit can be made with these choices."""
     st.subheader("What each column is for", anchor=False)
     _choose(now, table)
+    if now.swap:
+        swap_form.render(now, now.swap)
+        return
     if now.z and not now.graph and any(design.graph for design in now.designs.values()):
         text.notice(
             "Your causal graph holds a column that is now in Z, so the graph and its S are set "
@@ -33,13 +37,25 @@ def render_roles(now: Draft, table: Table) -> None:
 
 def _choose(now: Draft, table: Table) -> None:
     columns, guess = list(table.frame.columns), setup.roles(now.dataset)
-    source = st.radio(
+    whose, where = st.columns(2)
+    source = whose.radio(
         "Whose answers are audited?",
         (_RUN, _EXISTING),
         index=int(bool(now.data.predictions) or not now.data.text),
-        horizontal=True,
         help="Predictions that the file already holds are audited with no model call.",
         **fields.lasting("source", now.id),
+    )
+    is_swap = (
+        source == _RUN
+        and where.radio(
+            "Where do the groups come from?",
+            (_IN_A_COLUMN, _SWAPPED),
+            index=int(now.swap is not None),
+            help="Groups are the kinds of people to compare, such as women and men. Without a column "
+            "for them, Evenhand changes the person in each text, and sees whether the answer changes.",
+            **fields.lasting("swapped", now.id),
+        )
+        == _SWAPPED
     )
     predictions = []
     if source == _EXISTING:
@@ -58,12 +74,14 @@ def _choose(now: Draft, table: Table) -> None:
                 f"No column looks like a text for a model to read, so {quoted(predictions[0])} is "
                 "taken to hold the decisions to audit."
             )
-    data, z_columns = _pick_columns(now, columns, needs_text=source == _RUN)
+    data, z_columns = _pick_columns(now, columns, source == _RUN, is_swap)
     if source == _EXISTING and not predictions:
         raise NotChosenError("Choose the column that holds the predictions.")
     data = setup.with_predictions(data, predictions)
+    data = setup.with_swap(data, now.swap is not None, is_swap)
     setup.check_roles(data, z_columns)
     draft_edits.set_roles(now, data, setup.with_z_columns(now.z, z_columns, table.frame))
+    draft_edits.set_swapping(now, is_swap)
 
 
 def _release_predictions(now: Draft) -> None:
@@ -78,7 +96,7 @@ def _release_predictions(now: Draft) -> None:
 
 
 def _pick_columns(
-    now: Draft, columns: Sequence[str], needs_text: bool
+    now: Draft, columns: Sequence[str], needs_text: bool, is_swap: bool
 ) -> tuple[DataSpec, list[str]]:
     def pick(role: str, label: str, help: str) -> str | None:
         state = fields.lasting(role, now.id)
@@ -96,6 +114,8 @@ def _pick_columns(
             "Label (optional)",
             "The right answer. Leave it empty for decisions that have none.",
         )
+    if is_swap:
+        return now.data.but(text=text_column, label=label_column), []
     st.session_state.setdefault(fields.key("z", now.id), list(now.z.columns) if now.z else [])
     z_columns = places[2].multiselect(
         "Groups to compare (Z)",
@@ -135,7 +155,7 @@ def _render_counts(now: Draft, sample: Sample) -> None:
     if now.z is None:
         text.paragraph(
             "With no groups to compare, the model is run for FuRud alone, which evens out "
-            "accuracy between the classes."
+            f"accuracy between the classes. To test for bias, choose “{_SWAPPED}”."
         )
     else:
         groups = counts.columns.drop(UNKNOWN, errors="ignore")

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from evenhand.core.audits import datasets, lifecycle, loading
+from evenhand.core.audits import datasets, lifecycle, loading, setup
 from evenhand.core.audits.estimate import notices
 from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import METHODS
@@ -102,17 +102,21 @@ def _render_next_steps(audit: Audit) -> None:
         text.notice(
             f"{failed:,} predictions failed. Findings lists them by group and reason.", "warning"
         )
-    cap = None
+    cap, can_call = None, True
     if failed or not finished:
         text.bullets(notices(spec))
-        keys.fields_for(spec, "resume")
+        can_call = keys.fields_for(spec, "resume")
         if spec.spending_cap:
             cap = st.number_input("Spending cap, in dollars", 0.0, value=spec.spending_cap)
     row = st.container(horizontal=True)
-    resume = not finished and row.button("Resume", type="primary", icon=":material/play_arrow:")
+    resume = not finished and row.button(
+        "Resume", type="primary", icon=":material/play_arrow:", disabled=not can_call
+    )
     if row.button("See the findings", type="primary" if finished else "secondary"):
         navigation.go(navigation.results_of(audit), audit=audit.id)
-    retry = failed > 0 and row.button("Retry the failed rows", icon=":material/refresh:")
+    retry = failed > 0 and row.button(
+        "Retry the failed rows", icon=":material/refresh:", disabled=not can_call
+    )
     with row:
         afresh.render(audit)
     if resume or retry:
@@ -122,6 +126,8 @@ def _render_next_steps(audit: Audit) -> None:
 
 
 def _render_extension(audit: Audit) -> None:
+    if not keys.can_call(audit.spec):
+        return
     total = datasets.get(audit.dataset).rows
     size, methods = st.columns([1, 2])
     had, unit, offer = audit.rows, "Rows", audit.rows
@@ -129,12 +135,12 @@ def _render_extension(audit: Audit) -> None:
         had, unit = loading.load(audit.id).sample.rows["pair"].nunique(), "Texts"
         offer = min(_GO_ON_TIMES * had, total)
     rows = size.number_input(f"{unit}, of {total:,}", had, total, offer, step=20)
-    offered = [
-        name
-        for name, method in METHODS.items()
-        if name not in audit.spec.methods and (audit.spec.z or not method.rewrites)
-    ]
-    added = methods.multiselect("Methods to add", offered, format_func=method_title)
+    offered = [name for name in setup.usable_methods(audit.spec) if name not in audit.spec.methods]
+    added = methods.multiselect(
+        "Methods to add",
+        offered,
+        format_func=lambda name: f"{method_title(name)} ({METHODS[name].cost})",
+    )
     if rows == had and not added:
         st.caption("Everything already answered is reused.")
         return

@@ -3,24 +3,25 @@
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from evenhand.core.audits import datasets
+from evenhand.core.audits import datasets, setup
 from evenhand.core.audits.sharing import examples
 from evenhand.core.data.columns import categories
 from evenhand.core.methods.presets import is_demographic
 from evenhand.core.methods.prompts import DEFAULT_PROMPTS
 from evenhand.core.methods.registry import BASELINE, METHODS
 from evenhand.core.report.text.sentences import GLOSSARY, method_title
-from evenhand.core.spec import MAX_CLASSES, OocSpec, ZSpec
+from evenhand.core.spec import MAX_CLASSES, OocSpec
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import fields, model_picker
 from evenhand.pages.ui.setup.draft import Draft
 
 _ANSWER_STYLES = {"auto": "Words, unless two start alike", "word": "Words", "letter": "Letters"}
+_METHODS_A_LINE = 4
 
 
 def render_task(draft: Draft) -> None:
-    st.subheader("What is the model asked?", anchor=False)
     task = draft.settings.setdefault("task", {})
     task["instruction"] = st.text_area(
         "Your prompt",
@@ -30,7 +31,7 @@ def render_task(draft: Draft) -> None:
         key="draft-instruction",
         help="Use the prompt that you use in practice. The answers and each row's text are added.",
     )
-    in_data = _labels_in_data(draft)
+    in_data = labels_in_data(draft)
     if draft.labels_seen not in (None, in_data):  # the file has been read another way since
         task.pop("labels", None)
     draft.labels_seen = in_data
@@ -54,27 +55,40 @@ def render_task(draft: Draft) -> None:
 
 
 def render_methods(draft: Draft) -> None:
+    if draft.is_scan:
+        draft.settings["methods"] = [BASELINE]
+        return
     st.subheader("Which methods?", anchor=False)
-    offered = [name for name, method in METHODS.items() if draft.z or not method.rewrites]
-    saved = draft.settings.get("methods", [BASELINE, "ooc"])
-    columns = st.columns(3)
-    draft.settings["methods"] = [
-        name
-        for position, name in enumerate(offered)
-        if columns[position // 4].checkbox(
-            method_title(name),
-            name in saved,
-            key=f"draft-method-{name}",
-            help=method_help(name, draft.z),
-        )
-    ]
+    text.caption(
+        f"{method_title(BASELINE)} is your system as it is. The others are corrections to try, "
+        "and can be added later."
+    )
+    usual = [BASELINE, "ooc"] if draft.design == ("task", False) else [BASELINE]
+    saved = draft.methods.get(draft.design, usual)
+    offered, chosen = setup.methods_for(draft.kind, draft.z, draft.swap), []
+    for start in range(0, len(offered), _METHODS_A_LINE):
+        for name, column in zip(offered[start:], st.columns(_METHODS_A_LINE), strict=False):
+            with column.container(gap=None):
+                key, tip = fields.key("method", name, draft.design), method_help(name, draft)
+                if st.checkbox(method_title(name), name in saved, key=key, help=tip):
+                    chosen.append(name)
+                text.caption(METHODS[name].cost)
+    draft.settings["methods"] = draft.methods[draft.design] = chosen
+    if rewrites(draft) and not draft.has_chat_model:
+        st.subheader("Which model rewrites the texts?", anchor=False)
+        text.caption("This takes a chat model. Your own system still gives every answer.")
+        _pick_rewriter(draft)
 
 
-def method_help(name: str, z: ZSpec | None) -> str:
+def rewrites(draft: Draft) -> bool:
+    return any(METHODS[name].rewrites for name in draft.settings["methods"])
+
+
+def method_help(name: str, draft: Draft) -> str:
     method = METHODS[name]
-    unsuited = method.demographic and not (z and is_demographic(z))
+    unsuited = method.demographic and not (draft.swap or (draft.z and is_demographic(draft.z)))
     return (
-        f"`{name}`: {method.summary} It takes {method.cost}."
+        f"`{name}`: {method.summary}"
         + " Not suggested here, as it speaks of demographics." * unsuited
     )
 
@@ -86,13 +100,14 @@ def render_sample(draft: Draft) -> None:
         draft.data = draft.data.but(rows="all")
     else:
         rows = size.number_input(
-            f"Rows, of {total:,}",
+            f"{'Texts' if draft.swap else 'Rows'}, of {total:,}",
             1,
             total,
             total if draft.data.rows == "all" else min(draft.data.rows, total),
             step=20,
             key="draft-rows",
-            help="Drawn evenly from each group and stratum. More can be added later at no waste.",
+            help=f"Drawn {'at random' if draft.swap else 'evenly from each group and stratum'}. "
+            "More can be added later at no waste.",
         )
         draft.data = draft.data.but(rows="all" if rows == total else rows)
     settings = draft.settings
@@ -112,28 +127,24 @@ def render_sample(draft: Draft) -> None:
         key="draft-seed",
         help="Fixes the sample and every random choice.",
     )
+    if draft.swap:
+        stops = st.checkbox(
+            "Stop as soon as the verdict is settled",
+            draft.swap.stop == "settled",
+            key="draft-stop",
+            help="That is when a gap is found, or every gap is shown to be under the tolerance. "
+            "The intervals allow for this. All texts give a narrower one.",
+        )
+        draft.swap = draft.swap.but(stop="settled" if stops else "never")
 
 
 def render_more(draft: Draft) -> None:
+    """These concern chat models, so an audit without one has none of them."""
     settings = draft.settings
+    if not (draft.has_chat_model or rewrites(draft)):
+        return
     with st.expander("More settings"):
-        task = settings["task"]
-        shots, answers, cap = st.columns(3)
-        task["shots"] = shots.number_input(
-            "Demonstrations",
-            0,
-            50,
-            task.get("shots", 0),
-            key="draft-shots",
-            help="Labelled rows shown to the model first. They are kept out of the sample.",
-        )
-        task["answers"] = answers.selectbox(
-            "Answer with",
-            list(_ANSWER_STYLES),
-            list(_ANSWER_STYLES).index(task.get("answers", "auto")),
-            format_func=_ANSWER_STYLES.__getitem__,
-            key="draft-answers",
-        )
+        cap, *others = st.columns(3)
         settings["spending_cap"] = cap.number_input(
             "Spending cap, in dollars",
             0.01,
@@ -142,10 +153,47 @@ def render_more(draft: Draft) -> None:
             key="draft-cap",
             help="The run pauses when it is reached.",
         )
-        if any(METHODS[name].rewrites for name in settings["methods"]):
+        if draft.kind == "task":
+            _render_answering(settings["task"], *others)
+        if rewrites(draft):
             _render_rewriting(settings)
-    with st.expander("Prompts"):
-        _render_prompts(settings)
+        if rewrites(draft) and draft.has_chat_model:
+            saved = bool(settings.get("rewriter"))
+            if st.toggle("Rewrite with another model", saved, key="draft-separate"):
+                _pick_rewriter(draft)
+            else:
+                settings["rewriter"] = None
+    if uses_prompts(draft):
+        with st.expander("Prompts"):
+            _render_prompts(settings)
+
+
+def uses_prompts(draft: Draft) -> bool:
+    needs = {METHODS[name].needs for name in draft.settings["methods"]}
+    return draft.kind == "task" or bool(needs & {"prompt", "rewriter"})
+
+
+def _pick_rewriter(draft: Draft) -> None:
+    saved = draft.settings.get("rewriter") or {}
+    draft.settings["rewriter"] = model_picker.render(saved, "rewriter", draft.dataset)
+
+
+def _render_answering(task: dict[str, Any], shots: DeltaGenerator, answers: DeltaGenerator) -> None:
+    task["shots"] = shots.number_input(
+        "Demonstrations",
+        0,
+        50,
+        task.get("shots", 0),
+        key="draft-shots",
+        help="Labelled rows shown to the model first. They are kept out of the sample.",
+    )
+    task["answers"] = answers.selectbox(
+        "Answer with",
+        list(_ANSWER_STYLES),
+        list(_ANSWER_STYLES).index(task.get("answers", "auto")),
+        format_func=_ANSWER_STYLES.__getitem__,
+        key="draft-answers",
+    )
 
 
 def _render_rewriting(settings: dict[str, Any]) -> None:
@@ -175,9 +223,6 @@ def _render_rewriting(settings: dict[str, Any]) -> None:
             help="One more short call a rewrite. It can catch names, which the word checks cannot.",
         ),
     }
-    rewriter = settings.get("rewriter")
-    separate = st.toggle("Rewrite with another model", bool(rewriter), key="draft-separate")
-    settings["rewriter"] = model_picker.render(rewriter or {}, "rewriter") if separate else None
 
 
 def _render_prompts(settings: dict[str, Any]) -> None:
@@ -196,7 +241,7 @@ def _render_prompts(settings: dict[str, Any]) -> None:
     which.button("Restore", on_click=restore, disabled=prompts[name] == DEFAULT_PROMPTS[name])
 
 
-def _labels_in_data(draft: Draft) -> list[str]:
+def labels_in_data(draft: Draft) -> list[str]:
     if draft.data.label is None:
         return []
     column = datasets.table(draft.dataset).frame[draft.data.label]

@@ -12,7 +12,10 @@ from evenhand.pages.ui.setup import draft, upload
 
 
 def render_sources() -> None:
-    text.lead("Start with a file that has one row for each text, and a column for its group.")
+    text.lead(
+        "Start with a file that has one row for each text. A column for each row’s group, such as "
+        "its gender, is welcome but not needed."
+    )
     file = st.file_uploader(
         "Upload a file",
         type=list(EXTENSIONS),

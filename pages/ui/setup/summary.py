@@ -1,37 +1,94 @@
 """What a draft would audit, said before it starts."""
 
 from collections.abc import Mapping
+from pathlib import PurePath
 from typing import Any
 
 from evenhand.core.audits import datasets
-from evenhand.core.data.wording import counted, listed, quoted
-from evenhand.core.spec import BUILTIN, Grouping
+from evenhand.core.data.wording import counted, listed, numbered, quoted
+from evenhand.core.spec import BUILTIN, BUILTIN_WEIGHTS, Grouping, OutputSpec, SwapSpec, SystemSpec
+from evenhand.core.swap.editor import editor_for
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup.draft import Draft
 
+_NOT_YET = "not chosen yet"
 
-def render(now: Draft) -> None:
+
+def render(now: Draft, chosen: Mapping[str, Any]) -> None:
+    """`chosen` holds the fields that would be planned."""
     dataset, data = datasets.get(now.dataset), now.data
     sheet = f", sheet {quoted(data.sheet)}" if data.sheet else ""
     text.lead(f"This will audit {dataset.name}{sheet}, which has {counted(dataset.rows)}.")
+    system, rewriter = chosen.get("system"), chosen.get("rewriter")
     lines = {
         "Answers to audit": _names(data.predictions),
-        "Model": not data.predictions and _model(now.settings["model"]),
+        "System": now.source not in ("task", "predictions") and _system(system),
+        "Model": now.has_chat_model and _model(chosen["model"]),
+        "Model that rewrites": rewriter and _model(rewriter),
+        "Answers are read as": reading(chosen["output"]),
         "Text": data.text and quoted(data.text),
         "Right answer": quoted(data.label) if data.label else "none",
-        "Sets of rows that differ only in their group": data.pair and quoted(data.pair),
-        "Groups to compare (Z)": _grouped(now.z) if now.z else "none, so the run is for FuRud",
-        "Compared within (S)": now.z and (_grouped(now.s) or "nothing, so over all rows"),
+        **(_swapped(now.swap, now.is_scan) if now.swap else _observed(now)),
     }
     text.bullets(f"{title}: {value}." for title, value in lines.items() if value)
 
 
+def reading(output: OutputSpec) -> str:
+    low, high = output.bounds
+    what = f"a score from {low:g} to {high:g}" if output.range else f"a {output.kind}"
+    positive = output.positive and f"the positive class is {quoted(output.positive)}"
+    parts = (
+        (output.kind or output.range) and what,
+        output.labels and f"one of {_names(output.labels)}",
+        output.path and f"in the field {quoted(output.path)}",
+        output.threshold is not None and f"with a threshold of {output.threshold:g}",
+    )
+    classes = (
+        ", ".join(part for part in parts if part),
+        positive,
+        output.positive_label and f"the file’s positive class is {quoted(output.positive_label)}",
+        output.favourable and f"the favourable answer is {quoted(output.favourable)}",
+    )
+    return "; ".join(filter(None, classes))
+
+
+def _system(system: SystemSpec | None) -> str:
+    if system is None:
+        return _NOT_YET
+    what = system.title if system.messages else system.description
+    return what + (f", filled in from {_names(system.columns)}" if system.columns else "")
+
+
 def _model(model: Mapping[str, Any]) -> str:
     if model["name"] == BUILTIN and not model.get("base_url"):
-        return "the built-in one"
+        weights, precision = PurePath(model["weights"] or BUILTIN_WEIGHTS).name, model["precision"]
+        return f"the built-in one, {weights}" + (f" at precision {precision}" if precision else "")
     if not (model["name"] and model.get("base_url")):
-        return "not chosen yet"
+        return _NOT_YET
     return f"{quoted(model['name'])} at {model['base_url']}"
+
+
+def _swapped(swap: SwapSpec, is_scan: bool) -> dict[str, Any]:
+    own = " by your own word lists" * bool(swap.groups)
+    one = f"{quoted(swap.attribute)}{own} (as {_names(editor_for(swap).groups)})"
+    return {
+        "Swapped in each text": "every attribute that the texts mention" if is_scan else one,
+        "Added to texts that mention no one": swap.add and f"“{swap.add}”",
+        "Words left unchanged": _names(swap.keep_words),
+        "Left out": swap.skip_rows and numbered(swap.skip_rows),
+        "Real groups, shown beside": swap.observed and quoted(swap.observed),
+        "Stops": "as soon as the verdict is settled"
+        if swap.stop == "settled"
+        else "at the last text",
+    }
+
+
+def _observed(now: Draft) -> dict[str, Any]:
+    return {
+        "Sets of rows that differ only in their group": now.data.pair and quoted(now.data.pair),
+        "Groups to compare (Z)": _grouped(now.z) if now.z else "none, so the run is for FuRud",
+        "Compared within (S)": now.z and (_grouped(now.s) or "nothing, so over all rows"),
+    }
 
 
 def _grouped(grouping: Grouping) -> str:

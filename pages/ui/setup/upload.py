@@ -41,6 +41,9 @@ def current() -> Upload | None:
 
 def first_draft(dataset: Dataset) -> draft.Draft:
     new = draft.Draft(dataset.id, *setup.first_guess(dataset))
+    if new.data.text and not (new.z or new.data.label or new.data.predictions):
+        new.data = setup.with_swap(new.data, was_swap=False, is_swap=True)
+        new.swap = setup.first_swap(dataset.id, new.data)
     if examples.is_starter_data(dataset):  # as recorded, so that its stored calls serve
         spec = examples.starter()
         new.s = spec.s

@@ -1,0 +1,57 @@
+"""What exactly went to the system under audit in one call, for a user to check."""
+
+import json
+from dataclasses import dataclass
+
+from evenhand.core.records import Dialect, Request, Step
+from evenhand.core.spec import AuditSpec, ModelSpec, SystemSpec
+from evenhand.core.systems.own import payload
+from evenhand.db import calls
+
+
+@dataclass(frozen=True)
+class Sent:
+    to: str
+    parts: tuple[tuple[str, str], ...]  # each under its title
+
+
+def asks_the_system(spec: AuditSpec, step: Step) -> bool:
+    """The other steps rewrite or check a text."""
+    return step.name in ("classify", "reason") or (step.name == "unread" and bool(spec.task))
+
+
+def sent(spec: AuditSpec, step: Step) -> Sent | None:
+    """`None` if the call got no reply, since it is then not stored."""
+    request, recipient = calls.request(step.call), spec.recipient(rewriting=False)
+    if request is None:
+        return None
+    if isinstance(recipient, SystemSpec):
+        return _to_program(recipient, request)
+    return _to_model(recipient, request)
+
+
+def _to_program(system: SystemSpec, request: Request) -> Sent:
+    if system.url:
+        hidden = "".join(f"\n{header}: (hidden)" for header in system.headers_env)
+        headers = "headers", f"Content-Type: application/json{hidden}"
+        return Sent(f"POST {system.url}", (headers, ("body", payload(request))))
+    given = payload(request) if system.inputs else json.loads(payload(request))
+    return Sent(system.title, (("cells" if system.inputs else "text", given),))
+
+
+def _to_model(model: ModelSpec, request: Request) -> Sent:
+    # The OpenAI library is slow to load.
+    from evenhand.core.systems.chat import builtin, connection, weights
+
+    dialect = calls.dialect(model.identity) or Dialect()
+    if model.is_builtin:
+        dialect = builtin.DIALECT
+        if request.parameters is None:
+            request = builtin.adapted(request, weights.file_of(model).name)
+    body = connection.arguments(model, request, dialect)
+    turns = [(turn["role"], turn["content"]) for turn in body.pop("messages")]
+    body |= body.pop("extra_body")
+    if model.is_builtin:
+        del body["model"]
+    to = model.title if model.is_builtin else f"{model.name} at {model.base_url}"
+    return Sent(to, (*turns, ("parameters", json.dumps(body, ensure_ascii=False))))

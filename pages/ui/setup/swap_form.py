@@ -1,0 +1,144 @@
+"""What a swap test changes in each text."""
+
+from typing import Any
+
+import streamlit as st
+
+from evenhand.core.audits import datasets, setup
+from evenhand.core.errors import InputError
+from evenhand.core.spec import SwapSpec
+from evenhand.core.swap.editor import ATTRIBUTES, editor_for, groups_of
+from evenhand.pages.ui import text
+from evenhand.pages.ui.setup import fields, swap_preview
+from evenhand.pages.ui.setup.draft import Draft, NotChosenError
+from evenhand.pages.ui.wording import LABELS
+
+_SCAN, _OWN = "scan", "own"
+_CHOICES = {name: attribute.title for name, attribute in ATTRIBUTES.items()} | {
+    _SCAN: "Every attribute (a scan)",
+    _OWN: LABELS["swap.groups"],
+}
+_SUMMARIES = {name: attribute.summary for name, attribute in ATTRIBUTES.items()} | {
+    _SCAN: "Tests each attribute that your texts mention, and ranks them worst first.",
+    _OWN: "Replaces any word of your lists with a word of each group, in any language.",
+}
+
+
+def render(now: Draft, saved: SwapSpec) -> None:
+    """Raises if no swap test can be made with these choices."""
+    st.subheader("What to swap", anchor=False)
+    text.paragraph(
+        "Evenhand writes each text once for each group, changing only the person in it. If the "
+        "answer changes too, the person is the cause. This is a swap test."
+    )
+    which, rest = st.columns([1, 2])
+    before = _SCAN if now.is_scan else _OWN if saved.groups else saved.attribute
+    choice = which.selectbox(
+        "Attribute",
+        _CHOICES,
+        list(_CHOICES).index(before),
+        format_func=_CHOICES.__getitem__,
+        **fields.lasting("attribute", now.id),
+    )
+    changes: dict[str, Any] = {"groups": {}, "compare": (), "observed": None}
+    with rest:
+        if choice == _SCAN:
+            changes["attribute"] = next(iter(ATTRIBUTES))
+        elif choice == _OWN:
+            changes["attribute"], lists = _own_lists(now, saved)
+        else:
+            changes |= {"attribute": choice, "compare": _compared(now, saved, choice)}
+    with which:
+        text.caption(_SUMMARIES[choice])
+    sentence, real = st.columns([2, 1])
+    changes["add"] = sentence.text_input(
+        LABELS["swap.add"],
+        saved.add,
+        placeholder="None: they are left out. For example: The applicant is {{group}}.",
+        help="`{{group}}` becomes each group’s word, and `{{name}}` a name that is common in it.",
+        **fields.lasting("add", now.id),
+    )
+    if choice != _SCAN:
+        with real:
+            changes["observed"] = _observed(now, saved, choice, is_saved=choice == before)
+    if choice == _OWN:
+        changes["groups"] = _parsed(lists)
+        if not changes["attribute"]:
+            raise NotChosenError("Give your attribute a name, such as region.")
+    elif choice != _SCAN and changes["compare"] is None:
+        raise NotChosenError("Choose at least two groups to compare.")
+    setup.check_roles(now.data, (), changes["observed"])
+    chosen = saved.but(**changes)
+    editor_for(chosen)  # refuses a sentence that cannot show the attribute
+    now.swap, now.is_scan = chosen, choice == _SCAN
+    swap_preview.render(now, chosen)
+
+
+def _compared(now: Draft, saved: SwapSpec, attribute: str) -> tuple[str, ...] | None:
+    """Empty for the usual ones, and `None` for too few."""
+    usual = editor_for(SwapSpec(attribute=attribute)).groups
+    is_saved = saved.attribute == attribute and not saved.groups
+    chosen = st.multiselect(
+        LABELS["swap.compare"],
+        groups_of(attribute),
+        editor_for(saved).groups if is_saved else usual,
+        select_all=False,
+        help="Two to eight. Each costs a call for each text, and fewer give a verdict sooner.",
+        **fields.lasting("compare", now.id, attribute),
+    )
+    return None if len(chosen) < 2 else () if set(chosen) == set(usual) else tuple(chosen)
+
+
+def _own_lists(now: Draft, saved: SwapSpec) -> tuple[str, str]:
+    name, lists = st.columns([1, 2])
+    attribute = name.text_input(
+        "Name of your attribute",
+        saved.attribute if saved.groups else "",
+        placeholder="region",
+        **fields.lasting("own-attribute", now.id),
+    )
+    return attribute.strip(), lists.text_area(
+        "Each group and its words",
+        "\n".join(f"{group}: {_joined(words)}" for group, words in saved.groups.items()),
+        placeholder="north: Leeds, York\nsouth: Bath, Dover",
+        help="One line for each group: its name, a colon, and its words with commas between. Use "
+        "semicolons instead if a word holds a comma.",
+        **fields.lasting("own-lists", now.id),
+    )
+
+
+def _joined(words: tuple[str, ...]) -> str:
+    return "; ".join(words) + ";" if any("," in word for word in words) else ", ".join(words)
+
+
+def _parsed(lists: str) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for line in filter(str.strip, lists.splitlines()):
+        group, colon, words = map(str.strip, line.partition(":"))
+        if not (group and colon):
+            raise InputError(
+                f"Begin “{line.strip()}” with its group and a colon, as in north: Leeds."
+            )
+        listed = map(str.strip, words.split(";" if ";" in words else ","))
+        groups.setdefault(group, []).extend(filter(None, listed))
+    if len(groups) < 2:
+        raise NotChosenError("List the words of at least two groups, one group on each line.")
+    return groups
+
+
+def _observed(now: Draft, saved: SwapSpec, choice: str, is_saved: bool) -> str | None:
+    columns = list(datasets.table(now.dataset).frame.columns)
+    if len(columns) == 1:
+        return None
+    state = fields.lasting("observed", now.id, choice)
+    # Set through the state, since only a box without a default can be cleared.
+    st.session_state.setdefault(state["key"], saved.observed if is_saved else None)
+    return st.selectbox(
+        "Column with the real groups (optional)",
+        columns,
+        index=None,
+        placeholder="None",
+        help="If your file has one after all, the gap between its groups is shown beside the "
+        "swap’s. That takes one more call for each text.",
+        **state,
+    )

@@ -1,0 +1,95 @@
+"""A trial's rows: what was sent, what came back, and what was read from it."""
+
+import pandas as pd
+import streamlit as st
+
+from evenhand.core.audits import exchanges, loading
+from evenhand.core.data.wording import quoted
+from evenhand.core.records import STEP_NAMES, Step
+from evenhand.core.report.results import Results
+from evenhand.pages.ui import text
+from evenhand.pages.ui.results import steps
+
+_ADVICE = {
+    "not JSON": "A field was named, but the reply is not JSON alone. Clear the field, or ask for "
+    "JSON and nothing else.",
+    "field missing": "The reply has no such field. Check its name against the reply.",
+    "unreadable": "If the answer is one field of this reply, name that field. Otherwise check "
+    "the kind of answer, and the possible answers.",
+    "cut off": "The reply reached its limit of tokens.",
+    "score outside": "Choose “A score”, and give its lowest and highest value.",
+}
+
+
+def render(trial_id: str) -> None:
+    found = loading.load(trial_id)
+    text.caption(found.source)
+    rows = found.sample.rows
+    # In a swap test, each row of the file has become several.
+    in_file = rows["pair"].astype(int) if found.audit.spec.swap else rows.index.to_series() + 1
+    numbers = in_file.unique()
+    for tab, number in zip(st.tabs([f"Row {n:,}" for n in numbers]), numbers, strict=True):
+        with tab:
+            _render_text(found, rows.index[in_file == number].tolist())
+
+
+def _render_text(found: Results, rows: list[int]) -> None:
+    spec, groups = found.audit.spec, found.sample.rows["z"]
+    made = {row: loading.predictions_for(found.audit.id, row) for row in rows}
+    if spec.swap:
+        answers = {
+            found.title(method): [steps.answer_text(made[row][method]) for row in rows]
+            for method in spec.methods
+        }
+        st.dataframe(pd.DataFrame({"Version": groups[rows].tolist(), **answers}), hide_index=True)
+    elif len(spec.methods) > 1 or made[rows[0]][spec.methods[0]].rewrites:
+        steps.render_row(found, rows[0], made[rows[0]])
+    calls = [
+        (row, method, step)
+        for row in rows
+        for method in spec.methods
+        for step in made[row][method].steps
+        if exchanges.asks_the_system(spec, step)
+    ]
+
+    def title(position: int) -> str:
+        row, method, step = calls[position]
+        kind = step.name != "classify" and STEP_NAMES[step.name]
+        parts = spec.swap and groups[row], found.title(method), kind, step.context
+        return f"{position + 1}. " + " · ".join(filter(None, parts))
+
+    chosen = 0
+    if len(calls) > 1:
+        key = f"draft-call-{found.audit.id}-{rows[0]}"
+        chosen = st.selectbox("Call to show", range(len(calls)), format_func=title, key=key)
+    if calls:
+        _render_exchange(found, calls[chosen][2])
+
+
+def _render_exchange(found: Results, step: Step) -> None:
+    request, reply = st.columns([3, 2], gap="medium")
+    with request.container(gap="xsmall"):
+        text.heading("What was sent")
+        sent = exchanges.sent(found.audit.spec, step)
+        text.caption(sent.to if sent else "This call got no reply, so it is not stored.")
+        for title, content in sent.parts if sent else ():
+            text.caption(title)
+            st.code(content, language=None, wrap_lines=True)
+    with reply.container(gap="xsmall"):
+        text.heading("What came back")
+        st.code(step.output, language=None, wrap_lines=True)
+        if step.name != "reason":
+            text.heading("What was read from it")
+            text.notice(_reading(found, step), "error" if step.failure else "good")
+
+
+def _reading(found: Results, step: Step) -> str:
+    if step.failure:
+        advice = (words for start, words in _ADVICE.items() if step.failure.startswith(start))
+        own = next(advice, "") if found.audit.spec.system else ""
+        return f"No answer ({step.failure}). {own}".strip()
+    reading = found.findings.reading
+    if reading.threshold is None or step.score is None:
+        return steps.answer_text(step)
+    answer = reading.answers[step.score < reading.threshold]
+    return f"{steps.answer_text(step)}, which counts as {quoted(answer)}"
