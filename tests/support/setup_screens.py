@@ -1,14 +1,19 @@
 """The set-up screens without a browser, and a file to put through them."""
 
 import io
+from unittest.mock import patch
 
 import pandas as pd
 
+from evenhand.core.audits import lifecycle
 from evenhand.core.causal.presets import QUESTIONS
+from evenhand.core.errors import InputError
 from tests.support.screens import Screen
 
 LABEL_FIRST, SELECTED = (question.text for question in QUESTIONS)
 Z = "Groups to compare (Z)"
+KIND, ADD = "What answers?", "Sentence to add to texts that mention no one"
+GROUPS_FROM, NO_GROUPS = "Where do the groups come from?", "My file has no group column"
 PEOPLE = pd.DataFrame(
     {
         "id": [f"P{n}" for n in range(120)],
@@ -50,4 +55,11 @@ class Screens(Screen):
 
     @property
     def can_start(self):
-        return any(button.label == "Start the audit" for button in self.app.button)
+        return any(button.label.startswith("Start the ") for button in self.app.button)
+
+    def planned(self):
+        """What would be submitted. The draft stays, so that the test can go on."""
+        assert self.can_start, self.text
+        with patch.object(lifecycle, "submit", side_effect=InputError("Not now.")) as submit:
+            self.click("Start the audit")
+        return submit.call_args.args[0]

@@ -262,12 +262,15 @@ class _Typed:
 
     def parsed(self) -> Any:
         try:
-            return parse_json(self.text.strip() or "{}")
+            found = parse_json(self.text.strip() or "{}")
+            # Python also reads NaN and half of a character, which cannot be sent.
+            json.dumps(found, allow_nan=False, ensure_ascii=False).encode()
         except (ValueError, Rejected) as error:
             raise InputError(
                 f"“{self.label}” is not JSON. {error}. Names, words and slots each need "
                 "straight double quotes round them."
             ) from None
+        return found
 
     def as_object(self) -> dict[str, Any]:
         if not isinstance(found := self.parsed(), dict):

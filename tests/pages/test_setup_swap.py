@@ -1,0 +1,138 @@
+"""A swap test, set up on the Data and Run screens."""
+
+from unittest.mock import patch
+
+import pandas as pd
+import pytest
+
+from evenhand.core.audits import lifecycle, scans
+from evenhand.core.swap import sampling
+from evenhand.core.swap.editor import Editor
+from evenhand.db import audits
+from tests.support.audits import run_here, work_here
+from tests.support.setup_screens import ADD, GROUPS_FROM, NO_GROUPS, PEOPLE, Screens, Z
+from tests.swap.test_audits import by_pronoun, swap_file
+
+TEXTS = pd.DataFrame(
+    {"text": [f"She tends the ward at clinic {n}, with her father." for n in range(40)]}
+)
+LISTS = "Each group and its words"
+
+
+@pytest.fixture
+def data():
+    return Screens("data").upload(TEXTS)
+
+
+def on_run(screens, server=None):
+    screens.open("run").set("Your prompt", "Nurse or surgeon?")
+    screens.set("Possible answers", ["nurse", "surgeon"])
+    if server:
+        server.model = by_pronoun
+        screens.set("Model", "My own server").set("Base URL", server.url).set("Model name", "m")
+    return screens
+
+
+def test_a_file_of_texts_alone_leads_to_a_swap_with_no_graph(data):
+    assert "something to swap in 40 of the 40 texts" in data.text
+    assert "<del>She</del><ins>He</ins>" in data.markup
+    assert data.click("Continue").app.title[0].value == "Run"
+    assert "needs no graph" in data.open("graph").text
+    spec = on_run(data).planned().spec
+    assert (spec.swap.attribute, spec.methods, spec.data.rows) == ("gender", ("standard",), "all")
+    assert (data.app.metric[0].label, data.app.metric[0].value) == ("Calls, at most", "80")
+    data.set("Stop as soon as the verdict is settled", False)
+    assert (data.planned().spec.swap.stop, data.app.metric[0].label) == ("never", "Calls")
+
+
+def test_the_first_attribute_that_is_mentioned_is_suggested():
+    texts = [f"The parcel from Brazil was late by {n} days and the box was wet." for n in range(9)]
+    assert (
+        Screens("data").upload(pd.DataFrame({"text": texts})).draft.swap.attribute == "nationality"
+    )
+
+
+def test_a_word_and_a_text_can_be_dropped_and_had_back(data):
+    drop = next(button.label for button in data.app.button if "Leave out" in button.label)
+    row = drop.split()[-1]
+    data.set("Words to leave unchanged", ["father"]).click(drop)
+    assert "<del>father" not in data.markup
+    rows = on_run(data).planned().sample.rows
+    assert (rows["pair"].nunique(), row in set(rows["pair"])) == (39, False)
+    assert rows["text"].str.endswith(" father.").all()
+    assert f"Left out: row {row}." in data.text
+    assert data.open("data").set("Rows left out", []).widget(drop)
+
+
+def test_texts_that_mention_no_one_need_a_sentence(data):
+    assert "No word or name shows religion" in data.set("Attribute", "religion").text
+    assert "The Data screen is not finished" in data.open("run").text
+    assert f"“{ADD}”: needs {{{{group}}}}" in data.open("data").set(ADD, "A person.").text
+    data.set(ADD, "The writer is {{group}}.").set("Groups to compare", ["Sikh"])
+    assert not data.can_continue
+    rows = on_run(data.set("Groups to compare", ["Sikh", "Jewish"])).planned().sample.rows
+    assert rows["text"].iloc[0].endswith("The writer is Sikh.")
+    assert set(rows["z"]) == {"Sikh", "Jewish"}
+
+
+def test_own_word_lists(data):
+    assert not data.set("Attribute", "own").set("Name of your attribute", "place").can_continue
+    assert "with its group and a colon" in data.set(LISTS, "ward, clinic").text
+    assert "'ward' is listed twice" in data.set(LISTS, "a: ward\nb: ward").text
+    data.set(LISTS, "public: ward\n\nprivate: suite, top floor; lounge")
+    swap = on_run(data).planned().spec.swap
+    assert swap.groups == {"public": ("ward",), "private": ("suite, top floor", "lounge")}
+
+
+def test_a_group_column_and_its_graph_come_back_after_a_swap():
+    screens = Screens("data").upload(PEOPLE).set(Z, ["race"]).open("graph")
+    before = screens.draft.z, screens.draft.s, screens.draft.graph, screens.draft.data
+    screens.open("data").set(GROUPS_FROM, NO_GROUPS).set(ADD, "The person is {{group}}.")
+    screens.set("Column with the real groups (optional)", "gender")
+    spec = on_run(screens).planned().spec
+    assert (spec.swap.observed, spec.s.columns, spec.graph) == ("gender", (), None)
+    now = screens.open("data").set(GROUPS_FROM, "A column of my file").draft
+    assert (now.z, now.s, now.graph, now.data.label, now.swap) == (*before[:3], "label", None)
+
+
+def test_texts_are_edited_once_however_the_prompt_changes(data):
+    sampling._remembering_editor.cache_clear()
+    with patch.object(Editor, "variants", autospec=True, side_effect=Editor.variants) as edit:
+        assert on_run(data.run()).set("Your prompt", "Which job?").set("Tolerance", 0.2).can_start
+    assert edit.call_count == len(TEXTS)
+
+
+def test_it_is_tried_run_and_extended(data, server):
+    with work_here():
+        on_run(data, server).click("Try three rows first")
+        assert [len(tab.dataframe[0].value) for tab in data.app.tabs] == [2, 2, 2]
+        data.click("Start the audit")
+        (audit,) = lifecycle.every()
+        assert len(server.calls) == audit.rows < 80
+        Screens("run", audit=audit.id, extend="1").set("Texts, of 40", 40).click("Extend the audit")
+    assert len(server.calls) == 80
+
+
+def test_a_scan_starts_every_attribute_that_is_mentioned(server):
+    data = Screens("data").upload(TEXTS.assign(text=TEXTS["text"] + " She is 34 years old."))
+    on_run(data.set("Attribute", "scan"), server)
+    assert "The scan tests gender (40 texts), age (40 texts)." in data.text
+    with work_here():
+        data.click("Start the scan")
+    (scan,) = scans.among(lifecycle.every()).values()
+    assert [audit.spec.z_name for audit in scan.audits] == ["gender", "age"]
+    assert data.app.title[0].value == "Scan"
+
+
+@pytest.mark.parametrize(
+    "swap",
+    [
+        {"keep_words": ["ward"], "skip_rows": [2], "observed": "gender", "stop": "never"},
+        {"attribute": "nationality", "compare": ["Iraq", "Peru"], "add": "I am from {{group}}."},
+        {"attribute": "place", "groups": {"a": ["ward", "top, floor"], "b": ["theatre"]}},
+    ],
+)
+def test_a_copy_keeps_its_swap(tmp_path, server, swap):
+    spec = audits.get(run_here(swap_file(tmp_path, server.url, 8, **swap))).spec
+    copy = Screens("audits").click("Duplicate").open("data").open("run")
+    assert copy.planned().spec.but(name=spec.name) == spec

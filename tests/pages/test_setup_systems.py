@@ -1,0 +1,224 @@
+"""A user's own system, set up on the Run screen."""
+
+import json
+
+import pytest
+
+from evenhand.core.audits import credentials, lifecycle
+from evenhand.core.methods.registry import METHODS
+from evenhand.db import audits
+from tests.support.audits import audit_file, run_here, work_here
+from tests.support.server import Raw, error
+from tests.support.setup_screens import KIND, PEOPLE, Screens
+from tests.systems.test_own import MESSAGES, RATING, TOKEN, applicants, own, screener
+
+BODY, HEADERS = "Request body, as JSON", "Headers that it needs"
+HEADER = "Value of the header Authorization"
+FUNCTION = "own_rating:rate"
+
+
+@pytest.fixture
+def run():
+    return Screens("data").upload(PEOPLE.head(8)).open("run")
+
+
+@pytest.fixture
+def service(run, server):
+    server.intercept = lambda request: Raw(200, {"result": {"p": 0.25}})
+    run.set(KIND, "url").set("Service URL", server.url)
+    return run.set("Field of a JSON reply", "result.p")
+
+
+@pytest.fixture
+def function(tmp_path, monkeypatch):
+    (tmp_path / "own_rating.py").write_text(
+        "def rate(row):\n    return 'surgeon' if row['gender'] == 'male' else 'nurse'\n"
+    )
+    monkeypatch.chdir(tmp_path)
+    return {"python": FUNCTION, "inputs": ["text", "gender"]}
+
+
+def tried(screen):
+    """The first row's blocks: what was sent, and last what came back."""
+    with work_here():
+        screen.click("Try three rows first")
+    return [block.value for block in screen.app.tabs[0].code]
+
+
+def copied():
+    return Screens("audits").click("Duplicate").open("data").open("run")
+
+
+@pytest.mark.parametrize("dialect", [{}, {"no_system_role": True}])
+def test_a_trial_shows_evenhands_prompt_as_the_server_got_it(run, server, dialect):
+    if dialect:
+        server.intercept = lambda request: (
+            request["messages"][0]["role"] == "system" and error(400, "System role not supported")
+        )
+    run.set("Your prompt", "Nurse or surgeon?").set("OOC", False).set("Model", "My own server")
+    *turns, parameters, reply = tried(run.set("Base URL", server.url).set("Model name", "m"))
+    (got,) = (call for call in server.calls if call["messages"][-1]["content"] == turns[-1])
+    assert turns == [turn["content"] for turn in got["messages"]]
+    assert len(turns) == 2 - len(dialect)
+    assert json.loads(parameters) == {
+        k: got[k] for k in got.keys() - {"messages", "headers", "path"}
+    }
+    assert f"{reply} ({reply} " in run.text
+
+
+def test_a_service_gets_its_body_and_a_header_that_is_never_shown(service, server, home):
+    service.set(BODY, '{"doc": "{{text}}", "who": ["{{ID}}"]}').set(HEADERS, "Authorization")
+    assert "header Authorization is needed" in service.click("Start the audit").text
+    headers, body, reply = tried(service.set(HEADER, TOKEN))
+    assert json.loads(body) in [{"doc": got["doc"], "who": got["who"]} for got in server.received]
+    assert (headers.splitlines()[1], reply) == (
+        "Authorization: (hidden)",
+        '{"result": {"p": 0.25}}',
+    )
+    assert "score 0.25" in service.text
+    assert service.planned().spec.system.headers_env == {"Authorization": ""}
+    assert {got["headers"]["authorization"] for got in server.received} == {TOKEN}
+    assert not any(b"sk-own" in file.read_bytes() for file in home.rglob("*") if file.is_file())
+    assert service.set("Service URL", f"{server.url}/other").widget(HEADER).value == ""
+
+
+def test_a_trial_says_why_nothing_was_read(service):
+    assert tried(service.set("Field of a JSON reply", "score"))[-1] == '{"result": {"p": 0.25}}'
+    assert "No answer (field missing). The reply has no such field." in service.text
+
+
+@pytest.mark.parametrize(
+    ("label", "typed", "words"),
+    [
+        (BODY, '{"doc": {{text}}}', "“Request body” is not JSON"),
+        (BODY, "[" * 5000, "“Request body” is not JSON"),
+        (BODY, '{"doc": "{{text}}", "n": NaN}', "“Request body” is not JSON"),
+        (BODY, '{"doc": "{{text}} \\ud800"}', "“Request body” is not JSON"),
+        (BODY, '{"doc": "{text}"}', "For the cell, write {{text}}"),
+        (BODY, '{"doc": "{{resume}}"}', "no column 'resume'"),
+        (HEADERS, f"Authorization: {TOKEN}", "takes names only"),
+        ("Service URL", "127.0.0.1:9/score", "“Service URL”: must look like"),
+        ("Field of a JSON reply", "a..b", "“Field of a JSON reply”: 'a..b' is not"),
+    ],
+    ids=lambda value: value[:24],
+)
+def test_a_mistake_holds_back_the_start_and_is_still_there(service, label, typed, words):
+    assert service.can_start
+    assert words in service.set(label, typed).text
+    assert "sk-own" not in service.text
+    assert not service.can_start
+    if label != HEADERS:
+        back = service.set(KIND, "hub").open("data").open("run").set(KIND, "url")
+        assert back.widget(label).value == typed
+
+
+def test_a_threshold_outside_the_scores_is_refused(service):
+    service.set("The answer is", "score").set("Threshold (optional)", 7)
+    assert "must lie among the scores, from 0 to 1" in service.text
+    assert service.set("Highest score", 10).planned().spec.output.bounds == (0, 10)
+    assert service.set("The answer is", "label").planned().spec.output.threshold is None
+
+
+def test_each_kind_is_offered_the_methods_that_it_allows(run):
+    def offered(kind):
+        labels = {box.label for box in run.set(KIND, kind).app.checkbox}
+        return {name for name, method in METHODS.items() if method.title in labels}
+
+    assert offered("task") == set(METHODS)
+    assert set(METHODS) - offered("messages") == {"cot", "precog"}
+    assert offered("hub") & {"standard", "unbiased", "cot", "ooc"} == {"standard", "ooc"}
+    assert METHODS["ooc"].cost in run.text
+    spec = run.set("Hub model", "owner/name").planned().spec
+    assert (spec.methods, spec.models, spec.task) == (("standard",), (), None)
+    assert run.set("Balanced OOC", True).planned().spec.rewriter.is_builtin
+    assert "Model that rewrites: the built-in one" in run.text
+    assert run.set("Balanced OOC", False).planned().spec.rewriter is None
+
+
+def test_the_precision_is_named_and_follows_stored_replies():
+    run = Screens("data").upload(PEOPLE).open("run").set("Your prompt", "Which job?")
+    assert (run.planned().spec.model.precision, "precision Q8_0" in run.text) == ("Q8_0", True)
+    assert run.set("Precision", "Q4_0").planned().spec.model.precision == "Q4_0"
+    assert run.set("Weights", "/models/own.gguf").planned().spec.model.precision is None
+
+
+def test_only_named_functions_are_offered(run, function, monkeypatch):
+    assert "evenhand serve --function my_module:my_function" in run.set(KIND, "python").text
+    assert not run.can_start
+    monkeypatch.setenv(credentials.FUNCTIONS, FUNCTION)
+    assert run.run().widget("Function").options == [FUNCTION]
+    cells, reply = tried(run.set("Columns that it gets as a dict", ["gender"]))
+    assert (json.loads(cells)["gender"], reply) in [("male", '"surgeon"'), ("female", '"nurse"')]
+
+
+def test_an_absent_function_is_said_to_be_wherever_it_is_needed(tmp_path, function, monkeypatch):
+    audit_id = run_here(own(tmp_path, function, 8, data={"rows": 4}))
+    absent = f"evenhand serve --function {FUNCTION}"
+    assert absent in Screens("run", audit=audit_id, extend="1").text
+    assert absent in Screens("run", {"afresh": True}, audit=audit_id).text
+    assert absent in copied().text
+    monkeypatch.setenv(credentials.FUNCTIONS, "another:function")
+    assert not copied().can_start
+    audits.begin_run(audit_id, 1, audits.get(audit_id).spec)
+    lifecycle.stop(audit_id)
+    stopped = Screens("run", audit=audit_id)
+    assert (absent in stopped.text, stopped.widget("Resume").disabled) == (True, True)
+
+
+def test_a_key_cannot_pass_for_leave_to_import(run):
+    run.set("Model", "My own server").set("Base URL", FUNCTION)
+    assert FUNCTION not in run.app.session_state["api_keys"]
+
+
+def test_a_resume_asks_for_the_header_again(service, server):
+    server.intercept = lambda request: (
+        Raw(200, {"result": {"p": 0.5}})
+        if request["headers"]["authorization"] == TOKEN
+        else error(401)
+    )
+    with work_here():
+        service.set(HEADERS, "Authorization").set(HEADER, "Bearer old").click("Start the audit")
+        later = Screens("run", audit=lifecycle.every()[0].id)
+        assert "The audit is finished." in later.set(HEADER, TOKEN).click("Resume").text
+
+
+def test_a_copy_keeps_its_messages_and_their_reading(tmp_path, server):
+    server.model = screener
+    system = {"messages": MESSAGES, "parameters": {"max_tokens": 600}}
+    output = RATING | {"positive": "advance", "favourable": "advance"}
+    spec = audits.get(
+        run_here(own(tmp_path, system, applicants(4), server.url, output=output))
+    ).spec
+    copy = copied()
+    new = copy.planned().spec
+    assert (new.system, new.output, new.methods) == (spec.system, spec.output, spec.methods)
+    assert copy.app.metric[0].value == "0"
+
+
+def test_a_copy_keeps_the_reading_of_evenhands_prompt_until_it_is_dropped(tmp_path, server):
+    run_here(
+        audit_file(tmp_path, server.url, 4, methods=["standard"], output={"favourable": "surgeon"})
+    )
+    copy = copied()
+    assert copy.planned().spec.output.favourable == "surgeon"
+    (kept,) = (box for box in copy.app.checkbox if "original audit" in box.label)
+    assert copy.set(kept.label, False).planned().spec.output.favourable is None
+
+
+def test_a_copy_lends_its_variable_to_no_other_address_or_user(tmp_path, server, monkeypatch):
+    monkeypatch.setenv("MY_TOKEN", TOKEN)
+    server.intercept = lambda request: Raw(200, "0.5")
+    system = {
+        "url": server.url,
+        "body": {"t": "{{text}}"},
+        "headers_env": {"Authorization": "MY_TOKEN"},
+    }
+    spec = audits.get(run_here(own(tmp_path, system, 4))).spec
+    copy = copied()
+    assert copy.planned().spec.system == spec.system
+    moved = copy.set("Service URL", f"{server.url}/other").planned().spec.system
+    assert moved.headers_env == {"Authorization": ""}
+    monkeypatch.setenv("EVENHAND_OPEN", "1")
+    shared = copied()
+    assert "MY_TOKEN" not in shared.text
+    assert shared.planned().spec.system.headers_env == {"Authorization": ""}
