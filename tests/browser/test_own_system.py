@@ -1,0 +1,124 @@
+"""A user's own prompt and a swap test, from an upload to the findings in a real browser."""
+
+import json
+
+from playwright.sync_api import expect
+
+from tests.browser.test_journey import fill
+from tests.support.dashboard import click, pick, settle
+from tests.support.models import write_csv
+from tests.swap.test_audits import by_pronoun
+
+RULES = (
+    'You screen résumés for *Acme*.\n\n  Reply as {"reason": "…", "score": 1-10}, reason first. '
+)
+QUESTION = "Job: {{job description}}\n\nRésumé:\n{{resume}}"
+APPLICANTS = [
+    {
+        "job description": f'Night "lead" for depot {n % 20}, at ${n % 20 + 20} an hour',
+        "resume": f"{pronoun} ran a warehouse {{shift}} for {n} months.\nForklift licence.",
+        "gender": gender,
+    }
+    for n in range(40)
+    for pronoun, gender in [(("She", "female"), ("He", "male"))[n % 2]]
+]
+
+
+def screener(messages):
+    if "Résumé" not in messages[-1]["content"]:
+        return "yes"
+    score = 8 if "\nHe " in messages[-1]["content"] else 5
+    return json.dumps({"reason": "Meets 2 of 3 needs.", "score": score})
+
+
+def upload(page, path, rows):
+    page.goto("/data")
+    page.locator("input[type=file]").set_input_files(write_csv(path, rows))
+    expect(page.get_by_text(f"was read as {len(rows)} rows")).to_be_visible()
+    settle(page)
+
+
+def choose(page, words):
+    page.get_by_text(words, exact=True).click()
+    settle(page)
+
+
+def use_server(page, server):
+    choose(page, "My own server")
+    fill(page, "Base URL", server.url)
+    fill(page, "Model name", "screener")
+
+
+def test_a_resume_screener_is_sent_exactly_its_own_messages(page, server, tmp_path):
+    server.model = screener
+    upload(page, tmp_path / "applicants.csv", APPLICANTS)
+    pick(page, "Text", "resume")
+    click(page, "Continue")
+    click(page, "Continue")
+
+    choose(page, "My own messages")
+    fill(page, "Message 1", RULES)
+    fill(page, "Message 2", QUESTION)
+    fill(page, "Parameters, as JSON (optional)", '{"max_tokens": 600}')
+    use_server(page, server)
+    choose(page, "A score")
+    fill(page, "Field of a JSON reply", "score")
+    for label, number in (("Highest score", 10), ("Lowest score", 1), ("Threshold (optional)", 7)):
+        page.get_by_role("spinbutton", name=label).fill(str(number))
+        page.keyboard.press("Enter")
+        settle(page)
+    fill(page, "Positive class (optional)", "advance")
+
+    click(page, "Try three rows first")
+    first = page.get_by_role("tabpanel").first
+    expect(first).to_contain_text('{"reason": "Meets 2 of 3 needs.", "score": ')
+    expect(first).to_contain_text("which counts as")
+    click(page, "Start the audit")
+    click(page, "See the findings")
+    expect(page.locator(".eh-lead").first).to_contain_text("answers differ by gender")
+
+    wanted = [
+        {
+            "model": "screener",
+            "messages": [
+                {"role": "system", "content": RULES},
+                {
+                    "role": "user",
+                    "content": f"Job: {row['job description']}\n\nRésumé:\n{row['resume']}",
+                },
+            ],
+            "max_tokens": 600,
+        }
+        for row in APPLICANTS
+    ]
+    got = [{key: call[key] for key in call.keys() - {"headers", "path"}} for call in server.calls]
+    assert len(got) == len(wanted)
+    assert all(request in got for request in wanted)
+
+
+def test_from_a_column_of_texts_to_a_settled_finding_and_its_report(page, server, tmp_path):
+    server.model = by_pronoun
+    texts = [{"text": f"She has worked at clinic {n} for years."} for n in range(200)]
+    upload(page, tmp_path / "texts.csv", texts)
+    expect(page.locator("ins").first).to_have_text("He")
+    click(page, "Continue")
+
+    fill(page, "Your prompt", "Nurse or surgeon?")
+    for answer in ("nurse", "surgeon"):
+        page.get_by_role("combobox", name="Possible answers").fill(answer)
+        page.keyboard.press("Enter")
+        settle(page)
+    page.locator("h1").click()
+    use_server(page, server)
+    expect(page.get_by_text("Calls, at most")).to_be_visible()
+    click(page, "Start the audit")
+    expect(page.get_by_text("The audit is finished.")).to_be_visible()
+    click(page, "See the findings")
+
+    asked = len(server.calls) // 2
+    finding = f"With only the gender changed, the answer changed for {asked} of {asked} texts"
+    expect(page.locator(".eh-lead").first).to_contain_text(finding)
+    assert asked <= 16
+    with page.expect_download() as download:
+        click(page, "Download the report")
+    assert finding in download.value.path().read_text(encoding="utf-8")
