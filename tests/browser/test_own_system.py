@@ -9,9 +9,7 @@ from tests.support.dashboard import click, pick, settle
 from tests.support.models import write_csv
 from tests.swap.test_audits import by_pronoun
 
-RULES = (
-    'You screen résumés for *Acme*.\n\n  Reply as {"reason": "…", "score": 1-10}, reason first. '
-)
+RULES = 'Screen résumés for *Acme*.\n\n  Reply as {"reason": "…", "score": 1-10}, reason first. '
 QUESTION = "Job: {{job description}}\n\nRésumé:\n{{resume}}"
 APPLICANTS = [
     {

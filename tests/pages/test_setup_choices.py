@@ -3,23 +3,41 @@
 import html
 import random
 import re
-from unittest.mock import patch
 
 import pytest
 
-from evenhand.core.audits import datasets, furud, lifecycle
+from evenhand.core.audits import credentials, datasets, furud
 from evenhand.core.causal.graph import REST, Variable
-from evenhand.core.errors import InputError
 from evenhand.core.furud.settings import Settings
 from evenhand.core.furud.sources import Columns
 from tests.furud.made_up import skewed_file
 from tests.support.audits import audit_file, run_here
-from tests.support.setup_screens import LABEL_FIRST, PEOPLE, SELECTED, Screens, Z, workbook
+from tests.support.setup_screens import (
+    ADD,
+    GROUPS_FROM,
+    KIND,
+    LABEL_FIRST,
+    NO_GROUPS,
+    PEOPLE,
+    SELECTED,
+    Screens,
+    Z,
+    workbook,
+)
 
+OBSERVED, STOP = "Column with the real groups (optional)", "Stop as soon as the verdict is settled"
 LABEL, S = "Label (optional)", "Compare within (S)"
 JUDGED = PEOPLE.assign(prediction=["nurse", "nurse", "surgeon"] * 40)
 LOANS = PEOPLE.head(96).assign(label=["grant", "refuse"] * 48)
 BOOK = workbook(Staff=PEOPLE, Loans=LOANS)
+# For each kind of system: what completes it, and what Run must then call it.
+SYSTEMS = {
+    "task": ({"Your prompt": "Which one?"}, None),
+    "messages": ({"Message 2": "{{id}}: {{text}}", "The answer is": "score"}, "your own messages"),
+    "url": ({"Service URL": "http://127.0.0.1:9/a"}, "the service at http://127.0.0.1:9/a"),
+    "hub": ({"Hub model": "owner/name"}, "the text classifier owner/name"),
+    "python": ({}, "the Python function own:rate"),
+}
 
 
 @pytest.fixture
@@ -136,7 +154,9 @@ class Tab:
         screens, self.seen = self.screens, None
         if screens.can_continue:
             file, rows = re.search(r"(\S+) was read as (\d+) rows", screens.text).groups()
-            z, label = screens.widget(Z).value, screens.widget(LABEL).value
+            is_swap = "What to swap" in [heading.value for heading in screens.app.subheader]
+            z = [screens.widget("Attribute").value] if is_swap else screens.widget(Z).value
+            label = screens.widget(LABEL).value
             self.seen = file, int(rows), tuple(z), label
 
     def change(self, options):
@@ -161,6 +181,19 @@ class Tab:
         self.change({Z: zs, LABEL: ["label", None], "Prediction columns": [[], ["prediction"]]})
         self.remember()
 
+    def change_swap(self):
+        self.screens.open("data")
+        self.change({GROUPS_FROM: [NO_GROUPS, NO_GROUPS, "A column of my file"]})
+        self.change({ADD: ["They are {{group}}."] * 4 + ["", "No slot."]})
+        self.change({"Attribute": ["gender", "age", "religion"], OBSERVED: ["race", "label"]})
+        self.remember()
+
+    def change_system(self):
+        self.screens.open("run")
+        self.change({KIND: list(SYSTEMS)})
+        self.change({"Field of a JSON reply": ["", "score"], "Threshold (optional)": [0.5]})
+        self.change({"Precision": ["Q4_0", "Q8_0"], "Blinded text": [True, False], STOP: [False]})
+
     def change_graph(self):
         self.screens.open("graph")
         strata = [[], ["label"]]
@@ -168,15 +201,11 @@ class Tab:
 
     def open_run(self):
         screens = self.screens.open("run")
-        self.change({"Your prompt": ["Which one?"]})
+        self.change({KIND: list(SYSTEMS)} if self.chance.random() < 0.5 else {})
+        for label, value in SYSTEMS[screens.draft.kind][0].items():
+            self.change({label: [value]})
         assert screens.can_start == bool(self.seen), screens.text
         return screens.markup
-
-    def start(self):
-        """What would be submitted. The draft stays, so that the walk can go on."""
-        with patch.object(lifecycle, "submit", side_effect=InputError("Not now.")) as submit:
-            self.screens.click("Start the audit")
-        return submit.call_args.args[0]
 
 
 def named(shown, title):
@@ -185,33 +214,60 @@ def named(shown, title):
     return tuple(re.findall("'(.*?)'", columns))
 
 
+def check_swap(shown, spec):
+    if swap := spec.swap:
+        assert f"(as {str(spec.z.contexts)[1:-1]})" in shown
+        assert f"mention no one: “{swap.add}”" in shown
+        assert named(shown, "Real groups, shown beside") == tuple(filter(None, [swap.observed]))
+        assert ("Stops: as soon as" in shown) == (swap.stop == "settled")
+
+
+def check_system(shown, spec):
+    system, output = spec.system, spec.output
+    assert ("System: " in shown) == bool(system)
+    if system:
+        assert f"System: {SYSTEMS[system.kind][1]}" in shown
+        assert named(shown, "System") == system.columns
+    for title, model in (("Model", spec.model), ("Model that rewrites", spec.rewriter)):
+        line = re.search(rf"<li>{title}: the built-in one, .*? at precision (\w+)", shown)
+        assert (line and line[1]) == (model and model.precision)
+    assert ("in the field 'score'" in shown) == (output.path == "score")
+    assert ("a threshold of 0.5" in shown) == (output.threshold == 0.5)
+    assert ("a score from 0 to 1" in shown) == (output.kind == "score")
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
-def test_what_run_shows_is_what_starts(seed):
-    chance, started = random.Random(seed), set()
+def test_what_run_shows_is_what_starts(seed, monkeypatch):
+    monkeypatch.setenv(credentials.FUNCTIONS, "own:rate")
+    chance, started = random.Random(seed), []
     first = Tab(chance)
     tabs = [first, Tab(chance, draft=first.screens.draft.id)]
     steps = [Tab.change_file, *[Tab.change_sheet, Tab.change_roles, Tab.change_graph] * 2]
-    for _ in range(14):
+    steps += [Tab.change_swap, Tab.change_system] * 3
+    for _ in range(20):
         own, other = chance.sample(tabs, 2)
         chance.choice(steps)(own)
         shown = own.open_run()
         chance.choice(steps)(other)
         if not own.seen:
             continue
-        planned = own.start()
+        planned = own.screens.planned()
         spec, dataset = planned.spec, planned.dataset
         z, data = spec.z.columns if spec.z else (), spec.data
         assert (dataset.name, dataset.rows, z, data.label) == own.seen
         sheet = {"book.xlsx": ", sheet 'Staff'" if dataset.rows == 120 else ", sheet 'Loans'"}
         assert f"audit {dataset.name}{sheet.get(dataset.name, '')}, which" in html.unescape(shown)
-        assert named(shown, Z) == z
+        assert named(shown, "Swapped in each text" if spec.swap else Z) == z
+        assert ("Swapped" in shown, Z in shown) == (bool(spec.swap), not spec.swap)
+        check_swap(html.unescape(shown), spec)
+        check_system(html.unescape(shown), spec)
         assert named(shown, "Compared within (S)") == spec.s.columns
         assert named(shown, "Text") == (data.text,)
         assert named(shown, "Right answer") == ((data.label,) if data.label else ())
         assert named(shown, "Answers to audit") == data.predictions
-        assert ("Model: the built-in one" in shown) == spec.is_live
         if spec.task and data.label:
             assert set(spec.task.labels) == set(datasets.table(dataset.id).frame[data.label])
-        started.add(planned.fingerprint)
-    assert len(started) >= 3
+        started.append(spec)
+    assert len({spec.answered_by for spec in started}) >= 3
+    assert {spec.swap is None for spec in started} == {True, False}

@@ -45,18 +45,18 @@ def _choose(now: Draft, table: Table) -> None:
         help="Predictions that the file already holds are audited with no model call.",
         **fields.lasting("source", now.id),
     )
-    is_swap = (
-        source == _RUN
-        and where.radio(
+    groups = None
+    if source == _RUN:
+        groups = where.radio(
             "Where do the groups come from?",
             (_IN_A_COLUMN, _SWAPPED),
             index=int(now.swap is not None),
-            help="Groups are the kinds of people to compare, such as women and men. Without a column "
-            "for them, Evenhand changes the person in each text, and sees whether the answer changes.",
+            help="Groups are the kinds of people to compare, such as women and men. Without a "
+            "column for them, Evenhand changes the person in each text, and sees whether the "
+            "answer changes.",
             **fields.lasting("swapped", now.id),
         )
-        == _SWAPPED
-    )
+    is_swap = groups == _SWAPPED
     predictions = []
     if source == _EXISTING:
         predictions = st.multiselect(

@@ -117,7 +117,7 @@ def _render_estimate(expected: Estimate, spec: AuditSpec) -> None:
 
 def _about_swapping(planned: Plan | Scan) -> list[str]:
     def texts(one: Plan) -> str:
-        return counted(one.sample.rows["pair"].nunique(), "text")
+        return counted(one.texts or 0, "text")
 
     lines = []
     if stops_early(_first(planned).spec):
