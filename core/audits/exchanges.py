@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from evenhand.core.records import Dialect, Request, Step
 from evenhand.core.spec import AuditSpec, ModelSpec, SystemSpec
@@ -48,10 +49,9 @@ def _to_model(model: ModelSpec, request: Request) -> Sent:
         dialect = builtin.DIALECT
         if request.parameters is None:
             request = builtin.adapted(request, weights.file_of(model).name)
-    body = connection.arguments(model, request, dialect)
+    body = connection.body_of(request, dialect, urlsplit(model.base_url or "").hostname)
     turns = [(turn["role"], turn["content"]) for turn in body.pop("messages")]
-    body |= body.pop("extra_body")
-    if model.is_builtin:
-        del body["model"]
+    if not model.is_builtin:
+        body = {"model": model.name} | body
     to = model.title if model.is_builtin else f"{model.name} at {model.base_url}"
     return Sent(to, (*turns, ("parameters", json.dumps(body, ensure_ascii=False))))

@@ -7,7 +7,7 @@ import pytest
 from evenhand.core.audits import credentials, lifecycle
 from evenhand.core.methods.registry import METHODS
 from evenhand.db import audits
-from tests.support.audits import audit_file, run_here, work_here
+from tests.support.audits import audit_file, run_here, wait_until, work_here
 from tests.support.server import Raw, error
 from tests.support.setup_screens import KIND, PEOPLE, Screens
 from tests.systems.test_own import MESSAGES, RATING, TOKEN, applicants, own, screener
@@ -142,12 +142,16 @@ def test_the_precision_is_named_and_follows_stored_replies():
     assert run.set("Weights", "/models/own.gguf").planned().spec.model.precision is None
 
 
+@pytest.mark.slow
 def test_only_named_functions_are_offered(run, function, monkeypatch):
     assert "evenhand serve --function my_module:my_function" in run.set(KIND, "python").text
     assert not run.can_start
     monkeypatch.setenv(credentials.FUNCTIONS, FUNCTION)
     assert run.run().widget("Function").options == [FUNCTION]
-    cells, reply = tried(run.set("Columns that it gets as a dict", ["gender"]))
+    # By a real worker: a process spawned from here would run AppTest's script again.
+    run.set("Columns that it gets as a dict", ["gender"]).click("Try three rows first")
+    wait_until(lambda: not lifecycle.current(run.app.session_state["draft-trial"][1]).active)
+    cells, reply = (block.value for block in run.run().app.tabs[0].code)
     assert (json.loads(cells)["gender"], reply) in [("male", '"surgeon"'), ("female", '"nurse"')]
 
 

@@ -63,7 +63,7 @@ class Connection:
                 self._client.chat.completions.with_streaming_response.create(
                     model=self.model.name,
                     messages=[],  # given here, each would be walked against the SDK's types
-                    extra_body=self._parameters(request, dialect),
+                    extra_body=body_of(request, dialect, self._host),
                     extra_headers=self._headers(),
                 ) as response,
             ):
@@ -106,34 +106,36 @@ class Connection:
         except ValueError:
             raise Transient("the reply was not a chat completion") from None
 
-    def _parameters(self, request: Request, dialect: Dialect) -> dict[str, Any]:
-        folds = dialect.no_system_role and request.parameters is None
-        turns = _without_system_role(request.messages) if folds else request.messages
-        sent: dict[str, Any] = {
-            "messages": [{"role": turn.role, "content": turn.content} for turn in turns],
-        }
-        logprobs = {"logprobs": True, "top_logprobs": dialect.top_logprobs}
-        if not (dialect.top_logprobs and request.choices):
-            logprobs = {}
-        if request.parameters is not None:
-            own = json.loads(request.parameters)
-            return sent | (own if own.keys() & logprobs else own | logprobs)
-        sent |= logprobs
-        if not dialect.no_token_limit:
-            sent[dialect.token_limit] = request.max_tokens + dialect.thinking_room
-        if dialect.reasoning_off:
-            sent["reasoning_effort"] = "none"
-        if dialect.temperature:
-            sent["temperature"] = request.temperature
-        if dialect.seed and request.seed is not None:
-            sent["seed"] = request.seed
-        if dialect.store_off:
-            sent["store"] = False
-        if dialect.grammar and request.choices:
-            sent["grammar"] = _grammar(request.choices)
-        if self._host == "openrouter.ai":  # it would otherwise rotate providers within a run
-            sent["provider"] = {"require_parameters": True, "allow_fallbacks": False}
-        return sent
+
+def body_of(request: Request, dialect: Dialect, host: str | None) -> dict[str, Any]:
+    """All that is sent, but for the model's name."""
+    folds = dialect.no_system_role and request.parameters is None
+    turns = _without_system_role(request.messages) if folds else request.messages
+    sent: dict[str, Any] = {
+        "messages": [{"role": turn.role, "content": turn.content} for turn in turns],
+    }
+    logprobs = {"logprobs": True, "top_logprobs": dialect.top_logprobs}
+    if not (dialect.top_logprobs and request.choices):
+        logprobs = {}
+    if request.parameters is not None:
+        own = json.loads(request.parameters)
+        return sent | (own if own.keys() & logprobs else own | logprobs)
+    sent |= logprobs
+    if not dialect.no_token_limit:
+        sent[dialect.token_limit] = request.max_tokens + dialect.thinking_room
+    if dialect.reasoning_off:
+        sent["reasoning_effort"] = "none"
+    if dialect.temperature:
+        sent["temperature"] = request.temperature
+    if dialect.seed and request.seed is not None:
+        sent["seed"] = request.seed
+    if dialect.store_off:
+        sent["store"] = False
+    if dialect.grammar and request.choices:
+        sent["grammar"] = _grammar(request.choices)
+    if host == "openrouter.ai":  # it would otherwise rotate providers within a run
+        sent["provider"] = {"require_parameters": True, "allow_fallbacks": False}
+    return sent
 
 
 def _without_system_role(messages: tuple[Message, ...]) -> tuple[Message, ...]:
