@@ -11,7 +11,9 @@ Predictions = Mapping[tuple[str, int], Prediction]  # by method and row
 class Store(Protocol):
     """Serves one audit."""
 
-    spent: float  # dollars that count towards its spending cap
+    @property
+    def spent(self) -> float:
+        """Dollars that count towards its spending cap."""
 
     async def reply(self, key: str) -> Reply | None: ...
 

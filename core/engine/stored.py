@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import partial
 from itertools import pairwise
+from weakref import WeakValueDictionary
 
 from evenhand.core.engine.endpoints import Endpoints, Keys
 from evenhand.core.engine.job import Job, columns_read
@@ -83,15 +84,29 @@ class StoredRun:
                     self._run.halted = True
 
 
+class _Spending:
+    dollars = 0.0
+
+
+# By scan. Otherwise an audit that waited its turn would not know that the others reached the cap.
+_SPENDING = WeakValueDictionary[str, _Spending]()
+
+
 class SqlStore:
     """Rows that are ready at the same moment share a transaction."""
 
     def __init__(self, audit: Audit) -> None:
         self._audit = audit
-        self.spent = audits.spent(audit)
+        scan = audit.spec.swap and audit.spec.swap.scan
+        self._spending = _SPENDING.setdefault(scan, _Spending()) if scan else _Spending()
+        self._spending.dollars = audits.spent(audit)
         self._replies = _together(partial(calls.reuse, audit))
         self._calls = _together(self._store_calls)
         self._predictions = _together(self._store_predictions)
+
+    @property
+    def spent(self) -> float:
+        return self._spending.dollars
 
     async def reply(self, key: str) -> Reply | None:
         return await self._replies(key)
@@ -120,7 +135,7 @@ class SqlStore:
     def _store_calls(self, made: list[StoredCall]) -> list[Reply]:
         standing = calls.store(self._audit, made)
         if self._audit.spec.spending_cap:
-            self.spent = audits.spent(self._audit)
+            self._spending.dollars = audits.spent(self._audit)
         return standing
 
     def _store_predictions(self, made: list[tuple[str, int, Prediction]]) -> list[None]:

@@ -8,6 +8,7 @@ import pytest
 from evenhand.core.audits import lifecycle, loading, scans
 from evenhand.core.audits.sharing import export
 from evenhand.core.audits.sharing.audit_file import read_scan_file
+from evenhand.core.engine.stored import SqlStore
 from tests.support.audits import evenhand, invoke, run_here, start, wait_until, work_here
 from tests.support.scans import prejudiced, scan_file
 
@@ -76,6 +77,18 @@ def test_one_cap_holds_for_all_attributes(tmp_path, server):
     assert scans.get(scan_id).status == "paused"
     assert cap <= scans.get(scan_id).cost <= cap + 2 * a_call
     assert scanned("resume", scan_id, "--spending-cap", 2 * sum(costs))["status"] == "finished"
+
+
+def test_an_attribute_sees_at_once_what_another_spent(tmp_path, server):
+    server.model = prejudiced
+    path = scan_file(tmp_path, server.url, 8, model={"price": [1000, 1000]}, spending_cap=1000)
+    with work_here():
+        scan_id = scans.submit(read_scan_file(path, ["gender", "age"]))
+        first, second = scans.get(scan_id).audits
+        waiting = SqlStore(second)
+        before = waiting.spent
+        lifecycle.extend(first.id, lifecycle.extension(first.id, None, ["cot"]))
+    assert before < waiting.spent == pytest.approx(scans.get(scan_id).cost)
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,7 @@ def render_side_by_side(every: Mapping[str, StoredScan]) -> None:
     render_table(words.side_by_side(found))
 
 
-@st.fragment(run_every=2)
+@st.fragment(run_every=3)
 def _live(scan_id: str) -> None:
     with text.errors():
         scan = scans.get(scan_id)
@@ -71,7 +71,7 @@ def _live(scan_id: str) -> None:
             st.rerun()
         done = sum(audit.status == "finished" for audit in scan.audits)
         text.lead(
-            f"{done} of {len(scan.audits)} attributes are done, with {_spent(scan)}. "
+            f"Done: {done} of {len(scan.audits)} attributes, with {_spent(scan)}. "
             + "Each stops as soon as its verdict is settled." * (scan.swap.stop == "settled")
         )
         text.bullets(scan.messages)

@@ -34,7 +34,8 @@ def render(audit_id: str) -> None:
             audit=audit_id,
         )
     if audit.active:
-        _live(audit_id)
+        # A chart is blank for a moment whenever it changes, so a swap test is redrawn less often.
+        st.fragment(_live, run_every=3 if audit.spec.swap else 1)(audit_id)
         return
     _render_progress(now)
     _render_next_steps(audit)
@@ -45,7 +46,6 @@ def render(audit_id: str) -> None:
             _render_extension(audit)
 
 
-@st.fragment(run_every=1)
 def _live(audit_id: str) -> None:
     with text.errors():
         now = lifecycle.progress(audit_id)
