@@ -56,7 +56,8 @@ def adapted(request: Request, weights: str) -> Request:
     messages = [
         Message(turn.role, turn.content.replace("<|", "<\u200b|")) for turn in request.messages
     ]
-    if "smollm3" in weights.lower():  # no thinking, and no dated preamble that would change daily
+    # No thinking, and no dated preamble that would change daily, unless the prompt is a user's.
+    if "smollm3" in weights.lower() and request.parameters is None:
         system = messages.pop(0).content if messages[0].role == "system" else ""
         messages.insert(0, Message("system", f"{system} /no_think /system_override"))
     return replace(request, messages=tuple(messages))

@@ -68,7 +68,7 @@ class Client:
 
     async def _send(self, request: Request, dialect: Dialect) -> Reply:
         is_ours = request.parameters is None
-        request = self.adapt(request) if is_ours else request
+        request = self.adapt(request)
         try:
             reply, _ = await self.connection.send(request, dialect)
         except Rejected as fault:
