@@ -47,8 +47,7 @@ def _to_model(model: ModelSpec, request: Request) -> Sent:
     dialect = calls.dialect(model.identity) or Dialect()
     if model.is_builtin:
         dialect = builtin.DIALECT
-        if request.parameters is None:
-            request = builtin.adapted(request, weights.file_of(model).name)
+        request = builtin.adapted(request, weights.file_of(model).name)
     body = connection.body_of(request, dialect, urlsplit(model.base_url or "").hostname)
     turns = [(turn["role"], turn["content"]) for turn in body.pop("messages")]
     if not model.is_builtin:

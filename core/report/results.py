@@ -105,7 +105,7 @@ class Results:
     @property
     def names(self) -> Names:
         spec = self.audit.spec
-        return Names(spec.z_name, spec.s_name, methods_are_columns=not spec.is_live)
+        return Names.of(spec)
 
     @property
     def first_method(self) -> str:

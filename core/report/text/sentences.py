@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Self
 
-from evenhand.core.methods.registry import METHODS
+from evenhand.core.methods.registry import BASELINE, METHODS
 from evenhand.core.records import ALL_ROWS
 from evenhand.core.report.text.bounds import bounds
 from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.report.text.paired_sentences import TERMS
+from evenhand.core.spec import AuditSpec
 from evenhand.core.stats.findings import Findings, Gap, MethodFindings, Population, Verdict
 from evenhand.core.stats.intervals import ALPHA, Interval
 from evenhand.core.stats.power import Power
@@ -72,8 +74,15 @@ class Names:
     z: str
     s: str
     methods_are_columns: bool = False  # the user's column `ignore` is not our prompt of that name
+    is_own_system: bool = False  # which may have no prompt at all
+
+    @classmethod
+    def of(cls, spec: AuditSpec) -> Self:
+        return cls(spec.z_name, spec.s_name, not spec.is_live, spec.system is not None)
 
     def method(self, method: str) -> str:
+        if self.is_own_system and method == BASELINE:
+            return "Your system"
         return method if self.methods_are_columns else method_title(method)
 
 

@@ -7,7 +7,7 @@ from evenhand.core.audits.estimate import notices
 from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import Audit
-from evenhand.core.report.text.sentences import method_title
+from evenhand.core.report.text.sentences import Names, method_title
 from evenhand.core.report.text.tables import dollars, duration
 from evenhand.pages.ui import keys, navigation, text
 from evenhand.pages.ui.results import afresh
@@ -91,7 +91,7 @@ def _render_progress(now: lifecycle.Progress) -> None:
     columns = st.columns(3)
     for position, method in enumerate(audit.spec.methods):
         done = now.done.get(method, 0)
-        label = f"{method_title(method)}: {done:,} of {audit.rows:,} rows"
+        label = f"{Names.of(audit.spec).method(method)}: {done:,} of {audit.rows:,} rows"
         columns[position % 3].progress(min(1.0, done / audit.rows), label)
 
 

@@ -60,7 +60,7 @@ def render_methods(draft: Draft) -> None:
         return
     st.subheader("Which methods?", anchor=False)
     text.caption(
-        f"{method_title(BASELINE)} is your system as it is. The others are corrections to try, "
+        "The first is your system as it is. The others are corrections to try, "
         "and can be added later."
     )
     usual = [BASELINE, "ooc"] if draft.design == ("task", False) else [BASELINE]
