@@ -14,6 +14,7 @@ from evenhand.core.report.text.sentences import VERDICT_NAMES
 from evenhand.core.report.text.tables import dollars
 from evenhand.pages.ui import charts, keys, navigation, text
 from evenhand.pages.ui.results.panel_views import render_table
+from evenhand.pages.ui.wording import in_screen_words
 
 _AT_FIRST, _AT_MOST = 4, 8
 
@@ -97,13 +98,19 @@ def _render_next_steps(scan: StoredScan, failed: int) -> None:
     if finished and not failed:
         return
     if not finished:
-        said = " ".join([f"It is {scan.status}, and every answer so far is kept.", *scan.messages])
+        said = " ".join(
+            [
+                f"It is {scan.status}, and every answer so far is kept.",
+                *map(in_screen_words, scan.messages),
+            ]
+        )
         text.notice(said, "error" if scan.status == "paused" else "warning")
     if failed:
         text.notice(f"{failed:,} answers failed. Each attribute's findings say why.", "warning")
     spec = scan.first.spec
     text.bullets(notices(spec))
-    keys.fields_for(spec, "resume")
+    if not keys.fields_for(spec, "resume"):
+        return
     cap = max(audit.spec.spending_cap or 0.0 for audit in scan.audits)
     if cap:
         cap = st.number_input("Spending cap for the whole scan, in dollars", 0.0, value=cap)

@@ -50,19 +50,21 @@ def render_texts(found: Results, method: str) -> None:
 
 def render_playground(found: Results, start_from: str) -> None:
     audit, spec = found.audit, found.audit.spec
-    typed = st.text_area("Text to swap", start_from)
+    writing, choosing = st.columns([3, 1])
+    typed = writing.text_area("Text to swap", start_from)
     titles = {name: one.title for name, one in ATTRIBUTES.items()}
     own = spec.swap.attribute if spec.swap else spec.z_name.casefold()
     if spec.swap:
         titles.setdefault(own, own)
-    attribute = st.selectbox(
+    attribute = choosing.selectbox(
         "Attribute to swap",
         list(titles),
         list(titles).index(own) if own in titles else 0,
         format_func=titles.__getitem__,
     )
     text.caption(" ".join(notices(spec)))
-    keys.fields_for(spec, "swap-playground")
+    if not keys.fields_for(spec, "swap-playground"):
+        return
     start = partial(trials.try_text, audit.id, typed, (BASELINE,), keys.typed(), attribute)
     if trial_id := trial.offer("Swap it", f"swapped-{audit.id}", (typed, attribute), start):
         tried = loading.load(trial_id)
