@@ -18,7 +18,8 @@ if not audits:
     navigation.dead_end("No groups have been audited yet.", "data", "Start with your data")
 
 if scanned := scans.among(audits.values()):
-    by_default = "audits" if "audits" in st.query_params else "scans"
+    has_several = len(scanned) > 1 and "audits" not in st.query_params
+    by_default = "scans" if has_several or "scans" in st.query_params else "audits"
     with picker:
         kind = navigation.select(
             "of", "What to compare", ["scans", "audits"], str.title, by_default

@@ -23,13 +23,15 @@ def render_texts(found: Results, method: str) -> None:
     asked = rows[rows.index.isin(found.outcomes[method].index)]
     order = list(dict.fromkeys([*moved, *asked["pair"]]))
     openings = rows.drop_duplicates("pair").set_index("pair")["text"].str[:90].to_dict()
-    picker, *buttons = st.columns([6, 1.2, 1], vertical_alignment="bottom")
+    picker, *buttons = st.columns([6, 1, 1], vertical_alignment="bottom")
     with picker:
         label = "Text, those that moved most first"
         pair = navigation.select("row", label, order, lambda row: f"Row {row}: {openings[row]}")
     for place, name, step in zip(buttons, ("Previous", "Next"), (-1, 1), strict=True):
         target = order[(order.index(pair) + step) % len(order)]
-        place.button(name, on_click=st.query_params.update, args=({"row": target},))
+        place.button(
+            name, on_click=st.query_params.update, args=({"row": target},), width="stretch"
+        )
     versions = asked[asked["pair"] == pair]
     given = _render_versions(found, method, versions, found.audit.spec.z_name)
     playground, calls = st.tabs(
