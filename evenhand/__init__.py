@@ -13,6 +13,7 @@ from evenhand.core.errors import EvenhandError, InputError, RunError
 
 if TYPE_CHECKING:
     from evenhand.core.api.audits import audit, load, run, scan, score, swap_test
+    from evenhand.core.api.correction import Correction, load_correction
     from evenhand.core.api.furud import FittedRule, furud
     from evenhand.core.api.result import Paused, Result
     from evenhand.core.api.scan import ScanResult
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Chat",
+    "Correction",
     "EvenhandError",
     "FittedRule",
     "InputError",
@@ -31,6 +33,7 @@ __all__ = [
     "audit",
     "furud",
     "load",
+    "load_correction",
     "run",
     "scan",
     "score",
@@ -42,6 +45,7 @@ _MODULES = {
     **dict.fromkeys(("audit", "load", "run", "scan", "score", "swap_test"), "audits"),
     **dict.fromkeys(("FittedRule", "furud"), "furud"),
     **dict.fromkeys(("Paused", "Result"), "result"),
+    **dict.fromkeys(("Correction", "load_correction"), "correction"),
     "ScanResult": "scan",
     "Chat": "systems",
 }

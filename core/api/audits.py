@@ -8,6 +8,7 @@ from typing import Any, Unpack
 
 import pandas as pd
 
+from evenhand.core.api.correction import Correction
 from evenhand.core.api.frames import Source
 from evenhand.core.api.result import Paused, Result, finished
 from evenhand.core.api.running import Runner
@@ -26,6 +27,7 @@ from evenhand.core.audits.planning import plan
 from evenhand.core.audits.scan import as_swap, plan_scan
 from evenhand.core.methods.registry import BASELINE
 from evenhand.core.spec import AuditSpec
+from evenhand.core.swap.editor import ATTRIBUTES
 
 
 def audit(
@@ -55,6 +57,7 @@ def swap_test(
 ) -> Result:
     """Change only the person in each text, and see whether `system` answers otherwise."""
     given = checked(settings, Swapping, attribute=attribute, text=text, label=label)
+    given |= _doubted(system, [attribute], given)
     return _finished(*_prepared(frame, system, given))
 
 
@@ -70,6 +73,7 @@ def scan(
     """A swap test for each of these attributes, or for every one that the texts mention."""
     named = [attributes] if isinstance(attributes, str) else list(attributes)
     given = checked(settings, Swapping, attribute=next(iter(named), None), text=text, label=label)
+    given |= _doubted(system, named or list(ATTRIBUTES), given)
     fields, source, runner = _prepared(frame, system, given)
     planned = plan_scan(AuditSpec.parse(as_swap(fields)), source.dataset, source.table, named)
     found: list[Result] = []
@@ -126,6 +130,16 @@ def load(audit_id: str) -> Result:
     return Result(stored, source, Runner(dialects=dialects), _is_stored=True)
 
 
+def _doubted(
+    system: AnySystem, attributes: Sequence[str], given: Mapping[str, Any]
+) -> dict[str, str]:
+    """Warn now, and the report's readers too, of a swap test that cannot fail."""
+    if not (isinstance(system, Correction) and (doubt := system.doubt_about(attributes))):
+        return {}
+    warnings.warn(doubt, stacklevel=3)
+    return {"description": f"{given.get('description', '')} {doubt}".strip()}
+
+
 def _prepared(
     frame: pd.DataFrame, system: AnySystem, given: Mapping[str, Any]
 ) -> tuple[dict[str, Any], Source, Runner]:
@@ -135,7 +149,8 @@ def _prepared(
     fields = {"methods": [BASELINE]} | as_fields(given, adapted.fields)
     rewriter = given.get("rewriter")
     keys = {**adapted.keys, **(rewriter.keys if isinstance(rewriter, Chat) else {})}
-    return fields, source, Runner(adapted.function, keys, given.get("progress"))
+    as_given = system if adapted.function else None
+    return fields, source, Runner(adapted.function, keys, given.get("progress"), as_given)
 
 
 def _finished(fields: dict[str, Any], source: Source, runner: Runner) -> Result:

@@ -14,7 +14,7 @@ from evenhand.core.errors import InputError
 from evenhand.core.furud.assessment import Assessment
 from evenhand.core.furud.from_table import PREFIX, apply_rule
 from evenhand.core.furud.settings import Settings
-from evenhand.core.furud.sources import Columns, from_file
+from evenhand.core.furud.sources import Columns, Material, from_file
 from evenhand.core.furud.split import split_rows
 from evenhand.core.furud.study import Study
 from evenhand.core.report.charts import furud_figures
@@ -100,9 +100,14 @@ def furud(
     if z is not None:
         table["group"] = _beside(probabilities, z, "z")
     material = from_file(table_of(table), Columns(label="label", z=() if z is None else ("group",)))
+    classes = {text_of(value): value for value in truth if pd.notna(value)}
+    return fitted_on(material, settings, classes)
+
+
+def fitted_on(material: Material, settings: Settings, classes: dict[str, Hashable]) -> FittedRule:
     split = split_rows(material.rows, seed=settings.seed, fit_rows=settings.fit_rows)
     found = Assessment(material, Study(split, seed=settings.seed), settings.objective)
-    return FittedRule(found, {text_of(value): value for value in truth if pd.notna(value)})
+    return FittedRule(found, classes)
 
 
 def _prefixed(probabilities: pd.DataFrame) -> pd.DataFrame:

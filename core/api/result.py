@@ -1,6 +1,6 @@
 """`Result`: one audit, held in memory."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib import import_module
 from os import PathLike
@@ -11,11 +11,18 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from evenhand.core.api import figures
+from evenhand.core.api.correction import Correction
 from evenhand.core.api.frames import Source
+from evenhand.core.api.furud import FittedRule, fitted_on
 from evenhand.core.api.running import Runner
+from evenhand.core.api.systems import AnySystem
 from evenhand.core.audits import measuring
+from evenhand.core.audits.corrections.taking import take
 from evenhand.core.audits.planning import Plan, plan
 from evenhand.core.errors import InputError, RunError
+from evenhand.core.furud.rule import Rule
+from evenhand.core.furud.settings import Settings
+from evenhand.core.furud.sources import from_audit
 from evenhand.core.records import WholeAudit
 from evenhand.core.report.contract.frames import by_group_frame, methods_frame
 from evenhand.core.report.html.report import report_html
@@ -139,6 +146,40 @@ class Result:
                 calls.set_dialect(identity, dialect)
         return self.id
 
+    def correction(
+        self,
+        method: str | None = None,
+        *,
+        rule: FittedRule | None = None,
+        system: AnySystem | None = None,
+    ) -> Correction:
+        """One method, by default the primary correction, to use on new rows.
+
+        A FuRud `rule` is applied last. `system` is the function of an audit that was loaded.
+        """
+        audit, runner = self._whole.audit, self._runner
+        system = runner.system if system is None else system
+        if system is None and audit.origin != "own" and (own := audit.spec.system) and own.python:
+            raise InputError(
+                f"{own.python} came in a bundle, so it is not imported. Pass it as system=."
+            )
+        furud = rule and Rule.from_json(rule.to_json())
+        taken = take(self._results, method, self._whole.strata, runner.dialects, furud)
+        decision = taken.definition.decision.but(values=self._typed_labels())
+        taken = replace(taken, definition=taken.definition.but(decision=decision))
+        return Correction(taken, system, runner.keys)
+
+    def furud(self, method: str | None = None, *, seed: int = 0, **objective: float) -> FittedRule:
+        """A FuRud rule on one method's probabilities, fitted on half of the labelled rows."""
+        whole, own = self._whole, self._results.outcomes[self._method(method)]
+        shares = own["probabilities"].dropna().sort_index()
+        if shares.empty or not whole.audit.spec.data.label:
+            raise InputError("FuRud needs class probabilities and a label column.")
+        table = pd.DataFrame(shares.tolist(), shares.index)
+        material = from_audit(whole.audit.spec, whole.sample, table, own)
+        settings = Settings.parse({"objective": objective, "seed": seed})
+        return fitted_on(material, settings, self._typed_labels())
+
     def resume(
         self, rows: int | Literal["all"] | None = None, spending_cap: float | None = None
     ) -> "Result":
@@ -170,6 +211,14 @@ class Result:
     @cached_property
     def _results(self) -> Results:
         return measuring.of_whole(self._whole)
+
+    def _typed_labels(self) -> dict[str, Any]:
+        """The true labels that the caller has as numbers or booleans, by their text."""
+        label = self._whole.audit.spec.data.label
+        values = self._source.values(label) if label else {}
+        return {
+            text: own for text, own in values.items() if text and type(own) in (bool, int, float)
+        }
 
     def _method(self, name: str | None) -> str:
         if name is not None and name not in self._results.outcomes:

@@ -5,6 +5,7 @@ import sys
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from tqdm import tqdm
 
@@ -28,6 +29,7 @@ class Runner:
     function: Function | None = None
     keys: Keys = field(default_factory=dict, repr=False)
     progress: bool | None = None
+    system: Any = field(default=None, repr=False)  # as the caller gave it, if `function` wraps it
     dialects: dict[str, Dialect] = field(default_factory=dict)
     spent: float = 0.0
     cause: BaseException | None = None  # of the last pause

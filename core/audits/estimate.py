@@ -64,7 +64,14 @@ def walk(audit: Audit, job: Job, rows: list[Case]) -> Estimate:
 
 
 def notices(spec: AuditSpec) -> list[str]:
-    """Where the text will go, what will be downloaded, and what the server cannot give."""
+    """The `destinations`, and what the server cannot give."""
+    model = spec.model if spec.task else None
+    about_server = server_notices(model, calls.dialect(model.identity)) if model else []
+    return [*destinations(spec), *about_server]
+
+
+def destinations(spec: AuditSpec) -> list[str]:
+    """Where the text will go, and what will be downloaded."""
     lines: list[str | None] = []
     if system := spec.system:
         if system.url:
@@ -81,8 +88,6 @@ def notices(spec: AuditSpec) -> list[str]:
                 f"{model.runs_at} rounds the model's weights coarsely, which changes some answers. "
                 f'To stay close to the published model, set precision = "{DEFAULT_PRECISION}".'
             )
-        if model is spec.model and spec.task:
-            lines += server_notices(model, calls.dialect(model.identity))
     return [line for line in dict.fromkeys(lines) if line]
 
 

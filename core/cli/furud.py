@@ -25,13 +25,12 @@ from evenhand.core.furud.split import split_files, split_rows
 from evenhand.core.furud.study import DEFAULT, Study
 from evenhand.core.records import Table
 from evenhand.core.report.contract.furud import result_json
-from evenhand.core.report.contract.spreadsheets import to_csv, to_xlsx
+from evenhand.core.report.contract.spreadsheets import WRITERS
 from evenhand.core.report.text import furud_sentences as sentences
 from evenhand.core.report.text import furud_tables as tables
 from evenhand.core.spec import ReadOptions, Section
 
 _PATH = click.Path(path_type=Path)
-_WRITERS = {".csv": to_csv, ".xlsx": to_xlsx}
 _ONLY_FOR_FILES = ("file", "test", *Columns.model_fields, *ReadOptions.model_fields)
 
 _prefix_option = click.option(
@@ -111,8 +110,8 @@ def furud(
 @click.option("--output", type=_PATH, required=True, help="A .csv or .xlsx file.")
 def apply(rule: Path, file: Path, prefix: str, output: Path, **reading: Any) -> None:
     """Correct a file of class probabilities with a saved RULE. It needs no labels."""
-    if (write := _WRITERS.get(output.suffix.lower())) is None:
-        raise InputError(f"--output must end in {' or '.join(_WRITERS)}.")
+    if (write := WRITERS.get(output.suffix.lower())) is None:
+        raise InputError(f"--output must end in {' or '.join(WRITERS)}.")
     corrected = apply_rule(
         Rule.from_json(datasets.read_file(rule)), _read(file, reading), prefix=prefix
     )

@@ -22,6 +22,7 @@ _COMMANDS = {
     "extend": "audits:extend",
     "delete": "audits:delete",
     "export": "export:export",
+    "correct": "correct:correct",
     "import": "bundles:import_bundle",
     "examples": "bundles:load_examples",
     "inspect": "files:inspect",

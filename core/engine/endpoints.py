@@ -1,6 +1,7 @@
 """Open whatever an audit calls. Each kind is imported on use, since some take seconds to load."""
 
 import asyncio
+import copy
 import os
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -46,6 +47,12 @@ class Endpoints:
         self._throttles: dict[tuple[str, int], Throttle] = {}
         self._loading: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._calls_under_way: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    def with_caller(self, caller: Caller | None) -> "Endpoints":
+        """The same loaded models and limits, for another function."""
+        shared = copy.copy(self)
+        shared._caller = caller
+        return shared
 
     def turn_for(self, key: str) -> asyncio.Lock:
         """Two rows, methods or audits that want the same call at once pay for it once."""

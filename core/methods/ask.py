@@ -33,7 +33,7 @@ class Ask:
     steps: list[Step] = field(default_factory=list)
 
     def choose(self, options: Sequence[T], *purpose: object) -> T:
-        """A uniform pick that depends on the seed, row and purpose, never on order of execution."""
+        """A uniform pick that depends on the seed, lot and purpose, never on order of execution."""
         return options[self._random(*purpose) % len(options)]
 
     async def classify(

@@ -140,6 +140,11 @@ class AuditSpec(Section):
         return self.recipient(rewriting=False).title if self.is_live else "existing predictions"
 
     @property
+    def seeds_by_text(self) -> bool:
+        """Evenhand's own prompt keeps the row number, by which its stored rewrites were seeded."""
+        return self.ooc.seed_by == "text" if self.ooc.seed_by else self.task is None
+
+    @property
     def s_is_label(self) -> bool:
         return self.s.columns == (self.data.label,) and not (self.s.groups or self.s.bins)
 

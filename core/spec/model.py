@@ -124,4 +124,5 @@ class OocSpec(Section):
     temperature: float = Field(default=0.7, ge=0, le=2)
     redo: int = Field(default=0, ge=0, le=5)  # further tries at a rewrite that fails its checks
     share_draws: bool = False  # the rows of a pair get the same random choices
+    seed_by: Literal["row", "text"] | None = added(None)  # see `AuditSpec.seeds_by_text`
     ask_model: bool = False  # also have the model check each rewrite, at one call each

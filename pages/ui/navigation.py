@@ -31,6 +31,7 @@ _SCREENS = {
         "compare": ("Compare", "compare_arrows"),
         "story": ("Stakeholder view", "co_present"),
     },
+    "Use": {"correct": ("Use a correction", "rocket_launch")},
 }
 URL_PATHS = {"", *(name for section in _SCREENS.values() for name in section)}
 

@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import tomli_w
 
@@ -16,20 +16,25 @@ from evenhand.core.errors import InputError
 from evenhand.core.records import Dataset, Table
 from evenhand.core.spec import AuditSpec, ModelSpec, ReadOptions
 
+T = TypeVar("T")
 Edit = Callable[[dict[str, Any]], dict[str, Any]]
 
 
 def read_spec(path: Path, edit: Edit = dict) -> AuditSpec:
+    return parse_toml(read_file(path), path.name, lambda fields: AuditSpec.parse(edit(fields)))
+
+
+def parse_toml(content: bytes, name: str, parse: Callable[[dict[str, Any]], T]) -> T:
     try:
-        return AuditSpec.parse(edit(tomllib.loads(read_file(path).decode("utf-8-sig"))))
+        return parse(tomllib.loads(content.decode("utf-8-sig")))
     except UnicodeDecodeError:
-        raise InputError(f"{path.name} must be saved as UTF-8.") from None
+        raise InputError(f"{name} must be saved as UTF-8.") from None
     except (tomllib.TOMLDecodeError, InputError) as error:
-        raise InputError(f"{path.name}: {error}") from None
+        raise InputError(f"{name}: {error}") from None
     except RecursionError:
-        raise InputError(f"{path.name}: its brackets are nested too deeply to read.") from None
+        raise InputError(f"{name}: its brackets are nested too deeply to read.") from None
     except ValueError:  # Python converts no more than 4,300 digits
-        raise InputError(f"{path.name}: a number in it has too many digits.") from None
+        raise InputError(f"{name}: a number in it has too many digits.") from None
 
 
 def beside(audit_file: Path, name: str, key: str) -> Path:
@@ -46,20 +51,20 @@ def beside(audit_file: Path, name: str, key: str) -> Path:
 
 
 def read_audit_file(path: Path) -> Plan:
-    spec = _read_located(path, dict)
+    spec = located(read_spec(path), path)
     return replace(plan_file(beside(path, spec.data.path, "data.path"), spec), may_import=True)
 
 
 def read_scan_file(path: Path, attributes: Sequence[str]) -> Scan:
-    spec = _read_located(path, as_swap)
+    spec = located(read_spec(path, as_swap), path)
     scan = plan_scan(spec, *_data(beside(path, spec.data.path, "data.path"), spec), attributes)
     return replace(scan, plans=tuple(replace(one, may_import=True) for one in scan.plans))
 
 
-def _read_located(path: Path, edit: Edit) -> AuditSpec:
-    spec = read_spec(path, edit)
+def located(spec: AuditSpec, path: Path) -> AuditSpec:
+    """With the module, model folder or weights that lie beside the file at `path`."""
 
-    def located(model: ModelSpec | None, key: str) -> ModelSpec | None:
+    def with_weights(model: ModelSpec | None, key: str) -> ModelSpec | None:
         """`weights` names a file if there is one, and a hub model otherwise."""
         if model and model.weights:
             file = beside(path, model.weights, f"{key}.weights")
@@ -67,7 +72,9 @@ def _read_located(path: Path, edit: Edit) -> AuditSpec:
                 return model.but(weights=str(file.resolve()))
         return model
 
-    spec = spec.but(model=located(spec.model, "model"), rewriter=located(spec.rewriter, "rewriter"))
+    spec = spec.but(
+        model=with_weights(spec.model, "model"), rewriter=with_weights(spec.rewriter, "rewriter")
+    )
     if (system := spec.system) and system.python:
         spec = spec.but(system=system.but(folder=str(path.resolve().parent)))
     elif system and system.hub and os.path.isdir(folder := beside(path, system.hub, "system.hub")):  # noqa: PTH112

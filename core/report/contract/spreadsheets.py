@@ -43,6 +43,9 @@ def to_xlsx(lines: Iterable[Sequence[Value]]) -> bytes:
     return out.getvalue()
 
 
+WRITERS = {".csv": to_csv, ".xlsx": to_xlsx}
+
+
 def _defused(value: Value) -> Value:
     if isinstance(value, str) and _FORMULA.match(value) and not _NEGATIVE_NUMBER.fullmatch(value):
         return f"'{value}"

@@ -7,7 +7,7 @@ import streamlit as st
 from evenhand.core.audits.sharing import export
 from evenhand.core.records import Audit
 from evenhand.pages.ui import navigation
-from evenhand.pages.ui.results import afresh, reading_controls
+from evenhand.pages.ui.results import afresh, correction_picker, reading_controls
 from evenhand.pages.ui.setup import draft
 
 _OTHER_DOWNLOADS: dict[export.Format, str] = {
@@ -27,6 +27,7 @@ def render_actions(audit: Audit) -> None:
         with st.popover("Export"):
             for form, label in _OTHER_DOWNLOADS.items():
                 _download(audit, form, label)
+            correction_picker.render_exports(audit)
         with st.popover("Duplicate"):
             if st.button("Duplicate with another Z", type="tertiary"):
                 draft.duplicate(audit)

@@ -1,0 +1,151 @@
+"""`Correction`: one method of an audit, to use on new rows."""
+
+from collections.abc import Hashable, Iterable
+from os import PathLike
+from pathlib import Path
+from typing import Any, overload
+
+import pandas as pd
+
+from evenhand.core.api.frames import Source, text_of
+from evenhand.core.api.systems import AnySystem, adapt
+from evenhand.core.audits import credentials
+from evenhand.core.audits.corrections import file
+from evenhand.core.audits.corrections.applying import PREDICTION, Corrected, Corrector, inputs_of
+from evenhand.core.audits.corrections.taking import Taken
+from evenhand.core.data.columns import match_key
+from evenhand.core.engine.endpoints import Keys
+from evenhand.core.errors import InputError
+from evenhand.core.methods.edits import BY_EDITS, swap_of
+from evenhand.core.systems.function import Function, import_function
+
+Rows = pd.DataFrame | pd.Series | Iterable[str]
+
+
+class Correction:
+    """A system with its correction. It can be audited like any other, and stores no text."""
+
+    def __init__(self, taken: Taken, system: AnySystem | None, keys: Keys) -> None:
+        self._taken, self._system, self._keys = taken, system, keys
+        self._definition = definition = taken.definition
+        own = definition.system
+        if system is not None and not (own and own.is_function):
+            raise InputError("system: this correction names its own, which is no Python function.")
+        if system is None and own and own.function:
+            raise InputError(
+                f"{own.function} was passed from Python, and is not stored. Pass it again as "
+                "system=, to load_correction() or to result.correction()."
+            )
+        self._corrector: Corrector | None = None
+        self.__name__ = f"{definition.spec.answered_by} with {definition.title}"
+        if others := definition.other_columns:  # as in scikit-learn, so that an audit passes them
+            names = filter(None, (*others, definition.text))
+            columns = list({match_key(name): name for name in names}.values())
+            if columns != [definition.text]:
+                self.feature_names_in_ = columns
+
+    @property
+    def notes(self) -> list[str]:
+        """What its audit showed of it, and where it cannot repeat that audit's answers."""
+        return list(self._taken.notes)
+
+    @overload
+    def predict(self, rows: pd.DataFrame | pd.Series, text: Hashable = None) -> pd.Series: ...
+    @overload
+    def predict(self, rows: list[str] | tuple[str, ...]) -> list[Any]: ...
+
+    def predict(self, rows: Rows, text: Hashable = None) -> pd.Series | list[Any]:
+        """Each row's label, or with no threshold its score. A row with no answer is missing."""
+        frame = self._frame(rows)
+        given = self._in_python(self._corrected(frame, text))
+        is_indexed = isinstance(rows, pd.DataFrame | pd.Series)
+        return pd.Series(given, frame.index, name=PREDICTION) if is_indexed else given
+
+    def answers(self, rows: Rows, text: Hashable = None) -> pd.DataFrame:
+        """The `prediction`, the `score` behind it, and the `failure` of a row with neither."""
+        frame = self._frame(rows)
+        corrected = self._corrected(frame, text)
+        columns = {
+            PREDICTION: self._in_python(corrected),
+            "score": [one.score for one in corrected.answers],
+            "failure": [one.failure for one in corrected.answers],
+        }
+        return pd.DataFrame(columns, frame.index).astype({"score": float})
+
+    def save(self, path: str | PathLike[str], *, with_demonstrations: bool = False) -> None:
+        """Write the file that `load_correction` and `evenhand correct` read."""
+        Path(path).write_text(file.to_toml(self._taken, with_demonstrations), encoding="utf-8")
+
+    def __call__(self, text: str) -> Any:
+        return self.predict([text])[0]
+
+    def __repr__(self) -> str:
+        return f"<Correction: {self.__name__}>"
+
+    def doubt_about(self, attributes: Iterable[str]) -> str | None:
+        """Why a swap test of one of these says nothing of it, if so."""
+        own = swap_of(self._definition.spec) if self._definition.method == BY_EDITS else None
+        tested = {part for attribute in attributes for part in str(attribute).split("_")}
+        if not own or tested.isdisjoint(own.attribute.split("_")):
+            return None
+        return (
+            f"This correction evens out {own.attribute} with the editor that makes a swap test's "
+            f"variants, so a swap test of {own.attribute} finds no gap by construction. "
+            "Audit it on real groups."
+        )
+
+    def _frame(self, rows: Rows) -> pd.DataFrame:
+        if isinstance(rows, pd.DataFrame):
+            return rows
+        if isinstance(rows, str | bytes | dict) or not isinstance(rows, Iterable):
+            raise InputError("Give a list of texts or a DataFrame. For one text, use [text].")
+        texts = rows if isinstance(rows, pd.Series) else pd.Series(list(rows), dtype=object)
+        if any(isinstance(one, dict | list | tuple) for one in texts):
+            raise InputError("Give rows of several cells as a DataFrame.")
+        return texts.to_frame(self._definition.text or "text")
+
+    def _corrected(self, frame: pd.DataFrame, text: Hashable) -> Corrected:
+        if len(frame) == 0:
+            return Corrected([], [], None)
+        definition, source = self._definition, Source.of(frame)
+        column = None if text is None else text_of(text)
+        inputs_of(definition, source.table.frame, column)
+        if self._corrector is None:
+            keys = credentials.secrets_of(definition.spec, self._keys)
+            self._corrector = Corrector(definition, keys)
+        corrected = self._corrector.correct(source.table.frame, column, self._function(source))
+        if corrected.trouble:
+            raise corrected.trouble
+        return corrected
+
+    def _function(self, source: Source) -> Function | None:
+        system = self._definition.system
+        if not (system and system.is_function):
+            return None
+        if self._system is not None:
+            calling = {"inputs": system.inputs} if system.inputs else {}
+            if function := adapt(
+                self._system, source, self._definition.text or "", calling
+            ).function:
+                return function
+            raise InputError("system: must be the function or pipeline that was audited.")
+        return import_function(system.python or "", system.folder)
+
+    def _in_python(self, corrected: Corrected) -> list[Any]:
+        values = self._definition.decision.values
+        given = corrected.predictions
+        return [values.get(one, one) if isinstance(one, str) else one for one in given]
+
+
+def load_correction(
+    path: str | PathLike[str], system: AnySystem | None = None, *, api_key: str | None = None
+) -> Correction:
+    """An exported correction. A file that names an import path runs that code, so trust it first.
+
+    `system` is the function or pipeline, where that was passed from Python to the audit.
+    """
+    definition = file.read_own(Path(path))
+    servers = {model.base_url for model in definition.spec.models if model.base_url}
+    if api_key and len(servers) != 1:
+        raise InputError("api_key: is for a correction with one chat server. Use api_key_env.")
+    return Correction(Taken(definition), system, dict.fromkeys(servers, api_key or ""))

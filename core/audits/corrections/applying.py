@@ -1,0 +1,200 @@
+"""Ask a correction about new rows, in this process. Nothing is stored."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import wait
+from dataclasses import dataclass
+
+import pandas as pd
+
+from evenhand.core.audits.corrections.definition import Definition
+from evenhand.core.data.bins import as_number
+from evenhand.core.data.columns import conform, find_column, match_key, respeller
+from evenhand.core.data.groups import assign
+from evenhand.core.data.wording import counted, quoted
+from evenhand.core.engine.endpoints import Endpoints, Keys
+from evenhand.core.engine.job import Job, columns_read
+from evenhand.core.engine.run import Run
+from evenhand.core.engine.store import MemoryStore
+from evenhand.core.errors import EvenhandError, InputError
+from evenhand.core.methods.edits import BY_EDITS
+from evenhand.core.records import UNKNOWN, Case, Prediction
+from evenhand.core.report.contract.rows import Value
+from evenhand.core.swap.editor import is_english
+from evenhand.core.systems.function import Caller, Function
+from evenhand.core.systems.loops import background_loop
+
+PREDICTION = "prediction"
+NOT_ASKED = "not asked"
+
+OnProgress = Callable[[int, str], None]  # the rows done, and what the run is waiting for
+_SECONDS_A_LOOK = 0.1
+
+
+@dataclass(frozen=True)
+class Corrected:
+    """`answers` has, for each row, its decided label, its score, or why it has neither."""
+
+    answers: list[Prediction]
+    notes: list[str]
+    trouble: BaseException | None  # what ended the run before its last row
+
+    @property
+    def predictions(self) -> list[str | float | None]:
+        return [one.score if one.label is None else one.label for one in self.answers]
+
+    @property
+    def answered(self) -> int:
+        return sum(not one.failure for one in self.answers)
+
+    def beside(self, frame: pd.DataFrame) -> tuple[list[list[Value]], list[str]]:
+        """The lines of a file with all of these columns and the answers, and notes on it."""
+        added: dict[str, list[Value]] = {PREDICTION: list(self.predictions)}
+        if any(one.label and one.score is not None for one in self.answers):
+            added[f"{PREDICTION}_score"] = [one.score for one in self.answers]
+        if self.answered < len(self.answers):
+            added[f"{PREDICTION}_failure"] = [one.failure for one in self.answers]
+        names, notes = list(frame.columns), list(self.notes)
+        for place, name in enumerate(names):
+            if match_key(name) in map(match_key, added):
+                while match_key(names[place]) in map(match_key, [*added, *frame.columns]):
+                    names[place] += "_before"
+                notes.append(f"The file's own {quoted(name)} is kept as {quoted(names[place])}.")
+        rows = zip(frame.to_numpy().tolist(), zip(*added.values(), strict=True), strict=True)
+        return [[*names, *added], *([*cells, *new] for cells, new in rows)], notes
+
+
+class Corrector:
+    """Keeps its models loaded from one use to the next, but no text and no reply."""
+
+    def __init__(self, definition: Definition, keys: Keys) -> None:
+        self._definition, self._keys = definition, keys
+        self._endpoints = Endpoints({})
+        self._has_answered = False
+
+    def correct(
+        self,
+        frame: pd.DataFrame,
+        text: str | None = None,
+        function: Function | None = None,
+        on_progress: OnProgress | None = None,
+    ) -> Corrected:
+        """`frame` is a table of text, and `text` its column if not named as in the audit.
+
+        Once a call is sent it does not raise, so that no answer is lost.
+        """
+        definition, spec = self._definition, self._definition.spec
+        inputs = inputs_of(definition, frame, text)
+        cases = _cases(definition, inputs)
+        job = Job(spec, definition.strata, definition.demonstrations, columns_read(spec, inputs))
+        caller = Caller(function, spec.system) if function and spec.system else None
+        store = _Store(self._has_answered)
+        run = Run(job, store, self._endpoints.with_caller(caller), self._keys)
+        trouble = _finish(run, cases, store, on_progress) if cases else None
+
+        made = {row: prediction for (_, row), prediction in store.made.copy().items()}
+        answers = [Prediction(failure="no text")] * len(frame)
+        for case in cases:
+            answers[case.row] = _decided(definition, made.get(case.row))
+        self._has_answered |= any(not one.failure for one in made.values())
+        return Corrected(answers, _notes(definition, cases, made, answers), trouble)
+
+
+class _Store(MemoryStore):
+    """A system that has answered before is not called broken for failing on a few rows."""
+
+    def __init__(self, has_answered: bool) -> None:
+        super().__init__()
+        self._has_answered = has_answered
+
+    async def has_answers(self) -> bool:
+        return self._has_answered or await super().has_answers()
+
+
+def inputs_of(definition: Definition, frame: pd.DataFrame, text: str | None) -> pd.DataFrame:
+    """The columns that the correction reads, under the names that the audit gave them."""
+    wanted = {match_key(name): (name, name) for name in definition.other_columns}
+    if definition.text:
+        wanted[match_key(definition.text)] = definition.text, text or definition.text
+    try:
+        return pd.DataFrame({name: frame[find_column(frame, own)] for name, own in wanted.values()})
+    except InputError as error:
+        raise InputError(f"The correction reads a column that these rows lack. {error}") from None
+
+
+def _cases(definition: Definition, inputs: pd.DataFrame) -> list[Case]:
+    texts = inputs[definition.text].tolist() if definition.text else [""] * len(inputs)
+    strata = [UNKNOWN] * len(inputs)
+    if definition.observed_s:
+        found, _ = assign(inputs, definition.s, False)
+        strata = conform(found.fillna(UNKNOWN), definition.strata).tolist()
+    return [
+        Case(row, text, s, str(row + 1))
+        for row, (text, s) in enumerate(zip(texts, strata, strict=True))
+        if text.strip() or not definition.text
+    ]
+
+
+def _finish(
+    run: Run, cases: list[Case], store: MemoryStore, on_progress: OnProgress | None
+) -> BaseException | None:
+    async def work() -> None:
+        try:
+            await run.work(cases)
+        finally:
+            await run.close()
+
+    working = asyncio.run_coroutine_threadsafe(work(), background_loop("engine"))
+    try:
+        while not wait([working], _SECONDS_A_LOOK).done:
+            if on_progress:
+                on_progress(len(store.made), store.waiting_for[0])
+        working.result()
+    except (EvenhandError, KeyboardInterrupt) as trouble:
+        return trouble
+    finally:
+        run.halted = True  # so that nothing more is sent for a caller who has gone
+    return None
+
+
+def _decided(definition: Definition, made: Prediction | None) -> Prediction:
+    """As `engine.deciding` reads an audit's answers, but with no regard to any other row."""
+    if made is None or made.failure:
+        return Prediction(failure=made.failure if made else NOT_ASKED)
+    decision, output, shares = definition.decision, definition.output, made.probabilities or {}
+    if rule := definition.furud:
+        if shares.keys() != set(rule.classes):
+            return Prediction(failure="no probabilities")
+        return Prediction(rule.correct(shares).winner)
+    if decision.kind == "label":
+        if made.label is None:
+            return Prediction(failure="no label")
+        return Prediction(respeller(decision.spellings, [made.label])(made.label))
+    positive = output.positive and respeller(shares, [output.positive])(output.positive)
+    score = shares.get(positive or "", made.score)
+    if score is None and (score := as_number((made.label or "").removesuffix("%"))) is None:
+        return Prediction(failure="no score")
+    if output.range and not output.range[0] <= score <= output.range[1]:
+        return Prediction(failure="out of range")
+    if output.threshold is None:
+        return Prediction(score=score)
+    return Prediction(decision.high if score >= output.threshold else decision.low, score=score)
+
+
+def _notes(
+    definition: Definition,
+    cases: list[Case],
+    made: dict[int, Prediction],
+    answers: list[Prediction],
+) -> list[str]:
+    notes = []
+    if failures := [one.failure for one in answers if one.failure]:
+        reasons = ", ".join(list(dict.fromkeys(failures))[:3])
+        notes.append(f"No answer was given for {counted(len(failures))} ({reasons}).")
+    if definition.method == BY_EDITS:
+        if unedited := sum(not one.rewrites for one in made.values()):
+            notes.append(f"With nothing to swap, {counted(unedited, 'text')} went uncorrected.")
+        has_own_words = definition.swap and definition.swap.groups
+        if not (has_own_words or is_english([case.text for case in cases])):
+            notes.append("The word lists are English, and these texts do not seem to be.")
+    return notes

@@ -1,0 +1,122 @@
+"""What a correction file holds: the settings that decide one method's answer, and no others."""
+
+import json
+from functools import cached_property
+from typing import Literal, Self
+
+from pydantic import Field, JsonValue, StrictBool, StrictFloat, StrictInt, model_validator
+
+from evenhand.core.errors import InputError
+from evenhand.core.furud.rule import Rule
+from evenhand.core.methods.edits import BY_EDITS, swap_of
+from evenhand.core.methods.prompts import with_defaults
+from evenhand.core.methods.registry import BASELINE, METHODS, obstacle
+from evenhand.core.spec import (
+    AuditSpec,
+    ModelSpec,
+    OocSpec,
+    OutputSpec,
+    Section,
+    SSpec,
+    SwapSpec,
+    SystemSpec,
+    TaskSpec,
+    ZSpec,
+)
+from evenhand.core.spec.section import Name
+from evenhand.core.swap.editor import editor_for
+from evenhand.core.systems.labels import Options
+from evenhand.core.systems.output import check_path
+
+_AS_IN_AN_AUDIT = ("seed", "task", "system", "model", "rewriter", "output", "z", "s")
+
+
+class Decision(Section):
+    """How the audit read its answers. It is fixed here, so that other rows cannot change it."""
+
+    kind: Literal["label", "score"]
+    high: Name = "high"  # the answer at or above the threshold
+    low: Name = "low"
+    spellings: tuple[str, ...] = ()  # a label that matches one of these is spelt like it
+    # The number or boolean that a label stands for in Python.
+    values: dict[str, StrictBool | StrictInt | StrictFloat] = Field(default_factory=dict)
+
+
+class Definition(Section):
+    correction: Literal[1]  # the version of this format
+    method: Name
+    seed: int = 0
+    text: Name | None = "text"  # the column's name
+    label: Name | None = None  # its name, where the method guesses it as S
+    strata: tuple[str, ...] = ()  # the values of S to guess among
+    demonstrations: tuple[tuple[str, str], ...] = ()  # text and label
+    decision: Decision
+    rule: dict[str, JsonValue] | None = None  # FuRud's, applied last
+    task: TaskSpec | None = None
+    system: SystemSpec | None = None
+    model: ModelSpec | None = None
+    rewriter: ModelSpec | None = None
+    output: OutputSpec = OutputSpec()
+    z: ZSpec | None = None
+    s: SSpec = SSpec()
+    swap: SwapSpec | None = None
+    ooc: OocSpec = OocSpec()
+    prompts: dict[str, str] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _can_run(self) -> Self:
+        if self.method not in METHODS:
+            raise InputError(f"method: '{self.method}' is not one of {', '.join(METHODS)}.")
+        spec, method = self.spec, METHODS[self.method]
+        if reason := obstacle(self.method, spec):
+            raise InputError(f"method: '{self.method}' {reason}.")
+        if method.rewrites and not (self.z and len(self.z.contexts) > 1):
+            raise InputError(f"z.contexts: '{self.method}' needs at least two to write in.")
+        if self.text is None and (method.edits_text or not (self.system and self.system.columns)):
+            raise InputError("text: must name the column that holds the texts.")
+        if self.method == BY_EDITS and (swap := swap_of(spec)):
+            editor_for(swap)
+        if self.task:
+            if len(self.task.labels) < 2:
+                raise InputError("task.labels: list at least two answers.")
+            Options.of(self.task.labels, self.task.answers)
+            if any(label not in self.task.labels for _, label in self.demonstrations):
+                raise InputError("demonstrations: each label must be one of task.labels.")
+        if self.furud and spec.labels and set(self.furud.classes) != set(spec.labels):
+            raise InputError("rule: its classes must be the system's labels.")
+        check_path(self.output.path)
+        return self
+
+    @property
+    def title(self) -> str:
+        if self.rule and self.method == BASELINE:
+            return "FuRud"
+        return METHODS[self.method].title + ", then FuRud" * bool(self.rule)
+
+    @cached_property
+    def furud(self) -> Rule | None:
+        return None if self.rule is None else Rule.from_json(json.dumps(self.rule))
+
+    @cached_property
+    def spec(self) -> AuditSpec:
+        """As the engine takes it. That wants groups or a label, though no method sees either."""
+        label = self.label or (None if self.z or self.swap else "label")
+        return AuditSpec.parse(
+            {key: getattr(self, key) for key in _AS_IN_AN_AUDIT}
+            | {
+                "data": {"path": "new rows", "text": self.text, "label": label},
+                "methods": [self.method],
+                "swap": self.swap and self.swap.but(stop="never"),
+                "ooc": self.ooc.but(seed_by="text", share_draws=False),
+                "prompts": with_defaults(self.prompts),
+            }
+        )
+
+    @property
+    def observed_s(self) -> tuple[str, ...]:
+        return self.s.columns if self.s.source == "observed" else ()
+
+    @property
+    def other_columns(self) -> tuple[str, ...]:
+        """Those that a new row needs, which may include the text's."""
+        return (*(self.system.columns if self.system else ()), *self.observed_s)

@@ -1,0 +1,69 @@
+"""A correction as a TOML file."""
+
+import textwrap
+from pathlib import Path
+
+import tomli_w
+
+from evenhand.core.audits.corrections.definition import Definition
+from evenhand.core.audits.corrections.taking import Taken
+from evenhand.core.audits.datasets import read_file
+from evenhand.core.audits.sharing.audit_file import located, parse_toml
+from evenhand.core.data.wording import counted
+from evenhand.core.errors import InputError
+from evenhand.core.spec import AuditSpec
+
+_HEADING = "A correction for Evenhand. Use it with: evenhand correct THIS_FILE DATA --output OUT"
+
+
+def to_toml(taken: Taken, with_demonstrations: bool = False) -> str:
+    definition, notes = taken.definition, [_HEADING, *taken.notes]
+    if shown := len(definition.demonstrations):
+        holds = f"holds {counted(shown, 'demonstration')}, which are rows of the audited data"
+        if not with_demonstrations:
+            raise InputError(
+                f"This correction's prompt {holds}. Without them it would be another prompt. To "
+                "write them into the file, add --with-demonstrations (with_demonstrations=True)."
+            )
+        notes.append(f"This file {holds}.")
+    if definition.system:
+        definition = definition.but(system=definition.system.but(folder=None))
+    fields = definition.model_dump(mode="json", exclude_none=True)
+    given = {key: value for key, value in fields.items() if key in definition.model_fields_set}
+    given = {key: value for key, value in given.items() if value not in ([], {})}
+    if definition.text is None:
+        given["text"] = ""  # TOML has no null, and leaving it out would mean the usual name
+    comments = "".join(f"# {line}\n" for note in notes for line in textwrap.wrap(note, 98))
+    return f"{comments}\n{tomli_w.dumps(given, multiline_strings=True)}"
+
+
+def read_own(path: Path) -> Definition:
+    """For a file that its owner runs. A module or a model that it names may lie beside it."""
+    definition = _parsed(read_file(path), path.name)
+    return _with_recipients(definition, located(definition.spec, path))
+
+
+def read_upload(content: bytes, name: str) -> Definition:
+    """Such a file may neither run code nor read an environment variable."""
+    definition = _parsed(content, name)
+    if definition.system and definition.system.python:
+        raise InputError(
+            f"{name} names the Python function {definition.system.python}, and an upload never "
+            "runs code. Use it with `evenhand correct`, or from Python."
+        )
+    return _with_recipients(definition, definition.spec.portable())
+
+
+def _parsed(content: bytes, name: str) -> Definition:
+    def checked(fields: dict[str, object]) -> Definition:
+        if "correction" not in fields:
+            raise InputError("is no correction file. Export one with --format correction.")
+        if fields["correction"] != 1:
+            raise InputError("was written by a newer Evenhand. Upgrade to use it.")
+        return Definition.parse(fields | ({"text": None} if fields.get("text") == "" else {}))
+
+    return parse_toml(content, name, checked)
+
+
+def _with_recipients(definition: Definition, spec: AuditSpec) -> Definition:
+    return definition.but(system=spec.system, model=spec.model, rewriter=spec.rewriter)

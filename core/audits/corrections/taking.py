@@ -1,0 +1,145 @@
+"""From an audit to one of its corrections, with what a user must know before relying on it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from evenhand.core.audits.corrections.definition import Decision, Definition
+from evenhand.core.data.wording import counted
+from evenhand.core.errors import InputError
+from evenhand.core.furud.rule import Rule
+from evenhand.core.methods.edits import BY_EDITS
+from evenhand.core.methods.registry import BASELINE, METHODS, corrections_of
+from evenhand.core.records import Dialect
+from evenhand.core.report.results import Results
+from evenhand.core.report.text.tables import figure
+from evenhand.core.spec import FIRST_PRECISION, AuditSpec, ModelSpec, ZSpec
+
+_OF_THE_EDITOR = {"attribute", "groups", "compare", "keep_words"}
+
+
+@dataclass(frozen=True)
+class Taken:
+    definition: Definition
+    notes: tuple[str, ...] = ()
+
+
+def take(
+    results: Results,
+    method: str | None,
+    strata: tuple[str, ...],
+    dialects: Mapping[str, Dialect | None],
+    rule: Rule | None = None,
+) -> Taken:
+    """With no `method`, it is the primary or only correction. `dialects` is by model identity."""
+    spec = results.audit.spec.at_precision(FIRST_PRECISION)
+    method = _chosen(results, method)
+    own = METHODS[method]
+    if own.rewrites and results.rewrites_knew_the_label:
+        raise InputError(
+            f"In this audit, {own.title} was told each row's true label, which a new row does not "
+            'have. Audit it with s.source = "predicted" or "withheld".'
+        )
+    if rule and set(rule.classes) != set(results.probability_classes):
+        raise InputError("This FuRud rule's classes are not those of the system's probabilities.")
+    fields: dict[str, Any] = {
+        "correction": 1,
+        "method": method,
+        "seed": spec.seed,
+        "text": spec.data.text,
+        "demonstrations": results.sample.demonstrations,
+        "decision": _decision(results),
+        "rule": rule and rule.to_dict(),
+        "task": spec.task,
+        "system": spec.system,
+        "model": _as_asked(spec.model, dialects),
+        "output": spec.output,
+    }
+    if spec.model or own.rewrites:
+        fields["prompts"] = spec.prompts
+    if own.edits_text and spec.swap:
+        fields["swap"] = spec.swap.model_dump(include=_OF_THE_EDITOR)
+    elif method == BY_EDITS and spec.z:
+        fields["z"] = ZSpec(columns=spec.z.columns, preset=spec.z.preset)
+    if own.rewrites:
+        fields |= {
+            "rewriter": _as_asked(spec.rewriter, dialects),
+            "z": spec.z and spec.z.but(bins={}, groups={}),
+            "s": spec.s,
+            "label": spec.data.label if spec.s_is_label else None,
+            "strata": strata if spec.s.columns else (),
+            "ooc": spec.ooc.but(seed_by="text", share_draws=False),
+        }
+    notes = [_evidence(results, method), *_departures(spec, method)]
+    if rule:
+        notes.append("The audit's findings do not cover the FuRud rule, which can widen a gap.")
+    if spec.system and spec.system.python:
+        notes.append(f"Using it imports and runs {spec.system.python}, which is not in the file.")
+    return Taken(Definition.parse(fields), tuple(notes))
+
+
+def usual_method(spec: AuditSpec) -> str:
+    return spec.primary or next(iter(corrections_of(spec)), BASELINE)
+
+
+def _chosen(results: Results, method: str | None) -> str:
+    spec = results.audit.spec
+    if not spec.is_live:
+        raise InputError("This audit read its answers from a file, so it has no system to correct.")
+    method = method or usual_method(spec)
+    if method not in spec.methods:
+        raise InputError(
+            f"This audit did not run '{method}'. Its methods are {', '.join(spec.methods)}."
+        )
+    if not results.findings.methods[method].answered:
+        raise InputError(f"'{method}' has given no answer in this audit so far.")
+    return method
+
+
+def _decision(results: Results) -> Decision:
+    reading = results.findings.reading
+    if reading.graded or reading.threshold is not None:
+        high, low = reading.answers
+        return Decision(kind="score", high=high, low=low)
+    truth = () if results.audit.spec.labels else set(results.sample.rows["label"]) - {""}
+    return Decision(kind="label", spellings=tuple(sorted(truth)))
+
+
+def _as_asked(model: ModelSpec | None, dialects: Mapping[str, Dialect | None]) -> ModelSpec | None:
+    """The first release turned reasoning off unasked, which only its own database remembers."""
+    dialect = model and not (model.reasoning or model.is_builtin) and dialects.get(model.identity)
+    return model.but(reasoning="off") if model and dialect and dialect.reasoning_off else model
+
+
+def _evidence(results: Results, method: str) -> str:
+    audit, findings = results.audit, results.findings
+    own, title = findings.methods[method], results.title(method)
+    where = f"In audit {audit.id}" + f", which is {audit.status}" * (audit.status != "finished")
+    if own.by_construction:
+        return f"{where}, {title} met only its own swap test, which is no evidence for it."
+    if own.si_bias is None:
+        return f"{where}, no gap between groups was measured for {title}."
+    found = (
+        f"{where}, {title} left a gap of {figure(own.si_bias, own.interval)} on "
+        f"{counted(own.answered)}."
+    )
+    if own.versus_baseline is None:
+        return found
+    return f"{found} It was {'' if own.is_credited else 'not '}shown to narrow the gap."
+
+
+def _departures(spec: AuditSpec, method: str) -> list[str]:
+    """Where the correction cannot repeat the audit's answers."""
+    if not METHODS[method].rewrites:
+        return []
+    if spec.ooc.share_draws and (spec.data.pair or spec.swap):
+        cause, remedy = "gave the rows of a set the same draws", "ooc.share_draws = false and "
+    elif not spec.seeds_by_text:
+        cause, remedy = "seeded its draws by row number", ""
+    else:
+        return []
+    return [
+        f"The audit {cause}, but a correction seeds them by the text. It is the same method with "
+        "other draws, so its answers on the audited rows can differ from the audit's. For the very "
+        f'same answers, audit it with {remedy}ooc.seed_by = "text".'
+    ]

@@ -1,0 +1,67 @@
+"""Use an exported correction on a new file."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+from tqdm import tqdm
+
+from evenhand.core.audits import credentials, datasets
+from evenhand.core.audits.corrections.applying import Corrector
+from evenhand.core.audits.corrections.file import read_own
+from evenhand.core.audits.estimate import destinations
+from evenhand.core.cli.files import reading_options
+from evenhand.core.cli.output import say, tell, write_file
+from evenhand.core.data.wording import counted
+from evenhand.core.errors import InputError, RunError
+from evenhand.core.report.contract.spreadsheets import WRITERS
+from evenhand.core.spec import ReadOptions
+
+_PATH = click.Path(path_type=Path)
+
+
+@click.command()
+@click.argument("correction", type=_PATH)
+@click.argument("file", type=_PATH)
+@reading_options
+@click.option("--text", metavar="COLUMN", help="If it is not named as in the audit.")
+@click.option("--output", type=_PATH, required=True, help="A .csv or .xlsx file.")
+def correct(correction: Path, file: Path, text: str | None, output: Path, **reading: Any) -> None:
+    """Answer the rows of FILE with an exported CORRECTION. It needs no labels or groups."""
+    if (write := WRITERS.get(output.suffix.lower())) is None:
+        raise InputError(f"--output must end in {' or '.join(WRITERS)}.")
+    definition = read_own(correction)
+    spec = definition.spec
+    _, table = datasets.describe(datasets.read_file(file), file.name, ReadOptions.parse(reading))
+    corrector = Corrector(definition, credentials.for_worker(spec, credentials.own_code(spec)))
+    _require_writable(output, (correction, file))
+    for line in destinations(spec):
+        tell(line)
+
+    rows = len(table.frame)
+    with tqdm(total=rows, unit=" rows", leave=False, disable=not sys.stderr.isatty()) as bar:
+
+        def show(done: int, waiting_for: str) -> None:
+            bar.set_postfix_str(waiting_for, refresh=False)
+            bar.update(done - bar.n)
+
+        corrected = corrector.correct(table.frame, text, on_progress=show)
+    trouble = corrected.trouble and (str(corrected.trouble) or "It was stopped.")
+    if not corrected.answered:
+        raise RunError(f"{trouble or corrected.notes[0]} Nothing was written.")
+    lines, notes = corrected.beside(table.frame)
+    write_file(output, write(lines))
+    say(f"Wrote {counted(rows)} to {output}, answered with {definition.title}.")
+    for note in (*table.notes, *notes):
+        say(f"Note: {note}")
+    if trouble:
+        raise RunError(f"{trouble} The file has the answers so far.")
+
+
+def _require_writable(output: Path, inputs: tuple[Path, ...]) -> None:
+    """Before any call is paid for."""
+    if output.is_dir() or not output.parent.is_dir():
+        raise InputError(f"Cannot write {output}: it is a folder, or its folder does not exist.")
+    if output.exists() and any(map(output.samefile, inputs)):
+        raise InputError(f"{output} is one of the inputs. Choose another name.")

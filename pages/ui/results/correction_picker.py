@@ -1,0 +1,91 @@
+"""Choose a correction, from an audit or from its file, and download it."""
+
+import streamlit as st
+
+from evenhand.core.audits import loading
+from evenhand.core.audits.corrections import file, stored
+from evenhand.core.audits.corrections.definition import Definition
+from evenhand.core.audits.corrections.taking import Taken, usual_method
+from evenhand.core.data.wording import counted
+from evenhand.core.errors import InputError
+from evenhand.core.methods.registry import corrections_of
+from evenhand.core.records import Audit
+from evenhand.core.report.text.sentences import method_title
+from evenhand.pages.ui import navigation, text
+from evenhand.pages.ui.results import reading_controls
+
+_FROM_AN_AUDIT, _FROM_A_FILE = "From an audit", "From a correction file"
+
+
+def render() -> Definition | None:
+    audits = {key: one for key, one in navigation.listed_audits().items() if one.spec.is_live}
+    sources = [_FROM_AN_AUDIT] * bool(audits) + [_FROM_A_FILE]
+    source = st.radio("Source", sources, horizontal=True, label_visibility="collapsed")
+    return _of_an_audit(audits) if source == _FROM_AN_AUDIT else _of_a_file()
+
+
+def render_exports(audit: Audit) -> None:
+    """For the Export menu. One that needs a further choice is left to the screen."""
+    if not audit.spec.is_live:
+        return
+    for method in corrections_of(audit.spec):
+        try:
+            taken = stored.of_audit(audit.id, method, output=audit.spec.output)
+        except InputError:
+            continue
+        if not taken.definition.demonstrations:
+            _download(taken, f"The correction “{method_title(method)}”, to use elsewhere", False)
+    parameters = reading_controls.parameters()
+    navigation.link("correct", "Use a correction on new rows", audit=audit.id, **parameters)
+
+
+def _of_an_audit(audits: dict[str, Audit]) -> Definition:
+    titles = {key: navigation.audit_title(audit) for key, audit in audits.items()}
+    last = st.session_state.get("last_audit")
+    audit_id = navigation.select("audit", "Audit", list(titles), titles.__getitem__, last)
+    spec = reading_controls.as_chosen(loading.load(audit_id)).audit.spec
+    method = navigation.select("method", "Method", spec.methods, method_title, usual_method(spec))
+    with_rule = bool(stored.last_rule(audit_id, method)) and st.checkbox(
+        "Then apply the FuRud rule that was saved last for this method"
+    )
+    taken = stored.of_audit(audit_id, method, with_rule=with_rule, output=spec.output)
+    text.bullets([*taken.notes, *_about_threshold(taken.definition)])
+    shown = len(taken.definition.demonstrations)
+    if not shown or st.checkbox(
+        f"Its prompt shows {counted(shown)} of your data. Let the correction file hold them"
+    ):
+        _download(taken, "Download the correction file", True)
+    return taken.definition
+
+
+def _of_a_file() -> Definition | None:
+    upload = st.file_uploader("A correction file", ["toml"], key="correct-file")
+    if upload is None:
+        text.caption("To get one, choose Export on an audit's Findings.")
+        return None
+    definition = file.read_upload(upload.getvalue(), upload.name)
+    what = f"This is “{definition.title}”, on {definition.spec.answered_by}."
+    text.bullets([what, *_about_threshold(definition)])
+    return definition
+
+
+def _about_threshold(definition: Definition) -> list[str]:
+    threshold, decision = definition.output.threshold, definition.decision
+    if definition.rule or decision.kind == "label":
+        return []
+    if threshold is None:
+        return ["There is no threshold, so each answer is a score."]
+    return [f"A score of {threshold:g} or more is answered “{decision.high}”."]
+
+
+def _download(taken: Taken, label: str, stands_alone: bool) -> None:
+    st.download_button(
+        label,
+        file.to_toml(taken, with_demonstrations=True),
+        f"{taken.definition.method}-correction.toml",
+        "application/toml",
+        help=None if stands_alone else text.plain(" ".join(taken.notes)),
+        on_click="ignore",
+        type="secondary" if stands_alone else "tertiary",
+        icon=":material/download:",
+    )

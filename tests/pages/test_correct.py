@@ -1,0 +1,74 @@
+import pandas as pd
+import pytest
+
+import evenhand
+from evenhand.core.audits import datasets, lifecycle, loading
+from evenhand.core.audits.corrections import file, stored
+from tests.support.audits import audit_file, run_here
+from tests.support.models import biographies
+from tests.support.screens import Screen
+
+BOTH = ["standard", "ooc_edit"]
+NEW = pd.DataFrame(biographies(8))[["text"]].assign(id=range(8)).to_csv(index=False).encode()
+
+pytestmark = pytest.mark.slow
+
+
+def upload(screen, label, name, content):
+    screen.widget(label).set_value((name, content, "text/plain"))
+    return screen.run()
+
+
+def downloads(screen):
+    return [button.proto.label for button in screen.app.get("download_button")]
+
+
+def test_an_audits_correction_answers_an_upload_that_is_not_stored(tmp_path, server):
+    audit_id = run_here(audit_file(tmp_path, server.url, 8, methods=BOTH))
+    assert any("OOC by edits" in label for label in downloads(Screen("findings", audit=audit_id)))
+    screen = Screen("correct", audit=audit_id, threshold="0.2", positive="nurse")
+    assert "It was not shown to narrow the gap." in screen.text
+    assert "A score of 0.2 or more is answered “nurse”." in screen.text
+    upload(screen, "A file of new rows", "new.csv", NEW)
+    assert server.url in screen.text
+    shown = screen.click("Answer these rows").app.dataframe[0].value
+    output = loading.load(audit_id).audit.spec.output.but(threshold=0.2, positive="nurse")
+    expected = loading.load(audit_id, output).answers("ooc_edit").sort_index()
+    assert shown["prediction"].tolist() == expected.tolist()
+    assert list(shown) == ["prediction", "prediction_score", "text", "id"]
+    assert (len(lifecycle.every()), len(datasets.every())) == (1, 1)
+    assert not screen.set("Method", "standard").app.dataframe  # those were another method's
+
+
+def test_an_uploaded_correction_is_used_unless_it_is_code(tmp_path, server, monkeypatch):
+    audit_id = run_here(audit_file(tmp_path, server.url, 8, methods=BOTH))
+    content = file.to_toml(stored.of_audit(audit_id, None)).encode()
+    expected = loading.load(audit_id).answers("ooc_edit").sort_index().tolist()
+    monkeypatch.setenv("EVENHAND_HOME", str(tmp_path / "fresh"))
+    screen = upload(Screen("correct"), "A correction file", "fix.toml", content)
+    upload(screen, "A file of new rows", "new.csv", NEW).click("Answer these rows")
+    assert screen.app.dataframe[0].value["prediction"].tolist() == expected
+
+    monkeypatch.setenv("EVENHAND_FUNCTIONS", "math:sqrt")
+    code = b'correction = 1\nmethod = "standard"\ndecision.kind = "label"\n'
+    code += b'system.python = "math:sqrt"'
+    assert "never runs code" in upload(screen, "A correction file", "fix.toml", code).text
+    assert not screen.app.button
+
+
+def test_a_function_from_python_can_be_exported_but_not_asked():
+    frame = pd.DataFrame(biographies(8))
+    audit_id = evenhand.audit(frame, lambda text: 0.5, z="gender", methods=BOTH).save()
+    screen = upload(Screen("correct", audit=audit_id), "A file of new rows", "new.csv", NEW)
+    assert "only Python can ask it again" in screen.text
+    assert downloads(screen) == ["Download the correction file"]
+    assert not screen.app.button
+
+
+def test_demonstrations_are_offered_only_once_agreed_to(tmp_path, server):
+    audit_id = run_here(audit_file(tmp_path, server.url, 12, methods=BOTH, task={"shots": 2}))
+    assert not any("correction" in one for one in downloads(Screen("findings", audit=audit_id)))
+    screen = Screen("correct", audit=audit_id)
+    assert not downloads(screen)
+    screen.app.checkbox[0].check()
+    assert downloads(screen.run()) == ["Download the correction file"]
