@@ -163,7 +163,7 @@ class Result:
             raise InputError(
                 f"{own.python} came in a bundle, so it is not imported. Pass it as system=."
             )
-        furud = rule and Rule.from_json(rule.to_json())
+        furud = Rule.from_json(rule.to_json()) if rule else None
         taken = take(self._results, method, self._whole.strata, runner.dialects, furud)
         decision = taken.definition.decision.but(values=self._typed_labels())
         taken = replace(taken, definition=taken.definition.but(decision=decision))
