@@ -13,6 +13,7 @@ from evenhand.core.errors import EvenhandError, InputError, RunError
 
 if TYPE_CHECKING:
     from evenhand.core.api.audits import audit, load, run, scan, score, swap_test
+    from evenhand.core.api.check import Check
     from evenhand.core.api.correction import Correction, load_correction
     from evenhand.core.api.furud import FittedRule, furud
     from evenhand.core.api.result import Paused, Result
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Chat",
+    "Check",
     "Correction",
     "EvenhandError",
     "FittedRule",
@@ -48,6 +50,7 @@ _MODULES = {
     **dict.fromkeys(("Correction", "load_correction"), "correction"),
     "ScanResult": "scan",
     "Chat": "systems",
+    "Check": "check",
 }
 
 if not TYPE_CHECKING:  # or a type checker would accept any name

@@ -7,7 +7,7 @@ from evenhand.core.report.charts.heatmaps import compare_heatmap
 from evenhand.core.report.panels import invariance_as_s_grows
 from evenhand.core.report.text import side_by_side
 from evenhand.pages.ui import charts, navigation, text
-from evenhand.pages.ui.results import panel_views, scan_views
+from evenhand.pages.ui.results import change_view, panel_views, scan_views
 
 AT_FIRST, AT_MOST = 8, 20
 
@@ -55,6 +55,7 @@ with answer:
 if cell := charts.clicked(compare_heatmap(found), "compare", "SI-bias by audit and method"):
     audit_id, method = cell
     navigation.go("findings", audit=audit_id, **({"method": method} if method else {}))
+change_view.render(found)
 for number, panel in enumerate(invariance_as_s_grows(found)):
     panel_views.render(panel, f"invariance-{number}")
 if len(audits) == 1:

@@ -5,7 +5,7 @@ import streamlit as st
 from evenhand.core.report.text.sentences import mixed_evidence
 from evenhand.core.report.text.tables import method_table
 from evenhand.pages.ui import navigation, text
-from evenhand.pages.ui.results import paired_views, panel_views, reading_controls
+from evenhand.pages.ui.results import gate_view, paired_views, panel_views, reading_controls
 from evenhand.pages.ui.results.findings_actions import render_actions
 from evenhand.pages.ui.results.findings_tabs import render_tabs
 
@@ -28,4 +28,5 @@ reading_controls.render_controls(results)
 panel_views.render_table(method_table(results))
 for line in mixed_evidence(results.findings, results.names):
     text.caption(line)
+gate_view.render(results)
 render_tabs(results)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib import import_module
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,6 +11,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from evenhand.core.api import figures
+from evenhand.core.api.check import Check
 from evenhand.core.api.correction import Correction
 from evenhand.core.api.frames import Source
 from evenhand.core.api.furud import FittedRule, fitted_on
@@ -25,6 +26,7 @@ from evenhand.core.furud.settings import Settings
 from evenhand.core.furud.sources import from_audit
 from evenhand.core.records import WholeAudit
 from evenhand.core.report.contract.frames import by_group_frame, methods_frame
+from evenhand.core.report.gate import judge
 from evenhand.core.report.html.report import report_html
 from evenhand.core.report.html.sample_rewrites import chosen_rows
 from evenhand.core.report.html.templates import render
@@ -114,6 +116,27 @@ class Result:
             table[f"{method}_failure"] = own["failure"].replace("", None)
         places = sample["pair"].astype(int) - 1 if spec.swap else sample.index
         return table.set_axis(self._source.given.index[places.to_numpy()])
+
+    def check(
+        self,
+        against: "Result | str | PathLike[str] | None" = None,
+        max_accuracy_drop: float | None = None,
+        method: str | None = None,
+    ) -> Check:
+        """Whether these answers pass the gate of `evenhand check`. Nothing is asked again.
+
+        `against` is an earlier audit of the same rows: a result, an id or a bundle's path.
+        """
+        results, earlier = self._results, None
+        if isinstance(against, Result):
+            earlier = against._results
+        elif isinstance(against, str | PathLike):
+            from evenhand.core.audits.checking import earlier_audit
+
+            earlier = earlier_audit(fspath(against), results.audit.spec, results.sample)
+        elif against is not None:
+            raise InputError("against: give a result, an audit's id or a bundle's path.")
+        return Check(judge(results, method, earlier, max_accuracy_drop))
 
     def to_dict(self) -> dict[str, Any]:
         """The document that the command line prints with `--json`."""

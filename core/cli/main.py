@@ -15,6 +15,7 @@ _COMMANDS = {
     "serve": "serve:serve",
     "run": "audits:run",
     "scan": "scan:scan",
+    "check": "check:check",
     "list": "audits:list_audits",
     "show": "audits:show",
     "stop": "audits:stop",

@@ -63,10 +63,19 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     console.print(table)
 
 
-def write_file(path: Path, content: bytes, keeping: tuple[Path | None, ...] = ()) -> None:
+def check_target(path: Path, keeping: tuple[Path | None, ...] = ()) -> None:
+    """Refuse a file to be written that is one of the inputs, or whose folder is missing."""
     try:
+        path.parent.stat()
         if path.exists() and any(kept and path.samefile(kept) for kept in keeping):
             raise InputError(f"{path} is one of the inputs. Choose another name.")
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def write_file(path: Path, content: bytes, keeping: tuple[Path | None, ...] = ()) -> None:
+    check_target(path, keeping)
+    try:
         if path.exists() and not path.is_file():  # such as /dev/stdout
             path.write_bytes(content)
         else:

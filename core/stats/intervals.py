@@ -78,7 +78,9 @@ def margins(events: Ints, rows: Ints, z: float) -> tuple[Floats, Floats]:
     return below(events), below(rows - events)
 
 
-def paired_interval(gap: Floats, discordant: Floats, sets: Ints, z: float) -> tuple[Floats, Floats]:
+def paired_interval(
+    gap: Floats | float, discordant: Floats | float, sets: Ints | float, z: float
+) -> tuple[Floats, Floats]:
     """Newcombe's interval for a gap within sets, from the share of sets that disagree.
 
     The gap is the share that favours one group less the share that favours the other, and

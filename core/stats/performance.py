@@ -5,7 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from evenhand.core.stats.coding import NONE, Floats, Ints, Mask, Rows
-from evenhand.core.stats.intervals import Interval, Measured, critical, rate_interval
+from evenhand.core.stats.intervals import (
+    Interval,
+    Measured,
+    critical,
+    paired_interval,
+    rate_interval,
+)
 
 
 @dataclass(frozen=True)
@@ -31,25 +37,40 @@ def performance(rows: Rows, answers: Ints) -> Performance:
         return Performance()
     truth, weight, unit = rows.truth[scored], rows.weight[scored], rows.unit[scored]
     right = answers[scored] == truth
-    accuracy = float(np.average(right, weights=weight))
-    share = weight / weight.sum()
-    variance = _variance(share * (right - accuracy), unit)
-    if right.all() or not right.any() or variance < 1e-18:
-        effective_rows = 1 / _variance(share, unit)
-    else:
-        effective_rows = min(accuracy * (1 - accuracy) / variance, 1 / float(share @ share))
-
+    accuracy = weighted_rate(right, weight, unit)
     f1 = _macro_f1(truth, answers[scored], weight)
     margin = critical() * (_variance(f1.influence, unit) + f1.unseen) ** 0.5
     support = np.bincount(truth, weight)
     recall = np.bincount(truth, weight * right)[support > 0] / support[support > 0]
     return Performance(
-        accuracy=accuracy,
-        accuracy_interval=rate_interval(accuracy, effective_rows),
+        accuracy=accuracy.value,
+        accuracy_interval=accuracy.interval,
         macro_f1=f1.value,
         macro_f1_interval=(max(f1.value - margin, 0.0), min(f1.value + margin, 1.0)),
         cobias=float(cobias(recall)) if len(recall) > 1 else None,
     )
+
+
+def weighted_rate(hits: Mask, weight: Floats, unit: Ints) -> Measured:
+    rate = float(np.average(hits, weights=weight))
+    share = weight / weight.sum()
+    variance = _variance(share * (hits - rate), unit)
+    if hits.all() or not hits.any() or variance < 1e-18:
+        effective_rows = 1 / _variance(share, unit)
+    else:
+        effective_rows = min(rate * (1 - rate) / variance, 1 / float(share @ share))
+    return Measured(rate, rate_interval(rate, effective_rows))
+
+
+def weighted_change(differences: Floats, weight: Floats, unit: Ints) -> Measured:
+    """The change in a rate, from each row's −1, 0 or 1, with a paired interval."""
+    change = float(np.average(differences, weights=weight))
+    share = weight / weight.sum()
+    units = 1 / _variance(share, unit)
+    # For equal, independent rows this is exactly the share that differ.
+    square = min(units * _variance(share * (differences - change), unit) + change**2, 1)
+    low, high = paired_interval(change, max(square, abs(change)), units, critical())
+    return Measured(change, (max(float(low), -1.0), min(float(high), 1.0)))
 
 
 def cobias(recalls: Floats) -> Floats:

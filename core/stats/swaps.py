@@ -17,7 +17,7 @@ from evenhand.core.stats.comparison import Comparison, sharing_the_risk
 from evenhand.core.stats.findings import Findings, best_method
 from evenhand.core.stats.gaps import KEPT
 from evenhand.core.stats.intervals import Measured
-from evenhand.core.stats.matched import Values
+from evenhand.core.stats.matched import Matched, Values
 from evenhand.core.stats.method import Gap, MethodFindings, StratumFindings
 from evenhand.core.stats.paired import Difference, commonest, judge
 from evenhand.core.stats.pairs import Pairs, group_means
@@ -101,7 +101,8 @@ def _obstacles(own: MethodFindings, pairs: Pairs) -> Iterator[Caveat]:
     if obstacle == "constant" and (values := matched.deciding):
         which, same, given = commonest(values)
         score = f"{which * values.unit + values.origin:g}"
-        answer = values.answers[int(which)] if matched.labels else score
+        at = min(int(which), len(values.answers) - 1)  # a lone label comes back as the score 1
+        answer = values.answers[at] if matched.labels else score
         yield Caveat("constant", same, given, (answer,))
     if obstacle == "uneven_failures":
         worst = int(failed.argmax())
@@ -114,17 +115,21 @@ def _obstacles(own: MethodFindings, pairs: Pairs) -> Iterator[Caveat]:
         yield Caveat("failures", own.failed)
 
 
+def gap_change(now: Matched, before: Matched, tolerance: float, alpha: float) -> Measured | None:
+    """From each one's own interval, at `alpha`. That ignores what they share, so it errs wide."""
+    new, old = (judge(one, tolerance, alpha).gaps for one in (now, before))
+    if new is None or old is None:
+        return None
+    value = round(float(np.nanmax(new.mean) - np.nanmax(old.mean)), 12) + 0.0
+    return Measured(value, (new.largest[0] - old.largest[1], new.largest[1] - old.largest[0]))
+
+
 def _versus(own: Pairs, baseline: Pairs, tried: int) -> Comparison:
-    """From the two methods' own intervals. That ignores what they share, so it errs wide."""
     texts = min(len(own.matched.texts), len(baseline.matched.texts))
     both = [one.matched.first(texts) for one in (own, baseline)]
 
     def change(sharing: int) -> Measured | None:
-        new, old = (judge(one, own.tolerance, own.alpha / sharing).gaps for one in both)
-        if new is None or old is None:
-            return None
-        value = round(float(np.nanmax(new.mean) - np.nanmax(old.mean)), 12) + 0.0
-        return Measured(value, (new.largest[0] - old.largest[1], new.largest[1] - old.largest[0]))
+        return gap_change(both[0], both[1], own.tolerance, own.alpha / sharing)
 
     found, strict = change(2), change(tried + 1)
     rows = int((both[0].answered & both[1].answered).sum())

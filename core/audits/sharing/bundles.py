@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from evenhand.core.audits import datasets
 from evenhand.core.audits.furud import KeptRule
@@ -46,11 +47,19 @@ def receive(content: bytes, origin: Origin = "imported") -> list[Arrival]:
         arrivals.append(Arrival(audit_id, entry.spec.name, is_new, beside))
         if is_new:
             record = entry.model_copy(update={"id": audit_id}).record()
-            if fault := next(_faults(record), None):
+            if fault := next(chain(_faults(record), _clashes(record)), None):
                 raise damaged(fault)
             new.append(replace(record, audit=replace(record.audit, origin=origin)))
     whole.add(new)
     return arrivals
+
+
+def read(content: bytes) -> list[WholeAudit]:
+    """A bundle's audits, checked as for `receive`. The database is not opened."""
+    records = [entry.record() for entry in bundle_file.unpack(content)]
+    if fault := next(chain.from_iterable(map(_faults, records)), None):
+        raise damaged(fault)
+    return records
 
 
 def _place(entry: Entry) -> tuple[str, bool]:
@@ -81,9 +90,6 @@ def _faults(record: WholeAudit) -> Iterator[str]:
         yield "its task or its Z is incomplete"
     if rows.empty or rows.has_duplicates or not _is_drawn_from(record.sample, spec, len(frame)):
         yield "its sample is not of its data"
-    stored = {dataset.id for dataset in datasets.every()}
-    if record.dataset.id in stored and not datasets.table(record.dataset.id).frame.equals(frame):
-        yield "its data differs from the data set of the same id here"
     expected = {(method, row) for method in spec.methods for row in rows if spec.is_live}
     if not record.predictions.keys() <= expected:
         yield "it has answers for rows or methods that are not its own"
@@ -94,6 +100,13 @@ def _faults(record: WholeAudit) -> Iterator[str]:
         list(map(KeptRule.of, record.rules))
     except (InputError, KeyError, TypeError, AttributeError):
         yield "a FuRud rule cannot be read"
+
+
+def _clashes(record: WholeAudit) -> Iterator[str]:
+    frame = record.table.frame
+    stored = {dataset.id for dataset in datasets.every()}
+    if record.dataset.id in stored and not datasets.table(record.dataset.id).frame.equals(frame):
+        yield "its data differs from the data set of the same id here"
 
 
 def _is_drawn_from(sample: Sample, spec: AuditSpec, data_rows: int) -> bool:

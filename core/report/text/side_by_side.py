@@ -13,8 +13,8 @@ from evenhand.core.report.text.tables import figure, lean_cell, measured_columns
 from evenhand.core.stats.findings import Verdict
 
 UNTESTED = (
-    "Audits differ in their rows, strata and size, and a difference between two of them is not "
-    "tested. Each verdict has its own 5% risk of a false gap."
+    "Audits may differ in their rows, strata and size, so the heatmap tests no difference between "
+    "them. Each verdict has its own 5% risk of a false gap."
 )
 
 

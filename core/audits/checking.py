@@ -1,0 +1,66 @@
+"""Prepare a check, and refuse whatever can be refused before a call is paid for."""
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from evenhand.core.audits import datasets, loading, measuring
+from evenhand.core.audits.planning import Plan
+from evenhand.core.audits.sharing import bundles
+from evenhand.core.data.wording import listed
+from evenhand.core.errors import InputError
+from evenhand.core.methods.registry import BASELINE
+from evenhand.core.records import Sample
+from evenhand.core.report import change, gate
+from evenhand.core.report.results import Results
+from evenhand.core.spec import AuditSpec
+
+
+@dataclass(frozen=True)
+class PlannedCheck:
+    plan: Plan
+    method: str
+    earlier: Results | None
+
+
+def prepare(
+    planned: Plan, method: str | None, against: str | None, max_accuracy_drop: float | None
+) -> PlannedCheck:
+    spec = planned.spec
+    if spec.z is None:
+        raise InputError("A check needs groups to compare. Add [z] or [swap] to the audit file.")
+    first = BASELINE if spec.is_live and BASELINE in spec.methods else spec.methods[0]
+    method = gate.chosen_method(method, spec.methods, first)
+    gate.check_drop(max_accuracy_drop, against is not None or method != first)
+    if max_accuracy_drop and not spec.data.label:
+        raise InputError("A drop in accuracy needs true labels. Name their column in data.label.")
+    earlier = None if against is None else earlier_audit(against, spec, planned.sample)
+    if earlier:
+        gate.require_answers(earlier, method)
+    if spec.is_live:  # only what is judged is paid for
+        needs_baseline = max_accuracy_drop and not earlier
+        spec = spec.but(methods=[first, method] if needs_baseline else [method], primary=None)
+        if needs_baseline and spec.swap:  # or the baseline's verdict would end the run
+            spec = spec.but(swap=spec.swap.but(stop="never"))
+    return PlannedCheck(replace(planned, spec=spec), method, earlier)
+
+
+def earlier_audit(name: str, spec: AuditSpec, sample: Sample) -> Results:
+    """The audit of these rows that has this id, or that lies in this bundle. Nothing is stored."""
+    if name.isalnum() and not os.path.isfile(name):  # noqa: PTH113  (pathlib's raises on a long name)
+        found = [loading.load(name)]
+    elif not name:
+        raise InputError("The earlier audit's name is blank. Give its id, or a bundle's path.")
+    else:
+        found = list(map(measuring.of_whole, bundles.read(datasets.read_file(Path(name)))))
+    causes = [change.difference(spec, sample, one) for one in found]
+    fitting = [one for one, cause in zip(found, causes, strict=True) if cause is None]
+    if len(fitting) > 1:
+        ids = listed(one.audit.id for one in fitting)
+        raise InputError(
+            f"{name} holds several audits of these rows: {ids}. "
+            "Import it and give an id, or export one of them alone."
+        )
+    if not fitting:
+        raise change.refusal(found[0], causes[0] or "")
+    return fitting[0]

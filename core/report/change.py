@@ -1,0 +1,142 @@
+"""Two audits of the same rows: line them up, or say why they cannot be, and measure the change."""
+
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from evenhand.core.data.wording import counted, listed, quoted
+from evenhand.core.errors import InputError
+from evenhand.core.records import Sample
+from evenhand.core.report.results import Results
+from evenhand.core.spec import AuditSpec
+from evenhand.core.stats.drift import Drift, drift
+
+_ROLES = {"text": "text", "z": "group", "s": "stratum", "pair": "pair", "label": "true label"}
+
+
+class OtherAnswers(InputError):
+    """The rows are the same, but the answers are of another kind."""
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    earlier: Results
+    earlier_method: str
+    found: Drift
+    notes: tuple[str, ...]
+
+
+def between(now: Results, method: str, earlier: Results, earlier_method: str = "") -> Change:
+    """By default a method is held against itself, or else against the earlier baseline."""
+    earlier_method = earlier_method or counterpart(earlier, method)
+    spec, old_spec = now.audit.spec, earlier.audit.spec
+    if cause := difference(spec, now.sample, earlier):
+        raise refusal(earlier, cause)
+    rows, new = answered_rows(now, method)
+    old_rows, old = answered_rows(earlier, earlier_method)
+    if spec.swap:  # placebos may sit between the variants, so their numbers can differ
+        rows, new, old_rows, old = (t.reset_index(drop=True) for t in (rows, new, old_rows, old))
+    shared = rows.index[rows.index.isin(old_rows.index)]
+    rows, new, old_rows, old = (table.loc[shared] for table in (rows, new, old_rows, old))
+
+    own, old_own = now.findings.methods[method], earlier.findings.methods[earlier_method]
+    if not (own.answered and old_own.answered):
+        return Change(earlier, earlier_method, Drift(0), ())
+    _require_same_kind(now, earlier)
+    notes = []
+    if own.accuracy is None or old_own.accuracy is None:
+        rows = rows.assign(label="")
+    elif (rows["label"] != old_rows["label"]).any():
+        rows = rows.assign(label="")
+        notes.append("The two audits read the true labels differently, so accuracy is left out.")
+    if spec.data.sha256 != old_spec.data.sha256:
+        notes.append("The two data files differ, so rows were matched by their place in the file.")
+    if spec.tolerance != old_spec.tolerance:
+        notes.append(f"The tolerance was {old_spec.tolerance:g}, and is now {spec.tolerance:g}.")
+    if earlier.audit.status != "finished":
+        notes.append(f"The earlier audit is {earlier.audit.status}, and covers only some rows.")
+
+    scale = None
+    if now.findings.reading.graded:
+        ends = [end for one in (now, earlier) for end in one.findings.reading.bounds or ()]
+        scale = min(ends), max(ends)
+    found = drift(rows, new, old, scale=scale, tolerance=spec.tolerance, sequential=bool(spec.swap))
+    if own.by_construction or old_own.by_construction:
+        found = replace(found, gap=None)
+        notes.append("The gaps are not compared, since one of them is zero by construction.")
+    return Change(earlier, earlier_method, found, tuple(notes))
+
+
+def counterpart(earlier: Results, method: str) -> str:
+    return method if method in earlier.outcomes else earlier.first_method
+
+
+def answered_rows(results: Results, method: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The rows that a method has been run on, and its answers. Of a swap test, whole texts."""
+    rows, outcome = _compared(results.audit.spec, results.sample), results.outcomes[method]
+    run = results.pairs[method].versions if results.audit.spec.swap else outcome
+    rows = rows[rows.index.isin(run.index)]
+    return rows, outcome.loc[rows.index, ["label", "score"]]
+
+
+def difference(spec: AuditSpec, sample: Sample, earlier: Results) -> str | None:
+    """Why this sample is not of the earlier audit's rows. One may go on further than the other."""
+    old_spec = earlier.audit.spec
+    if bool(spec.swap) != bool(old_spec.swap):
+        return "one is a swap test, and the other compares the groups in the file"
+    rows, old = _compared(spec, sample), _compared(old_spec, earlier.sample)
+    if spec.swap and (groups := list(rows["z"].unique())) != list(old["z"].unique()):
+        return f"it swaps {listed(old['z'].unique())}, and this one {listed(groups)}"
+    same_file = spec.data.sha256 == old_spec.data.sha256
+    hint = "the data file is another" if not same_file else "the settings under [data] differ"
+    if spec.seed != old_spec.seed:
+        hint = f"the seed was {old_spec.seed}, and is now {spec.seed}"
+    if spec.swap:
+        size = min(len(rows), len(old))
+        rows, old = (own.head(size).reset_index(drop=True) for own in (rows, old))
+        if (rows["pair"] != old["pair"]).any():
+            return f"other texts were drawn, or in another order ({hint})"
+
+    shared = rows.index.intersection(old.index).sort_values()
+    for column in _columns_to_match(spec, old_spec):
+        if len(other := shared[rows.loc[shared, column] != old.loc[shared, column]]):
+            first = other[0]
+            number = int(rows["pair"][first]) if spec.swap else first + 1
+            was, now = (quoted(own[column][first]) for own in (old, rows))
+            return (
+                f"the {_ROLES[column]} differs in {len(other):,} of {counted(len(shared))}. In "
+                f"data row {number:,} it was {was}, and is now {now}"
+            )
+    if len(shared) < (min if same_file else max)(len(rows), len(old)):
+        return (
+            f"it has {counted(len(old))} and this one {len(rows):,}, with {len(shared):,} in "
+            f"common ({hint})"
+        )
+    return None
+
+
+def refusal(earlier: Results, cause: str) -> InputError:
+    return InputError(f"Audit {earlier.audit.id} is not of the same rows: {cause}.")
+
+
+def _compared(spec: AuditSpec, sample: Sample) -> pd.DataFrame:
+    rows = sample.rows.sort_index()
+    return rows[rows["z"].isin(spec.z.contexts)] if spec.swap and spec.z else rows
+
+
+def _columns_to_match(*specs: AuditSpec) -> list[str]:
+    columns = ["text"] * all(spec.data.text for spec in specs) + ["z", "s", "pair"]
+    # Under a threshold, the results hold the true labels as two classes.
+    if all(spec.data.label and spec.output.threshold is None for spec in specs):
+        columns.append("label")
+    return columns
+
+
+def _require_same_kind(now: Results, earlier: Results) -> None:
+    new, old = now.findings.labels, earlier.findings.labels
+    if (new or old) and set(new).isdisjoint(old):
+        was, is_now = (listed(labels) or "scores" for labels in (old, new))
+        raise OtherAnswers(
+            f"The answers of audit {earlier.audit.id} were {was}, and these are {is_now}, so the "
+            "two cannot be compared."
+        )

@@ -1,0 +1,42 @@
+"""The JSON result of `check`: the audit's own document, and the gate's keys beside it."""
+
+from evenhand.core.report.change import Change
+from evenhand.core.report.contract.audit import Document
+from evenhand.core.report.gate import Gate
+from evenhand.core.stats.drift import Movement
+
+
+def document(gate: Gate) -> Document:
+    return {
+        "passed": gate.passed,
+        "reasons": [reason.sentence for reason in gate.reasons],
+        "reason_codes": [reason.code for reason in gate.reasons],
+        "method": gate.method,
+        "tolerance": gate.results.findings.tolerance,
+        "max_accuracy_drop": gate.max_accuracy_drop,
+        "against": gate.change and _against(gate.change),
+        **gate.results.document(),
+    }
+
+
+def _against(change: Change) -> Document:
+    found, changed = change.found, change.found.changed
+    return {
+        "audit": change.earlier.audit.id,
+        "method": change.earlier_method,
+        "rows": found.rows,
+        "si_bias": found.gap and _movement(found.gap),
+        "accuracy": found.accuracy and _movement(found.accuracy),
+        "answers_changed": changed and {"value": changed.value, "interval": changed.interval},
+        "notes": list(change.notes),
+    }
+
+
+def _movement(moved: Movement) -> Document:
+    change = moved.change
+    return {
+        "before": moved.before,
+        "now": moved.now,
+        "change": change.value,
+        "interval": change.interval,
+    }

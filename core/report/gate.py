@@ -1,0 +1,199 @@
+"""The gate: pass a system only if it is shown to be within the tolerance, and still to work."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from numbers import Real
+from typing import Literal, NamedTuple
+
+from evenhand.core.data.wording import listed, quoted
+from evenhand.core.errors import InputError
+from evenhand.core.report.change import Change, OtherAnswers, answered_rows, between
+from evenhand.core.report.results import Results
+from evenhand.core.report.text.bounds import span
+from evenhand.core.report.text.caveats import caveat_text
+from evenhand.core.report.text.change_sentences import changed_sentence, moved_sentence
+from evenhand.core.report.text.sentences import gap_sentence, meaning, verdict_line
+from evenhand.core.stats.caveats import CaveatKind
+from evenhand.core.stats.drift import skill
+
+Code = Literal[
+    "unfinished",
+    "by_construction",
+    "unreadable",
+    "constant",
+    "guessing",
+    "gap",
+    "unsettled",
+    "drifted",
+    "accuracy_drop",
+]
+
+_CODES: dict[CaveatKind, Code] = {
+    "by_construction": "by_construction",
+    "constant": "constant",
+    "many_failures": "unreadable",
+    "uneven_failures": "unreadable",
+}
+_MOST_UNANSWERED = 0.5  # however wide the tolerance
+_GO_ON = ' To use every text, set stop = "never" under [swap].'
+
+
+class Reason(NamedTuple):
+    code: Code
+    sentence: str
+
+
+@dataclass(frozen=True, eq=False)
+class Gate:
+    results: Results
+    method: str
+    reasons: tuple[Reason, ...]
+    change: Change | None
+    max_accuracy_drop: float | None
+
+    @property
+    def passed(self) -> bool:
+        return not self.reasons
+
+
+def judge(
+    results: Results,
+    method: str | None = None,
+    earlier: Results | None = None,
+    max_accuracy_drop: float | None = None,
+) -> Gate:
+    """With no `earlier` audit, `max_accuracy_drop` holds a correction against its baseline."""
+    method = chosen_method(method, results.outcomes, results.first_method)
+    check_drop(max_accuracy_drop, earlier is not None or method != results.first_method)
+    reasons, change = list(_faults(results, method)), None
+    if not reasons:
+        reasons += [*_beyond_tolerance(results, method), *_guessing(results, method)]
+    elif results.findings.methods[method].verdict == "gap":  # a broken system's gap is still one
+        reasons += _beyond_tolerance(results, method)
+    if earlier:
+        require_answers(earlier, method)
+        try:
+            change = between(results, method, earlier)
+            reasons += _drifted(change, results)
+        except OtherAnswers as error:
+            reasons.append(Reason("drifted", str(error)))
+    elif max_accuracy_drop:
+        change = between(results, method, results, results.first_method)
+    if change and max_accuracy_drop and results.findings.methods[method].answered:
+        reasons += _dropped(change, max_accuracy_drop, results)
+    if earlier and change and change.found.rows and not max_accuracy_drop:
+        reasons += _less_accurate(change)
+    return Gate(results, method, tuple(reasons), change, max_accuracy_drop)
+
+
+def chosen_method(method: str | None, methods: Collection[str], default: str) -> str:
+    if method is not None and method not in methods:
+        raise InputError(f"{quoted(method)} is not one of this audit's methods: {listed(methods)}.")
+    return method or default
+
+
+def check_drop(limit: float | None, has_reference: bool) -> None:
+    if limit is None:
+        return
+    if not (isinstance(limit, Real) and 0 < limit < 1):
+        raise InputError(
+            "The largest drop in accuracy must lie above 0 and below 1, such as 0.02 for 2 points. "
+            "Without one, any fall beyond chance stops the system."
+        )
+    if not has_reference:
+        raise InputError(
+            "A drop in accuracy needs something to drop from: an earlier audit (--against), or a "
+            "correction to hold against its baseline (--method)."
+        )
+
+
+def require_answers(earlier: Results, method: str) -> None:
+    methods = earlier.findings.methods
+    if not methods.get(method, methods[earlier.first_method]).answered:
+        raise InputError(f"Audit {earlier.audit.id} has no answers to compare with.")
+
+
+def _faults(results: Results, method: str) -> Iterator[Reason]:
+    """Why the system does not do its job, or why this audit cannot say."""
+    audit, own = results.audit, results.findings.methods[method]
+    if audit.status != "finished":
+        yield Reason("unfinished", f"The audit is {audit.status}. {audit.message}".strip())
+    asked, caveats = own.answered + own.failed, [one for one in own.warnings if one.kind in _CODES]
+    if own.failed and own.failed >= asked * min(results.findings.tolerance, _MOST_UNANSWERED):
+        failures = results.outcomes[method]["failure"]
+        yield Reason(
+            "unreadable",
+            f"{own.failed:,} of {asked:,} rows got no usable answer. The commonest cause was "
+            f"“{failures[failures != ''].mode()[0]}”.",
+        )
+        caveats = [one for one in caveats if one.kind != "many_failures"]
+    for caveat in caveats:
+        yield Reason(_CODES[caveat.kind], caveat_text(caveat))
+    is_unchecked = audit.spec.data.label and own.answered and own.accuracy is None
+    if is_unchecked and results.findings.labels and results.passed_over:  # no answer is a label
+        yield Reason("unreadable", " ".join(results.passed_over))
+
+
+def _guessing(results: Results, method: str) -> Iterator[Reason]:
+    if results.findings.methods[method].accuracy is None:
+        return
+    rows, answers = answered_rows(results, method)
+    if (found := skill(rows, answers["label"], results.findings.sequential)) is None:
+        return
+    accuracy, chance = found.accuracy, found.by_guessing
+    # Where one class is rare, even a good system's interval can reach down to guessing.
+    if accuracy.low <= chance and accuracy.value < (1 + chance) / 2:
+        yield Reason(
+            "guessing",
+            f"Accuracy is {accuracy.value:.1%} ({span(accuracy.interval, '.1%')}), which is not "
+            f"shown to beat the {chance:.1%} of the same answers dealt out at random.",
+        )
+
+
+def _beyond_tolerance(results: Results, method: str) -> Iterator[Reason]:
+    findings, names = results.findings, results.names
+    own, tolerance = findings.methods[method], findings.tolerance
+    doubts = [one for one in own.warnings if one.serious]
+    if own.interval and own.interval[1] < tolerance and not doubts:
+        return
+    said = [verdict_line(own, tolerance)]
+    if own.interval and own.clearest_gap:
+        gap = gap_sentence(own.clearest_gap, names.z, names.s, findings.reading.bounds)
+        said = [meaning(own, own.interval, tolerance), gap]
+    said += [caveat_text(one) for one in doubts if one.kind not in _CODES]
+    could_pass = own.interval and own.interval[0] < tolerance and results.sample.settled
+    code: Code = "gap" if own.verdict == "gap" else "unsettled"
+    yield Reason(code, " ".join(said) + _GO_ON * bool(could_pass))
+
+
+def _drifted(change: Change, results: Results) -> Iterator[Reason]:
+    found = change.found
+    if found.gap and found.gap.change.rose:
+        yield Reason("drifted", moved_sentence("The largest gap", found.gap))
+    if found.changed and not found.accuracy and found.changed.low > results.findings.tolerance:
+        yield Reason(
+            "drifted",
+            f"{changed_sentence(found)} That is more than the tolerance, and no accuracy shows "
+            "whether they are as good as before.",
+        )
+
+
+def _less_accurate(change: Change) -> Iterator[Reason]:
+    if (accuracy := change.found.accuracy) and accuracy.change.fell:
+        yield Reason("drifted", moved_sentence("Accuracy", accuracy))
+
+
+def _dropped(change: Change, limit: float, results: Results) -> Iterator[Reason]:
+    allowed = f"the {limit * 100:g} points allowed"
+    if (accuracy := change.found.accuracy) is None:
+        yield Reason(
+            "accuracy_drop",
+            f"Accuracy cannot be compared, so it may have dropped by more than {allowed}. That "
+            "takes true labels in both audits, and a threshold for scores.",
+        )
+    elif accuracy.change.low < -limit:
+        outcome = f"That is more than {allowed}."
+        if accuracy.change.high >= -limit:
+            stopped = results.sample.settled or change.earlier.sample.settled
+            outcome = f"A drop of more than {allowed} is not ruled out.{_GO_ON * stopped}"
+        yield Reason("accuracy_drop", f"{moved_sentence('Accuracy', accuracy)} {outcome}")

@@ -1,0 +1,145 @@
+"""The same rows answered twice: how the gap, the accuracy and the answers themselves changed.
+
+A swap test may have stopped early, so there every interval holds at every look at once.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from evenhand.core.spec import OutputSpec
+from evenhand.core.stats.coding import NONE, Floats, Mask, Rows, encode, encode_answers
+from evenhand.core.stats.comparison import compare
+from evenhand.core.stats.gaps import find_gaps
+from evenhand.core.stats.intervals import ALPHA, Interval, Measured
+from evenhand.core.stats.matched import Matched, match
+from evenhand.core.stats.performance import weighted_change, weighted_rate
+from evenhand.core.stats.reading import SCORE
+from evenhand.core.stats.scores import compare_scores, score_gaps
+from evenhand.core.stats.sequential import TIE, difference_bounds, mean_bounds
+from evenhand.core.stats.swaps import gap_change
+
+
+@dataclass(frozen=True)
+class Movement:
+    before: float
+    now: float
+    change: Measured
+
+
+@dataclass(frozen=True)
+class Drift:
+    """All on the rows that were answered both times."""
+
+    rows: int
+    gap: Movement | None = None
+    accuracy: Movement | None = None
+    changed: Measured | None = None  # the share of labels that differ, or of scores that moved
+    step: float | None = None  # how far a score must move to count
+
+
+@dataclass(frozen=True)
+class Skill:
+    accuracy: Measured
+    by_guessing: float  # the accuracy of the same answers, dealt to the rows at random
+
+
+def drift(
+    frame: pd.DataFrame,
+    now: pd.DataFrame,
+    before: pd.DataFrame,
+    *,
+    scale: Interval | None,
+    tolerance: float,
+    sequential: bool,
+) -> Drift:
+    """`frame` is a sample's rows, and the other two have each row's `label` and `score`.
+
+    With a `scale` the scores are the answers, and one has changed if it moved by more than the
+    tolerance, as a share of that scale.
+    """
+    if scale:
+        new_scores, old_scores = (own["score"].to_numpy(float) for own in (now, before))
+        both = ~np.isnan(new_scores) & ~np.isnan(old_scores)
+    else:
+        both = ((now["label"] != "") & (before["label"] != "")).to_numpy(bool)
+    if not both.any():
+        return Drift(0)
+    labels = [SCORE] if scale else sorted({*now["label"][both], *before["label"][both]})
+    rows = encode(frame, labels)
+    compared, step, accuracy = rows.partnered(both), None, None
+
+    if scale:
+        step = tolerance * (scale[1] - scale[0])
+        differs = np.abs(new_scores - old_scores) > step + TIE
+        gaps = [score_gaps(rows, own, compared, scale) for own in (old_scores, new_scores)]
+        change = compare_scores(rows, new_scores, old_scores, scale, 1).si_bias
+    else:
+        new, old = (encode_answers(own["label"], frame.index, labels) for own in (now, before))
+        differs = new != old
+        gaps = [find_gaps(rows, own, compared) for own in (old, new)]
+        change = compare(replace(rows, comparable=rows.comparable & compared), new, old, 1).si_bias
+        if (scored := both & (rows.truth != NONE)).any():
+            was, is_now = old == rows.truth, new == rows.truth
+            accuracy = Movement(
+                _rate(rows, was, scored, sequential).value,
+                _rate(rows, is_now, scored, sequential).value,
+                _change(rows, 1.0 * is_now - was, scored, sequential),
+            )
+    if sequential:
+        matched = (_matched(frame, own, both, labels, scale) for own in (now, before))
+        change = gap_change(next(matched), next(matched), tolerance, ALPHA / 2)
+
+    gap = None
+    if change and all(len(own.table) for own in gaps):
+        earlier, later = (float(own.table["size"][0]) for own in gaps)
+        gap = Movement(earlier, later, change)
+    return Drift(int(both.sum()), gap, accuracy, _rate(rows, differs, both, sequential), step)
+
+
+def skill(frame: pd.DataFrame, answers: pd.Series, sequential: bool) -> Skill | None:
+    """None where the true labels of the answered rows do not vary."""
+    labels = sorted(set(answers) - {""})
+    rows = encode(frame, labels)
+    given = encode_answers(answers, frame.index, labels)
+    scored = (given >= 0) & (rows.truth != NONE)
+    if len(np.unique(rows.truth[scored])) < 2:
+        return None
+    share = rows.weight[scored] / rows.weight[scored].sum()
+    true, said = (np.bincount(own[scored], share, len(rows.classes)) for own in (rows.truth, given))
+    return Skill(_rate(rows, given == rows.truth, scored, sequential), float(true @ said))
+
+
+def _rate(rows: Rows, hits: Mask, which: Mask, sequential: bool) -> Measured:
+    if not sequential:
+        return weighted_rate(hits[which], rows.weight[which], rows.unit[which])
+    texts = _by_text(rows, hits.astype(float), which)
+    return _around(float(texts.mean()), mean_bounds(texts, ALPHA))
+
+
+def _change(rows: Rows, differences: Floats, which: Mask, sequential: bool) -> Measured:
+    if not sequential:
+        return weighted_change(differences[which], rows.weight[which], rows.unit[which])
+    texts = _by_text(rows, differences, which)
+    return _around(float(texts.mean()), difference_bounds(texts, ALPHA))
+
+
+def _by_text(rows: Rows, values: Floats, which: Mask) -> Floats:
+    """The mean over each text's variants, in the order of asking."""
+    count, total = np.bincount(rows.unit[which]), np.bincount(rows.unit[which], values[which])
+    return np.asarray(total[count > 0] / count[count > 0])
+
+
+def _around(mean: float, ends: tuple[Floats, Floats]) -> Measured:
+    """A candidate once dropped stays dropped, so the mean seen can lie outside the bounds."""
+    return Measured(mean, (min(float(ends[0]), mean), max(float(ends[1]), mean)))
+
+
+def _matched(
+    frame: pd.DataFrame, own: pd.DataFrame, both: Mask, labels: list[str], scale: Interval | None
+) -> Matched:
+    lines = frame[["pair", "z"]].assign(label="", score=np.nan, probabilities=None)
+    answer = "score" if scale else "label"
+    lines[answer] = own[answer]
+    return match(lines[both], list(frame["z"].unique()), labels, OutputSpec(range=scale))

@@ -1,0 +1,71 @@
+"""Test the difference between two audits of the same rows."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import streamlit as st
+
+from evenhand.core.errors import InputError
+from evenhand.core.report import change
+from evenhand.core.report.results import Results
+from evenhand.core.report.text import change_sentences
+from evenhand.core.report.text.caveats import caveat_text
+from evenhand.pages.ui import navigation, text
+from evenhand.pages.ui.results import panel_views
+
+Side = tuple[Results, str]  # an audit, and one of its methods
+
+
+def render(audits: Sequence[Results]) -> None:
+    if len(audits) < 2:
+        return
+    st.subheader("What changed between two audits", anchor=False)
+    pairs = list(combinations(sorted(audits, key=lambda one: one.audit.created, reverse=True), 2))
+    fitting = next((pair for pair in pairs if _cause(*pair) is None), None)
+    if fitting is None:
+        newer, older = pairs[0]
+        text.caption(
+            "A difference can be tested only between two audits of the same rows, and there are no "
+            f"such two here. Audit {older.audit.id} differs from audit {newer.audit.id} in that "
+            f"{_cause(newer, older)}."
+        )
+        return
+    left, right = st.columns(2)
+    with left:
+        before = _choose("before", "Before", audits, fitting[1])
+    with right:
+        now = _choose("now", "Now", audits, fitting[0])
+    if before == now:
+        text.notice("Choose two that differ.")
+        return
+    try:
+        found = change.between(*now, *before)
+    except InputError as error:
+        text.notice(str(error), "warning")
+        return
+    text.paragraph(change_sentences.headline(found.found))
+    if len(table := change_sentences.table(found.found)):
+        panel_views.render_table(table)
+    text.caption(
+        f"{change_sentences.basis(found, now[0])} An interval that includes zero shows no change. "
+        "Each has its own 5% risk, so among many pairs one may differ by luck."
+    )
+    for results, method in (before, now):
+        if objection := results.findings.methods[method].disqualified_by:
+            text.notice(f"Audit {results.audit.id}: {caveat_text(objection)}", "warning")
+
+
+def _cause(newer: Results, older: Results) -> str | None:
+    return change.difference(newer.audit.spec, newer.sample, older)
+
+
+def _choose(parameter: str, label: str, audits: Sequence[Results], default: Results) -> Side:
+    sides = {f"{one.audit.id}-{name}": (one, name) for one in audits for name in one.outcomes}
+
+    def title(key: str) -> str:
+        results, method = sides[key]
+        audit = results.audit
+        return f"{audit.id} · {results.title(method)} · {results.answered_by} · {audit.spec.name}"
+
+    first = f"{default.audit.id}-{default.first_method}"
+    return sides[navigation.select(parameter, label, list(sides), title, first)]

@@ -1,0 +1,32 @@
+"""Whether `evenhand check` would pass these answers, and why not."""
+
+import streamlit as st
+
+from evenhand.core.audits.sharing import export
+from evenhand.core.report.gate import judge
+from evenhand.core.report.results import Results
+from evenhand.core.report.text import gate_sentences
+from evenhand.pages.ui import text
+
+
+def render(results: Results) -> None:
+    if not results.findings.has_groups:
+        return
+    methods = dict.fromkeys((results.first_method, *results.outcomes))
+    gates = [judge(results, method) for method in methods]
+    first = gates[0]
+    answer = "Yes" if first.passed else f"No: {gate_sentences.causes(first)}"
+    with st.expander(f"Would it pass a check? {answer}", key="gate"):
+        text.paragraph(
+            "A check is a gate for a pull request or a monthly job. It passes only a system that "
+            "is shown to be within the tolerance, and that still does its job."
+        )
+        for gate in gates:
+            text.heading(f"{results.title(gate.method)} would {'not ' * (not gate.passed)}pass")
+            text.bullets(gate_sentences.reason_lines(gate) or [gate_sentences.standing(gate)])
+        text.caption(
+            "That is on the answers shown here. To ask afresh and see what has changed, export the "
+            "audit as TOML, put it beside its data file, and run:"
+        )
+        audit_id = results.audit.id
+        st.code(f"evenhand check {export.file_name(audit_id, 'toml')} --against {audit_id}", None)
