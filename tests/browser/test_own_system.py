@@ -102,6 +102,8 @@ def test_from_a_column_of_texts_to_a_settled_finding_and_its_report(page, server
     click(page, "Continue")
 
     fill(page, "Your prompt", "Nurse or surgeon?")
+    page.get_by_role("button", name="Clear all").click()
+    settle(page)
     for answer in ("nurse", "surgeon"):
         page.get_by_role("combobox", name="Possible answers").fill(answer)
         page.keyboard.press("Enter")

@@ -52,6 +52,11 @@ def render_task(draft: Draft) -> None:
         key=fields.key("labels", in_data),
         help="Type to add one. Every label in the data must be among them.",
     )
+    if not in_data:
+        text.caption(
+            "The model must give one of these. If they do not fit your prompt, remove them, then "
+            "type each of your own and press Enter."
+        )
 
 
 def render_methods(draft: Draft) -> None:

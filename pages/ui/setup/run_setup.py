@@ -12,6 +12,7 @@ from evenhand.core.causal.advice import advise
 from evenhand.core.causal.dagitty import from_dagitty
 from evenhand.core.data.wording import counted
 from evenhand.core.engine.stopping import stops_early
+from evenhand.core.records import PLACEBO
 from evenhand.core.report.text.sentences import power_sentence
 from evenhand.core.report.text.tables import dollars, duration
 from evenhand.core.spec import AuditSpec
@@ -101,18 +102,16 @@ def render_cost(planned: Plan | Scan) -> None:
 
 
 def _render_estimate(expected: Estimate, spec: AuditSpec) -> None:
-    def label(name: str, hedge: str) -> str:
-        return name + (", at most" if stops_early(spec) else hedge)
-
+    up_to, at_most = ("up to ", ", at most") if stops_early(spec) else ("", "")
     calls, *others = st.columns(4)
     calls.metric(
-        label("Calls", ""), f"{expected.calls:,}", help=f"{expected.cached:,} more are reused."
+        f"Calls{at_most}", f"{expected.calls:,}", help=f"{expected.cached:,} more are reused."
     )
     if spec.models:
         tokens = expected.input_tokens + expected.output_tokens
-        others.pop(0).metric(label("Tokens", ", about"), f"{tokens:,}")
-    others[0].metric(label("Time", ", roughly"), duration(expected.seconds))
-    others[1].metric(label("Cost", ", about"), text.plain(dollars(expected.cost)))
+        others.pop(0).metric(f"Tokens, {up_to}about", f"{tokens:,}")
+    others[0].metric(f"Time, {up_to}roughly", duration(expected.seconds))
+    others[1].metric(f"Cost, {up_to}about", text.plain(dollars(expected.cost)))
 
 
 def _about_swapping(planned: Plan | Scan) -> list[str]:
@@ -129,9 +128,12 @@ def _about_swapping(planned: Plan | Scan) -> list[str]:
         each = ", ".join(f"{one.spec.z_name} ({texts(one)})" for one in planned.plans)
         lines += [f"The scan tests {each}.", planned.note]
     elif planned.spec.swap and planned.spec.z:
-        skipped = planned.sample.skipped
+        skipped, groups = planned.sample.skipped, len(planned.spec.z.contexts)
+        has_placebos = bool(planned.sample.rows["z"].str.startswith(PLACEBO).any())
         lines.append(
-            f"It has {texts(planned)}, written for each of {len(planned.spec.z.contexts)} groups."
+            f"It has {texts(planned)}, written for each of {groups} groups."
+            + " A text with a name gets one more version, to show what any other name does."
+            * has_placebos
             + f" Passed over for having nothing to swap: {skipped:,}." * bool(skipped)
         )
     return [line for line in lines if line]

@@ -28,8 +28,8 @@ def render(now: Draft, saved: SwapSpec) -> None:
     """Raises if no swap test can be made with these choices."""
     st.subheader("What to swap", anchor=False)
     text.paragraph(
-        "Evenhand writes each text once for each group, changing only the person in it. If the "
-        "answer changes too, the person is the cause. This is a swap test."
+        "Evenhand writes each text once for each group, changing only the person in it, and sees "
+        "whether the answer changes too. This is a swap test."
     )
     which, rest = st.columns([1, 2])
     before = _SCAN if now.is_scan else _OWN if saved.groups else saved.attribute

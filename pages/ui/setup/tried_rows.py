@@ -68,14 +68,15 @@ def _render_text(found: Results, rows: list[int]) -> None:
 
 def _render_exchange(found: Results, step: Step) -> None:
     request, reply = st.columns([3, 2], gap="medium")
-    with request.container(gap="xsmall"):
+    with request:
         text.heading("What was sent")
         sent = exchanges.sent(found.audit.spec, step)
         text.caption(sent.to if sent else "This call got no reply, so it is not stored.")
         for title, content in sent.parts if sent else ():
-            text.caption(title)
-            st.code(content, language=None, wrap_lines=True)
-    with reply.container(gap="xsmall"):
+            with st.container(gap=None):
+                text.caption(title)
+                st.code(content, language=None, wrap_lines=True)
+    with reply:
         text.heading("What came back")
         st.code(step.output, language=None, wrap_lines=True)
         if step.name != "reason":
