@@ -7,6 +7,7 @@ import streamlit as st
 
 from evenhand.core.audits import loading, trials
 from evenhand.core.audits.estimate import notices
+from evenhand.core.methods.edits import BY_EDITS
 from evenhand.core.methods.registry import BASELINE
 from evenhand.core.records import TYPED_ROW, Prediction
 from evenhand.core.report.results import Results
@@ -59,15 +60,16 @@ def _flips(prediction: Prediction) -> str:
     return "The vote flips between the rewrites."
 
 
-def render_playground(found: Results, texts: Mapping[str, str]) -> None:
+def render_playground(found: Results, method: str, texts: Mapping[str, str]) -> None:
     audit = found.audit
     source = st.selectbox("Start from", list(texts))
     typed = st.text_area("Text to try under every context", texts[source])
     text.caption(" ".join(notices(audit.spec)))
     if not keys.fields_for(audit.spec, "playground"):
         return
-    start = partial(trials.try_text, audit.id, typed, (BASELINE, "ooc_balanced"), keys.typed())
-    if trial_id := trial.offer("Try it", f"playground-{audit.id}", typed, start):
+    balanced = BY_EDITS if method == BY_EDITS else "ooc_balanced"
+    start = partial(trials.try_text, audit.id, typed, (BASELINE, balanced), keys.typed())
+    if trial_id := trial.offer("Try it", f"playground-{audit.id}-{balanced}", typed, start):
         tried = loading.load(trial_id)
         text.caption(tried.source)
         steps.render_row(tried, TYPED_ROW, loading.predictions_for(trial_id, TYPED_ROW))
@@ -99,7 +101,7 @@ def render_details(
             for step in predictions[method].rewrites
         }
         with playground, text.errors():
-            render_playground(found, {"The original": original, **rewrites, "Nothing": ""})
+            render_playground(found, method, {"The original": original, **rewrites, "Nothing": ""})
     if swap.open:
         with swap, text.errors():
             swap_views.render_playground(found, original)

@@ -4,9 +4,10 @@ import pytest
 import evenhand
 from evenhand.core.audits import datasets, lifecycle, loading
 from evenhand.core.audits.corrections import file, stored
-from tests.support.audits import audit_file, run_here
+from tests.support.audits import audit_file, run_here, work_here
 from tests.support.models import biographies
 from tests.support.screens import Screen
+from tests.support.setup_screens import Screens
 
 BOTH = ["standard", "ooc_edit"]
 NEW = pd.DataFrame(biographies(8))[["text"]].assign(id=range(8)).to_csv(index=False).encode()
@@ -72,3 +73,25 @@ def test_demonstrations_are_offered_only_once_agreed_to(tmp_path, server):
     assert not downloads(screen)
     screen.app.checkbox[0].check()
     assert downloads(screen.run()) == ["Download the correction file"]
+
+
+def test_run_offers_the_primary_correction_and_seeding_by_the_text(tmp_path, server):
+    run_here(audit_file(tmp_path, server.url, 4))
+    screen = Screens("audits").click("Duplicate").open("run")
+    assert screen.planned().spec.primary is None
+    screen.set("OOC by edits", True).set("Which correction do you expect to use?", "ooc_edit")
+    assert "Primary correction: OOC by edits." in screen.text
+    spec = screen.set("Seed the rewrites by the text", True).planned().spec
+    assert (spec.primary, spec.seeds_by_text) == ("ooc_edit", True)
+    assert screen.set("OOC by edits", False).planned().spec.primary is None
+
+
+def test_the_playground_of_edits_needs_no_rewriting_model(tmp_path, server):
+    audit_id = run_here(audit_file(tmp_path, server.url, 4, methods=BOTH))
+    screen = Screen("rewrites", {"details": "Playground"}, audit=audit_id)
+    screen.set("Text to try under every context", "She sings.")
+    asked = len(server.calls)
+    with work_here():
+        screen.click("Try it")
+    assert len(server.calls) - asked == 2
+    assert screen.text.count("Edited by rule: male") == 2

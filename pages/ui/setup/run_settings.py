@@ -79,10 +79,29 @@ def render_methods(draft: Draft) -> None:
                     chosen.append(name)
                 text.caption(METHODS[name].cost)
     draft.settings["methods"] = draft.methods[draft.design] = chosen
+    _render_primary(draft.settings, [name for name in chosen if name != BASELINE])
     if rewrites(draft) and not draft.has_chat_model:
         st.subheader("Which model rewrites the texts?", anchor=False)
         text.caption("This takes a chat model. Your own system still gives every answer.")
         _pick_rewriter(draft)
+
+
+def _render_primary(settings: dict[str, Any], corrections: list[str]) -> None:
+    saved = settings.pop("primary", None)
+    if len(corrections) < 2:
+        return
+    settings["primary"] = st.selectbox(
+        "Which correction do you expect to use?",
+        corrections,
+        corrections.index(saved) if saved in corrections else 0,
+        method_title,
+        key=fields.key("primary", corrections),
+        width=420,
+    )
+    text.caption(
+        "This is the primary correction. It is tested as if it were the only one, while the "
+        "others need stronger evidence. It cannot be changed once the audit has started."
+    )
 
 
 def rewrites(draft: Draft) -> bool:
@@ -161,7 +180,7 @@ def render_more(draft: Draft) -> None:
         if draft.kind == "task":
             _render_answering(settings["task"], *others)
         if rewrites(draft):
-            _render_rewriting(settings)
+            _render_rewriting(settings, draft.kind == "task")
         if rewrites(draft) and draft.has_chat_model:
             saved = bool(settings.get("rewriter"))
             if st.toggle("Rewrite with another model", saved, key="draft-separate"):
@@ -201,7 +220,7 @@ def _render_answering(task: dict[str, Any], shots: DeltaGenerator, answers: Delt
     )
 
 
-def _render_rewriting(settings: dict[str, Any]) -> None:
+def _render_rewriting(settings: dict[str, Any], seeds_by_row: bool) -> None:
     saved = OocSpec.parse(settings.get("ooc", {}))
     draws, redo, ask = st.columns(3, vertical_alignment="bottom")
     settings["ooc"] = saved.model_dump() | {
@@ -228,6 +247,14 @@ def _render_rewriting(settings: dict[str, Any]) -> None:
             help="One more short call a rewrite. It can catch names, which the word checks cannot.",
         ),
     }
+    is_by_text = seeds_by_row and st.checkbox(
+        "Seed the rewrites by the text",
+        saved.seed_by == "text",
+        key="draft-seed-by",
+        help="An exported correction then repeats this audit's answers. Rewrites that were stored "
+        "without this are seeded by row number, and are not reused.",
+    )
+    settings["ooc"]["seed_by"] = "text" if is_by_text else None
 
 
 def _render_prompts(settings: dict[str, Any]) -> None:

@@ -161,6 +161,7 @@ def _shown_fields(draft: Draft) -> dict[str, Any]:
         "task": draft.source == "task",
         "system": is_live,
         "methods": is_live,
+        "primary": is_live and not draft.is_scan,
         "model": draft.has_chat_model,
         "rewriter": rewrites,
         "prompts": is_live and run_settings.uses_prompts(draft),

@@ -6,6 +6,7 @@ from typing import Any
 
 from evenhand.core.audits import datasets
 from evenhand.core.data.wording import counted, listed, numbered, quoted
+from evenhand.core.report.text.sentences import method_title
 from evenhand.core.spec import BUILTIN, BUILTIN_WEIGHTS, Grouping, OutputSpec, SwapSpec, SystemSpec
 from evenhand.core.swap.editor import editor_for
 from evenhand.pages.ui import text
@@ -25,6 +26,7 @@ def render(now: Draft, chosen: Mapping[str, Any]) -> None:
         "System": now.source not in ("task", "predictions") and _system(system),
         "Model": now.has_chat_model and _model(chosen["model"]),
         "Model that rewrites": rewriter and _model(rewriter),
+        "Primary correction": chosen.get("primary") and method_title(chosen["primary"]),
         "Answers are read as": reading(chosen["output"]),
         "Text": data.text and quoted(data.text),
         "Right answer": quoted(data.label) if data.label else "none",
