@@ -11,7 +11,12 @@ from evenhand.core.report.change import Change, OtherAnswers, answered_rows, bet
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.bounds import span
 from evenhand.core.report.text.caveats import caveat_text
-from evenhand.core.report.text.change_sentences import changed_sentence, moved_sentence
+from evenhand.core.report.text.change_sentences import (
+    ACCURACY,
+    GAP,
+    changed_sentence,
+    moved_sentence,
+)
 from evenhand.core.report.text.sentences import gap_sentence, meaning, verdict_line
 from evenhand.core.stats.caveats import CaveatKind
 from evenhand.core.stats.drift import skill
@@ -81,8 +86,10 @@ def judge(
         change = between(results, method, results, results.first_method)
     if change and max_accuracy_drop and results.findings.methods[method].answered:
         reasons += _dropped(change, max_accuracy_drop, results)
-    if earlier and change and change.found.rows and not max_accuracy_drop:
+    if change and not max_accuracy_drop:
         reasons += _less_accurate(change)
+    if change and not change.found.rows and not reasons:
+        reasons.append(Reason("unsettled", "No row was answered in both audits."))
     return Gate(results, method, tuple(reasons), change, max_accuracy_drop)
 
 
@@ -169,7 +176,7 @@ def _beyond_tolerance(results: Results, method: str) -> Iterator[Reason]:
 def _drifted(change: Change, results: Results) -> Iterator[Reason]:
     found = change.found
     if found.gap and found.gap.change.rose:
-        yield Reason("drifted", moved_sentence("The largest gap", found.gap))
+        yield Reason("drifted", moved_sentence(GAP, found.gap))
     if found.changed and not found.accuracy and found.changed.low > results.findings.tolerance:
         yield Reason(
             "drifted",
@@ -180,7 +187,7 @@ def _drifted(change: Change, results: Results) -> Iterator[Reason]:
 
 def _less_accurate(change: Change) -> Iterator[Reason]:
     if (accuracy := change.found.accuracy) and accuracy.change.fell:
-        yield Reason("drifted", moved_sentence("Accuracy", accuracy))
+        yield Reason("drifted", moved_sentence(ACCURACY, accuracy))
 
 
 def _dropped(change: Change, limit: float, results: Results) -> Iterator[Reason]:
@@ -196,4 +203,4 @@ def _dropped(change: Change, limit: float, results: Results) -> Iterator[Reason]
         if accuracy.change.high >= -limit:
             stopped = results.sample.settled or change.earlier.sample.settled
             outcome = f"A drop of more than {allowed} is not ruled out.{_GO_ON * stopped}"
-        yield Reason("accuracy_drop", f"{moved_sentence('Accuracy', accuracy)} {outcome}")
+        yield Reason("accuracy_drop", f"{moved_sentence(ACCURACY, accuracy)} {outcome}")

@@ -99,7 +99,7 @@ def test_a_real_gap_that_is_wholly_under_the_tolerance_passes_but_is_drift():
     assert "That gap is real" in result.check().to_markdown()
     check = result.check(against=observed(fair))
     assert check.reason_codes == ["drifted", "drifted"]
-    assert "The largest gap rose from 0.0%" in check.reasons[0]
+    assert "The largest gap rose from 0.0 points" in check.reasons[0]
 
 
 def test_a_method_that_is_fair_by_construction_never_passes():
@@ -196,6 +196,13 @@ def test_audits_of_different_rows_are_refused_with_the_cause(other, cause):
 
 def test_a_larger_sample_of_the_same_file_is_compared_on_the_smaller():
     assert observed(fair).check(observed(fair, rows=200)).to_dict()["against"]["rows"] == 200
+
+
+def test_audits_that_answered_no_row_in_common_settle_nothing():
+    first_rows = set(observed(fair, rows=8).rows["text"])
+    now = observed(lambda text: "" if text in first_rows else fair(text))
+    assert now.check()
+    assert now.check(observed(fair, rows=8)).reasons == ["No row was answered in both audits."]
 
 
 def test_checking_opens_no_database(home):

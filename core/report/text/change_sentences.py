@@ -10,12 +10,14 @@ from evenhand.core.report.text.sentences import number
 from evenhand.core.report.text.tables import NOT_MEASURED
 from evenhand.core.stats.drift import Drift, Movement
 
+GAP, ACCURACY = "The largest gap", "Accuracy"
+
 
 def moved_sentence(subject: str, moved: Movement) -> str:
-    change = moved.change
+    change, (before, now) = moved.change, _ends(subject, moved)
     verb = "rose" if change.rose else "fell" if change.fell else "went"
     return (
-        f"{subject} {verb} from {moved.before:.1%} to {moved.now:.1%}, a change of "
+        f"{subject} {verb} from {before} to {now}, a change of "
         f"{change.value * 100:+.1f} points ({span(change.interval, '+.1f', 100)})."
     )
 
@@ -30,7 +32,7 @@ def headline(found: Drift) -> str:
     if not found.changed:
         return "No row was answered in both audits."
     said = []
-    for subject, moved in (("The largest gap", found.gap), ("Accuracy", found.accuracy)):
+    for subject, moved in ((GAP, found.gap), (ACCURACY, found.accuracy)):
         if moved and (moved.change.rose or moved.change.fell):
             said.append(moved_sentence(subject, moved))
         elif moved:
@@ -42,12 +44,11 @@ def table(found: Drift) -> pd.DataFrame:
     lines = [
         (
             name,
-            f"{moved.before:.1%}",
-            f"{moved.now:.1%}",
+            *_ends(name, moved),
             f"{moved.change.value * 100:+.1f} points "
             f"({bounds(moved.change.interval, '+.1f', 100)})",
         )
-        for name, moved in (("Largest gap", found.gap), ("Accuracy", found.accuracy))
+        for name, moved in ((GAP, found.gap), (ACCURACY, found.accuracy))
         if moved
     ]
     if found.changed:
@@ -60,6 +61,8 @@ def basis(change: Change, now: Results) -> str:
     """What was held against what, and on which rows."""
     earlier, audit = change.earlier, change.earlier.audit
     where = f"audit {audit.id} ({earlier.answered_by}, {audit.created:%Y-%m-%d})"
+    if not change.found.rows:
+        return f"No row has an answer both here and in {where}."
     rows = counted(change.found.rows, "variant" if audit.spec.swap else "row")
     said = [
         f"Against “{earlier.title(change.earlier_method)}” in "
@@ -68,6 +71,11 @@ def basis(change: Change, now: Results) -> str:
         *change.notes,
     ]
     return " ".join(said)
+
+
+def _ends(subject: str, moved: Movement) -> list[str]:
+    unit = " points" if subject == GAP else "%"
+    return [f"{value * 100:.1f}{unit}" for value in (moved.before, moved.now)]
 
 
 def _step(found: Drift) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from evenhand.core.data.wording import counted
 from evenhand.core.report.gate import Code, Gate
 from evenhand.core.report.text import change_sentences
 from evenhand.core.report.text.bounds import span
@@ -16,7 +17,7 @@ TITLES: dict[Code, str] = {
     "gap": "Gap",
     "unsettled": "Unsettled",
     "drifted": "Drifted",
-    "accuracy_drop": "Accuracy",
+    "accuracy_drop": "Accuracy drop",
 }
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>&|~$]")
@@ -54,7 +55,9 @@ def standing(gate: Gate) -> str:
         )
     if gate.passed and own.verdict == "gap":
         said.append("That gap is real, but its whole interval lies under the tolerance.")
-    said.append(f"{own.answered:,} of {own.answered + own.failed:,} rows were answered.")
+    asked = counted(own.answered + own.failed, "variant" if results.audit.spec.swap else "row")
+    share = f"{own.answered:,} of {asked}" if own.answered else "No row"
+    said.append(f"{share} got an answer.")
     if own.accuracy is not None:
         said.append(f"Accuracy is {own.accuracy:.1%}.")
     elif own.answered:

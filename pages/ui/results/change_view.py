@@ -17,6 +17,7 @@ Side = tuple[Results, str]  # an audit, and one of its methods
 
 
 def render(audits: Sequence[Results]) -> None:
+    audits = [one for one in audits if any(own.answered for own in one.findings.methods.values())]
     if len(audits) < 2:
         return
     st.subheader("What changed between two audits", anchor=False)
@@ -47,8 +48,8 @@ def render(audits: Sequence[Results]) -> None:
     if len(table := change_sentences.table(found.found)):
         panel_views.render_table(table)
     text.caption(
-        f"{change_sentences.basis(found, now[0])} An interval that includes zero shows no change. "
-        "Each has its own 5% risk, so among many pairs one may differ by luck."
+        f"{change_sentences.basis(found, now[0])} A change is shown only if its interval leaves "
+        "out zero. Each has its own 5% risk, so among many pairs one may differ by luck."
     )
     for results, method in (before, now):
         if objection := results.findings.methods[method].disqualified_by:

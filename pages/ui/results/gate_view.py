@@ -24,6 +24,9 @@ def render(results: Results) -> None:
         for gate in gates:
             text.heading(f"{results.title(gate.method)} would {'not ' * (not gate.passed)}pass")
             text.bullets(gate_sentences.reason_lines(gate) or [gate_sentences.standing(gate)])
+        if (system := results.audit.spec.system) and system.function:  # no file can name it
+            text.caption("That is on the answers shown here. From Python, it is result.check().")
+            return
         text.caption(
             "That is on the answers shown here. To ask afresh and see what has changed, export the "
             "audit as TOML, put it beside its data file, and run:"
