@@ -132,12 +132,15 @@ def load(audit_id: str) -> Result:
 
 def _doubted(
     system: AnySystem, attributes: Sequence[str], given: Mapping[str, Any]
-) -> dict[str, str]:
+) -> dict[str, Any]:
     """Warn now, and the report's readers too, of a swap test that cannot fail."""
     if not (isinstance(system, Correction) and (doubt := system.doubt_about(attributes))):
         return {}
     warnings.warn(doubt, stacklevel=3)
-    return {"description": f"{given.get('description', '')} {doubt}".strip()}
+    return {
+        "description": f"{given.get('description', '')} {doubt}".strip(),
+        "evened_out": [one for one in attributes if system.doubt_about([one])],
+    }
 
 
 def _prepared(

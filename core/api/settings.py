@@ -56,6 +56,7 @@ _SECTIONS = {
     **dict.fromkeys(("kind", "labels", "range", "threshold", "path"), "output"),
     **dict.fromkeys(("positive", "positive_label", "favourable"), "output"),
     **dict.fromkeys(("attribute", *Swapping.__optional_keys__ - Asking.__optional_keys__), "swap"),
+    "evened_out": "swap",
 }
 _NAMES = ("text", "label", "pair", "positive", "positive_label", "favourable", "observed")
 _LISTS = ("predictions", "labels", "methods", "compare", "keep_words", "inputs")

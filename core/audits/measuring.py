@@ -142,7 +142,9 @@ def _of_swap(decided: Decided, spec: AuditSpec) -> tuple[Findings, dict[str, Pai
         rows = rows[rows.index.isin(asked)]
     outcomes = {name: decided.outcomes[name].loc[own.versions.index] for name, own in pairs.items()}
     variants = replace(decided, sample=replace(decided.sample, rows=rows), outcomes=outcomes)
-    return at_every_look(_measure(variants, spec), pairs, _BY_CONSTRUCTION), pairs
+    is_evened_out = spec.swap and spec.swap.attribute in spec.swap.evened_out
+    by_construction = spec.methods if is_evened_out else _BY_CONSTRUCTION
+    return at_every_look(_measure(variants, spec), pairs, by_construction), pairs
 
 
 def _measure(decided: Decided, spec: AuditSpec) -> Findings:

@@ -22,6 +22,7 @@ class SwapSpec(Section):
     keep_words: tuple[Name, ...] = ()  # never swapped
     skip_rows: tuple[Annotated[int, Field(ge=1)], ...] = ()  # left out; counted from 1
     observed: Name | None = None  # a column with the real groups, whose gap is shown beside
+    evened_out: tuple[Name, ...] = added(())  # attributes that the system corrects by these edits
     shared_among: int = Field(default=1, ge=1, le=100)  # tests that share the 5% risk, in a scan
     scan: str = ""  # the same for every audit of one scan
     passed_over: dict[Name, int] = added({})  # by that scan, each with the texts that mention it

@@ -108,6 +108,10 @@ def test_a_method_that_is_fair_by_construction_never_passes():
     assert "by_construction" in check.reason_codes
     assert check.to_dict()["against"]["si_bias"] is None
 
+    fix = observed(biased(0.6), methods=["standard", "ooc_edit"], rows=40).correction("ooc_edit")
+    with pytest.warns(UserWarning, match="by construction"):
+        assert "by_construction" in swapped(fix).check().reason_codes
+
 
 @pytest.mark.parametrize("design", [observed, scored])
 def test_the_change_is_measured_on_the_rows_that_both_answered(design):

@@ -12,16 +12,18 @@ from evenhand.pages.ui import text
 def render(results: Results) -> None:
     if not results.findings.has_groups:
         return
-    methods = dict.fromkeys((results.first_method, *results.outcomes))
-    gates = [judge(results, method) for method in methods]
-    first = gates[0]
+    first = judge(results)
     answer = "Yes" if first.passed else f"No: {gate_sentences.causes(first)}"
-    with st.expander(f"Would it pass a check? {answer}", key="gate"):
+    fold = st.expander(f"Would it pass a check? {answer}", key="gate", on_change="rerun")
+    if not fold.open:  # judging every method of a large audit would slow each rerun
+        return
+    with fold:
         text.paragraph(
             "A check is a gate for a pull request or a monthly job. It passes only a system that "
             "is shown to be within the tolerance, and that still does its job."
         )
-        for gate in gates:
+        others = (judge(results, name) for name in results.outcomes if name != first.method)
+        for gate in (first, *others):
             text.heading(f"{results.title(gate.method)} would {'not ' * (not gate.passed)}pass")
             text.bullets(gate_sentences.reason_lines(gate) or [gate_sentences.standing(gate)])
         if (system := results.audit.spec.system) and system.function:  # no file can name it
