@@ -4,11 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
+import plotly.graph_objects as go
 
 from evenhand.core.api.result import Result
 from evenhand.core.audits.scan import Scan, worst_first
+from evenhand.core.report.charts import scan_figures
 from evenhand.core.report.contract import scan
 from evenhand.core.report.html.templates import render
+from evenhand.core.report.text import scan_sentences
 
 
 class ScanResult(Mapping[str, Result]):
@@ -18,7 +21,8 @@ class ScanResult(Mapping[str, Result]):
         by_id = {result.id: result for result in found}
         self._planned = planned
         self._ranked = worst_first(result._results for result in found)
-        self._by_attribute = {one.audit.spec.z_name: by_id[one.audit.id] for one in self._ranked}
+        self._lines = list(map(scan.line, self._ranked))
+        self._by_attribute = {line["attribute"]: by_id[line["audit"]] for line in self._lines}
 
     def __getitem__(self, attribute: str) -> Result:
         return self._by_attribute[attribute]
@@ -30,9 +34,13 @@ class ScanResult(Mapping[str, Result]):
         return len(self._by_attribute)
 
     @property
+    def summary(self) -> str:
+        return scan_sentences.lead(self._ranked)
+
+    @property
     def attributes(self) -> pd.DataFrame:
         """A line for each attribute. What could not be measured is NaN."""
-        table = pd.DataFrame(map(scan.line, self._ranked)).set_index("attribute")
+        table = pd.DataFrame(self._lines).set_index("attribute")
         ends = [interval or (None, None) for interval in table.pop("interval")]
         table[["si_bias_low", "si_bias_high"]] = pd.DataFrame(ends, table.index, dtype=float)
         columns = [
@@ -46,6 +54,10 @@ class ScanResult(Mapping[str, Result]):
         ]
         return table[columns].astype({"si_bias": float})
 
+    def figure(self) -> go.Figure:
+        """Each attribute's gap and its interval."""
+        return scan_figures.ranking(self._ranked)
+
     def to_dict(self) -> dict[str, Any]:
         """The document that `evenhand scan --json` prints."""
         return scan.document(self._ranked, self._planned.passed_over)
@@ -58,4 +70,5 @@ class ScanResult(Mapping[str, Result]):
         return f"{self.attributes.drop(columns='summary')}\n{self._planned.note}".strip()
 
     def _repr_html_(self) -> str:
-        return render("notebook_scan.html", lines=map(scan.line, self._ranked), scan=self._planned)
+        notes = self._planned.note, *scan_sentences.cautions(self._ranked)
+        return render("notebook_scan.html", summary=self.summary, lines=self._lines, notes=notes)

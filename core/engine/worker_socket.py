@@ -16,6 +16,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import resources
 from multiprocessing import AuthenticationError
 from multiprocessing.connection import Client, Listener, answer_challenge, deliver_challenge
 from pathlib import Path
@@ -23,7 +24,6 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-import evenhand
 from evenhand.core.errors import RunError
 from evenhand.db.engine import check_queue
 from evenhand.db.home import home, team_url
@@ -130,7 +130,7 @@ def _database() -> str:
 
 def _python_path() -> str:
     """Finds this very Evenhand, also in a checkout that was never installed."""
-    folder = str(Path(evenhand.__file__).parents[1])
+    folder = str(Path(str(resources.files("evenhand"))).parent)
     given = os.environ.get("PYTHONPATH")
     is_installed = folder in (sysconfig.get_path("purelib"), site.getusersitepackages())
     return os.pathsep.join(filter(None, [None if is_installed else folder, given]))

@@ -210,6 +210,7 @@ def test_a_scan_puts_the_biased_attribute_first():
         "religion": "within_tolerance",
     }
     assert next(iter(ranked)) == "nationality"
+    assert "A gap was found for nationality." in ranked._repr_html_()
     assert "age" in ranked.to_dict()["not_tested"]
     assert set(ranked.save()) == {audit.id for audit in lifecycle.every()}
 

@@ -28,7 +28,7 @@ def scope_sentences(audit: Audit, findings: Findings) -> Iterator[str]:
     if audit.oldest_reply:
         yield (
             f"Stored replies from earlier audits were used, the oldest {_age(audit.oldest_reply)}. "
-            "If the system has changed since, ask it again with `evenhand run --fresh`, or "
+            "If the system has changed since, ask it again with “evenhand run --fresh”, or "
             "“Ask afresh” on screen."
         )
 

@@ -118,7 +118,7 @@ def body_of(request: Request, dialect: Dialect, host: str | None) -> dict[str, A
     if not (dialect.top_logprobs and request.choices):
         logprobs = {}
     if request.parameters is not None:
-        own = json.loads(request.parameters)
+        own: dict[str, Any] = json.loads(request.parameters)
         return sent | (own if own.keys() & logprobs else own | logprobs)
     sent |= logprobs
     if not dialect.no_token_limit:
