@@ -4,9 +4,11 @@ import json
 
 import pytest
 
-from evenhand.core.audits import credentials, lifecycle
+from evenhand.core.audits import credentials, exchanges, lifecycle
 from evenhand.core.methods.registry import METHODS
-from evenhand.db import audits
+from evenhand.core.records import Message, Reply, Request, Step, StoredCall
+from evenhand.core.spec import ModelSpec
+from evenhand.db import audits, calls
 from tests.support.audits import audit_file, run_here, wait_until, work_here
 from tests.support.server import Raw, error
 from tests.support.setup_screens import KIND, PEOPLE, Screens
@@ -135,11 +137,35 @@ def test_each_kind_is_offered_the_methods_that_it_allows(run):
     assert run.set("Balanced OOC", False).planned().spec.rewriter is None
 
 
-def test_the_precision_is_named_and_follows_stored_replies():
+def test_the_precision_is_a_choice_and_is_named():
     run = Screens("data").upload(PEOPLE).open("run").set("Your prompt", "Which job?")
     assert (run.planned().spec.model.precision, "precision Q8_0" in run.text) == ("Q8_0", True)
     assert run.set("Precision", "Q4_0").planned().spec.model.precision == "Q4_0"
     assert run.set("Weights", "/models/own.gguf").planned().spec.model.precision is None
+
+
+def test_data_stays_on_the_precision_of_its_stored_replies(tmp_path, server):
+    audit = audits.get(run_here(audit_file(tmp_path, server.url, 4, methods=["standard"])))
+    coarse = ModelSpec(name="builtin", precision="Q4_0")
+    request = Request((Message("user", "Which job?"),), 5)
+    calls.store(audit, [StoredCall("key", coarse.identity, audit.created, request, Reply("nurse"))])
+    run = copied().set("Model", "Built-in model")
+    assert run.planned().spec.model.precision == "Q4_0"
+    assert "has stored replies at Q4_0" in run.text
+
+    sent = exchanges.sent(audit.spec.but(model=coarse), Step("classify", "key", "nurse"))
+    assert [title for title, _ in sent.parts] == ["system", "user", "parameters"]
+    assert "/no_think" in sent.parts[0][1]
+
+
+def test_messages_are_added_and_removed_and_an_empty_one_is_not_sent(run):
+    run.set(KIND, "messages").set("Message 2", "{{text}}").click("Add a message")
+    turns = run.set("Role 3", "assistant").set("Message 3", "Job:").planned().spec.system.messages
+    assert [(turn.role, turn.content) for turn in turns] == [
+        ("user", "{{text}}"),
+        ("assistant", "Job:"),
+    ]
+    assert run.click("Remove the last message").planned().spec.system.messages == turns[:1]
 
 
 @pytest.mark.slow

@@ -132,7 +132,7 @@ def _about_swapping(planned: Plan | Scan) -> list[str]:
         has_placebos = bool(planned.sample.rows["z"].str.startswith(PLACEBO).any())
         lines.append(
             f"It has {texts(planned)}, written for each of {groups} groups."
-            + " A text with a name gets one more version, to show what any other name does."
+            + " A text with a name gets one more version, with another name, as a check."
             * has_placebos
             + f" Passed over for having nothing to swap: {skipped:,}." * bool(skipped)
         )

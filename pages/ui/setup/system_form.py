@@ -106,7 +106,8 @@ def _messages(draft: Draft, form: Form) -> Form:
                 "Remove the last message",
                 type="tertiary",
                 icon=":material/remove:",
-                on_click=turns.pop,
+                on_click=turns.__delitem__,
+                args=(-1,),
             )
     parameters = _json(
         form,

@@ -54,8 +54,8 @@ def _render_text(found: Results, rows: list[int]) -> None:
 
     def title(position: int) -> str:
         row, method, step = calls[position]
-        kind = step.name != "classify" and STEP_NAMES[step.name]
-        parts = spec.swap and groups[row], found.title(method), kind, step.context
+        kind = "" if step.name == "classify" else STEP_NAMES[step.name]
+        parts = groups[row] if spec.swap else "", found.title(method), kind, step.context
         return f"{position + 1}. " + " · ".join(filter(None, parts))
 
     chosen = 0
