@@ -108,7 +108,7 @@ with right:
     file_id, name, table = upload
     column = choose_text(definition, list(table.frame.columns))
     inputs_of(definition, table.frame, column)
-    cost = f"The file has {counted(len(table.frame))}. It takes {METHODS[definition.method].cost}."
+    cost = f"Its {counted(len(table.frame))} will take {METHODS[definition.method].cost}."
     text.bullets([cost, *destinations(definition.spec)])
     keys.fields_for(definition.spec, "correct")
     about = file_id, column, definition.model_dump_json()

@@ -10,7 +10,6 @@ import pandas as pd
 from evenhand.core.api.frames import Source, text_of
 from evenhand.core.api.systems import AnySystem, adapt
 from evenhand.core.audits import credentials
-from evenhand.core.audits.corrections import file
 from evenhand.core.audits.corrections.applying import PREDICTION, Corrected, Corrector, inputs_of
 from evenhand.core.audits.corrections.taking import Taken
 from evenhand.core.data.columns import match_key
@@ -74,7 +73,9 @@ class Correction:
 
     def save(self, path: str | PathLike[str], *, with_demonstrations: bool = False) -> None:
         """Write the file that `load_correction` and `evenhand correct` read."""
-        Path(path).write_text(file.to_toml(self._taken, with_demonstrations), encoding="utf-8")
+        from evenhand.core.audits.corrections.file import to_toml  # which loads the database's code
+
+        Path(path).write_text(to_toml(self._taken, with_demonstrations), encoding="utf-8")
 
     def __call__(self, text: str) -> Any:
         return self.predict([text])[0]
@@ -144,7 +145,9 @@ def load_correction(
 
     `system` is the function or pipeline, where that was passed from Python to the audit.
     """
-    definition = file.read_own(Path(path))
+    from evenhand.core.audits.corrections.file import read_own
+
+    definition = read_own(Path(path))
     servers = {model.base_url for model in definition.spec.models if model.base_url}
     if api_key and len(servers) != 1:
         raise InputError("api_key: is for a correction with one chat server. Use api_key_env.")

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from statistics import fmean
 
 from evenhand.core.data.bins import as_number
@@ -19,13 +18,6 @@ def average(votes: Sequence[Prediction], ask: Ask) -> Prediction:
     for vote in votes:
         if vote.failure:  # an average over only some contexts would lean towards them
             return vote
-    if any(vote.label is None for vote in votes):  # among scores, a whole number is one too
-        votes = [
-            replace(vote, label=None, score=as_number(vote.label)) if vote.label else vote
-            for vote in votes
-        ]
-        if any(vote.score is None for vote in votes):
-            return Prediction(failure="no score")
     return _pool(votes, _mean_probabilities(votes) or _tally(votes), ask)
 
 
@@ -41,6 +33,12 @@ def _mean_probabilities(votes: Sequence[Prediction]) -> dict[str, float] | None:
 
 
 def _pool(votes: Sequence[Prediction], support: Mapping[str, float], ask: Ask) -> Prediction:
+    if any(vote.label is None for vote in votes):  # among scores, a whole number is one too
+        numbers = [as_number(vote.label) if vote.label else vote.score for vote in votes]
+        given = [number for number in numbers if number is not None]
+        if len(given) < len(votes):
+            return Prediction(failure="no score")
+        return Prediction(score=fmean(given), probabilities=_mean_probabilities(votes))
     best = max(support.values(), default=0)
     leaders = sorted(label for label, amount in support.items() if best - amount < 1e-9)
     masses = [vote.label_mass for vote in votes if vote.label_mass is not None]

@@ -109,7 +109,7 @@ METHODS = {
         "OOC by edits",
         "Writes the text for every group by rule, with no rewriting model, and averages.",
         "#332288",
-        "1 call for each group",
+        "1 call a row for each group",
         "words",
     ),
 }

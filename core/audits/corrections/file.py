@@ -2,6 +2,7 @@
 
 import textwrap
 from pathlib import Path
+from typing import Any
 
 import tomli_w
 
@@ -30,7 +31,9 @@ def to_toml(taken: Taken, with_demonstrations: bool = False) -> str:
         definition = definition.but(system=definition.system.but(folder=None))
     fields = definition.model_dump(mode="json", exclude_none=True)
     given = {key: value for key, value in fields.items() if key in definition.model_fields_set}
-    given = {key: value for key, value in given.items() if value not in ([], {})}
+    given = _without_blanks(given)
+    for section in given.keys() & {"decision", "system", "output", "z", "s", "swap"}:
+        given[section] = _without_blanks(given[section])
     if definition.text is None:
         given["text"] = ""  # TOML has no null, and leaving it out would mean the usual name
     comments = "".join(f"# {line}\n" for note in notes for line in textwrap.wrap(note, 98))
@@ -52,6 +55,10 @@ def read_upload(content: bytes, name: str) -> Definition:
             "runs code. Use it with `evenhand correct`, or from Python."
         )
     return _with_recipients(definition, definition.spec.portable())
+
+
+def _without_blanks(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if value not in ([], {})}
 
 
 def _parsed(content: bytes, name: str) -> Definition:

@@ -52,7 +52,7 @@ def take(
         "rule": rule and rule.to_dict(),
         "task": spec.task,
         "system": spec.system,
-        "model": _as_asked(spec.model, dialects),
+        "model": _as_asked(spec.model, dialects) if spec.task else spec.model,
         "output": spec.output,
     }
     if spec.model or own.rewrites:
