@@ -76,7 +76,8 @@ def main() -> None:
     runs = parser.parse_args().runs
     print("Design | Unchanged: drifted, covered | A tenth of right answers lost: drifted, covered")
     for name, design in DESIGNS.items():
-        found = (simulate(design, runs, worse) for worse in (0.0, 0.1))
+        own_runs = runs // 4 if design.sequential else runs  # each is judged ten times
+        found = (simulate(design, own_runs, worse) for worse in (0.0, 0.1))
         print(name, *(f"{own['drifted']:.1%}, {own['covered']:.1%}" for own in found), sep=" | ")
 
 
