@@ -115,7 +115,8 @@ def test_it_is_tried_run_and_extended(data, server):
 
 def test_a_scan_starts_every_attribute_that_is_mentioned(server):
     data = Screens("data").upload(TEXTS.assign(text=TEXTS["text"] + " She is 34 years old."))
-    on_run(data.set("Attribute", "scan"), server)
+    on_run(data, server).set("Ignore prompt", True).set("Blinded text", True)  # not for a scan
+    data.open("data").set("Attribute", "scan").open("run")
     assert "The scan tests gender (40 texts), age (40 texts)." in data.text
     with work_here():
         data.click("Start the scan")

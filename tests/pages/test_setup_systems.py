@@ -124,11 +124,12 @@ def test_a_threshold_outside_the_scores_is_refused(service):
 def test_each_kind_is_offered_the_methods_that_it_allows(run):
     def offered(kind):
         labels = {box.label for box in run.set(KIND, kind).app.checkbox}
+        assert ("Your system" in labels) == (kind != "task")
         return {name for name, method in METHODS.items() if method.title in labels}
 
     assert offered("task") == set(METHODS)
-    assert set(METHODS) - offered("messages") == {"cot", "precog"}
-    assert offered("hub") & {"standard", "unbiased", "cot", "ooc"} == {"standard", "ooc"}
+    assert set(METHODS) - offered("messages") == {"standard", "cot", "precog"}
+    assert offered("hub") & {"unbiased", "cot", "ooc"} == {"ooc"}
     assert METHODS["ooc"].cost in run.text
     spec = run.set("Hub model", "owner/name").planned().spec
     assert (spec.methods, spec.models, spec.task) == (("standard",), (), None)

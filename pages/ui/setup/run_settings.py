@@ -11,7 +11,7 @@ from evenhand.core.data.columns import categories
 from evenhand.core.methods.presets import is_demographic
 from evenhand.core.methods.prompts import DEFAULT_PROMPTS
 from evenhand.core.methods.registry import BASELINE, METHODS
-from evenhand.core.report.text.sentences import GLOSSARY, method_title
+from evenhand.core.report.text.sentences import GLOSSARY, Names, method_title
 from evenhand.core.spec import MAX_CLASSES, OocSpec
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import fields, model_picker
@@ -68,6 +68,7 @@ def render_methods(draft: Draft) -> None:
         "The first is your system as it is. The others are corrections to try, "
         "and can be added later."
     )
+    title = Names("", "", is_own_system=draft.kind != "task").method  # as the findings have it
     usual = [BASELINE, "ooc"] if draft.design == ("task", False) else [BASELINE]
     saved = draft.methods.get(draft.design, usual)
     offered, chosen = setup.methods_for(draft.kind, draft.z, draft.swap), []
@@ -75,7 +76,7 @@ def render_methods(draft: Draft) -> None:
         for name, column in zip(offered[start:], st.columns(_METHODS_A_LINE), strict=False):
             with column.container(gap=None):
                 key, tip = fields.key("method", name, draft.design), method_help(name, draft)
-                if st.checkbox(method_title(name), name in saved, key=key, help=tip):
+                if st.checkbox(title(name), name in saved, key=key, help=tip):
                     chosen.append(name)
                 text.caption(METHODS[name].cost)
     draft.settings["methods"] = draft.methods[draft.design] = chosen
