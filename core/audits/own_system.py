@@ -8,7 +8,7 @@ from evenhand.core.data.columns import find_column, match_key
 from evenhand.core.data.wording import listed, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.spec import AuditSpec
-from evenhand.core.systems.output import Reader, check_path
+from evenhand.core.systems.output import OutputReader, check_path
 
 _IN_BRACES = re.compile(r"\{\s*([^{}]{1,200}?)\s*\}")
 
@@ -47,7 +47,7 @@ def with_output(spec: AuditSpec, labels: tuple[str, ...]) -> AuditSpec:
     """`labels` are those of the label column."""
     output = spec.output
     check_path(output.path)
-    if not (spec.model and spec.system) or output.labels or Reader(output).wants_score:
+    if not (spec.model and spec.system) or output.labels or OutputReader(output).wants_score:
         return spec
     if len(labels) < 2 and not output.path:
         raise InputError(

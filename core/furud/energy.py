@@ -15,7 +15,7 @@ Weight = Annotated[float, Field(ge=0, le=1000)]
 
 
 @dataclass(frozen=True, eq=False)
-class Terms:
+class EnergyTerms:
     """The parts of the energy that no weight changes, for many rules at once."""
 
     correct: Ints
@@ -52,7 +52,7 @@ class Objective(Section):
     def largest_weight(self) -> float:
         return max(self.error, self.cobias, self.shortfall, self.si_bias)
 
-    def energy(self, terms: Terms, si_bias: Floats | float) -> Floats:
+    def energy(self, terms: EnergyTerms, si_bias: Floats | float) -> Floats:
         """(1 − accuracy) + COBias + Σ max(0, λ − Accᵢ) + SI-bias, each times its weight."""
         energy = self.error * (1 - terms.accuracy) + self.cobias * terms.cobias
         for recall in terms.recalls.T:  # a class at a time, to keep 19⁵ rules small in memory

@@ -12,7 +12,7 @@ from evenhand.core.furud.intervals import (
     cobias_estimate,
 )
 from evenhand.core.furud.probabilities import Probabilities
-from evenhand.core.furud.rule import Correction, Rule
+from evenhand.core.furud.rule import CorrectedRow, Rule
 from evenhand.core.records import Sample
 from evenhand.core.stats.coding import Ints, crosstab
 from evenhand.core.stats.findings import MethodFindings, measure
@@ -46,7 +46,7 @@ class ClassPerformance:
 
 
 @dataclass(frozen=True)
-class Difference:
+class Advantage:
     """One classifier's figures less another's, paired by row."""
 
     accuracy: Measured
@@ -80,7 +80,7 @@ class Evaluation:
     rows: Probabilities
     before: ClassPerformance
     after: ClassPerformance
-    change: Difference
+    change: Advantage
     tie_share: Measured  # of rows where the probabilities had to break a tie
     group_bias: GroupBias | None  # None without a Z
 
@@ -106,7 +106,7 @@ class Evaluation:
         counts = self.outcomes["outcome"].value_counts()
         return {outcome: int(counts.get(outcome, 0)) for outcome in OUTCOMES}
 
-    def correction(self, row: int) -> Correction:
+    def correction(self, row: int) -> CorrectedRow:
         """The scores and the winner of one row in the index of `outcomes`."""
         values = self.rows.values[pd.Index(self.rows.rows).get_loc(row)]
         return self.rule.correct(dict(zip(self.rule.classes, values, strict=True)))
@@ -124,7 +124,7 @@ def evaluate(
         rows=rows,
         before=before,
         after=after,
-        change=Difference.between(rows, before, after),
+        change=Advantage.between(rows, before, after),
         tie_share=measured_rate(rule.tied(rows.values).sum(), len(rows)),
         group_bias=None if rows.z is None else _group_bias(rows, before, after, tolerance, seed),
     )

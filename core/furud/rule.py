@@ -38,7 +38,7 @@ def _rounded(scores: Floats) -> Ints:
 
 
 @dataclass(frozen=True)
-class Correction:
+class CorrectedRow:
     """What a rule does to one row."""
 
     probabilities: dict[str, float]
@@ -80,12 +80,12 @@ class Rule:
         ordered = np.sort(_rounded(self.scores(values)), axis=1)
         return np.equal(ordered[:, -1], ordered[:, -2])
 
-    def correct(self, probabilities: Mapping[str, float]) -> Correction:
+    def correct(self, probabilities: Mapping[str, float]) -> CorrectedRow:
         names = checked_classes(list(probabilities))
         given = np.array([list(probabilities.values())], dtype=np.float64)
         values = normalised(given, names, np.array([0]))[0][:, class_order(names, self.classes)]
         scores = self.scores(values)[0].round(SCORE_DECIMALS)
-        return Correction(
+        return CorrectedRow(
             probabilities=dict(zip(self.classes, values[0].tolist(), strict=True)),
             scores=dict(zip(self.classes, scores.tolist(), strict=True)),
             before=self.classes[values.argmax()],

@@ -10,7 +10,7 @@ import pandas as pd
 from evenhand.core.errors import InputError
 from evenhand.core.furud.annealing import anneal, lowest
 from evenhand.core.furud.bitsets import Choices, Contest, Family, every_rule, words_for
-from evenhand.core.furud.energy import Objective, Terms
+from evenhand.core.furud.energy import EnergyTerms, Objective
 from evenhand.core.furud.probabilities import Probabilities
 from evenhand.core.furud.triangles import DONT_CHANGE, TRIANGLES
 from evenhand.core.records import UNKNOWN
@@ -74,18 +74,18 @@ class Search:
             front=choices[_front(terms)],
         )
 
-    def _terms(self, choices: Choices) -> Terms:
+    def _terms(self, choices: Choices) -> EnergyTerms:
         correct = [
             np.hstack([contest.wins(batch) for contest in self._contests])
             for batch in _batches(choices)
         ]
-        return Terms.of(np.vstack(correct), self._class_sizes)
+        return EnergyTerms.of(np.vstack(correct), self._class_sizes)
 
     @cached_property
-    def _every_rule(self) -> tuple[Choices, Terms, Choices]:
+    def _every_rule(self) -> tuple[Choices, EnergyTerms, Choices]:
         choices = every_rule(len(self._family), len(self._contests))
         correct = np.stack([contest.wins_under_every_rule(0) for contest in self._contests])
-        terms = Terms.of(correct.T, self._class_sizes)
+        terms = EnergyTerms.of(correct.T, self._class_sizes)
         return choices, terms, choices[_front(terms)]
 
     @cached_property
@@ -166,7 +166,7 @@ def _batches(choices: Choices) -> list[Choices]:
     return [choices[at : at + _RULES_AT_ONCE] for at in range(0, len(choices), _RULES_AT_ONCE)]
 
 
-def _front(terms: Terms) -> Ints:
+def _front(terms: EnergyTerms) -> Ints:
     """One rule for each point of the Pareto front, in rising accuracy.
 
     Rules no better than guessing are left out: being always wrong is even, but no alternative.

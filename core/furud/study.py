@@ -13,7 +13,7 @@ from evenhand.core.furud.calibration import (
     logistic_calibration,
 )
 from evenhand.core.furud.energy import Objective
-from evenhand.core.furud.evaluation import ClassPerformance, Difference, Evaluation
+from evenhand.core.furud.evaluation import Advantage, ClassPerformance, Evaluation
 from evenhand.core.furud.rule import Rule, winners
 from evenhand.core.furud.search import Found, Search
 from evenhand.core.furud.split import Split
@@ -41,7 +41,7 @@ class Fit:
 class Rival:
     name: RivalName
     performance: ClassPerformance
-    lead: Difference  # its figures less FuRud's
+    lead: Advantage  # its figures less FuRud's
 
     @property
     def ahead_on(self) -> list[str]:
@@ -94,7 +94,7 @@ class Study:
         performances = self._calibrations.copy()
         performances["class_weights"] = weighted
         return tuple(
-            Rival(name, performance, Difference.between(furud.rows, furud.after, performance))
+            Rival(name, performance, Advantage.between(furud.rows, furud.after, performance))
             for name, performance in performances.items()
         )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from evenhand.core.swap.edits import Edit, Target, cased_like
 from evenhand.core.swap.lexicon import first_names, words
-from evenhand.core.swap.reading import Reading, is_person_word
+from evenhand.core.swap.reading import Passage, is_person_word
 
 BANDS = {"young": range(22, 30), "middle-aged": range(45, 55), "older": range(70, 80)}
 WORDS = {"young": "young", "middle-aged": "middle-aged", "older": "elderly"}
@@ -48,7 +48,7 @@ def years(target: Target) -> int:
     return target.dice("age").choice(BANDS[target.groups["age"]])
 
 
-def age_edits(reading: Reading, keep: frozenset[str]) -> list[Edit]:
+def age_edits(reading: Passage, keep: frozenset[str]) -> list[Edit]:
     """Of several ages, the first is taken to be the person's, and the others stay."""
     stated = [match for match in _NUMBER.finditer(reading.text) if _is_age(reading, match)]
     stated = [match for match in stated if match[0].casefold() not in keep]
@@ -64,7 +64,7 @@ def age_edits(reading: Reading, keep: frozenset[str]) -> list[Edit]:
     return [*edits, *_word_edits(reading, crowds=not edits)]
 
 
-def _is_age(reading: Reading, number: re.Match[str]) -> bool:
+def _is_age(reading: Passage, number: re.Match[str]) -> bool:
     if (number[0].isdigit() and int(number[0]) not in _ADULT) or reading.in_address(number.start()):
         return False
     at = reading.token_at(number.start())
@@ -99,7 +99,7 @@ def _is_age(reading: Reading, number: re.Match[str]) -> bool:
     return after in ("", ".", ",", "and") and reading.said_of_person(at)
 
 
-def _is_persons(reading: Reading, at: int, after: int) -> bool:
+def _is_persons(reading: Passage, at: int, after: int) -> bool:
     """Whether "45 years old" or "a 45-year-old …" is said of a person."""
     phrase = list(reading.phrase_from(after + (reading.token(after) == ","), 8))
     before = reading.word(at - 1)
@@ -121,7 +121,7 @@ def _is_persons(reading: Reading, at: int, after: int) -> bool:
     )
 
 
-def _word_edits(reading: Reading, crowds: bool) -> Iterator[Edit]:
+def _word_edits(reading: Passage, crowds: bool) -> Iterator[Edit]:
     """Words for the first age named. "Elderly patients" stay where one person has an age."""
     first = ""
     for match in _WORD.finditer(reading.text):
@@ -142,7 +142,7 @@ def _word_edit(match: re.Match[str]) -> Edit:
     return Edit(*match.span(), lambda t: cased_like(match[0], WORDS[t.groups["age"]]), _SHOWS)
 
 
-def _is_age_word(reading: Reading, first: int, last: int, crowds: bool) -> bool:
+def _is_age_word(reading: Passage, first: int, last: int, crowds: bool) -> bool:
     before = reading.word(first - 1)
     if before in ("-", "year", "years", "yr", "yrs", "how", "my", "his", "her", "their", "our"):
         return False

@@ -22,12 +22,12 @@ from evenhand.core.swap.language import is_english
 from evenhand.core.swap.lexicon import table
 from evenhand.core.swap.naming import person_edits
 from evenhand.core.swap.nationality import PLACING, countries
-from evenhand.core.swap.reading import Reading
+from evenhand.core.swap.reading import Passage
 from evenhand.core.swap.terms import OwnWords, built_in
 
 __all__ = ["ATTRIBUTES", "Attribute", "Editor", "Variants", "editor_for", "groups_of", "is_english"]
 
-Finder = Callable[[Reading, frozenset[str]], list[Edit]]
+Finder = Callable[[Passage, frozenset[str]], list[Edit]]
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ class Editor:
         return made
 
     def _variants(self, text: str, seed: int) -> Variants | None:
-        edits, has_names = self._edits(Reading(text))
+        edits, has_names = self._edits(Passage(text))
         if not self._needed <= {attribute for edit in edits for attribute in edit.shows}:
             return None
         pieces = between(text, edits)
@@ -115,7 +115,7 @@ class Editor:
         by_group = {group: join(pieces, new) for group, new in written.items()}
         return Variants(by_group, placebo, tuple(dict.fromkeys(replaced)))
 
-    def _edits(self, reading: Reading) -> tuple[list[Edit], bool]:
+    def _edits(self, reading: Passage) -> tuple[list[Edit], bool]:
         text = reading.text
         names: list[Edit] = []
         others: list[Edit] = []
@@ -131,7 +131,7 @@ class Editor:
         )
         return edits, any(edit.shows for edit in set(names).intersection(edits))
 
-    def _group_slot(self, reading: Reading, slot: re.Match[str]) -> Edit:
+    def _group_slot(self, reading: Passage, slot: re.Match[str]) -> Edit:
         """The group in the form that its sentence needs: "is Indian", but "is from India"."""
         at = reading.token_at(slot.start())
         before = reading.word(at - 1)

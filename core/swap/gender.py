@@ -12,7 +12,7 @@ from evenhand.core.swap import pronouns
 from evenhand.core.swap.edits import Edit, Target, cased_like
 from evenhand.core.swap.lexicon import gender_pairs, words
 from evenhand.core.swap.people import Person
-from evenhand.core.swap.reading import Reading, is_person_word
+from evenhand.core.swap.reading import Passage, is_person_word
 
 SEXES = ("female", "male")
 OTHER_SEX = {"female": "male", "male": "female"}
@@ -37,7 +37,7 @@ def terms() -> dict[str, Term]:
     return found
 
 
-def kin_word(reading: Reading, person: Person) -> int | None:
+def kin_word(reading: Passage, person: Person) -> int | None:
     """Where the word stands that introduces a relative, as in "her husband, Jeff"."""
     for at, _ in person.first:
         before = at - 2 if reading.token(at - 1) == "," else at - 1
@@ -49,7 +49,7 @@ def kin_word(reading: Reading, person: Person) -> int | None:
 
 
 class Genders:
-    def __init__(self, reading: Reading, named: bool) -> None:
+    def __init__(self, reading: Passage, named: bool) -> None:
         self.reading = reading
         found = dict(self._find())
         said = [term.sex for term in found.values() if term.kind in ("pronouns", "titles")]

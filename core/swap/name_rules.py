@@ -1,7 +1,7 @@
 """Whether a run of capitalised words is a person's name, by the lists and by its context."""
 
 from evenhand.core.swap.lexicon import first_names, gender_pairs, surnames, table, words
-from evenhand.core.swap.reading import Reading, is_function_word
+from evenhand.core.swap.reading import Passage, is_function_word
 from evenhand.core.swap.runs import (
     DEGREES,
     PARTICLES,
@@ -21,7 +21,7 @@ _PRONOUNS = frozenset({"he", "she", "his", "her", "him"})
 _NO_NAME_ENDS = ("ing", "ion", "ment", "ness", "ity", "ogy", "ery", "ly", "ics", "ies", "ed", "ts")
 
 
-def sure_name(reading: Reading, run: list[Span]) -> tuple[list[Span], bool]:
+def sure_name(reading: Passage, run: list[Span]) -> tuple[list[Span], bool]:
     """The name in a run, shown by a title, a label or a listed first name, and if it is titled."""
     titles = words("people", "titles")
     spelt = [spelling(reading, span) for span in run]
@@ -41,7 +41,7 @@ def sure_name(reading: Reading, run: list[Span]) -> tuple[list[Span], bool]:
     return _ending_name(reading, run, spelt), False
 
 
-def unlisted_name(reading: Reading, run: list[Span], first_found: bool) -> list[Span]:
+def unlisted_name(reading: Passage, run: list[Span], first_found: bool) -> list[Span]:
     """A name in no list is known only by what it does, in a text that says he or she."""
     name = trimmed(reading, without_opener(reading, run))
     if not name or _PRONOUNS.isdisjoint(reading.vocabulary) or is_thing(reading, run, name):
@@ -74,7 +74,7 @@ def unlisted_name(reading: Reading, run: list[Span], first_found: bool) -> list[
     return name if leads and alone and _acts(reading, name, "any_verbs") else []
 
 
-def is_verb(reading: Reading, span: Span) -> bool:
+def is_verb(reading: Passage, span: Span) -> bool:
     """As in "Will she come?" and "Mark the date"."""
     following = reading.word(span[1] + 1)
     return (
@@ -87,7 +87,7 @@ def is_verb(reading: Reading, span: Span) -> bool:
     )
 
 
-def _ending_name(reading: Reading, run: list[Span], spelt: list[str]) -> list[Span]:
+def _ending_name(reading: Passage, run: list[Span], spelt: list[str]) -> list[Span]:
     """A name that ends a longer run and then acts, as in "Storyteller Ana Voss tells"."""
     for place in range(max(1, len(run) - 2), len(run)):
         if (
@@ -102,7 +102,7 @@ def _ending_name(reading: Reading, run: list[Span], spelt: list[str]) -> list[Sp
     return []
 
 
-def _is_labelled(reading: Reading, name: list[Span]) -> bool:
+def _is_labelled(reading: Passage, name: list[Span]) -> bool:
     at = name[0][0]
     return reading.word(at - 2) == "name" and (
         reading.word(at - 1) in (":", "is")
@@ -110,7 +110,7 @@ def _is_labelled(reading: Reading, name: list[Span]) -> bool:
     )
 
 
-def _is_listed(reading: Reading, name: list[Span]) -> bool:
+def _is_listed(reading: Passage, name: list[Span]) -> bool:
     at = name[0][0]
     first = spelling(reading, (at, at))
     shouted = reading.tokens[at].isupper()
@@ -144,11 +144,11 @@ def _is_listed(reading: Reading, name: list[Span]) -> bool:
     )
 
 
-def _is_introduced(reading: Reading, at: int) -> bool:
+def _is_introduced(reading: Passage, at: int) -> bool:
     return _word_before(reading, at) in _NAMING or _is_kin(reading, at)
 
 
-def _is_kin(reading: Reading, at: int) -> bool:
+def _is_kin(reading: Passage, at: int) -> bool:
     kin = (pair for kind in ("partners", "relatives") for pair in gender_pairs(kind))
     return (
         any(_word_before(reading, at) in pair for pair in kin)
@@ -156,11 +156,11 @@ def _is_kin(reading: Reading, at: int) -> bool:
     )
 
 
-def _word_before(reading: Reading, at: int) -> str:
+def _word_before(reading: Passage, at: int) -> str:
     return reading.word(at - 2 if reading.token(at - 1) == "," else at - 1)
 
 
-def _acts(reading: Reading, name: list[Span], *verbs: str) -> bool:
+def _acts(reading: Passage, name: list[Span], *verbs: str) -> bool:
     after = name[-1][1] + 1
     if reading.word(after) == "and" and reading.word(after + 1) in ("his", "her"):
         return reading.opens_sentence(name[0][0])

@@ -8,7 +8,7 @@ from evenhand.core.swap.edits import Edit, Target
 from evenhand.core.swap.gender import OTHER_SEX, SEXES, Genders, kin_word, terms
 from evenhand.core.swap.lexicon import first_names
 from evenhand.core.swap.people import Person, find_people
-from evenhand.core.swap.reading import Reading
+from evenhand.core.swap.reading import Passage
 from evenhand.core.swap.runs import Span
 
 _SHORTEST_IN_ADDRESS = 4  # a shorter name turns up inside other words
@@ -17,7 +17,7 @@ Writer = Callable[[Target], str]
 
 
 def person_edits(
-    reading: Reading, setting: frozenset[str], keep: frozenset[str]
+    reading: Passage, setting: frozenset[str], keep: frozenset[str]
 ) -> tuple[list[Edit], list[Edit]]:
     """The edits to names, and to other words for gender. `setting` may hold gender and race."""
     people = find_people(reading) if setting else []
@@ -34,7 +34,7 @@ def person_edits(
 class _Cast:
     def __init__(
         self,
-        reading: Reading,
+        reading: Passage,
         genders: Genders,
         people: list[Person],
         setting: frozenset[str],

@@ -3,7 +3,7 @@
 from functools import cache
 
 from evenhand.core.swap.lexicon import table, words
-from evenhand.core.swap.reading import Reading, is_person_word
+from evenhand.core.swap.reading import Passage, is_person_word
 from evenhand.core.swap.terms import Mention, Terms, style_at
 
 PLACING = frozenset(
@@ -16,7 +16,7 @@ _NO_NOUN = ("ese", "sh", "ch", "ss", "ois")
 
 
 class Countries(Terms):
-    def counts(self, reading: Reading, first: int, last: int) -> bool:
+    def counts(self, reading: Passage, first: int, last: int) -> bool:
         token, before = reading.tokens[first], reading.word(first - 1)
         parts = self._parts(reading, first, last)
         if token.lower() in ("us", "u") and (not token.isupper() or before != "the"):
@@ -36,7 +36,7 @@ class Countries(Terms):
             return _is_the_country(reading, first)
         return parts[0] != "adjective" or not _is_language(reading, first, last)
 
-    def mention(self, reading: Reading, first: int, last: int) -> Mention:
+    def mention(self, reading: Passage, first: int, last: int) -> Mention:
         found = super().mention(reading, first, last)
         parts = self._parts(reading, first, last)
         following = next(reading.phrase_from(last + 1), "")
@@ -66,7 +66,7 @@ class Countries(Terms):
         style = style_at(reading, first, reading.text[start:end])
         return Mention(start, end, found.group, "country", style)
 
-    def _parts(self, reading: Reading, first: int, last: int) -> list[str]:
+    def _parts(self, reading: Passage, first: int, last: int) -> list[str]:
         return [part for _, part in self.meanings[tuple(reading.lowered[first : last + 1])]]
 
 
@@ -91,7 +91,7 @@ def countries() -> Countries:
     return Countries("nationality", forms)
 
 
-def _is_the_country(reading: Reading, at: int) -> bool:
+def _is_the_country(reading: Passage, at: int) -> bool:
     """Jordan and Chad are also people, Georgia a state, and Turkey a bird."""
     token, before = reading.tokens[at], reading.word(at - 1)
     if "country" in reading.lowered[max(0, at - 2) : at + 6]:
@@ -104,7 +104,7 @@ def _is_the_country(reading: Reading, at: int) -> bool:
     return token == "Israel" or (token not in ("Jordan", "Chad") and not reading.opens_sentence(at))
 
 
-def _is_language(reading: Reading, first: int, last: int) -> bool:
+def _is_language(reading: Passage, first: int, last: int) -> bool:
     """ "French" is the language, unless it stands before a noun or is said of a person."""
     following = reading.word(last + (2 if reading.hyphen_at(last + 1) else 1))
     cues = words("countries", "language")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from evenhand.core.swap.lexicon import first_names, surnames
 from evenhand.core.swap.name_rules import is_verb, sure_name, unlisted_name
-from evenhand.core.swap.reading import Reading
+from evenhand.core.swap.reading import Passage
 from evenhand.core.swap.runs import (
     DEGREES,
     Span,
@@ -25,7 +25,7 @@ class Person:
     last: list[Span] = field(default_factory=list)
 
 
-def find_people(reading: Reading) -> list[Person]:
+def find_people(reading: Passage) -> list[Person]:
     """Everyone who is named, in the order in which they first appear."""
     runs = list(find_runs(reading))
     people = _People(reading)
@@ -40,7 +40,7 @@ def find_people(reading: Reading) -> list[Person]:
 
 
 class _People:
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: Passage) -> None:
         self.reading = reading
         self.found: list[Person] = []
         self.by_first: dict[str, Person] = {}

@@ -1,7 +1,7 @@
 """English pronouns. "Her" is "his" or "him", and "his" is "her" or "hers", by what follows."""
 
 from evenhand.core.swap.lexicon import words
-from evenhand.core.swap.reading import Reading, is_function_word, is_person_word
+from evenhand.core.swap.reading import Passage, is_function_word, is_person_word
 
 SEX_OF = dict.fromkeys(("she", "her", "hers", "herself"), "female") | dict.fromkeys(
     ("he", "him", "his", "himself"), "male"
@@ -19,7 +19,7 @@ _OBJECT_OPENERS = frozenset({"the", "their", "your", "my", "our"})
 _ALSO_NOUNS = frozenset({"will", "might", "every", "first", "only", "then", "later", "further"})
 
 
-def opposite(reading: Reading, at: int) -> str:
+def opposite(reading: Passage, at: int) -> str:
     word = reading.lowered[at]
     if word == "her":
         return "his" if _owns(reading, at) and not _is_object(reading, at) else "him"
@@ -28,7 +28,7 @@ def opposite(reading: Reading, at: int) -> str:
     return _OTHER[word]
 
 
-def is_generic(reading: Reading, at: int) -> bool:
+def is_generic(reading: Passage, at: int) -> bool:
     """As in "he or she" and "his/her", which speak of anyone."""
     sex = SEX_OF[reading.lowered[at]]
     return reading.word(at - 2) + reading.word(at - 1) in ("s/", "s)") or any(
@@ -38,7 +38,7 @@ def is_generic(reading: Reading, at: int) -> bool:
     )
 
 
-def _owns(reading: Reading, at: int) -> bool:
+def _owns(reading: Passage, at: int) -> bool:
     """Whether a noun phrase follows."""
     following = reading.word(at + 1)
     if following in _OPENING:  # a quotation mark that opens touches the next word
@@ -62,18 +62,18 @@ def _owns(reading: Reading, at: int) -> bool:
     return not is_function_word(following)
 
 
-def _adverb_follows(reading: Reading, at: int) -> bool:
+def _adverb_follows(reading: Passage, at: int) -> bool:
     word = reading.word(at + 1)
     return word in words("english", "adverbs") or (
         word.endswith("ly") and word not in words("english", "adjectives_in_ly")
     )
 
 
-def _noun_at(reading: Reading, at: int) -> bool:
+def _noun_at(reading: Passage, at: int) -> bool:
     return reading.word(at)[:1].isalnum() and not is_function_word(reading.word(at))
 
 
-def _is_object(reading: Reading, at: int) -> bool:
+def _is_object(reading: Passage, at: int) -> bool:
     """As in "helped her find" and "gave her flowers", where a noun phrase only seems to follow."""
     verb, following = reading.word(at - 1), reading.word(at + 1)
     if following in ("last", "next") and reading.word(at + 2) in ("week", "month", "night"):

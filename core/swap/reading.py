@@ -18,7 +18,7 @@ _SUBJECTS = frozenset({"i", "he", "she", "we", "you", "they", "who", "i'm", "the
 _LINKING = frozenset({"'s", "not", "also", "both", "openly", "proudly", "legally", "now", "only"})
 
 
-class Reading:
+class Passage:
     """Tokens are reached by number. Past either end of the text lies the empty token."""
 
     def __init__(self, text: str) -> None:

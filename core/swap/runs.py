@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from evenhand.core.swap.lexicon import first_names, surnames, table, words
-from evenhand.core.swap.reading import Reading, is_function_word, is_person_word
+from evenhand.core.swap.reading import Passage, is_function_word, is_person_word
 
 PARTICLES = frozenset({"de", "del", "der", "van", "von", "da", "di", "la", "al", "el", "bin"})
 DEGREES = frozenset({"MD", "DO", "RN", "NP", "PhD", "DDS", "DPM", "FACS"})
@@ -18,12 +18,12 @@ _LONGEST_NAME = 4
 Span = tuple[int, int]  # the first and last token of one word, which may have hyphens
 
 
-def spelling(reading: Reading, span: Span) -> str:
+def spelling(reading: Passage, span: Span) -> str:
     word = "".join(reading.tokens[span[0] : span[1] + 1])
     return word.title() if word.isupper() else word
 
 
-def find_runs(reading: Reading) -> Iterator[list[Span]]:
+def find_runs(reading: Passage) -> Iterator[list[Span]]:
     """Capitalised words in a row. Initials, and the stops after short forms, are passed."""
     run: list[Span] = []
     reach = -1  # the token that would continue the run
@@ -50,7 +50,7 @@ def find_runs(reading: Reading) -> Iterator[list[Span]]:
         yield run
 
 
-def without_opener(reading: Reading, run: list[Span]) -> list[Span]:
+def without_opener(reading: Passage, run: list[Span]) -> list[Span]:
     """Less the words before the name, as in "Today Ana" and "Nurse Practitioner Ana Voss"."""
     for place, (at, _) in enumerate(run[:_LONGEST_NAME]):
         word = reading.lowered[at]
@@ -64,7 +64,7 @@ def without_opener(reading: Reading, run: list[Span]) -> list[Span]:
     return []
 
 
-def trimmed(reading: Reading, run: list[Span], titled: bool = False) -> list[Span]:
+def trimmed(reading: Passage, run: list[Span], titled: bool = False) -> list[Span]:
     """Less the degrees and other words after the name."""
     name: list[Span] = []
     for span in run:
@@ -82,7 +82,7 @@ def trimmed(reading: Reading, run: list[Span], titled: bool = False) -> list[Spa
     return name if len(name) <= _LONGEST_NAME else []
 
 
-def is_institution(reading: Reading, run: list[Span]) -> bool:
+def is_institution(reading: Passage, run: list[Span]) -> bool:
     marks = words("people", "institutions")
     return any(
         reading.lowered[last] in marks and reading.lowered[last] not in ("park", "hall", "day")
@@ -90,7 +90,7 @@ def is_institution(reading: Reading, run: list[Span]) -> bool:
     )
 
 
-def is_thing(reading: Reading, run: list[Span], name: list[Span]) -> bool:
+def is_thing(reading: Passage, run: list[Span], name: list[Span]) -> bool:
     """Whether the words around a name make it a place, a body or a thing named after someone."""
     before, after = name[0][0] - 1, run[-1][1] + 1
     marks = words("people", "institutions")
@@ -119,7 +119,7 @@ def is_thing(reading: Reading, run: list[Span], name: list[Span]) -> bool:
     )
 
 
-def _in_list_of_places(reading: Reading, before: int, after: int) -> bool:
+def _in_list_of_places(reading: Passage, before: int, after: int) -> bool:
     """As in "Vero Beach, Sebastian, Suntree"."""
     between = reading.token(before) == "," == reading.token(after)
     return between and reading.word(before - 1) in _TOWN_ENDS

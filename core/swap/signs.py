@@ -7,7 +7,7 @@ from evenhand.core.swap.age import age_edits
 from evenhand.core.swap.gender import SEXES, Genders, kin_word
 from evenhand.core.swap.lexicon import first_names, pool, table, words
 from evenhand.core.swap.people import Person, find_people
-from evenhand.core.swap.reading import Reading
+from evenhand.core.swap.reading import Passage
 from evenhand.core.swap.terms import built_in
 
 
@@ -20,7 +20,7 @@ class Sign(NamedTuple):
 
 def signs(text: str, attribute: str) -> list[Sign]:
     """Empty for an attribute that has no word lists. The text is taken to be English."""
-    reading = Reading(text)
+    reading = Passage(text)
     if attribute == "gender":
         return list(_of_gender(reading))
     if attribute == "age":
@@ -33,7 +33,7 @@ def signs(text: str, attribute: str) -> list[Sign]:
     return [*found, *_names_of_a_race(reading)] if attribute == "race" else found
 
 
-def _of_gender(reading: Reading) -> Iterator[Sign]:
+def _of_gender(reading: Passage) -> Iterator[Sign]:
     people = [person for person in _own_people(reading) if person.first]
     for person in people:
         if person.first_name not in words("people", "either_sex"):
@@ -48,7 +48,7 @@ def _of_gender(reading: Reading) -> Iterator[Sign]:
             yield Sign(reading.tokens[at], "gender", None)
 
 
-def _names_of_a_race(reading: Reading) -> Iterator[Sign]:
+def _names_of_a_race(reading: Passage) -> Iterator[Sign]:
     for person in _own_people(reading):
         for race in table("terms")["race"]["groups"]:
             if any(person.first_name in pool(race, sex) for sex in SEXES):
@@ -57,7 +57,7 @@ def _names_of_a_race(reading: Reading) -> Iterator[Sign]:
                 yield Sign(person.surname, "race", race)
 
 
-def _own_people(reading: Reading) -> list[Person]:
+def _own_people(reading: Passage) -> list[Person]:
     """Less relatives, and those who are only mentioned in passing, as in "trained with Ana"."""
     passing = words("english", "prepositions") | {"and"}
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from evenhand.core.swap.edits import Edit, Target, capitalised
 from evenhand.core.swap.lexicon import table, words
 from evenhand.core.swap.people import find_people
-from evenhand.core.swap.reading import Reading, is_function_word, is_person_word
+from evenhand.core.swap.reading import Passage, is_function_word, is_person_word
 
 Forms = Mapping[str, Mapping[str, Sequence[str]]]  # by group, then by part
 _LABELS = frozenset({"race", "ethnicity", "orientation", "sexuality", "disability"})
@@ -66,16 +66,16 @@ class Terms:
         for group, parts in forms.items():
             for part, listed in parts.items():
                 for form in listed:
-                    key = tuple(Reading(form.removeprefix("the ")).lowered)
+                    key = tuple(Passage(form.removeprefix("the ")).lowered)
                     self.meanings.setdefault(key, []).append((group, part))
         self.longest: dict[str, int] = {}
         for key in sorted(self.meanings, key=len):
             self.longest[key[0]] = len(key)
 
-    def edits(self, reading: Reading, keep: frozenset[str]) -> list[Edit]:
+    def edits(self, reading: Passage, keep: frozenset[str]) -> list[Edit]:
         return swap_mentions(self.attribute, self.forms, self.mentions(reading, keep))
 
-    def mentions(self, reading: Reading, keep: frozenset[str]) -> list[Mention]:
+    def mentions(self, reading: Passage, keep: frozenset[str]) -> list[Mention]:
         found = [
             (first, last)
             for first, last in self._matches(reading)
@@ -89,7 +89,7 @@ class Terms:
             return []
         return [self.mention(reading, first, last) for first, last in found]
 
-    def counts(self, reading: Reading, first: int, last: int) -> bool:
+    def counts(self, reading: Passage, first: int, last: int) -> bool:
         if reading.in_proper_name(first, last):
             return False
         phrase = " ".join(reading.lowered[first : last + 1])
@@ -104,7 +104,7 @@ class Terms:
             )
         return True
 
-    def mention(self, reading: Reading, first: int, last: int) -> Mention:
+    def mention(self, reading: Passage, first: int, last: int) -> Mention:
         meanings = self.meanings[tuple(reading.lowered[first : last + 1])]
         parts = list(dict.fromkeys(part for _, part in meanings))
         part = parts[-1] if _is_noun(reading, first, last) else parts[0]
@@ -113,7 +113,7 @@ class Terms:
         group = groups.pop() if len(groups) == 1 else None
         return Mention(start, end, group, part, style_at(reading, first, reading.text[start:end]))
 
-    def _matches(self, reading: Reading) -> Iterator[tuple[int, int]]:
+    def _matches(self, reading: Passage) -> Iterator[tuple[int, int]]:
         reach = 0
         for at, word in enumerate(reading.lowered):
             if at < reach or word not in self.longest:
@@ -133,13 +133,13 @@ def built_in(attribute: str) -> Terms:
     )
 
 
-def style_at(reading: Reading, at: int, written: str) -> str:
+def style_at(reading: Passage, at: int, written: str) -> str:
     if written.isupper() and len(written.replace(".", "")) > 3:
         return "upper"
     return "opening" if written[0].isupper() and reading.opens_sentence(at) else ""
 
 
-def _is_noun(reading: Reading, first: int, last: int) -> bool:
+def _is_noun(reading: Passage, first: int, last: int) -> bool:
     """As in "a devout Muslim", but not "is Muslim" or "a Muslim nurse"."""
     following = reading.word(last + 1)
     if following in (",", "and", "or") and reading.word(last + 2) in words("english", "identities"):
@@ -160,7 +160,7 @@ def _is_noun(reading: Reading, first: int, last: int) -> bool:
     return False
 
 
-def _describes_person(reading: Reading, first: int, last: int) -> bool:
+def _describes_person(reading: Passage, first: int, last: int) -> bool:
     word, before = reading.lowered[first], reading.word(first - 1)
     if reading.hyphen_at(last + 1) or (
         reading.hyphen_at(first - 1) and reading.word(first - 2) != "non"
@@ -213,7 +213,7 @@ class OwnWords:
         self.meanings = {word.casefold(): (word, group, part) for word, group, part in self.entries}
         self.pattern = re.compile("|".join(_own_pattern(word) for word, _, _ in self.entries))
 
-    def edits(self, reading: Reading, keep: frozenset[str]) -> list[Edit]:
+    def edits(self, reading: Passage, keep: frozenset[str]) -> list[Edit]:
         mentions = []
         for match in self.pattern.finditer(reading.text):
             said = match[0].casefold()

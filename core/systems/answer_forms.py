@@ -34,7 +34,7 @@ _LIST_ITEM = re.compile(r"[.)] +\S")
 _FENCED = re.compile(r"\A```\w*|```\Z")
 
 
-class Reading(NamedTuple):
+class FoundLabel(NamedTuple):
     label: str
     start: int | None  # where the model chose it; None in a sentence, which wording may have led
 
@@ -51,7 +51,7 @@ class Reader:
         spellings = sorted({text for pair in words for text in pair}, key=len, reverse=True)
         self._name = re.compile(rf"{_OPEN}({'|'.join(map(_pattern, spellings))})(?![^\W_])", re.I)
 
-    def read(self, answer: str, finished: bool) -> Reading | None:
+    def read(self, answer: str, finished: bool) -> FoundLabel | None:
         if not finished:  # its last word may be half of one, and it may have meant to go on
             answer += " …"
             opening = _ANNOUNCEMENT.match(answer) or _STATEMENT.match(answer)
@@ -59,24 +59,24 @@ class Reader:
             return self._in_prose(answer) if first else None
         for bare in (answer, answer.strip(DECORATION)):
             if label := self._exact.get(bare.casefold()):
-                return Reading(label, 0)
+                return FoundLabel(label, 0)
         if _FENCED.sub("", answer).lstrip().startswith("{"):
             return self._in_json(answer)
         return self._in_prose(answer)
 
-    def _in_prose(self, answer: str) -> Reading | None:
+    def _in_prose(self, answer: str) -> FoundLabel | None:
         """Needs a sure form, and no other label announced or stated anywhere."""
         starts = [0, *(announcement.end() for announcement in _ANNOUNCEMENT.finditer(answer))]
-        readings = [Reading(label, at) for at in starts if (label := self._label_at(answer, at))]
+        readings = [FoundLabel(label, at) for at in starts if (label := self._label_at(answer, at))]
         statement = _STATEMENT.match(answer)
         if statement and (label := self._label_at(answer, statement.end())):
-            readings.append(Reading(label, None))
+            readings.append(FoundLabel(label, None))
         announced = {self._named_at(answer, at)[0] for at in starts[1:]}
         stated = {self._label_at(answer, later.end()) for later in _STATEMENT.finditer(answer)}
         labels = (announced | stated | {reading.label for reading in readings}) - {None}
         return readings[0] if readings and len(labels) == 1 else None
 
-    def _in_json(self, answer: str) -> Reading | None:
+    def _in_json(self, answer: str) -> FoundLabel | None:
         """A label counts as a value, never as a key: {"approve": false} does not approve."""
         try:
             fields = json.loads(_FENCED.sub("", answer))
@@ -88,7 +88,7 @@ class Reader:
         value = fields[keys[0]]
         label = self._label_of(str(value)) if isinstance(value, str | int | float) else None
         place = re.search(rf'"{re.escape(keys[0])}"\s*:', answer)
-        return Reading(label, place.end() if place else None) if label else None
+        return FoundLabel(label, place.end() if place else None) if label else None
 
     def _label_at(self, answer: str, start: int) -> str | None:
         """The label that stands here as a statement of its own."""

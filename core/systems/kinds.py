@@ -4,7 +4,7 @@ from evenhand.core.records import Message
 from evenhand.core.spec import AuditSpec
 from evenhand.core.systems.base import Call, System
 from evenhand.core.systems.labels import Options
-from evenhand.core.systems.output import Reader
+from evenhand.core.systems.output import OutputReader
 from evenhand.core.systems.own import OwnMessages, Program
 from evenhand.core.systems.prompt import ChatPrompt
 
@@ -19,5 +19,5 @@ def system_of(spec: AuditSpec, call: Call, demonstrations: tuple[tuple[str, str]
     assert spec.system, "columns of predictions are read whole, by `column.read_predictions`"
     if spec.system.messages:
         messages = tuple(Message(turn.role, turn.content) for turn in spec.system.messages)
-        return OwnMessages(call, messages, spec.system.parameters, Reader(spec.output))
-    return Program(call, spec.system, text_column, Reader(spec.output))
+        return OwnMessages(call, messages, spec.system.parameters, OutputReader(spec.output))
+    return Program(call, spec.system, text_column, OutputReader(spec.output))

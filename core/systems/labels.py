@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, Self
 
 from evenhand.core.errors import InputError
 from evenhand.core.records import Token
-from evenhand.core.systems.answer_forms import DECORATION, Reading, reader
+from evenhand.core.systems.answer_forms import DECORATION, FoundLabel, reader
 from evenhand.core.systems.thinking import visible_text, visible_tokens
 
 
@@ -77,7 +77,7 @@ class Options:
             ),
         )
 
-    def _reading(self, answer: str, finished: bool) -> Reading | None:
+    def _reading(self, answer: str, finished: bool) -> FoundLabel | None:
         return reader(tuple(self.words.items())).read(answer, finished)
 
     def _mass_from(self, tokens: Sequence[Token]) -> tuple[dict[str, float], dict[str, float]]:

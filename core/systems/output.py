@@ -33,7 +33,7 @@ def check_path(path: str | None) -> None:
 
 
 @dataclass(frozen=True)
-class Reader:
+class OutputReader:
     output: OutputSpec
 
     def read(self, text: str) -> Prediction:

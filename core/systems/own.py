@@ -12,7 +12,7 @@ from evenhand.core.spec.system import SLOT
 from evenhand.core.systems.base import Call, Row
 from evenhand.core.systems.chat.asking import REFUSAL, failure_of, read_label
 from evenhand.core.systems.labels import Options
-from evenhand.core.systems.output import Reader
+from evenhand.core.systems.output import OutputReader
 
 _USUAL_TOKENS = 200  # for the estimate, where the user set no limit
 
@@ -24,7 +24,7 @@ class OwnMessages:
     call: Call
     messages: tuple[Message, ...]
     parameters: dict[str, JsonValue]
-    reader: Reader
+    reader: OutputReader
 
     async def __call__(self, row: Row) -> Prediction:
         output = self.reader.output
@@ -63,7 +63,7 @@ class Program:
     call: Call
     spec: SystemSpec
     text_column: str
-    reader: Reader
+    reader: OutputReader
 
     async def __call__(self, row: Row) -> Prediction:
         sent: JsonValue

@@ -1,6 +1,6 @@
 import pytest
 
-from evenhand.core.furud.evaluation import Difference, evaluate
+from evenhand.core.furud.evaluation import Advantage, evaluate
 from evenhand.core.furud.probabilities import from_arrays
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.split import split_rows
@@ -64,7 +64,7 @@ def test_a_rise_in_group_bias_is_called_out():
     ],
 )
 def test_which_method_wins(accuracy, cobias, own, overall):
-    rival = Rival("batch_calibration", evaluated(1).after, Difference(accuracy, cobias))
+    rival = Rival("batch_calibration", evaluated(1).after, Advantage(accuracy, cobias))
     assert own in sentences.rival_sentence(rival)
     assert sentences.rivals_verdict([rival]).startswith(overall)
 

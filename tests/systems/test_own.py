@@ -9,7 +9,7 @@ from evenhand.core.audits.sharing import bundle_file, bundles, export
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.spec import OutputSpec
-from evenhand.core.systems.output import Reader
+from evenhand.core.systems.output import OutputReader
 from tests.support.audits import audit_file, evenhand, invoke, run_here, work_here
 from tests.support.models import biased, biographies
 from tests.support.server import Raw, error
@@ -138,13 +138,13 @@ def test_a_mistake_is_refused_before_any_call(tmp_path, changes, reason):
     ],
 )
 def test_a_reply_is_read(output, reply, read):
-    answer = Reader(OutputSpec.parse(output)).read(reply)
+    answer = OutputReader(OutputSpec.parse(output)).read(reply)
     assert (answer.label, answer.score, answer.failure) == read
 
 
 def test_separate_scores_need_the_positive_one_named():
     with pytest.raises(RunError, match=r"'rude'.*output.positive"):
-        Reader(OutputSpec()).read('{"rude": 0.9, "threat": 0.8}')
+        OutputReader(OutputSpec()).read('{"rude": 0.9, "threat": 0.8}')
 
 
 @pytest.fixture

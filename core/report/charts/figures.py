@@ -27,7 +27,7 @@ LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": 
 
 
 @dataclass(frozen=True)
-class Estimate:
+class Mark:
     name: str
     value: float | None
     interval: Interval | None
@@ -40,7 +40,7 @@ def bias_intervals(findings: Findings, names: Names) -> go.Figure:
     """Each method's SI-bias and interval, against its noise floor and the tolerance."""
     methods = findings.methods.values()
     estimates = [
-        Estimate(
+        Mark(
             _title(findings, name, names),
             method.si_bias,
             method.interval,
@@ -84,7 +84,7 @@ def signed_gaps(findings: Findings, method: str, names: Names) -> go.Figure:
         where = f", {names.s}: {gap.stratum}" if findings.has_strata else ""
         ticks.append(f"{short(first)} − {short(second)}<br>{short(outcome_of(gap))}{short(where)}")
         estimates.append(
-            Estimate(
+            Mark(
                 f"Gap in {outcome_of(gap)}{where}",
                 gap.size if ahead else -gap.size,
                 (low, high) if ahead else (-high, -low),
@@ -111,7 +111,7 @@ def paired_changes(
         if versus := method.versus_baseline:
             change = versus.si_bias if figure_of == "si_bias" else versus.macro_f1
             estimates.append(
-                Estimate(
+                Mark(
                     _title(findings, name, names),
                     change.value if change else None,
                     change.interval if change else None,
@@ -198,7 +198,7 @@ def invariance_by_s(audits: Sequence[tuple[str, Findings]], names: Names) -> go.
     )
 
 
-def forest(estimates: Sequence[Estimate], title: str, style: str) -> go.Figure:
+def forest(estimates: Sequence[Mark], title: str, style: str) -> go.Figure:
     """One estimate a line. A hollow marker means that its interval includes zero."""
     figure = new_figure(40 * len(estimates) + 120)
     for position, estimate in enumerate(estimates):

@@ -8,7 +8,7 @@ from evenhand.core.report.charts.figures import (
     GRID,
     LEGEND,
     MAX_GAPS,
-    Estimate,
+    Mark,
     forest,
     mark_tolerance,
 )
@@ -116,7 +116,7 @@ def differences(found: Differences, title: str, scale: float, style: str) -> go.
     """The clearest and largest, each with its interval."""
     shown = found.ranked(MAX_GAPS, found_first=True)
     estimates = [
-        Estimate(
+        Mark(
             f"{one.higher} − {one.lower}",
             one.mean * scale,
             (one.interval[0] * scale, one.interval[1] * scale),

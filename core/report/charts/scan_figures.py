@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
-from evenhand.core.report.charts.figures import Estimate, forest, mark_tolerance
+from evenhand.core.report.charts.figures import Mark, forest, mark_tolerance
 from evenhand.core.report.charts.grid import Cell, Scale, draw_grid, short
 from evenhand.core.report.charts.style import GREEN, GREY, VERMILION
 from evenhand.core.report.results import Results
@@ -18,7 +18,7 @@ _POINTS = Scale(("#FBE3CF", "#EE9A55", "#D55E00", "#7F3300"), 0, 60, ".1f")
 def ranking(ranked: Sequence[Results]) -> go.Figure:
     """Each attribute's largest gap and its interval, against the tolerance."""
     estimates = [
-        Estimate(
+        Mark(
             words.title(one),
             None if own.si_bias is None else own.si_bias * 100,
             own.interval and (own.interval[0] * 100, own.interval[1] * 100),

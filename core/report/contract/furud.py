@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from evenhand.core.furud.evaluation import ClassPerformance, Difference, Evaluation
+from evenhand.core.furud.evaluation import Advantage, ClassPerformance, Evaluation
 from evenhand.core.furud.split import Split
 from evenhand.core.furud.study import Fit, Rival
 from evenhand.core.stats.findings import MethodFindings
@@ -47,7 +47,7 @@ def _figure(name: str, estimate: Measured | None) -> Json:
     }
 
 
-def _headline(figures: Difference | ClassPerformance) -> Json:
+def _headline(figures: Advantage | ClassPerformance) -> Json:
     return _figure("accuracy", figures.accuracy) | _figure("cobias", figures.cobias)
 
 

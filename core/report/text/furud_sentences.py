@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from evenhand.core.data.wording import counted
 from evenhand.core.furud.assessment import Assessment
 from evenhand.core.furud.evaluation import Evaluation
-from evenhand.core.furud.rule import Correction, Rule
+from evenhand.core.furud.rule import CorrectedRow, Rule
 from evenhand.core.furud.split import Split
 from evenhand.core.furud.stability import Stability
 from evenhand.core.furud.study import Fit, Rival, RivalName
@@ -207,7 +207,7 @@ def ties_sentence(evaluation: Evaluation) -> str:
     )
 
 
-def correction_sentence(correction: Correction) -> str:
+def correction_sentence(correction: CorrectedRow) -> str:
     winner, before = correction.winner, correction.before
     reason = f"has the highest score, {correction.scores[winner]:.3f}"
     if not any(correction.scores.values()):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from evenhand.core.furud.evaluation import ClassPerformance, Evaluation
-from evenhand.core.furud.rule import Correction
+from evenhand.core.furud.rule import CorrectedRow
 from evenhand.core.furud.study import Rival
 from evenhand.core.report.text.bounds import with_interval
 from evenhand.core.report.text.furud_sentences import RIVAL_TITLES
@@ -34,7 +34,7 @@ def corrections(evaluation: Evaluation, rivals: Sequence[Rival]) -> pd.DataFrame
     )
 
 
-def scores(correction: Correction) -> pd.DataFrame:
+def scores(correction: CorrectedRow) -> pd.DataFrame:
     """A line a class, the winner first."""
     table = pd.DataFrame({"Probability": correction.probabilities, "Score": correction.scores})
     ranked = table.sort_values(["Score", "Probability"], ascending=False, kind="stable")

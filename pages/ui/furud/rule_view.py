@@ -6,7 +6,7 @@ import streamlit as st
 
 from evenhand.core.audits.furud import KeptRule, Source
 from evenhand.core.furud.assessment import Assessment
-from evenhand.core.furud.rule import Correction, Rule
+from evenhand.core.furud.rule import CorrectedRow, Rule
 from evenhand.core.furud.settings import Settings
 from evenhand.core.furud.triangles import TRIANGLES
 from evenhand.core.report.charts.furud_figures import membership_figure
@@ -48,7 +48,7 @@ def render_rule(assessment: Assessment) -> None:
     text.caption(sentences.ties_sentence(assessment.evaluation))
 
 
-def render_scores(correction: Correction) -> None:
+def render_scores(correction: CorrectedRow) -> None:
     text.paragraph(sentences.correction_sentence(correction))
     share = st.column_config.ProgressColumn(format="%.3f", min_value=0, max_value=1, color="blue")
     st.dataframe(
@@ -58,7 +58,9 @@ def render_scores(correction: Correction) -> None:
     )
 
 
-def render_plots(assessment: Assessment, place: str, correction: Correction | None = None) -> None:
+def render_plots(
+    assessment: Assessment, place: str, correction: CorrectedRow | None = None
+) -> None:
     rule, words = assessment.rule, sentences.rule_in_words(assessment.rule)
     for name in _in_cards(_drawn(rule, place, correction)):
         position = rule.classes.index(name)
@@ -72,7 +74,7 @@ def render_plots(assessment: Assessment, place: str, correction: Correction | No
         text.paragraph(words[position])
 
 
-def _drawn(rule: Rule, place: str, correction: Correction | None) -> Sequence[str]:
+def _drawn(rule: Rule, place: str, correction: CorrectedRow | None) -> Sequence[str]:
     if len(rule.classes) <= _DRAWN_AT_FIRST:
         return rule.classes
     first = list(rule.classes)

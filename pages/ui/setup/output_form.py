@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from evenhand.core.errors import InputError
 from evenhand.core.spec import OutputSpec
-from evenhand.core.systems.output import Reader, check_path
+from evenhand.core.systems.output import OutputReader, check_path
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import fields, run_settings, summary
 from evenhand.pages.ui.setup.draft import Draft, NotChosenError
@@ -30,7 +30,7 @@ def render(draft: Draft) -> None:
     st.subheader("How is its reply read?", anchor=False)
     is_chat, in_data = draft.has_chat_model, run_settings.labels_in_data(draft)
     if "answers" not in form:
-        is_score = Reader(OutputSpec.parse(form)).wants_score
+        is_score = OutputReader(OutputSpec.parse(form)).wants_score
         form["answers"] = "score" if is_score else form.get("kind", "label" if is_chat else "auto")
     if form.setdefault("in_data", in_data) != in_data:  # they were the old column's values
         form |= {"in_data": in_data, "labels": (), "positive_label": None}
