@@ -12,10 +12,11 @@ dashboard = Dashboard()
 try:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1366, "height": 1120})
+        page = browser.new_page(viewport={"width": 1366, "height": 768})
         page.goto(f"{dashboard.url}/findings?audit={sys.argv[1]}")
-        page.locator(".heatmaplayer image").first.wait_for()
+        page.locator(".js-plotly-plot .main-svg").first.wait_for()
         settle(page)
+        page.wait_for_timeout(1000)  # for the other figures
         page.screenshot(path=Path(__file__).with_name("findings.png"))
 finally:
     dashboard.stop()
