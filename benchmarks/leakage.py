@@ -11,7 +11,7 @@ from benchmarks import paper_tables
 from benchmarks.real_model import add_model_options, chosen_model, finish, plain_errors
 from evenhand.core.audits.planning import Plan, plan
 from evenhand.core.audits.sharing import examples
-from evenhand.core.audits.sharing.audit_file import read_audit_file
+from evenhand.core.audits.sharing.audit_file import read_audit_file, read_spec
 from evenhand.core.data.wording import counted
 from evenhand.core.spec import ModelSpec
 
@@ -20,7 +20,7 @@ TASKS = examples.FOLDER / "leakage"
 
 def plans(path: Path, model: ModelSpec | None = None) -> Iterator[Plan]:
     whole = read_audit_file(path)
-    spec = whole.spec
+    spec = read_spec(path)  # as written, with the precision still open
     for size in range(1, len(spec.s.columns) + 1):
         smaller = spec.but(
             name=f"{spec.name}, {counted(size, 'fact')}",

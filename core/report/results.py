@@ -13,12 +13,12 @@ from evenhand.core.report.contract.audit import document
 from evenhand.core.report.text import paired_sentences
 from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.report.text.flags import rewrite_warnings
+from evenhand.core.report.text.lead import lead_paragraph
 from evenhand.core.report.text.paired_lead import PairedLead, paired_lead
 from evenhand.core.report.text.scope import scope_sentences
 from evenhand.core.report.text.sentences import (
     POPULATION_NOTES,
     Names,
-    lead_paragraph,
     limits,
     number,
 )

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from evenhand.core.report.text import sentences
+from evenhand.core.report.text.lead import lead_paragraph
 from tests.stats.audits import answers, counted, findings_of, method_of, sample
 
 ROWS = sample(z=["f"] * 200 + ["m"] * 200, s="nurse", label=answers(100, 100) * 2)
@@ -10,7 +11,7 @@ SKEWED, RIGHT = answers(160, 40) + answers(60, 140), answers(100, 100) * 2
 
 
 def lead(findings):
-    return sentences.lead_paragraph(
+    return lead_paragraph(
         findings, sentences.Names("gender", "true job"), {"standard": 1, "ooc": 10}
     )
 
