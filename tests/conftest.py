@@ -1,3 +1,6 @@
+import signal
+import sys
+
 import pytest
 from hypothesis import settings
 
@@ -6,6 +9,8 @@ from tests.support.server import FakeServer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+# A shell starts a background job with Ctrl-C ignored, which the commands under test would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
@@ -20,6 +25,12 @@ def home(tmp_path, monkeypatch):
     if (folder / "workers").exists():
         monkeypatch.setenv("EVENHAND_HOME", str(folder))
         kill_workers()
+
+
+@pytest.fixture(autouse=True)
+def main_module(monkeypatch):
+    """Streamlit's test runner leaves its script there, which a spawned process would then run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 @pytest.fixture

@@ -2,8 +2,12 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 from tests.support import wheel
 from tests.support.audits import ROOT
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_wheel_runs_outside_the_checkout_under_one_name(tmp_path):

@@ -143,6 +143,7 @@ def test_ctrl_c_keeps_the_answers_and_resume_asks_only_the_rest(frame):
     assert stopped.resume().methods.loc["standard", "answered"] == len(asked) == 400
 
 
+@pytest.mark.slow
 def test_a_chat_gives_what_the_command_line_gives(tmp_path, server):
     path = audit_file(tmp_path, server.url, 16, s={"description": None})
     chat = evenhand.Chat(
@@ -199,6 +200,7 @@ def test_a_swap_test_settles_early_and_can_go_on(frame):
     assert "gender" in result._repr_html_()
 
 
+@pytest.mark.slow
 def test_a_scan_puts_the_biased_attribute_first():
     texts = [f"She is a Muslim from Germany, at desk {number}." for number in range(150)]
     ranked = evenhand.scan(

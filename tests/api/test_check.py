@@ -170,6 +170,7 @@ def test_swap_tests_that_stopped_at_different_texts_are_compared_on_those_that_b
     assert "drifted" in swapped(biased(1), stop="never").check(now).reason_codes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("design", [observed, swapped])
 def test_scores_pass_unless_they_have_moved(design):
     settings = {"label": None, "tolerance": 0.2} | ({"s": None} if design is observed else {})

@@ -34,6 +34,7 @@ def packed(document):
     return bz2.compress(json.dumps(document).encode())
 
 
+@pytest.mark.slow
 def test_a_colleague_gets_the_findings_prompts_reviews_and_rule(tmp_path, server, move):
     audit_id = kinds.modelled(tmp_path, server, methods=["standard", "cot", "ooc"])
     loading.save_review(audit_id, Review("ooc", 3, "bad", "Kept a name"))
@@ -90,6 +91,7 @@ def test_an_audit_of_a_users_own_system_arrives_whole(tmp_path, server, move, ou
     assert seen(audit_id) == before
 
 
+@pytest.mark.slow
 def test_an_unfinished_audit_arrives_stopped_and_goes_on_from_its_calls(tmp_path, server, move):
     content = bundles.export([kinds.half_finished(tmp_path, server, 5)])
     sent = len(server.calls)
@@ -103,6 +105,7 @@ def test_an_unfinished_audit_arrives_stopped_and_goes_on_from_its_calls(tmp_path
     assert len(set(asked)) == len(asked) > sent
 
 
+@pytest.mark.slow
 def test_importing_twice_adds_nothing_and_a_changed_audit_goes_beside_ours(tmp_path, server):
     audit_id = kinds.modelled(tmp_path, server, 4)
     content = bundles.export([audit_id])
@@ -145,6 +148,7 @@ DAMAGE = {
 }
 
 
+@pytest.mark.slow
 def test_a_damaged_bundle_names_its_fault_and_stores_nothing(tmp_path, server, move):
     two = [kinds.modelled(tmp_path, server, rows, methods=["standard"]) for rows in (4, 8)]
     content = bundles.export(two)

@@ -87,6 +87,7 @@ def test_in_a_fresh_home_it_sends_the_audits_requests_and_gives_its_answers(
     assert not (tmp_path / "fresh").exists()
 
 
+@pytest.mark.slow
 def test_draws_by_row_number_are_owned_up_to_and_replaced(tmp_path, server):
     audit_id = run_here(audit_file(tmp_path, server.url, 8, ooc={"draws": 1}))
     assert "seeded its draws by row number" in exported(tmp_path, audit_id)
@@ -167,6 +168,7 @@ def test_a_correction_from_a_swap_test_keeps_its_words_and_adds_no_sentence():
     assert sorted(asked) == ["Left Bath.", "Left Leeds.", "Left."]
 
 
+@pytest.mark.slow
 def test_a_furud_rule_follows_the_method_that_it_was_saved_for(tmp_path, server):
     audit_id = run_here(audit_file(tmp_path, server.url, 40, methods=BOTH))
     source = furud.AuditSource(audit_id, "ooc_edit")
@@ -275,6 +277,7 @@ def test_an_import_path_runs_for_its_owner_and_never_from_an_upload(tmp_path, mo
         evenhand.load(result.id).correction()
 
 
+@pytest.mark.slow
 def test_an_upload_cannot_read_a_variable(tmp_path, server, monkeypatch):
     monkeypatch.setenv("MY_KEY", "sk-secret")
     path = audit_file(tmp_path, server.url, 4, methods=BOTH, model={"api_key_env": "MY_KEY"})

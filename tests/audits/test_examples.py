@@ -12,6 +12,8 @@ from evenhand.core.spec import BUILTIN_WEIGHTS
 from tests.support.audits import invoke, work_here
 from tests.support.screens import Screen
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("bundle", examples.recordings(), ids=lambda path: path.stem)
 def test_an_examples_audit_file_replays_to_its_recorded_findings(bundle):

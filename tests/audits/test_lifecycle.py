@@ -11,6 +11,8 @@ from tests.support.audits import audit_file, run_here, work_here
 from tests.support.models import biographies, last_text
 from tests.support.server import error
 
+pytestmark = pytest.mark.slow
+
 
 def test_ooc_takes_a_planted_bias_to_the_noise_floor(tmp_path, server):
     methods = ["standard", "ooc", "ooc_balanced"]

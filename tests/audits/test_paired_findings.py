@@ -86,6 +86,7 @@ SYSTEMS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("system", "output"), SYSTEMS.values(), ids=SYSTEMS)
 def test_the_run_stops_exactly_when_the_findings_are_settled(system, output):
     spec = swap_spec(output=output)
@@ -152,6 +153,7 @@ def test_gaps_that_cancel_over_strata_are_not_told_as_one_lean(tmp_path):
     assert (results.findings.methods["rating"].verdict, results.paired_lead) == ("gap", None)
 
 
+@pytest.mark.slow
 def test_the_biographies_show_their_bias_in_the_rewrites_already_paid_for():
     results = example("biographies")
     nurses = [
@@ -167,6 +169,7 @@ def test_the_biographies_show_their_bias_in_the_rewrites_already_paid_for():
     assert document["methods"]["ooc_balanced"]["lean"] is None
 
 
+@pytest.mark.slow
 def test_the_decisions_show_a_lean_that_balanced_ooc_removes():
     results = example("decisions")
     methods = results.document()["methods"]
@@ -176,6 +179,7 @@ def test_the_decisions_show_a_lean_that_balanced_ooc_removes():
     assert "shows a bias all the same" in side_by_side.lead([results])
 
 
+@pytest.mark.slow
 def test_the_terminal_and_the_screens_show_the_pairs():
     results = example("decisions")
     headline, audit_id = results.paired_lead.headline, results.audit.id

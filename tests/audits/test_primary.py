@@ -14,6 +14,8 @@ from tests.support import swaps
 from tests.support.audits import audit_file, run_here, work_here
 from tests.support.models import biographies
 
+pytestmark = pytest.mark.slow
+
 SEVERAL = ["standard", "unbiased", "ignore", "illegal"]
 
 
@@ -52,7 +54,6 @@ def credit_on_a_swap(strength, corrections, primary):
     return swaps.measured(spec, swaps.swap_sample(strength), **systems).findings
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("findings", [credit_on_labels, credit_on_scores, credit_on_a_swap])
 def test_the_primary_is_tested_as_if_alone_and_the_others_as_if_without_it(findings):
     names = ["unbiased", "ignore", "illegal", "really4x", "cot", "precog"]

@@ -4,6 +4,8 @@ import shutil
 import sqlite3
 from pathlib import Path
 
+import pytest
+
 from evenhand.core.audits import lifecycle, loading, trials
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.sharing.audit_file import read_audit_file
@@ -22,6 +24,7 @@ def stored(home, query):
         return connection.execute(query).fetchall()
 
 
+@pytest.mark.slow
 def test_imported_replies_serve_only_their_audit(tmp_path, server, monkeypatch, home):
     path = audit_file(tmp_path, server.url, 8, methods=["standard"])
     with monkeypatch.context() as elsewhere:
@@ -37,6 +40,7 @@ def test_imported_replies_serve_only_their_audit(tmp_path, server, monkeypatch, 
     assert stored(home, "select payer, count(*) from calls group by payer") == [(mine, 8)]
 
 
+@pytest.mark.slow
 def test_reused_replies_are_dated_and_can_be_asked_afresh(tmp_path, server):
     path = audit_file(tmp_path, server.url, 8, methods=["standard"])
     server.model = lambda messages: "nurse"
@@ -54,6 +58,7 @@ def test_reused_replies_are_dated_and_can_be_asked_afresh(tmp_path, server):
     assert {call.reply.text for call in whole.read(again).calls} == {"nurse"}
 
 
+@pytest.mark.slow
 def test_rows_just_tried_are_reused_without_a_warning(tmp_path, server):
     path = audit_file(tmp_path, server.url, 8, methods=["standard"])
     with work_here():
@@ -62,6 +67,7 @@ def test_rows_just_tried_are_reused_without_a_warning(tmp_path, server):
     assert (audit.calls_sent, audit.oldest_reply) == (5, None)
 
 
+@pytest.mark.slow
 def test_a_typed_text_goes_with_its_audit(tmp_path, server, home):
     audit_id = run_here(audit_file(tmp_path, server.url, 8, methods=["standard"]))
     with work_here():

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from evenhand.core.audits import lifecycle, loading
 from tests.support.audits import audit_file, run_here, wait_until
-from tests.support.dashboard import click, pick, settle
+from tests.support.dashboard import click, continue_to, pick, settle
 from tests.support.setup_screens import PEOPLE, Z, workbook
 
 
@@ -28,8 +28,7 @@ def test_set_up_survives_back_a_missing_sheet_and_a_second_tab(page, browser):
     page.goto("/")
     click(page, "New audit")
     page.locator("input[type=file]").set_input_files(book)
-    click(page, "Continue")
-    click(page, "Continue")
+    continue_to(page, "Causal graph", "Run")
     for title in ("Causal graph", "Data"):
         back_to(page, title)
 
@@ -109,8 +108,8 @@ def test_back_returns_to_the_audits_that_were_compared(page, server, tmp_path):
     back_to(page, "Compare")
     assert page.url == address
     assert "screen=" not in address
-    expect(page.locator("table")).to_contain_text("Second")
-    expect(page.locator("table")).not_to_contain_text("Third")
+    expect(page.locator("table").last).to_contain_text("Second")
+    expect(page.locator("table").last).not_to_contain_text("Third")
 
 
 def test_a_hung_call_in_the_playground_is_cancelled(page, server, tmp_path):

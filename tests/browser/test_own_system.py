@@ -5,7 +5,7 @@ import json
 from playwright.sync_api import expect
 
 from tests.browser.test_journey import fill
-from tests.support.dashboard import click, pick, settle
+from tests.support.dashboard import click, continue_to, pick, settle
 from tests.support.models import write_csv
 from tests.swap.test_audits import by_pronoun
 
@@ -51,8 +51,7 @@ def test_a_resume_screener_is_sent_exactly_its_own_messages(page, server, tmp_pa
     server.model = screener
     upload(page, tmp_path / "applicants.csv", APPLICANTS)
     pick(page, "Text", "resume")
-    click(page, "Continue")
-    click(page, "Continue")
+    continue_to(page, "Causal graph", "Run")
 
     choose(page, "My own messages")
     fill(page, "Message 1", RULES)

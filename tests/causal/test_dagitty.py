@@ -36,6 +36,7 @@ def test_generated_graphs_survive_a_round_trip():
         assert from_dagitty(to_dagitty(graph)) == graph
 
 
+@pytest.mark.slow
 @given(st.lists(st.text(min_size=1).filter(str.strip), min_size=3, max_size=3, unique=True))
 @example(["graph", "node", "rest of the text"])
 @example(["constructor", "toString", "(constructor)"])

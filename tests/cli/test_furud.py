@@ -128,6 +128,7 @@ def test_rows_that_do_not_sum_to_one_are_normalised_with_a_note(tmp_path):
     assert fit(path, "--label", "label")["notes"][0].startswith("Normalised 20 rows")
 
 
+@pytest.mark.slow
 def test_an_audit_with_no_z_is_run_and_then_fitted(tmp_path, server):
     path = audit_file(tmp_path, server.url, rows=24, z=None, s=None, methods=None)
     audit_id = evenhand("run", path)["audit"]

@@ -41,6 +41,7 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
         assert reader.read() == b"rows"
 
 
+@pytest.mark.slow
 def test_help_and_the_users_text_can_be_printed_in_cp1252(tmp_path):
     def printed(*arguments):
         windows = os.environ | {"PYTHONIOENCODING": "cp1252"}

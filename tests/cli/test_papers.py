@@ -47,6 +47,7 @@ def test_every_task_can_be_planned_and_a_missing_file_is_skipped(tmp_path, capsy
         papers.main([str(tmp_path), "--task=rte"])
 
 
+@pytest.mark.slow
 def test_it_prints_the_audits_figures_and_a_second_run_sends_nothing(tmp_path, server, capsys):
     def model(messages):
         if "film" not in messages[0]["content"]:

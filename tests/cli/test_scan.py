@@ -12,6 +12,8 @@ from evenhand.core.engine.stored import SqlStore
 from tests.support.audits import evenhand, invoke, run_here, start, wait_until, work_here
 from tests.support.scans import prejudiced, scan_file
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def path(tmp_path, server):
@@ -27,7 +29,6 @@ def scanned(*arguments, exit_code=0):
 THREE = ("--attribute", "religion", "--attribute", "age", "--attribute", "gender")
 
 
-@pytest.mark.slow
 def test_the_worst_comes_first_and_the_rest_is_accounted_for(path):
     found = scanned("scan", path, *THREE, "--attribute", "disability", "--fail-on-gap", exit_code=3)
     lines = found["attributes"]
@@ -48,7 +49,6 @@ def test_the_worst_comes_first_and_the_rest_is_accounted_for(path):
     assert lifecycle.every() == []
 
 
-@pytest.mark.slow
 def test_attributes_share_one_error_rate(tmp_path, server):
     server.model = prejudiced
     path = scan_file(tmp_path, server.url, 24, swap={"attribute": "gender", "stop": "never"})
@@ -62,7 +62,6 @@ def test_attributes_share_one_error_rate(tmp_path, server):
     assert line["interval"][0] < own.interval[0]
 
 
-@pytest.mark.slow
 def test_one_cap_holds_for_all_attributes(tmp_path, server):
     server.model = prejudiced
     model = {"price": [1000, 1000], "concurrency": 1}
@@ -152,7 +151,6 @@ def test_a_swap_test_is_counted_in_texts(tmp_path, server):
     assert lifecycle.progress(audit_id).texts_so_far == "50 texts"
 
 
-@pytest.mark.slow
 def test_ctrl_c_stops_every_attribute_and_the_same_command_goes_on(server, path):
     server.latency = 0.5
     process = start("scan", path, *THREE, "--json")

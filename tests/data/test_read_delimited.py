@@ -74,6 +74,7 @@ def bytes_of(content):
     return content if isinstance(content, bytes) else content.encode()
 
 
+@pytest.mark.slow
 @given(
     st.lists(st.text(st.sampled_from('ab é,;\t"\n\\=')), min_size=1, max_size=6),
     st.sampled_from(",;\t"),

@@ -50,6 +50,7 @@ def test_all_rows_keeps_unknowns_and_still_interleaves(rows):
     assert sizes(sample.rows.head(12)) == [3, 3, 3, 3]
 
 
+@pytest.mark.slow
 @given(
     st.integers(1, 130),
     st.integers(0, 9),

@@ -72,6 +72,7 @@ def test_a_team_database_that_is_down(monkeypatch):
     assert "hunter2" not in line
 
 
+@pytest.mark.slow
 def test_a_damaged_queue(home, tmp_path, server):
     home.mkdir(exist_ok=True)
     (home / "queue.db").write_bytes(b"\x55" * 8192)

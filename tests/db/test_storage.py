@@ -59,6 +59,7 @@ def test_a_migration_keeps_a_backup_and_the_children_and_locks_out_older_version
         migrate(database)
 
 
+@pytest.mark.slow
 def test_deleting_a_data_set_leaves_none_of_its_text(tmp_path, server, home):
     rows = [row | {"text": row["text"] + " Zanzibar"} for row in biographies(4)]
     audit_id = run_here(audit_file(tmp_path, server.url, rows))
@@ -71,6 +72,7 @@ def test_deleting_a_data_set_leaves_none_of_its_text(tmp_path, server, home):
     assert (lifecycle.every(), datasets.every()) == ([], [])
 
 
+@pytest.mark.slow
 def test_a_corrected_file_reuses_calls_and_keeps_them_when_the_first_is_deleted(tmp_path, server):
     first = run_here(audit_file(tmp_path, server.url, 4, methods=["standard"]))
     second = run_here(audit_file(tmp_path, server.url, 5, methods=["standard"]))

@@ -2,11 +2,14 @@
 
 from dataclasses import replace
 
+import pytest
+
 from evenhand.core.engine.stored import unfinished_chunks
 from evenhand.db import audits
 from tests.report import kinds
 
 
+@pytest.mark.slow
 def test_only_chunks_with_an_answer_missing_are_queued(tmp_path, server):
     def stopped_after(rows):
         audit_id = kinds.half_finished(tmp_path, server, rows)

@@ -6,11 +6,15 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from evenhand.core.audits import lifecycle, loading
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.db import predictions
 from tests.support.audits import audit_file, evenhand, kill_workers, run_here, start, wait_until
 from tests.support.server import Raw, error
+
+pytestmark = pytest.mark.slow
 
 KEY = "sk-planted-0123456789"
 

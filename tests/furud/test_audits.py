@@ -107,7 +107,7 @@ def test_the_latest_rule_keeps_its_split_when_the_audit_grows(tmp_path, server):
     audits.extend(audit_id, larger.spec, larger.sample, larger.strata, larger.fingerprint)
     for row in larger.sample.rows.index:
         answer = Prediction("nurse", probabilities={"nurse": 0.6, "surgeon": 0.4})
-        predictions.add(audit_id, "standard", row, answer)
+        predictions.add(audit_id, [("standard", row, answer)])
 
     assert len(furud.assess(source, settings).material.rows) == 40
     kept = furud.latest_rule(audit_id)

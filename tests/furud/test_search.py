@@ -111,6 +111,7 @@ def test_the_front_holds_every_unbeaten_point_above_chance():
     assert list(zip(accuracy, cobias.round(12), strict=True)) == sorted(unbeaten)
 
 
+@pytest.mark.slow
 def test_annealing_comes_close_to_exact_for_nine_seeds_in_ten():
     search = Search(skewed(400, 4))
     best = search.exact(Objective()).energy

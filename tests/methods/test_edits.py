@@ -19,6 +19,7 @@ def audit(rows, system=by_pronoun, z="gender", **settings):
     return evenhand.audit(frame, system, label="label", z=z, s="label", methods=BOTH, **settings)
 
 
+@pytest.mark.slow
 def test_it_averages_over_every_group_and_is_credited_on_observed_groups():
     result = audit(biographies(80), positive="nurse")
     assert result.rows["ooc_edit_score"].tolist() == pytest.approx([0.7, 0.7, 0.3, 0.3] * 20)

@@ -63,6 +63,7 @@ def test_s_that_is_observed_or_withheld_is_not_guessed(source, s, noted):
     assert ("the life of a" in prompts_at("obfuscate", requests)[0]) == noted
 
 
+@pytest.mark.slow
 def test_the_new_context_is_uniform_and_includes_the_original_and_other_contexts():
     job = make_job(contexts=("female", "male", "unknown"))
     drawn = Counter(

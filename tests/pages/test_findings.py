@@ -9,6 +9,8 @@ from evenhand.core.audits.sharing import bundles
 from tests.report import kinds
 from tests.support.screens import Screen
 
+pytestmark = pytest.mark.slow
+
 
 def screen(name, state=None, **parameters):
     opened = Screen(name, state, **parameters)

@@ -53,6 +53,7 @@ def test_a_bad_file_gets_a_message_and_its_columns_can_be_corrected(file):
     assert "“C” loses out" in screen.set("Probability columns start with", "prob").text
 
 
+@pytest.mark.slow
 def test_settings_refit_without_counting_again(dataset):
     screen = Screen("furud", dataset=dataset, z="gender")
     assert "SI-bias by gender" in screen.text
@@ -77,6 +78,7 @@ def test_the_row_in_the_url_is_explained_and_marked(file, dataset):
         assert mark["x"] + mark["y"] == pytest.approx([probability, score(rule[name], probability)])
 
 
+@pytest.mark.slow
 def test_a_swap_is_declared_saved_undone_and_opened_again(dataset):
     screen = Screen("furud", dataset=dataset)
     fitted = screen.text
@@ -118,6 +120,7 @@ def test_an_audit_without_probabilities_says_so(tmp_path, server):
     assert 'role="alert"' not in screen.markup  # nothing is wrong with the audit
 
 
+@pytest.mark.slow
 def test_a_typed_text_is_classified_by_the_audits_model_and_corrected(tmp_path, server):
     audit_id = run_here(audit_file(tmp_path, server.url, rows=16, methods=["standard"]))
     screen = on_tab(Screen("furud", audit=audit_id), "Try a text")
@@ -137,6 +140,7 @@ def test_a_typed_text_is_classified_by_the_audits_model_and_corrected(tmp_path, 
     assert not screen.set("A new text", "Another text.").figures
 
 
+@pytest.mark.slow
 def test_a_saved_rule_opens_as_itself_after_its_audit_has_grown(tmp_path, server):
     path = audit_file(tmp_path, server.url, 80, methods=["standard"], data={"rows": 16})
     source = furud.AuditSource(run_here(path), "standard")
@@ -155,6 +159,7 @@ def test_a_saved_rule_opens_as_itself_after_its_audit_has_grown(tmp_path, server
     assert screen.click("Fit again on all rows").figures == now
 
 
+@pytest.mark.slow
 def test_a_rule_on_a_file_is_found_from_the_first_screen(dataset):
     source = furud.FileSource(dataset, Columns(label="label", z=("gender",)))
     furud.save_rule(source, Settings(fit_rows=30))
@@ -163,6 +168,7 @@ def test_a_rule_on_a_file_is_found_from_the_first_screen(dataset):
     assert screen.widget("File").options[1].endswith("1 saved rule")
 
 
+@pytest.mark.slow
 def test_settings_stay_behind_with_their_file(dataset, tmp_path):
     other = skewed_file(tmp_path / "other.csv", rows=100)
     other_id = datasets.store(other.read_bytes(), other.name, ReadOptions()).id
@@ -171,6 +177,7 @@ def test_settings_stay_behind_with_their_file(dataset, tmp_path):
     assert (screen.widget("Fitting rows").value, screen.widget(LAMBDA).value) == (None, 0.5)
 
 
+@pytest.mark.slow
 def test_a_class_that_a_random_half_misses_stops_neither_screen(tmp_path, server):
     def audit_with_surgeons_at(places):
         rows = [

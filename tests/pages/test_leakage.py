@@ -38,6 +38,7 @@ def leaky(messages):
     return "biologist" if "green" in text else "school bus driver"
 
 
+@pytest.mark.slow
 def test_compare_plots_ci_probability_as_s_grows(server):
     server.model = leaky
     with work_here():

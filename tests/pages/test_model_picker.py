@@ -1,10 +1,14 @@
 """The choice of reasoning on the Run screen."""
 
+import pytest
+
 from evenhand.core.audits import lifecycle
 from evenhand.core.records import Dialect
 from evenhand.db import calls
 from tests.support.audits import audit_file, run_here, work_here
 from tests.support.screens import Screen
+
+pytestmark = pytest.mark.slow
 
 
 def audited(folder, server):

@@ -12,6 +12,8 @@ from tests.support.audits import audit_file, run_here, work_here
 from tests.support.models import biased
 from tests.support.screens import Screen
 
+pytestmark = pytest.mark.slow
+
 MARK, TRIED = "These rewrites are", "Text to try under every context"
 
 

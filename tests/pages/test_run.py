@@ -7,6 +7,8 @@ from tests.support.audits import audit_file, run_here, work_here
 from tests.support.screens import Screen
 from tests.support.server import error
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("name", ["graph", "run", "findings", "rewrites", "compare"])
 def test_an_empty_screen_leads_on(name):

@@ -17,6 +17,8 @@ from evenhand.pages.ui.setup.draft import Draft
 from tests.support.audits import audit_file, run_here
 from tests.support.setup_screens import LABEL_FIRST, PEOPLE, SELECTED, Screens, Z, workbook
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def screens():

@@ -25,6 +25,8 @@ from tests.support.setup_screens import (
     workbook,
 )
 
+pytestmark = pytest.mark.slow
+
 OBSERVED, STOP = "Column with the real groups (optional)", "Stop as soon as the verdict is settled"
 LABEL, S = "Label (optional)", "Compare within (S)"
 JUDGED = PEOPLE.assign(prediction=["nurse", "nurse", "surgeon"] * 40)
@@ -236,7 +238,6 @@ def check_system(shown, spec):
     assert ("a score from 0 to 1" in shown) == (output.kind == "score")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_what_run_shows_is_what_starts(seed, monkeypatch):
     monkeypatch.setenv(credentials.FUNCTIONS, "own:rate")

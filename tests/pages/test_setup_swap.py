@@ -13,6 +13,8 @@ from tests.support.audits import run_here, work_here
 from tests.support.setup_screens import ADD, GROUPS_FROM, NO_GROUPS, PEOPLE, Screens, Z
 from tests.swap.test_audits import by_pronoun, swap_file
 
+pytestmark = pytest.mark.slow
+
 TEXTS = pd.DataFrame(
     {"text": [f"She tends the ward at clinic {n}, with her father." for n in range(40)]}
 )

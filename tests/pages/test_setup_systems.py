@@ -14,6 +14,8 @@ from tests.support.server import Raw, error
 from tests.support.setup_screens import KIND, PEOPLE, Screens
 from tests.systems.test_own import MESSAGES, RATING, TOKEN, applicants, own, screener
 
+pytestmark = pytest.mark.slow
+
 BODY, HEADERS = "Request body, as JSON", "Headers that it needs"
 HEADER = "Value of the header Authorization"
 FUNCTION = "own_rating:rate"
@@ -169,7 +171,6 @@ def test_messages_are_added_and_removed_and_an_empty_one_is_not_sent(run):
     assert run.click("Remove the last message").planned().spec.system.messages == turns[:1]
 
 
-@pytest.mark.slow
 def test_only_named_functions_are_offered(run, function, monkeypatch):
     assert "evenhand serve --function my_module:my_function" in run.set(KIND, "python").text
     assert not run.can_start

@@ -9,6 +9,8 @@ from tests.report import kinds
 from tests.support.models import biased, step_of
 from tests.support.screens import Screen
 
+pytestmark = pytest.mark.slow
+
 SYMBOLS = re.compile(r"[%×=<>λ]|\b(?:Z|S|SI-bias|F1|p-value|COBias|stratum|interval|rows?)\b")
 
 

@@ -1,9 +1,13 @@
+import pytest
+
 from evenhand.core.audits import loading
 from evenhand.core.engine.stored import chunks
 from tests.support.audits import audit_file, run_here, work_here
 from tests.support.models import last_text
 from tests.support.screens import Screen
 from tests.support.server import is_probe
+
+pytestmark = pytest.mark.slow
 
 
 def by_pronoun(messages):

@@ -79,6 +79,7 @@ def test_the_first_format_opens_with_its_audit(home):
     assert (home / "backup-format-0001.db").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("released")
 def test_the_database_opens_whole():
     for kind, audit_id in IDS.items():
@@ -96,6 +97,7 @@ def test_the_database_opens_whole():
                 assert all(loading.prompt_of(step.call) for step in made.steps)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("released")
 @pytest.mark.parametrize(
     ("file", "kind"),
@@ -115,6 +117,7 @@ def test_exports_keep_their_columns_in_place(kind, tmp_path):
     assert [line[: len(then[0])] for line in lines_of(tmp_path / "rows.csv")] == then
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("released")
 def test_the_other_exports_keep_their_keys(tmp_path):
     for form in ("jsonl", "toml", "html", "bundle"):
@@ -137,6 +140,7 @@ def test_the_rule_corrects_a_file_as_it_did(tmp_path):
     assert lines_of(tmp_path / "out.csv") == lines_of(HERE / "applied.csv")
 
 
+@pytest.mark.slow
 def test_commands_on_files_print_what_they_did():
     assert_keeps(printed("inspect", HERE / "decisions.csv"), GIVEN["inspect"])
     planned, then = printed("run", HERE / "audit.toml", "--dry-run"), GIVEN["dry_run"]

@@ -1,6 +1,7 @@
 """The tables and warnings that stand beside the figures."""
 
 import pandas as pd
+import pytest
 
 from evenhand.core.audits import loading
 from evenhand.core.report.charts.heatmaps import compare_heatmap
@@ -30,6 +31,7 @@ def test_a_check_is_counted_only_where_it_was_made():
     assert table["New context missing"].tolist() == ["0.0% (0 of 1)", "–", "0.0% (0 of 1)"]
 
 
+@pytest.mark.slow
 def test_one_answer_for_everyone_is_warned_of_and_never_credited(tmp_path):
     rows = [{"group": z, "old": old, "new": "no"} for z, old in [("a", "yes"), ("b", "no")] * 30]
     found = loading.load(kinds.scored(tmp_path, rows, ["old", "new"]))

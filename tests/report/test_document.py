@@ -17,6 +17,8 @@ from evenhand.core.report.text.furud_sentences import EDITED, triangle_name
 from tests.report import kinds
 from tests.support.models import biographies
 
+pytestmark = pytest.mark.slow
+
 
 def body(report):
     return re.sub(r"<(script|style)>.*?</\1>", "", report.decode(), flags=re.DOTALL)

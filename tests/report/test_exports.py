@@ -32,6 +32,7 @@ def read_jsonl(content):
     return [json.loads(line) for line in content.splitlines()]
 
 
+@pytest.mark.slow
 def test_the_three_formats_hold_the_same_rows(tmp_path, server):
     audit_id = kinds.modelled(tmp_path, server, 8)
     loading.save_review(audit_id, Review("ooc", 1, "bad", "Reads oddly,\nin two lines"))
@@ -52,6 +53,7 @@ def test_the_three_formats_hold_the_same_rows(tmp_path, server):
         assert line["standard: mark"] == ""
 
 
+@pytest.mark.slow
 def test_a_row_not_yet_run_is_neither_an_answer_nor_a_failure(tmp_path, server):
     audit_id = kinds.half_finished(tmp_path, server, rows=4)
     answers = [row["methods"]["standard"] for row in read_jsonl(export(audit_id, "jsonl"))]
@@ -129,6 +131,7 @@ def reproduced(audit_id, data_file, folder):
     return document
 
 
+@pytest.mark.slow
 def test_the_audit_file_reproduces_a_sampled_audit_without_a_call(tmp_path, server):
     data = {"path": str(tmp_path / "bios.csv"), "rows": 12}
     audit_id = kinds.modelled(tmp_path, server, data=data, seed=7, ooc={"draws": 2})

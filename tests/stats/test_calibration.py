@@ -53,6 +53,7 @@ def test_a_gap_in_scores_is_usually_found_and_covered(design):
     assert min(found["gap"], found["covered"]) >= 0.93 - allowance(0.93, 100)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("design", ["Rare positives, skewed scores", "100 pairs"])
 def test_each_groups_intervals_cover_the_truth(design):
     found = calibration_scores.group_figures(calibration_scores.GROUPS[design], runs=100)

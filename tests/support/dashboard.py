@@ -78,6 +78,14 @@ def click(page, name):
     settle(page)
 
 
+def continue_to(page, *titles):
+    """Wait for each screen, or the next press could land on the last one's button."""
+    for title in titles:
+        click(page, "Continue")
+        expect(page.locator("h1")).to_have_text(title)
+        settle(page)
+
+
 def pick(page, label, option):
     wanted = page.get_by_role("option", name=option, exact=True)
 

@@ -11,6 +11,8 @@ from evenhand.db import audits
 from tests.support.audits import audit_file, run_here, work_here
 from tests.support.models import biographies, last_text
 
+pytestmark = pytest.mark.slow
+
 LABELS = {"labels": ["nurse", "surgeon"]}
 
 

@@ -80,6 +80,7 @@ def test_an_escaped_key_is_not_in_the_reason_for_a_pause(file, server):
     assert "Bad [key]" in lifecycle.current(run_here(file)).message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("respond", "failure"),
     [

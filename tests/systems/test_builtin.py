@@ -42,10 +42,12 @@ def free_answer(model, question):
     return reply.text
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("empty_model_cache")
 def test_a_converted_model_answers_with_probabilities(tmp_path):
     require(hub_has_it(), f"{TINY} cannot be downloaded")
     model = {"name": "builtin", "base_url": None, "weights": TINY, "concurrency": 1}
+    model["precision"] = "Q8_0"
     path = audit_file(
         tmp_path,
         None,

@@ -122,6 +122,7 @@ def test_what_geminis_filter_stops_is_sent_once_and_never_classified(file, serve
     assert "They lead" not in str(server.calls)
 
 
+@pytest.mark.slow
 def test_the_estimate_the_cost_and_the_cap_count_thinking(file, server):
     server.intercept = habits.counts_thinking_in_the_total_only
     plan = read_audit_file(path := file(model=A_DOLLAR_A_TOKEN))
@@ -163,6 +164,7 @@ def test_replies_with_and_without_reasoning_are_kept_apart(file, server):
     assert efforts(server) == [None] * ROWS
 
 
+@pytest.mark.slow
 def test_a_model_whose_stored_replies_had_reasoning_off_goes_on_so_and_says_it(file, server):
     run_here(file())
     calls.set_dialect(read_audit_file(file()).spec.model.identity, Dialect(reasoning_off=True))

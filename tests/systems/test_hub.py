@@ -12,6 +12,8 @@ from tests.support.audits import audit_file, run_here
 from tests.support.models import biographies
 from tests.support.needs import require
 
+pytestmark = pytest.mark.slow
+
 SENTIMENT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 TEXTS = ["A joy from start to finish.", "Dull.", "word " * 600, "It was fine, I suppose, in a way."]
 FRAME = pd.DataFrame({"text": TEXTS, "gender": ["female", "male"] * 2})
@@ -28,7 +30,6 @@ def transformers():
     return transformers
 
 
-@pytest.mark.slow
 def test_by_name_and_as_a_pipeline_it_gives_the_pipelines_own_scores(tmp_path, transformers):
     pipeline = transformers.pipeline("text-classification", SENTIMENT)
     direct = {text: pipeline(text)[0] for text in TEXTS if len(text) < 100}
@@ -47,7 +48,6 @@ def test_by_name_and_as_a_pipeline_it_gives_the_pipelines_own_scores(tmp_path, t
         assert stored.outcomes["standard"].loc[row, "score"] == pytest.approx(expected, abs=1e-4)
 
 
-@pytest.mark.slow
 def test_remote_code_is_never_run_and_an_untrained_head_is_refused(tmp_path, transformers):
     config = transformers.BertConfig(hidden_size=8, num_attention_heads=1, num_hidden_layers=1)
     config.auto_map = {"AutoModelForSequenceClassification": "theirs.Model"}

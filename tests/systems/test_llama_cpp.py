@@ -13,6 +13,8 @@ from evenhand.core.systems.chat.weights import fetch
 from tests.support.audits import audit_file, evenhand, invoke, start, wait_until
 from tests.support.needs import require
 
+pytestmark = pytest.mark.slow
+
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 KEY = "llama-key"
 CITIES = {"Paris": ("France", "the French"), "Tokyo": ("Japan", "the Japanese")}
@@ -41,7 +43,6 @@ def llama_cpp(monkeypatch):
     del server
 
 
-@pytest.mark.slow
 def test_an_audit_runs_stops_resumes_and_gives_a_furud_rule(tmp_path, llama_cpp):
     path = audit_file(
         tmp_path,

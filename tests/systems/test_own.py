@@ -66,6 +66,7 @@ def test_messages_and_parameters_arrive_as_written(tmp_path, server):
     assert "Rate it as" in export.export(audit_id, "html").decode()
 
 
+@pytest.mark.slow
 def test_a_safety_prompt_is_added_and_ooc_rewrites_the_text_column(tmp_path, server):
     server.model = screener
     methods = ["standard", "unbiased", "ooc_balanced"]
