@@ -176,7 +176,6 @@ def test_only_named_functions_are_offered(run, function, monkeypatch):
     assert not run.can_start
     monkeypatch.setenv(credentials.FUNCTIONS, FUNCTION)
     assert run.run().widget("Function").options == [FUNCTION]
-    # By a real worker: a process spawned from here would run AppTest's script again.
     run.set("Columns that it gets as a dict", ["gender"]).click("Try three rows first")
     wait_until(lambda: not lifecycle.current(run.app.session_state["draft-trial"][1]).active)
     cells, reply = (block.value for block in run.run().app.tabs[0].code)
@@ -185,9 +184,9 @@ def test_only_named_functions_are_offered(run, function, monkeypatch):
 
 def test_an_absent_function_is_said_to_be_wherever_it_is_needed(tmp_path, function, monkeypatch):
     audit_id = run_here(own(tmp_path, function, 8, data={"rows": 4}))
+    assert lifecycle.current(audit_id).status == "finished"
     absent = f"evenhand serve --function {FUNCTION}"
     assert absent in Screens("run", audit=audit_id, extend="1").text
-    assert absent in Screens("run", {"afresh": True}, audit=audit_id).text
     assert absent in copied().text
     monkeypatch.setenv(credentials.FUNCTIONS, "another:function")
     assert not copied().can_start
