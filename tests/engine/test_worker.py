@@ -81,7 +81,10 @@ def test_stopping_pausing_and_resuming_keep_every_answer_and_no_key(tmp_path, se
     def strict(request):
         if request["headers"]["authorization"] != f"Bearer {KEY}":
             return error(401)
-        if len(server.calls) > 10:
+        # By its own place, since the next call may arrive while this one is being judged.
+        calls = server.calls
+        place = next((at for at, call in enumerate(calls, 1) if call is request), len(calls))
+        if place > 10:
             gate.wait()
         if len(server.calls) > 20 and not spent.is_set():
             return error(429, f"The key {KEY} is spent", type="insufficient_quota")
