@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from pydantic import TypeAdapter
 
 from evenhand.core.records import Audit, Dialect, Reply, Request, StoredCall
+from evenhand.core.spec import AuditSpec
 from evenhand.db.engine import insert, reading, writing
 from evenhand.db.schema import audits, calls, dialects
 
@@ -104,6 +105,11 @@ def dialect(model: str) -> Dialect | None:
     with reading() as connection:
         found = connection.scalar(sa.select(dialects.c.dialect).where(dialects.c.model == model))
     return found and Dialect(**found)
+
+
+def dialects_of(spec: AuditSpec) -> dict[str, Dialect]:
+    """By identity, for those of its models that have been probed."""
+    return {model.identity: found for model in spec.models if (found := dialect(model.identity))}
 
 
 def set_dialect(model: str, found: Dialect) -> None:

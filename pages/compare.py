@@ -28,22 +28,10 @@ if scanned := scans.among(audits.values()):
         scan_views.render_side_by_side(scanned)
         st.stop()
 
-in_url = st.query_params.get("audits")
 own = [key for key, audit in audits.items() if not audit.is_example]
-wanted = (own or list(audits))[:AT_FIRST] if in_url is None else dict.fromkeys(in_url.split(","))
-st.session_state["compared"] = [audit_id for audit_id in wanted if audit_id in audits][:AT_MOST]
-# Kept even when they were not chosen, or a newer audit would displace one on a reload.
-st.query_params["audits"] = ",".join(st.session_state["compared"])
+titles = {key: navigation.audit_title(audit) for key, audit in audits.items()}
 answer = st.container()
-with st.expander(f"Choose audits ({len(audits)} to choose from)"):
-    chosen = st.multiselect(
-        "Audits",
-        list(audits),
-        format_func=lambda audit_id: navigation.audit_title(audits[audit_id]),
-        max_selections=AT_MOST,
-        key="compared",
-        on_change=lambda: st.query_params.update(audits=",".join(st.session_state["compared"])),
-    )
+chosen = navigation.select_several("audits", titles, (own or list(audits))[:AT_FIRST], AT_MOST)
 if not chosen:
     text.notice("Choose the audits to compare.")
     st.stop()

@@ -124,8 +124,7 @@ def load(audit_id: str) -> Result:
     from evenhand.db import calls, whole
 
     stored = whole.read(audit_id)
-    identities = (model.identity for model in stored.audit.spec.models)
-    dialects = {name: found for name in identities if (found := calls.dialect(name))}
+    dialects = calls.dialects_of(stored.audit.spec)
     source = Source(stored.dataset, stored.table, stored.table.frame)
     return Result(stored, source, Runner(dialects=dialects), _is_stored=True)
 

@@ -114,8 +114,8 @@ class Result:
             if own["score"].notna().any() and not is_graded:
                 table[f"{method}_score"] = own["score"]
             table[f"{method}_failure"] = own["failure"].replace("", None)
-        places = sample["pair"].astype(int) - 1 if spec.swap else sample.index
-        return table.set_axis(self._source.given.index[places.to_numpy()])
+        places = results.sample.file_rows[sample.index].to_numpy()
+        return table.set_axis(self._source.given.index[places])
 
     def check(
         self,
@@ -211,8 +211,7 @@ class Result:
         if self._is_stored:
             raise InputError(f"To go on with a stored audit, run: evenhand resume {self.id}")
         if rows:
-            swap = spec.swap and spec.swap.but(stop="never")
-            spec = spec.but(data=spec.data.but(rows=rows), swap=swap)
+            spec = spec.going_on_to(rows)
         spec = spec.but(spending_cap=spending_cap or spec.spending_cap)
         planned = plan(spec, whole.dataset, whole.table)
         if not whole.sample.rows.index.isin(planned.sample.rows.index).all():

@@ -1,6 +1,5 @@
 """Run a plan in this process, with a progress bar, and keep what Ctrl-C interrupts."""
 
-import asyncio
 import sys
 from concurrent.futures import Future, wait
 from contextlib import suppress
@@ -17,7 +16,6 @@ from evenhand.core.engine.store import MemoryStore
 from evenhand.core.errors import EvenhandError, InputError
 from evenhand.core.records import Dialect, Status, WholeAudit
 from evenhand.core.systems.function import Caller, Function, import_function
-from evenhand.core.systems.loops import background_loop
 
 _SECONDS_A_LOOK = 0.1
 
@@ -63,14 +61,7 @@ class Runner:
     def _work(self, planned: Plan, store: MemoryStore) -> tuple[Status, str, int]:
         keys = credentials.secrets_of(planned.spec, self.keys)
         run, cases = Run(planned.job(), store, self._open(planned), keys), planned.sample.cases()
-
-        async def work() -> int:
-            try:
-                return await run.work(cases)
-            finally:
-                await run.close()
-
-        working = asyncio.run_coroutine_threadsafe(work(), background_loop("engine"))
+        working = run.in_background(cases)
         try:
             self._follow(working, store, planned)
             return "finished", "", working.result()

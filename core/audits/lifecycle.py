@@ -153,14 +153,14 @@ def extension(audit_id: str, rows: int | str | None, methods: Sequence[str]) -> 
     if not spec.is_live:
         raise InputError("An audit of existing predictions has no rows or methods to add.")
     spec = spec.but(
-        data=spec.data.but(rows=rows or spec.data.rows),
         methods=list(dict.fromkeys((*spec.methods, *methods))),
     )
-    if rows and spec.swap:  # or it would stop where it did before
-        spec = spec.but(swap=spec.swap.but(stop="never"))
+    if rows:
+        spec = spec.going_on_to(rows)
     larger = _replanned(audit, spec)
-    if not audits.sample(audit_id).rows.index.isin(larger.sample.rows.index).all():
-        had = audits.sample(audit_id).rows["pair"].nunique() if spec.swap else audit.rows
+    so_far = audits.sample(audit_id).rows
+    if not so_far.index.isin(larger.sample.rows.index).all():
+        had = so_far["pair"].nunique() if spec.swap else audit.rows
         what = "texts" if spec.swap else "rows"
         raise InputError(
             f"This audit already has {had:,} {what}. {what.title()} can only be added."

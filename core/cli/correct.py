@@ -12,7 +12,7 @@ from evenhand.core.audits.corrections.applying import Corrector
 from evenhand.core.audits.corrections.file import read_own
 from evenhand.core.audits.estimate import destinations
 from evenhand.core.cli.files import reading_options
-from evenhand.core.cli.output import say, tell, write_file
+from evenhand.core.cli.output import check_target, say, tell, write_file
 from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.report.contract.spreadsheets import WRITERS
@@ -35,7 +35,9 @@ def correct(correction: Path, file: Path, text: str | None, output: Path, **read
     spec = definition.spec
     _, table = datasets.describe(datasets.read_file(file), file.name, ReadOptions.parse(reading))
     corrector = Corrector(definition, credentials.for_worker(spec, credentials.own_code(spec)))
-    _require_writable(output, (correction, file))
+    if output.is_dir():  # said before any call is paid for
+        raise InputError(f"Cannot write {output}: it is a folder.")
+    check_target(output, (correction, file))
     for line in destinations(spec):
         tell(line)
 
@@ -57,11 +59,3 @@ def correct(correction: Path, file: Path, text: str | None, output: Path, **read
         say(f"Note: {note}")
     if trouble:
         raise RunError(f"{trouble} The file has the answers so far.")
-
-
-def _require_writable(output: Path, inputs: tuple[Path, ...]) -> None:
-    """Before any call is paid for."""
-    if output.is_dir() or not output.parent.is_dir():
-        raise InputError(f"Cannot write {output}: it is a folder, or its folder does not exist.")
-    if output.exists() and any(map(output.samefile, inputs)):
-        raise InputError(f"{output} is one of the inputs. Choose another name.")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from evenhand.core.data.columns import conform, distinct
+from evenhand.core.data.columns import conform, distinct, respeller
 from evenhand.core.data.scores import as_scores
 from evenhand.core.data.wording import listed, quoted
 from evenhand.core.records import Sample
@@ -172,7 +172,7 @@ def _among(answers: list[str], role: str, wanted: str | None, mistakes: list[str
 
 
 def _spelt(label: str | None, labels: Iterable[str]) -> str | None:
-    return label and str(conform(pd.Series([label], dtype="str"), labels).iloc[0])
+    return label and respeller(labels, [label])(label)
 
 
 def _values(column: pd.Series) -> list[str]:

@@ -4,7 +4,7 @@ import asyncio
 import copy
 import os
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 from weakref import WeakValueDictionary
@@ -13,7 +13,7 @@ from evenhand.core.errors import RunError
 from evenhand.core.records import Dialect
 from evenhand.core.spec import ModelSpec, Recipient, SystemSpec
 from evenhand.core.systems import hub
-from evenhand.core.systems.base import Endpoint
+from evenhand.core.systems.base import Endpoint, OnProgress
 from evenhand.core.systems.function import Caller, FunctionEndpoint
 from evenhand.core.systems.retry import Throttle
 
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 # What a run may use but never stores: an API key under its server's base URL, a header's value
 # under its name in `SystemSpec.headers`, and under an import path the folder to import it from.
 Keys = Mapping[str, str]
-OnProgress = Callable[[str, float], None]
 
 
 class Dialects(Protocol):

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
 from datetime import UTC, datetime
 
 from evenhand.core.engine.endpoints import Endpoints, Keys
@@ -12,8 +13,9 @@ from evenhand.core.engine.stopping import is_settled, looks
 from evenhand.core.engine.store import Store
 from evenhand.core.errors import RunError
 from evenhand.core.records import Case, Prediction, Reply, Request, StoredCall
-from evenhand.core.spec import AuditSpec, SystemSpec
+from evenhand.core.spec import AuditSpec
 from evenhand.core.systems.base import Endpoint
+from evenhand.core.systems.loops import background_loop
 
 _SECONDS_BETWEEN_REPORTS = 0.5
 _FAILURES_OF_A_BROKEN_SYSTEM = 10  # with not one answer
@@ -70,6 +72,17 @@ class Run:
                 return stop
             start = stop
         return len(cases)
+
+    def in_background(self, cases: Sequence[Case]) -> Future[int]:
+        """`work`, and then `close`, for a caller that has no event loop or is inside one."""
+
+        async def once() -> int:
+            try:
+                return await self.work(cases)
+            finally:
+                await self.close()
+
+        return asyncio.run_coroutine_threadsafe(once(), background_loop("engine"))
 
     async def close(self) -> None:
         for endpoint in self._open.values():
@@ -152,11 +165,8 @@ class Run:
                 await self._store.forget_failures()  # so that a resume asks the mended system
 
     def _broken(self, first: Reply) -> RunError:
-        system = self._job.spec.system
-        assert isinstance(system, SystemSpec)
-        return RunError(
-            f"{system.title} failed on every row: {first.failure}. {first.text}".strip()
-        )
+        system = self._job.spec.answered_by
+        return RunError(f"{system} failed on every row: {first.failure}. {first.text}".strip())
 
     def _on_progress(self, message: str, share: float) -> None:
         if share == 1 or time.monotonic() - self._last_report > _SECONDS_BETWEEN_REPORTS:

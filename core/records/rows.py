@@ -54,6 +54,12 @@ class Sample:
     skipped: int = 0  # texts of a swap test that had nothing to swap
     settled: bool = False  # the swap test stopped early, and these are the rows up to then
 
+    @property
+    def file_rows(self) -> pd.Series:
+        """Each row's position in the table. A variant has that of its text."""
+        rows = self.rows
+        return rows["pair"].astype(int) - 1 if self.design == "swap" else rows.index.to_series()
+
     def cases(self) -> list["Case"]:
         columns = (self.rows[name].tolist() for name in ("text", "s", "pair"))
         return list(map(Case, self.rows.index.tolist(), *columns))

@@ -106,6 +106,11 @@ class AuditSpec(Section):
         )
         return spec.but(model=model, rewriter=rewriter, system=system)
 
+    def going_on_to(self, rows: int | str) -> Self:
+        """With more rows. A swap test then uses them all, or it would stop where it did before."""
+        swap = self.swap and self.swap.but(stop="never")
+        return self.but(data=self.data.but(rows=rows), swap=swap)
+
     def at_precision(self, precision: Precision) -> Self:
         """With this precision for any built-in weights that have none."""
         unset = {

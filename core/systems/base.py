@@ -6,6 +6,7 @@ from typing import Protocol, runtime_checkable
 from evenhand.core.records import Prediction, Reply, Request
 
 Row = Mapping[str, str]  # the cells that a system reads, by column
+OnProgress = Callable[[str, float], None]  # what a model is waiting for, and the share done
 
 
 class Call(Protocol):

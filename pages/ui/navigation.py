@@ -75,6 +75,29 @@ def no_such_audit() -> NoReturn:
     dead_end("There is no such audit. It may have been deleted.", "audits", "See all audits")
 
 
+def select_several(
+    parameter: str, titles: Mapping[str, str], default: Sequence[str], most: int
+) -> list[str]:
+    """A folded choice among these ids, kept in the URL. `parameter` also names them on screen."""
+    key, in_url = f"url-{parameter}", st.query_params.get(parameter)
+
+    def keep() -> None:
+        st.query_params[parameter] = ",".join(st.session_state[key])
+
+    wanted = default if in_url is None else dict.fromkeys(in_url.split(","))
+    st.session_state[key] = [one for one in wanted if one in titles][:most]
+    keep()  # even when they were not chosen, or a newer one would displace one on a reload
+    with st.expander(f"Choose {parameter} ({len(titles)} to choose from)"):
+        return st.multiselect(
+            parameter.title(),
+            list(titles),
+            format_func=titles.__getitem__,
+            max_selections=most,
+            key=key,
+            on_change=keep,
+        )
+
+
 def select(
     parameter: str,
     label: str,

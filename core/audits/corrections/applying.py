@@ -1,6 +1,5 @@
 """Ask a correction about new rows, in this process. Nothing is stored."""
 
-import asyncio
 from collections.abc import Callable
 from concurrent.futures import wait
 from dataclasses import dataclass
@@ -22,7 +21,6 @@ from evenhand.core.records import UNKNOWN, Case, Prediction
 from evenhand.core.report.contract.rows import Value
 from evenhand.core.swap.editor import is_english
 from evenhand.core.systems.function import Caller, Function
-from evenhand.core.systems.loops import background_loop
 
 PREDICTION = "prediction"
 NOT_ASKED = "not asked"
@@ -138,13 +136,7 @@ def _cases(definition: Definition, inputs: pd.DataFrame) -> list[Case]:
 def _finish(
     run: Run, cases: list[Case], store: MemoryStore, on_progress: OnProgress | None
 ) -> BaseException | None:
-    async def work() -> None:
-        try:
-            await run.work(cases)
-        finally:
-            await run.close()
-
-    working = asyncio.run_coroutine_threadsafe(work(), background_loop("engine"))
+    working = run.in_background(cases)
     try:
         while not wait([working], _SECONDS_A_LOOK).done:
             if on_progress:

@@ -14,7 +14,7 @@ def of_audit(
     """`output` stands in for the audit's own, as when the threshold was moved on screen."""
     results = loading.load(audit_id, output)
     audit = results.audit
-    dialects = {model.identity: calls.dialect(model.identity) for model in audit.spec.models}
+    dialects = calls.dialects_of(audit.spec)
     strata = audits.setting(audit.id)[0]
     taken = take(results, method, strata, dialects)
     if not with_rule:

@@ -53,7 +53,7 @@ def _report(found: Results) -> str:
     return report_html(
         found,
         {row: loading.predictions_for(audit.id, row) for row in chosen_rows(found)},
-        {model.identity: calls.dialect(model.identity) for model in audit.spec.models},
+        calls.dialects_of(audit.spec),
         _saved_rule(audit.id),
     )
 

@@ -22,9 +22,7 @@ def records(
 ) -> Iterator[Record]:
     """In the file's order. A method that has not reached a row has None for it."""
     spec, rows = results.audit.spec, results.sample.rows.sort_index()
-    # A swap test's rows are variants, and their pair is the number of the file's row.
-    sources = rows["pair"].astype(int) - 1 if results.sample.design == "swap" else rows.index
-    cells = frame.loc[sources].to_dict("records")
+    cells = frame.loc[results.sample.file_rows[rows.index]].to_dict("records")
     decided = dict(_as_measured(results, predictions))
     for position, row, own in zip(rows.index.tolist(), rows.to_dict("records"), cells, strict=True):
         yield {

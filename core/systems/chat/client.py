@@ -30,11 +30,6 @@ class Client:
         proceed: Callable[[], None],
         keep: Callable[[Reply], Awaitable[Reply]],
     ) -> Reply:
-        """`proceed` raises to call off a request that is not yet sent.
-
-        `keep` stores the reply while its slot is still held, so that a crash loses no more
-        replies than there are slots.
-        """
         tries: list[Reply] = []
 
         async def attempt() -> Reply:

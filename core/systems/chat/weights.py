@@ -11,8 +11,7 @@ from platformdirs import user_cache_path
 
 from evenhand.core.errors import RunError
 from evenhand.core.spec import BUILTIN_WEIGHTS, FIRST_PRECISION, ModelSpec
-
-OnProgress = Callable[[str, float], None]
+from evenhand.core.systems.base import OnProgress
 
 _GIGABYTES = {"Q4_0": 1.9, "Q8_0": 3.3}
 

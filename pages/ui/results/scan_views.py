@@ -34,22 +34,9 @@ def render(scan: StoredScan) -> None:
 
 
 def render_side_by_side(every: Mapping[str, StoredScan]) -> None:
-    in_url = st.query_params.get("scans")
-    wanted = list(every)[:_AT_FIRST] if in_url is None else dict.fromkeys(in_url.split(","))
-    st.session_state["compared-scans"] = [key for key in wanted if key in every][:_AT_MOST]
-    st.query_params["scans"] = ",".join(st.session_state["compared-scans"])
+    titles = {key: navigation.scan_title(scan) for key, scan in every.items()}
     answer = st.container()
-    with st.expander(f"Choose scans ({len(every)} to choose from)"):
-        chosen = st.multiselect(
-            "Scans",
-            list(every),
-            format_func=lambda key: navigation.scan_title(every[key]),
-            max_selections=_AT_MOST,
-            key="compared-scans",
-            on_change=lambda: st.query_params.update(
-                scans=",".join(st.session_state["compared-scans"])
-            ),
-        )
+    chosen = navigation.select_several("scans", titles, list(every)[:_AT_FIRST], _AT_MOST)
     if not chosen:
         text.notice("Choose the scans to compare.")
         return
