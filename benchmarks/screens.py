@@ -37,7 +37,8 @@ def finished_audit(folder: Path, size: int) -> str:
         )
     for method in NINE:
         for number, row in enumerate(rows[:200]):
-            predictions.add(audit_id, method, number, predict(method, row["text"], row=number)[0])
+            made = predict(method, row["text"], row=number)[0]
+            predictions.add(audit_id, [(method, number, made)])
     chance = random.Random(0)
     with writing() as connection:
         stored = {
