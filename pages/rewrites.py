@@ -107,8 +107,7 @@ def render_details(
             swap_views.render_playground(found, original)
 
 
-st.title("Rewrites", anchor=False)
-picker, method_picker = st.columns([3, 1])
+picker, method_picker = navigation.title_row("Rewrites", 7, 2.5)
 with picker:
     found = navigation.choose_audit()
 audit = found.audit

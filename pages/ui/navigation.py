@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NoReturn, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from evenhand.core.audits import lifecycle, loading
 from evenhand.core.audits.scans import StoredScan
@@ -62,6 +63,13 @@ def link(screen: str, label: str, arrow: str = "forward", /, **parameters: objec
         icon=f":material/arrow_{arrow}:",
         query_params={key: str(value) for key, value in parameters.items()},
     )
+
+
+def title_row(title: str, *widths: float) -> Sequence[DeltaGenerator]:
+    """The title, and places beside it for pickers, whose labels only screen readers get."""
+    heading, *places = st.container(key="title-row").columns([len(title) / 7 + 0.3, *widths])
+    heading.title(title, anchor=False)
+    return places
 
 
 def dead_end(message: str, screen: str, label: str, **parameters: object) -> NoReturn:
