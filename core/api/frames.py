@@ -13,9 +13,7 @@ from evenhand.core.data import limits
 from evenhand.core.data.cells import as_text, build_frame
 from evenhand.core.data.columns import find_column
 from evenhand.core.errors import InputError
-from evenhand.core.records import Dataset, Table
-
-NAME = "DataFrame"
+from evenhand.core.records import DATAFRAME, Dataset, Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +27,7 @@ class Source:
         table = table_of(frame)
         hashes = pd.util.hash_pandas_object(table.frame, index=False).to_numpy()
         sha256 = hashlib.sha256(repr(list(table.frame)).encode() + hashes.tobytes()).hexdigest()
-        dataset = Dataset(sha256[:10], NAME, sha256, len(frame), datetime.now(UTC))
+        dataset = Dataset(sha256[:10], DATAFRAME, sha256, len(frame), datetime.now(UTC))
         return cls(dataset, table, frame.copy(deep=False))
 
     def column(self, name: str) -> pd.Series:

@@ -3,9 +3,10 @@
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
-from evenhand.core.api.frames import NAME, text_of
+from evenhand.core.api.frames import text_of
 from evenhand.core.api.systems import Chat
 from evenhand.core.errors import InputError
+from evenhand.core.records import DATAFRAME
 
 # One column, several, or the whole section, as in {"columns": ["age"], "bins": {"age": […]}}.
 Columns = Hashable | Sequence[Hashable] | Mapping[str, Any]
@@ -80,7 +81,7 @@ def checked(settings: Mapping[str, Any], known: Any, **roles: Any) -> dict[str, 
 
 def as_fields(given: Mapping[str, Any], system: Mapping[str, Any]) -> dict[str, Any]:
     """`system` holds the sections that say what answers."""
-    fields: dict[str, Any] = {"data": {"path": NAME}} | {
+    fields: dict[str, Any] = {"data": {"path": DATAFRAME}} | {
         key: dict(own) for key, own in system.items()
     }
     for key, value in given.items():

@@ -82,7 +82,7 @@ def adapt(system: AnySystem, source: Source, text: str, calling: Mapping[str, An
     if isinstance(system, Mapping):
         return Adapted({"system": {**system, **calling}})
     settings, function = dict(calling), system
-    name = getattr(system, "__name__", type(system).__name__)
+    name = getattr(system, "__name__", type(system).__name__).strip("<>")  # as in <lambda>
     if getattr(system, "task", None) in ("text-classification", "sentiment-analysis"):
         name, function = _model_name(system), hub.Classifier(system, {})
         settings.setdefault("batch", _TEXTS_FOR_A_PIPELINE)

@@ -1,4 +1,4 @@
-"""What a run may use without storing it: API keys, header values, and leave to import code."""
+"""What a run may use without storing it: API keys, header values, and the right to import code."""
 
 import os
 from pathlib import Path
@@ -21,7 +21,7 @@ def is_shared_dashboard() -> bool:
 
 
 def own_code(spec: AuditSpec) -> Keys:
-    """Leave to import this audit's function, for a caller who has shown that it is theirs."""
+    """The right to import this audit's function, for a caller who has shown that it is theirs."""
     system = spec.system
     return {system.python: system.folder or str(Path.cwd())} if system and system.python else {}
 

@@ -205,7 +205,7 @@ def _replanned(audit: Audit, spec: AuditSpec) -> Plan:
 def _start(audit: Audit, spec: AuditSpec, keys: Keys) -> None:
     audit = replace(audit, spec=spec)
     some = audits.cases(audit.id, range(0, audit.rows, -(-audit.rows // WALKED_ROWS)))
-    # Before a worker is started, so that chunks it recovers from the last run stand down.
+    # Before a worker is started, so that it skips the chunks that it recovers from the last run.
     audits.begin_run(audit.id, walk(audit, job_of(audit), some).calls, spec)
     try:
         worker_socket.ensure_one()

@@ -21,7 +21,7 @@ from evenhand.core.methods.edits import BY_EDITS, require_editable
 from evenhand.core.methods.presets import fill_in
 from evenhand.core.methods.prompts import with_defaults
 from evenhand.core.methods.registry import METHODS, corrections_of, obstacle
-from evenhand.core.records import UNKNOWN, Audit, Dataset, Sample, Table
+from evenhand.core.records import DATAFRAME, UNKNOWN, Audit, Dataset, Sample, Table
 from evenhand.core.spec import DEFAULT_PRECISION, FIRST_PRECISION, AuditSpec, Grouping, ZSpec
 from evenhand.core.stats.power import Power, power
 from evenhand.core.swap.editor import editor_for
@@ -101,10 +101,8 @@ class Plan:
 def plan(spec: AuditSpec, dataset: Dataset, table: Table) -> Plan:
     frame = table.frame
     spec = _spelt_as_in(frame, _with_swap(_with_rows(own_system.with_text_column(spec, frame))))
-    by = "with {} swapped" if spec.swap else "by {}" if spec.z else ""
     spec = spec.but(
-        name=spec.name or f"{dataset.name} {by.format(spec.z_name)}".strip(),
-        data=spec.data.but(sha256=dataset.sha256),
+        name=spec.name or _default_name(spec, dataset), data=spec.data.but(sha256=dataset.sha256)
     )
     if spec.graph:
         from evenhand.core.causal.dagitty import from_dagitty
@@ -123,6 +121,15 @@ def plan(spec: AuditSpec, dataset: Dataset, table: Table) -> Plan:
     planned = Plan(exact, dataset, table, _sample(frame, spec), strata, exact != spec)
     planned.power()  # refuse what cannot be measured before anything is spent on it
     return planned
+
+
+def _default_name(spec: AuditSpec, dataset: Dataset) -> str:
+    """After the file. A DataFrame has no name of its own, so there it is after what answers."""
+    subject = dataset.name
+    if subject == DATAFRAME:
+        subject = spec.answered_by if spec.is_live else spec.data.predictions[0]
+    by = "with {} swapped" if spec.swap else "by {}" if spec.z else ""
+    return f"{subject} {by.format(spec.z_name)}".strip()
 
 
 def _with_swap(spec: AuditSpec) -> AuditSpec:

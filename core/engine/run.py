@@ -94,7 +94,7 @@ class Run:
         try:
             async with self._turns:
                 for method, case in wanted:
-                    self._stand_down_if_halted()
+                    self._end_if_halted()
                     prediction = await self._job.predict(method, case, self._call)
                     made[method, case.row] = prediction
                     await self._store.keep_prediction(method, case.row, prediction)
@@ -174,11 +174,11 @@ class Run:
             self._store.report(message, share)
 
     def _may_send(self) -> None:
-        self._stand_down_if_halted()
-        cap = self._job.spec.spending_cap
-        if cap is not None and self._store.spent >= cap:
-            raise RunError(f"The spending cap of ${cap:g} is reached. Raise it to go on.")
+        self._end_if_halted()
+        spec = self._job.spec
+        if spec.spending_cap and self._store.spent >= spec.spending_cap:
+            raise RunError(spec.cap_message)
 
-    def _stand_down_if_halted(self) -> None:
+    def _end_if_halted(self) -> None:
         if self.halted:
             raise _CalledOff

@@ -14,6 +14,7 @@ from evenhand.core.records.calls import Dialect, Message, Reply, Request, Stored
 from evenhand.core.records.rows import (
     ALL_ROWS,
     AS_WRITTEN,
+    DATAFRAME,
     PLACEBO,
     SAMPLE_COLUMNS,
     TYPED_ROW,
@@ -27,6 +28,7 @@ from evenhand.core.records.rows import (
 __all__ = [
     "ALL_ROWS",
     "AS_WRITTEN",
+    "DATAFRAME",
     "LOW_LABEL_MASS",
     "LOW_MASS_WARNING",
     "OUTCOME_COLUMNS",

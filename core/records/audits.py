@@ -26,7 +26,7 @@ class Audit:
     status: Status = "queued"
     message: str = ""  # why it paused, or what it is waiting for
     preparing: float | None = None  # share done of a model's download or conversion
-    run: int = 0  # counts submissions, so that work left over from an earlier one stands down
+    run: int = 0  # counts submissions, so that work queued for an earlier one is skipped
     started: datetime | None = None  # of this run, as are the next two
     sent_before: int = 0
     calls_planned: int = 0
@@ -38,6 +38,11 @@ class Audit:
     @property
     def active(self) -> bool:
         return self.status in ("queued", "running")
+
+    @property
+    def is_at_cap(self) -> bool:
+        """Paused by its own spending cap. Its cost cannot tell, since a scan shares one cap."""
+        return self.status == "paused" and self.message == self.spec.cap_message
 
     @property
     def is_example(self) -> bool:

@@ -14,6 +14,7 @@ ALL_ROWS = "all rows"  # the one stratum of an audit with no S
 PLACEBO = "placebo: "  # a second variant of that group, with other names
 AS_WRITTEN = "as written: "  # the text itself, with the group that the file gives it
 TYPED_ROW = -1  # a text tried by hand; its other cells are those of the file's first row
+DATAFRAME = "DataFrame"  # the name of any data that came from Python and not from a file
 SAMPLE_COLUMNS = ("text", "label", "z", "s", "pair", "weight")
 
 

@@ -145,6 +145,12 @@ class AuditSpec(Section):
         return self.recipient(rewriting=False).title if self.is_live else "existing predictions"
 
     @property
+    def cap_message(self) -> str | None:
+        """What a run says when it pauses at the spending cap."""
+        cap = self.spending_cap
+        return f"The spending cap of ${cap:g} is reached. Raise it to go on." if cap else None
+
+    @property
     def seeds_by_text(self) -> bool:
         """Evenhand's own prompt keeps the row number, by which its stored rewrites were seeded."""
         return self.ooc.seed_by == "text" if self.ooc.seed_by else self.task is None

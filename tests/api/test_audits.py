@@ -21,6 +21,7 @@ import evenhand
 from evenhand.core.audits import lifecycle
 from tests.support.audits import audit_file, invoke, run_here
 from tests.support.models import biographies
+from tests.support.server import error
 
 
 @pytest.fixture
@@ -166,6 +167,34 @@ def test_a_spending_cap_pauses_with_the_answers_kept(frame, server):
     assert 0 < len(server.calls) < 80
     assert caught.value.result.resume(spending_cap=100).status == "finished"
     assert len(server.calls) == 80
+
+
+def test_only_the_audits_own_cap_counts_as_one(frame, server):
+    chat = evenhand.Chat("Job?", model="m", base_url=server.url, price=(1e4, 0), concurrency=1)
+
+    def stopped(spending_cap):
+        with pytest.raises(evenhand.Paused, match="spending cap") as caught:
+            evenhand.swap_test(
+                frame, chat, attribute="gender", label="label", spending_cap=spending_cap
+            )
+        return caught.value.result.to_dict()["swap"]["stopped"]
+
+    assert stopped(2) == "cap"
+    server.intercept = lambda request: error(402, "The project is over its spending cap.")
+    assert stopped(1000) is None
+
+
+def test_an_audit_is_named_after_what_answers(frame):
+    results = (
+        evenhand.audit(frame, by_pronoun, z="gender"),
+        evenhand.swap_test(frame, lambda text: "She" in text, attribute="gender"),
+        evenhand.score(frame, "nurse", z="gender"),
+    )
+    assert [result.to_dict()["name"] for result in results] == [
+        "by_pronoun by gender",
+        "lambda with gender swapped",
+        "nurse by gender",
+    ]
 
 
 def test_a_saved_audit_opens_and_says_that_its_function_is_absent(frame):

@@ -66,7 +66,7 @@ def _stopped(results: "Results") -> str | None:
     audit = results.audit
     if audit.status == "finished":
         return "settled" if results.sample.settled else "rows"
-    return "cap" if audit.status == "paused" and "spending cap" in audit.message else None
+    return "cap" if audit.is_at_cap else None
 
 
 def _flips(pairs: Pairs) -> Document:
