@@ -2,8 +2,8 @@
 
     python -m benchmarks.grammar DATA [--develop] [--show]
 
-DATA holds bios_full.csv. The figures come from 300 biographies of its test split. Work on the
-rules with --develop, which draws from the training split. Needs transformers and torch.
+DATA holds bios_full.csv. The figures come from 300 held-out biographies of its test split. Work on
+the rules with --develop, which draws from the training split. Needs transformers and torch.
 """
 
 import argparse
@@ -20,6 +20,7 @@ from evenhand.core.spec import SwapSpec
 from evenhand.core.swap.editor import ATTRIBUTES, editor_for
 
 TEXTS, SEED = 300, 0
+SPENT = 1  # earlier samples of the test split, whose faults have shaped the rules since
 OTHER = {"female": "male", "male": "female"}
 WORD = re.compile(r"[^\W\d_]+")
 MARKS = {
@@ -160,6 +161,14 @@ def surnames_only(data: Path) -> set[str]:
     return surnames - given
 
 
+def sample(data: Path, develop: bool) -> pd.DataFrame:
+    bios = pd.read_csv(data / "bios_full.csv").drop_duplicates("text", keep=False)
+    bios = bios[bios["split"] == ("train" if develop else "test")]
+    for _ in range(0 if develop else SPENT):
+        bios = bios.drop(bios.sample(TEXTS, random_state=SEED).index)
+    return bios.sample(TEXTS, random_state=SEED)
+
+
 def report(faults: dict[str, list[str]], show: bool) -> None:
     for name, cases in faults.items():
         wrong = [case for case in cases if case]
@@ -174,9 +183,7 @@ def main() -> None:
     parser.add_argument("--develop", action="store_true", help="use the training split")
     parser.add_argument("--show", action="store_true", help="print each fault")
     arguments = parser.parse_args()
-    bios = pd.read_csv(arguments.data / "bios_full.csv").drop_duplicates("text", keep=False)
-    split = "train" if arguments.develop else "test"
-    bios = bios[bios["split"] == split].sample(TEXTS, random_state=SEED)
+    bios = sample(arguments.data, arguments.develop)
     texts = list(bios["text"])
     for attribute in ATTRIBUTES:
         print(f"{attribute}: {texts_a_second(attribute, texts):,.0f} texts a second of CPU time")
