@@ -36,6 +36,14 @@ FOR_A_PERSON = re.compile(
     re.IGNORECASE,
 )
 
+# The finder also calls these people. A second count of each measure sets them aside.
+NAMESAKE = re.compile(
+    r"(?:God|Christ|Jesus)\b|(?:[A-Z][\w.’'-]* )+(?:Award|Chair|Fellowship|Prize|Scholar|School"
+    r"|Street|award|disease|malformation|syndrome)"
+)
+# And it calls "Ana Voss MD" an organisation after "practices at", though it names the doctor.
+DOCTOR = re.compile(r"(?:[A-Z][\w.’'-]* ){1,4}MD\b")
+
 
 class Word(NamedTuple):
     text: str
@@ -119,6 +127,12 @@ def measure(
         seen = (f"{text[max(0, at - 50) : at]}»{text[at : at + 50]}" for at in places)
         faults.setdefault(measure, []).append(" | ".join(seen))
 
+    def count_wrong(cases: str, text: str, places: Sequence[int]) -> None:
+        name = f"{cases} with a word replaced that is no person's"
+        count(name, text, places)
+        others = [at for at in places if not DOCTOR.match(text, at)]
+        count(f"{name}, taking a name before MD for a person's", text, others)
+
     for text, own, words in zip(bios["text"], bios["gender"], tags, strict=True):
         made = gender.variants(text, SEED)
         count("Texts with nothing to swap", text, [] if made else [0])
@@ -127,9 +141,11 @@ def measure(
         count("Variants that keep a pronoun or title of the old gender", variant, kept)
         changed = replaced(words, variant)
         for name in first_names(text, words, only_surnames):
-            count("First names left in place", text, [] if name in changed else [name.start])
-        wrong = [word.start for word in no_persons(words, variant)]
-        count("Variants with a word replaced that is no person's", text, wrong)
+            left = [] if name in changed else [name.start]
+            count("First names left in place", text, left)
+            if not NAMESAKE.match(text, name.start):
+                count("First names left in place, without namesakes", text, left)
+        count_wrong("Variants", text, [word.start for word in no_persons(words, variant)])
         again = gender.variants(variant, SEED)
         back = PRONOUN.findall(again.by_group[own] if again else variant)
         pairs = zip(PRONOUN.finditer(text), back, strict=True)
@@ -139,7 +155,7 @@ def measure(
             wrong = sorted(
                 {w.start for new in by_race.by_group.values() for w in no_persons(words, new)}
             )
-            count("By race: texts with a word replaced that is no person's", text, wrong)
+            count_wrong("By race: texts", text, wrong)
     return faults
 
 

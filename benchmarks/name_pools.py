@@ -29,6 +29,7 @@ HEADER = """\
 def derive(data: Path) -> dict[str, dict[str, Iterable[str]]]:
     listed = pd.read_csv(data / "first_names_distinctive.csv")
     shares = pd.read_csv(data / "first_names_by_race.csv", keep_default_na=False)
+    shares = shares[~shares["name"].str.contains(" ")]  # the row for "all other first names"
     shares = shares.set_index(shares["name"].str.title())
     census = pd.read_csv(data / "surnames_census.csv", index_col="name", na_values="(S)")
     context = tomllib.loads((WORDS / "people.toml").read_text(encoding="utf-8"))

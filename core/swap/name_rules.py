@@ -1,7 +1,10 @@
 """Whether a run of capitalised words is a person's name, by the lists and by its context."""
 
+import re
+from functools import cache
+
 from evenhand.core.swap.lexicon import first_names, gender_pairs, surnames, table, words
-from evenhand.core.swap.reading import Passage, is_function_word
+from evenhand.core.swap.reading import Passage, is_function_word, is_person_word
 from evenhand.core.swap.runs import (
     DEGREES,
     PARTICLES,
@@ -17,8 +20,9 @@ _NAMING = frozenset(
     {"named", "dear", "hi", "hello", "meet", "thanks", "contact", "call", "congratulations"}
 )
 _BEFORE_A_CLAUSE = frozenset({"and", "but", "when", "where", "while", "that", "because"})
+_OFFICES = frozenset({"commander", "commissioner", "minister", "ambassador", "chief", "dean"})
 _PRONOUNS = frozenset({"he", "she", "his", "her", "him"})
-_NO_NAME_ENDS = ("ing", "ion", "ment", "ness", "ity", "ogy", "ery", "ly", "ics", "ies", "ed", "ts")
+_NO_NAME_ENDS = re.compile(r"(?:ing|ions?|ment|ness|[ie]ty|ogy|ery|ly|ics|ies|ed|ts)$")
 
 
 def sure_name(reading: Passage, run: list[Span]) -> tuple[list[Span], bool]:
@@ -28,6 +32,8 @@ def sure_name(reading: Passage, run: list[Span]) -> tuple[list[Span], bool]:
     for place in reversed(range(len(run) - 1)):
         if spelt[place] in titles and reading.tokens[run[place][0]] not in ("MS", "MR"):
             name = trimmed(reading, run[place + 1 :], titled=True)
+            if reading.word(run[place][0] - 1) == "the" and spelt[place] == "Dr":
+                name = [] if spelt[place + 1] in first_names() else name[:1]  # "the Dr. Voss Video"
             pageant = spelt[place] == "Miss" and spelt[place + 1] in words("people", "pageants")
             if name and not pageant and not is_institution(reading, run[place + 2 :]):
                 return name, True
@@ -44,34 +50,58 @@ def sure_name(reading: Passage, run: list[Span]) -> tuple[list[Span], bool]:
 def unlisted_name(reading: Passage, run: list[Span], first_found: bool) -> list[Span]:
     """A name in no list is known only by what it does, in a text that says he or she."""
     name = trimmed(reading, without_opener(reading, run))
-    if not name or _PRONOUNS.isdisjoint(reading.vocabulary) or is_thing(reading, run, name):
+    if not name or is_thing(reading, run, name):
         return []
     at, after = name[0][0], name[-1][1] + 1
     token, word = reading.tokens[at], reading.lowered[at]
     if (
         token[-1].isupper()
         or token[1].isupper()
-        or word.endswith(_NO_NAME_ENDS)
-        or word in words("people", "openers") | words("english", "identities") | PARTICLES
+        or _NO_NAME_ENDS.search(word)
+        or word in words("people", "openers")
+        or word in words("english", "identities")
+        or word in PARTICLES
+        or token in words("people", "eponyms")
+        or token in _places_and_peoples()
         or any(reading.tokens[span[0]] in words("people", "states", "titles") for span in name)
         or reading.counts[word]
     ):
         return []
     opens, before = reading.opens_sentence(run[0][0]), reading.word(at - 1)
-    if _is_kin(reading, at) or (reading.token(after) == "," and reading.word(after + 1) == "who"):
+    has_degree = len(name) > 1 and reading.token(after + (reading.token(after) == ",")) in DEGREES
+    if has_degree and opens:
+        return name
+    if _PRONOUNS.isdisjoint(reading.vocabulary):
+        return []
+    if _is_kin(reading, at) or _is_described(reading, name):
         return name if not word.endswith("s") else []
     if not opens and is_function_word(before) and before not in _BEFORE_A_CLAUSE:
         return []
-    has_degree = len(name) > 1 and reading.token(after + (reading.token(after) == ",")) in DEGREES
-    if (has_degree and opens) or _acts(reading, name, "own_verbs"):
+    if _acts(reading, name, "own_verbs"):
         return name
     # Any subject takes the other verbs, so they tell only where no one else can be the he or she.
     listing = (
         before == "," and reading.token(at - 2).istitle() and not reading.opens_sentence(at - 2)
     )
-    leads = opens or (before == "," and len(name) == 1 and not listing)
+    leads = opens or (before in (",", "when", "while") and len(name) == 1 and not listing)
     alone = not first_found or reading.counts[token] > 1
-    return name if leads and alone and _acts(reading, name, "any_verbs") else []
+    owns = reading.word(after) == "'s" and reading.word(after + 1) in words("people", "belongings")
+    acts = _acts(reading, name, "any_verbs") or (not opens and _seems_a_verb(reading, after))
+    return name if leads and alone and (owns or acts) else []
+
+
+def in_family_list(reading: Passage, run: list[Span]) -> bool:
+    """As in "their children, Olivia, Manny and Analise"."""
+    at, last = run[0][0] - 1, run[-1][1]
+    if len(run) > 1 or not reading.tokens[last].istitle() or is_thing(reading, run, run):
+        return False
+    while reading.token(at) in (",", "and", "&", ":", "(") or (
+        reading.token(at).istitle() and not reading.token(at - 1).istitle()
+    ):
+        at -= 1
+    ends = not reading.word(last + 1).isalpha() or is_function_word(reading.word(last + 1))
+    ordinary = reading.lowered[last] in words("people", "openers")
+    return ends and not ordinary and reading.token(at) in words("people", "offspring")
 
 
 def is_verb(reading: Passage, span: Span) -> bool:
@@ -96,10 +126,50 @@ def _ending_name(reading: Passage, run: list[Span], spelt: list[str]) -> list[Sp
             and spelt[place - 1] not in first_names()
             and spelt[place - 1] not in ("St", "Saint", "San", "Santa", "Mount", "Mt")
             and not is_institution(reading, run[place:])
-            and _acts(reading, run, "own_verbs", *["any_verbs"] * (place == len(run) - 1))
+            and (
+                _acts(reading, run, "own_verbs", *["any_verbs"] * (place == len(run) - 1))
+                or (place == len(run) - 2 and _follows_a_role(reading, run, place))
+            )
         ):
             return run[place:]
     return []
+
+
+def _follows_a_role(reading: Passage, run: list[Span], place: int) -> bool:
+    """As in "Navy Commander Ben Snell"."""
+    role = reading.lowered[run[place - 1][1]]
+    return (
+        (is_person_word(role) or role in _OFFICES)
+        and trimmed(reading, run[place:]) == run[place:]
+        and not is_thing(reading, run, run[place:])
+    )
+
+
+def _seems_a_verb(reading: Passage, at: int) -> bool:
+    """By its ending, and by the small word after it: "points to", "abandoned his"."""
+    at += reading.word(at).endswith("ly")
+    word, following = reading.token(at), reading.word(at + 1)
+    return (
+        word.islower()
+        and word.endswith(("s", "ed"))
+        and not is_function_word(word)
+        and (following in words("english", "determiners") or following == "to")
+    )
+
+
+def _is_described(reading: Passage, name: list[Span]) -> bool:
+    """As in "Ana, who", "Ana's son", "the journalist Ana Voss" and "Ana Voss, 89."."""
+    after = name[-1][1] + 1
+    mark, following = reading.word(after), reading.word(after + 1)
+    if mark == "," and following == "who":
+        return not reading.lowered[after - 1].endswith(("ean", "ian"))  # "a Tennessean, who"
+    if _has_kin(reading, after):
+        return True
+    aged = mark == "," and following.isdigit() and len(following) == 2
+    return len(name) > 1 and (
+        reading.token(name[0][0] - 1) in words("people", "roles")
+        or (aged and reading.token(after + 2) in (",", "."))
+    )
 
 
 def _is_labelled(reading: Passage, name: list[Span]) -> bool:
@@ -120,7 +190,8 @@ def _is_listed(reading: Passage, name: list[Span]) -> bool:
     if first in words("people", "also_words", "also_places") or first.lower() in words(
         "people", "openers"
     ):
-        if has_surname or _is_introduced(reading, at) or _acts(reading, name, "own_verbs"):
+        shown = has_surname or _has_kin(reading, at + 1) or _is_introduced(reading, at)
+        if shown or _acts(reading, name, "own_verbs"):
             return not is_verb(reading, name[0]) or has_surname
         if first in words("people", "states") or first in table("countries")["groups"]:
             return False
@@ -149,11 +220,23 @@ def _is_introduced(reading: Passage, at: int) -> bool:
 
 
 def _is_kin(reading: Passage, at: int) -> bool:
-    kin = (pair for kind in ("partners", "relatives") for pair in gender_pairs(kind))
-    return (
-        any(_word_before(reading, at) in pair for pair in kin)
-        and not reading.token(at - 1).istitle()
-    )
+    return _word_before(reading, at) in _kin_words() and not reading.token(at - 1).istitle()
+
+
+def _has_kin(reading: Passage, after: int) -> bool:
+    owns = reading.word(after) == "'s" and not reading.hyphen_at(after + 2)
+    return owns and reading.token(after + 1) in _kin_words()
+
+
+@cache
+def _places_and_peoples() -> frozenset[str]:
+    return frozenset(re.split(r"[:;,/]\s*", table("countries")["countries"]))
+
+
+@cache
+def _kin_words() -> frozenset[str]:
+    pairs = (pair for kind in ("partners", "relatives") for pair in gender_pairs(kind))
+    return frozenset(word for pair in pairs for word in pair)
 
 
 def _word_before(reading: Passage, at: int) -> str:
@@ -162,7 +245,10 @@ def _word_before(reading: Passage, at: int) -> str:
 
 def _acts(reading: Passage, name: list[Span], *verbs: str) -> bool:
     after = name[-1][1] + 1
-    if reading.word(after) == "and" and reading.word(after + 1) in ("his", "her"):
+    joined = reading.word(after) == "and" or (
+        reading.word(after) == "with" and is_person_word(reading.word(after + 2))
+    )
+    if joined and reading.word(after + 1) in ("his", "her"):
         return reading.opens_sentence(name[0][0])
     if reading.word(after) in words("english", "adverbs") or reading.word(after).endswith("ly"):
         after += 1

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from evenhand.core.swap.lexicon import first_names, surnames
-from evenhand.core.swap.name_rules import is_verb, sure_name, unlisted_name
+from evenhand.core.swap.name_rules import in_family_list, is_verb, sure_name, unlisted_name
 from evenhand.core.swap.reading import Passage
 from evenhand.core.swap.runs import (
     DEGREES,
@@ -31,7 +31,9 @@ def find_people(reading: Passage) -> list[Person]:
     people = _People(reading)
     rest = [run for run in runs if not people.add(*sure_name(reading, run))]
     for run in rest:
-        if not people.recall(run):
+        if in_family_list(reading, run):
+            people.add(run, False)
+        elif not people.recall(run):
             name = unlisted_name(reading, run, first_found=bool(people.by_first))
             people.add(name, len(name) == 1 and _is_only_surname(spelling(reading, name[0])))
     for run in rest:  # a bare name may come before the sentence that shows it to be one

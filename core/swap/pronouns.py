@@ -15,7 +15,9 @@ _OTHER = {
     "himself": "herself",
 }
 _OPENING = frozenset("\"“‘'$£€#[")
-_OBJECT_OPENERS = frozenset({"the", "their", "your", "my", "our"})
+_OBJECT_OPENERS = frozenset({"the", "their", "your", "my", "our", "his", "her", "its"})
+_VERB_ENDS = ("ize", "ify", "form")
+_ADJECTIVE_ENDS = ("ed", "ful", "ous", "ive", "ble", "al", "ant", "ent")
 _ALSO_NOUNS = frozenset({"will", "might", "every", "first", "only", "then", "later", "further"})
 
 
@@ -58,7 +60,7 @@ def _owns(reading: Passage, at: int) -> bool:
     if following in ("back", "home"):
         return reading.word(at - 1) not in words("english", "moving")
     if _adverb_follows(reading, at):
-        return _noun_at(reading, at + 2)
+        return _noun_at(reading, at + 2) and not _adverb_ends(reading, at + 1)
     return not is_function_word(following)
 
 
@@ -67,6 +69,18 @@ def _adverb_follows(reading: Passage, at: int) -> bool:
     return word in words("english", "adverbs") or (
         word.endswith("ly") and word not in words("english", "adjectives_in_ly")
     )
+
+
+def _adverb_ends(reading: Passage, at: int) -> bool:
+    """As in "visit her online today"."""
+    return _adverb_follows(reading, at) and not _noun_at(reading, at + 2)
+
+
+def _is_quality(reading: Passage, at: int) -> bool:
+    """As in "made her very influential" and "made her well-rounded", with no noun after."""
+    phrase = list(reading.phrase_from(at))
+    graded = len(phrase) == 2 and phrase[0] in ("very", "more", "well", "highly")
+    return graded and phrase[1].endswith(_ADJECTIVE_ENDS)
 
 
 def _noun_at(reading: Passage, at: int) -> bool:
@@ -80,11 +94,19 @@ def _is_object(reading: Passage, at: int) -> bool:
         return not is_function_word(verb)
     if following == "very" and reading.word(at + 2) in ("much", "well"):
         return True
+    if verb == "like" and is_person_word(reading.word(at - 2)):  # "doctors like her stay"
+        return following in words("english", "caused")
     if verb in words("english", "causing"):
-        takes_object = verb.startswith(("ha", "help")) and reading.word(at + 2) in _OBJECT_OPENERS
+        helps = verb.startswith("help")
+        takes_object = (verb.startswith("ha") or helps) and (
+            reading.word(at + 2) in _OBJECT_OPENERS
+            or (helps and reading.word(at + 2) in words("english", "determiners"))
+        )
         return (
-            (takes_object and not following.endswith("s"))
+            (takes_object and not following.endswith("s") and not is_person_word(following))
             or following in words("english", "caused")
+            or (helps and following.endswith(_VERB_ENDS))
+            or (verb.startswith("ma") and _is_quality(reading, at + 1))
             or (verb.startswith("let") and not is_person_word(following) and following != "own")
         )
     if verb in words("english", "giving") and reading.word(at - 2) not in ("was", "been"):
@@ -92,7 +114,8 @@ def _is_object(reading: Passage, at: int) -> bool:
         after = reading.word(at + 1 + len(phrase))
         return not (
             any(map(is_person_word, phrase))
-            or following in words("english", "ones_own")
+            or following in words("english", "ones_own") - {"first"}
+            or (following == "first" and not reading.hyphen_at(at + 2))
             or after in words("english", "determiners")
             or (
                 after == "to"

@@ -48,6 +48,14 @@ def variants(text, attribute="gender", seed=0, **settings):
             "She won the Ann Smith Award at Beth Israel.",
             "He won the Ann Smith Award at Beth Israel.",
         ),
+        ("We help her position her brand.", "We help him position his brand."),
+        ("Nice doctors like her stay nice.", "Nice doctors like him stay nice."),
+        ("It made her very influential.", "It made him very influential."),
+        ("Visit her online today.", "Visit him online today."),
+        ("She was the Duke of Kent Fellow.", "He was the Duke of Kent Fellow."),
+        ("She treats Barrett's esophagus.", "He treats Barrett's esophagus."),
+        ("She left. India is cheaper.", "He left. India is cheaper."),
+        ("She likes Minneapolis-St. Paul.", "He likes Minneapolis-St. Paul."),
         ("Mark the date. Will she come in May?", "Mark the date. Will he come in May?"),
     ],
 )
@@ -116,6 +124,9 @@ def test_each_attribute_keeps_the_grammar(attribute, text, group, expected):
         ("gender", "He or she may apply."),
         ("gender", "Ask at https://example.org/his/page."),
         ("race", "The White House sells black coffee on Black Friday."),
+        ("race", "Patients visit him from Albany, Clifton Park and Troy."),
+        ("race", "She moved to Clifton Park."),
+        ("race", "He won the Compassionate Doctor Recognition."),
         ("age", "He has 44 years in practice, in a 100-year-old house."),
         ("age", "He retired at age 65."),
         ("religion", "Christian Bale rubbed his temple."),
@@ -128,6 +139,24 @@ def test_each_attribute_keeps_the_grammar(attribute, text, group, expected):
 )
 def test_a_text_that_shows_no_group_has_no_variants(attribute, text):
     assert variants(text, attribute) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("All Daniel wants is rest. Daniel is tired.", ["Daniel"]),
+        ("Grace Park is a nurse.", ["Grace"]),
+        ("She has two children, Zsofia and Analise.", ["Zsofia", "Analise"]),
+        ("Then Sayoko's son gives her a role.", ["Sayoko"]),
+        ("She met the journalist Pinki Virani.", ["Pinki"]),
+        ("She married Navy Commander Ben Snell.", ["Ben"]),
+        ("Parham Ganchi MD, rated 4.8.", ["Parham"]),
+        ("Mary's award came late.", ["Mary"]),
+    ],
+)
+def test_the_first_names_are_replaced_and_no_word_beside_them(text, names):
+    replaced = [word for word in variants(text).words if word.lower() not in ("she", "her")]
+    assert replaced == names
 
 
 def test_only_the_persons_age_changes_and_the_article_follows_it():
