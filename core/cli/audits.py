@@ -102,7 +102,9 @@ def stop(audit_id: str) -> None:
 @gate_option
 @click.option("--retry-failed", is_flag=True, help="Ask again for the rows that failed.")
 @click.option(
-    "--spending-cap", type=click.FloatRange(0, min_open=True), help="A new cap, in dollars."
+    "--spending-cap",
+    type=click.FloatRange(0, min_open=True),
+    help="A new spending cap, in dollars.",
 )
 def resume(
     audit_id: str, as_json: bool, fail_on_gap: bool, retry_failed: bool, spending_cap: float | None
@@ -146,7 +148,7 @@ def extend(
 @_audit_id
 @json_option
 def delete(audit_id: str, as_json: bool) -> None:
-    """Delete an audit or a scan. Its texts and model calls stay until its data set is deleted."""
+    """Delete an audit or a scan. Its texts stay until its data set is deleted."""
     doomed = scans.get(audit_id).audits if scans.exists(audit_id) else [lifecycle.current(audit_id)]
     dataset = doomed[0].dataset
     for audit in doomed:

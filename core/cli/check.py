@@ -28,7 +28,9 @@ from evenhand.core.report.text import change_sentences, gate_sentences
 @click.command()
 @click.argument("audit_file", type=click.Path(path_type=Path))
 @click.option("--method", metavar="M", help="The method or column to judge. Default: the baseline.")
-@click.option("--against", metavar="ID_OR_BUNDLE", help="An earlier audit of the same rows.")
+@click.option(
+    "--against", metavar="ID_OR_BUNDLE", help="Hold it against this earlier audit of the same rows."
+)
 @click.option(
     "--max-accuracy-drop",
     type=float,
@@ -49,7 +51,7 @@ def check(
     markdown: Path | None,
     as_json: bool,
 ) -> None:
-    """Ask afresh. Exit with 3 unless the system works and is within the tolerance."""
+    """Run an audit anew, and exit with 3 unless the system works and is within the tolerance."""
     planned = lifecycle.on_stored_weights(read_audit_file(audit_file))
     wanted = checking.prepare(planned, method, against, max_accuracy_drop)
     if markdown:

@@ -25,8 +25,8 @@ _PATH = click.Path(path_type=Path)
 @click.argument("correction", type=_PATH)
 @click.argument("file", type=_PATH)
 @reading_options
-@click.option("--text", metavar="COLUMN", help="If it is not named as in the audit.")
-@click.option("--output", type=_PATH, required=True, help="A .csv or .xlsx file.")
+@click.option("--text", metavar="COLUMN", help="The texts, if not named as in the audit.")
+@click.option("--output", type=_PATH, required=True, help="The .csv or .xlsx file to write.")
 def correct(correction: Path, file: Path, text: str | None, output: Path, **reading: Any) -> None:
     """Answer the rows of FILE with an exported CORRECTION. It needs no labels or groups."""
     if (write := WRITERS.get(output.suffix.lower())) is None:

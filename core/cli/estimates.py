@@ -9,7 +9,7 @@ from evenhand.core.engine.stopping import stops_early
 from evenhand.core.report.text.tables import dollars, duration
 
 dry_run_option = click.option(
-    "--dry-run", is_flag=True, help="Say what it would take; send and store nothing."
+    "--dry-run", is_flag=True, help="Estimate the calls, time and cost. Send and store nothing."
 )
 fresh_option = click.option(
     "--fresh", is_flag=True, help="Ask for every reply anew, and reuse no stored one."

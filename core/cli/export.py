@@ -25,9 +25,13 @@ from evenhand.core.errors import InputError
 )
 @click.option("--output", type=click.Path(path_type=Path), required=True, help="The file to write.")
 @click.option("--method", help="The correction to export. Default: the primary one.")
-@click.option("--furud", is_flag=True, help="End it with the FuRud rule last saved for it.")
 @click.option(
-    "--with-demonstrations", is_flag=True, help="Let it hold the rows that its prompt shows."
+    "--furud", is_flag=True, help="End the correction with the FuRud rule last saved for it."
+)
+@click.option(
+    "--with-demonstrations",
+    is_flag=True,
+    help="Let the correction hold the rows of your data that its prompt shows.",
 )
 def export(
     audit_id: str,

@@ -1,6 +1,7 @@
 """Commands that work on data files, with no model call."""
 
 from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,15 +20,38 @@ Command = TypeVar("Command", bound=Callable[..., None])
 
 def reading_options(command: Command) -> Command:
     """The options that override how a data file is read."""
-    decorators = [
-        click.option("--separator", help="Between cells, if it was misjudged."),
-        click.option("--encoding", help="Such as cp1250 or shift_jis."),
-        click.option("--header-row", type=int, help="Counted from 1; 0 if there is none."),
-        click.option("--sheet", help="Of a workbook."),
-    ]
-    for decorator in reversed(decorators):
-        command = decorator(command)
-    return command
+    return _together(
+        click.option("--separator", help="The character between cells, if it was misjudged."),
+        click.option("--encoding", help="The file's encoding, such as cp1250 or shift_jis."),
+        click.option("--header-row", type=int, help="The row of column names; 0 if there is none."),
+        click.option("--sheet", help="The sheet of a workbook to read."),
+    )(command)
+
+
+def group_options(*, required: bool) -> Callable[[Command], Command]:
+    """The options that say which rows are compared."""
+    return _together(
+        click.option(
+            "--z",
+            multiple=True,
+            required=required,
+            metavar="COLUMN",
+            help="The groups to compare, such as gender. May repeat.",
+        ),
+        click.option(
+            "--s",
+            multiple=True,
+            metavar="COLUMN",
+            help="Compare groups only among rows that are alike in this. May repeat.",
+        ),
+        click.option(
+            "--pair", metavar="COLUMN", help="Rows that share its value differ only in their group."
+        ),
+    )
+
+
+def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
 
 
 @click.command()
@@ -61,19 +85,46 @@ def inspect(file: Path, counts: str | None, as_json: bool, **reading: Any) -> No
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
 @reading_options
-@click.option("--prediction", multiple=True, required=True, metavar="COLUMN", help="May repeat.")
-@click.option("--z", multiple=True, required=True, metavar="COLUMN", help="Protected. May repeat.")
-@click.option("--s", multiple=True, metavar="COLUMN", help="To compare within. May repeat.")
+@click.option(
+    "--prediction",
+    multiple=True,
+    required=True,
+    metavar="COLUMN",
+    help="The answers to audit. May repeat, and the first is the baseline.",
+)
+@group_options(required=True)
 @click.option("--label", metavar="COLUMN", help="The right answers.")
-@click.option("--pair", metavar="COLUMN", help="Shared by rows that differ only in Z.")
-@click.option("--bins", multiple=True, metavar="COLUMN=BINS", help='Such as "age=<=30,>=60".')
-@click.option("--only", multiple=True, metavar="COLUMN=VALUES", help='Such as "race=a,b".')
-@click.option("--scores", is_flag=True, help="Whole numbers are scores, not classes.")
-@click.option("--range", "scale", type=float, nargs=2, metavar="LOW HIGH", help="Of the scores.")
+@click.option(
+    "--bins",
+    multiple=True,
+    metavar="COLUMN=BINS",
+    help='Group a column of numbers, as in "age=<=30,>=60".',
+)
+@click.option(
+    "--only",
+    multiple=True,
+    metavar="COLUMN=VALUES",
+    help='Keep only some values of a column, as in "race=a,b".',
+)
+@click.option("--scores", is_flag=True, help="Read whole numbers as scores, not classes.")
+@click.option(
+    "--range",
+    "scale",
+    type=float,
+    nargs=2,
+    metavar="LOW HIGH",
+    help="The lowest and highest possible score.",
+)
 @click.option("--threshold", type=float, help="A score at or above it counts as positive.")
 @click.option("--positive", metavar="LABEL", help="The class that error rates refer to.")
 @click.option("--favourable", metavar="LABEL", help="The answer that people hope for.")
-@click.option("--tolerance", type=float, default=0.1, show_default=True, help="The gap you accept.")
+@click.option(
+    "--tolerance",
+    type=float,
+    default=0.1,
+    show_default=True,
+    help="The largest gap that you accept.",
+)
 @json_option
 @gate_option
 def score(
@@ -95,7 +146,7 @@ def score(
     fail_on_gap: bool,
     **reading: Any,
 ) -> None:
-    """Audit the predictions that a file already holds. The first column is the baseline."""
+    """Audit the answers that a file already holds. No model is called."""
     binned, kept = _by_column("--bins", bins, {*z, *s}), _by_column("--only", only, {*z, *s})
 
     def grouping(columns: tuple[str, ...]) -> dict[str, object]:
@@ -131,7 +182,9 @@ def _by_column(flag: str, items: tuple[str, ...], columns: set[str]) -> dict[str
 
 
 @click.command("datasets")
-@click.option("--delete", metavar="ID", help="Delete one, with its audits and stored model calls.")
+@click.option(
+    "--delete", metavar="ID", help="Delete this one, with its audits and stored model calls."
+)
 @json_option
 def list_datasets(delete: str | None, as_json: bool) -> None:
     """List the stored data sets, or delete one."""

@@ -10,7 +10,7 @@ from click.core import ParameterSource
 
 from evenhand.core.audits import datasets, lifecycle
 from evenhand.core.audits import furud as use_cases
-from evenhand.core.cli.files import Command, reading_options
+from evenhand.core.cli.files import Command, group_options, reading_options
 from evenhand.core.cli.output import json_option, print_json, print_table, say, tell, write_file
 from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
@@ -34,7 +34,10 @@ _PATH = click.Path(path_type=Path)
 _ONLY_FOR_FILES = ("file", "test", *Columns.model_fields, *ReadOptions.model_fields)
 
 _prefix_option = click.option(
-    "--prefix", default=PREFIX, show_default=True, help="Starts each probability column's name."
+    "--prefix",
+    default=PREFIX,
+    show_default=True,
+    help="How the name of each probability column begins.",
 )
 
 
@@ -49,21 +52,34 @@ def _energy_option(flag: str, field: str, meaning: str) -> Callable[[Command], C
 @reading_options
 @click.option("--label", metavar="COLUMN", help="The right answers. Required with FILE.")
 @_prefix_option
-@click.option("--text", metavar="COLUMN", help="To leave out repeats.  [default: text, if present]")
-@click.option("--z", multiple=True, metavar="COLUMN", help="Protected. May repeat.")
-@click.option("--s", multiple=True, metavar="COLUMN", help="To compare within. May repeat.")
-@click.option("--pair", metavar="COLUMN", help="Shared by rows that differ only in Z.")
+@click.option(
+    "--text",
+    metavar="COLUMN",
+    help="The texts, so that repeats are left out.  [default: text, if present]",
+)
+@group_options(required=False)
 @click.option("--test", type=_PATH, metavar="FILE", help="Fit on all of FILE, and report on this.")
 @click.option("--audit", metavar="ID", help="Use an audit's probabilities in place of FILE.")
-@click.option("--method", metavar="NAME", help="Of that audit.  [default: its first]")
+@click.option("--method", metavar="NAME", help="The method of that audit.  [default: its first]")
 @click.option("--fit-rows", type=int, help="How many rows to fit on.  [default: half]")
-@click.option("--seed", type=int, default=0, show_default=True, help="For the split and annealing.")
+@click.option(
+    "--seed",
+    type=int,
+    default=0,
+    show_default=True,
+    help="The seed of the split and of the search.",
+)
 @_energy_option("--lambda", "threshold", "The accuracy that every class should reach.")
-@_energy_option("--error-weight", "error", "Of 1 − accuracy.")
-@_energy_option("--cobias-weight", "cobias", "Of COBias.")
-@_energy_option("--shortfall-weight", "shortfall", "Of the classes' shortfall from lambda.")
-@_energy_option("--si-bias-weight", "si_bias", "Of SI-bias. Needs a Z.")
-@click.option("--save", type=_PATH, metavar="RULE.json", help="Write the rule, for `apply`.")
+@_energy_option("--error-weight", "error", "The weight of the share of wrong answers.")
+@_energy_option("--cobias-weight", "cobias", "The weight of the differences between classes.")
+@_energy_option("--shortfall-weight", "shortfall", "The weight of the shortfall from lambda.")
+@_energy_option("--si-bias-weight", "si_bias", "The weight of the gap between the groups in --z.")
+@click.option(
+    "--save",
+    type=_PATH,
+    metavar="RULE.json",
+    help="Write the rule, for `apply`. With --audit, also keep it for the report.",
+)
 @json_option
 def furud(
     file: Path | None,
@@ -107,7 +123,7 @@ def furud(
 @click.argument("file", type=_PATH)
 @reading_options
 @_prefix_option
-@click.option("--output", type=_PATH, required=True, help="A .csv or .xlsx file.")
+@click.option("--output", type=_PATH, required=True, help="The .csv or .xlsx file to write.")
 def apply(rule: Path, file: Path, prefix: str, output: Path, **reading: Any) -> None:
     """Correct a file of class probabilities with a saved RULE. It needs no labels."""
     if (write := WRITERS.get(output.suffix.lower())) is None:

@@ -67,6 +67,6 @@ class _Commands(click.Group):
 @click.version_option(__version__)
 @click.pass_context
 def main(ctx: click.Context) -> None:
-    """Audit an LLM text classifier for bias. With no command, open the dashboard."""
+    """Audit a text classifier for bias. With no command, open the dashboard."""
     if ctx.invoked_subcommand is None:
         ctx.invoke(import_module("evenhand.core.cli.serve").serve)

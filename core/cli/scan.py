@@ -30,7 +30,11 @@ from evenhand.core.report.text import scan_sentences as words
 @click.command()
 @click.argument("audit_file", type=click.Path(path_type=Path))
 @click.option(
-    "--attribute", "attributes", multiple=True, metavar="NAME", help="Only this one. May repeat."
+    "--attribute",
+    "attributes",
+    multiple=True,
+    metavar="NAME",
+    help="Test only this attribute. May repeat.",
 )
 @json_option
 @dry_run_option
