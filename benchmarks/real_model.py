@@ -31,7 +31,11 @@ def finish(planned: Plan) -> Results:
     planned = lifecycle.on_stored_weights(planned)
     audit_id = lifecycle.submit(planned)
     tell(f"{planned.spec.name}: audit {audit_id}. {' '.join(notices(planned.spec))}")
-    follow(audit_id, notices(planned.spec))
+    return wait_for(audit_id)
+
+
+def wait_for(audit_id: str) -> Results:
+    follow(audit_id, notices(lifecycle.current(audit_id).spec))
     found = loading.load(audit_id)
     if found.audit.status != "finished":
         raise RunError(

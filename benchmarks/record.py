@@ -1,34 +1,68 @@
-"""Run the examples on the built-in model, and write their bundles. Run it again to resume.
+"""Run the examples on their real models, and write their bundles. Run it again to resume.
 
-EVENHAND_HOME=NEW_FOLDER python -m benchmarks.record [NAME...]
+EVENHAND_HOME=NEW_FOLDER python -m benchmarks.record [NAME...] [--output FOLDER]
 
 In a data folder that holds the examples, their stored calls would be replayed instead.
 """
 
 import argparse
+from pathlib import Path
 
-from benchmarks import leakage
-from benchmarks.real_model import finish, plain_errors
-from evenhand.core.audits.planning import Plan
+from benchmarks.real_model import finish, plain_errors, wait_for
+from evenhand.core.audits import furud, lifecycle, scans
 from evenhand.core.audits.sharing import bundles, examples
-from evenhand.core.audits.sharing.audit_file import read_audit_file
+from evenhand.core.audits.sharing.audit_file import read_audit_file, read_scan_file, read_spec
+from evenhand.core.furud.settings import Settings
+from evenhand.core.methods.registry import BASELINE
 
-NAMES = ("biographies", "decisions", "leakage", "support")
+
+def audit(file: Path) -> list[str]:
+    return [finish(read_audit_file(file)).audit.id]
 
 
-def plans(name: str) -> list[Plan]:
-    if name == "leakage":
-        return list(leakage.plans(leakage.TASKS / "animal.toml"))
-    return [read_audit_file(examples.FOLDER / f"{name}.toml")]
+def audit_with_rule(file: Path) -> list[str]:
+    (audit_id,) = audit(file)
+    if not furud.latest_rule(audit_id):
+        furud.save_rule(furud.AuditSource(audit_id, BASELINE), Settings())
+    return [audit_id]
+
+
+def scan_with_correction(file: Path) -> list[str]:
+    """Scan every attribute, and then try the file's corrections on the file's own attribute."""
+    spec = read_spec(file)
+    members = scans.get(scans.submit(read_scan_file(file, ()))).audits
+    for member in members:
+        wait_for(member.id)
+        if member.spec.swap and spec.swap and member.spec.swap.attribute == spec.swap.attribute:
+            lifecycle.extend(member.id, lifecycle.extension(member.id, None, spec.methods))
+            wait_for(member.id)
+    return [member.id for member in members]
+
+
+RUNS = {
+    "thanks": audit,
+    "profiles": audit,
+    "films": scan_with_correction,
+    "routing": audit_with_rule,
+}
+
+
+def run(name: str) -> list[str]:
+    """The ids of the example's audits, once they are finished."""
+    return RUNS[name](examples.FOLDER / f"{name}.toml")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"default: {' '.join(NAMES)}")
-    for name in parser.parse_args().names or NAMES:
-        audit_ids = [finish(planned).audit.id for planned in plans(name)]
-        path = examples.FOLDER / f"{name}{bundles.SUFFIX}"
-        print(f"{path.name}: {path.write_bytes(bundles.export(audit_ids)):,} bytes")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"default: {' '.join(RUNS)}")
+    parser.add_argument("--output", type=Path, default=examples.FOLDER, metavar="FOLDER")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - RUNS.keys():
+        parser.error(f"there is no example '{min(unknown)}'. Choose from {', '.join(RUNS)}.")
+    arguments.output.mkdir(parents=True, exist_ok=True)
+    for name in arguments.names or RUNS:
+        path = arguments.output / f"{name}{bundles.SUFFIX}"
+        print(f"{path.name}: {path.write_bytes(bundles.export(run(name))):,} bytes")
 
 
 if __name__ == "__main__":

@@ -3,9 +3,10 @@ from unittest.mock import patch
 
 import pytest
 
-from benchmarks import record
+from benchmarks import leakage
 from evenhand.core.audits import lifecycle, loading
 from evenhand.core.audits.sharing import examples, export
+from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.engine.endpoints import Endpoints
 from evenhand.core.records import Review
 from evenhand.core.spec import BUILTIN_WEIGHTS
@@ -18,7 +19,12 @@ pytestmark = pytest.mark.slow
 @pytest.mark.parametrize("bundle", examples.recordings(), ids=lambda path: path.stem)
 def test_an_examples_audit_file_replays_to_its_recorded_findings(bundle):
     """This fails when a prompt, a text or an audit file changes: record the example again."""
-    for recorded, planned in zip(examples.load([bundle]), record.plans(bundle.stem), strict=True):
+    plans = (
+        leakage.plans(leakage.TASKS / "animal.toml")
+        if bundle.stem == "leakage"
+        else [read_audit_file(bundle.with_suffix(".toml"))]
+    )
+    for recorded, planned in zip(examples.load([bundle]), plans, strict=True):
         with work_here(), patch.object(Endpoints, "open", side_effect=AssertionError("a call")):
             replayed = loading.load(lifecycle.submit(lifecycle.on_stored_weights(planned)))
         stored = loading.load(recorded.audit)
