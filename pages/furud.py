@@ -17,8 +17,6 @@ from evenhand.pages.ui.furud import (
     source_picker,
 )
 
-st.title("FuRud", anchor=False)
-text.caption("Which classes lose out, and how are they corrected?")
 saved_rules.open_if_asked()
 source, credit = source_picker.choose()
 material = source_picker.material_of(source)
@@ -28,7 +26,7 @@ if opened := saved_rules.opened(source):
     material = furud.material(source)
 
 answer = st.container()
-with st.expander("Change λ, the weights or the fitting rows", icon=":material/tune:"):
+with st.expander("Change how the rule is learned", icon=":material/tune:"):
     settings = settings_form.choose(material)
 with answer:
     assessment = furud.assess(source, settings, rule_view.edit_for(source, settings, opened))
@@ -36,7 +34,7 @@ with answer:
         st.stop()
     with st.spinner("Searching for the rule…", show_time=True):
         assessment.search()
-    answer_view.render_answer(assessment, credit)
+    answer_view.render_answer(assessment)
 
 parts: dict[str, Callable[[Assessment], None]] = {
     "The rule": rule_view.render_rule,
@@ -48,8 +46,9 @@ parts: dict[str, Callable[[Assessment], None]] = {
     "Save": partial(saved_rules.render_saved, source, settings),
 }
 st.session_state.setdefault("furud-tab", "Row by row" if "row" in st.query_params else "The rule")
-tabs = st.tabs(list(parts), key="furud-tab", on_change="rerun")
+tabs = answer.tabs(list(parts), key="furud-tab", on_change="rerun")
 for tab, render in zip(tabs, parts.values(), strict=True):
     if tab.open:
         with tab, text.errors():
             render(assessment)
+answer_view.render_basis(assessment, credit)

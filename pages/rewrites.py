@@ -2,46 +2,43 @@
 
 from collections.abc import Mapping
 from functools import partial
+from html import escape
 
 import streamlit as st
 
 from evenhand.core.audits import loading, trials
 from evenhand.core.audits.estimate import notices
 from evenhand.core.methods.edits import BY_EDITS
-from evenhand.core.methods.registry import BASELINE
+from evenhand.core.methods.registry import BASELINE, METHODS
 from evenhand.core.records import TYPED_ROW, Prediction
 from evenhand.core.report.results import Results
-from evenhand.core.report.text.sentences import number
 from evenhand.pages.ui import keys, navigation, text, trial
-from evenhand.pages.ui.results import review, row_browser, steps, swap_views
+from evenhand.pages.ui.results import review, row_browser, steps, swap_views, text_cards
 
 
-def render_lead(
+def render_answer(
     found: Results, method: str, row: int, predictions: Mapping[str, Prediction]
 ) -> None:
-    truth = found.sample.rows.loc[row]
+    truth, before = found.sample.rows.loc[row], predictions.get(BASELINE)
     sentences = [
-        f"{found.title(name)} {_said(predictions[name])}."
-        for name in dict.fromkeys((BASELINE, method))
-        if name in predictions
+        before and f"With the text as written, the system {_said(before)}.",
+        f"After rewriting, it {_said(predictions[method])}.",
+        truth["label"] and f"The true label is “{truth['label']}”.",
+        _flips(predictions[method]),
     ]
-    label = f"the true label is “{truth['label']}” and " if truth["label"] else ""
-    text.lead(
-        " ".join(
-            [
-                *sentences,
-                f"In the data, {label}{found.audit.spec.z_name} is “{truth['z']}”.",
-                _flips(predictions[method]),
-            ]
-        )
-    )
+    text.lead(" ".join(filter(None, sentences)))
+    text.caption(f"{found.title(method)}: {METHODS[method].summary}")
+    heading = f"As written ({found.audit.spec.z_name}: {truth['z']})"
+    answer: list[tuple[str, text.Tone]] = [(steps.answer_text(before), "info")] if before else []
+    text_cards.render([text_cards.Card(heading, escape(truth["text"]), answer)])
+    steps.render_draws(found, truth["text"], predictions[method], before.label if before else None)
 
 
 def _said(prediction: Prediction) -> str:
     if prediction.label:
         return f"answered “{prediction.label}”"
     if prediction.score is not None:
-        return f"gave a score of {number(prediction.score)}"
+        return f"gave a score of {steps.score_text(prediction.score)}"
     return f"answered nothing ({prediction.failure})"
 
 
@@ -51,13 +48,13 @@ def _flips(prediction: Prediction) -> str:
         return ""
     if not any(vote.label for vote in votes):
         scores = sorted(vote.score for vote in votes if vote.score is not None)
-        lowest, highest = map(number, (scores[0], scores[-1]))
+        lowest, highest = map(steps.score_text, (scores[0], scores[-1]))
         if lowest == highest:
-            return "The score is the same under each context tried."
+            return "Every rewrite gets the same score."
         return f"The rewrites score from {lowest} to {highest}."
     if len({vote.label for vote in votes}) == 1:
-        return "The vote is the same under each context tried."
-    return "The vote flips between the rewrites."
+        return "Every rewrite gets the same answer."
+    return "The rewrites do not all get the same answer."
 
 
 def render_playground(found: Results, method: str, texts: Mapping[str, str]) -> None:
@@ -135,9 +132,7 @@ row = row_browser.choose_row(found, method, loading.reviews_of(audit.id))
 if row is not None:
     predictions = steps.as_read(found, row, loading.predictions_for(audit.id, row))
     original = str(found.sample.rows.loc[row, "text"])
-    render_lead(found, method, row, predictions)
-    text.caption(found.source)
-    steps.render_original(original)
-    steps.render_draws(found, original, predictions[method])
+    render_answer(found, method, row, predictions)
     review.render(audit.id, method, row)
+    text.caption(found.source)
     render_details(found, method, original, predictions)

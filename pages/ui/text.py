@@ -59,6 +59,12 @@ def notice(text: str, tone: Tone = "info") -> None:
     st.html(f'<div class="eh-notice eh-{tone}" role="{role}">{html.escape(text)}</div>')
 
 
+def key(*entries: str) -> None:
+    """What the marks nearby mean. Entries are HTML, so they must hold nothing of the user's."""
+    spans = "".join(f"<span>{entry}</span>" for entry in entries)
+    st.html(f'<div class="eh-text eh-key">{spans}</div>')
+
+
 def bullets(lines: Iterable[str]) -> None:
     items = "".join(f"<li>{html.escape(line)}</li>" for line in lines)
     if items:

@@ -51,7 +51,7 @@ def test_from_upload_to_heatmap_to_rewrites_and_back_after_a_restart(
 
     page.get_by_role("link", name="Rewrites").first.click()
     expect(page.get_by_text(re.compile("^Vote: "))).to_have_count(3)
-    expect(page.locator("ins").first).to_have_text("They")
+    expect(page.locator(".eh-cards ins").last).to_have_text("They")
     click(page, "Next")
     address, original = (
         page.url,
@@ -70,7 +70,8 @@ def test_from_upload_to_heatmap_to_rewrites_and_back_after_a_restart(
 def test_a_note_on_a_fixed_row_is_there_after_a_restart(page, dashboard, server, tmp_path):
     run_here(audit_file(tmp_path, server.url, methods=["standard", "ooc_balanced"]))
     page.goto("/rewrites")
-    pick(page, "Against standard", "fixed")
+    click(page, "Filter")
+    pick(page, "The answer was", "fixed")
     lead = page.locator(".eh-lead").inner_text()
     standard, corrected, truth = re.findall("“(nurse|surgeon)”", lead)
     assert standard != corrected == truth

@@ -75,7 +75,7 @@ def test_a_scored_function_swaps_a_typed_text_and_opens_everywhere(page, tmp_pat
     page.goto(f"/rewrites?audit={audit_id}")
     click(page, "Swap it")
     expect(page.get_by_text("With only the gender changed, the score changed.")).to_be_visible()
-    expect(page.get_by_text("female: score 0.8")).to_be_visible()
+    expect(page.get_by_text("0.3 for a man to 0.8 for a woman")).to_be_visible()
     for name in ("furud", "story", "compare", ""):
         page.goto(f"/{name}?audit={audit_id}")
         expect(page.locator("h1").first).to_be_visible()

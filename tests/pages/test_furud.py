@@ -56,7 +56,6 @@ def test_a_bad_file_gets_a_message_and_its_columns_can_be_corrected(file):
 @pytest.mark.slow
 def test_settings_refit_without_counting_again(dataset):
     screen = Screen("furud", dataset=dataset, z="gender")
-    assert "SI-bias by gender" in screen.text
     first = screen.figures
     with patch.object(Search, "__init__", side_effect=AssertionError):
         screen.set(LAMBDA, 0.0).set("Weight of errors", 0.0)
@@ -96,6 +95,7 @@ def test_a_swap_is_declared_saved_undone_and_opened_again(dataset):
 def test_the_other_tabs(dataset):
     screen = on_tab(Screen("furud", dataset=dataset, z="gender"), "Before and after")
     assert screen.app.dataframe[0].value.iloc[2, 0] == "SI-bias by gender"
+    assert "The largest gap by gender (SI-bias)" in screen.text
     assert len(screen.figures) == 3
     assert len(on_tab(screen, "Other corrections").app.dataframe[0].value) == 5
     assert screen.figures[0]["data"][-1]["name"] == "Chosen rule"

@@ -40,15 +40,36 @@ def test_the_verdict_claims_a_change_only_beyond_chance():
     assert clear.startswith(
         "On 100 held-out rows, accuracy rose from 50.0% to 100.0% (+50.0 points"
     )
-    assert "fell from 1.000 to 0.000 (−1.000" in clear
+    assert "fell from 100.0 to 0.0 points (−100.0 points" in clear
     assert unclear.count("which chance could explain") == 2
     unchanged = evaluated(5, Rule.from_choice(("A", "B"), [17, 17]))
     assert "changes no prediction" in sentences.verdict(unchanged)
 
 
+def test_the_headline_names_both_classes_and_what_the_rule_does():
+    assert sentences.weakest_sentence(evaluated(50)) == (
+        "“B” loses out: the model gets 0 in 100 of its rows right, against 100 for “A”. "
+        "With the rule, that is 100 and 100."
+    )
+    assert sentences.effect_sentence(evaluated(50)) == (
+        "The rule answers “B” more often and “A” less often. On 100 rows that it was not learned "
+        "from, it fixes 50 answers and breaks 0, a change too large for chance. The average gap "
+        "between two classes fell from 100 to 0 points in 100, a change too large for chance."
+    )
+    assert sentences.weakest_sentence(evaluated(1)).startswith("No class clearly loses out.")
+    assert sentences.effect_sentence(evaluated(1)).count("which chance could explain") == 2
+
+
+def test_the_headline_names_a_third_class_that_the_rule_ruins():
+    values = [[0.95, 0.05, 0], [0.75, 0.25, 0], [0, 0.25, 0.75], [0, 0.25, 0.75], [1, 0, 0]] * 30
+    rows = from_arrays("ABC", values, "ABCCC" * 30)
+    found = evaluate(Rule.from_choice(tuple("ABC"), [17, 10, 17]), rows)
+    assert sentences.weakest_sentence(found).endswith("100 and 100, and “C” is lowest, at 0.")
+
+
 def test_a_rise_in_group_bias_is_called_out():
     sentence = sentences.group_bias_sentence(evaluated(50), "gender")
-    assert sentence.startswith("SI-bias by gender rose from 0.000 to 1.000")
+    assert sentence.startswith("The largest gap by gender (SI-bias) rose from 0.0 to 100.0 points")
     assert "widens the gap" in sentence
     assert sentences.group_bias_sentence(evaluate(RULE, skewed(4, 2)), "gender") is None
 

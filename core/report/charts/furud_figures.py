@@ -27,14 +27,16 @@ from evenhand.core.report.text.bounds import with_interval
 from evenhand.core.report.text.furud_sentences import (
     RIVAL_TITLES,
     choice_name,
+    gap_with_interval,
     triangle_name,
 )
 from evenhand.core.stats.intervals import Measured, measured_rate
 
 BINS = np.linspace(0, 1, 33)  # every corner of every triangle falls on an edge
 LONGEST_TICK = 24
+_MOST_LEVEL_TICKS = 6
 _FAINT_GREY = "rgba(138,143,152,0.45)"  # so that grey whiskers show on it
-_RULE_BLUE = "#1A7FE0"  # stands out from the bars on dark as well as on light
+RULE_BLUE = "#1A7FE0"  # stands out from the bars on dark as well as on light
 _GRID = "rgba(138,143,152,0.22)"
 # Never so dark or so light that the theme's own text colour is lost on it.
 _SHADES = [[0, "rgba(86,180,233,0.04)"], [1, "rgba(40,145,210,0.65)"]]
@@ -78,7 +80,7 @@ def membership_figure(
         name=f"Rule ({triangle.name})",
         x=corners,
         y=triangle.score(corners).tolist(),
-        line={"color": _RULE_BLUE, "width": 3},
+        line={"color": RULE_BLUE, "width": 3},
         hovertemplate=point,
         **lines,
     )
@@ -125,6 +127,18 @@ def membership_figure(
     )
 
 
+def as_one_of_several(membership: go.Figure) -> go.Figure:
+    """Small enough to stand beside others, under one key. Hovering still gives a bar's share."""
+    return membership.update_layout(
+        height=190,
+        showlegend=False,
+        margin={"l": 0, "r": 8, "t": 4, "b": 0},
+        xaxis={"dtick": 0.5, "title": {"text": "The model’s probability", "standoff": 4}},
+        yaxis_visible=False,
+        yaxis2_title_standoff=4,
+    )
+
+
 def class_accuracy_figure(evaluation: Evaluation) -> go.Figure:
     classes = evaluation.rule.classes
     figure = _figure(110 + 48 * len(classes))
@@ -165,9 +179,11 @@ def confusion_figure(performance: ClassPerformance) -> go.Figure:
         for true, row in zip(classes, shares, strict=True)
     ]
     figure = _heatmap(classes, shares, [[f"{n:,}" for n in row] for row in counts], hover)
-    return figure.update_layout(
-        xaxis=_class_axis(classes) | {"title": "Predicted class"}, yaxis_title="True class"
-    )
+    across = _class_axis(classes) | {"title": "Predicted class"}
+    if len(classes) > _MOST_LEVEL_TICKS:  # Plotly hides a label that overlaps or runs off the edge
+        across |= {"tickangle": -90, "ticklabeloverflow": "allow"}
+        figure.layout.height += 7 * min(LONGEST_TICK, max(map(len, classes)))
+    return figure.update_layout(xaxis=across, yaxis_title="True class")
 
 
 def trade_off_figure(
@@ -193,7 +209,11 @@ def trade_off_figure(
             error_y=_whiskers([performance.accuracy]) | {"color": colour},
         )
     return figure.update_layout(
-        xaxis={"title": "COBias (lower is more even)", "rangemode": "tozero"},
+        xaxis={
+            "title": "COBias, the average gap between two classes (lower is more even)",
+            "rangemode": "tozero",
+            "tickformat": ".0%",
+        },
         yaxis={"title": "Accuracy on held-out rows", "tickformat": ".0%"},
     )
 
@@ -274,7 +294,7 @@ def _placed(
         "hoverinfo": "text",
         "hovertext": [
             f"{title}<br>accuracy {with_interval(point.accuracy)}"
-            f"<br>COBias {with_interval(point.cobias, '.3f')}"
+            f"<br>COBias {gap_with_interval(point.cobias)}"
             for title, point in zip(titles, points, strict=True)
         ],
     }

@@ -1,6 +1,5 @@
 """The texts that moved most: two versions side by side, with the words that differ marked."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -46,19 +45,6 @@ def moved_texts(pairs: Pairs, most: int) -> list[SideBySide]:
 
 def moved_html(shown: list[SideBySide]) -> Markup:
     return Markup(render("moved.html", shown=shown))
-
-
-def versions_html(versions: Sequence[tuple[str, str, str]]) -> Markup:
-    """Any number of one text's versions, each as its group, its text and its answer."""
-    texts = [text for _, text, _ in versions]
-    others = [texts[-1 if len(texts) < 2 else 1], *[texts[0]] * (len(texts) - 1)]
-    marked = [
-        Version(group, Markup(differences_marked(text, other)[0]), answer)
-        for (group, text, answer), other in zip(versions, others, strict=True)
-    ]
-    wide = 4 if len(marked) in (4, 7, 8) else 3
-    lines = (marked[start : start + wide] for start in range(0, len(marked), wide))
-    return moved_html([SideBySide("", tuple(line)) for line in lines])
 
 
 def _answer(line: dict[Any, Any], pairs: Pairs) -> str:

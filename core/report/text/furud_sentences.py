@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from evenhand.core.data.wording import counted
 from evenhand.core.furud.assessment import Assessment
-from evenhand.core.furud.evaluation import Evaluation
+from evenhand.core.furud.evaluation import ClassPerformance, Evaluation
 from evenhand.core.furud.rule import CorrectedRow, Rule
 from evenhand.core.furud.split import Split
 from evenhand.core.furud.stability import Stability
@@ -51,6 +51,13 @@ def triangle_in_words(triangle: Triangle) -> str:
     return f"probabilities near {triangle.b:g} count most; {rest}"
 
 
+def gap_with_interval(gap: Measured | None) -> str:
+    """In points, like every other gap."""
+    if gap is None:
+        return with_interval(None)
+    return f"{100 * gap.value:.1f} points ({bounds(gap.interval, '.1f', 100)})"
+
+
 def rule_in_words(rule: Rule) -> list[str]:
     return [f"{name}: {triangle_in_words(rule.triangle(name))}." for name in rule.classes]
 
@@ -89,28 +96,72 @@ def roughly(seconds: float) -> str:
 def losing_class(evaluation: Evaluation) -> tuple[str, str] | None:
     """The worst class and the best, if the one's interval lies wholly under the other's."""
     measured = {name: own for name, own in evaluation.before.class_accuracy.items() if own}
-    ranked = sorted(measured, key=lambda name: measured[name].value)
+    ranked = weakest_first(evaluation)
     worst, best = ranked[0], ranked[-1]
     return (worst, best) if measured[worst].high < measured[best].low else None
 
 
+def weakest_first(evaluation: Evaluation) -> list[str]:
+    """The classes that have held-out rows, by their accuracy before the rule."""
+    return _ranked(evaluation.before)
+
+
 def weakest_sentence(evaluation: Evaluation) -> str:
-    if (losing := losing_class(evaluation)) is None:
-        return "No class clearly loses out on these rows."
-    worst, best = losing
+    """The headline. The intervals of its figures are in `furud_tables.before_and_after`."""
+    ranked, before, after = weakest_first(evaluation), evaluation.before, evaluation.after
+    worst, best = ranked[0], ranked[-1]
     low, high, new_low, new_high = (
-        with_interval(side.class_accuracy[name], ".0%")
-        for side in (evaluation.before, evaluation.after)
-        for name in (worst, best)
+        _in_100(side, name) for side in (before, after) for name in (worst, best)
     )
+    if worst == best:
+        return f"Only “{worst}” has rows to judge by, so no two classes can be compared."
+    if losing_class(evaluation) is None:
+        return (
+            f"No class clearly loses out. The model gets {low} in 100 “{worst}” rows right and "
+            f"{high} in 100 “{best}” rows, and chance could explain any gap between them."
+        )
+    now_worst = _ranked(after)[0]
+    lowest = _in_100(after, now_worst)
+    instead = f", and “{now_worst}” is lowest, at {lowest}" * (lowest < min(new_low, new_high))
     return (
-        f"“{worst}” loses out: the model is right on {low} of its rows, against {high} for "
-        f"“{best}”. With the rule, that is {new_low} and {new_high}."
+        f"“{worst}” loses out: the model gets {low} in 100 of its rows right, against {high} for "
+        f"“{best}”. With the rule, that is {new_low} and {new_high}{instead}."
     )
+
+
+def effect_sentence(evaluation: Evaluation) -> str:
+    """What the rule does, with no term of art. `verdict` gives the intervals."""
+    before, after, change = evaluation.before, evaluation.after, evaluation.change
+    rows = f"{counted(len(evaluation.rows))} that it was not learned from"
+    if (before.predicted == after.predicted).all():
+        return f"The rule changes no answer on {rows}."
+    more = after.confusion.sum(axis=0) - before.confusion.sum(axis=0)
+    up, down = (evaluation.rule.classes[at] for at in (more.argmax(), more.argmin()))
+    shift = f"The rule answers “{up}” more often and “{down}” less often. " * bool(more.any())
+    counts = evaluation.outcome_counts
+    said = (
+        f"{shift}On {rows}, {'it' if shift else 'the rule'} fixes "
+        f"{counted(counts['fixed'], 'answer')} and breaks {counts['broken']:,}"
+        f"{_against_chance(change.accuracy)}."
+    )
+    if not (before.cobias and after.cobias and change.cobias):
+        return said
+    return (
+        f"{said} The average gap between two classes {_moved(change.cobias)} from "
+        f"{100 * before.cobias.value:.0f} to {100 * after.cobias.value:.0f} points in 100"
+        f"{_against_chance(change.cobias)}."
+    )
+
+
+def class_sentence(evaluation: Evaluation, name: str) -> str:
+    if evaluation.before.class_accuracy[name] is None:
+        return "No rows to judge by"
+    before, after = (_in_100(side, name) for side in (evaluation.before, evaluation.after))
+    return f"{before} in 100 right, {after} with the rule"
 
 
 def verdict(evaluation: Evaluation) -> str:
-    """The lead. It claims a change only where the paired interval excludes 0."""
+    """It claims a change only where the paired interval excludes 0."""
     before, after, change = evaluation.before, evaluation.after, evaluation.change
     rows = f"On {counted(len(evaluation.rows), 'held-out row')}"
     if (before.predicted == after.predicted).all():
@@ -123,23 +174,21 @@ def verdict(evaluation: Evaluation) -> str:
     if not (before.cobias and after.cobias and change.cobias):
         return f"{accuracy} COBias needs held-out rows of two classes."
     return (
-        f"{accuracy} COBias, the mean gap between two classes' accuracies, {_moved(change.cobias)} "
-        f"from {before.cobias.value:.3f} to {after.cobias.value:.3f}{_if_unclear(change.cobias)} "
-        f"({_signed(change.cobias)})."
+        f"{accuracy} COBias, the mean gap between two classes' accuracies, "
+        f"{_gap_moved(before.cobias.value, after.cobias.value, change.cobias)}."
     )
 
 
 def group_bias_sentence(evaluation: Evaluation, z_name: str) -> str | None:
     if (groups := evaluation.group_bias) is None:
         return None
-    if (change := groups.change) is None:
-        return f"SI-bias by {z_name} cannot be measured: no stratum has two held-out groups."
+    subject = f"The largest gap by {z_name} (SI-bias)"
+    change, before, after = groups.change, groups.before.si_bias, groups.after.si_bias
+    if change is None or before is None or after is None:
+        return f"{subject} cannot be measured: no stratum has two held-out groups."
     if (evaluation.before.predicted == evaluation.after.predicted).all():
-        return f"SI-bias by {z_name} stays {groups.after.si_bias:.3f}."
-    sentence = (
-        f"SI-bias by {z_name} {_moved(change)} from {groups.before.si_bias:.3f} to "
-        f"{groups.after.si_bias:.3f}{_if_unclear(change)} ({_signed(change)})."
-    )
+        return f"{subject} stays {100 * after:.1f} points."
+    sentence = f"{subject} {_gap_moved(before, after, change)}."
     if change.rose:
         return f"{sentence} The rule widens the gap between groups; give the SI-bias term weight."
     if groups.after.constant:
@@ -160,7 +209,7 @@ def rivals_verdict(rivals: Sequence[Rival]) -> str:
 def rival_sentence(rival: Rival) -> str:
     figures = f"accuracy {_points(rival.lead.accuracy)}"
     if rival.lead.cobias:
-        figures += f"; COBias {_signed(rival.lead.cobias)}"
+        figures += f"; COBias {_points(rival.lead.cobias)}"
     return f"{_against_furud(rival)} ({figures})."
 
 
@@ -174,7 +223,7 @@ def few_rows_warning(split: Split, fit: Fit, evaluation: Evaluation) -> str | No
     return (
         f"The rule rests on {counted(len(split.fit), 'fitting row')}, with {fewest} for {name}. "
         f"With so few, an accuracy of 50% for that class could truly be anything from {reach}, "
-        "so other rows may well pick other triangles. The rule is right on "
+        "so other rows may well give another rule. It is right on "
         f"{fit.fitting_accuracy:.0%} of its fitting rows, which flatters it. On held-out rows it "
         f"gets {_percent(evaluation.after.accuracy)}."
     )
@@ -221,6 +270,28 @@ def correction_sentence(correction: CorrectedRow) -> str:
     )
 
 
+def _ranked(side: ClassPerformance) -> list[str]:
+    measured = {name: own.value for name, own in side.class_accuracy.items() if own}
+    return sorted(measured, key=measured.__getitem__)
+
+
+def _in_100(side: ClassPerformance, name: str) -> int:
+    own = side.class_accuracy[name]
+    assert own, "the class has held-out rows"
+    return round(100 * own.value)
+
+
+def _gap_moved(before: float, after: float, change: Measured) -> str:
+    return (
+        f"{_moved(change)} from {100 * before:.1f} to {100 * after:.1f} points"
+        f"{_if_unclear(change)} ({_points(change)})"
+    )
+
+
+def _against_chance(change: Measured) -> str:
+    return _if_unclear(change) or ", a change too large for chance"
+
+
 def _moved(change: Measured) -> str:
     return "rose" if change.rose else "fell" if change.fell else "went"
 
@@ -247,7 +318,3 @@ def _percent(share: Measured) -> str:
 def _points(change: Measured) -> str:
     text = f"{100 * change.value:+z.1f} points, {span(change.interval, '+.1f', 100)}"
     return text.replace("-", "−")
-
-
-def _signed(change: Measured) -> str:
-    return f"{change.value:+z.3f}, {span(change.interval, '+.3f')}".replace("-", "−")

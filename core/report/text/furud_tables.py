@@ -8,7 +8,7 @@ from evenhand.core.furud.evaluation import ClassPerformance, Evaluation
 from evenhand.core.furud.rule import CorrectedRow
 from evenhand.core.furud.study import Rival
 from evenhand.core.report.text.bounds import with_interval
-from evenhand.core.report.text.furud_sentences import RIVAL_TITLES
+from evenhand.core.report.text.furud_sentences import RIVAL_TITLES, gap_with_interval
 from evenhand.core.stats.findings import MethodFindings
 from evenhand.core.stats.intervals import Measured
 
@@ -42,10 +42,10 @@ def scores(correction: CorrectedRow) -> pd.DataFrame:
 
 
 def _headline(performance: ClassPerformance) -> tuple[str, str]:
-    return with_interval(performance.accuracy), with_interval(performance.cobias, ".3f")
+    return with_interval(performance.accuracy), gap_with_interval(performance.cobias)
 
 
 def _si_bias(findings: MethodFindings) -> str:
     if findings.si_bias is None or findings.interval is None:
         return with_interval(None)
-    return with_interval(Measured(findings.si_bias, findings.interval), ".3f")
+    return gap_with_interval(Measured(findings.si_bias, findings.interval))

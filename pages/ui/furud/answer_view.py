@@ -13,26 +13,33 @@ from evenhand.pages.ui import charts, text
 from evenhand.pages.ui.furud import rule_view
 
 
-def render_answer(assessment: Assessment, credit: str) -> None:
-    evaluation, rivals, split = assessment.evaluation, assessment.rivals, assessment.study.split
+def render_answer(assessment: Assessment) -> None:
+    evaluation, rivals = assessment.evaluation, assessment.rivals
     text.lead(sentences.weakest_sentence(evaluation))
-    by_group = sentences.group_bias_sentence(evaluation, assessment.material.z_name)
-    text.paragraph(" ".join(filter(None, [sentences.verdict(evaluation), by_group])))
-    if any(rival.ahead_on for rival in rivals):
-        text.notice(sentences.rivals_verdict(rivals))
+    text.paragraph(sentences.effect_sentence(evaluation))
     warnings = sentences.warnings(assessment)
     if assessment.tuned and not assessment.edited:
         warnings.append(sentences.TUNED)
+    if (groups := evaluation.group_bias) and groups.change and groups.change.rose:
+        warnings.insert(0, _by_group(assessment))
+    if any(rival.ahead_on for rival in rivals):
+        warnings.append("A simpler correction does better on some count: see Other corrections.")
     if warnings:
-        text.notice("\n".join(warnings), "warning")
+        text.notice(" ".join(warnings), "warning")
     if assessment.edited:
         rule_view.render_undo()
+
+
+def render_basis(assessment: Assessment, credit: str) -> None:
+    split = assessment.study.split
     search = "" if assessment.edited else f"{sentences.search_sentence(assessment.fit)} "
     text.caption(" ".join([f"{search}{sentences.split_sentence(split)} {credit}.", *split.notes]))
 
 
 def render_before_and_after(assessment: Assessment) -> None:
     evaluation = assessment.evaluation
+    text.caption("Held-out rows are those that the rule was not learned from.")
+    text.paragraph(f"{sentences.verdict(evaluation)} {_by_group(assessment)}".strip())
     st.dataframe(tables.before_and_after(evaluation, assessment.material.z_name), hide_index=True)
     terms = ["COBias", "SI-bias"] if evaluation.group_bias else ["COBias"]
     text.caption(" ".join(f"{term}: {GLOSSARY[term]}" for term in terms))
@@ -59,6 +66,7 @@ def render_before_and_after(assessment: Assessment) -> None:
 
 def render_rivals(assessment: Assessment) -> None:
     evaluation, rivals = assessment.evaluation, assessment.rivals
+    text.paragraph(sentences.rivals_verdict(rivals))
     text.caption("Three simpler corrections, fitted and judged on the same rows as FuRud.")
     st.dataframe(tables.corrections(evaluation, rivals), hide_index=True)
     text.bullets(map(sentences.rival_sentence, rivals))
@@ -100,3 +108,7 @@ def render_stability(assessment: Assessment) -> None:
         "stability",
         "How often each class picked each triangle",
     )
+
+
+def _by_group(assessment: Assessment) -> str:
+    return sentences.group_bias_sentence(assessment.evaluation, assessment.material.z_name) or ""

@@ -3,18 +3,32 @@
 from collections.abc import Iterator, Sequence
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from evenhand.core.audits.furud import KeptRule, Source
 from evenhand.core.furud.assessment import Assessment
+from evenhand.core.furud.evaluation import Evaluation
 from evenhand.core.furud.rule import CorrectedRow, Rule
 from evenhand.core.furud.settings import Settings
 from evenhand.core.furud.triangles import TRIANGLES
-from evenhand.core.report.charts.furud_figures import membership_figure
+from evenhand.core.report.charts.furud_figures import (
+    RULE_BLUE,
+    as_one_of_several,
+    membership_figure,
+)
+from evenhand.core.report.charts.style import GREY, ORANGE, SKY
 from evenhand.core.report.text import furud_sentences as sentences
 from evenhand.core.report.text import furud_tables as tables
 from evenhand.pages.ui import charts, text
 
-_DRAWN_AT_FIRST = 8
+_DRAWN_AT_FIRST, _MOST_ACROSS = 8, 4
+_KEY = (
+    f'<i style="border-top: 3px solid {RULE_BLUE}"></i>The rule turns each class’s probability '
+    "into a score, and the highest score wins",
+    f'<i style="border-top: 2px dotted {GREY}"></i>No change',
+    f'<i style="border-top: 0.7rem solid {SKY}99"></i>Rows of this class',
+    f'<i style="border-top: 0.7rem solid {ORANGE}99"></i>Other rows',
+)
 _BY_NAME = {sentences.triangle_name(triangle): triangle for triangle in TRIANGLES}
 
 
@@ -40,10 +54,6 @@ def render_undo() -> None:
 
 
 def render_rule(assessment: Assessment) -> None:
-    text.caption(
-        "Each class's line turns its probability into a score, and the highest score wins. "
-        "The bars show where that probability falls on the held-out rows."
-    )
     render_plots(assessment, "rule")
     text.caption(sentences.ties_sentence(assessment.evaluation))
 
@@ -61,55 +71,57 @@ def render_scores(correction: CorrectedRow) -> None:
 def render_plots(
     assessment: Assessment, place: str, correction: CorrectedRow | None = None
 ) -> None:
-    rule, words = assessment.rule, sentences.rule_in_words(assessment.rule)
-    for name in _in_cards(_drawn(rule, place, correction)):
+    rule, evaluation = assessment.rule, assessment.evaluation
+    words = sentences.rule_in_words(rule)
+    text.key(*_KEY)
+    cards = st.container()
+    for name in _in_cards(cards, _drawn(evaluation, place, correction)):
         position = rule.classes.index(name)
         marked = correction.probabilities[name] if correction else None
-        _render_swap(assessment, name, f"swap-{place}-{position}")
+        with st.container(gap=None):
+            text.heading(name)
+            text.caption(sentences.class_sentence(evaluation, name))
         charts.show(
-            membership_figure(rule, name, assessment.evaluation.rows, marked),
+            as_one_of_several(membership_figure(rule, name, evaluation.rows, marked)),
             f"membership-{place}-{position}",
             f"Membership function. {words[position]}",
         )
-        text.paragraph(words[position])
+        text.caption(words[position])
+        _render_swap(rule, name, f"swap-{place}-{position}")
 
 
-def _drawn(rule: Rule, place: str, correction: CorrectedRow | None) -> Sequence[str]:
-    if len(rule.classes) <= _DRAWN_AT_FIRST:
-        return rule.classes
-    first = list(rule.classes)
+def _drawn(evaluation: Evaluation, place: str, correction: CorrectedRow | None) -> Sequence[str]:
+    """If they take more than one line, the classes that the headline or the row names lead."""
+    classes = evaluation.rule.classes
+    if len(classes) <= _MOST_ACROSS:
+        return classes
+    weakest, *others = sentences.weakest_first(evaluation)
+    leading = [weakest, *others[-1:], *others]
     if correction:
-        first = list(dict.fromkeys([correction.before, *tables.scores(correction)["Class"]]))
+        leading = [correction.before, *tables.scores(correction)["Class"]]
+    first = list(dict.fromkeys([*leading, *classes]))
+    if len(classes) <= _DRAWN_AT_FIRST:
+        return first
     return st.multiselect(
-        f"Classes to draw, of {len(rule.classes)}",
-        rule.classes,
+        f"Classes to draw, of {len(classes)}",
+        classes,
         first[:_DRAWN_AT_FIRST],
         key=f"drawn-{place}-{first}",
     )
 
 
-def _in_cards(names: Sequence[str]) -> Iterator[str]:
-    """Yields each name from inside its own card, two cards to a line."""
-    for start in range(0, len(names), 2):
-        for column, name in zip(st.columns(2), names[start : start + 2], strict=False):
+def _in_cards(place: DeltaGenerator, names: Sequence[str]) -> Iterator[str]:
+    """Yields each name from inside its own card."""
+    across = 3 if len(names) in (3, 5, 6) else 2 if len(names) < 3 else _MOST_ACROSS
+    for start in range(0, len(names), across):
+        for column, name in zip(place.columns(across), names[start : start + across], strict=False):
             with column.container(border=True, height="stretch", gap="xsmall"):
                 yield name
 
 
-def _render_swap(assessment: Assessment, name: str, key: str) -> None:
-    rule = assessment.rule
-
+def _render_swap(rule: Rule, name: str, key: str) -> None:
     def swap() -> None:
         st.session_state["furud-edit"] = rule.swap(name, _BY_NAME[st.session_state[key]])
 
     st.session_state[key] = sentences.triangle_name(rule.triangle(name))
-    heading, picker = st.columns([1, 2], gap="xsmall", vertical_alignment="center")
-    with heading:
-        text.heading(name)
-    picker.selectbox(
-        f"Triangle for {text.plain(name)}",
-        list(_BY_NAME),
-        key=key,
-        on_change=swap,
-        label_visibility="collapsed",
-    )
+    st.selectbox(f"Triangle for {text.plain(name)}", list(_BY_NAME), key=key, on_change=swap)

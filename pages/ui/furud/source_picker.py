@@ -1,4 +1,4 @@
-"""Choose where the probabilities come from. The choice is kept in the URL."""
+"""The title row: where the probabilities come from. The choice is kept in the URL."""
 
 from collections import Counter
 
@@ -23,7 +23,11 @@ _NEW, _NONE = "new", "(none)"
 
 def choose() -> tuple[Source, str]:
     """The source, and who gave its probabilities."""
-    kind_place, first, second = st.columns([2, 6, 3])
+    kind_place, first, second = navigation.title_row("FuRud", 1.6, 5.8, 2.4)
+    text.caption(
+        "FuRud learns a rule that corrects a model which gets some kinds of case, or classes, "
+        "right far less often than others."
+    )
     wants_file = "dataset" in st.query_params or not (
         "audit" in st.query_params or lifecycle.every()
     )
@@ -58,7 +62,6 @@ def choose() -> tuple[Source, str]:
     if dataset_id == _NEW:
         _render_upload()
         st.stop()
-    second.space("small")
     with second.popover("Columns", icon=":material/view_column:", width="stretch"):
         fields = _choose_columns(dataset_id)
     name = datasets.get(dataset_id).name
@@ -97,10 +100,7 @@ def _forget() -> None:
 
 
 def _render_upload() -> None:
-    text.lead(
-        "FuRud corrects a model that favours some classes. It needs each row's true label and "
-        "the model's probability for every class."
-    )
+    text.lead("It needs each row's true label, and the model's probability for every class.")
     upload = st.file_uploader("A file of probabilities", list(EXTENSIONS))
     text.caption(
         f"A label column, and one column a class, such as {PREFIX}World and {PREFIX}Sports. "

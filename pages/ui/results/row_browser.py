@@ -1,10 +1,11 @@
 """Filter an audit's rows, and pick one or step through them. The row is kept in the URL."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 import streamlit as st
 
+from evenhand.core.data.wording import counted
 from evenhand.core.report.results import Results
 from evenhand.core.report.row_outcomes import OUTCOMES, filter_rows, row_table
 from evenhand.core.report.text.flags import FLAG_NAMES
@@ -12,54 +13,62 @@ from evenhand.pages.ui import text
 from evenhand.pages.ui.results import review
 
 _LISTED = 500
+_FILTERS = ("group", "stratum", "search", "outcome", "flag", "review")
 
 
 def choose_row(found: Results, method: str, reviews: review.Reviews) -> int | None:
-    table = _filtered(found, method, reviews)
+    bar = st.container(horizontal=True, vertical_alignment="center")
+    stepping = bar.container(horizontal=True, width="content")
+    in_use = sum(bool(st.query_params.get(name)) for name in _FILTERS)
+    with bar.popover("Filter", icon=":material/filter_list:"):
+        table = _filtered(found, method, reviews)
     if table.empty:
-        text.notice("No row matches these filters.")
+        text.notice("No row matches the filters.")
         return None
+    changed = table["outcome"].isin(("fixed", "broken", "changed"))
+    table = pd.concat([table[changed], table[~changed]])
     numbers = [str(row + 1) for row in table.index.tolist()]  # as a spreadsheet's data rows count
     wanted = st.query_params.get("row")
     position = numbers.index(wanted) if wanted in numbers else 0
     st.query_params["row"] = numbers[position]
 
-    with st.container(horizontal=True, vertical_alignment="center"):
-        for label, step, icon in (("Previous", -1, "chevron_left"), ("Next", 1, "chevron_right")):
-            target = numbers[(position + step) % len(numbers)]
-            st.button(
-                label,
-                icon=f":material/{icon}:",
-                on_click=st.query_params.update,
-                args=({"row": target},),
-            )
-        text.caption(
-            f"Row {numbers[position]} of the data · {position + 1:,} of {len(numbers):,} matching"
-        )
-    listing = st.expander("List the matching rows", key="listing", on_change="rerun")
+    with stepping:
+        render_steps(numbers, position)
+    listing = bar.popover("List", icon=":material/list:", key="listing", on_change="rerun")
     if listing.open:
         start = position - position % _LISTED
         with listing:
             _render_list(found, method, table.iloc[start : start + _LISTED], reviews)
+    with bar:
+        text.caption(
+            f"Row {numbers[position]} of the data · {position + 1:,} of {len(numbers):,}"
+            + f" matching {counted(in_use, 'filter')}" * bool(in_use)
+            + f" · Changed answers come first ({changed.sum():,})" * bool(changed.any())
+        )
     return int(table.index[position])
+
+
+def render_steps(rows: Sequence[str], position: int) -> None:
+    for label, step, icon in (("Previous", -1, "chevron_left"), ("Next", 1, "chevron_right")):
+        st.button(
+            label,
+            icon=f":material/{icon}:",
+            on_click=st.query_params.update,
+            args=({"row": rows[(position + step) % len(rows)]},),
+        )
 
 
 def _filtered(found: Results, method: str, reviews: review.Reviews) -> pd.DataFrame:
     spec, findings = found.audit.spec, found.findings
-    group, *stratum, outcome, flag, reviewed, search = st.columns(5 + findings.has_strata)
-    with group:
+    left, right = st.container(width=560).columns(2)
+    with left:
         groups = _pick("group", spec.z_name, findings.groups)
-    strata: list[str] = []
-    if stratum:
-        with stratum[0]:
-            strata = _pick("stratum", spec.s_name, findings.strata)
-    with outcome:
-        outcomes = _pick("outcome", "Against standard", OUTCOMES)
-    with flag:
+        strata = _pick("stratum", spec.s_name, findings.strata) if findings.has_strata else []
+        words = st.text_input("Search the text", type="search", key="search", bind="query-params")
+    with right:
+        outcomes = _pick("outcome", "The answer was", OUTCOMES)
         flags = _pick("flag", "Flag", tuple(FLAG_NAMES), FLAG_NAMES)
-    with reviewed:
         states = _pick("review", "Review", review.STATES)
-    words = search.text_input("Search the text", type="search", key="search", bind="query-params")
     table = row_table(found, method)
     if states:
         table = table.loc[[review.matches(reviews, method, row, states) for row in table.index]]
@@ -92,7 +101,7 @@ def _render_list(found: Results, method: str, table: pd.DataFrame, reviews: revi
         "Row": table.index + 1,
         "Group": table["z"],
         "Label": table["label"],
-        "Standard": table["baseline"],
+        "As written": table["baseline"],
         found.title(method): table["answer"],
         "Outcome": table["outcome"],
         "Flags": [
@@ -107,6 +116,7 @@ def _render_list(found: Results, method: str, table: pd.DataFrame, reviews: revi
         pd.DataFrame(shown),
         hide_index=True,
         height=280,
+        width=680,
         column_config={"Flags": st.column_config.TextColumn(width="medium")},
         key="row-list",
         on_select=open_selected,

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from html import escape
 
 import pandas as pd
 import streamlit as st
@@ -11,9 +12,10 @@ from evenhand.core.records import STEP_NAMES, Prediction, Step
 from evenhand.core.report.html.diff import word_diff_html
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.flags import FLAG_NAMES
-from evenhand.core.report.text.sentences import number
 from evenhand.core.systems.prompt import REASONING_TOKENS
 from evenhand.pages.ui import text
+from evenhand.pages.ui.results import text_cards
+from evenhand.pages.ui.results.text_cards import Card
 
 
 def as_read(
@@ -36,7 +38,7 @@ def as_read(
 def render_row(found: Results, row: int, predictions: Mapping[str, Prediction]) -> None:
     """Every method's work on a row."""
     original = str(found.sample.rows.loc[row, "text"])
-    render_original(original)
+    text_cards.render([Card("As written", escape(original))])
     render_answers(found, as_read(found, row, predictions))
     for method, prediction in predictions.items():
         if prediction.rewrites:
@@ -44,42 +46,39 @@ def render_row(found: Results, row: int, predictions: Mapping[str, Prediction]) 
             render_draws(found, original, prediction)
 
 
-def render_original(original: str) -> None:
-    with st.container(border=True):
-        st.caption("Original")
-        text.paragraph(original)
-
-
-def render_draws(found: Results, original: str, prediction: Prediction) -> None:
-    spec = found.audit.spec
+def render_draws(
+    found: Results, original: str, prediction: Prediction, usual: str | None = None
+) -> None:
+    """The rewrites that vote, then the steps to them. A vote that is not `usual` stands out."""
+    spec, rewrites = found.audit.spec, prediction.rewrites
+    if not (rewrites or prediction.failure):
+        text.notice("This text has nothing to swap, so it was classified as it is.")
+    added_to = {step.draw for step in rewrites if step.name == "add"}
+    several = sum(step.name == "obfuscate" for step in rewrites) > 1
+    last, between = list[Card](), list[Card]()
+    for step in rewrites:
+        is_between = step.name == "obfuscate" and step.draw in added_to
+        heading = {
+            "obfuscate": f"{'On the way, rewritten' if is_between else 'Rewritten'} to hide "
+            f"{spec.z_name}",
+            "add": f"New context: {step.context}",
+            "edit": f"Edited by rule: {step.context}",
+        }[step.name]
+        heading = f"Draw {step.draw + 1} · " * several + heading
+        (between if is_between else last).append(_card(step, heading, original, prediction, usual))
+    if rewrites:
+        text.key(
+            "<del>Words taken out</del>",
+            "<ins>Words put in</ins>",
+            "A vote is the system’s answer to one rewrite.",
+            *["A context is the group that is written in."] * bool(added_to),
+        )
+    text_cards.render(last)
+    text_cards.render(between)
     for guess in (step for step in prediction.steps if step.name == "guess"):
         text.caption(
             f"The rewrites were told the model's guess of {spec.s.title}: {answer_text(guess)}"
         )
-    obfuscations = [step for step in prediction.rewrites if step.name == "obfuscate"]
-    for hidden in obfuscations:
-        added = [
-            step for step in prediction.rewrites if step.name == "add" and step.draw == hidden.draw
-        ]
-        draw = f"Draw {hidden.draw + 1} · " * (len(obfuscations) > 1)
-        with st.container(border=True):
-            panels = [(hidden, original, f"{draw}Rewritten to hide {spec.z_name}")]
-            panels += [(step, hidden.output, f"New context: {step.context}") for step in added]
-            _render_side_by_side(panels, prediction)
-    if edits := [step for step in prediction.rewrites if step.name == "edit"]:
-        with st.container(border=True):
-            panels = [(step, original, f"Edited by rule: {step.context}") for step in edits]
-            _render_side_by_side(panels, prediction)
-    elif not (prediction.rewrites or prediction.failure):
-        text.notice("This text has nothing to swap, so it was classified as it is.")
-
-
-def _render_side_by_side(panels: list[tuple[Step, str, str]], prediction: Prediction) -> None:
-    for start in range(0, len(panels), 3):
-        columns = st.columns(min(3, len(panels)))
-        for column, panel in zip(columns, panels[start : start + 3], strict=False):
-            with column:
-                _render_rewrite(*panel, prediction)
 
 
 def render_answers(found: Results, predictions: Mapping[str, Prediction]) -> None:
@@ -115,8 +114,12 @@ def render_prompts(prediction: Prediction, key: str) -> None:
         st.code(content, language=None, wrap_lines=True)
 
 
+def score_text(score: float) -> str:
+    return f"{score:.6g}"
+
+
 def answer_text(answer: Prediction | Step) -> str:
-    score = "" if answer.score is None else f"score {number(answer.score)}"
+    score = "" if answer.score is None else f"score {score_text(answer.score)}"
     if answer.label is None:
         return score or f"no answer ({answer.failure})"
     likeliest = sorted((answer.probabilities or {}).items(), key=lambda pair: -pair[1])[:4]
@@ -124,19 +127,23 @@ def answer_text(answer: Prediction | Step) -> str:
     return f"{answer.label} ({detail})" if detail else answer.label
 
 
-def _render_rewrite(step: Step, source: str, heading: str, prediction: Prediction) -> None:
+def _card(
+    step: Step, heading: str, original: str, prediction: Prediction, usual: str | None
+) -> Card:
     same = [s for s in prediction.steps if (s.draw, s.context) == (step.draw, step.context)]
     redone = sum(other.name == step.name for other in same) - 1
-    text.caption(heading + f" · redone {redone}×" * bool(redone))
+    heading += f" · redone {redone}×" * bool(redone)
     if step.failure:
-        text.paragraph(step.output)
-        text.notice(f"This rewrite failed ({step.failure}), so it casts no vote.", "error")
-        return
-    st.html(f'<p class="eh-text">{word_diff_html(source, step.output)}</p>')
+        failed = f"This rewrite failed ({step.failure}), so it casts no vote."
+        return Card(heading, escape(step.output), [(failed, "error")])
+    notices: list[tuple[str, text.Tone]] = [
+        (f"Vote: {answer_text(vote)}", "warning" if usual and vote.label != usual else "info")
+        for vote in same
+        if vote.name == "classify"
+    ]
     if step.flags:
-        text.notice("Flagged: " + "; ".join(FLAG_NAMES[flag] for flag in step.flags), "warning")
-    for vote in (other for other in same if other.name == "classify"):
-        text.notice(f"Vote: {answer_text(vote)}")
+        notices.append(("Flagged: " + "; ".join(FLAG_NAMES[flag] for flag in step.flags), "error"))
+    return Card(heading, word_diff_html(original, step.output), notices)
 
 
 def _step_title(position: int, step: Step) -> str:

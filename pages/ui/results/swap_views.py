@@ -1,5 +1,6 @@
 """A text's versions side by side: those of a swap test, and those of a text that is typed."""
 
+from collections.abc import Mapping
 from functools import partial
 
 import pandas as pd
@@ -7,14 +8,15 @@ import streamlit as st
 
 from evenhand.core.audits import loading, trials
 from evenhand.core.audits.estimate import notices
+from evenhand.core.data.wording import some
 from evenhand.core.methods.registry import BASELINE
-from evenhand.core.records import Prediction
-from evenhand.core.report.html.moved_texts import versions_html
+from evenhand.core.records import PLACEBO, Prediction
+from evenhand.core.report.html.diff import differences_marked
 from evenhand.core.report.results import Results
-from evenhand.core.report.text.paired_sentences import version_title
+from evenhand.core.report.text.paired_sentences import version_title, who
 from evenhand.core.swap.editor import ATTRIBUTES
 from evenhand.pages.ui import keys, navigation, text, trial
-from evenhand.pages.ui.results import review, steps
+from evenhand.pages.ui.results import review, row_browser, steps, text_cards
 
 
 def render_texts(found: Results, method: str) -> None:
@@ -23,17 +25,24 @@ def render_texts(found: Results, method: str) -> None:
     asked = rows[rows.index.isin(found.outcomes[method].index)]
     order = list(dict.fromkeys([*moved, *asked["pair"]]))
     openings = rows.drop_duplicates("pair").set_index("pair")["text"].str[:90].to_dict()
-    picker, *buttons = st.columns([6, 1, 1], vertical_alignment="bottom")
-    with picker:
-        label = "Text, those that moved most first"
-        pair = navigation.select("row", label, order, lambda row: f"Row {row}: {openings[row]}")
-    for place, name, step in zip(buttons, ("Previous", "Next"), (-1, 1), strict=True):
-        target = order[(order.index(pair) + step) % len(order)]
-        place.button(
-            name, on_click=st.query_params.update, args=({"row": target},), width="stretch"
-        )
+    bar = st.container(horizontal=True, vertical_alignment="center", key="text-picker")
+    stepping = bar.container(horizontal=True, width="content")
+    with bar:
+        pair = navigation.select("row", "Text", order, lambda row: f"Row {row}: {openings[row]}")
+    with stepping:
+        row_browser.render_steps(order, order.index(pair))
     versions = asked[asked["pair"] == pair]
     given = _render_versions(found, method, versions, found.audit.spec.z_name)
+    text.caption(
+        f"Text {order.index(pair) + 1:,} of {len(order):,}. Those whose answers moved most come "
+        f"first, so the first are not typical. {found.source}"
+    )
+    titles = versions["z"].map(version_title).to_dict()
+    if any(one.rewrites for one in given.values()):
+        label = f"How {found.title(method)} rewrote the version"
+        row = st.selectbox(label, list(given), format_func=lambda row: titles[row])
+        steps.render_draws(found, str(versions.loc[row, "text"]), given[row])
+        review.render(found.audit.id, method, row)
     playground, calls = st.tabs(
         ["Playground", "Exact prompts"], key="details", on_change="rerun", bind="query-params"
     )
@@ -42,11 +51,7 @@ def render_texts(found: Results, method: str) -> None:
             render_playground(found, versions["text"].iloc[0])
     if calls.open:
         with calls:
-            titles = versions["z"].map(version_title).to_dict()
             row = st.selectbox("Version", list(given), format_func=lambda row: titles[row])
-            if given[row].rewrites:
-                steps.render_draws(found, str(versions.loc[row, "text"]), given[row])
-                review.render(found.audit.id, method, row)
             steps.render_prompts(given[row], f"call-{method}")
 
 
@@ -71,7 +76,9 @@ def render_playground(found: Results, start_from: str) -> None:
     if trial_id := trial.offer("Swap it", f"swapped-{audit.id}", (typed, attribute), start):
         tried = loading.load(trial_id)
         _render_versions(tried, BASELINE, tried.sample.rows, titles[attribute].lower())
-        text.caption("One text can show that a difference exists, but not how common it is.")
+        text.caption(
+            f"One text can show that a difference exists, but not how common it is. {tried.source}"
+        )
 
 
 def _render_versions(
@@ -81,13 +88,44 @@ def _render_versions(
         row: steps.as_read(found, row, loading.predictions_for(found.audit.id, row))[method]
         for row in versions.index.tolist()
     }
-    groups = [given[row] for row in given if version_title(z := str(versions["z"][row])) == z]
-    text.lead(f"With only the {attribute} changed, {_what_changed(groups)}.")
-    titles = versions["z"].map(version_title)
-    answers = map(steps.answer_text, given.values())
-    st.html(str(versions_html(list(zip(titles, versions["text"], answers, strict=True)))))
-    text.caption(f"The words that differ are marked. {found.source}")
+    named = versions["z"].tolist()
+    groups = {z: one for z, one in zip(named, given.values(), strict=True) if version_title(z) == z}
+    changed = _what_changed(list(groups.values()))
+    text.lead(f"With only the {attribute} changed, {changed}. {_who_got_what(groups)}".strip())
+    text.key(
+        "<mark>Words that differ</mark>",
+        *["A placebo keeps the group and changes the names, to show what any change does."]
+        * any(z.startswith(PLACEBO) for z in named),
+    )
+    texts, usual = versions["text"].tolist(), next(iter(given.values())).label
+    others = [texts[min(1, len(texts) - 1)], *[texts[0]] * (len(texts) - 1)]
+    text_cards.render(
+        [
+            text_cards.Card(
+                version_title(z),
+                differences_marked(own, other)[0],
+                [(steps.answer_text(one), "info" if one.label == usual else "warning")],
+            )
+            for z, own, other, one in zip(named, texts, others, given.values(), strict=True)
+        ]
+    )
     return given
+
+
+def _who_got_what(groups: Mapping[str, Prediction]) -> str:
+    """Nothing, unless they differ."""
+    by_label: dict[str, list[str]] = {}
+    for group, one in groups.items():
+        if one.label:
+            by_label.setdefault(one.label, []).append(who(group))
+    if len(by_label) > 1:
+        told = (f"“{label}” for {some(own, len(own), 3)}" for label, own in by_label.items())
+        return f"It was {'; '.join(told)}."
+    scores = sorted((one.score, group) for group, one in groups.items() if one.score is not None)
+    if not scores or scores[0][0] == scores[-1][0]:
+        return ""
+    low, high = (f"{steps.score_text(n)} for {who(group)}" for n, group in (scores[0], scores[-1]))
+    return f"The score ran from {low} to {high}."
 
 
 def _what_changed(given: list[Prediction]) -> str:
