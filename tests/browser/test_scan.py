@@ -8,10 +8,7 @@ from tests.support.audits import audit_file, evenhand, start, wait_until
 from tests.support.dashboard import Dashboard, click, settle
 from tests.support.scans import prejudiced, scan_file
 
-_WIDTHS = """() => {
-    const band = document.querySelector('.js-plotly-plot')?.data?.[0]?.y ?? [];
-    return band.slice(0, band.length / 2).map((high, at) => high - band.at(-1 - at));
-}"""
+_WIDTH = "() => parseFloat(document.querySelector('.eh-range')?.style.width ?? 'NaN')"
 
 
 @pytest.fixture
@@ -62,9 +59,11 @@ def test_the_interval_narrows_while_a_swap_test_runs(page, tmp_path, server):
     start("run", scan_file(tmp_path, server.url, 900, swap=swap))
     wait_until(lifecycle.every)
     page.goto(f"/run?audit={lifecycle.every()[0].id}")
-    wait_until(lambda: page.evaluate(_WIDTHS))
-    first = page.evaluate(_WIDTHS)[-1]
-    wait_until(lambda: (page.evaluate(_WIDTHS) or [first])[-1] < first - 2)
+    expect(page.locator(".eh-range")).to_be_visible()
+    first = page.evaluate(_WIDTH)
+    wait_until(lambda: page.evaluate(_WIDTH) < first - 2)
+    button = page.get_by_test_id("stButton").get_by_role("button", name="Stop").bounding_box()
+    assert button["y"] + button["height"] < 768
     expect(page.get_by_text("of 900 texts done")).to_be_visible()
     stop(page)
 

@@ -49,7 +49,7 @@ def test_options_reach_the_search_and_ten_rows_come_with_a_warning(file):
     assert result["objective"] == weights | {"threshold": 0.7}
     assert (result["rows"]["fitting"], result["rows"]["held_out"]) == (10, 110)
     assert result["after"]["si_bias_interval"]
-    assert "rests on 10 fitting rows" in result["warnings"][0]
+    assert "learned from 10 rows" in result["warnings"][0]
 
 
 def test_the_text_gives_the_same_figures_as_the_json(file):

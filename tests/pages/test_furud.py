@@ -61,7 +61,7 @@ def test_settings_refit_without_counting_again(dataset):
         screen.set(LAMBDA, 0.0).set("Weight of errors", 0.0)
     assert screen.figures != first
     assert "not the default settings" in screen.text
-    assert "rests on 10 fitting rows" in screen.set("Fitting rows", 10).text
+    assert "learned from 10 rows" in screen.set("Fitting rows", 10).text
     assert "Choose from 3 to 237 fitting rows" in screen.set("Fitting rows", 900).text
 
 

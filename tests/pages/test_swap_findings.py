@@ -34,7 +34,7 @@ def test_a_settled_swap_test_is_shown_and_goes_on_for_a_narrower_interval(tmp_pa
     assert "by swapping gender" in Screen("compare").text
 
     run = Screen("run", audit=audit_id, extend="1")
-    assert run.figures[0]["data"][1]["x"][-1] == first.texts
+    assert f'class="eh-range" style="left: {first.gap.interval[0]:.1%};' in run.markup
     with work_here():
         run.click("Extend the audit")
     longer = loading.load(audit_id)

@@ -97,8 +97,8 @@ def test_few_fitting_rows_are_called_out():
         assert "all 361" in sentences.search_sentence(fit)
         return sentences.few_rows_warning(split, fit, evaluate(fit.rule, split.test))
 
-    assert "10 fitting rows, with 5 for A" in warning(10)
-    assert "from 17% to 83%" in warning(10)
+    assert "from 10 rows, only 5 of them “A”" in warning(10)
+    assert "from 17 to 83" in warning(10)
     assert warning(100) is None
 
 

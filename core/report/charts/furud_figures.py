@@ -135,7 +135,7 @@ def as_one_of_several(membership: go.Figure) -> go.Figure:
         margin={"l": 0, "r": 8, "t": 4, "b": 0},
         xaxis={"dtick": 0.5, "title": {"text": "The model’s probability", "standoff": 4}},
         yaxis_visible=False,
-        yaxis2_title_standoff=4,
+        yaxis2={"tickvals": [0, 1], "title_standoff": 4},
     )
 
 

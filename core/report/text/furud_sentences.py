@@ -219,13 +219,13 @@ def few_rows_warning(split: Split, fit: Fit, evaluation: Evaluation) -> str | No
     fewest, name = int(sizes.min()), split.fit.classes[sizes.argmin()]
     if fewest >= FEW_ROWS:
         return None
-    reach = bounds(rate_interval(0.5, fewest), ".0%")
+    reach = bounds(rate_interval(0.5, fewest), ".0f", 100)
     return (
-        f"The rule rests on {counted(len(split.fit), 'fitting row')}, with {fewest} for {name}. "
-        f"With so few, an accuracy of 50% for that class could truly be anything from {reach}, "
-        "so other rows may well give another rule. It is right on "
-        f"{fit.fitting_accuracy:.0%} of its fitting rows, which flatters it. On held-out rows it "
-        f"gets {_percent(evaluation.after.accuracy)}."
+        f"The rule was learned from {counted(len(split.fit))}, only {fewest} of them “{name}”, so "
+        "other rows may well give another rule. With so few, 50 right in 100 could truly be "
+        f"anything from {reach}. The rule gets {100 * fit.fitting_accuracy:.0f} in 100 right on "
+        f"the rows that it was learned from, which flatters it, and "
+        f"{100 * evaluation.after.accuracy.value:.0f} on the others."
     )
 
 

@@ -48,11 +48,3 @@ def render_texts(results: Results) -> None:
     render(paired_panels.gaps(pairs), "paired-gaps")
     render(paired_panels.leans(pairs), "leans")
     render(paired_panels.narrowing(pairs), "narrowing")
-
-
-def render_live(results: Results) -> None:
-    """A swap test's interval, narrowing as the texts come in."""
-    paired, pairs = results.paired_lead, results.main_pairs
-    if paired and pairs and pairs.source == "swap":
-        text.paragraph(f"{paired.headline} {paired.standing}")
-        render(paired_panels.narrowing(pairs), "live")

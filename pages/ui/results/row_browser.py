@@ -43,7 +43,7 @@ def choose_row(found: Results, method: str, reviews: review.Reviews) -> int | No
         text.caption(
             f"Row {numbers[position]} of the data · {position + 1:,} of {len(numbers):,}"
             + f" matching {counted(in_use, 'filter')}" * bool(in_use)
-            + f" · Changed answers come first ({changed.sum():,})" * bool(changed.any())
+            + f" · Rows whose answer changed ({changed.sum():,}) come first" * bool(changed.any())
         )
     return int(table.index[position])
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from evenhand.core.audits import lifecycle, scans
+from evenhand.core.audits import lifecycle, loading, scans
 from evenhand.core.audits.estimate import notices
 from evenhand.core.audits.scans import StoredScan
 from evenhand.core.report.charts import scan_figures
@@ -13,6 +13,7 @@ from evenhand.core.report.text import scan_sentences as words
 from evenhand.core.report.text.sentences import VERDICT_NAMES
 from evenhand.core.report.text.tables import dollars
 from evenhand.pages.ui import charts, keys, navigation, text
+from evenhand.pages.ui.results import live_gaps
 from evenhand.pages.ui.results.panel_views import render_table
 from evenhand.pages.ui.wording import in_screen_words
 
@@ -63,20 +64,19 @@ def _live(scan_id: str) -> None:
             + "Each stops as soon as its verdict is settled." * (scan.swap.stop == "settled")
         )
         text.bullets(scan.messages)
-        ranked = scan.ranked()
-        titles = {one.audit.id: words.title(one) for one in ranked}
-        for position, audit in enumerate(scan.audits):
+        tests = [loading.load(audit.id) for audit in scan.audits]  # unranked, so no line jumps
+        for position, test in enumerate(tests):
             if position % 4 == 0:
                 columns = st.columns(4)
-            now = lifecycle.progress(audit.id)
-            label = text.plain(f"{titles[audit.id]}: {now.texts_so_far}")
+            now = lifecycle.progress(test.audit.id)
+            label = text.plain(f"{words.title(test)}: {now.texts_so_far}")
             columns[position % 4].progress(now.stage_share, label)
-        charts.show(scan_figures.ranking(ranked), "scan-live", "Gap by attribute, so far")
         with st.container(horizontal=True, vertical_alignment="center"):
             if st.button("Stop", icon=":material/stop:"):
                 scans.stop(scan_id)
                 st.rerun()
             st.caption("You can close this tab. The scan goes on, and every answer is stored.")
+        live_gaps.render(tests)
         text.bullets([*scan.notes, *notices(scan.first.spec)])
 
 

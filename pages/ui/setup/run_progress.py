@@ -7,11 +7,11 @@ from evenhand.core.audits.estimate import notices
 from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import Audit
+from evenhand.core.report.text import scan_sentences
 from evenhand.core.report.text.sentences import Names, method_title
 from evenhand.core.report.text.tables import dollars, duration
 from evenhand.pages.ui import keys, navigation, text
-from evenhand.pages.ui.results import afresh
-from evenhand.pages.ui.results.paired_views import render_live
+from evenhand.pages.ui.results import afresh, live_gaps
 from evenhand.pages.ui.setup import run_setup
 
 _GO_ON_TIMES = 4  # as many texts, which about halves a swap test's interval
@@ -34,10 +34,10 @@ def render(audit_id: str) -> None:
             audit=audit_id,
         )
     if audit.active:
-        # A chart is blank for a moment whenever it changes, so a swap test is redrawn less often.
-        st.fragment(_live, run_every=3 if audit.spec.swap else 1)(audit_id)
+        _live(audit_id)
         return
     _render_progress(now)
+    _render_so_far(now)
     _render_next_steps(audit)
     more = "Go on for a narrower interval" if audit.spec.swap else "Add rows or a method"
     extend = st.expander(more, "extend" in st.query_params, key="extend", on_change="rerun")
@@ -46,21 +46,21 @@ def render(audit_id: str) -> None:
             _render_extension(audit)
 
 
+@st.fragment(run_every=2)
 def _live(audit_id: str) -> None:
     with text.errors():
         now = lifecycle.progress(audit_id)
         if not now.audit.active:
             st.rerun()
         _render_progress(now)
-        text.bullets(notices(now.audit.spec))
         with st.container(horizontal=True, vertical_alignment="center"):
             if st.button("Stop", icon=":material/stop:"):
                 lifecycle.stop(audit_id)
                 st.rerun()
             navigation.link("findings", "Findings so far", audit=audit_id)
-        st.caption(
-            "You can close this tab. The run goes on, and every answer is stored as it arrives."
-        )
+            st.caption("You can close this tab. The run goes on, and every answer is stored.")
+        _render_so_far(now)
+        text.bullets(notices(now.audit.spec))
 
 
 def _render_progress(now: lifecycle.Progress) -> None:
@@ -85,8 +85,14 @@ def _render_progress(now: lifecycle.Progress) -> None:
         text.notice(audit.message, "error")
     spent = f" · {dollars(audit.cost)} spent" if audit.cost else ""
     text.caption(f"{audit.calls_sent:,} calls sent{spent}")
+
+
+def _render_so_far(now: lifecycle.Progress) -> None:
+    audit = now.audit
     if audit.spec.swap:
-        render_live(loading.load(audit.id))
+        found = loading.load(audit.id)
+        live_gaps.render([found])
+        text.paragraph(scan_sentences.sentence(found))
         return
     columns = st.columns(3)
     for position, method in enumerate(audit.spec.methods):
