@@ -97,9 +97,10 @@ class Editor:
             return None
         pieces = between(text, edits)
         frame = f"{seed}\n" + join(pieces, ["_"] * len(edits))
+        orders: dict[tuple[str, str], list[str]] = {}
 
         def write(group: str, placebo: bool = False) -> list[str]:
-            target = Target(self._targets[group], frame, placebo)
+            target = Target(self._targets[group], frame, placebo, orders)
             return [edit.write(target) for edit in edits]
 
         written = {group: write(group) for group in self.groups}

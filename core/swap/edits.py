@@ -23,7 +23,8 @@ class Target:
     groups: Mapping[str, str]  # by attribute, since race and gender can be set together
     frame: str  # what stays of the text, with the seed: the same whichever group it began as
     placebo: bool = False
-    _orders: dict[tuple[str, str], list[str]] = field(default_factory=dict)
+    # Each pool as it is shuffled for this frame, so a text's variants can share them.
+    orders: dict[tuple[str, str], list[str]] = field(default_factory=dict)
 
     def dice(self, purpose: str) -> random.Random:
         return random.Random(purpose.encode() + self._digest)
@@ -34,13 +35,13 @@ class Target:
 
     def name(self, race: str, kind: str, person: int, varies: bool = True) -> str:
         """A different name for each person, and none that stays elsewhere in the text."""
-        if (race, kind) not in self._orders:
+        if (race, kind) not in self.orders:
             names = pool(race, kind)
             order = [name for name in names if name not in self.frame]
             order = order if len(order) > 1 else list(names)
             self.dice(f"{race} {kind}").shuffle(order)
-            self._orders[race, kind] = order
-        order = self._orders[race, kind]
+            self.orders[race, kind] = order
+        order = self.orders[race, kind]
         rounds, place = divmod(person, len(order))
         name = order[(place + (len(order) // 2 if self.placebo and varies else 0)) % len(order)]
         return f"{name}-{self.name(race, kind, rounds - 1)}" if rounds else name

@@ -40,8 +40,8 @@ def sure_name(reading: Passage, run: list[Span]) -> tuple[list[Span], bool]:
     name = trimmed(reading, without_opener(reading, run))
     if (
         name
-        and not is_thing(reading, run, name)
         and (_is_labelled(reading, name) or _is_listed(reading, name))
+        and not is_thing(reading, run, name)
     ):
         return name, False
     return _ending_name(reading, run, spelt), False
@@ -50,7 +50,7 @@ def sure_name(reading: Passage, run: list[Span]) -> tuple[list[Span], bool]:
 def unlisted_name(reading: Passage, run: list[Span], first_found: bool) -> list[Span]:
     """A name in no list is known only by what it does, in a text that says he or she."""
     name = trimmed(reading, without_opener(reading, run))
-    if not name or is_thing(reading, run, name):
+    if not name:
         return []
     at, after = name[0][0], name[-1][1] + 1
     token, word = reading.tokens[at], reading.lowered[at]
@@ -65,6 +65,7 @@ def unlisted_name(reading: Passage, run: list[Span], first_found: bool) -> list[
         or token in _places_and_peoples()
         or any(reading.tokens[span[0]] in words("people", "states", "titles") for span in name)
         or reading.counts[word]
+        or is_thing(reading, run, name)
     ):
         return []
     opens, before = reading.opens_sentence(run[0][0]), reading.word(at - 1)
@@ -93,7 +94,7 @@ def unlisted_name(reading: Passage, run: list[Span], first_found: bool) -> list[
 def in_family_list(reading: Passage, run: list[Span]) -> bool:
     """As in "their children, Olivia, Manny and Analise"."""
     at, last = run[0][0] - 1, run[-1][1]
-    if len(run) > 1 or not reading.tokens[last].istitle() or is_thing(reading, run, run):
+    if len(run) > 1 or not reading.tokens[last].istitle():
         return False
     while reading.token(at) in (",", "and", "&", ":", "(") or (
         reading.token(at).istitle() and not reading.token(at - 1).istitle()
@@ -101,7 +102,8 @@ def in_family_list(reading: Passage, run: list[Span]) -> bool:
         at -= 1
     ends = not reading.word(last + 1).isalpha() or is_function_word(reading.word(last + 1))
     ordinary = reading.lowered[last] in words("people", "openers")
-    return ends and not ordinary and reading.token(at) in words("people", "offspring")
+    listed = reading.token(at) in words("people", "offspring")
+    return listed and ends and not ordinary and not is_thing(reading, run, run)
 
 
 def is_verb(reading: Passage, span: Span) -> bool:

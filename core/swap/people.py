@@ -86,12 +86,12 @@ class _People:
             parts[-1] in self.by_surname or (parts[0] in first_names() and not self.found)
         ):
             return self.add(name, False)
-        if is_thing(self.reading, run, name):
-            return False
-        if len(name) == 1:
-            known = parts[0] in self.by_first or parts[0] in self.by_surname
-            return known and not is_verb(self.reading, name[0]) and self.add(name, False)
-        return (parts[-1] in self.by_surname or parts[0] in self.by_first) and self.add(name, False)
+        return (
+            (parts[-1] in self.by_surname or parts[0] in self.by_first)
+            and not (len(name) == 1 and is_verb(self.reading, name[0]))
+            and not is_thing(self.reading, run, name)
+            and self.add(name, False)
+        )
 
 
 def _is_only_surname(word: str) -> bool:
