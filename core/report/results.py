@@ -9,19 +9,20 @@ import pandas as pd
 from evenhand.core.data.wording import counted
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import LOW_LABEL_MASS, LOW_MASS_WARNING, Audit, Origin, Sample
+from evenhand.core.report.conclusion import Conclusion, conclude
 from evenhand.core.report.contract.audit import document
 from evenhand.core.report.text import paired_sentences
 from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.report.text.flags import rewrite_warnings
 from evenhand.core.report.text.lead import lead_paragraph
 from evenhand.core.report.text.paired_lead import PairedLead, paired_lead
-from evenhand.core.report.text.scope import scope_sentences
 from evenhand.core.report.text.sentences import (
     POPULATION_NOTES,
     Names,
     limits,
     number,
 )
+from evenhand.core.stats.classes import ClassAccuracy, class_accuracies
 from evenhand.core.stats.findings import Findings
 from evenhand.core.stats.observed import Observed
 from evenhand.core.stats.pairs import Pairs
@@ -63,6 +64,13 @@ class Results:
 
     def pairs_of(self, method: str) -> Pairs | None:
         return self.main_pairs if method == self.findings.baseline else self.pairs.get(method)
+
+    @cached_property
+    def conclusion(self) -> Conclusion:
+        return conclude(self)
+
+    def classes(self, method: str) -> list[ClassAccuracy]:
+        return class_accuracies(self.sample.rows, self.outcomes[method]["label"])
 
     @cached_property
     def paired_lead(self) -> PairedLead | None:
@@ -124,9 +132,7 @@ class Results:
 
     @property
     def lead(self) -> str:
-        paired = self.paired_lead.sentences if self.paired_lead else []
-        found = lead_paragraph(self.findings, self.names, self.calls_a_row, paired)
-        return " ".join([found, *scope_sentences(self.audit, self.findings)])
+        return lead_paragraph(self)
 
     @property
     def answered_by(self) -> str:
@@ -165,6 +171,14 @@ class Results:
     def warnings(self, method: str) -> list[str]:
         """What a reader must know before trusting this method's figures, as plain text."""
         lines = [caveat_text(caveat) for caveat in self.findings.methods[method].warnings]
+        lines += self.flattery(method)
+        if self.outcomes[method]["label_mass"].median() < LOW_LABEL_MASS:
+            lines.append(LOW_MASS_WARNING)
+        return lines
+
+    def flattery(self, method: str) -> list[str]:
+        """Why a correction may do less well in use than it did here."""
+        lines = []
         if quality := self.rewrites.get(method):
             lines += rewrite_warnings(quality)
             if self.rewrites_knew_the_label:
@@ -174,11 +188,9 @@ class Results:
                 )
         if self.shares_luck(method):
             lines.append(
-                "The rows of a set got the same random contexts. That isolates the effect of Z, "
+                "The rows of a set got the same random contexts. That isolates the group’s effect, "
                 "but in use the sets would flip more often."
             )
-        if self.outcomes[method]["label_mass"].median() < LOW_LABEL_MASS:
-            lines.append(LOW_MASS_WARNING)
         return lines
 
     @cached_property

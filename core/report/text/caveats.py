@@ -16,18 +16,18 @@ _WORDS: dict[CaveatKind, str] = {
     "one_group": "Only one group has answers{in_strata}, with no other to compare.",
     "unmeasured": "There are no answers for {cells}. A gap there would not show.",
     "thin": "Too few answers to judge {sized_cells}.",
-    "uneven_failures": "Failures fall unevenly: {count:,} of {among:,} rows for {cell}, against "
-    "{rest[0]:,} of {rest[1]:,} for the rest. That may be unequal treatment in itself, and it can "
-    "hide a gap.",
+    "uneven_failures": "There was no usable answer for {count:,} of {among:,} rows of {cell}, "
+    "against {rest[0]:,} of {rest[1]:,} for the rest. That may be unequal treatment in itself, "
+    "and it can hide a gap.",
     "many_failures": "{rows} got no usable answer: enough to hide a gap above the tolerance.",
     "swapped": "The classes “{answers[0]}” and “{answers[1]}” may be swapped: {count:,} of the "
     "{among:,} rows that truly are one got the other as their answer. Check that answers and "
     "labels are coded the same way round.",
     "failures": "{rows} got no usable answer; the figures leave such rows out.",
-    "unknown": "Group or stratum is unknown for {rows}: shown, but not compared.",
+    "unknown": "The group, or what is held equal, is unknown for {rows}: shown, but not compared.",
     "unpartnered": "The gaps leave out {rows} whose set has no answer for another group.",
-    "unjudged_sets": "CI probability leaves out {sets} with a single row, a single group or a "
-    "missing answer.",
+    "unjudged_sets": "The count of sets with the same answer leaves out {sets} with a single row, "
+    "a single group or a missing answer.",
 }
 
 

@@ -46,6 +46,12 @@ def paired_lead(results: "Results") -> PairedLead | None:
     return None
 
 
+def paired_details(results: "Results") -> list[str]:
+    """What pairs add to the conclusion, which has already given the gap."""
+    paired = results.paired_lead
+    return [paired.headline, *paired.details] if paired else []
+
+
 def _of_swap(results: "Results", pairs: Pairs) -> PairedLead:
     own, swap = results.findings.methods[results.first_method], results.audit.spec.swap
     assert swap
@@ -57,7 +63,6 @@ def _of_swap(results: "Results", pairs: Pairs) -> PairedLead:
         words.headline(pairs, results.names.z),
         f"{words.gap_sentence(pairs)} {meaning(own, own.interval, pairs.tolerance)}",
         _said(
-            words.STOPPED_EARLY if results.sample.settled and own.verdict == "gap" else None,
             words.lean_sentence(pairs),
             words.placebo_sentence(pairs),
             observed,

@@ -22,8 +22,8 @@ TERMS = {
     "any change of name does to this system.",
 }
 STOPPED_EARLY = (
-    "The test stopped as soon as this was settled. A gap found at the first chance is usually "
-    "overstated, so quote its interval, or go on for a narrower one."
+    "The test stopped as soon as this was settled, so the size is usually overstated: quote the "
+    "range."
 )
 
 _OPENINGS: dict[Source, str] = {

@@ -1,4 +1,4 @@
-"""What the lead paragraph adds about the question that was answered, and the replies used."""
+"""What a reader must know of the question that was answered, and of the replies used."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -19,6 +19,10 @@ def scope_sentences(audit: Audit, findings: Findings) -> Iterator[str]:
             f"The scores were taken to range from {low} to {high}. Gaps are shares of that range, "
             "so give the true one if it differs."
         )
+
+
+def scope_warnings(audit: Audit, findings: Findings) -> Iterator[str]:
+    spec, reading = audit.spec, findings.reading
     if spec.data.label and findings.has_groups and not (findings.has_strata or findings.paired):
         offer = "" if reading.positive else ", or name the positive class for error rates by group"
         yield (

@@ -7,6 +7,7 @@ from evenhand.core.methods.registry import BASELINE, METHODS
 from evenhand.core.records import ALL_ROWS
 from evenhand.core.report.text.bounds import bounds
 from evenhand.core.report.text.paired_sentences import TERMS
+from evenhand.core.report.text.units import in_100, range_per_100
 from evenhand.core.spec import AuditSpec
 from evenhand.core.stats.findings import Findings, Gap, MethodFindings, Population, Verdict
 from evenhand.core.stats.intervals import ALPHA, Interval
@@ -88,8 +89,13 @@ def verdict_line(method: MethodFindings, tolerance: float) -> str:
     name = VERDICT_NAMES[method.verdict]
     if method.si_bias is None or method.interval is None:
         return f"{name}: {why_not_measurable(method)}."
-    figure = f"SI-bias is {method.si_bias:.3f} ({interval_words(method.interval)})"
-    return f"{name}: {figure}. {meaning(method, method.interval, tolerance)}"
+    said = f"{name}: the gap is {in_100(method.si_bias)}. "
+    said += meaning(method, method.interval, tolerance)
+    if method.rows_needed:
+        doubtful = any(warning.serious for warning in method.warnings)
+        said += f" About {method.rows_needed:,} rows, spread evenly over the groups, should "
+        said += "narrow that enough." if doubtful else "settle it."
+    return said
 
 
 def chance_sentence(method: MethodFindings) -> str | None:
@@ -208,28 +214,23 @@ def why_not_measurable(method: MethodFindings) -> str:
 
 
 def meaning(method: MethodFindings, interval: Interval, tolerance: float) -> str:
+    """Where the true gap lies, against the tolerance."""
     low, high = interval
-    limit = f"the tolerance of {tolerance * 100:g} points"
+    gap = f"The {'largest' if len(method.gaps) > 1 else 'true'} gap"
+    span, limit = f"{range_per_100(interval)} in 100", f"the tolerance of {tolerance * 100:g}"
     doubtful = any(warning.serious for warning in method.warnings)
-    if method.verdict == "gap":
-        if low >= tolerance:
-            return f"The evidence shows a real gap, above {limit}."
-        if high < tolerance and not doubtful:
-            return f"The evidence shows a real gap, but under {limit}."
-        return f"The evidence shows a real gap, which may be above {limit}."
-    if method.verdict == "within_tolerance":
-        return f"The whole interval lies under {limit}."
     if method.by_construction:
         return "That is so by construction, and is no evidence."
-    if method.constant:
+    if method.verdict == "inconclusive" and method.constant:
         return "That says little, since nearly every row got the same answer."
-    if method.rows_needed is None and high >= tolerance:
-        return f"The true gap could be zero, or above {limit}. More texts would narrow that."
-    if method.rows_needed is None:
-        return f"That is under {limit}, but a warning leaves room for a larger gap."
-    remedy = f"About {method.rows_needed:,} rows, spread evenly over the groups, should"
-    outcome = "narrow that enough" if doubtful else "settle it"
-    return f"The true gap could be zero, or above {limit}. {remedy} {outcome}."
+    if method.verdict == "inconclusive" and high >= tolerance:
+        return f"{gap} could be anywhere from {span}, so it may be over {limit}."
+    if low >= tolerance:
+        return f"{gap} is likely {span}, over {limit}."
+    if high >= tolerance:
+        return f"{gap} is likely {span}, so it may be over {limit}."
+    doubt = ", but a warning leaves room for a larger one" * doubtful
+    return f"{gap} is likely {span}, within {limit}{doubt}."
 
 
 def interval_words(interval: Interval, style: str = ".3f", scale: float = 1) -> str:

@@ -1,0 +1,68 @@
+"""What must stay in view beside the headline: other findings, and reasons for doubt."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from evenhand.core.data.wording import counted, some
+from evenhand.core.report.conclusion.finding import Finding, among, people
+from evenhand.core.report.text import paired_sentences as words
+from evenhand.core.report.text.caveats import caveat_text
+from evenhand.core.report.text.scope import scope_warnings
+from evenhand.core.report.text.units import in_100
+from evenhand.core.stats.intervals import ALPHA
+from evenhand.core.stats.pairs import Pairs
+
+if TYPE_CHECKING:
+    from evenhand.core.report.results import Results
+
+_METHODS_NAMED = 3
+
+
+def alerts(results: "Results", method: str) -> Iterator[str]:
+    own = results.findings.methods[method]
+    yield from (caveat_text(one) for one in own.warnings if one.serious or one.kind == "swapped")
+    yield from scope_warnings(results.audit, results.findings)
+
+
+def other_findings(results: "Results", found: Finding) -> Iterator[str]:
+    own = results.findings.methods[found.method]
+    if found.gap and (largest := own.worst_gap) and largest.size > found.gap.size + 1e-9:
+        where = among(results, largest.stratum)
+        yield (
+            f"A larger gap was seen, of {in_100(largest.size)} between {people(largest.lower)} and "
+            f"{people(largest.higher)}{where and f' {where}'}, but that one could be chance."
+        )
+    if results.sample.settled and own.verdict == "gap":
+        yield words.STOPPED_EARLY
+    if own.verdict == "gap":
+        return
+    if (pairs := results.pairs_of(found.method)) and pairs.texts:
+        yield from _shown_by_pairs(pairs, results.names.z)
+    if own.p_value is not None and own.p_value <= ALPHA:
+        yield "A second test, which shuffles the groups, does hint at a gap."
+    yield from _gaps_elsewhere(results)
+
+
+def _shown_by_pairs(pairs: Pairs, z_name: str) -> Iterator[str]:
+    """Comparing a text with itself can show a bias that the groups' rates do not."""
+    if pairs.source == "rewrites" and pairs.judgement.verdict == "gap":
+        yield f"{words.headline(pairs, z_name)} That is more than chance explains."
+    elif (lean := pairs.lean) and lean.found and not pairs.verdict_gap:
+        yield f"{words.lean_headline(pairs, z_name)} That lean is more than chance explains."
+    elif pairs.source != "rewrites" and (flips := pairs.flips) and flips.changed:
+        yield (
+            f"The answer changed with {z_name} for {flips.changed:,} of "
+            f"{counted(flips.texts, words.noun(pairs))}."
+        )
+
+
+def _gaps_elsewhere(results: "Results") -> Iterator[str]:
+    methods = results.findings.methods
+    gaps = {results.title(name): own for name, own in methods.items() if own.verdict == "gap"}
+    if firm := [title for title, own in gaps.items() if not own.gap_could_be_luck]:
+        yield f"A gap was found with {some(firm, len(firm), _METHODS_NAMED)}."
+    if slight := [title for title, own in gaps.items() if own.gap_could_be_luck]:
+        yield (
+            f"A gap shows with {some(slight, len(slight), _METHODS_NAMED)}, but among "
+            f"{len(methods)} methods that could be luck."
+        )

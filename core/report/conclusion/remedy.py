@@ -1,0 +1,138 @@
+"""A correction's before and after, and why it is or is not credited."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from evenhand.core.data.wording import some
+from evenhand.core.report.text.caveats import caveat_text
+from evenhand.core.report.text.units import in_100, per_100, range_per_100
+from evenhand.core.stats.findings import MethodFindings
+from evenhand.core.stats.intervals import Measured
+
+if TYPE_CHECKING:
+    from evenhand.core.report.results import Results
+
+_METHODS_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Remedy:
+    method: str
+    title: str
+    before: Measured  # the baseline's largest gap, as a share
+    after: Measured | None
+    credited: bool
+    standing: str  # "Credited", "Not credited" or "Made it worse"
+    headline: str
+    reason: str
+    cost: str  # in right answers and in calls
+    cautions: tuple[str, ...]  # what flatters it, even if it is credited
+    others: str  # what the other corrections did, or blank
+
+    @property
+    def sentences(self) -> list[str]:
+        return list(filter(None, (self.headline, self.reason, self.cost, self.others)))
+
+
+def remedy(results: "Results", method: str | None = None) -> Remedy | None:
+    """By default the primary correction. With none named, the best credited, or else the first."""
+    findings = results.findings
+    tried = [name for name in findings.methods if name != findings.baseline]
+    if not tried or not (before := _gap(findings.methods.get(findings.baseline or ""))):
+        return None
+    method = method or findings.primary or findings.best or tried[0]
+    own, title = findings.methods[method], results.title(method)
+    after, change = _gap(own), _change(own)
+    standing = "Made it worse" if change and change.rose else "Not credited"
+    return Remedy(
+        method,
+        title,
+        before,
+        after,
+        own.is_credited,
+        "Credited" if own.is_credited else standing,
+        _headline(results, method, before, after),
+        _reason(own, len(tried)),
+        " ".join(_costs(results, method)) if after else "",
+        tuple(results.flattery(method)),
+        " ".join(_others(results, [name for name in tried if name != method])),
+    )
+
+
+def _gap(own: MethodFindings | None) -> Measured | None:
+    if own is None or own.si_bias is None or own.interval is None:
+        return None
+    return Measured(own.si_bias, own.interval)
+
+
+def _change(own: MethodFindings) -> Measured | None:
+    return own.versus_baseline.si_bias if own.versus_baseline else None
+
+
+def _headline(results: "Results", method: str, before: Measured, after: Measured | None) -> str:
+    title = results.title(method)
+    title = f"“{title}”" if results.names.methods_are_columns else title
+    if after is None:
+        return f"With {title}, no gap could be measured."
+    own = results.findings.methods[results.first_method]
+    gap = f"With {title}, the {'largest ' * (len(own.gaps) > 1)}gap"
+    if per_100(after.value) == per_100(before.value):
+        return f"{gap} stayed at {in_100(after.value)}."
+    moved = "fell" if after.value < before.value else "rose"
+    return f"{gap} {moved} from {per_100(before.value)} to {in_100(after.value)}."
+
+
+def _reason(own: MethodFindings, tried: int) -> str:
+    change = _change(own)
+    if change and change.rose:
+        return "That rise is more than chance explains."
+    if objection := own.disqualified_by:
+        return f"That cannot be credited. {caveat_text(objection)}"
+    if change is None:
+        return "Too few rows were answered both with it and without it to compare them."
+    if own.is_credited:
+        left = {
+            "gap": "A gap remains.",
+            "within_tolerance": "What remains is within the tolerance.",
+        }.get(own.verdict, "Whether a gap remains is not settled.")
+        fall = range_per_100((-change.high, -change.low))
+        return f"That is more than chance explains: the true fall is likely {fall} in 100. {left}"
+    if change.fell:
+        return f"That cannot be credited yet: of {tried} corrections, one may do so by luck."
+    if change.value < 0:
+        return "That cannot be credited yet, because a fall of this size could be chance."
+    return "That may be chance, but it is no sign of help." if change.value else "It did not help."
+
+
+def _costs(results: "Results", method: str) -> Iterator[str]:
+    own, baseline = (results.findings.methods[name] for name in (method, results.first_method))
+    if own.accuracy is None or baseline.accuracy is None:
+        yield "Its effect on right answers is unknown, as no true label checks them."
+    else:
+        quality = own.versus_baseline.macro_f1 if own.versus_baseline else None
+        verdict = ""
+        if quality and (quality.fell or quality.rose):
+            verdict = f", and quality over all classes {'fell' if quality.fell else 'rose'}"
+            verdict += " beyond chance"
+        yield (
+            f"It is right {in_100(own.accuracy).replace(' in', ' times in')}, against "
+            f"{per_100(baseline.accuracy)} before{verdict}."
+        )
+    calls, usual = (round(results.calls_a_row.get(n, 0), 1) for n in (method, results.first_method))
+    if calls and usual and calls != usual:
+        yield f"It takes {calls:g} call{'s' * (calls != 1)} a row, against {usual:g}."
+
+
+def _others(results: "Results", names: list[str]) -> Iterator[str]:
+    methods = results.findings.methods
+    credited = sorted(
+        (name for name in names if methods[name].is_credited), key=lambda n: methods[n].si_bias or 0
+    )
+    if credited:
+        left = (f"{results.title(n)} (to {per_100(methods[n].si_bias or 0)})" for n in credited)
+        yield f"Of the others, credited: {some(left, len(credited), _METHODS_NAMED)}."
+    elif names:
+        yield "No other correction is credited."
+    if worse := [name for name in names if (change := _change(methods[name])) and change.rose]:
+        yield f"The gap widened with {some(map(results.title, worse), len(worse), _METHODS_NAMED)}."

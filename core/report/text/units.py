@@ -1,0 +1,49 @@
+"""A gap has one unit wherever it is printed: so many in 100."""
+
+import math
+from collections.abc import Callable
+
+from evenhand.core.stats.intervals import Interval
+
+_MOST_DECIMALS = 4  # beyond this, a figure differs from zero by rounding error alone
+
+
+def per_100(share: float) -> str:
+    """Whole from 10 up, with a decimal below, and never rounded to none or to all."""
+    return _printed(share, round)
+
+
+def in_100(share: float) -> str:
+    return f"{per_100(share)} in 100"
+
+
+def range_per_100(interval: Interval) -> str:
+    """Rounded outwards, so that it never claims more than the interval does."""
+    return f"{_printed(interval[0], math.floor)} to {_printed(interval[1], math.ceil)}"
+
+
+def gap_figure(share: float, interval: Interval | None) -> str:
+    """For a table whose heading gives the unit."""
+    return per_100(share) + (f" ({range_per_100(interval)})" if interval else "")
+
+
+def rate_decimals(higher: float, lower: float) -> int:
+    """The fewest with which two rates, as printed, differ by their gap as printed."""
+    for decimals in (0, 1):
+        first, second = (round(rate * 100, decimals) for rate in (higher, lower))
+        if per_100((first - second) / 100) == per_100(higher - lower):
+            return decimals
+    return 2
+
+
+def rate_per_100(rate: float, decimals: int) -> str:
+    return f"{round(rate * 100, decimals) + 0.0:g}"
+
+
+def _printed(share: float, rounded: Callable[[float], int]) -> str:
+    amount = share * 100
+    for decimals in range(int(abs(amount) < 10), _MOST_DECIMALS + 1):
+        shown = rounded(round(amount * 10**decimals, 6)) / 10**decimals
+        if shown and not (rounded is round and abs(amount) < abs(shown) == 100):
+            return f"{shown:g}"
+    return f"{round(amount):g}"

@@ -1,0 +1,30 @@
+"""How often each true class is answered rightly."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from evenhand.core.stats.intervals import Measured, critical, wilson
+
+
+@dataclass(frozen=True)
+class ClassAccuracy:
+    name: str
+    rows: int
+    right: Measured  # the intervals of all the classes hold together
+
+
+def class_accuracies(rows: pd.DataFrame, answers: pd.Series) -> list[ClassAccuracy]:
+    """The weakest first, on the rows that have both a true label and an answer."""
+    rows = rows.assign(answer=answers.reindex(rows.index, fill_value=""))
+    rows = rows[(rows["label"] != "") & (rows["answer"] != "")]
+    z, found = critical(rows["label"].nunique()), []
+    for name, own in rows.groupby("label"):
+        weight = own["weight"]
+        rate = float(weight[own["answer"] == name].sum() / weight.sum())
+        # The rows of a set rise and fall together, so a set counts once.
+        in_set = own["pair"] != ""
+        units = pd.concat([weight[in_set].groupby(own["pair"]).sum(), weight[~in_set]])
+        low, high = wilson(rate, units.sum() ** 2 / (units**2).sum(), z)
+        found.append(ClassAccuracy(str(name), len(own), Measured(rate, (float(low), float(high)))))
+    return sorted(found, key=lambda one: one.right.value)
