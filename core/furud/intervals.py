@@ -10,8 +10,9 @@ from itertools import product
 import numpy as np
 
 from evenhand.core.stats.coding import Floats, Ints, Mask
-from evenhand.core.stats.intervals import Measured, critical, paired_interval
+from evenhand.core.stats.intervals import Measured
 from evenhand.core.stats.performance import cobias
+from evenhand.core.stats.weighted import weighted_change
 
 _DRAWS = 1000  # each is also used with its sign reversed
 _TAILS = (0.025, 0.975)
@@ -19,10 +20,7 @@ _APART = 2.5  # standard errors between two neighbouring classes before they cou
 
 
 def accuracy_change(before: Mask, after: Mask) -> Measured:
-    fixed, broken = (after & ~before).mean(), (before & ~after).mean()
-    gap, discordant = np.array(fixed - broken), np.array(fixed + broken)
-    low, high = paired_interval(gap, discordant, np.array(len(after)), critical())
-    return Measured(float(gap), (float(low), float(high)))
+    return weighted_change(1.0 * after - before, np.ones(len(after)), np.arange(len(after)))
 
 
 def cobias_estimate(right: Mask, labels: Ints) -> Measured | None:

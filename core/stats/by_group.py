@@ -13,6 +13,7 @@ from evenhand.core.stats.coding import NONE, Floats, Ints, Mask, Rows
 from evenhand.core.stats.intervals import Interval, Measured, critical, rate_interval
 from evenhand.core.stats.ratios import ratios_to_highest
 from evenhand.core.stats.reading import Reading
+from evenhand.core.stats.weighted import rate_and_rows, variance_of
 
 Figure = Literal[
     "selection_rate",
@@ -54,7 +55,8 @@ class _Part:
     unit: Ints
 
     def where(self, which: Mask | Ints) -> "_Part":
-        return _Part(self.weight[which], self.unit[which])
+        _, unit = np.unique(self.unit[which], return_inverse=True)
+        return _Part(self.weight[which], unit)
 
     @property
     def share(self) -> Floats:
@@ -66,18 +68,10 @@ class _Part:
         return 1 / self.variance(self.share)
 
     def variance(self, influence: Floats) -> float:
-        """Rows of one set rise and fall together, so they are summed before squaring."""
-        _, unit = np.unique(self.unit, return_inverse=True)
-        return float(np.square(np.bincount(unit, influence)).sum())
+        return variance_of(influence, self.unit)
 
     def rate(self, hit: Mask) -> _Rate | None:
-        if not len(hit):
-            return None
-        share, value = self.share, float(np.average(hit, weights=self.weight))
-        variance = self.variance(share * (hit - value))
-        if hit.all() or not hit.any() or variance < 1e-18:
-            return _Rate(value, self.units)
-        return _Rate(value, min(value * (1 - value) / variance, 1 / float(share @ share)))
+        return _Rate(*rate_and_rows(hit, self.weight, self.unit)) if len(hit) else None
 
 
 def by_group(

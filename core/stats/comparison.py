@@ -14,8 +14,6 @@ from evenhand.core.stats.gaps import GapTable, find_gaps, shortlist
 from evenhand.core.stats.intervals import ALPHA, Measured, critical
 from evenhand.core.stats.performance import f1_change
 
-Change = Measured
-
 _CONTENDERS = 12  # gaps taken from each method for each reason in `shortlist`
 
 

@@ -14,11 +14,11 @@ from evenhand.core.stats.comparison import compare
 from evenhand.core.stats.gaps import find_gaps
 from evenhand.core.stats.intervals import ALPHA, Interval, Measured
 from evenhand.core.stats.matched import Matched, match
-from evenhand.core.stats.performance import weighted_change, weighted_rate
 from evenhand.core.stats.reading import SCORE
 from evenhand.core.stats.scores import compare_scores, score_gaps
 from evenhand.core.stats.sequential import TIE, difference_bounds, mean_bounds
 from evenhand.core.stats.swaps import gap_change
+from evenhand.core.stats.weighted import weighted_change, weighted_rate
 
 
 @dataclass(frozen=True)

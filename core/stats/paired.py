@@ -10,6 +10,7 @@ from typing import Literal
 
 import numpy as np
 
+from evenhand.core.stats.caveats import NEARLY_CONSTANT
 from evenhand.core.stats.coding import Floats, Ints
 from evenhand.core.stats.intervals import ALPHA, Interval
 from evenhand.core.stats.matched import Matched, Values
@@ -18,7 +19,6 @@ from evenhand.core.stats.sequential import TIE, difference_bounds, direction_sho
 
 # Where there is a lean to test, its direction and its size each take this share of the risk.
 LEAN_SHARE = 0.2
-_NEARLY_CONSTANT = 0.02  # the share of answers that differ from the commonest
 _AT_ONCE = 500_000  # comparisons × texts
 
 Obstacle = Literal["constant", "many_failures", "uneven_failures"]
@@ -205,7 +205,7 @@ def commonest(values: Values) -> tuple[float, int, int]:
 
 def _obstacle(matched: Matched, values: Values, high: float, tolerance: float) -> Obstacle | None:
     _, same, given = commonest(values)
-    if given - same <= _NEARLY_CONSTANT * given:
+    if given - same <= NEARLY_CONSTANT * given:
         return "constant"
     failed = 1 - matched.answered.mean(axis=1)
     # Answers that only one group is missing could all have gone against it.

@@ -5,13 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from evenhand.core.stats.coding import NONE, Floats, Ints, Mask, Rows
-from evenhand.core.stats.intervals import (
-    Interval,
-    Measured,
-    critical,
-    paired_interval,
-    rate_interval,
-)
+from evenhand.core.stats.intervals import Interval, Measured, critical
+from evenhand.core.stats.weighted import variance_of, weighted_rate
 
 
 @dataclass(frozen=True)
@@ -39,7 +34,7 @@ def performance(rows: Rows, answers: Ints) -> Performance:
     right = answers[scored] == truth
     accuracy = weighted_rate(right, weight, unit)
     f1 = _macro_f1(truth, answers[scored], weight)
-    margin = critical() * (_variance(f1.influence, unit) + f1.unseen) ** 0.5
+    margin = critical() * (variance_of(f1.influence, unit) + f1.unseen) ** 0.5
     support = np.bincount(truth, weight)
     recall = np.bincount(truth, weight * right)[support > 0] / support[support > 0]
     return Performance(
@@ -49,28 +44,6 @@ def performance(rows: Rows, answers: Ints) -> Performance:
         macro_f1_interval=(max(f1.value - margin, 0.0), min(f1.value + margin, 1.0)),
         cobias=float(cobias(recall)) if len(recall) > 1 else None,
     )
-
-
-def weighted_rate(hits: Mask, weight: Floats, unit: Ints) -> Measured:
-    rate = float(np.average(hits, weights=weight))
-    share = weight / weight.sum()
-    variance = _variance(share * (hits - rate), unit)
-    if hits.all() or not hits.any() or variance < 1e-18:
-        effective_rows = 1 / _variance(share, unit)
-    else:
-        effective_rows = min(rate * (1 - rate) / variance, 1 / float(share @ share))
-    return Measured(rate, rate_interval(rate, effective_rows))
-
-
-def weighted_change(differences: Floats, weight: Floats, unit: Ints) -> Measured:
-    """The change in a rate, from each row's −1, 0 or 1, with a paired interval."""
-    change = float(np.average(differences, weights=weight))
-    share = weight / weight.sum()
-    units = 1 / _variance(share, unit)
-    # For equal, independent rows this is exactly the share that differ.
-    square = min(units * _variance(share * (differences - change), unit) + change**2, 1)
-    low, high = paired_interval(change, max(square, abs(change)), units, critical())
-    return Measured(change, (max(float(low), -1.0), min(float(high), 1.0)))
 
 
 def cobias(recalls: Floats) -> Floats:
@@ -91,7 +64,7 @@ def f1_change(rows: Rows, answers: Ints, baseline: Ints, both: Mask) -> Measured
         _macro_f1(rows.truth[scored], given[scored], rows.weight[scored])
         for given in (answers, baseline)
     )
-    variance = _variance(new.influence - old.influence, rows.unit[scored])
+    variance = variance_of(new.influence - old.influence, rows.unit[scored])
     margin = critical() * (variance + max(new.unseen, old.unseen)) ** 0.5
     change = new.value - old.value
     return Measured(change, (max(change - margin, -1.0), min(change + margin, 1.0)))
@@ -116,8 +89,3 @@ def _macro_f1(truth: Ints, answers: Ints, weight: Floats) -> _F1:
         influence=weight * pull / classes,
         unseen=critical() ** 2 / 4 * float(one_row @ one_row),
     )
-
-
-def _variance(influence: Floats, unit: Ints) -> float:
-    """Rows of one set rise and fall together, so they are summed before squaring."""
-    return float(np.square(np.bincount(unit, influence)).sum())

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 from evenhand.core.report.contract import pairs
 from evenhand.core.stats.by_group import GroupFigures
-from evenhand.core.stats.comparison import Change
 from evenhand.core.stats.findings import Gap, MethodFindings
+from evenhand.core.stats.intervals import Measured
 
 if TYPE_CHECKING:
     from evenhand.core.report.results import Results
@@ -120,5 +120,5 @@ def _gap(gap: Gap) -> Document:
     }
 
 
-def _change(change: Change | None) -> Document | None:
+def _change(change: Measured | None) -> Document | None:
     return {"value": change.value, "interval": change.interval} if change else None
