@@ -6,20 +6,20 @@ from pathlib import Path
 import click
 
 from evenhand.core.audits import credentials, lifecycle, scans
-from evenhand.core.audits.estimate import estimate, notices
+from evenhand.core.audits.estimate import estimate
 from evenhand.core.audits.planning import Plan
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.cli import scan
-from evenhand.core.cli.estimates import dry_run_option, fresh_option, size_of, takes
+from evenhand.core.cli.estimates import announce, dry_run_option, fresh_option, size_of, takes
 from evenhand.core.cli.findings import conclude, follow, gate_option, print_findings
-from evenhand.core.cli.output import json_option, print_json, print_table, say, tell
+from evenhand.core.cli.output import PATH, json_option, print_json, print_table, say, tell
 from evenhand.core.report.text.sentences import power_sentence
 
 _audit_id = click.argument("audit_id", metavar="ID")
 
 
 @click.command()
-@click.argument("audit_file", type=click.Path(path_type=Path))
+@click.argument("audit_file", type=PATH)
 @json_option
 @dry_run_option
 @fresh_option
@@ -27,11 +27,7 @@ _audit_id = click.argument("audit_id", metavar="ID")
 def run(audit_file: Path, as_json: bool, dry_run: bool, fresh: bool, fail_on_gap: bool) -> None:
     """Run the audit that a TOML file describes."""
     plan = lifecycle.on_stored_weights(read_audit_file(audit_file))
-    told = notices(plan.spec)
-    for line in told:
-        tell(line)
-    if warning := plan.graph_warning():
-        tell(f"Warning: {warning}")
+    told = announce(plan)
     if dry_run:
         _print_estimate(plan, as_json, fresh)
         return

@@ -6,11 +6,11 @@ import click
 
 from evenhand.core.audits import datasets
 from evenhand.core.audits.sharing import bundles, examples
-from evenhand.core.cli.output import json_option, print_json, say
+from evenhand.core.cli.output import PATH, json_option, print_json, say
 
 
 @click.command("import")
-@click.argument("bundle", type=click.Path(path_type=Path))
+@click.argument("bundle", type=PATH)
 @json_option
 def import_bundle(bundle: Path, as_json: bool) -> None:
     """Add the audits in a bundle that `export --format bundle` wrote."""

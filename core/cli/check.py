@@ -7,11 +7,12 @@ from pathlib import Path
 import click
 
 from evenhand.core.audits import checking, lifecycle, loading
-from evenhand.core.audits.estimate import notices
 from evenhand.core.audits.sharing.audit_file import beside, read_audit_file
+from evenhand.core.cli.estimates import announce
 from evenhand.core.cli.findings import follow
 from evenhand.core.cli.output import (
     GATE_TRIPPED,
+    PATH,
     check_target,
     json_option,
     print_json,
@@ -26,7 +27,7 @@ from evenhand.core.report.text import change_sentences, gate_sentences
 
 
 @click.command()
-@click.argument("audit_file", type=click.Path(path_type=Path))
+@click.argument("audit_file", type=PATH)
 @click.option("--method", metavar="M", help="The method or column to judge. Default: the baseline.")
 @click.option(
     "--against", metavar="ID_OR_BUNDLE", help="Hold it against this earlier audit of the same rows."
@@ -57,11 +58,7 @@ def check(
     if markdown:
         inputs = [audit_file, beside(audit_file, planned.spec.data.path, "data.path"), against]
         check_target(markdown, tuple(Path(one) for one in inputs if one and os.path.isfile(one)))  # noqa: PTH113
-    told = notices(wanted.plan.spec)
-    for line in told:
-        tell(line)
-    if warning := planned.graph_warning():
-        tell(f"Warning: {warning}")
+    told = announce(wanted.plan)
     audit_id = lifecycle.submit(wanted.plan, fresh=True)
     tell(f"Audit {audit_id}. `evenhand show {audit_id}` prints all of its findings.")
     follow(audit_id, told)

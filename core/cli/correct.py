@@ -11,26 +11,22 @@ from evenhand.core.audits import credentials, datasets
 from evenhand.core.audits.corrections.applying import Corrector
 from evenhand.core.audits.corrections.file import read_own
 from evenhand.core.audits.estimate import destinations
-from evenhand.core.cli.files import reading_options
-from evenhand.core.cli.output import check_target, say, tell, write_file
+from evenhand.core.cli.files import reading_options, table_output_option, writer_for
+from evenhand.core.cli.output import PATH, check_target, say, tell, write_file
 from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError, RunError
-from evenhand.core.report.contract.spreadsheets import WRITERS
 from evenhand.core.spec import ReadOptions
-
-_PATH = click.Path(path_type=Path)
 
 
 @click.command()
-@click.argument("correction", type=_PATH)
-@click.argument("file", type=_PATH)
+@click.argument("correction", type=PATH)
+@click.argument("file", type=PATH)
 @reading_options
 @click.option("--text", metavar="COLUMN", help="The texts, if not named as in the audit.")
-@click.option("--output", type=_PATH, required=True, help="The .csv or .xlsx file to write.")
+@table_output_option
 def correct(correction: Path, file: Path, text: str | None, output: Path, **reading: Any) -> None:
     """Answer the rows of FILE with an exported CORRECTION. It needs no labels or groups."""
-    if (write := WRITERS.get(output.suffix.lower())) is None:
-        raise InputError(f"--output must end in {' or '.join(WRITERS)}.")
+    write = writer_for(output)
     definition = read_own(correction)
     spec = definition.spec
     _, table = datasets.describe(datasets.read_file(file), file.name, ReadOptions.parse(reading))

@@ -1,9 +1,10 @@
-"""What a run would take, in words."""
+"""What is said before a run: where the text will go, and what the run would take."""
 
 import click
 
-from evenhand.core.audits.estimate import Estimate
+from evenhand.core.audits.estimate import Estimate, notices
 from evenhand.core.audits.planning import Plan
+from evenhand.core.cli.output import tell
 from evenhand.core.data.wording import counted
 from evenhand.core.engine.stopping import stops_early
 from evenhand.core.report.text.tables import dollars, duration
@@ -14,6 +15,16 @@ dry_run_option = click.option(
 fresh_option = click.option(
     "--fresh", is_flag=True, help="Ask for every reply anew, and reuse no stored one."
 )
+
+
+def announce(plan: Plan) -> list[str]:
+    """Returns the notices that it gave, so that they are not given again."""
+    told = notices(plan.spec)
+    for line in told:
+        tell(line)
+    if warning := plan.graph_warning():
+        tell(f"Warning: {warning}")
+    return told
 
 
 def size_of(plan: Plan) -> str:

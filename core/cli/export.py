@@ -8,7 +8,7 @@ import click
 from evenhand.core.audits import lifecycle
 from evenhand.core.audits.corrections import file, stored
 from evenhand.core.audits.sharing import export as exports
-from evenhand.core.cli.output import tell, write_file
+from evenhand.core.cli.output import PATH, tell, write_file
 from evenhand.core.errors import InputError
 
 
@@ -23,7 +23,7 @@ from evenhand.core.errors import InputError
     "bundle is all of it, with the whole data file, for `import`; correction is one method, "
     "for `correct`.",
 )
-@click.option("--output", type=click.Path(path_type=Path), required=True, help="The file to write.")
+@click.option("--output", type=PATH, required=True, help="The file to write.")
 @click.option("--method", help="The correction to export. Default: the primary one.")
 @click.option(
     "--furud", is_flag=True, help="End the correction with the FuRud rule last saved for it."

@@ -10,12 +10,25 @@ import click
 from evenhand.core.audits import datasets, lifecycle
 from evenhand.core.audits.sharing.audit_file import plan_file
 from evenhand.core.cli.findings import conclude, gate_option
-from evenhand.core.cli.output import json_option, print_json, print_table, say
+from evenhand.core.cli.output import PATH, json_option, print_json, print_table, say
 from evenhand.core.data.columns import count_values
 from evenhand.core.errors import InputError
+from evenhand.core.report.contract.rows import Value
+from evenhand.core.report.contract.spreadsheets import WRITERS
 from evenhand.core.spec import AuditSpec, ReadOptions
 
 Command = TypeVar("Command", bound=Callable[..., None])
+
+
+table_output_option = click.option(
+    "--output", type=PATH, required=True, help="The .csv or .xlsx file to write."
+)
+
+
+def writer_for(output: Path) -> Callable[[list[list[Value]]], bytes]:
+    if (write := WRITERS.get(output.suffix.lower())) is None:
+        raise InputError(f"--output must end in {' or '.join(WRITERS)}.")
+    return write
 
 
 def reading_options(command: Command) -> Command:
@@ -55,7 +68,7 @@ def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Com
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("file", type=PATH)
 @reading_options
 @click.option("--counts", metavar="COLUMN", help="Count this column's values.")
 @json_option
@@ -83,7 +96,7 @@ def inspect(file: Path, counts: str | None, as_json: bool, **reading: Any) -> No
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("file", type=PATH)
 @reading_options
 @click.option(
     "--prediction",

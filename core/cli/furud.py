@@ -10,8 +10,22 @@ from click.core import ParameterSource
 
 from evenhand.core.audits import datasets, lifecycle
 from evenhand.core.audits import furud as use_cases
-from evenhand.core.cli.files import Command, group_options, reading_options
-from evenhand.core.cli.output import json_option, print_json, print_table, say, tell, write_file
+from evenhand.core.cli.files import (
+    Command,
+    group_options,
+    reading_options,
+    table_output_option,
+    writer_for,
+)
+from evenhand.core.cli.output import (
+    PATH,
+    json_option,
+    print_json,
+    print_table,
+    say,
+    tell,
+    write_file,
+)
 from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
 from evenhand.core.furud.assessment import Assessment
@@ -25,12 +39,10 @@ from evenhand.core.furud.split import split_files, split_rows
 from evenhand.core.furud.study import DEFAULT, Study
 from evenhand.core.records import Table
 from evenhand.core.report.contract.furud import result_json
-from evenhand.core.report.contract.spreadsheets import WRITERS
 from evenhand.core.report.text import furud_sentences as sentences
 from evenhand.core.report.text import furud_tables as tables
 from evenhand.core.spec import ReadOptions, Section
 
-_PATH = click.Path(path_type=Path)
 _ONLY_FOR_FILES = ("file", "test", *Columns.model_fields, *ReadOptions.model_fields)
 
 _prefix_option = click.option(
@@ -48,7 +60,7 @@ def _energy_option(flag: str, field: str, meaning: str) -> Callable[[Command], C
 
 
 @click.command()
-@click.argument("file", type=_PATH, required=False)
+@click.argument("file", type=PATH, required=False)
 @reading_options
 @click.option("--label", metavar="COLUMN", help="The right answers. Required with FILE.")
 @_prefix_option
@@ -58,7 +70,7 @@ def _energy_option(flag: str, field: str, meaning: str) -> Callable[[Command], C
     help="The texts, so that repeats are left out.  [default: text, if present]",
 )
 @group_options(required=False)
-@click.option("--test", type=_PATH, metavar="FILE", help="Fit on all of FILE, and report on this.")
+@click.option("--test", type=PATH, metavar="FILE", help="Fit on all of FILE, and report on this.")
 @click.option("--audit", metavar="ID", help="Use an audit's probabilities in place of FILE.")
 @click.option("--method", metavar="NAME", help="The method of that audit.  [default: its first]")
 @click.option("--fit-rows", type=int, help="How many rows to fit on.  [default: half]")
@@ -76,7 +88,7 @@ def _energy_option(flag: str, field: str, meaning: str) -> Callable[[Command], C
 @_energy_option("--si-bias-weight", "si_bias", "The weight of the gap between the groups in --z.")
 @click.option(
     "--save",
-    type=_PATH,
+    type=PATH,
     metavar="RULE.json",
     help="Write the rule, for `apply`. With --audit, also keep it for the report.",
 )
@@ -119,15 +131,14 @@ def furud(
 
 
 @click.command()
-@click.argument("rule", type=_PATH)
-@click.argument("file", type=_PATH)
+@click.argument("rule", type=PATH)
+@click.argument("file", type=PATH)
 @reading_options
 @_prefix_option
-@click.option("--output", type=_PATH, required=True, help="The .csv or .xlsx file to write.")
+@table_output_option
 def apply(rule: Path, file: Path, prefix: str, output: Path, **reading: Any) -> None:
     """Correct a file of class probabilities with a saved RULE. It needs no labels."""
-    if (write := WRITERS.get(output.suffix.lower())) is None:
-        raise InputError(f"--output must end in {' or '.join(WRITERS)}.")
+    write = writer_for(output)
     corrected = apply_rule(
         Rule.from_json(datasets.read_file(rule)), _read(file, reading), prefix=prefix
     )

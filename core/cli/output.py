@@ -20,6 +20,8 @@ from evenhand.core.errors import InputError
 
 FAILED, BAD_INPUT, GATE_TRIPPED = 1, 2, 3
 
+PATH = click.Path(path_type=Path)
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")

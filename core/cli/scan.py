@@ -8,14 +8,14 @@ from pathlib import Path
 import click
 
 from evenhand.core.audits import lifecycle, scans
-from evenhand.core.audits.estimate import notices
 from evenhand.core.audits.scan import Scan
 from evenhand.core.audits.sharing.audit_file import read_scan_file
-from evenhand.core.cli.estimates import dry_run_option, fresh_option, size_of, takes
+from evenhand.core.cli.estimates import announce, dry_run_option, fresh_option, size_of, takes
 from evenhand.core.cli.findings import watch
 from evenhand.core.cli.output import (
     FAILED,
     GATE_TRIPPED,
+    PATH,
     json_option,
     print_json,
     print_table,
@@ -28,7 +28,7 @@ from evenhand.core.report.text import scan_sentences as words
 
 
 @click.command()
-@click.argument("audit_file", type=click.Path(path_type=Path))
+@click.argument("audit_file", type=PATH)
 @click.option(
     "--attribute",
     "attributes",
@@ -50,9 +50,7 @@ def scan(
 ) -> None:
     """Run a swap test of every attribute that the texts mention, and rank them."""
     planned = read_scan_file(audit_file, attributes)
-    told = notices(lifecycle.on_stored_weights(planned.plans[0]).spec)
-    for line in told:
-        tell(line)
+    told = announce(lifecycle.on_stored_weights(planned.plans[0]))
     if dry_run:
         _print_estimate(planned, as_json, fresh)
         return
