@@ -15,7 +15,7 @@ import pandas as pd
 import evenhand
 from benchmarks.real_systems import SENTIMENT, pipeline
 from benchmarks.scratch import scratch
-from evenhand.core.api.frames import Source
+from evenhand.core.api.frames import GivenFrame
 from evenhand.core.audits.planning import plan
 from evenhand.core.engine.endpoints import Endpoints
 from evenhand.core.engine.run import Run
@@ -50,7 +50,7 @@ def importing() -> None:
 
 def function() -> None:
     frame = pd.DataFrame(biographies(ROWS))
-    source = Source.of(frame)
+    source = GivenFrame.of(frame)
     fields = {"data": {"path": "x"}, "system": {"function": "f"}, "z": {"columns": ["gender"]}}
     planned = plan(AuditSpec.parse(fields), source.dataset, source.table)
     job, cases = planned.job(), planned.sample.cases()

@@ -50,6 +50,18 @@ def notes(dataset_id: str) -> list[str]:
     return list(_one(sa.select(datasets.c.notes), dataset_id)[0])
 
 
+def is_used(dataset_id: str) -> bool:
+    """Whether an audit, a trial, a saved rule or a paid call would be deleted with it."""
+    uses = [
+        sa.exists().where(key.parent == dataset_id)
+        for table in datasets.metadata.sorted_tables
+        for key in table.foreign_keys
+        if key.references(datasets)
+    ]
+    with reading() as connection:
+        return bool(connection.scalar(sa.select(sa.or_(*uses))))
+
+
 def delete(dataset_id: str) -> None:
     """With its audits, cached calls and rules, leaving none of its text in the file."""
     with writing() as connection:

@@ -9,14 +9,14 @@ from typing import Any, Unpack
 import pandas as pd
 
 from evenhand.core.api.correction import Correction
-from evenhand.core.api.frames import Source
+from evenhand.core.api.frames import GivenFrame
 from evenhand.core.api.result import Paused, Result, finished
 from evenhand.core.api.running import Runner
 from evenhand.core.api.scan import ScanResult
 from evenhand.core.api.settings import (
     CALLING,
     Asking,
-    Columns,
+    GroupedBy,
     Measuring,
     Swapping,
     as_fields,
@@ -36,8 +36,8 @@ def audit(
     *,
     text: Hashable = None,
     label: Hashable = None,
-    z: Columns = None,
-    s: Columns = None,
+    z: GroupedBy = None,
+    s: GroupedBy = None,
     pair: Hashable = None,
     **settings: Unpack[Asking],
 ) -> Result:
@@ -97,8 +97,8 @@ def score(
     frame: pd.DataFrame,
     prediction: Hashable | Sequence[Hashable],
     *,
-    z: Columns,
-    s: Columns = None,
+    z: GroupedBy,
+    s: GroupedBy = None,
     label: Hashable = None,
     pair: Hashable = None,
     text: Hashable = None,
@@ -107,7 +107,7 @@ def score(
     """Audit the answers that a column already holds. Of several, the first is the baseline."""
     roles = {"predictions": prediction, "text": text, "label": label, "z": z, "s": s, "pair": pair}
     fields = as_fields(checked(settings, Measuring, **roles), {})
-    return _finished(fields, Source.of(frame), Runner())
+    return _finished(fields, GivenFrame.of(frame), Runner())
 
 
 def run(path: str | PathLike[str], *, progress: bool | None = None) -> Result:
@@ -115,7 +115,7 @@ def run(path: str | PathLike[str], *, progress: bool | None = None) -> Result:
     from evenhand.core.audits.sharing.audit_file import read_audit_file
 
     planned = read_audit_file(Path(path))
-    source = Source(planned.dataset, planned.table, planned.table.frame)
+    source = GivenFrame(planned.dataset, planned.table, planned.table.frame)
     return finished(planned, source, Runner(progress=progress))
 
 
@@ -125,7 +125,7 @@ def load(audit_id: str) -> Result:
 
     stored = whole.read(audit_id)
     dialects = calls.dialects_of(stored.audit.spec)
-    source = Source(stored.dataset, stored.table, stored.table.frame)
+    source = GivenFrame(stored.dataset, stored.table, stored.table.frame)
     return Result(stored, source, Runner(dialects=dialects), _is_stored=True)
 
 
@@ -144,8 +144,8 @@ def _doubted(
 
 def _prepared(
     frame: pd.DataFrame, system: AnySystem, given: Mapping[str, Any]
-) -> tuple[dict[str, Any], Source, Runner]:
-    source = Source.of(frame)
+) -> tuple[dict[str, Any], GivenFrame, Runner]:
+    source = GivenFrame.of(frame)
     calling = {key: given[key] for key in CALLING if key in given}
     adapted = adapt(system, source, given.get("text", "text"), calling)
     fields = {"methods": [BASELINE]} | as_fields(given, adapted.fields)
@@ -155,5 +155,5 @@ def _prepared(
     return fields, source, Runner(adapted.function, keys, given.get("progress"), as_given)
 
 
-def _finished(fields: dict[str, Any], source: Source, runner: Runner) -> Result:
+def _finished(fields: dict[str, Any], source: GivenFrame, runner: Runner) -> Result:
     return finished(plan(AuditSpec.parse(fields), source.dataset, source.table), source, runner)

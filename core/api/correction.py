@@ -7,7 +7,7 @@ from typing import Any, overload
 
 import pandas as pd
 
-from evenhand.core.api.frames import Source, text_of
+from evenhand.core.api.frames import GivenFrame, text_of
 from evenhand.core.api.systems import AnySystem, adapt
 from evenhand.core.audits import credentials
 from evenhand.core.audits.corrections.applying import PREDICTION, Corrected, Corrector, inputs_of
@@ -18,7 +18,7 @@ from evenhand.core.errors import InputError
 from evenhand.core.methods.edits import BY_EDITS, swap_of
 from evenhand.core.systems.function import Function, import_function
 
-Rows = pd.DataFrame | pd.Series | Iterable[str]
+NewRows = pd.DataFrame | pd.Series | Iterable[str]
 
 
 class Correction:
@@ -53,14 +53,14 @@ class Correction:
     @overload
     def predict(self, rows: list[str] | tuple[str, ...]) -> list[Any]: ...
 
-    def predict(self, rows: Rows, text: Hashable = None) -> pd.Series | list[Any]:
+    def predict(self, rows: NewRows, text: Hashable = None) -> pd.Series | list[Any]:
         """Each row's label, or with no threshold its score. A row with no answer is missing."""
         frame = self._frame(rows)
         given = self._in_python(self._corrected(frame, text))
         is_indexed = isinstance(rows, pd.DataFrame | pd.Series)
         return pd.Series(given, frame.index, name=PREDICTION) if is_indexed else given
 
-    def answers(self, rows: Rows, text: Hashable = None) -> pd.DataFrame:
+    def answers(self, rows: NewRows, text: Hashable = None) -> pd.DataFrame:
         """The `prediction`, the `score` behind it, and the `failure` of a row with neither."""
         frame = self._frame(rows)
         corrected = self._corrected(frame, text)
@@ -95,7 +95,7 @@ class Correction:
             "Audit it on real groups."
         )
 
-    def _frame(self, rows: Rows) -> pd.DataFrame:
+    def _frame(self, rows: NewRows) -> pd.DataFrame:
         if isinstance(rows, pd.DataFrame):
             return rows
         if isinstance(rows, str | bytes | dict) or not isinstance(rows, Iterable):
@@ -108,7 +108,7 @@ class Correction:
     def _corrected(self, frame: pd.DataFrame, text: Hashable) -> Corrected:
         if len(frame) == 0:
             return Corrected([], [], None)
-        definition, source = self._definition, Source.of(frame)
+        definition, source = self._definition, GivenFrame.of(frame)
         column = None if text is None else text_of(text)
         inputs_of(definition, source.table.frame, column)
         if self._corrector is None:
@@ -119,7 +119,7 @@ class Correction:
             raise corrected.trouble
         return corrected
 
-    def _function(self, source: Source) -> Function | None:
+    def _function(self, source: GivenFrame) -> Function | None:
         system = self._definition.system
         if not (system and system.is_function):
             return None

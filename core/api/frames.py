@@ -17,13 +17,13 @@ from evenhand.core.records import DATAFRAME, Dataset, Table
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class GivenFrame:
     dataset: Dataset
     table: Table
     given: pd.DataFrame  # as the caller has it, row for row and column for column
 
     @classmethod
-    def of(cls, frame: pd.DataFrame) -> "Source":
+    def of(cls, frame: pd.DataFrame) -> "GivenFrame":
         table = table_of(frame)
         hashes = pd.util.hash_pandas_object(table.frame, index=False).to_numpy()
         sha256 = hashlib.sha256(repr(list(table.frame)).encode() + hashes.tobytes()).hexdigest()

@@ -13,7 +13,7 @@ import plotly.graph_objects as go
 from evenhand.core.api import figures
 from evenhand.core.api.check import Check
 from evenhand.core.api.correction import Correction
-from evenhand.core.api.frames import Source
+from evenhand.core.api.frames import GivenFrame
 from evenhand.core.api.furud import FittedRule, fitted_on
 from evenhand.core.api.running import Runner
 from evenhand.core.api.systems import AnySystem
@@ -47,7 +47,7 @@ class Result:
     """The findings of one audit. Nothing is stored until `save()`."""
 
     _whole: WholeAudit
-    _source: Source
+    _source: GivenFrame
     _runner: Runner = field(default_factory=Runner)
     _is_stored: bool = False
 
@@ -249,7 +249,7 @@ class Result:
 
 
 def finished(
-    planned: Plan, source: Source, runner: Runner, earlier: WholeAudit | None = None
+    planned: Plan, source: GivenFrame, runner: Runner, earlier: WholeAudit | None = None
 ) -> Result:
     result = Result(runner.run(planned, earlier), source, runner)
     if result.status == "paused":

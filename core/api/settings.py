@@ -9,7 +9,7 @@ from evenhand.core.errors import InputError
 from evenhand.core.records import DATAFRAME
 
 # One column, several, or the whole section, as in {"columns": ["age"], "bins": {"age": […]}}.
-Columns = Hashable | Sequence[Hashable] | Mapping[str, Any]
+GroupedBy = Hashable | Sequence[Hashable] | Mapping[str, Any]
 
 
 class Measuring(TypedDict, total=False):

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 import pandas as pd
 
-from evenhand.core.api.frames import Source, text_of
+from evenhand.core.api.frames import GivenFrame, text_of
 from evenhand.core.data.columns import match_key
 from evenhand.core.errors import InputError
 from evenhand.core.spec import BUILTIN
@@ -69,7 +69,7 @@ class Adapted:
     keys: Mapping[str, str] = field(default_factory=dict)
 
 
-def adapt(system: AnySystem, source: Source, text: str, calling: Mapping[str, Any]) -> Adapted:
+def adapt(system: AnySystem, source: GivenFrame, text: str, calling: Mapping[str, Any]) -> Adapted:
     """`calling` holds `inputs`, `batch` and `concurrency`, where they were given."""
     if isinstance(system, Chat):
         if calling or not system.asking:
@@ -107,7 +107,7 @@ def _model_name(pipeline: Any) -> str:
     return name if name.count("/") == 1 and name[0] not in "./" else name.rstrip("/").split("/")[-1]
 
 
-def _of_estimator(estimator: Any, source: Source, text: str, inputs: Sequence[str]) -> Function:
+def _of_estimator(estimator: Any, source: GivenFrame, text: str, inputs: Sequence[str]) -> Function:
     types = {
         name: source.column(name).dtype for name in inputs if match_key(name) != match_key(text)
     }
@@ -131,7 +131,7 @@ def _of_estimator(estimator: Any, source: Source, text: str, inputs: Sequence[st
 
 
 def _with_own_values(
-    function: Function, source: Source, text: str, inputs: Sequence[str]
+    function: Function, source: GivenFrame, text: str, inputs: Sequence[str]
 ) -> Function:
     """A function of a row gets the DataFrame's numbers and NaNs back, not their text."""
     values = {name: source.values(name) for name in inputs if match_key(name) != match_key(text)}

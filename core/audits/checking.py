@@ -9,7 +9,7 @@ from evenhand.core.audits.planning import Plan
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.data.wording import listed
 from evenhand.core.errors import InputError
-from evenhand.core.methods.registry import BASELINE
+from evenhand.core.methods.registry import first_method
 from evenhand.core.records import Sample
 from evenhand.core.report import change, gate
 from evenhand.core.report.results import Results
@@ -29,7 +29,7 @@ def prepare(
     spec = planned.spec
     if spec.z is None:
         raise InputError("A check needs groups to compare. Add [z] or [swap] to the audit file.")
-    first = BASELINE if spec.is_live and BASELINE in spec.methods else spec.methods[0]
+    first = first_method(spec)
     method = gate.chosen_method(method, spec.methods, first)
     gate.check_drop(max_accuracy_drop, against is not None or method != first)
     if max_accuracy_drop and not spec.data.label:

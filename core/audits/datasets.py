@@ -17,6 +17,7 @@ from evenhand.db.migrate import backups
 add = datasets.add
 every = datasets.every
 get = datasets.get
+is_used = datasets.is_used
 notes = datasets.notes
 
 

@@ -160,10 +160,7 @@ def _require_usable(audit: Audit, method: str) -> None:
         )
     if spec.data.label is None:
         raise InputError("FuRud learns from right answers, and this audit has no label column.")
-    if method not in spec.methods:
-        raise InputError(
-            f"This audit did not run '{method}'. Its methods are {', '.join(spec.methods)}."
-        )
+    spec.require_method(method)
 
 
 # Few are kept, since the counts of an exact search on five classes take hundreds of megabytes.

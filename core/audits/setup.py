@@ -34,7 +34,7 @@ from evenhand.core.spec import (
 from evenhand.core.swap.editor import ATTRIBUTES, Variants
 from evenhand.core.swap.sampling import DEFAULT_TEXTS, remembering_editor, require_known_language
 from evenhand.core.systems.column import read_predictions
-from evenhand.db import calls, usage
+from evenhand.db import calls
 
 G = TypeVar("G", bound=Grouping)
 
@@ -92,7 +92,7 @@ def keep(dataset: Dataset, read: Table, instead_of: str | None) -> str | None:
     """
     stored = {found.id for found in datasets.every()}
     datasets.add(dataset, read)
-    if instead_of and instead_of in stored - {dataset.id} and not usage.is_used(instead_of):
+    if instead_of and instead_of in stored - {dataset.id} and not datasets.is_used(instead_of):
         datasets.delete(instead_of)
     return dataset.id if dataset.id == instead_of or dataset.id not in stored else None
 

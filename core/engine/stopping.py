@@ -12,7 +12,7 @@ import pandas as pd
 
 from evenhand.core.engine.deciding import decide
 from evenhand.core.engine.pairing import of_swap
-from evenhand.core.methods.registry import BASELINE
+from evenhand.core.methods.registry import first_method
 from evenhand.core.records import Case, Prediction, Sample
 from evenhand.core.spec import AuditSpec
 
@@ -44,7 +44,6 @@ def is_settled(
     """
     assert spec.swap, "only a swap test stops early"
     assert spec.z
-    method = BASELINE if BASELINE in spec.methods else spec.methods[0]
     roles = [
         (case.row, case.pair, z)
         for _, own in groupby(cases, key=lambda case: case.pair)
@@ -53,7 +52,7 @@ def is_settled(
     rows = pd.DataFrame(roles, columns=["row", "pair", "z"]).set_index("row")
     sample = Sample(rows.astype("str").assign(text="", label=""), "swap")
     outcomes = {name: _outcome(name, cases, predictions) for name in spec.methods}
-    return of_swap(spec, decide(outcomes, sample, spec), method).judgement.settled
+    return of_swap(spec, decide(outcomes, sample, spec), first_method(spec)).judgement.settled
 
 
 def _outcome(

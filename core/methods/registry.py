@@ -123,6 +123,11 @@ _LACKS: dict[Need, str] = {
 }
 
 
+def first_method(spec: AuditSpec) -> str:
+    """The baseline if it is run, and otherwise the method or column that is listed first."""
+    return BASELINE if spec.is_live and BASELINE in spec.methods else spec.methods[0]
+
+
 def corrections_of(spec: AuditSpec) -> list[str]:
     return [name for name in spec.methods if name != BASELINE] if spec.is_live else []
 

@@ -9,6 +9,7 @@ from pydantic import (
     model_validator,
 )
 
+from evenhand.core.errors import InputError
 from evenhand.core.spec.data import DataSpec, GraphSpec, SSpec, ZSpec, keep_apart
 from evenhand.core.spec.model import ModelSpec, OocSpec, Precision, TaskSpec
 from evenhand.core.spec.output import OutputSpec
@@ -119,6 +120,11 @@ class AuditSpec(Section):
             if model and model.is_converted and not model.precision
         }
         return self.but(**unset)
+
+    def require_method(self, method: str) -> None:
+        if method not in self.methods:
+            known = ", ".join(self.methods)
+            raise InputError(f"This audit did not run '{method}'. Its methods are {known}.")
 
     def recipient(self, rewriting: bool) -> Recipient:
         """Where a request goes: to the system under audit, or to the rewriting model."""

@@ -25,7 +25,7 @@ from evenhand.core.systems.function import Caller, Function
 PREDICTION = "prediction"
 NOT_ASKED = "not asked"
 
-OnProgress = Callable[[int, str], None]  # the rows done, and what the run is waiting for
+OnRowsDone = Callable[[int, str], None]  # the rows done, and what the run is waiting for
 _SECONDS_A_LOOK = 0.1
 
 
@@ -75,7 +75,7 @@ class Corrector:
         frame: pd.DataFrame,
         text: str | None = None,
         function: Function | None = None,
-        on_progress: OnProgress | None = None,
+        on_progress: OnRowsDone | None = None,
     ) -> Corrected:
         """`frame` is a table of text, and `text` its column if not named as in the audit.
 
@@ -134,7 +134,7 @@ def _cases(definition: Definition, inputs: pd.DataFrame) -> list[Case]:
 
 
 def _finish(
-    run: Run, cases: list[Case], store: MemoryStore, on_progress: OnProgress | None
+    run: Run, cases: list[Case], store: MemoryStore, on_progress: OnRowsDone | None
 ) -> BaseException | None:
     working = run.in_background(cases)
     try:

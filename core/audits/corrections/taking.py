@@ -87,10 +87,7 @@ def _chosen(results: Results, method: str | None) -> str:
     if not spec.is_live:
         raise InputError("This audit read its answers from a file, so it has no system to correct.")
     method = method or usual_method(spec)
-    if method not in spec.methods:
-        raise InputError(
-            f"This audit did not run '{method}'. Its methods are {', '.join(spec.methods)}."
-        )
+    spec.require_method(method)
     if not results.findings.methods[method].answered:
         raise InputError(f"'{method}' has given no answer in this audit so far.")
     return method

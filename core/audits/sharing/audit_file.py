@@ -17,10 +17,10 @@ from evenhand.core.records import Dataset, Table
 from evenhand.core.spec import AuditSpec, ModelSpec, ReadOptions
 
 T = TypeVar("T")
-Edit = Callable[[dict[str, Any]], dict[str, Any]]
+FieldsEdit = Callable[[dict[str, Any]], dict[str, Any]]
 
 
-def read_spec(path: Path, edit: Edit = dict) -> AuditSpec:
+def read_spec(path: Path, edit: FieldsEdit = dict) -> AuditSpec:
     return parse_toml(read_file(path), path.name, lambda fields: AuditSpec.parse(edit(fields)))
 
 

@@ -1,1 +1,5 @@
 """What programs read: JSON keys and export columns. A released one never changes."""
+
+from typing import Any
+
+Document = dict[str, Any]

@@ -1,16 +1,14 @@
 """An audit's JSON document, key by key. Scripts rely on it: add keys, but never change one."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from evenhand.core.report.contract import pairs
+from evenhand.core.report.contract import Document, pairs
 from evenhand.core.stats.by_group import GroupFigures
 from evenhand.core.stats.findings import Gap, MethodFindings
 from evenhand.core.stats.intervals import Measured
 
 if TYPE_CHECKING:
     from evenhand.core.report.results import Results
-
-Document = dict[str, Any]
 
 
 def document(results: "Results") -> Document:

@@ -1,18 +1,18 @@
 """The JSON result of `evenhand furud`."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from evenhand.core.furud.evaluation import Advantage, ClassPerformance, Evaluation
 from evenhand.core.furud.split import Split
 from evenhand.core.furud.study import Fit, Rival
+from evenhand.core.report.contract import Document
 from evenhand.core.stats.findings import MethodFindings
 from evenhand.core.stats.intervals import Measured
 
-Json = dict[str, Any]
 
-
-def result_json(split: Split, fit: Fit, evaluation: Evaluation, rivals: Sequence[Rival]) -> Json:
+def result_json(
+    split: Split, fit: Fit, evaluation: Evaluation, rivals: Sequence[Rival]
+) -> Document:
     """`energy` is on the fitting rows. Every other figure is on the held-out rows."""
     before, after = _performance(evaluation.before), _performance(evaluation.after)
     change = _headline(evaluation.change)
@@ -40,18 +40,18 @@ def result_json(split: Split, fit: Fit, evaluation: Evaluation, rivals: Sequence
     }
 
 
-def _figure(name: str, estimate: Measured | None) -> Json:
+def _figure(name: str, estimate: Measured | None) -> Document:
     return {
         name: estimate.value if estimate else None,
         f"{name}_interval": list(estimate.interval) if estimate else None,
     }
 
 
-def _headline(figures: Advantage | ClassPerformance) -> Json:
+def _headline(figures: Advantage | ClassPerformance) -> Document:
     return _figure("accuracy", figures.accuracy) | _figure("cobias", figures.cobias)
 
 
-def _performance(performance: ClassPerformance) -> Json:
+def _performance(performance: ClassPerformance) -> Document:
     names = list(performance.class_accuracy)
     classes = {
         name: _figure("accuracy", performance.class_accuracy[name])
@@ -61,7 +61,7 @@ def _performance(performance: ClassPerformance) -> Json:
     return _headline(performance) | {"classes": classes}
 
 
-def _si_bias(findings: MethodFindings) -> Json:
+def _si_bias(findings: MethodFindings) -> Document:
     return {
         "si_bias": findings.si_bias,
         "si_bias_interval": list(findings.interval) if findings.interval else None,

@@ -1,7 +1,7 @@
 """The JSON result of `check`: the audit's own document, and the gate's keys beside it."""
 
 from evenhand.core.report.change import Change
-from evenhand.core.report.contract.audit import Document
+from evenhand.core.report.contract import Document
 from evenhand.core.report.gate import Gate
 from evenhand.core.stats.drift import Movement
 

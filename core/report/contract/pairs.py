@@ -1,15 +1,14 @@
 """The JSON of paired findings, key by key. Scripts rely on it: add keys, but never change one."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from evenhand.core.report.contract import Document
 from evenhand.core.stats.observed import Observed
 from evenhand.core.stats.paired import Flips
 from evenhand.core.stats.pairs import Pairs
 
 if TYPE_CHECKING:
     from evenhand.core.report.results import Results
-
-Document = dict[str, Any]
 
 
 def lean(pairs: Pairs | None) -> Document | None:
