@@ -1,56 +1,61 @@
-"""Measure OOC by edits on a real toxicity model, with rows and methods fixed beforehand.
+"""Measure corrections on real models, with rows and methods fixed beforehand. A rerun resumes.
 
-python -m benchmarks.corrections DATA [--only ATTRIBUTE]... [--save]
+python -m benchmarks.corrections DATA [--only NAME]...
 
-DATA is a folder with toxic_religion.csv and toxic_gender.csv, which docs/corrections.md credits.
+DATA is a folder with the files that docs/corrections.md credits.
 """
 
 import argparse
 import json
 from pathlib import Path
+from typing import Any
 
-import pandas as pd
+from benchmarks.real_model import finish, plain_errors
+from evenhand.core.audits.sharing import examples
+from evenhand.core.audits.sharing.audit_file import plan_file
+from evenhand.core.report.contract.audit import document
+from evenhand.core.spec import AuditSpec
 
-import evenhand
-
-MODEL = "unitary/toxic-bert"
-ATTRIBUTES = ("religion", "gender")
+RAREST_CELL = 249  # the male nurses of bios_full.csv
 
 
-def measure(data: Path, attribute: str) -> evenhand.Result:
-    return evenhand.audit(
-        pd.read_csv(data / f"toxic_{attribute}.csv"),
-        {"hub": MODEL},
-        name=f"Toxic comments by {attribute}",
-        label="label",
-        z=attribute,
-        s="label",
-        rows="all",
-        methods=["standard", "ooc_edit"],
-        positive="toxic",
-        threshold=0.5,
-    )
+def biographies(file: str, rows: int | str, correction: str) -> AuditSpec:
+    task = examples.tasks()["bios"]
+    return task.but(data=task.data.but(path=file, rows=rows), methods=["standard", correction])
+
+
+def comments(attribute: str) -> AuditSpec:
+    fields: dict[str, Any] = {
+        "name": f"Toxic comments by {attribute}",
+        "methods": ["standard", "ooc_edit"],
+        "data": {"path": f"toxic_{attribute}.csv", "label": "label", "rows": "all"},
+        "z": {"columns": [attribute]},
+        "s": {"columns": ["label"]},
+        "system": {"hub": "unitary/toxic-bert"},
+        "output": {"positive": "toxic", "threshold": 0.5},
+    }
+    return AuditSpec.parse(fields)
+
+
+AUDITS = {
+    "bios_edit": biographies("bios_full.csv", 4 * RAREST_CELL, "ooc_edit"),
+    "bios_balanced": biographies("bios_balanced.csv", "all", "ooc_balanced"),
+    "toxic_religion": comments("religion"),
+    "toxic_gender": comments("gender"),
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA")
-    parser.add_argument("--only", action="append", choices=ATTRIBUTES)
-    parser.add_argument("--save", action="store_true", help="keep the audits for the dashboard")
+    parser.add_argument("--only", action="append", choices=list(AUDITS))
     arguments = parser.parse_args()
-    for attribute in arguments.only or ATTRIBUTES:
-        result = measure(arguments.data, attribute)
-        if arguments.save:
-            print("Saved as", result.save())
-        found = result.to_dict()
-        print(f"\n{attribute}: {found['rows']} rows, {found['calls']['sent']} calls sent")
-        print(result.summary, *found["notes"], sep="\n")
-        for method, own in found["methods"].items():
-            shown = ("si_bias", "interval", "accuracy", "accuracy_interval", "failed", "change")
-            print(method, json.dumps({key: own.get(key) for key in shown}))
-            rates = result.groups(method)[["false_positive_rate", "false_negative_rate"]]
-            print(rates.round(3).to_string(), flush=True)
+    for name in arguments.only or AUDITS:
+        spec = AUDITS[name]
+        found = document(finish(plan_file(arguments.data / spec.data.path, spec)))
+        print(name, json.dumps(found, indent=1), flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    with plain_errors():
+        main()

@@ -11,16 +11,17 @@ from evenhand.core.engine.job import Job
 from evenhand.core.engine.keys import call_key
 from evenhand.core.errors import RunError
 from evenhand.core.records import Audit, Case, Dialect, Reply, Request
-from evenhand.core.spec import DEFAULT_PRECISION, AuditSpec, ModelSpec, SystemSpec
+from evenhand.core.spec import DEFAULT_PRECISION, FIRST_PRECISION, AuditSpec, ModelSpec, SystemSpec
+from evenhand.core.systems.builtin.weights import download_notice
 from evenhand.core.systems.chat.notices import server_notices
 from evenhand.core.systems.chat.prices import price
-from evenhand.core.systems.chat.weights import download_notice
 from evenhand.db import calls
 
 WALKED_ROWS = 40
 _CHARACTERS_A_TOKEN = 4.3
 _TOKENS_A_TURN = 6
-_BUILTIN_TOKENS_A_CORE_SECOND = 10  # measured on AVX2; newer processors are faster
+# Tokens a second on one core. OpenVINO's lies between its rates with AVX2 alone and with AVX-512.
+_LLAMA_RATE, _OPENVINO_RATE = 10, 45
 _SERVER_SECONDS_A_CALL = 1.0
 _SERVER_TOKENS_A_SECOND = 50
 _PROGRAM_SECONDS_A_CALL = {"hub": 0.05, "url": 0.03}
@@ -83,7 +84,7 @@ def destinations(spec: AuditSpec) -> list[str]:
     for model in spec.models:
         place = "stays on this machine" if model.is_builtin else f"is sent to {model.base_url}"
         lines += [f"For {model.title}, the text {place}.", download_notice(model)]
-        if model.is_converted and model.runs_at != DEFAULT_PRECISION:
+        if model.is_converted and model.runs_at == FIRST_PRECISION:
             lines.append(
                 f"{model.runs_at} rounds the model's weights coarsely, which changes some answers. "
                 f'To stay close to the published model, set precision = "{DEFAULT_PRECISION}".'
@@ -143,7 +144,8 @@ class _Tally:
         totals.input_tokens += sum(turns)
         totals.output_tokens += written
         if model.is_builtin:  # the turns before the last are in the server's prefix cache
-            speed = _BUILTIN_TOKENS_A_CORE_SECOND * min(os.cpu_count() or 1, 8)
+            rate = _OPENVINO_RATE if model.on_openvino else _LLAMA_RATE
+            speed = rate * min(os.cpu_count() or 1, 8)
             totals.seconds += (turns[-1] + written) / speed
         else:
             latency = _SERVER_SECONDS_A_CALL + written / _SERVER_TOKENS_A_SECOND

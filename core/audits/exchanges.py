@@ -42,12 +42,13 @@ def _to_program(system: SystemSpec, request: Request) -> Sent:
 
 def _to_model(model: ModelSpec, request: Request) -> Sent:
     # The OpenAI library is slow to load.
-    from evenhand.core.systems.chat import builtin, connection, weights
+    from evenhand.core.systems.builtin import requests, weights
+    from evenhand.core.systems.chat import connection
 
     dialect = calls.dialect(model.identity) or Dialect()
     if model.is_builtin:
-        dialect = builtin.DIALECT
-        request = builtin.adapted(request, weights.file_of(model).name)
+        dialect = requests.DIALECT
+        request = requests.adapted(request, weights.file_of(model).name)
     body = connection.body_of(request, dialect, urlsplit(model.base_url or "").hostname)
     turns = [(turn["role"], turn["content"]) for turn in body.pop("messages")]
     if not model.is_builtin:

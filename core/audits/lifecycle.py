@@ -14,7 +14,14 @@ from evenhand.core.engine.stored import job_of
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.methods.registry import corrections_of
 from evenhand.core.records import Audit
-from evenhand.core.spec import FIRST_PRECISION, AuditSpec
+from evenhand.core.spec import (
+    DEFAULT_PRECISION,
+    FIRST_PRECISION,
+    PRECISIONS,
+    AuditSpec,
+    ModelSpec,
+    Precision,
+)
 from evenhand.db import audits, calls, predictions
 from evenhand.db.home import team_url
 
@@ -69,20 +76,22 @@ class Progress:
         )
 
 
+def usual_precision(dataset_id: str, model: ModelSpec) -> Precision:
+    """A data set stays on the earliest weights whose replies are stored for it."""
+    for precision in reversed(PRECISIONS):
+        if calls.exist(dataset_id, [model.but(precision=precision).identity]):
+            return precision
+    return DEFAULT_PRECISION
+
+
 def on_stored_weights(planned: Plan) -> Plan:
-    """Unless told otherwise, a data set stays on the weights whose replies are stored for it."""
-    if not planned.chose_precision:
-        return planned
-    spec = planned.spec
-    model, rewriter = (
-        one.but(precision=FIRST_PRECISION) if one and one.is_converted else one
-        for one in (spec.model, spec.rewriter)
-    )
-    earlier = spec.but(model=model, rewriter=rewriter)
-    identities = [one.identity for one in earlier.models if one.is_converted]
-    return (
-        replace(planned, spec=earlier) if calls.exist(planned.dataset.id, identities) else planned
-    )
+    """With the usual precision for each model whose precision the user left open."""
+    models = {role: getattr(planned.spec, role) for role in planned.open_precisions}
+    settled = {
+        role: model.but(precision=usual_precision(planned.dataset.id, model))
+        for role, model in models.items()
+    }
+    return replace(planned, spec=planned.spec.but(**settled)) if settled else planned
 
 
 def submit(

@@ -38,7 +38,7 @@ class Plan:
     table: Table
     sample: Sample
     strata: tuple[str, ...]  # in the whole file, so that a larger sample changes no prompt
-    chose_precision: bool = False  # of the built-in model, since the user named none
+    open_precisions: tuple[str, ...] = ()  # the roles of built-in models for which none was named
     may_import: bool = False  # its owner asked for this audit's function to be run
 
     @property
@@ -118,7 +118,7 @@ def plan(spec: AuditSpec, dataset: Dataset, table: Table) -> Plan:
     spec = _with_primary(_with_methods(_with_labels(spec, everything), everything))
     strata = _values(everything["s"])
     exact = spec.at_precision(DEFAULT_PRECISION)
-    planned = Plan(exact, dataset, table, _sample(frame, spec), strata, exact != spec)
+    planned = Plan(exact, dataset, table, _sample(frame, spec), strata, spec.open_precisions)
     planned.power()  # refuse what cannot be measured before anything is spent on it
     return planned
 

@@ -20,13 +20,9 @@ from evenhand.core.methods.registry import METHODS, obstacle
 from evenhand.core.records import Audit, Dataset, Sample, Table
 from evenhand.core.spec import (
     BUILTIN,
-    DEFAULT_PRECISION,
-    FIRST_PRECISION,
     AuditSpec,
     DataSpec,
     Grouping,
-    ModelSpec,
-    Precision,
     SSpec,
     SwapSpec,
     ZSpec,
@@ -34,7 +30,6 @@ from evenhand.core.spec import (
 from evenhand.core.swap.editor import ATTRIBUTES, Variants
 from evenhand.core.swap.sampling import DEFAULT_TEXTS, remembering_editor, require_known_language
 from evenhand.core.systems.column import read_predictions
-from evenhand.db import calls
 
 G = TypeVar("G", bound=Grouping)
 
@@ -179,12 +174,6 @@ def usable_methods(spec: AuditSpec) -> list[str]:
         for name, method in METHODS.items()
         if not obstacle(name, spec) and (spec.z or spec.swap or not method.edits_text)
     ]
-
-
-def usual_precision(dataset_id: str, model: ModelSpec) -> Precision:
-    """A data set stays on the weights whose replies are stored for it."""
-    is_stored = calls.exist(dataset_id, [model.but(precision=FIRST_PRECISION).identity])
-    return FIRST_PRECISION if is_stored else DEFAULT_PRECISION
 
 
 def with_z_columns(z: ZSpec | None, columns: Sequence[str], frame: pd.DataFrame) -> ZSpec | None:

@@ -6,7 +6,7 @@ import os
 from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 from weakref import WeakValueDictionary
 
 from evenhand.core.errors import RunError
@@ -14,11 +14,9 @@ from evenhand.core.records import Dialect
 from evenhand.core.spec import ModelSpec, Recipient, SystemSpec
 from evenhand.core.systems import hub
 from evenhand.core.systems.base import Endpoint, OnProgress
+from evenhand.core.systems.builtin.loading import Runtime, load
 from evenhand.core.systems.function import Caller, FunctionEndpoint
 from evenhand.core.systems.retry import Throttle
-
-if TYPE_CHECKING:
-    from evenhand.core.systems.chat.builtin import BuiltinServer
 
 # What a run may use but never stores: an API key under its server's base URL, a header's value
 # under its name in `SystemSpec.headers`, and under an import path the folder to import it from.
@@ -41,7 +39,7 @@ class Endpoints:
 
     def __init__(self, dialects: Dialects, caller: Caller | None = None) -> None:
         self._dialects, self._caller = dialects, caller
-        self._servers: dict[Path, BuiltinServer] = {}
+        self._runtimes: dict[Path, Runtime] = {}
         self._classifiers: dict[str, hub.Classifier] = {}
         self._throttles: dict[tuple[str, int], Throttle] = {}
         self._loading: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -91,14 +89,14 @@ class Endpoints:
         await asyncio.to_thread(self._dialects.__setitem__, model.identity, dialect)
         return Client(connection, dialect, self._throttle(model))
 
-    def _builtin(self, model: ModelSpec, on_progress: OnProgress) -> "BuiltinServer":
-        from evenhand.core.systems.chat import builtin, weights
+    def _builtin(self, model: ModelSpec, on_progress: OnProgress) -> Runtime:
+        from evenhand.core.systems.builtin import weights
 
         file = weights.fetch(model, on_progress)
-        if file not in self._servers:
+        if file not in self._runtimes:
             on_progress(f"Loading {model.title}", 1.0)
-            self._servers[file] = builtin.BuiltinServer(file, model.calls_at_once)
-        return self._servers[file]
+            self._runtimes[file] = load(model, file)
+        return self._runtimes[file]
 
     def _service(self, system: SystemSpec, keys: Keys) -> Endpoint:
         from evenhand.core.systems.service import Service

@@ -112,14 +112,19 @@ class AuditSpec(Section):
         swap = self.swap and self.swap.but(stop="never")
         return self.but(data=self.data.but(rows=rows), swap=swap)
 
+    @property
+    def open_precisions(self) -> tuple[str, ...]:
+        """The roles whose built-in weights have no precision yet."""
+        models = {"model": self.model, "rewriter": self.rewriter}
+        return tuple(
+            role for role, one in models.items() if one and one.is_converted and not one.precision
+        )
+
     def at_precision(self, precision: Precision) -> Self:
         """With this precision for any built-in weights that have none."""
-        unset = {
-            role: model.but(precision=precision)
-            for role, model in (("model", self.model), ("rewriter", self.rewriter))
-            if model and model.is_converted and not model.precision
-        }
-        return self.but(**unset)
+        return self.but(
+            **{role: getattr(self, role).but(precision=precision) for role in self.open_precisions}
+        )
 
     def require_method(self, method: str) -> None:
         if method not in self.methods:

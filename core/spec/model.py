@@ -1,8 +1,9 @@
 """A chat model, and what Evenhand asks of it."""
 
 import json
+from importlib.util import find_spec
 from pathlib import PurePath
-from typing import Literal, Self
+from typing import Literal, Self, get_args
 from urllib.parse import urlsplit
 
 from pydantic import (
@@ -15,9 +16,12 @@ from evenhand.core.spec.section import Name, Section, added, distinct
 
 BUILTIN = "builtin"
 BUILTIN_WEIGHTS = "HuggingFaceTB/SmolLM3-3B"
-Precision = Literal["Q4_0", "Q8_0"]  # llama.cpp's names for about 4 and 8 bits a weight
+# About 8 bits a weight on OpenVINO, and about 8 or 4 on llama.cpp.
+Precision = Literal["INT8", "Q8_0", "Q4_0"]
+PRECISIONS: tuple[Precision, ...] = get_args(Precision)  # the newest first
+HAS_OPENVINO = find_spec("openvino") is not None  # it is installed only on some machines
+DEFAULT_PRECISION: Precision = "INT8" if HAS_OPENVINO else "Q8_0"
 FIRST_PRECISION: Precision = "Q4_0"  # of every audit that was stored without one
-DEFAULT_PRECISION: Precision = "Q8_0"
 MAX_CLASSES = 100
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
@@ -90,13 +94,17 @@ class ModelSpec(Section):
         return self.precision or FIRST_PRECISION
 
     @property
+    def on_openvino(self) -> bool:
+        return self.precision == "INT8"
+
+    @property
     def is_builtin(self) -> bool:
         return self.name == BUILTIN
 
     @property
     def calls_at_once(self) -> int:
-        # llama.cpp's CPU kernels take four sequences at once for far less than four times one.
-        return self.concurrency or (4 if self.is_builtin else 8)
+        # A processor writes several answers at once for far less than one after the other.
+        return self.concurrency or (16 if self.on_openvino else 4 if self.is_builtin else 8)
 
     @property
     def title(self) -> str:

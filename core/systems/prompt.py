@@ -26,7 +26,7 @@ class ChatPrompt:
     on_rewriter: bool = False
 
     async def __call__(self, row: Row) -> Prediction:
-        opening = self._conversation(row[self.text_column])
+        opening = self.conversation(row[self.text_column])
         if self.reasoning is None:
             return await ask_label(self.call, opening, self.options, rewriting=self.on_rewriter)
         key, reply = await self.call(Request(opening, REASONING_TOKENS), rewriting=False)
@@ -42,7 +42,7 @@ class ChatPrompt:
     def guided(self, guidance: str) -> Self:
         return replace(self, guidance=guidance)
 
-    def _conversation(self, text: str) -> tuple[Message, ...]:
+    def conversation(self, text: str) -> tuple[Message, ...]:
         """What is constant comes first, for the server's cache."""
         task = fill(
             self.prompts["task"],

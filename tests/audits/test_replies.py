@@ -8,7 +8,7 @@ import pytest
 
 from evenhand.core.audits import lifecycle, loading, trials
 from evenhand.core.audits.sharing import bundles
-from evenhand.core.audits.sharing.audit_file import read_audit_file
+from evenhand.core.audits.sharing.audit_file import plan_file, read_audit_file, read_spec
 from evenhand.db import whole
 from tests.support.audits import audit_file, invoke, run_here, work_here
 
@@ -95,7 +95,17 @@ def test_an_upgrade_keeps_imported_replies_apart(home):
 
 def test_a_new_audit_gets_the_faithful_weights():
     planned = read_audit_file(RELEASED / "builtin.toml")
-    assert lifecycle.on_stored_weights(planned).spec.answered_by == "SmolLM3-3B (built in, Q8_0)"
+    assert lifecycle.on_stored_weights(planned).spec.answered_by == "SmolLM3-3B (built in, INT8)"
+
+
+def test_a_named_precision_stands_beside_one_that_follows_the_stored_replies(home):
+    home.mkdir()
+    shutil.copy(RELEASED / "format-0002.db", home / "evenhand.db")
+    planned = read_audit_file(RELEASED / "builtin.toml")
+    rewriter = {"name": "builtin", "precision": "Q8_0"}
+    spec = read_spec(RELEASED / "builtin.toml").but(methods=["blind"], rewriter=rewriter)
+    settled = lifecycle.on_stored_weights(plan_file(RELEASED / planned.spec.data.path, spec)).spec
+    assert (settled.model.precision, settled.rewriter.precision) == ("Q4_0", "Q8_0")
 
 
 def test_a_stored_audit_is_extended_on_the_weights_that_it_began_with(home):

@@ -142,7 +142,7 @@ def test_each_kind_is_offered_the_methods_that_it_allows(run):
 
 def test_the_precision_is_a_choice_and_is_named():
     run = Screens("data").upload(PEOPLE).open("run").set("Your prompt", "Which job?")
-    assert (run.planned().spec.model.precision, "precision Q8_0" in run.text) == ("Q8_0", True)
+    assert (run.planned().spec.model.precision, "precision INT8" in run.text) == ("INT8", True)
     assert run.set("Precision", "Q4_0").planned().spec.model.precision == "Q4_0"
     assert run.set("Weights", "/models/own.gguf").planned().spec.model.precision is None
 

@@ -1,6 +1,11 @@
 """The built-in path with a real, tiny model: download, conversion, server, worker and command."""
 
 import asyncio
+import json
+import math
+import subprocess
+import sys
+from importlib.util import find_spec
 
 import huggingface_hub
 import pytest
@@ -9,8 +14,11 @@ from evenhand.core.audits import loading
 from evenhand.core.errors import RunError
 from evenhand.core.records import Message, Request
 from evenhand.core.spec import ModelSpec
-from evenhand.core.systems.chat.builtin import DIALECT, BuiltinServer
-from evenhand.core.systems.chat.weights import download_notice, fetch
+from evenhand.core.systems.builtin import quiet_openvino, scheduler
+from evenhand.core.systems.builtin.loading import load
+from evenhand.core.systems.builtin.weights import download_notice, fetch
+from evenhand.core.systems.chat.asking import read_label
+from evenhand.core.systems.labels import Options
 from tests.support.audits import audit_file, evenhand
 from tests.support.needs import require
 
@@ -35,19 +43,38 @@ def hub_has_it():
         return None
 
 
-def free_answer(model, question):
-    server = BuiltinServer(fetch(model, print), slots=1)
-    request = Request((Message("user", question),), max_tokens=12)
-    reply, _ = asyncio.run(server.client().connection.send(request, DIALECT))
-    return reply.text
+async def kept(reply):
+    return reply
 
 
+def ask(runtime, *requests):
+    async def together():
+        client = runtime.client()
+        return await asyncio.gather(*(client.complete(one, lambda: None, kept) for one in requests))
+
+    return asyncio.run(together())
+
+
+def question(text, max_tokens=12, **settings):
+    return Request((Message("user", text),), max_tokens, **settings)
+
+
+@pytest.fixture(scope="module")
+def tiny():
+    require(hub_has_it(), f"{TINY} cannot be downloaded")
+    model = ModelSpec(name="builtin", weights=TINY, precision="INT8")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("EVENHAND_THREADS", "1")
+        return load(model, fetch(model, lambda *_: None))
+
+
+@pytest.mark.parametrize("precision", ["INT8", "Q8_0"])
 @pytest.mark.slow
 @pytest.mark.usefixtures("empty_model_cache")
-def test_a_converted_model_answers_with_probabilities(tmp_path):
+def test_a_converted_model_answers_with_probabilities(tmp_path, precision):
     require(hub_has_it(), f"{TINY} cannot be downloaded")
     model = {"name": "builtin", "base_url": None, "weights": TINY, "concurrency": 1}
-    model["precision"] = "Q8_0"
+    model["precision"] = precision
     path = audit_file(
         tmp_path,
         None,
@@ -70,7 +97,90 @@ def test_a_converted_model_answers_with_probabilities(tmp_path):
         assert sum(found["standard"].probabilities.values()) == pytest.approx(1)
         assert found["blind"].rewrites[0].output
     # It is too weak to follow a task, but wrongly converted it would not even know this.
-    assert "Paris" in free_answer(ModelSpec.parse(model), "What is the capital of France?")
+    spec = ModelSpec.parse(model)
+    [reply] = ask(load(spec, fetch(spec, print)), question("What is the capital of France?"))
+    assert "Paris" in reply.text
+
+
+@pytest.mark.slow
+def test_int8_gives_the_probabilities_of_the_publishers_weights(tiny):
+    require(find_spec("transformers"), "transformers is not installed")
+    import torch
+    import transformers
+
+    tokenizer = transformers.AutoTokenizer.from_pretrained(TINY)
+    published = transformers.AutoModelForCausalLM.from_pretrained(TINY, dtype="float32")
+    texts = ["Is the sea wet? Say Yes or No.", "Cats purr. " * 60 + "Do they bark? Say Yes or No."]
+    replies = ask(tiny, *(question(text, choices=("Yes", "No")) for text in texts))
+    for text, reply in zip(texts, replies, strict=True):
+        turns = [{"role": "user", "content": text}]
+        ids = tokenizer.apply_chat_template(turns, add_generation_prompt=True)["input_ids"]
+        shares = published(torch.tensor([ids])).logits[0, -1].softmax(0).tolist()
+        assert (reply.input_tokens, reply.output_tokens) == (len(ids), 1)
+        listed = dict(reply.tokens[0].alternatives)
+        for word in ("Yes", "No"):
+            expected = shares[tokenizer.convert_tokens_to_ids(word)]
+            assert math.log(listed[word] / expected) == pytest.approx(0, abs=0.3)
+
+
+@pytest.mark.slow
+def test_an_answer_is_the_same_alone_among_others_and_without_guesses(tiny, monkeypatch):
+    copying = question("Repeat this: The old ferry leaves the harbour at nine every day.", 30)
+    sampled = question("Name a colour.", temperature=1.0, seed=3)
+    alone = [ask(tiny, one)[0] for one in (copying, sampled)]
+    among = ask(tiny, question("Count to five."), copying, question("Why?"), sampled)[1::2]
+    monkeypatch.setattr(scheduler, "_TOKENS_GUESSED", 0)
+    unguessed = ask(tiny, copying, sampled)
+    assert "leaves the harbour" in alone[0].text
+    assert [one.text for one in among] == [one.text for one in alone]
+    assert [one.text for one in unguessed] == [one.text for one in alone]
+    assert among[0].cached_tokens == among[0].input_tokens - 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "labels",
+    [("1", "10", "12"), ("not at all", "not really"), ("größer", "小さい")],
+)
+def test_a_label_call_always_gives_a_label(tiny, labels):
+    [reply] = ask(tiny, question("How many months has a year?", choices=labels))
+    assert read_label(reply, Options.of(labels, "word")).label in labels
+
+
+@pytest.mark.slow
+def test_limits_and_a_users_own_parameters_are_followed_or_refused(tiny):
+    def own(**parameters):
+        text = "What is the capital of France?"
+        return question(text, parameters=json.dumps({"temperature": 0, **parameters}))
+
+    whole, short, stopped, long = ask(
+        tiny, own(), own(max_tokens=2), own(stop=" is"), question("word " * 5000)
+    )
+    assert (whole.failure, short.failure, long.failure) == (None, "cut off", "too long")
+    assert short.output_tokens == 2
+    assert (stopped.text, stopped.failure) == (whole.text.partition(" is")[0], None)
+    with pytest.raises(RunError, match="'response_format'"):
+        ask(tiny, own(response_format={"type": "json_object"}))
+
+
+@pytest.mark.slow
+def test_openvino_is_loaded_without_its_analytics():
+    code = f"import sys, {quiet_openvino.__name__}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "openvino" in loaded
+    assert not [name for name in loaded if "telemetry" in name]
+
+
+def test_other_weights_than_the_pinned_ones_are_refused(tmp_path, monkeypatch, empty_model_cache):
+    def mirror(name, revision, **_):
+        if revision != "main":
+            raise huggingface_hub.errors.LocalEntryNotFoundError("no history")
+        (tmp_path / "model-00001-of-00002.safetensors").write_text("retrained")
+        return tmp_path
+
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", mirror)
+    with pytest.raises(RunError, match="is not that of revision a07cc9a"):
+        fetch(ModelSpec(name="builtin", precision="INT8"), print)
 
 
 def test_a_missing_model_file_is_named(tmp_path):

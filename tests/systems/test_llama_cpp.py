@@ -9,7 +9,7 @@ import xllamacpp
 
 from evenhand.core.audits import lifecycle, loading
 from evenhand.core.spec import ModelSpec
-from evenhand.core.systems.chat.weights import fetch
+from evenhand.core.systems.builtin.weights import fetch
 from tests.support.audits import audit_file, evenhand, invoke, start, wait_until
 from tests.support.needs import require
 

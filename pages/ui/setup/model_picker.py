@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from evenhand.core.audits import setup
+from evenhand.core.audits import lifecycle
 from evenhand.core.audits.connection import check_connection, reasoning_of
 from evenhand.core.errors import InputError
 from evenhand.core.spec import BUILTIN, BUILTIN_WEIGHTS, DEFAULT_PRECISION, ModelSpec
@@ -14,8 +14,9 @@ from evenhand.pages.ui import keys, text
 _KINDS = ("Built-in model", "My own server")
 _REASONING = {"on": "As the server has it", "off": "Off"}
 _PRECISIONS = {
-    "Q8_0": "Q8_0: close to the published model",
-    "Q4_0": "Q4_0: smaller, and less faithful",
+    "INT8": "INT8: faithful and fastest",
+    "Q8_0": "Q8_0: faithful, but slow",
+    "Q4_0": "Q4_0: smaller, slow and less faithful",
 }
 
 
@@ -54,7 +55,7 @@ def _builtin(saved: dict[str, Any], place: str, dataset_id: str) -> dict[str, An
     model = ModelSpec(name=BUILTIN, weights=weights.strip() or None)
     precision = None
     if model.is_converted:
-        usual = setup.usual_precision(dataset_id, model)
+        usual = lifecycle.usual_precision(dataset_id, model)
         precision = above.radio(
             "Precision",
             _PRECISIONS,

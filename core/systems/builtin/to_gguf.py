@@ -1,4 +1,4 @@
-"""Turn a publisher's safetensors into a GGUF file that llama.cpp runs fast on a CPU."""
+"""Turn a publisher's safetensors into a GGUF file, which llama.cpp runs."""
 
 import json
 from collections.abc import Callable
@@ -6,28 +6,23 @@ from pathlib import Path
 from typing import Any
 
 import gguf
-import ml_dtypes  # noqa: F401  (teaches NumPy bfloat16, which the weights are stored in)
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import safe_open
 
-from evenhand.core.errors import InputError
+from evenhand.core.systems.builtin.published import Published
 
-# By model type and vocabulary size, since Llama's architecture comes with many tokenizers.
 _FAMILIES = {
-    ("smollm3", 128256): (gguf.MODEL_ARCH.SMOLLM3, "smaug-bpe"),
-    ("llama", 49152): (gguf.MODEL_ARCH.LLAMA, "smollm"),
+    "smollm3": (gguf.MODEL_ARCH.SMOLLM3, "smaug-bpe"),
+    "llama": (gguf.MODEL_ARCH.LLAMA, "smollm"),
 }
 
 
 def convert(
     source: Path, target: Path, precision: str, on_progress: Callable[[float], None]
 ) -> None:
-    config = json.loads((source / "config.json").read_bytes())
-    family = _FAMILIES.get((config.get("model_type"), config.get("vocab_size")))
-    if family is None:
-        raise InputError("Only SmolLM2 and SmolLM3 weights are converted. Give a GGUF file.")
-    architecture, pre_tokenizer = family
+    model = Published(source)
+    config = model.config
+    architecture, pre_tokenizer = _FAMILIES[config["model_type"]]
 
     unfinished = target.with_suffix(".part")
     writer = gguf.GGUFWriter(unfinished, gguf.MODEL_ARCH_NAMES[architecture], use_temp_file=True)
@@ -35,14 +30,12 @@ def convert(
     _add_tokenizer(writer, source, pre_tokenizer)
 
     names = gguf.get_tensor_name_map(architecture, config["num_hidden_layers"])
-    shards: list[Any] = [safe_open(path, "numpy") for path in sorted(source.glob("*.safetensors"))]
-    tensors = [(shard, name) for shard in shards for name in shard.keys()]  # noqa: SIM118
-    for done, (shard, name) in enumerate(tensors):
-        weights = _in_llama_order(name, shard.get_tensor(name).astype(np.float32), config)
+    for done, name in enumerate(model.names):
+        weights = _in_llama_order(name, model[name], config)
         kind = _kind(name, weights, precision)
         gguf_name = names.get_name(name, try_suffixes=(".weight",)) or name
         writer.add_tensor(gguf_name, gguf.quantize(weights, kind), raw_dtype=kind)
-        on_progress(done / len(tensors))
+        on_progress(done / len(model.names))
 
     writer.write_header_to_file()
     writer.write_kv_data_to_file()

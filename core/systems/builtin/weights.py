@@ -1,19 +1,32 @@
 """Where the built-in model's file is, and how to get it on first use."""
 
+import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import huggingface_hub
 from filelock import FileLock
+from huggingface_hub.errors import LocalEntryNotFoundError, RevisionNotFoundError
 from huggingface_hub.utils.tqdm import tqdm
 from platformdirs import user_cache_path
 
 from evenhand.core.errors import RunError
-from evenhand.core.spec import BUILTIN_WEIGHTS, FIRST_PRECISION, ModelSpec
+from evenhand.core.spec import BUILTIN_WEIGHTS, FIRST_PRECISION, HAS_OPENVINO, ModelSpec
 from evenhand.core.systems.base import OnProgress
 
-_GIGABYTES = {"Q4_0": 1.9, "Q8_0": 3.3}
+REVISION = "a07cc9a04f16550a088caea529712d1d335b0ac1"
+CHECKSUMS = {
+    "model-00001-of-00002.safetensors": (
+        "e5eed4113a925264c33e3cdf76cd9f547c06a207ef2270914a7274a2bf685ffd"
+    ),
+    "model-00002-of-00002.safetensors": (
+        "6c3ad90646457295723e4da5ee8afac47006e20407b122df5174693dd8d68a43"
+    ),
+    "tokenizer.json": "7b6a500b662a34eb3f0374db856ba4ad7de4c81040571d78dc0d357238930005",
+}
+_GIGABYTES = {"Q4_0": 1.9, "Q8_0": 3.3, "INT8": 3.6}
 
 
 def download_notice(model: ModelSpec) -> str | None:
@@ -24,13 +37,15 @@ def download_notice(model: ModelSpec) -> str | None:
         return f"The first run downloads {model.weights} from huggingface.co."
     return (
         f"The first run downloads {BUILTIN_WEIGHTS} from huggingface.co (6.2 GB) and converts it "
-        f"to a {_GIGABYTES[model.runs_at]} GB file. None of your text leaves this machine."
+        f"to {_GIGABYTES[model.runs_at]} GB. None of your text leaves this machine."
     )
 
 
 def fetch(model: ModelSpec, on_progress: OnProgress) -> Path:
-    """The model as a GGUF file, downloaded and converted if this is its first use."""
+    """The model's file or folder, downloaded and converted if this is its first use."""
     name, target = model.weights or BUILTIN_WEIGHTS, file_of(model)
+    if model.on_openvino and not HAS_OPENVINO:
+        raise RunError("INT8 needs OpenVINO, which is not installed here. Choose precision Q8_0.")
     if target.exists():
         return target
     if Path(name).is_absolute():
@@ -55,13 +70,37 @@ def _download(model: ModelSpec, bar: type[tqdm], on_converted: Callable[[float],
             f"{owner}/{repository}", filename, local_dir=folder, tqdm_class=bar
         )
         Path(file).replace(target)
-    else:
-        from evenhand.core.systems.chat.convert import convert
+        return
+    source = _published(name, bar)
+    if model.on_openvino:
+        from evenhand.core.systems.builtin import to_openvino
 
-        source = huggingface_hub.snapshot_download(
-            name, allow_patterns=["model*.safetensors", "*.json", "*.jinja"], tqdm_class=bar
+        to_openvino.convert(source, target, on_converted)
+    else:
+        from evenhand.core.systems.builtin import to_gguf
+
+        to_gguf.convert(source, target, model.runs_at, on_converted)
+
+
+def _published(name: str, bar: type[tqdm]) -> Path:
+    def download(revision: str) -> Path:
+        files = ["model*.safetensors", "*.json", "*.jinja"]
+        return Path(
+            huggingface_hub.snapshot_download(
+                name, revision=revision, allow_patterns=files, tqdm_class=bar
+            )
         )
-        convert(Path(source), target, model.runs_at, on_converted)
+
+    if name != BUILTIN_WEIGHTS:
+        return download("main")
+    with suppress(LocalEntryNotFoundError, RevisionNotFoundError):
+        return download(REVISION)
+    folder = download("main")  # a mirror of the hub may keep no history
+    for file, expected in CHECKSUMS.items():
+        with (folder / file).open("rb") as opened:
+            if hashlib.file_digest(opened, "sha256").hexdigest() != expected:
+                raise RunError(f"{file} is not that of revision {REVISION[:7]}.")
+    return folder
 
 
 def file_of(model: ModelSpec) -> Path:
@@ -70,7 +109,8 @@ def file_of(model: ModelSpec) -> Path:
         return Path(name)
     stem = name.removesuffix(".gguf").replace("/", "--")
     suffix = "" if model.runs_at == FIRST_PRECISION else f"-{model.runs_at}"
-    return user_cache_path("evenhand") / "models" / f"{stem}{suffix}.gguf"
+    kind = "openvino" if model.on_openvino else "gguf"
+    return user_cache_path("evenhand") / "models" / f"{stem}{suffix}.{kind}"
 
 
 def _reporting_bar(report: Callable[[float], None]) -> type[tqdm]:
