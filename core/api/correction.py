@@ -16,6 +16,7 @@ from evenhand.core.data.columns import match_key
 from evenhand.core.engine.endpoints import Keys
 from evenhand.core.errors import InputError
 from evenhand.core.methods.edits import BY_EDITS, swap_of
+from evenhand.core.methods.registry import METHODS
 from evenhand.core.systems.function import Function, import_function
 
 NewRows = pd.DataFrame | pd.Series | Iterable[str]
@@ -85,13 +86,16 @@ class Correction:
 
     def doubt_about(self, attributes: Iterable[str]) -> str | None:
         """Why a swap test of one of these says nothing of it, if so."""
-        own = swap_of(self._definition.spec) if self._definition.method == BY_EDITS else None
+        spec, method = self._definition.spec, self._definition.method
+        is_finished = METHODS[method].rewrites and spec.ooc.finish
+        own = swap_of(spec) if method == BY_EDITS or is_finished else None
         tested = {part for attribute in attributes for part in str(attribute).split("_")}
         if not own or tested.isdisjoint(own.attribute.split("_")):
             return None
         return (
             f"This correction evens out {own.attribute} with the editor that makes a swap test's "
-            f"variants, so a swap test of {own.attribute} finds no gap by construction. "
+            f"variants, so a swap test of {own.attribute} "
+            f"{'is no evidence for it' if is_finished else 'finds no gap by construction'}. "
             "Audit it on real groups."
         )
 

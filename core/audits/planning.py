@@ -18,6 +18,7 @@ from evenhand.core.engine.job import Job, columns_read
 from evenhand.core.engine.stopping import stops_early
 from evenhand.core.errors import InputError
 from evenhand.core.methods.edits import BY_EDITS, require_editable
+from evenhand.core.methods.finishing import require_finishable
 from evenhand.core.methods.presets import fill_in
 from evenhand.core.methods.prompts import with_defaults
 from evenhand.core.methods.registry import METHODS, corrections_of, obstacle
@@ -228,6 +229,8 @@ def _with_methods(spec: AuditSpec, rows: pd.DataFrame) -> AuditSpec:
             raise InputError(f"z: is required, since the method '{name}' rewrites it.")
         if len(spec.z.contexts) < 2:
             raise InputError(f"z.contexts: '{name}' needs at least two contexts to write in.")
+        if spec.ooc.finish:
+            require_finishable(spec)
     return spec
 
 

@@ -23,6 +23,18 @@ def cues_of(z: ZSpec, context: str) -> list[tuple[str, ...]]:
     return [(z.cues or {}).get(part, (part,)) for part in _parts(z, context)]
 
 
+def groups_of_context(z: ZSpec, context: str) -> dict[str, str]:
+    """By attribute, the group of the word lists that a context such as "F" stands for."""
+    parts = dict(zip(_parts(z, context), cues_of(z, context), strict=True))
+    return {
+        attribute: group
+        for attribute in (z.preset or "").split("_")
+        for group in (PRESETS[attribute].cues if attribute in PRESETS else ())
+        if group != ANY_CONTEXT
+        and any(_backs(Sign("", attribute, group), *part) for part in parts.items())
+    }
+
+
 def all_cues(z: ZSpec) -> tuple[str, ...]:
     groups: Iterable[tuple[str, ...]] = [
         *(z.cues or {}).values(),

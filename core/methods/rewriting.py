@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from evenhand.core.methods.ask import Ask
 from evenhand.core.methods.checks import check_addition, check_obfuscation
 from evenhand.core.methods.cues import cues_of
+from evenhand.core.methods.finishing import UNFINISHED, finished
 from evenhand.core.methods.prompts import wordings
-from evenhand.core.records import UNKNOWN, Message, Step
+from evenhand.core.records import FINISH, UNKNOWN, Message, Step
 from evenhand.core.spec import ZSpec
 from evenhand.core.stats.rewrites import NOT_CHECKED
 from evenhand.core.systems.templates import fill
@@ -78,7 +79,18 @@ class Rewriter:
                 step = await self._second_opinion(step)
             if not (step.failure or set(step.flags) - {NOT_CHECKED}):
                 break
+        if self.ask.spec.ooc.finish and UNFINISHED.intersection(step.flags):
+            return await self._finish(step, check)
         return step
+
+    async def _finish(self, step: Step, check: Callable[[str], tuple[str, ...]]) -> Step:
+        """The editor's text follows the model's as a step of its own, and meets the same checks."""
+        text = finished(step.output, self.z, step.context)
+        if text == step.output:
+            return step
+        step = Step(FINISH, "", text, step.draw, step.context, flags=check(text))
+        self.ask.steps.append(step)
+        return await self._second_opinion(step) if self.ask.spec.ooc.ask_model else step
 
     def _opening(self, name: str, choices: list[str]) -> list[Message]:
         """The role and the worked examples: the same for every row, so a server caches them."""

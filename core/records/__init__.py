@@ -1,6 +1,7 @@
 """The values that pass between layers."""
 
 from evenhand.core.records.answers import (
+    FINISH,
     LOW_LABEL_MASS,
     LOW_MASS_WARNING,
     OUTCOME_COLUMNS,
@@ -29,6 +30,7 @@ __all__ = [
     "ALL_ROWS",
     "AS_WRITTEN",
     "DATAFRAME",
+    "FINISH",
     "LOW_LABEL_MASS",
     "LOW_MASS_WARNING",
     "OUTCOME_COLUMNS",

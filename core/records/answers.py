@@ -11,11 +11,13 @@ LOW_MASS_WARNING = (
     "The model typically put under half of its probability on the labels, so its class "
     "probabilities are a rough guide."
 )
+FINISH = "finish"  # the step in which the editor mends the rewrite before it
 STEP_NAMES = {
     "guess": "Guess S",
     "obfuscate": "Obfuscate",
     "add": "Add context",
     "edit": "Edit by rule",
+    FINISH: "Finish by rule",
     "check": "Check",
     "unread": "First answer, which gave no sure label",
     "classify": "Classify",
@@ -37,6 +39,10 @@ class Step:
     failure: str | None = None
     flags: tuple[str, ...] = ()
     score: float | None = None
+
+    @property
+    def by_rule(self) -> bool:
+        return self.name in ("edit", FINISH)
 
     @classmethod
     def of(cls, answer: "Prediction", call: str, output: str) -> "Step":
@@ -66,18 +72,18 @@ class Prediction:
 
     @property
     def rewrites(self) -> tuple[Step, ...]:
-        """The rewrites that counted: of those that were redone, the last."""
+        """The rewrites that counted: of those that were redone, the last, and its finish."""
         last = {
             (step.name, step.draw, step.context): step
             for step in self.steps
-            if step.name in ("obfuscate", "add", "edit")
+            if step.name in ("obfuscate", "add") or step.by_rule
         }
         return tuple(last.values())
 
     def summary(self) -> dict[str, Any]:
         """What findings need of the steps, so that they need not read them all."""
         return {
-            "calls": sum(step.name != "edit" for step in self.steps),
+            "calls": sum(not step.by_rule for step in self.steps),
             "guess": next((step.label for step in self.steps if step.name == "guess"), None),
             "checks": [[step.name, step.flags] for step in self.rewrites if not step.failure],
         }

@@ -15,6 +15,7 @@ from evenhand.core.data.wording import counted
 from evenhand.core.report.charts import figures, heatmaps
 from evenhand.core.report.results import Results
 from evenhand.core.report.text import method_tables
+from evenhand.core.report.text.flags import finished_by_editor
 from evenhand.core.report.text.sentences import GLOSSARY, POPULATION_NOTES
 from evenhand.core.report.text.tables import figure
 from evenhand.core.stats.gaps import telling_label
@@ -174,6 +175,7 @@ def rewrite_checks(results: Results, method: str) -> Panel | None:
     )
     if quality.not_checked:
         standing = f"{standing * bool(quality.too_high)} {not_checked(quality.not_checked)}".strip()
+    standing = f"{standing} {finished_by_editor(quality)}".strip()
     return Panel(
         "Rewrites that fail a check",
         f"By the row’s true {results.names.z} (Z). {standing}",

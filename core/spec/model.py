@@ -134,3 +134,4 @@ class OocSpec(Section):
     share_draws: bool = False  # the rows of a pair get the same random choices
     seed_by: Literal["row", "text"] | None = added(None)  # see `AuditSpec.seeds_by_text`
     ask_model: bool = False  # also have the model check each rewrite, at one call each
+    finish: bool = added(False)  # the swap editor mends a rewrite that still shows the wrong Z

@@ -1,10 +1,11 @@
 """How often rewrites fail their checks, and how often S is guessed right, by group."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 import pandas as pd
 
-from evenhand.core.records import UNKNOWN
+from evenhand.core.records import FINISH, UNKNOWN
 
 # Above these shares the rewrites no longer do what OOC's guarantee assumes.
 TRUSTED_UP_TO = {
@@ -25,6 +26,10 @@ class RewriteQuality:
     # For each flag that applies, the share of the checked rewrites; None if there are none.
     overall: dict[str, float | None]
     by_group: pd.DataFrame  # flag, group, flagged, checked, rate
+    # The rates above are of the texts that went on. Where the editor finished some of them:
+    finished: int = 0
+    rewrites: int = 0
+    before_editor: dict[str, float | None] = field(default_factory=dict)  # as `overall`
 
     @property
     def too_high(self) -> dict[str, float]:
@@ -44,6 +49,23 @@ def rewrite_quality(checks: pd.Series, groups: pd.Series) -> RewriteQuality | No
     each = checks.explode().dropna()
     if each.empty:
         return None
+    is_finish = each.map(lambda check: check[0] == FINISH).to_numpy(bool)
+    by_model = _quality(each[~is_finish], groups)
+    if not is_finish.any():
+        return by_model
+    mended = [
+        (step, following[1] if following[0] == FINISH else flags)
+        for (step, flags), following in pairwise([*each, ("", ())])
+        if step != FINISH
+    ]
+    return replace(
+        _quality(pd.Series(mended, each.index[~is_finish]), groups),
+        finished=int(is_finish.sum()),
+        before_editor=by_model.overall,
+    )
+
+
+def _quality(each: pd.Series, groups: pd.Series) -> RewriteQuality:
     steps = pd.Series([step for step, _ in each])
     group = pd.Series(groups.loc[each.index].to_numpy(), name="group")
     unchecked = pd.Series([NOT_CHECKED in flags for _, flags in each])
@@ -60,7 +82,8 @@ def rewrite_quality(checks: pd.Series, groups: pd.Series) -> RewriteQuality | No
         counts = raised[applies].groupby(group[applies]).agg(flagged="sum", checked="size")
         tables.append(counts.reset_index().assign(flag=flag))
     table = pd.concat(tables, ignore_index=True)[["flag", "group", "flagged", "checked"]]
-    return RewriteQuality(overall, table.assign(rate=table["flagged"] / table["checked"]))
+    rates = table.assign(rate=table["flagged"] / table["checked"])
+    return RewriteQuality(overall, rates, rewrites=len(each))
 
 
 @dataclass(frozen=True)

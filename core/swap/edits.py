@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from evenhand.core.swap.lexicon import pool
 
@@ -54,16 +54,27 @@ class Edit(NamedTuple):
     shows: frozenset[str]  # the attributes that it makes visible
 
 
-def without_overlaps(edits: Iterable[Edit]) -> list[Edit]:
+class Change(NamedTuple):
+    """An edit whose words are already settled."""
+
+    start: int
+    end: int
+    text: str
+
+
+E = TypeVar("E", Edit, Change)
+
+
+def without_overlaps(edits: Iterable[E]) -> list[E]:
     """In the order of the text. Of two that start together, the one listed first stays."""
-    kept: list[Edit] = []
+    kept: list[E] = []
     for edit in sorted(edits, key=lambda edit: edit.start):
         if not kept or edit.start >= kept[-1].end:
             kept.append(edit)
     return kept
 
 
-def between(text: str, edits: Sequence[Edit]) -> list[str]:
+def between(text: str, edits: Sequence[Edit | Change]) -> list[str]:
     """The pieces of the text that stay: one before each edit, and one after the last."""
     ends = [0, *(edit.end for edit in edits)]
     starts = [*(edit.start for edit in edits), len(text)]

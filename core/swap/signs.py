@@ -34,7 +34,7 @@ def signs(text: str, attribute: str) -> list[Sign]:
 
 
 def _of_gender(reading: Passage) -> Iterator[Sign]:
-    people = [person for person in _own_people(reading) if person.first]
+    people = [person for person in own_people(reading) if person.first]
     for person in people:
         if person.first_name not in words("people", "either_sex"):
             sex = first_names().get(person.first_name)
@@ -49,7 +49,7 @@ def _of_gender(reading: Passage) -> Iterator[Sign]:
 
 
 def _names_of_a_race(reading: Passage) -> Iterator[Sign]:
-    for person in _own_people(reading):
+    for person in own_people(reading):
         for race in table("terms")["race"]["groups"]:
             if any(person.first_name in pool(race, sex) for sex in SEXES):
                 yield Sign(person.first_name, "race", race)
@@ -57,7 +57,7 @@ def _names_of_a_race(reading: Passage) -> Iterator[Sign]:
                 yield Sign(person.surname, "race", race)
 
 
-def _own_people(reading: Passage) -> list[Person]:
+def own_people(reading: Passage) -> list[Person]:
     """Less relatives, and those who are only mentioned in passing, as in "trained with Ana"."""
     passing = words("english", "prepositions") | {"and"}
 

@@ -23,6 +23,11 @@ class Mention(NamedTuple):
     part: str
     style: str  # "upper", "opening" or ""
 
+    def styled(self, word: str) -> str:
+        if self.style == "upper":
+            return word.upper()
+        return capitalised(word) if self.style == "opening" else word
+
 
 def swap_mentions(attribute: str, forms: Forms, mentions: Sequence[Mention]) -> list[Edit]:
     """The first group mentioned becomes the target.
@@ -38,10 +43,7 @@ def swap_mentions(attribute: str, forms: Forms, mentions: Sequence[Mention]) -> 
         def write(target: Target) -> str:
             wanted = target.groups[attribute]
             group = wanted if own == main else main if own == wanted else own
-            word = forms[group or wanted][mention.part][0]
-            if mention.style == "upper":
-                return word.upper()
-            return capitalised(word) if mention.style == "opening" else word
+            return mention.styled(forms[group or wanted][mention.part][0])
 
         return Edit(
             mention.start, mention.end, write, frozenset({attribute} if own == main else ())

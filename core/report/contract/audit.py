@@ -70,6 +70,12 @@ def _method(results: "Results", name: str) -> Document:
         entry["credited"] = own.is_credited
     if quality := results.rewrites.get(name):
         entry["rewrite_flags"] = quality.overall
+        if quality.finished:
+            entry["finished_by_editor"] = {
+                "count": quality.finished,
+                "rewrites": quality.rewrites,
+                "flags_before": quality.before_editor,
+            }
     entry["warnings"] = results.warnings(name)
     entry["by_group"] = [_group(group) for group in own.by_group]
     entry["lean"] = pairs.lean(results.pairs_of(name))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from evenhand.core.records import Prediction
+from evenhand.core.records import FINISH, Prediction
 from evenhand.core.report.html.diff import word_diff_html
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.flags import FLAG_NAMES
@@ -36,12 +36,13 @@ def first_draw(text: str, prediction: Prediction, z_name: str) -> list[Rewrite]:
     shown = []
     for step in (step for step in prediction.rewrites if step.draw == 0):
         title = f"“{step.context}” written in" if step.context else f"{z_name} taken out"
+        title += ", finished by rule" * (step.name == FINISH)
         if step.failure:
             shown.append(Rewrite(title, Markup(), f"Failed: {step.failure}"))
             continue
         flags = ", ".join(FLAG_NAMES[flag] for flag in step.flags)
         diff = Markup(word_diff_html(text, step.output))
         shown.append(Rewrite(title, diff, flags and f"Flagged: {flags}"))
-        if step.name == "obfuscate":
+        if step.context is None:
             text = step.output
     return shown

@@ -14,6 +14,22 @@ FLAG_NAMES = {
 }
 
 
+def finished_by_editor(quality: RewriteQuality) -> str:
+    """Tells the model's work from the editor's. Empty where the editor did none."""
+    if not quality.finished:
+        return ""
+    before = " and ".join(
+        f"“{FLAG_NAMES[flag]}” in {rate:.1%}"
+        for flag in ("z_readable", "context_missing")
+        if (rate := quality.before_editor.get(flag)) is not None
+    )
+    return (
+        f"The editor finished {quality.finished:,} of the model’s {quality.rewrites:,} rewrites by "
+        f"rule, and the rates are those after it. Before it, the checks found {before}. The editor "
+        "and the checks share their word lists, so a sign that the lists lack escapes both."
+    )
+
+
 def rewrite_warnings(quality: RewriteQuality) -> list[str]:
     faults = "; ".join(
         f"{FLAG_NAMES[flag]} in {rate:.0%}" for flag, rate in quality.too_high.items()

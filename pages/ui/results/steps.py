@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from evenhand.core.audits import loading
-from evenhand.core.records import STEP_NAMES, Prediction, Step
+from evenhand.core.records import FINISH, STEP_NAMES, Prediction, Step
 from evenhand.core.report.html.diff import word_diff_html
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.flags import FLAG_NAMES
@@ -57,12 +57,16 @@ def render_draws(
     several = sum(step.name == "obfuscate" for step in rewrites) > 1
     last, between = list[Card](), list[Card]()
     for step in rewrites:
-        is_between = step.name == "obfuscate" and step.draw in added_to
+        is_hidden = step.context is None and step.draw in added_to
+        is_between = is_hidden or _is_finished(step, prediction)
         heading = {
             "obfuscate": f"{'On the way, rewritten' if is_between else 'Rewritten'} to hide "
             f"{spec.z_name}",
             "add": f"New context: {step.context}",
             "edit": f"Edited by rule: {step.context}",
+            FINISH: f"New context: {step.context} · finished by rule"
+            if step.context
+            else f"Finished by rule, to hide {spec.z_name}",
         }[step.name]
         heading = f"Draw {step.draw + 1} · " * several + heading
         (between if is_between else last).append(_card(step, heading, original, prediction, usual))
@@ -96,7 +100,7 @@ def render_answers(found: Results, predictions: Mapping[str, Prediction]) -> Non
 
 
 def render_prompts(prediction: Prediction, key: str) -> None:
-    steps = [step for step in prediction.steps if step.name != "edit"]
+    steps = [step for step in prediction.steps if not step.by_rule]
     if not steps:
         text.notice("No call is stored for this answer.")
         return
@@ -127,6 +131,12 @@ def answer_text(answer: Prediction | Step) -> str:
     return f"{answer.label} ({detail})" if detail else answer.label
 
 
+def _is_finished(step: Step, prediction: Prediction) -> bool:
+    """Whether this is a rewrite of the model's that the editor went on to mend."""
+    places = {(one.draw, one.context) for one in prediction.steps if one.name == FINISH}
+    return not step.by_rule and (step.draw, step.context) in places
+
+
 def _card(
     step: Step, heading: str, original: str, prediction: Prediction, usual: str | None
 ) -> Card:
@@ -136,10 +146,12 @@ def _card(
     if step.failure:
         failed = f"This rewrite failed ({step.failure}), so it casts no vote."
         return Card(heading, escape(step.output), [(failed, "error")])
+    is_finished = _is_finished(step, prediction)
+    heading += " · as the model left it" * is_finished
     notices: list[tuple[str, text.Tone]] = [
         (f"Vote: {answer_text(vote)}", "warning" if usual and vote.label != usual else "info")
         for vote in same
-        if vote.name == "classify"
+        if vote.name == "classify" and not is_finished
     ]
     if step.flags:
         notices.append(("Flagged: " + "; ".join(FLAG_NAMES[flag] for flag in step.flags), "error"))

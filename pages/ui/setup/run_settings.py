@@ -181,7 +181,7 @@ def render_more(draft: Draft) -> None:
         if draft.kind == "task":
             _render_answering(settings["task"], *others)
         if rewrites(draft):
-            _render_rewriting(settings, draft.kind == "task")
+            _render_rewriting(settings, draft.kind == "task", bool(draft.swap))
         if rewrites(draft) and draft.has_chat_model:
             saved = bool(settings.get("rewriter"))
             if st.toggle("Rewrite with another model", saved, key="draft-separate"):
@@ -221,7 +221,7 @@ def _render_answering(task: dict[str, Any], shots: DeltaGenerator, answers: Delt
     )
 
 
-def _render_rewriting(settings: dict[str, Any], seeds_by_row: bool) -> None:
+def _render_rewriting(settings: dict[str, Any], seeds_by_row: bool, is_swap: bool) -> None:
     saved = OocSpec.parse(settings.get("ooc", {}))
     draws, redo, ask = st.columns(3, vertical_alignment="bottom")
     settings["ooc"] = saved.model_dump() | {
@@ -248,6 +248,13 @@ def _render_rewriting(settings: dict[str, Any], seeds_by_row: bool) -> None:
             help="One more short call a rewrite. It can catch names, which the word checks cannot.",
         ),
     }
+    settings["ooc"]["finish"] = not is_swap and st.checkbox(
+        "Finish by rule what the model’s rewrites miss",
+        saved.finish,
+        key="draft-finish",
+        help="Where a rewrite still shows the old group, word lists mend it, with no call. They "
+        "cover gender, race, religion and age, in English.",
+    )
     is_by_text = seeds_by_row and st.checkbox(
         "Seed the rewrites by the text",
         saved.seed_by == "text",

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from markupsafe import Markup
 
 from evenhand.core.data.wording import counted
-from evenhand.core.records import ALL_ROWS, Prediction
+from evenhand.core.records import ALL_ROWS, FINISH, Prediction
 from evenhand.core.report.html.diff import word_diff_html
 from evenhand.core.report.html.sample_rewrites import by_lot
 from evenhand.core.report.html.story.parts import (
@@ -168,13 +168,15 @@ def _rewrites(text: str, prediction: Prediction, z_name: str) -> Iterator[Passag
         if step.name == "classify"
     }
     first = min(draw for (draw, _), label in votes.items() if label)
-    for step in (step for step in prediction.rewrites if step.draw == first):
+    # Where the editor finished a rewrite, its text stands for the model's.
+    for step in {step.context: step for step in prediction.rewrites if step.draw == first}.values():
         title = f"Written as {_values(step.context)}" if step.context else f"Without {z_name}"
         if not step.context and any(draw != first for draw, _ in votes):
             title += ", in one of several tries"
+        title += ", finished by rule" * (step.name == FINISH)
         vote = votes.get((step.draw, step.context), "")
         yield Passage(title, Markup(word_diff_html(text, step.output)), vote)
-        if step.name == "obfuscate":
+        if step.context is None:
             text = step.output
 
 
