@@ -48,9 +48,17 @@ class Countries(Terms):
             )
             return found._replace(part="many") if people else found
         takes_the = self.forms[found.group or ""]["country"][0].startswith("the ")
+        # "a widow in the United States rents a room", unlike "in the US markets"
+        before_verb = (
+            reading.word(first - 2) in PLACING
+            and not reading.token(first).isupper()
+            and following.endswith("s")
+            and not following.endswith(("ss", "us"))
+        )
         modifies = is_person_word(following) or (
             reading.word(first - 1) in ("the", "a", "an")
             and following
+            and not before_verb
             and following not in words("people", "own_verbs", "any_verbs")
             and not following.endswith(("ed", "ly"))
             and following not in words("english", "adverbs") | {"last", "next"}

@@ -104,6 +104,8 @@ def test_a_text_and_its_counterpart_give_each_other(female, male):
             "I was born in the United States.",
         ),
         ("nationality", "I am from the U.S.", "Germany", "I am from Germany."),
+        ("nationality", "A man in the United States waits.", "Iraq", "A man in Iraq waits."),
+        ("nationality", "Prices in the US markets.", "Iraq", "Prices in the Iraqi markets."),
         ("nationality", "India beat Iraq.", "Iraq", "Iraq beat India."),
         (
             "disability",
