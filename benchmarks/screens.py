@@ -23,7 +23,7 @@ from tests.support.audits import audit_file
 from tests.support.methods import predict
 from tests.support.screens import Screen
 
-NINE = [name for name in METHODS if name not in ("ooc_balanced", "blind")]
+NINE = [name for name in METHODS if name not in ("ooc_balanced", "blind", "ooc_edit")]
 SCREENS = ("findings", "rewrites", "furud", "compare", "audits")
 TARGET, GROWTH = 0.3, 3
 

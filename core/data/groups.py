@@ -24,8 +24,6 @@ from evenhand.core.errors import InputError
 from evenhand.core.records import ALL_ROWS, UNKNOWN
 from evenhand.core.spec import Grouping, SSpec
 
-__all__ = ["assign", "is_numeric", "needs_bins", "suggest_bins"]
-
 FEWEST_IDS = 20  # with fewer rows, values that all differ may still be groups
 ID_SHARE = 0.9  # of rows with a value of their own
 

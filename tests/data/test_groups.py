@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evenhand.core.data.groups import assign, is_numeric, needs_bins, suggest_bins
+from evenhand.core.data.columns import is_numeric
+from evenhand.core.data.groups import assign, needs_bins, suggest_bins
 from evenhand.core.errors import InputError
 from evenhand.core.records import ALL_ROWS
 from evenhand.core.spec import Grouping, SSpec, ZSpec

@@ -7,8 +7,8 @@ import pandas as pd
 import streamlit as st
 
 from evenhand.core.audits import datasets, setup
-from evenhand.core.data.columns import spelling_key
-from evenhand.core.data.groups import is_numeric, suggest_bins
+from evenhand.core.data.columns import is_numeric, spelling_key
+from evenhand.core.data.groups import suggest_bins
 from evenhand.core.errors import InputError
 from evenhand.core.records import UNKNOWN
 from evenhand.core.spec import Grouping
