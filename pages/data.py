@@ -1,18 +1,19 @@
-"""Data: was my file read rightly?"""
+"""Data: what do I want to do, and was my file read rightly?"""
 
 import streamlit as st
 
 from evenhand.pages.ui import navigation
-from evenhand.pages.ui.setup import draft, preview, roles, sources, upload
+from evenhand.pages.ui.setup import draft, footer, preview, roles, sources, upload, ways
 
-st.title("Data", anchor=False)
+(beside_title,) = navigation.title_row("Data", 9.5)
 
 if draft.current() is None and upload.current() is None:
-    sources.render_sources()
+    sources.render_sources(ways.render_opening())
 elif table := preview.render_reading():
     now = draft.required()
     now.problems.pop("data", None)
+    with beside_title:
+        ways.render_switch(now)
     with st.container(), draft.checked(now, "data"):
         roles.render_roles(now, table)
-    if st.button("Continue", type="primary", key="draft-to-graph", disabled="data" in now.problems):
-        navigation.go("graph" if now.z else "run")
+    footer.render_continue("graph" if now.z else "run", now.problems.get("data"))

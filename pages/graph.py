@@ -1,10 +1,21 @@
-"""Causal graph: what should I compare within?"""
+"""Causal graph: which rows are fair to compare?"""
 
 import streamlit as st
 
 from evenhand.core.causal.advice import advise, review
-from evenhand.pages.ui import navigation
-from evenhand.pages.ui.setup import draft, draft_edits, graph_answer, graph_editor, strata, z_editor
+from evenhand.core.causal.graph import fit_to_file, new_graph
+from evenhand.core.causal.presets import answers_for, preset
+from evenhand.pages.ui import navigation, text
+from evenhand.pages.ui.setup import (
+    draft,
+    draft_edits,
+    footer,
+    graph_answer,
+    graph_editor,
+    graph_questions,
+    strata,
+    z_editor,
+)
 
 st.title("Causal graph", anchor=False)
 
@@ -18,36 +29,69 @@ if now.swap:
         "Continue to Run",
     )
 z = now.z or navigation.dead_end(
-    "No groups are being compared, so there is no graph to draw. To compare some, choose Z on "
-    "the Data screen.",
+    "No groups are being compared, so there is no graph to draw. To compare some, choose a group "
+    "column on the Data screen.",
     "run",
     "Continue to Run",
 )
-graph = draft_edits.graph_of(now, z)
-advice, verdict = advise(graph), review(graph, now.s.columns)
-
+if not (now.graph or now.s.columns or graph_questions.asked(now)):
+    graph_questions.settle(now, [])
 with st.container():
-    graph_answer.render_answer(now, graph, advice, verdict)
-warnings = st.container()  # filled in below, once the choices that they depend on are known
+    graph = draft_edits.graph_of(now, z)
+label, has_text = now.data.label, bool(now.data.text)
+answers = graph and answers_for(graph, label)
+judged = graph and (advise(graph), review(graph, now.s.columns))
 
-with st.expander("Edit the graph", key="draft-editor"):
-    graph_editor.render_editor(now, graph)
-with st.expander("Choose another S", key="draft-strata"):
-    strata.render_choice(now, graph, advice)
+# These are filled in below, once the choices that they depend on are known.
+result, warnings = st.container(gap="xsmall"), st.container()
+questions, picture = st.columns([2, 3], gap="medium")
+
+with questions:
+    if graph and not answers:
+        text.paragraph("This is your own graph. Starting again replaces it with a standard one.")
+        st.button("Start again", key="draft-restart", on_click=draft_edits.drop_graph, args=(now,))
+    else:
+        graph_questions.render(now, answers)
+drawn = graph or fit_to_file(new_graph(z.columns), has_text)
+with st.expander("Edit the graph" if graph else "Draw your own graph", key="draft-editor"):
+    graph_editor.render_editor(now, drawn)
+with st.container():
+    if graph and judged:
+        with st.expander("Choose what to compare within", key="draft-strata"):
+            strata.render_choice(now, graph, judged[0])
 with warnings:
-    sample = strata.render_warnings(now, advice, verdict)
+    if judged:
+        strata.render_departure(now, *judged)
+    sample = strata.render_warnings(now)
+
+if graph and judged:
+    with result:
+        graph_answer.render_result(now, judged[0], sample)
+    with picture:
+        graph_answer.render_drawing(now, graph, *judged)
+        story = answers and preset(z.columns, label, answers, has_text)
+        graph_answer.render_reasons(story, judged[1])
+else:
+    with result:
+        graph_answer.render_unanswered(now, sample)
+    with picture:
+        graph_questions.render_example(now)
+
 if sample and not now.data.predictions:
-    with st.expander("What OOC is told", key="draft-ooc"):
+    with st.expander("What a model is told if it rewrites the texts", key="draft-ooc"):
         z_editor.render_z(now, z, sample)
         z_editor.render_s(now)
     with warnings:
         z_editor.warn_of_codes(now, sample)
-if sample:
+if sample and judged:
     with st.expander("Assumptions checklist", key="draft-checklist"):
-        strata.render_checklist(now, z, verdict, sample)
+        strata.render_checklist(now, z, judged[1], sample)
 with st.expander("Import or download (DAGitty)", key="draft-dagitty"):
-    graph_editor.render_dagitty(now, graph)
+    graph_editor.render_dagitty(now, drawn)
 
-ready = advice.outcome != "cycle" and "graph" not in now.problems
-if st.button("Continue", type="primary", key="draft-to-run", disabled=not ready):
-    navigation.go("run")
+obstacle = now.problems.get("graph")
+if judged and judged[0].outcome == "cycle":
+    obstacle = "Remove the cycle from your graph."
+elif not (graph or now.s.columns):
+    obstacle = obstacle or "To go on, answer for your file."
+footer.render_continue("run", obstacle)

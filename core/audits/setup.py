@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import count
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 
 import pandas as pd
 
@@ -34,21 +34,11 @@ from evenhand.core.systems.column import read_predictions
 G = TypeVar("G", bound=Grouping)
 
 # A spec needs these, but which rows can be audited does not depend on what they say.
-_ANY_MODEL = {"model": {"name": BUILTIN}, "task": {"instruction": "?"}}
+ANY_MODEL = {"model": {"name": BUILTIN}, "task": {"instruction": "?"}}
 _TEXTS_PREVIEWED = 100
 
 # What answers: Evenhand's own prompt, or one of the kinds of `SystemSpec`.
 Kind = Literal["task", "messages", "url", "hub", "python"]
-_ANY_OF_KIND: dict[Kind, dict[str, Any]] = {
-    "task": _ANY_MODEL,
-    "messages": {
-        "model": {"name": BUILTIN},
-        "system": {"messages": [{"role": "user", "content": "{{text}}"}]},
-    },
-    "url": {"system": {"url": "http://localhost", "body": "{{text}}"}},
-    "hub": {"system": {"hub": "?"}},
-    "python": {"system": {"python": "any:function"}},
-}
 
 
 @dataclass(frozen=True)
@@ -148,7 +138,7 @@ def preview(dataset_id: str, data: DataSpec, swap: SwapSpec, seed: int) -> Previ
     if not data.text:
         raise InputError("Choose the column that holds the texts to edit.")
     fields = {"data": data, "swap": {"attribute": "?", "observed": swap.observed}, "seed": seed}
-    texts = _texts(dataset_id, AuditSpec.parse(fields | _ANY_MODEL).model_dump_json())
+    texts = _texts(dataset_id, AuditSpec.parse(fields | ANY_MODEL).model_dump_json())
     texts = texts[~(texts.index + 1).isin(swap.skip_rows)]
     require_known_language(swap, texts)
     variants_of, found, read = remembering_editor(swap, seed), [], 0
@@ -159,13 +149,6 @@ def preview(dataset_id: str, data: DataSpec, swap: SwapSpec, seed: int) -> Previ
         if len(found) == _TEXTS_PREVIEWED:
             break
     return Preview(tuple(found), read, len(texts))
-
-
-def methods_for(kind: Kind, z: ZSpec | None, swap: SwapSpec | None) -> list[str]:
-    """Those that this kind of system allows, given a model to rewrite with."""
-    data = {"path": "?", "label": "?"}
-    fields = {"data": data, "z": z, "swap": swap, "rewriter": {"name": BUILTIN}}
-    return usable_methods(AuditSpec.parse(fields | _ANY_OF_KIND[kind]))
 
 
 def usable_methods(spec: AuditSpec) -> list[str]:
@@ -205,11 +188,11 @@ def check_roles(data: DataSpec, z_columns: Sequence[str], observed: str | None =
     jobs = defaultdict(list)
     for job, columns in {
         "the text": [data.text],
-        "the label": [data.label],
-        "Z": z_columns,
+        "the right answer": [data.label],
+        "a group column": z_columns,
         "the real groups": [observed],
         "the pair column": [data.pair],
-        "a prediction": data.predictions,
+        "the answers to audit": data.predictions,
     }.items():
         for column in filter(None, columns):
             jobs[column].append(job)
@@ -220,16 +203,7 @@ def check_roles(data: DataSpec, z_columns: Sequence[str], observed: str | None =
 
 def rows(dataset_id: str, data: DataSpec, z: ZSpec | None, s: SSpec) -> Sample:
     """Every row that such an audit could draw. Raises what planning it would raise of the data."""
-    if not data.predictions and not data.text:
-        raise InputError("Choose the column that holds the text for the model to read.")
-    if z is None and data.predictions:
-        raise InputError("Choose the column whose groups are to be compared (Z).")
-    if z is None and not data.label:
-        raise InputError(
-            "Choose the groups to compare (Z), or “My file has no group column”, or a label to "
-            "run for FuRud alone."
-        )
-    fields = {"data": data, "z": z, "s": s} | ({} if data.predictions else _ANY_MODEL)
+    fields = {"data": data, "z": z, "s": s} | ({} if data.predictions else ANY_MODEL)
     return _rows(dataset_id, AuditSpec.parse(fields).model_dump_json())
 
 

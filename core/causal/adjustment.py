@@ -18,7 +18,7 @@ from collections.abc import Set
 
 import networkx as nx
 
-from evenhand.core.causal.graph import REST, CausalGraph, Variable
+from evenhand.core.causal.graph import CausalGraph, Variable
 
 
 def find_cycle(graph: CausalGraph) -> tuple[Variable, ...]:
@@ -32,7 +32,7 @@ def find_cycle(graph: CausalGraph) -> tuple[Variable, ...]:
 
 def carriers(graph: CausalGraph) -> set[Variable]:
     """The variables after Z on its directed paths to the text."""
-    digraph, text = graph.digraph(), {graph.affected, REST}
+    digraph, text = graph.digraph(), {graph.affected, graph.rest}
     return nx.descendants(digraph, graph.z) & text.union(
         *(nx.ancestors(digraph, part) for part in text)
     )
@@ -54,7 +54,7 @@ def without_the_effect(graph: CausalGraph) -> "nx.DiGraph[Variable]":
 def is_adjustment_set(graph: CausalGraph, s: Set[Variable]) -> bool:
     given = {*s, *graph.selection}
     return given.isdisjoint(on_the_effect(graph)) and nx.is_d_separator(
-        without_the_effect(graph), {graph.z}, {graph.affected, REST}, given
+        without_the_effect(graph), {graph.z}, {graph.affected, graph.rest}, given
     )
 
 
@@ -63,7 +63,7 @@ def minimal_sets(graph: CausalGraph) -> tuple[tuple[str, ...], ...]:
     forbidden, selection = on_the_effect(graph), graph.selection
     if selection & forbidden:
         return ()
-    digraph, z, text = without_the_effect(graph), graph.z, {graph.affected, REST}
+    digraph, z, text = without_the_effect(graph), graph.z, {graph.affected, graph.rest}
     found: set[frozenset[Variable]] = set()
     pools = [frozenset(graph.columns.values()) - forbidden]
     tried = set(pools)

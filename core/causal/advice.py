@@ -17,7 +17,7 @@ from evenhand.core.causal.adjustment import (
     minimal_sets,
     on_the_effect,
 )
-from evenhand.core.causal.graph import REST, Arrow, CausalGraph, Variable
+from evenhand.core.causal.graph import Arrow, CausalGraph, Variable
 from evenhand.core.causal.paths import Path, colliders, open_paths, path_along_effect
 from evenhand.core.spec import keep_apart
 
@@ -63,39 +63,35 @@ class StrataCheck:
     assumptions: tuple[str, ...] = ()
 
     @property
-    def opens_collider(self) -> bool:
-        return any(problem.fault == "collider" for problem in self.problems)
-
-    @property
     def arrows(self) -> frozenset[Arrow]:
         """The arrows to highlight in the drawing."""
         return frozenset(arrow for problem in self.problems for arrow in problem.arrows)
 
 
 def advise(graph: CausalGraph) -> Advice:
-    bare, z = review(graph, ()), graph.z.phrase
+    bare, z, noun = review(graph, ()), graph.z.phrase, graph.noun
     if bare.verdict == "cycle":
         return Advice("cycle", (), bare.message, bare.problems, ())
     if bare.verdict == "valid":
         message = (
-            f"No S is needed: in this graph {z} is tied to the text only through its own effect, "
-            "so its groups can be compared directly."
+            f"Compare the groups over all rows. In this graph, only {z} itself makes their "
+            f"{noun}s differ."
         )
         return Advice("none_needed", ((),), message, (), bare.assumptions)
     sets = minimal_sets(graph)
     if not sets:
         message = (
-            "No valid S exists: no set of the graph's columns separates the effect of "
-            f"{z} from its other ties to the text. A gap can still be measured, but it cannot be "
-            f"put down to {z} alone."
+            f"No comparison is like with like: the groups' {noun}s differ in a way that no column "
+            f"of this graph makes up for. A gap can still be measured, but it cannot be put down "
+            f"to {z} alone."
         )
         return Advice("none_exists", (), message, bare.problems, ())
     message = (
-        f"Compare within {_listed(sets[0])}: that blocks every path from {z} to the text but its "
-        "own effect."
+        f"Compare only rows with the same {_listed(sets[0])}. In this graph, a real gap among "
+        f"them is due to {z} itself."
     )
     if len(sets) > 1:
-        message += f" It is one of {len(sets)} minimal sets that would do."
+        message += f" It is one of {len(sets)} choices that would do."
     suggested = {graph.columns[name] for name in sets[0]}
     return Advice("adjust", sets, message, bare.problems, _assumptions(graph, suggested))
 
@@ -111,10 +107,12 @@ def review(graph: CausalGraph, s_columns: Sequence[str]) -> StrataCheck:
         message = f"Your graph has a cycle: {problem.route}. Remove one of these arrows."
         return StrataCheck("cycle", message, (problem,), unchecked=unchecked)
 
-    choice = f"Comparing within {_listed(sorted(v.name for v in s))}" if s else "Using no S"
+    choice = (
+        f"Comparing within {_listed(sorted(v.name for v in s))}" if s else "Comparing over all rows"
+    )
     caveat = (
-        f" The graph does not have {_listed(unchecked)}, so that part of S is unchecked: it may "
-        "close a path or open one."
+        f" The graph does not have {_listed(unchecked)}, so that part is unchecked: it may "
+        "remove a false gap or make one."
         if unchecked
         else ""
     )
@@ -143,14 +141,14 @@ def _assumptions(graph: CausalGraph, s: Set[Variable]) -> tuple[str, ...]:
     digraph, given = graph.digraph(), {*s, *graph.selection}
     # An arrow from the affected text to any of these children would put S on the effect.
     unaffected = (
-        f"This holds only if {child.phrase} depends on the rest of the text alone: changing "
-        f"{graph.z.phrase} in a text, and nothing else, would never change {child.phrase}."
-        for child in digraph.successors(REST)
+        f"This holds only if {child.phrase} depends on {graph.rest.phrase} alone: changing "
+        f"{graph.z.phrase} in a {graph.noun}, and nothing else, would never change {child.phrase}."
+        for child in digraph.successors(graph.rest)
         if given & {child, *nx.descendants(digraph, child)}
     )
     mediated = (
-        f"{graph.z.phrase} affects the text through {mediator.phrase}, so differences that come "
-        f"from {mediator.phrase} count as part of the gap."
+        f"{graph.z.phrase} affects the {graph.noun} through {mediator.phrase}, so differences "
+        f"that come from {mediator.phrase} count as part of the gap."
         for mediator in sorted(carriers(graph))
         if not mediator.is_text
     )
@@ -164,10 +162,12 @@ def _cycle(cycle: Path) -> Problem:
 
 def _on_effect(graph: CausalGraph, variable: Variable) -> Problem:
     path, z = path_along_effect(graph, variable), graph.z.phrase
-    holding = "keeping only the selected rows" if variable in graph.selection else "using it as S"
+    holding = (
+        "keeping only the selected rows" if variable in graph.selection else "holding it fixed"
+    )
     if variable in carriers(graph):
         explanation = (
-            f"{variable.phrase} carries part of the effect of {z} on the text, "
+            f"{variable.phrase} carries part of the effect of {z} on the {graph.noun}, "
             f"so {holding} hides that part."
         )
         return _problem("mediator", path, graph.arrows, explanation)
@@ -190,7 +190,7 @@ def _left_open(graph: CausalGraph, s: Set[Variable], path: Path) -> Problem:
                 else f"{min(below & s).phrase}, which depends on {collider.phrase},"
             )
             explanation = (
-                f"Comparing within {opener} opens a collider: {_causes(path, collider)} both "
+                f"Comparing within {opener} makes a false link: {_causes(path, collider)} both "
                 f"affect {collider.phrase}, so holding it fixed ties {link}."
             )
             return _problem("collider", path, graph.arrows, explanation)
@@ -203,10 +203,10 @@ def _left_open(graph: CausalGraph, s: Set[Variable], path: Path) -> Problem:
     # With no collider, the path climbs against its arrows to one source and then runs down.
     source = path[sum((after, here) in graph.arrows for here, after in pairwise(path))]
     explanation = (
-        f"Here {source.phrase} affects {graph.z.phrase}, so the groups' texts differ anyway."
+        f"Here {source.phrase} affects {graph.z.phrase}, so the {graph.noun}s differ anyway."
         if source.is_text
         else f"{source.phrase} affects both {graph.z.phrase} and {path[-1].phrase}, so the "
-        f"groups' texts differ for a reason other than {graph.z.phrase}."
+        f"groups' {graph.noun}s differ for a reason other than {graph.z.phrase}."
     )
     return _problem("common_cause", path, graph.arrows, explanation)
 

@@ -39,7 +39,7 @@ def coverage(rows: pd.DataFrame) -> Coverage:
         warnings.append("Fewer than two groups have rows, so there is nothing to compare.")
     elif len(counts) == len(strata):
         warnings.append(
-            "No stratum holds two groups, so there is nothing to compare: S gives Z away."
+            "Rows that are alike all belong to one group, so there is nothing to compare."
         )
     if empty:
         missing = (_name(*cell) for cell in product(strata, groups) if cell not in counts)

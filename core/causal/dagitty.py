@@ -1,8 +1,9 @@
 """Graphs to and from DAGitty's text form, which is also how an audit stores its graph.
 
 Z is the exposure and the text's two parts are the outcomes. What DAGitty has no word for travels
-in attributes that it ignores: `role="label"`, and `names="..."` (percent-encoded, with commas
-between) for a Z of several columns or a name that cannot be a DAGitty id.
+in attributes that it ignores: `role="label"`, `role="decision"`, and `names="..."`
+(percent-encoded, with commas between) for a Z of several columns or a name that cannot be
+a DAGitty id.
 """
 
 import re
@@ -14,6 +15,7 @@ import networkx as nx
 
 from evenhand.core.causal.dagitty_syntax import Diagram, parse
 from evenhand.core.causal.graph import (
+    DECISION,
     MAX_NAME,
     REST,
     Arrow,
@@ -39,6 +41,7 @@ _MARKS: dict[Kind, list[str]] = {
     "column": [],
     "hidden": ["latent"],
     "selection": ["selected"],
+    "decision": ['role="decision"'],
 }
 _SPELLINGS = {
     "exposure": {"exposure", "source", "e"},
@@ -90,7 +93,7 @@ def import_dagitty(
     if label in _marked(diagram, "outcome"):
         raise InputError(
             f"The outcome is the label, '{label}'. Mark the text as the outcome instead: the "
-            "question is how Z affects the text that the classifier reads."
+            "question is how the group affects the text that the classifier reads."
         )
     read = _read(diagram)
     graph, notes = read.graph, list(read.notes)
@@ -100,7 +103,7 @@ def import_dagitty(
         notes.append(f"The exposure, {graph.z.phrase}, is taken to be {z.phrase}.")
     for name, variable in graph.columns.items():
         if name in z_columns:
-            raise InputError(f"'{name}' is Z in this audit, so mark it as the exposure.")
+            raise InputError(f"'{name}' is a group column in this audit. Make it the exposure.")
         if name in columns:
             fitted[variable] = Variable(name, "label" if name == label else "column")
         else:
@@ -140,7 +143,7 @@ def _read(diagram: Diagram) -> Imported:
     if len(outcomes) == 1:
         arrows |= _arrows_of_the_rest(arrows, z, affected)
         notes.append(f"The outcome, '{outcomes[0]}', is taken to be the text, drawn in two parts.")
-    elif REST.name not in outcomes:
+    elif not any(outcome.startswith("rest of the ") for outcome in outcomes):
         notes.append("The two outcomes are taken to be the two parts of the text.")
     adjusted = (variables[node] for node in _marked(diagram, "adjusted"))
     s = tuple(variable.name for variable in adjusted if variable.may_be_s)
@@ -150,14 +153,14 @@ def _read(diagram: Diagram) -> Imported:
 def _roles(diagram: Diagram) -> tuple[list[str], list[str]]:
     exposures, outcomes = _marked(diagram, "exposure"), _marked(diagram, "outcome")
     if not exposures:
-        raise InputError("The graph has no exposure. Mark Z as one: gender [exposure].")
+        raise InputError("The graph has no exposure. Mark the group as one: gender [exposure].")
     if not outcomes:
         raise InputError("The graph has no outcome. Mark the text as one: text [outcome].")
     if both := set(exposures) & set(outcomes):
         raise InputError(f"'{min(both)}' cannot be both the exposure and the outcome.")
     for mark in ("latent", "selected", "adjusted"):
         if clash := set(_marked(diagram, mark)) & {*exposures, *outcomes}:
-            raise InputError(f"'{min(clash)}' is Z or the text, so it cannot also be {mark}.")
+            raise InputError(f"'{min(clash)}' is the group or the text, so it cannot be {mark}.")
     return exposures, outcomes
 
 
@@ -182,6 +185,7 @@ def _added(diagram: Diagram, nodes: Iterable[str]) -> dict[str, Variable]:
         kind: Kind = "label" if diagram.nodes[node].get("role") == "label" else "column"
         kind = "selection" if node in selected else "hidden" if node in latent else kind
         variable = Variable(",".join(_names(diagram, node)), kind)
+        variable = DECISION if diagram.nodes[node].get("role") == "decision" else variable
         if variable in added.values():
             raise InputError(f"Two variables have the name {variable.phrase}.")
         added[node] = variable

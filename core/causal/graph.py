@@ -14,7 +14,7 @@ MAX_COLUMNS = 12  # the search for adjustment sets is exponential in these
 MAX_ARROWS = 60
 MAX_NAME = 500
 
-Kind = Literal["z", "affected", "rest", "label", "column", "hidden", "selection"]
+Kind = Literal["z", "affected", "rest", "label", "column", "hidden", "selection", "decision"]
 ADDED_KINDS: tuple[Kind, ...] = ("label", "column", "hidden", "selection")
 
 
@@ -23,6 +23,7 @@ class Variable(NamedTuple):
 
     `affected` and `rest` are the text's two parts: the one that Z shapes and the one it does
     not. A `selection` stands for "the row is in the file", so it is always conditioned on.
+    Where there is no text, the two parts are those of the case on which a `decision` was made.
     """
 
     name: str
@@ -39,17 +40,18 @@ class Variable(NamedTuple):
     @property
     def phrase(self) -> str:
         """The variable as a sentence names it."""
-        return f"the {self.name}" if self.is_text else f"'{self.name}'"
+        return f"the {self.name}" if self.is_text or self.kind == "decision" else f"'{self.name}'"
 
 
 Arrow = tuple[Variable, Variable]  # cause, effect
 REST = Variable("rest of the text", "rest")
+DECISION = Variable("decision", "decision")
 
 
-def z_and_its_text(z_columns: Sequence[str]) -> Arrow:
+def z_and_its_text(z_columns: Sequence[str], noun: str = "text") -> Arrow:
     """The one arrow that every graph has."""
     name = " × ".join(z_columns)
-    return Variable(name, "z"), Variable(f"text shaped by {name}", "affected")
+    return Variable(name, "z"), Variable(f"{noun} shaped by {name}", "affected")
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,20 @@ class CausalGraph:
 
     @property
     def affected(self) -> Variable:
-        return z_and_its_text(self.z_columns)[1]
+        return z_and_its_text(self.z_columns, self.noun)[1]
+
+    @property
+    def rest(self) -> Variable:
+        return _rest(self.noun)
+
+    @property
+    def noun(self) -> str:
+        """What the system under audit was shown."""
+        return _noun(self.added)
+
+    @property
+    def fixed_arrows(self) -> frozenset[Arrow]:
+        return _fixed_arrows(self.z_columns, self.added)
 
     @property
     def label(self) -> Variable | None:
@@ -79,7 +94,7 @@ class CausalGraph:
 
     @property
     def variables(self) -> tuple[Variable, ...]:
-        return (self.z, self.affected, REST, *sorted(self.added))
+        return (self.z, self.affected, self.rest, *sorted(self.added))
 
     @property
     def columns(self) -> dict[str, Variable]:
@@ -101,9 +116,20 @@ class CausalGraph:
 def new_graph(
     z_columns: Sequence[str], added: Iterable[Variable] = (), arrows: Iterable[Arrow] = ()
 ) -> CausalGraph:
-    return CausalGraph(
-        tuple(z_columns), frozenset(added), frozenset([z_and_its_text(z_columns), *arrows])
-    )
+    """The arrows may name the two parts as a text's or a case's. `added` decides which they are."""
+    own = frozenset(added)
+    noun = _noun(own)
+    parts = {"affected": z_and_its_text(z_columns, noun)[1], "rest": _rest(noun)}
+    renamed = {(parts.get(a.kind, a), parts.get(b.kind, b)) for a, b in arrows}
+    return CausalGraph(tuple(z_columns), own, _fixed_arrows(z_columns, own) | renamed)
+
+
+def fit_to_file(graph: CausalGraph, has_text: bool) -> CausalGraph:
+    """The same assumptions about texts, or about decisions where the file has no text."""
+    if not has_text:
+        return new_graph(graph.z_columns, {*graph.added, DECISION}, graph.arrows)
+    arrows = (arrow for arrow in graph.arrows if DECISION not in arrow)
+    return new_graph(graph.z_columns, graph.added - {DECISION}, arrows)
 
 
 def add_variable(graph: CausalGraph, variable: Variable) -> CausalGraph:
@@ -116,8 +142,8 @@ def remove_variable(graph: CausalGraph, variable: Variable) -> CausalGraph:
     """Its arrows go with it."""
     if variable not in graph.variables:
         raise InputError(f"The graph does not have {variable.phrase}.")
-    if variable not in graph.added:
-        raise InputError(f"Every graph has Z and the text, so {variable.phrase} must stay.")
+    if variable not in graph.added - {DECISION}:
+        raise InputError(f"The audit is about {variable.phrase}, so it must stay.")
     arrows = frozenset(arrow for arrow in graph.arrows if variable not in arrow)
     return replace(graph, added=graph.added - {variable}, arrows=arrows)
 
@@ -134,12 +160,30 @@ def remove_arrow(graph: CausalGraph, cause: Variable, effect: Variable) -> Causa
     return replace(graph, arrows=graph.arrows - {(cause, effect)})
 
 
+def _noun(added: frozenset[Variable]) -> str:
+    return "case" if DECISION in added else "text"
+
+
+def _rest(noun: str) -> Variable:
+    return Variable(f"rest of the {noun}", "rest")
+
+
+def _fixed_arrows(z_columns: Sequence[str], added: frozenset[Variable]) -> frozenset[Arrow]:
+    noun = _noun(added)
+    z, affected = z_and_its_text(z_columns, noun)
+    deciding = [(part, DECISION) for part in (affected, _rest(noun)) if DECISION in added]
+    return frozenset([(z, affected), *deciding])
+
+
 def _check_size(graph: CausalGraph) -> None:
+    # The decision does not count, so that a graph of any size can be fitted to a file without text.
+    variables = set(graph.variables) - {DECISION}
+    arrows = [arrow for arrow in graph.arrows if arrow[1] != DECISION]
     for count, limit, what in (
-        (len(graph.variables), MAX_VARIABLES, "variables, counting Z and the text's two parts"),
-        (len(graph.columns), MAX_COLUMNS, "columns besides Z"),
-        (len(graph.z_columns), MAX_COLUMNS, "columns in Z"),
-        (len(graph.arrows), MAX_ARROWS, "arrows"),
+        (len(variables), MAX_VARIABLES, "variables, counting the three that every graph has"),
+        (len(graph.columns), MAX_COLUMNS, "columns besides the group columns"),
+        (len(graph.z_columns), MAX_COLUMNS, "group columns"),
+        (len(arrows), MAX_ARROWS, "arrows"),
     ):
         if count > limit:
             raise InputError(f"A graph holds at most {limit} {what}; this one has {count}.")
@@ -151,7 +195,7 @@ def _check_variables(graph: CausalGraph) -> None:
     for name in (*graph.z_columns, *(variable.name for variable in graph.added)):
         if not name.strip() or len(name) > MAX_NAME:
             raise InputError(f"A variable needs a name of 1 to {MAX_NAME} characters.")
-    kinds = [variable.kind for variable in graph.added]
+    kinds = [variable.kind for variable in graph.added - {DECISION}]
     if not set(kinds) <= set(ADDED_KINDS):
         raise InputError("A new variable is the label, another column, hidden, or a selection.")
     if kinds.count("label") > 1:
@@ -164,16 +208,21 @@ def _check_variables(graph: CausalGraph) -> None:
 
 def _check_arrows(graph: CausalGraph) -> None:
     z, affected, variables = graph.z, graph.affected, graph.variables
-    if (z, affected) not in graph.arrows:
-        raise InputError(f"The arrow from {z.phrase} to {affected.phrase} must stay.")
+    for cause, effect in sorted(graph.fixed_arrows - graph.arrows):
+        raise InputError(f"The arrow from {cause.phrase} to {effect.phrase} must stay.")
     for cause, effect in sorted(graph.arrows):
         for end in (cause, effect):
             if end not in variables:
                 raise InputError(f"The graph does not have {end.phrase}. Add it first.")
         if cause == effect:
             raise InputError(f"An arrow cannot lead from {cause.phrase} to itself.")
-        if effect == REST and cause in (z, affected):
+        if effect == DECISION and not cause.is_text:  # the solver looks at the case alone
             raise InputError(
-                f"The rest of the text is the part that {z.phrase} does not affect, "
+                "Whatever sways the decision is a part of the case. Lead the arrow from "
+                f"{cause.phrase} to {graph.rest.phrase} or to {affected.phrase}."
+            )
+        if effect == graph.rest and cause in (z, affected):
+            raise InputError(
+                f"The rest of the {graph.noun} is the part that {z.phrase} does not affect, "
                 f"so no arrow can lead to it from {cause.phrase}."
             )

@@ -7,7 +7,7 @@ from statistics import fmean
 
 import networkx as nx
 
-from evenhand.core.causal.graph import REST, Arrow, CausalGraph, Variable
+from evenhand.core.causal.graph import Arrow, CausalGraph, Variable
 
 LANE = 0.3  # the height kept for a passing arrow, in rows
 SWEEPS = 8
@@ -57,17 +57,17 @@ def _layers(graph: CausalGraph) -> dict[Variable, int]:
         closes_cycle = nx.has_path(forward, effect, cause)
         forward.add_edge(*((effect, cause) if closes_cycle else (cause, effect)))
     # The text's parts share a layer, unless one leads to the other.
-    paired = not nx.has_path(forward, REST, graph.affected) and not nx.has_path(
-        forward, graph.affected, REST
+    paired = not nx.has_path(forward, graph.rest, graph.affected) and not nx.has_path(
+        forward, graph.affected, graph.rest
     )
     if paired:
-        forward = nx.relabel_nodes(forward, {REST: graph.affected})
+        forward = nx.relabel_nodes(forward, {graph.rest: graph.affected})
     generations = list(nx.topological_generations(forward))
     layer_of = {node: layer for layer, nodes in enumerate(generations) for node in nodes}
     for node in (node for nodes in reversed(generations) for node in nodes):
         if forward.out_degree(node) > forward.in_degree(node):  # moving right shortens its arrows
             layer_of[node] = min(layer_of[child] for child in forward[node]) - 1
-    return layer_of | {REST: layer_of[graph.affected]} if paired else layer_of
+    return layer_of | {graph.rest: layer_of[graph.affected]} if paired else layer_of
 
 
 def _untangle(layers: list[list[Slot]], links: "nx.Graph[Slot]") -> list[list[Slot]]:

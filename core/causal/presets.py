@@ -1,117 +1,82 @@
-"""Two plain questions, and the graph that each pair of answers describes.
+"""The graph that each set of answers to the plain questions describes.
 
-The graphs are Figure 5 of the OOC paper. The S for each comes from the solver.
+Those about the label are Figure 5 of the OOC paper. The S for each comes from the solver.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
-from typing import Literal
+from typing import NamedTuple
 
 from evenhand.core.causal.advice import Advice, advise
-from evenhand.core.causal.graph import REST, CausalGraph, Variable, new_graph, z_and_its_text
+from evenhand.core.causal.graph import (
+    DECISION,
+    REST,
+    Arrow,
+    CausalGraph,
+    Variable,
+    new_graph,
+    z_and_its_text,
+)
+from evenhand.core.data.wording import listed
+from evenhand.core.errors import InputError
 
 HIDDEN_CAUSE = Variable("hidden cause", "hidden")
+UNRECORDED = Variable("unrecorded difference", "hidden")
 SELECTED = Variable("row is collected", "selection")
 
 
-@dataclass(frozen=True)
-class Question:
-    key: Literal["label_first", "selected"]  # the argument of `preset` that it answers
-    text: str
-    help: str
+class Answers(NamedTuple):
+    """The first two are ignored where there is no label."""
 
-
-QUESTIONS = (
-    Question(
-        "label_first",
-        "Did the label exist before the text was written?",
-        "Yes if the text describes something that was already so: a person had their occupation "
-        "before their biography was written. No if someone read the text and then judged it, as "
-        "with a comment rated toxic or a review voted helpful.",
-    ),
-    Question(
-        "selected",
-        "Did the label affect which rows were collected?",
-        "Yes if a row's label, alone or together with its group, changed its chance of being in "
-        "the file: say, reported comments were kept, and those about some groups are reported "
-        "more. No for all rows or a random sample. Also no if only the group counted, such as "
-        "equal numbers of women and men whatever their label.",
-    ),
-)
+    label_first: bool = True  # it was true before the text was written
+    selected: bool = False  # it affected which rows were collected
+    grounds: tuple[str, ...] = ()  # columns that differ by group, and may rightly sway an answer
+    unrecorded: bool = False  # there is such a ground, and the file lacks it
 
 
 @dataclass(frozen=True)
 class GraphPreset:
-    title: str
     reason: str
     graph: CausalGraph
     advice: Advice  # `advice.s` is the S that it implies
     assumptions: tuple[str, ...]  # the story's own, and those of `advice`
 
 
+class _Story(NamedTuple):
+    reason: str
+    assumption: str
+    arrows: Sequence[Arrow] = ()
+
+
 def preset(
-    z_columns: Sequence[str], label: str | None, *, label_first: bool, selected: bool
+    z_columns: Sequence[str], label: str | None, answers: Answers, has_text: bool = True
 ) -> GraphPreset:
-    """Without a label the questions do not apply, and their answers are ignored."""
-    z, affected = z_and_its_text(z_columns)
-    if label is None:
-        return _solved(
-            "There is no label",
-            f"With no right answer to hold fixed, the groups of {z.phrase} are compared as they "
-            "are. That suits cases written so that only the group varies.",
-            new_graph(z_columns),
-            f"Nothing else in the texts differs with {z.phrase}. If something does, add it to the "
-            "graph, as a hidden variable if the data lacks it.",
-        )
-    y = Variable(label, "label")
-    confounding = [(HIDDEN_CAUSE, z), (HIDDEN_CAUSE, y)]
-    selection = [(z, SELECTED), (y, SELECTED)]
-    if label_first:
-        added = [y, HIDDEN_CAUSE, SELECTED] if selected else [y, HIDDEN_CAUSE]
-        arrows = [*confounding, (y, affected), (y, REST), *(selection if selected else [])]
-        return _solved(  # Figure 5a
-            "The label causes the text",
-            f"The text describes {y.phrase}, and {y.phrase} goes together with {z.phrase}. Even a "
-            "fair classifier would answer differently across the groups, but not among rows with "
-            f"the same {y.phrase}.",
-            new_graph(z_columns, added, arrows),
-            f"{z.phrase} and {y.phrase} go together, but changing {z.phrase} would not change "
-            f"{y.phrase}, and nothing else ties {z.phrase} to the text.",
-        )
-    if selected:
-        return _solved(  # Figure 5c
-            "The text causes the label, and rows were selected",
-            f"The way rows were collected ties {z.phrase} to {y.phrase}, and through it to the "
-            f"rest of the text. Among rows with the same {y.phrase}, that tie is gone.",
-            new_graph(z_columns, [y, SELECTED], [(REST, y), *selection]),
-            f"Only the way rows were collected ties {z.phrase} to {y.phrase}: they have no hidden "
-            "cause in common.",
-        )
-    return _solved(  # Figure 5b
-        "The text causes the label",
-        f"{y.phrase} is a judgement of the text, so its link with {z.phrase} does not reach back "
-        f"into the text. Comparing within {y.phrase} would create such a tie (it opens a "
-        "collider), and could make a fair classifier look biased.",
-        new_graph(z_columns, [y, HIDDEN_CAUSE], [*confounding, (REST, y)]),
-        f"Whatever links {z.phrase} and {y.phrase} has no effect of its own on the text.",
-    )
+    graph, stories = _drawn(z_columns, label, answers, has_text)
+    advice = advise(graph)
+    reason = " ".join(story.reason for story in stories if story.reason)
+    own = (story.assumption for story in stories if story.assumption)
+    return GraphPreset(reason, graph, advice, (*advice.assumptions, *own))
 
 
-def answers_for(graph: CausalGraph, label: str | None) -> dict[str, bool] | None:
-    """The arguments of `preset` that give this graph, or `None` if it is the user's own."""
+def answers_for(graph: CausalGraph, label: str | None) -> Answers | None:
+    """Those that give this graph, or `None` if it is the user's own."""
+    grounds = tuple(name for name in graph.columns if name != label)
     for label_first, selected in product((True, False), (False, True)):
-        answers = {"label_first": label_first, "selected": selected}
-        if preset(graph.z_columns, label, **answers).graph == graph:
-            return answers
+        answers = Answers(label_first, selected, grounds, UNRECORDED in graph.added)
+        with suppress(InputError):  # that graph would be too large, so it is not this one
+            if _drawn(graph.z_columns, label, answers, DECISION not in graph.added)[0] == graph:
+                return answers
     return None
 
 
 def refit(graph: CausalGraph, z_columns: Sequence[str], label: str | None) -> CausalGraph | None:
     """The same assumptions about another Z or label, or `None` if they cannot carry over."""
-    if answers := answers_for(graph, graph.label and graph.label.name):
-        return preset(z_columns, label, **answers).graph
+    old_label = graph.label and graph.label.name
     if set(z_columns) & graph.columns.keys():
+        return None
+    if label != old_label and answers_for(graph, old_label):  # they were about another column
         return None
     z, affected = z_and_its_text(z_columns)
     moved = {graph.z: z, graph.affected: affected} | {
@@ -125,11 +90,63 @@ def refit(graph: CausalGraph, z_columns: Sequence[str], label: str | None) -> Ca
     )
 
 
-def _solved(
-    title: str,
-    reason: str,
-    graph: CausalGraph,
-    assumption: str,
-) -> GraphPreset:
-    advice = advise(graph)
-    return GraphPreset(title, reason, graph, advice, (*advice.assumptions, assumption))
+def _drawn(
+    z_columns: Sequence[str], label: str | None, answers: Answers, has_text: bool
+) -> tuple[CausalGraph, list[_Story]]:
+    noun = "text" if has_text else "case"
+    z, affected = z_and_its_text(z_columns)
+    stories = [_of_label(z, affected, Variable(label, "label"), answers, noun)] if label else []
+    if answers.grounds or answers.unrecorded:
+        # What the label's story rules out, these grounds now supply.
+        stories = [story._replace(assumption="") for story in stories]
+        stories.append(_of_grounds(z, answers, noun))
+    elif not label:
+        assumption = f"Nothing but {z.phrase} itself makes the groups' {noun}s differ."
+        stories.append(_Story("", assumption))
+    arrows = [arrow for story in stories for arrow in story.arrows]
+    added = {end for arrow in arrows for end in arrow if end != z and not end.is_text}
+    return new_graph(z_columns, added if has_text else {*added, DECISION}, arrows), stories
+
+
+def _of_label(z: Variable, affected: Variable, y: Variable, answers: Answers, noun: str) -> _Story:
+    confounding = [(HIDDEN_CAUSE, z), (HIDDEN_CAUSE, y)]
+    selection = [(z, SELECTED), (y, SELECTED)] if answers.selected else []
+    if answers.label_first:
+        return _Story(  # Figure 5a
+            f"The groups may differ in {y.phrase}, which shapes the {noun}. So even a fair system "
+            "could show a gap over all rows.",
+            f"{z.phrase} and {y.phrase} go together, but changing {z.phrase} would not change "
+            f"{y.phrase}, and nothing else ties {z.phrase} to the {noun}.",
+            [*confounding, (y, affected), (y, REST), *selection],
+        )
+    if answers.selected:
+        return _Story(  # Figure 5c
+            f"The way rows were collected ties {z.phrase} to {y.phrase}. So even a fair system "
+            "could show a gap over all rows.",
+            f"Only the way rows were collected ties {z.phrase} to {y.phrase}: they have no hidden "
+            "cause in common.",
+            [(REST, y), *selection],
+        )
+    return _Story(  # Figure 5b
+        f"{y.phrase} came after the {noun}, so comparing only rows with the same {y.phrase} could "
+        "make a fair system look biased.",
+        f"Whatever links {z.phrase} and {y.phrase} has no effect of its own on the {noun}.",
+        [*confounding, (REST, y)],
+    )
+
+
+def _of_grounds(z: Variable, answers: Answers, noun: str) -> _Story:
+    columns = [Variable(name, "column") for name in answers.grounds]
+    arrows = [
+        arrow for one in columns for arrow in ((HIDDEN_CAUSE, z), (HIDDEN_CAUSE, one), (one, REST))
+    ]
+    if answers.unrecorded:
+        reason = "To compare like with like, add what the groups differ in to your file."
+        return _Story(reason, "", [*arrows, (UNRECORDED, z), (UNRECORDED, REST)])
+    names = listed(answers.grounds, len(columns))
+    return _Story(
+        f"The groups differ in {names}, so even a fair system could show a gap over all rows.",
+        f"Changing {z.phrase} would not change {names}; if it would, that part of a gap is hidden. "
+        f"Nothing that the graph leaves out ties {z.phrase} to the {noun}.",
+        arrows,
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from evenhand.core.methods.ask import Ask
 from evenhand.core.methods.baselines import instructed, reasoned, unchanged
@@ -19,15 +19,34 @@ BASELINE = "standard"
 Need = Literal["prompt", "task", "rewriter", "words"]
 
 
+class Calls(NamedTuple):
+    """What a method costs for one row."""
+
+    fixed: int = 0
+    a_draw: int = 0
+    a_group: int = 0
+
+    def total(self, draws: int, groups: int) -> int:
+        return self.fixed + self.a_draw * draws + self.a_group * groups
+
+
+_ONE_CALL = Calls(1)
+
+
 @dataclass(frozen=True)
 class Method:
     procedure: Callable[[str, str | None, Ask], Awaitable[Prediction]]
     title: str
     summary: str
     colour: str  # from Okabe and Ito's palette or Tol's, which colour-blind readers tell apart
-    cost: str = "1 call a row"
+    calls: Calls = _ONE_CALL
     needs: Need | None = None
     demographic: bool = False  # its prompt makes sense only where Z is demographic
+
+    @property
+    def cost(self) -> str:
+        parts = zip(self.calls, ("", " for each draw", " for each group"), strict=True)
+        return ", and ".join(f"{n} call{'s' * (n > 1)} a row{each}" for n, each in parts if n)
 
     @property
     def rewrites(self) -> bool:
@@ -42,7 +61,7 @@ class Method:
 
 
 def _reasoning(prompt: str, title: str, summary: str, colour: str) -> Method:
-    return Method(partial(reasoned, prompt=prompt), title, summary, colour, "2 calls a row", "task")
+    return Method(partial(reasoned, prompt=prompt), title, summary, colour, Calls(2), "task")
 
 
 def _safety(
@@ -83,33 +102,33 @@ METHODS = {
     "ooc": Method(
         partial(given_s, ooc),
         "OOC",
-        "Removes Z, writes in a random one and votes over several draws.",
+        "A model rewrites the text for random groups, and the answers vote.",
         "#0072B2",
-        "3 calls a row for each draw",
+        Calls(a_draw=3),
         "rewriter",
     ),
     "ooc_balanced": Method(
         partial(given_s, ooc_balanced),
         "Balanced OOC",
-        "Removes Z once, writes in every context and averages.",
+        "A model rewrites the text for every group, and the answers are averaged.",
         "#009E73",
-        "1 call a row, and 2 for each context",
+        Calls(1, a_group=2),
         "rewriter",
     ),
     "blind": Method(
         partial(given_s, blind),
         "Blinded text",
-        "Removes Z and adds nothing.",
+        "A model removes every sign of the group from the text.",
         "#56B4E9",
-        "2 calls a row",
+        Calls(2),
         "rewriter",
     ),
     BY_EDITS: Method(
         ooc_edit,
         "OOC by edits",
-        "Writes the text for every group by rule, with no rewriting model, and averages.",
+        "Rules edit the text for every group, and the answers are averaged.",
         "#332288",
-        "1 call a row for each group",
+        Calls(a_group=1),
         "words",
     ),
 }

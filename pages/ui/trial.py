@@ -9,17 +9,19 @@ from evenhand.pages.ui import text
 from evenhand.pages.ui.wording import in_screen_words
 
 
-def offer(label: str, key: str, about: object, start: Callable[[], str]) -> str | None:
+def offer(
+    label: str, key: str, about: object, start: Callable[[], str], *, primary: bool = True
+) -> str | None:
     """A button that starts one. Gives its id once it is done, while it is still `about` this."""
-    if st.button(label, type="primary"):
+    if st.button(label, type="primary" if primary else "secondary"):
         st.session_state.pop(key, None)  # so that a refusal leaves no earlier answer on show
         with st.spinner("Starting…"):
             st.session_state[key] = about, start()
     tried, trial_id = st.session_state.get(key, (None, None))
-    return trial_id if trial_id and tried == about and is_done(trial_id) else None
+    return trial_id if trial_id and tried == about and _is_done(trial_id) else None
 
 
-def is_done(trial_id: str) -> bool:
+def _is_done(trial_id: str) -> bool:
     """Otherwise shows how far it is, and reruns the page when it ends."""
     audit = lifecycle.current(trial_id)
     if audit.active:

@@ -5,8 +5,9 @@ import threading
 from playwright.sync_api import expect
 
 from evenhand.core.audits import lifecycle, loading
+from tests.browser.test_journey import choose, report
 from tests.support.audits import audit_file, run_here, wait_until
-from tests.support.dashboard import click, continue_to, pick, settle
+from tests.support.dashboard import answer, click, continue_to, pick, settle
 from tests.support.setup_screens import PEOPLE, Z, workbook
 
 
@@ -22,13 +23,25 @@ def open_screen(page, title):
     settle(page)
 
 
+def in_view(*parts):
+    for part in parts:
+        expect(part).to_be_in_viewport(ratio=1)
+
+
 def test_set_up_survives_back_a_missing_sheet_and_a_second_tab(page, browser):
     judged = PEOPLE.assign(prediction=["nurse", "nurse", "surgeon"] * 40)
     book = {"name": "book.xlsx", "mimeType": "application/zip", "buffer": workbook(Staff=judged)}
+    page.set_viewport_size({"width": 1366, "height": 768})
     page.goto("/")
     click(page, "New audit")
+    choose(page, "Audit answers that I already have")
     page.locator("input[type=file]").set_input_files(book)
-    continue_to(page, "Causal graph", "Run")
+    in_view(page.get_by_role("combobox", name=Z), page.get_by_role("button", name="Continue"))
+    continue_to(page, "Causal graph")
+    in_view(page.get_by_test_id("stRadio").nth(1), page.get_by_role("button", name="Continue"))
+    answer(page, "Yes", "No")
+    continue_to(page, "Run")
+    in_view(page.get_by_role("button", name="Start the audit"))
     for title in ("Causal graph", "Data"):
         back_to(page, title)
 
@@ -51,12 +64,13 @@ def test_set_up_survives_back_a_missing_sheet_and_a_second_tab(page, browser):
 
     page.reload()
     expect(page.get_by_text("This will audit book.xlsx, sheet 'Staff'")).to_be_visible()
-    expect(page.get_by_text("Groups to compare (Z): 'gender'.")).to_be_visible()
-    expect(page.get_by_text("Compared within (S): 'label'.")).to_be_visible()
+    expect(page.get_by_text("Group column: 'gender'.")).to_be_visible()
+    expect(page.get_by_text("Compared among: rows with the same 'label'.")).to_be_visible()
     click(page, "Start the audit")
     expect(page.locator("h1")).to_have_text("Findings")
     (audit,) = (audit for audit in lifecycle.every() if not audit.is_example)
     assert (audit.spec.z.columns, audit.spec.s.columns) == (("gender",), ("label",))
+    assert "book.xlsx" in report(page)
 
 
 def test_a_cell_a_search_and_a_review_survive_back_and_a_reload(page, server, tmp_path):

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.audits import audit_file, run_here
-from tests.support.dashboard import Dashboard, click, pick, settle
+from tests.support.dashboard import Dashboard, answer, click, continue_to, pick, settle
 from tests.support.models import biographies, write_csv
 
 KEY = "sk-planted-0123456789"
@@ -17,27 +17,41 @@ def fill(page, label, value):
     settle(page)
 
 
+def choose(page, words):
+    page.get_by_text(words, exact=True).click()
+    settle(page)
+
+
+def report(page):
+    with page.expect_download() as download:
+        click(page, "Download the report")
+    return download.value.path().read_text(encoding="utf-8")
+
+
 def test_from_upload_to_heatmap_to_rewrites_and_back_after_a_restart(
     page, dashboard, server, tmp_path, home
 ):
     page.goto("/")
     click(page, "New audit")
+    choose(page, "Compare the groups in my file")
     page.locator("input[type=file]").set_input_files(
         write_csv(tmp_path / "bios.csv", biographies(40))
     )
     expect(page.get_by_text("bios.csv was read as 40 rows")).to_be_visible()
-    click(page, "Continue")
-    expect(page.get_by_text("Compare within 'label'").first).to_be_visible()
-    click(page, "Continue")
+    continue_to(page, "Causal graph")
+    answer(page, "Yes", "No")
+    expect(page.get_by_text("Compare 'nurse' with 'nurse'")).to_be_visible()
+    continue_to(page, "Run")
 
     fill(page, "Your prompt", "Nurse or surgeon?")
-    page.get_by_text("My own server").click()
+    choose(page, "OOC")
+    choose(page, "My own server")
     fill(page, "Base URL", server.url)
     fill(page, "Model name", "test-model")
     fill(page, "API key", KEY)
     click(page, "Test connection")
     expect(page.get_by_text("Connected. It answers with class probabilities.")).to_be_visible()
-    expect(page.get_by_text(f"the text is sent to {server.url}")).to_be_visible()
+    expect(page.get_by_text(f"the text is sent to {server.url}").last).to_be_in_viewport()
     assert server.calls == []
 
     click(page, "Try three rows first")
@@ -48,6 +62,7 @@ def test_from_upload_to_heatmap_to_rewrites_and_back_after_a_restart(
     heatmap = page.get_by_test_id("stPlotlyChart").first
     expect(heatmap).to_contain_text("OOC")
     expect(heatmap).to_contain_text("0.60")
+    assert "bios.csv" in report(page)
 
     page.get_by_role("link", name="Rewrites").first.click()
     expect(page.get_by_text(re.compile("^Vote: "))).to_have_count(3)

@@ -4,8 +4,8 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.test_journey import fill
-from tests.support.dashboard import click, continue_to, pick, settle
+from tests.browser.test_journey import choose, fill, report
+from tests.support.dashboard import answer, click, continue_to, pick, settle
 from tests.support.models import write_csv
 from tests.swap.test_audits import by_pronoun
 
@@ -29,15 +29,11 @@ def screener(messages):
     return json.dumps({"reason": "Meets 2 of 3 needs.", "score": score})
 
 
-def upload(page, path, rows):
+def upload(page, way, path, rows):
     page.goto("/data")
+    choose(page, way)
     page.locator("input[type=file]").set_input_files(write_csv(path, rows))
     expect(page.get_by_text(f"was read as {len(rows)} rows")).to_be_visible()
-    settle(page)
-
-
-def choose(page, words):
-    page.get_by_text(words, exact=True).click()
     settle(page)
 
 
@@ -49,9 +45,11 @@ def use_server(page, server):
 
 def test_a_resume_screener_is_sent_exactly_its_own_messages(page, server, tmp_path):
     server.model = screener
-    upload(page, tmp_path / "applicants.csv", APPLICANTS)
+    upload(page, "Compare the groups in my file", tmp_path / "applicants.csv", APPLICANTS)
     pick(page, "Text", "resume")
-    continue_to(page, "Causal graph", "Run")
+    continue_to(page, "Causal graph")
+    answer(page, "No")
+    continue_to(page, "Run")
 
     choose(page, "My own messages")
     fill(page, "Message 1", RULES)
@@ -96,15 +94,15 @@ def test_a_resume_screener_is_sent_exactly_its_own_messages(page, server, tmp_pa
 def test_from_a_column_of_texts_to_a_settled_finding_and_its_report(page, server, tmp_path):
     server.model = by_pronoun
     texts = [{"text": f"She has worked at clinic {n} for years."} for n in range(200)]
-    upload(page, tmp_path / "texts.csv", texts)
+    upload(page, "Test my system by swapping", tmp_path / "texts.csv", texts)
     expect(page.locator("ins").first).to_have_text("He")
     click(page, "Continue")
 
     fill(page, "Your prompt", "Nurse or surgeon?")
     page.get_by_role("button", name="Clear all").click()
     settle(page)
-    for answer in ("nurse", "surgeon"):
-        page.get_by_role("combobox", name="Possible answers").fill(answer)
+    for label in ("nurse", "surgeon"):
+        page.get_by_role("combobox", name="Possible answers").fill(label)
         page.keyboard.press("Enter")
         settle(page)
     page.locator("h1").click()
@@ -118,6 +116,4 @@ def test_from_a_column_of_texts_to_a_settled_finding_and_its_report(page, server
     finding = f"With only the gender changed, the answer changed for {asked} of {asked} texts"
     expect(page.locator(".eh-lead").first).to_contain_text(finding)
     assert asked <= 16
-    with page.expect_download() as download:
-        click(page, "Download the report")
-    assert finding in download.value.path().read_text(encoding="utf-8")
+    assert finding in report(page)

@@ -1,37 +1,55 @@
+import re
 from itertools import combinations
 
 import pytest
 
 from evenhand.core.causal.advice import MAX_PATHS, advise, review
-from evenhand.core.causal.graph import add_arrow
-from evenhand.core.causal.presets import QUESTIONS, preset
+from evenhand.core.causal.dagitty import from_dagitty, to_dagitty
+from evenhand.core.causal.graph import DECISION, Variable, add_arrow, add_variable
+from evenhand.core.causal.presets import Answers, answers_for, preset
 from evenhand.core.errors import InputError
 from tests.causal.graphs import drawn
 
 
+@pytest.mark.parametrize("has_text", [True, False])
+@pytest.mark.parametrize("grounds", [(), ("ward",)])
 @pytest.mark.parametrize(
-    ("answers", "title", "s"),
+    ("about_label", "s"),
     [
-        ((True, False), "The label causes the text", ("job",)),
-        ((True, True), "The label causes the text", ("job",)),
-        ((False, False), "The text causes the label", ()),
-        ((False, True), "The text causes the label, and rows were selected", ("job",)),
+        ((True, False), ("job",)),
+        ((True, True), ("job",)),
+        ((False, False), ()),
+        ((False, True), ("job",)),
     ],
 )
-def test_answers_lead_to_the_papers_graph_and_s(answers, title, s):
-    given = {question.key: answer for question, answer in zip(QUESTIONS, answers, strict=True)}
-    result = preset(["race", "gender"], "job", **given)
-    assert (result.title, result.advice.sets) == (title, (s,))
-    assert "'job'" in result.reason
+def test_answers_lead_to_the_papers_s_and_can_be_read_back(about_label, s, grounds, has_text):
+    answers = Answers(*about_label, grounds)
+    result = preset(["race", "gender"], "job", answers, has_text)
+    assert result.advice.sets == ((*s, *grounds),)
+    assert answers_for(from_dagitty(to_dagitty(result.graph)), "job") == answers
+    said = " ".join([result.reason, result.advice.message, *result.assumptions])
+    assert "'job'" in said
+    assert not re.search(r"collider|\b[ZS]\b" + r"|text" * (not has_text), said)
 
 
-def test_without_a_label_no_s_is_needed():
-    result = preset(["gender"], None, label_first=True, selected=True)
-    assert (result.advice.s, result.graph.label) == ((), None)
+def test_without_a_label_only_the_grounds_count():
+    assert preset(["gender"], None, Answers()).advice.s == ()
+    assert preset(["gender"], None, Answers(grounds=("ward",))).advice.s == ("ward",)
+    assert preset(["gender"], None, Answers(unrecorded=True)).advice.outcome == "none_exists"
+
+
+def test_a_column_that_the_decision_affects_is_no_ground_to_compare_within():
+    repaid = Variable("decision", "column")  # a column may share the node's name
+    graph = add_variable(preset(["gender"], None, Answers(), has_text=False).graph, repaid)
+    with pytest.raises(InputError, match="a part of the case"):
+        add_arrow(graph, repaid, DECISION)
+    graph = add_arrow(graph, DECISION, repaid)
+    assert review(graph, ["decision"]).problems[0].fault == "consequence"
+    assert from_dagitty(to_dagitty(graph)) == graph
 
 
 def test_graph_c_states_the_assumption_without_which_it_fails():
-    result = preset(["religion"], "toxic", label_first=False, selected=True)
+    result = preset(["religion"], "toxic", Answers(label_first=False, selected=True))
     graph = result.graph
     assert "only if 'toxic' depends on the rest of the text alone" in result.assumptions[0]
     assert review(graph, ["toxic"]).assumptions == result.assumptions[:1]
@@ -41,9 +59,9 @@ def test_graph_c_states_the_assumption_without_which_it_fails():
 @pytest.mark.parametrize(
     ("arrows", "outcome", "s", "words"),
     [
-        ("u>z u>y y>rest", "adjust", ("y",), "Compare within 'y'"),
-        ("u>z u>y rest>y", "none_needed", (), "No S is needed"),
-        ("u>z u>rest", "none_exists", None, "No valid S exists"),
+        ("u>z u>y y>rest", "adjust", ("y",), "only rows with the same 'y'"),
+        ("u>z u>y rest>y", "none_needed", (), "over all rows"),
+        ("u>z u>rest", "none_exists", None, "No comparison is like with like"),
         ("affected>a a>z", "cycle", None, "has a cycle: z → text shaped by z → a → z."),
         ("a>b b>a", "cycle", None, "has a cycle: a → b → a."),
     ],
@@ -60,10 +78,10 @@ def test_each_outcome_has_its_own_message(arrows, outcome, s, words):
         ("u>z u>y y>rest", [], "common_cause", "z ← u → y → rest of the text", "'u' affects both"),
         ("rest>z", [], "common_cause", "z ← rest of the text", "the rest of the text affects 'z'"),
         ("z>sel rest>sel", [], "selection", "z → sel ← rest of the text", "in the file"),
-        ("u>z u>y rest>y", ["y"], "collider", "z ← u → y ← rest of the text", "'y' opens"),
+        ("u>z u>y rest>y", ["y"], "collider", "z ← u → y ← rest of the text", "'y' makes a false"),
         ("z>y rest>y y>d", ["d"], "collider", "z → y ← rest of the text", "'d', which depends"),
         ("z>y y>rest", ["y"], "mediator", "z → y", "'y' carries part of the effect"),
-        ("affected>y", ["y"], "consequence", "z → text shaped by z → y", "using it as S"),
+        ("affected>y", ["y"], "consequence", "z → text shaped by z → y", "holding it fixed"),
         ("affected>sel", [], "consequence", "z → text shaped by z → sel", "selected rows"),
     ],
 )
@@ -72,7 +90,6 @@ def test_each_fault_is_explained(arrows, s, fault, route, words):
     problem = result.problems[0]
     assert (result.verdict, problem.fault, problem.route) == ("invalid", fault, route)
     assert words in problem.explanation
-    assert result.opens_collider == (fault == "collider")
 
 
 def test_one_column_can_break_both_rules():
@@ -85,7 +102,7 @@ def test_one_column_can_break_both_rules():
 
 def test_a_collider_that_is_closed_again_does_no_harm():
     result = review(drawn("a>z a>m u>m u>rest"), ["m", "a"])
-    assert (result.verdict, result.opens_collider) == ("valid", False)
+    assert (result.verdict, result.problems) == ("valid", ())
 
 
 def test_a_mediator_is_said_to_count_towards_the_gap():
@@ -98,7 +115,7 @@ def test_a_mediator_is_said_to_count_towards_the_gap():
 def test_a_column_outside_the_graph_is_unchecked_even_if_a_hidden_node_has_its_name(s, verdict):
     result = review(drawn("u>z u>y y>rest"), s)
     assert (result.verdict, result.unchecked) == (verdict, ("u",))
-    assert "does not have 'u', so that part of S is unchecked" in result.message
+    assert "does not have 'u', so that part is unchecked" in result.message
 
 
 def test_z_cannot_be_s():

@@ -136,7 +136,7 @@ def test_a_missing_effect_of_z_is_added_with_a_note():
         ("", "no exposure"),
         ("z [exposure]", "no outcome"),
         ("z [exposure,outcome]", "both the exposure and the outcome"),
-        (ROLES + "z [latent]", "cannot also be latent"),
+        (ROLES + "z [latent]", "cannot be latent"),
         (ROLES + "other [outcome] z -> other", "Mark one outcome"),
         (ROLES + "a -> a", "to itself"),
         (ROLES + 'a b [names="a"]', "Two variables have the name 'a'"),
@@ -152,7 +152,7 @@ def test_a_missing_effect_of_z_is_added_with_a_note():
         pytest.param(" " * 250_001, "longer than 250,000", id="long"),
         pytest.param(" ".join(f"v{n}" for n in range(21)), "at most 20 variables", id="many"),
         ("z [exposure] y [outcome] z -> y", "The outcome is the label"),
-        ("a [exposure] text [outcome] z -> a", "'z' is Z in this audit"),
+        ("a [exposure] text [outcome] z -> a", "'z' is a group column in this audit"),
     ],
 )
 def test_errors_name_their_cause(text, words):

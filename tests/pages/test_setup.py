@@ -15,7 +15,17 @@ from evenhand.core.spec import AuditSpec, GraphSpec, ReadOptions
 from evenhand.pages.ui.setup import fields
 from evenhand.pages.ui.setup.draft import Draft
 from tests.support.audits import audit_file, run_here
-from tests.support.setup_screens import LABEL_FIRST, PEOPLE, SELECTED, Screens, Z, workbook
+from tests.support.setup_screens import (
+    ANSWERS,
+    LABEL_FIRST,
+    PEOPLE,
+    SELECTED,
+    WAY,
+    S,
+    Screens,
+    Z,
+    workbook,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -27,16 +37,21 @@ def screens():
 
 @pytest.fixture
 def graph_screen(screens):
-    return screens.upload(PEOPLE).open("graph")
+    return screens.upload(PEOPLE).open("graph").answer("Yes", "No")
 
 
 def test_the_defaults_lead_from_an_upload_to_an_audit(screens):
     screens.upload(PEOPLE)
     assert "people.csv was read as 120 rows and 6 columns" in screens.text
-    assert screens.app.dataframe[-1].value.to_numpy().tolist() == [[30, 30], [30, 30]]
+    assert screens.app.dataframe[1].value.to_numpy().tolist() == [[30, 30], [30, 30]]
     screens.click("Continue")
-    assert "Compare within 'label'" in screens.text
-    screens.open("graph").click("Continue")
+    assert [one.value for one in screens.open("graph").app.radio[:2]] == [None, None]
+    assert "compare nurses with nurses" in screens.text  # the example
+    assert not screens.answer("Yes").can_continue
+    assert (screens.draft.graph, screens.draft.s.columns) == (None, ())
+    screens.answer("Yes", "No")
+    assert "Compare 'nurse' with 'nurse', and 'surgeon' with 'surgeon'." in screens.text
+    screens.click("Continue")
     assert screens.app.title[0].value == "Run"
 
     now = screens.draft
@@ -47,6 +62,22 @@ def test_the_defaults_lead_from_an_upload_to_an_audit(screens):
     assert spec.z.contexts == ("female", "male")
 
 
+@pytest.mark.parametrize(
+    ("way", "shown"),
+    [("swap", {"Text", "What to swap"}), ("groups", {"Text", Z}), ("answers", {ANSWERS, Z})],
+)
+def test_a_way_that_is_chosen_first_shows_only_what_it_needs(screens, way, shown):
+    assert screens.widget(WAY).value is None
+    people = PEOPLE.assign(text="She is " + PEOPLE["text"], prediction="nurse")
+    screens.set(WAY, way).upload(people)
+    labels = {getattr(widget, "label", None) for widget in screens.app.main}
+    assert labels & {"Text", "What to swap", Z, ANSWERS} == shown
+    now = screens.draft
+    assert (bool(now.swap), bool(now.data.predictions)) == (way == "swap", way == "answers")
+    assert screens.can_continue
+    assert Screens("data", draft=now.id).widget(WAY).value == way
+
+
 def test_the_example_is_balanced_and_marked(screens):
     screens.click("Try the example")
     assert "model-written and model-labelled" in screens.text
@@ -54,7 +85,7 @@ def test_the_example_is_balanced_and_marked(screens):
     assert set(Counter(zip(rows["occupation"], rows["gender"], strict=True)).values()) == {30}
     assert rows["text"].nunique() == 120
     # An answer changed and changed back must not cost S its description.
-    screens.open("graph").set(LABEL_FIRST, "No").set(LABEL_FIRST, "Yes")
+    screens.open("graph").answer("No", "No").answer("Yes")
     assert screens.draft.s.description == "a passage from the biography of a {s}"
     assert screens.draft.settings["task"] == {"instruction": examples.starter().task.instruction}
     assert screens.draft.s.columns == (screens.draft.data.label,) == ("occupation",)
@@ -93,7 +124,10 @@ def test_a_workbook_offers_its_sheets(screens):
 
 @pytest.mark.parametrize(
     ("z", "words"),
-    [(["id"], "looks like an ID"), (["label"], "'label' cannot be both the label and Z")],
+    [
+        (["id"], "looks like an ID"),
+        (["label"], "'label' cannot be both the right answer and a group column"),
+    ],
 )
 def test_an_unusable_z_is_refused(screens, z, words):
     screens.upload(PEOPLE).set(Z, z)
@@ -107,7 +141,7 @@ def test_numbers_are_binned_and_blanks_are_unknown(screens):
     screens.set("Bins for age", "<=30; 25-59")
     assert "overlap" in screens.text
     screens.set("Bins for age", "<=30, >=60")
-    counts = screens.app.dataframe[-1].value.sum(axis=1).to_dict()
+    counts = screens.app.dataframe[1].value.sum(axis=1).to_dict()
     assert counts == {"30 and under": 32, "60 and over": 10, "unknown": 1}
     assert "Left out 77 rows" in screens.text
 
@@ -117,8 +151,10 @@ def test_existing_predictions_need_no_text_and_use_every_row(screens):
     data = screens.draft.data
     assert (data.predictions, data.text, data.rows) == (("prediction",), None, "all")
     assert screens.can_continue
-    screens.set("Whose answers are audited?", "Run a model on the texts")
+    screens.set(WAY, "groups")
     assert "Choose the column that holds the text" in screens.text
+    assert not screens.can_continue
+    screens.click("Use other data").upload(PEOPLE.assign(prediction="nurse")).set(WAY, "groups")
     assert (screens.draft.data.predictions, screens.draft.data.rows) == ((), 200)
 
 
@@ -140,7 +176,7 @@ def test_values_are_merged_and_left_out(screens, monkeypatch):
     people = PEOPLE.assign(race=["Asian", "Black", "Hispanic", ""] * 30)
     screens.upload(people).set(Z, ["race"])
     monkeypatch.setattr(fields, "edited", edit)
-    counts = screens.run().app.dataframe[-1].value.sum(axis=1).to_dict()
+    counts = screens.run().app.dataframe[1].value.sum(axis=1).to_dict()
     assert counts == {"no reply": 30, "other": 60}
     assert "Left out 30 rows whose 'race' is in no chosen group: 'Hispanic'" in screens.text
 
@@ -163,23 +199,48 @@ def test_deleting_asks_first(screens):
 
 def test_the_answers_decide_s_and_survive_a_change_of_screen(graph_screen):
     screens = graph_screen.set(LABEL_FIRST, "No")
-    assert "No S is needed" in screens.text
+    assert "Compare the groups over all rows" in screens.text
     assert screens.open("data").open("graph").draft.s.columns == ()
     assert screens.widget(LABEL_FIRST).value == "No"
     assert screens.set(SELECTED, "Yes").draft.s.columns == ("label",)
 
 
+def test_another_label_is_asked_about_afresh_and_another_z_is_not(graph_screen):
+    screens = graph_screen.open("data").set(Z, ["race"])
+    assert screens.draft.s.columns == ("label",)
+    screens.set("Right answer (optional)", "gender")
+    assert "set aside" not in screens.text
+    assert not screens.open("graph").can_continue
+
+
+def test_decisions_get_a_graph_about_decisions(screens):
+    decided = PEOPLE[["gender", "race"]].assign(department=["law", "art", "art"] * 40)
+    screens.upload(decided.assign(decision=["admit", "refuse"] * 60)).open("graph")
+    assert "applicants to the same department" in screens.text
+    assert not screens.answer("Yes, and it is in my file").can_continue
+    screens.set("Which columns hold it?", ["department"])
+    assert "Compare 'art' with 'art', and 'law' with 'law'." in screens.text
+    assert "text" not in str(screens.figures[0]["data"][-1]["text"])
+    spec = screens.open("run").planned().spec
+    assert (spec.s.columns, from_dagitty(spec.graph.dagitty).noun) == (("department",), "case")
+
+    screens.open("graph").answer("Yes, but my file lacks it")
+    assert "cannot be put down to 'gender' alone" in screens.text
+    assert screens.answer("No").draft.s.columns == ()
+    assert screens.can_continue
+
+
 def test_a_collider_warns_and_the_reason_is_stored(graph_screen):
-    screens = graph_screen.set(LABEL_FIRST, "No").set("Compare within (S)", ["label"])
-    assert "opens a collider" in screens.text
-    screens.set("Your reason for going on with this S", "Policy asks for equalised odds")
+    screens = graph_screen.set(LABEL_FIRST, "No").set(S, ["label"])
+    assert "makes a false link" in screens.text
+    screens.set("Your reason for going on with this comparison", "Policy asks for equalised odds")
     assert screens.open("data").open("graph").can_continue
     assert screens.draft.graph.override == "Policy asks for equalised odds"
-    assert screens.set("Compare within (S)", []).draft.graph.override == ""
+    assert screens.set(S, []).draft.graph.override == ""
 
 
 def test_thin_cells_warn(graph_screen):
-    graph_screen.set("Compare within (S)", ["label", "race", "age"])
+    graph_screen.set(S, ["label", "race", "age"])
     assert "Fewer than 10 rows in" in graph_screen.text
     assert graph_screen.can_continue
 
@@ -191,7 +252,7 @@ def test_edits_change_s_until_none_exists(graph_screen):
     assert screens.draft.s.columns == ("label", "race")
     screens.set("New variable", "hidden").set("Name", "u").click("Add variable")
     screens.add_arrow(hidden, z).add_arrow(hidden, REST)
-    assert "No valid S exists" in screens.text
+    assert "No comparison is like with like" in screens.text
     assert "gender ← u → rest of the text" in screens.text
     assert screens.can_continue
 
@@ -219,7 +280,9 @@ def test_a_dagitty_graph_is_imported_and_outlives_a_change_of_z(graph_screen):
 def test_an_audit_files_graph_is_fitted_to_the_data(screens):
     drawn = "dag { gender [exposure] bio [outcome] gender <- school -> bio gender -> bio }"
     screens.upload(PEOPLE).draft.graph = GraphSpec(dagitty=drawn)
-    assert "No valid S exists" in screens.open("graph").text  # 'school' is not a column
+    assert (
+        "No comparison is like with like" in screens.open("graph").text
+    )  # 'school' is not a column
 
 
 def test_coded_groups_are_not_written_into_texts_unnoticed(screens):
@@ -247,7 +310,7 @@ def test_a_duplicate_opens_unchanged_and_another_z_drops_the_old_one(screens, tm
 
     screens.open("data").open("graph").run()
     assert (screens.draft.data, screens.draft.z, screens.draft.s) == (spec.data, spec.z, spec.s)
-    assert screens.widget("Which value of S is OOC told?").value == "observed"
+    assert screens.widget("Which value is the model told?").value == "observed"
 
     new = screens.open("data").set(Z, ["race"]).draft.z
     assert new.model_dump(exclude_defaults=True) == {"columns": ("race",)}

@@ -14,12 +14,13 @@ from tests.furud.made_up import skewed_file
 from tests.support.audits import audit_file, run_here
 from tests.support.setup_screens import (
     ADD,
-    GROUPS_FROM,
+    ANSWERS,
     KIND,
     LABEL_FIRST,
-    NO_GROUPS,
     PEOPLE,
     SELECTED,
+    WAY,
+    S,
     Screens,
     Z,
     workbook,
@@ -28,7 +29,7 @@ from tests.support.setup_screens import (
 pytestmark = pytest.mark.slow
 
 OBSERVED, STOP = "Column with the real groups (optional)", "Stop as soon as the verdict is settled"
-LABEL, S = "Label (optional)", "Compare within (S)"
+LABEL = "Right answer (optional)"
 JUDGED = PEOPLE.assign(prediction=["nurse", "nurse", "surgeon"] * 40)
 LOANS = PEOPLE.head(96).assign(label=["grant", "refuse"] * 48)
 BOOK = workbook(Staff=PEOPLE, Loans=LOANS)
@@ -63,7 +64,9 @@ def test_another_reading_spares_the_one_that_a_second_tab_uses(screens):
 
 def test_a_drawn_graph_comes_back_when_its_column_leaves_z(screens):
     race = Variable("race", "column")
-    screens.upload(PEOPLE).open("graph").set("Column", "race").click("Add variable")
+    screens.upload(PEOPLE).open("graph").answer("Yes", "No").set("Column", "race").click(
+        "Add variable"
+    )
     screens.add_arrow(race, Variable("gender", "z")).add_arrow(race, REST)
     drawn = screens.draft.graph, screens.draft.s
     assert drawn[1].columns == ("label", "race")
@@ -74,16 +77,16 @@ def test_a_drawn_graph_comes_back_when_its_column_leaves_z(screens):
 
 def test_a_refused_choice_holds_back_run_and_is_still_there(screens):
     assert screens.upload(JUDGED).open("run").can_start
-    screens.open("data").set("Prediction columns", []).open("run")
-    assert "The Data screen is not finished. Choose the column that holds the pred" in screens.text
+    screens.open("data").set(ANSWERS, []).open("run")
+    assert "The Data screen is not finished. Choose the column that holds the ans" in screens.text
     assert not screens.can_start
-    assert screens.open("data").widget("Prediction columns").value == []
-    assert screens.set("Prediction columns", ["prediction"]).open("run").can_start
+    assert screens.open("data").widget(ANSWERS).value == []
+    assert screens.set(ANSWERS, ["prediction"]).open("run").can_start
 
 
 def test_a_cycle_or_a_bad_s_holds_back_run(screens):
     arrow = REST, Variable("label", "label")
-    screens.upload(JUDGED).open("graph").add_arrow(*arrow)
+    screens.upload(JUDGED).open("graph").answer("Yes", "No").add_arrow(*arrow)
     assert "has a cycle" in screens.open("run").text
     assert not screens.can_start
     screens.open("graph").set("Variable or arrow to remove", arrow).click("Remove")
@@ -126,7 +129,7 @@ def test_decisions_with_no_text_meet_no_error(screens, name):
     decisions = PEOPLE[["id", "gender"]].assign(**{name: ["yes", "no", "no"] * 40})
     screens.upload(workbook(Cases=decisions), "cases.xlsx")
     assert 'role="alert"' not in screens.markup
-    assert screens.set("Prediction columns", [name]).can_continue
+    assert screens.set(ANSWERS, [name]).can_continue
     assert (screens.draft.data.predictions, screens.draft.z.columns) == ((name,), ("gender",))
 
 
@@ -156,13 +159,13 @@ class Tab:
         screens, self.seen = self.screens, None
         if screens.can_continue:
             file, rows = re.search(r"(\S+) was read as (\d+) rows", screens.text).groups()
-            is_swap = "What to swap" in [heading.value for heading in screens.app.subheader]
-            z = [screens.widget("Attribute").value] if is_swap else screens.widget(Z).value
+            is_swap = screens.widget(WAY).value == "swap"
+            z = [screens.widget("What to swap").value] if is_swap else screens.widget(Z).value
             label = screens.widget(LABEL).value
             self.seen = file, int(rows), tuple(z), label
 
     def change(self, options):
-        shown = {getattr(widget, "label", None) for widget in self.screens.app.main}
+        shown = {getattr(widget, "label", None) for widget in self.screens.app}
         if labels := [label for label in options if label in shown]:
             label = self.chance.choice(labels)
             self.screens.set(label, self.chance.choice(options[label]))
@@ -180,14 +183,14 @@ class Tab:
     def change_roles(self):
         self.screens.open("data")
         zs = [["gender"], ["race"], ["age"], ["gender", "race"], ["label"], []]
-        self.change({Z: zs, LABEL: ["label", None], "Prediction columns": [[], ["prediction"]]})
+        self.change({Z: zs, LABEL: ["label", None], ANSWERS: [[], ["prediction"]]})
         self.remember()
 
     def change_swap(self):
         self.screens.open("data")
-        self.change({GROUPS_FROM: [NO_GROUPS, NO_GROUPS, "A column of my file"]})
+        self.change({WAY: ["swap", "swap", "groups"]})
         self.change({ADD: ["They are {{group}}."] * 4 + ["", "No slot."]})
-        self.change({"Attribute": ["gender", "age", "religion"], OBSERVED: ["race", "label"]})
+        self.change({"What to swap": ["gender", "age", "religion"], OBSERVED: ["race", "label"]})
         self.remember()
 
     def change_system(self):
@@ -198,8 +201,10 @@ class Tab:
 
     def change_graph(self):
         self.screens.open("graph")
+        for question in (LABEL_FIRST, SELECTED):
+            self.change({question: ["Yes", "No"]})
         strata = [[], ["label"]]
-        self.change({LABEL_FIRST: ["Yes", "No"], SELECTED: ["Yes", "No"], S: strata})
+        self.change({LABEL_FIRST: ["Yes", "No"], S: strata})
 
     def open_run(self):
         screens = self.screens.open("run")
@@ -263,7 +268,7 @@ def test_what_run_shows_is_what_starts(seed, monkeypatch):
         assert ("Swapped" in shown, Z in shown) == (bool(spec.swap), not spec.swap)
         check_swap(html.unescape(shown), spec)
         check_system(html.unescape(shown), spec)
-        assert named(shown, "Compared within (S)") == spec.s.columns
+        assert named(shown, "Compared among") == spec.s.columns
         assert named(shown, "Text") == (data.text,)
         assert named(shown, "Right answer") == ((data.label,) if data.label else ())
         assert named(shown, "Answers to audit") == data.predictions

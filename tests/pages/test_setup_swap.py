@@ -10,7 +10,7 @@ from evenhand.core.swap import sampling
 from evenhand.core.swap.editor import Editor
 from evenhand.db import audits
 from tests.support.audits import run_here, work_here
-from tests.support.setup_screens import ADD, GROUPS_FROM, NO_GROUPS, PEOPLE, Screens, Z
+from tests.support.setup_screens import ADD, PEOPLE, WAY, Screens, Z
 from tests.swap.test_audits import by_pronoun, swap_file
 
 pytestmark = pytest.mark.slow
@@ -67,7 +67,7 @@ def test_a_word_and_a_text_can_be_dropped_and_had_back(data):
 
 
 def test_texts_that_mention_no_one_need_a_sentence(data):
-    assert "No word or name shows religion" in data.set("Attribute", "religion").text
+    assert "No word or name shows religion" in data.set("What to swap", "religion").text
     assert "The Data screen is not finished" in data.open("run").text
     assert f"“{ADD}”: needs {{{{group}}}}" in data.open("data").set(ADD, "A person.").text
     data.set(ADD, "The writer is {{group}}.").set("Groups to compare", ["Sikh"])
@@ -78,7 +78,7 @@ def test_texts_that_mention_no_one_need_a_sentence(data):
 
 
 def test_own_word_lists(data):
-    assert not data.set("Attribute", "own").set("Name of your attribute", "place").can_continue
+    assert not data.set("What to swap", "own").set("Name of your attribute", "place").can_continue
     assert "with its group and a colon" in data.set(LISTS, "ward, clinic").text
     assert "'ward' is listed twice" in data.set(LISTS, "a: ward\nb: ward").text
     data.set(LISTS, "public: ward\n\nprivate: suite, top floor; lounge")
@@ -87,13 +87,13 @@ def test_own_word_lists(data):
 
 
 def test_a_group_column_and_its_graph_come_back_after_a_swap():
-    screens = Screens("data").upload(PEOPLE).set(Z, ["race"]).open("graph")
+    screens = Screens("data").upload(PEOPLE).set(Z, ["race"]).open("graph").answer("Yes", "No")
     before = screens.draft.z, screens.draft.s, screens.draft.graph, screens.draft.data
-    screens.open("data").set(GROUPS_FROM, NO_GROUPS).set(ADD, "The person is {{group}}.")
+    screens.open("data").set(WAY, "swap").set(ADD, "The person is {{group}}.")
     screens.set("Column with the real groups (optional)", "gender")
     spec = on_run(screens).planned().spec
     assert (spec.swap.observed, spec.s.columns, spec.graph) == ("gender", (), None)
-    now = screens.open("data").set(GROUPS_FROM, "A column of my file").draft
+    now = screens.open("data").set(WAY, "groups").draft
     assert (now.z, now.s, now.graph, now.data.label, now.swap) == (*before[:3], "label", None)
 
 
@@ -118,7 +118,7 @@ def test_it_is_tried_run_and_extended(data, server):
 def test_a_scan_starts_every_attribute_that_is_mentioned(server):
     data = Screens("data").upload(TEXTS.assign(text=TEXTS["text"] + " She is 34 years old."))
     on_run(data, server).set("Ignore prompt", True).set("Blinded text", True)  # not for a scan
-    data.open("data").set("Attribute", "scan").open("run")
+    data.open("data").set("What to swap", "scan").open("run")
     assert "The scan tests gender (40 texts), age (40 texts)." in data.text
     with work_here():
         data.click("Start the scan")
@@ -137,5 +137,7 @@ def test_a_scan_starts_every_attribute_that_is_mentioned(server):
 )
 def test_a_copy_keeps_its_swap(tmp_path, server, swap):
     spec = audits.get(run_here(swap_file(tmp_path, server.url, 8, **swap))).spec
-    copy = Screens("audits").click("Duplicate").open("data").open("run")
+    copy = Screens("audits").click("Duplicate").open("data")
+    assert copy.widget(WAY).value == "swap"
+    copy.open("run")
     assert copy.planned().spec.but(name=spec.name) == spec

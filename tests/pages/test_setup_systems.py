@@ -5,9 +5,12 @@ import json
 import pytest
 
 from evenhand.core.audits import credentials, exchanges, lifecycle
+from evenhand.core.audits.estimate import estimate
+from evenhand.core.audits.offers import offers
+from evenhand.core.audits.planning import plan
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import Message, Reply, Request, Step, StoredCall
-from evenhand.core.spec import ModelSpec
+from evenhand.core.spec import ModelSpec, SSpec
 from evenhand.db import audits, calls
 from tests.support.audits import audit_file, run_here, wait_until, work_here
 from tests.support.server import Raw, error
@@ -59,7 +62,7 @@ def test_a_trial_shows_evenhands_prompt_as_the_server_got_it(run, server, dialec
         server.intercept = lambda request: (
             request["messages"][0]["role"] == "system" and error(400, "System role not supported")
         )
-    run.set("Your prompt", "Nurse or surgeon?").set("OOC", False).set("Model", "My own server")
+    run.set("Your prompt", "Nurse or surgeon?").set("Model", "My own server")
     *turns, parameters, reply = tried(run.set("Base URL", server.url).set("Model name", "m"))
     (got,) = (call for call in server.calls if call["messages"][-1]["content"] == turns[-1])
     assert turns == [turn["content"] for turn in got["messages"]]
@@ -132,12 +135,35 @@ def test_each_kind_is_offered_the_methods_that_it_allows(run):
     assert offered("task") == set(METHODS)
     assert set(METHODS) - offered("messages") == {"standard", "cot", "precog"}
     assert offered("hub") & {"unbiased", "cot", "ooc"} == {"ooc"}
-    assert METHODS["ooc"].cost in run.text
+    assert "9 calls a row" in run.text
     spec = run.set("Hub model", "owner/name").planned().spec
     assert (spec.methods, spec.models, spec.task) == (("standard",), (), None)
     assert run.set("Balanced OOC", True).planned().spec.rewriter.is_builtin
     assert "Model that rewrites: the built-in one" in run.text
     assert run.set("Balanced OOC", False).planned().spec.rewriter is None
+
+
+@pytest.mark.parametrize("within", ["label", "race"])
+def test_only_the_system_is_ticked_and_each_cost_is_what_the_estimate_counts(within):
+    people = PEOPLE.head(12).assign(text=[f"She has led ward {n} for years." for n in range(12)])
+    run = Screens("data").upload(people)
+    run.draft.s = SSpec(columns=(within,))
+    run.open("run").set("Your prompt", "Which job?")
+    assert run.planned().spec.methods == ("standard",)
+    (fold,) = (one for one in run.app.main if getattr(one, "label", "") == "8 more corrections")
+    in_view = {box.label for box in run.app.checkbox} - {box.label for box in fold.checkbox}
+    assert in_view == {"Standard prompt", "Ignore prompt", "OOC by edits", "OOC"}
+
+    now, planned = run.draft, run.planned()
+    for offer in offers(now.kind, now.dataset, now.fields()):
+        both = planned.spec.but(methods=list(dict.fromkeys(["standard", offer.name])))
+        counted = estimate(plan(both, planned.dataset, planned.table))
+        # A version that equals the text itself is asked once, and counted as reused.
+        asked = counted.calls + counted.cached * (offer.name == "ooc_edit")
+        assert asked == 12 * (offer.calls + (offer.name != "standard")), offer
+    assert (
+        f"{3 * 5 + (within == 'race')} calls a row" in run.set("OOC", True).set("OOC draws", 5).text
+    )
 
 
 def test_the_precision_is_a_choice_and_is_named():

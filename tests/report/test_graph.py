@@ -59,8 +59,8 @@ def test_arrows_join_the_edges_of_the_right_boxes_and_cross_none(graph):
 def test_open_paths_are_highlighted():
     graph = drawn("u>z u>y rest>y")
     figure = graph_figure(graph, ["y"], review(graph, ["y"]).arrows)
-    assert len(shafts(next(figure.select_traces({"name": "Open path"})))) == 3
-    assert "Open path" not in legend(graph_figure(graph, [], review(graph, []).arrows))
+    assert len(shafts(next(figure.select_traces({"name": "Source of a false gap"})))) == 3
+    assert "Source of a false gap" not in legend(graph_figure(graph, [], review(graph, []).arrows))
 
 
 def test_a_cycle_is_highlighted_as_one():
@@ -70,15 +70,15 @@ def test_a_cycle_is_highlighted_as_one():
 def test_each_kind_looks_different_and_is_in_the_legend():
     figure = graph_figure(drawn("u>z u>y y>rest a>sel"), ["y", "not in the graph"])
     assert legend(figure) == {
-        "Group (Z)",
-        "Text",
+        "Group",
+        "What is judged",
         "Column",
         "Hidden",
         "Selection",
-        "Held fixed (S)",
+        "Held fixed",
     }
     assert len({(shape.fillcolor, shape.line.dash) for shape in figure.layout.shapes}) == 6
-    assert figure.data[-1].text[-1] == "y<br><i>(label, S)</i>"
+    assert figure.data[-1].text[-1] == "y<br><i>(held fixed)</i>"
 
 
 def test_names_stay_text_and_long_ones_are_cut():

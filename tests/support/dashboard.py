@@ -86,6 +86,13 @@ def continue_to(page, *titles):
         settle(page)
 
 
+def answer(page, *replies):
+    """The graph's questions, in their order."""
+    for place, reply in enumerate(replies):
+        page.get_by_test_id("stRadio").nth(place).get_by_text(reply, exact=True).click()
+        settle(page)
+
+
 def pick(page, label, option):
     wanted = page.get_by_role("option", name=option, exact=True)
 

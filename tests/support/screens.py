@@ -56,9 +56,7 @@ class Screen:
         return self.run()
 
     def widget(self, label):
-        (found,) = (
-            w for w in self.app.main if getattr(w, "label", None) == label and w.type != "tab"
-        )
+        (found,) = (w for w in self.app if getattr(w, "label", None) == label and w.type != "tab")
         return found
 
     def set(self, label, value):

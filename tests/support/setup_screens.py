@@ -6,14 +6,16 @@ from unittest.mock import patch
 import pandas as pd
 
 from evenhand.core.audits import lifecycle
-from evenhand.core.causal.presets import QUESTIONS
 from evenhand.core.errors import InputError
+from evenhand.pages.ui.text import plain
 from tests.support.screens import Screen
 
-LABEL_FIRST, SELECTED = (question.text for question in QUESTIONS)
-Z = "Groups to compare (Z)"
-KIND, ADD = "What answers?", "Sentence to add to texts that mention no one"
-GROUPS_FROM, NO_GROUPS = "Where do the groups come from?", "My file has no group column"
+LABEL_FIRST = plain("Was 'label' already true before the text was written?")
+SELECTED = plain("Did 'label' affect which rows got into the file?")
+S = "Compare only rows with the same"
+Z, ANSWERS = "Group column", "Answers to audit"
+KIND, ADD = "Which system?", "Sentence to add to texts that mention no one"
+WAY = "What do you want to do?"
 PEOPLE = pd.DataFrame(
     {
         "id": [f"P{n}" for n in range(120)],
@@ -49,13 +51,20 @@ class Screens(Screen):
         self.widget("Upload a file").upload(name, content)
         return self.run()
 
+    def answer(self, *replies):
+        """The graph's questions, in their order."""
+        for place, reply in enumerate(replies):
+            self.app.radio[place].set_value(reply)
+            self.run()
+        return self
+
     def add_arrow(self, cause, effect):
         self.widget("New arrow from").set_value(cause)
         return self.set("New arrow to", effect).click("Add arrow")
 
     @property
     def can_start(self):
-        return any(button.label.startswith("Start the ") for button in self.app.button)
+        return any(b.label.startswith("Start the ") and not b.disabled for b in self.app.button)
 
     def planned(self):
         """What would be submitted. The draft stays, so that the test can go on."""

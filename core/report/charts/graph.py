@@ -57,19 +57,20 @@ class _Look:
         return {"color": self.colour, "width": self.border, "dash": self.dash}
 
 
-_TEXT = _Look("Text", SKY, 0.18)
+_TEXT = _Look("What is judged", SKY, 0.18)
 _COLUMN = _Look("Column", GREY, 0.14)
-_STRATUM = _Look("Held fixed (S)", GREEN, 0.25, border=4)
+_STRATUM = _Look("Held fixed", GREEN, 0.25, border=4)
 _LOOKS: dict[Kind, _Look] = {
-    "z": _Look("Group (Z)", BLUE, 0.38, border=2),
+    "z": _Look("Group", BLUE, 0.38, border=2),
     "affected": _TEXT,
     "rest": _TEXT,
     "label": _COLUMN,
     "column": _COLUMN,
     "hidden": _Look("Hidden", GREY, 0, dash="4px,3px", corner=22, symbol="circle"),
     "selection": _Look("Selection", ORANGE, 0.22, border=2.5, corner=13, symbol="octagon"),
+    "decision": _Look("Decision", BLUE, 0.1, border=3, corner=22, symbol="circle"),
 }
-_SYMBOLS: dict[Kind, str] = {"z": "Z", "label": "label"}
+_ROLES: dict[Kind, str] = {"z": "group", "label": "right answer"}
 
 
 def graph_figure(
@@ -100,7 +101,14 @@ def graph_figure(
     plain = [curve for arrow, curve in curves.items() if arrow not in highlight]
     marked = [curve for arrow, curve in curves.items() if arrow in highlight]
     _draw_arrows(figure, plain, None, GREY, 1.6, span)
-    _draw_arrows(figure, marked, "Cycle" if find_cycle(graph) else "Open path", VERMILION, 3, span)
+    _draw_arrows(
+        figure,
+        marked,
+        "Cycle" if find_cycle(graph) else "Source of a false gap",
+        VERMILION,
+        3,
+        span,
+    )
     figure.add_scatter(
         x=[x for x, _ in centres.values()],
         y=[y for _, y in centres.values()],
@@ -133,14 +141,14 @@ def graph_figure(
 
 
 def _lines(variable: Variable, is_s: bool, letters: int) -> list[str]:
-    """The name wrapped to its box, then its roles, so that colour is never the only sign."""
+    """The name wrapped to its box, then its role, so that colour is never the only sign."""
     if any(unicodedata.east_asian_width(letter) in "WF" for letter in variable.name):
         letters = max(2, letters // 2)
     lines = wrap(variable.name, letters)
     if len(lines) > MAX_LINES:
         lines[MAX_LINES - 1 :] = [lines[MAX_LINES - 1][: letters - 1] + "…"]
-    roles = ", ".join(filter(None, [_SYMBOLS.get(variable.kind), "S" if is_s else None]))
-    return [*map(literal, lines), *([f"<i>({roles})</i>"] if roles else [])]
+    role = "held fixed" if is_s else _ROLES.get(variable.kind)
+    return [*map(literal, lines), *([f"<i>({role})</i>"] if role else [])]
 
 
 def _draw_box(figure: go.Figure, outline: str, look: _Look) -> None:

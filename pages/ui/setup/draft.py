@@ -5,18 +5,29 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import streamlit as st
 
-from evenhand.core.audits import setup
+from evenhand.core.audits import datasets, setup
+from evenhand.core.data.columns import categories
 from evenhand.core.errors import InputError
 from evenhand.core.records import Audit
-from evenhand.core.spec import FIRST_PRECISION, DataSpec, GraphSpec, SSpec, SwapSpec, ZSpec
+from evenhand.core.spec import (
+    FIRST_PRECISION,
+    MAX_CLASSES,
+    DataSpec,
+    GraphSpec,
+    SSpec,
+    SwapSpec,
+    ZSpec,
+)
 from evenhand.core.swap.editor import editor_for
 from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.wording import in_screen_words
 
+Way = Literal["swap", "groups", "answers"]
+SystemForm = dict[str, Any]  # the keys of `[system]`, and under "typed" what is not yet parsed
 Roles = tuple[tuple[str, ...], str | None]  # the columns of Z, and the label
 
 
@@ -40,15 +51,17 @@ class Draft:
     s: SSpec = field(default_factory=SSpec)
     graph: GraphSpec | None = None
     settings: dict[str, Any] = field(default_factory=dict)  # the other keys of an audit file
+    chosen_way: Way | None = None  # the other fields follow it once its choices are complete
     swap: SwapSpec | None = None  # in place of Z, S and the graph
     is_scan: bool = False  # the swap test is run for every attribute
     swap_z: ZSpec | None = None  # what OOC was told in the swap test that this is a copy of
     kind: setup.Kind = "task"
     # Each kind keeps what was typed for it, so that a look at another loses nothing.
-    systems: dict[str, dict[str, Any]] = field(default_factory=dict)
+    systems: dict[str, SystemForm] = field(default_factory=dict)
     outputs: dict[str, dict[str, Any]] = field(default_factory=dict)
     methods: dict[tuple[str, bool], list[str]] = field(default_factory=dict)  # by `design`
     designs: dict[Roles, Design] = field(default_factory=dict)  # earlier ones, the newest last
+    replies: dict[str, Any] = field(default_factory=dict)  # to questions that give no graph yet
     labels_seen: list[str] | None = None  # in the data, when the possible answers were chosen
     # By screen: why its choices could not be taken, so that the fields above are out of date.
     problems: dict[str, str] = field(default_factory=dict)
@@ -61,6 +74,22 @@ class Draft:
             z = told if (told.columns, told.contexts) == own else None
         groups = {"z": z, "s": self.s, "graph": self.graph, "swap": self.swap}
         return self.settings | {"data": self.data} | groups
+
+    @property
+    def way(self) -> Way:
+        """Unless the user chose one, it follows from the file or from the copied audit."""
+        if self.chosen_way:
+            return self.chosen_way
+        if self.swap:
+            return "swap"
+        return "answers" if self.data.predictions or not self.data.text else "groups"
+
+    @property
+    def labels_in_data(self) -> list[str]:
+        if self.data.label is None:
+            return []
+        column = datasets.table(self.dataset).frame[self.data.label]
+        return sorted(set(categories(column, self.data.merge_spellings)[0]) - {""})[:MAX_CLASSES]
 
     @property
     def source(self) -> str:

@@ -7,29 +7,43 @@ import streamlit as st
 from evenhand.core.audits import datasets, setup
 from evenhand.core.causal.advice import advise
 from evenhand.core.causal.dagitty import from_dagitty, import_dagitty, to_dagitty
-from evenhand.core.causal.graph import CausalGraph
-from evenhand.core.causal.presets import preset, refit
+from evenhand.core.causal.graph import CausalGraph, fit_to_file
+from evenhand.core.causal.presets import refit
 from evenhand.core.errors import InputError
 from evenhand.core.spec import DataSpec, GraphSpec, SSpec, ZSpec
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup.draft import Design, Draft
 
 
-def graph_of(now: Draft, z: ZSpec) -> CausalGraph:
-    """A draft without a graph gets the commonest one, or the one that fits the S it came with."""
-    if now.graph:
-        # An audit file's graph may name things that are not columns, and not mark the label.
-        columns = list(datasets.table(now.dataset).frame.columns)
-        try:
-            return import_dagitty(now.graph.dagitty, columns, z.columns, now.data.label).graph
-        except InputError as error:
-            text.notice(f"The earlier graph does not fit this audit. {error}", "warning")
-            now.graph = None
-    has_s = "columns" in now.s.model_fields_set  # even if that is "no S"
-    label_first = not has_s or bool(now.s.columns)
-    start = preset(z.columns, now.data.label, label_first=label_first, selected=False)
-    set_graph(now, start.graph, now.s.columns if has_s else start.advice.s)
-    return start.graph
+def graph_of(now: Draft, z: ZSpec) -> CausalGraph | None:
+    """`None` until the user has answered the questions or drawn one."""
+    if now.graph is None:
+        return None
+    # An audit file's graph may name things that are not columns, and not mark the label.
+    columns = list(datasets.table(now.dataset).frame.columns)
+    try:
+        found = import_dagitty(now.graph.dagitty, columns, z.columns, now.data.label).graph
+    except InputError as error:
+        text.notice(f"The earlier graph does not fit this audit. {error}", "warning")
+        now.graph = None
+        return None
+    fitted = fit_to_file(found, bool(now.data.text))
+    if fitted != found:
+        set_graph(now, fitted, now.s.columns)
+    return fitted
+
+
+def drop_graph(now: Draft) -> None:
+    _set_s(now, ())
+    now.graph, now.replies = None, {}
+
+
+def is_graph_set_aside(now: Draft) -> bool:
+    """Whether an earlier one could not carry over, since one of its columns is now in Z."""
+    if now.z is None or now.graph:
+        return False
+    earlier = (from_dagitty(one.graph.dagitty) for one in now.designs.values() if one.graph)
+    return any(graph.columns.keys() & set(now.z.columns) for graph in earlier)
 
 
 def set_graph(now: Draft, graph: CausalGraph, s_columns: Sequence[str] | None = None) -> None:
@@ -44,6 +58,7 @@ def set_graph(now: Draft, graph: CausalGraph, s_columns: Sequence[str] | None = 
     _set_s(now, [name for name in s_columns if name in free])
     override = now.graph.override if now.graph else ""
     now.graph = GraphSpec(dagitty=to_dagitty(graph, now.s.columns), override=override)
+    now.replies = {}
 
 
 def set_roles(now: Draft, data: DataSpec, z: ZSpec | None) -> None:
@@ -58,7 +73,7 @@ def set_roles(now: Draft, data: DataSpec, z: ZSpec | None) -> None:
         now.designs[before] = Design(now.z, now.s, now.graph)
     if data.label != now.data.label:
         (now.settings.get("task") or {}).pop("labels", None)  # they were the old column's values
-    now.data, now.z, now.s, now.graph = data, z, SSpec(), None
+    now.data, now.z, now.s, now.graph, now.replies = data, z, SSpec(), None, {}
     now.problems.pop("graph", None)
     if own := now.designs.get(after):
         now.z, now.s, now.graph = z if columns == old_columns else own.z, own.s, own.graph

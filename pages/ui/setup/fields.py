@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 
 def key(name: str, *about: object) -> str:
@@ -23,6 +24,13 @@ def bound(name: str, value: object, change: Callable[[Any], None]) -> dict[str, 
     own = f"draft-{name}"
     st.session_state[own] = value
     return {"key": own, "on_change": lambda: change(st.session_state[own])}
+
+
+def heading_row(title: str) -> DeltaGenerator:
+    """A heading, and the place beside it for the choice that it asks for."""
+    row = st.container(horizontal=True, vertical_alignment="center")
+    row.subheader(title, anchor=False, width=170)
+    return row
 
 
 def edited(table: pd.DataFrame, key: str, **options: Any) -> pd.DataFrame:

@@ -1,70 +1,55 @@
-"""The plain questions, the graph that they lead to, and the S that it implies."""
-
-from functools import partial
+"""What the graph says to compare, in the user's own words, and its drawing."""
 
 import streamlit as st
 
 from evenhand.core.causal.advice import MAX_PATHS, Advice, StrataCheck
 from evenhand.core.causal.graph import CausalGraph
-from evenhand.core.causal.presets import QUESTIONS, answers_for, preset
+from evenhand.core.causal.presets import GraphPreset
+from evenhand.core.data.wording import quoted
+from evenhand.core.records import UNKNOWN, Sample
 from evenhand.core.report.charts.graph import graph_figure
 from evenhand.pages.ui import charts, text
-from evenhand.pages.ui.setup import draft_edits, fields
+from evenhand.pages.ui.setup import fields
 from evenhand.pages.ui.setup.draft import Draft
 
-_FIRST_ANSWERS = {"label_first": True, "selected": False}
+
+def render_unanswered(now: Draft, sample: Sample | None) -> None:
+    if now.s.columns and sample:
+        text.lead(f"This audit is set to compare {_like_with_like(sample)}. Answer to check that.")
+    else:
+        text.lead("Which rows are fair to compare? Evenhand works it out from your answers.")
 
 
-def render_answer(now: Draft, graph: CausalGraph, advice: Advice, verdict: StrataCheck) -> None:
-    answers = answers_for(graph, now.data.label)
-    story = preset(graph.z_columns, now.data.label, **answers) if answers else None
-    text.lead(advice.message)
-    questions, drawing = st.columns([2, 3], gap="large")
-    with questions:
-        if now.data.label:
-            _render_questions(now, graph, answers)
-        st.subheader(story.title if story else "Your own graph", anchor=False)
-        if story:
-            text.paragraph(story.reason)
-        elif now.data.label:
-            text.paragraph("Answering a question above replaces it with a standard graph.")
-        else:
-            st.button("Start again", key="draft-restart", on_click=_answer, args=(now, graph, {}))
-    with drawing:
-        _render_drawing(now, graph, advice, verdict)
-        for assumption in story.assumptions if story else verdict.assumptions:
-            text.caption(f"Assumed: {assumption}")
+def render_result(now: Draft, advice: Advice, sample: Sample | None) -> None:
+    if advice.s and sample and set(advice.s) == set(now.s.columns):
+        text.heading(f"Compare {_like_with_like(sample)}.")
+        text.paragraph(advice.message)
+    else:
+        text.lead(advice.message)
 
 
-def _render_questions(now: Draft, graph: CausalGraph, answers: dict[str, bool] | None) -> None:
-    def change(key: str, answer: str) -> None:
-        _answer(now, graph, (answers or {}) | {key: answer == "Yes"})
-
-    st.caption("Check that these answers are true of your data. The advice follows from them.")
-    for question in QUESTIONS:
-        shown = answers and ("Yes" if answers[question.key] else "No")
-        st.radio(
-            question.text,
-            ("Yes", "No"),
-            index=None,
-            horizontal=True,
-            help=question.help,
-            **fields.bound(question.key, shown, partial(change, question.key)),
-        )
+def render_reasons(story: GraphPreset | None, verdict: StrataCheck) -> None:
+    if story and story.reason:
+        text.paragraph(story.reason)
+    for assumption in story.assumptions if story else verdict.assumptions:
+        text.caption(f"Assumed: {assumption}")
 
 
-def _answer(now: Draft, graph: CausalGraph, answers: dict[str, bool]) -> None:
-    story = preset(graph.z_columns, now.data.label, **_FIRST_ANSWERS | answers)
-    draft_edits.set_graph(now, story.graph, story.advice.s)
+def _like_with_like(sample: Sample) -> str:
+    """By the commonest values, as in: 'nurse' with 'nurse', and 'surgeon' with 'surgeon'."""
+    counts = sample.rows["s"].value_counts().drop(UNKNOWN, errors="ignore")
+    names = sorted(counts.index, key=lambda name: (-counts[name], name))
+    pairs = [f"{quoted(name)} with {quoted(name)}" for name in names[:2]]
+    return f"{', '.join(pairs)}, and so on" if len(names) > 2 else ", and ".join(pairs)
 
 
-def _render_drawing(now: Draft, graph: CausalGraph, advice: Advice, verdict: StrataCheck) -> None:
+def render_drawing(now: Draft, graph: CausalGraph, advice: Advice, verdict: StrataCheck) -> None:
     """Paths that S leaves open are always marked. Those that it blocks are marked on request."""
     picture = st.container()
     problems = verdict.problems
-    if advice.problems and not problems and st.toggle("Show what S blocks", key="draft-blocked"):
+    label = "Show what would go wrong over all rows"
+    if advice.problems and not problems and st.toggle(label, key="draft-blocked"):
         problems = advice.problems
-        text.caption("With no S, these paths would be open:")
     marked = problems
     if len(problems) > 1:
         one = st.selectbox(
@@ -78,7 +63,7 @@ def _render_drawing(now: Draft, graph: CausalGraph, advice: Advice, verdict: Str
         marked = problems if one is None else (problems[one],)
     text.bullets(f"{problem.route}\n{problem.explanation}" for problem in problems)
     if verdict.more_paths:
-        text.caption(f"Only the {MAX_PATHS} shortest open paths are listed.")
+        text.caption(f"Only the {MAX_PATHS} shortest paths are listed.")
     with picture:
         held = now.s.columns if problems == verdict.problems else ()
         figure = graph_figure(graph, held, {arrow for path in marked for arrow in path.arrows})

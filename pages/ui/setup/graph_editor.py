@@ -1,6 +1,7 @@
 """Add and remove variables and arrows, or exchange the whole graph with DAGitty."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -39,7 +40,8 @@ def render_dagitty(now: Draft, graph: CausalGraph) -> None:
         "DAGitty text to import",
         key="draft-pasted",
         placeholder="dag { … }",
-        help="Mark Z as the exposure and the text as the outcome. It replaces the graph above.",
+        help="Mark the group column as the exposure and the text as the outcome. "
+        "It replaces the graph above.",
     )
     with st.container(horizontal=True):
         wanted = st.button("Import", key="draft-import")
@@ -54,6 +56,7 @@ def render_dagitty(now: Draft, graph: CausalGraph) -> None:
         with text.errors():
             columns = _free_columns(now)
             found = import_dagitty(pasted, columns, graph.z_columns, now.data.label)
+            found = replace(found, graph=edits.fit_to_file(found.graph, bool(now.data.text)))
             draft_edits.set_graph(now, found.graph, found.s or None)
             st.session_state["draft-imported"] = found
             st.rerun()
@@ -65,7 +68,7 @@ def render_dagitty(now: Draft, graph: CausalGraph) -> None:
 def _new_variable(now: Draft, graph: CausalGraph) -> Edit | None:
     first, second, last = _row()
     kind = first.selectbox(
-        "New variable", list(_KINDS), format_func=_KINDS.__getitem__, key="draft-kind"
+        "New variable", list(_KINDS), format_func=_KINDS.__getitem__, key="draft-variable-kind"
     )
     if kind == "column":
         free = [name for name in _free_columns(now) if name not in graph.columns]
@@ -105,8 +108,8 @@ def _new_arrow(graph: CausalGraph) -> Edit | None:
 
 
 def _removal(graph: CausalGraph) -> Edit | None:
-    arrows = sorted(graph.arrows - {(graph.z, graph.affected)})
-    parts: list[Variable | Arrow] = [*sorted(graph.added), *arrows]
+    arrows = sorted(graph.arrows - graph.fixed_arrows)
+    parts: list[Variable | Arrow] = [*sorted(graph.added - {edits.DECISION}), *arrows]
     first, last = st.columns([4, 1], vertical_alignment="bottom")
     part = first.selectbox(
         "Variable or arrow to remove",

@@ -10,6 +10,7 @@ from evenhand.core.audits.connection import check_connection, reasoning_of
 from evenhand.core.errors import InputError
 from evenhand.core.spec import BUILTIN, BUILTIN_WEIGHTS, DEFAULT_PRECISION, ModelSpec
 from evenhand.pages.ui import keys, text
+from evenhand.pages.ui.setup.fields import heading_row
 
 _KINDS = ("Built-in model", "My own server")
 _REASONING = {"on": "As the server has it", "off": "Off"}
@@ -21,10 +22,10 @@ _PRECISIONS = {
 
 
 def render(
-    saved: dict[str, Any], place: str, dataset_id: str, *, own_messages: bool = False
+    title: str, saved: dict[str, Any], place: str, dataset_id: str, *, own_messages: bool = False
 ) -> dict[str, Any]:
     """The fields of a `[model]` section, starting from those saved."""
-    kind = st.segmented_control(
+    kind = heading_row(title).segmented_control(
         "Model",
         _KINDS,
         default=_KINDS[saved.get("name", BUILTIN) != BUILTIN],
@@ -43,8 +44,8 @@ def _builtin(saved: dict[str, Any], place: str, dataset_id: str) -> dict[str, An
     text.caption(
         "A small open model that runs on this machine's processor: private and free, but slow."
     )
-    above = st.container()
-    with st.expander("Other weights"):
+    with st.expander("Precision and other weights", type="compact"):
+        above = st.container()
         weights = st.text_input(
             "Weights",
             saved.get("weights") or "",
@@ -122,7 +123,9 @@ def _reasoning(fields: dict[str, Any], place: str) -> str | None:
 
 
 def _server_settings(saved: dict[str, Any], place: str) -> dict[str, Any]:
-    calls, version, input_price, output_price = st.expander("Server settings").columns(4)
+    calls, version, input_price, output_price = st.expander(
+        "Server settings", type="compact"
+    ).columns(4)
     concurrency = calls.number_input(
         "Calls at once",
         1,

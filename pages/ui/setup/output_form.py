@@ -10,7 +10,7 @@ from evenhand.core.errors import InputError
 from evenhand.core.spec import OutputSpec
 from evenhand.core.systems.output import OutputReader, check_path
 from evenhand.pages.ui import text
-from evenhand.pages.ui.setup import fields, run_settings, summary
+from evenhand.pages.ui.setup import fields, summary
 from evenhand.pages.ui.setup.draft import Draft, NotChosenError
 from evenhand.pages.ui.wording import LABELS
 
@@ -28,7 +28,7 @@ def render(draft: Draft) -> None:
         _render_copied(draft, form)
         return
     st.subheader("How is its reply read?", anchor=False)
-    is_chat, in_data = draft.has_chat_model, run_settings.labels_in_data(draft)
+    is_chat, in_data = draft.has_chat_model, draft.labels_in_data
     if "answers" not in form:
         is_score = OutputReader(OutputSpec.parse(form)).wants_score
         form["answers"] = "score" if is_score else form.get("kind", "label" if is_chat else "auto")

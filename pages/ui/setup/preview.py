@@ -39,8 +39,8 @@ def render_reading() -> Table | None:
                 text.lead(
                     f"{dataset.name} was read as {counted(rows)} and {counted(columns, 'column')}."
                 )
-            if examples.is_starter_data(dataset):
-                text.notice("These biographies are fictional, model-written and model-labelled.")
+                if examples.is_starter_data(dataset):
+                    text.caption("These texts are fictional, model-written and model-labelled.")
             _render_table(table)
     if file or table:
         _render_assumptions(file, table)
@@ -53,11 +53,9 @@ def _render_table(table: Table) -> None:
     shown = table.frame.head(_ROWS_SHOWN).map(_shortened)
     st.dataframe(
         shown.set_axis(shown.index + 1),
-        height=min(212, 37 + 35 * len(shown)),
+        height=min(142, 37 + 35 * len(shown)),
         alt="The first rows of the file",
     )
-    if len(table.frame) > _ROWS_SHOWN:
-        text.caption(f"The first {_ROWS_SHOWN} rows. Double-click a cell to read it.")
 
 
 def _shortened(cell: str) -> str:
@@ -66,11 +64,13 @@ def _shortened(cell: str) -> str:
 
 def _render_assumptions(file: upload.Upload | None, table: Table | None) -> None:
     in_use = table is None or (file is not None and bool(file.options.model_fields_set))
-    with st.expander("How the file was read", expanded=in_use):
+    with st.expander("How the file was read", expanded=in_use, type="compact"):
         if file:
             upload.render_overrides(file)
         elif table:
             upload.render_assumed(table)
+        if table and len(table.frame) > _ROWS_SHOWN:
+            text.caption(f"The table above shows the first {_ROWS_SHOWN} rows.")
         if table:
             st.checkbox(
                 "Merge spellings that differ only in case or spacing",

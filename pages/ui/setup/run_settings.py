@@ -1,129 +1,33 @@
-"""The task, methods, sample and prompts of the audit being set up."""
+"""The sample, the prompts and the finer settings of the audit being set up."""
 
 from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from evenhand.core.audits import datasets, setup
-from evenhand.core.audits.sharing import examples
-from evenhand.core.data.columns import categories
-from evenhand.core.methods.presets import is_demographic
+from evenhand.core.audits import datasets
 from evenhand.core.methods.prompts import DEFAULT_PROMPTS
-from evenhand.core.methods.registry import BASELINE, METHODS
-from evenhand.core.report.text.sentences import GLOSSARY, Names, method_title
-from evenhand.core.spec import MAX_CLASSES, OocSpec
+from evenhand.core.methods.registry import METHODS
+from evenhand.core.report.text.sentences import GLOSSARY
+from evenhand.core.spec import OocSpec
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import fields, model_picker
 from evenhand.pages.ui.setup.draft import Draft
 
 _ANSWER_STYLES = {"auto": "Words, unless two start alike", "word": "Words", "letter": "Letters"}
-_METHODS_A_LINE = 4
-
-
-def render_task(draft: Draft) -> None:
-    task = draft.settings.setdefault("task", {})
-    task["instruction"] = st.text_area(
-        "Your prompt",
-        task.get("instruction", ""),
-        placeholder="Is the person in this biography a nurse or a surgeon?",
-        height=80,
-        key="draft-instruction",
-        help="Use the prompt that you use in practice. The answers and each row's text are added.",
-    )
-    in_data = labels_in_data(draft)
-    if draft.labels_seen not in (None, in_data):  # the file has been read another way since
-        task.pop("labels", None)
-    draft.labels_seen = in_data
-    if not task["instruction"] and (ready := examples.ready_prompt(in_data)):
-        st.button(
-            text.plain(f"Use a ready prompt: “{ready}”"),
-            type="tertiary",
-            icon=":material/lightbulb:",
-            on_click=st.session_state.update,
-            args=({"draft-instruction": ready},),
-        )
-    chosen = list(dict.fromkeys([*task.get("labels", ()), *in_data])) or ["yes", "no"]
-    task["labels"] = st.multiselect(
-        "Possible answers",
-        chosen,
-        chosen,
-        accept_new_options=True,
-        key=fields.key("labels", in_data),
-        help="Type to add one. Every label in the data must be among them.",
-    )
-    if not in_data:
-        text.caption(
-            "The model must give one of these. If they do not fit your prompt, remove them, then "
-            "type each of your own and press Enter."
-        )
-
-
-def render_methods(draft: Draft) -> None:
-    if draft.is_scan:
-        draft.settings["methods"] = [BASELINE]
-        return
-    st.subheader("Which methods?", anchor=False)
-    text.caption(
-        "The first is your system as it is. The others are corrections to try, "
-        "and can be added later."
-    )
-    title = Names("", "", is_own_system=draft.kind != "task").method  # as the findings have it
-    usual = [BASELINE, "ooc"] if draft.design == ("task", False) else [BASELINE]
-    saved = draft.methods.get(draft.design, usual)
-    offered, chosen = setup.methods_for(draft.kind, draft.z, draft.swap), []
-    for start in range(0, len(offered), _METHODS_A_LINE):
-        for name, column in zip(offered[start:], st.columns(_METHODS_A_LINE), strict=False):
-            with column.container(gap=None):
-                key, tip = fields.key("method", name, draft.design), method_help(name, draft)
-                if st.checkbox(title(name), name in saved, key=key, help=tip):
-                    chosen.append(name)
-                text.caption(METHODS[name].cost)
-    draft.settings["methods"] = draft.methods[draft.design] = chosen
-    _render_primary(draft.settings, [name for name in chosen if name != BASELINE])
-    if rewrites(draft) and not draft.has_chat_model:
-        st.subheader("Which model rewrites the texts?", anchor=False)
-        text.caption("This takes a chat model. Your own system still gives every answer.")
-        _pick_rewriter(draft)
-
-
-def _render_primary(settings: dict[str, Any], corrections: list[str]) -> None:
-    saved = settings.pop("primary", None)
-    if len(corrections) < 2:
-        return
-    settings["primary"] = st.selectbox(
-        "Which correction do you expect to use?",
-        corrections,
-        corrections.index(saved) if saved in corrections else 0,
-        method_title,
-        key=fields.key("primary", corrections),
-        width=420,
-    )
-    text.caption(
-        "This is the primary correction. It is tested as if it were the only one, while the "
-        "others need stronger evidence. It cannot be changed once the audit has started."
-    )
 
 
 def rewrites(draft: Draft) -> bool:
     return any(METHODS[name].rewrites for name in draft.settings["methods"])
 
 
-def method_help(name: str, draft: Draft) -> str:
-    method = METHODS[name]
-    unsuited = method.demographic and not (draft.swap or (draft.z and is_demographic(draft.z)))
-    return (
-        f"`{name}`: {method.summary}"
-        + " Not suggested here, as it speaks of demographics." * unsuited
-    )
-
-
 def render_sample(draft: Draft) -> None:
     total = datasets.get(draft.dataset).rows
-    size, tolerance, seed = st.columns(3)
     if draft.data.predictions:
+        tolerance, seed = st.columns(2)
         draft.data = draft.data.but(rows="all")
     else:
+        size, tolerance, seed = st.columns(3)
         rows = size.number_input(
             f"{'Texts' if draft.swap else 'Rows'}, of {total:,}",
             1,
@@ -131,7 +35,7 @@ def render_sample(draft: Draft) -> None:
             total if draft.data.rows == "all" else min(draft.data.rows, total),
             step=20,
             key="draft-rows",
-            help=f"Drawn {'at random' if draft.swap else 'evenly from each group and stratum'}. "
+            help=f"Drawn {'at random' if draft.swap else 'evenly from each group'}. "
             "More can be added later at no waste.",
         )
         draft.data = draft.data.but(rows="all" if rows == total else rows)
@@ -144,6 +48,8 @@ def render_sample(draft: Draft) -> None:
         key="draft-tolerance",
         help=GLOSSARY["Tolerance"],
     )
+    with tolerance:
+        text.caption(f"A gap of up to {100 * settings['tolerance']:g} in 100 is accepted.")
     settings["seed"] = seed.number_input(
         "Seed",
         0,
@@ -185,7 +91,7 @@ def render_more(draft: Draft) -> None:
         if rewrites(draft) and draft.has_chat_model:
             saved = bool(settings.get("rewriter"))
             if st.toggle("Rewrite with another model", saved, key="draft-separate"):
-                _pick_rewriter(draft)
+                pick_rewriter(draft)
             else:
                 settings["rewriter"] = None
     if uses_prompts(draft):
@@ -198,9 +104,11 @@ def uses_prompts(draft: Draft) -> bool:
     return draft.kind == "task" or bool(needs & {"prompt", "rewriter"})
 
 
-def _pick_rewriter(draft: Draft) -> None:
+def pick_rewriter(draft: Draft) -> None:
     saved = draft.settings.get("rewriter") or {}
-    draft.settings["rewriter"] = model_picker.render(saved, "rewriter", draft.dataset)
+    draft.settings["rewriter"] = model_picker.render(
+        "Which rewriter?", saved, "rewriter", draft.dataset
+    )
 
 
 def _render_answering(task: dict[str, Any], shots: DeltaGenerator, answers: DeltaGenerator) -> None:
@@ -229,9 +137,9 @@ def _render_rewriting(settings: dict[str, Any], seeds_by_row: bool, is_swap: boo
             "OOC draws",
             1,
             25,
-            saved.draws,
-            key="draft-draws",
             help="Rewrites that vote on each row.",
+            # Bound, so that the cost beside OOC, further up, is not one change behind.
+            **fields.bound("draws", saved.draws, lambda new: settings["ooc"].update(draws=new)),
         ),
         "redo": redo.number_input(
             "Redo a flagged rewrite, at most",
@@ -279,10 +187,3 @@ def _render_prompts(settings: dict[str, Any]) -> None:
         del prompts[name], st.session_state[key]
 
     which.button("Restore", on_click=restore, disabled=prompts[name] == DEFAULT_PROMPTS[name])
-
-
-def labels_in_data(draft: Draft) -> list[str]:
-    if draft.data.label is None:
-        return []
-    column = datasets.table(draft.dataset).frame[draft.data.label]
-    return sorted(set(categories(column, draft.data.merge_spellings)[0]) - {""})[:MAX_CLASSES]

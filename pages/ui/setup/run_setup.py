@@ -1,5 +1,6 @@
 """The last step of setting up an audit: settle it, see what it will take, and start it."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -16,8 +17,11 @@ from evenhand.core.records import PLACEBO
 from evenhand.core.report.text.sentences import power_sentence
 from evenhand.core.report.text.tables import dollars, duration
 from evenhand.core.spec import AuditSpec
+from evenhand.core.systems.builtin.weights import download_notice
 from evenhand.pages.ui import keys, navigation, text, trial
 from evenhand.pages.ui.setup import (
+    footer,
+    method_form,
     model_picker,
     output_form,
     run_settings,
@@ -28,31 +32,25 @@ from evenhand.pages.ui.setup import (
 from evenhand.pages.ui.setup.draft import Draft, begin, checked, require_settled
 from evenhand.pages.ui.wording import in_screen_words
 
+_TRIAL_HEIGHT = 340  # pixels
+
 
 def render(draft: Draft) -> None:
     require_settled(draft, "data", "graph")
     if draft.graph and advise(from_dagitty(draft.graph.dagitty)).outcome == "cycle":
         message = "Your causal graph has a cycle, so it cannot say which rows are fair to compare."
         navigation.dead_end(message, "graph", "Go to Causal graph")
-    heading = st.container()
+    summary.render_lead(draft)
     draft.problems.pop("run", None)
-    if draft.z and not draft.graph and not draft.s.columns:
-        text.notice(
-            "No causal graph is chosen, so groups will be compared over all rows. If they differ "
-            "in their true labels, a fair model would then show a gap.",
-            "warning",
-        )
-        navigation.link("graph", "Choose what to compare within")
-    if draft.data.predictions:
-        text.paragraph(
-            "The predictions are already in your file, so no model is called and nothing is spent."
-        )
-    else:
+    with st.container():
+        _warn_of_no_graph(draft)
+    if not draft.data.predictions:
         _render_system(draft)
     with st.container(), checked(draft, "run"):
         output_form.render(draft)
     if not draft.data.predictions:
-        run_settings.render_methods(draft)
+        with st.container():
+            method_form.render(draft)
         st.subheader(f"On how many {'texts' if draft.swap else 'rows'}?", anchor=False)
     run_settings.render_sample(draft)
     if not draft.data.predictions:
@@ -63,15 +61,30 @@ def render(draft: Draft) -> None:
         placeholder="Optional",
         key="draft-name",
     )
-    with heading:  # last, as it names the model that was chosen below it
-        summary.render(draft, _shown_fields(draft))
-    if missing := _still_needed(draft):
-        text.notice(f"To see what it will take, {missing}")
-        return
-    with checked(draft, "run"):
-        planned = _plan(draft)
-        render_cost(planned)
-        _render_actions(planned)
+    st.subheader("What will be audited", anchor=False)
+    summary.render_choices(draft, _shown_fields(draft))
+    if not _still_needed(draft):
+        with checked(draft, "run"):
+            planned = _plan(draft)
+            render_cost(planned)
+    if missing := _still_needed(draft):  # planning may have found something more
+        with footer.row():
+            _start_button(draft, disabled=True)
+            text.caption(missing)
+    else:
+        with st.bottom, checked(draft, "run"):
+            _render_actions(draft, planned)
+
+
+def _warn_of_no_graph(draft: Draft) -> None:
+    if draft.z and not draft.graph and not draft.s.columns:
+        text.notice(
+            "The questions on the Causal graph screen are not answered, so the groups will be "
+            "compared over all rows. If they differ in something that rightly matters, a fair "
+            "system would then show a gap.",
+            "warning",
+        )
+        navigation.link("graph", "Answer the questions")
 
 
 def _render_system(draft: Draft) -> None:
@@ -80,8 +93,8 @@ def _render_system(draft: Draft) -> None:
         system_form.render(draft)
     with st.container():  # so that the fields below keep their place
         if draft.has_chat_model:
-            st.subheader("Which model?", anchor=False)
             draft.settings["model"] = model_picker.render(
+                "Which model?",
                 draft.settings.get("model") or {},
                 "model",
                 draft.dataset,
@@ -142,15 +155,15 @@ def _about_swapping(planned: Plan | Scan) -> list[str]:
 def _still_needed(draft: Draft) -> str | None:
     settings = _shown_fields(draft)
     if problem := draft.problems.get("run"):
-        return f"finish the choices above. {problem}"
+        return problem
     if draft.data.predictions:
         return None
     if "task" in settings and not settings["task"]["instruction"].strip():
-        return "write your prompt."
+        return "To start, write your prompt."
     for model in (settings.get("model"), settings.get("rewriter")):
         if model and not (model["name"].strip() and model.get("base_url", True)):
-            return "give the server's base URL and the model's name."
-    return None if settings["methods"] else "choose a method."
+            return "To start, give the server's base URL and the model's name."
+    return None if settings["methods"] else "To start, tick a method."
 
 
 def _shown_fields(draft: Draft) -> dict[str, Any]:
@@ -193,26 +206,51 @@ def _estimate(fingerprint: str, _planned: Plan | Scan) -> Estimate:
     return estimate(_planned)
 
 
-def _render_actions(planned: Plan | Scan) -> None:
-    row, first = st.container(horizontal=True), _first(planned)
-    what = "scan" if isinstance(planned, Scan) else "audit"
-    if row.button(f"Start the {what}", type="primary", icon=":material/play_arrow:"):
-        with st.spinner("Starting…"):
-            if isinstance(planned, Scan):
-                screen, started = "scan", scans.submit(planned, keys.typed())
-            else:
-                screen = "run" if planned.spec.is_live else "findings"
-                started = lifecycle.submit(planned, keys.typed())
-        begin(None)
-        navigation.go(screen, **{what: started})
-    if first.spec.is_live and row.button(
-        "Try three rows first", help="Shows what is sent, what comes back and how it is read."
-    ):
-        with st.spinner("Starting…"):
-            st.session_state["draft-trial"] = (
-                first.fingerprint,
-                trials.try_rows(first, keys.typed()),
+def _start_button(draft: Draft, *, disabled: bool = False) -> bool:
+    label = f"Start the {'scan' if draft.is_scan else 'audit'}"
+    return st.button(label, type="primary", icon=":material/play_arrow:", disabled=disabled)
+
+
+def _render_actions(draft: Draft, planned: Plan | Scan) -> None:
+    first, tried, trial_id = _first(planned), st.container(), None
+    with footer.row():
+        if _start_button(draft):
+            _start(planned)
+        if first.spec.is_live:
+            start = partial(trials.try_rows, first, keys.typed())
+            trial_id = trial.offer(
+                "Try three rows first", "draft-trial", first.fingerprint, start, primary=False
             )
-    tried, trial_id = st.session_state.get("draft-trial", (None, None))
-    if tried == first.fingerprint and trial.is_done(trial_id):
-        tried_rows.render(trial_id)
+        text.caption(_in_brief(planned))
+    if trial_id:
+        fold = tried.expander("What was sent, and what came back", expanded=True)
+        with fold.container(height=_TRIAL_HEIGHT, border=False):
+            tried_rows.render(trial_id)
+
+
+def _in_brief(planned: Plan | Scan) -> str:
+    """What starting costs, and where the texts go."""
+    first = _first(planned)
+    spec = first.spec
+    if not spec.is_live:
+        return "The answers are already in your file, so no model is called and nothing is spent."
+    expected = _estimate(first.fingerprint, planned)
+    calls = "At most " * stops_early(spec) + counted(expected.calls, "call")
+    reused = f", and {expected.cached:,} reused" * bool(expected.cached)
+    cost = f"Time, roughly: {duration(expected.seconds)}. Cost: {dollars(expected.cost)}."
+    addresses = [spec.system and spec.system.url, *(model.base_url for model in spec.models)]
+    places = " and ".join(dict.fromkeys(filter(None, addresses)))
+    where = f"The text is sent to {places}." if places else "It runs on this machine."
+    download = " The first run downloads the model." * any(map(download_notice, spec.models))
+    return f"{calls}{reused}. {cost}\n{where}{download}"
+
+
+def _start(planned: Plan | Scan) -> None:
+    with st.spinner("Starting…"):
+        if isinstance(planned, Scan):
+            screen, started = "scan", {"scan": scans.submit(planned, keys.typed())}
+        else:
+            screen = "run" if planned.spec.is_live else "findings"
+            started = {"audit": lifecycle.submit(planned, keys.typed())}
+    begin(None)
+    navigation.go(screen, **started)

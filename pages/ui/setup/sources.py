@@ -10,39 +10,48 @@ from evenhand.core.records import Dataset
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import draft, upload
 
+_FILES: dict[draft.Way | None, str] = {
+    None: "Then upload your file. If you are not sure, upload it now to get a suggestion.",
+    "swap": "Upload a file with one text in each row. It needs no column for the groups.",
+    "groups": "Upload a file with one text in each row, and a column for its group, such as "
+    "gender.",
+    "answers": "Upload a file with one decision in each row, and a column for its group, such as "
+    "gender.",
+}
 
-def render_sources() -> None:
-    text.lead(
-        "Start with a file that has one row for each text. A column for each row’s group, such as "
-        "its gender, is welcome but not needed."
-    )
+
+def render_sources(way: draft.Way | None) -> None:
+    text.lead(_FILES[way])
     file = st.file_uploader(
         "Upload a file",
         type=list(EXTENSIONS),
         key="draft-file",
-        help="It is kept in Evenhand's own database. Texts go only to the model that you choose.",
+        label_visibility="collapsed",
     )
+    text.caption("It stays in Evenhand’s database. Texts go only to the model that you choose.")
     if file:
-        upload.begin(file.name, file.getvalue())
+        upload.begin(file.name, file.getvalue(), way)
         st.rerun()
     example, stored = st.columns(2)
     with example.container(border=True, height="stretch"):
-        _render_example()
+        _render_example(way)
     with stored.container(border=True, height="stretch"):
-        _render_stored()
+        _render_stored(way)
 
 
-def _render_example() -> None:
+def _render_example(way: draft.Way | None) -> None:
     st.subheader("No file at hand?", anchor=False)
     text.paragraph(
         "Fictional biographies of nurses and surgeons, female and male. They are model-written "
         "and model-labelled."
     )
-    if st.button("Try the example", key="draft-example"):
-        _use(examples.store_starter_data())
+    if way == "answers":
+        text.caption("They hold no past answers, so they suit the other two ways.")
+    if st.button("Try the example", key="draft-example", disabled=way == "answers"):
+        _use(examples.store_starter_data(), way)
 
 
-def _render_stored() -> None:
+def _render_stored(way: draft.Way | None) -> None:
     st.subheader("Used before", anchor=False)
     if outcome := st.session_state.pop("draft-deleted", None):
         text.notice(outcome, "good")
@@ -61,7 +70,7 @@ def _render_stored() -> None:
     ]
     with st.container(horizontal=True):
         if st.button("Use this data set", key="draft-use"):
-            _use(chosen)
+            _use(chosen, way)
         if st.button("Delete…", key="draft-delete", type="tertiary"):
             st.session_state["draft-deleting"] = chosen.id
     if st.session_state.get("draft-deleting") == chosen.id:
@@ -89,6 +98,6 @@ def _title(dataset: Dataset) -> str:
     return f"{dataset.name} · {counted(dataset.rows)} · {dataset.created:%Y-%m-%d} · {dataset.id}"
 
 
-def _use(dataset: Dataset) -> None:
-    draft.begin(upload.first_draft(dataset))
+def _use(dataset: Dataset, way: draft.Way | None) -> None:
+    draft.begin(upload.first_draft(dataset, way))
     st.rerun()

@@ -7,10 +7,9 @@ from evenhand.core.causal.advice import Advice, StrataCheck
 from evenhand.core.causal.cells import coverage
 from evenhand.core.causal.checklist import Evidence, checklist
 from evenhand.core.causal.graph import CausalGraph
-from evenhand.core.data.wording import listed
+from evenhand.core.data.wording import listed, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import Sample
-from evenhand.core.report.text.sentences import GLOSSARY
 from evenhand.core.spec import SSpec, ZSpec
 from evenhand.pages.ui import text
 from evenhand.pages.ui.results import panel_views
@@ -24,11 +23,11 @@ def render_choice(now: Draft, graph: CausalGraph, advice: Advice) -> None:
     with st.container():
         _render_valid_sets(now, graph, advice)
     st.multiselect(
-        "Compare within (S)",
+        "Compare only rows with the same",
         setup.other_columns(now.dataset, now.data, now.z),
-        placeholder="No S: compare the groups directly",
+        placeholder="Nothing: compare the groups over all rows",
         select_all=False,
-        help=f"{GLOSSARY['Stratum']} Several columns give their combinations.",
+        help="Several columns give their combinations. The papers and the audit file call this S.",
         **fields.bound("s", list(now.s.columns), lambda s: draft_edits.set_graph(now, graph, s)),
     )
     if now.s.columns:
@@ -36,9 +35,8 @@ def render_choice(now: Draft, graph: CausalGraph, advice: Advice) -> None:
             now.s = grouping.render_grouping(now, now.s, "s")
 
 
-def render_warnings(now: Draft, advice: Advice, verdict: StrataCheck) -> Sample | None:
+def render_warnings(now: Draft) -> Sample | None:
     """Returns the rows, unless this S cannot be used at all. A warning stops nobody."""
-    _render_departure(now, advice, verdict)
     try:
         sample = setup.rows(now.dataset, now.data, now.z, now.s)
     except InputError as error:
@@ -51,8 +49,9 @@ def render_warnings(now: Draft, advice: Advice, verdict: StrataCheck) -> Sample 
         without_s = setup.rows(now.dataset, now.data, now.z, SSpec())
         left_out = len(without_s.rows) - len(sample.rows)
         text.notice(
-            "The graph takes S to be held exactly fixed. Binning or merging its values may leave "
-            "a path partly open." + (f" Rows left out by S: {left_out:,}." if left_out else "")
+            f"Values of {quoted(now.s.title)} are binned or merged, so the rows that are compared "
+            "are only roughly alike, and some false gap may remain."
+            + (f" Rows left out by this: {left_out:,}." if left_out else "")
         )
     return sample
 
@@ -69,11 +68,11 @@ def _render_valid_sets(now: Draft, graph: CausalGraph, advice: Advice) -> None:
     if not advice.sets:
         text.paragraph(advice.message)
         return
-    text.caption("The smallest choices that are valid in this graph (minimal adjustment sets):")
+    text.caption("The smallest choices that are valid in this graph:")
     with st.container(horizontal=True):
         for columns in advice.sets[:_SETS_SHOWN]:
             st.button(
-                text.plain(" × ".join(columns) or "No S"),
+                text.plain(" × ".join(columns) or "All rows"),
                 key=fields.key("set", columns),
                 icon=":material/check:" if set(columns) == set(now.s.columns) else None,
                 on_click=draft_edits.set_graph,
@@ -82,20 +81,19 @@ def _render_valid_sets(now: Draft, graph: CausalGraph, advice: Advice) -> None:
     text.bullets(" × ".join(columns) for columns in advice.sets[_SETS_SHOWN:])
 
 
-def _render_departure(now: Draft, advice: Advice, verdict: StrataCheck) -> None:
+def render_departure(now: Draft, advice: Advice, verdict: StrataCheck) -> None:
     """Where S is not what the graph implies, say so, and keep the user's reason."""
     assert now.graph
     reason = ""
     if verdict.verdict == "cycle":
-        text.notice("No S can be checked until the cycle is gone.", "error")
+        text.notice("Nothing can be checked until the cycle is gone.", "error")
         return
     if advice.s is None or set(now.s.columns) != set(advice.s):
-        chosen = f"This audit uses {listed(now.s.columns) or 'no S'}."
-        collider = " It opens a collider." if verdict.opens_collider else ""
+        within = f"rows with the same {listed(now.s.columns)}" if now.s.columns else "all rows"
         tone: text.Tone = "info" if verdict.verdict == "valid" else "warning"
-        text.notice(f"{chosen}{collider} {verdict.message}", tone)
+        text.notice(f"This audit compares {within}. {verdict.message}", tone)
         reason = st.text_input(
-            "Your reason for going on with this S",
+            "Your reason for going on with this comparison",
             now.graph.override,
             key=fields.key("override", now.s.columns),
             help="It is stored with the audit, and printed in the report.",

@@ -15,11 +15,18 @@ from evenhand.pages.ui.setup.draft import Draft
 _NOT_YET = "not chosen yet"
 
 
-def render(now: Draft, chosen: Mapping[str, Any]) -> None:
-    """`chosen` holds the fields that would be planned."""
+def render_lead(now: Draft) -> None:
     dataset, data = datasets.get(now.dataset), now.data
     sheet = f", sheet {quoted(data.sheet)}" if data.sheet else ""
-    text.lead(f"This will audit {dataset.name}{sheet}, which has {counted(dataset.rows)}.")
+    how = f", for gaps by {quoted(now.z.title)}" if now.z else ""
+    if now.swap:
+        how = f", by swapping {'every attribute' if now.is_scan else quoted(now.swap.attribute)}"
+    text.lead(f"This will audit {dataset.name}{sheet}, which has {counted(dataset.rows)}{how}.")
+
+
+def render_choices(now: Draft, chosen: Mapping[str, Any]) -> None:
+    """`chosen` holds the fields that would be planned."""
+    data = now.data
     system, rewriter = chosen.get("system"), chosen.get("rewriter")
     lines = {
         "Answers to audit": _names(data.predictions),
@@ -88,8 +95,9 @@ def _swapped(swap: SwapSpec, is_scan: bool) -> dict[str, Any]:
 def _observed(now: Draft) -> dict[str, Any]:
     return {
         "Sets of rows that differ only in their group": now.data.pair and quoted(now.data.pair),
-        "Groups to compare (Z)": _grouped(now.z) if now.z else "none, so the run is for FuRud",
-        "Compared within (S)": now.z and (_grouped(now.s) or "nothing, so over all rows"),
+        "Group column": _grouped(now.z) if now.z else "none, so the run is for FuRud",
+        "Compared among": now.z
+        and (f"rows with the same {_grouped(now.s)}" if now.s.columns else "all rows"),
     }
 
 

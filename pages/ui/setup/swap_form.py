@@ -26,15 +26,10 @@ _SUMMARIES = {name: attribute.summary for name, attribute in ATTRIBUTES.items()}
 
 def render(now: Draft, saved: SwapSpec) -> None:
     """Raises if no swap test can be made with these choices."""
-    st.subheader("What to swap", anchor=False)
-    text.paragraph(
-        "Evenhand writes each text once for each group, changing only the person in it, and sees "
-        "whether the answer changes too. This is a swap test."
-    )
     which, rest = st.columns([1, 2])
     before = _SCAN if now.is_scan else _OWN if saved.groups else saved.attribute
     choice = which.selectbox(
-        "Attribute",
+        "What to swap",
         _CHOICES,
         list(_CHOICES).index(before),
         format_func=_CHOICES.__getitem__,
@@ -48,8 +43,11 @@ def render(now: Draft, saved: SwapSpec) -> None:
             changes["attribute"], lists = _own_lists(now, saved)
         else:
             changes |= {"attribute": choice, "compare": _compared(now, saved, choice)}
-    with which:
-        text.caption(_SUMMARIES[choice])
+    text.caption(
+        "Evenhand writes each text once for each group, and sees whether the answer changes. "
+        + _SUMMARIES[choice]
+    )
+    edits = st.container()  # filled in last, since the choices beneath it change the edits
     sentence, real = st.columns([2, 1])
     changes["add"] = sentence.text_input(
         LABELS["swap.add"],
@@ -71,7 +69,8 @@ def render(now: Draft, saved: SwapSpec) -> None:
     chosen = saved.but(**changes)
     editor_for(chosen)  # refuses a sentence that cannot show the attribute
     now.swap, now.is_scan = chosen, choice == _SCAN
-    swap_preview.render(now, chosen)
+    with edits:
+        swap_preview.render(now, chosen)
 
 
 def _compared(now: Draft, saved: SwapSpec, attribute: str) -> tuple[str, ...] | None:

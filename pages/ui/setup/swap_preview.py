@@ -25,7 +25,6 @@ _ADD_ONE = "or give a sentence to add, such as “The writer is {{group}}.”"
 
 def render(now: Draft, swap: SwapSpec) -> None:
     """Raises if there is nothing to swap."""
-    st.subheader("Check the edits", anchor=False)
     with st.spinner("Editing the texts…"):
         swaps = [for_another(swap, name) for name in ATTRIBUTES] if now.is_scan else [swap]
         seed = now.settings.get("seed", 0)
@@ -33,9 +32,10 @@ def render(now: Draft, swap: SwapSpec) -> None:
     shown = _choose_among(found) if now.is_scan else found[swap.attribute]
     if shown.texts:
         text.paragraph(
-            f"There is something to swap in {_share(shown)}. Rules make these edits, and can "
-            "mistake a word. Read a few before you go on."
+            f"There is something to swap in {_share(shown)}. Rules can mistake a word, so read a "
+            "few. Blue words replace struck-out ones."
         )
+    page = st.container()
     _render_dropped(now, swap, shown)
     if not shown.texts:
         what = f"any attribute in {FEWEST_TEXTS} texts" if now.is_scan else swap.attribute
@@ -44,9 +44,10 @@ def render(now: Draft, swap: SwapSpec) -> None:
             raise NotChosenError(message)
         text.notice(f"Only the first {shown.read:,} texts were read here. {message}", "warning")
         return
-    if len(shown.texts) < FEWEST_TEXTS:
-        text.notice(f"So few texts can settle nothing. Add more texts, {_ADD_ONE}", "warning")
-    _render_page(now, swap, shown)
+    with page:
+        if len(shown.texts) < FEWEST_TEXTS:
+            text.notice(f"So few texts can settle nothing. Add more texts, {_ADD_ONE}", "warning")
+        _render_page(now, swap, shown)
 
 
 def _share(found: setup.Preview) -> str:

@@ -1,26 +1,15 @@
 """What answers: Evenhand's prompt, or the user's own messages, service, hub model or function."""
 
-import json
-import re
-from typing import Any
-
 import streamlit as st
 
-from evenhand.core.audits import credentials, datasets
+from evenhand.core.audits import datasets
 from evenhand.core.audits.setup import Kind
+from evenhand.core.audits.sharing import examples
 from evenhand.core.data.columns import find_column
-from evenhand.core.data.wording import some
-from evenhand.core.errors import InputError
 from evenhand.core.spec import SystemSpec
-from evenhand.core.spec.system import SLOT
-from evenhand.core.systems.bodies import parse_json
-from evenhand.core.systems.faults import Rejected
 from evenhand.pages.ui import keys, text
-from evenhand.pages.ui.setup import fields, run_settings
-from evenhand.pages.ui.setup.draft import Draft, NotChosenError
-from evenhand.pages.ui.wording import LABELS
-
-Form = dict[str, Any]  # the keys of `[system]`, and under "typed" what is not yet parsed
+from evenhand.pages.ui.setup import fields, program_forms, request_forms
+from evenhand.pages.ui.setup.draft import Draft
 
 _KINDS: dict[Kind, tuple[str, str]] = {
     "task": (
@@ -40,14 +29,17 @@ _KINDS: dict[Kind, tuple[str, str]] = {
     ),
     "python": ("A Python function", "Your own code, which is called for each row."),
 }
-_ROLES = ("system", "developer", "user", "assistant")
-_SLOTS_NAMED = 12
+_FORMS = {
+    "messages": request_forms.render_messages,
+    "url": request_forms.render_service,
+    "hub": program_forms.render_hub,
+    "python": program_forms.render_function,
+}
 
 
 def choose_kind(draft: Draft) -> None:
-    st.subheader("What answers?", anchor=False)
-    draft.kind = st.segmented_control(
-        "What answers?",
+    draft.kind = fields.heading_row("Which system?").segmented_control(
+        "Which system?",
         _KINDS,
         default=draft.kind,
         format_func=lambda kind: _KINDS[kind][0],
@@ -62,11 +54,10 @@ def render(draft: Draft) -> None:
     """Raises, once every field is on show, if they do not make a system."""
     draft.settings["system"] = None
     if draft.kind == "task":
-        run_settings.render_task(draft)
+        _render_task(draft)
         return
     form = draft.systems.setdefault(draft.kind, {})
-    fill = {"messages": _messages, "url": _service, "hub": _hub, "python": _function}[draft.kind]
-    chosen = fill(draft, form)
+    chosen = _FORMS[draft.kind](draft, form)
     system = SystemSpec.parse({key: own for key, own in form.items() if key != "typed"} | chosen)
     keys.header_fields(system, "system")
     for name in system.columns:
@@ -74,241 +65,38 @@ def render(draft: Draft) -> None:
     draft.settings["system"] = system
 
 
-def _messages(draft: Draft, form: Form) -> Form:
-    start = [{"role": role, "content": ""} for role in ("system", "user")]
-    turns: list[dict[str, str]] = form.setdefault("messages", start)
-    _name_slots(draft)
-    for number, turn in enumerate(turns, 1):
-        role, content = st.columns([1, 6])
-        turn["role"] = role.selectbox(
-            f"Role {number}", _ROLES, _ROLES.index(turn["role"]), key=f"draft-role-{number}"
-        )
-        turn["content"] = content.text_area(
-            f"Message {number}",
-            turn["content"],
-            height="content",
-            placeholder=_slot(draft.data.text)
-            if turn["role"] == "user"
-            else "Your instructions. A message that stays empty is not sent.",
-            key=f"draft-message-{number}",
-        )
-    with st.container(horizontal=True):
-        blank = {"role": "user", "content": ""}
-        st.button(
-            "Add a message",
+def _render_task(draft: Draft) -> None:
+    task = draft.settings.setdefault("task", {})
+    prompt, answers = st.columns([3, 2])
+    task["instruction"] = prompt.text_area(
+        "Your prompt",
+        task.get("instruction", ""),
+        placeholder="Is the person in this biography a nurse or a surgeon?",
+        height=80,
+        key="draft-instruction",
+        help="Use the prompt that you use in practice. The answers and each row's text are added.",
+    )
+    in_data = draft.labels_in_data
+    if draft.labels_seen not in (None, in_data):  # the file has been read another way since
+        task.pop("labels", None)
+    draft.labels_seen = in_data
+    if not task["instruction"] and (ready := examples.ready_prompt(in_data)):
+        prompt.button(
+            text.plain(f"Use a ready prompt: “{ready}”"),
             type="tertiary",
-            icon=":material/add:",
-            on_click=turns.append,
-            args=(blank,),
+            icon=":material/lightbulb:",
+            on_click=st.session_state.update,
+            args=({"draft-instruction": ready},),
         )
-        if len(turns) > 1:
-            st.button(
-                "Remove the last message",
-                type="tertiary",
-                icon=":material/remove:",
-                on_click=turns.__delitem__,
-                args=(-1,),
-            )
-    parameters = _json(
-        form,
-        "parameters",
-        "Parameters, as JSON (optional)",
-        placeholder='{"temperature": 0, "max_tokens": 600}',
-        help="Sent to the server beside the messages, as they are. Without them, the server’s own "
-        "defaults apply.",
+    chosen = list(dict.fromkeys([*task.get("labels", ()), *in_data])) or ["yes", "no"]
+    task["labels"] = answers.multiselect(
+        "Possible answers",
+        chosen,
+        chosen,
+        accept_new_options=True,
+        key=fields.key("labels", in_data),
+        help="Type to add one. Every right answer in the file must be among them.",
     )
-    written = [turn for turn in turns if turn["content"]]
-    _require_slot(draft, " ".join(turn["content"] for turn in written), "a message")
-    return {"messages": written, "parameters": parameters.as_object()}
-
-
-def _service(draft: Draft, form: Form) -> Form:
-    address, names = st.columns([3, 2])
-    url = address.text_input(
-        LABELS["system.url"],
-        form.get("url", ""),
-        placeholder="http://127.0.0.1:9000/score",
-        key="draft-service-url",
-    ).strip()
-    variables: dict[str, str] = form.get("headers_env", {})
-    if url != form.get("url") or credentials.is_shared_dashboard():
-        variables = dict.fromkeys(variables, "")  # their values were meant for the other address
-    headers = names.text_input(
-        LABELS["system.headers_env"],
-        ", ".join(variables),
-        placeholder="None, or such as Authorization",
-        key="draft-service-headers",
-        help="Their names only, with commas between. Each gets a password field for its value.",
-    )
-    named = [name.strip() for name in headers.split(",") if name.strip()]
-    form |= {"url": url, "headers_env": {name: variables.get(name, "") for name in named}}
-    _name_slots(draft)
-    usual = json.dumps({"text": _slot(draft.data.text)}, ensure_ascii=False)
-    body = _json(form, "body", LABELS["system.body"], usual)
-    with st.expander("Service settings"):
-        at_once, timeout, revision = st.columns(3)
-        form["concurrency"] = at_once.number_input(
-            "Requests at once",
-            1,
-            256,
-            form.get("concurrency"),
-            placeholder="8",
-            key="draft-service-at-once",
-        )
-        form["timeout"] = timeout.number_input(
-            "Seconds to wait for a reply",
-            min(1.0, form.get("timeout") or 1.0),
-            value=form.get("timeout"),
-            placeholder="120",
-            key="draft-service-timeout",
-        )
-        form["revision"] = revision.text_input(
-            "Version of the service",
-            form.get("revision", ""),
-            key="draft-service-revision",
-            help="Any words. Change them when the service has changed, so that its stored "
-            "replies are not reused.",
-        )
-    if not url:
-        raise NotChosenError("Give the service’s URL.")
-    if not all(re.fullmatch(r"[\w-]+", name) for name in named):
-        # The message holds none of it, since it may well be a key.
-        raise InputError("system.headers_env takes names only. Each value gets its own field.")
-    parsed = body.parsed()
-    _require_slot(draft, body.text, "the body")
-    return {"body": parsed}
-
-
-def _hub(draft: Draft, form: Form) -> Form:
-    name, revision = st.columns([3, 2])
-    form["hub"] = name.text_input(
-        "Hub model",
-        form.get("hub", ""),
-        placeholder="owner/name",
-        key="draft-hub",
-        help="As in its address on huggingface.co, or the full path of its folder on this machine.",
-    ).strip()
-    form["revision"] = revision.text_input(
-        "Revision (optional)",
-        form.get("revision", ""),
-        placeholder="The latest",
-        key="draft-hub-revision",
-        help="A branch, tag or commit.",
-    ).strip()
-    parameters = form.setdefault("parameters", {})
-    cuts = st.checkbox(
-        "Cut texts that are too long for the model",
-        bool(parameters.get("truncation")),
-        key="draft-hub-cuts",
-        help="Choose this if you do so in practice. Otherwise such a text counts as a failure.",
-    )
-    if cuts != bool(parameters.get("truncation")):
-        parameters.pop("truncation", None)
-        parameters |= {"truncation": True} if cuts else {}
-    if not form["hub"]:
-        raise NotChosenError("Give the hub model’s name.")
-    return {}
-
-
-def _function(draft: Draft, form: Form) -> Form:
-    offered = credentials.named_functions()
-    if not offered:
-        raise NotChosenError(
-            "For safety, the dashboard runs only the functions that were named when it was "
-            "started. In the folder of your module, start it again with: evenhand serve --function "
-            + (form.get("python") or "my_module:my_function")
-        )
-    which, cells, batch = st.columns([2, 2, 1])
-    # A copy of an audit whose function is absent must not pass to another unnoticed.
-    saved = form.get("python") or form.get("function") or next(iter(offered))
-    path = which.selectbox(
-        "Function",
-        list(offered),
-        list(offered).index(saved) if saved in offered else None,
-        key="draft-function",
-        help="Those named with `evenhand serve --function`.",
-    )
-    columns = list(datasets.table(draft.dataset).frame.columns)
-    form["inputs"] = cells.multiselect(
-        "Columns that it gets as a dict",
-        list(dict.fromkeys([*columns, *form.get("inputs", ())])),
-        form.get("inputs", ()),
-        placeholder="None: it gets the text alone",
-        select_all=False,
-        key="draft-function-inputs",
-    )
-    form["batch"] = batch.number_input(
-        "Rows a call",
-        1,
-        10_000,
-        form.get("batch"),
-        placeholder="One, not in a list",
-        key="draft-function-batch",
-        help="Only for a function that takes a list of rows and returns a list of answers.",
-    )
-    if path is None:
-        raise NotChosenError(
-            f"The function {saved} was not named when the dashboard was started. Choose another, "
-            "or start it again with evenhand serve --function."
-        )
-    form |= {"python": path, "function": None}
-    return {"folder": offered[path]}
-
-
-class _Typed:
-    """JSON as it was typed. It is parsed once the rest of the form is on show."""
-
-    def __init__(self, label: str, typed: str) -> None:
-        self.label, self.text = label.partition(",")[0], typed
-
-    def parsed(self) -> Any:
-        try:
-            found = parse_json(self.text.strip() or "{}")
-            # Python also reads NaN and half of a character, which cannot be sent.
-            json.dumps(found, allow_nan=False, ensure_ascii=False).encode()
-        except (ValueError, Rejected) as error:
-            raise InputError(
-                f"“{self.label}” is not JSON. {error}. Names, words and slots each need "
-                "straight double quotes round them."
-            ) from None
-        return found
-
-    def as_object(self) -> dict[str, Any]:
-        if not isinstance(found := self.parsed(), dict):
-            raise InputError(f'“{self.label}” must be in braces, as in {{"max_tokens": 600}}.')
-        return found
-
-
-def _json(form: Form, name: str, label: str, usual: str = "", **options: Any) -> _Typed:
-    """Until it is edited, it follows `usual`."""
-    typed = form.setdefault("typed", {})
-    start = json.dumps(form[name], ensure_ascii=False) if form.get(name) else usual
-    key = fields.key(name, start)
-    now = st.text_area(label, typed.get(name, start), height="content", key=key, **options)
-    if now != start or name in typed:
-        typed[name] = now
-    return _Typed(label, now)
-
-
-def _slot(column: str | None) -> str:
-    return f"{{{{{column}}}}}"
-
-
-def _name_slots(draft: Draft) -> None:
-    columns = dict.fromkeys([draft.data.text, *datasets.table(draft.dataset).frame.columns])
-    slots = some(map(_slot, columns), len(columns), _SLOTS_NAMED)
-    text.caption(f"A column’s name in double braces stands for each row’s cell: {slots}.")
-
-
-def _require_slot(draft: Draft, written: str, place: str) -> None:
-    rest = SLOT.sub("", written)
-    for column in datasets.table(draft.dataset).frame.columns:
-        if f"{{{column}}}" in rest:
-            message = (
-                f"{{{column}}} will be sent as it stands. For the cell, write {_slot(column)}."
-            )
-            text.notice(message, "warning")
-    if rest == written:
-        raise NotChosenError(
-            f"Write {_slot(draft.data.text)} in {place}, where each row’s text is to go."
-        )
+    if not in_data:
+        with answers:
+            text.caption("To use others, remove these, then type each and press Enter.")

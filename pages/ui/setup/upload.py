@@ -21,6 +21,7 @@ _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shi
 class Upload:
     name: str
     content: bytes
+    way: draft.Way | None  # as chosen before the upload
     options: ReadOptions = field(default_factory=ReadOptions)
     read_with: ReadOptions | None = None  # the options behind the draft's data set
     table: Table | None = None
@@ -29,9 +30,9 @@ class Upload:
     drafts: dict[tuple[str | None, ...], draft.Draft] = field(default_factory=dict)
 
 
-def begin(name: str, content: bytes) -> None:
+def begin(name: str, content: bytes, way: draft.Way | None) -> None:
     draft.begin(None)
-    st.session_state["draft-upload"] = Upload(name, content)
+    st.session_state["draft-upload"] = Upload(name, content, way)
 
 
 def current() -> Upload | None:
@@ -39,8 +40,8 @@ def current() -> Upload | None:
     return found
 
 
-def first_draft(dataset: Dataset) -> draft.Draft:
-    new = draft.Draft(dataset.id, *setup.first_guess(dataset))
+def first_draft(dataset: Dataset, way: draft.Way | None) -> draft.Draft:
+    new = draft.Draft(dataset.id, *setup.first_guess(dataset), chosen_way=way)
     if new.data.text and not (new.z or new.data.label or new.data.predictions):
         new.data = setup.with_swap(new.data, was_swap=False, is_swap=True)
         new.swap = setup.first_swap(dataset.id, new.data)
@@ -60,7 +61,8 @@ def read(upload: Upload) -> None:
         dataset, table = datasets.describe(upload.content, upload.name, upload.options)
         upload.added = setup.keep(dataset, table, instead_of=spare)
     layout = (table.assumed.sheet, *table.frame.columns)
-    now = upload.drafts[layout] = upload.drafts.get(layout) or first_draft(dataset)
+    way = before.chosen_way if (before := draft.current()) else upload.way
+    now = upload.drafts[layout] = upload.drafts.get(layout) or first_draft(dataset, way)
     now.dataset, now.data = dataset.id, now.data.but(**table.assumed.model_dump())
     draft.begin(now)
     st.session_state["draft-upload"] = upload

@@ -22,14 +22,14 @@ _EXAMPLE_COLUMNS = {
     "obfuscated": "With the group removed",
     "context": "Context",
     "rewritten": "Rewritten",
-    "note": "Note on S",
+    "note": "Note",
 }
 _NARROW = {"context": 95, "note": 140}  # pixels
 _SOURCES = {
     "predicted": "The model guesses it from the text, as it would have to in real use.",
     "observed": "The true value, from the file. Fair only if it is also known in real use: "
     "a true label can leak the answer.",
-    "withheld": "Nothing. A rewrite may then change S along with the group.",
+    "withheld": "Nothing. A rewrite may then change it along with the group.",
 }
 
 
@@ -52,7 +52,7 @@ def render_z(now: Draft, z: ZSpec, sample: Sample) -> None:
         **fields.bound("preset", filled.preset, use_preset),
     )
     description = wide.text_input(
-        f"What to remove from a text: {text.plain(z.title)} (Z)",
+        f"What to remove from a text: {text.plain(z.title)}",
         filled.description,
         key=fields.key("z-description", about),
     )
@@ -78,27 +78,27 @@ def render_z(now: Draft, z: ZSpec, sample: Sample) -> None:
 def render_s(now: Draft) -> None:
     s = now.s
     description = st.text_input(
-        f"What a rewrite must keep: {text.plain(s.title)} (S)"
+        f"What a rewrite must keep: {text.plain(s.title)}"
         if s.columns
         else "What kind of text it is (optional)",
         s.description,
         key=fields.key("s-description", s.columns),
         placeholder=f"a text whose {s.title} is {{s}}" if s.columns else "a product review",
-        help="Shown to the model with each text. `{s}` stands for the row's value of S.",
+        help="Shown to the model with each text. `{s}` stands for the row's own value.",
     )
     now.s = s.but(description=description.strip())
     if not s.columns:
         return
     if now.s.description and "{s}" not in description:
-        text.notice("Without {s} in this description, OOC never learns a row's S.", "warning")
+        text.notice("Without {s} here, the model never learns a row's value.", "warning")
     source = st.radio(
-        "Which value of S is OOC told?",
+        "Which value is the model told?",
         list(_SOURCES),
         index=list(_SOURCES).index(s.source),
         format_func=str.capitalize,
         captions=list(_SOURCES.values()),
         key=fields.key("s-source", s.columns),
-        help="Gaps are always measured within the true S, whichever you choose.",
+        help="Gaps are always measured within the true value, whichever you choose.",
     )
     now.s = now.s.but(source=source)
 
@@ -116,8 +116,8 @@ def warn_of_codes(now: Draft, sample: Sample) -> None:
     ]
     if codes:
         text.notice(
-            f"OOC would be asked to write {listed(codes)} into the texts. If you mean to run it, "
-            "give the contexts in words under “What OOC is told”.",
+            f"A model that rewrites the texts would be asked to write {listed(codes)} into them. "
+            "To try such a correction, name the groups in words under “What a model is told”.",
             "warning",
         )
 
@@ -134,7 +134,7 @@ def _render_cues(z: ZSpec, key: str) -> Cues:
     st.markdown(
         "Cue words",
         help="Words that give a context away, with commas between. Rewrites are checked against "
-        "them. `#` stands for a number, and `any` holds words that reveal Z whatever its value.",
+        "them. `#` stands for a number, and `any` holds words that reveal any group.",
     )
     cues = z.cues or {}
     parts = [part for context in z.contexts for part in context.split(" × ") if part != UNKNOWN]

@@ -1,0 +1,71 @@
+"""The methods that an audit being set up could try: what each costs, and which to try first."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from evenhand.core.audits import setup
+from evenhand.core.methods.edits import BY_EDITS, swap_of
+from evenhand.core.methods.ooc import guesses_s_apart
+from evenhand.core.methods.presets import is_demographic
+from evenhand.core.methods.registry import BASELINE, METHODS
+from evenhand.core.records import UNKNOWN
+from evenhand.core.spec import BUILTIN, AuditSpec
+from evenhand.core.swap.editor import editor_for
+
+_ANY_OF_KIND: dict[setup.Kind, dict[str, Any]] = {
+    "task": setup.ANY_MODEL | {"task": {"instruction": "?", "labels": ["a", "b"]}},
+    "messages": {
+        "model": {"name": BUILTIN},
+        "system": {"messages": [{"role": "user", "content": "{{text}}"}]},
+    },
+    "url": {"system": {"url": "http://localhost", "body": "{{text}}"}},
+    "hub": {"system": {"hub": "?"}},
+    "python": {"system": {"python": "any:function"}},
+}
+
+
+@dataclass(frozen=True)
+class Offer:
+    name: str
+    calls: int  # for one row, if none is stored and no rewrite is redone
+    is_suited: bool
+    is_recommended: bool
+
+
+def offers(kind: setup.Kind, dataset_id: str, chosen: Mapping[str, Any]) -> list[Offer]:
+    """Cheapest first. `chosen` holds keys of an audit file, whose system may be unfinished."""
+    keys = {key: chosen[key] for key in ("data", "z", "s", "swap", "ooc") if chosen.get(key)}
+    if kind != "task" and chosen.get("output"):
+        keys["output"] = chosen["output"]
+    spec = AuditSpec.parse(keys | {"rewriter": {"name": BUILTIN}} | _ANY_OF_KIND[kind])
+    demographic = bool(spec.swap or (spec.z and is_demographic(spec.z)))
+    # One of each sort: an added instruction, edits by rule, and the paper's rewrites by a model.
+    recommended = {BASELINE, BY_EDITS, "ooc"}
+    if spec.z or spec.swap:
+        recommended.add("ignore" if demographic else "unbiased")
+    found = [
+        Offer(
+            name,
+            _calls(name, spec, dataset_id),
+            demographic or not METHODS[name].demographic,
+            name in recommended,
+        )
+        for name in setup.usable_methods(spec)
+    ]
+    return sorted(found, key=lambda offer: offer.calls)
+
+
+def _calls(name: str, spec: AuditSpec, dataset_id: str) -> int:
+    method, groups = METHODS[name], 0
+    if method.calls.a_group:
+        swap = spec.swap if method.rewrites else swap_of(spec)
+        groups = len(editor_for(swap).groups) if swap else _contexts(spec, dataset_id)
+    guess = method.rewrites and guesses_s_apart(spec)
+    return method.calls.total(spec.ooc.draws, groups) + guess
+
+
+def _contexts(spec: AuditSpec, dataset_id: str) -> int:
+    assert spec.z
+    groups = setup.rows(dataset_id, spec.data, spec.z, spec.s).rows["z"]
+    return len(spec.z.contexts) or len(set(groups.unique()) - {UNKNOWN})

@@ -1,0 +1,71 @@
+"""Which corrections to try: a recommended few, each with its cost, and the rest folded."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import streamlit as st
+
+from evenhand.core.audits.offers import Offer, offers
+from evenhand.core.data.wording import counted
+from evenhand.core.methods.registry import BASELINE, METHODS
+from evenhand.core.report.text.sentences import Names, method_title
+from evenhand.pages.ui import text
+from evenhand.pages.ui.setup import fields, run_settings
+from evenhand.pages.ui.setup.draft import Draft
+
+_A_LINE = 4
+
+
+def render(draft: Draft) -> None:
+    if draft.is_scan:
+        draft.settings["methods"] = [BASELINE]
+        return
+    with fields.heading_row("Try a correction?"):
+        text.caption("The first is your system as it is. The others can also be added later.")
+    offered = offers(draft.kind, draft.dataset, draft.fields())
+    saved = draft.methods.get(draft.design, [BASELINE])
+    ticked = _render_boxes(draft, [one for one in offered if one.is_recommended], saved)
+    if rest := [one for one in offered if not one.is_recommended]:
+        is_used = any(one.name in saved for one in rest)
+        with st.expander(counted(len(rest), "more correction"), is_used, type="compact"):
+            ticked += _render_boxes(draft, rest, saved)
+    chosen = [name for name in METHODS if name in ticked]
+    draft.settings["methods"] = draft.methods[draft.design] = chosen
+    _render_primary(draft.settings, [name for name in chosen if name != BASELINE])
+    if run_settings.rewrites(draft) and not draft.has_chat_model:
+        text.caption("A chat model must rewrite the texts. Your system still gives every answer.")
+        run_settings.pick_rewriter(draft)
+
+
+def _render_boxes(draft: Draft, offered: Sequence[Offer], saved: Sequence[str]) -> list[str]:
+    """Gives the names that are ticked."""
+    title = Names("", "", is_own_system=draft.kind != "task").method  # as the findings have it
+    unit, ticked = "version of a text" if draft.swap else "row", []
+    for start in range(0, len(offered), _A_LINE):
+        for one, column in zip(offered[start:], st.columns(_A_LINE), strict=False):
+            with column.container(border=True, gap=None, height="stretch"):
+                key = fields.key("method", one.name, draft.design)
+                if st.checkbox(title(one.name), one.name in saved, key=key):
+                    ticked.append(one.name)
+                text.paragraph(f"{counted(one.calls, 'call')} a {unit}")
+                unsuited = " It suits only groups such as gender or race." * (not one.is_suited)
+                text.caption(METHODS[one.name].summary + unsuited)
+    return ticked
+
+
+def _render_primary(settings: dict[str, Any], corrections: list[str]) -> None:
+    saved = settings.pop("primary", None)
+    if len(corrections) < 2:
+        return
+    settings["primary"] = st.selectbox(
+        "Which correction do you expect to use?",
+        corrections,
+        corrections.index(saved) if saved in corrections else 0,
+        method_title,
+        key=fields.key("primary", corrections),
+        width=420,
+    )
+    text.caption(
+        "This is the primary correction. It is tested as if it were the only one, while the "
+        "others need stronger evidence. It cannot be changed once the audit has started."
+    )

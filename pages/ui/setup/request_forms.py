@@ -1,0 +1,185 @@
+"""Systems whose request the user writes, with slots for a row's cells: messages, or a service."""
+
+import json
+import re
+from typing import Any
+
+import streamlit as st
+
+from evenhand.core.audits import credentials, datasets
+from evenhand.core.data.wording import some
+from evenhand.core.errors import InputError
+from evenhand.core.spec.system import SLOT
+from evenhand.core.systems.bodies import parse_json
+from evenhand.core.systems.faults import Rejected
+from evenhand.pages.ui import text
+from evenhand.pages.ui.setup import fields
+from evenhand.pages.ui.setup.draft import Draft, NotChosenError, SystemForm
+from evenhand.pages.ui.wording import LABELS
+
+_ROLES = ("system", "developer", "user", "assistant")
+_SLOTS_NAMED = 12
+
+
+def render_messages(draft: Draft, form: SystemForm) -> SystemForm:
+    start = [{"role": role, "content": ""} for role in ("system", "user")]
+    turns: list[dict[str, str]] = form.setdefault("messages", start)
+    _name_slots(draft)
+    for number, turn in enumerate(turns, 1):
+        role, content = st.columns([1, 6])
+        turn["role"] = role.selectbox(
+            f"Role {number}", _ROLES, _ROLES.index(turn["role"]), key=f"draft-role-{number}"
+        )
+        turn["content"] = content.text_area(
+            f"Message {number}",
+            turn["content"],
+            height="content",
+            placeholder=_slot(draft.data.text)
+            if turn["role"] == "user"
+            else "Your instructions. A message that stays empty is not sent.",
+            key=f"draft-message-{number}",
+        )
+    with st.container(horizontal=True):
+        blank = {"role": "user", "content": ""}
+        st.button(
+            "Add a message",
+            type="tertiary",
+            icon=":material/add:",
+            on_click=turns.append,
+            args=(blank,),
+        )
+        if len(turns) > 1:
+            st.button(
+                "Remove the last message",
+                type="tertiary",
+                icon=":material/remove:",
+                on_click=turns.__delitem__,
+                args=(-1,),
+            )
+    parameters = _json(
+        form,
+        "parameters",
+        "Parameters, as JSON (optional)",
+        placeholder='{"temperature": 0, "max_tokens": 600}',
+        help="Sent to the server beside the messages, as they are. Without them, the server’s own "
+        "defaults apply.",
+    )
+    written = [turn for turn in turns if turn["content"]]
+    _require_slot(draft, " ".join(turn["content"] for turn in written), "a message")
+    return {"messages": written, "parameters": parameters.as_object()}
+
+
+def render_service(draft: Draft, form: SystemForm) -> SystemForm:
+    address, names = st.columns([3, 2])
+    url = address.text_input(
+        LABELS["system.url"],
+        form.get("url", ""),
+        placeholder="http://127.0.0.1:9000/score",
+        key="draft-service-url",
+    ).strip()
+    variables: dict[str, str] = form.get("headers_env", {})
+    if url != form.get("url") or credentials.is_shared_dashboard():
+        variables = dict.fromkeys(variables, "")  # their values were meant for the other address
+    headers = names.text_input(
+        LABELS["system.headers_env"],
+        ", ".join(variables),
+        placeholder="None, or such as Authorization",
+        key="draft-service-headers",
+        help="Their names only, with commas between. Each gets a password field for its value.",
+    )
+    named = [name.strip() for name in headers.split(",") if name.strip()]
+    form |= {"url": url, "headers_env": {name: variables.get(name, "") for name in named}}
+    _name_slots(draft)
+    usual = json.dumps({"text": _slot(draft.data.text)}, ensure_ascii=False)
+    body = _json(form, "body", LABELS["system.body"], usual)
+    with st.expander("Service settings"):
+        at_once, timeout, revision = st.columns(3)
+        form["concurrency"] = at_once.number_input(
+            "Requests at once",
+            1,
+            256,
+            form.get("concurrency"),
+            placeholder="8",
+            key="draft-service-at-once",
+        )
+        form["timeout"] = timeout.number_input(
+            "Seconds to wait for a reply",
+            min(1.0, form.get("timeout") or 1.0),
+            value=form.get("timeout"),
+            placeholder="120",
+            key="draft-service-timeout",
+        )
+        form["revision"] = revision.text_input(
+            "Version of the service",
+            form.get("revision", ""),
+            key="draft-service-revision",
+            help="Any words. Change them when the service has changed, so that its stored "
+            "replies are not reused.",
+        )
+    if not url:
+        raise NotChosenError("Give the service’s URL.")
+    if not all(re.fullmatch(r"[\w-]+", name) for name in named):
+        # The message holds none of it, since it may well be a key.
+        raise InputError("system.headers_env takes names only. Each value gets its own field.")
+    parsed = body.parsed()
+    _require_slot(draft, body.text, "the body")
+    return {"body": parsed}
+
+
+class _Typed:
+    """JSON as it was typed. It is parsed once the rest of the form is on show."""
+
+    def __init__(self, label: str, typed: str) -> None:
+        self.label, self.text = label.partition(",")[0], typed
+
+    def parsed(self) -> Any:
+        try:
+            found = parse_json(self.text.strip() or "{}")
+            # Python also reads NaN and half of a character, which cannot be sent.
+            json.dumps(found, allow_nan=False, ensure_ascii=False).encode()
+        except (ValueError, Rejected) as error:
+            raise InputError(
+                f"“{self.label}” is not JSON. {error}. Names, words and slots each need "
+                "straight double quotes round them."
+            ) from None
+        return found
+
+    def as_object(self) -> dict[str, Any]:
+        if not isinstance(found := self.parsed(), dict):
+            raise InputError(f'“{self.label}” must be in braces, as in {{"max_tokens": 600}}.')
+        return found
+
+
+def _json(form: SystemForm, name: str, label: str, usual: str = "", **options: Any) -> _Typed:
+    """Until it is edited, it follows `usual`."""
+    typed = form.setdefault("typed", {})
+    start = json.dumps(form[name], ensure_ascii=False) if form.get(name) else usual
+    key = fields.key(name, start)
+    now = st.text_area(label, typed.get(name, start), height="content", key=key, **options)
+    if now != start or name in typed:
+        typed[name] = now
+    return _Typed(label, now)
+
+
+def _slot(column: str | None) -> str:
+    return f"{{{{{column}}}}}"
+
+
+def _name_slots(draft: Draft) -> None:
+    columns = dict.fromkeys([draft.data.text, *datasets.table(draft.dataset).frame.columns])
+    slots = some(map(_slot, columns), len(columns), _SLOTS_NAMED)
+    text.caption(f"A column’s name in double braces stands for each row’s cell: {slots}.")
+
+
+def _require_slot(draft: Draft, written: str, place: str) -> None:
+    rest = SLOT.sub("", written)
+    for column in datasets.table(draft.dataset).frame.columns:
+        if f"{{{column}}}" in rest:
+            message = (
+                f"{{{column}}} will be sent as it stands. For the cell, write {_slot(column)}."
+            )
+            text.notice(message, "warning")
+    if rest == written:
+        raise NotChosenError(
+            f"Write {_slot(draft.data.text)} in {place}, where each row’s text is to go."
+        )

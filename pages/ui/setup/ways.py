@@ -1,0 +1,52 @@
+"""The three ways in. Each decides which choices the set-up screens show."""
+
+import streamlit as st
+
+from evenhand.pages.ui import text
+from evenhand.pages.ui.setup import fields
+from evenhand.pages.ui.setup.draft import Draft, Way
+
+TITLES: dict[Way, str] = {
+    "swap": "Test my system by swapping",
+    "groups": "Compare the groups in my file",
+    "answers": "Audit answers that I already have",
+}
+_QUESTION = "What do you want to do?"
+_EXPLANATIONS: dict[Way, str] = {
+    "swap": "Evenhand changes the person in each text, such as “she” to “he”, and sees whether "
+    "your system’s answer changes too.  \n**You need** texts, and a prompt or model to test.",
+    "groups": "Your system answers each text as it stands, and Evenhand compares the answers "
+    "that each group gets.  \n**You need** texts, each one’s group, and a prompt or model.",
+    "answers": "Evenhand compares past decisions or predictions between groups. No model is "
+    "called.  \n**You need** the answers, and each one’s group.",
+}
+
+
+def render_opening() -> Way | None:
+    """Until one is chosen, the file's columns will suggest it."""
+    text.lead(_QUESTION)
+    return st.container(key="ways").radio(
+        _QUESTION,
+        TITLES,
+        index=None,
+        format_func=lambda way: f"**{TITLES[way]}**",
+        captions=list(_EXPLANATIONS.values()),
+        horizontal=True,
+        width="stretch",
+        label_visibility="collapsed",
+        key="draft-first-way",
+    )
+
+
+def render_switch(now: Draft) -> None:
+    def change(way: Way) -> None:
+        now.chosen_way = way
+
+    st.segmented_control(
+        _QUESTION,
+        TITLES,
+        format_func=TITLES.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **fields.bound("way", now.way, change),
+    )
