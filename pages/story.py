@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from evenhand.core.audits import loading, story
+from evenhand.core.report.html.decision import page
 from evenhand.core.report.html.story.parts import STYLE, story_html
 from evenhand.pages.ui import navigation
 from evenhand.pages.ui.results.reading_controls import as_chosen, parameters
@@ -15,8 +16,10 @@ navigation.link(
     navigation.home_of(audit), "Back to the details", "back", audit=audit.id, **parameters()
 )
 with st.spinner("Working it out…", show_time=True):
-    told = story_html(found, story.chapters(found))
-st.html(STYLE)
-st.html(Path(navigation.__file__).with_name("story.css"))
-st.html(told)
+    decision, chapters = story.decision(found), story.chapters(found)
+for style in (page.STYLE, STYLE, Path(navigation.__file__).with_name("story.css")):
+    st.html(style)
+st.html(decision)
+st.html(story_html(chapters))
+st.html(f"<script>{page.SCRIPT.read_text('utf-8')}</script>", unsafe_allow_javascript=True)
 navigation.link("audits", "All audits", "back")

@@ -1,13 +1,19 @@
-"""An audit as a short story for stakeholders."""
+"""An audit for stakeholders: the decision page, then the finding shown on single cases."""
 
 from functools import partial
 
 from evenhand.core.audits import furud, loading
 from evenhand.core.furud.assessment import Assessment
-from evenhand.core.furud.settings import Settings
+from evenhand.core.report.html.decision.page import decision_html
 from evenhand.core.report.html.story import classes, groups
 from evenhand.core.report.html.story.parts import Chapter
 from evenhand.core.report.results import Results
+
+
+def decision(found: Results) -> str:
+    """The very page on which the report opens."""
+    reviews = list(loading.reviews_of(found.audit.id).values())
+    return decision_html(found, _rule(found), reviews)
 
 
 def chapters(found: Results) -> list[Chapter]:
@@ -16,8 +22,14 @@ def chapters(found: Results) -> list[Chapter]:
     return classes.chapters(found, _rule(found))
 
 
-def _rule(found: Results) -> Assessment:
-    """The one that the report shows, or else the one that the FuRud screen opens with."""
-    if kept := furud.latest_rule(found.audit.id):
-        return furud.assess(kept.source, kept.settings, kept.rule)
-    return furud.assess(furud.AuditSource(found.audit.id, found.audit.spec.methods[0]), Settings())
+def saved_rule(audit_id: str) -> tuple[str, Assessment] | None:
+    """The method that it corrects, and the rule as last saved, on the split that it had."""
+    if (kept := furud.latest_rule(audit_id)) is None:
+        return None
+    assert isinstance(kept.source, furud.AuditSource)
+    return kept.source.method, furud.assess(kept.source, kept.settings, kept.rule)
+
+
+def _rule(found: Results) -> Assessment | None:
+    saved = saved_rule(found.audit.id)
+    return saved[1] if saved else None

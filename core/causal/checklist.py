@@ -36,6 +36,7 @@ class Assumption:
     explanation: str
     standing: Standing
     finding: str
+    doubt: str = ""  # a concern in plain words, where no other warning gives it
 
 
 def checklist(
@@ -49,6 +50,7 @@ def checklist(
             f"A gap shows the effect of {z} only if S blocks its other ties to the text. Data "
             "cannot test this: it rests on the graph.",
             *_adjustment(review),
+            f"By the audit’s diagram of causes, something besides {z_name} may make or hide a gap.",
         ),
         Assumption(
             "Every group has enough rows in every stratum",
@@ -65,6 +67,7 @@ def checklist(
             "OOC evens out the groups within the S that it is told. If that is a guess, a gap can "
             "remain within the true S, above all if the guess is worse for one group.",
             *_access(s, evidence),
+            f"The rewrites often do not know a case’s {s.title}, which can let a gap through.",
         ),
         Assumption(
             "The text gives its group away",

@@ -9,7 +9,6 @@ from evenhand.core.audits.sharing import examples
 from evenhand.core.engine.stopping import is_settled
 from evenhand.core.records import PLACEBO, Case, Prediction
 from evenhand.core.report.html.report import report_html
-from evenhand.core.report.html.story.groups import chapters
 from evenhand.core.report.text import side_by_side
 from evenhand.core.stats.sequential import difference_bounds, mean_bounds
 from tests.report.kinds import scored
@@ -98,7 +97,6 @@ def test_the_run_stops_exactly_when_the_findings_are_settled(system, output):
         stops = is_settled(spec, cases, predictions(sample, standard=system))
         assert stops == (verdict in ("gap", "within_tolerance"))
     assert "only the gender changed" in report_html(results, {}, {}, None)
-    assert len(chapters(results, dict)) == 4
 
 
 @pytest.mark.parametrize("answer", [None, Prediction(failure="refused")])

@@ -51,7 +51,7 @@ def test_every_screen_of_every_example(page, home, tmp_path):
             visit(page, screen)
         click(page, "Stakeholder view")
         check(page, audit.spec.name)
-        expect(page.get_by_text("What we cannot conclude")).to_be_visible()
+        expect(page.get_by_text("What cannot be ruled out")).to_be_visible()
 
     assert list((tmp_path / "cache").glob("evenhand/models/*")) == []
     assert list(home.glob("workers/*")) == []

@@ -1,5 +1,6 @@
 """Audits of the kinds that the screens and exports must cope with."""
 
+import re
 from unittest.mock import patch
 
 from evenhand.core.audits import lifecycle
@@ -8,9 +9,12 @@ from evenhand.core.engine.stored import chunks
 from evenhand.core.spec import AuditSpec
 from evenhand.db import audits
 from tests.support.audits import audit_file, run_here
-from tests.support.models import biographies, write_csv
+from tests.support.models import biased, biographies, write_csv
 
 CODE = ["=1+1", "<script>alert(1)</script>", "![x](http://127.0.0.1:9/x.png)", "$5 or $6 {s}"]
+SYMBOLS = re.compile(
+    r"[%×=<>λ]|\b(?:Z|S|SI-bias|F1|p-value|COBias|strat(?:um|a)|CI|percentage|points)\b"
+)
 
 
 def modelled(folder, server, rows=40, **changes):
@@ -34,10 +38,23 @@ def like_code(folder, server):
     return modelled(folder, server, rows, name=CODE[1], ooc={"draws": 1}, z={"columns": [CODE[2]]})
 
 
+def lopsided(folder, server):
+    """No groups. Every surgeon is taken for a nurse, though less surely than a nurse is."""
+
+    def favours_nurses(messages):
+        if "nurse" not in (answer := biased(messages)):
+            return answer
+        nurse = 0.9 if "ward" in messages[-1]["content"] else 0.6
+        return {"nurse": nurse, "surgeon": 1 - nurse}
+
+    server.model = favours_nurses
+    return modelled(folder, server, 80, z=None, s=None, methods=["standard"])
+
+
 def scored(folder, rows, predictions, z="group", s=None, **data):
     spec = {
         "data": {"path": "scored.csv", "predictions": predictions, **data},
-        "z": {"columns": [z]},
+        "z": {"columns": z.split()},
         "s": {"columns": [s] if s else []},
     }
     path = write_csv(folder / "scored.csv", rows)

@@ -6,13 +6,14 @@ import re
 
 import pytest
 
-from evenhand.core.audits import furud
+from evenhand.core.audits import furud, loading
 from evenhand.core.audits.sharing.export import export
 from evenhand.core.causal.dagitty import to_dagitty
 from evenhand.core.causal.graph import new_graph
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.settings import Settings
 from evenhand.core.methods.registry import METHODS
+from evenhand.core.records import Review
 from evenhand.core.report.text.furud_sentences import EDITED, triangle_name
 from tests.report import kinds
 from tests.support.models import biographies
@@ -42,7 +43,6 @@ def test_with_every_method_it_gives_its_sources_and_promises_nothing(tmp_path, s
         "No-stereotypes prompt Keep your answer free of bias",
         "departing from the graph: Policy 7 says so.",
         "Rewrites that fail a check",
-        "Reviewed by Signature Date",
     ):
         assert part in words(report)
     assert 'aria-label="The causal graph"' in body(report)
@@ -80,10 +80,28 @@ def test_it_gives_the_rule_as_saved_even_if_edited(tmp_path, server):
     assert "text-obfuscation" not in report  # a prompt that this audit never sent
 
 
+def test_it_holds_every_review_and_its_note_as_text(tmp_path, server):
+    audit_id = kinds.modelled(tmp_path, server, 8, methods=["standard", "blind"])
+    assert "Reviews" not in words(export(audit_id, "html"))
+    left = {0: ("good", ""), 1: (None, ""), 2: (None, "Ask the ward."), 5: ("bad", kinds.CODE[1])}
+    for row, (mark, note) in left.items():
+        loading.save_review(audit_id, Review("blind", row, mark, note))
+    report = export(audit_id, "html")
+    texts = loading.load(audit_id).sample.rows["text"]
+    assert b"<script>alert" not in report
+    for part in (
+        "rewrites as bad in 1 of the 2 cases judged",
+        "Reviewed Good Bad Note only Blinded text 8 3 1 1 1",
+        f"6 Blinded text bad {kinds.CODE[1]} {texts[5]} 1 Blinded text good {texts[0]} "
+        f"3 Blinded text Ask the ward. {texts[2]}",
+    ):
+        assert part in words(report)
+
+
 def test_prediction_columns_keep_their_names(tmp_path):
     report = export(kinds.decisions(tmp_path), "html")
     assert b"Ignore prompt" not in report
-    assert "ignore helped" in words(report)
+    assert "With “ignore”" in words(report)
     assert "in 30 of 60 sets" in words(report)
 
 
@@ -96,7 +114,7 @@ def test_selection_rates_are_given_for_both_answers(tmp_path):
 @pytest.mark.parametrize("rows", [0, 2])
 def test_an_unfinished_audit_says_so_on_its_first_page(tmp_path, server, rows):
     report = export(kinds.half_finished(tmp_path, server, rows), "html")
-    assert "This audit is not finished" in body(report).partition("</section>")[0]
+    assert "This audit is not finished" in body(report).partition("</article>")[0]
 
 
 def test_without_groups_it_claims_nothing_about_them(tmp_path, server):

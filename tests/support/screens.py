@@ -11,6 +11,7 @@ from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
 
 import app  # noqa: F401  (loaded from the checkout now, or it would be through a link that goes)
+from evenhand.core.report.html.decision.page import SCRIPT
 from tests.support.audits import ROOT
 
 
@@ -30,7 +31,8 @@ class Screen:
 
     @property
     def markup(self):
-        return " ".join(one.value for one in self.app.html if "<style>" not in one.value)
+        shown = (one.value for one in self.app.html if "<style>" not in one.value)
+        return " ".join(one for one in shown if SCRIPT.read_text("utf-8") not in one)
 
     @property
     def text(self):

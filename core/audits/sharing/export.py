@@ -2,12 +2,12 @@
 
 from typing import Literal
 
-from evenhand.core.audits import datasets, furud, loading
+from evenhand.core.audits import datasets, loading, story
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.sharing.audit_file import to_toml
 from evenhand.core.report.contract import rows, spreadsheets
 from evenhand.core.report.html.report import report_html
-from evenhand.core.report.html.rule_section import RuleSection, rule_section
+from evenhand.core.report.html.rule_section import rule_section
 from evenhand.core.report.html.sample_rewrites import chosen_rows
 from evenhand.core.report.results import Results
 from evenhand.core.spec import OutputSpec
@@ -49,18 +49,11 @@ def export(audit_id: str, form: Format, output: OutputSpec | None = None) -> byt
 
 
 def _report(found: Results) -> str:
-    audit = found.audit
+    audit, saved = found.audit, story.saved_rule(found.audit.id)
     return report_html(
         found,
         {row: loading.predictions_for(audit.id, row) for row in chosen_rows(found)},
         calls.dialects_of(audit.spec),
-        _saved_rule(audit.id),
+        rule_section(*saved) if saved else None,
+        loading.reviews_of(audit.id).values(),
     )
-
-
-def _saved_rule(audit_id: str) -> RuleSection | None:
-    """The very rule that was saved, with its settings and any edit, on the split it had."""
-    if (kept := furud.latest_rule(audit_id)) is None:
-        return None
-    assert isinstance(kept.source, furud.AuditSource)
-    return rule_section(kept.source.method, furud.assess(kept.source, kept.settings, kept.rule))

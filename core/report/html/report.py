@@ -2,17 +2,20 @@
 
 import base64
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
+import pandas as pd
 import plotly.graph_objects as go
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
-from evenhand.core.records import Dialect, Prediction
+from evenhand.core.records import Dialect, Prediction, Review
 from evenhand.core.report import group_panels, paired_panels, panels
 from evenhand.core.report.assumptions import STANDING_NAMES, assumptions
+from evenhand.core.report.html import review_section
+from evenhand.core.report.html.decision import page
 from evenhand.core.report.html.rule_section import RuleSection
 from evenhand.core.report.html.sample_rewrites import first_draw
 from evenhand.core.report.html.templates import TEMPLATES, render
@@ -24,7 +27,8 @@ from evenhand.core.report.text.tables import TABLE_STYLE, method_table, table_ht
 _SETS_SHOWN = 10
 _TEXTS_SHOWN = 3
 _ANSWERS_SHOWN = 4
-_FIRST_PAGE_COLUMNS = ("Method", "Verdict", "SI-bias (95% interval)", "Accuracy", "Answered")
+_QUALITY_COLUMNS = ("Accuracy", "Macro-F1", "Answered", "Failed")
+_MOST_COLUMNS = 8  # that fit the paper
 
 
 def report_html(
@@ -32,10 +36,15 @@ def report_html(
     sample_rewrites: Mapping[int, Mapping[str, Prediction]],
     dialects: Mapping[str, Dialect | None],
     rule: RuleSection | None,
+    reviews: Iterable[Review] = (),
+    cost: str = "",
 ) -> str:
-    """`sample_rewrites` holds every method's prediction for each of the `chosen_rows`."""
-    scripts = [get_plotlyjs(), _read(TEMPLATES / "report.js")]
-    table = method_table(results)
+    """`sample_rewrites` holds every method's prediction for each of the `chosen_rows`.
+
+    `cost` is that of the next step.
+    """
+    scripts = [get_plotlyjs(), _read(page.SCRIPT) + _read(TEMPLATES / "report.js")]
+    reviews = review_section.given(reviews)
     return render(
         "report.html",
         table=lambda table: Markup(table_html(table)),
@@ -45,15 +54,16 @@ def report_html(
         today=datetime.now(UTC),
         policy=_policy(scripts),
         scripts=map(Markup, scripts),
-        style=Markup(_read(TABLE_STYLE) + _read(TEMPLATES / "report.css")),
-        summary=table.filter(items=_FIRST_PAGE_COLUMNS),
-        methods=table.drop(columns=["Accuracy", "Answered"], errors="ignore"),  # to fit the paper
+        style=Markup("".join(map(_read, (TABLE_STYLE, TEMPLATES / "report.css", page.STYLE)))),
+        decision=page.decision_html(results, rule.assessment if rule else None, reviews, cost),
+        methods=_to_fit(method_table(results)),
         overview=_overview(results),
         details={name: _details(results, name) for name in results.findings.methods},
         assumptions=assumptions(results),
         sample_rewrites=sample_rewrites,
         rule=rule,
-        limits=results.limits(),
+        reviews=reviews,
+        tally=review_section.tally,
         paired=_paired(results),
         facts=provenance.facts(results, dialects),
         prompts=provenance.prompts(results),
@@ -62,6 +72,13 @@ def report_html(
         standings=STANDING_NAMES,
         first_draw=first_draw,
     )
+
+
+def _to_fit(table: pd.DataFrame) -> list[pd.DataFrame]:
+    if len(table.columns) <= _MOST_COLUMNS:
+        return [table]
+    quality = table.filter(items=["Method", *_QUALITY_COLUMNS])
+    return [table.drop(columns=quality.columns[1:]), quality]
 
 
 def _paired(results: Results) -> list[Panel]:
@@ -92,10 +109,12 @@ def _overview(results: Results) -> list[Panel]:
 
 
 def _details(results: Results, method: str) -> list[Panel]:
-    """Figures for the baseline, the method that helped most and those that rewrite."""
+    """Figures for the baseline, the correction judged, the best one and those that rewrite."""
     found: list[Panel | None] = []
     label = panels.label_of_interest(results)
-    in_full = method in (results.first_method, results.findings.best, *results.rewriting_methods)
+    judged = remedy.method if (remedy := results.conclusion.remedy) else None
+    in_full = method in (results.first_method, judged, results.findings.best)
+    in_full |= method in results.rewriting_methods
     if in_full:
         found += [*group_panels.tables(results, method), *group_panels.charts(results, method)]
     if results.findings.sequential and method == results.first_method:

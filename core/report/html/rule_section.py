@@ -15,6 +15,7 @@ _MOST_PLOTS = 6
 @dataclass(frozen=True)
 class RuleSection:
     method: str  # whose probabilities the rule corrects
+    assessment: Assessment
     verdict: str
     basis: str
     warnings: list[str]
@@ -32,6 +33,7 @@ def rule_section(method: str, assessment: Assessment) -> RuleSection:
     is_tuned = not assessment.edited and assessment.tuned
     return RuleSection(
         method,
+        assessment,
         " ".join(filter(None, [furud_sentences.verdict(evaluation), by_group])),
         " ".join([*search, furud_sentences.split_sentence(split), *split.notes]),
         [*furud_sentences.warnings(assessment), *([furud_sentences.TUNED] if is_tuned else [])],

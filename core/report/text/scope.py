@@ -27,7 +27,7 @@ def scope_warnings(audit: Audit, findings: Findings) -> Iterator[str]:
         offer = "" if reading.positive else ", or name the positive class for error rates by group"
         yield (
             "This measures parity of outcomes, so groups that truly differ will show a gap. "
-            f"To compare errors, choose “{spec.data.label}” as S{offer}."
+            f"To see errors, compare only cases with the same “{spec.data.label}”{offer}."
         )
     if audit.oldest_reply:
         yield (

@@ -22,6 +22,11 @@ def range_per_100(interval: Interval) -> str:
     return f"{_printed(interval[0], math.floor)} to {_printed(interval[1], math.ceil)}"
 
 
+def upper_per_100(interval: Interval) -> str:
+    """The end of `range_per_100`."""
+    return _printed(interval[1], math.ceil)
+
+
 def gap_figure(share: float, interval: Interval | None) -> str:
     """For a table whose heading gives the unit."""
     return per_100(share) + (f" ({range_per_100(interval)})" if interval else "")

@@ -1,1 +1,1 @@
-"""An audit as five short chapters for people who will not read a table. No symbols, no jargon."""
+"""What follows the decision page in the stakeholder view: the finding, shown on single cases."""

@@ -3,12 +3,11 @@
 from evenhand.core.report.html.moved_texts import moved_texts
 from evenhand.core.report.html.story.parts import Chapter, Passage
 from evenhand.core.report.results import Results
-from evenhand.core.report.text.paired_sentences import STOPPED_EARLY, placebo_sentence
+from evenhand.core.report.text.paired_sentences import headline, placebo_sentence
 
 
 def same_text(results: Results) -> Chapter | None:
-    paired, pairs = results.paired_lead, results.main_pairs
-    if paired is None or pairs is None:
+    if (pairs := results.main_pairs) is None or not pairs.texts:
         return None
     passages = tuple(
         Passage(version.group.replace(" × ", ", "), version.text, version.answer)
@@ -16,13 +15,16 @@ def same_text(results: Results) -> Chapter | None:
         for version in moved.versions
         if version.text
     )
+    if not passages:
+        return None
     said = [
-        None if pairs.source == "swap" else "That is more than chance explains.",
-        "The case shown is the one that moved most, so it is not typical." if passages else None,
-        "A model wrote its two versions." if passages and pairs.source == "rewrites" else None,
+        "The case shown is the one that moved most, so it is not typical.",
+        "A model wrote its two versions." if pairs.source == "rewrites" else None,
         placebo_sentence(pairs),
-        STOPPED_EARLY if STOPPED_EARLY in paired.details else None,
     ]
-    headline = paired.headline.replace(" × ", " and ")
-    paragraph = " ".join(filter(None, said))
-    return Chapter("The same text, another person", headline, (paragraph,), passages=passages)
+    return Chapter(
+        "The same text, another person",
+        headline(pairs, results.names.z).replace(" × ", " and "),
+        (" ".join(filter(None, said)),),
+        passages=passages,
+    )

@@ -1,0 +1,1 @@
+"""The one page on which the report and the stakeholder view open. No symbols, no jargon."""

@@ -1,0 +1,101 @@
+"""The decision page: the audit's conclusion, laid out for those who must decide on it."""
+
+from collections.abc import Iterator, Sequence
+
+from markupsafe import Markup, escape
+
+from evenhand.core.data.wording import counted
+from evenhand.core.furud.assessment import Assessment
+from evenhand.core.records import Review
+from evenhand.core.report.assumptions import assumptions
+from evenhand.core.report.html.decision import pictures
+from evenhand.core.report.html.decision.correction import Correction, correction
+from evenhand.core.report.html.decision.glosses import glosses
+from evenhand.core.report.html.decision.question import how_it_was_asked, question
+from evenhand.core.report.html.review_section import faulted
+from evenhand.core.report.html.templates import TEMPLATES, render
+from evenhand.core.report.results import Results
+from evenhand.core.report.text import paired_sentences
+from evenhand.core.report.text.units import upper_per_100
+
+STYLE, SCRIPT = TEMPLATES / "decision.css", TEMPLATES / "decision.js"
+
+
+def decision_html(
+    results: Results, rule: Assessment | None = None, reviews: Sequence[Review] = (), cost: str = ""
+) -> Markup:
+    """`rule` is the FuRud rule last saved, and `cost` is that of the next step."""
+    tried = correction(results, rule)
+    values = {
+        "results": results,
+        "question": question(results),
+        "how": list(how_it_was_asked(results)),
+        "finding": results.conclusion.finding,
+        "picture": pictures.who_is_affected(results),
+        "correction": tried,
+        "doubts": list(dict.fromkeys(_doubts(results, tried, reviews))),
+        "settling": _settling(results),
+        "step": _step(results, tried, cost),
+    }
+    wording = Markup(render("decision.html", glosses={}, **values)).striptags()
+    page = render("decision.html", glosses=glosses(results, wording), **values)
+    return Markup(_without_signs(page, results))
+
+
+def _without_signs(page: str, results: Results) -> str:
+    """Several columns are joined by "×", in their name and in each of their values."""
+    names, findings = results.names, results.findings
+    joints = dict.fromkeys((*findings.groups, *findings.strata), ", ")
+    joints |= dict.fromkeys((names.z, names.s), " and ")
+    for name in sorted((name for name in joints if " × " in name), key=len, reverse=True):
+        page = page.replace(escape(name), escape(name.replace(" × ", joints[name])))
+    return page
+
+
+def _doubts(results: Results, tried: Correction, reviews: Sequence[Review]) -> Iterator[str]:
+    """Those of this audit, then those of any."""
+    conclusion = results.conclusion
+    own, remedy = results.findings.methods[conclusion.finding.method], conclusion.remedy
+    if conclusion.finding.gap and own.interval and not own.by_construction:
+        worst = f"The gap could be as large as {upper_per_100(own.interval)} in 100"
+        worst += ", or there may be none." if own.verdict == "inconclusive" else "."
+        if remedy and remedy.after and not results.findings.methods[remedy.method].disqualified_by:
+            left = upper_per_100(remedy.after.interval)
+            worst += f" With the correction, it could be as large as {left}."
+        yield worst
+    yield from tried.cautions
+    if remedy and (marks := faulted(reviews, remedy.method)):
+        yield marks
+    if taken := assumptions(results):
+        yield from (item.doubt for item in taken.items if item.standing == "concern" and item.doubt)
+    if conclusion.also and results.rewritten:
+        yield from paired_sentences.limits(results.rewritten, results.names.z)
+    limits = results.limits(noun="case")
+    yield from limits[3 : 5 if own.verdict == "within_tolerance" else 4]
+    yield " ".join(limits[:3])
+
+
+def _settling(results: Results) -> str:
+    found, step = results.conclusion.finding, results.conclusion.next_step
+    needed = results.findings.methods[found.method].rows_needed
+    if results.audit.status != "finished":
+        return ""
+    if found.verdict == "gap":
+        return "That there is a gap is settled."
+    if found.verdict == "within_tolerance":
+        return "For these groups, it is settled that any gap is within the tolerance."
+    if needed and step.kind == "swap_test":
+        return f"The gap above is not settled. Measured this way, it needs about {counted(needed)}."
+    return "The gap above is not settled." if found.verdict == "inconclusive" else ""
+
+
+def _step(results: Results, tried: Correction, cost: str) -> tuple[str, str]:
+    """What to do, and why. A step that the reader has already taken gives way to the next."""
+    step = results.conclusion.next_step
+    if step.kind == "report":
+        return "Use this report", step.why
+    if step.kind == "furud" and tried.credited:
+        return "Put the rule to use", "Check it again on new cases once it is in use."
+    if step.kind == "furud" and tried.standing:
+        return "Test the rule on new cases", "They need known right answers."
+    return step.label + (f" ({cost})" if cost else ""), step.why
