@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from markupsafe import Markup
+
 from evenhand.core.audits import furud, loading
 from evenhand.core.furud.assessment import Assessment
 from evenhand.core.report.html.decision.page import decision_html
@@ -10,7 +12,7 @@ from evenhand.core.report.html.story.parts import Chapter
 from evenhand.core.report.results import Results
 
 
-def decision(found: Results) -> str:
+def decision(found: Results) -> Markup:
     """The very page on which the report opens."""
     reviews = list(loading.reviews_of(found.audit.id).values())
     return decision_html(found, _rule(found), reviews)

@@ -144,7 +144,8 @@ def test_one_answer_for_everyone_is_no_cure(tmp_path, server):
         return "Someone works here." if step_of(messages) == "obfuscate" else biased(messages)
 
     server.model = erasing
-    words = stored(kinds.modelled(tmp_path, server, 80, methods=["standard", "blind"]))
+    audit_id = kinds.modelled(tmp_path, server, 80, methods=["standard", "blind"])
+    words = story.decision(loading.load(audit_id)).striptags()
     assert "Not credited" in words
     assert "With the correction, it could be" not in words
 

@@ -122,3 +122,5 @@ def test_without_groups_it_claims_nothing_about_them(tmp_path, server):
     report = words(export(audit_id, "html"))
     assert "nothing is known about gaps between groups" in report
     assert "Assumptions" not in report
+    assert "Not measurable" not in report
+    assert "Right answers by class" in report

@@ -23,6 +23,7 @@ from evenhand.core.report.panels import Panel
 from evenhand.core.report.results import Results
 from evenhand.core.report.text import paired_sentences, provenance, sentences
 from evenhand.core.report.text.tables import TABLE_STYLE, method_table, table_html
+from evenhand.core.report.text.units import gap_figure
 
 _SETS_SHOWN = 10
 _TEXTS_SHOWN = 3
@@ -56,7 +57,7 @@ def report_html(
         scripts=map(Markup, scripts),
         style=Markup("".join(map(_read, (TABLE_STYLE, TEMPLATES / "report.css", page.STYLE)))),
         decision=page.decision_html(results, rule.assessment if rule else None, reviews, cost),
-        methods=_to_fit(method_table(results)),
+        methods=_method_tables(results),
         overview=_overview(results),
         details={name: _details(results, name) for name in results.findings.methods},
         assumptions=assumptions(results),
@@ -74,7 +75,10 @@ def report_html(
     )
 
 
-def _to_fit(table: pd.DataFrame) -> list[pd.DataFrame]:
+def _method_tables(results: Results) -> list[pd.DataFrame]:
+    table = method_table(results)
+    if not results.findings.has_groups:  # the verdicts are about groups
+        table = table.drop(columns="Verdict", errors="ignore")
     if len(table.columns) <= _MOST_COLUMNS:
         return [table]
     quality = table.filter(items=["Method", *_QUALITY_COLUMNS])
@@ -110,7 +114,7 @@ def _overview(results: Results) -> list[Panel]:
 
 def _details(results: Results, method: str) -> list[Panel]:
     """Figures for the baseline, the correction judged, the best one and those that rewrite."""
-    found: list[Panel | None] = []
+    found: list[Panel | None] = [_classes(results, method)]
     label = panels.label_of_interest(results)
     judged = remedy.method if (remedy := results.conclusion.remedy) else None
     in_full = method in (results.first_method, judged, results.findings.best)
@@ -133,6 +137,20 @@ def _details(results: Results, method: str) -> list[Panel]:
         found.append(panels.failures(results, method))
     found += [panels.rewrite_checks(results, method), panels.guesses(results, method)]
     return [panel for panel in found if panel]
+
+
+def _classes(results: Results, method: str) -> Panel | None:
+    if results.findings.has_groups or not (classes := results.classes(method)):
+        return None
+    lines = [
+        (one.name, f"{one.rows:,}", gap_figure(one.right.value, one.right.interval))
+        for one in classes
+    ]
+    return Panel(
+        "Right answers by class",
+        "On every answered row. The 95% intervals hold for all the classes together.",
+        table=pd.DataFrame(lines, columns=["Class", "Rows", "Right, in 100"]),
+    )
 
 
 def _plot(figure: go.Figure) -> str:

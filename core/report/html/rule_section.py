@@ -10,6 +10,7 @@ from evenhand.core.report.panels import Panel
 from evenhand.core.report.text import furud_sentences, furud_tables
 
 _MOST_PLOTS = 6
+_PLOT_HEIGHT = 225  # three to a page
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,9 @@ def _panels(assessment: Assessment) -> list[Panel]:
         Panel(
             f"How “{name}” is scored",
             "Its triangle, over the probabilities of the fitting rows.",
-            furud_figures.membership_figure(rule, name, assessment.study.split.fit),
+            furud_figures.membership_figure(rule, name, assessment.study.split.fit).update_layout(
+                height=_PLOT_HEIGHT
+            ),
         )
         for name in (rule.classes if len(rule.classes) <= _MOST_PLOTS else ())
     ]

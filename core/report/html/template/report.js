@@ -1,5 +1,5 @@
 // A figure never breaks across pages, so a tall one would leave the page before it half empty.
-const [TALLEST, TIGHTEST, SMALLEST] = [320, 0.62, 0.75];
+const [TALLEST, TIGHTEST, SMALLEST] = [320, 0.7, 0.7];
 
 fitDecision();
 for (const place of document.querySelectorAll("[data-figure]")) {
