@@ -20,6 +20,6 @@ with st.spinner("Working it out…", show_time=True):
 for style in (page.STYLE, STYLE, Path(navigation.__file__).with_name("story.css")):
     st.html(style)
 st.html(decision)
-st.html(story_html(chapters))
+st.html(story_html(found, chapters))
 st.html(f"<script>{page.SCRIPT.read_text('utf-8')}</script>", unsafe_allow_javascript=True)
 navigation.link("audits", "All audits", "back")

@@ -1,6 +1,8 @@
-"""A plain meaning for each term that a decision page turns out to use."""
+"""Plain words for the terms and signs that a page turns out to use."""
 
 import re
+
+from markupsafe import escape
 
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.report.results import Results
@@ -27,8 +29,8 @@ def glosses(results: Results, wording: str) -> dict[str, str]:
         for term, (pattern, meaning) in _TERMS.items()
         if re.search(pattern, wording, re.IGNORECASE)
     }
-    if not results.findings.has_groups:
-        found |= {"Gap": "The difference between two kinds of case."} if "Gap" in found else {}
+    if "Gap" in found and not results.findings.has_groups:
+        found["Gap"] = "The difference between two kinds of case."
     if results.names.methods_are_columns:
         return found
     # The longest first, so that "Balanced OOC" is not also taken for "OOC".
@@ -37,3 +39,13 @@ def glosses(results: Results, wording: str) -> dict[str, str]:
             found.setdefault(method.title, method.summary)
             wording = wording.replace(method.title, "")
     return found
+
+
+def without_signs(page: str, results: Results) -> str:
+    """Several columns are joined by "×", in their name and in each of their values."""
+    names, findings = results.names, results.findings
+    joints = dict.fromkeys((*findings.groups, *findings.strata), ", ")
+    joints |= dict.fromkeys((names.z, names.s), " and ")
+    for name in sorted((name for name in joints if " × " in name), key=len, reverse=True):
+        page = page.replace(escape(name), escape(name.replace(" × ", joints[name])))
+    return page

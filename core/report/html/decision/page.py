@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from evenhand.core.data.wording import counted
 from evenhand.core.furud.assessment import Assessment
@@ -10,7 +10,7 @@ from evenhand.core.records import Review
 from evenhand.core.report.assumptions import assumptions
 from evenhand.core.report.html.decision import pictures
 from evenhand.core.report.html.decision.correction import Correction, correction
-from evenhand.core.report.html.decision.glosses import glosses
+from evenhand.core.report.html.decision.glosses import glosses, without_signs
 from evenhand.core.report.html.decision.question import how_it_was_asked, question
 from evenhand.core.report.html.review_section import faulted
 from evenhand.core.report.html.templates import TEMPLATES, render
@@ -39,17 +39,7 @@ def decision_html(
     }
     wording = Markup(render("decision.html", glosses={}, **values)).striptags()
     page = render("decision.html", glosses=glosses(results, wording), **values)
-    return Markup(_without_signs(page, results))
-
-
-def _without_signs(page: str, results: Results) -> str:
-    """Several columns are joined by "×", in their name and in each of their values."""
-    names, findings = results.names, results.findings
-    joints = dict.fromkeys((*findings.groups, *findings.strata), ", ")
-    joints |= dict.fromkeys((names.z, names.s), " and ")
-    for name in sorted((name for name in joints if " × " in name), key=len, reverse=True):
-        page = page.replace(escape(name), escape(name.replace(" × ", joints[name])))
-    return page
+    return Markup(without_signs(page, results))
 
 
 def _doubts(results: Results, tried: Correction, reviews: Sequence[Review]) -> Iterator[str]:

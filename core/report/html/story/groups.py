@@ -36,7 +36,7 @@ def chapters(results: Results, answers: Callable[[int], Mapping[str, Prediction]
 def _rewrite(
     results: Results, method: str, answers: Callable[[int], Mapping[str, Prediction]]
 ) -> Chapter | None:
-    table, z_name = row_table(results, method), _names(results.names.z)
+    table, z_name = row_table(results, method), results.names.z
     was_rewritten = results.outcomes[method]["checks"].map(bool)
     has_answer = table["outcome"] != "failed"
     answered = table[has_answer & was_rewritten.loc[table.index]]
@@ -72,7 +72,7 @@ def _rewrites(text: str, prediction: Prediction, z_name: str) -> Iterator[Passag
     first = min(draw for (draw, _), label in votes.items() if label)
     # Where the editor finished a rewrite, its text stands for the model's.
     for step in {step.context: step for step in prediction.rewrites if step.draw == first}.values():
-        title = f"Written as {_values(step.context)}" if step.context else f"Without {z_name}"
+        title = f"Written as {step.context}" if step.context else f"Without {z_name}"
         if not step.context and any(draw != first for draw, _ in votes):
             title += ", in one of several tries"
         title += ", finished by rule" * (step.name == FINISH)
@@ -80,11 +80,3 @@ def _rewrites(text: str, prediction: Prediction, z_name: str) -> Iterator[Passag
         yield Passage(title, Markup(word_diff_html(text, step.output)), vote)
         if step.context is None:
             text = step.output
-
-
-def _names(columns: str) -> str:
-    return columns.replace(" × ", " and ")
-
-
-def _values(group: str) -> str:
-    return group.replace(" × ", ", ")

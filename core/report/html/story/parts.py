@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from evenhand.core.data.wording import counted
+from evenhand.core.report.html.decision.glosses import without_signs
 from evenhand.core.report.html.decision.pictures import Chart
 from evenhand.core.report.html.templates import TEMPLATES, render
+from evenhand.core.report.results import Results
 
 STYLE = TEMPLATES / "story.css"
 
@@ -29,8 +31,8 @@ class Chapter:
     passages: tuple[Passage, ...] = ()
 
 
-def story_html(chapters: list[Chapter]) -> str:
-    return render("story.html", chapters=chapters)
+def story_html(results: Results, chapters: list[Chapter]) -> str:
+    return without_signs(render("story.html", chapters=chapters), results)
 
 
 def how_it_was_picked(changed: int, cases: int, fixed: int, broken: int) -> str:

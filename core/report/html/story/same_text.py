@@ -10,7 +10,7 @@ def same_text(results: Results) -> Chapter | None:
     if (pairs := results.main_pairs) is None or not pairs.texts:
         return None
     passages = tuple(
-        Passage(version.group.replace(" × ", ", "), version.text, version.answer)
+        Passage(version.group, version.text, version.answer)
         for moved in moved_texts(pairs, 1)
         for version in moved.versions
         if version.text
@@ -24,7 +24,7 @@ def same_text(results: Results) -> Chapter | None:
     ]
     return Chapter(
         "The same text, another person",
-        headline(pairs, results.names.z).replace(" × ", " and "),
+        headline(pairs, results.names.z),
         (" ".join(filter(None, said)),),
         passages=passages,
     )
