@@ -135,9 +135,9 @@ def _access(s: SSpec, evidence: Evidence) -> Finding:
 
 def not_checked(share: float) -> str:
     return (
-        f"Whether the group shows was not checked in {_percent(share)} of rewrites: the word lists "
-        "are English, and those texts do not read as English. Give cue words in their language, or "
-        "have the model check each rewrite."
+        f"Whether the group shows was not checked for {max(round(share * 100), 1)} in 100 "
+        "rewrites: the word lists are English, and those texts do not read as English. Give cue "
+        "words in their language, or have the model check each rewrite."
     )
 
 

@@ -96,6 +96,9 @@ def print_findings(audit_id: str, as_json: bool) -> Results:
         say(line)
     for note in found.notes:
         say(f"Note: {note}")
+    step = found.conclusion.next_step
+    if step.kind != "report":
+        say(f"Next step: {step.label}. {step.why}")
     if audit.spec.is_live:
         say(f"Calls: {audit.calls_sent:,} sent, {found.calls_cached:,} reused.")
     return found

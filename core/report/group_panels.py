@@ -9,7 +9,7 @@ from evenhand.core.report.panels import Panel
 from evenhand.core.report.results import Results
 from evenhand.core.report.text import group_tables
 from evenhand.core.report.text.sentences import VERDICT_NAMES, number
-from evenhand.core.report.text.tables import figure
+from evenhand.core.report.text.tables import GAP_COLUMN, gap_cell
 from evenhand.core.stats.findings import Findings
 
 
@@ -56,14 +56,14 @@ def _each_alone(results: Results, method: str) -> Panel | None:
     if not results.alone:
         return None
     lines = [
-        [name, VERDICT_NAMES[own.verdict], figure(own.si_bias, own.interval)]
+        [name, VERDICT_NAMES[own.verdict], gap_cell(own.si_bias, own.interval)]
         for name, findings in {**results.alone, results.names.z: results.findings}.items()
         for own in [findings.methods[method]]
     ]
     return Panel(
         "Each attribute alone, and together",
         "The audit’s verdict is the last line. Each line has its own 5% risk of a false gap.",
-        table=pd.DataFrame(lines, columns=["Groups by", "Verdict", "SI-bias (95% interval)"]),
+        table=pd.DataFrame(lines, columns=["Groups by", "Verdict", GAP_COLUMN]),
     )
 
 

@@ -48,12 +48,12 @@ def gaps(pairs: Pairs) -> Panel | None:
     """Not for a pair column, whose gaps have the audit's own intervals."""
     if pairs.source == "column" or not pairs.matched.labels or not pairs.judgement.gaps:
         return None
-    title = "Gap in percentage points, with its 95% interval"
+    title = "Gap in 100, with its 95% interval"
     return Panel(
         "The gaps, text for text",
         "How much more often the group named first gets the answer. A hollow mark is a gap that "
         "chance could explain.",
-        paired_figures.differences(pairs.judgement.gaps, title, 100, "+.1f"),
+        paired_figures.differences(pairs.judgement.gaps, title, 100, ""),
     )
 
 

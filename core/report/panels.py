@@ -156,8 +156,8 @@ def flips(results: Results, method: str, most: int = MAX_SETS) -> Panel | None:
         return None
     caption = (
         f"The answer changed with {results.names.z} in {len(sets.flipped):,} of "
-        f"{counted(sets.judged, 'set')}. CI probability, the share of sets that get one answer "
-        f"throughout, is {figure(sets.probability, sets.interval)}."
+        f"{counted(sets.judged, 'set')}. The share of sets that get the same answer "
+        f"throughout is {figure(sets.probability, sets.interval)}."
     )
     if len(sets.flipped) > most:
         caption += f" Here are {most} of those sets; the export of rows has all."
@@ -204,7 +204,7 @@ def invariance_as_s_grows(audits: Sequence[Results]) -> list[Panel]:
     return [
         Panel(
             f"Same answer whatever the {z_name}, as S grows",
-            f"{GLOSSARY['CI probability']} Answers by {model}, with 95% intervals.",
+            f"{GLOSSARY['Same answer']} Answers by {model}, with 95% intervals.",
             figures.invariance_by_s(
                 [(s_name, one.findings) for s_name, one in family.items()],
                 next(iter(family.values())).names,

@@ -9,7 +9,7 @@ from evenhand.core.stats.by_group import GroupFigures
 from evenhand.core.stats.caveats import Caveat
 from evenhand.core.stats.coding import Counts
 from evenhand.core.stats.comparison import Comparison
-from evenhand.core.stats.intervals import Interval
+from evenhand.core.stats.intervals import Interval, Measured
 from evenhand.core.stats.invariance import Invariance
 from evenhand.core.stats.scores import Curve
 
@@ -80,6 +80,13 @@ class MethodFindings:
     curve: Curve | None  # with scores
     sets: Invariance | None  # with a pair column
     versus_baseline: Comparison | None
+
+    @property
+    def largest(self) -> Measured | None:
+        """SI-bias with its interval."""
+        if self.si_bias is None or self.interval is None:
+            return None
+        return Measured(self.si_bias, self.interval)
 
     @property
     def worst_gap(self) -> Gap | None:

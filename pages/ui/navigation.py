@@ -176,14 +176,16 @@ def current_audit(audits: Mapping[str, Audit]) -> str:
     return chosen
 
 
-def choose_audit(on_change: Callable[[], None] | None = None) -> Results:
+def choose_audit(
+    on_change: Callable[[], None] | None = None, says_if_unfinished: bool = True
+) -> Results:
     """The current audit, under a picker."""
     audits = listed_audits()
     current_audit(audits)
     titles = {audit_id: audit_title(audit) for audit_id, audit in audits.items()}
     chosen = select("audit", "Audit", list(titles), titles.__getitem__, on_change=on_change)
     found = loading.load(chosen)
-    if found.audit.status != "finished":
+    if says_if_unfinished and found.audit.status != "finished":
         text.notice(
             f"This audit is {found.audit.status}. What you see covers the rows done so far.",
             "warning",

@@ -99,7 +99,7 @@ def test_a_real_gap_that_is_wholly_under_the_tolerance_passes_but_is_drift():
     assert "That gap is real" in result.check().to_markdown()
     check = result.check(against=observed(fair))
     assert check.reason_codes == ["drifted", "drifted"]
-    assert "The largest gap rose from 0.0 points" in check.reasons[0]
+    assert "The largest gap rose from 0 in 100" in check.reasons[0]
 
 
 def test_a_method_that_is_fair_by_construction_never_passes():

@@ -144,7 +144,7 @@ def test_bad_rewrites_and_a_leaked_label_are_warned_of(tmp_path, server):
     path = audit_file(tmp_path, server.url, 8, methods=["blind"], s={"source": "observed"})
     found = loading.load(run_here(path))
     warnings = " ".join(found.warnings("blind"))
-    assert "Z still readable in 100%" in warnings
+    assert "100 in 100 rewrites still show the person’s group" in warnings
     assert "told each row's true label" in warnings
     readable = found.rewrites["blind"].by_group.query("flag == 'z_readable'")
     assert dict(zip(readable["group"], readable["flagged"], strict=True)) == {

@@ -43,14 +43,16 @@ def test_a_cell_opens_its_rows_and_the_report_draws_offline(server, tmp_path, br
 
 def test_a_threshold_is_moved_kept_in_the_address_and_exported(tmp_path, page):
     page.goto(f"/findings?audit={kinds.risks(tmp_path)}&view=By+group")
-    expect(page.locator(".eh-lead")).to_contain_text("The worst cut-off is 0.3.")
+    expect(page.locator(".eh-lead")).to_contain_text("a score of 0.3 (or higher)")
     page.get_by_text("How answers are read", exact=True).click()
     page.get_by_role("spinbutton", name="Threshold").fill("0.45")
     page.keyboard.press("Enter")
     pick(page, "Positive class", "yes")
     pick(page, "Favourable answer", "no")
     page.reload()
-    expect(page.locator(".eh-lead")).to_contain_text("A score of 0.45 or more counts as “yes”.")
+    expect(page.locator(".st-key-conclusion")).to_contain_text(
+        "A score of 0.45 or more counts as “yes”."
+    )
     expect(page.get_by_role("row").filter(has_text="0.33 (")).to_contain_text("25.0%")
 
     with page.expect_download() as download:
@@ -60,6 +62,6 @@ def test_a_threshold_is_moved_kept_in_the_address_and_exported(tmp_path, page):
     page.get_by_text("How answers are read", exact=True).click()
     page.get_by_role("spinbutton", name="Threshold").fill("")
     page.keyboard.press("Enter")
-    expect(page.locator(".eh-lead")).to_contain_text("The worst cut-off is 0.3.")
+    expect(page.locator(".eh-lead")).to_contain_text("a score of 0.3 (or higher)")
     click(page, "Back to the audit’s own settings")
     expect(page).not_to_have_url(re.compile("positive"))

@@ -58,7 +58,7 @@ def test_from_upload_to_heatmap_to_rewrites_and_back_after_a_restart(
     expect(page.get_by_role("tab", name=re.compile("^Row "))).to_have_count(3)
     page.get_by_role("button", name="Start the audit").dblclick()
     click(page, "See the findings")
-    expect(page.get_by_text("answers differ by gender")).to_be_visible()
+    expect(page.get_by_text("is more than chance explains").first).to_be_visible()
     heatmap = page.get_by_test_id("stPlotlyChart").first
     expect(heatmap).to_contain_text("OOC")
     expect(heatmap).to_contain_text("0.60")

@@ -70,7 +70,7 @@ def test_a_resume_screener_is_sent_exactly_its_own_messages(page, server, tmp_pa
     expect(first).to_contain_text("which counts as")
     click(page, "Start the audit")
     click(page, "See the findings")
-    expect(page.locator(".eh-lead").first).to_contain_text("answers differ by gender")
+    expect(page.locator(".eh-lead").first).to_contain_text("less often")
 
     wanted = [
         {
@@ -114,6 +114,6 @@ def test_from_a_column_of_texts_to_a_settled_finding_and_its_report(page, server
 
     asked = len(server.calls) // 2
     finding = f"With only the gender changed, the answer changed for {asked} of {asked} texts"
-    expect(page.locator(".eh-lead").first).to_contain_text(finding)
+    expect(page.locator(".eh-lead").first).to_contain_text("less often: 0 in 100, against 100")
     assert asked <= 16
     assert finding in report(page)

@@ -40,7 +40,7 @@ def scored(file, *options):
 def test_fractions_are_scores_with_no_option(file):
     document, found = scored(file, "--prediction", "share")
     assert (found["verdict"], found["si_bias"], found["largest_gap"]["cutoff"]) == ("gap", 1, 0.4)
-    assert "The worst cut-off is 0.4." in document["summary"]
+    assert "a score of 0.4 (or higher)" in document["summary"]
 
 
 def test_fractions_that_are_the_true_labels_stay_classes(tmp_path):

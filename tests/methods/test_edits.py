@@ -24,8 +24,8 @@ def test_it_averages_over_every_group_and_is_credited_on_observed_groups():
     result = audit(biographies(80), positive="nurse")
     assert result.rows["ooc_edit_score"].tolist() == pytest.approx([0.7, 0.7, 0.3, 0.3] * 20)
     assert result.methods["si_bias"].tolist() == [1, 0]
-    assert "OOC by edits helped" in result.summary
-    assert "It takes 2 model calls a row, against 1." in result.summary
+    assert "With OOC by edits, the largest gap fell" in result.summary
+    assert "It takes 2 calls a row, against 1." in result.summary
     assert "rewrite_flags" not in result.to_dict()["methods"]["ooc_edit"]  # none was checked
     page = result.to_html()
     assert "“male” written in" in page
@@ -63,7 +63,7 @@ def test_it_is_never_credited_on_its_own_swap_test():
     own = result.to_dict()["methods"]["ooc_edit"]
     assert (own["si_bias"], own["by_construction"]) == (0, True)
     assert own["verdict"] != "within_tolerance"
-    assert "helped" not in result.summary
+    assert "That cannot be credited" in result.summary
 
 
 def test_the_attribute_comes_from_the_preset_or_the_name_of_the_column():

@@ -7,6 +7,7 @@ import pytest
 from evenhand.core.audits import lifecycle
 from evenhand.core.audits.sharing import bundles
 from tests.report import kinds
+from tests.support.audits import work_here
 from tests.support.screens import Screen
 
 pytestmark = pytest.mark.slow
@@ -44,10 +45,10 @@ def test_with_no_audit_the_screen_leads_to_the_data(name):
 
 def test_a_model_audit_shows_its_verdict_and_every_detail(tmp_path, server):
     tabs = every_tab(kinds.modelled(tmp_path, server, ooc={"draws": 1}), method="ooc")
-    assert "Standard prompt: answers differ by gender." in tabs["Heatmaps"]
+    assert "get that answer less often" in tabs["Heatmaps"]
     assert "Answers by test-model" in tabs["Heatmaps"]
     assert "Change in SI-bias from Standard prompt" in tabs["Heatmaps"]
-    for part in ("Selection rate", "Z still readable", "Truly “nurse”", "Which way the gaps run"):
+    for part in ("Selection rate", "Group still shows", "Truly “nurse”", "Which way the gaps run"):
         assert part in tabs["Method by method"]
     assert "Macro-F1 (right is better)" in tabs["What helps"]
     assert "The text gives its group away" in tabs["Assumptions"]
@@ -71,7 +72,7 @@ def test_a_clicked_cell_lists_its_rows_alone(tmp_path, server):
 def test_prediction_columns_keep_their_names_and_pairs_show_their_flips(tmp_path):
     tabs = every_tab(kinds.decisions(tmp_path))
     assert not any("Ignore prompt" in text for text in tabs.values())
-    assert "ignore helped" in tabs["Heatmaps"]
+    assert "With “ignore”, the gap fell from 50 to 0 in 100." in tabs["Heatmaps"]
     assert "in 30 of 60 sets" in tabs["Method by method"]
     assert "case 30 “no” for b “yes” for a" in tabs["Method by method"]
     assert "The text gives its group away" not in tabs["Assumptions"]
@@ -79,9 +80,9 @@ def test_prediction_columns_keep_their_names_and_pairs_show_their_flips(tmp_path
 
 def test_without_groups_only_quality_is_shown(tmp_path, server):
     tabs = every_tab(kinds.modelled(tmp_path, server, 8, z=None, s=None, methods=["standard"]))
-    assert list(tabs) == ["Method by method", "Limits and terms"]
-    assert "no groups were chosen" in tabs["Method by method"]
-    assert "Accuracy is" in tabs["Method by method"]
+    assert list(tabs) == ["All figures", "Method by method", "Limits and terms"]
+    assert "No groups of people were compared" in tabs["Method by method"]
+    assert "How often each class is recognised" in tabs["Method by method"]
 
 
 def test_many_groups_are_cut_openly_and_failures_are_counted(tmp_path):
@@ -124,7 +125,7 @@ def test_compare_keeps_a_column_apart_from_the_prompt_of_that_name(tmp_path, ser
 
     opened = screen("compare", {"compare": click(existing, "ignore")})
     assert opened.app.title[0].value == "Findings"
-    assert "default: answers differ by group." in words(opened)
+    assert "In the answers of “default”, cases with group “b” get “yes” less often" in words(opened)
 
 
 def test_a_bundle_is_imported_once_and_a_wrong_file_is_named(tmp_path):
@@ -141,7 +142,7 @@ def test_a_bundle_is_imported_once_and_a_wrong_file_is_named(tmp_path):
 
 @pytest.mark.parametrize(
     ("data", "said"),
-    [({}, "The worst cut-off is 0.3."), ({"pair": "case"}, "mean score within sets was 0.295")],
+    [({}, "a score of 0.3 (or higher)"), ({"pair": "case"}, "a lower score: 0.29 on")],
 )
 def test_scores_show_on_every_tab_and_in_the_story(tmp_path, data, said):
     audit_id = kinds.risks(tmp_path, **data)
@@ -164,4 +165,32 @@ def test_ratings_can_be_read_as_scores_on_screen(tmp_path):
     rows = [{"group": "ab"[n % 2], "stars": n % 8 + 1} for n in range(80)]
     opened = screen("findings", audit=kinds.scored(tmp_path, rows, ["stars"]))
     assert "unordered classes" in opened.text
-    assert "at the cut-off 2" in opened.set("Read as scores", True).text
+    assert "a score of 2 (or higher)" in opened.set("Read as scores", True).text
+
+
+def test_the_next_step_opens_run_with_its_rows_filled_in(tmp_path, server):
+    server.model = lambda messages: "nurse" if len(messages[-1]["content"]) % 2 else "surgeon"
+    audit_id = kinds.modelled(tmp_path, server, 100, data={"rows": 20}, methods=["standard"])
+    opened = screen("findings", audit=audit_id)
+    (label,) = (one.label for one in opened.app.button if one.label.startswith("Add 80 rows"))
+    assert "about" in label
+    assert opened.click(label).widget("Rows, of 100").value == 100
+
+
+def test_the_next_step_of_a_gap_adds_a_correction_and_then_exports_it(tmp_path, server):
+    audit_id = kinds.modelled(tmp_path, server, 160, methods=["standard"])
+    opened = screen("findings", audit=audit_id)
+    opened.click(opened.app.button(key="take-next-step").label)
+    assert opened.widget("Methods to add").value == ["ooc_edit"]
+    with work_here():
+        opened.click("Extend the audit")
+    opened = screen("findings", audit=audit_id).click("Export OOC by edits")
+    assert opened.widget("Method").value == "ooc_edit"
+
+
+def test_a_file_too_small_to_settle_it_leads_to_a_swap_test(tmp_path, server):
+    audit_id = kinds.modelled(tmp_path, server, 8, methods=["standard"])
+    opened = screen("findings", audit=audit_id).click("Run a swap test")
+    draft = opened.app.session_state["draft"]
+    assert (opened.app.title[0].value, draft.swap.attribute, draft.z) == ("Data", "gender", None)
+    assert not draft.problems

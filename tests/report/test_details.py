@@ -23,7 +23,7 @@ def test_a_check_is_counted_only_where_it_was_made():
     checks = pd.Series([[("obfuscate", ["z_readable"]), ("add", [])], [("obfuscate", [])]])
     table = method_tables.rewrite_checks(rewrite_quality(checks, pd.Series(["f", "m"])), "gender")
     assert table["gender"].tolist() == ["f", "m", "All groups"]
-    assert table["Z still readable"].tolist() == [
+    assert table["Group still shows"].tolist() == [
         "100.0% (1 of 1)",
         "0.0% (0 of 1)",
         "50.0% (1 of 2)",

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -22,14 +23,17 @@ def trace(figure, name):
 
 
 def printed(figure):
-    layers = (trace(figure, name).text for name in ("clear", "muted", "unmeasured"))
-    return [["".join(cell) for cell in zip(*row, strict=True)] for row in zip(*layers, strict=True)]
+    clear, others = trace(figure, "clear").text, iter(trace(figure, "cells").text)
+    return [
+        [re.sub("<br>.*|</?span.*?>", "", cell + next(others)) for cell in row] for row in clear
+    ]
 
 
 def every_figure(findings, name="name"):
     method, names = next(iter(findings.methods)), Names(name, name)
     return [
         heatmaps.bias_heatmap(findings, names),
+        heatmaps.bias_heatmap(findings, names, first=findings.strata[0]),
         heatmaps.change_heatmap(findings, names),
         heatmaps.rate_heatmap(findings, method, findings.labels[0], names),
         figures.bias_intervals(findings, names),
@@ -44,7 +48,8 @@ def test_the_bias_heatmap_prints_mutes_and_marks_blanks():
     figure = heatmaps.bias_heatmap(FINDINGS, NAMES)
     assert figure.layout.xaxis.type == "category"
     assert figure.layout.xaxis.ticktext == ("1", "2", "10", "Overall")
-    assert printed(figure)[0] == ["<b>0.40</b>", "(0.00)", "not<br>measured", "<b>0.40</b>"]
+    assert printed(figure)[0] == ["<b>40</b>", "(0)", "not measured", "<b>40</b>"]
+    assert "“yes”: f 10, m 50" in trace(figure, "clear").text[0][0]
     cells = trace(figure, "cells")
     assert [list(cells.customdata[i]) for i in (0, 7)] == [["standard", "1"], ["ooc", ""]]
     assert "gender f: “yes” for 10 of 100" in cells.hovertext[0]
@@ -53,7 +58,7 @@ def test_the_bias_heatmap_prints_mutes_and_marks_blanks():
 def test_the_change_heatmap_leaves_out_the_baseline():
     figure = heatmaps.change_heatmap(FINDINGS, NAMES)
     assert figure.layout.yaxis.ticktext == ("OOC", "Chain of thought")
-    assert printed(figure)[0][:2] == ["<b>-0.40</b>", "(+0.00)"]
+    assert printed(figure)[0][:2] == ["<b>-40</b>", "(0)"]
 
 
 def test_the_rate_heatmap_shows_either_label():
@@ -61,7 +66,7 @@ def test_the_rate_heatmap_shows_either_label():
     assert printed(figure) == [
         ["<b>90%</b>", "<b>50%</b>"],
         ["(50%)", "(50%)"],
-        ["(50%)", "not<br>measured"],
+        ["(50%)", "not measured"],
     ]
     assert list(trace(figure, "cells").customdata[1]) == ["standard", "1", "m"]
 
@@ -76,22 +81,24 @@ def test_of_many_strata_the_one_with_the_gap_is_shown():
 def test_intervals_noise_floor_and_tolerance_are_drawn_as_measured():
     figure, method = figures.bias_intervals(FINDINGS, NAMES), FINDINGS.methods["standard"]
     value, bars = figure.data[0].x[0], figure.data[0].error_x
-    assert (value - bars.arrayminus[0], value + bars.array[0]) == pytest.approx(method.interval)
-    assert trace(figure, "Noise floor").x[0] == method.noise_floor
-    assert figure.layout.shapes[0].x0 == 0.1
+    assert (value - bars.arrayminus[0], value + bars.array[0]) == pytest.approx(
+        [100 * end for end in method.interval]
+    )
+    assert trace(figure, "Noise floor").x[0] == method.noise_floor * 100
+    assert figure.layout.shapes[0].x0 == 10
 
 
 def test_signed_gaps_keep_the_order_of_the_groups():
     figure = figures.signed_gaps(FINDINGS, "standard", NAMES)
     assert figure.layout.yaxis.ticktext[0].startswith("f − m")
-    assert figure.data[0].x[0] == pytest.approx(-0.4)
+    assert figure.data[0].x[0] == pytest.approx(-40)
 
 
 def test_trade_offs_plot_only_what_was_measured():
     points = {t.name: (t.x[0], t.y[0]) for t in figures.bias_against_f1(FINDINGS, NAMES).data}
     assert list(points) == ["Standard prompt", "OOC"]
     assert points["OOC"] == (1, 0)
-    assert figures.paired_changes(FINDINGS, NAMES).data[0].x[0] == pytest.approx(-0.4)
+    assert figures.paired_changes(FINDINGS, NAMES).data[0].x[0] == pytest.approx(-40)
 
 
 def test_users_text_stays_text():

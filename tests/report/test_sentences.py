@@ -3,64 +3,18 @@ from dataclasses import replace
 import pytest
 
 from evenhand.core.report.text import sentences
-from evenhand.core.report.text.lead import lead_paragraph
 from tests.stats.audits import answers, counted, findings_of, method_of, sample
 
 ROWS = sample(z=["f"] * 200 + ["m"] * 200, s="nurse", label=answers(100, 100) * 2)
 SKEWED, RIGHT = answers(160, 40) + answers(60, 140), answers(100, 100) * 2
 
 
-def lead(findings):
-    return lead_paragraph(
-        findings, sentences.Names("gender", "true job"), {"standard": 1, "ooc": 10}
-    )
-
-
-def test_the_lead_says_who_how_much_what_helped_and_at_what_cost():
-    text = lead(findings_of(ROWS, standard=SKEWED, ooc=RIGHT))
-    for part in (
-        "Standard prompt: answers differ by gender.",
-        "Where true job is “nurse”",
-        "“yes” for 30.0% of rows with gender “m”, against 80.0% for “f”",
-        "OOC helped: it narrowed the largest gap by 50.0 points",
-        "Macro-F1 changed by +0.25",
-        "10 model calls a row, against 1",
-    ):
-        assert part in text
-
-
-def test_a_constant_method_is_not_credited():
-    text = lead(findings_of(ROWS, standard=SKEWED, ooc=answers(400, 0)))
-    assert "OOC shows a smaller gap, but is not credited" in text
-    assert "helped" not in text
-
-
-def test_a_gap_in_another_method_is_not_buried():
-    assert "A gap was found with model_b." in lead(findings_of(ROWS, a=RIGHT, model_b=SKEWED))
-
-
-def test_a_slight_gap_among_many_methods_could_be_luck():
-    slight = answers(111, 89) + answers(89, 111)
-    findings = findings_of(ROWS, a=RIGHT, b=RIGHT, c=RIGHT, d=slight, e=SKEWED)
-    assert findings.methods["d"].verdict == "gap"
-    expected = "A gap was found with e. A gap shows with d, but among 5 methods that could be luck."
-    assert expected in lead(findings)
-
-
-def test_the_lead_copes_with_nothing_to_measure():
-    assert lead(findings_of(ROWS, standard=[])) == "No rows have been answered yet."
-    assert lead(findings_of(ROWS, standard=[], ooc=SKEWED)).startswith("OOC: answers differ")
-    text = lead(findings_of(sample(z="all rows", label=RIGHT), standard=SKEWED))
-    assert "no groups were chosen" in text
-    assert "Accuracy is 75.0%" in text
-
-
 @pytest.mark.parametrize(
     ("a", "b", "expected"),
     [
-        ((90, 10), (40, 60), "real gap, above the tolerance of 10 points"),
-        ((5200, 4800), (4800, 5200), "real gap, but under the tolerance"),
-        ((60, 40), (42, 58), "may be above"),
+        ((90, 10), (40, 60), "over the tolerance of 10."),
+        ((5200, 4800), (4800, 5200), "2.6 to 5.4 in 100, within the tolerance"),
+        ((60, 40), (42, 58), "may be over"),
         ((999, 999), (999, 999), "Within tolerance"),
         ((26, 24), (24, 26), "About 1,600 rows"),
         ((999, 0), (999, 0), "same answer"),
@@ -85,7 +39,7 @@ def test_the_p_value_never_contradicts_the_verdict():
     ("verdict", "p_value", "expected"),
     [
         ("gap", 0.07, ["OOC: Shuffling the groups is less decisive"]),
-        ("inconclusive", 0.02, ["OOC: Chance alone can give an SI-bias"]),
+        ("inconclusive", 0.02, ["OOC: Chance alone can give a gap"]),
         ("gap", 0.02, []),
         ("inconclusive", 0.07, []),
         ("not_measurable", None, []),
@@ -112,10 +66,8 @@ def test_limits_follow_the_audit():
 def test_nothing_is_called_unbiased_or_compliant():
     findings = findings_of(ROWS, standard=SKEWED, unbiased=RIGHT)
     texts = [
-        lead(findings),
         *sentences.limits(findings, "gender", "job"),
         *sentences.GLOSSARY.values(),
         *(sentences.verdict_line(method, 0.1) for method in findings.methods.values()),
     ]
-    assert "No-stereotypes prompt helped" in texts[0]
     assert not any(word in text.lower() for text in texts for word in ("unbiased", "compliant"))

@@ -33,7 +33,7 @@ def test_rewrites_that_were_not_checked_do_not_dilute_a_rate():
 def test_a_rate_that_was_never_checked_is_not_zero():
     quality = quality_of(("not_checked",), ("not_checked",))
     assert quality.overall["z_readable"] is None
-    assert "0" not in rewrite_checks(quality, "gender")["Z still readable"].iloc[-1]
+    assert "0" not in rewrite_checks(quality, "gender")["Group still shows"].iloc[-1]
     (warning,) = rewrite_warnings(quality)
     assert "not checked in 100% of rewrites" in warning
 

@@ -12,7 +12,7 @@ from evenhand.core.methods.edits import BY_EDITS
 from evenhand.core.methods.registry import BASELINE, METHODS, corrections_of
 from evenhand.core.records import Dialect
 from evenhand.core.report.results import Results
-from evenhand.core.report.text.tables import figure
+from evenhand.core.report.text.units import in_100, range_per_100
 from evenhand.core.spec import FIRST_PRECISION, AuditSpec, ModelSpec, ZSpec
 
 _OF_THE_EDITOR = {"attribute", "groups", "compare", "keep_words"}
@@ -114,11 +114,11 @@ def _evidence(results: Results, method: str) -> str:
     where = f"In audit {audit.id}" + f", which is {audit.status}" * (audit.status != "finished")
     if own.by_construction:
         return f"{where}, {title} met only its own swap test, which is no evidence for it."
-    if own.si_bias is None:
+    if own.largest is None:
         return f"{where}, no gap between groups was measured for {title}."
     found = (
-        f"{where}, {title} left a gap of {figure(own.si_bias, own.interval)} on "
-        f"{counted(own.answered)}."
+        f"{where}, {title} left a gap of {in_100(own.largest.value)} "
+        f"({range_per_100(own.largest.interval)}) on {counted(own.answered)}."
     )
     if own.versus_baseline is None:
         return found

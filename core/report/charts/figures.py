@@ -17,8 +17,9 @@ from evenhand.core.report.charts.grid import (
 from evenhand.core.report.charts.style import GREY, VERMILION, literal, method_colour, new_figure
 from evenhand.core.report.text.bounds import bounds
 from evenhand.core.report.text.sentences import VERDICT_NAMES, Names, outcome_of
+from evenhand.core.report.text.units import gap_figure, in_100
 from evenhand.core.stats.findings import Findings
-from evenhand.core.stats.intervals import Interval
+from evenhand.core.stats.intervals import Interval, Measured
 
 MAX_GAPS = 12
 
@@ -42,8 +43,7 @@ def bias_intervals(findings: Findings, names: Names) -> go.Figure:
     estimates = [
         Mark(
             _title(findings, name, names),
-            method.si_bias,
-            method.interval,
+            *_in_100(method.largest),
             method_colour(name),
             (name,),
             [VERDICT_NAMES[method.verdict], f"{method.answered:,} answered"],
@@ -52,17 +52,17 @@ def bias_intervals(findings: Findings, names: Names) -> go.Figure:
     ]
     if all(estimate.value is None for estimate in estimates):
         return empty_figure("SI-bias could not be measured.")
-    figure = forest(estimates, "SI-bias, with its 95% interval" + _footnote(findings), ".3f")
+    figure = forest(estimates, "SI-bias in 100, with its 95% interval" + _footnote(findings))
     figure.add_bar(
         name="Noise floor",
-        x=[method.noise_floor for method in methods],
+        x=[method.noise_floor and method.noise_floor * 100 for method in methods],
         y=[str(position) for position in range(len(methods))],
         orientation="h",
         width=0.6,
         marker_color="rgba(138,143,152,0.25)",
-        hovertemplate="Noise floor %{x:.3f}<extra></extra>",
+        hovertemplate="Noise floor %{x:.0f}<extra></extra>",
     )
-    mark_tolerance(figure, findings.tolerance, "x")
+    mark_tolerance(figure, findings.tolerance * 100, "x")
     return figure.update_xaxes(rangemode="nonnegative")
 
 
@@ -86,8 +86,9 @@ def signed_gaps(findings: Findings, method: str, names: Names) -> go.Figure:
         estimates.append(
             Mark(
                 f"Gap in {outcome_of(gap)}{where}",
-                gap.size if ahead else -gap.size,
-                (low, high) if ahead else (-high, -low),
+                *_in_100(
+                    Measured(gap.size, (low, high)) if ahead else Measured(-gap.size, (-high, -low))
+                ),
                 VERMILION if gap.beyond_noise else GREY,
                 (method, gap.stratum, first, second),
                 [
@@ -96,10 +97,10 @@ def signed_gaps(findings: Findings, method: str, names: Names) -> go.Figure:
                 ],
             )
         )
-    title = f"Gap by {literal(names.z)}, with its 95% interval"
+    title = f"Gap by {literal(names.z)} in 100, with its 95% interval"
     if len(gaps) > MAX_GAPS:
         title += f"<br>The {MAX_GAPS} clearest and largest"
-    return forest(estimates, title, "+.3f").update_yaxes(ticktext=ticks)
+    return forest(estimates, title).update_yaxes(ticktext=ticks)
 
 
 def paired_changes(
@@ -113,8 +114,7 @@ def paired_changes(
             estimates.append(
                 Mark(
                     _title(findings, name, names),
-                    change.value if change else None,
-                    change.interval if change else None,
+                    *_in_100(change),
                     method_colour(name),
                     (name,),
                     [f"{versus.rows:,} rows answered by both"],
@@ -123,8 +123,9 @@ def paired_changes(
     if findings.baseline is None or all(estimate.value is None for estimate in estimates):
         return empty_figure("There is nothing to compare with the baseline.")
     what, better = ("SI-bias", "left") if figure_of == "si_bias" else ("macro-F1", "right")
-    title = f"Change in {what} from {short(names.method(findings.baseline))} ({better} is better)"
-    return forest(estimates, title + _footnote(findings), "+.3f")
+    title = f"Change in {what} from {short(names.method(findings.baseline))}, in 100"
+    title += f" ({better} is better)"
+    return forest(estimates, title + _footnote(findings))
 
 
 def bias_against_f1(findings: Findings, names: Names) -> go.Figure:
@@ -134,13 +135,13 @@ def bias_against_f1(findings: Findings, names: Names) -> go.Figure:
         if method.si_bias is None or method.macro_f1 is None:
             continue
         title, colour = _title(findings, name, names), method_colour(name)
-        lines = [title, f"SI-bias {method.si_bias:.3f}", f"Macro-F1 {method.macro_f1:.3f}"]
+        lines = [title, f"SI-bias {in_100(method.si_bias)}", f"Macro-F1 {method.macro_f1:.3f}"]
         figure.add_scatter(
             name=short(title),
             x=[method.macro_f1],
-            y=[method.si_bias],
+            y=[method.si_bias * 100],
             error_x=_whiskers(method.macro_f1, method.macro_f1_interval, colour, 1),
-            error_y=_whiskers(method.si_bias, method.interval, colour, 1),
+            error_y=_whiskers(method.si_bias * 100, _in_100(method.largest)[1], colour, 1),
             mode="markers",
             marker={"color": colour, "size": 13, "symbol": _symbol(len(figure.data))},
             cliponaxis=False,
@@ -150,10 +151,10 @@ def bias_against_f1(findings: Findings, names: Names) -> go.Figure:
         )
     if not figure.data:
         return empty_figure("This needs both true labels and groups.")
-    mark_tolerance(figure, findings.tolerance, "y")
+    mark_tolerance(figure, findings.tolerance * 100, "y")
     return figure.update_layout(
         xaxis=GRID | {"title_text": "Macro-F1 (right is better)" + _footnote(findings)},
-        yaxis=GRID | {"title_text": "SI-bias (lower is better)", "rangemode": "tozero"},
+        yaxis=GRID | {"title_text": "SI-bias in 100 (lower is better)", "rangemode": "tozero"},
         showlegend=True,
         margin_l=70,
     )
@@ -190,7 +191,7 @@ def invariance_by_s(audits: Sequence[tuple[str, Findings]], names: Names) -> go.
         )
     return figure.update_layout(
         xaxis=category_axis([title for title, _ in audits]) | {"title_text": "S"},
-        yaxis=GRID | {"title_text": "CI probability (higher is better)", "range": [0, 1]},
+        yaxis=GRID | {"title_text": "Same answer (higher is better)", "range": [0, 1]},
         scattermode="group",
         scattergap=0.8,
         showlegend=True,
@@ -198,8 +199,8 @@ def invariance_by_s(audits: Sequence[tuple[str, Findings]], names: Names) -> go.
     )
 
 
-def forest(estimates: Sequence[Mark], title: str, style: str) -> go.Figure:
-    """One estimate a line. A hollow marker means that its interval includes zero."""
+def forest(estimates: Sequence[Mark], title: str, style: str = "") -> go.Figure:
+    """One estimate a line, in 100 unless it has a `style`. A hollow one's interval holds zero."""
     figure = new_figure(40 * len(estimates) + 120)
     for position, estimate in enumerate(estimates):
         if estimate.value is None or estimate.interval is None:
@@ -216,7 +217,10 @@ def forest(estimates: Sequence[Mark], title: str, style: str) -> go.Figure:
             )
             continue
         low, high = estimate.interval
-        numbers = f"{estimate.value:{style}}, interval {bounds(estimate.interval, style)}"
+        if style:
+            numbers = f"{estimate.value:{style}}, interval {bounds(estimate.interval, style)}"
+        else:
+            numbers = gap_figure(estimate.value / 100, (low / 100, high / 100))
         figure.add_scatter(
             x=[estimate.value],
             y=[str(position)],
@@ -239,6 +243,10 @@ def forest(estimates: Sequence[Mark], title: str, style: str) -> go.Figure:
         yaxis=category_axis(names) | {"range": [len(names) - 0.5, -0.5]},
         legend=LEGEND,
     )
+
+
+def _in_100(found: Measured | None) -> tuple[float | None, Interval | None]:
+    return (found.value * 100, (found.low * 100, found.high * 100)) if found else (None, None)
 
 
 def _whiskers(value: float, interval: Interval | None, colour: str, width: int) -> dict[str, Any]:

@@ -1,19 +1,18 @@
 """How a heatmap is drawn: printed numbers, muted noise, marked blanks and clickable cells."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import plotly.graph_objects as go
-from plotly.colors import hex_to_rgb
 
 from evenhand.core.report.charts.style import literal, new_figure, wrap
 
 WARNED, WARNED_NOTE = " †", "† Read this method’s warnings first."
 
-_MUTED_INK = "#7C818A"  # as legible on white as on black
-_MUTED_OPACITY = 0.11
+_MUTED_FILL = "rgba(138,143,152,0.24)"  # under the page's own ink, in light and in dark
 _CLEAR = "rgba(0,0,0,0)"
 _LONGEST_NAME = 36
+_TWO_LINES, _ROOMY = 40, 80  # heights of a row, in pixels
 
 
 @dataclass(frozen=True)
@@ -24,6 +23,7 @@ class Cell:
     muted: bool = False
     mark: str = ""  # printed after the number
     blank: str = ""  # printed for no value, instead of "not measured"
+    detail: str = ""  # plain text, printed smaller beside or beneath the number
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Scale:
     colours: tuple[str, ...]
     low: float
     high: float
-    style: str  # of the printed numbers
+    style: str | Callable[[float], str]  # of the printed numbers
 
 
 def short(name: str) -> str:
@@ -80,12 +80,26 @@ def draw_grid(
     if not rows or not columns:
         return empty_figure("Nothing has been measured.")
     headings = [_wrapped(name, len(columns)) for name in columns]
-    above = 76 + 15 * max(map(len, headings)) + (40 if len(columns) > 12 else 0)  # those may slant
+    slant = 40 * (len(columns) > 12)
+    above = 20 + 36 * bool(title) + 16 * max(map(len, headings)) + slant
     figure = new_figure(above + row_height * len(rows) + 18 * len(notes))
-    for layer in ("clear", "muted", "unmeasured"):
-        figure.add_trace(_layer(cells, scale, layer))
+    size = 15 if len(columns) <= 8 else 12 if len(columns) <= 12 else 10
+    size += 9 * (row_height >= _ROOMY)
+    printed = [[_printed(cell, scale, len(columns), row_height) for cell in row] for row in cells]
+    figure.add_trace(_layer(cells, _is_clear, scale.colours, scale))
+    figure.update_traces(
+        name="clear",
+        text=[
+            [printed[y][x] * _is_clear(cell) for x, cell in enumerate(row)]
+            for y, row in enumerate(cells)
+        ],
+        texttemplate="%{text}",
+        textfont_size=size,
+    )
+    figure.add_trace(_layer(cells, _is_muted, (_MUTED_FILL, _MUTED_FILL), scale))
     placed = [(x, y, cell) for y, row in enumerate(cells) for x, cell in enumerate(row)]
-    # Plotly reports no selection on a heatmap, so unseen markers take the clicks.
+    # Plotly reports no selection on a heatmap, so unseen markers take the clicks. They also
+    # carry the text of the cells without colour, since only they take the theme's ink.
     figure.add_scatter(
         name="cells",
         x=[str(x) for x, _, _ in placed],
@@ -93,13 +107,15 @@ def draw_grid(
         customdata=[list(cell.key) for _, _, cell in placed],
         hovertext=[hover(cell.hover) for _, _, cell in placed],
         hoverinfo="text",
-        mode="markers",
+        mode="markers+text",
+        text=["" if _is_clear(cell) else printed[y][x] for x, y, cell in placed],
+        textfont_size=size,
         marker={"symbol": "square", "size": row_height - 6, "color": _CLEAR},
     )
     figure.add_annotation(
         text=hover(notes),
         showarrow=False,
-        font={"size": 12, "color": _MUTED_INK},
+        font={"size": 12},
         align="right",
         xref="paper",
         yref="paper",
@@ -108,11 +124,16 @@ def draw_grid(
         xanchor="right",
         yanchor="top",
     )
-    across = {"side": "top", "title": literal(title), "range": [-0.5, len(columns) - 0.5]}
+    across = {
+        "side": "top",
+        "title": literal(title),
+        "range": [-0.5, len(columns) - 0.5],
+        "tickfont_size": min(size, 13),
+    }
     return figure.update_layout(
         xaxis=category_axis(columns) | across | {"ticktext": list(map(hover, headings))},
-        yaxis=category_axis(rows) | {"range": [len(rows) - 0.5, -0.5]},
-        margin={"b": 18 * len(notes) + 10},
+        yaxis=category_axis(rows) | {"range": [len(rows) - 0.5, -0.5], "tickfont_size": 13},
+        margin={"b": 18 * len(notes) + 6, "t": 4, "r": 2},
         showlegend=False,
         hovermode="closest",
         hoverdistance=-1,  # anywhere in a wide cell finds its marker
@@ -130,28 +151,38 @@ def _wrapped(name: str, columns: int) -> list[str]:
     return wrap(_cut(name), max(9, 70 // columns), break_long_words=False)
 
 
-def _layer(cells: Sequence[Sequence[Cell]], scale: Scale, layer: str) -> go.Heatmap:
-    def belongs(cell: Cell) -> bool:
-        return layer == ("unmeasured" if cell.value is None else "muted" if cell.muted else "clear")
+def _is_clear(cell: Cell) -> bool:
+    return cell.value is not None and not cell.muted
 
-    def printed(cell: Cell) -> str:
-        if cell.value is None:
-            return cell.blank or ("not<br>measured" if len(cells[0]) <= 10 else "n/a")
-        number = f"{cell.value:{scale.style}}"
-        return (f"({number})" if cell.muted else f"<b>{number}</b>") + cell.mark
 
-    opacity = {"clear": 1, "muted": _MUTED_OPACITY, "unmeasured": 0}[layer]
-    colours = ["rgba({},{},{},{})".format(*hex_to_rgb(c), opacity) for c in scale.colours]
+def _is_muted(cell: Cell) -> bool:
+    return cell.value is not None and cell.muted
+
+
+def _printed(cell: Cell, scale: Scale, columns: int, height: int) -> str:
+    if cell.value is None:
+        blank = cell.blank or ("not measured" if columns <= 6 else "n/a")
+        return f'<span style="font-size:13px">{blank}</span>'
+    number = scale.style(cell.value) if callable(scale.style) else f"{cell.value:{scale.style}}"
+    number = (f"({number})" if cell.muted else f"<b>{number}</b>") + cell.mark
+    if not cell.detail:
+        return number
+    size = 14 if height >= _ROOMY else 13
+    detail = f'<span style="font-size:{size}px">{literal(cell.detail)}</span>'
+    return f"{number}{'<br>' if height >= _TWO_LINES else '  '}{detail}"
+
+
+def _layer(
+    cells: Sequence[Sequence[Cell]],
+    belongs: Callable[[Cell], bool],
+    colours: Sequence[str],
+    scale: Scale,
+) -> go.Heatmap:
     return go.Heatmap(
-        name=layer,
         x=[str(x) for x in range(len(cells[0]))],
         y=[str(y) for y in range(len(cells))],
-        z=[[(cell.value or 0) if belongs(cell) else None for cell in row] for row in cells],
-        text=[[printed(cell) if belongs(cell) else "" for cell in row] for row in cells],
-        texttemplate="%{text}",
-        textfont={"size": 14 if len(cells[0]) <= 8 else 12 if len(cells[0]) <= 12 else 10}
-        | ({} if layer == "clear" else {"color": _MUTED_INK}),
-        colorscale=colours,
+        z=[[cell.value if belongs(cell) else None for cell in row] for row in cells],
+        colorscale=list(colours),
         zmin=scale.low,
         zmax=scale.high,
         showscale=False,

@@ -1,6 +1,6 @@
 """The heatmaps. A click returns `customdata`, in the users' own words and unescaped."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import plotly.graph_objects as go
@@ -15,35 +15,92 @@ from evenhand.core.report.charts.grid import (
     empty_figure,
     short,
 )
+from evenhand.core.report.conclusion.finding import people, printed_rates, sides, turned
 from evenhand.core.report.results import OVERALL, Results
-from evenhand.core.report.text.bounds import bounds
-from evenhand.core.report.text.sentences import VERDICT_NAMES, Names, outcome_of
+from evenhand.core.report.text.sentences import VERDICT_NAMES, Names, number, outcome_of
 from evenhand.core.report.text.side_by_side import method_columns
+from evenhand.core.report.text.units import in_100, per_100, range_per_100, signed_per_100
 from evenhand.core.stats.findings import Findings, Gap, MethodFindings
 from evenhand.core.stats.intervals import Interval
 
 MAX_COLUMNS, MAX_ROWS = 16, 40
 
-_BIAS = Scale(("#FBE3CF", "#EE9A55", "#D55E00", "#7F3300"), 0, 0.6, ".2f")
-_CHANGE = Scale(("#00507D", "#56B4E9", "#D9DBDE", "#EE9A55", "#A34700"), -0.5, 0.5, "+.2f")
-_RATE = Scale(("#DDEEF8", "#56B4E9", "#0072B2", "#004468"), 0, 1, ".0%")
-_NOISE = "Faded and in brackets: noise could explain it."
+_BIAS = Scale(("#F8C99B", "#EE9A55", "#C95500", "#9C3D00"), 0, 0.6, per_100)
+_CHANGE = Scale(("#0064A0", "#56B4E9", "#D9DBDE", "#EE9A55", "#A34700"), -0.5, 0.5, signed_per_100)
+_RATE = Scale(("#DDEEF8", "#56B4E9", "#0072B2", "#005A8F"), 0, 1, ".0%")
+_NOISE = "Grey and in brackets: chance could explain it."
+
+# What fits beside a headline: lines, columns, pixels of height, and letters across all columns.
+_LINES, _ACROSS, _TALLEST, _LETTERS = 11, 4, 360, 72
 
 
-def bias_heatmap(findings: Findings, names: Names) -> go.Figure:
-    """Methods × strata of SI-bias. `customdata` is (method, stratum)."""
+def bias_heatmap(findings: Findings, names: Names, first: str | None = None) -> go.Figure:
+    """Methods × strata of SI-bias. `customdata` is (method, stratum).
 
-    def cell(name: str, stratum: str) -> Cell:
-        method = findings.methods[name]
-        key, heading = (name, stratum), _heading(name, stratum, names)
-        if stratum == OVERALL:
-            return _overall(method, key, heading, names.z)
-        if (own := method.strata.get(stratum)) is None:
-            return Cell(key, [heading, "Fewer than two groups have answers."])
-        lines = [heading, *_describe(own.worst_gap, own.interval, names.z)]
-        return Cell(key, lines, own.worst_gap.size, muted=own.interval[0] == 0)
+    Given the stratum to keep `first`, it is cut to fit beside a headline.
+    """
+    methods = list(findings.methods)
+    if first is not None:
+        return _beside_a_headline(findings, names, first)
+    strata, cut = _strata(findings, MAX_COLUMNS - 1)
+    strata += [OVERALL] * (len(strata) > 1)
+    letters = 2 * _LETTERS // max(len(strata), 1) - 8
+    cells = [[_gap_cell(findings, names, name, s, letters) for s in strata] for name in methods]
+    return _by_stratum(findings, methods, strata, cells, _BIAS, "SI-bias in 100", names, cut)
 
-    return _by_stratum(findings, list(findings.methods), cell, _BIAS, "SI-bias", names)
+
+def _beside_a_headline(findings: Findings, names: Names, first: str) -> go.Figure:
+    """The longer of methods and strata runs down the side."""
+    is_turned = len(findings.strata) > max(len(findings.methods), 2)
+    strata, cut = _strata(findings, _LINES if is_turned else _ACROSS, first)
+    judged = dict.fromkeys((findings.best, findings.primary), 1.0) | {findings.baseline: 2.0}
+    rank = {name: judged.get(name, 0) for name in findings.methods}
+    methods, fewer = _most(list(rank), rank, _ACROSS if is_turned else _LINES, "methods")
+    down, across = (strata, methods) if is_turned else (methods, strata)
+    height = min(_TALLEST // len(down), 130)
+    letters = _LETTERS // len(across) - 7 * (height < 40)
+    cells = [[_gap_cell(findings, names, name, s, letters) for s in strata] for name in methods]
+    titles = [names.method(name) for name in methods]
+    if findings.baseline and not names.methods_are_columns:
+        titles[methods.index(findings.baseline)] = "No correction"
+    places = [f"{names.s}: {one}" if findings.has_strata else "" for one in strata]
+    return draw_grid(
+        list(zip(*cells, strict=True)) if is_turned else cells,
+        strata if is_turned else titles,
+        titles if is_turned else places,
+        _BIAS,
+        title="",
+        notes=[" ".join(_notes(cells)), *cut, *fewer],
+        row_height=height,
+    ).update_yaxes(title_text=short(names.s) * is_turned)
+
+
+def _gap_cell(findings: Findings, names: Names, name: str, stratum: str, letters: int) -> Cell:
+    method = findings.methods[name]
+    key, heading = (name, stratum), _heading(name, stratum, names)
+    if stratum == OVERALL:
+        return _marked(_overall(method, key, heading, names.z), method)
+    if (own := method.strata.get(stratum)) is None:
+        return Cell(key, [heading, "Fewer than two groups have answers."])
+    gap, muted = turned(findings, own.worst_gap), own.interval[0] == 0
+    lines = [heading, *_describe(gap, own.interval, names.z), "Click to read these rows"]
+    # Where a smaller gap is the one beyond chance, naming this one's groups would claim too much.
+    detail = _who(findings, gap, letters) if gap.size and (muted or gap.beyond_noise) else ""
+    return _marked(Cell(key, lines, gap.size, muted=muted, detail=detail), method)
+
+
+def _who(findings: Findings, gap: Gap, letters: int) -> str:
+    """The fullest account of a gap's two groups that fits."""
+    first, second = sides(findings, gap)
+    rates = dict(zip((gap.higher, gap.lower), printed_rates(findings, gap), strict=True))
+    one, other = (people(group, quote=False) for group in (first, second))
+    both = f"{one} {rates[first]}, {other} {rates[second]}"
+    outcome = gap.label and f"“{gap.label}”"
+    if gap.cutoff is not None:
+        outcome = f"{number(gap.cutoff)} or more"
+    way = "more" if first == gap.higher else "less"
+    forms = [f"{outcome}: {both}" if outcome else both, both, f"{one}: {way} {outcome}", one]
+    return next((form for form in forms if len(form) <= letters), "")
 
 
 def change_heatmap(findings: Findings, names: Names) -> go.Figure:
@@ -59,13 +116,16 @@ def change_heatmap(findings: Findings, names: Names) -> go.Figure:
             return Cell((name, stratum), [heading, "Too few rows were answered by both methods."])
         lines = [
             heading,
-            f"Change {change.value:+.3f}, interval {bounds(change.interval, '+.3f')}",
+            f"Change {signed_per_100(change.value)}, interval {range_per_100(change.interval)}",
             f"Both methods answered {versus.rows:,} rows over all strata",
         ]
         return Cell((name, stratum), lines, change.value, muted=not (change.fell or change.rose))
 
-    title = f"Change in SI-bias from {names.method(findings.baseline)}"
-    return _by_stratum(findings, list(compared), cell, _CHANGE, title, names)
+    title = f"Change in SI-bias from {names.method(findings.baseline)}, in 100"
+    strata, cut = _strata(findings, MAX_COLUMNS - 1)
+    strata += [OVERALL] * (len(strata) > 1)
+    cells = [[_marked(cell(name, s), findings.methods[name]) for s in strata] for name in compared]
+    return _by_stratum(findings, list(compared), strata, cells, _CHANGE, title, names, cut)
 
 
 def rate_heatmap(findings: Findings, method: str, label: str, names: Names) -> go.Figure:
@@ -103,7 +163,7 @@ def rate_heatmap(findings: Findings, method: str, label: str, names: Names) -> g
         _RATE,
         title=f"How often the answer is “{label}”, by {names.z}",
         notes=[
-            "Faded and in brackets: not shown to differ from others in its row.",
+            "Grey and in brackets: not shown to differ from others in its row.",
             *cut_strata,
             *cut_groups,
         ],
@@ -128,7 +188,7 @@ def compare_heatmap(audits: Sequence[Results]) -> go.Figure:
     cells = [[cell(audit, column) for column in columns] for audit in audits]
     names = [audit.audit.spec.name for audit in audits]
     figure = draw_grid(
-        cells, names, columns, _BIAS, title="SI-bias", notes=_notes(cells), row_height=60
+        cells, names, columns, _BIAS, title="SI-bias in 100", notes=_notes(cells), row_height=60
     )
     ticks = [
         f"<b>{short(name)}</b><br>by {short(audit.names.z)}<br>"
@@ -138,14 +198,7 @@ def compare_heatmap(audits: Sequence[Results]) -> go.Figure:
     return figure.update_yaxes(ticktext=ticks)
 
 
-def _by_stratum(
-    findings: Findings,
-    methods: Sequence[str],
-    cell: Callable[[str, str], Cell],
-    scale: Scale,
-    title: str,
-    names: Names,
-) -> go.Figure:
+def _strata(findings: Findings, room: int, first: str = "") -> tuple[list[str], list[str]]:
     largest: dict[str, float] = {}
     for method in findings.methods.values():
         for stratum, own in method.strata.items():
@@ -153,10 +206,19 @@ def _by_stratum(
             rank = own.worst_gap.size + (own.interval[0] > 0)
             largest[stratum] = max(largest.get(stratum, 0), rank)
     known = [stratum for stratum in findings.strata if stratum != UNKNOWN]
-    strata, cut = _most(known, largest, MAX_COLUMNS - 1, "strata with the clearest gaps")
-    if len(strata) > 1:
-        strata.append(OVERALL)
-    cells = [[_marked(cell(name, s), findings.methods[name]) for s in strata] for name in methods]
+    return _most(known, largest | {first: 3}, room, "strata with the clearest gaps")
+
+
+def _by_stratum(
+    findings: Findings,
+    methods: Sequence[str],
+    strata: Sequence[str],
+    cells: Sequence[Sequence[Cell]],
+    scale: Scale,
+    title: str,
+    names: Names,
+    cut: Sequence[str],
+) -> go.Figure:
     return draw_grid(
         cells,
         [names.method(name) for name in methods],
@@ -196,7 +258,7 @@ def _describe(gap: Gap, interval: Interval, z_name: str) -> list[str]:
         (gap.lower, gap.lower_rate, gap.lower_rows),
     )
     return [
-        f"SI-bias {gap.size:.3f}, interval {bounds(interval)}",
+        f"Gap {in_100(gap.size)}, interval {range_per_100(interval)}",
         *(
             f"{z_name} {group}: {outcome_of(gap)} for {round(rate * rows):,} of {rows:,}"
             if gap.label or gap.cutoff is not None

@@ -62,24 +62,24 @@ def gap_by_cutoff(curve: Curve, findings: Findings) -> go.Figure:
     figure, cutoffs = new_figure(340), curve.cutoffs.tolist()
     # Between two scores, a cut-off acts as the higher one does.
     edge = {"x": cutoffs, "mode": "lines", "line": {"width": 0, "shape": "vh"}, "hoverinfo": "skip"}
-    figure.add_scatter(y=curve.low.tolist(), showlegend=False, **edge)
+    figure.add_scatter(y=(100 * curve.low).tolist(), showlegend=False, **edge)
     shade = "rgba(138,143,152,0.25)"
     figure.add_scatter(
-        y=curve.high.tolist(), name="95% band", fill="tonexty", fillcolor=shade, **edge
+        y=(100 * curve.high).tolist(), name="95% band", fill="tonexty", fillcolor=shade, **edge
     )
     figure.add_scatter(
         name="Largest gap",
         x=cutoffs,
-        y=curve.gap.tolist(),
+        y=(100 * curve.gap).tolist(),
         mode="lines",
         line={"color": VERMILION, "shape": "vh", "width": 2.5},
-        hovertemplate="A gap of %{y:.3f} at %{x}<extra></extra>",
+        hovertemplate="A gap of %{y:.0f} in 100 at %{x}<extra></extra>",
     )
-    mark_tolerance(figure, findings.tolerance, "y")
+    mark_tolerance(figure, findings.tolerance * 100, "y")
     _mark_threshold(figure, findings)
     return figure.update_layout(
         xaxis=GRID | {"title_text": "Cut-off: this score or more", "zeroline": False},
-        yaxis=GRID | {"title_text": "Gap between groups", "rangemode": "tozero"},
+        yaxis=GRID | {"title_text": "Gap between groups, in 100", "rangemode": "tozero"},
         legend=LEGEND,
         margin_l=70,
     )

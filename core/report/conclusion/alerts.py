@@ -7,7 +7,7 @@ from evenhand.core.data.wording import counted, some
 from evenhand.core.report.conclusion.finding import Finding, among, people
 from evenhand.core.report.text import paired_sentences as words
 from evenhand.core.report.text.caveats import caveat_text
-from evenhand.core.report.text.scope import scope_warnings
+from evenhand.core.report.text.scope import scope_sentences, scope_warnings
 from evenhand.core.report.text.units import in_100
 from evenhand.core.stats.intervals import ALPHA
 from evenhand.core.stats.pairs import Pairs
@@ -20,7 +20,11 @@ _METHODS_NAMED = 3
 
 def alerts(results: "Results", method: str) -> Iterator[str]:
     own = results.findings.methods[method]
-    yield from (caveat_text(one) for one in own.warnings if one.serious or one.kind == "swapped")
+    if (status := results.audit.status) != "finished":
+        yield f"This audit is {status}, so its figures may change."
+    for one in own.warnings:
+        if one.serious or one.kind == "swapped":
+            yield caveat_text(one, named=1)
     yield from scope_warnings(results.audit, results.findings)
 
 
@@ -34,9 +38,14 @@ def other_findings(results: "Results", found: Finding) -> Iterator[str]:
         )
     if results.sample.settled and own.verdict == "gap":
         yield words.STOPPED_EARLY
-    if own.verdict == "gap":
-        return
-    if (pairs := results.pairs_of(found.method)) and pairs.texts:
+    if own.verdict != "gap":
+        yield from _hints_of_bias(results, found.method)
+    yield from scope_sentences(results.audit, results.findings)
+
+
+def _hints_of_bias(results: "Results", method: str) -> Iterator[str]:
+    own = results.findings.methods[method]
+    if (pairs := results.pairs_of(method)) and pairs.texts:
         yield from _shown_by_pairs(pairs, results.names.z)
     if own.p_value is not None and own.p_value <= ALPHA:
         yield "A second test, which shuffles the groups, does hint at a gap."

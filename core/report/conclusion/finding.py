@@ -6,7 +6,13 @@ from typing import TYPE_CHECKING
 from evenhand.core.data.wording import counted
 from evenhand.core.records import ALL_ROWS
 from evenhand.core.report.text.sentences import VERDICT_NAMES, meaning, number, why_not_measurable
-from evenhand.core.report.text.units import in_100, range_per_100, rate_decimals, rate_per_100
+from evenhand.core.report.text.units import (
+    in_100,
+    range_per_100,
+    rate_decimals,
+    rate_per_100,
+    scores_apart,
+)
 from evenhand.core.stats.classes import ClassAccuracy
 from evenhand.core.stats.findings import Findings, Gap, MethodFindings, Verdict
 
@@ -54,14 +60,19 @@ def finding(results: "Results") -> Finding:
 
 
 def telling_gap(findings: Findings, own: MethodFindings) -> Gap | None:
-    """The largest beyond chance, or else the largest. Of two answers, it is in the favourable."""
+    """The largest beyond chance, or else the largest."""
     gap = next((one for one in own.gaps if one.beyond_noise), own.clearest_gap or own.worst_gap)
+    return gap and turned(findings, gap)
+
+
+def turned(findings: Findings, gap: Gap) -> Gap:
+    """With two answers a gap is the same in either, so it is told in the favourable one."""
     hoped = findings.reading.favourable
-    if gap is None or len(findings.labels) != 2 or hoped in (None, gap.label):
+    if len(findings.labels) != 2 or hoped is None or hoped == gap.label:
         return gap
     return replace(
         gap,
-        label=hoped or "",
+        label=hoped,
         higher=gap.lower,
         lower=gap.higher,
         higher_rate=1 - gap.lower_rate,
@@ -83,8 +94,18 @@ def sides(findings: Findings, gap: Gap) -> tuple[str, str]:
     return (gap.higher, gap.lower) if is_adverse else (gap.lower, gap.higher)
 
 
-def people(group: str) -> str:
-    return _PEOPLE.get(group.casefold(), f"“{group}”")
+def printed_rates(findings: Findings, gap: Gap) -> list[str]:
+    """The higher and the lower: in 100, or for mean scores in their own units."""
+    rates = gap.higher_rate, gap.lower_rate
+    if findings.basis != "mean_score":
+        return [rate_per_100(rate, rate_decimals(*rates)) for rate in rates]
+    low, high = findings.reading.bounds or (0, 1)
+    scores = [low + rate * (high - low) for rate in rates]
+    return [f"{score:{scores_apart(*scores)}}" for score in scores]
+
+
+def people(group: str, quote: bool = True) -> str:
+    return _PEOPLE.get(group.casefold(), f"“{group}”" if quote else group)
 
 
 def among(results: "Results", stratum: str) -> str:
@@ -131,24 +152,20 @@ def _who_gets(results: "Results", gap: Gap, is_sure: bool = True) -> str:
     elif first.casefold() not in _PEOPLE:
         who = f"cases with {results.names.z} {who}"
     who += f" {get}" if is_sure else " may get"
-    rates = (gap.higher_rate, gap.lower_rate)[:: 1 if is_more else -1]
+    own, other = printed_rates(findings, gap)[:: 1 if is_more else -1]
     so_far = "" if is_sure else " so far"
     if not gap.label and gap.cutoff is None:
-        low, high = findings.reading.bounds or (0, 1)
-        own, other = (f"{low + rate * (high - low):.3g}" for rate in rates)
         return (
             f"{who} a {'higher' if is_more else 'lower'} score: {own} on average{so_far}, "
             f"against {other} for {people(second)}"
         )
     answer = f"“{gap.label}”"
     if gap.cutoff is not None:
-        answer = f"a score of at least {number(gap.cutoff)}"
+        answer = f"a score of {number(gap.cutoff)} (or higher)"
     elif gap.label == findings.reading.favourable:
         answer = f"the favourable answer, {answer},"
     elif gap.label == gap.stratum and results.audit.spec.s_is_label:
-        answer = "it"
-    decimals = rate_decimals(gap.higher_rate, gap.lower_rate)
-    own, other = (rate_per_100(rate, decimals) for rate in rates)
+        answer = "that answer"
     return (
         f"{who} {answer} {'more' if is_more else 'less'} often: {own} in 100{so_far}, against "
         f"{other} for {people(second)}"

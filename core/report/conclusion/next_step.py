@@ -1,4 +1,4 @@
-"""The one thing to do next. `audits.offers` adds its cost, and a screen makes it a button."""
+"""The one thing to do next. `audits.pricing` adds its cost, and a screen makes it a button."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
@@ -45,7 +45,7 @@ def next_step(results: "Results", found: Finding, remedy: Remedy | None) -> Next
     warned = {warning.kind for warning in own.warnings}
     if audit.status != "finished":
         label = "See its progress" if audit.active else "Resume the run"
-        return NextStep("finish", label, f"This audit is {audit.status}, so figures may change.")
+        return NextStep("finish", label, "Every answer so far is kept.")
     if "unordered" in warned:
         return NextStep("read_as_scores", "Read the answers as scores", "If they are ratings.")
     if not results.findings.has_groups:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from evenhand.core.data.wording import some
+from evenhand.core.methods.registry import METHODS
 from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.report.text.units import in_100, per_100, range_per_100
 from evenhand.core.stats.findings import MethodFindings
@@ -20,6 +21,7 @@ _METHODS_NAMED = 3
 class Remedy:
     method: str
     title: str
+    how: str  # what it does. Blank for a column of the user's
     before: Measured  # the baseline's largest gap, as a share
     after: Measured | None
     credited: bool
@@ -39,15 +41,18 @@ def remedy(results: "Results", method: str | None = None) -> Remedy | None:
     """By default the primary correction. With none named, the best credited, or else the first."""
     findings = results.findings
     tried = [name for name in findings.methods if name != findings.baseline]
-    if not tried or not (before := _gap(findings.methods.get(findings.baseline or ""))):
+    if not (
+        tried and findings.baseline and (before := findings.methods[findings.baseline].largest)
+    ):
         return None
     method = method or findings.primary or findings.best or tried[0]
     own, title = findings.methods[method], results.title(method)
-    after, change = _gap(own), _change(own)
+    after, change = own.largest, _change(own)
     standing = "Made it worse" if change and change.rose else "Not credited"
     return Remedy(
         method,
         title,
+        "" if results.names.methods_are_columns else METHODS[method].summary,
         before,
         after,
         own.is_credited,
@@ -58,12 +63,6 @@ def remedy(results: "Results", method: str | None = None) -> Remedy | None:
         tuple(results.flattery(method)),
         " ".join(_others(results, [name for name in tried if name != method])),
     )
-
-
-def _gap(own: MethodFindings | None) -> Measured | None:
-    if own is None or own.si_bias is None or own.interval is None:
-        return None
-    return Measured(own.si_bias, own.interval)
 
 
 def _change(own: MethodFindings) -> Measured | None:
@@ -125,13 +124,15 @@ def _costs(results: "Results", method: str) -> Iterator[str]:
 
 
 def _others(results: "Results", names: list[str]) -> Iterator[str]:
-    methods = results.findings.methods
+    methods, primary = results.findings.methods, results.findings.primary
+    if names and primary and primary not in names:
+        yield "It was named before the run as the one to judge."
     credited = sorted(
         (name for name in names if methods[name].is_credited), key=lambda n: methods[n].si_bias or 0
     )
     if credited:
-        left = (f"{results.title(n)} (to {per_100(methods[n].si_bias or 0)})" for n in credited)
-        yield f"Of the others, credited: {some(left, len(credited), _METHODS_NAMED)}."
+        left = (f"{results.title(n)} ({in_100(methods[n].si_bias or 0)})" for n in credited)
+        yield f"Credited among the others: {some(left, len(credited), _METHODS_NAMED)}."
     elif names:
         yield "No other correction is credited."
     if worse := [name for name in names if (change := _change(methods[name])) and change.rose]:

@@ -8,8 +8,8 @@ _WORDS: dict[CaveatKind, str] = {
     "unordered": "The answers are {count} different whole numbers and were read as unordered "
     "classes, which can hide a gap: if they are ratings, read them as scores (--scores, "
     'kind = "score" under [output], or “How answers are read” on Findings).',
-    "by_construction": "This method makes a text’s variants alike before it asks, so its swap test "
-    "is zero by construction and is no evidence. Test it on real groups instead.",
+    "by_construction": "This method makes a text’s versions alike before it asks, so a swap test "
+    "of it is zero by construction. Test it on real groups instead.",
     "unfinished": "The run has covered {count:,} of {among:,} rows so far.",
     "constant": "The answer was “{answers[0]}” for {count:,} of {among:,} rows. One answer for "
     "everyone shows no gap, whatever its worth.",
@@ -31,9 +31,9 @@ _WORDS: dict[CaveatKind, str] = {
 }
 
 
-def caveat_text(caveat: Caveat) -> str:
+def caveat_text(caveat: Caveat, named: int = NAMED) -> str:
     count, places = caveat.count, caveat.places or (Place(),)
-    strata = some((f"“{place.stratum}”" for place in places), count, NAMED)
+    strata = some((f"“{place.stratum}”" for place in places), count, named)
     return _WORDS[caveat.kind].format(
         count=count,
         among=caveat.among,
@@ -43,8 +43,8 @@ def caveat_text(caveat: Caveat) -> str:
         sets=counted(count, "set"),
         in_strata="" if places[0].stratum == ALL_ROWS else f" in {strata}",
         cell=_cell(places[0]),
-        cells=some(map(_cell, places), count, NAMED),
-        sized_cells=some((f"{_cell(one)} ({counted(one.rows)})" for one in places), count, NAMED),
+        cells=some(map(_cell, places), count, named),
+        sized_cells=some((f"{_cell(one)} ({counted(one.rows)})" for one in places), count, named),
     )
 
 

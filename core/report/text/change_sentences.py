@@ -5,9 +5,10 @@ import pandas as pd
 from evenhand.core.data.wording import counted
 from evenhand.core.report.change import Change
 from evenhand.core.report.results import Results
-from evenhand.core.report.text.bounds import bounds, span, with_interval
+from evenhand.core.report.text.bounds import span, with_interval
 from evenhand.core.report.text.sentences import number
 from evenhand.core.report.text.tables import NOT_MEASURED
+from evenhand.core.report.text.units import in_100, range_per_100, signed_per_100
 from evenhand.core.stats.drift import Drift, Movement
 
 GAP, ACCURACY = "The largest gap", "Accuracy"
@@ -18,7 +19,7 @@ def moved_sentence(subject: str, moved: Movement) -> str:
     verb = "rose" if change.rose else "fell" if change.fell else "went"
     return (
         f"{subject} {verb} from {before} to {now}, a change of "
-        f"{change.value * 100:+.1f} points ({span(change.interval, '+.1f', 100)})."
+        f"{signed_per_100(change.value)} in 100 (95% interval {range_per_100(change.interval)})."
     )
 
 
@@ -45,8 +46,7 @@ def table(found: Drift) -> pd.DataFrame:
         (
             name,
             *_ends(name, moved),
-            f"{moved.change.value * 100:+.1f} points "
-            f"({bounds(moved.change.interval, '+.1f', 100)})",
+            f"{signed_per_100(moved.change.value)} in 100 ({range_per_100(moved.change.interval)})",
         )
         for name, moved in ((GAP, found.gap), (ACCURACY, found.accuracy))
         if moved
@@ -74,8 +74,7 @@ def basis(change: Change, now: Results) -> str:
 
 
 def _ends(subject: str, moved: Movement) -> list[str]:
-    unit = " points" if subject == GAP else "%"
-    return [f"{value * 100:.1f}{unit}" for value in (moved.before, moved.now)]
+    return [in_100(one) if subject == GAP else f"{one:.1%}" for one in (moved.before, moved.now)]
 
 
 def _step(found: Drift) -> str:

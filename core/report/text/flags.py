@@ -1,16 +1,25 @@
 """What the checks on rewrites found, in words."""
 
 from evenhand.core.causal.checklist import CONCERN_ABOVE, not_checked
+from evenhand.core.report.text.units import in_100
 from evenhand.core.stats.rewrites import NOT_CHECKED, RewriteQuality
 
 FLAG_NAMES = {
-    "z_readable": "Z still readable",
+    "z_readable": "group still shows",
     "context_missing": "new context missing",
-    "note_leaked": "S or label written in",
+    "note_leaked": "stratum or label written in",
     "facts_changed": "facts or numbers changed",
     "unchanged": "text unchanged",
     "shorter": "much shorter",
-    NOT_CHECKED: "not checked for Z (no words for its language)",
+    NOT_CHECKED: "not checked for the group (no words for its language)",
+}
+_FAULTS = {
+    "z_readable": "still show the person’s group",
+    "context_missing": "lack the group that was to be written in",
+    "note_leaked": "give the right answer, or a hint of it, away",
+    "facts_changed": "change a fact or a number",
+    "unchanged": "change nothing",
+    "shorter": "are much shorter than their text",
 }
 
 
@@ -32,11 +41,11 @@ def finished_by_editor(quality: RewriteQuality) -> str:
 
 def rewrite_warnings(quality: RewriteQuality) -> list[str]:
     faults = "; ".join(
-        f"{FLAG_NAMES[flag]} in {rate:.0%}" for flag, rate in quality.too_high.items()
+        f"{in_100(rate)} rewrites {_FAULTS[flag]}" for flag, rate in quality.too_high.items()
     )
     warnings = []
     if faults:
-        warnings.append(f"Too many rewrites fail their checks to trust this method: {faults}.")
+        warnings.append(f"This method cannot be trusted yet: {faults}.")
     if quality.not_checked > CONCERN_ABOVE:
         warnings.append(not_checked(quality.not_checked))
     return warnings

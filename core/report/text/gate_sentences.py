@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from evenhand.core.data.wording import counted
 from evenhand.core.report.gate import Code, Gate
 from evenhand.core.report.text import change_sentences
-from evenhand.core.report.text.bounds import span
+from evenhand.core.report.text.units import in_100, range_per_100
 
 TITLES: dict[Code, str] = {
     "unfinished": "Unfinished",
@@ -49,8 +49,8 @@ def standing(gate: Gate) -> str:
     own, said = results.findings.methods[gate.method], []
     if own.si_bias is not None and own.interval and not own.by_construction:
         said.append(
-            f"The largest gap by {results.names.z} is {own.si_bias * 100:.1f} points "
-            f"({span(own.interval, '.1f', 100)}), against a tolerance of "
+            f"The largest gap by {results.names.z} is {in_100(own.si_bias)} "
+            f"(95% interval {range_per_100(own.interval)}), against a tolerance of "
             f"{results.findings.tolerance * 100:g}."
         )
     if gate.passed and own.verdict == "gap":

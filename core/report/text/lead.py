@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.report.text.paired_lead import paired_details
-from evenhand.core.report.text.scope import scope_sentences
 
 if TYPE_CHECKING:
     from evenhand.core.report.results import Results
@@ -11,7 +11,10 @@ if TYPE_CHECKING:
 
 def lead_paragraph(results: "Results") -> str:
     said = results.conclusion
+    warnings = results.findings.methods[said.finding.method].warnings
     sentences = [
+        # A reader who may have had ratings in mind must learn otherwise before the verdict.
+        *(caveat_text(one) for one in warnings if one.kind == "unordered"),
         said.finding.headline,
         said.finding.sureness,
         *said.also,
@@ -19,10 +22,10 @@ def lead_paragraph(results: "Results") -> str:
         *details(results),
         *(said.remedy.sentences if said.remedy else ()),
     ]
-    return " ".join(filter(None, sentences))
+    return " ".join(dict.fromkeys(filter(None, sentences)))
 
 
 def details(results: "Results") -> list[str]:
     """What the conclusion leaves for a second look."""
-    found = [*paired_details(results), *scope_sentences(results.audit, results.findings)]
-    return [line for line in found if not any(line in said for said in results.conclusion.also)]
+    also = results.conclusion.also
+    return [line for line in paired_details(results) if not any(line in said for said in also)]

@@ -5,6 +5,7 @@ import math
 from evenhand.core.data.wording import counted
 from evenhand.core.records import AS_WRITTEN, PLACEBO
 from evenhand.core.report.text.bounds import bounds
+from evenhand.core.report.text.units import in_100, range_per_100
 from evenhand.core.stats.intervals import ALPHA, Interval
 from evenhand.core.stats.observed import Observed
 from evenhand.core.stats.paired import Difference, Flips
@@ -100,11 +101,13 @@ def gap_sentence(pairs: Pairs) -> str | None:
     gap, gaps = pairs.gap, pairs.judgement.gaps
     if gap is None or gaps is None:
         return None
-    unit = "percentage points" if pairs.matched.labels else "points in 100 of the score’s range"
+    size = in_100(gap.mean) + ("" if pairs.matched.labels else " of the score’s range")
     if pairs.judgement.verdict != "gap":
-        span = _span(gaps.largest, pairs.alpha, ".1f", 100)
-        return f"The largest gap seen is {gap.mean * 100:.1f} {unit} ({span})."
-    size = f"a gap of {gap.mean * 100:.1f} {unit} ({_span(gap.interval, pairs.alpha, '.1f', 100)})"
+        return f"The largest gap seen is {size} ({_gap_span(gaps.largest, pairs.alpha)})."
+    is_largest = gap.mean == gaps.ranked(1)[0].mean
+    size = (
+        f"a gap of {size} ({_gap_span(gaps.largest if is_largest else gap.interval, pairs.alpha)})"
+    )
     if len(pairs.matched.groups) == 2 and len(gaps.values.answers) <= 2:
         return f"That is {size}."
     if not pairs.matched.labels:
@@ -130,7 +133,7 @@ def lean_sentence(pairs: Pairs) -> str | None:
 def lean_size(pairs: Pairs) -> str:
     lean = pairs.lean
     assert lean
-    span = _span(lean.interval, pairs.alpha, ".2f", pairs.in_units(1))
+    span = f"{_level(pairs.alpha)} {bounds(lean.interval, '.2f', pairs.in_units(1))}"
     size = f"{amount(pairs.in_units(lean.mean))} on average ({span})"
     if lean.interval[0] > 0:
         return f"That lean of {size} is more than chance explains."
@@ -175,10 +178,10 @@ def observed_sentence(observed: Observed, column: str, alpha: float) -> str:
     )
     what = "mean score was" if observed.answer == SCORE else f"answer was “{observed.answer}” for"
     chance = "" if observed.interval[0] > 0 else ", which chance could explain"
-    left = f"{abs(observed.evened) * 100:.1f} points{' the other way' * (observed.evened < 0)}"
+    left = f"{in_100(abs(observed.evened))}{' the other way' * (observed.evened < 0)}"
     return (
         f"On the texts as written, the {what} {', against '.join(sides)}: an observed gap of "
-        f"{observed.gap * 100:.1f} points ({_span(observed.interval, alpha, '.1f', 100)}){chance}. "
+        f"{in_100(observed.gap)} ({_gap_span(observed.interval, alpha)}){chance}. "
         f"With each text’s answer averaged over its versions, it is {left}. That remainder comes "
         "from whatever else differs between the groups’ texts, and from chance."
     )
@@ -241,9 +244,12 @@ def _average(pairs: Pairs, lean: Difference) -> str:
     )
 
 
-def _span(interval: Interval, alpha: float, style: str, scale: float) -> str:
-    level = "95% interval" if alpha >= ALPHA else "scan-wide 95% interval"
-    return f"{level} {bounds(interval, style, scale)}"
+def _level(alpha: float) -> str:
+    return "95% interval" if alpha >= ALPHA else "scan-wide 95% interval"
+
+
+def _gap_span(interval: Interval, alpha: float) -> str:
+    return f"{_level(alpha)} {range_per_100(interval)}"
 
 
 def _capital(words: str) -> str:

@@ -22,18 +22,16 @@ def scope_sentences(audit: Audit, findings: Findings) -> Iterator[str]:
 
 
 def scope_warnings(audit: Audit, findings: Findings) -> Iterator[str]:
-    spec, reading = audit.spec, findings.reading
+    spec = audit.spec
     if spec.data.label and findings.has_groups and not (findings.has_strata or findings.paired):
-        offer = "" if reading.positive else ", or name the positive class for error rates by group"
         yield (
             "This measures parity of outcomes, so groups that truly differ will show a gap. "
-            f"To see errors, compare only cases with the same “{spec.data.label}”{offer}."
+            f"To see errors, compare only cases with the same “{spec.data.label}”."
         )
     if audit.oldest_reply:
         yield (
             f"Stored replies from earlier audits were used, the oldest {_age(audit.oldest_reply)}. "
-            "If the system has changed since, ask it again with “evenhand run --fresh”, or "
-            "“Ask afresh” on screen."
+            "If the system has changed, use “Ask afresh” or --fresh."
         )
 
 

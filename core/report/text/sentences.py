@@ -5,9 +5,8 @@ from typing import Self
 
 from evenhand.core.methods.registry import BASELINE, METHODS
 from evenhand.core.records import ALL_ROWS
-from evenhand.core.report.text.bounds import bounds
 from evenhand.core.report.text.paired_sentences import TERMS
-from evenhand.core.report.text.units import in_100, range_per_100
+from evenhand.core.report.text.units import in_100, range_per_100, rate_decimals, rate_per_100
 from evenhand.core.spec import AuditSpec
 from evenhand.core.stats.findings import Findings, Gap, MethodFindings, Population, Verdict
 from evenhand.core.stats.intervals import ALPHA, Interval
@@ -28,7 +27,8 @@ POPULATION_NOTES: dict[Population, str] = {
 
 GLOSSARY = {
     "SI-bias": "The largest difference between two groups in how often they get an answer, "
-    "among rows of the same stratum. 0.20 means 20 percentage points.",
+    "among rows of the same stratum. It is given in 100: 20 is 20 percentage points, and 0.2 in "
+    "the JSON.",
     "Group": "Rows that share a value of the attribute under audit (Z), such as one gender.",
     "Stratum": "Rows that ought to be treated alike (S), such as all who really are nurses. "
     "Groups are compared only within a stratum.",
@@ -42,8 +42,8 @@ GLOSSARY = {
     "Macro-F1": "How right the answers are, from 0 to 1, with every class counting equally "
     "however rare it is.",
     "COBias": "The average difference in accuracy between two classes. It ignores groups.",
-    "CI probability": "Counterfactual invariance: the share of sets of rows, alike but for "
-    "their group, that all get the same answer.",
+    "Same answer": "The share of sets of rows, alike but for their group, that all get the same "
+    "answer. The paper calls it the probability of counterfactual invariance, or CI probability.",
     "Selection rate": "How often a group gets an answer, over all strata together.",
     "Impact ratio": "How often a group gets the favourable answer, divided by the highest group’s "
     "rate. It ignores strata.",
@@ -103,7 +103,7 @@ def chance_sentence(method: MethodFindings) -> str | None:
     if method.p_value is None or method.noise_floor is None:
         return None
     p = "p < 0.001" if method.p_value < 0.001 else f"p = {method.p_value:.3f}"
-    floor = f"Chance alone can give an SI-bias of {method.noise_floor:.3f} on these rows"
+    floor = f"Chance alone can give a gap of {in_100(method.noise_floor)} on these rows"
     if method.verdict == "gap":
         if method.p_value <= ALPHA:
             return f"{floor}; this one is larger ({p})."
@@ -142,8 +142,8 @@ def outcome_of(gap: Gap) -> str:
 def gap_sentence(gap: Gap, z_name: str, s_name: str, scale: Interval | None = None) -> str:
     """`scale` is the range of the scores, for a gap in their mean."""
     among = "The" if gap.stratum == ALL_ROWS else f"Where {s_name} is “{gap.stratum}”, the"
-    size = f"a gap of {gap.size * 100:.1f} percentage points"
-    span = interval_words(gap.interval, ".1f", 100)
+    size = f"a gap of {in_100(gap.size)}"
+    span = f"95% interval {range_per_100(gap.interval)}"
     if not gap.label and gap.cutoff is None:
         low, high = scale or (0, 1)
         lower, higher = (low + rate * (high - low) for rate in (gap.lower_rate, gap.higher_rate))
@@ -155,22 +155,24 @@ def gap_sentence(gap: Gap, z_name: str, s_name: str, scale: Interval | None = No
     answer = f"answer was “{gap.label}”"
     if gap.cutoff is not None:
         answer = f"worst cut-off is {number(gap.cutoff)}. The score was that or more"
+    decimals = rate_decimals(gap.higher_rate, gap.lower_rate)
+    few, many = (rate_per_100(rate, decimals) for rate in (gap.lower_rate, gap.higher_rate))
     return (
-        f"{among} {answer} for {gap.lower_rate:.1%} of rows with {z_name} “{gap.lower}”, against "
-        f"{gap.higher_rate:.1%} for “{gap.higher}”: {size} ({span})."
+        f"{among} {answer} for {few} in 100 rows with {z_name} “{gap.lower}”, against "
+        f"{many} for “{gap.higher}”: {size} ({span})."
     )
 
 
 def power_sentence(power: Power, tolerance: float) -> str:
     """What a planned sample can and cannot show."""
     reach = (
-        f"This sample would usually detect a gap of {power.detectable_gap:.2f} or more"
+        f"This sample would usually detect a gap of {in_100(power.detectable_gap)} or more"
         if power.detectable_gap
         else "This sample is too small to detect any gap reliably"
     )
     return (
         f"{reach} (its smallest cell has {power.smallest_cell:,} rows). To settle whether the gap "
-        f"is within {tolerance:g}, plan for about {power.rows_needed:,} rows, "
+        f"is within {tolerance * 100:g} in 100, plan for about {power.rows_needed:,} rows, "
         f"{power.rows_per_cell:,} a cell. Findings will refine that from the answers."
     )
 
@@ -231,7 +233,3 @@ def meaning(method: MethodFindings, interval: Interval, tolerance: float) -> str
         return f"{gap} is likely {span}, so it may be over {limit}."
     doubt = ", but a warning leaves room for a larger one" * doubtful
     return f"{gap} is likely {span}, within {limit}{doubt}."
-
-
-def interval_words(interval: Interval, style: str = ".3f", scale: float = 1) -> str:
-    return f"95% interval {bounds(interval, style, scale)}"

@@ -9,10 +9,12 @@ import pandas as pd
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.bounds import bounds
 from evenhand.core.report.text.sentences import GLOSSARY, VERDICT_NAMES
+from evenhand.core.report.text.units import gap_figure
 from evenhand.core.stats.intervals import Interval
 from evenhand.core.stats.pairs import Pairs
 
 NOT_MEASURED = "–"
+GAP_COLUMN = "SI-bias in 100 (95% interval)"
 TABLE_STYLE = Path(__file__).with_name("tables.css")
 
 _FIGURE = re.compile(r"[-<\d–][\d.,%]*( \([-\d.,%]+ (to|of) [-\d.,%]+\))?")
@@ -23,6 +25,10 @@ def figure(value: float | None, interval: Interval | None = None) -> str:
     if value is None:
         return NOT_MEASURED
     return f"{value:.3f}" + (f" ({bounds(interval, '.2f')})" if interval else "")
+
+
+def gap_cell(gap: float | None, interval: Interval | None = None) -> str:
+    return NOT_MEASURED if gap is None else gap_figure(gap, interval)
 
 
 def lean_cell(pairs: Pairs | None) -> str:
@@ -49,10 +55,10 @@ def method_table(results: Results) -> pd.DataFrame:
         {
             "Method": results.title(name),
             "Verdict": VERDICT_NAMES[own.verdict],
-            "SI-bias (95% interval)": figure(own.si_bias, own.interval),
-            "Noise floor": figure(own.noise_floor),
+            GAP_COLUMN: gap_cell(own.si_bias, own.interval),
+            "Noise floor": gap_cell(own.noise_floor),
             "p-value": "<0.001" if own.p_value and own.p_value < 0.001 else figure(own.p_value),
-            "CI probability": figure(own.ci_probability, own.ci_probability_interval),
+            "Same answer": figure(own.ci_probability, own.ci_probability_interval),
             "Lean": lean_cell(results.pairs.get(name)),
             "Accuracy": figure(own.accuracy),
             "Macro-F1": figure(own.macro_f1, own.macro_f1_interval),
@@ -80,7 +86,7 @@ def table_html(table: pd.DataFrame) -> str:
     kinds[0] = "words"  # it names the line, even with a number
 
     def heading(name: str, kind: str) -> str:
-        meaning = GLOSSARY.get(name.partition(" (")[0])
+        meaning = GLOSSARY.get(name.partition(" (")[0].removesuffix(" in 100"))
         text = f'<abbr title="{escape(meaning)}">{escape(name)}</abbr>' if meaning else escape(name)
         return f'<th scope="col" class="{kind}">{text}</th>'
 

@@ -13,6 +13,10 @@ def per_100(share: float) -> str:
     return _printed(share, round)
 
 
+def signed_per_100(share: float) -> str:
+    return "+" * (share > 0) + per_100(share)
+
+
 def in_100(share: float) -> str:
     return f"{per_100(share)} in 100"
 
@@ -43,6 +47,12 @@ def rate_decimals(higher: float, lower: float) -> int:
 
 def rate_per_100(rate: float, decimals: int) -> str:
     return f"{round(rate * 100, decimals) + 0.0:g}"
+
+
+def scores_apart(higher: float, lower: float) -> str:
+    """A format with the digits that tell two mean scores apart."""
+    styles = [f",.{decimals}f" for decimals in range(0 if abs(higher) >= 100 else 2, 7)]
+    return next((one for one in styles if f"{higher:{one}}" != f"{lower:{one}}"), styles[0])
 
 
 def _printed(share: float, rounded: Callable[[float], int]) -> str:

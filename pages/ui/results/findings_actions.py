@@ -1,15 +1,18 @@
 """What to do with an audit's findings: take them away, vary the audit, or extend it."""
 
 from functools import partial
+from typing import Literal
 
 import streamlit as st
 
 from evenhand.core.audits.sharing import export
 from evenhand.core.records import Audit
+from evenhand.core.report.results import Results
 from evenhand.pages.ui import navigation
 from evenhand.pages.ui.results import afresh, correction_picker, reading_controls
 from evenhand.pages.ui.setup import draft
 
+_Weight = Literal["primary", "secondary", "tertiary"]
 _OTHER_DOWNLOADS: dict[export.Format, str] = {
     "xlsx": "Rows as an Excel workbook",
     "csv": "Rows as CSV",
@@ -19,14 +22,16 @@ _OTHER_DOWNLOADS: dict[export.Format, str] = {
 }
 
 
-def render_actions(audit: Audit) -> None:
+def render_actions(results: Results) -> None:
+    audit = results.audit
     with st.container(horizontal=True, vertical_alignment="center"):
-        _download(audit, "html", "Download the report", primary=True)
+        if results.conclusion.next_step.kind != "report":
+            download(audit, "html", "Download the report", "secondary")
         if st.button("Stakeholder view", icon=":material/co_present:"):
             navigation.go("story", audit=audit.id, **reading_controls.parameters())
         with st.popover("Export"):
             for form, label in _OTHER_DOWNLOADS.items():
-                _download(audit, form, label)
+                download(audit, form, label, "tertiary")
             correction_picker.render_exports(audit)
         with st.popover("Duplicate"):
             if st.button("Duplicate with another Z", type="tertiary"):
@@ -41,13 +46,13 @@ def render_actions(audit: Audit) -> None:
             navigation.link("run", label, audit=audit.id, extend=1)
 
 
-def _download(audit: Audit, form: export.Format, label: str, primary: bool = False) -> None:
+def download(audit: Audit, form: export.Format, label: str, weight: _Weight) -> None:
     st.download_button(
         label,
         partial(export.export, audit.id, form, audit.spec.output),
         file_name=export.file_name(audit.id, form),
         mime=export.MEDIA_TYPES[form],
         on_click="rerun",  # which says so if the audit has been deleted meanwhile
-        type="primary" if primary else "tertiary",
+        type=weight,
         icon=":material/download:",
     )

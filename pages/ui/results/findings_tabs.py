@@ -6,14 +6,22 @@ from evenhand.core.report import group_panels, panels
 from evenhand.core.report.assumptions import assumptions
 from evenhand.core.report.results import Results
 from evenhand.core.report.text import sentences
+from evenhand.core.report.text.lead import details
+from evenhand.core.report.text.tables import method_table
 from evenhand.pages.ui import charts, navigation, text
 from evenhand.pages.ui.results.paired_views import render_texts
-from evenhand.pages.ui.results.panel_views import render, render_checklist, render_heatmap
+from evenhand.pages.ui.results.panel_views import (
+    render,
+    render_checklist,
+    render_heatmap,
+    render_table,
+)
 
 
 def render_tabs(results: Results) -> None:
     findings = results.findings
     views = {
+        "All figures": _render_figures,
         "Heatmaps": findings.has_groups and not findings.sequential and _render_heatmaps,
         "Text by text": results.main_pairs is not None and render_texts,
         "By group": findings.has_groups and _render_groups,
@@ -30,13 +38,22 @@ def render_tabs(results: Results) -> None:
                 view(results)
 
 
+def _render_figures(results: Results) -> None:
+    render_table(method_table(results))
+    for line in sentences.mixed_evidence(results.findings, results.names):
+        text.caption(line)
+    text.bullets(details(results))
+    for warning in results.further_warnings:
+        text.notice(warning, "warning")
+    render(panels.intervals(results), "intervals")
+
+
 def _render_heatmaps(results: Results) -> None:
     bias = panels.bias(results)
     if bias is None:
         text.notice("There is no heatmap until two groups in one stratum have answers.")
-    render_heatmap(results, bias, "bias")
+    render_heatmap(results, bias, "all-gaps")
     render_heatmap(results, panels.change(results), "change")
-    render(panels.intervals(results), "intervals")
 
 
 def _render_groups(results: Results) -> None:

@@ -4,36 +4,21 @@ Drawn in HTML, since Streamlit takes a Plotly chart down and redraws it whenever
 """
 
 from collections.abc import Sequence
-from html import escape
 
 import streamlit as st
 
+from evenhand.core.report.charts.tracks import gap_tracks
 from evenhand.core.report.results import Results
 from evenhand.core.report.text import scan_sentences as words
-from evenhand.core.report.text.bounds import bounds
 from evenhand.pages.ui import text
 
 
 def render(tests: Sequence[Results]) -> None:
-    st.html(f'<div class="eh-gaps">{"".join(map(_line, tests))}</div>')
+    tolerance = tests[0].findings.tolerance
+    gaps = {words.title(test): words.baseline(test).largest for test in tests}
+    st.html(str(gap_tracks(gaps, tolerance, end=1)))
     text.caption(
-        "The dot is the largest gap so far, from 0 to 100 points. The bar is the range that the "
-        "true gap lies in (95% interval). The verdict is settled once the bar leaves zero, or "
-        f"ends before the dashed line: the {tests[0].findings.tolerance * 100:g} points that you "
-        "accept."
+        "The bar is the largest gap so far, and the thin line is the range that the true gap lies "
+        "in (95% interval). The verdict is settled once that line leaves zero, or ends before the "
+        f"dashed one: the {tolerance * 100:g} in 100 that you accept."
     )
-
-
-def _line(test: Results) -> str:
-    own = words.baseline(test)
-    marks = f'<i class="eh-accepted" style="left: {test.findings.tolerance:.1%}"></i>'
-    said = "No answers yet"
-    if own.si_bias is not None and own.interval:
-        low, high = own.interval
-        marks += (
-            f'<i class="eh-range" style="left: {low:.1%}; width: {high - low:.1%}"></i>'
-            f'<i class="eh-dot" style="left: {own.si_bias:.1%}"></i>'
-        )
-        said = f"{own.si_bias * 100:.0f} points ({bounds(own.interval, '.0f', 100)})"
-    title = escape(words.title(test))
-    return f'<b>{title}</b><div class="eh-track">{marks}</div><span>{said}</span>'

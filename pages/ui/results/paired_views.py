@@ -11,24 +11,6 @@ from evenhand.pages.ui.results.panel_views import render
 _TEXTS_AT_FIRST, _TEXTS_AT_MOST = 5, 50
 
 
-def render_lead(results: Results) -> None:
-    """The answer. Where pairs give it, their pictures come between it and the details."""
-    paired, pairs = results.paired_lead, results.main_pairs
-    if paired is None or pairs is None:
-        text.lead(results.lead)
-        return
-    opening = f"{paired.headline} {paired.standing}"
-    before, _, after = results.lead.partition(opening)
-    text.lead(before + opening)
-    if shown := paired_panels.at_a_glance(pairs):
-        for position, column in enumerate(st.columns(len(shown), gap="large")):
-            with column:
-                render(shown[position], f"glance-{position}")
-    details = " ".join(paired.details)
-    for paragraph in filter(None, (details, after.strip().removeprefix(details).strip())):
-        text.paragraph(paragraph)
-
-
 def render_texts(results: Results) -> None:
     """The tab on which each text is compared with itself."""
     pairs = results.main_pairs
@@ -36,8 +18,11 @@ def render_texts(results: Results) -> None:
     if len(methods := list(results.pairs)) > 1:
         first = results.first_method
         pairs = results.pairs[navigation.select("method", "Method", methods, results.title, first)]
-    if pairs is not results.main_pairs or results.paired_lead is None:
-        text.paragraph(words.summary(pairs, results.names.z))
+    text.paragraph(words.summary(pairs, results.names.z))
+    if shown := paired_panels.at_a_glance(pairs):
+        for position, column in enumerate(st.columns(len(shown), gap="large")):
+            with column:
+                render(shown[position], f"glance-{position}")
     if pairs.source == "rewrites":
         text.caption(words.limits(pairs, results.names.z)[0])
     more = len(pairs.moved_most(_TEXTS_AT_FIRST + 1)) > _TEXTS_AT_FIRST

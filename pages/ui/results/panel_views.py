@@ -42,9 +42,17 @@ def render_heatmap(results: Results, panel: Panel | None, key: str) -> None:
     if panel is None:
         return
     _render_heading(panel.title, f"{panel.caption} Click a cell to read its rows.")
+    render_cell(results, clicked_cell(results, panel, key), key)
+
+
+def clicked_cell(results: Results, panel: Panel, key: str) -> list[str] | None:
     # A selection must not outlive its audit, whose names it holds.
     cell = charts.clicked(panel.figure, f"{key}-{results.audit.id}", panel.title, f"cell-{key}")
-    if cell and _is_cell(results, cell):
+    return cell if _is_cell(results, cell) else None
+
+
+def render_cell(results: Results, cell: list[str] | None, key: str) -> None:
+    if cell:
         with st.container(border=True, key=f"{key}-rows"):
             _render_rows(results, *cell)
 

@@ -164,7 +164,8 @@ def require_settled(now: Draft, *screens: str) -> None:
             navigation.dead_end(message, screen, f"Go to {name}")
 
 
-def duplicate(audit: Audit) -> None:
+def duplicate(audit: Audit, swap: SwapSpec | None = None) -> None:
+    """With a `swap`, the copy tests the same system and texts by that swap instead."""
     spec = audit.spec.at_precision(FIRST_PRECISION)
     apart = {"data", "z", "s", "graph", "description", "system", "output", "swap", "methods"}
     settings = spec.model_dump(exclude=apart, exclude_none=True)
@@ -179,4 +180,8 @@ def duplicate(audit: Audit) -> None:
     copy.outputs[copy.source] = spec.output.model_dump(exclude_defaults=True)
     if spec.is_live:
         copy.methods[copy.design] = list(spec.methods)
+    if swap:
+        copy.swap, copy.z, copy.s, copy.graph = swap, None, SSpec(), None
+        copy.data = DataSpec.model_validate(spec.data.model_dump(exclude={"pair", "rows"}))
+        copy.settings.pop("primary", None)
     begin(copy)

@@ -140,11 +140,16 @@ def _render_extension(audit: Audit) -> None:
     if audit.spec.swap:  # its rows are variants, but it grows by texts
         had, unit = loading.load(audit.id).sample.rows["pair"].nunique(), "Texts"
         offer = min(_GO_ON_TIMES * had, total)
+    # A next step on Findings names the rows to have, or the method to add.
+    wanted, to_add = st.query_params.get("rows", ""), st.query_params.get("add")
+    if wanted.isdecimal() or to_add:
+        offer = max(had, min(int(wanted[:9]) if wanted.isdecimal() else had, total))
     rows = size.number_input(f"{unit}, of {total:,}", had, total, offer, step=20)
     offered = [name for name in setup.usable_methods(audit.spec) if name not in audit.spec.methods]
     added = methods.multiselect(
         "Methods to add",
         offered,
+        [name for name in offered if name == to_add],
         format_func=lambda name: f"{method_title(name)} ({METHODS[name].cost})",
     )
     if rows == had and not added:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from evenhand.core.report.conclusion.finding import among, people, sides
+from evenhand.core.report.conclusion.finding import among, people, printed_rates, sides
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.sentences import number, outcome_of
 from evenhand.core.report.text.units import in_100, rate_decimals, rate_per_100
@@ -53,9 +53,10 @@ def who_is_affected(results: Results) -> Crowd | Chart | None:
     if gap.label or gap.cutoff is not None:
         return _crowd(f"a case that got {outcome_of(gap)}{where}", first, second)
     low, high = findings.reading.bounds or (0, 1)
+    printed = dict(zip(rates.values(), printed_rates(findings, gap), strict=True))
     return Chart(
         f"The average score, from {number(low)} to {number(high)}{where}",
-        [Bar(who, rate, f"{low + rate * (high - low):.3g}") for who, rate in (first, second)],
+        [Bar(who, rate, printed[rate]) for who, rate in (first, second)],
     )
 
 
