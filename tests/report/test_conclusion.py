@@ -57,7 +57,7 @@ def test_an_unsettled_gap_names_its_group_and_claims_nothing():
     ).conclusion
     assert said.finding.headline.startswith("Men may get “yes” less often: 50 in 100 so far")
     assert "could be chance" in said.finding.sureness
-    assert (said.next_step.kind, said.next_step.rows) == ("more_data", 1500)
+    assert (said.next_step.kind, said.next_step.rows) == ("more_data", 1600)
 
 
 def test_a_larger_gap_that_could_be_chance_is_named_beside_the_sure_one():

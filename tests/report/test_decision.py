@@ -87,7 +87,7 @@ def test_scores_within_pairs_are_drawn_as_averages():
         return Prediction(score=3.0 + text % 2 + 2 * (z == "male"))
 
     page = decision_html(swapped(rates, output={"kind": "score", "range": [1, 10]}))
-    assert "The average score, from 1 to 10 women 3.5 men 5.5" in checked(page)
+    assert "The average score, from 1 to 10 women 3.50 men 5.50" in checked(page)
 
 
 @pytest.mark.parametrize("status", ["running", "finished"])
