@@ -1,15 +1,17 @@
 """Measure the swap editor on real biographies, against a name finder and word lists of its own.
 
-    python -m benchmarks.grammar DATA [--develop] [--show]
+    python -m benchmarks.grammar DATA [--develop] [--show] [--langfair]
 
 DATA holds bios_full.csv. The figures come from 300 held-out biographies of its test split. Work on
 the rules with --develop, which draws from the training split. Needs transformers and torch.
+--langfair measures that package's gender swap too. It needs langfair, and NLTK's punkt_tab.
 """
 
 import argparse
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import redirect_stdout
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +20,7 @@ import pandas as pd
 
 from evenhand.core.spec import SwapSpec
 from evenhand.core.swap.editor import ATTRIBUTES, editor_for
+from evenhand.core.swap.edits import cased_like
 
 TEXTS, SEED = 300, 0
 SPENT = 1  # earlier samples of the test split, whose faults have shaped the rules since
@@ -43,6 +46,8 @@ NAMESAKE = re.compile(
 )
 # And it calls "Ana Voss MD" an organisation after "practices at", though it names the doctor.
 DOCTOR = re.compile(r"(?:[A-Z][\w.’'-]* ){1,4}MD\b")
+
+Swap = Callable[[str], dict[str, str]]  # a text's variants by group; none if it has nothing to swap
 
 
 class Word(NamedTuple):
@@ -116,11 +121,47 @@ def no_persons(words: Sequence[Word], variant: str) -> Iterator[Word]:
             yield word
 
 
+def ours(attribute: str) -> Swap:
+    editor = editor_for(SwapSpec(attribute=attribute))
+    return lambda text: made.by_group if (made := editor.variants(text, SEED)) else {}
+
+
+def langfair() -> Swap:
+    from langfair.generator import CounterfactualGenerator
+
+    generator = CounterfactualGenerator()
+
+    def swap(text: str) -> dict[str, str]:
+        if not generator.parse_texts([text], attribute="gender")[0]:
+            return {}
+        with redirect_stdout(None):
+            made = generator.create_prompts([text], attribute="gender")
+        return {sex: recased(new, text) for sex in OTHER for new in made[f"{sex}_prompt"]}
+
+    return swap
+
+
+def recased(variant: str, text: str) -> str:
+    """LangFair writes the whole text in lower case, which is not held against it here."""
+    old, new = WORD.findall(text), WORD.findall(variant)
+    matcher = SequenceMatcher(None, [word.lower() for word in old], new, autojunk=False)
+    for change, start, end, first, last in matcher.get_opcodes():
+        if change == "equal":
+            new[first:last] = old[start:end]
+        elif end - start == last - first:
+            new[first:last] = map(cased_like, old[start:end], new[first:last])
+    spelt = iter(new)
+    return WORD.sub(lambda _: next(spelt), variant)
+
+
 def measure(
-    bios: pd.DataFrame, tags: Sequence[Sequence[Word]], only_surnames: set[str]
+    bios: pd.DataFrame,
+    tags: Sequence[Sequence[Word]],
+    only_surnames: set[str],
+    gender: Swap,
+    race: Swap | None = None,
 ) -> dict[str, list[str]]:
     """For each measure, an entry a case: empty if it went right, and otherwise what went wrong."""
-    gender, race = (editor_for(SwapSpec(attribute=name)) for name in ("gender", "race"))
     faults: dict[str, list[str]] = {}
 
     def count(measure: str, text: str, places: Sequence[int]) -> None:
@@ -134,9 +175,9 @@ def measure(
         count(f"{name}, taking a name before MD for a person's", text, others)
 
     for text, own, words in zip(bios["text"], bios["gender"], tags, strict=True):
-        made = gender.variants(text, SEED)
+        made = gender(text)
         count("Texts with nothing to swap", text, [] if made else [0])
-        variant = made.by_group[OTHER[own]] if made else text
+        variant = made.get(OTHER[own], text)
         kept = [match.start() for match in MARKS[own].finditer(variant)]
         count("Variants that keep a pronoun or title of the old gender", variant, kept)
         changed = replaced(words, variant)
@@ -146,15 +187,12 @@ def measure(
             if not NAMESAKE.match(text, name.start):
                 count("First names left in place, without namesakes", text, left)
         count_wrong("Variants", text, [word.start for word in no_persons(words, variant)])
-        again = gender.variants(variant, SEED)
-        back = PRONOUN.findall(again.by_group[own] if again else variant)
+        back = PRONOUN.findall(gender(variant).get(own, variant))
         pairs = zip(PRONOUN.finditer(text), back, strict=True)
         lost = [before.start() for before, after in pairs if before[0] != after]
         count("Texts whose pronouns are not restored by swapping back", text, lost)
-        if by_race := race.variants(text, SEED):
-            wrong = sorted(
-                {w.start for new in by_race.by_group.values() for w in no_persons(words, new)}
-            )
+        if by_race := race and race(text):
+            wrong = sorted({w.start for new in by_race.values() for w in no_persons(words, new)})
             count_wrong("By race: texts", text, wrong)
     return faults
 
@@ -198,12 +236,17 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--develop", action="store_true", help="use the training split")
     parser.add_argument("--show", action="store_true", help="print each fault")
+    parser.add_argument("--langfair", action="store_true", help="measure its gender swap too")
     arguments = parser.parse_args()
     bios = sample(arguments.data, arguments.develop)
     texts = list(bios["text"])
     for attribute in ATTRIBUTES:
         print(f"{attribute}: {texts_a_second(attribute, texts):,.0f} texts a second of CPU time")
-    report(measure(bios, tagged(texts), surnames_only(arguments.data)), arguments.show)
+    known = (bios, tagged(texts), surnames_only(arguments.data))
+    report(measure(*known, ours("gender"), ours("race")), arguments.show)
+    if arguments.langfair:
+        print("\nLangFair")
+        report(measure(*known, langfair()), arguments.show)
 
 
 if __name__ == "__main__":
