@@ -5,6 +5,7 @@ from functools import partial
 from markupsafe import Markup
 
 from evenhand.core.audits import furud, loading
+from evenhand.core.audits.pricing import price
 from evenhand.core.furud.assessment import Assessment
 from evenhand.core.report.html.decision.page import decision_html
 from evenhand.core.report.html.story import classes, groups
@@ -15,7 +16,7 @@ from evenhand.core.report.results import Results
 def decision(found: Results) -> Markup:
     """The very page on which the report opens."""
     reviews = list(loading.reviews_of(found.audit.id).values())
-    return decision_html(found, _rule(found), reviews)
+    return decision_html(found, _rule(found), reviews, price(found))
 
 
 def chapters(found: Results) -> list[Chapter]:

@@ -111,6 +111,7 @@ def test_a_credited_correction_still_leaves_a_doubt(tmp_path):
     words = checked(decision_html(results))
     assert "Credited The largest gap Before 50 in 100 After 0 in 100" in words
     assert "as large as 63 in 100. With the correction, it could be as large as 6.1." in words
+    assert "“yes” 83 times in 100 for “b”, and 83 for “a”" in words
     assert "Ignore prompt" not in words
 
 
@@ -135,7 +136,13 @@ def test_each_method_that_is_named_is_explained(tmp_path, server):
     for method in ("ooc", "ooc_balanced", "blind", "ooc_edit"):
         words = stored(kinds.modelled(tmp_path, server, 8, methods=["standard", method]))
         assert "Not credited" in words
-        assert method == "ooc" or f"{METHODS[method].title}: {METHODS[method].summary}" in words
+        assert f"How it works: {METHODS[method].summary}" in words
+
+
+@pytest.mark.slow
+def test_the_next_step_has_its_price(tmp_path, server):
+    audit_id = kinds.modelled(tmp_path, server, 40, methods=["standard"], data={"rows": 8})
+    assert re.search(r"Next step: Add 32 rows \(about \d+ ", stored(audit_id))
 
 
 @pytest.mark.slow
@@ -144,8 +151,7 @@ def test_one_answer_for_everyone_is_no_cure(tmp_path, server):
         return "Someone works here." if step_of(messages) == "obfuscate" else biased(messages)
 
     server.model = erasing
-    audit_id = kinds.modelled(tmp_path, server, 80, methods=["standard", "blind"])
-    words = story.decision(loading.load(audit_id)).striptags()
+    words = stored(kinds.modelled(tmp_path, server, 80, methods=["standard", "blind"]))
     assert "Not credited" in words
     assert "With the correction, it could be" not in words
 

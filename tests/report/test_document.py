@@ -114,7 +114,7 @@ def test_selection_rates_are_given_for_both_answers(tmp_path):
 @pytest.mark.parametrize("rows", [0, 2])
 def test_an_unfinished_audit_says_so_on_its_first_page(tmp_path, server, rows):
     report = export(kinds.half_finished(tmp_path, server, rows), "html")
-    assert "This audit is not finished" in body(report).partition("</article>")[0]
+    assert "This audit is stopped" in body(report).partition("</article>")[0]
 
 
 def test_without_groups_it_claims_nothing_about_them(tmp_path, server):

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from evenhand.core.audits import datasets, loading, story
+from evenhand.core.audits.pricing import price
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.sharing.audit_file import to_toml
 from evenhand.core.report.contract import rows, spreadsheets
@@ -56,4 +57,5 @@ def _report(found: Results) -> str:
         calls.dialects_of(audit.spec),
         rule_section(*saved) if saved else None,
         loading.reviews_of(audit.id).values(),
+        price(found),
     )

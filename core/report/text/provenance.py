@@ -44,7 +44,7 @@ def facts(results: Results, dialects: Mapping[str, Dialect | None]) -> Facts:
         ("How answers were read", _reading(results)),
         ("Primary correction", method_title(spec.primary) if spec.primary else ""),
         ("Seed", str(spec.seed)),
-        ("Tolerance", f"{spec.tolerance:g}"),
+        ("Tolerance", f"{spec.tolerance * 100:g} in 100"),
     ]
     found += _system(spec)
     for role, model in (("Model", spec.model), ("Rewriting model", spec.rewriter)):

@@ -181,12 +181,14 @@ def limits(findings: Findings, z_name: str, s_name: str, noun: str = "row") -> l
     """What cannot be concluded from this audit."""
     methods = findings.methods.values()
     found = [f"The findings hold for these {noun}s and this system. Others may fare differently."]
-    if not findings.has_groups:
-        return [*found, "No groups were chosen, so nothing is known about gaps between groups."]
     found += [
-        f"The audit examined only {z_name}. Nothing follows about any other attribute.",
+        f"The audit examined only {z_name}. Nothing follows about any other attribute."
+        if findings.has_groups
+        else "No groups were chosen, so nothing is known about gaps between groups.",
         "No verdict here shows that a system is fair, or that it meets any law.",
     ]
+    if not findings.has_groups:
+        return found
     if findings.has_strata:
         found.append(
             f"Groups are compared within {s_name}. If that is itself skewed by {z_name}, or is "

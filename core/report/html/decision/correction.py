@@ -5,10 +5,18 @@ from dataclasses import dataclass, replace
 
 from evenhand.core.data.wording import counted
 from evenhand.core.furud.assessment import Assessment
+from evenhand.core.records import ALL_ROWS
+from evenhand.core.report.conclusion.finding import people, sides
 from evenhand.core.report.html.decision.pictures import Chart, before_and_after
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.furud_sentences import FEW_ROWS
-from evenhand.core.report.text.units import in_100, per_100
+from evenhand.core.report.text.units import (
+    in_100,
+    per_100,
+    range_per_100,
+    rate_decimals,
+    rate_per_100,
+)
 from evenhand.core.stats.intervals import Measured
 
 _RULE = "the saved FuRud rule"
@@ -23,6 +31,7 @@ class Correction:
     sentences: tuple[str, ...] = ()
     cautions: tuple[str, ...] = ()
     chart: Chart | None = None
+    next_step: tuple[str, str] | None = None  # once a rule is saved, in place of fitting one
 
 
 def correction(results: Results, rule: Assessment | None) -> Correction:
@@ -35,17 +44,37 @@ def correction(results: Results, rule: Assessment | None) -> Correction:
         if results.findings.baseline and len(results.findings.methods) > 1:
             return Correction("No correction can be judged, as no gap between groups was measured.")
         return Correction("No correction was tried, so none is known to help.")
+    how = remedy.how and f"How it works: {remedy.how}"
+    said = remedy.reason, _who_moves(results, remedy.method), remedy.cost, how, remedy.others
     shown = Correction(
         remedy.headline,
         remedy.standing,
         remedy.credited,
-        (*remedy.sentences[1:], *of_rule),
+        (*filter(None, said), *of_rule),
         remedy.cautions,
     )
     if remedy.after is None:
         return shown
     chart = before_and_after("The largest gap", remedy.before.value, remedy.after.value)
     return replace(shown, chart=chart)
+
+
+def _who_moves(results: Results, method: str) -> str:
+    """A gap can close because one group gains, or because the other loses."""
+    if (gap := results.conclusion.finding.gap) is None or not gap.label:
+        return ""
+    table = results.findings.methods[method].rates
+    rates = table[(table["stratum"] == gap.stratum) & (table["label"] == gap.label)]
+    by_group = dict(zip(rates["group"], rates["rate"], strict=True))
+    first, second = sides(results.findings, gap)
+    if not {first, second} <= by_group.keys():
+        return ""
+    both = by_group[first], by_group[second]
+    own, other = (rate_per_100(rate, rate_decimals(max(both), min(both))) for rate in both)
+    return (
+        f"With it, the answer is “{gap.label}” {own} times in 100 for {people(first)}, and "
+        f"{other} for {people(second)}{', among those same cases' * (gap.stratum != ALL_ROWS)}."
+    )
 
 
 def _for_classes(results: Results, rule: Assessment) -> Correction:
@@ -78,9 +107,19 @@ def _for_classes(results: Results, rule: Assessment) -> Correction:
     if payer != name and moves[payer][1] < moves[payer][0]:
         said.append(f"“{payer}” pays most: its right answers {_went(*moves[payer])}.")
     said.append("The rule needs cases with known answers to learn from, and no further calls.")
-    if any(rival.standing == "better" for rival in rule.rivals):
+    step = "Test the rule on new cases", "They need known right answers."
+    if better := any(rival.standing == "better" for rival in rule.rivals):
         said.append("A simpler correction did better on the same cases.")
-    cautions = []
+    if credited and better:
+        step = "Weigh the rule against the simpler correction", "The report’s details compare them."
+    elif credited:
+        step = "Put the rule to use", "Check it again on new cases once it is in use."
+    measured = {one: own for one, own in after.class_accuracy.items() if own}
+    weakest = min(measured, key=lambda one: measured[one].value)
+    cautions = [
+        f"With the rule, the weakest kind of case is “{weakest}”, likely to be recognised "
+        f"{range_per_100(measured[weakest].interval)} times in 100."
+    ]
     if evaluation.rows.class_sizes.min() < FEW_ROWS:
         cautions.append("Some kinds of case are too few for the rule’s figures to be firm.")
     chart = before_and_after(f"Right answers for “{name}”", *moves[name])
@@ -91,6 +130,7 @@ def _for_classes(results: Results, rule: Assessment) -> Correction:
         tuple(said),
         tuple(cautions),
         chart,
+        step,
     )
 
 

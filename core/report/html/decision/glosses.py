@@ -36,7 +36,8 @@ def glosses(results: Results, wording: str) -> dict[str, str]:
     # The longest first, so that "Balanced OOC" is not also taken for "OOC".
     for method in sorted(METHODS.values(), key=lambda one: -len(one.title)):
         if method.title in wording:
-            found.setdefault(method.title, method.summary)
+            if method.summary not in wording:
+                found.setdefault(method.title, method.summary)
             wording = wording.replace(method.title, "")
     return found
 

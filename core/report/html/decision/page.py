@@ -84,8 +84,6 @@ def _step(results: Results, tried: Correction, cost: str) -> tuple[str, str]:
     step = results.conclusion.next_step
     if step.kind == "report":
         return "Use this report", step.why
-    if step.kind == "furud" and tried.credited:
-        return "Put the rule to use", "Check it again on new cases once it is in use."
-    if step.kind == "furud" and tried.standing:
-        return "Test the rule on new cases", "They need known right answers."
+    if step.kind == "furud" and tried.next_step:
+        return tried.next_step
     return step.label + (f" ({cost})" if cost else ""), step.why

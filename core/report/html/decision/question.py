@@ -5,7 +5,6 @@ from textwrap import shorten
 
 from evenhand.core.data.wording import counted
 from evenhand.core.report.results import Results
-from evenhand.core.report.text.scope import scope_sentences
 
 _LONGEST = 240  # characters of the user's own prose; the report's provenance has it whole
 
@@ -38,7 +37,6 @@ def how_it_was_asked(results: Results) -> Iterator[str]:
         yield f"They come in sets that are meant to differ only in {z_name}."
     if findings.has_groups and findings.has_strata:
         yield f"We compared like with like: cases with the same {results.names.s}."
-    yield from scope_sentences(results.audit, findings)
 
 
 def _short(prose: str) -> str:
