@@ -27,7 +27,7 @@ RUNNABLE = {
     "docs/corrections.md": "['nurse', 'nurse']",
     "docs/check.md": "Check passed",
     "docs/furud.md": "corrected.csv",
-    "docs/python.md": "female",
+    "docs/python.md": "women",
     "docs/variants.md": "",
 }
 
@@ -88,6 +88,13 @@ def test_every_section_of_an_audit_file_is_valid():
             for key, section in tomllib.loads(code).items():
                 if key != "auth":  # Streamlit's
                     TypeAdapter(AuditSpec.model_fields[key].annotation).validate_python(section)
+
+
+def test_every_label_in_the_first_audit_is_on_a_screen():
+    screens = " ".join(path.read_text("utf-8") for path in ROOT.glob("pages/**/*.py"))
+    labels = re.findall(r"\*\*(.+?)\*\*", (ROOT / "docs/first-audit.md").read_text("utf-8"))
+    missing = {label for label in labels if label not in screens}
+    assert missing <= {"Start the audit"}  # whose last word is filled in
 
 
 def test_the_list_of_commands_is_current():
