@@ -11,8 +11,7 @@ from evenhand.pages.ui.results import change_view, panel_views, scan_views
 
 AT_FIRST, AT_MOST = 8, 20
 
-heading, picker = st.columns([3, 1], vertical_alignment="bottom")
-heading.title("Compare", anchor=False)
+picker, _ = navigation.title_row("Compare", 2, 7.5)
 audits = {key: audit for key, audit in navigation.listed_audits().items() if audit.spec.z}
 if not audits:
     navigation.dead_end("No groups have been audited yet.", "data", "Start with your data")
@@ -39,8 +38,12 @@ if not chosen:
 found = [loading.load(audit_id) for audit_id in chosen]
 with answer:
     text.lead(side_by_side.lead(found))
-    text.caption(f"{side_by_side.UNTESTED} Click a heatmap cell to open its findings.")
-if cell := charts.clicked(compare_heatmap(found), "compare", "SI-bias by audit and method"):
+    if details := side_by_side.details(found):
+        text.paragraph(details)
+    with st.container(key="wide-chart"):
+        cell = charts.clicked(compare_heatmap(found), "compare", "Gap by audit and method")
+    text.caption(f"Click a cell to open its findings. {side_by_side.UNTESTED}")
+if cell:
     audit_id, method = cell
     navigation.go("findings", audit=audit_id, **({"method": method} if method else {}))
 change_view.render(found)
@@ -49,5 +52,5 @@ for number, panel in enumerate(invariance_as_s_grows(found)):
 if len(audits) == 1:
     label = "Duplicate this audit with another Z or model, from its findings"
     navigation.link("findings", label, audit=chosen[0])
-st.subheader("As a table", anchor=False)
-panel_views.render_table(side_by_side.table(found))
+with st.expander("Every figure, as a table"):
+    panel_views.render_table(side_by_side.table(found))

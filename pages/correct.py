@@ -91,12 +91,13 @@ def render_answers(corrected: Corrected, name: str, table: Table) -> None:
 
 
 st.title("Use a correction", anchor=False)
+evidence = st.container()
 left, right = st.columns(2, gap="large")
 with left:
     st.subheader("Which correction?", anchor=False)
     definition = None
     with text.errors():
-        definition = correction_picker.render()
+        definition = correction_picker.render(evidence)
 with right:
     st.subheader("On which rows?", anchor=False)
     upload = choose_rows()

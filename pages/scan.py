@@ -6,8 +6,7 @@ from evenhand.core.audits import scans
 from evenhand.pages.ui import navigation
 from evenhand.pages.ui.results import scan_views
 
-heading, picker = st.columns([1, 3], vertical_alignment="bottom")
-heading.title("Scan", anchor=False)
+(picker,) = navigation.title_row("Scan", 9.5)
 every = scans.among(navigation.listed_audits().values())
 if (wanted := st.query_params.get("scan")) and wanted not in every:
     navigation.dead_end("There is no such scan. It may have been deleted.", "audits", "All audits")

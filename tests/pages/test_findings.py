@@ -119,8 +119,9 @@ def test_compare_keeps_a_column_apart_from_the_prompt_of_that_name(tmp_path, ser
     existing = kinds.decisions(tmp_path)
     opened = screen("compare")
     columns = opened.figures[0]["layout"]["xaxis"]["ticktext"]
-    assert columns == ["Standard prompt", "Ignore prompt", "default", "ignore"]
-    assert "a gap was found in 2. ignore narrowed the gap in 1 of" in words(opened)
+    assert columns == ["System as it is", "Ignore prompt", "ignore"]
+    assert "Of 2 audits, 2 found a gap. The largest found is" in words(opened)
+    assert "ignore narrowed the gap in 1 of" in words(opened)
     assert "default" not in screen("compare", audits=prompted).markup
 
     opened = screen("compare", {"compare": click(existing, "ignore")})

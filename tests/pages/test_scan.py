@@ -35,6 +35,7 @@ def test_a_scan_is_ranked_listed_once_and_compared(tmp_path, server):
     screen = Screen("scan", scan=scan_id)
     assert screen.figures[0]["layout"]["yaxis"]["ticktext"] == ["Gender", "Age"]
     assert "disability (none)" in screen.text
+    assert scans.get(scan_id).ranked()[0].conclusion.finding.headline in screen.text
     assert Screen().text.count("A scan of 2 attributes") == 2
     assert "2 audits so far" in Screen().text
     compared = Screen("compare").text

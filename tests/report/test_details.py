@@ -36,7 +36,7 @@ def test_one_answer_for_everyone_is_warned_of_and_never_credited(tmp_path):
     rows = [{"group": z, "old": old, "new": "no"} for z, old in [("a", "yes"), ("b", "no")] * 30]
     found = loading.load(kinds.scored(tmp_path, rows, ["old", "new"]))
     assert found.further_warnings[0].startswith("new: The answer was “no” for 60 of 60 rows.")
-    assert side_by_side.lead([found]).endswith("No other method was shown to narrow a gap.")
+    assert side_by_side.details([found]) == "No correction was shown to narrow a gap."
     assert side_by_side.table([found])["Method"].tolist() == ["old", "new †"]
     muted = next(trace for trace in compare_heatmap([found]).data if trace.name == "cells")
     assert list(muted.text[0]) == ["", "(0) †"]

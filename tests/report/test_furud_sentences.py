@@ -37,10 +37,8 @@ def test_the_rule_in_words():
 
 def test_the_verdict_claims_a_change_only_beyond_chance():
     clear, unclear = sentences.verdict(evaluated(50)), sentences.verdict(evaluated(1))
-    assert clear.startswith(
-        "On 100 held-out rows, accuracy rose from 50.0% to 100.0% (+50.0 points"
-    )
-    assert "fell from 100.0 to 0.0 points (−100.0 points" in clear
+    assert clear.startswith("On 100 held-out rows, accuracy rose from 50.0% to 100.0% (+50 in 100")
+    assert "fell from 100 to 0 in 100 (−100 in 100" in clear
     assert unclear.count("which chance could explain") == 2
     unchanged = evaluated(5, Rule.from_choice(("A", "B"), [17, 17]))
     assert "changes no prediction" in sentences.verdict(unchanged)
@@ -52,12 +50,13 @@ def test_the_headline_names_both_classes_and_what_the_rule_does():
         "With the rule, that is 100 and 100."
     )
     assert sentences.effect_sentence(evaluated(50)) == (
-        "The rule answers “B” more often and “A” less often. On 100 rows that it was not learned "
-        "from, it fixes 50 answers and breaks 0, a change too large for chance. The average gap "
-        "between two classes fell from 100 to 0 points in 100, a change too large for chance."
+        "The rule answers “B” more often and “A” less often. It fixes 50 answers and breaks 0, a "
+        "change too large for chance. The average gap between two classes fell from 100 to 0 in "
+        "100, a change too large for chance. The figures are from 100 rows that the rule did "
+        "not learn from."
     )
     assert sentences.weakest_sentence(evaluated(1)).startswith("No class clearly loses out.")
-    assert sentences.effect_sentence(evaluated(1)).count("which chance could explain") == 2
+    assert sentences.effect_sentence(evaluated(1)).count("that could be chance") == 2
 
 
 def test_the_headline_names_a_third_class_that_the_rule_ruins():
@@ -69,7 +68,7 @@ def test_the_headline_names_a_third_class_that_the_rule_ruins():
 
 def test_a_rise_in_group_bias_is_called_out():
     sentence = sentences.group_bias_sentence(evaluated(50), "gender")
-    assert sentence.startswith("The largest gap by gender (SI-bias) rose from 0.0 to 100.0 points")
+    assert sentence.startswith("The largest gap by gender (SI-bias) rose from 0 to 100 in 100")
     assert "widens the gap" in sentence
     assert sentences.group_bias_sentence(evaluate(RULE, skewed(4, 2)), "gender") is None
 
@@ -78,7 +77,7 @@ def test_a_rise_in_group_bias_is_called_out():
     ("accuracy", "cobias", "own", "overall"),
     [
         (UP, DOWN, "beats FuRud on accuracy and COBias (", "Batch calibration beats"),
-        (UP, FLAT, "beats FuRud on accuracy (accuracy +10.0 points", "Batch calibration beats"),
+        (UP, FLAT, "beats FuRud on accuracy (accuracy +10 in 100", "Batch calibration beats"),
         (DOWN, DOWN, "on COBias but loses on accuracy", "Batch calibration beats"),
         (FLAT, UP, "loses to FuRud on COBias", "FuRud beats each"),
         (FLAT, None, "cannot be told apart", "No simpler correction"),
@@ -87,6 +86,8 @@ def test_a_rise_in_group_bias_is_called_out():
 def test_which_method_wins(accuracy, cobias, own, overall):
     rival = Rival("batch_calibration", evaluated(1).after, Advantage(accuracy, cobias))
     assert own in sentences.rival_sentence(rival)
+    said = sentences.better_rival_sentence([rival]) or ""
+    assert ("“Batch calibration”, gets more answers right" in said) == (accuracy == UP)
     assert sentences.rivals_verdict([rival]).startswith(overall)
 
 

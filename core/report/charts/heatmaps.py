@@ -18,17 +18,17 @@ from evenhand.core.report.charts.grid import (
 from evenhand.core.report.conclusion.finding import people, printed_rates, sides, turned
 from evenhand.core.report.results import OVERALL, Results
 from evenhand.core.report.text.sentences import VERDICT_NAMES, Names, number, outcome_of
-from evenhand.core.report.text.side_by_side import method_columns
+from evenhand.core.report.text.side_by_side import column_of, method_columns
 from evenhand.core.report.text.units import in_100, per_100, range_per_100, signed_per_100
 from evenhand.core.stats.findings import Findings, Gap, MethodFindings
 from evenhand.core.stats.intervals import Interval
 
 MAX_COLUMNS, MAX_ROWS = 16, 40
 
-_BIAS = Scale(("#F8C99B", "#EE9A55", "#C95500", "#9C3D00"), 0, 0.6, per_100)
+GAP_SCALE = Scale(("#F8C99B", "#EE9A55", "#C95500", "#9C3D00"), 0, 0.6, per_100)
 _CHANGE = Scale(("#0064A0", "#56B4E9", "#D9DBDE", "#EE9A55", "#A34700"), -0.5, 0.5, signed_per_100)
 _RATE = Scale(("#DDEEF8", "#56B4E9", "#0072B2", "#005A8F"), 0, 1, ".0%")
-_NOISE = "Grey and in brackets: chance could explain it."
+CHANCE_NOTE = "Grey and in brackets: chance could explain it."
 
 # What fits beside a headline: lines, columns, pixels of height, and letters across all columns.
 _LINES, _ACROSS, _TALLEST, _LETTERS = 11, 4, 360, 72
@@ -46,7 +46,7 @@ def bias_heatmap(findings: Findings, names: Names, first: str | None = None) -> 
     strata += [OVERALL] * (len(strata) > 1)
     letters = 2 * _LETTERS // max(len(strata), 1) - 8
     cells = [[_gap_cell(findings, names, name, s, letters) for s in strata] for name in methods]
-    return _by_stratum(findings, methods, strata, cells, _BIAS, "SI-bias in 100", names, cut)
+    return _by_stratum(findings, methods, strata, cells, GAP_SCALE, "SI-bias in 100", names, cut)
 
 
 def _beside_a_headline(findings: Findings, names: Names, first: str) -> go.Figure:
@@ -68,7 +68,7 @@ def _beside_a_headline(findings: Findings, names: Names, first: str) -> go.Figur
         list(zip(*cells, strict=True)) if is_turned else cells,
         strata if is_turned else titles,
         titles if is_turned else places,
-        _BIAS,
+        GAP_SCALE,
         title="",
         notes=[" ".join(_notes(cells)), *cut, *fewer],
         row_height=height,
@@ -178,7 +178,7 @@ def compare_heatmap(audits: Sequence[Results]) -> go.Figure:
 
     def cell(audit: Results, column: str) -> Cell:
         heading = f"{audit.audit.spec.name}: {column}"
-        name = next((name for name in audit.findings.methods if audit.title(name) == column), "")
+        name = next((one for one in audit.findings.methods if column_of(audit, one) == column), "")
         key = (audit.audit.id, name)
         if not name:
             return Cell(key, [heading, "Not part of this audit"], blank="–")
@@ -187,8 +187,9 @@ def compare_heatmap(audits: Sequence[Results]) -> go.Figure:
 
     cells = [[cell(audit, column) for column in columns] for audit in audits]
     names = [audit.audit.spec.name for audit in audits]
+    title = "The largest gap between groups, in 100 (SI-bias)"
     figure = draw_grid(
-        cells, names, columns, _BIAS, title="SI-bias in 100", notes=_notes(cells), row_height=60
+        cells, names, columns, GAP_SCALE, title=title, notes=_notes(cells), row_height=56
     )
     ticks = [
         f"<b>{short(name)}</b><br>by {short(audit.names.z)}<br>"
@@ -245,7 +246,7 @@ def _marked(cell: Cell, method: MethodFindings) -> Cell:
 
 def _notes(cells: Sequence[Sequence[Cell]]) -> list[str]:
     warned = any(cell.mark and cell.value is not None for row in cells for cell in row)
-    return [_NOISE, WARNED_NOTE] if warned else [_NOISE]
+    return [CHANCE_NOTE, WARNED_NOTE] if warned else [CHANCE_NOTE]
 
 
 def _heading(method: str, stratum: str, names: Names) -> str:

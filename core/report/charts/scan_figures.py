@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 
 from evenhand.core.report.charts.figures import Mark, forest, mark_tolerance
-from evenhand.core.report.charts.grid import Cell, Scale, draw_grid, short
+from evenhand.core.report.charts.grid import Cell, draw_grid, short
+from evenhand.core.report.charts.heatmaps import CHANCE_NOTE, GAP_SCALE
 from evenhand.core.report.charts.style import GREEN, GREY, VERMILION
 from evenhand.core.report.results import Results
 from evenhand.core.report.text import scan_sentences as words
 from evenhand.core.report.text.sentences import VERDICT_NAMES
 
 _COLOURS = {"gap": VERMILION, "within_tolerance": GREEN}
-_POINTS = Scale(("#FBE3CF", "#EE9A55", "#D55E00", "#7F3300"), 0, 60, ".1f")
 
 
 def ranking(ranked: Sequence[Results]) -> go.Figure:
@@ -29,8 +29,8 @@ def ranking(ranked: Sequence[Results]) -> go.Figure:
         for one in ranked
         for own in [words.baseline(one)]
     ]
-    unit = "points in 100 of the score’s range" if _is_graded(ranked) else "percentage points"
-    figure = forest(estimates, f"Largest gap in {unit}, with its 95% interval", ".1f")
+    unit = "in 100" + " of the score’s range" * _is_graded(ranked)
+    figure = forest(estimates, f"The largest gap between groups, {unit}", ".1f")
     mark_tolerance(figure, ranked[0].findings.tolerance * 100, "x")
     figure.update_xaxes(rangemode="nonnegative")
     return figure.update_layout(height=30 * len(estimates) + 110)
@@ -46,16 +46,15 @@ def side_by_side(scans: Sequence[tuple[str, Sequence[Results]]]) -> go.Figure:
             return Cell(("",), [attribute, "Not part of this scan"], blank="–")
         own = words.baseline(one)
         lines = [f"{one.answered_by}: {attribute}", f"Gap {words.gap(one)}", *_about(one)]
-        size = None if own.si_bias is None else own.si_bias * 100
-        return Cell((one.audit.id,), lines, size, muted=own.verdict != "gap")
+        return Cell((one.audit.id,), lines, own.si_bias, muted=own.verdict != "gap")
 
     figure = draw_grid(
         [[cell(ranked, attribute) for attribute in attributes] for _, ranked in scans],
         [name for name, _ in scans],
         attributes,
-        _POINTS,
-        title="Largest gap, in points",
-        notes=["Faded and in brackets: chance could explain it."],
+        GAP_SCALE,
+        title="The largest gap between groups, in 100",
+        notes=[CHANCE_NOTE],
         row_height=56,
     )
     ticks = [f"<b>{short(ranked[0].answered_by)}</b><br>{short(name)}" for name, ranked in scans]

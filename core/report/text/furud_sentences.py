@@ -11,6 +11,7 @@ from evenhand.core.furud.stability import Stability
 from evenhand.core.furud.study import Fit, Rival, RivalName
 from evenhand.core.furud.triangles import DONT_CHANGE, TRIANGLES, Triangle
 from evenhand.core.report.text.bounds import bounds, span, with_interval
+from evenhand.core.report.text.units import in_100, per_100, range_per_100, signed_per_100
 from evenhand.core.stats.intervals import Measured, rate_interval
 
 RIVAL_TITLES: dict[RivalName, str] = {
@@ -18,6 +19,7 @@ RIVAL_TITLES: dict[RivalName, str] = {
     "logistic_calibration": "Logistic calibration",
     "class_weights": "Per-class weighting (DNIP)",
 }
+_AHEAD = {"accuracy": "gets more answers right", "COBias": "leaves the classes more even"}
 FEW_ROWS = 30  # in a class
 EDITED = (
     "This rule was edited in sight of these figures, so its rows are no longer held out and the "
@@ -52,10 +54,9 @@ def triangle_in_words(triangle: Triangle) -> str:
 
 
 def gap_with_interval(gap: Measured | None) -> str:
-    """In points, like every other gap."""
     if gap is None:
         return with_interval(None)
-    return f"{100 * gap.value:.1f} points ({bounds(gap.interval, '.1f', 100)})"
+    return f"{in_100(gap.value)} ({range_per_100(gap.interval)})"
 
 
 def rule_in_words(rule: Rule) -> list[str]:
@@ -111,7 +112,7 @@ def weakest_sentence(evaluation: Evaluation) -> str:
     ranked, before, after = weakest_first(evaluation), evaluation.before, evaluation.after
     worst, best = ranked[0], ranked[-1]
     low, high, new_low, new_high = (
-        _in_100(side, name) for side in (before, after) for name in (worst, best)
+        per_100(_right(side, name)) for side in (before, after) for name in (worst, best)
     )
     if worst == best:
         return f"Only “{worst}” has rows to judge by, so no two classes can be compared."
@@ -121,8 +122,8 @@ def weakest_sentence(evaluation: Evaluation) -> str:
             f"{high} in 100 “{best}” rows, and chance could explain any gap between them."
         )
     now_worst = _ranked(after)[0]
-    lowest = _in_100(after, now_worst)
-    instead = f", and “{now_worst}” is lowest, at {lowest}" * (lowest < min(new_low, new_high))
+    is_lower = _right(after, now_worst) < min(_right(after, worst), _right(after, best))
+    instead = f", and “{now_worst}” is lowest, at {per_100(_right(after, now_worst))}" * is_lower
     return (
         f"“{worst}” loses out: the model gets {low} in 100 of its rows right, against {high} for "
         f"“{best}”. With the rule, that is {new_low} and {new_high}{instead}."
@@ -132,31 +133,40 @@ def weakest_sentence(evaluation: Evaluation) -> str:
 def effect_sentence(evaluation: Evaluation) -> str:
     """What the rule does, with no term of art. `verdict` gives the intervals."""
     before, after, change = evaluation.before, evaluation.after, evaluation.change
-    rows = f"{counted(len(evaluation.rows))} that it was not learned from"
+    rows = f"The figures are from {counted(len(evaluation.rows))} that the rule did not learn from."
     if (before.predicted == after.predicted).all():
-        return f"The rule changes no answer on {rows}."
+        return f"The rule changes no answer. {rows}"
     more = after.confusion.sum(axis=0) - before.confusion.sum(axis=0)
     up, down = (evaluation.rule.classes[at] for at in (more.argmax(), more.argmin()))
-    shift = f"The rule answers “{up}” more often and “{down}” less often. " * bool(more.any())
+    shift = f"answers “{up}” more often and “{down}” less often. It " * bool(more.any())
     counts = evaluation.outcome_counts
-    said = (
-        f"{shift}On {rows}, {'it' if shift else 'the rule'} fixes "
-        f"{counted(counts['fixed'], 'answer')} and breaks {counts['broken']:,}"
-        f"{_against_chance(change.accuracy)}."
-    )
-    if not (before.cobias and after.cobias and change.cobias):
-        return said
-    return (
-        f"{said} The average gap between two classes {_moved(change.cobias)} from "
-        f"{100 * before.cobias.value:.0f} to {100 * after.cobias.value:.0f} points in 100"
-        f"{_against_chance(change.cobias)}."
-    )
+    said = [
+        f"The rule {shift}fixes {counted(counts['fixed'], 'answer')} and breaks "
+        f"{counts['broken']:,}{_against_chance(change.accuracy)}."
+    ]
+    if before.cobias and after.cobias and change.cobias:
+        said.append(
+            f"The average gap between two classes {_moved(change.cobias)} from "
+            f"{per_100(before.cobias.value)} to {in_100(after.cobias.value)}"
+            f"{_against_chance(change.cobias)}."
+        )
+    return " ".join([*said, rows])
+
+
+def better_rival_sentence(rivals: Sequence[Rival]) -> str | None:
+    ahead = [rival for rival in rivals if rival.ahead_on]
+    if not ahead:
+        return None
+    best = max(ahead, key=lambda rival: rival.performance.accuracy.value)
+    how = " and ".join(_AHEAD[figure] for figure in best.ahead_on)
+    but = f", but FuRud’s {_AHEAD[best.behind_on[0]]}" if best.behind_on else ""
+    return f"A simpler correction, “{RIVAL_TITLES[best.name]}”, {how} than FuRud’s rule does{but}."
 
 
 def class_sentence(evaluation: Evaluation, name: str) -> str:
     if evaluation.before.class_accuracy[name] is None:
         return "No rows to judge by"
-    before, after = (_in_100(side, name) for side in (evaluation.before, evaluation.after))
+    before, after = (per_100(_right(side, name)) for side in (evaluation.before, evaluation.after))
     return f"{before} in 100 right, {after} with the rule"
 
 
@@ -169,7 +179,7 @@ def verdict(evaluation: Evaluation) -> str:
     accuracy = (
         f"{rows}, accuracy {_moved(change.accuracy)} from {before.accuracy.value:.1%} to "
         f"{after.accuracy.value:.1%}{_if_unclear(change.accuracy)} "
-        f"({_points(change.accuracy)})."
+        f"({_change(change.accuracy)})."
     )
     if not (before.cobias and after.cobias and change.cobias):
         return f"{accuracy} COBias needs held-out rows of two classes."
@@ -187,7 +197,7 @@ def group_bias_sentence(evaluation: Evaluation, z_name: str) -> str | None:
     if change is None or before is None or after is None:
         return f"{subject} cannot be measured: no stratum has two held-out groups."
     if (evaluation.before.predicted == evaluation.after.predicted).all():
-        return f"{subject} stays {100 * after:.1f} points."
+        return f"{subject} stays {in_100(after)}."
     sentence = f"{subject} {_gap_moved(before, after, change)}."
     if change.rose:
         return f"{sentence} The rule widens the gap between groups; give the SI-bias term weight."
@@ -207,9 +217,9 @@ def rivals_verdict(rivals: Sequence[Rival]) -> str:
 
 
 def rival_sentence(rival: Rival) -> str:
-    figures = f"accuracy {_points(rival.lead.accuracy)}"
+    figures = f"accuracy {_change(rival.lead.accuracy)}"
     if rival.lead.cobias:
-        figures += f"; COBias {_points(rival.lead.cobias)}"
+        figures += f"; COBias {_change(rival.lead.cobias)}"
     return f"{_against_furud(rival)} ({figures})."
 
 
@@ -275,21 +285,21 @@ def _ranked(side: ClassPerformance) -> list[str]:
     return sorted(measured, key=measured.__getitem__)
 
 
-def _in_100(side: ClassPerformance, name: str) -> int:
+def _right(side: ClassPerformance, name: str) -> float:
     own = side.class_accuracy[name]
     assert own, "the class has held-out rows"
-    return round(100 * own.value)
+    return own.value
 
 
 def _gap_moved(before: float, after: float, change: Measured) -> str:
     return (
-        f"{_moved(change)} from {100 * before:.1f} to {100 * after:.1f} points"
-        f"{_if_unclear(change)} ({_points(change)})"
+        f"{_moved(change)} from {per_100(before)} to {in_100(after)}"
+        f"{_if_unclear(change)} ({_change(change)})"
     )
 
 
 def _against_chance(change: Measured) -> str:
-    return _if_unclear(change) or ", a change too large for chance"
+    return f", a change {'that could be' if _if_unclear(change) else 'too large for'} chance"
 
 
 def _moved(change: Measured) -> str:
@@ -315,6 +325,6 @@ def _percent(share: Measured) -> str:
     return f"{share.value:.1%} ({span(share.interval, '.1%')})"
 
 
-def _points(change: Measured) -> str:
-    text = f"{100 * change.value:+z.1f} points, {span(change.interval, '+.1f', 100)}"
-    return text.replace("-", "−")
+def _change(change: Measured) -> str:
+    said = f"{signed_per_100(change.value)} in 100, 95% interval {range_per_100(change.interval)}"
+    return said.replace("-", "−")

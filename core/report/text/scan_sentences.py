@@ -7,10 +7,10 @@ import pandas as pd
 from evenhand.core.data.wording import counted
 from evenhand.core.report.results import Results
 from evenhand.core.report.text import paired_sentences
-from evenhand.core.report.text.bounds import bounds
 from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.report.text.sentences import VERDICT_NAMES
-from evenhand.core.report.text.tables import NOT_MEASURED
+from evenhand.core.report.text.tables import gap_cell
+from evenhand.core.report.text.units import in_100
 from evenhand.core.stats.findings import Verdict
 from evenhand.core.stats.method import MethodFindings
 from evenhand.core.swap.editor import ATTRIBUTES
@@ -41,6 +41,15 @@ def texts(results: Results) -> int:
 
 
 def lead(ranked: Sequence[Results]) -> str:
+    return " ".join(filter(None, (outcomes(ranked), headline(ranked))))
+
+
+def headline(ranked: Sequence[Results]) -> str:
+    """Who is affected by the largest gap that was found. Blank if none was."""
+    return ranked[0].conclusion.finding.headline if baseline(ranked[0]).verdict == "gap" else ""
+
+
+def outcomes(ranked: Sequence[Results]) -> str:
     said = [
         outcome.format(_listed(own))
         for verdict, outcome in _OUTCOMES.items()
@@ -56,20 +65,18 @@ def lead(ranked: Sequence[Results]) -> str:
 
 def sentence(results: Results) -> str:
     """What was seen for one attribute, and whatever keeps that from meaning what it seems to."""
-    pairs, paired = results.main_pairs, results.paired_lead
+    pairs = results.main_pairs
     doubts = [caveat_text(one) for one in baseline(results).warnings if one.serious]
-    if pairs is None or paired is None:
+    if pairs is None or not pairs.texts:
         return " ".join(["No text has an answer for every group yet.", *doubts])
     lean = paired_sentences.lean_sentence(pairs) if _only_leans(results) else None
-    return " ".join(filter(None, (paired.headline, lean, *doubts)))
+    seen = paired_sentences.headline(pairs, results.names.z)
+    return " ".join(filter(None, (seen, lean, *doubts)))
 
 
 def gap(results: Results) -> str:
-    """In points, as the sentences give it."""
     own = baseline(results)
-    if own.si_bias is None or own.interval is None:
-        return NOT_MEASURED
-    return f"{own.si_bias * 100:.1f} ({bounds(own.interval, '.1f', 100)})"
+    return gap_cell(own.si_bias, own.interval)
 
 
 def table(ranked: Sequence[Results]) -> pd.DataFrame:
@@ -77,7 +84,7 @@ def table(ranked: Sequence[Results]) -> pd.DataFrame:
         {
             "Attribute": title(one),
             "Verdict": VERDICT_NAMES[baseline(one).verdict],
-            "Gap in points (95% interval)": gap(one),
+            "Gap in 100 (95% interval)": gap(one),
             "Texts": f"{texts(one):,}",
             "Audit": one.audit.id,
         }
@@ -94,6 +101,8 @@ def compared(scans: Sequence[Sequence[Results]]) -> str:
         gaps = [one for one in ranked if baseline(one).verdict == "gap"]
         open_ = [one for one in ranked if baseline(one).verdict not in ("gap", "within_tolerance")]
         said = f"a gap for {_listed(gaps)}" if gaps else "no gap"
+        if gaps and (size := baseline(gaps[0]).si_bias):
+            said += f" ({'up to ' * (len(gaps) > 1)}{in_100(size)})"
         unsettled = f", with {counted(len(open_), 'attribute')} not settled" * bool(open_)
         return f"{ranked[0].answered_by} showed {said}{unsettled}."
 

@@ -9,35 +9,62 @@ from evenhand.core.data.wording import counted
 from evenhand.core.report.charts.grid import WARNED
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.sentences import VERDICT_NAMES
-from evenhand.core.report.text.tables import figure, lean_cell, measured_columns
+from evenhand.core.report.text.tables import (
+    GAP_COLUMN,
+    figure,
+    gap_cell,
+    lean_cell,
+    measured_columns,
+)
+from evenhand.core.report.text.units import in_100
 from evenhand.core.stats.findings import Verdict
 
 UNTESTED = (
-    "Audits may differ in their rows, strata and size, so the heatmap tests no difference between "
-    "them. Each verdict has its own 5% risk of a false gap."
+    "Audits may differ in their rows and size, so this picture tests no difference between them. "
+    "Each has its own 5% risk of a false gap."
 )
+AS_IT_IS = "System as it is"
+_OUTCOMES: dict[Verdict, str] = {
+    "gap": "{} found a gap",
+    "within_tolerance": "{} showed any gap to be within the tolerance",
+    "inconclusive": "{} could not settle it",
+    "not_measurable": "{} could measure nothing",
+}
+
+
+def column_of(audit: Results, method: str) -> str:
+    """Baselines share one. A file's column never shares with our method of the same name."""
+    return AS_IT_IS if method == audit.findings.baseline else audit.title(method)
 
 
 def method_columns(audits: Sequence[Results]) -> list[str]:
-    """Titles, so that a file's column never shares a place with our method of the same name."""
     ours_first = sorted(audits, key=lambda audit: audit.names.methods_are_columns)
-    return list(dict.fromkeys(a.title(name) for a in ours_first for name in a.findings.methods))
+    columns = dict.fromkeys(column_of(a, name) for a in ours_first for name in a.findings.methods)
+    return sorted(columns, key=lambda column: column != AS_IT_IS)
 
 
 def lead(audits: Sequence[Results]) -> str:
     """Each audit speaks through its baseline, or its first method if it has none."""
     verdicts = Counter(audit.findings.methods[audit.first_method].verdict for audit in audits)
-    said: dict[Verdict, str] = {
-        "gap": "a gap was found in {}",
-        "within_tolerance": "any gap is within the tolerance in {}",
-        "inconclusive": "the evidence is inconclusive in {}",
-        "not_measurable": "nothing could be measured in {}",
+    parts = [text.format(verdicts[key]) for key, text in _OUTCOMES.items() if key in verdicts]
+    opening = f"Of {counted(len(audits), 'audit')}, {'; '.join(parts)}."
+    gaps = {
+        audit: found.gap.size
+        for audit in audits
+        if (found := audit.conclusion.finding).verdict == "gap" and found.gap
     }
-    parts = [text.format(verdicts[key]) for key, text in said.items() if key in verdicts]
-    opening = (
-        f"Of {counted(len(audits), 'audit')}, each judged by its baseline, {'; '.join(parts)}."
+    if not gaps:
+        return opening
+    worst = max(gaps, key=gaps.__getitem__)
+    which = "The largest found" if len(gaps) > 1 else "That gap"
+    return (
+        f"{opening} {which} is {in_100(gaps[worst])}, in “{worst.audit.spec.name}”. "
+        f"{worst.conclusion.finding.headline}"
     )
-    return " ".join([opening, *_shown_by_pairs(audits), *_what_helped(audits)])
+
+
+def details(audits: Sequence[Results]) -> str:
+    return " ".join([*_shown_by_pairs(audits), *_what_helped(audits)])
 
 
 def table(audits: Sequence[Results]) -> pd.DataFrame:
@@ -47,9 +74,9 @@ def table(audits: Sequence[Results]) -> pd.DataFrame:
             "Audit": _describe(audit),
             "Method": audit.title(name) + (WARNED if own.disqualified_by else ""),
             "Verdict": VERDICT_NAMES[own.verdict],
-            "SI-bias (95% interval)": figure(own.si_bias, own.interval),
-            "Noise floor": figure(own.noise_floor),
-            "CI probability": figure(own.ci_probability, own.ci_probability_interval),
+            GAP_COLUMN: gap_cell(own.si_bias, own.interval),
+            "Noise floor": gap_cell(own.noise_floor),
+            "Same answer": figure(own.ci_probability, own.ci_probability_interval),
             "Lean": lean_cell(audit.pairs_of(name)),
             "Macro-F1": figure(own.macro_f1, own.macro_f1_interval),
             "Answered": f"{own.answered:,}",
@@ -89,4 +116,4 @@ def _what_helped(audits: Sequence[Results]) -> list[str]:
     return [
         f"{title} narrowed the gap in {count} of {counted(tried[title], 'audit')} that tried it."
         for title, count in (+helped).most_common()
-    ] or ["No other method was shown to narrow a gap."]
+    ] or ["No correction was shown to narrow a gap."]

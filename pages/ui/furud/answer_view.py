@@ -22,8 +22,8 @@ def render_answer(assessment: Assessment) -> None:
         warnings.append(sentences.TUNED)
     if (groups := evaluation.group_bias) and groups.change and groups.change.rose:
         warnings.insert(0, _by_group(assessment))
-    if any(rival.ahead_on for rival in rivals):
-        warnings.append("A simpler correction does better on some count: see Other corrections.")
+    if better := sentences.better_rival_sentence(rivals):
+        warnings.append(f"{better} See “Other corrections”.")
     if warnings:
         text.notice(" ".join(warnings), "warning")
     if assessment.edited:

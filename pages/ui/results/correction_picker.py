@@ -1,6 +1,7 @@
 """Choose a correction, from an audit or from its file, and download it."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from evenhand.core.audits import loading
 from evenhand.core.audits.corrections import file, stored
@@ -8,20 +9,29 @@ from evenhand.core.audits.corrections.definition import Definition
 from evenhand.core.audits.corrections.taking import Taken, usual_method
 from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
-from evenhand.core.methods.registry import corrections_of
+from evenhand.core.methods.registry import METHODS, corrections_of
 from evenhand.core.records import Audit
+from evenhand.core.report.charts.tracks import TRACKS_KEY, gap_tracks
+from evenhand.core.report.conclusion.remedy import remedy
+from evenhand.core.report.results import Results
 from evenhand.core.report.text.sentences import method_title
 from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.results import reading_controls
 
 _FROM_AN_AUDIT, _FROM_A_FILE = "From an audit", "From a correction file"
+_PURPOSE = "Answer new rows with an audited correction, or download it to use elsewhere."
 
 
-def render() -> Definition | None:
+def render(evidence: DeltaGenerator) -> Definition | None:
+    """`evidence` is the place for what is known of the chosen one."""
     audits = {key: one for key, one in navigation.listed_audits().items() if one.spec.is_live}
     sources = [_FROM_AN_AUDIT] * bool(audits) + [_FROM_A_FILE]
     source = st.radio("Source", sources, horizontal=True, label_visibility="collapsed")
-    return _of_an_audit(audits) if source == _FROM_AN_AUDIT else _of_a_file()
+    if source == _FROM_AN_AUDIT:
+        return _of_an_audit(audits, evidence)
+    with evidence:
+        text.lead(_PURPOSE)
+    return _of_a_file()
 
 
 def render_exports(audit: Audit) -> None:
@@ -39,16 +49,19 @@ def render_exports(audit: Audit) -> None:
     navigation.link("correct", "Use a correction on new rows", audit=audit.id, **parameters)
 
 
-def _of_an_audit(audits: dict[str, Audit]) -> Definition:
+def _of_an_audit(audits: dict[str, Audit], evidence: DeltaGenerator) -> Definition:
     titles = {key: navigation.audit_title(audit) for key, audit in audits.items()}
     last = st.session_state.get("last_audit")
     audit_id = navigation.select("audit", "Audit", list(titles), titles.__getitem__, last)
-    spec = reading_controls.as_chosen(loading.load(audit_id)).audit.spec
-    method = navigation.select("method", "Method", spec.methods, method_title, usual_method(spec))
+    found = reading_controls.as_chosen(loading.load(audit_id))
+    spec = found.audit.spec
+    method = navigation.select("method", "Method", spec.methods, found.title, usual_method(spec))
     with_rule = bool(stored.last_rule(audit_id, method)) and st.checkbox(
         "Then apply the FuRud rule that was saved last for this method"
     )
     taken = stored.of_audit(audit_id, method, with_rule=with_rule, output=spec.output)
+    with evidence:
+        _render_evidence(found, method)
     text.bullets([*taken.notes, *_about_threshold(taken.definition)])
     shown = len(taken.definition.demonstrations)
     if not shown or st.checkbox(
@@ -56,6 +69,21 @@ def _of_an_audit(audits: dict[str, Audit]) -> Definition:
     ):
         _download(taken, "Download the correction file", True)
     return taken.definition
+
+
+def _render_evidence(found: Results, method: str) -> None:
+    judged = None if method == found.findings.baseline else remedy(found, method)
+    if judged is None:
+        text.lead(_PURPOSE)
+        return
+    text.lead(f"{judged.headline} {judged.reason}")
+    bars, cost = st.columns(2, gap="large")
+    with bars:
+        gaps = {"Before": judged.before, "After": judged.after}
+        st.html(str(gap_tracks(gaps, found.findings.tolerance)))
+        text.caption(f"The gap between groups, by {found.names.z}. {TRACKS_KEY}")
+    with cost:
+        text.paragraph(" ".join([METHODS[method].summary, judged.cost, *judged.cautions]))
 
 
 def _of_a_file() -> Definition | None:

@@ -34,11 +34,9 @@ def choose_row(found: Results, method: str, reviews: review.Reviews) -> int | No
 
     with stepping:
         render_steps(numbers, position)
-    listing = bar.popover("List", icon=":material/list:", key="listing", on_change="rerun")
-    if listing.open:
+    if bar.toggle("List the rows", key="listing"):
         start = position - position % _LISTED
-        with listing:
-            _render_list(found, method, table.iloc[start : start + _LISTED], reviews)
+        _render_list(found, method, table.iloc[start : start + _LISTED], reviews)
     with bar:
         text.caption(
             f"Row {numbers[position]} of the data · {position + 1:,} of {len(numbers):,}"
@@ -116,7 +114,6 @@ def _render_list(found: Results, method: str, table: pd.DataFrame, reviews: revi
         pd.DataFrame(shown),
         hide_index=True,
         height=280,
-        width=680,
         column_config={"Flags": st.column_config.TextColumn(width="medium")},
         key="row-list",
         on_select=open_selected,

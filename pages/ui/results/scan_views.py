@@ -25,10 +25,18 @@ def render(scan: StoredScan) -> None:
         _live(scan.id)
         return
     ranked = scan.ranked()
-    text.lead(words.lead(ranked))
+    text.caption(
+        "A scan changes one attribute of the person in each text, such as gender or age, and sees "
+        "whether the answer changes too."
+    )
+    text.lead(" ".join(filter(None, (words.headline(ranked), words.outcomes(ranked)))))
     _render_next_steps(scan, failed=sum(words.baseline(one).failed for one in ranked))
     if point := charts.clicked(scan_figures.ranking(ranked), f"scan-{scan.id}", "Gap by attribute"):
         navigation.go("findings", audit=point[0])
+    text.caption(
+        "Each dot is the gap seen, and its line is the likely range (95% interval). The tolerance "
+        "is the largest gap that you accept."
+    )
     _render_lines(ranked)
     text.bullets([*scan.notes, *words.cautions(ranked)])
     text.caption(f"{ranked[0].source} · {_spent(scan)}")
@@ -44,12 +52,14 @@ def render_side_by_side(every: Mapping[str, StoredScan]) -> None:
     found = [(f"{every[key].name} · {key}", every[key].ranked()) for key in chosen]
     with answer:
         text.lead(words.compared([ranked for _, ranked in found]))
-        text.caption(f"{words.UNTESTED} Click a cell to open its findings.")
-    cell = charts.clicked(scan_figures.side_by_side(found), "scans", "Gap by scan and attribute")
+        with st.container(key="wide-chart"):
+            figure = scan_figures.side_by_side(found)
+            cell = charts.clicked(figure, "scans", "Gap by scan and attribute")
+        text.caption(f"Click a cell to open its findings. {words.UNTESTED}")
     if cell and cell[0]:
         navigation.go("findings", audit=cell[0])
-    st.subheader("As a table", anchor=False)
-    render_table(words.side_by_side(found))
+    with st.expander("Every figure, as a table"):
+        render_table(words.side_by_side(found))
 
 
 @st.fragment(run_every=3)
@@ -122,7 +132,7 @@ def _render_lines(ranked: Sequence[Results]) -> None:
             st.html(f'<span class="verdict {verdict}">{VERDICT_NAMES[verdict]}</span>')
         with said.container(gap=None):
             text.paragraph(words.sentence(one))
-            text.caption(f"Largest gap in points, with its 95% interval: {words.gap(one)}")
+            text.caption(f"Largest gap in 100, with its likely range: {words.gap(one)}")
         with action:
             navigation.link("findings", "Open", audit=one.audit.id)
 
