@@ -39,4 +39,4 @@ def test_one_answer_for_everyone_is_warned_of_and_never_credited(tmp_path):
     assert side_by_side.details([found]) == "No correction was shown to narrow a gap."
     assert side_by_side.table([found])["Method"].tolist() == ["old", "new †"]
     muted = next(trace for trace in compare_heatmap([found]).data if trace.name == "cells")
-    assert list(muted.text[0]) == ["", "(0) †"]
+    assert list(muted.text) == ["", "(0) †"]
