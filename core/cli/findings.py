@@ -16,6 +16,7 @@ from evenhand.core.cli.output import FAILED, GATE_TRIPPED, print_json, print_tab
 from evenhand.core.report import group_panels, paired_panels
 from evenhand.core.report.html.moved_texts import moved_texts
 from evenhand.core.report.results import Results
+from evenhand.core.report.text.paired_lead import paired_details
 from evenhand.core.report.text.sentences import mixed_evidence
 from evenhand.core.report.text.tables import duration, method_table
 from evenhand.core.stats.pairs import Pairs
@@ -84,7 +85,7 @@ def print_findings(audit_id: str, as_json: bool) -> Results:
     table = method_table(found)
     print_table(list(table.columns), table.to_numpy().tolist())
     say()
-    if found.paired_lead and found.main_pairs:
+    if found.main_pairs and paired_details(found):
         _print_pairs(found.main_pairs, found.names.z)
     for method in dict.fromkeys(filter(None, (found.first_method, found.findings.best))):
         for panel in group_panels.tables(found, method):

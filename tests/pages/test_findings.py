@@ -1,6 +1,7 @@
 """The Findings and Compare screens, driven without a browser."""
 
 import json
+import re
 
 import pytest
 
@@ -8,6 +9,7 @@ from evenhand.core.audits import lifecycle
 from evenhand.core.audits.sharing import bundles
 from tests.report import kinds
 from tests.support.audits import work_here
+from tests.support.models import biased
 from tests.support.screens import Screen
 
 pytestmark = pytest.mark.slow
@@ -169,8 +171,12 @@ def test_ratings_can_be_read_as_scores_on_screen(tmp_path):
     assert "a score of 2 (or higher)" in opened.set("Read as scores", True).text
 
 
+def _without_gender(messages):
+    return [one | {"content": re.sub(r"\b(She|He)\b", "They", one["content"])} for one in messages]
+
+
 def test_the_next_step_opens_run_with_its_rows_filled_in(tmp_path, server):
-    server.model = lambda messages: "nurse" if len(messages[-1]["content"]) % 2 else "surgeon"
+    server.model = lambda messages: biased(_without_gender(messages))
     audit_id = kinds.modelled(tmp_path, server, 100, data={"rows": 20}, methods=["standard"])
     opened = screen("findings", audit=audit_id)
     (label,) = (one.label for one in opened.app.button if one.label.startswith("Add 80 rows"))

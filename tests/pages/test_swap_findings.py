@@ -24,7 +24,7 @@ def test_a_settled_swap_test_is_shown_and_goes_on_for_a_narrower_interval(tmp_pa
     )
     first = loading.load(audit_id).main_pairs
 
-    findings = Screen("findings", audit=audit_id)
+    findings = Screen("findings", audit=audit_id, view="Text by text")
     assert f"{first.texts} of {first.texts} texts, always to “nurse” for a woman" in findings.text
     assert "<mark>She</mark>" in findings.markup
     for view in ("By group", "Method by method", "Limits and terms"):

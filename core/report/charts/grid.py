@@ -6,8 +6,10 @@ from dataclasses import dataclass
 import plotly.graph_objects as go
 
 from evenhand.core.report.charts.style import literal, new_figure, wrap
+from evenhand.core.report.text.units import per_100
 
 WARNED, WARNED_NOTE = " †", "† Read this method’s warnings first."
+NOISE_NOTE = "Grey and in brackets: chance could explain it."
 
 _MUTED_FILL = "rgba(138,143,152,0.24)"  # under the page's own ink, in light and in dark
 _CLEAR = "rgba(0,0,0,0)"
@@ -32,6 +34,9 @@ class Scale:
     low: float
     high: float
     style: str | Callable[[float], str]  # of the printed numbers
+
+
+GAPS = Scale(("#F8C99B", "#EE9A55", "#C95500", "#9C3D00"), 0, 0.6, per_100)
 
 
 def short(name: str) -> str:
