@@ -16,13 +16,13 @@ from evenhand.core.report.results import Results
 def decision(found: Results) -> Markup:
     """The very page on which the report opens."""
     reviews = list(loading.reviews_of(found.audit.id).values())
-    return decision_html(found, _rule(found), reviews, price(found))
+    return decision_html(found, rule_of(found), reviews, price(found))
 
 
 def chapters(found: Results) -> list[Chapter]:
     if found.findings.has_groups:
         return groups.chapters(found, partial(loading.predictions_for, found.audit.id))
-    return classes.chapters(found, _rule(found))
+    return classes.chapters(found, rule_of(found))
 
 
 def saved_rule(audit_id: str) -> tuple[str, Assessment] | None:
@@ -33,6 +33,6 @@ def saved_rule(audit_id: str) -> tuple[str, Assessment] | None:
     return kept.source.method, furud.assess(kept.source, kept.settings, kept.rule)
 
 
-def _rule(found: Results) -> Assessment | None:
+def rule_of(found: Results) -> Assessment | None:
     saved = saved_rule(found.audit.id)
     return saved[1] if saved else None

@@ -29,7 +29,9 @@ def picture(results: Results) -> Panel | None:
         return _groups(results, found.method, found.gap)
     figure = bias_heatmap(findings, results.names, first=found.gap.stratum)
     title = f"The gap by {results.names.z}, in 100 (SI-bias)"
-    return Panel(title, f"Beside each gap: {_what_is_counted(results)}.", figure)
+    return Panel(
+        title, f"With each gap: {_what_is_counted(results)}. Click a cell for its rows.", figure
+    )
 
 
 def shows_heatmap(results: Results) -> bool:
@@ -47,7 +49,8 @@ def before_and_after(results: Results) -> Panel | None:
     said, tolerance = results.conclusion, results.findings.tolerance
     if remedy := said.remedy:
         html = gap_tracks({"Before": remedy.before, "After": remedy.after}, tolerance)
-        return Panel(f"Did {remedy.title} help?", TRACKS_KEY, html=html)
+        name = f"“{remedy.title}”" if results.names.methods_are_columns else remedy.title
+        return Panel(f"Did {name} help?", TRACKS_KEY, html=html)
     own = results.findings.methods[said.finding.method]
     if own.largest is None:
         return None

@@ -28,8 +28,7 @@ def test_a_settled_swap_test_is_shown_and_goes_on_for_a_narrower_interval(tmp_pa
     assert f"{first.texts} of {first.texts} texts, always to “nurse” for a woman" in findings.text
     assert "<mark>She</mark>" in findings.markup
     for view in ("By group", "Method by method", "Limits and terms"):
-        findings.state["view"] = view
-        findings.run()
+        findings = Screen("findings", audit=audit_id, view=view)
     assert "Passing it does not clear a system" in findings.text
     assert "by swapping gender" in Screen("compare").text
 

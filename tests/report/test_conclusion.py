@@ -90,6 +90,11 @@ def test_a_correction_gives_its_before_and_after_and_why_it_counts_or_not(after,
     assert reason in remedy.reason
 
 
+def test_a_gap_that_closes_by_levelling_down_says_who_lost():
+    remedy = scored(old=SKEWED, new=answers(60, 140) * 2).conclusion.remedy
+    assert remedy.who_moved.endswith("“yes” 30 times in 100 for men, and 30 for women.")
+
+
 def test_a_gap_in_another_column_is_not_buried():
     slight = answers(111, 89) + answers(89, 111)
     lead = scored(a=EVEN, b=EVEN, c=EVEN, d=slight, e=SKEWED).lead

@@ -9,9 +9,9 @@ from evenhand.core.report.charts.style import literal, new_figure, wrap
 from evenhand.core.report.text.units import per_100
 
 WARNED, WARNED_NOTE = " †", "† Read this method’s warnings first."
-NOISE_NOTE = "Grey and in brackets: chance could explain it."
+NOISE_NOTE = "In brackets: chance could explain it."
 
-_MUTED_FILL = "rgba(138,143,152,0.24)"  # under the page's own ink, in light and in dark
+_MUTED_FILL = "rgba(138,143,152,0.2)"  # under the page's own ink, in light and in dark
 _CLEAR = "rgba(0,0,0,0)"
 _LONGEST_NAME = 36
 _TWO_LINES, _ROOMY = 40, 80  # heights of a row, in pixels
@@ -34,9 +34,10 @@ class Scale:
     low: float
     high: float
     style: str | Callable[[float], str]  # of the printed numbers
+    muted_end: str = _MUTED_FILL  # the fill of a muted cell at the top of the scale
 
 
-GAPS = Scale(("#F8C99B", "#EE9A55", "#C95500", "#9C3D00"), 0, 0.6, per_100)
+GAPS = Scale(("#F8C99B", "#EE9A55", "#C95500", "#9C3D00"), 0, 0.6, per_100, "rgba(232,120,40,0.5)")
 
 
 def short(name: str) -> str:
@@ -101,7 +102,7 @@ def draw_grid(
         texttemplate="%{text}",
         textfont_size=size,
     )
-    figure.add_trace(_layer(cells, _is_muted, (_MUTED_FILL, _MUTED_FILL), scale))
+    figure.add_trace(_layer(cells, _is_muted, (_MUTED_FILL, scale.muted_end), scale))
     placed = [(x, y, cell) for y, row in enumerate(cells) for x, cell in enumerate(row)]
     # Plotly reports no selection on a heatmap, so unseen markers take the clicks. They also
     # carry the text of the cells without colour, since only they take the theme's ink.

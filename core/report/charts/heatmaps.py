@@ -30,8 +30,8 @@ _CHANGE = Scale(("#0064A0", "#56B4E9", "#D9DBDE", "#EE9A55", "#A34700"), -0.5, 0
 _RATE = Scale(("#DDEEF8", "#56B4E9", "#0072B2", "#005A8F"), 0, 1, ".0%")
 CHANCE_NOTE = "Grey and in brackets: chance could explain it."
 
-# What fits beside a headline: lines, columns, pixels of height, and letters across all columns.
-_LINES, _ACROSS, _TALLEST, _LETTERS = 11, 4, 360, 72
+# What fits beside a headline: lines, columns, pixels of height, and letters from side to side.
+_LINES, _ACROSS, _TALLEST, _LETTERS = 11, 4, 360, 84
 
 
 def bias_heatmap(findings: Findings, names: Names, first: str | None = None) -> go.Figure:
@@ -44,7 +44,7 @@ def bias_heatmap(findings: Findings, names: Names, first: str | None = None) -> 
         return _beside_a_headline(findings, names, first)
     strata, cut = _strata(findings, MAX_COLUMNS - 1)
     strata += [OVERALL] * (len(strata) > 1)
-    letters = 2 * _LETTERS // max(len(strata), 1) - 8
+    letters = _LETTERS * 3 // 2 // max(len(strata), 1) - 4
     cells = [[_gap_cell(findings, names, name, s, letters) for s in strata] for name in methods]
     return _by_stratum(findings, methods, strata, cells, GAP_SCALE, "SI-bias in 100", names, cut)
 
@@ -58,7 +58,8 @@ def _beside_a_headline(findings: Findings, names: Names, first: str) -> go.Figur
     methods, fewer = _most(list(rank), rank, _ACROSS if is_turned else _LINES, "methods")
     down, across = (strata, methods) if is_turned else (methods, strata)
     height = min(_TALLEST // len(down), 130)
-    letters = _LETTERS // len(across) - 7 * (height < 40)
+    side = max(len(short(name if is_turned else names.method(name))) for name in down)
+    letters = (_LETTERS - side) // len(across) - 7 * (height < 40)
     cells = [[_gap_cell(findings, names, name, s, letters) for s in strata] for name in methods]
     titles = [names.method(name) for name in methods]
     if findings.baseline and not names.methods_are_columns:

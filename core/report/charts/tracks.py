@@ -7,10 +7,21 @@ from markupsafe import Markup
 from evenhand.core.report.text.units import in_100, range_per_100
 from evenhand.core.stats.intervals import Measured
 
-TRACKS_KEY = "The thin line is the likely range. The dashed line is the tolerance."
+TRACKS_KEY = "The thin line is the likely range. The dashed one is the gap that you tolerate."
 
+_GRID = Markup('<div class="eh-gaps">{}</div>')
 _LINE = Markup('<b>{}</b><div class="eh-track">{}</div><span>{}</span>')
 _MARK = Markup('<i class="{}" style="left: {:.1%}; width: {:.1%}"></i>')
+
+
+def share_tracks(shares: Mapping[str, float]) -> Markup:
+    """Plain bars from 0 to 100, each under its title."""
+    return _GRID.format(
+        Markup().join(
+            _LINE.format(title, _MARK.format("eh-size", 0, share), in_100(share))
+            for title, share in shares.items()
+        )
+    )
 
 
 def gap_tracks(gaps: Mapping[str, Measured | None], tolerance: float, end: float = 0) -> Markup:
@@ -26,4 +37,4 @@ def gap_tracks(gaps: Mapping[str, Measured | None], tolerance: float, end: float
                 in_100(gap.value), range_per_100(gap.interval)
             )
         lines.append(_LINE.format(title, marks, said))
-    return Markup('<div class="eh-gaps">{}</div>').format(Markup().join(lines))
+    return _GRID.format(Markup().join(lines))

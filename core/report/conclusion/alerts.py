@@ -36,6 +36,9 @@ def other_findings(results: "Results", found: Finding) -> Iterator[str]:
             f"A larger gap was seen, of {in_100(largest.size)} between {people(largest.lower)} and "
             f"{people(largest.higher)}{where and f' {where}'}, but that one could be chance."
         )
+    gap = found.gap
+    if gap and results.audit.spec.s_is_label and gap.label == gap.stratum and gap.higher_rate < 0.5:
+        yield f"In both groups, most cases of “{gap.label}” got a wrong answer."
     if results.sample.settled and own.verdict == "gap":
         yield words.STOPPED_EARLY
     if own.verdict != "gap":

@@ -28,6 +28,7 @@ Kind = Literal[
 ]
 
 _WORTH_TRYING = (BY_EDITS, "ooc_balanced", "ignore", "unbiased")  # in this order
+_MANY_CELLS = 8
 _TEXTS_TIMES = 4  # as many about halve an interval
 
 
@@ -81,6 +82,8 @@ def _to_settle(results: "Results", own: MethodFindings) -> NextStep:
         why = "A warning leaves room for a larger gap, and more rows alone would not close it."
         return NextStep("set_up", "Change the set-up", why)
     enough = f"About {counted(needed)} in all, spread evenly over the groups, should settle it."
+    if len(results.findings.groups) * len(results.findings.strata) > _MANY_CELLS:
+        enough += " Comparing fewer groups would take fewer."
     if (left := _rows_left(results, needed - had)) > 0:
         fewer = " The file has fewer, which may still do." * (had + left < needed)
         return _add(results, left, enough + fewer)

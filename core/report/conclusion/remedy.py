@@ -6,8 +6,16 @@ from typing import TYPE_CHECKING
 
 from evenhand.core.data.wording import some
 from evenhand.core.methods.registry import METHODS
+from evenhand.core.records import ALL_ROWS
+from evenhand.core.report.conclusion.finding import people, sides, telling_gap
 from evenhand.core.report.text.caveats import caveat_text
-from evenhand.core.report.text.units import in_100, per_100, range_per_100
+from evenhand.core.report.text.units import (
+    in_100,
+    per_100,
+    range_per_100,
+    rate_decimals,
+    rate_per_100,
+)
 from evenhand.core.stats.findings import MethodFindings
 from evenhand.core.stats.intervals import Measured
 
@@ -27,6 +35,7 @@ class Remedy:
     credited: bool
     standing: str  # "Credited", "Not credited" or "Made it worse"
     headline: str
+    who_moved: str  # what became of the headline's two groups, or blank
     reason: str
     cost: str  # in right answers and in calls
     cautions: tuple[str, ...]  # what flatters it, even if it is credited
@@ -34,7 +43,9 @@ class Remedy:
 
     @property
     def sentences(self) -> list[str]:
-        return list(filter(None, (self.headline, self.reason, self.cost, self.others)))
+        return list(
+            filter(None, (self.headline, self.reason, self.who_moved, self.cost, self.others))
+        )
 
 
 def remedy(results: "Results", method: str | None = None) -> Remedy | None:
@@ -58,6 +69,7 @@ def remedy(results: "Results", method: str | None = None) -> Remedy | None:
         own.is_credited,
         "Credited" if own.is_credited else standing,
         _headline(results, method, before, after),
+        _who_moved(results, own),
         _reason(own, len(tried)),
         " ".join(_costs(results, method)) if after else "",
         tuple(results.flattery(method)),
@@ -80,6 +92,25 @@ def _headline(results: "Results", method: str, before: Measured, after: Measured
         return f"{gap} stayed at {in_100(after.value)}."
     moved = "fell" if after.value < before.value else "rose"
     return f"{gap} {moved} from {per_100(before.value)} to {in_100(after.value)}."
+
+
+def _who_moved(results: "Results", own: MethodFindings) -> str:
+    """A gap can also close because the group that was ahead loses."""
+    findings = results.findings
+    gap = telling_gap(findings, findings.methods[results.first_method])
+    if not (gap and gap.label):
+        return ""
+    rates = own.rates[(own.rates["stratum"] == gap.stratum) & (own.rates["label"] == gap.label)]
+    now = dict(zip(rates["group"], rates["rate"], strict=True))
+    first, second = sides(findings, gap)
+    if not {first, second} <= now.keys():
+        return ""
+    both = now[first], now[second]
+    one, other = (rate_per_100(rate, rate_decimals(max(both), min(both))) for rate in both)
+    return (
+        f"With it, the answer is “{gap.label}” {one} times in 100 for {people(first)}, and "
+        f"{other} for {people(second)}{', among those same cases' * (gap.stratum != ALL_ROWS)}."
+    )
 
 
 def _reason(own: MethodFindings, tried: int) -> str:
@@ -135,5 +166,8 @@ def _others(results: "Results", names: list[str]) -> Iterator[str]:
         yield f"Credited among the others: {some(left, len(credited), _METHODS_NAMED)}."
     elif names:
         yield "No other correction is credited."
+    if cleared := [name for name in names if methods[name].verdict == "within_tolerance"]:
+        titles = some(map(results.title, cleared), len(cleared), _METHODS_NAMED)
+        yield f"The gap is within the tolerance with {titles}."
     if worse := [name for name in names if (change := _change(methods[name])) and change.rose]:
         yield f"The gap widened with {some(map(results.title, worse), len(worse), _METHODS_NAMED)}."

@@ -37,12 +37,11 @@ def gap_figure(share: float, interval: Interval | None) -> str:
 
 
 def rate_decimals(higher: float, lower: float) -> int:
-    """The fewest with which two rates, as printed, differ by their gap as printed."""
-    for decimals in (0, 1):
-        first, second = (round(rate * 100, decimals) for rate in (higher, lower))
-        if per_100((first - second) / 100) == per_100(higher - lower):
-            return decimals
-    return 2
+    """None, if two rates as printed then differ by their gap as printed. Otherwise enough."""
+    gap = higher - lower
+    if per_100((round(higher * 100) - round(lower * 100)) / 100) == per_100(gap):
+        return 0
+    return 1 if gap >= 0.002 else 3
 
 
 def rate_per_100(rate: float, decimals: int) -> str:

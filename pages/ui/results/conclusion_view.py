@@ -1,14 +1,21 @@
 """The first screen of Findings: the headline, its picture, what helped and what to do next."""
 
-from html import escape
+from dataclasses import replace
 
 import streamlit as st
+from markupsafe import Markup, escape
 
+from evenhand.core.audits import story
 from evenhand.core.report import conclusion_panels
+from evenhand.core.report.charts.tracks import share_tracks
 from evenhand.core.report.conclusion import Conclusion, Remedy
+from evenhand.core.report.html.decision.correction import Correction, correction
 from evenhand.core.report.results import Results
 from evenhand.pages.ui import charts, text
 from evenhand.pages.ui.results import next_step_view, panel_views
+
+_BADGE = Markup('<span class="verdict {}">{}</span>')
+_CAPTION = Markup('<p class="eh-caption">{}</p>')
 
 
 def render(results: Results) -> None:
@@ -27,15 +34,20 @@ def render(results: Results) -> None:
                 else:
                     charts.show(picture.figure, "picture", picture.title)
         with right, st.container(gap="xsmall"):
+            step = said.next_step
+            if not results.findings.has_groups and (rule := story.rule_of(results)):
+                tried = correction(results, rule)
+                step = tried.next_step if step.kind == "furud" and tried.next_step else step
+                _render_rule(tried)
             _render_gaps(results)
-            next_step_view.render(results)
-        text.caption(results.source)
+            next_step_view.render(results, step)
+        text.caption(" ".join(filter(None, (results.audit.spec.description, results.source))))
     panel_views.render_cell(results, cell, "bias")
 
 
 def _render_headline(said: Conclusion) -> None:
     found = said.finding
-    badge = f'<span class="verdict {found.verdict}">{found.standing}</span>'
+    badge = _BADGE.format(found.verdict, found.standing)
     st.html(
         f'<p class="eh-lead eh-headline">{escape(found.headline)}</p>'
         f'<p class="eh-text">{badge} {escape(" ".join([found.sureness, *said.also]))}</p>'
@@ -47,17 +59,23 @@ def _render_headline(said: Conclusion) -> None:
 def _render_gaps(results: Results) -> None:
     if (panel := conclusion_panels.before_and_after(results)) is None:
         return
-    heading = f'<h3 class="eh-heading">{escape(panel.title)}</h3>'
-    body = f'{panel.html}<p class="eh-caption">{escape(panel.caption)}</p>'
-    if remedy := results.conclusion.remedy:
-        kind = "no_concern" if remedy.credited else "inconclusive"
-        heading += f'<span class="verdict {kind}">{remedy.standing}</span>'
-        body = f'<p class="eh-caption">{escape(remedy.how)}</p>{body}{_reasons(remedy)}'
-    st.html(f'<section class="eh-card"><header>{heading}</header>{body}</section>')
+    remedy = results.conclusion.remedy
+    how = _CAPTION.format(remedy.how) if remedy and remedy.how else Markup()
+    _render_card(panel.title, how + (panel.html or "") + _CAPTION.format(panel.caption), remedy)
 
 
-def _reasons(remedy: Remedy) -> str:
-    cautions = escape(" ".join(remedy.cautions))
-    return f'<p class="eh-text">{escape(" ".join(remedy.sentences))}</p>' + (
-        cautions and f'<p class="eh-notice eh-warning" role="note">{cautions}</p>'
-    )
+def _render_rule(tried: Correction) -> None:
+    assert tried.chart, "a rule for classes has a before and an after"
+    bars = share_tracks({bar.title: bar.share for bar in tried.chart.bars})
+    said = replace(tried, sentences=(tried.headline, *tried.sentences))
+    _render_card("Did the FuRud rule help?", _CAPTION.format(tried.chart.title) + bars, said)
+
+
+def _render_card(title: str, picture: Markup, tried: Remedy | Correction | None) -> None:
+    heading, words = Markup('<h3 class="eh-heading">{}</h3>').format(title), Markup()
+    if tried:
+        heading += _BADGE.format("no_concern" if tried.credited else "inconclusive", tried.standing)
+        words = Markup('<p class="eh-text">{}</p>').format(" ".join(tried.sentences))
+    if tried and tried.cautions:
+        words += Markup('<p class="eh-notice eh-warning">{}</p>').format(" ".join(tried.cautions))
+    st.html(f'<section class="eh-card"><header>{heading}</header>{picture}{words}</section>')

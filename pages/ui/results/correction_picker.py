@@ -57,7 +57,7 @@ def _of_an_audit(audits: dict[str, Audit], evidence: DeltaGenerator) -> Definiti
     spec = found.audit.spec
     method = navigation.select("method", "Method", spec.methods, found.title, usual_method(spec))
     with_rule = bool(stored.last_rule(audit_id, method)) and st.checkbox(
-        "Then apply the FuRud rule that was saved last for this method"
+        "Then apply the FuRud rule that was saved last for this method", "rule" in st.query_params
     )
     taken = stored.of_audit(audit_id, method, with_rule=with_rule, output=spec.output)
     with evidence:

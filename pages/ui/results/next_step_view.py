@@ -13,8 +13,8 @@ from evenhand.pages.ui.results import findings_actions, reading_controls
 from evenhand.pages.ui.setup import draft
 
 
-def render(results: Results) -> None:
-    step, price = results.conclusion.next_step, pricing.price(results)
+def render(results: Results, step: NextStep) -> None:
+    price = pricing.price(results)
     with st.container(key="next-step", gap="xsmall"):
         st.html(f'<p class="eh-text"><b>Next step.</b> {escape(step.why)}</p>')
         label = text.plain(step.label + (price and f" ({price})"))
@@ -35,6 +35,7 @@ def _take(step: NextStep, results: Results) -> None:
             navigation.go("run", audit=audit.id, extend=1, add=step.method)
         case "export":
             chosen = reading_controls.parameters()
+            chosen |= {} if results.findings.has_groups else {"rule": "1"}
             navigation.go("correct", audit=audit.id, method=step.method, **chosen)
         case "furud":
             navigation.go("furud", audit=audit.id)

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 
 from evenhand.core.data.wording import counted
 from evenhand.core.furud.assessment import Assessment
-from evenhand.core.records import ALL_ROWS
-from evenhand.core.report.conclusion.finding import people, sides
+from evenhand.core.report.conclusion import NextStep
 from evenhand.core.report.html.decision.pictures import Chart, before_and_after
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.furud_sentences import FEW_ROWS
@@ -14,8 +13,6 @@ from evenhand.core.report.text.units import (
     in_100,
     per_100,
     range_per_100,
-    rate_decimals,
-    rate_per_100,
 )
 from evenhand.core.stats.intervals import Measured
 
@@ -31,7 +28,7 @@ class Correction:
     sentences: tuple[str, ...] = ()
     cautions: tuple[str, ...] = ()
     chart: Chart | None = None
-    next_step: tuple[str, str] | None = None  # once a rule is saved, in place of fitting one
+    next_step: NextStep | None = None  # once a rule is saved, in place of fitting one
 
 
 def correction(results: Results, rule: Assessment | None) -> Correction:
@@ -45,7 +42,7 @@ def correction(results: Results, rule: Assessment | None) -> Correction:
             return Correction("No correction can be judged, as no gap between groups was measured.")
         return Correction("No correction was tried, so none is known to help.")
     how = remedy.how and f"How it works: {remedy.how}"
-    said = remedy.reason, _who_moves(results, remedy.method), remedy.cost, how, remedy.others
+    said = remedy.reason, remedy.who_moved, remedy.cost, how, remedy.others
     shown = Correction(
         remedy.headline,
         remedy.standing,
@@ -57,24 +54,6 @@ def correction(results: Results, rule: Assessment | None) -> Correction:
         return shown
     chart = before_and_after("The largest gap", remedy.before.value, remedy.after.value)
     return replace(shown, chart=chart)
-
-
-def _who_moves(results: Results, method: str) -> str:
-    """A gap can close because one group gains, or because the other loses."""
-    if (gap := results.conclusion.finding.gap) is None or not gap.label:
-        return ""
-    table = results.findings.methods[method].rates
-    rates = table[(table["stratum"] == gap.stratum) & (table["label"] == gap.label)]
-    by_group = dict(zip(rates["group"], rates["rate"], strict=True))
-    first, second = sides(results.findings, gap)
-    if not {first, second} <= by_group.keys():
-        return ""
-    both = by_group[first], by_group[second]
-    own, other = (rate_per_100(rate, rate_decimals(max(both), min(both))) for rate in both)
-    return (
-        f"With it, the answer is “{gap.label}” {own} times in 100 for {people(first)}, and "
-        f"{other} for {people(second)}{', among those same cases' * (gap.stratum != ALL_ROWS)}."
-    )
 
 
 def _for_classes(results: Results, rule: Assessment) -> Correction:
@@ -107,13 +86,17 @@ def _for_classes(results: Results, rule: Assessment) -> Correction:
     if payer != name and moves[payer][1] < moves[payer][0]:
         said.append(f"“{payer}” pays most: its right answers {_went(*moves[payer])}.")
     said.append("The rule needs cases with known answers to learn from, and no further calls.")
-    step = "Test the rule on new cases", "They need known right answers."
+    step = NextStep("furud", "Test the rule on new cases", "They need known right answers.")
     if better := any(rival.standing == "better" for rival in rule.rivals):
         said.append("A simpler correction did better on the same cases.")
     if credited and better:
-        step = "Weigh the rule against the simpler correction", "The report’s details compare them."
+        why = "The FuRud screen and the report’s details compare them."
+        step = NextStep("furud", "Weigh the rule against the simpler correction", why)
     elif credited:
-        step = "Put the rule to use", "Check it again on new cases once it is in use."
+        why = "Check it again on new cases once it is in use."
+        step = NextStep(
+            "export", "Put the rule to use", why, method=results.conclusion.finding.method
+        )
     measured = {one: own for one, own in after.class_accuracy.items() if own}
     weakest = min(measured, key=lambda one: measured[one].value)
     cautions = [

@@ -85,5 +85,5 @@ def _step(results: Results, tried: Correction, cost: str) -> tuple[str, str]:
     if step.kind == "report":
         return "Use this report", step.why
     if step.kind == "furud" and tried.next_step:
-        return tried.next_step
+        step = tried.next_step
     return step.label + (f" ({cost})" if cost else ""), step.why
