@@ -6,10 +6,8 @@ from dataclasses import dataclass
 import plotly.graph_objects as go
 
 from evenhand.core.report.charts.style import literal, new_figure, wrap
-from evenhand.core.report.text.units import per_100
 
 WARNED, WARNED_NOTE = " †", "† Read this method’s warnings first."
-NOISE_NOTE = "In brackets: chance could explain it."
 
 _MUTED_FILL = "rgba(138,143,152,0.2)"  # under the page's own ink, in light and in dark
 _CLEAR = "rgba(0,0,0,0)"
@@ -35,9 +33,6 @@ class Scale:
     high: float
     style: str | Callable[[float], str]  # of the printed numbers
     muted_end: str = _MUTED_FILL  # the fill of a muted cell at the top of the scale
-
-
-GAPS = Scale(("#F8C99B", "#EE9A55", "#C95500", "#9C3D00"), 0, 0.6, per_100, "rgba(232,120,40,0.5)")
 
 
 def short(name: str) -> str:

@@ -25,10 +25,12 @@ from evenhand.core.stats.intervals import Interval
 
 MAX_COLUMNS, MAX_ROWS = 16, 40
 
-GAP_SCALE = Scale(("#F8C99B", "#EE9A55", "#C95500", "#9C3D00"), 0, 0.6, per_100)
+GAP_SCALE = Scale(
+    ("#F8C99B", "#EE9A55", "#C95500", "#9C3D00"), 0, 0.6, per_100, "rgba(232,120,40,0.5)"
+)
 _CHANGE = Scale(("#0064A0", "#56B4E9", "#D9DBDE", "#EE9A55", "#A34700"), -0.5, 0.5, signed_per_100)
 _RATE = Scale(("#DDEEF8", "#56B4E9", "#0072B2", "#005A8F"), 0, 1, ".0%")
-CHANCE_NOTE = "Grey and in brackets: chance could explain it."
+CHANCE_NOTE = "In brackets: chance could explain it."
 
 # What fits beside a headline: lines, columns, pixels of height, and letters from side to side.
 _LINES, _ACROSS, _TALLEST, _LETTERS = 11, 4, 360, 84

@@ -30,7 +30,7 @@ def ranking(ranked: Sequence[Results]) -> go.Figure:
         for own in [words.baseline(one)]
     ]
     unit = "in 100" + " of the score’s range" * _is_graded(ranked)
-    figure = forest(estimates, f"The largest gap between groups, {unit}", ".1f")
+    figure = forest(estimates, f"The largest gap between groups, {unit}")
     mark_tolerance(figure, ranked[0].findings.tolerance * 100, "x")
     figure.update_xaxes(rangemode="nonnegative")
     return figure.update_layout(height=30 * len(estimates) + 110)
