@@ -19,9 +19,10 @@ from evenhand.core.spec import AuditSpec
 RAREST_CELL = 249  # the male nurses of bios_full.csv
 
 
-def biographies(file: str, rows: int | str, correction: str) -> AuditSpec:
+def biographies(file: str, rows: int | str, correction: str, by_rule: bool = False) -> AuditSpec:
     task = examples.tasks()["bios"]
-    return task.but(data=task.data.but(path=file, rows=rows), methods=["standard", correction])
+    data, ooc = task.data.but(path=file, rows=rows), task.ooc.but(finish=by_rule)
+    return task.but(data=data, ooc=ooc, methods=["standard", correction])
 
 
 def comments(attribute: str) -> AuditSpec:
@@ -39,7 +40,7 @@ def comments(attribute: str) -> AuditSpec:
 
 AUDITS = {
     "bios_edit": biographies("bios_full.csv", 4 * RAREST_CELL, "ooc_edit"),
-    "bios_balanced": biographies("bios_balanced.csv", "all", "ooc_balanced"),
+    "bios_balanced": biographies("bios_balanced.csv", "all", "ooc_balanced", by_rule=True),
     "toxic_religion": comments("religion"),
     "toxic_gender": comments("gender"),
 }
