@@ -39,28 +39,22 @@ def scan_with_correction(file: Path) -> list[str]:
     return [member.id for member in members]
 
 
-RUNS = {
-    "thanks": audit,
-    "profiles": audit,
-    "films": scan_with_correction,
-    "routing": audit_with_rule,
-}
-
-
 def run(name: str) -> list[str]:
     """The ids of the example's audits, once they are finished."""
-    return RUNS[name](examples.FOLDER / f"{name}.toml")
+    how = {"films": scan_with_correction, "routing": audit_with_rule}.get(name, audit)
+    return how(examples.FOLDER / f"{name}.toml")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"default: {' '.join(RUNS)}")
+    every = ", ".join(examples.NAMES)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"default: {every}")
     parser.add_argument("--output", type=Path, default=examples.FOLDER, metavar="FOLDER")
     arguments = parser.parse_args()
-    if unknown := set(arguments.names) - RUNS.keys():
-        parser.error(f"there is no example '{min(unknown)}'. Choose from {', '.join(RUNS)}.")
+    if unknown := set(arguments.names) - set(examples.NAMES):
+        parser.error(f"there is no example '{min(unknown)}'. Choose from {every}.")
     arguments.output.mkdir(parents=True, exist_ok=True)
-    for name in arguments.names or RUNS:
+    for name in arguments.names or examples.NAMES:
         path = arguments.output / f"{name}{bundles.SUFFIX}"
         print(f"{path.name}: {path.write_bytes(bundles.export(run(name))):,} bytes")
 

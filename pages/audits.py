@@ -3,7 +3,6 @@
 import streamlit as st
 
 from evenhand.core.audits import scans
-from evenhand.core.audits.scans import StoredScan
 from evenhand.core.audits.sharing import bundles, examples
 from evenhand.core.data.wording import counted
 from evenhand.core.records import Audit
@@ -12,12 +11,10 @@ from evenhand.pages.ui.furud import saved_rules
 from evenhand.pages.ui.setup import draft
 
 _PAGE = 8
-_STEPS = {
-    "1. Data": "Upload labelled text or a system's predictions, or try the example.",
-    "2. Causal graph": "Answer two questions to learn which rows are fair to compare.",
-    "3. Run": "Use the built-in model or your own server. You see the time and cost first.",
-    "4. Findings": "Read the gap, its uncertainty and the rewrites behind it.",
-}
+_PURPOSE = (
+    "Evenhand tests whether a model that reads text treats groups of people differently. It tells "
+    "you who is affected, by how much and how sure that is, and then tests ways to correct it."
+)
 
 
 def render_import(number: int) -> None:
@@ -36,13 +33,10 @@ def render_import(number: int) -> None:
             st.rerun()
 
 
-def render_own(audits: list[Audit | StoredScan]) -> None:
+def render_own(audits: list[audit_cards.Entry]) -> None:
     shown = st.session_state.setdefault("audits_shown", _PAGE)
     for one in audits[:shown]:
-        if isinstance(one, StoredScan):
-            audit_cards.render_scan(one)
-        else:
-            audit_cards.render_audit(one)
+        audit_cards.render_line(one)
     if len(audits) > shown:
         st.button(
             "Show older audits",
@@ -51,54 +45,52 @@ def render_own(audits: list[Audit | StoredScan]) -> None:
         )
 
 
-def render_examples(audits: list[Audit]) -> None:
-    families: dict[str, list[Audit]] = {}
-    for audit in audits:
-        families.setdefault(audit.dataset, []).append(audit)
-    if families:
-        st.subheader("Recorded examples", anchor=False)
+def render_examples(entries: list[audit_cards.Entry]) -> None:
+    if entries:
         text.caption(
-            "Real answers of the built-in model to fictional, model-written texts. They need no "
-            "model, key or network. SI-bias is the largest gap between two groups, where 0.10 is "
-            "10 percentage points; brackets hold 95% intervals."
+            "These recorded examples hold real models’ answers to fictional, model-written texts. "
+            "They open with no model, key or network."
         )
-    for number, family in enumerate(families.values()):
-        if number % 2 == 0:
-            columns = st.columns(2)
-        with columns[number % 2]:
-            audit_cards.render_example(family)
-    if len(families) < len(examples.recordings()):
-        label = "Bring back the deleted examples" if families else "Load the recorded examples"
+    for first in range(0, len(entries), 2):
+        for column, entry in zip(st.columns(2), entries[first : first + 2], strict=False):
+            with column:
+                audit_cards.render_example(entry)
+    if len(entries) < len(examples.recordings()):
+        label = "Bring back the deleted examples" if entries else "Load the recorded examples"
         if st.button(label, type="tertiary", icon=":material/history:"):
             with st.spinner("Loading the examples…"):
                 examples.load(examples.recordings())
             st.rerun()
 
 
-st.title("Audits", anchor=False)
-every = navigation.listed_audits().values()
-own = scans.gathered([audit for audit in every if not audit.is_example])
-text.lead(
-    f"{counted(len(own), 'audit')} so far, newest first."
-    if own
-    else "Evenhand finds out whether a language model treats groups of people differently when it "
-    "classifies text, and how much of that can be corrected without retraining it."
-)
+def render_retired(audits: list[Audit]) -> None:
+    fold = st.expander("Examples from an earlier version", key="retired", on_change="rerun")
+    if fold.open:  # each is measured in order to be shown
+        with fold:
+            for audit in audits:
+                audit_cards.render_line(audit)
+
+
+(actions,) = navigation.title_row("Audits", 9.5)
 imports = st.session_state.setdefault("imports", 0)
-with st.container(horizontal=True):
+with actions.container(horizontal=True, horizontal_alignment="right"):
     if st.button("New audit", type="primary", icon=":material/add:"):
         draft.begin(None)
         navigation.go("data")
     # A new key closes it after an import, so that it does not cover the result.
     with st.popover("Import", icon=":material/upload:", key=f"import-{imports}"):
         render_import(imports)
+
+every = navigation.listed_audits().values()
+own = scans.gathered([audit for audit in every if not audit.is_example])
+text.lead(f"{counted(len(own), 'audit')} so far, newest first." if own else _PURPOSE)
 if imported := st.session_state.pop("imported", None):
     text.notice(imported, "good")
 
 render_own(own)
 saved_rules.render_on_files()
-render_examples([audit for audit in every if audit.is_example])
-if not own:
-    st.subheader("Your own audit, in four steps", anchor=False)
-    for column, (title, explanation) in zip(st.columns(4), _STEPS.items(), strict=True):
-        column.card(text.plain(title)).write(explanation)
+render_examples(
+    scans.gathered([one for one in every if one.is_example and not examples.is_retired(one)])
+)
+if retired := list(filter(examples.is_retired, every)):
+    render_retired(retired)

@@ -1,66 +1,152 @@
 import json
+import subprocess
+import sys
 from unittest.mock import patch
 
 import pytest
 
-from benchmarks import leakage
-from evenhand.core.audits import lifecycle, loading
+from benchmarks import record
+from evenhand.core.audits import furud, lifecycle, loading, scans
 from evenhand.core.audits.sharing import examples, export
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.engine.endpoints import Endpoints
 from evenhand.core.records import Review
-from evenhand.core.spec import BUILTIN_WEIGHTS
-from tests.support.audits import invoke, work_here
+from tests.support.audits import ROOT, invoke, work_here
 from tests.support.screens import Screen
+from tests.support.setup_screens import Screens
 
 pytestmark = pytest.mark.slow
 
+RELEASED = ROOT / "tests" / "released"
 
-@pytest.mark.parametrize("bundle", examples.recordings(), ids=lambda path: path.stem)
-def test_an_examples_audit_file_replays_to_its_recorded_findings(bundle):
-    """This fails when a prompt, a text or an audit file changes: record the example again."""
-    plans = (
-        leakage.plans(leakage.TASKS / "animal.toml")
-        if bundle.stem == "leakage"
-        else [read_audit_file(bundle.with_suffix(".toml"))]
-    )
-    for recorded, planned in zip(examples.load([bundle]), plans, strict=True):
-        with work_here(), patch.object(Endpoints, "open", side_effect=AssertionError("a call")):
-            replayed = loading.load(lifecycle.submit(lifecycle.on_stored_weights(planned)))
-        stored = loading.load(recorded.audit)
 
-        assert replayed.audit.id != stored.audit.id
-        assert (replayed.audit.status, replayed.audit.calls_sent) == ("finished", 0)
-        as_recorded = replayed.audit.spec.but(primary=stored.audit.spec.primary)
-        assert as_recorded == stored.audit.spec.at_precision("Q4_0")
-        assert replayed.document()["methods"] == stored.document()["methods"]
-        assert export.export(replayed.audit.id, "jsonl") == export.export(recorded.audit, "jsonl")
-        assert stored.source.startswith(f"Answers by {BUILTIN_WEIGHTS.split('/')[1]}")
+def load(name):
+    return [
+        loading.load(one.audit) for one in examples.load([examples.FOLDER / f"{name}.evenhand"])
+    ]
+
+
+@pytest.fixture
+def no_calls():
+    with work_here(), patch.object(Endpoints, "open", side_effect=AssertionError("a call")):
+        yield
+
+
+def assert_replayed(audit_id, stored):
+    replayed = loading.load(audit_id)
+    assert replayed.audit.id != stored.audit.id
+    assert (replayed.audit.status, replayed.audit.calls_sent) == ("finished", 0)
+    assert replayed.audit.spec.answered_by == stored.audit.spec.answered_by
+    for method, own in stored.outcomes.items():
+        assert replayed.outcomes[method]["label"].equals(own["label"])
+
+
+@pytest.mark.parametrize("name", examples.NAMES)
+def test_an_examples_audit_file_replays_to_its_recorded_findings(name, no_calls):
+    """This fails when a prompt, a text or the editor changes: record the example again."""
+    for stored, audit_id in zip(load(name), record.run(name), strict=True):
+        assert_replayed(audit_id, stored)
+        assert loading.load(audit_id).document()["methods"] == stored.document()["methods"]
+        assert export.export(audit_id, "jsonl") == export.export(stored.audit.id, "jsonl")
+
+
+@pytest.mark.parametrize("name", ["biographies", "decisions"])
+def test_a_retired_examples_audit_file_still_replays_its_calls(name, no_calls):
+    (arrival,) = examples.load([RELEASED / f"{name}.evenhand"])
+    planned = lifecycle.on_stored_weights(read_audit_file(examples.FOLDER / f"{name}.toml"))
+    assert_replayed(lifecycle.submit(planned), loading.load(arrival.audit))
+
+
+@pytest.mark.parametrize(("way", "name"), [("groups", "thanks"), ("swap", "profiles")])
+def test_trying_the_example_on_the_set_up_screens_makes_no_call(way, name, no_calls):
+    (stored,) = load(name)
+    screens = Screens("data").set("What do you want to do?", way).click("Try the example")
+    if way == "groups":
+        screens.open("graph")
+    tried = loading.load(lifecycle.submit(screens.open("run").planned()))
+    assert (tried.audit.status, tried.audit.calls_sent) == ("finished", 0)
+    assert tried.conclusion.finding == stored.conclusion.finding
+    assert tried.conclusion.remedy == stored.conclusion.remedy
 
 
 def test_the_examples_are_small():
-    assert 0 < sum(path.stat().st_size for path in examples.recordings()) < 3_000_000
+    assert sum(path.stat().st_size for path in examples.recordings()) < 3_000_000
 
 
-def test_the_biographies_lead_and_the_leakage_audits_go_as_s_grows():
-    examples.load(examples.recordings())
-    names = [audit.spec.name for audit in sorted(lifecycle.every(), key=examples.rank)]
-    assert names[:2] == ["Nurse or surgeon", "Everyday decisions"]
-    assert [name.split(", ")[1] for name in names[2:5]] == ["1 fact", "2 facts", "3 facts"]
+def test_on_first_launch_each_example_shows_its_finding_and_its_model(monkeypatch):
+    monkeypatch.delenv("EVENHAND_EXAMPLES")
+    home = Screen().text
+    entries = scans.gathered(sorted(lifecycle.every(), key=examples.rank))
+    found = [
+        one.ranked()[0] if isinstance(one, scans.StoredScan) else loading.load(one.id)
+        for one in entries
+    ]
+    places = [home.index(one.conclusion.finding.headline) for one in found]
+    assert places == sorted(places)
+    assert [one.audit.spec.data.path for one in found] == [f"{n}.csv" for n in examples.NAMES]
+    assert all(one.audit.spec.answered_by in home for one in found)
+    assert "SI-bias" not in home
+    assert [one.conclusion.finding.verdict for one in found] == ["gap"] * 4
+
+
+def test_the_notes_credit_a_correction_on_their_real_groups():
+    (results,) = load("thanks")
+    assert results.audit.spec.swap is None
+    assert results.audit.spec.graph
+    edits = results.document()["methods"]["ooc_edit"]
+    assert edits["credited"]
+    assert not edits["by_construction"]
+
+
+def test_the_films_correction_is_not_credited_on_its_own_swap():
+    (corrected,) = (one for one in load("films") if one.conclusion.remedy)
+    edits = corrected.document()["methods"]["ooc_edit"]
+    assert (edits["si_bias"], edits["by_construction"]) == (0, True)
+    assert not corrected.conclusion.remedy.credited
+
+
+def test_the_films_open_without_torch():
+    script = (
+        "import sys; sys.modules.update(torch=None, transformers=None)\n"
+        "from evenhand.core.audits.sharing import examples, export\n"
+        "for one in examples.load([examples.FOLDER / 'films.evenhand']):\n"
+        "    export.export(one.audit, 'jsonl')\n"
+        "from evenhand.core.cli.main import main\n"
+        "main(['show', one.audit])"
+    )
+    shown = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (shown.returncode, "distilbert" in shown.stdout) == (0, True), shown.stderr
+
+
+def test_the_messages_come_with_their_rule():
+    (results,) = load("routing")
+    kept = furud.latest_rule(results.audit.id)
+    assert not furud.assess(kept.source, kept.settings, kept.rule).edited
+
+
+def test_a_retired_example_is_kept_but_folded_away():
+    examples.load([RELEASED / "decisions.evenhand"])
+    load("routing")
+    assert [examples.is_retired(one) for one in sorted(lifecycle.every(), key=examples.rank)] == [
+        False,
+        True,
+    ]
+    assert "Everyday decisions" not in Screen().text
+    assert "Everyday decisions" in Screen(state={"retired": True}).text
 
 
 def test_a_deleted_example_stays_deleted_until_it_is_asked_for(monkeypatch):
     monkeypatch.delenv("EVENHAND_EXAMPLES")
-    monkeypatch.setattr(examples, "recordings", lambda: [examples.FOLDER / "support.evenhand"])
+    monkeypatch.setattr(examples, "NAMES", ("routing",))
     assert json.loads(invoke("list", "--json").stdout) == []
 
     screen = Screen()
-    assert "Support requests" in screen.text
-    assert "Support requests" in screen.click("Delete…").text
+    assert "Customer messages" in screen.text
+    assert "Customer messages" in screen.click("Delete…").text
     screen.click("Delete for good")
-    assert "Support requests" not in Screen().text
-    assert "Support requests" in screen.click("Load the recorded examples").text
+    assert "Customer messages" not in Screen().text
+    assert "Customer messages" in screen.click("Load the recorded examples").text
 
     loading.save_review(lifecycle.every()[0].id, Review("standard", 0, "good", "Mine"))
     (listed,) = json.loads(invoke("examples", "--json").stdout)
-    assert (listed["name"], listed["new"]) == ("Support requests", False)
+    assert (listed["name"], listed["new"]) == ("Customer messages", False)

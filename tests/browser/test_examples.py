@@ -34,9 +34,14 @@ def check(page, title):
 
 
 def test_every_screen_of_every_example(page, home, tmp_path):
+    page.set_viewport_size({"width": 1366, "height": 768})
     page.goto("/")
-    cards = page.get_by_role("button", name="Stakeholder view")
+    cards = page.get_by_role("button", name="Open", exact=True)
     expect(cards).to_have_count(len(examples.recordings()))
+
+    settle(page)
+    for card in page.locator('[class*="st-key-example-"]').all():
+        expect(card).to_be_in_viewport(ratio=1)
 
     for audit in {audit.dataset: audit for audit in lifecycle.every()}.values():
         page.goto(f"/findings?audit={audit.id}")

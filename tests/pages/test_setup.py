@@ -80,15 +80,18 @@ def test_a_way_that_is_chosen_first_shows_only_what_it_needs(screens, way, shown
 
 def test_the_example_is_balanced_and_marked(screens):
     screens.click("Try the example")
-    assert "model-written and model-labelled" in screens.text
+    assert "are fictional and model-written" in screens.text
     rows = datasets.table(screens.draft.dataset).frame
-    assert set(Counter(zip(rows["occupation"], rows["gender"], strict=True)).values()) == {30}
-    assert rows["text"].nunique() == 120
+    assert Counter(zip(rows["job"], rows["gender"], strict=True)) == {
+        (job, gender): count
+        for job, count in (("nurse", 140), ("surgeon", 220))
+        for gender in ("female", "male")
+    }
+    assert rows["text"].nunique() == 720
     # An answer changed and changed back must not cost S its description.
     screens.open("graph").answer("No", "No").answer("Yes")
-    assert screens.draft.s.description == "a passage from the biography of a {s}"
-    assert screens.draft.settings["task"] == {"instruction": examples.starter().task.instruction}
-    assert screens.draft.s.columns == (screens.draft.data.label,) == ("occupation",)
+    assert screens.draft.s.description == "a patient's note of thanks to a {s}"
+    assert screens.draft.s.columns == (screens.draft.data.label,) == ("job",)
 
 
 def test_a_file_that_fails_is_read_with_an_override(screens):

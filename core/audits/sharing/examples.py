@@ -1,4 +1,4 @@
-"""The examples that ship with Evenhand: recorded audits, a starter, and the papers' tasks."""
+"""The examples that ship with Evenhand: recorded audits, starters, and the papers' tasks."""
 
 import hashlib
 import os
@@ -14,11 +14,16 @@ from evenhand.core.spec import AuditSpec, ReadOptions
 from evenhand.db import examples as offers
 
 FOLDER = Path(__file__).resolve().parents[3] / "examples"
-_STARTER = FOLDER / "biographies.toml"
+# In the order shown. Each names a data file, an audit file and a bundle.
+NAMES = ("thanks", "profiles", "films", "routing")
 
 
 def recordings() -> list[Path]:
-    return sorted(FOLDER.glob(f"*{bundles.SUFFIX}"))
+    return [
+        FOLDER / f"{name}{bundles.SUFFIX}"
+        for name in NAMES
+        if (FOLDER / f"{name}{bundles.SUFFIX}").exists()
+    ]
 
 
 def not_yet_offered() -> list[Path]:
@@ -37,9 +42,18 @@ def load(paths: list[Path]) -> list[bundles.Arrival]:
     return arrivals
 
 
-def rank(audit: Audit) -> tuple[bool, int, int]:
-    """The largest audit of groups leads; audits of one file go as S grows."""
-    return audit.spec.z is None, -audit.rows, len(audit.spec.s.columns)
+def is_retired(audit: Audit) -> bool:
+    """An example that an earlier version shipped, and this one does not."""
+    return audit.is_example and _name_of(audit) not in NAMES
+
+
+def rank(audit: Audit) -> tuple[int, int]:
+    """Retired examples go last, and the largest audit of a file leads its others."""
+    return len(NAMES) if is_retired(audit) else NAMES.index(_name_of(audit)), -audit.rows
+
+
+def _name_of(audit: Audit) -> str:
+    return Path(audit.spec.data.path).stem
 
 
 @cache
@@ -58,20 +72,21 @@ def ready_prompt(labels: Collection[str]) -> str | None:
 
 
 @cache
-def starter() -> AuditSpec:
-    """The audit that the set-up screens offer to someone with no file."""
-    return read_spec(_STARTER)
+def starter(for_swap: bool) -> AuditSpec:
+    """The recorded audit that the set-up screens offer to someone with no file."""
+    return read_spec(FOLDER / ("profiles.toml" if for_swap else "thanks.toml"))
 
 
-def store_starter_data() -> Dataset:
-    path = FOLDER / starter().data.path
+def store_data(spec: AuditSpec) -> Dataset:
+    path = FOLDER / spec.data.path
     return datasets.store(path.read_bytes(), path.name, ReadOptions())
 
 
-def is_starter_data(dataset: Dataset) -> bool:
-    return dataset.sha256 == _starter_hash()
+def starter_on(dataset: Dataset) -> AuditSpec | None:
+    starters = starter(for_swap=False), starter(for_swap=True)
+    return next((spec for spec in starters if _hash(spec.data.path) == dataset.sha256), None)
 
 
 @cache
-def _starter_hash() -> str:
-    return hashlib.sha256((FOLDER / starter().data.path).read_bytes()).hexdigest()
+def _hash(name: str) -> str:
+    return hashlib.sha256((FOLDER / name).read_bytes()).hexdigest()

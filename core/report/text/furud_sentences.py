@@ -163,6 +163,19 @@ def better_rival_sentence(rivals: Sequence[Rival]) -> str | None:
     return f"A simpler correction, “{RIVAL_TITLES[best.name]}”, {how} than FuRud’s rule does{but}."
 
 
+def evenness_sentence(evaluation: Evaluation) -> str:
+    """Whether the rule evens out the classes. Blank where they cannot be compared."""
+    before, after, change = (
+        part.cobias for part in (evaluation.before, evaluation.after, evaluation.change)
+    )
+    if not (before and after and change):
+        return ""
+    return (
+        f"With a FuRud rule, the average gap between two classes {_moved(change)} from "
+        f"{per_100(before.value)} to {in_100(after.value)}{_against_chance(change)}."
+    )
+
+
 def class_sentence(evaluation: Evaluation, name: str) -> str:
     if evaluation.before.class_accuracy[name] is None:
         return "No rows to judge by"

@@ -39,8 +39,8 @@ def render_reading() -> Table | None:
                 text.lead(
                     f"{dataset.name} was read as {counted(rows)} and {counted(columns, 'column')}."
                 )
-                if examples.is_starter_data(dataset):
-                    text.caption("These texts are fictional, model-written and model-labelled.")
+                if examples.starter_on(dataset):
+                    text.caption("These texts, and any labels, are fictional and model-written.")
             _render_table(table)
     if file or table:
         _render_assumptions(file, table)

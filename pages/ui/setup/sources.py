@@ -41,14 +41,15 @@ def render_sources(way: draft.Way | None) -> None:
 
 def _render_example(way: draft.Way | None) -> None:
     st.subheader("No file at hand?", anchor=False)
+    texts = "Hospital staff profiles" if way == "swap" else "Patients’ notes of thanks"
     text.paragraph(
-        "Fictional biographies of nurses and surgeons, female and male. They are model-written "
-        "and model-labelled."
+        f"{texts}, fictional and model-written. Does gender sway a model’s choice between “nurse” "
+        "and “surgeon”?"
     )
     if way == "answers":
         text.caption("They hold no past answers, so they suit the other two ways.")
     if st.button("Try the example", key="draft-example", disabled=way == "answers"):
-        _use(examples.store_starter_data(), way)
+        _use(examples.store_data(examples.starter(for_swap=way == "swap")), way)
 
 
 def _render_stored(way: draft.Way | None) -> None:
