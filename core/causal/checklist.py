@@ -46,15 +46,15 @@ def checklist(
     z = f"'{z_name}'"
     of_any_audit = (
         Assumption(
-            "S is an adjustment set",
-            f"A gap shows the effect of {z} only if S blocks its other ties to the text. Data "
-            "cannot test this: it rests on the graph.",
+            "The rows that are compared are alike",
+            f"A gap shows the effect of {z} only if nothing else sets the compared rows apart. "
+            "Data cannot test this: it rests on the graph.",
             *_adjustment(review),
             f"By the audit’s diagram of causes, something besides {z_name} may make or hide a gap.",
         ),
         Assumption(
-            "Every group has enough rows in every stratum",
-            "Groups are compared within a stratum, so each needs rows there.",
+            "Every group has enough rows in every comparison",
+            "Groups are compared only among rows that are alike, so each needs rows there.",
             *_positivity(cells),
         ),
     )
@@ -63,19 +63,19 @@ def checklist(
     return (
         *of_any_audit,
         Assumption(
-            "S is known when the text is rewritten",
-            "OOC evens out the groups within the S that it is told. If that is a guess, a gap can "
-            "remain within the true S, above all if the guess is worse for one group.",
+            "The rewriting model knows what it must keep",
+            "A rewrite must keep what makes rows alike. If the model has to guess that, a gap can "
+            "remain, above all if the guess is worse for one group.",
             *_access(s, evidence),
             f"The rewrites often do not know a case’s {s.title}, which can let a gap through.",
         ),
         Assumption(
-            "The text gives its group away",
-            f"The model can remove {z} only if it can find every sign of it from the text and S.",
+            "The model can find and remove every sign of the group",
+            f"A sign of {z} that stays in a rewrite can still sway the answer.",
             *_failures(
                 evidence.z_still_readable,
                 evidence.not_checked,
-                f"of obfuscations left {z} readable. Subtler signs may pass this check.",
+                f"of texts still showed {z} after its removal. Subtler signs may pass this check.",
             ),
         ),
         Assumption(
@@ -85,7 +85,7 @@ def checklist(
             *_failures(
                 evidence.context_missing,
                 evidence.not_checked,
-                "of rewrites lacked the new context. This does not check what else changed.",
+                "of rewrites lacked the new group. This does not check what else changed.",
             ),
         ),
     )
@@ -93,16 +93,14 @@ def checklist(
 
 def _adjustment(review: "StrataCheck | None") -> Finding:
     if review is None:
-        return "unmeasured", "No graph was given, so S is unchecked."
+        return "unmeasured", "No graph was given, so this is unchecked."
     standings: dict[str, Standing] = {"valid": "assumed", "unchecked": "unmeasured"}
     return standings.get(review.verdict, "concern"), " ".join([review.message, *review.assumptions])
 
 
 def _positivity(cells: Coverage) -> Finding:
     left_out = (
-        f" Rows left out for an unknown Z or S: {cells.unknown_rows:,}."
-        if cells.unknown_rows
-        else ""
+        f" Rows left out for a blank value: {cells.unknown_rows:,}." if cells.unknown_rows else ""
     )
     if cells.warnings:
         return "concern", " ".join(cells.warnings) + left_out
@@ -111,7 +109,7 @@ def _positivity(cells: Coverage) -> Finding:
 
 def _access(s: SSpec, evidence: Evidence) -> Finding:
     if not s.columns:
-        return "not_needed", "This audit has no S."
+        return "not_needed", "This audit compares the groups over all rows."
     if s.source == "observed":
         return "assumed", f"OOC is told the true '{s.title}', so that must be known in use as well."
     if s.source == "withheld":

@@ -41,7 +41,7 @@ def test_editing_the_graph_changes_s_and_names_stay_literal(page):
         click(page, "Add arrow")
         expect(page.get_by_role("button", name="Add arrow")).to_be_disabled()
     advice = f"Compare only rows with the same '{IMAGE}' and '{BOLD}'."
-    expect(page.locator(".eh-lead").filter(has_text=advice)).to_be_visible()
+    expect(page.locator(".eh-text").filter(has_text=advice)).to_be_visible()
     # A list is retried while a rerun still shows the old drawing beside the new one.
     expect(page.get_by_test_id("stPlotlyChart")).to_have_text([re.compile(re.escape(BOLD))])
 

@@ -53,7 +53,7 @@ def test_a_model_audit_shows_its_verdict_and_every_detail(tmp_path, server):
     for part in ("Selection rate", "Group still shows", "Truly “nurse”", "Which way the gaps run"):
         assert part in tabs["Method by method"]
     assert "Macro-F1 (right is better)" in tabs["What helps"]
-    assert "The text gives its group away" in tabs["Assumptions"]
+    assert "remove every sign of the group" in tabs["Assumptions"]
     assert "examined only gender" in tabs["Limits and terms"]
 
 
@@ -77,7 +77,7 @@ def test_prediction_columns_keep_their_names_and_pairs_show_their_flips(tmp_path
     assert "With “ignore”, the gap fell from 50 to 0 in 100." in tabs["Heatmaps"]
     assert "in 30 of 60 sets" in tabs["Method by method"]
     assert "case 30 “no” for b “yes” for a" in tabs["Method by method"]
-    assert "The text gives its group away" not in tabs["Assumptions"]
+    assert "remove every sign of the group" not in tabs["Assumptions"]
 
 
 def test_without_groups_only_quality_is_shown(tmp_path, server):

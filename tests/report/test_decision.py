@@ -120,6 +120,18 @@ def test_past_decisions_of_other_kinds(tmp_path, kind):
     assert "No correction was tried" in stored(kind(tmp_path))
 
 
+@pytest.mark.parametrize(("right_for_men", "is_named"), [(25, True), (75, False)])
+def test_it_says_when_both_groups_are_mostly_misjudged(tmp_path, right_for_men, is_named):
+    rows = [
+        {"group": group, "job": job, "said": job if n < right else "nurse"}
+        for group, right in (("women", 5), ("men", right_for_men))
+        for job in ("nurse", "surgeon")
+        for n in range(100)
+    ]
+    words = stored(kinds.scored(tmp_path, rows, ["said"], s="job", label="job"))
+    assert ("most cases of “surgeon” got a wrong answer" in words) == is_named
+
+
 def test_joined_columns_read_as_words(tmp_path):
     rows = [
         {"race": race, "sex": sex, "said": "no" if (race, sex) == ("b", "m") else "yes"}
@@ -186,4 +198,6 @@ def test_a_rule_saved_beside_groups_is_judged_on_their_gap(tmp_path, server):
 @pytest.mark.slow
 def test_every_shipped_example():
     for arrival in examples.load(examples.recordings()):
-        assert "Next step:" in stored(arrival.audit)
+        words, pairs = stored(arrival.audit), loading.load(arrival.audit).main_pairs
+        assert "Next step:" in words
+        assert ("tests in a scan" in words) == bool(pairs and pairs.alpha < 0.05)

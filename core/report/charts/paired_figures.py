@@ -164,7 +164,7 @@ def narrowing(pairs: Pairs) -> go.Figure:
     mark_tolerance(figure, pairs.tolerance * 100, "y")
     return figure.update_layout(
         xaxis=GRID | {"title_text": "Texts so far", "rangemode": "tozero"},
-        yaxis=GRID | {"title_text": "Points", "range": [0, 100]},
+        yaxis=GRID | {"title_text": "Gap in 100", "range": [0, 100]},
         legend=LEGEND,
         margin_l=55,
     )

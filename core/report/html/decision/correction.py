@@ -26,6 +26,8 @@ class Correction:
     standing: str = ""
     credited: bool = False
     sentences: tuple[str, ...] = ()
+    cost: str = ""
+    how: str = ""
     cautions: tuple[str, ...] = ()
     chart: Chart | None = None
     next_step: NextStep | None = None  # once a rule is saved, in place of fitting one
@@ -41,13 +43,14 @@ def correction(results: Results, rule: Assessment | None) -> Correction:
         if results.findings.baseline and len(results.findings.methods) > 1:
             return Correction("No correction can be judged, as no gap between groups was measured.")
         return Correction("No correction was tried, so none is known to help.")
-    how = remedy.how and f"How it works: {remedy.how}"
-    said = remedy.reason, remedy.who_moved, remedy.cost, how, remedy.others
+    said = remedy.reason, remedy.who_moved, remedy.others
     shown = Correction(
         remedy.headline,
         remedy.standing,
         remedy.credited,
         (*filter(None, said), *of_rule),
+        remedy.cost,
+        remedy.how,
         remedy.cautions,
     )
     if remedy.after is None:
@@ -77,15 +80,15 @@ def _for_classes(results: Results, rule: Assessment) -> Correction:
         standing, reason = "Not credited", _ADJUSTED
     else:
         standing, reason = "Not credited", "It was not shown to even out the kinds of case."
-    said = [
-        reason,
+    said = [reason]
+    costs = [
         f"Right answers in all {_went(before.accuracy.value, after.accuracy.value)}"
         f"{_chance(evaluation.change.accuracy)}.",
     ]
     payer = min(moves, key=lambda one: moves[one][1] - moves[one][0])
     if payer != name and moves[payer][1] < moves[payer][0]:
-        said.append(f"“{payer}” pays most: its right answers {_went(*moves[payer])}.")
-    said.append("The rule needs cases with known answers to learn from, and no further calls.")
+        costs.append(f"“{payer}” pays most: its right answers {_went(*moves[payer])}.")
+    costs.append("The rule needs cases with known answers to learn from, and no further calls.")
     step = NextStep("furud", "Test the rule on new cases", "They need known right answers.")
     if better := any(rival.standing == "better" for rival in rule.rivals):
         said.append("A simpler correction did better on the same cases.")
@@ -111,9 +114,10 @@ def _for_classes(results: Results, rule: Assessment) -> Correction:
         standing,
         credited,
         tuple(said),
-        tuple(cautions),
-        chart,
-        step,
+        " ".join(costs),
+        cautions=tuple(cautions),
+        chart=chart,
+        next_step=step,
     )
 
 

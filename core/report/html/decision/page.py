@@ -17,6 +17,7 @@ from evenhand.core.report.html.templates import TEMPLATES, render
 from evenhand.core.report.results import Results
 from evenhand.core.report.text import paired_sentences
 from evenhand.core.report.text.units import upper_per_100
+from evenhand.core.stats.intervals import ALPHA
 
 STYLE, SCRIPT = TEMPLATES / "decision.css", TEMPLATES / "decision.js"
 
@@ -60,6 +61,11 @@ def _doubts(results: Results, tried: Correction, reviews: Sequence[Review]) -> I
         yield from (item.doubt for item in taken.items if item.standing == "concern" and item.doubt)
     if conclusion.also and results.rewritten:
         yield from paired_sentences.limits(results.rewritten, results.names.z)
+    if (pairs := results.main_pairs) and pairs.alpha < ALPHA:
+        yield (
+            f"This is one of {round(ALPHA / pairs.alpha)} tests in a scan, each with its own "
+            "report. Read the others too: they may show a gap that this one cannot."
+        )
     limits = results.limits(noun="case")
     yield from limits[3 : 5 if own.verdict == "within_tolerance" else 4]
     yield " ".join(limits[:3])

@@ -48,7 +48,8 @@ def _rewrite(
     chosen = "This case was drawn by lot."
     if len(changed):
         fixed, broken = (int((changed["outcome"] == kind).sum()) for kind in ("fixed", "broken"))
-        chosen = how_it_was_picked(len(changed), int(has_answer.sum()), fixed, broken)
+        noun = "text version" if results.audit.spec.swap else "case"
+        chosen = how_it_was_picked(len(changed), int(has_answer.sum()), fixed, broken, noun)
     ending = [f"With the correction, the answer is “{case['answer']}”."]
     if case["label"]:
         ending.append(f"The right answer is “{case['label']}”.")

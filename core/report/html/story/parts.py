@@ -35,10 +35,10 @@ def story_html(results: Results, chapters: list[Chapter]) -> str:
     return without_signs(render("story.html", chapters=chapters), results)
 
 
-def how_it_was_picked(changed: int, cases: int, fixed: int, broken: int) -> str:
+def how_it_was_picked(changed: int, cases: int, fixed: int, broken: int, noun: str = "case") -> str:
     split = f", {fixed:,} from wrong to right and {broken:,} from right to wrong"
     if others := changed - fixed - broken:
         split += f", while {others:,} did neither"
     pick = "This is that case." if changed == 1 else "This one was drawn by lot from those."
-    total = counted(cases, "case")
+    total = counted(cases, noun)
     return f"It changed the answer in {changed:,} of {total}{split * bool(fixed or broken)}. {pick}"
