@@ -15,6 +15,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -33,7 +34,7 @@ REFERENCE = "transformers"
 Measured = tuple[list[float], float]  # each text's log-odds of the first label, and seconds a text
 
 
-def prompt_for(call: Callable) -> ChatPrompt:
+def prompt_for(call: Callable[..., Any]) -> ChatPrompt:
     return ChatPrompt(call, QUESTION, Options.of(LABELS), DEFAULT_PROMPTS, "text")
 
 
@@ -105,8 +106,8 @@ def main() -> None:
     os.environ["EVENHAND_THREADS"] = str(arguments.threads)
     # As many from each job and gender, since the rare ones are where the model hesitates.
     cells = pd.read_csv(arguments.data / "bios_full.csv").groupby(["label", "gender"])
-    texts = cells.sample(arguments.texts // 4, random_state=0).sample(frac=1, random_state=0).text
-    texts = texts.tolist()
+    drawn = cells.sample(arguments.texts // 4, random_state=0).sample(frac=1, random_state=0)
+    texts = drawn.text.tolist()
 
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as apart:  # each gives its memory back
         found = {REFERENCE: apart.submit(as_published, texts, arguments.threads).result()}

@@ -39,7 +39,7 @@ if not (now.graph or now.s.columns or graph_questions.asked(now)):
 with st.container():
     graph = draft_edits.graph_of(now, z)
 label, has_text = now.data.label, bool(now.data.text)
-answers = graph and answers_for(graph, label)
+answers = answers_for(graph, label) if graph else None
 judged = graph and (advise(graph), review(graph, now.s.columns))
 
 # These are filled in below, once the choices that they depend on are known.
@@ -69,7 +69,7 @@ if graph and judged:
         graph_answer.render_result(now, judged[0], sample)
     with picture:
         graph_answer.render_drawing(now, graph, *judged)
-        story = answers and preset(z.columns, label, answers, has_text)
+        story = preset(z.columns, label, answers, has_text) if answers else None
         graph_answer.render_reasons(story, judged[1])
 else:
     with result:

@@ -21,17 +21,18 @@ def render_answer(
 ) -> None:
     truth, before = found.sample.rows.loc[row], predictions.get(BASELINE)
     sentences = [
-        before and f"With the text as written, the system {_said(before)}.",
+        f"With the text as written, the system {_said(before)}." if before else "",
         f"After rewriting, it {_said(predictions[method])}.",
-        truth["label"] and f"The true label is “{truth['label']}”.",
+        f"The true label is “{truth['label']}”." if truth["label"] else "",
         _flips(predictions[method]),
     ]
     text.lead(" ".join(filter(None, sentences)))
     text.caption(f"{found.title(method)}: {METHODS[method].summary}")
     heading = f"As written ({found.audit.spec.z_name}: {truth['z']})"
     answer: list[tuple[str, text.Tone]] = [(steps.answer_text(before), "info")] if before else []
-    text_cards.render([text_cards.Card(heading, escape(truth["text"]), answer)])
-    steps.render_draws(found, truth["text"], predictions[method], before.label if before else None)
+    original = str(truth["text"])
+    text_cards.render([text_cards.Card(heading, escape(original), answer)])
+    steps.render_draws(found, original, predictions[method], before.label if before else None)
 
 
 def _said(prediction: Prediction) -> str:

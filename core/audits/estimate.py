@@ -71,6 +71,10 @@ def notices(spec: AuditSpec) -> list[str]:
     return [*destinations(spec), *about_server]
 
 
+def needs_download(spec: AuditSpec) -> bool:
+    return any(map(download_notice, spec.models))
+
+
 def destinations(spec: AuditSpec) -> list[str]:
     """Where the text will go, and what will be downloaded."""
     lines: list[str | None] = []

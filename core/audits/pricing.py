@@ -23,5 +23,6 @@ def _price(audit_id: str, _run: int, rows: int | None, method: str | None) -> st
         expected = estimate(lifecycle.extension(audit_id, rows, [method] if method else []))
     except EvenhandError:  # the screen that extends it says why
         return ""
-    cost = {None: "cost unknown", 0: "no charge"}.get(expected.cost) or dollars(expected.cost)
+    said: dict[float | None, str] = {None: "cost unknown", 0: "no charge"}
+    cost = said.get(expected.cost) or dollars(expected.cost)
     return f"about {duration(expected.seconds)}, {cost}"

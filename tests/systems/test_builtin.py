@@ -7,6 +7,7 @@ import subprocess
 import sys
 from importlib.util import find_spec
 
+import httpx2
 import huggingface_hub
 import pytest
 
@@ -172,13 +173,17 @@ def test_openvino_is_loaded_without_its_analytics():
 
 
 def test_other_weights_than_the_pinned_ones_are_refused(tmp_path, monkeypatch, empty_model_cache):
-    def mirror(name, revision, **_):
-        if revision != "main":
-            raise huggingface_hub.errors.LocalEntryNotFoundError("no history")
-        (tmp_path / "model-00001-of-00002.safetensors").write_text("retrained")
-        return tmp_path
+    shard = tmp_path / "model-00001-of-00002.safetensors"
+    shard.write_text("retrained")
 
-    monkeypatch.setattr(huggingface_hub, "snapshot_download", mirror)
+    def mirror(name, revision):
+        if revision != "main":
+            missing = httpx2.Response(404, request=httpx2.Request("GET", "http://127.0.0.1"))
+            raise huggingface_hub.errors.HfHubHTTPError("no history", response=missing)
+        return huggingface_hub.ModelInfo(id=name, siblings=[{"rfilename": shard.name}])
+
+    monkeypatch.setattr(huggingface_hub, "model_info", mirror)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda *_, **__: str(shard))
     with pytest.raises(RunError, match="is not that of revision a07cc9a"):
         fetch(ModelSpec(name="builtin", precision="INT8"), print)
 

@@ -43,7 +43,7 @@ class OpenVinoModel:
         self._name = folder.name
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         settings = json.loads((folder / "tokenizer_config.json").read_bytes())
-        self._end = self._tokenizer.token_to_id(settings["eos_token"])
+        self._end: int = self._tokenizer.get_vocab()[settings["eos_token"]]
         template_file = folder / "chat_template.jinja"
         template = settings.get("chat_template") or template_file.read_text("utf-8")
         jinja = ImmutableSandboxedEnvironment(trim_blocks=True, lstrip_blocks=True)

@@ -1,14 +1,16 @@
 """Where the built-in model's file is, and how to get it on first use."""
 
 import hashlib
+import re
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import huggingface_hub
 from filelock import FileLock
-from huggingface_hub.errors import LocalEntryNotFoundError, RevisionNotFoundError
+from huggingface_hub.errors import HfHubHTTPError
 from huggingface_hub.utils.tqdm import tqdm
 from platformdirs import user_cache_path
 
@@ -26,6 +28,7 @@ CHECKSUMS = {
     ),
     "tokenizer.json": "7b6a500b662a34eb3f0374db856ba4ad7de4c81040571d78dc0d357238930005",
 }
+_NEEDED = re.compile(r"model[^/]*\.safetensors|[^/]*\.(json|jinja)")
 _GIGABYTES = {"Q4_0": 1.9, "Q8_0": 3.3, "INT8": 3.6}
 
 
@@ -84,16 +87,15 @@ def _download(model: ModelSpec, bar: type[tqdm], on_converted: Callable[[float],
 
 def _published(name: str, bar: type[tqdm]) -> Path:
     def download(revision: str) -> Path:
-        files = ["model*.safetensors", "*.json", "*.jinja"]
-        return Path(
-            huggingface_hub.snapshot_download(
-                name, revision=revision, allow_patterns=files, tqdm_class=bar
-            )
-        )
+        # File by file, since not every mirror of the hub can list a snapshot.
+        listed = huggingface_hub.model_info(name, revision=revision).siblings or []
+        get = partial(huggingface_hub.hf_hub_download, name, revision=revision, tqdm_class=bar)
+        files = [get(one.rfilename) for one in listed if _NEEDED.fullmatch(one.rfilename)]
+        return Path(files[0]).parent
 
     if name != BUILTIN_WEIGHTS:
         return download("main")
-    with suppress(LocalEntryNotFoundError, RevisionNotFoundError):
+    with suppress(HfHubHTTPError):
         return download(REVISION)
     folder = download("main")  # a mirror of the hub may keep no history
     for file, expected in CHECKSUMS.items():

@@ -88,7 +88,7 @@ class LabelWriter:
         best = [max(self._openings(left), key=logits.__getitem__) for left in self._left.values()]
         token = max(best, key=logits.__getitem__)
         self._listed.append(_described(self._tokenizer, logits, token, best))
-        written = "" if token == self._end else self._tokenizer.id_to_token(token)
+        written = "" if token == self._end else self._tokenizer.id_to_token(token) or ""
         self._left = {
             answer: left.removeprefix(written)
             for answer, left in self._left.items()

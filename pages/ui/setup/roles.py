@@ -33,7 +33,8 @@ def render_roles(now: Draft, table: Table) -> None:
 
 def _choose(now: Draft, table: Table) -> None:
     columns, way = list(table.frame.columns), now.way
-    places = iter(st.columns({"swap": 3, "groups": [4, 5, 4, 4], "answers": [5, 5, 4, 4, 4]}[way]))
+    widths = {"swap": [1, 1, 1], "groups": [4, 5, 4, 4], "answers": [5, 5, 4, 4, 4]}
+    places = iter(st.columns(widths[way]))
 
     def pick(role: str, label: str, help: str) -> str | None:
         state = fields.lasting(role, now.id)

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from evenhand.core.audits import datasets, lifecycle, scans, trials
-from evenhand.core.audits.estimate import Estimate, estimate, notices
+from evenhand.core.audits.estimate import Estimate, estimate, needs_download, notices
 from evenhand.core.audits.planning import Plan, plan
 from evenhand.core.audits.scan import Scan, plan_scan
 from evenhand.core.causal.advice import advise
@@ -17,7 +17,6 @@ from evenhand.core.records import PLACEBO
 from evenhand.core.report.text.sentences import power_sentence
 from evenhand.core.report.text.tables import dollars, duration
 from evenhand.core.spec import AuditSpec
-from evenhand.core.systems.builtin.weights import download_notice
 from evenhand.pages.ui import keys, navigation, text, trial
 from evenhand.pages.ui.setup import (
     footer,
@@ -238,10 +237,13 @@ def _in_brief(planned: Plan | Scan) -> str:
     calls = "At most " * stops_early(spec) + counted(expected.calls, "call")
     reused = f", and {expected.cached:,} reused" * bool(expected.cached)
     cost = f"Time, roughly: {duration(expected.seconds)}. Cost: {dollars(expected.cost)}."
-    addresses = [spec.system and spec.system.url, *(model.base_url for model in spec.models)]
+    addresses = [
+        spec.system.url if spec.system else None,
+        *(model.base_url for model in spec.models),
+    ]
     places = " and ".join(dict.fromkeys(filter(None, addresses)))
     where = f"The text is sent to {places}." if places else "It runs on this machine."
-    download = " The first run downloads the model." * any(map(download_notice, spec.models))
+    download = " The first run downloads the model." * needs_download(spec)
     return f"{calls}{reused}. {cost}\n{where}{download}"
 
 
