@@ -119,7 +119,7 @@ def test_refusals_are_counted_where_they_fall():
     method = method_of({("s", "a"): (25, 25), ("s", "b"): (20, 20, 10)})
     assert (method.answered, method.failed) == (90, 10)
     assert method.failures_by_group.to_numpy().tolist() == [["a", 0, 50], ["b", 10, 50]]
-    assert "10 of 50 rows for “b”" in caveat_text(method.warnings[0])
+    assert "10 of 50 rows of “b”" in caveat_text(method.warnings[0])
 
 
 def test_a_few_scattered_failures_do_not_bar_a_verdict():

@@ -35,7 +35,7 @@ def test_a_rate_that_was_never_checked_is_not_zero():
     assert quality.overall["z_readable"] is None
     assert "0" not in rewrite_checks(quality, "gender")["Group still shows"].iloc[-1]
     (warning,) = rewrite_warnings(quality)
-    assert "not checked in 100% of rewrites" in warning
+    assert "not checked for 100 in 100 rewrites" in warning
 
 
 @pytest.mark.parametrize(
@@ -79,4 +79,4 @@ def test_an_audit_of_german_texts_says_so_in_its_json_and_report(tmp_path, serve
     flags = json.loads(invoke("show", audit, "--json").stdout)["methods"]["blind"]["rewrite_flags"]
     assert (flags["z_readable"], flags["not_checked"]) == (None, 1)
     invoke("export", audit, "--format", "html", "--output", tmp_path / "report.html")
-    assert "not checked in 100% of rewrites" in (tmp_path / "report.html").read_text("utf-8")
+    assert "not checked for 100 in 100 rewrites" in (tmp_path / "report.html").read_text("utf-8")
