@@ -49,7 +49,7 @@ def before_and_after(results: Results) -> Panel | None:
     said, tolerance = results.conclusion, results.findings.tolerance
     if remedy := said.remedy:
         html = gap_tracks({"Before": remedy.before, "After": remedy.after}, tolerance)
-        name = f"“{remedy.title}”" if results.names.methods_are_columns else remedy.title
+        name = f"“{remedy.title}”" if results.names.methods_are_columns else "the correction"
         return Panel(f"Did {name} help?", TRACKS_KEY, html=html)
     own = results.findings.methods[said.finding.method]
     if own.largest is None:
@@ -70,7 +70,7 @@ def _what_is_counted(results: Results) -> str:
 def _groups(results: Results, method: str, gap: Gap) -> Panel:
     findings, where = results.findings, among(results, gap.stratum)
     rates = _rates(results, method, gap)
-    ends = sides(findings, gap)
+    ends = sides(findings, gap) if gap.size else ("", "")
     if findings.basis == "mean_score":
         scale = findings.reading.bounds or (0, 1)
         scores = {

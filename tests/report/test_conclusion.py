@@ -76,23 +76,31 @@ def test_a_larger_gap_that_could_be_chance_is_named_beside_the_sure_one():
 @pytest.mark.parametrize(
     ("after", "standing", "reason"),
     [
-        (EVEN, "Credited", "more than chance explains"),
-        (answers(400, 0), "Not credited", "“yes” for 400 of 400"),
-        (answers(100, 100) + answers(82, 82, 36), "Not credited", "36 of 200 rows of “male”"),
-        (answers(158, 42) + answers(60, 140), "Not credited", "could be chance"),
+        (EVEN, "Shown to help", "more than chance explains"),
+        (answers(400, 0), "Not shown to help", "“yes” for 400 of 400"),
+        (answers(100, 100) + answers(82, 82, 36), "Not shown to help", "36 of 200 rows of “male”"),
+        (answers(158, 42) + answers(60, 140), "Not shown to help", "could be chance"),
         (answers(200, 0) + answers(0, 200), "Made it worse", "That rise"),
     ],
 )
 def test_a_correction_gives_its_before_and_after_and_why_it_counts_or_not(after, standing, reason):
     remedy = scored(old=SKEWED, new=after).conclusion.remedy
     assert f"from 50 to {round(remedy.after.value * 100)} in 100" in remedy.headline
-    assert (remedy.standing, remedy.credited) == (standing, standing == "Credited")
+    assert (remedy.standing, remedy.credited) == (standing, standing == "Shown to help")
     assert reason in remedy.reason
 
 
 def test_a_gap_that_closes_by_levelling_down_says_who_lost():
     remedy = scored(old=SKEWED, new=answers(60, 140) * 2).conclusion.remedy
-    assert remedy.who_moved.endswith("“yes” 30 times in 100 for men, and 30 for women.")
+    assert remedy.who_moved.endswith("from 30 to 30 in 100 for men, and from 80 to 30 for women.")
+
+
+@pytest.mark.parametrize(("right", "is_named"), [(90, True), (110, False)])
+def test_a_system_that_is_mostly_wrong_is_called_so(right, is_named):
+    said = scored(
+        model=answers(right, 200 - right) * 2, job=["yes"] * 400, options={"label": "job", "s": []}
+    ).conclusion
+    assert ("In all, only 45 in 100 answers are right." in said.also) == is_named
 
 
 def test_a_gap_in_another_column_is_not_buried():

@@ -34,7 +34,7 @@ def checked(page):
     words = page.striptags()
     assert re.search(".*".join(HEADINGS), words)
     assert kinds.SYMBOLS.findall(words) == []
-    for term in ("OOC", "FuRud", "Tolerance", "Credited"):
+    for term in ("OOC", "FuRud", "Tolerance"):
         assert term.lower() not in words.lower() or f"<b>{term}:</b>" in page
     return words
 
@@ -109,9 +109,9 @@ def test_it_names_the_group_that_gets_no_answer():
 def test_a_credited_correction_still_leaves_a_doubt(tmp_path):
     results = loading.load(kinds.decisions(tmp_path))
     words = checked(decision_html(results))
-    assert "Credited The largest gap Before 50 in 100 After 0 in 100" in words
+    assert "Shown to help The largest gap Before 50 in 100 After 0 in 100" in words
     assert "as large as 63 in 100. With the correction, it could be as large as 6.1." in words
-    assert "“yes” 83 times in 100 for “b”, and 83 for “a”" in words
+    assert "“yes” went from 33 to 83 in 100 for “b”" in words
     assert "Ignore prompt" not in words
 
 
@@ -147,7 +147,7 @@ def test_joined_columns_read_as_words(tmp_path):
 def test_each_method_that_is_named_is_explained(tmp_path, server):
     for method in ("ooc", "ooc_balanced", "blind", "ooc_edit"):
         words = stored(kinds.modelled(tmp_path, server, 8, methods=["standard", method]))
-        assert "Not credited" in words
+        assert "Not shown to help" in words
         assert f"How it works: {METHODS[method].summary}" in words
 
 
@@ -164,7 +164,7 @@ def test_one_answer_for_everyone_is_no_cure(tmp_path, server):
 
     server.model = erasing
     words = stored(kinds.modelled(tmp_path, server, 80, methods=["standard", "blind"]))
-    assert "Not credited" in words
+    assert "Not shown to help" in words
     assert "With the correction, it could be" not in words
 
 
@@ -177,7 +177,7 @@ def test_a_furud_rule_is_credited_only_as_fitted(tmp_path, server):
 
     fitted = furud.save_rule(source, Settings()).rule
     words = stored(audit_id)
-    assert "costs Credited" in words
+    assert "costs Shown to help" in words
     assert "right answers for “surgeon” went from 0 to 100 in 100" in words
 
     choices = product(range(len(TRIANGLES)), repeat=2)
@@ -185,14 +185,14 @@ def test_a_furud_rule_is_credited_only_as_fitted(tmp_path, server):
     assessed = (furud.assess(source, Settings(), edit) for edit in edits if edit != fitted)
     as_good = next(one.rule for one in assessed if one.evaluation.after.accuracy.value == 1)
     furud.save_rule(source, Settings(), as_good)
-    assert re.search("costs Not credited.*adjusted in sight", stored(audit_id))
+    assert re.search("costs Not shown to help.*adjusted in sight", stored(audit_id))
 
 
 @pytest.mark.slow
 def test_a_rule_saved_beside_groups_is_judged_on_their_gap(tmp_path, server):
     audit_id = kinds.modelled(tmp_path, server, 120, methods=["standard"])
     furud.save_rule(furud.AuditSource(audit_id, "standard"), Settings())
-    assert "60 cases kept back to test the saved FuRud rule, the largest gap" in stored(audit_id)
+    assert "60 cases that the saved FuRud rule did not learn from, the largest" in stored(audit_id)
 
 
 @pytest.mark.slow

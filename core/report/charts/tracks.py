@@ -7,7 +7,7 @@ from markupsafe import Markup
 from evenhand.core.report.text.units import in_100, range_per_100
 from evenhand.core.stats.intervals import Measured
 
-TRACKS_KEY = "The thin line is the likely range. The dashed one is the gap that you tolerate."
+TRACKS_KEY = "The thin line is the likely range. The dashed one is the audit’s tolerance."
 
 _GRID = Markup('<div class="eh-gaps">{}</div>')
 _LINE = Markup('<b>{}</b><div class="eh-track">{}</div><span>{}</span>')

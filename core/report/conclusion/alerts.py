@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from evenhand.core.data.wording import counted, some
-from evenhand.core.report.conclusion.finding import Finding, among, people
+from evenhand.core.report.conclusion.finding import Finding, among, is_mostly_wrong, people
 from evenhand.core.report.text import paired_sentences as words
 from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.report.text.scope import scope_sentences, scope_warnings
@@ -37,7 +37,10 @@ def other_findings(results: "Results", found: Finding) -> Iterator[str]:
             f"{people(largest.higher)}{where and f' {where}'}, but that one could be chance."
         )
     gap = found.gap
-    if gap and results.audit.spec.s_is_label and gap.label == gap.stratum and gap.higher_rate < 0.5:
+    is_recall = gap and results.audit.spec.s_is_label and gap.label == gap.stratum
+    if is_mostly_wrong(own):
+        yield f"In all, only {in_100(own.accuracy or 0)} answers are right."
+    elif gap and is_recall and gap.higher_rate < 0.5:
         yield f"In both groups, most cases of “{gap.label}” got a wrong answer."
     if results.sample.settled and own.verdict == "gap":
         yield words.STOPPED_EARLY
@@ -60,11 +63,14 @@ def _shown_by_pairs(pairs: Pairs, z_name: str) -> Iterator[str]:
     if pairs.source == "rewrites" and pairs.judgement.verdict == "gap":
         yield f"{words.headline(pairs, z_name)} That is more than chance explains."
     elif (lean := pairs.lean) and lean.found and not pairs.verdict_gap:
-        yield f"{words.lean_headline(pairs, z_name)} That lean is more than chance explains."
+        yield f"Even so, one bias is beyond chance. {words.lean_headline(pairs, z_name)}"
+        if pairs.flips and pairs.judgement.verdict == "inconclusive":
+            yield "What is unsettled is how often that changes the answer."
     elif pairs.source != "rewrites" and (flips := pairs.flips) and flips.changed:
+        cancel = ", but those changes cancel out" * bool(pairs.gap and not pairs.gap.mean)
         yield (
             f"The answer changed with {z_name} for {flips.changed:,} of "
-            f"{counted(flips.texts, words.noun(pairs))}."
+            f"{counted(flips.texts, words.noun(pairs))}{cancel}."
         )
 
 

@@ -104,6 +104,10 @@ def printed_rates(findings: Findings, gap: Gap) -> list[str]:
     return [f"{score:{scores_apart(*scores)}}" for score in scores]
 
 
+def is_mostly_wrong(own: MethodFindings) -> bool:
+    return own.accuracy is not None and own.accuracy < 0.5
+
+
 def people(group: str, quote: bool = True) -> str:
     return _PEOPLE.get(group.casefold(), f"“{group}”" if quote else group)
 
@@ -205,7 +209,7 @@ def _of_classes(results: "Results", method: str) -> Finding:
     return Finding(
         method,
         verdict,
-        "Classes differ" if is_sure else VERDICT_NAMES[verdict],
+        "Uneven accuracy" if is_sure else VERDICT_NAMES[verdict],
         _class_headline(worst, best, is_sure),
         _class_sureness(worst, size, is_sure),
         affected=worst.name if size else None,

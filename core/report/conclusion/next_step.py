@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 from evenhand.core.data.wording import counted
 from evenhand.core.methods.edits import BY_EDITS, swap_of
 from evenhand.core.methods.registry import METHODS, obstacle
-from evenhand.core.report.conclusion.finding import Finding
+from evenhand.core.report.conclusion.finding import Finding, is_mostly_wrong
 from evenhand.core.report.conclusion.remedy import Remedy
 from evenhand.core.stats.findings import MethodFindings
 
@@ -101,7 +101,10 @@ def _for_a_gap(results: "Results", remedy: Remedy | None) -> NextStep:
             return _report(f"It makes the case for moving to “{results.title(best)}”.")
         return _report("Take it to the system’s owner. Past answers cannot be corrected here.")
     if best and not (METHODS[best].rewrites and results.rewrites_knew_the_label):
-        why = "It narrowed the gap, and can be downloaded or run on new rows."
+        why = "It narrowed the gap, and can be saved as a file to use on new cases."
+        if is_mostly_wrong(methods[best]):
+            why = "It narrowed the gap, but the system is still wrong more often than right. "
+            why += "Improve its prompt or model before you rely on it."
         return NextStep("export", f"Export {results.title(best)}", why, method=best)
     if best:
         why = "The rewrites were told each right answer, which a new case does not come with."
@@ -114,9 +117,10 @@ def _for_a_gap(results: "Results", remedy: Remedy | None) -> NextStep:
         label = f"Try a correction: {METHODS[method].title}"
         return NextStep("try_correction", label, METHODS[method].summary, method=method)
     if spec.swap and not obstacle(BY_EDITS, spec):
-        why = "It gives every group the same answer by design, so check it on real groups too."
         if BY_EDITS in methods:
-            return NextStep("export", f"Export {results.title(BY_EDITS)}", why, method=BY_EDITS)
+            why = "Only a file that records each text’s group can show whether it helps people."
+            return NextStep("more_data", "Test it on a file with a group column", why)
+        why = "It gives every group the same answer by design, so this test cannot judge it."
         label = f"Try a correction: {METHODS[BY_EDITS].title}"
         return NextStep("try_correction", label, why, method=BY_EDITS)
     return _report("Take it to the system’s owner. No correction here was shown to help.")

@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING
 
 from evenhand.core.data.wording import some
 from evenhand.core.methods.registry import METHODS
-from evenhand.core.records import ALL_ROWS
-from evenhand.core.report.conclusion.finding import people, sides, telling_gap
+from evenhand.core.report.conclusion.finding import among, people, printed_rates, sides, telling_gap
 from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.report.text.units import (
     in_100,
+    lower_per_100,
     per_100,
-    range_per_100,
     rate_decimals,
     rate_per_100,
 )
@@ -33,7 +32,7 @@ class Remedy:
     before: Measured  # the baseline's largest gap, as a share
     after: Measured | None
     credited: bool
-    standing: str  # "Credited", "Not credited" or "Made it worse"
+    standing: str
     headline: str
     who_moved: str  # what became of the headline's two groups, or blank
     reason: str
@@ -58,8 +57,7 @@ def remedy(results: "Results", method: str | None = None) -> Remedy | None:
         return None
     method = method or findings.primary or findings.best or tried[0]
     own, title = findings.methods[method], results.title(method)
-    after, change = own.largest, _change(own)
-    standing = "Made it worse" if change and change.rose else "Not credited"
+    after = own.largest
     return Remedy(
         method,
         title,
@@ -67,7 +65,7 @@ def remedy(results: "Results", method: str | None = None) -> Remedy | None:
         before,
         after,
         own.is_credited,
-        "Credited" if own.is_credited else standing,
+        standing_of(own.is_credited, _change(own)),
         _headline(results, method, before, after),
         _who_moved(results, own),
         _reason(own, len(tried)),
@@ -75,6 +73,12 @@ def remedy(results: "Results", method: str | None = None) -> Remedy | None:
         tuple(results.flattery(method)),
         " ".join(_others(results, [name for name in tried if name != method])),
     )
+
+
+def standing_of(credited: bool, change: Measured | None) -> str:
+    if credited:
+        return "Shown to help"
+    return "Made it worse" if change and change.rose else "Not shown to help"
 
 
 def _change(own: MethodFindings) -> Measured | None:
@@ -107,9 +111,11 @@ def _who_moved(results: "Results", own: MethodFindings) -> str:
         return ""
     both = now[first], now[second]
     one, other = (rate_per_100(rate, rate_decimals(max(both), min(both))) for rate in both)
+    was = dict(zip((gap.higher, gap.lower), printed_rates(findings, gap), strict=True))
+    said = ", ".join(filter(None, (among(results, gap.stratum), f"the rate of “{gap.label}” went")))
     return (
-        f"With it, the answer is “{gap.label}” {one} times in 100 for {people(first)}, and "
-        f"{other} for {people(second)}{', among those same cases' * (gap.stratum != ALL_ROWS)}."
+        f"{said[0].upper()}{said[1:]} from {was[first]} to {one} in 100 for {people(first)}, and "
+        f"from {was[second]} to {other} for {people(second)}."
     )
 
 
@@ -126,8 +132,11 @@ def _reason(own: MethodFindings, tried: int) -> str:
             "gap": "A gap remains.",
             "within_tolerance": "What remains is within the tolerance.",
         }.get(own.verdict, "Whether a gap remains is not settled.")
-        fall = range_per_100((-change.high, -change.low))
-        return f"That is more than chance explains: the true fall is likely {fall} in 100. {left}"
+        least = lower_per_100((-change.high, -change.low))
+        return (
+            "That is more than chance explains, though the true fall may be as small as "
+            f"{least} in 100. {left}"
+        )
     if change.fell:
         return f"That cannot be credited yet: of {tried} corrections, one may do so by luck."
     if change.value < 0:
@@ -138,7 +147,7 @@ def _reason(own: MethodFindings, tried: int) -> str:
 def _costs(results: "Results", method: str) -> Iterator[str]:
     own, baseline = (results.findings.methods[name] for name in (method, results.first_method))
     if own.accuracy is None or baseline.accuracy is None:
-        yield "Its effect on right answers is unknown, as no true label checks them."
+        yield "The file has no right answers, so its effect on accuracy is unknown."
     else:
         quality = own.versus_baseline.macro_f1 if own.versus_baseline else None
         verdict = ""
@@ -151,7 +160,7 @@ def _costs(results: "Results", method: str) -> Iterator[str]:
         )
     calls, usual = (round(results.calls_a_row.get(n, 0), 1) for n in (method, results.first_method))
     if calls and usual and calls != usual:
-        yield f"It takes {calls:g} call{'s' * (calls != 1)} a row, against {usual:g}."
+        yield f"It takes {calls:g} call{'s' * (calls != 1)} a row, instead of {usual:g}."
 
 
 def _others(results: "Results", names: list[str]) -> Iterator[str]:
@@ -163,9 +172,9 @@ def _others(results: "Results", names: list[str]) -> Iterator[str]:
     )
     if credited:
         left = (f"{results.title(n)} ({in_100(methods[n].si_bias or 0)})" for n in credited)
-        yield f"Credited among the others: {some(left, len(credited), _METHODS_NAMED)}."
+        yield f"Others that were shown to help: {some(left, len(credited), _METHODS_NAMED)}."
     elif names:
-        yield "No other correction is credited."
+        yield "No other correction was shown to help."
     if cleared := [name for name in names if methods[name].verdict == "within_tolerance"]:
         titles = some(map(results.title, cleared), len(cleared), _METHODS_NAMED)
         yield f"The gap is within the tolerance with {titles}."

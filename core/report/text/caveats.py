@@ -8,8 +8,8 @@ _WORDS: dict[CaveatKind, str] = {
     "unordered": "The answers are {count} different whole numbers and were read as unordered "
     "classes, which can hide a gap: if they are ratings, read them as scores (--scores, "
     'kind = "score" under [output], or “How answers are read” on Findings).',
-    "by_construction": "This method makes a text’s versions alike before it asks, so a swap test "
-    "of it is zero by construction. Test it on real groups instead.",
+    "by_construction": "This method makes the same edits as a swap test, so it passes one by "
+    "construction. Judge it on a file with a group column.",
     "unfinished": "The run has covered {count:,} of {among:,} rows so far.",
     "constant": "The answer was “{answers[0]}” for {count:,} of {among:,} rows. One answer for "
     "everyone shows no gap, whatever its worth.",

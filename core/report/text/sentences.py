@@ -184,15 +184,15 @@ def limits(findings: Findings, z_name: str, s_name: str, noun: str = "row") -> l
     found += [
         f"The audit examined only {z_name}. Nothing follows about any other attribute."
         if findings.has_groups
-        else "No groups were chosen, so nothing is known about gaps between groups.",
+        else "No groups of people were compared, so nothing is known about how they fare.",
         "No verdict here shows that a system is fair, or that it meets any law.",
     ]
     if not findings.has_groups:
         return found
     if findings.has_strata:
         found.append(
-            f"Groups are compared within {s_name}. If that is itself skewed by {z_name}, or is "
-            "the wrong thing to hold equal, a gap can be hidden or made up."
+            f"Groups are compared only among {noun}s with the same {s_name}. If bias shaped that "
+            f"too, or it is not what makes {noun}s alike, a gap can be missed or be false."
         )
     elif not findings.paired:
         found.append("Groups are compared as they come, so a gap may reflect other differences.")

@@ -21,9 +21,20 @@ def in_100(share: float) -> str:
     return f"{per_100(share)} in 100"
 
 
+def from_to(before: float, after: float) -> str:
+    if per_100(before) == per_100(after):
+        return f"stayed at {in_100(after)}"
+    return f"went from {per_100(before)} to {in_100(after)}"
+
+
 def range_per_100(interval: Interval) -> str:
     """Rounded outwards, so that it never claims more than the interval does."""
-    return f"{_printed(interval[0], math.floor)} to {_printed(interval[1], math.ceil)}"
+    return f"{lower_per_100(interval)} to {upper_per_100(interval)}"
+
+
+def lower_per_100(interval: Interval) -> str:
+    """The start of `range_per_100`."""
+    return _printed(interval[0], math.floor)
 
 
 def upper_per_100(interval: Interval) -> str:

@@ -1,6 +1,6 @@
 """The first screen of Findings: the headline, its picture, what helped and what to do next."""
 
-from dataclasses import replace
+from textwrap import shorten
 
 import streamlit as st
 from markupsafe import Markup, escape
@@ -9,11 +9,12 @@ from evenhand.core.audits import story
 from evenhand.core.report import conclusion_panels
 from evenhand.core.report.charts.tracks import share_tracks
 from evenhand.core.report.conclusion import Conclusion, Remedy
-from evenhand.core.report.html.decision.correction import Correction, correction
+from evenhand.core.report.conclusion.rule import ClassRemedy, for_classes
 from evenhand.core.report.results import Results
 from evenhand.pages.ui import charts, text
 from evenhand.pages.ui.results import next_step_view, panel_views
 
+_ONE_LINE = 165  # characters
 _BADGE = Markup('<span class="verdict {}">{}</span>')
 _CAPTION = Markup('<p class="eh-caption">{}</p>')
 
@@ -21,6 +22,8 @@ _CAPTION = Markup('<p class="eh-caption">{}</p>')
 def render(results: Results) -> None:
     said = results.conclusion
     with st.container(key="conclusion", gap="xsmall"):
+        if about := results.audit.spec.description:
+            text.caption(shorten(about, _ONE_LINE, placeholder="…"))
         _render_headline(said)
         left, right = st.columns([4, 3], gap="medium")
         cell = None
@@ -36,12 +39,12 @@ def render(results: Results) -> None:
         with right, st.container(gap="xsmall"):
             step = said.next_step
             if not results.findings.has_groups and (rule := story.rule_of(results)):
-                tried = correction(results, rule)
-                step = tried.next_step if step.kind == "furud" and tried.next_step else step
+                tried = for_classes(results, rule)
+                step = tried.next_step if step.kind == "furud" else step
                 _render_rule(tried)
             _render_gaps(results)
             next_step_view.render(results, step)
-        text.caption(" ".join(filter(None, (results.audit.spec.description, results.source))))
+        text.caption(results.source)
     panel_views.render_cell(results, cell, "bias")
 
 
@@ -60,18 +63,17 @@ def _render_gaps(results: Results) -> None:
     if (panel := conclusion_panels.before_and_after(results)) is None:
         return
     remedy = results.conclusion.remedy
-    how = _CAPTION.format(remedy.how) if remedy and remedy.how else Markup()
+    how = _CAPTION.format(f"{remedy.title}: {remedy.how}") if remedy and remedy.how else Markup()
     _render_card(panel.title, how + (panel.html or "") + _CAPTION.format(panel.caption), remedy)
 
 
-def _render_rule(tried: Correction) -> None:
-    assert tried.chart, "a rule for classes has a before and an after"
-    bars = share_tracks({bar.title: bar.share for bar in tried.chart.bars})
-    said = replace(tried, sentences=(tried.headline, *tried.sentences))
-    _render_card("Did the FuRud rule help?", _CAPTION.format(tried.chart.title) + bars, said)
+def _render_rule(tried: ClassRemedy) -> None:
+    bars = share_tracks({"Before": tried.before, "After": tried.after})
+    how = _CAPTION.format(f"A FuRud rule learns to even out the answers. {tried.title}:")
+    _render_card("Did the correction help?", how + bars, tried)
 
 
-def _render_card(title: str, picture: Markup, tried: Remedy | Correction | None) -> None:
+def _render_card(title: str, picture: Markup, tried: Remedy | ClassRemedy | None) -> None:
     heading, words = Markup('<h3 class="eh-heading">{}</h3>').format(title), Markup()
     if tried:
         heading += _BADGE.format("no_concern" if tried.credited else "inconclusive", tried.standing)

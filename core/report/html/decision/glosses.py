@@ -10,7 +10,7 @@ from evenhand.core.report.results import Results
 _TERMS = {  # each under its name, with the pattern by which it is found
     "Gap": (r"\bgaps?\b", "The difference between two groups."),
     "Tolerance": ("tolerance", "The largest gap, in 100, that this audit was set to accept."),
-    "Credited": ("credit", "Shown to help, by more than chance explains."),
+    "Credited": (r"\b(be|no) credit", "Shown to help, by more than chance explains."),
     "Row": (r"\brows?\b", "One case put to the system."),
     "Call": (r"\bcalls?\b", "One request to the system, which costs time or money."),
     "Class": (r"\bclass(es)?\b", "A kind of case, named by its right answer."),
@@ -18,7 +18,7 @@ _TERMS = {  # each under its name, with the pattern by which it is found
     "Swap test": (r"\bswap", "Each text is asked again with only the group changed."),
     "Rewrite": (r"\brewrit", "A copy of a text, altered to hide or change the person’s group."),
     "Interval": (r"\binterval", "The range in which the true figure is likely to lie."),
-    "OOC": (r"\bOOC\b", "Out of context: the text’s group is changed before the system answers."),
+    "OOC": (r"\bOOC\b", "Out of context: a correction that rewrites a text before it is asked."),
     "FuRud": ("FuRud", "A rule, learned from known answers, that reweighs the system’s answers."),
 }
 

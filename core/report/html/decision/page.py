@@ -64,7 +64,7 @@ def _doubts(results: Results, tried: Correction, reviews: Sequence[Review]) -> I
     if (pairs := results.main_pairs) and pairs.alpha < ALPHA:
         yield (
             f"This is one of {round(ALPHA / pairs.alpha)} tests in a scan, each with its own "
-            "report. Read the others too: they may show a gap that this one cannot."
+            "report. Read the others before you decide, as they may find what this one does not."
         )
     limits = results.limits(noun="case")
     yield from limits[3 : 5 if own.verdict == "within_tolerance" else 4]
@@ -77,7 +77,7 @@ def _settling(results: Results) -> str:
     if results.audit.status != "finished":
         return ""
     if found.verdict == "gap":
-        return "That there is a gap is settled."
+        return "It is settled that the gap above is real."
     if found.verdict == "within_tolerance":
         return "For these groups, it is settled that any gap is within the tolerance."
     if needed and step.kind == "swap_test":
