@@ -106,6 +106,17 @@ def test_the_readme_lists_every_page():
     assert listed == {page.name for page in PAGES[1:]}
 
 
+def test_every_file_and_module_that_a_page_names_exists():
+    missing = []
+    for page in PAGES:
+        text = page.read_text("utf-8")
+        paths = re.findall(r"`((?:benchmarks|core|db|examples|pages|tests)/[a-z_./]*)`", text)
+        modules = re.findall(r"python -m (\w+)\.(\w+)", text)
+        paths += [f"{package}/{module}.py" for package, module in modules]
+        missing += [f"{page.name}: {path}" for path in paths if not (ROOT / path).exists()]
+    assert missing == []
+
+
 def test_every_link_has_its_target():
     def anchors(page):
         prose = re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.S | re.M)
