@@ -1,8 +1,8 @@
 """FuRud's reference results, search speed, memory and interval coverage.
 
-    python -m benchmarks.furud DATA_FOLDER [--loop-share 0.05] [--only PART]
+    python -m benchmarks.furud DATA [--loop-share 0.05] [--only PART]
 
-The folder holds probs_agnews_gpt2.csv and probs_sst2_gpt2.csv. Larger inputs are simulated.
+DATA holds probs_agnews_gpt2.csv and probs_sst2_gpt2.csv. Larger inputs are simulated.
 """
 
 import argparse
@@ -178,7 +178,7 @@ def coverage(trials: int = 200) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("folder", type=Path, metavar="DATA")
     parser.add_argument("--loop-share", type=float, default=1, help="time this share of the loop")
     parser.add_argument("--only", choices=PARTS, action="append")
     arguments = parser.parse_args()

@@ -2,8 +2,9 @@
 
     python -m benchmarks.grammar DATA [--develop] [--show] [--langfair]
 
-DATA holds bios_full.csv. The figures come from 300 held-out biographies of its test split. Work on
-the rules with --develop, which draws from the training split. Needs transformers and torch.
+DATA holds bios_full.csv, surnames_census.csv and first_names_by_race.csv. The figures come from
+300 held-out biographies of the test split. Work on the rules with --develop, which draws from the
+training split. Needs transformers and torch.
 --langfair measures that package's gender swap too. It needs langfair, and NLTK's punkt_tab.
 """
 

@@ -1,6 +1,6 @@
 """Derive core/swap/words/names.toml from three public tables of names.
 
-    python benchmarks/name_pools.py DATA
+    python -m benchmarks.name_pools DATA
 
 DATA holds first_names_distinctive.csv, first_names_by_race.csv and surnames_census.csv.
 docs/variants.md states the rule and credits the tables.
