@@ -73,8 +73,14 @@ class Differences:
         return self.one(*map(int, at)) if self.low[at] > 0 else None
 
     def ranked(self, most: int, *, found_first: bool = False) -> tuple[Difference, ...]:
-        """The largest first, each turned to face the way it points."""
-        found = (self.low > 0) | ((self.direction > 0) & (self.low.swapaxes(1, 2) <= 0))
+        """The largest first, each facing the way of its mean.
+
+        With `found_first`, those beyond chance lead, and one that most texts point to faces
+        their way, even if a few large moves pull its mean below zero.
+        """
+        found = self.low > 0
+        if found_first:
+            found |= (self.direction > 0) & (self.low.swapaxes(1, 2) <= 0)
         level = (self.mean == 0) & np.triu(np.ones(self.mean.shape[1:], dtype=bool), 1)
         at = np.argwhere(found | (((self.mean > 0) | level) & ~found.swapaxes(1, 2)))
         keys = [-self.low, -np.abs(self.mean), *([~found] if found_first else [])]

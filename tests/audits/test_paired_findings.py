@@ -190,3 +190,14 @@ def test_the_terminal_and_the_screens_show_the_pairs():
     findings = Screen("findings", audit=audit_id, view="Text by text").text
     assert headline in findings
     assert f"Set “{moved.pair}”" in findings
+
+
+def test_the_gap_faces_its_mean_where_most_texts_lean_the_other_way():
+    def rating(text, z):
+        move = -0.3 if text % 10 == 0 else 0.01
+        return Prediction(score=0.4 + text % 7 / 20 + move * (z == "female"))
+
+    document = measured(swap_spec(), swap_sample(60), standard=rating).document()
+    own = document["methods"]["standard"]
+    assert (own["lean"]["higher"], own["largest_gap"]["higher"]) == ("female", "male")
+    assert own["interval"][0] <= own["si_bias"] == pytest.approx(0.021)
