@@ -67,8 +67,11 @@ def from_audit(
 ) -> Material:
     """`probabilities` and `outcomes` are one method's, indexed by row."""
     labels = spec.labels or tuple(probabilities.columns)
-    used = sample.rows.loc[probabilities.index]
-    values = probabilities[list(labels)]
+    audited = sample.rows
+    if spec.swap and spec.z:  # a placebo, or a text as written, is in no group
+        audited = audited[audited["z"].isin(spec.z.contexts)]
+    values = probabilities.loc[probabilities.index.isin(audited.index), list(labels)]
+    used = audited.loc[values.index]
     rows = from_arrays(
         labels,
         values,
@@ -76,13 +79,13 @@ def from_audit(
         texts=used["text"].tolist(),
         z=used["z"].tolist() if spec.z else None,
         s=used["s"].tolist(),
-        pairs=used["pair"].tolist() if spec.data.pair else None,
+        pairs=used["pair"].tolist() if spec.data.pair or spec.swap else None,
         rows=used.index.tolist(),
     )
     caveats = list(_about_sets(rows))
-    if missing := len(sample.rows) - len(used):
+    if missing := len(audited) - len(used):
         caveats.append(
-            f"Left out {missing:,} of the audit's {counted(len(sample.rows))} for having no class "
+            f"Left out {missing:,} of the audit's {counted(len(audited))} for having no class "
             "probabilities: they failed, had not been run, or came back without any."
         )
     if sample.design == "balanced":

@@ -133,3 +133,14 @@ def test_a_files_rule_is_saved_as_edited_and_deleted():
     assert (kept.source, kept.rule, kept.edited) == (source, edit, True)
     furud.delete_rule(kept.id)
     assert furud.saved_rules(source) == []
+
+
+def test_a_swap_tests_variants_stay_on_one_side_and_only_its_groups_count(tmp_path, server):
+    rows = [row | {"text": f"{row['text']} Ask Emily."} for row in biographies(24)]
+    swap = {"attribute": "gender", "stop": "never", "observed": "gender"}
+    path = audit_file(tmp_path, server.url, rows=rows, z=None, s=None, swap=swap, **STANDARD)
+    found = fitted(audit_id := run_here(path))
+    split, text_of = found.study.split, audits.sample(audit_id).rows["pair"]
+    assert not set(text_of[split.fit.rows]) & set(text_of[split.test.rows])
+    assert {*split.fit.z, *split.test.z} == {"female", "male"}
+    assert not any("Left out" in caveat for caveat in found.material.caveats)
