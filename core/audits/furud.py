@@ -125,7 +125,7 @@ def _state(source: Source) -> object:
     """Changes whenever the source's rows may have, and raises if the source was deleted."""
     if isinstance(source, FileSource):
         return datasets.get(source.dataset).id
-    return audits.get(source.audit).run, predictions.counts(source.audit).get(source.method)
+    return audits.get(source.audit).edition, predictions.counts(source.audit).get(source.method)
 
 
 @lru_cache(maxsize=4)

@@ -25,7 +25,7 @@ def load(audit_id: str, output: OutputSpec | None = None) -> Results:
     if output is not None and output != audit.spec.output:
         audit = replace(audit, spec=audit.spec.but(output=output))
     stored = sum(predictions.counts(audit_id).values()) if audit.status != "finished" else -1
-    results = _measure(database_url(), audit_id, audit.run, stored, audit.spec.output)
+    results = _measure(database_url(), audit_id, (audit.edition, stored), audit.spec.output)
     return results if results.audit == audit else replace(results, audit=audit)
 
 
@@ -35,13 +35,14 @@ def predictions_for(audit_id: str, row: int) -> dict[str, Prediction]:
 
 
 @lru_cache(maxsize=32)
-def _measure(_database: str, audit_id: str, _run: int, _stored: int, output: OutputSpec) -> Results:
+def _measure(_database: str, audit_id: str, _state: object, output: OutputSpec) -> Results:
     audit, sample = audits.get(audit_id), audits.sample(audit_id)
     if output != (spec := audit.spec).output:
         audit = replace(audit, spec=spec.but(output=output))
     notes = datasets.notes(audit.dataset)
     if not spec.is_live:
         return measuring.of_columns(audit, sample, datasets.table(audit.dataset).frame, notes)
-    frame = datasets.table(audit.dataset).frame if spec.z and len(spec.z.columns) > 1 else None
+    by_column = spec.z and len(spec.z.columns) > 1 and not audit.trial  # a typed text has no cells
+    frame = datasets.table(audit.dataset).frame if by_column else None
     steps = predictions.in_full(audit_id, method=BALANCED) if pairs_rewrites(spec) else None
     return measuring.of_answers(audit, sample, predictions.outcomes(audit_id), notes, frame, steps)

@@ -103,7 +103,8 @@ def _results(
 ) -> Results:
     spec = audit.spec
     decided = decide(outcomes, sample, spec)
-    findings, pairs = _of_swap(decided, spec) if spec.swap else _of_rows(decided, spec)
+    is_swap = sample.design == "swap"  # which a text that was typed for a swap test is not
+    findings, pairs = _of_swap(decided, spec) if is_swap else _of_rows(decided, spec)
     notes += [*decided.mistakes, *decided.notes]
     if findings.unpaired:
         notes.append(
@@ -117,7 +118,7 @@ def _results(
     results = Results(
         audit, sample, decided.outcomes, findings, unique, alone, decided.mistakes, pairs
     )
-    if spec.swap and results.main_pairs:
+    if is_swap and results.main_pairs:
         return replace(results, observed=pairing.beside_swap(spec, decided, results.main_pairs))
     return results
 

@@ -14,11 +14,11 @@ def price(results: Results) -> str:
     step, audit = results.conclusion.next_step, results.audit
     if step.kind not in ("add_rows", "try_correction") or credentials.missing_function(audit.spec):
         return ""
-    return _price(audit.id, audit.run, step.rows, step.method)
+    return _price(audit.id, audit.edition, step.rows, step.method)
 
 
 @lru_cache(maxsize=32)
-def _price(audit_id: str, _run: int, rows: int | None, method: str | None) -> str:
+def _price(audit_id: str, _edition: object, rows: int | None, method: str | None) -> str:
     try:
         expected = estimate(lifecycle.extension(audit_id, rows, [method] if method else []))
     except EvenhandError:  # the screen that extends it says why

@@ -30,28 +30,28 @@ def try_text(
 ) -> str:
     """One text under an audit's model and prompts. Its predictions are those of `TYPED_ROW`.
 
-    Given an `attribute`, as a swap test is by default, each group's variant is tried, in rows
-    counted down from that one.
+    Given an `attribute`, each group's variant is tried instead, in rows counted down from that one.
     """
     if not text.strip():
         raise InputError("Type a text to try.")
     limits.TEXT_LENGTH.check(len(text), "The text")
     planned = lifecycle.extension(audit_id, None, methods)
     versions = {UNKNOWN: text}
-    swap = planned.spec.swap
-    if attribute and not (swap and swap.attribute == attribute):
-        swap = SwapSpec.parse({"attribute": attribute})
-    if swap:
+    own, about = planned.spec.swap, text
+    if attribute:
+        swap = (
+            own if own and own.attribute == attribute else SwapSpec.parse({"attribute": attribute})
+        )
         if (made := editor_for(swap).variants(text, planned.spec.seed)) is None:
             raise InputError(f"This text has no word or name that shows {swap.attribute}.")
-        versions = made.by_group
+        versions, about = made.by_group, repr((text, attribute))
     same = {"label": "", "s": UNKNOWN, "pair": "", "weight": 1.0}
     rows = pd.DataFrame({"text": versions.values(), "z": versions.keys(), **same})
     rows.index = TYPED_ROW - rows.index
     typed = Sample(rows, "all", planned.sample.demonstrations)
-    # One text has nothing to settle, so it is not measured as a swap test.
-    trial = replace(planned, spec=planned.spec.but(methods=methods, swap=None), sample=typed)
-    about = repr((text, swap.model_dump_json())) if swap else text
+    # One text has nothing to settle, but OOC by edits needs a swap test's words.
+    spec = planned.spec.but(methods=methods, swap=own and own.but(stop="never"))
+    trial = replace(planned, spec=spec, sample=typed)
     return lifecycle.submit(
         trial, keys, again=True, trial=hashlib.sha256(about.encode()).hexdigest()
     )

@@ -1,5 +1,6 @@
 """An audit, and what is kept with it."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
@@ -38,6 +39,11 @@ class Audit:
     @property
     def active(self) -> bool:
         return self.status in ("queued", "running")
+
+    @property
+    def edition(self) -> Hashable:
+        """A key for caches. Unlike `run` alone, it tells a later bundle of it from an earlier."""
+        return self.run, self.rows, self.spec.methods, None if self.active else self.calls_sent
 
     @property
     def is_at_cap(self) -> bool:

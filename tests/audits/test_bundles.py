@@ -173,3 +173,16 @@ def test_the_size_limit_holds_both_ways(tmp_path, monkeypatch):
     for attempt in (lambda: bundles.receive(content), lambda: bundles.export([audit_id])):
         with pytest.raises(InputError, match="over the limit"):
             attempt()
+
+
+def test_a_later_bundle_of_a_deleted_audit_shows_its_own_findings(tmp_path, server, move):
+    audit_id = kinds.modelled(tmp_path, server, methods=["standard"], data={"rows": 8})
+    earlier = bundles.export([audit_id])
+    with work_here():
+        lifecycle.extend(audit_id, lifecycle.extension(audit_id, 12, []))
+    later = bundles.export([audit_id])
+    move()
+    for content, rows in ((earlier, 8), (later, 12)):
+        bundles.receive(content)
+        assert loading.load(audit_id).findings.methods["standard"].answered == rows
+        lifecycle.delete(audit_id)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from evenhand.core.audits import lifecycle, loading
+from evenhand.core.audits import lifecycle, loading, trials
 from evenhand.core.audits.estimate import estimate, notices
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.errors import InputError
@@ -151,3 +151,12 @@ def test_bad_rewrites_and_a_leaked_label_are_warned_of(tmp_path, server):
         "female": 4,
         "male": 4,
     }
+
+
+def test_a_typed_text_is_tried_on_an_audit_of_two_group_columns(tmp_path, server):
+    rows = [row | {"race": "ab"[n // 4]} for n, row in enumerate(biographies(8))]
+    z = {"columns": ["gender", "race"]}
+    audit_id = run_here(audit_file(tmp_path, server.url, rows, methods=["standard"], z=z))
+    with work_here():
+        trial = trials.try_text(audit_id, "She tends the ward.", ["standard"], {})
+    assert loading.load(trial).findings.methods["standard"].answered == 1

@@ -69,7 +69,7 @@ def test_a_typed_text_is_tried_in_every_group(tmp_path, server):
     server.model = by_pronoun
     audit_id = run_here(swap_file(tmp_path, server.url, 8))
     with work_here():
-        trial = trials.try_text(audit_id, "He works nights.", ["standard"], {})
+        trial = trials.try_text(audit_id, "He works nights.", ["standard"], {}, "gender")
     given = [loading.predictions_for(trial, TYPED_ROW - n)["standard"].label for n in range(2)]
     assert given == ["nurse", "surgeon"]
 
@@ -106,3 +106,14 @@ def test_only_texts_that_add_evidence_are_used(tmp_path):
 def test_what_cannot_be_swapped_is_refused(tmp_path, texts, swap, reason):
     with pytest.raises(InputError, match=reason):
         sample_of(tmp_path, texts, **swap)
+
+
+def test_a_typed_text_is_corrected_with_the_tests_own_words(tmp_path, server):
+    server.model = by_pronoun
+    places = {"attribute": "place", "groups": {"town": ["clinic"], "country": ["farm"]}}
+    audit_id = run_here(swap_file(tmp_path, server.url, 8, **places))
+    with work_here():
+        trial = trials.try_text(audit_id, "He is at the farm.", ["standard", "ooc_edit"], {})
+    made = loading.predictions_for(trial, TYPED_ROW)
+    assert loading.load(trial).sample.rows["text"].tolist() == ["He is at the farm."]
+    assert [step.context for step in made["ooc_edit"].rewrites] == ["town", "country"]
