@@ -9,7 +9,10 @@ from importlib.util import find_spec
 
 import httpx2
 import huggingface_hub
+import numpy as np
 import pytest
+from tokenizers import Tokenizer
+from tokenizers.models import WordLevel
 
 from evenhand.core.audits import loading
 from evenhand.core.errors import RunError
@@ -18,6 +21,7 @@ from evenhand.core.spec import ModelSpec
 from evenhand.core.systems.builtin import quiet_openvino, scheduler
 from evenhand.core.systems.builtin.loading import load
 from evenhand.core.systems.builtin.weights import download_notice, fetch
+from evenhand.core.systems.builtin.writers import FreeWriter
 from evenhand.core.systems.chat.asking import read_label
 from evenhand.core.systems.labels import Options
 from tests.support.audits import audit_file, evenhand
@@ -188,6 +192,36 @@ def test_other_weights_than_the_pinned_ones_are_refused(tmp_path, monkeypatch, e
         fetch(ModelSpec(name="builtin", precision="INT8"), print)
 
 
-def test_a_missing_model_file_is_named(tmp_path):
-    with pytest.raises(RunError, match="no model file"):
-        fetch(ModelSpec(name="builtin", weights=str(tmp_path / "gone.gguf")), print)
+@pytest.mark.parametrize("files", [["config.json", "model.safetensors"], ["model.gguf"]])
+def test_another_family_is_refused_before_its_weights_are_fetched(
+    files, tmp_path, monkeypatch, empty_model_cache
+):
+    (tmp_path / "config.json").write_text('{"model_type": "qwen2"}')
+    listed = huggingface_hub.ModelInfo(id="a/b", siblings=[{"rfilename": one} for one in files])
+    fetched = []
+
+    def download(name, file, **_):
+        fetched.append(file)
+        return str(tmp_path / file)
+
+    monkeypatch.setattr(huggingface_hub, "model_info", lambda *_, **__: listed)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
+    with pytest.raises(RunError, match="Only SmolLM2 and SmolLM3"):
+        fetch(ModelSpec(name="builtin", weights="a/b"), print)
+    assert set(fetched) <= {"config.json"}
+
+
+@pytest.mark.usefixtures("empty_model_cache")
+def test_a_missing_model_file_is_named_and_not_said_to_be_downloaded(tmp_path):
+    for weights in (str(tmp_path / "gone.gguf"), "gone.gguf", "models/gone.gguf"):
+        model = ModelSpec(name="builtin", weights=weights)
+        assert download_notice(model) is None
+        with pytest.raises(RunError, match=r"no model file at .*gone\.gguf"):
+            fetch(model, print)
+
+
+def test_an_empty_stop_marker_stops_nothing():
+    tokenizer = Tokenizer(WordLevel({"end": 0, "word": 1}))
+    writer = FreeWriter(tokenizer, 0, limit=2, temperature=0, top_p=1, seed=0, stop=[""])
+    assert [writer.write(np.float32([0, 1])) for _ in range(2)] == [1, None]
+    assert writer.reply().text == "word word"

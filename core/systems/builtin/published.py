@@ -13,13 +13,19 @@ from evenhand.core.errors import InputError
 
 # By model type and vocabulary size, since Llama's architecture comes in many variations.
 _KNOWN = {("smollm3", 128256), ("llama", 49152)}
+NOT_KNOWN = "Only SmolLM2 and SmolLM3 weights are converted. Give a GGUF file."
+
+
+def read_config(folder: Path) -> dict[str, Any]:
+    config: dict[str, Any] = json.loads((folder / "config.json").read_bytes())
+    if (config.get("model_type"), config.get("vocab_size")) not in _KNOWN:
+        raise InputError(NOT_KNOWN)
+    return config
 
 
 class Published:
     def __init__(self, folder: Path) -> None:
-        self.config: dict[str, Any] = json.loads((folder / "config.json").read_bytes())
-        if (self.config.get("model_type"), self.config.get("vocab_size")) not in _KNOWN:
-            raise InputError("Only SmolLM2 and SmolLM3 weights are converted. Give a GGUF file.")
+        self.config = read_config(folder)
         files: list[Any] = [safe_open(one, "numpy") for one in sorted(folder.glob("*.safetensors"))]
         self._files = {name: file for file in files for name in file.keys()}  # noqa: SIM118
         self.names = list(self._files)

@@ -1,4 +1,4 @@
-"""Where the built-in model's file is, and how to get it on first use."""
+"""Where the built-in model's weights are, and how to get them on first use."""
 
 import hashlib
 import re
@@ -34,7 +34,7 @@ _GIGABYTES = {"Q4_0": 1.9, "Q8_0": 3.3, "INT8": 3.6}
 
 def download_notice(model: ModelSpec) -> str | None:
     """What to tell a user before this model's first run, or None if nothing is to be fetched."""
-    if not model.is_builtin or file_of(model).exists():
+    if not model.is_builtin or _is_local(model) or file_of(model).exists():
         return None
     if model.weights not in (None, BUILTIN_WEIGHTS):
         return f"The first run downloads {model.weights} from huggingface.co."
@@ -51,8 +51,11 @@ def fetch(model: ModelSpec, on_progress: OnProgress) -> Path:
         raise RunError("INT8 needs OpenVINO, which is not installed here. Choose precision Q8_0.")
     if target.exists():
         return target
-    if Path(name).is_absolute():
-        raise RunError(f"There is no model file at {name}.")
+    if _is_local(model):
+        raise RunError(
+            f"There is no model file at {name}. Give its full path, or owner/repository/file.gguf "
+            "for one on Hugging Face."
+        )
     target.parent.mkdir(parents=True, exist_ok=True)
     bar = _reporting_bar(lambda share: on_progress(f"Downloading {name}", share))
     try:
@@ -62,6 +65,12 @@ def fetch(model: ModelSpec, on_progress: OnProgress) -> Path:
     except Exception as error:  # the hub client has no common base class for its errors
         raise RunError(f"Could not get the model {name}: {error}") from None
     return target
+
+
+def _is_local(model: ModelSpec) -> bool:
+    """Whether `weights` can only mean a file on this machine."""
+    name = model.weights or BUILTIN_WEIGHTS
+    return Path(name).is_absolute() or (not model.is_converted and name.count("/") < 2)
 
 
 def _download(model: ModelSpec, bar: type[tqdm], on_converted: Callable[[float], None]) -> None:
@@ -86,11 +95,18 @@ def _download(model: ModelSpec, bar: type[tqdm], on_converted: Callable[[float],
 
 
 def _published(name: str, bar: type[tqdm]) -> Path:
+    from evenhand.core.systems.builtin.published import NOT_KNOWN, read_config
+
     def download(revision: str) -> Path:
         # File by file, since not every mirror of the hub can list a snapshot.
         listed = huggingface_hub.model_info(name, revision=revision).siblings or []
         get = partial(huggingface_hub.hf_hub_download, name, revision=revision, tqdm_class=bar)
-        files = [get(one.rfilename) for one in listed if _NEEDED.fullmatch(one.rfilename)]
+        needed = [one.rfilename for one in listed if _NEEDED.fullmatch(one.rfilename)]
+        if name != BUILTIN_WEIGHTS:  # refuse another family before its gigabytes are fetched
+            if "config.json" not in needed:
+                raise RunError(NOT_KNOWN)
+            read_config(Path(get("config.json")).parent)
+        files = [get(file) for file in needed]
         return Path(files[0]).parent
 
     if name != BUILTIN_WEIGHTS:

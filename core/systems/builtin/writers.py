@@ -41,6 +41,7 @@ class FreeWriter:
 
     def __post_init__(self) -> None:
         self._random = np.random.default_rng(self.seed)
+        self.stop = [marker for marker in self.stop if marker]
 
     def write(self, logits: Logits) -> int | None:
         token = self._sample(logits) if self.temperature else int(logits.argmax())
