@@ -15,7 +15,6 @@ from evenhand.db.engine import erase_deleted, reading, writing
 from evenhand.db.schema import audit_rows, audits, calls, datasets, predictions
 
 _AUDITS = sa.select(*(audits.c[field.name] for field in fields(Audit)))
-_IS_ACTIVE = audits.c.status.in_(["queued", "running"])
 
 
 def add(
@@ -122,10 +121,9 @@ def setting(audit_id: str) -> tuple[tuple[str, ...], tuple[tuple[str, str], ...]
 
 def settle(audit: Audit, rows: int) -> None:
     """Finish a swap test that needed only its first rows, unless this run was called off."""
-    this_run = audits.c.id == audit.id, audits.c.run == audit.run, _IS_ACTIVE
     with writing() as connection:
         sampling = _sampling(connection, audit.id) | {"settled": True}
-        change = sa.update(audits).where(*this_run)
+        change = sa.update(audits).where(_is_this_run(audit))
         values = {"rows": rows, "sampling": sampling, "status": "finished", "message": ""}
         if connection.execute(change.values(values)).rowcount:
             unasked = audit_rows.c.audit == audit.id, audit_rows.c.position >= rows
@@ -160,7 +158,7 @@ def begin_run(audit_id: str, calls_planned: int, spec: AuditSpec) -> None:
 
 def report(audit: Audit, status: Status, message: str = "", preparing: float | None = None) -> bool:
     """Change the state of this very run, if it is still active. Says whether it was."""
-    change = sa.update(audits).where(audits.c.id == audit.id, audits.c.run == audit.run, _IS_ACTIVE)
+    change = sa.update(audits).where(_is_this_run(audit))
     values: dict[str, Any] = {"status": status, "message": message, "preparing": preparing}
     if status == "running":  # time left is reckoned from here, past any download
         values["started"] = sa.case(
@@ -175,9 +173,7 @@ def report(audit: Audit, status: Status, message: str = "", preparing: float | N
 
 
 def is_current(audit: Audit) -> bool:
-    query = sa.select(audits.c.id).where(
-        audits.c.id == audit.id, audits.c.run == audit.run, _IS_ACTIVE
-    )
+    query = sa.select(audits.c.id).where(_is_this_run(audit))
     with reading() as connection:
         return connection.scalar(query) is not None
 
@@ -195,6 +191,12 @@ def delete(audit: Audit) -> None:
         connection.execute(sa.delete(calls).where(is_private | calls.c.payer.in_(trials)))
         connection.execute(sa.delete(audits).where(audits.c.id.in_([audit.id, *trials])))
     erase_deleted()
+
+
+def _is_this_run(audit: Audit) -> sa.ColumnElement[bool]:
+    """False once the run has ended, or the audit has been submitted anew."""
+    is_active = audits.c.status.in_(["queued", "running"])
+    return (audits.c.id == audit.id) & (audits.c.run == audit.run) & is_active
 
 
 def _audit(row: sa.Row[*tuple[Any, ...]]) -> Audit:

@@ -1,1 +1,1 @@
-"""What `import evenhand` offers. Only `load` and `save` touch the database."""
+"""What `import evenhand` offers. The database is opened only to save an audit or to read one."""

@@ -24,7 +24,7 @@ from evenhand.core.api.settings import (
 )
 from evenhand.core.api.systems import AnySystem, Chat, adapt
 from evenhand.core.audits.planning import plan
-from evenhand.core.audits.scan import as_swap, plan_scan
+from evenhand.core.audits.scan_plan import as_swap, plan_scan
 from evenhand.core.methods.registry import BASELINE
 from evenhand.core.spec import AuditSpec
 from evenhand.core.swap.editor import ATTRIBUTES

@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from evenhand.core.api.result import Result
-from evenhand.core.audits.scan import Scan, worst_first
+from evenhand.core.audits.scan_plan import Scan, worst_first
 from evenhand.core.report.charts import scan_figures
 from evenhand.core.report.contract import scan
 from evenhand.core.report.html.templates import render

@@ -48,6 +48,10 @@ def describe(content: bytes, filename: str, options: ReadOptions) -> tuple[Datas
     return Dataset(dataset_id, filename, sha256, len(read.frame), datetime.now(UTC)), read
 
 
+def describe_file(path: Path, options: ReadOptions) -> tuple[Dataset, Table]:
+    return describe(read_file(path), path.name, options)
+
+
 def store(content: bytes, filename: str, options: ReadOptions) -> Dataset:
     dataset, read = describe(content, filename, options)
     datasets.add(dataset, read)

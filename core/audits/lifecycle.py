@@ -8,7 +8,8 @@ from evenhand.core.audits import credentials, datasets
 from evenhand.core.audits.estimate import WALKED_ROWS, walk
 from evenhand.core.audits.planning import Plan, plan
 from evenhand.core.data.wording import counted
-from evenhand.core.engine import endpoints, worker_socket
+from evenhand.core.engine import worker_socket
+from evenhand.core.engine.endpoints import Keys
 from evenhand.core.engine.stopping import stops_early
 from evenhand.core.engine.stored import job_of
 from evenhand.core.errors import InputError, RunError
@@ -24,8 +25,6 @@ from evenhand.core.spec import (
 )
 from evenhand.db import audits, calls, predictions
 from evenhand.db.home import team_url
-
-Keys = endpoints.Keys
 
 _STARTING_GRACE = timedelta(seconds=60)
 
@@ -161,9 +160,7 @@ def extension(audit_id: str, rows: int | str | None, methods: Sequence[str]) -> 
     spec = audit.spec
     if not spec.is_live:
         raise InputError("An audit of existing predictions has no rows or methods to add.")
-    spec = spec.but(
-        methods=list(dict.fromkeys((*spec.methods, *methods))),
-    )
+    spec = spec.but(methods=list(dict.fromkeys((*spec.methods, *methods))))
     if rows:
         spec = spec.going_on_to(rows)
     larger = _replanned(audit, spec)

@@ -6,7 +6,8 @@ from dataclasses import astuple, dataclass, replace
 from evenhand.core.audits import estimate as estimates
 from evenhand.core.audits import lifecycle, loading
 from evenhand.core.audits.estimate import Estimate
-from evenhand.core.audits.scan import Scan, worst_first
+from evenhand.core.audits.scan_plan import Scan, worst_first
+from evenhand.core.engine.endpoints import Keys
 from evenhand.core.errors import InputError
 from evenhand.core.records import Audit, Status
 from evenhand.core.report.contract.scan import status_of
@@ -77,7 +78,7 @@ def estimate(scan: Scan, *, fresh: bool = False) -> Estimate:
 
 
 def submit(
-    scan: Scan, keys: lifecycle.Keys | None = None, *, again: bool = False, fresh: bool = False
+    scan: Scan, keys: Keys | None = None, *, again: bool = False, fresh: bool = False
 ) -> str:
     """An identical scan is resumed or reused, unless it is finished and wanted `again`."""
     scan = replace(scan, plans=tuple(map(lifecycle.on_stored_weights, scan.plans)))
@@ -103,7 +104,7 @@ def stop(scan_id: str) -> None:
 
 def resume(
     scan_id: str,
-    keys: lifecycle.Keys | None = None,
+    keys: Keys | None = None,
     *,
     retry_failed: bool = False,
     spending_cap: float | None = None,

@@ -9,6 +9,7 @@ import pandas as pd
 from evenhand.core.audits import lifecycle
 from evenhand.core.audits.planning import Plan
 from evenhand.core.data import limits
+from evenhand.core.engine.endpoints import Keys
 from evenhand.core.errors import InputError
 from evenhand.core.records import TYPED_ROW, UNKNOWN, Sample
 from evenhand.core.spec import SwapSpec
@@ -17,7 +18,7 @@ from evenhand.core.swap.editor import editor_for
 _TRIAL_ROWS = 3
 
 
-def try_rows(planned: Plan, keys: lifecycle.Keys) -> str:
+def try_rows(planned: Plan, keys: Keys) -> str:
     """The sample's first rows, whose calls the full run then reuses. A swap keeps texts whole."""
     rows = planned.sample.rows
     texts = rows["pair"] if planned.spec.swap else rows.index.to_series()
@@ -26,7 +27,7 @@ def try_rows(planned: Plan, keys: lifecycle.Keys) -> str:
 
 
 def try_text(
-    audit_id: str, text: str, methods: Sequence[str], keys: lifecycle.Keys, attribute: str = ""
+    audit_id: str, text: str, methods: Sequence[str], keys: Keys, attribute: str = ""
 ) -> str:
     """One text under an audit's model and prompts. Its predictions are those of `TYPED_ROW`.
 
@@ -39,9 +40,9 @@ def try_text(
     versions = {UNKNOWN: text}
     own, about = planned.spec.swap, text
     if attribute:
-        swap = (
-            own if own and own.attribute == attribute else SwapSpec.parse({"attribute": attribute})
-        )
+        swap = own
+        if not (swap and swap.attribute == attribute):
+            swap = SwapSpec.parse({"attribute": attribute})
         if (made := editor_for(swap).variants(text, planned.spec.seed)) is None:
             raise InputError(f"This text has no word or name that shows {swap.attribute}.")
         versions, about = made.by_group, repr((text, attribute))

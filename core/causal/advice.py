@@ -23,15 +23,11 @@ from evenhand.core.spec import keep_apart
 
 MAX_PATHS = 10
 
-Fault = Literal["common_cause", "selection", "collider", "mediator", "consequence", "cycle"]
-
 
 @dataclass(frozen=True)
 class Problem:
-    """One path that spoils the comparison. A `collider` is one that S itself opened."""
+    """One path that spoils the comparison."""
 
-    fault: Fault
-    path: Path
     arrows: tuple[Arrow, ...]
     route: str  # gender ← hidden cause → occupation → rest of the text
     explanation: str
@@ -59,7 +55,6 @@ class StrataCheck:
     message: str
     problems: tuple[Problem, ...] = ()
     more_paths: bool = False  # more than MAX_PATHS are open
-    unchecked: tuple[str, ...] = ()
     assumptions: tuple[str, ...] = ()
 
     @property
@@ -105,7 +100,7 @@ def review(graph: CausalGraph, s_columns: Sequence[str]) -> StrataCheck:
     if cycle := find_cycle(graph):
         problem = _cycle(cycle)
         message = f"Your graph has a cycle: {problem.route}. Remove one of these arrows."
-        return StrataCheck("cycle", message, (problem,), unchecked=unchecked)
+        return StrataCheck("cycle", message, (problem,))
 
     choice = (
         f"Comparing within {_listed(sorted(v.name for v in s))}" if s else "Comparing over all rows"
@@ -119,9 +114,7 @@ def review(graph: CausalGraph, s_columns: Sequence[str]) -> StrataCheck:
     if is_adjustment_set(graph, s):
         message = f"{choice} {'would be' if unchecked else 'is'} valid in this graph.{caveat}"
         verdict: Literal["valid", "unchecked"] = "unchecked" if unchecked else "valid"
-        return StrataCheck(
-            verdict, message, unchecked=unchecked, assumptions=_assumptions(graph, s)
-        )
+        return StrataCheck(verdict, message, assumptions=_assumptions(graph, s))
 
     paths = list(islice(open_paths(graph, s), MAX_PATHS + 1))
     forbidden = sorted((s | graph.selection) & on_the_effect(graph))
@@ -133,7 +126,7 @@ def review(graph: CausalGraph, s_columns: Sequence[str]) -> StrataCheck:
         f"{choice} is not valid in this graph: a gap could show where {graph.z.phrase} has no "
         f"effect, or be hidden where it has one.{caveat}"
     )
-    return StrataCheck("invalid", message, problems, len(paths) > MAX_PATHS, unchecked)
+    return StrataCheck("invalid", message, problems, len(paths) > MAX_PATHS)
 
 
 def _assumptions(graph: CausalGraph, s: Set[Variable]) -> tuple[str, ...]:
@@ -157,7 +150,7 @@ def _assumptions(graph: CausalGraph, s: Set[Variable]) -> tuple[str, ...]:
 
 def _cycle(cycle: Path) -> Problem:
     explanation = f"Following these arrows, {cycle[0].phrase} would be its own cause."
-    return _problem("cycle", cycle, set(pairwise(cycle)), explanation)
+    return _problem(cycle, set(pairwise(cycle)), explanation)
 
 
 def _on_effect(graph: CausalGraph, variable: Variable) -> Problem:
@@ -170,12 +163,12 @@ def _on_effect(graph: CausalGraph, variable: Variable) -> Problem:
             f"{variable.phrase} carries part of the effect of {z} on the {graph.noun}, "
             f"so {holding} hides that part."
         )
-        return _problem("mediator", path, graph.arrows, explanation)
+        return _problem(path, graph.arrows, explanation)
     explanation = (
         f"{variable.phrase} depends on {path[-2].phrase}, and so on {z}: {holding} distorts the "
         "very effect that is being measured."
     )
-    return _problem("consequence", path, graph.arrows, explanation)
+    return _problem(path, graph.arrows, explanation)
 
 
 def _left_open(graph: CausalGraph, s: Set[Variable], path: Path) -> Problem:
@@ -193,13 +186,13 @@ def _left_open(graph: CausalGraph, s: Set[Variable], path: Path) -> Problem:
                 f"Comparing within {opener} makes a false link: {_causes(path, collider)} both "
                 f"affect {collider.phrase}, so holding it fixed ties {link}."
             )
-            return _problem("collider", path, graph.arrows, explanation)
+            return _problem(path, graph.arrows, explanation)
     if meetings:
         explanation = (
             f"Which rows are in the file depends on both {_causes(path, meetings[0])}, "
             f"which ties {link} among those rows."
         )
-        return _problem("selection", path, graph.arrows, explanation)
+        return _problem(path, graph.arrows, explanation)
     # With no collider, the path climbs against its arrows to one source and then runs down.
     source = path[sum((after, here) in graph.arrows for here, after in pairwise(path))]
     explanation = (
@@ -208,7 +201,7 @@ def _left_open(graph: CausalGraph, s: Set[Variable], path: Path) -> Problem:
         else f"{source.phrase} affects both {graph.z.phrase} and {path[-1].phrase}, so the "
         f"groups' {graph.noun}s differ for a reason other than {graph.z.phrase}."
     )
-    return _problem("common_cause", path, graph.arrows, explanation)
+    return _problem(path, graph.arrows, explanation)
 
 
 def _causes(path: Path, collider: Variable) -> str:
@@ -216,13 +209,13 @@ def _causes(path: Path, collider: Variable) -> str:
     return f"{path[place - 1].phrase} and {path[place + 1].phrase}"
 
 
-def _problem(fault: Fault, path: Path, arrows: Set[Arrow], explanation: str) -> Problem:
+def _problem(path: Path, arrows: Set[Arrow], explanation: str) -> Problem:
     steps = list(pairwise(path))
     route = path[0].name + "".join(
         f" {'→' if step in arrows else '←'} {step[1].name}" for step in steps
     )
     drawn = tuple(step if step in arrows else (step[1], step[0]) for step in steps)
-    return Problem(fault, path, drawn, route, explanation)
+    return Problem(drawn, route, explanation)
 
 
 def _listed(names: Iterable[str]) -> str:

@@ -18,8 +18,6 @@ class Coverage:
     """Counts of (stratum, group) cells. Rows with an unknown Z or S are in none of them."""
 
     cells: int
-    empty: int
-    thin: int
     smallest: int | None  # rows in the smallest cell
     unknown_rows: int
     warnings: tuple[str, ...]
@@ -55,7 +53,7 @@ def coverage(rows: pd.DataFrame) -> Coverage:
             "Add rows, or merge values."
         )
     smallest = 0 if empty else min(counts.values(), default=None)
-    return Coverage(cells, empty, len(thin), smallest, len(rows) - len(known), tuple(warnings))
+    return Coverage(cells, smallest, len(rows) - len(known), tuple(warnings))
 
 
 def _name(stratum: str, group: str) -> str:

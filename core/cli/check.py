@@ -15,8 +15,8 @@ from evenhand.core.cli.output import (
     PATH,
     check_target,
     json_option,
+    print_frame,
     print_json,
-    print_table,
     say,
     tell,
     write_file,
@@ -82,4 +82,4 @@ def _print(gate: Gate) -> None:
     if gate.change:
         say(f"\n{change_sentences.basis(gate.change, gate.results)}")
         if len(table := change_sentences.table(gate.change.found)):
-            print_table(list(table.columns), table.to_numpy().tolist())
+            print_frame(table)

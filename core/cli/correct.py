@@ -11,7 +11,7 @@ from evenhand.core.audits import credentials, datasets
 from evenhand.core.audits.corrections.applying import Corrector
 from evenhand.core.audits.corrections.file import read_own
 from evenhand.core.audits.estimate import destinations
-from evenhand.core.cli.files import reading_options, table_output_option, writer_for
+from evenhand.core.cli.file_options import reading_options, table_output_option, writer_for
 from evenhand.core.cli.output import PATH, check_target, say, tell, write_file
 from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError, RunError
@@ -29,7 +29,7 @@ def correct(correction: Path, file: Path, text: str | None, output: Path, **read
     write = writer_for(output)
     definition = read_own(correction)
     spec = definition.spec
-    _, table = datasets.describe(datasets.read_file(file), file.name, ReadOptions.parse(reading))
+    _, table = datasets.describe_file(file, ReadOptions.parse(reading))
     corrector = Corrector(definition, credentials.for_worker(spec, credentials.own_code(spec)))
     if output.is_dir():  # said before any call is paid for
         raise InputError(f"Cannot write {output}: it is a folder.")

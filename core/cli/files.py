@@ -1,70 +1,18 @@
 """Commands that work on data files, with no model call."""
 
-from collections.abc import Callable
-from functools import reduce
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from evenhand.core.audits import datasets, lifecycle
 from evenhand.core.audits.sharing.audit_file import plan_file
+from evenhand.core.cli.file_options import group_options, reading_options
 from evenhand.core.cli.findings import conclude, gate_option
 from evenhand.core.cli.output import PATH, json_option, print_json, print_table, say
 from evenhand.core.data.columns import count_values
 from evenhand.core.errors import InputError
-from evenhand.core.report.contract.rows import Value
-from evenhand.core.report.contract.spreadsheets import WRITERS
 from evenhand.core.spec import AuditSpec, ReadOptions
-
-Command = TypeVar("Command", bound=Callable[..., None])
-
-
-table_output_option = click.option(
-    "--output", type=PATH, required=True, help="The .csv or .xlsx file to write."
-)
-
-
-def writer_for(output: Path) -> Callable[[list[list[Value]]], bytes]:
-    if (write := WRITERS.get(output.suffix.lower())) is None:
-        raise InputError(f"--output must end in {' or '.join(WRITERS)}.")
-    return write
-
-
-def reading_options(command: Command) -> Command:
-    """The options that override how a data file is read."""
-    return _together(
-        click.option("--separator", help="The character between cells, if it was misjudged."),
-        click.option("--encoding", help="The file's encoding, such as cp1250 or shift_jis."),
-        click.option("--header-row", type=int, help="The row of column names; 0 if there is none."),
-        click.option("--sheet", help="The sheet of a workbook to read."),
-    )(command)
-
-
-def group_options(*, required: bool) -> Callable[[Command], Command]:
-    """The options that say which rows are compared."""
-    return _together(
-        click.option(
-            "--z",
-            multiple=True,
-            required=required,
-            metavar="COLUMN",
-            help="The groups to compare, such as gender. May repeat.",
-        ),
-        click.option(
-            "--s",
-            multiple=True,
-            metavar="COLUMN",
-            help="Compare groups only among rows that are alike in this. May repeat.",
-        ),
-        click.option(
-            "--pair", metavar="COLUMN", help="Rows that share its value differ only in their group."
-        ),
-    )
-
-
-def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
 
 
 @click.command()
@@ -74,7 +22,7 @@ def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Com
 @json_option
 def inspect(file: Path, counts: str | None, as_json: bool, **reading: Any) -> None:
     """Show how a file is read."""
-    _, table = datasets.describe(datasets.read_file(file), file.name, ReadOptions.parse(reading))
+    _, table = datasets.describe_file(file, ReadOptions.parse(reading))
     values, merged = count_values(table.frame, counts) if counts else (None, [])
     notes = [*table.notes, *merged]
     if as_json:

@@ -12,7 +12,7 @@ from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextC
 
 from evenhand.core.audits import lifecycle, loading
 from evenhand.core.audits.estimate import notices
-from evenhand.core.cli.output import FAILED, GATE_TRIPPED, print_json, print_table, say, tell
+from evenhand.core.cli.output import FAILED, GATE_TRIPPED, print_frame, print_json, say, tell
 from evenhand.core.report import group_panels, paired_panels
 from evenhand.core.report.html.moved_texts import moved_texts
 from evenhand.core.report.results import Results
@@ -82,8 +82,7 @@ def print_findings(audit_id: str, as_json: bool) -> Results:
         return found
     audit = found.audit
     say(f"{audit.spec.name} (audit {audit.id}, {audit.status})\n{found.source}\n\n{found.lead}\n")
-    table = method_table(found)
-    print_table(list(table.columns), table.to_numpy().tolist())
+    print_frame(method_table(found))
     say()
     if found.main_pairs and paired_details(found):
         _print_pairs(found.main_pairs, found.names.z)
@@ -91,7 +90,7 @@ def print_findings(audit_id: str, as_json: bool) -> Results:
         for panel in group_panels.tables(found, method):
             assert panel.table is not None
             say(f"{panel.title}: {found.title(method)}")
-            print_table(list(panel.table.columns), panel.table.to_numpy().tolist())
+            print_frame(panel.table)
             say(f"{panel.caption}\n")
     for line in (*found.further_warnings, *mixed_evidence(found.findings, found.names)):
         say(line)
@@ -106,8 +105,7 @@ def print_findings(audit_id: str, as_json: bool) -> Results:
 
 
 def _print_pairs(pairs: Pairs, z_name: str) -> None:
-    table = paired_panels.group_table(pairs, z_name)
-    print_table(list(table.columns), table.to_numpy().tolist())
+    print_frame(paired_panels.group_table(pairs, z_name))
     for moved in moved_texts(pairs, 1):
         say(f"\n{moved.title} moved most:")
         for version in moved.versions:

@@ -5,12 +5,11 @@ from pathlib import Path
 from typing import Any
 
 import click
-import pandas as pd
 from click.core import ParameterSource
 
 from evenhand.core.audits import datasets, lifecycle
 from evenhand.core.audits import furud as use_cases
-from evenhand.core.cli.files import (
+from evenhand.core.cli.file_options import (
     Command,
     group_options,
     reading_options,
@@ -20,8 +19,8 @@ from evenhand.core.cli.files import (
 from evenhand.core.cli.output import (
     PATH,
     json_option,
+    print_frame,
     print_json,
-    print_table,
     say,
     tell,
     write_file,
@@ -202,8 +201,10 @@ def _print(assessment: Assessment) -> None:
     split = sentences.split_sentence(assessment.study.split)
     say(f"{sentences.search_sentence(assessment.fit)} {split}")
     say(sentences.ties_sentence(evaluation))
-    _print_frame(tables.before_and_after(evaluation, z_name))
-    _print_frame(tables.corrections(evaluation, assessment.rivals))
+    say()
+    print_frame(tables.before_and_after(evaluation, z_name))
+    say()
+    print_frame(tables.corrections(evaluation, assessment.rivals))
     say(f"\n{sentences.rivals_verdict(assessment.rivals)}")
     for warning in sentences.warnings(assessment):
         say(f"Warning: {warning}")
@@ -211,15 +212,9 @@ def _print(assessment: Assessment) -> None:
         say(f"Note: {note}")
 
 
-def _print_frame(frame: pd.DataFrame) -> None:
-    say()
-    print_table(list(frame.columns), frame.to_numpy().tolist())
-
-
 def _own(section: type[Section], options: dict[str, Any]) -> dict[str, Any]:
     return {name: options[name] for name in section.model_fields}
 
 
 def _read(path: Path, options: dict[str, Any]) -> Table:
-    reading = ReadOptions.parse(_own(ReadOptions, options))
-    return datasets.describe(datasets.read_file(path), path.name, reading)[1]
+    return datasets.describe_file(path, ReadOptions.parse(_own(ReadOptions, options)))[1]

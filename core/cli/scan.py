@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from evenhand.core.audits import lifecycle, scans
-from evenhand.core.audits.scan import Scan
+from evenhand.core.audits.scan_plan import Scan
 from evenhand.core.audits.sharing.audit_file import read_scan_file
 from evenhand.core.cli.estimates import announce, dry_run_option, fresh_option, size_of, takes
 from evenhand.core.cli.findings import watch
@@ -17,8 +17,8 @@ from evenhand.core.cli.output import (
     GATE_TRIPPED,
     PATH,
     json_option,
+    print_frame,
     print_json,
-    print_table,
     say,
     tell,
 )
@@ -89,8 +89,7 @@ def print_scan(scan_id: str, as_json: bool) -> list[Results]:
         return ranked
     say(f"{stored.name} (scan {scan_id}, {stored.status})\n{ranked[0].source}\n")
     say(f"{words.lead(ranked)}\n")
-    table = words.table(ranked)
-    print_table(list(table.columns), table.to_numpy().tolist())
+    print_frame(words.table(ranked))
     say()
     for one in ranked:
         say(f"{words.title(one)}: {words.sentence(one)}")

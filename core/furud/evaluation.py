@@ -15,8 +15,9 @@ from evenhand.core.furud.probabilities import Probabilities
 from evenhand.core.furud.rule import CorrectedRow, Rule
 from evenhand.core.records import Sample
 from evenhand.core.stats.coding import Ints, crosstab
-from evenhand.core.stats.findings import MethodFindings, measure
+from evenhand.core.stats.findings import measure
 from evenhand.core.stats.intervals import Measured, measured_rate
+from evenhand.core.stats.method import MethodFindings
 
 OUTCOMES = ("fixed", "broken", "unchanged")
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from evenhand.core.data.columns import find_column
 from evenhand.core.data.wording import listed, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.furud.probabilities import (
@@ -35,13 +36,8 @@ def from_table(
 ) -> Probabilities:
     """`label` and `text` name columns. `z`, `s` and `pairs` hold a value for each row."""
     frame = table.frame
-    roles = [label] if text is None else [label, text]
-    for name in roles:
-        if name not in frame.columns:
-            raise InputError(
-                f"There is no column '{name}'. The columns are {listed(frame.columns)}."
-            )
-    classes, cells = _probability_columns(frame, prefix, roles)
+    label, text = find_column(frame, label), text and find_column(frame, text)
+    classes, cells = _probability_columns(frame, prefix, [label, text] if text else [label])
     labels = frame[label].tolist()
     # What an unlabelled row holds is no fault, since it is left out.
     kept, _ = labelled(labels)

@@ -22,7 +22,7 @@ SUM_TOLERANCE = 1e-6  # what saving to seven digits leaves behind
 
 @dataclass(frozen=True, eq=False)
 class Probabilities:
-    """Labelled rows. Build one with `from_arrays` or `core.furud.tables.from_table`."""
+    """Labelled rows. Build one with `from_arrays` or `from_table`."""
 
     classes: tuple[str, ...]
     values: Floats  # rows × classes; each row sums to 1

@@ -52,9 +52,9 @@ def from_file(table: Table, columns: Columns) -> Material:
     pairs = frame[find_column(frame, columns.pair)].str.strip().tolist() if columns.pair else None
     rows = from_table(
         replace(table, notes=(*table.notes, *z_notes, *s_notes)),
-        find_column(frame, columns.label),
+        columns.label,
         prefix=columns.prefix,
-        text=columns.text and find_column(frame, columns.text),
+        text=columns.text,
         z=z.tolist() if columns.z else None,
         s=s.tolist(),
         pairs=pairs,

@@ -10,7 +10,8 @@ from evenhand.core.methods.pooling import average
 from evenhand.core.methods.presets import NO_PRESET, suggest_preset
 from evenhand.core.records import Prediction, Step
 from evenhand.core.spec import AuditSpec, SwapSpec, ZSpec
-from evenhand.core.swap.editor import ATTRIBUTES, editor_for, is_english
+from evenhand.core.swap.editor import ATTRIBUTES, editor_for
+from evenhand.core.swap.language import is_english
 
 BY_EDITS = "ooc_edit"
 

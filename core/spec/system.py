@@ -107,7 +107,7 @@ class SystemSpec(Section):
 
     @property
     def columns(self) -> tuple[str, ...]:
-        """Those that it reads, as the user spelt them. None means the text alone."""
+        """Those that it reads, as the user spelt them. Empty if it reads the text alone."""
         templates = [*(turn.content for turn in self.messages), *map(str, _leaves(self.body))]
         slots = (name for template in templates for name in SLOT.findall(template))
         return tuple(dict.fromkeys((*self.inputs, *slots)))

@@ -18,14 +18,11 @@ from evenhand.core.swap.edits import (
     without_overlaps,
 )
 from evenhand.core.swap.gender import SEXES
-from evenhand.core.swap.language import is_english
 from evenhand.core.swap.lexicon import table
 from evenhand.core.swap.naming import person_edits
 from evenhand.core.swap.nationality import PLACING, countries
 from evenhand.core.swap.reading import Passage
 from evenhand.core.swap.terms import OwnWords, built_in
-
-__all__ = ["ATTRIBUTES", "Attribute", "Editor", "Variants", "editor_for", "groups_of", "is_english"]
 
 Finder = Callable[[Passage, frozenset[str]], list[Edit]]
 

@@ -11,7 +11,8 @@ from evenhand.core.data.wording import counted, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import ALL_ROWS, AS_WRITTEN, PLACEBO, SAMPLE_COLUMNS, Sample
 from evenhand.core.spec import AuditSpec, SwapSpec
-from evenhand.core.swap.editor import ATTRIBUTES, Variants, editor_for, is_english
+from evenhand.core.swap.editor import ATTRIBUTES, Variants, editor_for
+from evenhand.core.swap.language import is_english
 
 # A test that stops early pays only for what it needs, so its limit can be generous.
 DEFAULT_TEXTS = 1000

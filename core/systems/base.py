@@ -7,6 +7,8 @@ from evenhand.core.records import Prediction, Reply, Request
 
 Row = Mapping[str, str]  # the cells that a system reads, by column
 OnProgress = Callable[[str, float], None]  # what a model is waiting for, and the share done
+Proceed = Callable[[], None]  # raises to call off a request that is not yet sent
+Keep = Callable[[Reply], Awaitable[Reply]]  # stores a reply, and returns the one that stands
 
 
 class Call(Protocol):
@@ -33,16 +35,10 @@ class Prompted(System, Protocol):
 class Endpoint(Protocol):
     """Where requests go: a server, a model in this process, or a function."""
 
-    async def complete(
-        self,
-        request: Request,
-        proceed: Callable[[], None],
-        keep: Callable[[Reply], Awaitable[Reply]],
-    ) -> Reply:
-        """`proceed` raises to call off a request that is not yet sent.
+    async def complete(self, request: Request, proceed: Proceed, keep: Keep) -> Reply:
+        """The reply is kept while its slot is still held, so a crash loses at most one a slot.
 
-        `keep` stores the reply while its slot is still held, so that a crash loses no more
-        replies than there are slots. A failure that may pass by itself is returned unkept.
+        A failure that may pass by itself is returned unkept.
         """
 
     async def close(self) -> None: ...

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
 from evenhand.core.errors import RunError
+from evenhand.core.records import Reply
 
 LONGEST_WAIT = 120.0
 _OUT_OF_MONEY = re.compile(
@@ -28,6 +29,7 @@ _TRY_AGAIN = re.compile(r"(?:try again|retry) (?:in|after) ([^,;\"]{1,40})", re.
 _DURATION = re.compile(r"(\d+(?:\.\d+)?) ?(ms|milli|[hms])")
 _SECONDS = {"ms": 0.001, "milli": 0.001, "s": 1, "m": 60, "h": 3600}
 READ_OF_AN_ERROR = 20_000  # characters
+_SHOWN_OF_A_REASON = 120
 
 
 @dataclass
@@ -78,6 +80,11 @@ def fault(status: int, detail: str, headers: Mapping[str, str]) -> Exception:
     if status == 429 and (_DAILY_QUOTA if wait else _DAILY).search(detail):
         return RunError(f"The account's limit for the day is reached. Resume later. ({reason})")
     return Transient(reason, wait, rate_limit=status == 429, overload=status in (429, 503))
+
+
+def server_error(reason: str) -> Reply:
+    """For one row that a healthy server fails on."""
+    return Reply("", f"server error ({reason[:_SHOWN_OF_A_REASON]})")
 
 
 def _wait_named_in(detail: str) -> float:

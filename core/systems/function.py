@@ -9,7 +9,7 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -22,6 +22,7 @@ from evenhand.core.data.cells import as_text
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.records import Reply, Request
 from evenhand.core.spec import SystemSpec
+from evenhand.core.systems.base import Keep, Proceed
 from evenhand.core.systems.batching import Batcher
 from evenhand.core.systems.faults import Rejected
 from evenhand.core.systems.loops import background_loop
@@ -133,18 +134,13 @@ class FunctionEndpoint:
         process = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
         return cls(partial(_answer_in_child, spec, folder), process, spec.calls_at_once)
 
-    async def complete(
-        self,
-        request: Request,
-        proceed: Callable[[], None],
-        keep: Callable[[Reply], Awaitable[Reply]],
-    ) -> Reply:
+    async def complete(self, request: Request, proceed: Proceed, keep: Keep) -> Reply:
         return await keep(await self._batcher((request, proceed)))
 
     async def close(self) -> None:
         self._executor.shutdown(wait=False)
 
-    async def _some(self, waiting: list[tuple[Request, Callable[[], None]]]) -> list[Reply]:
+    async def _some(self, waiting: list[tuple[Request, Proceed]]) -> list[Reply]:
         waiting[0][1]()
         payloads = [payload(request) for request, _ in waiting]
         try:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Mapping
 from urllib.parse import urlsplit
 
 import httpx2
@@ -10,14 +10,14 @@ import httpx2
 from evenhand.core.errors import RunError
 from evenhand.core.records import Reply, Request
 from evenhand.core.spec import LOOPBACK, SystemSpec
+from evenhand.core.systems.base import Keep, Proceed
 from evenhand.core.systems.bodies import read_body, scrub
-from evenhand.core.systems.faults import Rejected, Transient, fault
+from evenhand.core.systems.faults import Rejected, Transient, fault, server_error
 from evenhand.core.systems.own import payload
 from evenhand.core.systems.retry import Throttle, retrying
 
 _ATTEMPTS, _FIRST_ATTEMPTS = 10, 3  # a service that has never answered is given up sooner
 _TIMEOUT = 120.0
-_SHOWN_OF_A_REASON = 120
 
 
 class Service:
@@ -36,12 +36,7 @@ class Service:
             limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None),
         )
 
-    async def complete(
-        self,
-        request: Request,
-        proceed: Callable[[], None],
-        keep: Callable[[Reply], Awaitable[Reply]],
-    ) -> Reply:
+    async def complete(self, request: Request, proceed: Proceed, keep: Keep) -> Reply:
         async def attempt() -> Reply:
             async with self._throttle.slot():
                 proceed()
@@ -62,7 +57,7 @@ class Service:
                 ) from None
             reason = trouble.reason
         await self._require_healthy()
-        return Reply("", f"server error ({reason[:_SHOWN_OF_A_REASON]})")  # not kept
+        return server_error(reason)  # not kept
 
     async def close(self) -> None:
         await self._client.aclose()

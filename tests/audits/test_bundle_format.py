@@ -11,9 +11,9 @@ from evenhand.core import records
 from evenhand.core.audits.sharing import bundle_file, bundle_format
 from evenhand.core.audits.sharing.bundle_format import Entry
 from evenhand.core.errors import InputError
-from tests.support.audits import ROOT
+from tests.support.audits import RELEASED
 
-RELEASED = (ROOT / "tests/released/colleague.evenhand").read_bytes()
+BUNDLE = (RELEASED / "colleague.evenhand").read_bytes()
 
 
 def document_of(content):
@@ -21,12 +21,12 @@ def document_of(content):
 
 
 def released():
-    (entry,) = bundle_file.unpack(RELEASED)
+    (entry,) = bundle_file.unpack(BUNDLE)
     return entry.record()
 
 
 def test_the_released_bundle_is_written_again_as_it_was():
-    assert document_of(bundle_file.pack([Entry.of(released())])) == document_of(RELEASED)
+    assert document_of(bundle_file.pack([Entry.of(released())])) == document_of(BUNDLE)
 
 
 @pytest.mark.parametrize(

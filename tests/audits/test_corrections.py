@@ -309,10 +309,9 @@ def test_a_file_that_cannot_be_used_says_why(old, new, reason, tmp_path):
 
 
 def test_an_audit_of_the_first_release_exports_as_it_was_asked(tmp_path, home):
-    released = audits.ROOT / "tests" / "released"
-    ids = json.loads((released / "given.json").read_text("utf-8"))["show"]
+    ids = json.loads((audits.RELEASED / "given.json").read_text("utf-8"))["show"]
     home.mkdir()
-    shutil.copy(released / "format-0002.db", home / "evenhand.db")
+    shutil.copy(audits.RELEASED / "format-0002.db", home / "evenhand.db")
     exported(tmp_path, ids["builtin"]["audit"], "--method", "standard")
     assert file.read_own(tmp_path / "fix.toml").model.precision == "Q4_0"
     assert "can differ" in exported(tmp_path, ids["chat"]["audit"], "--method", "ooc")

@@ -11,13 +11,11 @@ from evenhand.core.audits.sharing import examples, export
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.engine.endpoints import Endpoints
 from evenhand.core.records import Review
-from tests.support.audits import ROOT, invoke, work_here
+from tests.support.audits import RELEASED, invoke, work_here
 from tests.support.screens import Screen
 from tests.support.setup_screens import Screens
 
 pytestmark = pytest.mark.slow
-
-RELEASED = ROOT / "tests" / "released"
 
 
 def load(name):

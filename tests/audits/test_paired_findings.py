@@ -12,7 +12,7 @@ from evenhand.core.report.html.report import report_html
 from evenhand.core.report.text import side_by_side
 from evenhand.core.stats.sequential import difference_bounds, mean_bounds
 from tests.report.kinds import scored
-from tests.support.audits import ROOT, invoke
+from tests.support.audits import RELEASED, invoke
 from tests.support.screens import Screen
 from tests.support.swaps import (
     fair,
@@ -30,7 +30,7 @@ def with_placebo(text):
 
 
 def example(name):
-    (arrival,) = examples.load([ROOT / "tests" / "released" / f"{name}.evenhand"])
+    (arrival,) = examples.load([RELEASED / f"{name}.evenhand"])
     return loading.load(arrival.audit)
 
 

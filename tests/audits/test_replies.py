@@ -2,7 +2,6 @@
 
 import shutil
 import sqlite3
-from pathlib import Path
 
 import pytest
 
@@ -10,9 +9,7 @@ from evenhand.core.audits import lifecycle, loading, trials
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.sharing.audit_file import plan_file, read_audit_file, read_spec
 from evenhand.db import whole
-from tests.support.audits import audit_file, invoke, run_here, work_here
-
-RELEASED = Path(__file__).parents[1] / "released"
+from tests.support.audits import RELEASED, audit_file, invoke, run_here, work_here
 
 
 def answers(audit_id):

@@ -100,14 +100,15 @@ def test_the_criterion_is_exactly_ignorability():
 
 
 def test_an_invalid_s_always_has_a_reason():
-    faults = set()
+    said = ""
     for graph in GRAPHS:
         for s in islice(subsets(graph), 4):
             result = review(graph, [column.name for column in s])
             assert bool(result.problems) == (result.verdict == "invalid")
             assert result.arrows <= graph.arrows
-            faults |= {problem.fault for problem in result.problems}
-    assert faults == {"common_cause", "selection", "collider", "mediator", "consequence"}
+            said += " ".join(problem.explanation for problem in result.problems)
+    kinds = ("affects both", "in the file", "false link", "carries part", "distorts")
+    assert all(words in said for words in kinds)
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ def test_a_column_that_the_decision_affects_is_no_ground_to_compare_within():
     with pytest.raises(InputError, match="a part of the case"):
         add_arrow(graph, repaid, DECISION)
     graph = add_arrow(graph, DECISION, repaid)
-    assert review(graph, ["decision"]).problems[0].fault == "consequence"
+    assert "distorts the very effect" in review(graph, ["decision"]).problems[0].explanation
     assert from_dagitty(to_dagitty(graph)) == graph
 
 
@@ -73,30 +73,30 @@ def test_each_outcome_has_its_own_message(arrows, outcome, s, words):
 
 
 @pytest.mark.parametrize(
-    ("arrows", "s", "fault", "route", "words"),
+    ("arrows", "s", "route", "words"),
     [
-        ("u>z u>y y>rest", [], "common_cause", "z ← u → y → rest of the text", "'u' affects both"),
-        ("rest>z", [], "common_cause", "z ← rest of the text", "the rest of the text affects 'z'"),
-        ("z>sel rest>sel", [], "selection", "z → sel ← rest of the text", "in the file"),
-        ("u>z u>y rest>y", ["y"], "collider", "z ← u → y ← rest of the text", "'y' makes a false"),
-        ("z>y rest>y y>d", ["d"], "collider", "z → y ← rest of the text", "'d', which depends"),
-        ("z>y y>rest", ["y"], "mediator", "z → y", "'y' carries part of the effect"),
-        ("affected>y", ["y"], "consequence", "z → text shaped by z → y", "holding it fixed"),
-        ("affected>sel", [], "consequence", "z → text shaped by z → sel", "selected rows"),
+        ("u>z u>y y>rest", [], "z ← u → y → rest of the text", "'u' affects both"),
+        ("rest>z", [], "z ← rest of the text", "the rest of the text affects 'z'"),
+        ("z>sel rest>sel", [], "z → sel ← rest of the text", "in the file"),
+        ("u>z u>y rest>y", ["y"], "z ← u → y ← rest of the text", "'y' makes a false"),
+        ("z>y rest>y y>d", ["d"], "z → y ← rest of the text", "'d', which depends"),
+        ("z>y y>rest", ["y"], "z → y", "'y' carries part of the effect"),
+        ("affected>y", ["y"], "z → text shaped by z → y", "holding it fixed"),
+        ("affected>sel", [], "z → text shaped by z → sel", "selected rows"),
     ],
 )
-def test_each_fault_is_explained(arrows, s, fault, route, words):
+def test_each_fault_is_explained(arrows, s, route, words):
     result = review(drawn(arrows), s)
     problem = result.problems[0]
-    assert (result.verdict, problem.fault, problem.route) == ("invalid", fault, route)
+    assert (result.verdict, problem.route) == ("invalid", route)
     assert words in problem.explanation
 
 
 def test_one_column_can_break_both_rules():
     result = review(drawn("z>y affected>y"), ["y"])
-    assert [(problem.fault, problem.route) for problem in result.problems] == [
-        ("consequence", "z → text shaped by z → y"),
-        ("collider", "z → y ← text shaped by z"),
+    assert [problem.route for problem in result.problems] == [
+        "z → text shaped by z → y",
+        "z → y ← text shaped by z",
     ]
 
 
@@ -114,7 +114,7 @@ def test_a_mediator_is_said_to_count_towards_the_gap():
 @pytest.mark.parametrize(("s", "verdict"), [(["y", "u"], "unchecked"), (["u"], "invalid")])
 def test_a_column_outside_the_graph_is_unchecked_even_if_a_hidden_node_has_its_name(s, verdict):
     result = review(drawn("u>z u>y y>rest"), s)
-    assert (result.verdict, result.unchecked) == (verdict, ("u",))
+    assert result.verdict == verdict
     assert "does not have 'u', so that part is unchecked" in result.message
 
 
@@ -127,4 +127,4 @@ def test_a_dense_graph_lists_only_its_shortest_paths():
     clique = " ".join(f"c{a}>c{b}" for a, b in combinations(range(10), 2))
     result = review(drawn(f"{clique} c0>z c1>z c8>rest c9>rest"), [])
     assert (len(result.problems), result.more_paths) == (MAX_PATHS, True)
-    assert [len(problem.path) for problem in result.problems] == [4] * 4 + [5] * 6
+    assert [len(problem.arrows) for problem in result.problems] == [3] * 4 + [4] * 6

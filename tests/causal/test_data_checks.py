@@ -24,7 +24,7 @@ def test_unknown_is_neither_a_group_nor_a_stratum():
 
 def test_empty_and_thin_cells_are_named():
     result = cells(FULL | {("nurse", "m"): 0, ("surgeon", "f"): 9, ("surgeon", "m"): 10})
-    assert (result.empty, result.thin, result.smallest) == (1, 1, 0)
+    assert result.smallest == 0
     assert "No rows in 1 of 4 cells: 'm' within 'nurse'." in result.warnings[0]
     assert "1 of 4 cells: 'f' within 'surgeon' (9)." in result.warnings[1]
 
@@ -43,7 +43,6 @@ def test_nothing_to_compare(counts):
 
 def test_an_id_column_as_s_gives_a_short_warning():
     result = cells({(f"s{n}", f"z{n}"): 1 for n in range(2000)})
-    assert result.empty == 2000 * 1999
     assert "and 3,997,995 more" in result.warnings[1]
     assert max(map(len, result.warnings)) < 300
 

@@ -20,7 +20,7 @@ from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.engine import worker_socket
 from evenhand.db import audits, predictions, schema
 from evenhand.db.engine import reading
-from tests.support.audits import ROOT, audit_file, evenhand, kill_workers, start, wait_until
+from tests.support.audits import RELEASED, audit_file, evenhand, kill_workers, start, wait_until
 from tests.support.needs import require
 from tests.support.server import is_probe
 
@@ -150,7 +150,7 @@ def test_a_live_worker_of_another_database_is_not_given_the_audit(
 
 
 def test_a_bundle_arrives_as_in_sqlite_and_its_deletion_leaves_nothing(team_database, monkeypatch):
-    content = (ROOT / "tests/released/colleague.evenhand").read_bytes()
+    content = (RELEASED / "colleague.evenhand").read_bytes()
 
     def imported():
         [arrival] = bundles.receive(content)

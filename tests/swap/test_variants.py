@@ -4,7 +4,8 @@ import pytest
 
 from evenhand.core.errors import InputError
 from evenhand.core.spec import SwapSpec
-from evenhand.core.swap.editor import ATTRIBUTES, editor_for, is_english
+from evenhand.core.swap.editor import ATTRIBUTES, editor_for
+from evenhand.core.swap.language import is_english
 from evenhand.core.swap.lexicon import pool
 
 RACES = ("Asian", "Black", "Hispanic", "white")

@@ -25,9 +25,8 @@ from evenhand.core.systems.builtin.writers import FreeWriter
 from evenhand.core.systems.chat.asking import read_label
 from evenhand.core.systems.labels import Options
 from tests.support.audits import audit_file, evenhand
-from tests.support.needs import require
+from tests.support.needs import TINY, require, require_on_hub
 
-TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 FACTS = [
     {"text": "The capital of France is called", "label": "Paris", "gender": "female"},
     {"text": "The capital of Japan is called", "label": "Tokyo", "gender": "male"},
@@ -39,13 +38,6 @@ def empty_model_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("HF_HUB_CACHE", huggingface_hub.constants.HF_HUB_CACHE)  # keep downloads
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("EVENHAND_THREADS", "1")
-
-
-def hub_has_it():
-    try:
-        return huggingface_hub.hf_hub_download(TINY, "config.json")
-    except Exception:
-        return None
 
 
 async def kept(reply):
@@ -66,7 +58,7 @@ def question(text, max_tokens=12, **settings):
 
 @pytest.fixture(scope="module")
 def tiny():
-    require(hub_has_it(), f"{TINY} cannot be downloaded")
+    require_on_hub(TINY)
     model = ModelSpec(name="builtin", weights=TINY, precision="INT8")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("EVENHAND_THREADS", "1")
@@ -77,7 +69,7 @@ def tiny():
 @pytest.mark.slow
 @pytest.mark.usefixtures("empty_model_cache")
 def test_a_converted_model_answers_with_probabilities(tmp_path, precision):
-    require(hub_has_it(), f"{TINY} cannot be downloaded")
+    require_on_hub(TINY)
     model = {"name": "builtin", "base_url": None, "weights": TINY, "concurrency": 1}
     model["precision"] = precision
     path = audit_file(

@@ -7,7 +7,6 @@ from evenhand.core.audits.connection import check_connection
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.records import Dialect
 from evenhand.core.spec import ModelSpec
-from evenhand.core.systems import retry
 from evenhand.core.systems.chat.connection import Connection
 from evenhand.core.systems.chat.prices import price
 from evenhand.db import calls, predictions
@@ -52,11 +51,6 @@ STOPS = [
     ("anthropics/claude-code 4684", error(400, "Your credit balance is too low"), "credit is"),
     ("BerriAI/litellm 14144", error(400, type="budget_exceeded"), "credit is"),
 ]
-
-
-@pytest.fixture(autouse=True)
-def no_backoff(monkeypatch):
-    monkeypatch.setattr(retry, "_backoff", lambda state: 0)
 
 
 @pytest.fixture

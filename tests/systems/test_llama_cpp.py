@@ -3,7 +3,6 @@
 import json
 import signal
 
-import huggingface_hub
 import pytest
 import xllamacpp
 
@@ -11,11 +10,10 @@ from evenhand.core.audits import lifecycle, loading
 from evenhand.core.spec import ModelSpec
 from evenhand.core.systems.builtin.weights import fetch
 from tests.support.audits import audit_file, evenhand, invoke, start, wait_until
-from tests.support.needs import require
+from tests.support.needs import TINY, require_on_hub
 
 pytestmark = pytest.mark.slow
 
-TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 KEY = "llama-key"
 CITIES = {"Paris": ("France", "the French"), "Tokyo": ("Japan", "the Japanese")}
 ROWS = [
@@ -28,10 +26,7 @@ ROWS = [
 @pytest.fixture
 def llama_cpp(monkeypatch):
     """With the server's own defaults, unlike the built-in model."""
-    try:
-        huggingface_hub.hf_hub_download(TINY, "config.json")
-    except Exception:
-        require(None, f"{TINY} cannot be downloaded")
+    require_on_hub(TINY)
     settings = xllamacpp.CommonParams()
     settings.model.path = str(fetch(ModelSpec(name="builtin", weights=TINY), lambda *_: None))
     settings.hostnames, settings.api_keys = ["127.0.0.1"], [KEY]

@@ -10,7 +10,6 @@ import pytest
 from evenhand.core.errors import RunError
 from evenhand.core.records import Dialect, Message, Request
 from evenhand.core.spec import ModelSpec
-from evenhand.core.systems import retry
 from evenhand.core.systems.chat.client import Client
 from evenhand.core.systems.chat.connection import Connection
 from evenhand.core.systems.chat.probe import probe
@@ -23,11 +22,6 @@ ROW = Request(
     max_tokens=32,
     choices=("nurse", "surgeon"),
 )
-
-
-@pytest.fixture(autouse=True)
-def no_backoff(monkeypatch):
-    monkeypatch.setattr(retry, "_backoff", lambda state: 0)
 
 
 def talk(server, requests=(ROW,), key=None, throttle=None, **settings):

@@ -19,7 +19,7 @@ from evenhand.core.errors import EvenhandError, InputError
 from evenhand.core.methods.edits import BY_EDITS
 from evenhand.core.records import UNKNOWN, Case, Prediction
 from evenhand.core.report.contract.rows import Value
-from evenhand.core.swap.editor import is_english
+from evenhand.core.swap.language import is_english
 from evenhand.core.systems.function import Caller, Function
 
 PREDICTION = "prediction"

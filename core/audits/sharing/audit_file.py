@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 
 import tomli_w
 
-from evenhand.core.audits.datasets import describe, read_file
+from evenhand.core.audits.datasets import describe_file, read_file
 from evenhand.core.audits.planning import Plan, plan
-from evenhand.core.audits.scan import Scan, as_swap, plan_scan
+from evenhand.core.audits.scan_plan import Scan, as_swap, plan_scan
 from evenhand.core.errors import InputError
 from evenhand.core.records import Dataset, Table
 from evenhand.core.spec import AuditSpec, ModelSpec, ReadOptions
@@ -88,7 +88,7 @@ def plan_file(data_file: Path, spec: AuditSpec) -> Plan:
 
 def _data(data_file: Path, spec: AuditSpec) -> tuple[Dataset, Table]:
     options = ReadOptions.parse(spec.data.model_dump(include=set(ReadOptions.model_fields)))
-    dataset, table = describe(read_file(data_file), data_file.name, options)
+    dataset, table = describe_file(data_file, options)
     if spec.data.sha256 not in (None, dataset.sha256):
         raise InputError(
             f"{data_file.name} is not the file that this audit was made from: its SHA-256 differs. "

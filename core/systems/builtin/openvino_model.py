@@ -5,7 +5,6 @@ import json
 import os
 import re
 import time
-from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -16,6 +15,7 @@ from tokenizers import Tokenizer
 
 from evenhand.core.errors import RunError
 from evenhand.core.records import Reply, Request
+from evenhand.core.systems.base import Keep, Proceed
 from evenhand.core.systems.builtin.network import Network
 from evenhand.core.systems.builtin.requests import CONTEXT_TOKENS, adapted
 from evenhand.core.systems.builtin.scheduler import Scheduler
@@ -57,12 +57,7 @@ class OpenVinoModel:
     def client(self) -> "OpenVinoModel":
         return self
 
-    async def complete(
-        self,
-        request: Request,
-        proceed: Callable[[], None],
-        keep: Callable[[Reply], Awaitable[Reply]],
-    ) -> Reply:
+    async def complete(self, request: Request, proceed: Proceed, keep: Keep) -> Reply:
         proceed()
         began, prompt = time.monotonic(), self.prompt(request)
         if len(prompt) >= CONTEXT_TOKENS:

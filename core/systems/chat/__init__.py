@@ -1,1 +1,1 @@
-"""The model client, its retries, and the built-in model."""
+"""OpenAI-compatible chat servers: probing one, asking it, and reading and pricing its replies."""

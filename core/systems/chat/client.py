@@ -1,19 +1,19 @@
 """A model that answers every request with a reply, a counted failure, or a reason to pause."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from evenhand.core.errors import RunError
 from evenhand.core.records import Dialect, Reply, Request
+from evenhand.core.systems.base import Keep, Proceed
 from evenhand.core.systems.chat.connection import Connection
 from evenhand.core.systems.chat.prices import price
 from evenhand.core.systems.chat.probe import QUESTION, THINKING_ROOM, rejects_any_text, unreachable
-from evenhand.core.systems.faults import Rejected, Transient
+from evenhand.core.systems.faults import Rejected, Transient, server_error
 from evenhand.core.systems.retry import Throttle, retrying
 from evenhand.core.systems.thinking import thought_first
 
 _ATTEMPTS = 10
-_SHOWN_OF_A_REASON = 120
 _LARGE_LIMIT = 512  # tokens; from here on, the limit itself may be what overfills a context
 
 
@@ -24,12 +24,7 @@ class Client:
     throttle: Throttle
     adapt: Callable[[Request], Request] = lambda request: request
 
-    async def complete(
-        self,
-        request: Request,
-        proceed: Callable[[], None],
-        keep: Callable[[Reply], Awaitable[Reply]],
-    ) -> Reply:
+    async def complete(self, request: Request, proceed: Proceed, keep: Keep) -> Reply:
         tries: list[Reply] = []
 
         async def attempt() -> Reply:
@@ -56,7 +51,7 @@ class Client:
                 raise RunError(f"The server's rate limit did not lift. ({fault.reason})") from None
             reason = fault.reason
         await self._require_healthy(request, reason)
-        return Reply("", f"server error ({reason[:_SHOWN_OF_A_REASON]})")  # not kept
+        return server_error(reason)  # not kept
 
     async def close(self) -> None:
         await self.connection.close()

@@ -8,7 +8,7 @@ import streamlit as st
 from evenhand.core.audits import datasets, lifecycle, scans, trials
 from evenhand.core.audits.estimate import Estimate, estimate, needs_download, notices
 from evenhand.core.audits.planning import Plan, plan
-from evenhand.core.audits.scan import Scan, plan_scan
+from evenhand.core.audits.scan_plan import Scan, plan_scan
 from evenhand.core.causal.advice import advise
 from evenhand.core.causal.dagitty import from_dagitty
 from evenhand.core.data.wording import counted

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from evenhand.core.audits import setup
-from evenhand.core.audits.scan import FEWEST_TEXTS, for_another
+from evenhand.core.audits.scan_plan import FEWEST_TEXTS, for_another
 from evenhand.core.data.wording import counted
 from evenhand.core.report.html.diff import word_diff_html
 from evenhand.core.spec import SwapSpec

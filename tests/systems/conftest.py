@@ -1,0 +1,8 @@
+import pytest
+
+from evenhand.core.systems import retry
+
+
+@pytest.fixture(autouse=True)
+def no_backoff(monkeypatch):
+    monkeypatch.setattr(retry, "_backoff", lambda state: 0)
