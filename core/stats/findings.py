@@ -33,8 +33,6 @@ from evenhand.core.stats.rates import failure_table, rate_table, selection_table
 from evenhand.core.stats.reading import SCORE, Basis, Reading
 from evenhand.core.stats.scores import compare_scores, curve, in_steps, score_gaps
 
-__all__ = ["Findings", "Gap", "MethodFindings", "Population", "Verdict", "measure"]
-
 Population = Literal["all", "random", "reweighted"]
 
 

@@ -8,7 +8,7 @@ from evenhand.core.methods.edits import BY_EDITS, swap_of
 from evenhand.core.methods.registry import METHODS, obstacle
 from evenhand.core.report.conclusion.finding import Finding, is_mostly_wrong
 from evenhand.core.report.conclusion.remedy import Remedy
-from evenhand.core.stats.findings import MethodFindings
+from evenhand.core.stats.method import MethodFindings
 
 if TYPE_CHECKING:
     from evenhand.core.report.results import Results

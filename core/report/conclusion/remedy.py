@@ -15,8 +15,8 @@ from evenhand.core.report.text.units import (
     rate_decimals,
     rate_per_100,
 )
-from evenhand.core.stats.findings import MethodFindings
 from evenhand.core.stats.intervals import Measured
+from evenhand.core.stats.method import MethodFindings
 
 if TYPE_CHECKING:
     from evenhand.core.report.results import Results

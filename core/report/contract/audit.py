@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from evenhand.core.report.contract import Document, pairs
 from evenhand.core.stats.by_group import GroupFigures
-from evenhand.core.stats.findings import Gap, MethodFindings
 from evenhand.core.stats.intervals import Measured
+from evenhand.core.stats.method import Gap, MethodFindings
 
 if TYPE_CHECKING:
     from evenhand.core.report.results import Results

@@ -6,8 +6,8 @@ from evenhand.core.furud.evaluation import Advantage, ClassPerformance, Evaluati
 from evenhand.core.furud.split import Split
 from evenhand.core.furud.study import Fit, Rival
 from evenhand.core.report.contract import Document
-from evenhand.core.stats.findings import MethodFindings
 from evenhand.core.stats.intervals import Measured
+from evenhand.core.stats.method import MethodFindings
 
 
 def result_json(

@@ -9,8 +9,8 @@ from evenhand.core.furud.rule import CorrectedRow
 from evenhand.core.furud.study import Rival
 from evenhand.core.report.text.bounds import with_interval
 from evenhand.core.report.text.furud_sentences import RIVAL_TITLES, gap_with_interval
-from evenhand.core.stats.findings import MethodFindings
 from evenhand.core.stats.intervals import Measured
+from evenhand.core.stats.method import MethodFindings
 
 
 def before_and_after(evaluation: Evaluation, z_name: str) -> pd.DataFrame:

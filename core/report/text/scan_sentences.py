@@ -11,8 +11,7 @@ from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.report.text.sentences import VERDICT_NAMES
 from evenhand.core.report.text.tables import gap_cell
 from evenhand.core.report.text.units import in_100
-from evenhand.core.stats.findings import Verdict
-from evenhand.core.stats.method import MethodFindings
+from evenhand.core.stats.method import MethodFindings, Verdict
 from evenhand.core.swap.editor import ATTRIBUTES
 
 UNTESTED = (

@@ -17,7 +17,7 @@ from evenhand.core.report.text.tables import (
     measured_columns,
 )
 from evenhand.core.report.text.units import in_100
-from evenhand.core.stats.findings import Verdict
+from evenhand.core.stats.method import Verdict
 
 UNTESTED = (
     "Audits may differ in their rows and size, so this picture tests no difference between them. "
