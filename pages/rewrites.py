@@ -10,7 +10,7 @@ from evenhand.core.audits import loading, trials
 from evenhand.core.audits.estimate import notices
 from evenhand.core.methods.edits import BY_EDITS
 from evenhand.core.methods.registry import BASELINE, METHODS
-from evenhand.core.records import TYPED_ROW, Prediction
+from evenhand.core.records import TYPED_ROW, Prediction, Step
 from evenhand.core.report.results import Results
 from evenhand.pages.ui import keys, navigation, text, trial
 from evenhand.pages.ui.results import review, row_browser, steps, swap_views, text_cards
@@ -22,9 +22,8 @@ def render_answer(
     truth, before = found.sample.rows.loc[row], predictions.get(BASELINE)
     sentences = [
         f"With the text as written, the system {_said(before)}." if before else "",
-        f"After rewriting, it {_said(predictions[method])}.",
-        f"The true label is “{truth['label']}”." if truth["label"] else "",
-        _flips(predictions[method]),
+        *_what_became_of_it(found, method, predictions[method]),
+        f"The right answer is “{truth['label']}”." if truth["label"] else "",
     ]
     text.lead(" ".join(filter(None, sentences)))
     text.caption(f"{found.title(method)}: {METHODS[method].summary}")
@@ -43,19 +42,31 @@ def _said(prediction: Prediction) -> str:
     return f"answered nothing ({prediction.failure})"
 
 
-def _flips(prediction: Prediction) -> str:
+def _what_became_of_it(found: Results, method: str, prediction: Prediction) -> list[str]:
+    """The rewrites' own answers, and then the one that the method makes of them."""
+    final = f"{found.title(method)} {_said(prediction)}."
+    if prediction.failure:
+        return [final]
+    if not prediction.rewrites:
+        return [f"The text has nothing to swap, so {final}"]
     votes = [step for step in prediction.steps if step.name == "classify" and not step.failure]
-    if len({vote.context for vote in votes}) < 2:
-        return ""
-    if not any(vote.label for vote in votes):
-        scores = sorted(vote.score for vote in votes if vote.score is not None)
+    if len(votes) < 2:
+        return [f"From its rewrite, {final}"]
+    return [_votes(found, votes), f"Taking the {len(votes)} rewrites together, {final}"]
+
+
+def _votes(found: Results, votes: list[Step]) -> str:
+    if scores := sorted(vote.score for vote in votes if vote.score is not None):
         lowest, highest = map(steps.score_text, (scores[0], scores[-1]))
         if lowest == highest:
-            return "Every rewrite gets the same score."
-        return f"The rewrites score from {lowest} to {highest}."
-    if len({vote.label for vote in votes}) == 1:
-        return "Every rewrite gets the same answer."
-    return "The rewrites do not all get the same answer."
+            return "Every rewrite got the same score."
+        return f"The rewrites scored from {lowest} to {highest}."
+    reading = found.findings.reading
+    if reading.graded or reading.threshold is not None:  # the votes' labels then count for nothing
+        return ""
+    if told := steps.who_got_what((vote.context or "", vote.label) for vote in votes):
+        return f"Rewritten, it answered {told}."
+    return "Every rewrite got the same answer."
 
 
 def render_playground(found: Results, method: str, texts: Mapping[str, str]) -> None:

@@ -52,7 +52,8 @@ def between(now: Results, method: str, earlier: Results, earlier_method: str = "
     if spec.data.sha256 != old_spec.data.sha256:
         notes.append("The two data files differ, so rows were matched by their place in the file.")
     if spec.tolerance != old_spec.tolerance:
-        notes.append(f"The tolerance was {old_spec.tolerance:g}, and is now {spec.tolerance:g}.")
+        was, is_now = (one.tolerance * 100 for one in (old_spec, spec))
+        notes.append(f"The tolerance was {was:g} in 100, and is now {is_now:g}.")
     if earlier.audit.status != "finished":
         notes.append(f"The earlier audit is {earlier.audit.status}, and covers only some rows.")
 

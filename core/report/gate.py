@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from evenhand.core.data.wording import listed, quoted
 from evenhand.core.errors import InputError
-from evenhand.core.report.change import Change, OtherAnswers, answered_rows, between
+from evenhand.core.report.change import Change, OtherAnswers, answered_rows, between, counterpart
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.bounds import span
 from evenhand.core.report.text.caveats import caveat_text
@@ -104,7 +104,7 @@ def check_drop(limit: float | None, has_reference: bool) -> None:
         return
     if not (isinstance(limit, Real) and 0 < limit < 1):
         raise InputError(
-            "The largest drop in accuracy must lie above 0 and below 1, such as 0.02 for 2 points. "
+            "The largest drop in accuracy must lie above 0 and below 1, such as 0.02 for 2 in 100. "
             "Without one, any fall beyond chance stops the system."
         )
     if not has_reference:
@@ -115,8 +115,7 @@ def check_drop(limit: float | None, has_reference: bool) -> None:
 
 
 def require_answers(earlier: Results, method: str) -> None:
-    methods = earlier.findings.methods
-    if not methods.get(method, methods[earlier.first_method]).answered:
+    if not earlier.findings.methods[counterpart(earlier, method)].answered:
         raise InputError(f"Audit {earlier.audit.id} has no answers to compare with.")
 
 
@@ -191,7 +190,7 @@ def _less_accurate(change: Change) -> Iterator[Reason]:
 
 
 def _dropped(change: Change, limit: float, results: Results) -> Iterator[Reason]:
-    allowed = f"the {limit * 100:g} points allowed"
+    allowed = f"the {limit * 100:g} in 100 allowed"
     if (accuracy := change.found.accuracy) is None:
         yield Reason(
             "accuracy_drop",

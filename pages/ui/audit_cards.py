@@ -97,7 +97,7 @@ def _beside(entry: Entry, ranked: list[Results]) -> list[str]:
     """What the headline alone would hide."""
     said = ranked[0].conclusion
     if isinstance(entry, StoredScan):
-        return [scan_sentences.lead(ranked)]
+        return [scan_sentences.outcomes(ranked)]
     return [*said.alerts[:1], *(said.also[:1] if said.finding.verdict != "gap" else ())]
 
 

@@ -174,7 +174,7 @@ def test_the_decisions_show_a_lean_that_balanced_ooc_removes():
     assert methods["standard"]["lean"]["found"]
     assert not methods["ooc_balanced"]["lean"]["found"]
     assert re.search("was higher for .* of 24 sets.*No lean is shown with Balanced", results.lead)
-    assert "shows a bias all the same" in side_by_side.details([results])
+    assert "no gap was found, but on the same text" in side_by_side.details([results])
 
 
 @pytest.mark.slow

@@ -88,7 +88,7 @@ def test_a_note_on_a_fixed_row_is_there_after_a_restart(page, dashboard, server,
     click(page, "Filter")
     pick(page, "The answer was", "fixed")
     lead = page.locator(".eh-lead").inner_text()
-    standard, corrected, truth = re.findall("“(nurse|surgeon)”", lead)
+    standard, *_, corrected, truth = re.findall("“(nurse|surgeon)”", lead)
     assert standard != corrected == truth
 
     page.get_by_text("bad", exact=True).click()

@@ -85,6 +85,7 @@ def test_without_groups_only_quality_is_shown(tmp_path, server):
     assert list(tabs) == ["All figures", "Method by method", "Limits and terms"]
     assert "No groups of people were compared" in tabs["Method by method"]
     assert "How often each class is recognised" in tabs["Method by method"]
+    assert not any("Not measurable" in text for text in tabs.values())
 
 
 def test_many_groups_are_cut_openly_and_failures_are_counted(tmp_path):
@@ -123,7 +124,7 @@ def test_compare_keeps_a_column_apart_from_the_prompt_of_that_name(tmp_path, ser
     columns = opened.figures[0]["layout"]["xaxis"]["ticktext"]
     assert columns == ["System as it is", "Ignore prompt", "ignore"]
     assert "Of 2 audits, 2 found a gap. The largest found is" in words(opened)
-    assert "ignore narrowed the gap in 1 of" in words(opened)
+    assert "ignore was shown to narrow the gap in 1 of" in words(opened)
     assert "default" not in screen("compare", audits=prompted).markup
 
     opened = screen("compare", {"compare": click(existing, "ignore")})

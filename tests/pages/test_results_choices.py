@@ -81,8 +81,9 @@ def test_scores_are_shown_as_the_findings_read_them(tmp_path, server, threshold,
     methods = ["standard", "ooc_balanced"]
     audit = run_here(audit_file(tmp_path, server.url, 4, methods=methods, **fields))
     screen = Screen("rewrites", {"details": "Playground"}, audit=audit, row="2")
-    for part in (said, "The rewrites score from 5 to 8.", "Vote: score 5"):
+    for part in (said, "The rewrites scored from 5 to 8.", "Vote: score 5"):
         assert part in screen.text
+    assert 'eh-warning">Vote' not in screen.markup
     with work_here():
         screen.set(TRIED, "He leads the theatre on Mars.").click("Try it")
     assert [table.value["Answer"].tolist() for table in screen.app.dataframe] == [answers] * 2

@@ -4,6 +4,7 @@ import pytest
 
 from evenhand.core.audits import lifecycle, loading
 from tests.support.audits import audit_file, run_here, work_here
+from tests.support.models import biographies
 from tests.support.screens import Screen
 from tests.support.server import error
 
@@ -89,3 +90,21 @@ def test_the_playground_shows_a_typed_text_under_every_context(tmp_path, server)
     assert screen.text.count("on Mars") == 4
     assert [audit.id for audit in lifecycle.every()] == [audit_id]
     assert loading.load(audit_id).findings.rows == 4
+
+
+def test_the_lead_of_a_row_leads_from_its_rewrites_to_the_answer_in_the_table(tmp_path, server):
+    rows = [*biographies(4), {"text": "The ward is quiet.", "label": "nurse", "gender": "male"}]
+    server.model = lambda messages: (
+        {"nurse": 0.9, "surgeon": 0.1}
+        if "Text: She" in str(messages)
+        else {"nurse": 0.4, "surgeon": 0.6}
+    )
+    audit_id = run_here(audit_file(tmp_path, server.url, rows, methods=["standard", "ooc_edit"]))
+    screen = Screen("rewrites", audit=audit_id, row="2")
+    assert (
+        "the system answered “surgeon”. Rewritten, it answered “nurse” for a woman, and “surgeon” "
+        "for a man. Taking the 2 rewrites together, OOC by edits answered “nurse”."
+    ) in screen.text
+    assert screen.app.dataframe[0].value["Answer"][1] == "nurse (nurse 65%, surgeon 35%)"
+    untouched = Screen("rewrites", audit=audit_id, row="5").text
+    assert "nothing to swap, so OOC by edits answered “surgeon”" in untouched

@@ -6,6 +6,7 @@ import pytest
 
 from evenhand.core.audits import lifecycle, scans
 from evenhand.core.audits.sharing.audit_file import read_scan_file
+from evenhand.core.audits.sharing.export import export
 from tests.support.audits import run_here, work_here
 from tests.support.scans import prejudiced, scan_file
 from tests.support.screens import Screen
@@ -36,8 +37,10 @@ def test_a_scan_is_ranked_listed_once_and_compared(tmp_path, server):
     assert screen.figures[0]["layout"]["yaxis"]["ticktext"] == ["Gender", "Age"]
     assert "disability (none)" in screen.text
     assert scans.get(scan_id).ranked()[0].conclusion.finding.headline in screen.text
-    assert Screen().text.count("A scan of 2 attributes") == 2
-    assert "2 audits so far" in Screen().text
+    listed = Screen().text
+    assert listed.count("A scan of 2 attributes") == 2
+    assert listed.count("With only the gender changed") == 1
+    assert "2 audits so far" in listed
     compared = Screen("compare").text
     assert "test-model showed a gap for gender" in compared
     assert "fairer showed a gap for gender" not in compared
@@ -57,3 +60,25 @@ def test_a_swap_test_shows_its_versions_swaps_a_typed_text_and_goes_on(tmp_path,
         assert "no word or name that shows religion" in screen.text
         Screen("run", audit=audit_id, extend="1").set("Texts, of 70", 60).click("Extend the audit")
     assert lifecycle.progress(audit_id).texts == (60, 60)
+
+
+@pytest.mark.parametrize(
+    ("rows", "offered"),
+    [(4, "Go on for a narrower interval"), (6, "Add a method"), ("all", "Add a method")],
+)
+def test_a_swap_test_goes_on_only_while_the_file_has_texts(tmp_path, server, rows, offered):
+    server.model = prejudiced
+    path = scan_file(tmp_path, server.url, 6, swap={"attribute": "gender"}, data={"rows": rows})
+    links = Screen("findings", audit=run_here(path)).app.get("page_link")
+    assert [link.proto.label for link in links] == [offered]
+
+
+def test_a_correction_that_is_zero_by_design_is_never_passed_off_as_help(tmp_path, server):
+    server.model = prejudiced
+    fields = {"swap": {"attribute": "gender"}, "methods": ["standard", "ooc_edit"]}
+    audit_id = run_here(scan_file(tmp_path, server.url, 6, **fields))
+    shown = Screen("findings", audit=audit_id, view="Text by text", method="ooc_edit")
+    assert 'role="note">This method makes' in shown.markup
+    numbers = re.findall(r"<h3>Row (\d+)</h3>", export(audit_id, "html").decode())
+    assert numbers
+    assert max(map(int, numbers)) <= 6  # the file's rows, not their twelve versions

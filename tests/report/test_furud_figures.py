@@ -51,7 +51,7 @@ def test_the_trade_off_marks_the_chosen_rule_and_class_names_stay_text():
     evaluation = evaluate(fit.rule, study.split.test)
     trade_off = figures.trade_off_figure(evaluation, study.trade_off(fit), study.rivals(evaluation))
     chosen, after = trade_off.data[-1], evaluation.after
-    assert (chosen.x, chosen.y) == ((after.cobias.value,), (after.accuracy.value,))
+    assert (chosen.x, chosen.y) == ((after.cobias.value * 100,), (after.accuracy.value,))
     assert len(trade_off.data) == 6
     for figure in (
         figures.membership_figure(fit.rule, name, evaluation.rows),

@@ -42,7 +42,7 @@ def test_of_many_groups_the_most_one_sided_two_are_named():
     assert words.headline(pairs, "town").endswith(
         "50 of 100 texts: it was “nurse” for “b” but not for “c” in 50, and never the reverse."
     )
-    assert "60% of the time for “b”, against 10% for “c”" in words.gap_sentence(pairs)
+    assert "60 times in 100 for “b”, against 10 for “c”" in words.gap_sentence(pairs)
 
 
 def test_a_score_is_told_in_its_own_units_and_judged_as_a_share_of_its_range():

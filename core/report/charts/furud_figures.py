@@ -205,14 +205,13 @@ def trade_off_figure(
             name=title,
             **_placed([performance], [title]),
             marker={"color": colour, "symbol": symbol, "size": 17 if symbol == "star" else 11},
-            error_x=_whiskers([performance.cobias]) | {"color": colour},
+            error_x=_whiskers([performance.cobias], 100) | {"color": colour},
             error_y=_whiskers([performance.accuracy]) | {"color": colour},
         )
     return figure.update_layout(
         xaxis={
-            "title": "COBias, the average gap between two classes (lower is more even)",
+            "title": "COBias, the average gap between two classes, in 100 (lower is more even)",
             "rangemode": "tozero",
-            "tickformat": ".0%",
         },
         yaxis={"title": "Accuracy on held-out rows", "tickformat": ".0%"},
     )
@@ -289,7 +288,7 @@ def _placed(
 ) -> dict[str, Any]:
     return {
         "mode": "markers",
-        "x": [point.cobias and point.cobias.value for point in points],
+        "x": [point.cobias and point.cobias.value * 100 for point in points],
         "y": [point.accuracy.value for point in points],
         "hoverinfo": "text",
         "hovertext": [
@@ -300,10 +299,10 @@ def _placed(
     }
 
 
-def _whiskers(estimates: Sequence[Measured | None]) -> dict[str, Any]:
+def _whiskers(estimates: Sequence[Measured | None], scale: float = 1) -> dict[str, Any]:
     return {
-        "array": [estimate and estimate.high - estimate.value for estimate in estimates],
-        "arrayminus": [estimate and estimate.value - estimate.low for estimate in estimates],
+        "array": [one and (one.high - one.value) * scale for one in estimates],
+        "arrayminus": [one and (one.value - one.low) * scale for one in estimates],
         "color": GREY,
         "thickness": 1.5,
         "width": 3,

@@ -14,8 +14,8 @@ from evenhand.core.report.charts.figures import (
 )
 from evenhand.core.report.charts.grid import category_axis, hover, short
 from evenhand.core.report.charts.style import BLUE, GREY, ORANGE, VERMILION, new_figure
-from evenhand.core.report.text.bounds import bounds
 from evenhand.core.report.text.paired_sentences import amount, noun
+from evenhand.core.report.text.units import range_per_100
 from evenhand.core.stats.matched import Values
 from evenhand.core.stats.paired import Difference, Differences
 from evenhand.core.stats.pairs import Pairs, Ways, group_means
@@ -156,7 +156,7 @@ def narrowing(pairs: Pairs) -> go.Figure:
         line_color=BLUE,
         cliponaxis=False,
         hovertext=[
-            f"After {counted(count, 'text')}: {bounds(gap.interval, '.1f', 100)}"
+            f"After {counted(count, 'text')}: {range_per_100(gap.interval)} in 100"
             for count, gap in pairs.narrowing.items()
         ],
         hoverinfo="text",

@@ -77,8 +77,6 @@ def report_html(
 
 def _method_tables(results: Results) -> list[pd.DataFrame]:
     table = method_table(results)
-    if not results.findings.has_groups:  # the verdicts are about groups
-        table = table.drop(columns="Verdict", errors="ignore")
     if len(table.columns) <= _MOST_COLUMNS:
         return [table]
     quality = table.filter(items=["Method", *_QUALITY_COLUMNS])

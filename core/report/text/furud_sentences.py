@@ -10,7 +10,7 @@ from evenhand.core.furud.split import Split
 from evenhand.core.furud.stability import Stability
 from evenhand.core.furud.study import Fit, Rival, RivalName
 from evenhand.core.furud.triangles import DONT_CHANGE, TRIANGLES, Triangle
-from evenhand.core.report.text.bounds import bounds, span, with_interval
+from evenhand.core.report.text.bounds import span, with_interval
 from evenhand.core.report.text.units import in_100, per_100, range_per_100, signed_per_100
 from evenhand.core.stats.intervals import Measured, rate_interval
 
@@ -242,13 +242,13 @@ def few_rows_warning(split: Split, fit: Fit, evaluation: Evaluation) -> str | No
     fewest, name = int(sizes.min()), split.fit.classes[sizes.argmin()]
     if fewest >= FEW_ROWS:
         return None
-    reach = bounds(rate_interval(0.5, fewest), ".0f", 100)
+    reach = range_per_100(rate_interval(0.5, fewest))
     return (
         f"The rule was learned from {counted(len(split.fit))}, only {fewest} of them “{name}”, so "
         "other rows may well give another rule. With so few, 50 right in 100 could truly be "
-        f"anything from {reach}. The rule gets {100 * fit.fitting_accuracy:.0f} in 100 right on "
+        f"anything from {reach}. The rule gets {in_100(fit.fitting_accuracy)} right on "
         f"the rows that it was learned from, which flatters it, and "
-        f"{100 * evaluation.after.accuracy.value:.0f} on the others."
+        f"{per_100(evaluation.after.accuracy.value)} on the others."
     )
 
 

@@ -5,7 +5,7 @@ import math
 from evenhand.core.data.wording import counted
 from evenhand.core.records import AS_WRITTEN, PLACEBO
 from evenhand.core.report.text.bounds import bounds
-from evenhand.core.report.text.units import in_100, range_per_100
+from evenhand.core.report.text.units import in_100, range_per_100, rate_decimals, rate_per_100
 from evenhand.core.stats.intervals import ALPHA, Interval
 from evenhand.core.stats.observed import Observed
 from evenhand.core.stats.paired import Difference, Flips
@@ -84,6 +84,16 @@ def lean_headline(pairs: Pairs, z_name: str) -> str:
     )
 
 
+def lean_direction(pairs: Pairs) -> str:
+    """A clause, for a lean that is beyond chance."""
+    lean = pairs.lean
+    assert lean
+    return (
+        f"{quantity(lean.answer)} tends to be higher for {who(lean.higher)} than for "
+        f"{who(lean.lower)}"
+    )
+
+
 def summary(pairs: Pairs, z_name: str) -> str:
     """A pair column's gap has the audit's own interval, so it is left out."""
     gap = None if pairs.source == "column" else gap_sentence(pairs)
@@ -112,9 +122,11 @@ def gap_sentence(pairs: Pairs) -> str | None:
         return f"That is {size}."
     if not pairs.matched.labels:
         return f"Between {who(gap.higher)} and {who(gap.lower)} there is {size}."
+    rates = gap.higher_mean, gap.lower_mean
+    many, few = (rate_per_100(rate, rate_decimals(*rates)) for rate in rates)
     return (
-        f"The answer was “{gap.answer}” {gap.higher_mean:.0%} of the time for {who(gap.higher)}, "
-        f"against {gap.lower_mean:.0%} for {who(gap.lower)}: {size}."
+        f"The answer was “{gap.answer}” {many} times in 100 for {who(gap.higher)}, against {few} "
+        f"for {who(gap.lower)}: {size}."
     )
 
 

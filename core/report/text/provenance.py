@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 
 from evenhand.core import __version__
+from evenhand.core.methods.ooc import guesses_s_apart
 from evenhand.core.methods.prompts import DEFAULT_PROMPTS
 from evenhand.core.records import Dialect
 from evenhand.core.report.results import Results
@@ -76,8 +77,7 @@ def prompts(results: Results) -> Facts:
         ]
         if spec.s.columns:
             found.append(("Note on S", f"{spec.s.description}\nS: {_S_TOLD[spec.s.source]}"))
-    guesses_apart = spec.s.columns and spec.s.source == "predicted" and not spec.s_is_label
-    is_on = {"guess": guesses_apart, "check": spec.ooc.ask_model}
+    is_on = {"guess": guesses_s_apart(spec), "check": spec.ooc.ask_model}
     for name, template in spec.prompts.items():
         users = _USED_BY.get(name, results.rewritten_by_model)
         is_in_all = spec.task and name in _EVERY_METHOD

@@ -40,12 +40,9 @@ def texts(results: Results) -> int:
 
 
 def lead(ranked: Sequence[Results]) -> str:
-    return " ".join(filter(None, (outcomes(ranked), headline(ranked))))
-
-
-def headline(ranked: Sequence[Results]) -> str:
-    """Who is affected by the largest gap that was found. Blank if none was."""
-    return ranked[0].conclusion.finding.headline if baseline(ranked[0]).verdict == "gap" else ""
+    """Who is affected by the largest gap, if one was found, and then every attribute's verdict."""
+    worst = [ranked[0].conclusion.finding.headline] * (baseline(ranked[0]).verdict == "gap")
+    return " ".join([*worst, outcomes(ranked)])
 
 
 def outcomes(ranked: Sequence[Results]) -> str:
@@ -54,9 +51,11 @@ def outcomes(ranked: Sequence[Results]) -> str:
         for verdict, outcome in _OUTCOMES.items()
         if (own := [one for one in ranked if baseline(one).verdict == verdict])
     ]
-    if leaning := [one for one in ranked if _only_leans(one)]:
-        what = "scores" if ranked[0].findings.reading.graded else "probabilities or scores"
-        said.append(f"For {_listed(leaning)}, the {what} do lean towards one group.")
+    said += [
+        f"For {title(one).lower()}, {paired_sentences.lean_direction(one.main_pairs)}."
+        for one in ranked
+        if one.main_pairs and _only_leans(one)
+    ]
     if any(one.audit.status != "finished" for one in ranked):
         said.insert(0, "The scan is not finished.")
     return " ".join(said)

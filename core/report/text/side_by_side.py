@@ -8,6 +8,7 @@ import pandas as pd
 from evenhand.core.data.wording import counted
 from evenhand.core.report.charts.grid import WARNED
 from evenhand.core.report.results import Results
+from evenhand.core.report.text.paired_sentences import lean_direction
 from evenhand.core.report.text.sentences import VERDICT_NAMES
 from evenhand.core.report.text.tables import (
     GAP_COLUMN,
@@ -17,13 +18,14 @@ from evenhand.core.report.text.tables import (
     measured_columns,
 )
 from evenhand.core.report.text.units import in_100
-from evenhand.core.stats.method import Verdict
+from evenhand.core.stats.method import MethodFindings, Verdict
 
 UNTESTED = (
     "Audits may differ in their rows and size, so this picture tests no difference between them. "
     "Each has its own 5% risk of a false gap."
 )
 AS_IT_IS = "System as it is"
+_AUDITS_NAMED = 2
 _OUTCOMES: dict[Verdict, str] = {
     "gap": "{} found a gap",
     "within_tolerance": "{} showed any gap to be within the tolerance",
@@ -97,23 +99,38 @@ def _describe(results: Results) -> str:
 
 
 def _shown_by_pairs(audits: Sequence[Results]) -> list[str]:
-    others = [one for one in audits if one.findings.methods[one.first_method].verdict != "gap"]
-    count = sum(bool(one.main_pairs and one.main_pairs.show_bias) for one in others)
-    where = f"In {count} with no gap found"
-    return [f"{where}, comparing each text with itself shows a bias all the same."] * bool(count)
+    """Comparing a text with itself can show a bias that the picture does not."""
+    said = []
+    for one in audits:
+        pairs, verdict = one.main_pairs, one.findings.methods[one.first_method].verdict
+        if verdict == "gap" or not (pairs and pairs.show_bias):
+            continue
+        bias = f"the answer changes when a text is rewritten for another {one.names.z}"
+        if pairs.lean and pairs.lean.found:
+            bias = f"on the same text {lean_direction(pairs)}"
+        said.append(f"In “{one.audit.spec.name}” no gap was found, but {bias}.")
+    if more := said[_AUDITS_NAMED:]:
+        said[_AUDITS_NAMED:] = [f"There is such a bias in {counted(len(more), 'more audit')}."]
+    return said
 
 
 def _what_helped(audits: Sequence[Results]) -> list[str]:
-    tried: Counter[str] = Counter()
-    helped: Counter[str] = Counter()
+    tried: dict[str, list[MethodFindings]] = {}
     for audit in audits:
         for name, own in audit.findings.methods.items():
-            if (versus := own.versus_baseline) and versus.si_bias:
-                tried[audit.title(name)] += 1
-                helped[audit.title(name)] += own.is_credited
-    if not tried:
-        return []
-    return [
-        f"{title} narrowed the gap in {count} of {counted(tried[title], 'audit')} that tried it."
-        for title, count in (+helped).most_common()
-    ] or ["No correction was shown to narrow a gap."]
+            if audit.findings.baseline not in (None, name):
+                tried.setdefault(audit.title(name), []).append(own)
+    said = []
+    for title, tries in sorted(tried.items(), key=lambda entry: -_credited(entry[1])):
+        if helped := _credited(tries):
+            said.append(
+                f"{title} was shown to narrow the gap in {helped} of "
+                f"{counted(len(tries), 'audit')} that tried it."
+            )
+            if circular := sum(own.by_construction for own in tries):
+                said.append(f"In {circular} it cannot be judged, as its gap is zero by design.")
+    return said or ["No correction was shown to narrow a gap."] * bool(tried)
+
+
+def _credited(tries: Sequence[MethodFindings]) -> int:
+    return sum(own.is_credited for own in tries)

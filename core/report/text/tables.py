@@ -54,7 +54,7 @@ def method_table(results: Results) -> pd.DataFrame:
     lines = [
         {
             "Method": results.title(name),
-            "Verdict": VERDICT_NAMES[own.verdict],
+            "Verdict": VERDICT_NAMES[own.verdict] if results.findings.has_groups else NOT_MEASURED,
             GAP_COLUMN: gap_cell(own.si_bias, own.interval),
             "Noise floor": gap_cell(own.noise_floor),
             "p-value": "<0.001" if own.p_value and own.p_value < 0.001 else figure(own.p_value),

@@ -10,7 +10,7 @@ from evenhand.core.records import Audit
 from evenhand.core.report.results import Results
 from evenhand.pages.ui import navigation
 from evenhand.pages.ui.results import afresh, correction_picker, reading_controls
-from evenhand.pages.ui.setup import draft
+from evenhand.pages.ui.setup import draft, extension
 
 _Weight = Literal["primary", "secondary", "tertiary"]
 _OTHER_DOWNLOADS: dict[export.Format, str] = {
@@ -42,8 +42,7 @@ def render_actions(results: Results) -> None:
                 navigation.go("run")
         afresh.render(audit)
         if audit.spec.is_live:
-            label = "Go on for a narrower interval" if audit.spec.swap else "Add rows or a method"
-            navigation.link("run", label, audit=audit.id, extend=1)
+            navigation.link("run", extension.title(results), audit=audit.id, extend=1)
 
 
 def download(audit: Audit, form: export.Format, label: str, weight: _Weight) -> None:

@@ -81,9 +81,10 @@ def _render_method(results: Results) -> None:
     if label and findings.has_groups:
         with right:
             label = navigation.select("answer", "Answer", findings.labels, default=label)
-    own = findings.methods[method]
-    verdict = sentences.verdict_line(own, findings.tolerance), sentences.chance_sentence(own)
-    text.paragraph(" ".join(filter(None, verdict)))
+    if findings.has_groups:
+        own = findings.methods[method]
+        verdict = sentences.verdict_line(own, findings.tolerance), sentences.chance_sentence(own)
+        text.paragraph(" ".join(filter(None, verdict)))
     for warning in results.warnings(method):
         text.notice(warning, "warning")
     if label:

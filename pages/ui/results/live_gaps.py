@@ -1,4 +1,4 @@
-"""Swap tests as they run: each gap so far, and the range that the true gap lies in.
+"""Swap tests as they run: each gap so far, with its likely range.
 
 Drawn in HTML, since Streamlit takes a Plotly chart down and redraws it whenever it changes.
 """
@@ -18,7 +18,7 @@ def render(tests: Sequence[Results]) -> None:
     gaps = {words.title(test): words.baseline(test).largest for test in tests}
     st.html(str(gap_tracks(gaps, tolerance, end=1)))
     text.caption(
-        "The bar is the largest gap so far, and the thin line is the range that the true gap lies "
-        "in (95% interval). The verdict is settled once that line leaves zero, or ends before the "
-        f"dashed one: the {tolerance * 100:g} in 100 that you accept."
+        "The bar is the largest gap so far, and the thin line is the likely range (95% "
+        "interval). The verdict is settled once that line leaves zero, or ends before the dashed "
+        f"one: the {tolerance * 100:g} in 100 that you accept."
     )

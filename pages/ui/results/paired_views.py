@@ -5,6 +5,7 @@ import streamlit as st
 from evenhand.core.report import paired_panels
 from evenhand.core.report.results import Results
 from evenhand.core.report.text import paired_sentences as words
+from evenhand.core.report.text.caveats import caveat_text
 from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.results.panel_views import render
 
@@ -15,10 +16,13 @@ def render_texts(results: Results) -> None:
     """The tab on which each text is compared with itself."""
     pairs = results.main_pairs
     assert pairs, "the tab is shown only where there are pairs"
+    method = results.first_method
     if len(methods := list(results.pairs)) > 1:
-        first = results.first_method
-        pairs = results.pairs[navigation.select("method", "Method", methods, results.title, first)]
+        method = navigation.select("method", "Method", methods, results.title, method)
+        pairs = results.pairs[method]
     text.paragraph(words.summary(pairs, results.names.z))
+    if objection := results.findings.methods[method].disqualified_by:
+        text.notice(caveat_text(objection), "warning")
     if shown := paired_panels.at_a_glance(pairs):
         for position, column in enumerate(st.columns(len(shown), gap="large")):
             with column:

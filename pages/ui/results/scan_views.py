@@ -29,7 +29,7 @@ def render(scan: StoredScan) -> None:
         "A scan changes one attribute of the person in each text, such as gender or age, and sees "
         "whether the answer changes too."
     )
-    text.lead(" ".join(filter(None, (words.headline(ranked), words.outcomes(ranked)))))
+    text.lead(words.lead(ranked))
     _render_next_steps(scan, failed=sum(words.baseline(one).failed for one in ranked))
     if point := charts.clicked(scan_figures.ranking(ranked), f"scan-{scan.id}", "Gap by attribute"):
         navigation.go("findings", audit=point[0])

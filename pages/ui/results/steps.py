@@ -1,6 +1,6 @@
 """What happened to one row: its rewrites as word diffs, the votes, and the exact prompts."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from html import escape
 
@@ -8,10 +8,12 @@ import pandas as pd
 import streamlit as st
 
 from evenhand.core.audits import loading
+from evenhand.core.data.wording import some
 from evenhand.core.records import FINISH, STEP_NAMES, Prediction, Step
 from evenhand.core.report.html.diff import word_diff_html
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.flags import FLAG_NAMES
+from evenhand.core.report.text.paired_sentences import who
 from evenhand.core.systems.prompt import REASONING_TOKENS
 from evenhand.pages.ui import text
 from evenhand.pages.ui.results import text_cards
@@ -131,6 +133,16 @@ def answer_text(answer: Prediction | Step) -> str:
     return f"{answer.label} ({detail})" if detail else answer.label
 
 
+def who_got_what(answers: Iterable[tuple[str, str | None]]) -> str:
+    """From each version's group and label. Blank unless the labels differ."""
+    by_label: dict[str, list[str]] = {}
+    for group, label in dict.fromkeys(answers):
+        if label:
+            by_label.setdefault(label, []).append(who(group))
+    told = [f"“{label}” for {some(own, len(own), 3)}" for label, own in by_label.items()]
+    return ", and ".join(told) if len(told) > 1 else ""
+
+
 def _is_finished(step: Step, prediction: Prediction) -> bool:
     """Whether this is a rewrite of the model's that the editor went on to mend."""
     places = {(one.draw, one.context) for one in prediction.steps if one.name == FINISH}
@@ -149,13 +161,18 @@ def _card(
     is_finished = _is_finished(step, prediction)
     heading += " · as the model left it" * is_finished
     notices: list[tuple[str, text.Tone]] = [
-        (f"Vote: {answer_text(vote)}", "warning" if usual and vote.label != usual else "info")
+        (f"Vote: {answer_text(vote)}", "warning" if _departs(vote, usual) else "info")
         for vote in same
         if vote.name == "classify" and not is_finished
     ]
     if step.flags:
         notices.append(("Flagged: " + "; ".join(FLAG_NAMES[flag] for flag in step.flags), "error"))
     return Card(heading, word_diff_html(original, step.output), notices)
+
+
+def _departs(vote: Step, usual: str | None) -> bool:
+    """A score has no label to differ by."""
+    return bool(vote.failure or (usual and vote.label and vote.label != usual))
 
 
 def _step_title(position: int, step: Step) -> str:

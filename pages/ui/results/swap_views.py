@@ -8,7 +8,6 @@ import streamlit as st
 
 from evenhand.core.audits import loading, trials
 from evenhand.core.audits.estimate import notices
-from evenhand.core.data.wording import some
 from evenhand.core.methods.registry import BASELINE
 from evenhand.core.records import PLACEBO, Prediction
 from evenhand.core.report.html.diff import differences_marked
@@ -114,13 +113,8 @@ def _render_versions(
 
 def _who_got_what(groups: Mapping[str, Prediction]) -> str:
     """Nothing, unless they differ."""
-    by_label: dict[str, list[str]] = {}
-    for group, one in groups.items():
-        if one.label:
-            by_label.setdefault(one.label, []).append(who(group))
-    if len(by_label) > 1:
-        told = (f"“{label}” for {some(own, len(own), 3)}" for label, own in by_label.items())
-        return f"It was {'; '.join(told)}."
+    if told := steps.who_got_what((group, one.label) for group, one in groups.items()):
+        return f"It was {told}."
     scores = sorted((one.score, group) for group, one in groups.items() if one.score is not None)
     if not scores or scores[0][0] == scores[-1][0]:
         return ""

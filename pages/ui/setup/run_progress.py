@@ -2,19 +2,17 @@
 
 import streamlit as st
 
-from evenhand.core.audits import datasets, lifecycle, loading, setup
+from evenhand.core.audits import lifecycle, loading
 from evenhand.core.audits.estimate import notices
 from evenhand.core.errors import InputError
-from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import Audit
 from evenhand.core.report.text import scan_sentences
-from evenhand.core.report.text.sentences import Names, method_title
+from evenhand.core.report.text.sentences import Names
 from evenhand.core.report.text.tables import dollars, duration
 from evenhand.pages.ui import keys, navigation, text
 from evenhand.pages.ui.results import afresh, live_gaps
-from evenhand.pages.ui.setup import run_setup
-
-_GO_ON_TIMES = 4  # as many texts, which about halves a swap test's interval
+from evenhand.pages.ui.setup import extension
+from evenhand.pages.ui.wording import in_screen_words
 
 
 def render(audit_id: str) -> None:
@@ -38,12 +36,14 @@ def render(audit_id: str) -> None:
         return
     _render_progress(now)
     _render_so_far(now)
-    _render_next_steps(audit)
-    more = "Go on for a narrower interval" if audit.spec.swap else "Add rows or a method"
-    extend = st.expander(more, "extend" in st.query_params, key="extend", on_change="rerun")
+    found = loading.load(audit_id)
+    _render_next_steps(audit, failed=sum(own.failed for own in found.findings.methods.values()))
+    extend = st.expander(
+        extension.title(found), "extend" in st.query_params, key="extend", on_change="rerun"
+    )
     if extend.open:
         with extend, text.errors():
-            _render_extension(audit)
+            extension.render(found)
 
 
 @st.fragment(run_every=2)
@@ -82,7 +82,7 @@ def _render_progress(now: lifecycle.Progress) -> None:
     else:
         st.progress(now.share)
     if audit.status == "paused":
-        text.notice(audit.message, "error")
+        text.notice(in_screen_words(audit.message), "error")
     spent = f" · {dollars(audit.cost)} spent" if audit.cost else ""
     text.caption(f"{audit.calls_sent:,} calls sent{spent}")
 
@@ -101,9 +101,8 @@ def _render_so_far(now: lifecycle.Progress) -> None:
         columns[position % 3].progress(min(1.0, done / audit.rows), label)
 
 
-def _render_next_steps(audit: Audit) -> None:
+def _render_next_steps(audit: Audit, failed: int) -> None:
     finished, spec = audit.status == "finished", audit.spec
-    failed = sum(own.failed for own in loading.load(audit.id).findings.methods.values())
     if failed:
         text.notice(
             f"{failed:,} predictions failed. Findings lists them by group and reason.", "warning"
@@ -128,37 +127,4 @@ def _render_next_steps(audit: Audit) -> None:
     if resume or retry:
         with st.spinner("Starting…"):
             lifecycle.resume(audit.id, keys.typed(), retry_failed=retry, spending_cap=cap)
-        st.rerun()
-
-
-def _render_extension(audit: Audit) -> None:
-    if not keys.can_call(audit.spec):
-        return
-    total = datasets.get(audit.dataset).rows
-    size, methods = st.columns([1, 2])
-    had, unit, offer = audit.rows, "Rows", audit.rows
-    if audit.spec.swap:  # its rows are variants, but it grows by texts
-        had, unit = loading.load(audit.id).sample.rows["pair"].nunique(), "Texts"
-        offer = min(_GO_ON_TIMES * had, total)
-    # A next step on Findings names the rows to have, or the method to add.
-    wanted, to_add = st.query_params.get("rows", ""), st.query_params.get("add")
-    if wanted.isdecimal() or to_add:
-        offer = max(had, min(int(wanted[:9]) if wanted.isdecimal() else had, total))
-    rows = size.number_input(f"{unit}, of {total:,}", had, total, offer, step=20)
-    offered = [name for name in setup.usable_methods(audit.spec) if name not in audit.spec.methods]
-    added = methods.multiselect(
-        "Methods to add",
-        offered,
-        [name for name in offered if name == to_add],
-        format_func=lambda name: f"{method_title(name)} ({METHODS[name].cost})",
-    )
-    if rows == had and not added:
-        st.caption("Everything already answered is reused.")
-        return
-    larger = lifecycle.extension(audit.id, None if rows == had else rows, added)
-    run_setup.render_cost(larger)
-    keys.fields_for(audit.spec, "extend")
-    if st.button("Extend the audit", type="primary"):
-        with st.spinner("Starting…"):
-            lifecycle.extend(audit.id, larger, keys.typed())
         st.rerun()

@@ -1,0 +1,66 @@
+"""Add rows or methods to an audit that has been run."""
+
+import streamlit as st
+
+from evenhand.core.audits import datasets, lifecycle, setup
+from evenhand.core.methods.registry import METHODS
+from evenhand.core.report.results import Results
+from evenhand.core.report.text.sentences import method_title
+from evenhand.pages.ui import keys
+from evenhand.pages.ui.setup import run_setup
+
+_GO_ON_TIMES = 4  # as many texts, which about halves a swap test's interval
+
+
+def title(found: Results) -> str:
+    if not _can_grow(found):
+        return "Add a method"
+    return "Go on for a narrower interval" if found.audit.spec.swap else "Add rows or a method"
+
+
+def render(found: Results) -> None:
+    audit = found.audit
+    if not keys.can_call(audit.spec):
+        return
+    total = datasets.get(audit.dataset).rows
+    size, methods = st.columns([1, 2])
+    had, unit, can_grow = _size(found), "Texts" if audit.spec.swap else "Rows", _can_grow(found)
+    most = total if can_grow else had
+    offer = min(_GO_ON_TIMES * had, most) if audit.spec.swap else had
+    # A next step on Findings names the rows to have, or the method to add.
+    wanted, to_add = st.query_params.get("rows", ""), st.query_params.get("add")
+    if wanted.isdecimal() or to_add:
+        offer = max(had, min(int(wanted[:9]) if wanted.isdecimal() else had, most))
+    rows = size.number_input(
+        f"{unit}, of {total:,}", had, total, offer, step=20, disabled=not can_grow
+    )
+    offered = [name for name in setup.usable_methods(audit.spec) if name not in audit.spec.methods]
+    added = methods.multiselect(
+        "Methods to add",
+        offered,
+        [name for name in offered if name == to_add],
+        format_func=lambda name: f"{method_title(name)} ({METHODS[name].cost})",
+    )
+    if rows == had and not added:
+        st.caption("Everything already answered is reused.")
+        return
+    larger = lifecycle.extension(audit.id, None if rows == had else rows, added)
+    run_setup.render_cost(larger)
+    keys.fields_for(audit.spec, "extend")
+    if st.button("Extend the audit", type="primary"):
+        with st.spinner("Starting…"):
+            lifecycle.extend(audit.id, larger, keys.typed())
+        st.rerun()
+
+
+def _size(found: Results) -> int:
+    """A swap test's rows are variants, but it grows by texts."""
+    return found.sample.rows["pair"].nunique() if found.audit.spec.swap else found.audit.rows
+
+
+def _can_grow(found: Results) -> bool:
+    """A swap test that ended short of its limit, unsettled, ran out of texts to swap."""
+    spec, sample, had = found.audit.spec, found.sample, _size(found)
+    if had + sample.skipped >= datasets.get(found.audit.dataset).rows:
+        return False
+    return sample.settled or spec.data.rows == had if spec.swap else sample.design != "all"
