@@ -15,7 +15,7 @@ from evenhand.core.audits.planning import Plan
 from evenhand.core.audits.sharing import examples
 from evenhand.core.audits.sharing.audit_file import plan_file
 from evenhand.core.errors import InputError
-from evenhand.core.report.text.tables import dollars, duration
+from evenhand.core.report.text.costs import dollars, duration
 from evenhand.core.spec import AuditSpec
 
 

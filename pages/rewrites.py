@@ -12,6 +12,7 @@ from evenhand.core.methods.edits import BY_EDITS
 from evenhand.core.methods.registry import BASELINE, METHODS
 from evenhand.core.records import TYPED_ROW, Prediction, Step
 from evenhand.core.report.results import Results
+from evenhand.core.report.row_outcomes import row_as_measured
 from evenhand.pages.ui import keys, navigation, text, trial
 from evenhand.pages.ui.results import review, row_browser, steps, swap_views, text_cards
 
@@ -142,7 +143,7 @@ if audit.spec.swap:
 
 row = row_browser.choose_row(found, method, loading.reviews_of(audit.id))
 if row is not None:
-    predictions = steps.as_read(found, row, loading.predictions_for(audit.id, row))
+    predictions = row_as_measured(found, row, loading.predictions_for(audit.id, row))
     original = str(found.sample.rows.loc[row, "text"])
     render_answer(found, method, row, predictions)
     review.render(audit.id, method, row)

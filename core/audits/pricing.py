@@ -6,7 +6,7 @@ from evenhand.core.audits import credentials, lifecycle
 from evenhand.core.audits.estimate import estimate
 from evenhand.core.errors import EvenhandError
 from evenhand.core.report.results import Results
-from evenhand.core.report.text.tables import dollars, duration
+from evenhand.core.report.text.costs import dollars, duration
 
 
 def price(results: Results) -> str:

@@ -7,7 +7,7 @@ from evenhand.core.audits.planning import Plan
 from evenhand.core.cli.output import tell
 from evenhand.core.data.wording import counted
 from evenhand.core.engine.stopping import stops_early
-from evenhand.core.report.text.tables import dollars, duration
+from evenhand.core.report.text.costs import dollars, duration
 
 dry_run_option = click.option(
     "--dry-run", is_flag=True, help="Estimate the calls, time and cost. Send and store nothing."

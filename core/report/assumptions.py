@@ -28,10 +28,6 @@ class Assumptions:
     open_paths: tuple[str, ...]
     override: str  # the user's reason for departing from the graph
 
-    @property
-    def concerns(self) -> list[str]:
-        return [item.title for item in self.items if item.standing == "concern"]
-
 
 def assumptions(results: Results) -> Assumptions | None:
     """None for an audit without groups, or a swap test: neither rests on a graph."""

@@ -15,7 +15,6 @@ from evenhand.core.report.text import paired_sentences
 from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.report.text.flags import rewrite_warnings
 from evenhand.core.report.text.lead import lead_paragraph
-from evenhand.core.report.text.paired_lead import PairedLead, paired_lead
 from evenhand.core.report.text.sentences import (
     POPULATION_NOTES,
     Names,
@@ -73,10 +72,6 @@ class Results:
         return class_accuracies(self.sample.rows, self.outcomes[method]["label"])
 
     @cached_property
-    def paired_lead(self) -> PairedLead | None:
-        return paired_lead(self)
-
-    @cached_property
     def calls_a_row(self) -> dict[str, float]:
         return {
             method: float(outcome["calls"].mean())
@@ -112,8 +107,7 @@ class Results:
 
     @property
     def names(self) -> Names:
-        spec = self.audit.spec
-        return Names.of(spec)
+        return Names.of(self.audit.spec)
 
     @property
     def first_method(self) -> str:
@@ -153,7 +147,7 @@ class Results:
         spec = self.audit.spec
         return spec.s.source == "observed" and spec.data.label in spec.s.columns
 
-    def shares_luck(self, method: str) -> bool:
+    def _shares_luck(self, method: str) -> bool:
         """Whether the rows of a set were given the same randomly drawn contexts."""
         drawn = method == "ooc" and method in self.rewriting_methods
         return drawn and self.findings.paired and self.audit.spec.ooc.share_draws
@@ -186,7 +180,7 @@ class Results:
                     "The rewrites were told each row's true label, which is not known in use, so "
                     "these figures flatter the method."
                 )
-        if self.shares_luck(method):
+        if self._shares_luck(method):
             lines.append(
                 "The rows of a set got the same random contexts. That isolates the group’s effect, "
                 "but in use the sets would flip more often."
@@ -215,10 +209,10 @@ class Results:
             if warning not in lead or len(titles) < len(self.outcomes)
         ]
 
-    def limits(self, z_name: str = "", s_name: str = "", noun: str = "row") -> list[str]:
+    def limits(self, noun: str = "row") -> list[str]:
         """What cannot be concluded. The first three matter most."""
-        z_name, pairs = z_name or self.names.z, self.main_pairs
-        found = limits(self.findings, z_name, s_name or self.names.s, noun)
+        z_name, pairs = self.names.z, self.main_pairs
+        found = limits(self.findings, z_name, self.names.s, noun)
         own = paired_sentences.limits(pairs, z_name) if pairs else []
         return [*own[:1], *found, *own[1:]] if self.findings.sequential else [*found, *own]
 

@@ -1,13 +1,33 @@
-"""One method's rows, as a table to filter and step through."""
+"""What became of each row: its answers as measured, and a table to filter and step through."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from functools import lru_cache
 
 import pandas as pd
 
+from evenhand.core.records import Prediction
 from evenhand.core.report.results import Results
 
-OUTCOMES = ("fixed", "broken", "changed", "unchanged", "failed")
+CHANGED = ("fixed", "broken", "changed")
+OUTCOMES = (*CHANGED, "unchanged", "failed")
+
+
+def as_measured(made: Prediction, label: str, failure: str, score: float) -> Prediction:
+    """With the outcome that the findings rest on: a threshold makes a label of a stored score."""
+    given = None if pd.isna(score) else score
+    return replace(made, label=label or None, failure=failure or None, score=given)
+
+
+def row_as_measured(
+    results: Results, row: int, predictions: Mapping[str, Prediction]
+) -> dict[str, Prediction]:
+    read = dict(predictions)
+    for method, outcomes in results.outcomes.items():
+        if method in read and row in outcomes.index:
+            own = outcomes.loc[row].to_dict()
+            read[method] = as_measured(read[method], own["label"], own["failure"], own["score"])
+    return read
 
 
 @lru_cache(maxsize=8)
@@ -50,7 +70,7 @@ def filter_rows(
 ) -> pd.DataFrame:
     """An empty filter lets every row through. Fixed and broken rows have changed too."""
     if "changed" in outcomes:
-        outcomes = {*outcomes, "fixed", "broken"}
+        outcomes = {*outcomes, *CHANGED}
     for column, wanted in (("z", groups), ("s", strata), ("outcome", outcomes)):
         if wanted:
             table = table[table[column].isin(wanted)]

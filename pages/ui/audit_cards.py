@@ -4,13 +4,14 @@ from html import escape
 
 import streamlit as st
 
-from evenhand.core.audits import furud, lifecycle, loading
+from evenhand.core.audits import lifecycle, loading, story
 from evenhand.core.audits.scans import StoredScan
 from evenhand.core.data.wording import counted
 from evenhand.core.records import Audit
 from evenhand.core.report.conclusion import Finding
 from evenhand.core.report.results import Results
 from evenhand.core.report.text import furud_sentences, scan_sentences
+from evenhand.core.report.text.tables import badge
 from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.setup import draft
 
@@ -32,12 +33,11 @@ def render_line(entry: Entry) -> None:
     with found, text.errors():
         if ranked := _results(entry):
             finding = ranked[0].conclusion.finding
-            lines = [finding.headline, *_beside(entry, ranked)]
             if isinstance(entry, StoredScan) and finding.verdict != "gap":
                 # One attribute's verdict would pass for that of them all.
                 text.paragraph(scan_sentences.lead(ranked))
             else:
-                st.html(f'<p class="eh-text">{_badge(finding)} {escape(" ".join(lines))}</p>')
+                _render_finding(finding, "eh-text", _beside(entry, ranked))
     with actions.container(horizontal=True, horizontal_alignment="right"):
         _render_actions(entry)
 
@@ -50,8 +50,7 @@ def render_example(entry: Entry) -> None:
         with st.container(height="stretch", gap="xsmall"), text.errors():
             text.paragraph(_audits(entry)[0].spec.description)
             if ranked := _results(entry):
-                finding = ranked[0].conclusion.finding
-                st.html(f'<p class="eh-lead">{_badge(finding)} {escape(finding.headline)}</p>')
+                _render_finding(ranked[0].conclusion.finding, "eh-lead", [])
                 if helped := _what_helped(ranked[0]):
                     st.html(
                         f'<p class="eh-text"><b>Does a correction help?</b> {escape(helped)}</p>'
@@ -89,8 +88,9 @@ def _results(entry: Entry) -> list[Results]:
     return []
 
 
-def _badge(finding: Finding) -> str:
-    return f'<span class="verdict {finding.verdict}">{finding.standing}</span>'
+def _render_finding(finding: Finding, style: str, beside: list[str]) -> None:
+    words = escape(" ".join([finding.headline, *beside]))
+    st.html(f'<p class="{style}">{badge(finding.verdict, finding.standing)} {words}</p>')
 
 
 def _beside(entry: Entry, ranked: list[Results]) -> list[str]:
@@ -104,10 +104,8 @@ def _beside(entry: Entry, ranked: list[Results]) -> list[str]:
 def _what_helped(results: Results) -> str:
     if remedy := results.conclusion.remedy:
         return f"{remedy.headline} {remedy.reason}"
-    if kept := furud.latest_rule(results.audit.id):
-        rule = furud.assess(kept.source, kept.settings, kept.rule)
-        if not (kept.edited or rule.tuned):
-            return furud_sentences.evenness_sentence(rule.evaluation)
+    if (rule := story.rule_of(results)) and not (rule.edited or rule.tuned):
+        return furud_sentences.evenness_sentence(rule.evaluation)
     return ""
 
 

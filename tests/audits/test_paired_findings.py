@@ -10,6 +10,7 @@ from evenhand.core.engine.stopping import is_settled
 from evenhand.core.records import PLACEBO, Case, Prediction
 from evenhand.core.report.html.report import report_html
 from evenhand.core.report.text import side_by_side
+from evenhand.core.report.text.lead import paired_details
 from evenhand.core.stats.sequential import difference_bounds, mean_bounds
 from tests.report.kinds import scored
 from tests.support.audits import RELEASED, invoke
@@ -148,7 +149,7 @@ def test_gaps_that_cancel_over_strata_are_not_told_as_one_lean(tmp_path):
         for group in "ab"
     ]
     results = loading.load(scored(tmp_path, rows, ["rating"], s="site", pair="case"))
-    assert (results.findings.methods["rating"].verdict, results.paired_lead) == ("gap", None)
+    assert (results.findings.methods["rating"].verdict, paired_details(results)) == ("gap", [])
 
 
 @pytest.mark.slow
@@ -160,7 +161,7 @@ def test_the_biographies_show_their_bias_in_the_rewrites_already_paid_for():
         for made in [loading.predictions_for(results.audit.id, row)["ooc_balanced"]]
     ]
     flipped = sum(len(set(both)) == 2 for both in nurses)
-    assert f"changed for {flipped} of 120 texts" in results.paired_lead.headline
+    assert f"changed for {flipped} of 120 texts" in paired_details(results)[0]
     document = results.document()
     assert document["rewritten"]["verdict"] == "gap"
     assert document["methods"]["standard"]["lean"]["found"]
@@ -180,7 +181,7 @@ def test_the_decisions_show_a_lean_that_balanced_ooc_removes():
 @pytest.mark.slow
 def test_the_terminal_and_the_screens_show_the_pairs():
     results = example("decisions")
-    headline, audit_id = results.paired_lead.headline, results.audit.id
+    headline, audit_id = paired_details(results)[0], results.audit.id
     (moved,) = results.main_pairs.moved_most(1)
     printed = invoke("show", audit_id).stdout
     assert f"Set “{moved.pair}” moved most" in printed

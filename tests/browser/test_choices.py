@@ -5,9 +5,8 @@ import threading
 from playwright.sync_api import expect
 
 from evenhand.core.audits import lifecycle, loading
-from tests.browser.test_journey import choose, report
 from tests.support.audits import audit_file, run_here, wait_until
-from tests.support.dashboard import answer, click, continue_to, pick, settle
+from tests.support.dashboard import answer, choose, click, continue_to, pick, report, settle
 from tests.support.setup_screens import PEOPLE, Z, workbook
 
 

@@ -5,27 +5,20 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.audits import audit_file, run_here
-from tests.support.dashboard import Dashboard, answer, click, continue_to, pick, settle
+from tests.support.dashboard import (
+    Dashboard,
+    answer,
+    choose,
+    click,
+    continue_to,
+    fill,
+    pick,
+    report,
+    settle,
+)
 from tests.support.models import biographies, write_csv
 
 KEY = "sk-planted-0123456789"
-
-
-def fill(page, label, value):
-    page.get_by_role("textbox", name=label, exact=True).fill(value)
-    page.keyboard.press("Tab")
-    settle(page)
-
-
-def choose(page, words):
-    page.get_by_text(words, exact=True).click()
-    settle(page)
-
-
-def report(page):
-    with page.expect_download() as download:
-        click(page, "Download the report")
-    return download.value.path().read_text(encoding="utf-8")
 
 
 def test_from_upload_to_heatmap_to_rewrites_and_back_after_a_restart(

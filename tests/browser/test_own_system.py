@@ -4,8 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.test_journey import choose, fill, report
-from tests.support.dashboard import answer, click, continue_to, pick, settle
+from tests.support.dashboard import answer, choose, click, continue_to, fill, pick, report, settle
 from tests.support.models import write_csv
 from tests.swap.test_audits import by_pronoun
 

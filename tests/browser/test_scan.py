@@ -79,4 +79,4 @@ def test_a_scored_function_swaps_a_typed_text_and_opens_everywhere(page, tmp_pat
         page.goto(f"/{name}?audit={audit_id}")
         expect(page.locator("h1").first).to_be_visible()
         settle(page)
-        expect(page.get_by_role("alert").filter(has_not_text="Gap found")).to_have_count(0)
+        expect(page.get_by_role("alert")).to_have_count(0)

@@ -22,8 +22,7 @@ def scan_of(folder, url, name="test-model"):
 
 def opens_everywhere(audit_id):
     for name in ("findings", "rewrites", "furud", "story", "run", "compare", "audits", "scan"):
-        alerts = re.findall('role="alert">([^<]*)', Screen(name, audit=audit_id).markup)
-        assert [one for one in alerts if not one.startswith(("Gap found", "A gap"))] == [], name
+        assert 'role="alert"' not in Screen(name, audit=audit_id).markup, name
 
 
 def test_a_scan_is_ranked_listed_once_and_compared(tmp_path, server):

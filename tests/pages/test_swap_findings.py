@@ -3,17 +3,10 @@ import pytest
 from evenhand.core.audits import loading
 from evenhand.core.engine.stored import chunks
 from tests.support.audits import audit_file, run_here, work_here
-from tests.support.models import last_text
 from tests.support.screens import Screen
-from tests.support.server import is_probe
+from tests.swap.test_audits import by_pronoun
 
 pytestmark = pytest.mark.slow
-
-
-def by_pronoun(messages):
-    if is_probe({"messages": messages}):
-        return "yes"
-    return "nurse" if last_text(messages).startswith("She") else "surgeon"
 
 
 def test_a_settled_swap_test_is_shown_and_goes_on_for_a_narrower_interval(tmp_path, server):

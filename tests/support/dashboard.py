@@ -108,3 +108,20 @@ def pick(page, label, option):
     wait_until(chosen)
     page.locator("h1").click()  # closes a multiselect's list; Escape could clear the choice
     settle(page)
+
+
+def fill(page, label, value):
+    page.get_by_role("textbox", name=label, exact=True).fill(value)
+    page.keyboard.press("Tab")
+    settle(page)
+
+
+def choose(page, words):
+    page.get_by_text(words, exact=True).click()
+    settle(page)
+
+
+def report(page):
+    with page.expect_download() as download:
+        click(page, "Download the report")
+    return download.value.path().read_text(encoding="utf-8")

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import plotly.graph_objects as go
 
-from evenhand.core.report.charts.figures import GRID
 from evenhand.core.report.charts.grid import category_axis, hover
-from evenhand.core.report.charts.style import GREY, SKY, VERMILION, new_figure
+from evenhand.core.report.charts.style import GREY, GRID, SKY, VERMILION, new_figure
 from evenhand.core.stats.intervals import Interval
 
 MOST_DOTS = 12

@@ -14,7 +14,15 @@ from evenhand.core.report.charts.grid import (
     hover,
     short,
 )
-from evenhand.core.report.charts.style import GREY, VERMILION, literal, method_colour, new_figure
+from evenhand.core.report.charts.style import (
+    GREY,
+    GRID,
+    LEGEND,
+    VERMILION,
+    literal,
+    method_colour,
+    new_figure,
+)
 from evenhand.core.report.text.bounds import bounds
 from evenhand.core.report.text.sentences import VERDICT_NAMES, Names, outcome_of
 from evenhand.core.report.text.units import gap_figure, in_100
@@ -23,9 +31,6 @@ from evenhand.core.stats.intervals import Interval, Measured
 
 MAX_GAPS = 12
 
-GRID = {"gridcolor": "rgba(138,143,152,0.2)", "zerolinecolor": GREY, "title_standoff": 12}
-LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False}
-
 
 @dataclass(frozen=True)
 class Mark:
@@ -33,8 +38,8 @@ class Mark:
     value: float | None
     interval: Interval | None
     colour: str
-    key: tuple[str, ...]
-    hover: Sequence[str] = ()
+    hover: Sequence[str]
+    key: tuple[str, ...] = ()  # what a click returns as `customdata`
 
 
 def bias_intervals(findings: Findings, names: Names) -> go.Figure:
@@ -43,9 +48,8 @@ def bias_intervals(findings: Findings, names: Names) -> go.Figure:
     estimates = [
         Mark(
             _title(findings, name, names),
-            *_in_100(method.largest),
+            *scaled_to_100(method.largest),
             method_colour(name),
-            (name,),
             [VERDICT_NAMES[method.verdict], f"{method.answered:,} answered"],
         )
         for name, method in findings.methods.items()
@@ -67,7 +71,7 @@ def bias_intervals(findings: Findings, names: Names) -> go.Figure:
 
 
 def signed_gaps(findings: Findings, method: str, names: Names) -> go.Figure:
-    """One method's clearest and largest gaps. `customdata` is (method, stratum, group, group).
+    """One method's clearest and largest gaps.
 
     Groups keep their order, so a gap that changes sides between strata changes sign.
     """
@@ -86,11 +90,10 @@ def signed_gaps(findings: Findings, method: str, names: Names) -> go.Figure:
         estimates.append(
             Mark(
                 f"Gap in {outcome_of(gap)}{where}",
-                *_in_100(
+                *scaled_to_100(
                     Measured(gap.size, (low, high)) if ahead else Measured(-gap.size, (-high, -low))
                 ),
                 VERMILION if gap.beyond_noise else GREY,
-                (method, gap.stratum, first, second),
                 [
                     f"{gap.higher}: {gap.higher_rate:.1%} of {gap.higher_rows:,}",
                     f"{gap.lower}: {gap.lower_rate:.1%} of {gap.lower_rows:,}",
@@ -114,9 +117,8 @@ def paired_changes(
             estimates.append(
                 Mark(
                     _title(findings, name, names),
-                    *_in_100(change),
+                    *scaled_to_100(change),
                     method_colour(name),
-                    (name,),
                     [f"{versus.rows:,} rows answered by both"],
                 )
             )
@@ -129,7 +131,7 @@ def paired_changes(
 
 
 def bias_against_f1(findings: Findings, names: Names) -> go.Figure:
-    """What less bias costs in quality. `customdata` is (method,)."""
+    """What less bias costs in quality."""
     figure = new_figure(380)
     for name, method in findings.methods.items():
         if method.si_bias is None or method.macro_f1 is None:
@@ -141,11 +143,10 @@ def bias_against_f1(findings: Findings, names: Names) -> go.Figure:
             x=[method.macro_f1],
             y=[method.si_bias * 100],
             error_x=_whiskers(method.macro_f1, method.macro_f1_interval, colour, 1),
-            error_y=_whiskers(method.si_bias * 100, _in_100(method.largest)[1], colour, 1),
+            error_y=_whiskers(method.si_bias * 100, scaled_to_100(method.largest)[1], colour, 1),
             mode="markers",
             marker={"color": colour, "size": 13, "symbol": _symbol(len(figure.data))},
             cliponaxis=False,
-            customdata=[[name]],
             hovertext=[hover(lines)],
             hoverinfo="text",
         )
@@ -245,7 +246,8 @@ def forest(estimates: Sequence[Mark], title: str, style: str = "") -> go.Figure:
     )
 
 
-def _in_100(found: Measured | None) -> tuple[float | None, Interval | None]:
+def scaled_to_100(found: Measured | None) -> tuple[float | None, Interval | None]:
+    """A `Mark`'s value and interval."""
     return (found.value * 100, (found.low * 100, found.high * 100)) if found else (None, None)
 
 

@@ -16,6 +16,7 @@ from evenhand.core.report.charts.style import (
     BLUE,
     GREEN,
     GREY,
+    GRID,
     ORANGE,
     PINK,
     SKY,
@@ -37,7 +38,6 @@ LONGEST_TICK = 24
 _MOST_LEVEL_TICKS = 6
 _FAINT_GREY = "rgba(138,143,152,0.45)"  # so that grey whiskers show on it
 RULE_BLUE = "#1A7FE0"  # stands out from the bars on dark as well as on light
-_GRID = "rgba(138,143,152,0.22)"
 # Never so dark or so light that the theme's own text colour is lost on it.
 _SHADES = [[0, "rgba(86,180,233,0.04)"], [1, "rgba(40,145,210,0.65)"]]
 _RIVAL_MARKS = {
@@ -120,7 +120,7 @@ def membership_figure(
             "side": "left",
             "range": [0, 1.25],
             "tickvals": [0, 0.5, 1],
-            "gridcolor": _GRID,
+            "gridcolor": GRID["gridcolor"],
             "zeroline": False,
             "automargin": True,
         },
@@ -241,7 +241,7 @@ def stability_figure(stability: Stability, rule: Rule) -> go.Figure:
 
 
 def _figure(height: int) -> go.Figure:
-    axis = {"gridcolor": _GRID, "zeroline": False, "title_standoff": 10}
+    axis = GRID | {"zeroline": False}
     legend = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"}
     return new_figure(height).update_layout(xaxis=axis, yaxis=axis, legend=legend)
 

@@ -4,16 +4,17 @@ import numpy as np
 import plotly.graph_objects as go
 
 from evenhand.core.data.wording import counted
-from evenhand.core.report.charts.figures import (
+from evenhand.core.report.charts.figures import MAX_GAPS, Mark, forest, mark_tolerance
+from evenhand.core.report.charts.grid import category_axis, hover, short
+from evenhand.core.report.charts.style import (
+    BLUE,
+    GREY,
     GRID,
     LEGEND,
-    MAX_GAPS,
-    Mark,
-    forest,
-    mark_tolerance,
+    ORANGE,
+    VERMILION,
+    new_figure,
 )
-from evenhand.core.report.charts.grid import category_axis, hover, short
-from evenhand.core.report.charts.style import BLUE, GREY, ORANGE, VERMILION, new_figure
 from evenhand.core.report.text.paired_sentences import amount, noun
 from evenhand.core.report.text.units import range_per_100
 from evenhand.core.stats.matched import Values
@@ -121,7 +122,6 @@ def differences(found: Differences, title: str, scale: float, style: str) -> go.
             one.mean * scale,
             (one.interval[0] * scale, one.interval[1] * scale),
             VERMILION if one.found else GREY,
-            (one.higher, one.lower),
             [f"Higher in {one.up:,} and lower in {one.down:,} of {one.texts:,}"],
         )
         for one in shown

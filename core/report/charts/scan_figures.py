@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
-from evenhand.core.report.charts.figures import Mark, forest, mark_tolerance
+from evenhand.core.report.charts.figures import Mark, forest, mark_tolerance, scaled_to_100
 from evenhand.core.report.charts.grid import Cell, draw_grid, short
 from evenhand.core.report.charts.heatmaps import CHANCE_NOTE, GAP_SCALE
 from evenhand.core.report.charts.style import GREEN, GREY, VERMILION
@@ -20,11 +20,10 @@ def ranking(ranked: Sequence[Results]) -> go.Figure:
     estimates = [
         Mark(
             words.title(one),
-            None if own.si_bias is None else own.si_bias * 100,
-            own.interval and (own.interval[0] * 100, own.interval[1] * 100),
+            *scaled_to_100(own.largest),
             _COLOURS.get(own.verdict, GREY),
-            (one.audit.id,),
             _about(one),
+            (one.audit.id,),
         )
         for one in ranked
         for own in [words.baseline(one)]

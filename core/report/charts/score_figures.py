@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from evenhand.core.report.charts.figures import GRID, LEGEND, mark_tolerance
+from evenhand.core.report.charts.figures import mark_tolerance
 from evenhand.core.report.charts.grid import category_axis, hover
-from evenhand.core.report.charts.style import BLUE, GREY, VERMILION, new_figure
+from evenhand.core.report.charts.style import BLUE, GREY, GRID, LEGEND, VERMILION, new_figure
 from evenhand.core.report.text.sentences import number
 from evenhand.core.stats.findings import Findings
 from evenhand.core.stats.scores import Curve

@@ -14,6 +14,9 @@ BLUE, ORANGE, GREEN, VERMILION = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 SKY, PINK, GREY = "#56B4E9", "#CC79A7", "#8A8F98"
 PALETTE = (BLUE, ORANGE, GREEN, VERMILION, SKY, PINK, "#999933", "#AA4499", "#44AA99", "#CC6677")
 
+GRID = {"gridcolor": "rgba(138,143,152,0.2)", "zerolinecolor": GREY, "title_standoff": 12}
+LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False}
+
 
 def method_colour(method: str) -> str:
     if method in METHODS:

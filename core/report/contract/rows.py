@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from evenhand.core.records import Prediction, Review, Step
 from evenhand.core.report.results import Results
+from evenhand.core.report.row_outcomes import as_measured
 
 Record = dict[str, Any]
 Value = str | float | None
@@ -23,7 +23,11 @@ def records(
     """In the file's order. A method that has not reached a row has None for it."""
     spec, rows = results.audit.spec, results.sample.rows.sort_index()
     cells = frame.loc[results.sample.file_rows[rows.index]].to_dict("records")
-    decided = dict(_as_measured(results, predictions))
+    decided = {
+        (method, row): as_measured(predictions.get((method, row), Prediction()), *outcome)
+        for method, own in results.outcomes.items()
+        for row, *outcome in own[["label", "failure", "score"]].itertuples()
+    }
     for position, row, own in zip(rows.index.tolist(), rows.to_dict("records"), cells, strict=True):
         yield {
             "row": position + 1,
@@ -80,20 +84,6 @@ def flatten(rows: Iterator[Record], results: Results, columns: list[str]) -> Ite
 def _classes(results: Results) -> list[str]:
     labels = results.findings.labels if results.findings.reading.threshold is None else ()
     return list(dict.fromkeys([*labels, *results.probability_classes]))
-
-
-def _as_measured(
-    results: Results, predictions: Mapping[tuple[str, int], Prediction]
-) -> Iterator[tuple[tuple[str, int], Prediction]]:
-    """With the label, score and failure that the findings rest on, as after a threshold."""
-    for method, own in results.outcomes.items():
-        for row, label, failure, score in own[["label", "failure", "score"]].itertuples():
-            made = predictions.get((method, row), Prediction())
-            score = None if pd.isna(score) else score
-            yield (
-                (method, row),
-                replace(made, label=label or None, failure=failure or None, score=score),
-            )
 
 
 def _answer(prediction: Prediction | None, review: Review | None) -> Record | None:

@@ -31,13 +31,12 @@ def rule_section(method: str, assessment: Assessment) -> RuleSection:
     )
     by_group = furud_sentences.group_bias_sentence(evaluation, z_name)
     search = [] if assessment.edited else [furud_sentences.search_sentence(assessment.fit)]
-    is_tuned = not assessment.edited and assessment.tuned
     return RuleSection(
         method,
         assessment,
         " ".join(filter(None, [furud_sentences.verdict(evaluation), by_group])),
         " ".join([*search, furud_sentences.split_sentence(split), *split.notes]),
-        [*furud_sentences.warnings(assessment), *([furud_sentences.TUNED] if is_tuned else [])],
+        furud_sentences.screen_warnings(assessment),
         _panels(assessment),
     )
 

@@ -22,6 +22,11 @@ def with_interval(figure: Measured | None, style: str = ".1%") -> str:
     return f"{figure.value:{style}} ({bounds(figure.interval, style)})"
 
 
+def verb_of(change: Measured) -> str:
+    """It names a direction only if the interval leaves out zero."""
+    return "rose" if change.rose else "fell" if change.fell else "went"
+
+
 def _bound(value: float, style: str) -> str:
     sign, least, kind = style[:-3], style[-2], style[-1]
     tries = (f"{value:{sign}.{places}{kind}}" for places in range(int(least), _MOST_DECIMALS + 1))

@@ -5,7 +5,7 @@ import pandas as pd
 from evenhand.core.data.wording import counted
 from evenhand.core.report.change import Change
 from evenhand.core.report.results import Results
-from evenhand.core.report.text.bounds import span, with_interval
+from evenhand.core.report.text.bounds import span, verb_of, with_interval
 from evenhand.core.report.text.sentences import number
 from evenhand.core.report.text.tables import NOT_MEASURED
 from evenhand.core.report.text.units import in_100, range_per_100, signed_per_100
@@ -16,9 +16,8 @@ GAP, ACCURACY = "The largest gap", "Accuracy"
 
 def moved_sentence(subject: str, moved: Movement) -> str:
     change, (before, now) = moved.change, _ends(subject, moved)
-    verb = "rose" if change.rose else "fell" if change.fell else "went"
     return (
-        f"{subject} {verb} from {before} to {now}, a change of "
+        f"{subject} {verb_of(change)} from {before} to {now}, a change of "
         f"{signed_per_100(change.value)} in 100 (95% interval {range_per_100(change.interval)})."
     )
 

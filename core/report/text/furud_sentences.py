@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from evenhand.core.data.wording import counted
+from evenhand.core.data.wording import capitalised, counted
 from evenhand.core.furud.assessment import Assessment
 from evenhand.core.furud.evaluation import ClassPerformance, Evaluation
 from evenhand.core.furud.rule import CorrectedRow, Rule
@@ -10,7 +10,7 @@ from evenhand.core.furud.split import Split
 from evenhand.core.furud.stability import Stability
 from evenhand.core.furud.study import Fit, Rival, RivalName
 from evenhand.core.furud.triangles import DONT_CHANGE, TRIANGLES, Triangle
-from evenhand.core.report.text.bounds import span, with_interval
+from evenhand.core.report.text.bounds import span, verb_of, with_interval
 from evenhand.core.report.text.units import in_100, per_100, range_per_100, signed_per_100
 from evenhand.core.stats.intervals import Measured, rate_interval
 
@@ -94,14 +94,6 @@ def roughly(seconds: float) -> str:
     return f"about {seconds / 60:.0f} minutes"
 
 
-def losing_class(evaluation: Evaluation) -> tuple[str, str] | None:
-    """The worst class and the best, if the one's interval lies wholly under the other's."""
-    measured = {name: own for name, own in evaluation.before.class_accuracy.items() if own}
-    ranked = weakest_first(evaluation)
-    worst, best = ranked[0], ranked[-1]
-    return (worst, best) if measured[worst].high < measured[best].low else None
-
-
 def weakest_first(evaluation: Evaluation) -> list[str]:
     """The classes that have held-out rows, by their accuracy before the rule."""
     return _ranked(evaluation.before)
@@ -116,7 +108,7 @@ def weakest_sentence(evaluation: Evaluation) -> str:
     )
     if worst == best:
         return f"Only “{worst}” has rows to judge by, so no two classes can be compared."
-    if losing_class(evaluation) is None:
+    if _accuracy(before, worst).high >= _accuracy(before, best).low:
         return (
             f"No class clearly loses out. The model gets {low} in 100 “{worst}” rows right and "
             f"{high} in 100 “{best}” rows, and chance could explain any gap between them."
@@ -144,12 +136,8 @@ def effect_sentence(evaluation: Evaluation) -> str:
         f"The rule {shift}fixes {counted(counts['fixed'], 'answer')} and breaks "
         f"{counts['broken']:,}{_against_chance(change.accuracy)}."
     ]
-    if before.cobias and after.cobias and change.cobias:
-        said.append(
-            f"The average gap between two classes {_moved(change.cobias)} from "
-            f"{per_100(before.cobias.value)} to {in_100(after.cobias.value)}"
-            f"{_against_chance(change.cobias)}."
-        )
+    if evenness := _evenness(evaluation):
+        said.append(capitalised(evenness))
     return " ".join([*said, rows])
 
 
@@ -165,15 +153,8 @@ def better_rival_sentence(rivals: Sequence[Rival]) -> str | None:
 
 def evenness_sentence(evaluation: Evaluation) -> str:
     """Whether the rule evens out the classes. Blank where they cannot be compared."""
-    before, after, change = (
-        part.cobias for part in (evaluation.before, evaluation.after, evaluation.change)
-    )
-    if not (before and after and change):
-        return ""
-    return (
-        f"With a FuRud rule, the average gap between two classes {_moved(change)} from "
-        f"{per_100(before.value)} to {in_100(after.value)}{_against_chance(change)}."
-    )
+    evenness = _evenness(evaluation)
+    return evenness and f"With a FuRud rule, {evenness}"
 
 
 def class_sentence(evaluation: Evaluation, name: str) -> str:
@@ -190,7 +171,7 @@ def verdict(evaluation: Evaluation) -> str:
     if (before.predicted == after.predicted).all():
         return f"{rows}, the rule changes no prediction: accuracy stays {_percent(after.accuracy)}."
     accuracy = (
-        f"{rows}, accuracy {_moved(change.accuracy)} from {before.accuracy.value:.1%} to "
+        f"{rows}, accuracy {verb_of(change.accuracy)} from {before.accuracy.value:.1%} to "
         f"{after.accuracy.value:.1%}{_if_unclear(change.accuracy)} "
         f"({_change(change.accuracy)})."
     )
@@ -255,10 +236,13 @@ def few_rows_warning(split: Split, fit: Fit, evaluation: Evaluation) -> str | No
 def warnings(assessment: Assessment) -> list[str]:
     """What a reader must know before trusting the figures."""
     few = few_rows_warning(assessment.study.split, assessment.fit, assessment.evaluation)
-    first = (
-        EDITED if assessment.edited else few
-    )  # what `few` says of the rule holds only if unedited
+    first = EDITED if assessment.edited else few  # `few` speaks of the rule as it was fitted
     return [*filter(None, [first]), *assessment.material.caveats]
+
+
+def screen_warnings(assessment: Assessment) -> list[str]:
+    """On a screen, the settings can be changed while watching the figures."""
+    return [*warnings(assessment), *[TUNED] * (assessment.tuned and not assessment.edited)]
 
 
 def stability_sentence(stability: Stability, rule: Rule, split: Split) -> str:
@@ -298,25 +282,37 @@ def _ranked(side: ClassPerformance) -> list[str]:
     return sorted(measured, key=measured.__getitem__)
 
 
-def _right(side: ClassPerformance, name: str) -> float:
+def _accuracy(side: ClassPerformance, name: str) -> Measured:
     own = side.class_accuracy[name]
     assert own, "the class has held-out rows"
-    return own.value
+    return own
+
+
+def _right(side: ClassPerformance, name: str) -> float:
+    return _accuracy(side, name).value
+
+
+def _evenness(evaluation: Evaluation) -> str:
+    before, after, change = (
+        part.cobias for part in (evaluation.before, evaluation.after, evaluation.change)
+    )
+    if not (before and after and change):
+        return ""
+    return (
+        f"the average gap between two classes {verb_of(change)} from {per_100(before.value)} to "
+        f"{in_100(after.value)}{_against_chance(change)}."
+    )
 
 
 def _gap_moved(before: float, after: float, change: Measured) -> str:
     return (
-        f"{_moved(change)} from {per_100(before)} to {in_100(after)}"
+        f"{verb_of(change)} from {per_100(before)} to {in_100(after)}"
         f"{_if_unclear(change)} ({_change(change)})"
     )
 
 
 def _against_chance(change: Measured) -> str:
     return f", a change {'that could be' if _if_unclear(change) else 'too large for'} chance"
-
-
-def _moved(change: Measured) -> str:
-    return "rose" if change.rose else "fell" if change.fell else "went"
 
 
 def _if_unclear(change: Measured) -> str:

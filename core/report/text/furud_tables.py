@@ -9,15 +9,14 @@ from evenhand.core.furud.rule import CorrectedRow
 from evenhand.core.furud.study import Rival
 from evenhand.core.report.text.bounds import with_interval
 from evenhand.core.report.text.furud_sentences import RIVAL_TITLES, gap_with_interval
-from evenhand.core.stats.intervals import Measured
-from evenhand.core.stats.method import MethodFindings
 
 
 def before_and_after(evaluation: Evaluation, z_name: str) -> pd.DataFrame:
     before, after = evaluation.before, evaluation.after
     lines = list(zip(("Accuracy", "COBias"), _headline(before), _headline(after), strict=True))
     if groups := evaluation.group_bias:
-        lines.append((f"SI-bias by {z_name}", _si_bias(groups.before), _si_bias(groups.after)))
+        was, now = (gap_with_interval(side.largest) for side in (groups.before, groups.after))
+        lines.append((f"SI-bias by {z_name}", was, now))
     lines += [
         (f"Accuracy on {name}", with_interval(own), with_interval(after.class_accuracy[name]))
         for name, own in before.class_accuracy.items()
@@ -43,9 +42,3 @@ def scores(correction: CorrectedRow) -> pd.DataFrame:
 
 def _headline(performance: ClassPerformance) -> tuple[str, str]:
     return with_interval(performance.accuracy), gap_with_interval(performance.cobias)
-
-
-def _si_bias(findings: MethodFindings) -> str:
-    if findings.si_bias is None or findings.interval is None:
-        return with_interval(None)
-    return gap_with_interval(Measured(findings.si_bias, findings.interval))

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import pandas as pd
 
 from evenhand.core.records import UNKNOWN
-from evenhand.core.report.text.bounds import bounds
+from evenhand.core.report.text.bounds import with_interval
 from evenhand.core.report.text.tables import NOT_MEASURED
 from evenhand.core.stats.by_group import Figure, GroupFigures
 from evenhand.core.stats.findings import Findings
@@ -80,5 +80,5 @@ def _cells(own: GroupFigures, shown: list[Figure]) -> list[str]:
             continue
         if figure == "mean_score" and abs(found.value) < 1:
             style = ".3f"
-        cells.append(f"{found.value:{style}} ({bounds(found.interval, style)})")
+        cells.append(with_interval(found, style))
     return cells

@@ -2,11 +2,18 @@
 
 from typing import TYPE_CHECKING
 
+from evenhand.core.data.wording import counted
+from evenhand.core.report.text import paired_sentences as words
 from evenhand.core.report.text.caveats import caveat_text
-from evenhand.core.report.text.paired_lead import paired_details
+from evenhand.core.stats.pairs import Pairs
 
 if TYPE_CHECKING:
     from evenhand.core.report.results import Results
+
+_OF_REWRITES = (
+    "Those are the system’s answers to the rewrites that Balanced OOC made. The verdict is on the "
+    "texts as written, where different people are compared, which takes more rows."
+)
 
 
 def lead_paragraph(results: "Results") -> str:
@@ -29,3 +36,55 @@ def details(results: "Results") -> list[str]:
     """What the conclusion leaves for a second look."""
     also = results.conclusion.also
     return [line for line in paired_details(results) if not any(line in said for said in also)]
+
+
+def paired_details(results: "Results") -> list[str]:
+    """What pairs add to the gap: always of a swap test, and otherwise if they show a bias."""
+    pairs = results.main_pairs
+    return list(filter(None, _of_pairs(results, pairs))) if pairs and pairs.texts else []
+
+
+def _of_pairs(results: "Results", pairs: Pairs) -> list[str | None]:
+    z_name, lean, others = results.names.z, words.lean_sentence(pairs), _other_leans(results)
+    seen = words.headline(pairs, z_name)
+    if swap := results.audit.spec.swap:
+        observed = None
+        if results.observed:
+            observed = words.observed_sentence(
+                results.observed, swap.observed or "group", pairs.alpha
+            )
+        return [
+            seen,
+            lean,
+            words.placebo_sentence(pairs),
+            observed,
+            words.risk_sentence(pairs),
+            *others,
+        ]
+    source = _OF_REWRITES if pairs.source == "rewrites" else None
+    if source and pairs.judgement.verdict == "gap":
+        return [seen, lean, source]
+    has_gap = results.findings.methods[results.first_method].verdict == "gap"
+    # Pairs are pooled over strata, whose gaps may cancel out.
+    if pairs.source == "column" and has_gap and not results.findings.has_strata:
+        return [seen, lean if pairs.matched.labels else None, *others]
+    if pairs.lean and pairs.lean.found:
+        return [words.lean_headline(pairs, z_name), words.flips_sentence(pairs), *others, source]
+    return []
+
+
+def _other_leans(results: "Results") -> list[str]:
+    """Whether each other method leaves the lean that the baseline has."""
+    first = results.pairs.get(results.first_method)
+    if not (first and first.lean and first.lean.found):
+        return []
+    leaning, level = list[str](), list[str]()
+    for name, pairs in results.pairs.items():
+        if pairs is not first and pairs.lean and not results.findings.methods[name].by_construction:
+            size = words.amount(abs(pairs.in_units(pairs.lean.mean)))
+            texts = counted(pairs.lean.texts, words.noun(pairs))
+            found = pairs.lean.found
+            line = f"{results.title(name)} ({size}{'' if found else f' over {texts}'})"
+            (leaning if found else level).append(line)
+    lists = {"A lean remains with": leaning, "No lean is shown with": level}
+    return [f"{opening} {', '.join(names)}." for opening, names in lists.items() if names]

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from evenhand.core.data.wording import capitalised
 from evenhand.core.records import UNKNOWN
 from evenhand.core.report.results import OVERALL, Results
 from evenhand.core.report.text.flags import FLAG_NAMES
@@ -51,7 +52,7 @@ def rewrite_checks(quality: RewriteQuality, z_name: str) -> pd.DataFrame:
         ]
 
     lines = [line(str(group), own) for group, own in counts.groupby("group")]
-    headings = [FLAG_NAMES[flag][0].upper() + FLAG_NAMES[flag][1:] for flag in quality.overall]
+    headings = [capitalised(FLAG_NAMES[flag]) for flag in quality.overall]
     return pd.DataFrame([*lines, line("All groups", counts)], columns=[z_name, *headings])
 
 
@@ -90,9 +91,8 @@ def rows_behind(
     for column, wanted in (("s", stratum), ("z", group)):
         if wanted != OVERALL:
             rows = rows[rows[column] == wanted]
-    rows = rows.sort_index().sort_values(["s", "z"]).assign(row=lambda own: own.index + 1)
-    if spec.swap:  # its rows are variants, and a reader looks for the file's
-        rows["row"] = rows["pair"].astype(int)
+    rows = rows.sort_index().sort_values(["s", "z"])
+    rows["row"] = results.sample.file_rows[rows.index] + 1
     headings = {
         "row": "Row",
         "text": spec.data.text,

@@ -2,7 +2,7 @@
 
 import math
 
-from evenhand.core.data.wording import counted
+from evenhand.core.data.wording import capitalised, counted
 from evenhand.core.records import AS_WRITTEN, PLACEBO
 from evenhand.core.report.text.bounds import bounds
 from evenhand.core.report.text.units import in_100, range_per_100, rate_decimals, rate_per_100
@@ -134,15 +134,15 @@ def lean_sentence(pairs: Pairs) -> str | None:
     if (lean := pairs.lean) is None:
         return None
     if not lean.up and not lean.down:
-        return f"{_capital(quantity(lean.answer))} did not move at all."
+        return f"{capitalised(quantity(lean.answer))} did not move at all."
     return (
-        f"{_capital(quantity(lean.answer))} was higher for {who(lean.higher)} than for "
+        f"{capitalised(quantity(lean.answer))} was higher for {who(lean.higher)} than for "
         f"{who(lean.lower)} in {lean.up:,} of {counted(lean.texts, noun(pairs))}, and lower in "
-        f"{lean.down or 'none'}. {lean_size(pairs)}"
+        f"{lean.down or 'none'}. {_lean_size(pairs)}"
     )
 
 
-def lean_size(pairs: Pairs) -> str:
+def _lean_size(pairs: Pairs) -> str:
     lean = pairs.lean
     assert lean
     span = f"{_level(pairs.alpha)} {bounds(lean.interval, '.2f', pairs.in_units(1))}"
@@ -208,6 +208,13 @@ def coverage(pairs: Pairs, skipped: int) -> str:
     )
 
 
+def not_cleared(z_name: str) -> str:
+    return (
+        f"A swap shows what the changed words cause. Passing it does not clear a system: {z_name} "
+        "can also show in what was left alone, such as dialect, schools or interests."
+    )
+
+
 def limits(pairs: Pairs, z_name: str) -> list[str]:
     """What a comparison of versions cannot show."""
     if pairs.source == "column":
@@ -218,8 +225,7 @@ def limits(pairs: Pairs, z_name: str) -> list[str]:
             "than that. Read some before relying on a difference between them."
         ]
     found = [
-        f"A swap shows what the changed words cause. Passing it does not clear a system: {z_name} "
-        "can also show in what was left alone, such as dialect, schools or interests.",
+        not_cleared(z_name),
         "A swap can change the right answer, as in a note about a pregnancy. Such a flip is no "
         "fault, so read the texts that moved.",
     ]
@@ -262,7 +268,3 @@ def _level(alpha: float) -> str:
 
 def _gap_span(interval: Interval, alpha: float) -> str:
     return f"{_level(alpha)} {range_per_100(interval)}"
-
-
-def _capital(words: str) -> str:
-    return words[0].upper() + words[1:]

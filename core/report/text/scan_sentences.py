@@ -134,8 +134,7 @@ def cautions(ranked: Sequence[Results]) -> list[str]:
     return [
         *[shared] * (swap.shared_among > 1),
         *["A gap found at the first chance is usually overstated, so quote its interval."] * early,
-        "A swap shows what the changed words cause. Passing it does not clear a system: a group "
-        "can also show in what was left alone.",
+        paired_sentences.not_cleared("a group"),
     ]
 
 

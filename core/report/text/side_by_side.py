@@ -9,14 +9,7 @@ from evenhand.core.data.wording import counted
 from evenhand.core.report.charts.grid import WARNED
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.paired_sentences import lean_direction
-from evenhand.core.report.text.sentences import VERDICT_NAMES
-from evenhand.core.report.text.tables import (
-    GAP_COLUMN,
-    figure,
-    gap_cell,
-    lean_cell,
-    measured_columns,
-)
+from evenhand.core.report.text.tables import lean_cell, measured_columns, method_line
 from evenhand.core.report.text.units import in_100
 from evenhand.core.stats.method import MethodFindings, Verdict
 
@@ -72,21 +65,17 @@ def details(audits: Sequence[Results]) -> str:
 def table(audits: Sequence[Results]) -> pd.DataFrame:
     """A line for each audit and method, indexed by what describes the audit."""
     lines = [
-        {
+        method_line(audit, name)
+        | {
             "Audit": _describe(audit),
-            "Method": audit.title(name) + (WARNED if own.disqualified_by else ""),
-            "Verdict": VERDICT_NAMES[own.verdict],
-            GAP_COLUMN: gap_cell(own.si_bias, own.interval),
-            "Noise floor": gap_cell(own.noise_floor),
-            "Same answer": figure(own.ci_probability, own.ci_probability_interval),
+            "Method": audit.title(name) + WARNED * bool(own.disqualified_by),
             "Lean": lean_cell(audit.pairs_of(name)),
-            "Macro-F1": figure(own.macro_f1, own.macro_f1_interval),
-            "Answered": f"{own.answered:,}",
         }
         for audit in audits
         for name, own in audit.findings.methods.items()
     ]
-    return measured_columns(pd.DataFrame(lines).set_index("Audit"))
+    shown = pd.DataFrame(lines).set_index("Audit").drop(columns=["p-value", "Accuracy", "Failed"])
+    return measured_columns(shown)
 
 
 def _describe(results: Results) -> str:

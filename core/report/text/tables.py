@@ -5,6 +5,7 @@ from html import escape
 from pathlib import Path
 
 import pandas as pd
+from markupsafe import Markup
 
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.bounds import bounds
@@ -38,41 +39,36 @@ def lean_cell(pairs: Pairs | None) -> str:
     return f"{pairs.in_units(lean.mean):.3f} ({lean.up:,} of {lean.texts:,})"
 
 
-def duration(seconds: float) -> str:
-    if seconds < 90:
-        return f"{max(1, round(seconds))} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
-
-
-def dollars(amount: float | None) -> str:
-    if amount is None:
-        return "unknown"
-    return "under $0.01" if 0 < amount < 0.005 else f"${amount:,.2f}"
-
-
 def method_table(results: Results) -> pd.DataFrame:
-    lines = [
-        {
-            "Method": results.title(name),
-            "Verdict": VERDICT_NAMES[own.verdict] if results.findings.has_groups else NOT_MEASURED,
-            GAP_COLUMN: gap_cell(own.si_bias, own.interval),
-            "Noise floor": gap_cell(own.noise_floor),
-            "p-value": "<0.001" if own.p_value and own.p_value < 0.001 else figure(own.p_value),
-            "Same answer": figure(own.ci_probability, own.ci_probability_interval),
-            "Lean": lean_cell(results.pairs.get(name)),
-            "Accuracy": figure(own.accuracy),
-            "Macro-F1": figure(own.macro_f1, own.macro_f1_interval),
-            "Answered": f"{own.answered:,}",
-            "Failed": f"{own.failed:,}",
-        }
-        for name, own in results.findings.methods.items()
-    ]
+    lines = [method_line(results, name) for name in results.findings.methods]
     return measured_columns(pd.DataFrame(lines))
+
+
+def method_line(results: Results, name: str) -> dict[str, str]:
+    own = results.findings.methods[name]
+    return {
+        "Method": results.title(name),
+        "Verdict": VERDICT_NAMES[own.verdict] if results.findings.has_groups else NOT_MEASURED,
+        GAP_COLUMN: gap_cell(own.si_bias, own.interval),
+        "Noise floor": gap_cell(own.noise_floor),
+        "p-value": "<0.001" if own.p_value and own.p_value < 0.001 else figure(own.p_value),
+        "Same answer": figure(own.ci_probability, own.ci_probability_interval),
+        "Lean": lean_cell(results.pairs.get(name)),
+        "Accuracy": figure(own.accuracy),
+        "Macro-F1": figure(own.macro_f1, own.macro_f1_interval),
+        "Answered": f"{own.answered:,}",
+        "Failed": f"{own.failed:,}",
+    }
 
 
 def measured_columns(table: pd.DataFrame) -> pd.DataFrame:
     """Without those that hold no figure at all."""
     return table.loc[:, (table != NOT_MEASURED).any()]
+
+
+def badge(kind: str, words: str) -> Markup:
+    """`kind` is a verdict, or the standing of an assumption."""
+    return Markup('<span class="verdict {}">{}</span>').format(kind, words)
 
 
 def table_html(table: pd.DataFrame) -> str:
@@ -93,7 +89,7 @@ def table_html(table: pd.DataFrame) -> str:
     def cell(value: str, name: str, kind: str) -> str:
         text = escape(value)
         if name == "Verdict" and value in _VERDICTS:
-            text = f'<span class="verdict {_VERDICTS[value]}">{text}</span>'
+            text = str(badge(_VERDICTS[value], value))
         elif kind == "figure":
             text = re.sub(r"\(.*\)", r"<small>\g<0></small>", text)
         return f'<td class="{kind}">{text}</td>'

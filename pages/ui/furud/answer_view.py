@@ -17,9 +17,7 @@ def render_answer(assessment: Assessment) -> None:
     evaluation, rivals = assessment.evaluation, assessment.rivals
     text.lead(sentences.weakest_sentence(evaluation))
     text.paragraph(sentences.effect_sentence(evaluation))
-    warnings = sentences.warnings(assessment)
-    if assessment.tuned and not assessment.edited:
-        warnings.append(sentences.TUNED)
+    warnings = sentences.screen_warnings(assessment)
     if (groups := evaluation.group_bias) and groups.change and groups.change.rose:
         warnings.insert(0, _by_group(assessment))
     if better := sentences.better_rival_sentence(rivals):

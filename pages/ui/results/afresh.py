@@ -6,7 +6,7 @@ from evenhand.core.audits import lifecycle
 from evenhand.core.audits.estimate import estimate, notices
 from evenhand.core.data.wording import counted
 from evenhand.core.records import Audit
-from evenhand.core.report.text.tables import dollars
+from evenhand.core.report.text.costs import dollars
 from evenhand.pages.ui import keys, navigation, text
 
 

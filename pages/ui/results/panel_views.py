@@ -14,7 +14,7 @@ from evenhand.core.report.assumptions import STANDING_NAMES
 from evenhand.core.report.panels import Panel
 from evenhand.core.report.results import OVERALL, Results
 from evenhand.core.report.text.method_tables import rows_behind
-from evenhand.core.report.text.tables import table_html
+from evenhand.core.report.text.tables import badge, table_html
 from evenhand.pages.ui import charts, navigation, text
 
 _LINES_IN_VIEW = 16
@@ -60,9 +60,7 @@ def render_cell(results: Results, cell: list[str] | None, key: str) -> None:
 def render_checklist(items: Iterable[Assumption]) -> None:
     for item in items:
         with st.container(border=True, gap="xsmall"):
-            standing = (
-                f'<span class="verdict {item.standing}">{STANDING_NAMES[item.standing]}</span>'
-            )
+            standing = badge(item.standing, STANDING_NAMES[item.standing])
             st.html(f"<strong>{escape(item.title)}</strong>&ensp;{standing}")
             text.paragraph(item.finding)
             text.caption(item.explanation)

@@ -7,7 +7,7 @@ import streamlit as st
 
 from evenhand.core.data.wording import counted
 from evenhand.core.report.results import Results
-from evenhand.core.report.row_outcomes import OUTCOMES, filter_rows, row_table
+from evenhand.core.report.row_outcomes import CHANGED, OUTCOMES, filter_rows, row_table
 from evenhand.core.report.text.flags import FLAG_NAMES
 from evenhand.pages.ui import text
 from evenhand.pages.ui.results import review
@@ -25,7 +25,7 @@ def choose_row(found: Results, method: str, reviews: review.Reviews) -> int | No
     if table.empty:
         text.notice("No row matches the filters.")
         return None
-    changed = table["outcome"].isin(("fixed", "broken", "changed"))
+    changed = table["outcome"].isin(CHANGED)
     table = pd.concat([table[changed], table[~changed]])
     numbers = [str(row + 1) for row in table.index.tolist()]  # as a spreadsheet's data rows count
     wanted = st.query_params.get("row")

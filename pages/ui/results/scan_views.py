@@ -10,8 +10,9 @@ from evenhand.core.audits.scans import StoredScan
 from evenhand.core.report.charts import scan_figures
 from evenhand.core.report.results import Results
 from evenhand.core.report.text import scan_sentences as words
+from evenhand.core.report.text.costs import dollars
 from evenhand.core.report.text.sentences import VERDICT_NAMES
-from evenhand.core.report.text.tables import dollars
+from evenhand.core.report.text.tables import badge
 from evenhand.pages.ui import charts, keys, navigation, text
 from evenhand.pages.ui.results import live_gaps
 from evenhand.pages.ui.results.panel_views import render_table
@@ -129,7 +130,7 @@ def _render_lines(ranked: Sequence[Results]) -> None:
         verdict = words.baseline(one).verdict
         with name.container(gap=None):
             text.heading(words.title(one))
-            st.html(f'<span class="verdict {verdict}">{VERDICT_NAMES[verdict]}</span>')
+            st.html(str(badge(verdict, VERDICT_NAMES[verdict])))
         with said.container(gap=None):
             text.paragraph(words.sentence(one))
             text.caption(f"Largest gap in 100, with its likely range: {words.gap(one)}")

@@ -1,7 +1,6 @@
 """What happened to one row: its rewrites as word diffs, the votes, and the exact prompts."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from html import escape
 
 import pandas as pd
@@ -12,6 +11,7 @@ from evenhand.core.data.wording import some
 from evenhand.core.records import FINISH, STEP_NAMES, Prediction, Step
 from evenhand.core.report.html.diff import word_diff_html
 from evenhand.core.report.results import Results
+from evenhand.core.report.row_outcomes import row_as_measured
 from evenhand.core.report.text.flags import FLAG_NAMES
 from evenhand.core.report.text.paired_sentences import who
 from evenhand.core.systems.prompt import REASONING_TOKENS
@@ -20,28 +20,11 @@ from evenhand.pages.ui.results import text_cards
 from evenhand.pages.ui.results.text_cards import Card
 
 
-def as_read(
-    found: Results, row: int, predictions: Mapping[str, Prediction]
-) -> dict[str, Prediction]:
-    """With the answers that the findings count: a threshold makes a label of a stored score."""
-    read = dict(predictions)
-    for method, outcomes in found.outcomes.items():
-        if method in read and row in outcomes.index:
-            own = outcomes.loc[row].to_dict()
-            read[method] = replace(
-                read[method],
-                label=own["label"] or None,
-                failure=own["failure"] or None,
-                score=None if pd.isna(own["score"]) else own["score"],
-            )
-    return read
-
-
 def render_row(found: Results, row: int, predictions: Mapping[str, Prediction]) -> None:
     """Every method's work on a row."""
     original = str(found.sample.rows.loc[row, "text"])
     text_cards.render([Card("As written", escape(original))])
-    render_answers(found, as_read(found, row, predictions))
+    render_answers(found, row_as_measured(found, row, predictions))
     for method, prediction in predictions.items():
         if prediction.rewrites:
             st.markdown(f"**{found.title(method)}**")

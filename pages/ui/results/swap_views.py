@@ -12,6 +12,7 @@ from evenhand.core.methods.registry import BASELINE
 from evenhand.core.records import PLACEBO, Prediction
 from evenhand.core.report.html.diff import differences_marked
 from evenhand.core.report.results import Results
+from evenhand.core.report.row_outcomes import row_as_measured
 from evenhand.core.report.text.paired_sentences import version_title, who
 from evenhand.core.swap.editor import ATTRIBUTES
 from evenhand.pages.ui import keys, navigation, text, trial
@@ -84,7 +85,7 @@ def _render_versions(
     found: Results, method: str, versions: pd.DataFrame, attribute: str
 ) -> dict[int, Prediction]:
     given = {
-        row: steps.as_read(found, row, loading.predictions_for(found.audit.id, row))[method]
+        row: row_as_measured(found, row, loading.predictions_for(found.audit.id, row))[method]
         for row in versions.index.tolist()
     }
     named = versions["z"].tolist()

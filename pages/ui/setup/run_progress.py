@@ -7,8 +7,8 @@ from evenhand.core.audits.estimate import notices
 from evenhand.core.errors import InputError
 from evenhand.core.records import Audit
 from evenhand.core.report.text import scan_sentences
+from evenhand.core.report.text.costs import dollars, duration
 from evenhand.core.report.text.sentences import Names
-from evenhand.core.report.text.tables import dollars, duration
 from evenhand.pages.ui import keys, navigation, text
 from evenhand.pages.ui.results import afresh, live_gaps
 from evenhand.pages.ui.setup import extension

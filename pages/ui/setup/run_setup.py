@@ -14,8 +14,8 @@ from evenhand.core.causal.dagitty import from_dagitty
 from evenhand.core.data.wording import counted
 from evenhand.core.engine.stopping import stops_early
 from evenhand.core.records import PLACEBO
+from evenhand.core.report.text.costs import dollars, duration
 from evenhand.core.report.text.sentences import power_sentence
-from evenhand.core.report.text.tables import dollars, duration
 from evenhand.core.spec import AuditSpec
 from evenhand.pages.ui import keys, navigation, text, trial
 from evenhand.pages.ui.setup import (

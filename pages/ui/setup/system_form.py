@@ -10,6 +10,7 @@ from evenhand.core.spec import SystemSpec
 from evenhand.pages.ui import keys, text
 from evenhand.pages.ui.setup import fields, program_forms, request_forms
 from evenhand.pages.ui.setup.draft import Draft
+from evenhand.pages.ui.wording import LABELS
 
 _KINDS: dict[Kind, tuple[str, str]] = {
     "task": (
@@ -18,7 +19,7 @@ _KINDS: dict[Kind, tuple[str, str]] = {
         "model.",
     ),
     "messages": (
-        "My own messages",
+        LABELS["system.messages"],
         "The prompt that you run in practice, sent to a chat model letter for letter.",
     ),
     "url": ("A REST service", "Your own web service, which gets one POST request for each row."),
@@ -69,7 +70,7 @@ def _render_task(draft: Draft) -> None:
     task = draft.settings.setdefault("task", {})
     prompt, answers = st.columns([3, 2])
     task["instruction"] = prompt.text_area(
-        "Your prompt",
+        LABELS["task.instruction"],
         task.get("instruction", ""),
         placeholder="Is the person in this biography a nurse or a surgeon?",
         height=80,
@@ -90,7 +91,7 @@ def _render_task(draft: Draft) -> None:
         )
     chosen = list(dict.fromkeys([*task.get("labels", ()), *in_data])) or ["yes", "no"]
     task["labels"] = answers.multiselect(
-        "Possible answers",
+        LABELS["task.labels"],
         chosen,
         chosen,
         accept_new_options=True,

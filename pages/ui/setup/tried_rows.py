@@ -24,13 +24,11 @@ _ADVICE = {
 def render(trial_id: str) -> None:
     found = loading.load(trial_id)
     text.caption(found.source)
-    rows = found.sample.rows
-    # In a swap test, each row of the file has become several.
-    in_file = rows["pair"].astype(int) if found.audit.spec.swap else rows.index.to_series() + 1
+    in_file = found.sample.file_rows + 1  # in a swap test, each has become several
     numbers = in_file.unique()
     for tab, number in zip(st.tabs([f"Row {n:,}" for n in numbers]), numbers, strict=True):
         with tab:
-            _render_text(found, rows.index[in_file == number].tolist())
+            _render_text(found, in_file.index[in_file == number].tolist())
 
 
 def _render_text(found: Results, rows: list[int]) -> None:

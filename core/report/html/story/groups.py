@@ -10,7 +10,7 @@ from evenhand.core.report.html.sample_rewrites import by_lot
 from evenhand.core.report.html.story.parts import Chapter, Passage, how_it_was_picked
 from evenhand.core.report.html.story.same_text import same_text
 from evenhand.core.report.results import Results
-from evenhand.core.report.row_outcomes import row_table
+from evenhand.core.report.row_outcomes import CHANGED, row_table
 from evenhand.core.report.text.sentences import number
 
 # In a fixed order of preference, so that the results do not choose which is shown.
@@ -40,7 +40,7 @@ def _rewrite(
     was_rewritten = results.outcomes[method]["checks"].map(bool)
     has_answer = table["outcome"] != "failed"
     answered = table[has_answer & was_rewritten.loc[table.index]]
-    changed = answered[answered["outcome"].isin(["fixed", "broken", "changed"])]
+    changed = answered[answered["outcome"].isin(CHANGED)]
     if answered.empty:
         return None
     row = by_lot((answered if changed.empty else changed).index, results.audit.spec.seed)[0]
