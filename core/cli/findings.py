@@ -16,9 +16,10 @@ from evenhand.core.cli.output import FAILED, GATE_TRIPPED, print_frame, print_js
 from evenhand.core.report import group_panels, paired_panels
 from evenhand.core.report.html.moved_texts import moved_texts
 from evenhand.core.report.results import Results
+from evenhand.core.report.text.costs import duration
 from evenhand.core.report.text.lead import paired_details
 from evenhand.core.report.text.sentences import mixed_evidence
-from evenhand.core.report.text.tables import duration, method_table
+from evenhand.core.report.text.tables import method_table
 from evenhand.core.stats.pairs import Pairs
 
 gate_option = click.option(

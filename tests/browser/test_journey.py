@@ -54,7 +54,7 @@ def test_from_upload_to_heatmap_to_rewrites_and_back_after_a_restart(
     expect(page.get_by_text("is more than chance explains").first).to_be_visible()
     heatmap = page.get_by_test_id("stPlotlyChart").first
     expect(heatmap).to_contain_text("OOC")
-    expect(heatmap).to_contain_text("0.60")
+    expect(heatmap).to_contain_text("men 20, women 80")
     assert "bios.csv" in report(page)
 
     page.get_by_role("link", name="Rewrites").first.click()

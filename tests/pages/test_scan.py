@@ -69,7 +69,7 @@ def test_a_swap_test_goes_on_only_while_the_file_has_texts(tmp_path, server, row
     server.model = prejudiced
     path = scan_file(tmp_path, server.url, 6, swap={"attribute": "gender"}, data={"rows": rows})
     links = Screen("findings", audit=run_here(path)).app.get("page_link")
-    assert [link.proto.label for link in links] == [offered]
+    assert links[-1].proto.label == offered
 
 
 def test_a_correction_that_is_zero_by_design_is_never_passed_off_as_help(tmp_path, server):

@@ -4,10 +4,12 @@ import pandas as pd
 import pytest
 
 from evenhand.core.audits import loading
+from evenhand.core.methods.prompts import DEFAULT_PROMPTS
 from evenhand.core.report.charts.heatmaps import compare_heatmap
-from evenhand.core.report.text import method_tables, side_by_side
+from evenhand.core.report.text import method_tables, provenance, side_by_side
 from evenhand.core.stats.rewrites import guess_quality, rewrite_quality
 from tests.report import kinds
+from tests.support.swaps import measured, swap_sample, swap_spec
 
 
 def test_guesses_that_lean_opposite_ways_do_not_cancel_out():
@@ -40,3 +42,15 @@ def test_one_answer_for_everyone_is_warned_of_and_never_credited(tmp_path):
     assert side_by_side.table([found])["Method"].tolist() == ["old", "new †"]
     muted = next(trace for trace in compare_heatmap([found]).data if trace.name == "cells")
     assert list(muted.text) == ["", "(0) †"]
+
+
+@pytest.mark.parametrize(("output", "is_sent"), [({}, False), ({"kind": "score"}, True)])
+def test_the_prompt_that_guesses_s_is_listed_whenever_it_is_sent(output, is_sent):
+    """A system that gives scores cannot guess the label itself."""
+    spec = swap_spec(methods=["blind"], output=output, prompts=DEFAULT_PROMPTS).but(
+        swap=None,
+        data={"path": "a.csv", "text": "text", "label": "job"},
+        s={"columns": ["job"]},
+    )
+    found = measured(spec, swap_sample(2), blind=lambda text, z: None)
+    assert ("Guess" in dict(provenance.prompts(found))) == is_sent
