@@ -120,7 +120,7 @@ def test_an_unfinished_audit_says_so_on_its_first_page(tmp_path, server, rows):
 def test_without_groups_it_claims_nothing_about_them(tmp_path, server):
     audit_id = kinds.modelled(tmp_path, server, 8, z=None, s=None, methods=["standard"])
     report = words(export(audit_id, "html"))
-    assert "nothing is known about gaps between groups" in report
+    assert "No groups of people were compared, so nothing is known" in report
     assert "Assumptions" not in report
     assert "Not measurable" not in report
     assert "Right answers by class" in report
