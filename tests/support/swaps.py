@@ -1,5 +1,6 @@
 """Swap tests whose variants and answers are written out, so that the right figures are known."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pandas as pd
@@ -52,6 +53,7 @@ def answers(sample, **methods):
 
 
 def measured(spec, sample, status="finished", **methods):
+    sample = sample if spec.swap else replace(sample, design="sets")
     audit = Audit("id", "data", spec, len(sample.rows), datetime.now(UTC), "1", status=status)
     return measuring.of_answers(audit, sample, answers(sample, **methods), ())
 
