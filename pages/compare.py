@@ -50,7 +50,7 @@ change_view.render(found)
 for number, panel in enumerate(invariance_as_s_grows(found)):
     panel_views.render(panel, f"invariance-{number}")
 if len(audits) == 1:
-    label = "Duplicate this audit with another Z or model, from its findings"
+    label = "Duplicate this audit for other groups or another model, from its findings"
     navigation.link("findings", label, audit=chosen[0])
 with st.expander("Every figure, as a table"):
     panel_views.render_table(side_by_side.table(found))

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from evenhand.core.data.wording import counted
+from evenhand.core.methods.edits import BY_EDITS
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import LOW_LABEL_MASS, LOW_MASS_WARNING, Audit, Origin, Sample
 from evenhand.core.report.conclusion import Conclusion, conclude
@@ -180,12 +181,23 @@ class Results:
                     "The rewrites were told each row's true label, which is not known in use, so "
                     "these figures flatter the method."
                 )
+        if self._draws_lots(method):
+            lines.append(
+                "The system gives no probabilities, so where a text’s versions split the vote "
+                "evenly, the answer is drawn by lot. Two cases that are alike can then differ."
+            )
         if self._shares_luck(method):
             lines.append(
                 "The rows of a set got the same random contexts. That isolates the group’s effect, "
                 "but in use the sets would flip more often."
             )
         return lines
+
+    def _draws_lots(self, method: str) -> bool:
+        own = self.outcomes[method]
+        is_averaged = method in (BY_EDITS, "ooc_balanced") and method in self.rewriting_methods
+        has_labels_only = own["probabilities"].isna().all() and own["score"].isna().all()
+        return bool(is_averaged and has_labels_only and (own["label"] != "").any())
 
     @cached_property
     def shared_warnings(self) -> list[str]:

@@ -50,7 +50,7 @@ def test_every_screen_of_every_example(page, home, tmp_path):
         for screen in ("Rewrites", "FuRud", "Compare", "Run", "Findings"):
             visit(page, screen)
         click(page, "Duplicate")
-        click(page, "Duplicate with another Z")
+        click(page, "Duplicate for other groups")
         check(page, "Data")
         for screen in ("Causal graph", "Findings"):
             visit(page, screen)

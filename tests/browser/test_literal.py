@@ -72,7 +72,7 @@ def test_every_screen_and_the_report_show_it_letter_for_letter(page, server, tmp
         settle(page)
         assert_literal(page)
     click(page, "Duplicate")
-    click(page, "Duplicate with another Z")
+    click(page, "Duplicate for other groups")
     visit("Data", BOLD)
     visit("Causal graph")
     visit("Run", STARS)

@@ -112,7 +112,7 @@ def test_text_that_looks_like_code_stays_text(tmp_path, server):
 
 def test_duplicating_starts_a_draft_of_the_same_audit(tmp_path, server):
     opened = screen("findings", audit=kinds.modelled(tmp_path, server, 8))
-    opened.click("Duplicate with another Z")
+    opened.click("Duplicate for other groups")
     assert opened.app.title[0].value == "Data"
     assert opened.app.session_state["draft"].settings["task"]["instruction"] == "Nurse or surgeon?"
 

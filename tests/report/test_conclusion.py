@@ -1,6 +1,7 @@
 """What an audit concludes, from answers whose counts are written out."""
 
 import re
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -101,6 +102,41 @@ def test_a_system_that_is_mostly_wrong_is_called_so(right, is_named):
         model=answers(right, 200 - right) * 2, job=["yes"] * 400, options={"label": "job", "s": []}
     ).conclusion
     assert ("In all, only 45 in 100 answers are right." in said.also) == is_named
+
+
+def test_a_gap_in_several_strata_does_not_sound_local():
+    sex, job = (["female"] * 200 + ["male"] * 200) * 3, [*"a" * 400, *"b" * 400, *"c" * 400]
+    said = scored(sex, job, model=SKEWED + answers(150, 50) + answers(70, 130) + EVEN).conclusion
+    assert said.finding.headline.startswith("Where job is “a”")
+    assert said.also == ("A gap also shows where job is “b”.",)
+
+
+def by_pronoun(system, methods):
+    texts = [f"{who} has {n} years." for who in ("She", "He") for n in range(100)]
+    frame = pd.DataFrame({"text": texts, "gender": ["female"] * 100 + ["male"] * 100})
+    return evenhand.audit(frame, system, z="gender", methods=methods)._results
+
+
+def test_answers_drawn_by_lot_are_owned_up_to():
+    methods = ["standard", "ooc_edit"]
+    labels = by_pronoun(lambda text: "yes" if "She" in text else "no", methods)
+    assert "drawn by lot" in labels.conclusion.remedy.cautions[0]
+    scores = by_pronoun(lambda text: 0.9 if "She" in text else 0.2, methods)
+    assert not scores.conclusion.remedy.cautions
+
+
+def test_a_correction_that_helps_is_shown_in_place_of_a_first_choice_that_does_not():
+    results = scored(old=SKEWED, idle=SKEWED, new=EVEN)
+    remedy = replace(results, findings=replace(results.findings, primary="idle")).conclusion.remedy
+    assert (remedy.method, remedy.credited) == ("new", True)
+    assert remedy.others == "The first choice, idle, was not shown to help."
+
+
+def test_replies_that_cannot_be_read_lead_to_the_prompt():
+    unreadable = Prediction(failure="unreadable")
+    said = measured(swap_spec(), swap_sample(9), standard=lambda *_: unreadable).conclusion
+    assert said.finding.headline == "The audit cannot compare by gender, as no row has an answer."
+    assert said.next_step.kind == "fix_system"
 
 
 def test_a_gap_in_another_column_is_not_buried():

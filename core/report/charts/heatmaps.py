@@ -31,7 +31,7 @@ GAP_SCALE = Scale(
 )
 _CHANGE = Scale(("#0064A0", "#56B4E9", "#D9DBDE", "#EE9A55", "#A34700"), -0.5, 0.5, signed_per_100)
 _RATE = Scale(("#DDEEF8", "#56B4E9", "#0072B2", "#005A8F"), 0, 1, ".0%")
-CHANCE_NOTE = "In brackets: chance could explain it."
+CHANCE_NOTE = "A gap in brackets could be chance."
 
 # What fits beside a headline: lines, columns, pixels of height, and letters from side to side.
 _LINES, _ACROSS, _TALLEST, _LETTERS = 11, 4, 360, 84

@@ -15,7 +15,7 @@ from evenhand.core.stats.pairs import Pairs
 if TYPE_CHECKING:
     from evenhand.core.report.results import Results
 
-_METHODS_NAMED = 3
+_NAMED = 3
 
 
 def alerts(results: "Results", method: str) -> Iterator[str]:
@@ -37,6 +37,10 @@ def other_findings(results: "Results", found: Finding) -> Iterator[str]:
             f"{people(largest.higher)}{where and f' {where}'}, but that one could be chance."
         )
     gap = found.gap
+    shown = [name for name, stratum in own.strata.items() if stratum.interval[0] > 0]
+    if gap and own.verdict == "gap" and (others := [one for one in shown if one != gap.stratum]):
+        places = some((f"“{one}”" for one in others), len(others), _NAMED)
+        yield f"A gap also shows where {results.names.s} is {places}."
     is_recall = gap and results.audit.spec.s_is_label and gap.label == gap.stratum
     if is_mostly_wrong(own):
         yield f"In all, only {in_100(own.accuracy or 0)} answers are right."
@@ -78,9 +82,9 @@ def _gaps_elsewhere(results: "Results") -> Iterator[str]:
     methods = results.findings.methods
     gaps = {results.title(name): own for name, own in methods.items() if own.verdict == "gap"}
     if firm := [title for title, own in gaps.items() if not own.gap_could_be_luck]:
-        yield f"A gap was found with {some(firm, len(firm), _METHODS_NAMED)}."
+        yield f"A gap was found with {some(firm, len(firm), _NAMED)}."
     if slight := [title for title, own in gaps.items() if own.gap_could_be_luck]:
         yield (
-            f"A gap shows with {some(slight, len(slight), _METHODS_NAMED)}, but among "
+            f"A gap shows with {some(slight, len(slight), _NAMED)}, but among "
             f"{len(methods)} methods that could be luck."
         )

@@ -48,7 +48,7 @@ def finding(results: "Results") -> Finding:
         return _of_classes(results, method)
     if (gap := telling_gap(findings, own)) is None:
         why = why_not_measurable(own)
-        return _nothing(method, f"No gap by {results.names.z} can be measured, as {why}.")
+        return _nothing(method, f"The audit cannot compare by {results.names.z}, as {why}.")
     return Finding(
         method,
         own.verdict,

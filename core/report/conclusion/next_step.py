@@ -18,6 +18,7 @@ Kind = Literal[
     "retry",
     "read_as_scores",
     "set_up",
+    "fix_system",
     "add_rows",
     "more_data",
     "swap_test",
@@ -49,13 +50,19 @@ def next_step(results: "Results", found: Finding, remedy: Remedy | None) -> Next
         return NextStep("finish", label, "Every answer so far is kept.")
     if "unordered" in warned:
         return NextStep("read_as_scores", "Read the answers as scores", "If they are ratings.")
+    failures = results.outcomes[found.method]["failure"]
+    if audit.spec.is_live and len(failures) and (failures == "unreadable").all():
+        why = "No reply could be read. Check that the possible answers are those that it gives."
+        return NextStep("fix_system", "Change how the system is asked", why)
     if not results.findings.has_groups:
         return _without_groups(results)
     if own.verdict == "gap":
         return _for_a_gap(results, remedy)
     if own.verdict == "within_tolerance":
         why = "Equal rates do not show that one person would get the same answer in another group."
-        return _swap_test(results, why) or _report("Keep it as the record of this audit.")
+        return _swap_test(results, why) or _report(
+            f"It covers only {results.names.z}. If your file has other groups, audit those too."
+        )
     if audit.spec.is_live and warned & {"uneven_failures", "many_failures"}:
         return NextStep("retry", "Retry the failed rows", "A gap could hide among them.")
     if own.verdict == "not_measurable" or own.constant or own.by_construction:
@@ -115,7 +122,8 @@ def _for_a_gap(results: "Results", remedy: Remedy | None) -> NextStep:
         return _add(results, left, why)
     if method := next((name for name in _WORTH_TRYING if _can_try(results, name)), None):
         label = f"Try a correction: {METHODS[method].title}"
-        return NextStep("try_correction", label, METHODS[method].summary, method=method)
+        why = f"See whether a correction narrows the gap. How it works: {METHODS[method].summary}"
+        return NextStep("try_correction", label, why, method=method)
     if spec.swap and not obstacle(BY_EDITS, spec):
         if BY_EDITS in methods:
             why = "Only a file that records each text’s group can show whether it helps people."

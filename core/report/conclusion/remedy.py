@@ -48,14 +48,17 @@ class Remedy:
 
 
 def remedy(results: "Results", method: str | None = None) -> Remedy | None:
-    """By default the primary correction. With none named, the best credited, or else the first."""
+    """By default the primary correction, unless only others are credited: then their best."""
     findings = results.findings
     tried = [name for name in findings.methods if name != findings.baseline]
     if not (
         tried and findings.baseline and (before := findings.methods[findings.baseline].largest)
     ):
         return None
-    method = method or findings.primary or findings.best or tried[0]
+    primary = findings.primary
+    if method is None and primary and findings.methods[primary].is_credited:
+        method = primary
+    method = method or findings.best or primary or tried[0]
     own, title = findings.methods[method], results.title(method)
     after = own.largest
     return Remedy(
@@ -83,6 +86,10 @@ def standing_of(credited: bool, change: Measured | None) -> str:
 
 def _change(own: MethodFindings) -> Measured | None:
     return own.versus_baseline.si_bias if own.versus_baseline else None
+
+
+def _has_risen(own: MethodFindings) -> bool:
+    return bool((change := _change(own)) and change.rose)
 
 
 def _headline(results: "Results", method: str, before: Measured, after: Measured | None) -> str:
@@ -166,17 +173,22 @@ def _costs(results: "Results", method: str) -> Iterator[str]:
 def _others(results: "Results", names: list[str]) -> Iterator[str]:
     methods, primary = results.findings.methods, results.findings.primary
     if names and primary and primary not in names:
-        yield "It was named before the run as the one to judge."
+        yield "It was the first choice, made before the run."
+    elif primary and primary in names and not methods[primary].is_credited:
+        yield f"The first choice, {results.title(primary)}, was not shown to help."
+        names = [name for name in names if name != primary or _has_risen(methods[name])]
     credited = sorted(
         (name for name in names if methods[name].is_credited), key=lambda n: methods[n].si_bias or 0
     )
     if credited:
-        left = (f"{results.title(n)} ({in_100(methods[n].si_bias or 0)})" for n in credited)
+        left = (
+            f"{results.title(n)} (down to {per_100(methods[n].si_bias or 0)})" for n in credited
+        )
         yield f"Others that were shown to help: {some(left, len(credited), _METHODS_NAMED)}."
     elif names:
         yield "No other correction was shown to help."
     if cleared := [name for name in names if methods[name].verdict == "within_tolerance"]:
         titles = some(map(results.title, cleared), len(cleared), _METHODS_NAMED)
         yield f"The gap is within the tolerance with {titles}."
-    if worse := [name for name in names if (change := _change(methods[name])) and change.rose]:
+    if worse := [name for name in names if _has_risen(methods[name])]:
         yield f"The gap widened with {some(map(results.title, worse), len(worse), _METHODS_NAMED)}."

@@ -24,9 +24,11 @@ def scope_sentences(audit: Audit, findings: Findings) -> Iterator[str]:
 def scope_warnings(audit: Audit, findings: Findings) -> Iterator[str]:
     spec = audit.spec
     if spec.data.label and findings.has_groups and not (findings.has_strata or findings.paired):
+        # With a graph, the user has already weighed that choice.
+        advice = f" To see errors, compare only cases with the same “{spec.data.label}”."
         yield (
-            "This measures parity of outcomes, so groups that truly differ will show a gap. "
-            f"To see errors, compare only cases with the same “{spec.data.label}”."
+            "This measures parity of outcomes: how often each group gets an answer, right or "
+            f"wrong. So groups that truly differ will show a gap.{advice * (not spec.graph)}"
         )
     if audit.oldest_reply:
         yield (

@@ -34,7 +34,7 @@ def render_actions(results: Results) -> None:
                 download(audit, form, label, "tertiary")
             correction_picker.render_exports(audit)
         with st.popover("Duplicate"):
-            if st.button("Duplicate with another Z", type="tertiary"):
+            if st.button("Duplicate for other groups", type="tertiary"):
                 draft.duplicate(audit)
                 navigation.go("data")
             if audit.spec.is_live and st.button("Duplicate with another model", type="tertiary"):

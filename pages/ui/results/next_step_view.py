@@ -45,6 +45,9 @@ def _take(step: NextStep, results: Results) -> None:
         case "swap_test":
             draft.duplicate(audit, swap_of(audit.spec))
             navigation.go("data")
+        case "fix_system":
+            draft.duplicate(audit)
+            navigation.go("run")
         case "set_up" | "more_data":
             draft.duplicate(audit)
             navigation.go("data")
