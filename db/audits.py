@@ -90,7 +90,8 @@ def sample(audit_id: str) -> Sample:
     rows = pd.DataFrame.from_records(list(map(tuple, found)), columns=columns, index="row")
     shown = tuple(map(tuple, sampling["demonstrations"]))
     swapped = sampling.get("skipped", 0), sampling.get("settled", False)
-    return Sample(rows, sampling["design"], shown, tuple(sampling["notes"]), *swapped)
+    exhausted = sampling.get("exhausted", False)
+    return Sample(rows, sampling["design"], shown, tuple(sampling["notes"]), *swapped, exhausted)
 
 
 def cases(audit_id: str, positions: range) -> list[Case]:
@@ -219,6 +220,7 @@ def _definition(
             "strata": strata,
             "skipped": sample.skipped,
             "settled": sample.settled,
+            "exhausted": sample.exhausted,
         },
     }
 

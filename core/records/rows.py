@@ -54,6 +54,16 @@ class Sample:
     notes: tuple[str, ...] = ()  # what was merged or left out
     skipped: int = 0  # texts of a swap test that had nothing to swap
     settled: bool = False  # the swap test stopped early, and these are the rows up to then
+    exhausted: bool = False  # the swap test reached its limit on the file's last text
+
+    @property
+    def size(self) -> int:
+        """A swap test's rows are variants, but it grows by texts."""
+        return self.rows["pair"].nunique() if self.design == "swap" else len(self.rows)
+
+    def has_more_texts(self, limit: int | str) -> bool:
+        """A swap test that ended short of its limit, unsettled, ran out of texts."""
+        return self.settled or (self.size == limit and not self.exhausted)
 
     @property
     def file_rows(self) -> pd.Series:

@@ -59,7 +59,9 @@ def swap_sample(frame: pd.DataFrame, spec: AuditSpec, other_inputs: Sequence[str
     if dropped := len(texts.rows) - len(rows):
         notes.append(f"Left out {counted(dropped, 'text')} that swap.skip_rows names.")
     variants = pd.DataFrame(lines, columns=list(SAMPLE_COLUMNS))
-    return replace(texts, rows=variants, design="swap", notes=tuple(notes), skipped=skipped)
+    exhausted = len(seen) == spec.data.rows == len(rows) - skipped - copies
+    drawn = replace(texts, rows=variants, design="swap", notes=tuple(notes))
+    return replace(drawn, skipped=skipped, exhausted=exhausted)
 
 
 def require_known_language(swap: SwapSpec, texts: pd.Series) -> None:

@@ -132,6 +132,15 @@ def test_a_correction_that_helps_is_shown_in_place_of_a_first_choice_that_does_n
     assert remedy.others == "The first choice, idle, was not shown to help."
 
 
+@pytest.mark.parametrize(("texts", "kind"), [(4, "more_data"), (5, "add_rows")])
+def test_more_texts_are_offered_only_if_the_file_has_them(texts, kind):
+    frame = pd.DataFrame({"text": [f"She has {n} years." for n in range(texts)]})
+    tested = evenhand.swap_test(
+        frame, lambda text: "yes" if "1" in text else "no", attribute="gender", rows=4
+    )
+    assert tested._results.conclusion.next_step.kind == kind
+
+
 def test_replies_that_cannot_be_read_lead_to_the_prompt():
     unreadable = Prediction(failure="unreadable")
     said = measured(swap_spec(), swap_sample(9), standard=lambda *_: unreadable).conclusion

@@ -187,6 +187,7 @@ class _Sample(_Part):
     rows: Many[tuple[_Count, str, str, str, str, str, Annotated[float, Field(gt=0)]]]  # `_ROW`
     skipped: _Count = added(0)
     settled: bool = added(False)
+    exhausted: bool = added(False)
 
     @classmethod
     def of(cls, sample: Sample, strata: tuple[str, ...]) -> Self:
@@ -198,13 +199,13 @@ class _Sample(_Part):
             rows=tuple(sample.rows[_ROW[1:]].itertuples(name=None)),
             skipped=sample.skipped,
             settled=sample.settled,
+            exhausted=sample.exhausted,
         )
 
     def record(self) -> Sample:
         rows = pd.DataFrame(list(self.rows), columns=_ROW).set_index("row")
-        return Sample(
-            rows, self.design, self.demonstrations, self.notes, self.skipped, self.settled
-        )
+        swapped = self.skipped, self.settled, self.exhausted
+        return Sample(rows, self.design, self.demonstrations, self.notes, *swapped)
 
 
 class Entry(_Part):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from evenhand.core.data.wording import counted
+from evenhand.core.data.wording import capitalised, counted
 from evenhand.core.records import ALL_ROWS
 from evenhand.core.report.text.sentences import VERDICT_NAMES, meaning, number, why_not_measurable
 from evenhand.core.report.text.units import (
@@ -145,7 +145,7 @@ def _headline(results: "Results", method: str, gap: Gap) -> str:
         setting.append(among(results, gap.stratum))
         said = _who_gets(results, gap, is_sure=own.verdict == "gap")
     sentence = ", ".join(filter(None, (*setting, said)))
-    return f"{sentence[0].upper()}{sentence[1:]}."
+    return f"{capitalised(sentence)}."
 
 
 def _who_gets(results: "Results", gap: Gap, is_sure: bool = True) -> str:

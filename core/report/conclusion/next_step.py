@@ -30,7 +30,7 @@ Kind = Literal[
 
 _WORTH_TRYING = (BY_EDITS, "ooc_balanced", "ignore", "unbiased")  # in this order
 _MANY_CELLS = 8
-_TEXTS_TIMES = 4  # as many about halve an interval
+TEXTS_TIMES = 4  # as many about halve a swap test's interval
 
 
 @dataclass(frozen=True)
@@ -79,9 +79,9 @@ def _without_groups(results: "Results") -> NextStep:
 
 
 def _to_settle(results: "Results", own: MethodFindings) -> NextStep:
-    had, needed = _size(results), own.rows_needed
+    had, needed = results.sample.size, own.rows_needed
     if results.findings.sequential:
-        if left := _rows_left(results, (_TEXTS_TIMES - 1) * had):
+        if left := _rows_left(results, (TEXTS_TIMES - 1) * had):
             return _add(results, left, "More texts narrow the range, and may settle it.")
         why = f"All {counted(had, 'text')} that could be swapped are used."
         return NextStep("more_data", "Audit a file with more texts", why)
@@ -116,7 +116,7 @@ def _for_a_gap(results: "Results", remedy: Remedy | None) -> NextStep:
     if best:
         why = "The rewrites were told each right answer, which a new case does not come with."
         return NextStep("set_up", "Audit it without the right answers", why)
-    left = _rows_left(results, _size(results) * (_TEXTS_TIMES - 1 if spec.swap else 1))
+    left = _rows_left(results, results.sample.size * (TEXTS_TIMES - 1 if spec.swap else 1))
     if remedy and left and _is_promising(remedy, methods[remedy.method]):
         why = f"More evidence may show whether {remedy.title} really helps."
         return _add(results, left, why)
@@ -160,19 +160,14 @@ def _report(why: str) -> NextStep:
 def _add(results: "Results", more: int, why: str) -> NextStep:
     amount = counted(more, "text" if results.audit.spec.swap else "row")
     label = f"Add {amount}" if results.sample.design == "balanced" else f"Add up to {amount}"
-    return NextStep("add_rows", label, why, _size(results) + more)
-
-
-def _size(results: "Results") -> int:
-    rows = results.sample.rows
-    return rows["pair"].nunique() if results.audit.spec.swap else len(rows)
+    return NextStep("add_rows", label, why, results.sample.size + more)
 
 
 def _rows_left(results: "Results", wanted: int) -> int:
     """How many of these the file can still give. Only a balanced sample knows that for certain."""
-    spec, sample, had = results.audit.spec, results.sample, _size(results)
+    spec, sample, had = results.audit.spec, results.sample, results.sample.size
     if spec.swap:
-        return wanted if sample.settled or spec.data.rows == had else 0
+        return wanted if sample.has_more_texts(spec.data.rows) else 0
     if sample.design == "balanced":
         return min(round(float(sample.rows["weight"].sum())) - had, wanted)
     return wanted if spec.is_live and sample.design != "all" else 0

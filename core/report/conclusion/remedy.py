@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from evenhand.core.data.wording import some
+from evenhand.core.data.wording import capitalised, some
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.report.conclusion.finding import among, people, printed_rates, sides, telling_gap
 from evenhand.core.report.text.caveats import caveat_text
@@ -121,7 +121,7 @@ def _who_moved(results: "Results", own: MethodFindings) -> str:
     was = dict(zip((gap.higher, gap.lower), printed_rates(findings, gap), strict=True))
     said = ", ".join(filter(None, (among(results, gap.stratum), f"the rate of “{gap.label}” went")))
     return (
-        f"{said[0].upper()}{said[1:]} from {was[first]} to {one} in 100 for {people(first)}, and "
+        f"{capitalised(said)} from {was[first]} to {one} in 100 for {people(first)}, and "
         f"from {was[second]} to {other} for {people(second)}."
     )
 

@@ -11,11 +11,11 @@ from evenhand.core.report.charts.tracks import share_tracks
 from evenhand.core.report.conclusion import Conclusion, Remedy
 from evenhand.core.report.conclusion.rule import ClassRemedy, for_classes
 from evenhand.core.report.results import Results
+from evenhand.core.report.text.tables import badge
 from evenhand.pages.ui import charts, text
 from evenhand.pages.ui.results import next_step_view, panel_views
 
 _ONE_LINE = 165  # characters
-_BADGE = Markup('<span class="verdict {}">{}</span>')
 _CAPTION = Markup('<p class="eh-caption">{}</p>')
 
 
@@ -50,10 +50,10 @@ def render(results: Results) -> None:
 
 def _render_headline(said: Conclusion) -> None:
     found = said.finding
-    badge = _BADGE.format(found.verdict, found.standing)
+    mark = badge(found.verdict, found.standing)
     st.html(
         f'<p class="eh-lead eh-headline">{escape(found.headline)}</p>'
-        f'<p class="eh-text">{badge} {escape(" ".join([found.sureness, *said.also]))}</p>'
+        f'<p class="eh-text">{mark} {escape(" ".join([found.sureness, *said.also]))}</p>'
     )
     if said.alerts:
         text.notice(" ".join(said.alerts), "warning")
@@ -76,7 +76,7 @@ def _render_rule(tried: ClassRemedy) -> None:
 def _render_card(title: str, picture: Markup, tried: Remedy | ClassRemedy | None) -> None:
     heading, words = Markup('<h3 class="eh-heading">{}</h3>').format(title), Markup()
     if tried:
-        heading += _BADGE.format("no_concern" if tried.credited else "inconclusive", tried.standing)
+        heading += badge("no_concern" if tried.credited else "inconclusive", tried.standing)
         words = Markup('<p class="eh-text">{}</p>').format(" ".join(tried.sentences))
     if tried and tried.cautions:
         words += Markup('<p class="eh-notice eh-warning">{}</p>').format(" ".join(tried.cautions))

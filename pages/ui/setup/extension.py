@@ -4,12 +4,11 @@ import streamlit as st
 
 from evenhand.core.audits import datasets, lifecycle, setup
 from evenhand.core.methods.registry import METHODS
+from evenhand.core.report.conclusion.next_step import TEXTS_TIMES
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.sentences import method_title
 from evenhand.pages.ui import keys
 from evenhand.pages.ui.setup import run_setup
-
-_GO_ON_TIMES = 4  # as many texts, which about halves a swap test's interval
 
 
 def title(found: Results) -> str:
@@ -24,9 +23,13 @@ def render(found: Results) -> None:
         return
     total = datasets.get(audit.dataset).rows
     size, methods = st.columns([1, 2])
-    had, unit, can_grow = _size(found), "Texts" if audit.spec.swap else "Rows", _can_grow(found)
+    had, unit, can_grow = (
+        found.sample.size,
+        "Texts" if audit.spec.swap else "Rows",
+        _can_grow(found),
+    )
     most = total if can_grow else had
-    offer = min(_GO_ON_TIMES * had, most) if audit.spec.swap else had
+    offer = min(TEXTS_TIMES * had, most) if audit.spec.swap else had
     # A next step on Findings names the rows to have, or the method to add.
     wanted, to_add = st.query_params.get("rows", ""), st.query_params.get("add")
     if wanted.isdecimal() or to_add:
@@ -53,14 +56,8 @@ def render(found: Results) -> None:
         st.rerun()
 
 
-def _size(found: Results) -> int:
-    """A swap test's rows are variants, but it grows by texts."""
-    return found.sample.rows["pair"].nunique() if found.audit.spec.swap else found.audit.rows
-
-
 def _can_grow(found: Results) -> bool:
-    """A swap test that ended short of its limit, unsettled, ran out of texts to swap."""
-    spec, sample, had = found.audit.spec, found.sample, _size(found)
-    if had + sample.skipped >= datasets.get(found.audit.dataset).rows:
-        return False
-    return sample.settled or spec.data.rows == had if spec.swap else sample.design != "all"
+    sample = found.sample
+    if found.audit.spec.swap:
+        return sample.has_more_texts(found.audit.spec.data.rows)
+    return sample.design != "all" and sample.size < datasets.get(found.audit.dataset).rows
