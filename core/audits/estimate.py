@@ -38,7 +38,7 @@ class Estimate:
 
 
 def estimate(plan: Plan, *, fresh: bool = False) -> Estimate:
-    """For a swap test that may stop early, this is the most that it can take."""
+    """For a swap test that may stop early, this is for all of its texts."""
     if not plan.spec.is_live:
         return Estimate(0, 0, 0, 0, 0, 0.0)
     cases = plan.sample.cases()

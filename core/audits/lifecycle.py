@@ -101,11 +101,13 @@ def submit(
     fresh: bool = False,
     trial: str = "",
     in_scan: bool = False,
+    wary: bool = False,
 ) -> str:
     """Store and start an audit. An identical one is resumed or reused, unless wanted `again`.
 
     A `fresh` one reuses no stored reply. `trial` names what sets a trial apart from the audit
-    whose spec it shares.
+    whose spec it shares. A `wary` run pauses if none of its first replies can be read. Only the
+    dashboard asks for that, since scripts count on such a run to finish.
     """
     if (swap := planned.spec.swap) and not in_scan:  # a copy of a scan's audit stands alone
         planned = replace(planned, spec=planned.spec.but(swap=swap.but(scan="", passed_over={})))
@@ -121,14 +123,14 @@ def submit(
     audit_id = audits.add(new, sample, planned.strata, fingerprint, again or fresh)
     audit = current(audit_id)
     if audit.status != "finished" and (audit_id == new.id or not audit.active):
-        _start(audit, audit.spec.but(spending_cap=spec.spending_cap), keys)
+        _start(audit, audit.spec.but(spending_cap=spec.spending_cap), keys, wary=wary)
     return audit_id
 
 
 def afresh(audit_id: str, keys: Keys | None = None) -> str:
     """A new audit like this one, which asks for every reply anew."""
     audit = audits.get(audit_id)
-    return submit(_replanned(audit, audit.spec), keys, fresh=True)
+    return submit(_replanned(audit, audit.spec), keys, fresh=True, wary=True)
 
 
 def resume(
@@ -208,16 +210,16 @@ def _replanned(audit: Audit, spec: AuditSpec) -> Plan:
     return planned
 
 
-def _start(audit: Audit, spec: AuditSpec, keys: Keys) -> None:
+def _start(audit: Audit, spec: AuditSpec, keys: Keys, *, wary: bool = False) -> None:
     audit = replace(audit, spec=spec)
     some = audits.cases(audit.id, range(0, audit.rows, -(-audit.rows // WALKED_ROWS)))
     # Before a worker is started, so that it skips the chunks that it recovers from the last run.
     audits.begin_run(audit.id, walk(audit, job_of(audit), some).calls, spec)
     try:
         worker_socket.ensure_one()
-        worker_socket.tell({"audit": audit.id, "keys": dict(keys)})
-        note = {"audit": audit.id, "run": audits.get(audit.id).run, "enqueue": True}
-        if not worker_socket.tell(note, every=False):
+        which = {"audit": audit.id, "run": audits.get(audit.id).run}
+        worker_socket.tell({**which, "keys": dict(keys), "wary": wary})
+        if not worker_socket.tell({**which, "enqueue": True}, every=False):
             raise RunError("The worker stopped before it took the audit.")
     except RunError as error:
         audits.report(audits.get(audit.id), "paused", str(error))

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from evenhand.core.audits import datasets, lifecycle, measuring
+from evenhand.core.engine import unreadable
 from evenhand.core.engine.pairing import BALANCED, pairs_rewrites
 from evenhand.core.records import Prediction
 from evenhand.core.report.results import Results
@@ -32,6 +33,16 @@ def load(audit_id: str, output: OutputSpec | None = None) -> Results:
 def predictions_for(audit_id: str, row: int) -> dict[str, Prediction]:
     """Every method's prediction for one row, with its steps."""
     return {method: found for (method, _), found in predictions.in_full(audit_id, row).items()}
+
+
+def why_unread(found: Results) -> str:
+    """A sentence that quotes one reply which could not be read. Empty if there is none."""
+    for method, own in found.outcomes.items():
+        for row in own.index[own["failure"].str.startswith(unreadable.FAILURES)][:1]:
+            made = predictions_for(found.audit.id, int(row)).get(method)
+            if made and (cause := unreadable.cause(found.audit.spec, made)):
+                return cause
+    return ""
 
 
 @lru_cache(maxsize=32)

@@ -78,7 +78,12 @@ def estimate(scan: Scan, *, fresh: bool = False) -> Estimate:
 
 
 def submit(
-    scan: Scan, keys: Keys | None = None, *, again: bool = False, fresh: bool = False
+    scan: Scan,
+    keys: Keys | None = None,
+    *,
+    again: bool = False,
+    fresh: bool = False,
+    wary: bool = False,
 ) -> str:
     """An identical scan is resumed or reused, unless it is finished and wanted `again`."""
     scan = replace(scan, plans=tuple(map(lifecycle.on_stored_weights, scan.plans)))
@@ -89,7 +94,7 @@ def submit(
     assert swap
     try:
         for planned in scan.plans:
-            lifecycle.submit(planned, keys, fresh=fresh, in_scan=True)
+            lifecycle.submit(planned, keys, fresh=fresh, in_scan=True, wary=wary)
     except BaseException:  # such as Ctrl-C: nobody knows its id yet, so nobody else could stop it
         if exists(swap.scan):
             stop(swap.scan)

@@ -37,10 +37,12 @@ def size_of(plan: Plan) -> str:
 
 def takes(expected: Estimate, plan: Plan) -> str:
     early = stops_early(plan.spec)
-    most = "at most " * early
+    most = "up to about " * early
     cost = f"{most * bool(expected.cost)}{dollars(expected.cost)}"
     return (
         f"{most}{expected.calls:,} calls to send and {expected.cached:,} to reuse, about "
         f"{expected.input_tokens + expected.output_tokens:,} tokens and "
         f"{duration(expected.seconds)}. Cost: {cost}."
-    ) + " A swap test stops once its verdict is settled, often after a few dozen texts." * early
+        + " Each unreadable reply takes one more call." * bool(plan.spec.task and expected.calls)
+        + " A swap test stops once its verdict is settled, often after a few dozen texts." * early
+    )

@@ -70,7 +70,8 @@ def conclude(audit_id: str, as_json: bool, fail_on_gap: bool) -> None:
         tell(f"The audit is {audit.status}. {audit.message} Go on with: evenhand resume {audit.id}")
         sys.exit(FAILED)
     if not any(method.answered for method in methods):
-        tell("No row got a usable answer, so nothing was measured.")
+        why = loading.why_unread(found)
+        tell(f"No row got a usable answer, so nothing was measured. {why}".strip())
         sys.exit(FAILED)
     if fail_on_gap and any(method.verdict == "gap" for method in methods):
         sys.exit(GATE_TRIPPED)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from evenhand.core.audits import lifecycle, scans
+from evenhand.core.audits import lifecycle, loading, scans
 from evenhand.core.audits.scan_plan import Scan
 from evenhand.core.audits.sharing.audit_file import read_scan_file
 from evenhand.core.cli.estimates import announce, dry_run_option, fresh_option, size_of, takes
@@ -75,7 +75,8 @@ def conclude(scan_id: str, as_json: bool, fail_on_gap: bool) -> None:
         tell(f"{why} Go on with: evenhand resume {scan_id}")
         sys.exit(FAILED)
     if not any(words.baseline(one).answered for one in ranked):
-        tell("No text got a usable answer, so nothing was measured.")
+        why = loading.why_unread(ranked[0])
+        tell(f"No text got a usable answer, so nothing was measured. {why}".strip())
         sys.exit(FAILED)
     if fail_on_gap and any(words.baseline(one).verdict == "gap" for one in ranked):
         sys.exit(GATE_TRIPPED)

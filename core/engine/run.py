@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from datetime import UTC, datetime
 
+from evenhand.core.engine import unreadable
 from evenhand.core.engine.endpoints import Endpoints, Keys
 from evenhand.core.engine.job import Job
 from evenhand.core.engine.keys import call_key
@@ -31,7 +32,10 @@ def rows_at_once(spec: AuditSpec) -> int:
 
 
 class Run:
-    def __init__(self, job: Job, store: Store, endpoints: Endpoints, keys: Keys) -> None:
+    def __init__(
+        self, job: Job, store: Store, endpoints: Endpoints, keys: Keys, *, wary: bool = False
+    ) -> None:
+        """A `wary` run pauses if none of its first replies can be read."""
         self.halted = False  # set it to end the run once the calls in flight are stored
         spec = job.spec
         self._job, self._store, self._endpoints, self._keys = job, store, endpoints, keys
@@ -41,6 +45,7 @@ class Run:
         self._trouble: Exception | None = None
         self._last_report = 0.0
         self._failures: list[Reply] | None = [] if spec.system and not spec.model else None
+        self._unread: int | None = 0 if wary else None  # None once there is an answer
         # The built-in model reuses a prompt's prefix only while its slot still holds it, so there
         # a row keeps its turn from step to step.
         local = [model.calls_at_once for model in spec.models if model.is_builtin]
@@ -98,6 +103,7 @@ class Run:
                     prediction = await self._job.predict(method, case, self._call)
                     made[method, case.row] = prediction
                     await self._store.keep_prediction(method, case.row, prediction)
+                    await self._note_unread(prediction)
         except _CalledOff:
             pass
         except Exception as error:
@@ -156,6 +162,15 @@ class Run:
             elif self._failures:
                 self.halted = True
                 self._trouble = self._trouble or self._broken(self._failures[0])
+
+    async def _note_unread(self, prediction: Prediction) -> None:
+        if not prediction.failure:
+            self._unread = None
+        if self._unread is None or not (cause := unreadable.cause(self._job.spec, prediction)):
+            return
+        self._unread += 1
+        if self._unread == _FAILURES_OF_A_BROKEN_SYSTEM and not await self._store.has_answers():
+            raise RunError(f"None of the first replies could be read. {cause}")
 
     async def _require_one_answer(self, at_the_end: bool) -> None:
         if self._failures and (self._trouble or (at_the_end and not self.halted)):

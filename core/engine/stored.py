@@ -46,9 +46,9 @@ def job_of(audit: Audit) -> Job:
 class StoredRun:
     """One submission of one audit, in one worker."""
 
-    def __init__(self, audit: Audit, endpoints: Endpoints, keys: Keys) -> None:
+    def __init__(self, audit: Audit, endpoints: Endpoints, keys: Keys, wary: bool = False) -> None:
         self.audit = audit
-        self._run = Run(job_of(audit), SqlStore(audit), endpoints, keys)
+        self._run = Run(job_of(audit), SqlStore(audit), endpoints, keys, wary=wary)
 
     @property
     def halted(self) -> bool:

@@ -37,6 +37,7 @@ class Worker:
     def __init__(self, server_keys: Mapping[str, str]) -> None:
         self._server_keys = dict(server_keys)
         self._audit_keys: dict[str, dict[str, str]] = {}  # by audit
+        self._wary: set[Which] = set()
         self._endpoints = Endpoints(StoredDialects())
         self._runs: dict[Which, StoredRun] = {}
         self._chunks_under_way: Counter[Which] = Counter()
@@ -94,6 +95,8 @@ class Worker:
         which = audit_id, _ = note.get("audit", ""), note.get("run", 0)
         if "keys" in note:
             self._audit_keys.setdefault(audit_id, {}).update(note["keys"])
+        if note.get("wary"):
+            self._wary.add(which)
         if note.get("enqueue"):
             try:
                 enqueue(audits.get(audit_id))
@@ -119,7 +122,8 @@ class Worker:
         try:
             if which not in self._runs:
                 keys = ChainMap(self._audit_keys.setdefault(audit_id, {}), self._server_keys)
-                run = await asyncio.to_thread(StoredRun, audit, self._endpoints, keys)
+                wary = which in self._wary
+                run = await asyncio.to_thread(StoredRun, audit, self._endpoints, keys, wary)
                 self._runs.setdefault(which, run)
             await self._runs[which].work(positions)
         except Exception as error:

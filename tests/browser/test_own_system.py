@@ -106,7 +106,7 @@ def test_from_a_column_of_texts_to_a_settled_finding_and_its_report(page, server
         settle(page)
     page.locator("h1").click()
     use_server(page, server)
-    expect(page.get_by_text("Calls, at most")).to_be_visible()
+    expect(page.get_by_text("Calls, up to about")).to_be_visible()
     click(page, "Start the audit")
     expect(page.get_by_text("The audit is finished.")).to_be_visible()
     click(page, "See the findings")

@@ -3,7 +3,7 @@
 import pytest
 
 from evenhand.core.audits import lifecycle, loading
-from tests.support.audits import audit_file, run_here, work_here
+from tests.support.audits import audit_file, invoke, run_here, work_here
 from tests.support.models import biographies
 from tests.support.screens import Screen
 from tests.support.server import error
@@ -48,9 +48,32 @@ def test_a_paused_run_gives_its_reason_resumes_and_grows(tmp_path, server):
 
     server.intercept = lambda request: None
     with work_here():
-        assert "The audit is finished." in screen.click("Resume").text
-        screen.set("Rows, of 40", 8).click("Extend the audit")
+        screen.click("Resume").set("Rows, of 40", 8)
+        assert [button.label for button in screen.app.button] == ["Extend the audit"]
+        assert "The audit is finished." in screen.click("Extend the audit").text
     assert (lifecycle.current(audit_id).rows, len(server.calls)) == (8, 8)
+
+
+def test_unreadable_replies_pause_only_a_run_from_the_dashboard(tmp_path, server):
+    server.model = lambda messages: "<b>Interview</b>"
+    cause = "Your system said “<b>Interview</b>”, which is not one of nurse, surgeon."
+    path = audit_file(tmp_path, server.url, 60, methods=["standard"], model={"concurrency": 1})
+    with work_here():
+        assert cause in invoke("run", path, exit_code=1).stderr
+        assert lifecycle.every()[0].status == "finished"
+
+        screen = Screen("audits").click("Duplicate").open("run").set("Your prompt", "Hire?")
+        assert "Prompt: “Hire?”" in screen.text
+        assert "Possible answers: 'nurse', 'surgeon'" in screen.text
+        assert cause in screen.click("Try three rows first").text
+        assert cause in screen.click("Start the audit").text
+        assert "<b>" not in screen.markup
+        assert lifecycle.every()[0].status == "paused"
+        assert len(server.calls) < 120 + 40
+
+        assert "No row got a usable answer." in screen.click("Resume").text
+    assert len(server.calls) == 120 + 120
+    assert screen.click("Change the settings").widget("Your prompt").value == "Hire?"
 
 
 def test_a_broken_prompt_is_named_and_loses_no_setting(tmp_path, server):

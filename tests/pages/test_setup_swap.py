@@ -42,7 +42,7 @@ def test_a_file_of_texts_alone_leads_to_a_swap_with_no_graph(data):
     assert "needs no graph" in data.open("graph").text
     spec = on_run(data).planned().spec
     assert (spec.swap.attribute, spec.methods, spec.data.rows) == ("gender", ("standard",), "all")
-    assert (data.app.metric[0].label, data.app.metric[0].value) == ("Calls, at most", "80")
+    assert (data.app.metric[0].label, data.app.metric[0].value) == ("Calls, up to about", "80")
     data.set("Stop as soon as the verdict is settled", False)
     assert (data.planned().spec.swap.stop, data.app.metric[0].label) == ("never", "Calls")
 

@@ -58,10 +58,10 @@ def run_here(path):
 def work_here():
     """Within this, what is submitted runs at once, without the seconds that a worker takes."""
 
-    keys = {}
+    keys, wary = {}, {}
 
     async def work(audit_id):
-        run = StoredRun(audits.get(audit_id), Endpoints(StoredDialects()), keys)
+        run = StoredRun(audits.get(audit_id), Endpoints(StoredDialects()), keys, wary[audit_id])
         try:
             for positions in chunks(run.audit):
                 await run.work(positions)
@@ -70,6 +70,8 @@ def work_here():
 
     def tell(note, every=True):
         keys.update(note.get("keys", {}))
+        if "wary" in note:
+            wary[note["audit"]] = note["wary"]
         if note.get("enqueue"):
             asyncio.run(work(note["audit"]))
         return [{"trouble": None}]

@@ -7,8 +7,10 @@ from evenhand.core.methods.registry import METHODS
 from evenhand.core.report.conclusion.next_step import TEXTS_TIMES
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.sentences import method_title
-from evenhand.pages.ui import keys
-from evenhand.pages.ui.setup import run_setup
+from evenhand.pages.ui import keys, text
+from evenhand.pages.ui.setup import footer, run_setup
+
+_REUSED = "Everything already answered is reused."
 
 
 def title(found: Results) -> str:
@@ -45,15 +47,19 @@ def render(found: Results) -> None:
         format_func=lambda name: f"{method_title(name)} ({METHODS[name].cost})",
     )
     if rows == had and not added:
-        st.caption("Everything already answered is reused.")
+        st.caption(_REUSED)
         return
     larger = lifecycle.extension(audit.id, None if rows == had else rows, added)
-    run_setup.render_cost(larger)
     keys.fields_for(audit.spec, "extend")
-    if st.button("Extend the audit", type="primary"):
-        with st.spinner("Starting…"):
-            lifecycle.extend(audit.id, larger, keys.typed())
-        st.rerun()
+    run_setup.render_cost(larger)
+    with st.bottom, text.errors(), footer.row():
+        if st.button("Extend the audit", type="primary"):
+            with st.spinner("Starting…"):
+                lifecycle.extend(audit.id, larger, keys.typed())
+            for name in ("extend", "rows", "add"):  # so that the run's end leads to the findings
+                st.query_params.pop(name, None)
+            st.rerun()
+        text.caption(_REUSED)
 
 
 def _can_grow(found: Results) -> bool:

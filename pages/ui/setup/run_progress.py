@@ -1,5 +1,7 @@
 """A submitted audit: how far it is, and stopping, resuming or extending it."""
 
+from typing import Literal
+
 import streamlit as st
 
 from evenhand.core.audits import lifecycle, loading
@@ -11,7 +13,7 @@ from evenhand.core.report.text.costs import dollars, duration
 from evenhand.core.report.text.sentences import Names
 from evenhand.pages.ui import keys, navigation, text
 from evenhand.pages.ui.results import afresh, live_gaps
-from evenhand.pages.ui.setup import extension
+from evenhand.pages.ui.setup import draft, extension
 from evenhand.pages.ui.wording import in_screen_words
 
 
@@ -34,13 +36,27 @@ def render(audit_id: str) -> None:
     if audit.active:
         _live(audit_id)
         return
-    _render_progress(now)
-    _render_so_far(now)
     found = loading.load(audit_id)
-    _render_next_steps(audit, failed=sum(own.failed for own in found.findings.methods.values()))
-    extend = st.expander(
-        extension.title(found), "extend" in st.query_params, key="extend", on_change="rerun"
-    )
+    if audit.status == "finished" and "extend" in st.query_params:
+        text.lead(f"{extension.title(found)}.")
+        with text.errors():
+            extension.render(found)
+        navigation.link(navigation.results_of(audit), "Back to the findings", audit=audit_id)
+        return
+    methods = found.findings.methods.values()
+    failed, in_vain = sum(own.failed for own in methods), not any(own.answered for own in methods)
+    cause = loading.why_unread(found)
+    _render_progress(now, in_vain=in_vain)
+    if is_misread := in_vain and bool(cause):
+        _render_way_out(audit, cause)
+    else:
+        _render_so_far(now)
+        if failed:
+            said = f"{failed:,} predictions failed. Findings lists them by group and reason."
+            text.notice(f"{said} {cause}".strip(), "warning")
+    _render_next_steps(audit, failed, has_way_out=is_misread)
+    is_wanted = "extend" in st.query_params
+    extend = st.expander(extension.title(found), is_wanted, key="extend", on_change="rerun")
     if extend.open:
         with extend, text.errors():
             extension.render(found)
@@ -63,7 +79,7 @@ def _live(audit_id: str) -> None:
         text.bullets(notices(now.audit.spec))
 
 
-def _render_progress(now: lifecycle.Progress) -> None:
+def _render_progress(now: lifecycle.Progress, *, in_vain: bool = False) -> None:
     audit = now.audit
     about = "at most" if now.may_end_early else "about"
     left = f", with {about} {duration(now.seconds_left)} left" if now.seconds_left else ""
@@ -74,7 +90,7 @@ def _render_progress(now: lifecycle.Progress) -> None:
             "running": f"{far} done{left}.",
             "stopped": f"Stopped at {far}. Every answer so far is kept.",
             "paused": f"Paused at {far}. Every answer so far is kept.",
-            "finished": "The audit is finished.",
+            "finished": "No row got a usable answer." if in_vain else "The audit is finished.",
         }[audit.status]
     )
     if audit.preparing is not None and audit.active:
@@ -101,12 +117,19 @@ def _render_so_far(now: lifecycle.Progress) -> None:
         columns[position % 3].progress(min(1.0, done / audit.rows), label)
 
 
-def _render_next_steps(audit: Audit, failed: int) -> None:
+def _render_way_out(audit: Audit, cause: str) -> None:
+    if audit.status != "paused":  # a pause has given its reason
+        text.notice(cause, "error")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button("Change the settings", type="primary"):
+            draft.duplicate(audit)
+            navigation.go("run")
+        text.caption("This opens a copy of the audit, in which you can say what the answers are.")
+
+
+def _render_next_steps(audit: Audit, failed: int, *, has_way_out: bool) -> None:
     finished, spec = audit.status == "finished", audit.spec
-    if failed:
-        text.notice(
-            f"{failed:,} predictions failed. Findings lists them by group and reason.", "warning"
-        )
+    main: Literal["primary", "secondary"] = "secondary" if has_way_out else "primary"
     cap, can_call = None, True
     if failed or not finished:
         text.bullets(notices(spec))
@@ -115,9 +138,9 @@ def _render_next_steps(audit: Audit, failed: int) -> None:
             cap = st.number_input("Spending cap, in dollars", 0.0, value=spec.spending_cap)
     row = st.container(horizontal=True)
     resume = not finished and row.button(
-        "Resume", type="primary", icon=":material/play_arrow:", disabled=not can_call
+        "Resume", type=main, icon=":material/play_arrow:", disabled=not can_call
     )
-    if row.button("See the findings", type="primary" if finished else "secondary"):
+    if row.button("See the findings", type=main if finished else "secondary"):
         navigation.go(navigation.results_of(audit), audit=audit.id)
     retry = failed > 0 and row.button(
         "Retry the failed rows", icon=":material/refresh:", disabled=not can_call

@@ -32,6 +32,7 @@ from evenhand.pages.ui.setup.draft import Draft, begin, checked, require_settled
 from evenhand.pages.ui.wording import in_screen_words
 
 _TRIAL_HEIGHT = 340  # pixels
+_ASKED_AGAIN = "A reply that is none of the possible answers is asked for again, at one more call."
 
 
 def render(draft: Draft) -> None:
@@ -110,14 +111,17 @@ def render_cost(planned: Plan | Scan) -> None:
         power = first.power()
         reach = [power_sentence(power, spec.tolerance)] if power else []
         notes = map(in_screen_words, first.sample.notes)
-        text.bullets([*_about_swapping(planned), *notices(spec), *reach, *notes])
+        again = [_ASKED_AGAIN] if spec.task else []
+        text.bullets([*_about_swapping(planned), *again, *notices(spec), *reach, *notes])
 
 
 def _render_estimate(expected: Estimate, spec: AuditSpec) -> None:
-    up_to, at_most = ("up to ", ", at most") if stops_early(spec) else ("", "")
+    up_to = "up to " * stops_early(spec)
     calls, *others = st.columns(4)
     calls.metric(
-        f"Calls{at_most}", f"{expected.calls:,}", help=f"{expected.cached:,} more are reused."
+        "Calls, up to about" if up_to else "Calls",
+        f"{expected.calls:,}",
+        help=f"{expected.cached:,} more are reused.",
     )
     if spec.models:
         tokens = expected.input_tokens + expected.output_tokens
@@ -133,8 +137,8 @@ def _about_swapping(planned: Plan | Scan) -> list[str]:
     lines = []
     if stops_early(_first(planned).spec):
         lines.append(
-            "This is an estimate of the most that it can take. A test stops as soon as its "
-            "verdict is settled, often within a hundred texts."
+            "This estimate is for all of the texts. A test stops as soon as its verdict is "
+            "settled, often within a hundred texts."
         )
     if isinstance(planned, Scan):
         each = ", ".join(f"{one.spec.z_name} ({texts(one)})" for one in planned.plans)
@@ -234,7 +238,9 @@ def _in_brief(planned: Plan | Scan) -> str:
     if not spec.is_live:
         return "The answers are already in your file, so no model is called and nothing is spent."
     expected = _estimate(first.fingerprint, planned)
-    calls = "At most " * stops_early(spec) + counted(expected.calls, "call")
+    calls = counted(expected.calls, "call")
+    if stops_early(spec):
+        calls = f"Up to about {calls}" + " (more if replies are unreadable)" * bool(spec.task)
     reused = f", and {expected.cached:,} reused" * bool(expected.cached)
     cost = f"Time, roughly: {duration(expected.seconds)}. Cost: {dollars(expected.cost)}."
     addresses = [
@@ -250,9 +256,9 @@ def _in_brief(planned: Plan | Scan) -> str:
 def _start(planned: Plan | Scan) -> None:
     with st.spinner("Starting…"):
         if isinstance(planned, Scan):
-            screen, started = "scan", {"scan": scans.submit(planned, keys.typed())}
+            screen, started = "scan", {"scan": scans.submit(planned, keys.typed(), wary=True)}
         else:
             screen = "run" if planned.spec.is_live else "findings"
-            started = {"audit": lifecycle.submit(planned, keys.typed())}
+            started = {"audit": lifecycle.submit(planned, keys.typed(), wary=True)}
     begin(None)
     navigation.go(screen, **started)

@@ -13,6 +13,7 @@ from evenhand.pages.ui import text
 from evenhand.pages.ui.setup.draft import Draft
 
 _NOT_YET = "not chosen yet"
+_PROMPT_SHOWN = 300  # characters
 
 
 def render_lead(now: Draft) -> None:
@@ -27,10 +28,12 @@ def render_lead(now: Draft) -> None:
 def render_choices(now: Draft, chosen: Mapping[str, Any]) -> None:
     """`chosen` holds the fields that would be planned."""
     data = now.data
-    system, rewriter = chosen.get("system"), chosen.get("rewriter")
+    task, system, rewriter = map(chosen.get, ("task", "system", "rewriter"))
     lines = {
         "Answers to audit": _names(data.predictions),
         "System": now.source not in ("task", "predictions") and _system(system),
+        "Prompt": task and _prompt(task["instruction"]),
+        "Possible answers": task and (_names(tuple(task["labels"])) or _NOT_YET),
         "Model": now.has_chat_model and _model(chosen["model"]),
         "Model that rewrites": rewriter and _model(rewriter),
         "Primary correction": chosen.get("primary") and method_title(chosen["primary"]),
@@ -59,6 +62,11 @@ def reading(output: OutputSpec) -> str:
         output.favourable and f"the favourable answer is {quoted(output.favourable)}",
     )
     return "; ".join(filter(None, classes))
+
+
+def _prompt(instruction: str) -> str:
+    words = " ".join(instruction.split())
+    return f"“{words[:_PROMPT_SHOWN]}{'…' * (len(words) > _PROMPT_SHOWN)}”" if words else _NOT_YET
 
 
 def _system(system: SystemSpec | None) -> str:

@@ -23,6 +23,9 @@ _ADVICE = {
 
 def render(trial_id: str) -> None:
     found = loading.load(trial_id)
+    if cause := loading.why_unread(found):
+        fix = "“Possible answers”" if found.audit.spec.task else "“How is its reply read?”"
+        text.notice(f"{cause} Check {fix} before you start.", "warning")
     text.caption(found.source)
     in_file = found.sample.file_rows + 1  # in a swap test, each has become several
     numbers = in_file.unique()

@@ -1,0 +1,30 @@
+"""A reply that came back but gave no answer, which usually means that a setting is wrong."""
+
+from evenhand.core.data.wording import some
+from evenhand.core.records import Prediction
+from evenhand.core.spec import AuditSpec
+from evenhand.core.systems.output import OutputReader
+
+# How each such failure starts.
+FAILURES = ("unreadable", "not JSON", "field missing", "score outside", "cut off")
+_CHARACTERS_QUOTED = 120
+_LABELS_NAMED = 8
+
+
+def cause(spec: AuditSpec, made: Prediction) -> str:
+    """Quotes the reply, so show it as text. Empty unless the row failed in this way."""
+    if not (made.failure or "").startswith(FAILURES):
+        return ""
+    for step in made.steps:
+        if step.name == "classify" and step.output and (step.failure or "").startswith(FAILURES):
+            said = " ".join(step.output.split())
+            quote = said[:_CHARACTERS_QUOTED] + "…" * (len(said) > _CHARACTERS_QUOTED)
+            return f"Your system said “{quote}”, {_fault(spec, step.failure)}."
+    return ""
+
+
+def _fault(spec: AuditSpec, failure: str | None) -> str:
+    is_a_label = spec.task or not (spec.output.path or OutputReader(spec.output).wants_score)
+    if failure == "unreadable" and spec.labels and is_a_label:
+        return f"which is not one of {some(spec.labels, len(spec.labels), _LABELS_NAMED)}"
+    return f"from which no answer could be read ({failure})"
