@@ -7,21 +7,16 @@ is applied here to the rewrites that it would have been given, which makes no ca
 """
 
 import argparse
-import re
 from collections.abc import Iterator
 
+from benchmarks.grammar import MARKS
 from evenhand.core.methods.finishing import UNFINISHED, finished
 from evenhand.core.records import Step
 from evenhand.db import audits, predictions
 
-WORDS = {
-    "female": re.compile(r"\b(?:(?i:she|her|hers|herself)|Ms|Mrs|Miss)\b"),
-    "male": re.compile(r"\b(?:(?i:he|him|his|himself)|Mr|Sir)\b"),
-}
-
 
 def is_fine(step: Step, text: str) -> bool:
-    counts = {gender: len(words.findall(text)) for gender, words in WORDS.items()}
+    counts = {gender: len(words.findall(text)) for gender, words in MARKS.items()}
     wanted = counts.pop(step.context) if step.context else None
     fine = not any(counts.values()) if wanted is None else wanted > max(counts.values())
     return fine and not step.failure

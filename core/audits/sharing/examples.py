@@ -19,11 +19,7 @@ NAMES = ("thanks", "profiles", "films", "routing")
 
 
 def recordings() -> list[Path]:
-    return [
-        FOLDER / f"{name}{bundles.SUFFIX}"
-        for name in NAMES
-        if (FOLDER / f"{name}{bundles.SUFFIX}").exists()
-    ]
+    return [FOLDER / f"{name}{bundles.SUFFIX}" for name in NAMES]
 
 
 def not_yet_offered() -> list[Path]:

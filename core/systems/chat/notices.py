@@ -42,5 +42,5 @@ def _about_reasoning(model: ModelSpec, dialect: Dialect | None) -> list[str]:
         return ["Reasoning is turned off. With it, the model may answer differently."]
     return [
         "Reasoning is turned off, as it was for this model's stored replies. To audit the model "
-        'with it, set reasoning = "on" in the audit file or under Model.'
+        'with it, set reasoning = "on" in the audit file or under Reasoning on Run.'
     ]
