@@ -65,6 +65,7 @@ def addresses(found: Sequence[Results]) -> dict[str, str]:
         "findings": on("findings", _how_telling),
         "scan": "scan",
         "rewrites": on("rewrites", _how_rewritten),
+        "rewrites-by-ooc": on("rewrites", _how_rewritten) + "&method=ooc_balanced",
         "furud": on("furud", _how_fit_for_furud),
         "compare": "compare",
         "story": on("story", _how_telling),

@@ -166,6 +166,7 @@ def test_a_swap_test_leads_with_its_rates_and_a_lean_is_not_lost():
         "With only the gender changed, men get “nurse” less often: 40 in 100, against 60 for women."
     )
     assert dots(results) == {"female": "60", "male": "40"}
+    assert "for 20 of 100 texts, always to “nurse” for a woman." in results.conclusion.also[0]
 
     def leaning(text, z):
         nurse = fair(text, z).probabilities["nurse"] + 0.1 * (z == "female")

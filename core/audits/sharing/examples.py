@@ -15,7 +15,7 @@ from evenhand.db import examples as offers
 
 FOLDER = Path(__file__).resolve().parents[3] / "examples"
 # In the order shown. Each names a data file, an audit file and a bundle.
-NAMES = ("thanks", "profiles", "films", "routing")
+NAMES = ("profiles", "thanks", "films", "routing")
 
 
 def recordings() -> list[Path]:

@@ -46,6 +46,9 @@ def other_findings(results: "Results", found: Finding) -> Iterator[str]:
         yield f"In all, only {in_100(own.accuracy or 0)} answers are right."
     elif gap and is_recall and gap.higher_rate < 0.5:
         yield f"In both groups, most cases of “{gap.label}” got a wrong answer."
+    swapped = results.pairs.get(found.method) if results.audit.spec.swap else None
+    if own.verdict == "gap" and swapped and swapped.flips:
+        yield words.headline(swapped, results.names.z)
     if results.sample.settled and own.verdict == "gap":
         yield words.STOPPED_EARLY
     if own.verdict != "gap":

@@ -107,11 +107,11 @@ def _for_a_gap(results: "Results", remedy: Remedy | None) -> NextStep:
         if best:
             return _report(f"It makes the case for moving to “{results.title(best)}”.")
         return _report("Take it to the system’s owner. Past answers cannot be corrected here.")
+    if best and is_mostly_wrong(methods[best]):
+        why = "The gap narrowed, but the system is still wrong more often than right."
+        return NextStep("fix_system", "Try another prompt or model", why)
     if best and not (METHODS[best].rewrites and results.rewrites_knew_the_label):
         why = "It narrowed the gap, and can be saved as a file to use on new cases."
-        if is_mostly_wrong(methods[best]):
-            why = "It narrowed the gap, but the system is still wrong more often than right. "
-            why += "Improve its prompt or model before you rely on it."
         return NextStep("export", f"Export {results.title(best)}", why, method=best)
     if best:
         why = "The rewrites were told each right answer, which a new case does not come with."

@@ -187,7 +187,8 @@ def _others(results: "Results", names: list[str]) -> Iterator[str]:
         yield f"Others that were shown to help: {some(left, len(credited), _METHODS_NAMED)}."
     elif names:
         yield "No other correction was shown to help."
-    if cleared := [name for name in names if methods[name].verdict == "within_tolerance"]:
+    rest = [name for name in names if name not in credited]
+    if cleared := [name for name in rest if methods[name].verdict == "within_tolerance"]:
         titles = some(map(results.title, cleared), len(cleared), _METHODS_NAMED)
         yield f"The gap is within the tolerance with {titles}."
     if worse := [name for name in names if _has_risen(methods[name])]:

@@ -77,7 +77,8 @@ def _render_card(title: str, picture: Markup, tried: Remedy | ClassRemedy | None
     heading, words = Markup('<h3 class="eh-heading">{}</h3>').format(title), Markup()
     if tried:
         heading += badge("no_concern" if tried.credited else "inconclusive", tried.standing)
-        words = Markup('<p class="eh-text">{}</p>').format(" ".join(tried.sentences))
+        first, *rest = tried.sentences
+        words = Markup('<p class="eh-text"><b>{}</b> {}</p>').format(first, " ".join(rest))
     if tried and tried.cautions:
         words += Markup('<p class="eh-notice eh-warning">{}</p>').format(" ".join(tried.cautions))
     st.html(f'<section class="eh-card"><header>{heading}</header>{picture}{words}</section>')
