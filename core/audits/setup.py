@@ -23,6 +23,7 @@ from evenhand.core.spec import (
     AuditSpec,
     DataSpec,
     Grouping,
+    ModelSpec,
     SSpec,
     SwapSpec,
     ZSpec,
@@ -30,6 +31,7 @@ from evenhand.core.spec import (
 from evenhand.core.swap.editor import ATTRIBUTES, Variants
 from evenhand.core.swap.sampling import DEFAULT_TEXTS, remembering_editor, require_known_language
 from evenhand.core.systems.column import read_predictions
+from evenhand.db import audits
 
 G = TypeVar("G", bound=Grouping)
 
@@ -59,6 +61,12 @@ class Preview:
 
 def audits_of(dataset_id: str) -> int:
     return sum(audit.dataset == dataset_id for audit in lifecycle.every())
+
+
+def last_server() -> ModelSpec | None:
+    """Of the newest audit made here. An imported one may name any address."""
+    models = (model for one in audits.every() if one.origin == "own" for model in one.spec.models)
+    return next((model for model in models if model.base_url), None)
 
 
 def name_of_copy(audit: Audit) -> str:

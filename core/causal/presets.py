@@ -130,7 +130,8 @@ def _of_label(z: Variable, affected: Variable, y: Variable, answers: Answers, no
     return _Story(  # Figure 5b
         f"{y.phrase} came after the {noun}, so comparing only rows with the same {y.phrase} could "
         "make a fair system look biased.",
-        f"Whatever links {z.phrase} and {y.phrase} has no effect of its own on the {noun}.",
+        f"The groups' {noun}s are alike, apart from what {z.phrase} itself changes in them. If "
+        "they differ in something else that matters, a fair system could show a gap too.",
         [*confounding, (REST, y)],
     )
 
@@ -145,7 +146,8 @@ def _of_grounds(z: Variable, answers: Answers, noun: str) -> _Story:
         return _Story(reason, "", [*arrows, (UNRECORDED, z), (UNRECORDED, REST)])
     names = listed(answers.grounds, len(columns))
     return _Story(
-        f"The groups differ in {names}, so even a fair system could show a gap over all rows.",
+        f"You said that the groups differ in {names}. If so, even a fair system could show a gap "
+        "over all rows.",
         f"Changing {z.phrase} would not change {names}; if it would, that part of a gap is hidden. "
         f"Nothing that the graph leaves out ties {z.phrase} to the {noun}.",
         arrows,

@@ -13,7 +13,7 @@ from evenhand.core.cli import scan
 from evenhand.core.cli.estimates import announce, dry_run_option, fresh_option, size_of, takes
 from evenhand.core.cli.findings import conclude, follow, gate_option, print_findings
 from evenhand.core.cli.output import PATH, json_option, print_json, print_table, say, tell
-from evenhand.core.report.text.sentences import power_sentence
+from evenhand.core.report.text.reach import power_sentences
 
 _audit_id = click.argument("audit_id", metavar="ID")
 
@@ -174,6 +174,7 @@ def _print_estimate(plan: Plan, as_json: bool, fresh: bool) -> None:
     size = size_of(plan)
     say(f"{size[0].upper()}{size[1:]}: {takes(expected, plan)}")
     if power:
-        say(power_sentence(power, plan.spec.tolerance))
+        regroup = "set groups under [z]"
+        say(" ".join(power_sentences(power, plan.spec, plan.sample, plan.dataset.rows, regroup)))
     for note in (*plan.table.notes, *plan.sample.notes):
         say(f"Note: {note}")

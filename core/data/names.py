@@ -27,8 +27,17 @@ def is_known(name: str) -> bool:
     return name.strip().casefold() in _KNOWN
 
 
+def has_known_word(name: str) -> bool:
+    """As "Applicant Sex" and "Recruiter Notes" have."""
+    return any(is_known(word) or is_known(word.removesuffix("s")) for word in _words(name))
+
+
 def rank(name: str, usual: tuple[str, ...]) -> int | None:
     """Lower is likelier. A whole name ("text") comes before one word of a name ("reviewText")."""
-    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+    words = _words(name)
     places = [usual.index(word) for word in words if word in usual]
     return min(places) + len(usual) * (len(words) > 1) if places else None
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())

@@ -55,7 +55,8 @@ def swap_sample(frame: pd.DataFrame, spec: AuditSpec, other_inputs: Sequence[str
         )
     notes = [*texts.notes]
     if copies:
-        notes.append(f"Left out {counted(copies, 'text')} whose variants are those of another.")
+        left_out = counted(copies, "text")
+        notes.append(f"Left out {left_out} that would repeat another, once the person is swapped.")
     if dropped := len(texts.rows) - len(rows):
         notes.append(f"Left out {counted(dropped, 'text')} that swap.skip_rows names.")
     variants = pd.DataFrame(lines, columns=list(SAMPLE_COLUMNS))

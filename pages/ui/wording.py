@@ -3,6 +3,8 @@
 import re
 
 LABELS = {
+    "data.header_row": "Header row",
+    "data.separator": "Separator",
     "task.instruction": "Your prompt",
     "task.labels": "Possible answers",
     "system.messages": "My own messages",

@@ -133,7 +133,7 @@ def test_a_server_without_logprobs_still_runs_ooc_and_says_what_is_lost(tmp_path
     server.intercept = lambda request: error(400) if "logprobs" in request else None
     path = audit_file(tmp_path, server.url, 4, methods=["ooc_balanced"])
     assert loading.load(run_here(path)).findings.methods["ooc_balanced"].answered == 4
-    assert "FuRud will not be available" in " ".join(notices(read_audit_file(path).spec))
+    assert "answers without probabilities" in " ".join(notices(read_audit_file(path).spec))
 
 
 def test_bad_rewrites_and_a_leaked_label_are_warned_of(tmp_path, server):

@@ -83,7 +83,7 @@ def test_the_first_sheet_with_a_table_is_read_unless_another_is_chosen():
     content = xlsx(Cover=[["About this file"]], Full=ROWS, Short=ROWS[:2], Blank=[])
     table = read_table(content, "data.xlsx")
     assert (len(table.frame), table.sheets) == (3, ("Cover", "Full", "Short", "Blank"))
-    assert "Read the sheet 'Full'" in table.notes[0]
+    assert "The sheet 'Full' was read" in table.notes[0]
     assert len(read_table(content, "data.xlsx", ReadOptions(sheet="short")).frame) == 1
     for sheet, message in [("Other", "'Cover', 'Full'"), ("Blank", "no rows")]:
         with pytest.raises(InputError, match=message):

@@ -32,6 +32,22 @@ def cells(table):
     return [list(table.frame.columns), *table.frame.to_numpy().tolist()]
 
 
+@pytest.mark.parametrize(
+    ("text", "is_doubted"),
+    [
+        ("Recruiter Notes\nShe led a team.\nHe cut costs.\n", False),
+        ("Ref,Applicant Sex\nA1,F\nA2,M\n", False),
+        ("Satz,Alter\nJa.,3\nNein.,4\n", False),
+        ("a long review of a film\nloved it\nnot for me\n", True),
+        ("rare,see you\nham,win cash\nham,ok then\n", True),
+    ],
+)
+def test_only_a_doubtful_header_gets_a_note(text, is_doubted):
+    table = read(text, separator=",")
+    assert table.assumed.header_row == 1
+    assert any("If it is data" in note for note in table.notes) == is_doubted
+
+
 def test_a_clean_file_needs_no_notes():
     table = read(written())
     assert cells(table) == [HEADER, *ROWS]

@@ -1,4 +1,4 @@
-"""The choice of reasoning on the Run screen."""
+"""The choice of a server, and of its reasoning, on the Run screen."""
 
 import pytest
 
@@ -17,6 +17,15 @@ def audited(folder, server):
 
 def duplicate():
     return Screen("audits").click("Duplicate").open("run")
+
+
+def test_the_last_server_is_offered(tmp_path, server):
+    audited(tmp_path, server)
+    screen = duplicate().set("Model", "Built-in model").set("Model", "My own server")
+    assert screen.widget("Base URL").value == ""
+    screen.app.button(key="model-last").click()
+    filled = [screen.run().widget(label).value for label in ("Base URL", "Model name")]
+    assert filled == [server.url, "test-model"]
 
 
 def test_reasoning_is_turned_off_only_when_chosen(tmp_path, server):

@@ -216,6 +216,13 @@ def test_another_label_is_asked_about_afresh_and_another_z_is_not(graph_screen):
     assert not screens.open("graph").can_continue
 
 
+def test_a_range_of_numbers_is_not_compared_with_itself(screens):
+    decided = PEOPLE[["gender"]].assign(income=range(1000, 1120), decision=["yes", "no"] * 60)
+    assert "If you are unsure" in screens.upload(decided).open("graph").text
+    screens.answer("Yes, and it is in my file").set("Which columns hold it?", ["income"])
+    assert "Compare rows with a similar 'income', such as" in screens.text
+
+
 def test_decisions_get_a_graph_about_decisions(screens):
     decided = PEOPLE[["gender", "race"]].assign(department=["law", "art", "art"] * 40)
     screens.upload(decided.assign(decision=["admit", "refuse"] * 60)).open("graph")

@@ -41,7 +41,8 @@ def read_delimited(text: str, options: ReadOptions) -> Table:
     grid, notes = _parse(lines, separator, _usual_width(_widths(head, separator)))
     table = tabulate(grid, options.header_row)
     if separator != "," and table.frame.shape[1] > 1:
-        notes.insert(0, f"Read as {SEPARATORS.get(separator, quoted(separator))}-separated.")
+        name = SEPARATORS.get(separator, quoted(separator))
+        notes.insert(0, f"The file was read as {name}-separated.")
     assumed = table.assumed.but(separator=separator)
     return replace(table, notes=(*notes, *table.notes), assumed=assumed)
 

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from evenhand.core.data import limits, names
+from evenhand.core.data import limits
 from evenhand.core.data.cells import build_frame
-from evenhand.core.data.readers.header import ROWS_LOOKED_AT, find_header
+from evenhand.core.data.readers.header import ROWS_LOOKED_AT, find_header, is_sure_header
 from evenhand.core.data.wording import counted, listed, numbered, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import Table
@@ -25,7 +25,9 @@ def tabulate(grid: Sequence[list[str]], header_row: int | None) -> Table:
         raise InputError("The file has no rows of data.")
     header_number = find_header(rows) if header_row is None else header_row
     if header_number and header_number not in rows:
-        raise InputError(f"header_row is {header_number}, but that row is empty or past the end.")
+        raise InputError(
+            f"data.header_row is {header_number}, but that row is empty or past the end."
+        )
     header = rows.get(header_number, [])
     notes = _header_notes(rows, header_number, guessed=header_row is None)
 
@@ -40,7 +42,7 @@ def tabulate(grid: Sequence[list[str]], header_row: int | None) -> Table:
     if not body:
         raise InputError(
             f"The file has a header ({listed(header)}) but no rows of data. "
-            "If that row is data, set header_row = 0."
+            "If that row is data, set data.header_row to 0."
         )
 
     limits.check_shape(len(body), max(len(header), *map(len, body.values())))
@@ -54,12 +56,13 @@ def tabulate(grid: Sequence[list[str]], header_row: int | None) -> Table:
 
 def _header_notes(rows: Lines, header_number: int, guessed: bool) -> list[str]:
     if not header_number:
-        return ["Read the file as having no header: the columns are column_1, column_2 and so on."]
+        return ["The file was read with no header: its columns are column_1, column_2 and so on."]
     if above := [_shown(row) for n, row in rows.items() if n < header_number]:
         skipped = f"{counted(len(above))} above it ({listed(above, 2)})"
         return [f"Took row {header_number} as the header and skipped {skipped}."]
-    if guessed and not any(map(names.is_known, rows[header_number])):
-        return [f"Took row {header_number} as the header. If it is data, set header_row = 0."]
+    if guessed and not is_sure_header(rows, header_number):
+        taken = f"Row {header_number} was taken for the column names."
+        return [f"{taken} If it is data, set the header row to 0."]
     return []
 
 
@@ -103,7 +106,7 @@ def _check_widths(body: Lines, header: list[str]) -> list[str]:
             raise InputError(
                 f"Row {number:,} ({quoted(row[0])}) has {len(row)} cells, but the table has "
                 f"{counted(width, 'column')}. Put double quotes around any text that holds the "
-                "separator, or set separator or header_row."
+                "separator, or set data.separator or data.header_row."
             )
     named = max((place for place, name in enumerate(header, 1) if name.strip()), default=width)
     if short := [number for number, row in body.items() if len(row) < named]:

@@ -10,16 +10,14 @@ from evenhand.core.data import names
 
 ROWS_LOOKED_AT = 200
 MOST_TITLE_ROWS = 30
+_WORDS_OF_A_NAME = 3
 
 _NUMBER = re.compile(r"[-+]?\d[\d.,]*")
 
 
 def find_header(rows: Mapping[int, Sequence[str]]) -> int:
     """The header's number among the non-empty `rows`, or 0 if the first row is already data."""
-    head = {
-        number: [cell.strip().casefold() for cell in row]
-        for number, row in islice(rows.items(), ROWS_LOOKED_AT)
-    }
+    head = _head(rows)
     filled = {number: sum(map(bool, row)) for number, row in head.items()}
     usual = median_low(list(filled.values())[len(filled) // 2 :])  # titles are in the upper half
     top = list(head)[:MOST_TITLE_ROWS]
@@ -37,6 +35,19 @@ def find_header(rows: Mapping[int, Sequence[str]]) -> int:
     if first != full and (full - 1 not in head or _data_likeness(head, full) < 0):
         first = full
     return first if _data_likeness(head, first) <= 0 else 0
+
+
+def is_sure_header(rows: Mapping[int, Sequence[str]], number: int) -> bool:
+    """Whether the row holds a familiar name, or is plainly unlike the rows under it."""
+    short = [cell for cell in rows[number] if len(cell.split()) <= _WORDS_OF_A_NAME]
+    return any(map(names.has_known_word, short)) or _data_likeness(_head(rows), number) < -1
+
+
+def _head(rows: Mapping[int, Sequence[str]]) -> dict[int, list[str]]:
+    return {
+        number: [cell.strip().casefold() for cell in row]
+        for number, row in islice(rows.items(), ROWS_LOOKED_AT)
+    }
 
 
 def _data_likeness(head: Mapping[int, Sequence[str]], number: int) -> int:

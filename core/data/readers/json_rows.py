@@ -21,7 +21,7 @@ def read_json(text: str, options: ReadOptions) -> Table:
     lists = _unwrap(documents[0]) if len(documents) == 1 else {"": documents}
     path = _choose_list(lists, options.sheet)
     table = _tabulate(lists[path])
-    read = f"Read the {counted(len(lists[path]), 'record')} under {quoted(path)}"
+    read = f"Took the {counted(len(lists[path]), 'record')} under {quoted(path)}"
     if len(lists) == 1:
         return replace(table, notes=(f"{read}.", *table.notes)) if path else table
     others = listed(other for other in lists if other != path)

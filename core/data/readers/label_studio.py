@@ -28,7 +28,7 @@ def read_tasks(tasks: list[LabellingTask]) -> tuple[list[LabellingTask], list[st
         if any(len(given) > 1 for given in answers.values()):
             disputed.append(number)
         records.append(record)
-    notes = ["Read as a Label Studio export: each task's data, choices and ratings."]
+    notes = ["This is a Label Studio export. Kept each task's data, choices and ratings."]
     if disputed:
         notes.append(
             f"Left the answer blank in {counted(len(disputed), 'task')} whose annotations "

@@ -50,9 +50,9 @@ def read_table(content: bytes, filename: str, options: ReadOptions = _NO_OVERRID
     table = (read_json if extension in _JSON else read_delimited)(text, options)
     notes = table.notes
     if extension not in EXTENSIONS:
-        notes = ("Read the file as delimited text, since its name gives no known format.", *notes)
+        notes = ("The file's name gives no known format, so it was read as delimited text.", *notes)
     if options.encoding is None and encoding != "utf-8" and not text.isascii():
-        notes = (f"Read the text as {encoding}. If letters look wrong, set encoding.", *notes)
+        notes = (f"The text was read as {encoding}. If letters look wrong, set encoding.", *notes)
     return replace(table, notes=notes, assumed=table.assumed.but(encoding=encoding))
 
 

@@ -46,7 +46,7 @@ def read_workbook(content: bytes, options: ReadOptions) -> Table:
     notes = _fill_merged_cells(grid, sheet)
     limits.UNPACKED_SIZE.check(sum(sum(map(len, row)) for row in grid) / limits.MEGABYTE)
     if others := [name for name in sheets if name != sheet.name]:
-        notes.insert(0, f"Read the sheet {quoted(sheet.name)}, and not {listed(others)}.")
+        notes.insert(0, f"The sheet {quoted(sheet.name)} was read, and not {listed(others)}.")
     table = tabulate(grid, options.header_row)
     assumed = table.assumed.but(sheet=sheet.name)
     return replace(table, notes=(*notes, *table.notes), assumed=assumed, sheets=tuple(sheets))

@@ -11,7 +11,6 @@ from evenhand.core.spec import AuditSpec
 from evenhand.core.stats.findings import Findings, Population
 from evenhand.core.stats.intervals import ALPHA, Interval
 from evenhand.core.stats.method import Gap, MethodFindings, Verdict
-from evenhand.core.stats.power import Power
 
 VERDICT_NAMES: dict[Verdict, str] = {
     "gap": "Gap found",
@@ -161,20 +160,6 @@ def gap_sentence(gap: Gap, z_name: str, s_name: str, scale: Interval | None = No
     return (
         f"{among} {answer} for {few} in 100 rows with {z_name} “{gap.lower}”, against "
         f"{many} for “{gap.higher}”: {size} ({span})."
-    )
-
-
-def power_sentence(power: Power, tolerance: float) -> str:
-    """What a planned sample can and cannot show."""
-    reach = (
-        f"This sample would usually detect a gap of {in_100(power.detectable_gap)} or more"
-        if power.detectable_gap
-        else "This sample is too small to detect any gap reliably"
-    )
-    return (
-        f"{reach} (its smallest cell has {power.smallest_cell:,} rows). To settle whether the gap "
-        f"is within {tolerance * 100:g} in 100, plan for about {power.rows_needed:,} rows, "
-        f"{power.rows_per_cell:,} a cell. Findings will refine that from the answers."
     )
 
 

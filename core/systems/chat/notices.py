@@ -13,7 +13,10 @@ def server_notices(model: ModelSpec, dialect: Dialect | None) -> list[str]:
     """`dialect` is None until the server has been probed."""
     lines = [] if model.is_builtin else _about_reasoning(model, dialect)
     if dialect and not dialect.top_logprobs:
-        lines.append("This server gives no class probabilities, so FuRud will not be available.")
+        lines.append(
+            "This server gives answers without probabilities, which is enough for an audit. Only "
+            "FuRud, an extra step for answers that are often missed, needs them."
+        )
         if dialect.thinking_room and not turns_reasoning_off(model, dialect):
             lines[-1] += " Some models give them with reasoning off."
     if dialect and not dialect.temperature:

@@ -5,7 +5,7 @@ import streamlit as st
 from evenhand.core.causal.advice import MAX_PATHS, Advice, StrataCheck
 from evenhand.core.causal.graph import CausalGraph
 from evenhand.core.causal.presets import GraphPreset
-from evenhand.core.data.wording import quoted
+from evenhand.core.data.wording import listed, quoted
 from evenhand.core.records import UNKNOWN, Sample
 from evenhand.core.report.charts.graph import graph_figure
 from evenhand.pages.ui import charts, text
@@ -15,14 +15,16 @@ from evenhand.pages.ui.setup.draft import Draft
 
 def render_unanswered(now: Draft, sample: Sample | None) -> None:
     if now.s.columns and sample:
-        text.lead(f"This audit is set to compare {_like_with_like(sample)}. Answer to check that.")
+        text.lead(
+            f"This audit is set to compare {_like_with_like(now, sample)}. Answer to check that."
+        )
     else:
         text.lead("Which rows are fair to compare? Evenhand works it out from your answers.")
 
 
 def render_result(now: Draft, advice: Advice, sample: Sample | None) -> None:
     if advice.s and sample and set(advice.s) == set(now.s.columns):
-        text.heading(f"Compare {_like_with_like(sample)}.")
+        text.heading(f"Compare {_like_with_like(now, sample)}.")
         text.paragraph(advice.message)
     else:
         text.lead(advice.message)
@@ -35,10 +37,12 @@ def render_reasons(story: GraphPreset | None, verdict: StrataCheck) -> None:
         text.caption(f"Assumed: {assumption}")
 
 
-def _like_with_like(sample: Sample) -> str:
+def _like_with_like(now: Draft, sample: Sample) -> str:
     """By the commonest values, as in: 'nurse' with 'nurse', and 'surgeon' with 'surgeon'."""
     counts = sample.rows["s"].value_counts().drop(UNKNOWN, errors="ignore")
     names = sorted(counts.index, key=lambda name: (-counts[name], name))
+    if names and now.s.bins:  # a range beside itself reads like a slip
+        return f"rows with a similar {listed(now.s.columns)}, such as {quoted(names[0])}"
     pairs = [f"{quoted(name)} with {quoted(name)}" for name in names[:2]]
     return f"{', '.join(pairs)}, and so on" if len(names) > 2 else ", and ".join(pairs)
 

@@ -61,12 +61,16 @@ _ABOUT_DECISIONS: dict[str, Question] = {
     "differ": (
         "Do the groups differ in something that may rightly change the decision?",
         {
-            _NO: "Like cases that were assigned to the groups at random.",
+            _NO: "Like groups of applicants who are, on the whole, equally qualified.",
             _RECORDED: "Like the department applied to, or years of experience.",
             _UNRECORDED: "A gap then cannot be put down to the group alone.",
         },
     ),
 }
+_IF_UNSURE = (
+    "If you are unsure, choose a “Yes”. A gap is measured either way, but “No” puts all of it down "
+    "to the group."
+)
 _EXAMPLE_OF_TEXTS = (
     "Suppose that most nurses in a file are women, and most surgeons are men. A system that reads "
     "every biography rightly then says “nurse” more often for women. That is no bias.\n\n"
@@ -110,6 +114,8 @@ def render(now: Draft, answers: Answers | None) -> None:
             captions=list(examples.values()),
             **fields.bound(key, replies.get(key), partial(change, key)),
         )
+    if "differ" in keys and replies.get("differ") != _RECORDED:
+        text.caption(_IF_UNSURE)
     if replies.get("differ") == _RECORDED:
         free = setup.other_columns(now.dataset, now.data, now.z)
         st.multiselect(

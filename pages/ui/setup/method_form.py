@@ -40,14 +40,14 @@ def render(draft: Draft) -> None:
 def _render_boxes(draft: Draft, offered: Sequence[Offer], saved: Sequence[str]) -> list[str]:
     """Gives the names that are ticked."""
     title = Names("", "", is_own_system=draft.kind != "task").method  # as the findings have it
-    unit, ticked = "version of a text" if draft.swap else "row", []
+    unit, ticked = "for each swapped text" if draft.swap else "a row", []
     for start in range(0, len(offered), _A_LINE):
         for one, column in zip(offered[start:], st.columns(_A_LINE), strict=False):
             with column.container(border=True, gap=None, height="stretch"):
                 key = fields.key("method", one.name, draft.design)
                 if st.checkbox(title(one.name), one.name in saved, key=key):
                     ticked.append(one.name)
-                text.paragraph(f"{counted(one.calls, 'call')} a {unit}")
+                text.paragraph(f"{counted(one.calls, 'call')} {unit}")
                 unsuited = " It suits only groups such as gender or race." * (not one.is_suited)
                 text.caption(METHODS[one.name].summary + unsuited)
     return ticked

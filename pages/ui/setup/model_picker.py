@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import lifecycle, setup
 from evenhand.core.audits.connection import check_connection, reasoning_of
 from evenhand.core.errors import InputError
 from evenhand.core.spec import BUILTIN, BUILTIN_WEIGHTS, DEFAULT_PRECISION, ModelSpec
@@ -91,6 +91,8 @@ def _server(saved: dict[str, Any], place: str, own_messages: bool) -> dict[str, 
         fields["api_key_env"] = None
     with key:
         keys.field(url, place)
+    if not url:
+        _offer_last_server(place)
     fields |= _server_settings(saved, place)
     # A user's own messages go with their own parameters, and with nothing else.
     fields["reasoning"] = None if own_messages else _reasoning(fields, place)
@@ -100,6 +102,19 @@ def _server(saved: dict[str, Any], place: str, own_messages: bool) -> dict[str, 
             probabilities = "with" if dialect.top_logprobs else "without"
             text.notice(f"Connected. It answers {probabilities} class probabilities.", "good")
     return fields
+
+
+def _offer_last_server(place: str) -> None:
+    if last := setup.last_server():
+        typed = {"url": last.base_url, "name": last.name, "version": last.api_version or ""}
+        st.button(
+            text.plain(f"Use the last one: {last.name} at {last.base_url}"),
+            key=f"{place}-last",
+            type="tertiary",
+            icon=":material/history:",
+            on_click=st.session_state.update,
+            args=({f"draft-{place}-{name}": value for name, value in typed.items()},),
+        )
 
 
 def _reasoning(fields: dict[str, Any], place: str) -> str | None:

@@ -9,6 +9,7 @@ from evenhand.core.errors import InputError
 from evenhand.core.records import Table
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import draft, fields, upload
+from evenhand.pages.ui.wording import in_screen_words
 
 _ROWS_SHOWN = 100
 _CHARACTERS_SHOWN = 2_000
@@ -28,11 +29,12 @@ def render_reading() -> Table | None:
             dataset = datasets.get(draft.required().dataset)
             table = datasets.table(dataset.id)
         except InputError as error:
+            message = in_screen_words(str(error))
             if now := draft.current():
-                now.problems["data"] = str(error)
+                now.problems["data"] = message
             with answer:
                 text.lead(f"{file.name if file else 'The data set'} could not be read.")
-            text.notice(str(error), "error")
+            text.notice(message, "error")
         else:
             rows, columns = table.frame.shape
             with answer:

@@ -38,7 +38,7 @@ def render(audit_id: str) -> None:
         return
     found = loading.load(audit_id)
     if audit.status == "finished" and "extend" in st.query_params:
-        text.lead(f"{extension.title(found)}.")
+        text.heading(extension.title(found))
         with text.errors():
             extension.render(found)
         navigation.link(navigation.results_of(audit), "Back to the findings", audit=audit_id)

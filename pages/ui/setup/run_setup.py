@@ -15,7 +15,7 @@ from evenhand.core.data.wording import counted
 from evenhand.core.engine.stopping import stops_early
 from evenhand.core.records import PLACEBO
 from evenhand.core.report.text.costs import dollars, duration
-from evenhand.core.report.text.sentences import power_sentence
+from evenhand.core.report.text.reach import power_sentences
 from evenhand.core.spec import AuditSpec
 from evenhand.pages.ui import keys, navigation, text, trial
 from evenhand.pages.ui.setup import (
@@ -32,6 +32,7 @@ from evenhand.pages.ui.setup.draft import Draft, begin, checked, require_settled
 from evenhand.pages.ui.wording import in_screen_words
 
 _TRIAL_HEIGHT = 340  # pixels
+_REGROUP = "open “Bin, choose or merge groups” on the Data screen"
 _ASKED_AGAIN = "A reply that is none of the possible answers is asked for again, at one more call."
 
 
@@ -109,7 +110,8 @@ def render_cost(planned: Plan | Scan) -> None:
         if spec.is_live:
             _render_estimate(_estimate(first.fingerprint, planned), spec)
         power = first.power()
-        reach = [power_sentence(power, spec.tolerance)] if power else []
+        rows = first.dataset.rows
+        reach = power_sentences(power, spec, first.sample, rows, _REGROUP) if power else []
         notes = map(in_screen_words, first.sample.notes)
         again = [_ASKED_AGAIN] if spec.task else []
         text.bullets([*_about_swapping(planned), *again, *notices(spec), *reach, *notes])

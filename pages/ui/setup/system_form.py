@@ -14,7 +14,7 @@ from evenhand.pages.ui.wording import LABELS
 
 _KINDS: dict[Kind, tuple[str, str]] = {
     "task": (
-        "Evenhand’s prompt",
+        "A prompt",
         "You write the question. Evenhand adds the text and the possible answers, and asks a chat "
         "model.",
     ),

@@ -5,8 +5,9 @@ import streamlit as st
 
 from evenhand.core.audits import exchanges, loading
 from evenhand.core.data.wording import quoted
-from evenhand.core.records import STEP_NAMES, Step
+from evenhand.core.records import PLACEBO, STEP_NAMES, Step
 from evenhand.core.report.results import Results
+from evenhand.core.report.text.paired_sentences import TERMS, version_title
 from evenhand.pages.ui import text
 from evenhand.pages.ui.results import steps
 
@@ -35,7 +36,7 @@ def render(trial_id: str) -> None:
 
 
 def _render_text(found: Results, rows: list[int]) -> None:
-    spec, groups = found.audit.spec, found.sample.rows["z"]
+    spec, groups = found.audit.spec, found.sample.rows["z"].map(version_title)
     made = {row: loading.predictions_for(found.audit.id, row) for row in rows}
     if spec.swap:
         answers = {
@@ -43,6 +44,8 @@ def _render_text(found: Results, rows: list[int]) -> None:
             for method in spec.methods
         }
         st.dataframe(pd.DataFrame({"Version": groups[rows].tolist(), **answers}), hide_index=True)
+        if found.sample.rows["z"][rows].str.startswith(PLACEBO).any():
+            text.caption(f"Placebo: {TERMS['Placebo']}")
     elif len(spec.methods) > 1 or made[rows[0]][spec.methods[0]].rewrites:
         steps.render_row(found, rows[0], made[rows[0]])
     calls = [
