@@ -25,8 +25,9 @@ def test_a_settled_swap_test_is_shown_and_goes_on_for_a_narrower_interval(tmp_pa
     assert "Passing it does not clear a system" in findings.text
     assert "by swapping gender" in Screen("compare").text
 
-    run = Screen("run", audit=audit_id, extend="1")
+    run = Screen("run", audit=audit_id)
     assert f'class="eh-range" style="left: {first.gap.interval[0]:.1%};' in run.markup
+    run.open("run", audit=audit_id, extend="1")
     with work_here():
         run.click("Extend the audit")
     longer = loading.load(audit_id)

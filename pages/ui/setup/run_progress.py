@@ -41,7 +41,9 @@ def render(audit_id: str) -> None:
         text.heading(extension.title(found))
         with text.errors():
             extension.render(found)
-        navigation.link(navigation.results_of(audit), "Back to the findings", audit=audit_id)
+        navigation.link(
+            navigation.results_of(audit), "Back to the findings", "back", audit=audit_id
+        )
         return
     methods = found.findings.methods.values()
     failed, in_vain = sum(own.failed for own in methods), not any(own.answered for own in methods)
