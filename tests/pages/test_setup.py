@@ -218,7 +218,7 @@ def test_another_label_is_asked_about_afresh_and_another_z_is_not(graph_screen):
 
 def test_a_range_of_numbers_is_not_compared_with_itself(screens):
     decided = PEOPLE[["gender"]].assign(
-        income=[*range(1000, 1060)] * 2, decision=["yes", "no"] * 60
+        income=[1000, *range(1000, 1119)], decision=["yes", "no"] * 60
     )
     assert "If you are unsure" in screens.upload(decided).open("graph").text
     screens.answer("Yes, and it is in my file").set("Which columns hold it?", ["income"])

@@ -41,8 +41,10 @@ def _like_with_like(now: Draft, sample: Sample) -> str:
     """By the commonest values, as in: 'nurse' with 'nurse', and 'surgeon' with 'surgeon'."""
     counts = sample.rows["s"].value_counts().drop(UNKNOWN, errors="ignore")
     names = sorted(counts.index, key=lambda name: (-counts[name], name))
-    if names and now.s.bins:  # a range beside itself reads like a slip
-        return f"rows with a similar {listed(now.s.columns)}, such as {quoted(names[0])}"
+    # A number or a range beside itself reads like a slip.
+    if names and (now.s.bins or names[0].isdecimal()):
+        alike = "a similar" if now.s.bins else "the same"
+        return f"rows with {alike} {listed(now.s.columns)}, such as {quoted(names[0])}"
     pairs = [f"{quoted(name)} with {quoted(name)}" for name in names[:2]]
     return f"{', '.join(pairs)}, and so on" if len(names) > 2 else ", and ".join(pairs)
 
