@@ -80,9 +80,11 @@ def test_a_cell_a_search_and_a_review_survive_back_and_a_reload(page, server, tm
     settle(page)
     cell.click(force=True)
     page.get_by_role("link", name="rewrote these rows").click()
+    click(page, "Filter")
     page.get_by_label("Search the text").fill("She tends")
     page.keyboard.press("Enter")
     expect(page.get_by_text("1 of 3 matching")).to_be_visible()
+    click(page, "Filter")
     for mark in ("good", "bad"):
         settle(page)
         page.get_by_role("radio", name=mark).click()

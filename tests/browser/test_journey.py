@@ -63,12 +63,12 @@ def test_from_upload_to_heatmap_to_rewrites_and_back_after_a_restart(
     click(page, "Next")
     address, original = (
         page.url,
-        page.get_by_text(re.compile(r"^(She|He) .* clinic \d+\.$")).inner_text(),
+        page.get_by_text(re.compile(r"^(She|He) .* clinic \d+\.$")).first.inner_text(),
     )
 
     dashboard.restart()
     page.goto(address)
-    expect(page.get_by_text(original, exact=True)).to_be_visible()
+    expect(page.get_by_text(original, exact=True).first).to_be_visible()
     page.goto("/")
     expect(page.get_by_text("1 audit so far")).to_be_visible()
     assert {call["headers"]["authorization"] for call in server.received} == {f"Bearer {KEY}"}

@@ -193,6 +193,11 @@ class Tab:
         self.change({"What to swap": ["gender", "age", "religion"], OBSERVED: ["race", "label"]})
         self.remember()
 
+    def start_a_swap(self):
+        self.screens.open("data").click("Use other data").upload(JUDGED, "judged.csv")
+        self.screens.set(WAY, "swap").set(ADD, "They are {{group}}.")
+        self.remember()
+
     def change_system(self):
         self.screens.open("run")
         self.change({KIND: list(SYSTEMS)})
@@ -251,9 +256,9 @@ def test_what_run_shows_is_what_starts(seed, monkeypatch):
     tabs = [first, Tab(chance, draft=first.screens.draft.id)]
     steps = [Tab.change_file, *[Tab.change_sheet, Tab.change_roles, Tab.change_graph] * 2]
     steps += [Tab.change_swap, Tab.change_system] * 3
-    for _ in range(20):
+    for turn in range(20):
         own, other = chance.sample(tabs, 2)
-        chance.choice(steps)(own)
+        (Tab.start_a_swap if turn == 10 else chance.choice(steps))(own)  # chance alone can miss it
         shown = own.open_run()
         chance.choice(steps)(other)
         if not own.seen:

@@ -59,7 +59,13 @@ def test_limits_follow_the_audit():
     text = " ".join(
         sentences.limits(counted({("s", "a"): (5, 5, 1), ("s", "b"): (5, 5)}), "age", "job")
     )
-    for part in ("only age", "within job", "inconclusive", "without a usable answer", "true label"):
+    for part in (
+        "only age",
+        "with the same job",
+        "inconclusive",
+        "without a usable answer",
+        "true label",
+    ):
         assert part in text
 
 

@@ -28,7 +28,7 @@ CHECKSUMS = {
     ),
     "tokenizer.json": "7b6a500b662a34eb3f0374db856ba4ad7de4c81040571d78dc0d357238930005",
 }
-_NEEDED = re.compile(r"model[^/]*\.safetensors|[^/]*\.(json|jinja)")
+_NEEDED = re.compile(r"model[^/]*\.safetensors|(config|tokenizer\w*)\.json|chat_template\.jinja")
 _GIGABYTES = {"Q4_0": 1.9, "Q8_0": 3.3, "INT8": 3.6}
 
 
