@@ -88,7 +88,7 @@ def test_adding_methods_keeps_the_one_that_was_named(tmp_path, server):
     found = loading.load(named)
     assert found.document()["primary"] == "ignore"
     assert found.conclusion.remedy.method == "ignore"
-    assert "It was the first choice, made before the run" in found.lead
+    assert "It was chosen before the run" in found.lead
     only = run_here(audit_file(tmp_path, server.url, 8, methods=["standard", "illegal"]))
     assert lifecycle.extension(only, None, ["cot", "illegal"]).spec.primary == "illegal"
 

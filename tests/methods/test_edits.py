@@ -25,7 +25,7 @@ def test_it_averages_over_every_group_and_is_credited_on_observed_groups():
     assert result.rows["ooc_edit_score"].tolist() == pytest.approx([0.7, 0.7, 0.3, 0.3] * 20)
     assert result.methods["si_bias"].tolist() == [1, 0]
     assert "With OOC by edits, the largest gap fell" in result.summary
-    assert "It takes 2 calls a row, instead of 1." in result.summary
+    assert "It takes 2 calls per row, instead of 1." in result.summary
     assert "rewrite_flags" not in result.to_dict()["methods"]["ooc_edit"]  # none was checked
     page = result.to_html()
     assert "“male” written in" in page

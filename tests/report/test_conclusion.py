@@ -108,7 +108,7 @@ def test_a_gap_in_several_strata_does_not_sound_local():
     sex, job = (["female"] * 200 + ["male"] * 200) * 3, [*"a" * 400, *"b" * 400, *"c" * 400]
     said = scored(sex, job, model=SKEWED + answers(150, 50) + answers(70, 130) + EVEN).conclusion
     assert said.finding.headline.startswith("Where job is “a”")
-    assert said.also == ("A gap also shows where job is “b”.",)
+    assert said.also == ("A gap also shows where job is “b” (40 in 100).",)
 
 
 def by_pronoun(system, methods):

@@ -3,8 +3,10 @@
 import re
 from itertools import product
 
+import pandas as pd
 import pytest
 
+import evenhand
 from evenhand.core.audits import furud, loading, story
 from evenhand.core.audits.sharing import examples
 from evenhand.core.furud.rule import Rule
@@ -130,6 +132,13 @@ def test_it_says_when_both_groups_are_mostly_misjudged(tmp_path, right_for_men, 
     ]
     words = stored(kinds.scored(tmp_path, rows, ["said"], s="job", label="job"))
     assert ("most cases of “surgeon” got a wrong answer" in words) == is_named
+
+
+@pytest.mark.parametrize("favourable", [None, "yes"])
+def test_it_says_when_it_cannot_know_who_loses(favourable):
+    frame = pd.DataFrame({"group": [*"a" * 60, *"b" * 60], "said": ["yes"] * 70 + ["no"] * 50})
+    found = evenhand.score(frame, prediction="said", z="group", favourable=favourable)._results
+    assert ("either group may be the one" in decision_html(found)) == (favourable is None)
 
 
 def test_joined_columns_read_as_words(tmp_path):

@@ -39,7 +39,8 @@ def other_findings(results: "Results", found: Finding) -> Iterator[str]:
     gap = found.gap
     shown = [name for name, stratum in own.strata.items() if stratum.interval[0] > 0]
     if gap and own.verdict == "gap" and (others := [one for one in shown if one != gap.stratum]):
-        places = some((f"“{one}”" for one in others), len(others), _NAMED)
+        sizes = (f"“{one}” ({in_100(own.strata[one].worst_gap.size)})" for one in others)
+        places = some(sizes, len(others), _NAMED)
         yield f"A gap also shows where {results.names.s} is {places}."
     is_recall = gap and results.audit.spec.s_is_label and gap.label == gap.stratum
     if is_mostly_wrong(own):

@@ -167,13 +167,13 @@ def _costs(results: "Results", method: str) -> Iterator[str]:
         )
     calls, usual = (round(results.calls_a_row.get(n, 0), 1) for n in (method, results.first_method))
     if calls and usual and calls != usual:
-        yield f"It takes {calls:g} call{'s' * (calls != 1)} a row, instead of {usual:g}."
+        yield f"It takes {calls:g} call{'s' * (calls != 1)} per row, instead of {usual:g}."
 
 
 def _others(results: "Results", names: list[str]) -> Iterator[str]:
     methods, primary = results.findings.methods, results.findings.primary
     if names and primary and primary not in names:
-        yield "It was the first choice, made before the run."
+        yield "It was chosen before the run, not for its result."
     elif primary and primary in names and not methods[primary].is_credited:
         yield f"The first choice, {results.title(primary)}, was not shown to help."
         names = [name for name in names if name != primary or _has_risen(methods[name])]

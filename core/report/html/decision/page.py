@@ -54,6 +54,10 @@ def _doubts(results: Results, tried: Correction, reviews: Sequence[Review]) -> I
             left = upper_per_100(remedy.after.interval)
             worst += f" With the correction, it could be as large as {left}."
         yield worst
+    gap, findings = conclusion.finding.gap, results.findings
+    has_no_better = not findings.reading.favourable and gap and gap.stratum not in findings.labels
+    if has_no_better and own.verdict == "gap":
+        yield "No answer was marked as the better one, so either group may be the one that loses."
     yield from tried.cautions
     if remedy and (marks := faulted(reviews, remedy.method)):
         yield marks
