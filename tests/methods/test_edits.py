@@ -63,7 +63,7 @@ def test_it_is_never_credited_on_its_own_swap_test():
     own = result.to_dict()["methods"]["ooc_edit"]
     assert (own["si_bias"], own["by_construction"]) == (0, True)
     assert own["verdict"] != "within_tolerance"
-    assert "That cannot be credited" in result.summary
+    assert "This test cannot judge OOC by edits" in result.summary
 
 
 def test_the_attribute_comes_from_the_preset_or_the_name_of_the_column():

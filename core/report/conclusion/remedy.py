@@ -97,6 +97,8 @@ def _headline(results: "Results", method: str, before: Measured, after: Measured
     title = f"“{title}”" if results.names.methods_are_columns else title
     if after is None:
         return f"With {title}, no gap could be measured."
+    if results.findings.methods[method].by_construction:
+        return f"This test cannot judge {title}."
     own = results.findings.methods[results.first_method]
     gap = f"With {title}, the {'largest ' * (len(own.gaps) > 1)}gap"
     if per_100(after.value) == per_100(before.value):
@@ -130,6 +132,11 @@ def _reason(own: MethodFindings, tried: int) -> str:
     change = _change(own)
     if change and change.rose:
         return "That rise is more than chance explains."
+    if own.by_construction:
+        return (
+            "The correction and the test change the same words, so its gap here is zero by "
+            "construction, whether or not it helps real people."
+        )
     if objection := own.disqualified_by:
         return f"That cannot be credited. {caveat_text(objection)}"
     if change is None:
@@ -154,7 +161,7 @@ def _reason(own: MethodFindings, tried: int) -> str:
 def _costs(results: "Results", method: str) -> Iterator[str]:
     own, baseline = (results.findings.methods[name] for name in (method, results.first_method))
     if own.accuracy is None or baseline.accuracy is None:
-        yield "The file has no right answers, so its effect on accuracy is unknown."
+        yield "Its accuracy is unknown, as the file does not say which answers are right."
     else:
         quality = own.versus_baseline.macro_f1 if own.versus_baseline else None
         verdict = ""
