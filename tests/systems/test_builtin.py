@@ -66,6 +66,14 @@ def tiny():
 
 
 @pytest.mark.parametrize("precision", ["INT8", "Q8_0"])
+@pytest.mark.parametrize("threads", ["all", "1.5", "-1"])
+def test_a_mistyped_number_of_threads_is_named(tmp_path, monkeypatch, precision, threads):
+    monkeypatch.setenv("EVENHAND_THREADS", threads)
+    with pytest.raises(RunError, match=f"EVENHAND_THREADS must be .* not “{threads}”"):
+        load(ModelSpec(name="builtin", precision=precision), tmp_path)
+
+
+@pytest.mark.parametrize("precision", ["INT8", "Q8_0"])
 @pytest.mark.slow
 @pytest.mark.usefixtures("empty_model_cache")
 def test_a_converted_model_answers_with_probabilities(tmp_path, precision):

@@ -16,7 +16,7 @@ _PATIENCE = 3600.0
 
 
 class LlamaServer:
-    def __init__(self, file: Path, slots: int) -> None:
+    def __init__(self, file: Path, slots: int, threads: int) -> None:
         # Idle OpenMP threads otherwise spin for long, and any other work then slows them manyfold.
         os.environ.setdefault("GOMP_SPINCOUNT", "20000")
         import xllamacpp  # 100 MB of native code, which audits of other models never need
@@ -35,8 +35,8 @@ class LlamaServer:
         settings.n_parallel = slots
         settings.n_ctx = slots * CONTEXT_TOKENS
         settings.cache_ram_mib = 1024
-        if threads := os.environ.get("EVENHAND_THREADS"):
-            settings.cpuparams.n_threads = settings.cpuparams_batch.n_threads = int(threads)
+        if threads:
+            settings.cpuparams.n_threads = settings.cpuparams_batch.n_threads = threads
         try:
             self._server = xllamacpp.Server(settings)
         except RuntimeError as error:

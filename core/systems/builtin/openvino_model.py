@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import os
 import re
 import time
 from dataclasses import replace
@@ -39,7 +38,7 @@ class _Sampling(BaseModel, extra="forbid"):
 
 
 class OpenVinoModel:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, threads: int) -> None:
         self._name = folder.name
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         settings = json.loads((folder / "tokenizer_config.json").read_bytes())
@@ -49,7 +48,7 @@ class OpenVinoModel:
         jinja = ImmutableSandboxedEnvironment(trim_blocks=True, lstrip_blocks=True)
         self._template = jinja.from_string(_TRAINING_MARKS.sub("{# #}", template))
         try:
-            network = Network(folder, int(os.environ.get("EVENHAND_THREADS") or 0))
+            network = Network(folder, threads)
         except RuntimeError as error:
             raise RunError(f"Could not load the model in {folder}: {error}") from None
         self._scheduler = Scheduler(network)
