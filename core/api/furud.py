@@ -18,7 +18,7 @@ from evenhand.core.furud.sources import Columns, Material, from_file
 from evenhand.core.furud.split import split_rows
 from evenhand.core.furud.study import Study
 from evenhand.core.report.charts import furud_figures
-from evenhand.core.report.contract.furud import result_json
+from evenhand.core.report.contract.furud import assessment_json
 from evenhand.core.report.text import furud_sentences as sentences
 
 
@@ -65,9 +65,7 @@ class FittedRule:
 
     def to_dict(self) -> dict[str, Any]:
         """The document that `evenhand furud --json` prints."""
-        found = self._found
-        document = result_json(found.study.split, found.fit, found.evaluation, found.rivals)
-        return document | {"warnings": sentences.warnings(found)}
+        return assessment_json(self._found)
 
     def to_json(self, path: str | PathLike[str] | None = None) -> str:
         """The rule file that `evenhand apply` reads. With a `path`, it is also written."""

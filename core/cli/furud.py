@@ -37,7 +37,7 @@ from evenhand.core.furud.sources import Columns, Material, from_file
 from evenhand.core.furud.split import split_files, split_rows
 from evenhand.core.furud.study import DEFAULT, Study
 from evenhand.core.records import Table
-from evenhand.core.report.contract.furud import result_json
+from evenhand.core.report.contract.furud import assessment_json
 from evenhand.core.report.text import furud_sentences as sentences
 from evenhand.core.report.text import furud_tables as tables
 from evenhand.core.spec import ReadOptions, Section
@@ -122,9 +122,7 @@ def furud(
             use_cases.save_rule(source, settings)
         tell(f"Saved the rule in {save}{' and with the audit' if source else ''}.")
     if as_json:
-        split = assessment.study.split
-        document = result_json(split, assessment.fit, assessment.evaluation, assessment.rivals)
-        print_json(document | {"warnings": sentences.warnings(assessment)})
+        print_json(assessment_json(assessment))
     else:
         _print(assessment)
 

@@ -2,12 +2,19 @@
 
 from collections.abc import Sequence
 
+from evenhand.core.furud.assessment import Assessment
 from evenhand.core.furud.evaluation import Advantage, ClassPerformance, Evaluation
 from evenhand.core.furud.split import Split
 from evenhand.core.furud.study import Fit, Rival
 from evenhand.core.report.contract import Document
+from evenhand.core.report.text.furud_sentences import warnings
 from evenhand.core.stats.intervals import Measured
 from evenhand.core.stats.method import MethodFindings
+
+
+def assessment_json(found: Assessment) -> Document:
+    figures = result_json(found.study.split, found.fit, found.evaluation, found.rivals)
+    return figures | {"warnings": warnings(found)}
 
 
 def result_json(
