@@ -73,6 +73,9 @@ def test_unreadable_replies_pause_only_a_run_from_the_dashboard(tmp_path, server
 
         assert "No row got a usable answer." in screen.click("Resume").text
     assert len(server.calls) == 120 + 120
+    findings = Screen("findings", audit=lifecycle.every()[0].id)
+    assert cause in findings.text
+    assert "<b>Interview" not in findings.markup
     assert screen.click("Change the settings").widget("Your prompt").value == "Hire?"
 
 

@@ -47,6 +47,19 @@ def test_a_scan_is_ranked_listed_once_and_compared(tmp_path, server):
     opens_everywhere(scans.get(scan_id).first.id)
 
 
+def test_a_scan_of_unreadable_replies_is_set_right_as_a_scan(tmp_path, server):
+    server.model = lambda messages: "Interview"
+    screen = Screen("scan", scan=scan_of(tmp_path, server.url)).click("Change the settings")
+    assert screen.widget("Your prompt").value == "Approve the loan?"
+    server.model = prejudiced
+    with work_here():
+        screen.set("Your prompt", "Approve it?").click("Start the scan")
+    again = scans.get(lifecycle.every()[0].spec.swap.scan)
+    assert again.name == "Loans (copy)"
+    assert again.ranked()[0].audit.spec.swap.attribute == "gender"
+    assert "Change the settings" not in [b.label for b in Screen("scan", scan=again.id).app.button]
+
+
 def test_a_swap_test_shows_its_versions_swaps_a_typed_text_and_goes_on(tmp_path, server):
     server.model = prejudiced
     audit_id = run_here(scan_file(tmp_path, server.url, 70, swap={"attribute": "gender"}))

@@ -4,7 +4,7 @@ from html import escape
 
 import streamlit as st
 
-from evenhand.core.audits import pricing
+from evenhand.core.audits import loading, pricing
 from evenhand.core.methods.edits import swap_of
 from evenhand.core.report.conclusion import NextStep
 from evenhand.core.report.results import Results
@@ -15,8 +15,10 @@ from evenhand.pages.ui.setup import draft
 
 def render(results: Results, step: NextStep) -> None:
     price = pricing.price(results)
+    cause = loading.why_unread(results) if step.kind == "fix_system" else ""
+    why = f"{step.why} {cause}".strip()
     with st.container(key="next-step", gap="xsmall"):
-        st.html(f'<p class="eh-text"><b>Next step.</b> {escape(step.why)}</p>')
+        st.html(f'<p class="eh-text"><b>Next step.</b> {escape(why)}</p>')
         label = text.plain(step.label + (price and f" ({price})"))
         if step.kind == "report":
             findings_actions.download(results.audit, "html", label, "primary")

@@ -16,6 +16,7 @@ from evenhand.core.report.text.tables import badge
 from evenhand.pages.ui import charts, keys, navigation, text
 from evenhand.pages.ui.results import live_gaps
 from evenhand.pages.ui.results.panel_views import render_table
+from evenhand.pages.ui.setup import draft
 from evenhand.pages.ui.wording import in_screen_words
 
 _AT_FIRST, _AT_MOST = 4, 8
@@ -31,7 +32,7 @@ def render(scan: StoredScan) -> None:
         "whether the answer changes too."
     )
     text.lead(words.lead(ranked))
-    _render_next_steps(scan, failed=sum(words.baseline(one).failed for one in ranked))
+    _render_next_steps(scan, ranked)
     if point := charts.clicked(scan_figures.ranking(ranked), f"scan-{scan.id}", "Gap by attribute"):
         navigation.go("findings", audit=point[0])
     text.caption(
@@ -91,8 +92,8 @@ def _live(scan_id: str) -> None:
         text.bullets([*scan.notes, *notices(scan.first.spec)])
 
 
-def _render_next_steps(scan: StoredScan, failed: int) -> None:
-    finished = scan.status == "finished"
+def _render_next_steps(scan: StoredScan, ranked: Sequence[Results]) -> None:
+    finished, failed = scan.status == "finished", sum(words.baseline(one).failed for one in ranked)
     if finished and not failed:
         return
     if not finished:
@@ -105,6 +106,8 @@ def _render_next_steps(scan: StoredScan, failed: int) -> None:
         text.notice(said, "error" if scan.status == "paused" else "warning")
     if failed:
         text.notice(f"{failed:,} answers failed. Each attribute's findings say why.", "warning")
+    if any(loading.why_unread(one) for one in ranked if not words.baseline(one).answered):
+        _render_way_out(scan)
     spec = scan.first.spec
     text.bullets(notices(spec))
     if not keys.fields_for(spec, "resume"):
@@ -120,6 +123,14 @@ def _render_next_steps(scan: StoredScan, failed: int) -> None:
             with st.spinner("Starting…"):
                 scans.resume(scan.id, keys.typed(), retry_failed=retry, spending_cap=cap or None)
             st.rerun()
+
+
+def _render_way_out(scan: StoredScan) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button("Change the settings"):
+            draft.duplicate_scan(scan)
+            navigation.go("run")
+        text.caption("This opens a copy of the scan, in which you can say what the answers are.")
 
 
 def _render_lines(ranked: Sequence[Results]) -> None:

@@ -4,12 +4,13 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 import streamlit as st
 
 from evenhand.core.audits import datasets, setup
+from evenhand.core.audits.scans import StoredScan
 from evenhand.core.data.columns import categories
 from evenhand.core.errors import InputError
 from evenhand.core.records import Audit
@@ -166,6 +167,15 @@ def require_settled(now: Draft, *screens: str) -> None:
 
 def duplicate(audit: Audit, swap: SwapSpec | None = None) -> None:
     """With a `swap`, the copy tests the same system and texts by that swap instead."""
+    begin(_copy_of(audit, swap))
+
+
+def duplicate_scan(scan: StoredScan) -> None:
+    named = replace(scan.first, spec=scan.first.spec.but(name=scan.name))
+    begin(replace(_copy_of(named), is_scan=True))
+
+
+def _copy_of(audit: Audit, swap: SwapSpec | None = None) -> Draft:
     spec = audit.spec.at_precision(FIRST_PRECISION)
     apart = {"data", "z", "s", "graph", "description", "system", "output", "swap", "methods"}
     settings = spec.model_dump(exclude=apart, exclude_none=True)
@@ -184,4 +194,4 @@ def duplicate(audit: Audit, swap: SwapSpec | None = None) -> None:
         copy.swap, copy.z, copy.s, copy.graph = swap, None, SSpec(), None
         copy.data = DataSpec.model_validate(spec.data.model_dump(exclude={"pair", "rows"}))
         copy.settings.pop("primary", None)
-    begin(copy)
+    return copy
