@@ -142,6 +142,13 @@ def test_a_pair_columns_lean_is_its_gap_in_the_scores_own_units(tmp_path):
     assert own["lean"]["interval"] == pytest.approx([end * 8.5 for end in own["interval"]])
 
 
+def test_the_lean_of_an_unsettled_swap_test_is_told_once():
+    lead = measured(swap_spec(), swap_sample(20), standard=one_in_five).lead
+    assert "one bias is beyond chance" in lead
+    assert lead.count("in 20 of 20 texts") == 1
+    assert re.search(r"is 0\.10 on average \(.*?\), so its size is unsettled\.", lead)
+
+
 def test_gaps_that_cancel_over_strata_are_not_told_as_one_lean(tmp_path):
     rows = [
         {"case": case, "group": group, "site": site, "rating": 0.2 + 0.5 * (group == site)}

@@ -48,6 +48,9 @@ def _of_pairs(results: "Results", pairs: Pairs) -> list[str | None]:
     z_name, lean, others = results.names.z, words.lean_sentence(pairs), _other_leans(results)
     seen = words.headline(pairs, z_name)
     if swap := results.audit.spec.swap:
+        direction = pairs.lean and words.lean_headline(pairs, z_name)
+        if direction and any(direction in said for said in results.conclusion.also):
+            lean = words.lean_size_sentence(pairs)
         observed = None
         if results.observed:
             observed = words.observed_sentence(

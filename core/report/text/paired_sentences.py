@@ -138,15 +138,26 @@ def lean_sentence(pairs: Pairs) -> str | None:
     return (
         f"{capitalised(quantity(lean.answer))} was higher for {who(lean.higher)} than for "
         f"{who(lean.lower)} in {lean.up:,} of {counted(lean.texts, noun(pairs))}, and lower in "
-        f"{lean.down or 'none'}. {_lean_size(pairs)}"
+        f"{lean.down or 'none'}. {_lean_judged(pairs)}"
     )
 
 
+def lean_size_sentence(pairs: Pairs) -> str:
+    """For a reader who has been told the lean's direction already."""
+    assert pairs.lean
+    doubt = ", so its size is unsettled" * (pairs.lean.interval[0] <= 0)
+    return f"The lean in {quantity(pairs.lean.answer)} is {_lean_size(pairs)}{doubt}."
+
+
 def _lean_size(pairs: Pairs) -> str:
-    lean = pairs.lean
+    assert pairs.lean
+    span = f"{_level(pairs.alpha)} {bounds(pairs.lean.interval, '.2f', pairs.in_units(1))}"
+    return f"{amount(pairs.in_units(pairs.lean.mean))} on average ({span})"
+
+
+def _lean_judged(pairs: Pairs) -> str:
+    lean, size = pairs.lean, _lean_size(pairs)
     assert lean
-    span = f"{_level(pairs.alpha)} {bounds(lean.interval, '.2f', pairs.in_units(1))}"
-    size = f"{amount(pairs.in_units(lean.mean))} on average ({span})"
     if lean.interval[0] > 0:
         return f"That lean of {size} is more than chance explains."
     if lean.found:
