@@ -20,7 +20,7 @@ from evenhand.db import calls
 WALKED_ROWS = 40
 _CHARACTERS_A_TOKEN = 4.3
 _TOKENS_A_TURN = 6
-# Tokens a second on one core, roughly. Processors differ by a factor of two or more.
+# Tokens a second on one core, roughly. With AVX2 alone, OpenVINO is as slow as llama.cpp.
 _LLAMA_RATE, _OPENVINO_RATE = 10, 45
 _SERVER_SECONDS_A_CALL = 1.0
 _SERVER_TOKENS_A_SECOND = 50
