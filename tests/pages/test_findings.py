@@ -5,8 +5,9 @@ import re
 
 import pytest
 
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import furud, lifecycle
 from evenhand.core.audits.sharing import bundles
+from evenhand.core.furud.settings import Settings
 from tests.report import kinds
 from tests.support.audits import work_here
 from tests.support.models import biased
@@ -86,6 +87,14 @@ def test_without_groups_only_quality_is_shown(tmp_path, server):
     assert "No groups of people were compared" in tabs["Method by method"]
     assert "How often each class is recognised" in tabs["Method by method"]
     assert not any("Not measurable" in text for text in tabs.values())
+
+
+def test_a_saved_rule_is_shown_with_its_cost(tmp_path, server):
+    audit_id = kinds.lopsided(tmp_path, server)
+    furud.save_rule(furud.AuditSource(audit_id, "standard"), Settings())
+    said = Screen("findings", audit=audit_id).text
+    assert "right answers for “surgeon” went from 0 to 100 in 100" in said
+    assert re.search(r"Right answers in all went from \S+ to 100 in 100", said)
 
 
 def test_many_groups_are_cut_openly_and_failures_are_counted(tmp_path):

@@ -18,7 +18,7 @@ def share_tracks(shares: Mapping[str, float]) -> Markup:
     """Plain bars from 0 to 100, each under its title."""
     return _GRID.format(
         Markup().join(
-            _LINE.format(title, _MARK.format("eh-size", 0, share), in_100(share))
+            _LINE.format(title, _MARK.format("eh-size eh-share", 0, share), in_100(share))
             for title, share in shares.items()
         )
     )

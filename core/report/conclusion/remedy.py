@@ -134,8 +134,8 @@ def _reason(own: MethodFindings, tried: int) -> str:
         return "That rise is more than chance explains."
     if own.by_construction:
         return (
-            "The correction and the test change the same words, so its gap here is zero by "
-            "construction, whether or not it helps real people."
+            "The correction uses the test’s own word lists, so it was bound to pass, whether or "
+            "not it helps real people."
         )
     if objection := own.disqualified_by:
         return f"That cannot be credited. {caveat_text(objection)}"

@@ -33,7 +33,7 @@ class ClassRemedy:
 
     @property
     def sentences(self) -> list[str]:
-        return [self.headline, self.reason]
+        return [self.headline, self.reason, self.cost]
 
 
 def for_classes(results: "Results", rule: Assessment) -> ClassRemedy:
@@ -106,8 +106,8 @@ def _next_step(results: "Results", rule: Assessment, credited: bool) -> NextStep
         best = max(better, key=lambda rival: rival.performance.accuracy.value)
         why = (
             f"A simpler correction, “{RIVAL_TITLES[best.name]}”, did better on the same cases. "
-            f"Its right answers are {in_100(best.performance.accuracy.value)}, against the rule’s "
-            f"{per_100(rule.evaluation.after.accuracy.value)}."
+            f"Over all kinds of case it gets {in_100(best.performance.accuracy.value)} right, "
+            f"against the rule’s {per_100(rule.evaluation.after.accuracy.value)}."
         )
         return NextStep("furud", "Compare the two corrections", why)
     if not credited:
