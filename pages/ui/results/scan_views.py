@@ -16,7 +16,7 @@ from evenhand.core.report.text.tables import badge
 from evenhand.pages.ui import charts, keys, navigation, text
 from evenhand.pages.ui.results import live_gaps
 from evenhand.pages.ui.results.panel_views import render_table
-from evenhand.pages.ui.setup import draft
+from evenhand.pages.ui.setup import draft, way_out
 from evenhand.pages.ui.wording import in_screen_words
 
 _AT_FIRST, _AT_MOST = 4, 8
@@ -107,7 +107,7 @@ def _render_next_steps(scan: StoredScan, ranked: Sequence[Results]) -> None:
     if failed:
         text.notice(f"{failed:,} answers failed. Each attribute's findings say why.", "warning")
     if any(loading.why_unread(one) for one in ranked if not words.baseline(one).answered):
-        _render_way_out(scan)
+        way_out.render("scan", lambda: draft.duplicate_scan(scan), "secondary")
     spec = scan.first.spec
     text.bullets(notices(spec))
     if not keys.fields_for(spec, "resume"):
@@ -123,14 +123,6 @@ def _render_next_steps(scan: StoredScan, ranked: Sequence[Results]) -> None:
             with st.spinner("Starting…"):
                 scans.resume(scan.id, keys.typed(), retry_failed=retry, spending_cap=cap or None)
             st.rerun()
-
-
-def _render_way_out(scan: StoredScan) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button("Change the settings"):
-            draft.duplicate_scan(scan)
-            navigation.go("run")
-        text.caption("This opens a copy of the scan, in which you can say what the answers are.")
 
 
 def _render_lines(ranked: Sequence[Results]) -> None:

@@ -13,7 +13,7 @@ from evenhand.core.report.text.costs import dollars, duration
 from evenhand.core.report.text.sentences import Names
 from evenhand.pages.ui import keys, navigation, text
 from evenhand.pages.ui.results import afresh, live_gaps
-from evenhand.pages.ui.setup import draft, extension
+from evenhand.pages.ui.setup import draft, extension, way_out
 from evenhand.pages.ui.wording import in_screen_words
 
 
@@ -50,7 +50,9 @@ def render(audit_id: str) -> None:
     cause = loading.why_unread(found)
     _render_progress(now, in_vain=in_vain)
     if is_misread := in_vain and bool(cause):
-        _render_way_out(audit, cause)
+        if audit.status != "paused":  # a pause has given its reason
+            text.notice(cause, "error")
+        way_out.render("audit", lambda: draft.duplicate(audit), "primary")
     else:
         _render_so_far(now)
         if failed:
@@ -117,16 +119,6 @@ def _render_so_far(now: lifecycle.Progress) -> None:
         done = now.done.get(method, 0)
         label = f"{Names.of(audit.spec).method(method)}: {done:,} of {audit.rows:,} rows"
         columns[position % 3].progress(min(1.0, done / audit.rows), label)
-
-
-def _render_way_out(audit: Audit, cause: str) -> None:
-    if audit.status != "paused":  # a pause has given its reason
-        text.notice(cause, "error")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button("Change the settings", type="primary"):
-            draft.duplicate(audit)
-            navigation.go("run")
-        text.caption("This opens a copy of the audit, in which you can say what the answers are.")
 
 
 def _render_next_steps(audit: Audit, failed: int, *, has_way_out: bool) -> None:
