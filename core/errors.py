@@ -1,12 +1,22 @@
 """The two kinds of error that reach a user, each as a sentence and never as a traceback."""
 
+from collections.abc import Sequence
+
 
 class EvenhandError(Exception):
     """Its message names the cause and, where there is one, the fix."""
 
 
 class InputError(EvenhandError):
-    """A file, option or audit is wrong as given. Nothing was changed."""
+    """A file, option or audit is wrong as given. Nothing was changed.
+
+    `key` is the setting to change, as an audit file spells it. The message opens with it, and a
+    screen puts its own label before `reason` instead. `others` are further mistakes.
+    """
+
+    def __init__(self, reason: str, *, key: str = "", others: Sequence["InputError"] = ()) -> None:
+        super().__init__("; ".join([f"{key}: {reason}" if key else reason, *map(str, others)]))
+        self.reason, self.key = reason, key
 
 
 class RunError(EvenhandError):

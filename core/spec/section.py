@@ -27,19 +27,20 @@ class Section(BaseModel):
         try:
             return cls.model_validate(fields)
         except ValidationError as error:
-            raise InputError("; ".join(map(_describe, error.errors()))) from None
+            first, *others = map(_as_error, error.errors())
+            raise InputError(first.reason, key=first.key, others=others) from None
 
     def but(self, **changes: Any) -> Self:
         """A validated copy with some fields replaced."""
         return self.parse({name: getattr(self, name) for name in self.model_fields_set} | changes)
 
 
-def _describe(problem: Any) -> str:
+def _as_error(problem: Any) -> InputError:
     key = ".".join(str(part) for part in problem["loc"])
     message = {"missing": "is required", "extra_forbidden": "is not a known setting"}.get(
         problem["type"], problem["msg"].removeprefix("Value error, ")
     )
-    return f"{key}: {message}" if key else message
+    return InputError(message, key=key)
 
 
 def distinct(values: tuple[str, ...]) -> tuple[str, ...]:
