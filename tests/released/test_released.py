@@ -16,7 +16,7 @@ from evenhand.core.records import Message, Request
 from evenhand.core.spec import ModelSpec
 from tests.support.audits import invoke, work_here
 
-HERE = Path(__file__).parent
+HERE = Path(__file__).parent / "first"
 GIVEN = json.loads((HERE / "given.json").read_text("utf-8"))
 IDS = {kind: document["audit"] for kind, document in GIVEN["show"].items()}
 SENTENCES = {"summary", "notes", "warnings"}  # for people to read, so they may be reworded

@@ -25,7 +25,7 @@ from evenhand.db import audits
 from tests.support.models import biographies, write_csv
 
 ROOT = Path(__file__).parents[2]
-RELEASED = ROOT / "tests" / "released"
+RELEASED = ROOT / "tests" / "released" / "first"
 
 
 def audit_file(folder, url, rows=40, **changes):
