@@ -1,9 +1,6 @@
-"""What a release stored still opens, and what was written against it still works."""
+"""What the first release stored still opens, and what was written against it still works."""
 
-import csv
-import io
 import json
-import shutil
 import tomllib
 from pathlib import Path
 
@@ -14,48 +11,17 @@ from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.engine.keys import call_key
 from evenhand.core.records import Message, Request
 from evenhand.core.spec import ModelSpec
-from tests.support.audits import invoke, work_here
+from tests.support.audits import invoke
+from tests.support.released import assert_keeps, install, lines_of, printed
 
 HERE = Path(__file__).parent / "first"
 GIVEN = json.loads((HERE / "given.json").read_text("utf-8"))
 IDS = {kind: document["audit"] for kind, document in GIVEN["show"].items()}
-SENTENCES = {"summary", "notes", "warnings"}  # for people to read, so they may be reworded
-
-
-def install(name, home):
-    home.mkdir(exist_ok=True)
-    shutil.copy(HERE / name, home / "evenhand.db")
 
 
 @pytest.fixture
 def released(home):
-    install("format-0002.db", home)
-
-
-def printed(*arguments):
-    with work_here():
-        return json.loads(invoke(*arguments, "--json").stdout)
-
-
-def assert_keeps(now, then, path=""):
-    """Keys may be added. None may go, or change its value."""
-    if isinstance(then, dict):
-        for key, value in then.items():
-            assert key in now, f"{path}.{key} is gone"
-            if key in SENTENCES:
-                assert type(now[key]) is type(value)
-            else:
-                assert_keeps(now[key], value, f"{path}.{key}")
-    elif isinstance(then, list):
-        assert len(now) == len(then), path
-        for position, (new, old) in enumerate(zip(now, then, strict=True)):
-            assert_keeps(new, old, f"{path}[{position}]")
-    else:
-        assert now == (pytest.approx(then) if isinstance(then, float) else then), path
-
-
-def lines_of(path):
-    return list(csv.reader(io.StringIO(path.read_text("utf-8-sig"))))
+    install(HERE / "format-0002.db", home)
 
 
 def test_a_cache_key_is_the_released_one():
@@ -73,7 +39,7 @@ def test_a_fingerprint_is_the_released_one():
 
 
 def test_the_first_format_opens_with_its_audit(home):
-    install("format-0001.db", home)
+    install(HERE / "format-0001.db", home)
     then = json.loads((HERE / "format-0001.json").read_text("utf-8"))
     assert_keeps(printed("show", then["audit"]), then)
     assert (home / "backup-format-0001.db").exists()

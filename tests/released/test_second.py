@@ -1,0 +1,72 @@
+"""What the second release stored still opens, and what was written against it still works."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from evenhand.core.audits import furud, loading
+from tests.support.audits import invoke
+from tests.support.released import assert_keeps, install, lines_of, printed
+
+HERE = Path(__file__).parent / "second"
+GIVEN = json.loads((HERE / "given.json").read_text("utf-8"))
+IDS = {kind: shown.get("audit") or shown["scan"] for kind, shown in GIVEN["show"].items()}
+
+
+@pytest.fixture
+def released(home):
+    install(HERE / "format-0003.db", home)
+
+
+def assert_has_the_review_and_the_rule():
+    assert loading.reviews_of(IDS["ooc"])["ooc", 2].note == "It changed the clinic."
+    rule = json.loads((HERE / "rule.json").read_text("utf-8"))
+    assert furud.latest_rule(IDS["ooc"]).rule.to_dict() == rule
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("released")
+def test_the_database_opens_whole(server):
+    for kind, audit_id in IDS.items():
+        assert_keeps(printed("show", audit_id), GIVEN["show"][kind], kind)
+    for kind, shown in GIVEN["unfinished"].items():
+        assert_keeps(printed("show", shown["audit"]), shown, f"unfinished {kind}")
+    assert_keeps(printed("list"), GIVEN["list"])
+    assert_keeps(printed("datasets"), GIVEN["datasets"])
+    assert_has_the_review_and_the_rule()
+    steps = loading.predictions_for(IDS["ooc"], 2)["ooc"].steps
+    assert len(steps) > 1
+    assert all(loading.prompt_of(step.call) for step in steps)
+    assert not server.received
+
+
+@pytest.mark.usefixtures("released")
+@pytest.mark.parametrize("kind", ["ooc", "swap", "scores"])
+def test_exports_keep_their_columns_in_place(kind, tmp_path):
+    invoke("export", IDS[kind], "--format", "csv", "--output", tmp_path / "rows.csv")
+    then = lines_of(HERE / f"{kind}-rows.csv")
+    assert [line[: len(then[0])] for line in lines_of(tmp_path / "rows.csv")] == then
+
+
+def test_the_bundle_imports_whole():
+    arrived = {line["audit"] for line in printed("import", HERE / "colleague.evenhand")}
+    sent = [*map(GIVEN["show"].get, ("ooc", "swap", "scores")), GIVEN["unfinished"]["chat"]]
+    assert arrived == {shown["audit"] for shown in sent}
+    for shown in sent:
+        assert_keeps(printed("show", shown["audit"])["methods"], shown["methods"])
+    assert_has_the_review_and_the_rule()
+
+
+@pytest.mark.parametrize(
+    ("file", "kind"), [("swap", "swap"), ("exported", "swap"), ("scores", "scores")]
+)
+def test_an_audit_file_finds_what_it_did(file, kind):
+    assert_keeps(printed("run", HERE / f"{file}.toml")["methods"], GIVEN["show"][kind]["methods"])
+
+
+@pytest.mark.parametrize("kind", ["ooc", "furud", "service", "function"])
+def test_a_correction_answers_as_it_did(kind, tmp_path):
+    output = tmp_path / "corrected.csv"
+    invoke("correct", HERE / f"fix-{kind}.toml", HERE / "new.csv", "--output", output)
+    assert lines_of(output) == lines_of(HERE / f"fix-{kind}.csv")
