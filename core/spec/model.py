@@ -102,6 +102,11 @@ class ModelSpec(Section):
         return self.name == BUILTIN
 
     @property
+    def is_pinned(self) -> bool:
+        """Whether its replies cannot go stale. Other weights may be replaced under their name."""
+        return self.is_builtin and self.weights in (None, BUILTIN_WEIGHTS)
+
+    @property
     def calls_at_once(self) -> int:
         # A processor writes several answers at once for far less than one after the other.
         return self.concurrency or (16 if self.on_openvino else 4 if self.is_builtin else 8)

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, JsonValue, field_validator, model_validator
 
-from evenhand.core.spec.section import Name, Section, distinct
+from evenhand.core.spec.section import Name, Section, added, distinct
 
 SLOT = re.compile(r"\{\{\s*([^{}\s][^{}]{0,200}?)\s*\}\}")
 Kind = Literal["messages", "python", "url", "hub", "function"]
@@ -31,6 +31,7 @@ _ONLY_FOR: dict[str, tuple[Kind, ...]] = {
     "concurrency": ("python", "function", "url"),
     "timeout": ("url",),
     "revision": ("url", "hub"),
+    "commit": ("hub",),
 }
 _SET_BY_EVENHAND = {"model", "messages", "stream"}
 _LOCAL_ROWS_AT_ONCE = 64  # handed over together, since each hand-over costs more than a fast call
@@ -56,6 +57,7 @@ class SystemSpec(Section):
     concurrency: int | None = Field(default=None, ge=1, le=256)
     timeout: float | None = Field(default=None, gt=0)  # seconds a call
     revision: str = ""  # of a hub model; for a service, change it to ask anew
+    commit: Name | None = added(None)  # of a hub model, or its folder's hash; planning fills it in
 
     _inputs_differ = field_validator("inputs")(distinct)
 
@@ -129,7 +131,13 @@ class SystemSpec(Section):
     @property
     def identity(self) -> str:
         """What decides the replies, beside the request. A function's serve one audit only."""
-        return json.dumps([self.kind, self.title, self.revision, self.parameters], sort_keys=True)
+        version = self.commit or self.revision
+        return json.dumps([self.kind, self.title, version, self.parameters], sort_keys=True)
+
+    @property
+    def is_pinned(self) -> bool:
+        """Whether `identity` names the system's content, so that its replies cannot go stale."""
+        return self.commit is not None
 
     @property
     def headers(self) -> dict[str, str]:
