@@ -4,8 +4,8 @@ import streamlit as st
 
 from evenhand.core.audits import loading, scans
 from evenhand.core.report.charts.heatmaps import compare_heatmap
-from evenhand.core.report.panels import invariance_as_s_grows
-from evenhand.core.report.text import side_by_side
+from evenhand.core.report.sections import side_by_side
+from evenhand.core.report.sections.methods import invariance_as_s_grows
 from evenhand.pages.ui import charts, navigation, text
 from evenhand.pages.ui.results import change_view, panel_views, scan_views
 

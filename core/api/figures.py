@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 
 from evenhand.core.errors import InputError
-from evenhand.core.report import group_panels, paired_panels, panels
-from evenhand.core.report.panels import Panel
 from evenhand.core.report.results import Results
+from evenhand.core.report.sections import groups as group_panels
+from evenhand.core.report.sections import methods as panels
+from evenhand.core.report.sections import versions as paired_panels
+from evenhand.core.report.sections.methods import Panel
 
 
 def figures(results: Results, method: str) -> dict[str, go.Figure]:

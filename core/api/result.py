@@ -27,9 +27,9 @@ from evenhand.core.furud.sources import from_audit
 from evenhand.core.records import WholeAudit
 from evenhand.core.report.contract.frames import by_group_frame, methods_frame
 from evenhand.core.report.gate import judge
-from evenhand.core.report.html.report import report_html
 from evenhand.core.report.html.sample_rewrites import chosen_rows
-from evenhand.core.report.html.templates import render
+from evenhand.core.report.render.html import report_html
+from evenhand.core.report.render.templates import render
 from evenhand.core.report.results import Results
 
 

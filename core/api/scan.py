@@ -10,8 +10,8 @@ from evenhand.core.api.result import Result
 from evenhand.core.audits.scan_plan import Scan, worst_first
 from evenhand.core.report.charts import scan_figures
 from evenhand.core.report.contract import scan
-from evenhand.core.report.html.templates import render
-from evenhand.core.report.text import scan_sentences
+from evenhand.core.report.render.templates import render
+from evenhand.core.report.sections import scan as scan_sentences
 
 
 class ScanResult(Mapping[str, Result]):

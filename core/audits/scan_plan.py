@@ -10,7 +10,7 @@ from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import BASELINE
 from evenhand.core.records import Dataset, Table
 from evenhand.core.report.results import Results
-from evenhand.core.report.text.scan_sentences import not_tested
+from evenhand.core.report.sections.scan import not_tested
 from evenhand.core.spec import AuditSpec, SwapSpec
 from evenhand.core.swap.editor import ATTRIBUTES, editor_for
 from evenhand.core.swap.sampling import NothingToSwap

@@ -12,7 +12,7 @@ from evenhand.core.errors import InputError
 from evenhand.core.records import Audit, Status
 from evenhand.core.report.contract.scan import status_of
 from evenhand.core.report.results import Results
-from evenhand.core.report.text import scan_sentences
+from evenhand.core.report.sections import scan as scan_sentences
 from evenhand.core.spec import AuditSpec, SwapSpec
 from evenhand.db import audits
 

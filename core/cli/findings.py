@@ -13,9 +13,10 @@ from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextC
 from evenhand.core.audits import lifecycle, loading
 from evenhand.core.audits.estimate import notices
 from evenhand.core.cli.output import FAILED, GATE_TRIPPED, print_frame, print_json, say, tell
-from evenhand.core.report import group_panels, paired_panels
 from evenhand.core.report.html.moved_texts import moved_texts
 from evenhand.core.report.results import Results
+from evenhand.core.report.sections import groups as group_panels
+from evenhand.core.report.sections import versions as paired_panels
 from evenhand.core.report.text.costs import duration
 from evenhand.core.report.text.lead import paired_details
 from evenhand.core.report.text.sentences import mixed_evidence

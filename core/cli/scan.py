@@ -24,7 +24,7 @@ from evenhand.core.cli.output import (
 )
 from evenhand.core.report.contract.scan import document
 from evenhand.core.report.results import Results
-from evenhand.core.report.text import scan_sentences as words
+from evenhand.core.report.sections import scan as words
 
 
 @click.command()

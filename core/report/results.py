@@ -12,7 +12,7 @@ from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import LOW_LABEL_MASS, LOW_MASS_WARNING, Audit, Origin, Sample
 from evenhand.core.report.conclusion import Conclusion, conclude
 from evenhand.core.report.contract.audit import document
-from evenhand.core.report.text import paired_sentences
+from evenhand.core.report.text import versions as paired_sentences
 from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.report.text.flags import rewrite_warnings
 from evenhand.core.report.text.lead import lead_paragraph

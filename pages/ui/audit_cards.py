@@ -10,7 +10,8 @@ from evenhand.core.data.wording import counted
 from evenhand.core.records import Audit
 from evenhand.core.report.conclusion import Finding
 from evenhand.core.report.results import Results
-from evenhand.core.report.text import furud_sentences, scan_sentences
+from evenhand.core.report.sections import scan as scan_sentences
+from evenhand.core.report.text import furud_sentences
 from evenhand.core.report.text.tables import badge
 from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.setup import draft

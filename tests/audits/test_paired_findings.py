@@ -8,8 +8,8 @@ from evenhand.core.audits import loading
 from evenhand.core.audits.sharing import examples
 from evenhand.core.engine.stopping import is_settled
 from evenhand.core.records import PLACEBO, Case, Prediction
-from evenhand.core.report.html.report import report_html
-from evenhand.core.report.text import side_by_side
+from evenhand.core.report.render.html import report_html
+from evenhand.core.report.sections import side_by_side
 from evenhand.core.report.text.lead import paired_details
 from evenhand.core.stats.sequential import difference_bounds, mean_bounds
 from tests.report.kinds import scored

@@ -6,7 +6,7 @@ import pytest
 
 from evenhand.core.audits import measuring
 from evenhand.core.records import OUTCOME_COLUMNS, Audit, outcome_table
-from evenhand.core.report.html.report import report_html
+from evenhand.core.report.render.html import report_html
 from evenhand.core.spec import AuditSpec
 from tests.stats.audits import sample
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import evenhand
 from evenhand.core.records import Prediction
-from evenhand.core.report import conclusion_panels
+from evenhand.core.report.sections import picture as conclusion_panels
 from evenhand.core.report.text import units
 from evenhand.core.report.text.tables import GAP_COLUMN, method_table
 from tests.stats.audits import answers

@@ -6,7 +6,8 @@ import pytest
 from evenhand.core.audits import loading
 from evenhand.core.methods.prompts import DEFAULT_PROMPTS
 from evenhand.core.report.charts.heatmaps import compare_heatmap
-from evenhand.core.report.text import method_tables, provenance, side_by_side
+from evenhand.core.report.sections import provenance, side_by_side
+from evenhand.core.report.text import method_tables
 from evenhand.core.stats.rewrites import guess_quality, rewrite_quality
 from tests.report import kinds
 from tests.support.swaps import measured, swap_sample, swap_spec

@@ -1,9 +1,9 @@
 import pytest
 
 from evenhand.core.records import AS_WRITTEN, PLACEBO, Prediction
-from evenhand.core.report import paired_panels
-from evenhand.core.report.html.diff import differences_marked
-from evenhand.core.report.text import paired_sentences as words
+from evenhand.core.report.sections import versions as paired_panels
+from evenhand.core.report.text import versions as words
+from evenhand.core.report.text.diff import differences_marked
 from tests.support.swaps import fair, measured, nurse, one_in_five, swap_sample, swap_spec
 
 

@@ -1,6 +1,7 @@
 """What is said of several audits, or of a scan's attributes, together."""
 
-from evenhand.core.report.text import scan_sentences, side_by_side
+from evenhand.core.report.sections import scan as scan_sentences
+from evenhand.core.report.sections import side_by_side
 from tests.support.swaps import fair, measured, nurse, one_in_five, swap_sample, swap_spec
 
 LEAN = "the probability of “nurse” tends to be higher for a woman than for a man."

@@ -7,9 +7,9 @@ from evenhand.core.audits.pricing import price
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.sharing.audit_file import to_toml
 from evenhand.core.report.contract import rows, spreadsheets
-from evenhand.core.report.html.report import report_html
 from evenhand.core.report.html.rule_section import rule_section
 from evenhand.core.report.html.sample_rewrites import chosen_rows
+from evenhand.core.report.render.html import report_html
 from evenhand.core.report.results import Results
 from evenhand.core.spec import OutputSpec
 from evenhand.db import audits, calls, predictions

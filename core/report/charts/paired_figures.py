@@ -15,8 +15,8 @@ from evenhand.core.report.charts.style import (
     VERMILION,
     new_figure,
 )
-from evenhand.core.report.text.paired_sentences import amount, noun
 from evenhand.core.report.text.units import range_per_100
+from evenhand.core.report.text.versions import amount, noun
 from evenhand.core.stats.matched import Values
 from evenhand.core.stats.paired import Difference, Differences
 from evenhand.core.stats.pairs import Pairs, Ways, group_means

@@ -9,7 +9,7 @@ from evenhand.core.report.charts.grid import Cell, draw_grid, short
 from evenhand.core.report.charts.heatmaps import CHANCE_NOTE, GAP_SCALE
 from evenhand.core.report.charts.style import GREEN, GREY, VERMILION
 from evenhand.core.report.results import Results
-from evenhand.core.report.text import scan_sentences as words
+from evenhand.core.report.sections import scan as words
 from evenhand.core.report.text.sentences import VERDICT_NAMES
 
 _COLOURS = {"gap": VERMILION, "within_tolerance": GREEN}

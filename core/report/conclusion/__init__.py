@@ -6,10 +6,10 @@ All of it is plain text, which may quote the user's own values.
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from evenhand.core.report.conclusion.alerts import alerts, other_findings
-from evenhand.core.report.conclusion.finding import Finding, finding
-from evenhand.core.report.conclusion.next_step import NextStep, next_step
-from evenhand.core.report.conclusion.remedy import Remedy, remedy
+from evenhand.core.report.sections.correction import Remedy, remedy
+from evenhand.core.report.sections.headline import Finding, finding
+from evenhand.core.report.sections.next_step import NextStep, next_step
+from evenhand.core.report.sections.warnings import alerts, other_findings
 
 if TYPE_CHECKING:
     from evenhand.core.report.results import Results

@@ -5,7 +5,7 @@ from typing import Any
 
 from evenhand.core.records import Audit, Status
 from evenhand.core.report.results import Results
-from evenhand.core.report.text import scan_sentences
+from evenhand.core.report.sections import scan as scan_sentences
 
 
 def document(ranked: Sequence[Results], passed_over: Mapping[str, int]) -> dict[str, Any]:

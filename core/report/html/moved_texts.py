@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
-from evenhand.core.report.html.diff import differences_marked
-from evenhand.core.report.html.templates import render
-from evenhand.core.report.text.paired_sentences import amount
+from evenhand.core.report.render.templates import render
+from evenhand.core.report.text.diff import differences_marked
+from evenhand.core.report.text.versions import amount
 from evenhand.core.stats.pairs import Pairs
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from evenhand.core.furud.assessment import Assessment
 from evenhand.core.report.charts import furud_figures
-from evenhand.core.report.panels import Panel
+from evenhand.core.report.sections.methods import Panel
 from evenhand.core.report.text import furud_sentences, furud_tables
 
 _MOST_PLOTS = 6

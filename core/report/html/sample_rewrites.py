@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from evenhand.core.records import FINISH, Prediction
-from evenhand.core.report.html.diff import word_diff_html
 from evenhand.core.report.results import Results
+from evenhand.core.report.text.diff import word_diff_html
 from evenhand.core.report.text.flags import FLAG_NAMES
 
 ROWS_SHOWN = 3

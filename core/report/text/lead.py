@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from evenhand.core.data.wording import counted
-from evenhand.core.report.text import paired_sentences as words
+from evenhand.core.report.text import versions as words
 from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.stats.pairs import Pairs
 

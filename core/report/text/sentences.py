@@ -5,8 +5,8 @@ from typing import Self
 
 from evenhand.core.methods.registry import BASELINE, METHODS
 from evenhand.core.records import ALL_ROWS
-from evenhand.core.report.text.paired_sentences import TERMS
 from evenhand.core.report.text.units import in_100, range_per_100, rate_decimals, rate_per_100
+from evenhand.core.report.text.versions import TERMS
 from evenhand.core.spec import AuditSpec
 from evenhand.core.stats.findings import Findings, Population
 from evenhand.core.stats.intervals import ALPHA, Interval

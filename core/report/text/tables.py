@@ -16,7 +16,7 @@ from evenhand.core.stats.pairs import Pairs
 
 NOT_MEASURED = "–"
 GAP_COLUMN = "SI-bias in 100 (95% interval)"
-TABLE_STYLE = Path(__file__).with_name("tables.css")
+TABLE_STYLE = Path(__file__).parents[1] / "render/template/tables.css"
 
 _FIGURE = re.compile(r"[-<\d–][\d.,%]*( \([-\d.,%]+ (to|of) [-\d.,%]+\))?")
 _VERDICTS = {name: verdict for verdict, name in VERDICT_NAMES.items()}

@@ -6,11 +6,11 @@ import streamlit as st
 from markupsafe import Markup, escape
 
 from evenhand.core.audits import story
-from evenhand.core.report import conclusion_panels
 from evenhand.core.report.charts.tracks import share_tracks
 from evenhand.core.report.conclusion import Conclusion, Remedy
-from evenhand.core.report.conclusion.rule import ClassRemedy, for_classes
 from evenhand.core.report.results import Results
+from evenhand.core.report.sections import picture as conclusion_panels
+from evenhand.core.report.sections.rule import ClassRemedy, for_classes
 from evenhand.core.report.text.tables import badge
 from evenhand.pages.ui import charts, text
 from evenhand.pages.ui.results import next_step_view, panel_views

@@ -12,8 +12,8 @@ from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import METHODS, corrections_of
 from evenhand.core.records import Audit
 from evenhand.core.report.charts.tracks import TRACKS_KEY, gap_tracks
-from evenhand.core.report.conclusion.remedy import remedy
 from evenhand.core.report.results import Results
+from evenhand.core.report.sections.correction import remedy
 from evenhand.core.report.text.sentences import method_title
 from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.results import reading_controls

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from evenhand.core.report import group_panels, panels
-from evenhand.core.report.assumptions import assumptions
 from evenhand.core.report.results import Results
+from evenhand.core.report.sections import groups as group_panels
+from evenhand.core.report.sections import methods as panels
+from evenhand.core.report.sections.assumptions import assumptions
 from evenhand.core.report.text import sentences
 from evenhand.core.report.text.lead import details
 from evenhand.core.report.text.tables import method_table

@@ -9,7 +9,7 @@ import streamlit as st
 
 from evenhand.core.report.charts.tracks import gap_tracks
 from evenhand.core.report.results import Results
-from evenhand.core.report.text import scan_sentences as words
+from evenhand.core.report.sections import scan as words
 from evenhand.pages.ui import text
 
 

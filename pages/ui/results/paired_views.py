@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from evenhand.core.report import paired_panels
 from evenhand.core.report.results import Results
-from evenhand.core.report.text import paired_sentences as words
+from evenhand.core.report.sections import versions as paired_panels
+from evenhand.core.report.text import versions as words
 from evenhand.core.report.text.caveats import caveat_text
 from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.results.panel_views import render

@@ -10,9 +10,9 @@ import streamlit as st
 from evenhand.core.causal.checklist import Assumption
 from evenhand.core.data.wording import counted
 from evenhand.core.records import ALL_ROWS, UNKNOWN
-from evenhand.core.report.assumptions import STANDING_NAMES
-from evenhand.core.report.panels import Panel
 from evenhand.core.report.results import OVERALL, Results
+from evenhand.core.report.sections.assumptions import STANDING_NAMES
+from evenhand.core.report.sections.methods import Panel
 from evenhand.core.report.text.method_tables import rows_behind
 from evenhand.core.report.text.tables import badge, table_html
 from evenhand.pages.ui import charts, navigation, text

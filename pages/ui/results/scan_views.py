@@ -9,7 +9,7 @@ from evenhand.core.audits.estimate import notices
 from evenhand.core.audits.scans import StoredScan
 from evenhand.core.report.charts import scan_figures
 from evenhand.core.report.results import Results
-from evenhand.core.report.text import scan_sentences as words
+from evenhand.core.report.sections import scan as words
 from evenhand.core.report.text.costs import dollars
 from evenhand.core.report.text.sentences import VERDICT_NAMES
 from evenhand.core.report.text.tables import badge

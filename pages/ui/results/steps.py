@@ -9,11 +9,11 @@ import streamlit as st
 from evenhand.core.audits import loading
 from evenhand.core.data.wording import some
 from evenhand.core.records import FINISH, STEP_NAMES, Prediction, Step
-from evenhand.core.report.html.diff import word_diff_html
 from evenhand.core.report.results import Results
 from evenhand.core.report.row_outcomes import row_as_measured
+from evenhand.core.report.text.diff import word_diff_html
 from evenhand.core.report.text.flags import FLAG_NAMES
-from evenhand.core.report.text.paired_sentences import who
+from evenhand.core.report.text.versions import who
 from evenhand.core.systems.prompt import REASONING_TOKENS
 from evenhand.pages.ui import text
 from evenhand.pages.ui.results import text_cards

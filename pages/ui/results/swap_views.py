@@ -10,10 +10,10 @@ from evenhand.core.audits import loading, trials
 from evenhand.core.audits.estimate import notices
 from evenhand.core.methods.registry import BASELINE
 from evenhand.core.records import PLACEBO, Prediction
-from evenhand.core.report.html.diff import differences_marked
 from evenhand.core.report.results import Results
 from evenhand.core.report.row_outcomes import row_as_measured
-from evenhand.core.report.text.paired_sentences import version_title, who
+from evenhand.core.report.text.diff import differences_marked
+from evenhand.core.report.text.versions import version_title, who
 from evenhand.core.swap.editor import ATTRIBUTES
 from evenhand.pages.ui import keys, navigation, text, trial
 from evenhand.pages.ui.results import review, row_browser, steps, text_cards

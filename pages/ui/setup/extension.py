@@ -4,8 +4,8 @@ import streamlit as st
 
 from evenhand.core.audits import datasets, lifecycle, setup
 from evenhand.core.methods.registry import METHODS
-from evenhand.core.report.conclusion.next_step import TEXTS_TIMES
 from evenhand.core.report.results import Results
+from evenhand.core.report.sections.next_step import TEXTS_TIMES
 from evenhand.core.report.text.sentences import method_title
 from evenhand.pages.ui import keys, text
 from evenhand.pages.ui.setup import footer, run_setup

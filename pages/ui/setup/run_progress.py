@@ -8,7 +8,7 @@ from evenhand.core.audits import lifecycle, loading
 from evenhand.core.audits.estimate import notices
 from evenhand.core.errors import InputError
 from evenhand.core.records import Audit
-from evenhand.core.report.text import scan_sentences
+from evenhand.core.report.sections import scan as scan_sentences
 from evenhand.core.report.text.costs import dollars, duration
 from evenhand.core.report.text.sentences import Names
 from evenhand.pages.ui import keys, navigation, text

@@ -10,7 +10,7 @@ import streamlit as st
 from evenhand.core.audits import setup
 from evenhand.core.audits.scan_plan import FEWEST_TEXTS, for_another
 from evenhand.core.data.wording import counted
-from evenhand.core.report.html.diff import word_diff_html
+from evenhand.core.report.text.diff import word_diff_html
 from evenhand.core.spec import SwapSpec
 from evenhand.core.swap.editor import ATTRIBUTES, Variants
 from evenhand.pages.ui import text

@@ -7,7 +7,7 @@ from evenhand.core.audits import exchanges, loading
 from evenhand.core.data.wording import quoted
 from evenhand.core.records import PLACEBO, STEP_NAMES, Step
 from evenhand.core.report.results import Results
-from evenhand.core.report.text.paired_sentences import TERMS, version_title
+from evenhand.core.report.text.versions import TERMS, version_title
 from evenhand.pages.ui import text
 from evenhand.pages.ui.results import steps
 

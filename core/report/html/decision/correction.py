@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 from evenhand.core.furud.assessment import Assessment
 from evenhand.core.report.conclusion import NextStep
-from evenhand.core.report.conclusion.rule import ClassRemedy, for_classes, for_groups
 from evenhand.core.report.html.decision.pictures import Chart, before_and_after
 from evenhand.core.report.results import Results
+from evenhand.core.report.sections.rule import ClassRemedy, for_classes, for_groups
 
 
 @dataclass(frozen=True)

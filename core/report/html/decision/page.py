@@ -7,15 +7,15 @@ from markupsafe import Markup
 from evenhand.core.data.wording import counted
 from evenhand.core.furud.assessment import Assessment
 from evenhand.core.records import Review
-from evenhand.core.report.assumptions import assumptions
 from evenhand.core.report.html.decision import pictures
 from evenhand.core.report.html.decision.correction import Correction, correction
 from evenhand.core.report.html.decision.glosses import glosses, without_signs
 from evenhand.core.report.html.decision.question import how_it_was_asked, question
 from evenhand.core.report.html.review_section import faulted
-from evenhand.core.report.html.templates import TEMPLATES, render
+from evenhand.core.report.render.templates import TEMPLATES, render
 from evenhand.core.report.results import Results
-from evenhand.core.report.text import paired_sentences
+from evenhand.core.report.sections.assumptions import assumptions
+from evenhand.core.report.text import versions as paired_sentences
 from evenhand.core.report.text.units import upper_per_100
 from evenhand.core.stats.intervals import ALPHA
 

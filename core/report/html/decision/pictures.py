@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from evenhand.core.report.conclusion.finding import among, people, printed_rates, sides
 from evenhand.core.report.results import Results
+from evenhand.core.report.sections.headline import among, people, printed_rates, sides
 from evenhand.core.report.text.sentences import number, outcome_of
 from evenhand.core.report.text.units import in_100, rate_decimals, rate_per_100
 

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Mapping
 from markupsafe import Markup
 
 from evenhand.core.records import FINISH, Prediction
-from evenhand.core.report.html.diff import word_diff_html
 from evenhand.core.report.html.sample_rewrites import by_lot
 from evenhand.core.report.html.story.parts import Chapter, Passage, how_it_was_picked
 from evenhand.core.report.html.story.same_text import same_text
 from evenhand.core.report.results import Results
 from evenhand.core.report.row_outcomes import CHANGED, row_table
+from evenhand.core.report.text.diff import word_diff_html
 from evenhand.core.report.text.sentences import number
 
 # In a fixed order of preference, so that the results do not choose which is shown.

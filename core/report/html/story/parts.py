@@ -7,7 +7,7 @@ from markupsafe import Markup
 from evenhand.core.data.wording import counted
 from evenhand.core.report.html.decision.glosses import without_signs
 from evenhand.core.report.html.decision.pictures import Chart
-from evenhand.core.report.html.templates import TEMPLATES, render
+from evenhand.core.report.render.templates import TEMPLATES, render
 from evenhand.core.report.results import Results
 
 STYLE = TEMPLATES / "story.css"

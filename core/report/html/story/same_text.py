@@ -3,7 +3,7 @@
 from evenhand.core.report.html.moved_texts import moved_texts
 from evenhand.core.report.html.story.parts import Chapter, Passage
 from evenhand.core.report.results import Results
-from evenhand.core.report.text.paired_sentences import headline, placebo_sentence
+from evenhand.core.report.text.versions import headline, placebo_sentence
 
 
 def same_text(results: Results) -> Chapter | None:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from evenhand.core.data.wording import counted
 from evenhand.core.report.results import Results
-from evenhand.core.report.text import paired_sentences
+from evenhand.core.report.text import versions as paired_sentences
 from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.report.text.sentences import VERDICT_NAMES
 from evenhand.core.report.text.tables import gap_cell

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from evenhand.core.data.wording import counted, some
-from evenhand.core.report.conclusion.finding import Finding, among, is_mostly_wrong, people
-from evenhand.core.report.text import paired_sentences as words
+from evenhand.core.report.sections.headline import Finding, among, is_mostly_wrong, people
+from evenhand.core.report.sections.scope import scope_sentences, scope_warnings
+from evenhand.core.report.text import versions as words
 from evenhand.core.report.text.caveats import caveat_text
-from evenhand.core.report.text.scope import scope_sentences, scope_warnings
 from evenhand.core.report.text.units import in_100
 from evenhand.core.stats.intervals import ALPHA
 from evenhand.core.stats.pairs import Pairs

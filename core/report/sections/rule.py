@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from evenhand.core.data.wording import counted
 from evenhand.core.furud.assessment import Assessment
-from evenhand.core.report.conclusion.next_step import NextStep
-from evenhand.core.report.conclusion.remedy import standing_of
+from evenhand.core.report.sections.correction import standing_of
+from evenhand.core.report.sections.next_step import NextStep
 from evenhand.core.report.text.furud_sentences import FEW_ROWS, RIVAL_TITLES
 from evenhand.core.report.text.units import from_to, in_100, per_100, range_per_100
 from evenhand.core.stats.intervals import Measured

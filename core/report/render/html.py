@@ -12,16 +12,20 @@ from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from evenhand.core.records import Dialect, Prediction, Review
-from evenhand.core.report import group_panels, paired_panels, panels
-from evenhand.core.report.assumptions import STANDING_NAMES, assumptions
 from evenhand.core.report.html import review_section
 from evenhand.core.report.html.decision import page
 from evenhand.core.report.html.rule_section import RuleSection
 from evenhand.core.report.html.sample_rewrites import first_draw
-from evenhand.core.report.html.templates import TEMPLATES, render
-from evenhand.core.report.panels import Panel
+from evenhand.core.report.render.templates import TEMPLATES, render
 from evenhand.core.report.results import Results
-from evenhand.core.report.text import paired_sentences, provenance, sentences
+from evenhand.core.report.sections import groups as group_panels
+from evenhand.core.report.sections import methods as panels
+from evenhand.core.report.sections import provenance
+from evenhand.core.report.sections import versions as paired_panels
+from evenhand.core.report.sections.assumptions import STANDING_NAMES, assumptions
+from evenhand.core.report.sections.methods import Panel
+from evenhand.core.report.text import sentences
+from evenhand.core.report.text import versions as paired_sentences
 from evenhand.core.report.text.tables import TABLE_STYLE, method_table, table_html
 from evenhand.core.report.text.units import gap_figure
 

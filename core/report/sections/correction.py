@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from evenhand.core.data.wording import capitalised, some
 from evenhand.core.methods.registry import METHODS
-from evenhand.core.report.conclusion.finding import among, people, printed_rates, sides, telling_gap
+from evenhand.core.report.sections.headline import among, people, printed_rates, sides, telling_gap
 from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.report.text.units import (
     in_100,

@@ -8,9 +8,9 @@ import pandas as pd
 from evenhand.core.data.wording import counted
 from evenhand.core.report.charts.grid import WARNED
 from evenhand.core.report.results import Results
-from evenhand.core.report.text.paired_sentences import lean_direction
 from evenhand.core.report.text.tables import lean_cell, measured_columns, method_line
 from evenhand.core.report.text.units import in_100
+from evenhand.core.report.text.versions import lean_direction
 from evenhand.core.stats.method import MethodFindings, Verdict
 
 UNTESTED = (

@@ -6,9 +6,9 @@ from evenhand.core.records import UNKNOWN
 from evenhand.core.report.charts.dots import Dot, dots
 from evenhand.core.report.charts.heatmaps import bias_heatmap
 from evenhand.core.report.charts.tracks import TRACKS_KEY, gap_tracks
-from evenhand.core.report.conclusion.finding import among, sides
-from evenhand.core.report.panels import Panel
 from evenhand.core.report.results import Results
+from evenhand.core.report.sections.headline import among, sides
+from evenhand.core.report.sections.methods import Panel
 from evenhand.core.report.text.sentences import outcome_of
 from evenhand.core.report.text.units import rate_decimals, rate_per_100, scores_apart
 from evenhand.core.stats.intervals import Interval, Measured, rate_interval

@@ -4,9 +4,9 @@ import pandas as pd
 
 from evenhand.core.report.charts import paired_figures
 from evenhand.core.report.html.moved_texts import moved_html, moved_texts
-from evenhand.core.report.panels import Panel
-from evenhand.core.report.text.paired_sentences import TERMS, amount, noun, quantity, who
+from evenhand.core.report.sections.methods import Panel
 from evenhand.core.report.text.tables import NOT_MEASURED
+from evenhand.core.report.text.versions import TERMS, amount, noun, quantity, who
 from evenhand.core.stats.pairs import Pairs, group_means
 from evenhand.core.stats.reading import SCORE
 

@@ -5,8 +5,8 @@ import pandas as pd
 from evenhand.core.data.wording import counted
 from evenhand.core.records import UNKNOWN
 from evenhand.core.report.charts import score_figures
-from evenhand.core.report.panels import Panel
 from evenhand.core.report.results import Results
+from evenhand.core.report.sections.methods import Panel
 from evenhand.core.report.text import group_tables
 from evenhand.core.report.text.sentences import VERDICT_NAMES, number
 from evenhand.core.report.text.tables import GAP_COLUMN, gap_cell

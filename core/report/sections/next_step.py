@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Literal
 from evenhand.core.data.wording import counted
 from evenhand.core.methods.edits import BY_EDITS, swap_of
 from evenhand.core.methods.registry import METHODS, obstacle
-from evenhand.core.report.conclusion.finding import Finding, is_mostly_wrong
-from evenhand.core.report.conclusion.remedy import Remedy
+from evenhand.core.report.sections.correction import Remedy
+from evenhand.core.report.sections.headline import Finding, is_mostly_wrong
 from evenhand.core.stats.method import MethodFindings
 
 if TYPE_CHECKING:

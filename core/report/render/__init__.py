@@ -1,0 +1,1 @@
+"""Small renderers, each of which draws a `Document` for one place."""
