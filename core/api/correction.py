@@ -11,7 +11,7 @@ from evenhand.core.api.frames import GivenFrame, text_of
 from evenhand.core.api.systems import AnySystem, adapt
 from evenhand.core.audits import credentials
 from evenhand.core.audits.corrections.applying import PREDICTION, Corrected, Corrector, inputs_of
-from evenhand.core.audits.corrections.taking import Taken
+from evenhand.core.audits.corrections.extract import Extracted
 from evenhand.core.data.columns import match_key
 from evenhand.core.engine.endpoints import Keys
 from evenhand.core.errors import InputError
@@ -25,9 +25,9 @@ NewRows = pd.DataFrame | pd.Series | Iterable[str]
 class Correction:
     """A system with its correction. It can be audited like any other, and stores no text."""
 
-    def __init__(self, taken: Taken, system: AnySystem | None, keys: Keys) -> None:
-        self._taken, self._system, self._keys = taken, system, keys
-        self._definition = definition = taken.definition
+    def __init__(self, extracted: Extracted, system: AnySystem | None, keys: Keys) -> None:
+        self._extracted, self._system, self._keys = extracted, system, keys
+        self._definition = definition = extracted.definition
         own = definition.system
         if system is not None and not (own and own.is_function):
             raise InputError("system: this correction names its own, which is no Python function.")
@@ -47,7 +47,7 @@ class Correction:
     @property
     def notes(self) -> list[str]:
         """What its audit showed of it, and where it cannot repeat that audit's answers."""
-        return list(self._taken.notes)
+        return list(self._extracted.notes)
 
     @overload
     def predict(self, rows: pd.DataFrame | pd.Series, text: Hashable = None) -> pd.Series: ...
@@ -76,7 +76,7 @@ class Correction:
         """Write the file that `load_correction` and `evenhand correct` read."""
         from evenhand.core.audits.corrections.file import to_toml  # which loads the database's code
 
-        Path(path).write_text(to_toml(self._taken, with_demonstrations), encoding="utf-8")
+        Path(path).write_text(to_toml(self._extracted, with_demonstrations), encoding="utf-8")
 
     def __call__(self, text: str) -> Any:
         return self.predict([text])[0]
@@ -155,4 +155,4 @@ def load_correction(
     servers = {model.base_url for model in definition.spec.models if model.base_url}
     if api_key and len(servers) != 1:
         raise InputError("api_key: is for a correction with one chat server. Use api_key_env.")
-    return Correction(Taken(definition), system, dict.fromkeys(servers, api_key or ""))
+    return Correction(Extracted(definition), system, dict.fromkeys(servers, api_key or ""))

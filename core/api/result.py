@@ -18,7 +18,7 @@ from evenhand.core.api.furud import FittedRule, fitted_on
 from evenhand.core.api.running import Runner
 from evenhand.core.api.systems import AnySystem
 from evenhand.core.audits import measuring
-from evenhand.core.audits.corrections.taking import take
+from evenhand.core.audits.corrections.extract import extract
 from evenhand.core.audits.planning import Plan, plan
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.furud.rule import Rule
@@ -187,10 +187,10 @@ class Result:
                 f"{own.python} came in a bundle, so it is not imported. Pass it as system=."
             )
         furud = Rule.from_json(rule.to_json()) if rule else None
-        taken = take(self._results, method, self._whole.strata, runner.dialects, furud)
-        decision = taken.definition.decision.but(values=self._typed_labels())
-        taken = replace(taken, definition=taken.definition.but(decision=decision))
-        return Correction(taken, system, runner.keys)
+        extracted = extract(self._results, method, self._whole.strata, runner.dialects, furud)
+        decision = extracted.definition.decision.but(values=self._typed_labels())
+        extracted = replace(extracted, definition=extracted.definition.but(decision=decision))
+        return Correction(extracted, system, runner.keys)
 
     def furud(self, method: str | None = None, *, seed: int = 0, **objective: float) -> FittedRule:
         """A FuRud rule on one method's probabilities, fitted on half of the labelled rows."""

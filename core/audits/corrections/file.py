@@ -7,7 +7,7 @@ from typing import Any
 import tomli_w
 
 from evenhand.core.audits.corrections.definition import Definition
-from evenhand.core.audits.corrections.taking import Taken
+from evenhand.core.audits.corrections.extract import Extracted
 from evenhand.core.audits.datasets import read_file
 from evenhand.core.audits.sharing.audit_file import located, parse_toml
 from evenhand.core.data.wording import counted
@@ -17,8 +17,8 @@ from evenhand.core.spec import AuditSpec
 _HEADING = "A correction for Evenhand. Use it with: evenhand correct THIS_FILE DATA --output OUT"
 
 
-def to_toml(taken: Taken, with_demonstrations: bool = False) -> str:
-    definition, notes = taken.definition, [_HEADING, *taken.notes]
+def to_toml(extracted: Extracted, with_demonstrations: bool = False) -> str:
+    definition, notes = extracted.definition, [_HEADING, *extracted.notes]
     if shown := len(definition.demonstrations):
         holds = f"holds {counted(shown, 'demonstration')}, which are rows of the audited data"
         if not with_demonstrations:

@@ -1,7 +1,7 @@
 """A correction of a stored audit."""
 
 from evenhand.core.audits import furud, loading
-from evenhand.core.audits.corrections.taking import Taken, take
+from evenhand.core.audits.corrections.extract import Extracted, extract
 from evenhand.core.errors import InputError
 from evenhand.core.furud.rule import Rule
 from evenhand.core.spec import OutputSpec
@@ -10,22 +10,22 @@ from evenhand.db import audits, calls
 
 def of_audit(
     audit_id: str, method: str | None, *, with_rule: bool = False, output: OutputSpec | None = None
-) -> Taken:
+) -> Extracted:
     """`output` stands in for the audit's own, as when the threshold was moved on screen."""
     results = loading.load(audit_id, output)
     audit = results.audit
     dialects = calls.dialects_of(audit.spec)
     strata = audits.setting(audit.id)[0]
-    taken = take(results, method, strata, dialects)
+    extracted = extract(results, method, strata, dialects)
     if not with_rule:
-        return taken
-    method = taken.definition.method
+        return extracted
+    method = extracted.definition.method
     if (rule := last_rule(audit.id, method)) is None:
         raise InputError(
             f"No FuRud rule is saved for '{method}' in this audit. Save one on the FuRud screen, "
             f"or with: evenhand furud --audit {audit.id} --method {method} --save rule.json"
         )
-    return take(results, method, strata, dialects, rule)
+    return extract(results, method, strata, dialects, rule)
 
 
 def last_rule(audit_id: str, method: str) -> Rule | None:

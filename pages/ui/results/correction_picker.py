@@ -6,7 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 from evenhand.core.audits import loading
 from evenhand.core.audits.corrections import file, stored
 from evenhand.core.audits.corrections.definition import Definition
-from evenhand.core.audits.corrections.taking import Taken, usual_method
+from evenhand.core.audits.corrections.extract import Extracted, usual_method
 from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import METHODS, corrections_of
@@ -40,11 +40,13 @@ def render_exports(audit: Audit) -> None:
         return
     for method in corrections_of(audit.spec):
         try:
-            taken = stored.of_audit(audit.id, method, output=audit.spec.output)
+            extracted = stored.of_audit(audit.id, method, output=audit.spec.output)
         except InputError:
             continue
-        if not taken.definition.demonstrations:
-            _download(taken, f"The correction “{method_title(method)}”, to use elsewhere", False)
+        if not extracted.definition.demonstrations:
+            _download(
+                extracted, f"The correction “{method_title(method)}”, to use elsewhere", False
+            )
     parameters = reading_controls.parameters()
     navigation.link("correct", "Use a correction on new rows", audit=audit.id, **parameters)
 
@@ -59,16 +61,16 @@ def _of_an_audit(audits: dict[str, Audit], evidence: DeltaGenerator) -> Definiti
     with_rule = bool(stored.last_rule(audit_id, method)) and st.checkbox(
         "Then apply the FuRud rule that was saved last for this method", "rule" in st.query_params
     )
-    taken = stored.of_audit(audit_id, method, with_rule=with_rule, output=spec.output)
+    extracted = stored.of_audit(audit_id, method, with_rule=with_rule, output=spec.output)
     with evidence:
         _render_evidence(found, method)
-    text.bullets([*taken.notes, *_about_threshold(taken.definition)])
-    shown = len(taken.definition.demonstrations)
+    text.bullets([*extracted.notes, *_about_threshold(extracted.definition)])
+    shown = len(extracted.definition.demonstrations)
     if not shown or st.checkbox(
         f"Its prompt shows {counted(shown)} of your data. Let the correction file hold them"
     ):
-        _download(taken, "Download the correction file", True)
-    return taken.definition
+        _download(extracted, "Download the correction file", True)
+    return extracted.definition
 
 
 def _render_evidence(found: Results, method: str) -> None:
@@ -106,13 +108,13 @@ def _about_threshold(definition: Definition) -> list[str]:
     return [f"A score of {threshold:g} or more is answered “{decision.high}”."]
 
 
-def _download(taken: Taken, label: str, stands_alone: bool) -> None:
+def _download(extracted: Extracted, label: str, stands_alone: bool) -> None:
     st.download_button(
         label,
-        file.to_toml(taken, with_demonstrations=True),
-        f"{taken.definition.method}-correction.toml",
+        file.to_toml(extracted, with_demonstrations=True),
+        f"{extracted.definition.method}-correction.toml",
         "application/toml",
-        help=None if stands_alone else text.plain(" ".join(taken.notes)),
+        help=None if stands_alone else text.plain(" ".join(extracted.notes)),
         on_click="ignore",
         type="secondary" if stands_alone else "tertiary",
         icon=":material/download:",

@@ -19,18 +19,18 @@ _OF_THE_EDITOR = {"attribute", "groups", "compare", "keep_words"}
 
 
 @dataclass(frozen=True)
-class Taken:
+class Extracted:
     definition: Definition
     notes: tuple[str, ...] = ()
 
 
-def take(
+def extract(
     results: Results,
     method: str | None,
     strata: tuple[str, ...],
     dialects: Mapping[str, Dialect | None],
     rule: Rule | None = None,
-) -> Taken:
+) -> Extracted:
     """With no `method`, it is the primary or only correction. `dialects` is by model identity."""
     spec = results.audit.spec.at_precision(FIRST_PRECISION)
     method = _chosen(results, method)
@@ -75,7 +75,7 @@ def take(
         notes.append("The audit's findings do not cover the FuRud rule, which can widen a gap.")
     if spec.system and spec.system.python:
         notes.append(f"Using it imports and runs {spec.system.python}, which is not in the file.")
-    return Taken(Definition.parse(fields), tuple(notes))
+    return Extracted(Definition.parse(fields), tuple(notes))
 
 
 def usual_method(spec: AuditSpec) -> str:
