@@ -244,3 +244,17 @@ def test_two_spaces_are_a_blank_cell_where_the_columns_are_not_lined_up():
 )
 def test_sentences_of_equal_length_stay_whole(text):
     assert read(text).frame.shape[1] == 1
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    "text",
+    ["Ana Voss\n\nClerk, York\n" + "- Paid bills.\n" * lines for lines in (45, 160, 700)]
+    + ["Typed; filed, and paid. " * 1000],
+    ids=["48 lines", "163 lines", "703 lines", "one long line"],
+)
+def test_long_quoted_texts_keep_their_rows_and_columns(text, order, separator):
+    rows = [["text", "job"], *([f"{number} {text}", "clerk"] for number in range(12))]
+    rows = [row[::order] for row in rows]
+    assert cells(read(written(rows, delimiter=separator))) == rows

@@ -16,8 +16,9 @@ from evenhand.core.records import Table
 from evenhand.core.spec import ReadOptions
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "space"}
-LINES_LOOKED_AT = 500
+ROWS_LOOKED_AT = 500
 
+_USUAL_SEPARATORS = ",;\t|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _SPACED_CELL = re.compile(r'(?:"[^"]*")+(?!\S)|\S+')
 _WELL_QUOTED = re.compile(r'\s*"((?:[^"]|"")*)"\s*')
@@ -28,17 +29,16 @@ csv.field_size_limit(limits.FILE_SIZE.most * limits.MEGABYTE)  # TEXT_LENGTH giv
 def read_delimited(text: str, options: ReadOptions) -> Table:
     if "\r" in text:
         text = re.sub("\r\r?\n?", "\n", text)
-    limits.CELLS.check(text.count("\n"))
+    limits.CELLS.check(max(map(text.count, "\n" + _USUAL_SEPARATORS)))
     lines = [line + "\n" for line in text.removesuffix("\n").split("\n")]
     if hint := _EXCEL_HINT.fullmatch(lines[0]):
         lines[0] = "\n"
-    head = [line[:20_000] for line in lines[:LINES_LOOKED_AT]]
-    separator = _checked(options.separator or (hint[1] if hint else _likeliest_separator(head)))
-    if separator == " " and _evenness(_single_spaced(head)) >= _evenness(head):
-        lines, head = _single_spaced(lines), _single_spaced(head)  # the columns were lined up
+    separator = _checked(options.separator or (hint[1] if hint else _likeliest_separator(lines)))
+    if separator == " " and _is_lined_up(_head(lines)):
+        lines = _single_spaced(lines)
     limits.CELLS.check(sum(line.count(separator) for line in lines))
 
-    grid, notes = _parse(lines, separator, _usual_width(_widths(head, separator)))
+    grid, notes = _parse(lines, separator, _usual_width(_widths(lines, separator)))
     table = tabulate(grid, options.header_row)
     if separator != "," and table.frame.shape[1] > 1:
         name = SEPARATORS.get(separator, quoted(separator))
@@ -58,26 +58,30 @@ def _checked(separator: str) -> str:
     return separator
 
 
-def _likeliest_separator(head: list[str]) -> str:
+def _likeliest_separator(lines: list[str]) -> str:
     """The one that splits the most rows, most evenly. A tab leaves a single column whole."""
 
     def merit(separator: str) -> tuple[float, float, bool, int]:
-        widths = _widths(head, separator)
+        widths = _widths(lines, separator)
         usual = _usual_width(widths)
         if usual == 1:
             return 0, 0, separator == "\t", 1
         split = sum(width > 1 for width in widths)
         return split / len(widths), widths.count(usual) / len(widths), separator == "\t", usual
 
-    best = max(",;\t|", key=merit)
-    if not merit(best)[0] and _is_spaced_table(head):
+    best = max(_USUAL_SEPARATORS, key=merit)
+    if not merit(best)[0] and _is_spaced_table(_head(lines)):
         return " "
-    is_one_column = _is_text_header(head[0]) and len(set(_widths(head[1:], best))) > 1
+    is_one_column = _is_text_header(lines[0]) and len(set(_widths(lines, best)[1:])) > 1
     return "\t" if is_one_column else best
 
 
 def _is_text_header(line: str) -> bool:
     return line.strip().casefold() in names.TEXT
+
+
+def _head(lines: list[str]) -> list[str]:
+    return [line[:20_000] for line in lines[:ROWS_LOOKED_AT]]
 
 
 def _is_spaced_table(head: list[str]) -> bool:
@@ -97,14 +101,16 @@ def _single_spaced(lines: list[str]) -> list[str]:
     return [" ".join(_SPACED_CELL.findall(line)) + "\n" for line in lines]
 
 
-def _evenness(head: list[str]) -> int:
-    widths = _widths(head, " ")
-    return widths.count(_usual_width(widths))
+def _is_lined_up(head: list[str]) -> bool:
+    """Tell whether a run of spaces is padding, as opposed to blank cells."""
+    padded, exact = _widths(_single_spaced(head), " "), _widths(head, " ")
+    return padded.count(_usual_width(padded)) >= exact.count(_usual_width(exact))
 
 
-def _widths(head: list[str], separator: str) -> list[int]:
-    records = _records(head, separator)
-    return [len(row or _literal(head[start], separator)) for row, start, _ in records if row != []]
+def _widths(lines: list[str], separator: str) -> list[int]:
+    """Count the cells of the first rows, each of which is read to its end."""
+    records = islice(_records(lines, separator), ROWS_LOOKED_AT)
+    return [len(row or _literal(lines[start], separator)) for row, start, _ in records if row != []]
 
 
 def _usual_width(widths: list[int]) -> int:
@@ -116,7 +122,7 @@ def _usual_width(widths: list[int]) -> int:
 def _records(lines: list[str], separator: str) -> Iterator[tuple[list[str] | None, int, int]]:
     """Each row with its span of lines. A line that breaks the quoting rules gives None."""
     # People who type ", " between cells do so in the header too; elsewhere a space is text.
-    first = next((line for line in lines[:LINES_LOOKED_AT] if separator in line), "")
+    first = next((line for line in lines[:ROWS_LOOKED_AT] if separator in line), "")
     spaced = first.count(separator + " ") == first.count(separator) > 0
     start = 0
     while start < len(lines):
@@ -147,7 +153,7 @@ def _parse(lines: list[str], separator: str, width: int) -> tuple[list[list[str]
     records = list(islice(_records(lines, separator), most + 1))
     if len(records) > most:
         raise limits.ROWS.refusal()
-    plain = [row for row, start, end in records[:LINES_LOOKED_AT] if row and end - start == 1]
+    plain = [row for row, start, end in records[:ROWS_LOOKED_AT] if row and end - start == 1]
     ends = {row[0] for row in plain}, {row[-1] for row in plain}
     grid: list[list[str]] = []
     strays: list[int] = []

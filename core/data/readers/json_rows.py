@@ -1,11 +1,13 @@
 """JSON and JSON Lines: records, however they are wrapped, to flat rows."""
 
+import json
+import re
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
 from evenhand.core.data import limits
 from evenhand.core.data.cells import as_text, build_frame
-from evenhand.core.data.readers.json_syntax import parse_documents, unique_keys
 from evenhand.core.data.readers.label_studio import is_task, read_tasks
 from evenhand.core.data.readers.replies import reply_texts
 from evenhand.core.data.wording import counted, listed, quoted
@@ -15,9 +17,12 @@ from evenhand.core.spec import ReadOptions
 
 Lists = dict[str, list[Any]]  # of records, by their path in the document; "" is the whole of it
 
+_BETWEEN_DOCUMENTS = re.compile(r"[\s,\ufeff]*")
+_EXCERPT = 25  # characters on either side of a mistake
+
 
 def read_json(text: str, options: ReadOptions) -> Table:
-    documents = parse_documents(text)
+    documents = _parse_documents(text)
     lists = _unwrap(documents[0]) if len(documents) == 1 else {"": documents}
     path = _choose_list(lists, options.sheet)
     table = _tabulate(lists[path])
@@ -27,6 +32,49 @@ def read_json(text: str, options: ReadOptions) -> Table:
     others = listed(other for other in lists if other != path)
     note = f"{read}, and not those under {others}. To read another list, give it as the sheet."
     return Table(table.frame, (note, *table.notes), ReadOptions(sheet=path), tuple(lists))
+
+
+def _parse_documents(text: str) -> list[Any]:
+    """Parse one document or many, whatever the extension says. Numbers keep their spelling."""
+    decoder = json.JSONDecoder(
+        object_pairs_hook=_unique_keys,
+        parse_int=str,
+        parse_float=str,
+        parse_constant=lambda name: None if name == "NaN" else name,
+        strict=False,
+    )
+    documents = []
+    position = 0
+    try:
+        while (gap := _BETWEEN_DOCUMENTS.match(text, position)) and gap.end() < len(text):
+            position = gap.end()
+            document, position = decoder.raw_decode(text, position)
+            documents.append(document)
+            limits.ROWS.check(len(documents))
+    except json.JSONDecodeError as error:
+        raise _refusal(error, position) from None
+    except RecursionError:
+        raise limits.JSON_DEPTH.refusal() from None
+    return documents
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise InputError(f"One JSON object has the key {key[:60]!r} twice. Keep one of them.")
+    return fields
+
+
+def _refusal(error: json.JSONDecodeError, start: int) -> InputError:
+    """Name the record's first line too, since one that is cut short runs on into the next."""
+    excerpt = error.doc[max(0, error.pos - _EXCERPT) : error.pos + _EXCERPT]
+    first_line = error.doc.count("\n", 0, start) + 1
+    record = f", in the record that starts on line {first_line:,}" if start else ""
+    return InputError(
+        f"The JSON is not valid at line {error.lineno:,}, column {error.colno:,}{record}, "
+        f"near {quoted(' '.join(excerpt.split()))}."
+    )
 
 
 def _choose_list(lists: Lists, wanted: str | None) -> str:
@@ -90,7 +138,7 @@ def _from_pandas(document: dict[str, Any]) -> list[Any] | None:
         names, rows = list(document), list(zip(*values, strict=True))
     else:
         return None
-    return [unique_keys(list(zip(map(as_text, names), row, strict=True))) for row in rows]
+    return [_unique_keys(list(zip(map(as_text, names), row, strict=True))) for row in rows]
 
 
 def _is_record_list(value: Any) -> bool:
