@@ -1,6 +1,5 @@
 """Exit codes, and printing in which users' text is never markup or a terminal code."""
 
-import codecs
 import io
 import json
 import os
@@ -29,19 +28,10 @@ PATH = click.Path(path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_LOOKALIKES = str.maketrans({"−": "-", "≤": "<=", "≥": ">=", "≈": "~", "→": "->", "←": "<-"})
 
-
-def _in_ascii(error: UnicodeError) -> tuple[bytes, int]:
-    assert isinstance(error, UnicodeEncodeError)
-    text = error.object[error.start : error.end].translate(_LOOKALIKES)
-    return text.encode("ascii", "backslashreplace"), error.end
-
-
-# On Windows, redirected output is cp1252, which lacks most characters. Click and rich print too.
-codecs.register_error("evenhand", _in_ascii)
+# On Windows, redirected output is cp1252, which lacks most characters.
 if isinstance(sys.stdout, io.TextIOWrapper):
-    sys.stdout.reconfigure(errors="evenhand")
+    sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def say(text: str = "") -> None:

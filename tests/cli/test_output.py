@@ -53,6 +53,6 @@ def test_help_and_the_users_text_can_be_printed_in_cp1252(tmp_path):
     towns = tmp_path / "towns.csv"
     towns.write_text("text,group\nOne.,Málaga\nTwo.,Łeba\nThree.,≥60\n", encoding="utf-8")
     assert "--error-weight" in printed("furud", "--help")
-    assert {"Málaga", "\\u0141eba", ">=60"} <= {
+    assert {"Málaga", "\\u0141eba", "\\u226560"} <= {
         *printed("inspect", towns, "--counts=group").split()
     }
