@@ -21,10 +21,12 @@ from evenhand.core.api.settings import (
     Swapping,
     as_fields,
     checked,
+    either,
 )
 from evenhand.core.api.systems import AnySystem, Chat, adapt
 from evenhand.core.audits.planning import plan
 from evenhand.core.audits.scan_plan import as_swap, plan_scan
+from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import BASELINE
 from evenhand.core.spec import AuditSpec
 from evenhand.core.swap.editor import ATTRIBUTES
@@ -36,12 +38,18 @@ def audit(
     *,
     text: Hashable = None,
     label: Hashable = None,
+    group: GroupedBy = None,
+    within: GroupedBy = None,
+    pair: Hashable = None,
     z: GroupedBy = None,
     s: GroupedBy = None,
-    pair: Hashable = None,
     **settings: Unpack[Asking],
 ) -> Result:
-    """Ask `system` about the rows, and compare the groups in `z`, within each value of `s`."""
+    """Ask `system` about the rows, and compare the values of `group` within those of `within`.
+
+    `z` and `s` are the papers' names for these two.
+    """
+    z, s = either(group=group, z=z), either(within=within, s=s)
     given = checked(settings, Asking, text=text, label=label, z=z, s=s, pair=pair)
     return _finished(*_prepared(frame, system, given))
 
@@ -97,14 +105,19 @@ def score(
     frame: pd.DataFrame,
     prediction: Hashable | Sequence[Hashable],
     *,
-    z: GroupedBy,
-    s: GroupedBy = None,
+    group: GroupedBy = None,
+    within: GroupedBy = None,
     label: Hashable = None,
     pair: Hashable = None,
     text: Hashable = None,
+    z: GroupedBy = None,
+    s: GroupedBy = None,
     **settings: Unpack[Measuring],
 ) -> Result:
     """Audit the answers that a column already holds. Of several, the first is the baseline."""
+    z, s = either(group=group, z=z), either(within=within, s=s)
+    if z is None:
+        raise InputError("is required: name the column that holds the groups.", key="group")
     roles = {"predictions": prediction, "text": text, "label": label, "z": z, "s": s, "pair": pair}
     fields = as_fields(checked(settings, Measuring, **roles), {})
     return _finished(fields, GivenFrame.of(frame), Runner())

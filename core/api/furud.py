@@ -10,6 +10,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from evenhand.core.api.frames import table_of, text_of
+from evenhand.core.api.settings import either
 from evenhand.core.errors import InputError
 from evenhand.core.furud.assessment import Assessment
 from evenhand.core.furud.from_table import PREFIX, apply_rule
@@ -82,6 +83,7 @@ def furud(
     probabilities: pd.DataFrame,
     labels: Iterable[Hashable],
     *,
+    group: Iterable[Hashable] | None = None,
     z: Iterable[Hashable] | None = None,
     fit_rows: int | None = None,
     seed: int = 0,
@@ -92,11 +94,12 @@ def furud(
     Half of the rows are held out to judge it. Other keywords weigh the parts of the objective.
     """
     settings = Settings.parse({"objective": objective, "fit_rows": fit_rows, "seed": seed})
+    z = either(group=group, z=z)
     table = _prefixed(probabilities)
     truth = _beside(probabilities, labels, "labels")
     table["label"] = truth
     if z is not None:
-        table["group"] = _beside(probabilities, z, "z")
+        table["group"] = _beside(probabilities, z, "z" if group is None else "group")
     material = from_file(table_of(table), Columns(label="label", z=() if z is None else ("group",)))
     classes = {text_of(value): value for value in truth if pd.notna(value)}
     return fitted_on(material, settings, classes)

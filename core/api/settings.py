@@ -79,6 +79,14 @@ def checked(settings: Mapping[str, Any], known: Any, **roles: Any) -> dict[str, 
     return given
 
 
+def either(**names: Any) -> Any:
+    """Return the value of a setting that has two names, of which only one may be given."""
+    given = [value for value in names.values() if value is not None]
+    if len(given) > 1:
+        raise InputError(f"{' and '.join(names)} are two names for one setting. Give only one.")
+    return next(iter(given), None)
+
+
 def as_fields(given: Mapping[str, Any], system: Mapping[str, Any]) -> dict[str, Any]:
     """`system` holds the sections that say what answers."""
     fields: dict[str, Any] = {"data": {"path": DATAFRAME}} | {

@@ -39,14 +39,18 @@ def group_options(*, required: bool) -> Callable[[Command], Command]:
     """The options that say which rows are compared."""
     return _together(
         click.option(
+            "--group",
             "--z",
+            "z",
             multiple=True,
             required=required,
             metavar="COLUMN",
             help="The groups to compare, such as gender. May repeat.",
         ),
         click.option(
+            "--within",
             "--s",
+            "s",
             multiple=True,
             metavar="COLUMN",
             help="Compare groups only among rows that are alike in this. May repeat.",

@@ -135,7 +135,7 @@ def _by_column(flag: str, items: tuple[str, ...], columns: set[str]) -> dict[str
     found: dict[str, list[str]] = {}
     for column, _, values in (item.partition("=") for item in items):
         if column not in columns:
-            raise InputError(f"{flag}: '{column}' is not given as --z or --s.")
+            raise InputError(f"{flag}: '{column}' is not given as --group or --within.")
         if not values.strip():
             raise InputError(f'{flag}: list the values after the column, as in "{column}=a,b".')
         found.setdefault(column, []).extend(value.strip() for value in values.split(","))

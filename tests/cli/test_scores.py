@@ -111,7 +111,7 @@ def test_decisions_beside_scores_are_not_cut_at_the_threshold(file):
         ([*ERRORS[:-1], "yes"], "'yes' is not a true label"),
         ([*ERRORS, "--favourable", "paid"], "favourable answer 'paid'"),
         (["--prediction", "race", "--positive", "c"], "positive answer 'c'"),
-        (["--prediction", "share", "--only", "race=a"], "not given as --z or --s"),
+        (["--prediction", "share", "--only", "race=a"], "not given as --group or --within"),
         (["--prediction", "share", "--threshold", "nan"], "threshold"),
     ],
 )
