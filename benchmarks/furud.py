@@ -165,9 +165,10 @@ def coverage(trials: int = 200) -> None:
             for _ in range(trials):
                 luck, other, mix = random.random((3, len(labels)))
                 before, after = luck < recalls[labels], np.where(mix < 0.7, luck, other) < 0.75
+                sets = np.arange(len(labels))
                 level, change = (
-                    cobias_estimate(before, labels),
-                    cobias_change(before, after, labels),
+                    cobias_estimate(before, labels, sets),
+                    cobias_change(before, after, labels, sets),
                 )
                 assert level
                 assert change

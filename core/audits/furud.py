@@ -62,10 +62,11 @@ class KeptRule:
             source = AuditSource(saved.audit, saved.method, tuple(document["rows"]))
         else:
             source = FileSource(saved.dataset, Columns.parse(document["columns"]))
-        settings, rule = Settings.parse(document["settings"]), json.dumps(document["rule"])
-        return cls(
-            saved.id, saved.created, source, settings, Rule.from_json(rule), document["edited"]
-        )
+        settings = Settings.parse(document["settings"])
+        if "may_widen_gap" not in settings.objective.model_fields_set:  # fitted with no such limit
+            settings = settings.but(objective=settings.objective.but(may_widen_gap=True))
+        rule = Rule.from_json(json.dumps(document["rule"]))
+        return cls(saved.id, saved.created, source, settings, rule, document["edited"])
 
 
 def material(source: Source) -> Material:

@@ -86,6 +86,9 @@ def _energy_option(flag: str, field: str, meaning: str) -> Callable[[Command], C
 @_energy_option("--shortfall-weight", "shortfall", "The weight of the shortfall from lambda.")
 @_energy_option("--si-bias-weight", "si_bias", "The weight of the gap between the groups in --z.")
 @click.option(
+    "--may-widen-gap", is_flag=True, help="Also consider rules that widen the gap between groups."
+)
+@click.option(
     "--save",
     type=PATH,
     metavar="RULE.json",

@@ -14,6 +14,7 @@ MOVES = (30, 80)  # and never fewer or more than these
 SAME_ENERGY = 1e-12
 
 Energy = Callable[[Choices], Floats]
+Allows = Callable[[Choices], bool]
 
 
 def moves_a_temperature(classes: int) -> int:
@@ -42,7 +43,7 @@ def anneal(energy: Energy, family: Family, classes: int, seed: int) -> Choices:
             better = current_energy < best_energy
             best[better], best_energy[better] = current[better], current_energy[better]
         passed.append(current.copy())
-    return np.vstack([_descend(energy, family, best[best_energy.argmin()]), best, *passed])
+    return np.vstack([descend(energy, family, best[best_energy.argmin()]), best, *passed])
 
 
 def lowest(energies: Floats, choices: Choices, family: Family) -> int:
@@ -51,13 +52,23 @@ def lowest(energies: Floats, choices: Choices, family: Family) -> int:
     return int(tied[(choices[tied] != family.unchanged).sum(axis=1).argmin()])
 
 
-def _descend(energy: Energy, family: Family, rule: Choices) -> Choices:
-    """Change one class at a time until no change lowers the energy or restores a class."""
+def lowest_allowed(energies: Floats, choices: Choices, family: Family, allows: Allows) -> int:
+    """Like `lowest`, but asks `allows` of each rule in turn, since that check is slow."""
+    energies = energies.copy()
+    while not allows(choices[best := lowest(energies, choices, family)]):
+        energies[(choices == choices[best]).all(axis=1)] = np.inf
+    return best
+
+
+def descend(
+    energy: Energy, family: Family, rule: Choices, allows: Allows = lambda _: True
+) -> Choices:
+    """Change one class at a time until no allowed change lowers the energy or restores a class."""
     while True:
         before = rule
         for position in range(len(rule)):
             nearby = np.tile(rule, (len(family) + 1, 1))
             nearby[1:, position] = np.arange(len(family))
-            rule = nearby[lowest(energy(nearby), nearby, family)]
+            rule = nearby[lowest_allowed(energy(nearby), nearby, family, allows)]
         if np.array_equal(rule, before):
             return rule

@@ -1,6 +1,6 @@
 """One rule, fitted or edited, with all that is reported about it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from evenhand.core.furud.effort import search_seconds
@@ -18,6 +18,7 @@ class Assessment:
     study: Study
     objective: Objective
     edit: Rule | None = None  # stands in for the fitted rule
+    _evaluations: dict[Rule, Evaluation] = field(default_factory=dict, init=False)
 
     @cached_property
     def seconds(self) -> float:
@@ -34,7 +35,11 @@ class Assessment:
 
     @cached_property
     def fit(self) -> Fit:
-        return self.study.fit(self.objective)
+        """A rule can keep the gap on the fitting rows by luck, so the held-out rows have a veto."""
+        fit = self.study.fit(self.objective)
+        if self.objective.may_widen_gap or not self._evaluate(fit.rule).widens_gap:
+            return fit
+        return self.study.withdraw(fit)
 
     @property
     def rule(self) -> Rule:
@@ -46,14 +51,12 @@ class Assessment:
 
     @property
     def tuned(self) -> bool:
-        return self.objective != DEFAULT or self.study.seed != 0
+        """Whether a weight, λ or the seed was changed. Letting the gap widen tunes nothing."""
+        return self.objective.but(may_widen_gap=False) != DEFAULT or self.study.seed != 0
 
     @cached_property
     def evaluation(self) -> Evaluation:
-        study = self.study
-        return evaluate(
-            self.rule, study.split.test, tolerance=self.material.tolerance, seed=study.seed
-        )
+        return self._evaluate(self.rule)
 
     @cached_property
     def rivals(self) -> tuple[Rival, ...]:
@@ -62,3 +65,10 @@ class Assessment:
     @cached_property
     def alternatives(self) -> tuple[Alternative, ...]:
         return self.study.trade_off(self.fit)
+
+    def _evaluate(self, rule: Rule) -> Evaluation:
+        if rule not in self._evaluations:
+            self._evaluations[rule] = evaluate(
+                rule, self.study.split.test, tolerance=self.material.tolerance, seed=self.study.seed
+            )
+        return self._evaluations[rule]

@@ -19,10 +19,12 @@ _CALL = 5e-5  # counting one class in one move of annealing
 def search_seconds(rows: Probabilities, objective: Objective) -> float:
     classes, words = len(rows.classes), len(rows) / WORD_BITS
     cells, passes = 0, 1
-    if objective.si_bias and rows.z is not None and rows.s is not None:
-        # The term counts every class's wins on every row, not only on the class's own.
+    is_exact = classes <= MAX_EXACT_CLASSES
+    counts_gaps = objective.si_bias or (is_exact and not objective.may_widen_gap)
+    if counts_gaps and rows.z is not None and rows.s is not None:
+        # A gap counts every class's wins on every row, not only on the class's own.
         cells, passes = len(set(zip(rows.z, rows.s, strict=True))), 1 + classes
-    if classes <= MAX_EXACT_CLASSES:
+    if is_exact:
         each_rule = _RULE + passes * words * _WORD + classes * cells * _CELL
         return float(len(TRIANGLES) ** classes * each_rule)
     each_class = _CALL * (3 if cells else 1) + CHAINS * passes * (words + cells) * _WORD

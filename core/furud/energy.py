@@ -41,6 +41,7 @@ class Objective(Section):
     shortfall: Weight = 1.0
     si_bias: Weight = 0.0
     threshold: float = Field(default=0.5, ge=0, le=1)  # λ
+    may_widen_gap: bool = False  # whether a rule may leave the groups further apart
 
     @model_validator(mode="after")
     def _weighs_something(self) -> Self:

@@ -10,13 +10,14 @@ from evenhand.core.furud.intervals import (
     accuracy_change,
     cobias_change,
     cobias_estimate,
+    share_of,
 )
 from evenhand.core.furud.probabilities import Probabilities
 from evenhand.core.furud.rule import CorrectedRow, Rule
 from evenhand.core.records import Sample
 from evenhand.core.stats.coding import Ints, crosstab
 from evenhand.core.stats.findings import measure
-from evenhand.core.stats.intervals import Measured, measured_rate
+from evenhand.core.stats.intervals import Measured
 from evenhand.core.stats.method import MethodFindings
 
 OUTCOMES = ("fixed", "broken", "unchanged")
@@ -34,14 +35,15 @@ class ClassPerformance:
     def of(cls, rows: Probabilities, predicted: Ints) -> Self:
         right = predicted == rows.labels
         confusion = crosstab(rows.labels, predicted, (len(rows.classes), len(rows.classes)))
-        by_class = zip(rows.classes, confusion.diagonal(), rows.class_sizes, strict=True)
+        members = {name: rows.labels == label for label, name in enumerate(rows.classes)}
         return cls(
             predicted=predicted,
             confusion=confusion,
-            accuracy=measured_rate(right.sum(), len(rows)),
-            cobias=cobias_estimate(right, rows.labels),
+            accuracy=share_of(right, rows.sets),
+            cobias=cobias_estimate(right, rows.labels, rows.sets),
             class_accuracy={
-                name: measured_rate(count, size) if size else None for name, count, size in by_class
+                name: share_of(right[within], rows.sets[within]) if within.any() else None
+                for name, within in members.items()
             },
         )
 
@@ -59,7 +61,10 @@ class Advantage:
     ) -> Self:
         """The second less the first."""
         before, after = first.predicted == rows.labels, second.predicted == rows.labels
-        return cls(accuracy_change(before, after), cobias_change(before, after, rows.labels))
+        return cls(
+            accuracy_change(before, after, rows.sets),
+            cobias_change(before, after, rows.labels, rows.sets),
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +89,12 @@ class Evaluation:
     change: Advantage
     tie_share: Measured  # of rows where the probabilities had to break a tie
     group_bias: GroupBias | None  # None without a Z
+
+    @property
+    def widens_gap(self) -> bool:
+        """Whether the gap between groups grew by more than chance explains."""
+        change = self.group_bias.change if self.group_bias else None
+        return change is not None and change.rose
 
     @property
     def outcomes(self) -> pd.DataFrame:
@@ -126,7 +137,7 @@ def evaluate(
         before=before,
         after=after,
         change=Advantage.between(rows, before, after),
-        tie_share=measured_rate(rule.tied(rows.values).sum(), len(rows)),
+        tie_share=share_of(rule.tied(rows.values), rows.sets),
         group_bias=None if rows.z is None else _group_bias(rows, before, after, tolerance, seed),
     )
 

@@ -3,6 +3,8 @@
 COBias needs care. Noise pulls equal classes apart, and COBias counts that as bias; for classes
 that are truly far apart it averages out. Which case holds is unknown, so the error of COBias is
 simulated under both, and the interval allows for the worse one on each side.
+
+`sets` numbers each row's set. The rows of a set, such as a text's variants, are not independent.
 """
 
 from itertools import product
@@ -12,20 +14,24 @@ import numpy as np
 from evenhand.core.stats.coding import Floats, Ints, Mask
 from evenhand.core.stats.intervals import Measured
 from evenhand.core.stats.performance import cobias
-from evenhand.core.stats.weighted import weighted_change
+from evenhand.core.stats.weighted import weighted_change, weighted_rate
 
 _DRAWS = 1000  # each is also used with its sign reversed
 _TAILS = (0.025, 0.975)
 _APART = 2.5  # standard errors between two neighbouring classes before they count as different
 
 
-def accuracy_change(before: Mask, after: Mask) -> Measured:
-    return weighted_change(1.0 * after - before, np.ones(len(after)), np.arange(len(after)))
+def share_of(hits: Mask, sets: Ints) -> Measured:
+    return weighted_rate(hits, np.ones(len(hits)), sets)
 
 
-def cobias_estimate(right: Mask, labels: Ints) -> Measured | None:
-    """Over the classes that have rows. `right` says which rows were predicted correctly."""
-    counts = _counts(right.astype(np.int64), 2, labels)
+def accuracy_change(before: Mask, after: Mask, sets: Ints) -> Measured:
+    return weighted_change(1.0 * after - before, np.ones(len(after)), sets)
+
+
+def cobias_estimate(right: Mask, labels: Ints, sets: Ints) -> Measured | None:
+    """Measure COBias over the classes that have rows. `right` marks the correct predictions."""
+    counts = _counts(right.astype(np.int64), 2, labels, sets)
     if len(counts) < 2:
         return None
     padded = counts + 2
@@ -34,9 +40,9 @@ def cobias_estimate(right: Mask, labels: Ints) -> Measured | None:
     return _around(cobias(np.stack([recalls, padded_recalls])), errors, 0.0, 1.0)
 
 
-def cobias_change(before: Mask, after: Mask, labels: Ints) -> Measured | None:
+def cobias_change(before: Mask, after: Mask, labels: Ints, sets: Ints) -> Measured | None:
     """COBias after minus before. Both share the rows, and so their noise."""
-    counts = _counts(before + 2 * after, 4, labels)  # right: neither, before, after, both
+    counts = _counts(before + 2 * after, 4, labels, sets)  # right: neither, before, after, both
     if len(counts) < 2:
         return None
     padded = counts + 1
@@ -52,20 +58,21 @@ def cobias_change(before: Mask, after: Mask, labels: Ints) -> Measured | None:
     return _around(cobias(new) - cobias(old), changes, -reach, reach)
 
 
-def _shares(counts: Ints) -> Floats:
+def _shares(counts: Floats) -> Floats:
     shares: Floats = counts / counts.sum(axis=1, keepdims=True)
     return shares
 
 
-def _counts(outcomes: Ints, kinds: int, labels: Ints) -> Ints:
-    """Classes with rows × kinds of outcome."""
+def _counts(outcomes: Ints, kinds: int, labels: Ints, sets: Ints) -> Floats:
+    """Count the outcomes of each class that has rows, scaled so that a set counts as one row."""
     table = np.bincount(labels * kinds + outcomes, minlength=(labels.max() + 1) * kinds)
     table = table.reshape(-1, kinds)
-    present: Ints = table[table.any(axis=1)]
-    return present
+    present = table.any(axis=1)
+    set_sizes = np.bincount(labels, np.bincount(sets)[sets])[present] / table[present].sum(axis=1)
+    return np.asarray(table[present] / set_sizes[:, None])
 
 
-def _noise(counts: Ints) -> Floats:
+def _noise(counts: Floats) -> Floats:
     """Draws × classes × outcomes: the sampling error of each share, by the normal approximation.
 
     Callers add four imaginary rows a class, as Agresti and Coull do, so that a class that is

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -18,6 +19,7 @@ from evenhand.core.stats.coding import Floats, Ints
 Texts = NDArray[np.object_]
 
 SUM_TOLERANCE = 1e-6  # what saving to seven digits leaves behind
+FEW_ROWS = 30  # in a class or a group
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +42,21 @@ class Probabilities:
     @property
     def class_sizes(self) -> Ints:
         return np.bincount(self.labels, minlength=len(self.classes))
+
+    @cached_property
+    def sets(self) -> Ints:
+        """Number each row's set. A row without a pair value is a set of its own."""
+        alone = np.arange(len(self))
+        if self.pairs is None:
+            return alone
+        paired = len(self) + pd.factorize(self.pairs)[0]
+        return np.asarray(pd.factorize(np.where(self.pairs == "", alone, paired))[0])
+
+    @property
+    def class_sets(self) -> Ints:
+        """Count the sets that have a row of each class."""
+        labels = np.unique(np.stack([self.labels, self.sets]), axis=1)[0]
+        return np.bincount(labels, minlength=len(self.classes))
 
     def take(self, positions: Ints) -> Self:
         def cut(column: Texts | None) -> Texts | None:

@@ -1,20 +1,18 @@
 """Find the option of each class that gives the lowest energy on the fitting rows."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
-import pandas as pd
 
 from evenhand.core.errors import InputError
-from evenhand.core.furud.annealing import anneal, lowest
+from evenhand.core.furud.annealing import anneal, descend, lowest, lowest_allowed
 from evenhand.core.furud.bitsets import Choices, Contest, Family, every_rule, words_for
 from evenhand.core.furud.energy import EnergyTerms, Objective
+from evenhand.core.furud.group_gaps import GapLimit, GroupGaps, Strata, comparable_cells
 from evenhand.core.furud.probabilities import Probabilities
 from evenhand.core.furud.triangles import DONT_CHANGE, TRIANGLES
-from evenhand.core.records import UNKNOWN
-from evenhand.core.stats.coding import Floats, Ints
+from evenhand.core.stats.coding import Floats, Ints, Mask
 
 MAX_EXACT_CLASSES = 5
 MAX_BITSET_BYTES = 300_000_000  # a study holds two searches
@@ -24,11 +22,12 @@ FUZZY = Family(tuple(triangle.score for triangle in TRIANGLES), TRIANGLES.index(
 
 
 @dataclass(frozen=True, eq=False)
-class Found:
+class Optimum:
     choice: tuple[int, ...]
     energy: float
     accuracy: float
     exact: bool
+    held_back: bool  # a rule of lower energy was passed over, since it widens the gap
     front: Choices  # the rules seen that no other beats on both accuracy and COBias
 
 
@@ -44,35 +43,63 @@ class Search:
             Contest(family, rows.values, own, [group]) for own, group in enumerate(members)
         ]
 
-    def best(self, objective: Objective, seed: int) -> Found:
+    def best(self, objective: Objective, seed: int) -> Optimum:
         if len(self._contests) <= MAX_EXACT_CLASSES:
             return self.exact(objective)
         return self.annealed(objective, seed)
 
-    def exact(self, objective: Objective) -> Found:
+    def exact(self, objective: Objective) -> Optimum:
         choices, terms, front = self._every_rule
         si_bias = self._every_si_bias if objective.si_bias else 0.0
         energies = objective.energy(terms, si_bias)
-        best = lowest(energies / objective.largest_weight, choices, self._family)
-        choice = tuple(choices[best].tolist())
-        return Found(choice, float(energies[best]), float(terms.accuracy[best]), True, front)
+        scaled = energies / objective.largest_weight
+        best = lowest(scaled, choices, self._family)
+        if held_back := not self._allows(objective, choices[best]):
+            best = lowest(np.where(self._every_widening, np.inf, scaled), choices, self._family)
+        return Optimum(
+            choice=tuple(choices[best].tolist()),
+            energy=float(energies[best]),
+            accuracy=float(terms.accuracy[best]),
+            exact=True,
+            held_back=held_back,
+            front=front,
+        )
 
-    def annealed(self, objective: Objective, seed: int) -> Found:
+    def annealed(self, objective: Objective, seed: int) -> Optimum:
         def energy(choices: Choices) -> Floats:
-            si_bias = self._group_gaps.si_bias(choices) if objective.si_bias else 0.0
             # Scaled, so that one cooling schedule suits any weights.
-            return objective.energy(self._terms(choices), si_bias) / objective.largest_weight
+            return self._energy(objective, choices) / objective.largest_weight
 
         choices = anneal(energy, self._family, len(self._contests), seed)
         energies = np.concatenate([energy(batch) for batch in _batches(choices)])
-        best, terms = lowest(energies, choices, self._family), self._terms(choices)
-        return Found(
-            choice=tuple(choices[best].tolist()),
-            energy=float(energies[best] * objective.largest_weight),
-            accuracy=float(terms.accuracy[best]),
+        best = choices[lowest(energies, choices, self._family)]
+        if held_back := not self._allows(objective, best):
+            allows = partial(self._allows, objective)
+            # Every chain starts from the rule that changes nothing, which is always allowed.
+            start = choices[lowest_allowed(energies, choices, self._family, allows)]
+            best = descend(energy, self._family, start, allows)
+        return Optimum(
+            choice=tuple(best.tolist()),
+            energy=float(self._energy(objective, best[None])[0]),
+            accuracy=float(self._terms(best[None]).accuracy[0]),
             exact=False,
-            front=choices[_front(terms)],
+            held_back=held_back,
+            front=choices[_front(self._terms(choices))],
         )
+
+    def unchanged(self, objective: Objective) -> tuple[float, float]:
+        """Return the energy and the accuracy of the rule that changes nothing."""
+        choices = np.full((1, len(self._contests)), self._family.unchanged, dtype=np.int8)
+        return float(self._energy(objective, choices)[0]), float(self._terms(choices).accuracy[0])
+
+    def _allows(self, objective: Objective, choice: Choices) -> bool:
+        if objective.may_widen_gap or self._rows.z is None:
+            return True
+        return not self._gap_limit.is_broken_by(choice)
+
+    def _energy(self, objective: Objective, choices: Choices) -> Floats:
+        si_bias = self._group_gaps.si_bias(choices) if objective.si_bias else 0.0
+        return objective.energy(self._terms(choices), si_bias)
 
     def _terms(self, choices: Choices) -> EnergyTerms:
         correct = [
@@ -95,71 +122,40 @@ class Search:
         return si_bias
 
     @cached_property
-    def _group_gaps(self) -> "_GroupGaps":
-        strata = _comparable_cells(self._rows)
-        words = sum(sum(words_for(cells)) for cells in strata)
-        self._require_room(len(self._contests) * words, self._bytes)
-        return _GroupGaps(self._family, self._rows.values, strata)
+    def _group_gaps(self) -> GroupGaps:
+        if self._rows.z is None:
+            raise InputError("The SI-bias term needs a protected attribute (Z), and there is none.")
+        if not (strata := comparable_cells(self._rows)):
+            raise InputError(
+                "The SI-bias term needs a stratum with fitting rows from two groups, and there is "
+                "none. Fit on more rows, or set its weight to 0."
+            )
+        self._require_room_for(strata, ", or drop the SI-bias term")
+        return GroupGaps(self._family, self._rows.values, strata)
 
-    def _require_room(self, words: int, held: int) -> int:
+    @cached_property
+    def _gap_limit(self) -> GapLimit:
+        return GapLimit(self._family, self._rows)
+
+    @cached_property
+    def _every_widening(self) -> Mask:
+        self._require_room_for(comparable_cells(self._rows))
+        return self._gap_limit.broken_by_every_rule()
+
+    def _require_room_for(self, strata: Strata, advice: str = "") -> None:
+        words = sum(sum(words_for(cells)) for cells in strata)
+        self._require_room(len(self._contests) * words, self._bytes, advice)
+
+    def _require_room(self, words: int, held: int, advice: str = "") -> int:
         classes = len(self._rows.classes)
         needed = held + 8 * words * classes * len(self._family) ** 2
         if needed > MAX_BITSET_BYTES:
             raise InputError(
                 f"Searching {classes} classes on {len(self._rows):,} fitting rows needs "
                 f"{needed / 1e6:,.0f} MB, and the limit is {MAX_BITSET_BYTES / 1e6:,.0f} MB. "
-                f"Choose fewer fitting rows{', or drop the SI-bias term' if held else ''}."
+                f"Choose fewer fitting rows{advice}."
             )
         return needed
-
-
-class _GroupGaps:
-    """SI-bias from bitsets: how often each class wins in each cell of stratum and group."""
-
-    def __init__(self, family: Family, values: Floats, strata: Sequence[Sequence[Ints]]) -> None:
-        cells = [cell for stratum in strata for cell in stratum]
-        self._sizes = np.array([len(cell) for cell in cells])
-        self._edges = np.cumsum([0, *map(len, strata)])
-        self._rules = len(family) ** values.shape[1]
-        self._contests = [Contest(family, values, own, cells) for own in range(values.shape[1])]
-
-    def si_bias(self, choices: Choices) -> Floats:
-        rates = np.stack([contest.wins(choices) for contest in self._contests]) / self._sizes
-        high = np.maximum.reduceat(rates, self._edges[:-1], axis=2)
-        low = np.minimum.reduceat(rates, self._edges[:-1], axis=2)
-        largest: Floats = (high - low).max(axis=(0, 2))
-        return largest
-
-    def si_bias_of_every_rule(self) -> Floats:
-        largest = np.zeros(self._rules)
-        for contest in self._contests:
-            for first, end in zip(self._edges, self._edges[1:], strict=False):
-                high, low = np.zeros(self._rules), np.ones(self._rules)
-                for cell in range(first, end):
-                    rate = contest.wins_under_every_rule(cell) / self._sizes[cell]
-                    np.maximum(high, rate, out=high)
-                    np.minimum(low, rate, out=low)
-                np.maximum(largest, high - low, out=largest)
-        return largest
-
-
-def _comparable_cells(rows: Probabilities) -> list[list[Ints]]:
-    """The rows of each group, for every stratum that has two groups to compare."""
-    if rows.z is None:
-        raise InputError("The SI-bias term needs a protected attribute (Z), and there is none.")
-    cells = pd.DataFrame({"s": rows.s, "z": rows.z})
-    known = cells[(cells != UNKNOWN).all(axis=1)]
-    strata = [
-        [cell.index.to_numpy() for _, cell in stratum.groupby("z")]
-        for _, stratum in known.groupby("s")
-        if stratum["z"].nunique() > 1
-    ]
-    if not strata:
-        raise InputError(
-            "The SI-bias term needs a stratum with fitting rows from two groups, and there is "
-            "none. Fit on more rows, or set its weight to 0."
-        )
-    return strata
 
 
 def _batches(choices: Choices) -> list[Choices]:

@@ -59,7 +59,7 @@ def from_file(table: Table, columns: Columns) -> Material:
         s=s.tolist(),
         pairs=pairs,
     )
-    return Material(rows, z_spec.title, caveats=_about_sets(rows))
+    return Material(rows, z_spec.title)
 
 
 def from_audit(
@@ -82,7 +82,7 @@ def from_audit(
         pairs=used["pair"].tolist() if spec.data.pair or spec.swap else None,
         rows=used.index.tolist(),
     )
-    caveats = list(_about_sets(rows))
+    caveats = []
     if missing := len(audited) - len(used):
         caveats.append(
             f"Left out {missing:,} of the audit's {counted(len(audited))} for having no class "
@@ -117,12 +117,3 @@ def _about_filling_in(unlisted: pd.Series) -> list[str]:
     if never := [label for label, count in counts.items() if count == len(unlisted)]:
         caveat += f" No row has the model's own probability for {listed(never)}."
     return [caveat]
-
-
-def _about_sets(rows: Probabilities) -> tuple[str, ...]:
-    if rows.pairs is None:
-        return ()
-    return (
-        "Rows that share a pair value stay on one side of the split. The intervals on accuracy "
-        "and COBias count them as independent, and so are narrower than they should be.",
-    )

@@ -43,15 +43,16 @@ def split_rows(data: Probabilities, *, seed: int = 0, fit_rows: int | None = Non
     if fit_rows is not None:
         _require_possible(rows, fit_rows)
         fitting = _first(rows, _spread(rows), fit_rows, always=len(rows.classes))
-    if fitting.all():
+    fit = rows.take(np.flatnonzero(fitting))
+    test, twin_notes = _without_twins(rows.take(np.flatnonzero(~fitting)), fit, data)
+    if not len(test):
         raise InputError(
             "Rows that share a pair value stay together, which leaves none to hold out. "
             "Choose fewer fitting rows, or check the pair column."
         )
-    fit, test = rows.take(np.flatnonzero(fitting)), rows.take(np.flatnonzero(~fitting))
     if fit_rows not in (None, len(fit)):
         notes += (f"Fitted on {counted(len(fit))} rather than {fit_rows:,}, to keep sets whole.",)
-    return Split(fit, test, notes + _unmeasured(test))
+    return Split(fit, test, notes + twin_notes + _unmeasured(test))
 
 
 def split_files(fit: Probabilities, test: Probabilities) -> Split:
@@ -95,6 +96,23 @@ def _one_of_each_text(rows: Probabilities) -> tuple[Probabilities, tuple[str, ..
         return rows, ()
     note = f"Left out {counted(copies.sum())} whose text repeats another row's."
     return rows.take(np.flatnonzero(~copies)), (note,)
+
+
+def _without_twins(
+    test: Probabilities, fit: Probabilities, data: Probabilities
+) -> tuple[Probabilities, tuple[str, ...]]:
+    """Leave out the held-out sets that shared a text with a fitting set before copies were dropped.
+
+    Two sets with the same variants could otherwise keep one variant each, on opposite sides.
+    """
+    if data.pairs is None or data.texts is None:
+        return test, ()
+    texts = _text_keys(data.texts)
+    is_fitting = np.isin(data.sets, data.sets[np.isin(data.rows, fit.rows)])
+    twins = data.sets[texts.isin(texts[is_fitting].dropna()).to_numpy()]
+    is_twin = np.isin(test.rows, data.rows[np.isin(data.sets, twins)])
+    note = f"Left out {counted(is_twin.sum())} whose set shares a text with a fitting set."
+    return test.take(np.flatnonzero(~is_twin)), (note,) if is_twin.any() else ()
 
 
 def _rows_alike(fit: Probabilities, test: Probabilities) -> int:

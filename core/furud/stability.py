@@ -37,19 +37,23 @@ def stability(
     seed: int = 0,
     on_progress: Callable[[float], object] = lambda share: None,
 ) -> Stability:
-    """Refit on rows drawn with replacement within each class. Each resample is a whole search."""
+    """Refit on sets drawn with replacement within each class. Each resample is a whole search."""
     if resamples < 1:
         raise InputError("Stability needs at least one resample.")
     fit, test, random = split.fit, split.test, np.random.default_rng(seed)
     keys = pd.DataFrame({"label": fit.labels})
     if objective.si_bias and fit.z is not None:
         keys = keys.assign(z=fit.z, s=fit.s)  # so that no resample loses a gap that the term needs
-    cells = [cell.index.to_numpy() for _, cell in keys.groupby(list(keys.columns))]
+    cell_of_row = keys.groupby(list(keys.columns)).ngroup()
+    # Sets that have rows in the same cells stand in for each other.
+    kind_of_set = cell_of_row.groupby(fit.sets).agg(lambda cells: tuple(sorted(set(cells))))
+    kinds = [sets.index.to_numpy() for _, sets in kind_of_set.groupby(kind_of_set)]
+    rows_of_set = keys.groupby(fit.sets).indices
     rules = []
     for done in range(1, resamples + 1):
-        drawn = np.concatenate([random.choice(cell, len(cell)) for cell in cells])
-        found = Search(fit.take(drawn)).best(objective, seed)
-        rules.append(Rule.from_choice(fit.classes, found.choice))
+        drawn = np.concatenate([random.choice(sets, len(sets)) for sets in kinds])
+        resample = fit.take(np.concatenate([rows_of_set[number] for number in drawn]))
+        rules.append(Rule.from_choice(fit.classes, Search(resample).best(objective, seed).choice))
         on_progress(done / resamples)
     accuracies = (float((rule.predict(test.values) == test.labels).mean()) for rule in rules)
     return Stability(tuple(rules), tuple(accuracies))

@@ -1,6 +1,6 @@
 """Everything that is learned from one split: the rule, its rivals and its alternatives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
 from math import ceil
@@ -15,8 +15,9 @@ from evenhand.core.furud.calibration import (
 from evenhand.core.furud.energy import Objective
 from evenhand.core.furud.evaluation import Advantage, ClassPerformance, Evaluation
 from evenhand.core.furud.rule import Rule, winners
-from evenhand.core.furud.search import Found, Search
+from evenhand.core.furud.search import Optimum, Search
 from evenhand.core.furud.split import Split
+from evenhand.core.furud.triangles import DONT_CHANGE
 from evenhand.core.stats.intervals import Measured
 
 RivalName = Literal["batch_calibration", "logistic_calibration", "class_weights"]
@@ -32,6 +33,7 @@ class Fit:
     rule: Rule
     objective: Objective
     exact: bool  # every rule was tried; otherwise it is the best that annealing found
+    held_back: bool  # a rule that fits better was passed over, since it widens the gap
     energy: float  # on the fitting rows
     fitting_accuracy: float  # flattering, since these rows chose the rule
     front: tuple[Rule, ...]  # rules unbeaten on both accuracy and COBias, on the fitting rows
@@ -73,18 +75,25 @@ class Study:
 
     def __init__(self, split: Split, *, seed: int = 0) -> None:
         self.split, self.seed = split, seed
-        self._found: dict[tuple[Search, Objective], Found] = {}
+        self._optima: dict[tuple[Search, Objective], Optimum] = {}
 
     def fit(self, objective: Objective = DEFAULT) -> Fit:
-        found, classes = self._best(self._search, objective), self.split.fit.classes
+        optimum, classes = self._best(self._search, objective), self.split.fit.classes
         return Fit(
-            rule=Rule.from_choice(classes, found.choice),
+            rule=Rule.from_choice(classes, optimum.choice),
             objective=objective,
-            exact=found.exact,
-            energy=found.energy,
-            fitting_accuracy=found.accuracy,
-            front=tuple(Rule.from_choice(classes, choice) for choice in found.front),
+            exact=optimum.exact,
+            held_back=optimum.held_back,
+            energy=optimum.energy,
+            fitting_accuracy=optimum.accuracy,
+            front=tuple(Rule.from_choice(classes, choice) for choice in optimum.front),
         )
+
+    def withdraw(self, fit: Fit) -> Fit:
+        """Return the fit with the rule that changes nothing in place of its own."""
+        energy, accuracy = self._search.unchanged(fit.objective)
+        rule = Rule(fit.rule.classes, (DONT_CHANGE,) * len(fit.rule.classes))
+        return replace(fit, rule=rule, held_back=True, energy=energy, fitting_accuracy=accuracy)
 
     def rivals(self, furud: Evaluation, objective: Objective = DEFAULT) -> tuple[Rival, ...]:
         """Against an evaluation on `split.test`. Class weights minimise the same energy."""
@@ -107,10 +116,10 @@ class Study:
             alternatives.append(Alternative(rule, performance.accuracy, performance.cobias))
         return tuple(alternatives)
 
-    def _best(self, search: Search, objective: Objective) -> Found:
-        if (search, objective) not in self._found:
-            self._found[search, objective] = search.best(objective, self.seed)
-        return self._found[search, objective]
+    def _best(self, search: Search, objective: Objective) -> Optimum:
+        if (search, objective) not in self._optima:
+            self._optima[search, objective] = search.best(objective, self.seed)
+        return self._optima[search, objective]
 
     @cached_property
     def _search(self) -> Search:

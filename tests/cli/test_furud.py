@@ -46,7 +46,7 @@ def test_options_reach_the_search_and_ten_rows_come_with_a_warning(file):
         *("--si-bias-weight", 5),
     )
     weights = {"error": 2, "cobias": 3, "shortfall": 4, "si_bias": 5}
-    assert result["objective"] == weights | {"threshold": 0.7}
+    assert result["objective"] == weights | {"threshold": 0.7, "may_widen_gap": False}
     assert (result["rows"]["fitting"], result["rows"]["held_out"]) == (10, 110)
     assert result["after"]["si_bias_interval"]
     assert "learned from 10 rows" in result["warnings"][0]

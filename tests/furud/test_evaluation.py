@@ -84,8 +84,8 @@ def test_cobias_intervals_cover_the_truth_even_at_zero(recalls):
     for _ in range(100):
         luck, other = random.random((2, len(labels)))
         before, after = luck < true[labels], np.where(other < 0.3, other / 0.3, luck) < 0.75
-        levels.append(cobias_estimate(before, labels))
-        changes.append(cobias_change(before, after, labels))
+        levels.append(cobias_estimate(before, labels, np.arange(len(labels))))
+        changes.append(cobias_change(before, after, labels, np.arange(len(labels))))
     # 90 of 100 is the least that a true 95% gives 99 times in 100.
     assert sum(level.low <= truth <= level.high for level in levels) >= 90
     assert sum(change.low <= -truth <= change.high for change in changes) >= 90
@@ -96,13 +96,13 @@ def test_cobias_intervals_cover_the_truth_even_at_zero(recalls):
 def test_the_accuracy_change_has_an_interval_when_no_row_is_broken():
     rows = np.arange(30)
     for right in range(30):
-        change = accuracy_change(rows < right, rows <= right)
+        change = accuracy_change(rows < right, rows <= right, rows)
         assert change.low < 0 < change.value == 1 / 30 < change.high
 
 
 def test_the_change_is_paired():
     labels, right = np.arange(2000) % 2, np.arange(2000) < 1200
-    assert 0 < cobias_change(right, right, labels).high < 0.01
+    assert 0 < cobias_change(right, right, labels, np.arange(2000)).high < 0.01
 
 
 @pytest.mark.parametrize(("rows", "classes"), [(10, 2), (40, 2), (10, 3), (300, 5)])

@@ -16,6 +16,7 @@ from tests.furud.made_up import skewed
 
 # Few enough for brute force at five classes. f9 and f17 leave many rows with every score 0.
 NARROW = Family(tuple(FUZZY.options[number - 1] for number in (9, 17, 18, 5)), unchanged=2)
+GAP_ALONE = Objective(error=0, cobias=0, shortfall=0, si_bias=1)
 
 
 def brute_force(rows, objective, family, rules=None):
@@ -73,9 +74,16 @@ def test_exact_search_equals_brute_force(si_bias, classes, count, steps, seed, w
     family = FUZZY if classes <= 3 else NARROW
     rows = coarse(min(count, 65) if classes == 3 else count, classes, steps, seed)
     objective = Objective(
-        cobias=weights[0], shortfall=weights[1], threshold=weights[2], si_bias=si_bias
+        cobias=weights[0],
+        shortfall=weights[1],
+        threshold=weights[2],
+        si_bias=si_bias,
+        may_widen_gap=bool(seed % 2),
     )
     rules, energy, _, _ = brute_force(rows, objective, family)
+    if not objective.may_widen_gap:
+        gaps = brute_force(rows, GAP_ALONE, family)[1]
+        energy[gaps > gaps[(rules == family.unchanged).all(axis=1)] + 1e-12] = np.inf
     best = rules[energy < energy.min() + 1e-12]
     fewest_changes = best[(best != family.unchanged).sum(axis=1).argmin()]
 

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 from evenhand.core.data.wording import counted
 from evenhand.core.furud.assessment import Assessment
+from evenhand.core.furud.probabilities import FEW_ROWS
 from evenhand.core.report.sections.correction import standing_of
 from evenhand.core.report.sections.next_step import NextStep
-from evenhand.core.report.text.furud_sentences import FEW_ROWS, RIVAL_TITLES
+from evenhand.core.report.text.furud_sentences import RIVAL_TITLES
 from evenhand.core.report.text.units import from_to, in_100, per_100, range_per_100
 from evenhand.core.stats.intervals import Measured
 
@@ -97,7 +98,7 @@ def _cautions(rule: Assessment) -> Iterator[str]:
         f"With the rule, the weakest kind of case is “{weakest}”, likely to be recognised "
         f"{range_per_100(measured[weakest].interval)} times in 100."
     )
-    if rule.evaluation.rows.class_sizes.min() < FEW_ROWS:
+    if rule.evaluation.rows.class_sets.min() < FEW_ROWS:
         yield "Some kinds of case are too few for the rule’s figures to be firm."
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from evenhand.core.data.wording import capitalised, counted
 from evenhand.core.furud.assessment import Assessment
 from evenhand.core.furud.evaluation import ClassPerformance, Evaluation
+from evenhand.core.furud.probabilities import FEW_ROWS
 from evenhand.core.furud.rule import CorrectedRow, Rule
 from evenhand.core.furud.split import Split
 from evenhand.core.furud.stability import Stability
@@ -20,7 +21,6 @@ RIVAL_TITLES: dict[RivalName, str] = {
     "class_weights": "Per-class weighting (DNIP)",
 }
 _AHEAD = {"accuracy": "gets more answers right", "COBias": "leaves the classes more even"}
-FEW_ROWS = 30  # in a class
 EDITED = (
     "This rule was edited in sight of these figures, so its rows are no longer held out and the "
     "figures may flatter it. Check it on new rows before you report it."
@@ -66,7 +66,8 @@ def rule_in_words(rule: Rule) -> list[str]:
 def search_sentence(fit: Fit) -> str:
     options, classes = len(TRIANGLES), len(fit.rule.classes)
     if fit.exact:
-        return f"Exact search: no rule among all {options**classes:,} fits better."
+        unless = " without widening the gap between groups" if fit.held_back else ""
+        return f"Exact search: no rule among all {options**classes:,} fits better{unless}."
     return (
         f"Simulated annealing: {classes} classes allow too many rules to try them all, "
         "so a better one may exist."
@@ -194,7 +195,7 @@ def group_bias_sentence(evaluation: Evaluation, z_name: str) -> str | None:
         return f"{subject} stays {in_100(after)}."
     sentence = f"{subject} {_gap_moved(before, after, change)}."
     if change.rose:
-        return f"{sentence} The rule widens the gap between groups; give the SI-bias term weight."
+        return f"{sentence} The rule widens the gap between groups."
     if groups.after.constant:
         return f"{sentence} The rule nearly always gives one answer, so a low figure is no credit."
     return sentence
@@ -219,13 +220,15 @@ def rival_sentence(rival: Rival) -> str:
 
 def few_rows_warning(split: Split, fit: Fit, evaluation: Evaluation) -> str | None:
     """How unsure the rule is, if some class had few rows to fit on."""
-    sizes = split.fit.class_sizes
+    sizes = split.fit.class_sets
     fewest, name = int(sizes.min()), split.fit.classes[sizes.argmin()]
     if fewest >= FEW_ROWS:
         return None
     reach = range_per_100(rate_interval(0.5, fewest))
+    sets = len(set(split.fit.sets))
+    basis = counted(sets) if sets == len(split.fit) else f"{counted(sets, 'set')} of like rows"
     return (
-        f"The rule was learned from {counted(len(split.fit))}, only {fewest} of them “{name}”, so "
+        f"The rule was learned from {basis}, only {fewest} of them “{name}”, so "
         "other rows may well give another rule. With so few, 50 right in 100 could truly be "
         f"anything from {reach}. The rule gets {in_100(fit.fitting_accuracy)} right on "
         f"the rows that it was learned from, which flatters it, and "
@@ -236,8 +239,17 @@ def few_rows_warning(split: Split, fit: Fit, evaluation: Evaluation) -> str | No
 def warnings(assessment: Assessment) -> list[str]:
     """What a reader must know before trusting the figures."""
     few = few_rows_warning(assessment.study.split, assessment.fit, assessment.evaluation)
-    first = EDITED if assessment.edited else few  # `few` speaks of the rule as it was fitted
-    return [*filter(None, [first]), *assessment.material.caveats]
+    about_the_fit = filter(None, [_held_back_warning(assessment), few])
+    return [*([EDITED] if assessment.edited else about_the_fit), *assessment.material.caveats]
+
+
+def _held_back_warning(assessment: Assessment) -> str | None:
+    if not assessment.fit.held_back:
+        return None
+    return (
+        f"The rule that fits best widens the gap by {assessment.material.z_name} in this sample, "
+        "so it was not chosen."
+    )
 
 
 def screen_warnings(assessment: Assessment) -> list[str]:
@@ -251,7 +263,7 @@ def stability_sentence(stability: Stability, rule: Rule, split: Split) -> str:
         f"fitting rows gave this very rule. The resamples' rules score from "
         f"{min(stability.accuracies):.1%} to {max(stability.accuracies):.1%} on the held-out rows."
     )
-    if split.fit.class_sizes.min() < FEW_ROWS:
+    if split.fit.class_sets.min() < FEW_ROWS:
         return f"{sentence} Resamples of few rows are much alike, so new rows would vary more."
     return sentence
 

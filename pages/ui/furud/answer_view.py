@@ -18,7 +18,7 @@ def render_answer(assessment: Assessment) -> None:
     text.lead(sentences.weakest_sentence(evaluation))
     text.paragraph(sentences.effect_sentence(evaluation))
     warnings = sentences.screen_warnings(assessment)
-    if (groups := evaluation.group_bias) and groups.change and groups.change.rose:
+    if evaluation.widens_gap:
         warnings.insert(0, _by_group(assessment))
     if better := sentences.better_rival_sentence(rivals):
         warnings.append(f"{better} See “Other corrections”.")

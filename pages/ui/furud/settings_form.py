@@ -17,8 +17,8 @@ _WEIGHTS = {
     "shortfall": ("Weight of missing λ", "How much it counts when a class stays under λ."),
     "si_bias": (
         "Weight of SI-bias",
-        "Keeps a rule from buying class balance with a gap between groups. It needs a protected "
-        f"attribute. {GLOSSARY['SI-bias']}",
+        "Makes the rule narrow the gap between groups, too. It needs a protected attribute. "
+        f"{GLOSSARY['SI-bias']}",
     ),
 }
 
@@ -71,6 +71,12 @@ def choose(material: Material) -> Settings:
             disabled=not usable,
         )
         objective[name] = weight if usable else 0.0
+    objective["may_widen_gap"] = st.checkbox(
+        "Also consider rules that widen the gap between groups",
+        key="may_widen_gap",
+        bind="query-params",
+        disabled=not has_z,
+    )
     return Settings.parse(fields | {"objective": objective})
 
 
@@ -86,8 +92,13 @@ def parameters(settings: Settings) -> dict[str, object]:
 
 def _by_key(settings: Settings) -> dict[str, object]:
     objective = settings.objective
-    own = {"lambda": objective.threshold, "fit_rows": settings.fit_rows, "seed": settings.seed}
-    return own | {f"{name}_weight": getattr(objective, name) for name in _WEIGHTS}
+    return {
+        "lambda": objective.threshold,
+        "fit_rows": settings.fit_rows,
+        "seed": settings.seed,
+        "may_widen_gap": objective.may_widen_gap,
+        **{f"{name}_weight": getattr(objective, name) for name in _WEIGHTS},
+    }
 
 
 def may_search(assessment: Assessment) -> bool:

@@ -1,0 +1,99 @@
+"""The gap between groups (SI-bias) that a rule leaves on the fitting rows."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from evenhand.core.furud.bitsets import Choices, Contest, Family
+from evenhand.core.furud.probabilities import FEW_ROWS, Probabilities
+from evenhand.core.furud.rule import winners
+from evenhand.core.records import UNKNOWN
+from evenhand.core.stats.coding import Floats, Ints, Mask
+
+Strata = Sequence[Sequence[Ints]]  # for each stratum, the rows of each group
+
+_SAME_GAP = 1e-12
+
+
+def comparable_cells(rows: Probabilities, fewest: int = 1) -> Strata:
+    """Return the groups of at least `fewest` rows, in every stratum that has two of them."""
+    if rows.z is None:
+        return []
+    cells = pd.DataFrame({"s": rows.s, "z": rows.z})
+    known = cells[(cells != UNKNOWN).all(axis=1)]
+    strata = (
+        [cell.index.to_numpy() for _, cell in stratum.groupby("z") if len(cell) >= fewest]
+        for _, stratum in known.groupby("s")
+    )
+    return [groups for groups in strata if len(groups) > 1]
+
+
+class GroupGaps:
+    """Counts from bitsets how often each class wins in each cell of stratum and group."""
+
+    def __init__(self, family: Family, values: Floats, strata: Strata) -> None:
+        cells = [cell for stratum in strata for cell in stratum]
+        self._sizes = np.array([len(cell) for cell in cells])
+        self._edges = np.cumsum([0, *map(len, strata)])
+        self._rules = len(family) ** values.shape[1]
+        self._contests = [Contest(family, values, label, cells) for label in range(values.shape[1])]
+
+    def si_bias(self, choices: Choices) -> Floats:
+        rates = np.stack([contest.wins(choices) for contest in self._contests]) / self._sizes
+        high = np.maximum.reduceat(rates, self._edges[:-1], axis=2)
+        low = np.minimum.reduceat(rates, self._edges[:-1], axis=2)
+        largest: Floats = (high - low).max(axis=(0, 2))
+        return largest
+
+    def si_bias_of_every_rule(self) -> Floats:
+        largest = np.zeros(self._rules)
+        for contest in self._contests:
+            for first, end in zip(self._edges, self._edges[1:], strict=False):
+                high, low = np.zeros(self._rules), np.ones(self._rules)
+                for cell in range(first, end):
+                    rate = contest.wins_under_every_rule(cell) / self._sizes[cell]
+                    np.maximum(high, rate, out=high)
+                    np.minimum(low, rate, out=low)
+                np.maximum(largest, high - low, out=largest)
+        return largest
+
+
+class GapLimit:
+    """Tells which rules leave a larger gap than the system has without a rule.
+
+    A tiny group can have a gap of 100 by luck, which no rule could widen. So the largest gap
+    among the groups that are not small is held too.
+    """
+
+    def __init__(self, family: Family, rows: Probabilities) -> None:
+        self._family, self._values = family, rows.values
+        every, large = comparable_cells(rows), comparable_cells(rows, FEW_ROWS)
+        views = [every] if sum(map(len, every)) == sum(map(len, large)) else [every, large]
+        before = rows.values.argmax(axis=1)
+        self._limits = [
+            (strata, self._largest_gap(before, strata) + _SAME_GAP) for strata in views if strata
+        ]
+
+    def is_broken_by(self, choice: Choices) -> bool:
+        """Check one rule by its predictions, which needs no bitsets."""
+        options = (self._family.options[position] for position in choice)
+        scores = [option(column) for option, column in zip(options, self._values.T, strict=True)]
+        predicted = winners(np.column_stack(scores), self._values)
+        return any(self._largest_gap(predicted, strata) > most for strata, most in self._limits)
+
+    def broken_by_every_rule(self) -> Mask:
+        """Check all rules, in the order of `every_rule`."""
+        broken = [
+            GroupGaps(self._family, self._values, strata).si_bias_of_every_rule() > most
+            for strata, most in self._limits
+        ]
+        return np.asarray(np.any(broken, axis=0))
+
+    def _largest_gap(self, predicted: Ints, strata: Strata) -> float:
+        classes = self._values.shape[1]
+        rates = (
+            [np.bincount(predicted[cell], minlength=classes) / len(cell) for cell in stratum]
+            for stratum in strata
+        )
+        return max(float(np.ptp(by_group, axis=0).max()) for by_group in rates)
