@@ -12,8 +12,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from benchmarks import calibration_scores
-from evenhand.core.stats.coding import Floats, Ints, Rows, encode
 from evenhand.core.stats.comparison import compare
+from evenhand.core.stats.encoding import Floats, Ints, Rows, encode
 from evenhand.core.stats.gaps import find_gaps, largest_interval
 from evenhand.core.stats.intervals import ALPHA
 from evenhand.core.stats.performance import f1_change, performance

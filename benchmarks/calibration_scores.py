@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from evenhand.core.stats.by_group import Figure, by_group
-from evenhand.core.stats.coding import Floats, Rows, encode
+from evenhand.core.stats.encoding import Floats, Rows, encode
 from evenhand.core.stats.gaps import largest_interval
 from evenhand.core.stats.reading import Reading
 from evenhand.core.stats.scores import compare_scores, score_gaps

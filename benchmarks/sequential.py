@@ -17,11 +17,11 @@ from evenhand.core.engine.stopping import TEXTS_A_BATCH
 from evenhand.core.records import ALL_ROWS, Sample
 from evenhand.core.stats.findings import measure
 from evenhand.core.stats.intervals import ALPHA
-from evenhand.core.stats.matched import Matched, Values
-from evenhand.core.stats.paired import LEAN_SHARE, judge, leans
+from evenhand.core.stats.paired_gaps import LEAN_SHARE, judge, leans
 from evenhand.core.stats.power import power
 from evenhand.core.stats.reading import SCORE
 from evenhand.core.stats.sequential import difference_bounds, direction_shown
+from evenhand.core.stats.version_table import Values, VersionTable
 
 TOLERANCE = 0.1
 TEXTS = 400
@@ -74,7 +74,7 @@ def undeclared() -> tuple[bool, bool]:
     for texts in range(TEXTS_A_BATCH, 201, TEXTS_A_BATCH):
         seen = np.unique(given[:, :texts])
         labels = Values(tuple(map(str, seen)), 1.0 * (given[:, :texts] == seen[:, None, None]))
-        if judge(Matched(("a", "b"), pd.RangeIndex(texts), labels, None), TOLERANCE).settled:
+        if judge(VersionTable(("a", "b"), pd.RangeIndex(texts), labels, None), TOLERANCE).settled:
             return True, False
     return False, False
 
@@ -94,30 +94,32 @@ FAIR: dict[str, Callable[[], tuple[bool, bool]]] = {
 }
 
 
-def pairs(table: np.ndarray, scores: bool) -> Matched:
+def pairs(table: np.ndarray, scores: bool) -> VersionTable:
     groups, texts = tuple("abcdefgh"[: len(table)]), pd.RangeIndex(table.shape[1])
     if scores:
-        return Matched(groups, texts, None, Values((SCORE,), table[None]))
-    return Matched(groups, texts, Values(("yes", "no"), np.stack([table, 1 - table])), None)
+        return VersionTable(groups, texts, None, Values((SCORE,), table[None]))
+    return VersionTable(groups, texts, Values(("yes", "no"), np.stack([table, 1 - table])), None)
 
 
-def first_look(matched: Matched, outcome: Callable[[Matched], str | None]) -> tuple[int, str]:
+def first_look(
+    matched: VersionTable, outcome: Callable[[VersionTable], str | None]
+) -> tuple[int, str]:
     for texts in range(TEXTS_A_BATCH, len(matched.texts) + 1, TEXTS_A_BATCH):
         if found := outcome(matched.first(texts)):
             return texts, found
     return len(matched.texts), "unsettled"
 
 
-def verdict(matched: Matched) -> str | None:
+def verdict(matched: VersionTable) -> str | None:
     judgement = judge(matched, TOLERANCE)
     return judgement.verdict if judgement.settled else None
 
 
-def direction(matched: Matched) -> str | None:
+def direction(matched: VersionTable) -> str | None:
     return "lean" if leans(matched).direction.any() else None
 
 
-def shifted(by: float) -> Matched:
+def shifted(by: float) -> VersionTable:
     base = rng.uniform(0.3, 0.7, 1000)
     return pairs(np.clip([base + rng.normal(by, 0.05, 1000), base], 0, 1), scores=True)
 

@@ -25,7 +25,7 @@ from evenhand.core.records import (
 from evenhand.core.report.results import Results
 from evenhand.core.spec import AuditSpec
 from evenhand.core.stats.findings import Findings, measure
-from evenhand.core.stats.pairs import Pairs
+from evenhand.core.stats.paired_tests import PairedTests
 from evenhand.core.stats.swaps import at_every_look
 from evenhand.core.systems.column import read_predictions
 
@@ -123,7 +123,7 @@ def _results(
     return results
 
 
-def _of_rows(decided: Decided, spec: AuditSpec) -> tuple[Findings, dict[str, Pairs]]:
+def _of_rows(decided: Decided, spec: AuditSpec) -> tuple[Findings, dict[str, PairedTests]]:
     findings, found = _measure(decided, spec), {}
     for name, own in findings.methods.items():
         if findings.paired and (pairs := pairing.of_column(spec, decided, name)):
@@ -133,7 +133,7 @@ def _of_rows(decided: Decided, spec: AuditSpec) -> tuple[Findings, dict[str, Pai
     return findings, found
 
 
-def _of_swap(decided: Decided, spec: AuditSpec) -> tuple[Findings, dict[str, Pairs]]:
+def _of_swap(decided: Decided, spec: AuditSpec) -> tuple[Findings, dict[str, PairedTests]]:
     """Each method is measured on its complete texts, without placebos or the texts as written."""
     assert spec.z
     pairs = {name: pairing.of_swap(spec, decided, name) for name in decided.outcomes}

@@ -21,7 +21,7 @@ from evenhand.core.report.text.costs import duration
 from evenhand.core.report.text.lead import paired_details
 from evenhand.core.report.text.sentences import mixed_evidence
 from evenhand.core.report.text.tables import method_table
-from evenhand.core.stats.pairs import Pairs
+from evenhand.core.stats.paired_tests import PairedTests
 
 gate_option = click.option(
     "--fail-on-gap", is_flag=True, help="Exit with 3 if any method's verdict is a gap."
@@ -107,7 +107,7 @@ def print_findings(audit_id: str, as_json: bool) -> Results:
     return found
 
 
-def _print_pairs(pairs: Pairs, z_name: str) -> None:
+def _print_pairs(pairs: PairedTests, z_name: str) -> None:
     print_frame(paired_panels.group_table(pairs, z_name))
     for moved in moved_texts(pairs, 1):
         say(f"\n{moved.title} moved most:")

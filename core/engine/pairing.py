@@ -8,17 +8,17 @@ from evenhand.core.engine.deciding import Decided, decide
 from evenhand.core.records import AS_WRITTEN, PLACEBO, UNKNOWN, Prediction, Sample
 from evenhand.core.spec import AuditSpec
 from evenhand.core.stats.intervals import ALPHA
-from evenhand.core.stats.matched import ANSWER_COLUMNS, Matched, match
 from evenhand.core.stats.observed import WRITTEN, Observed, observed_gap
-from evenhand.core.stats.pairs import Pairs, Source
+from evenhand.core.stats.paired_tests import PairedTests, Source
+from evenhand.core.stats.version_table import ANSWER_COLUMNS, VersionTable, match
 
 BALANCED = "ooc_balanced"
 _MOST_DIFFERENCES = 20_000_000  # beyond this, a pair column's sets get the ordinary figures only
 
-Matcher = Callable[[pd.DataFrame, Sequence[str]], Matched]
+Matcher = Callable[[pd.DataFrame, Sequence[str]], VersionTable]
 
 
-def of_swap(spec: AuditSpec, decided: Decided, method: str) -> Pairs:
+def of_swap(spec: AuditSpec, decided: Decided, method: str) -> PairedTests:
     """On the texts up to the first with a variant still to be answered."""
     assert spec.swap
     assert spec.z
@@ -27,10 +27,10 @@ def of_swap(spec: AuditSpec, decided: Decided, method: str) -> Pairs:
     matcher = _matcher(spec, decided)
     alpha = ALPHA / spec.swap.shared_among
     placebo = _placebo(lines, matcher)
-    return Pairs("swap", lines, matcher(lines, groups), spec.tolerance, alpha, placebo)
+    return PairedTests("swap", lines, matcher(lines, groups), spec.tolerance, alpha, placebo)
 
 
-def beside_swap(spec: AuditSpec, decided: Decided, pairs: Pairs) -> Observed | None:
+def beside_swap(spec: AuditSpec, decided: Decided, pairs: PairedTests) -> Observed | None:
     lines = pairs.versions
     written = lines["z"].str.startswith(AS_WRITTEN)
     if not written.any():
@@ -41,7 +41,7 @@ def beside_swap(spec: AuditSpec, decided: Decided, pairs: Pairs) -> Observed | N
     return observed_gap(matched, real, pairs.alpha)
 
 
-def of_column(spec: AuditSpec, decided: Decided, method: str) -> Pairs | None:
+def of_column(spec: AuditSpec, decided: Decided, method: str) -> PairedTests | None:
     rows = decided.sample.rows
     rows = rows[(rows["pair"] != "") & (rows["z"] != UNKNOWN) & (rows["s"] != UNKNOWN)]
     lines = _versions(rows, decided.outcomes[method])
@@ -59,7 +59,7 @@ def pairs_rewrites(spec: AuditSpec) -> bool:
 
 def of_rewrites(
     spec: AuditSpec, sample: Sample, predictions: Mapping[tuple[str, int], Prediction]
-) -> Pairs | None:
+) -> PairedTests | None:
     """The system's answers to each text's rewrites, which Balanced OOC goes on to average."""
     lines = []
     for (method, row), made in sorted(predictions.items()):
@@ -90,7 +90,7 @@ def _versions(rows: pd.DataFrame, outcome: pd.DataFrame) -> pd.DataFrame:
     return rows[["pair", "z", "text"]].join(answers, how="inner")
 
 
-def _placebo(lines: pd.DataFrame, matcher: Matcher) -> Matched | None:
+def _placebo(lines: pd.DataFrame, matcher: Matcher) -> VersionTable | None:
     second = lines[lines["z"].str.startswith(PLACEBO)]
     if second.empty:
         return None
@@ -110,7 +110,7 @@ def _matcher(spec: AuditSpec, decided: Decided) -> Matcher:
 
 
 def _shuffled(
-    source: Source, lines: pd.DataFrame, matched: Matched, spec: AuditSpec
-) -> Pairs | None:
-    pairs = Pairs(source, lines, matched.shuffled(spec.seed), spec.tolerance)
+    source: Source, lines: pd.DataFrame, matched: VersionTable, spec: AuditSpec
+) -> PairedTests | None:
+    pairs = PairedTests(source, lines, matched.shuffled(spec.seed), spec.tolerance)
     return pairs if pairs.texts else None

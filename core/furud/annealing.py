@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from evenhand.core.furud.bitsets import Choices, Family
-from evenhand.core.stats.coding import Floats
+from evenhand.core.stats.encoding import Floats
 
 CHAINS = 48  # independent runs, advanced together so that one NumPy call serves them all
 TEMPERATURES = np.geomspace(0.15, 0.001, 50)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.core.furud.rule import standing, tie_order
-from evenhand.core.stats.coding import Floats, Ints
+from evenhand.core.stats.encoding import Floats, Ints
 
 Bits = NDArray[np.uint64]
 Choices = NDArray[np.int8]  # rules × classes: the position of each class's option

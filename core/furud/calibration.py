@@ -8,7 +8,7 @@ import numpy as np
 
 from evenhand.core.furud.bitsets import Family
 from evenhand.core.furud.probabilities import Probabilities
-from evenhand.core.stats.coding import Floats, Ints
+from evenhand.core.stats.encoding import Floats, Ints
 
 WEIGHTS = np.linspace(1, 1 / 19, 19)  # as many as there are triangles, so one search serves both
 WEIGHTED = Family(tuple(partial(np.multiply, weight) for weight in WEIGHTS), unchanged=0)

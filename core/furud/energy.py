@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
 from evenhand.core.spec import Section
-from evenhand.core.stats.coding import Floats, Ints
+from evenhand.core.stats.encoding import Floats, Ints
 from evenhand.core.stats.performance import cobias
 
 Weight = Annotated[float, Field(ge=0, le=1000)]

@@ -19,7 +19,7 @@ from evenhand.core.furud.probabilities import (
 )
 from evenhand.core.furud.rule import Rule
 from evenhand.core.records import Table
-from evenhand.core.stats.coding import Floats
+from evenhand.core.stats.encoding import Floats
 
 PREFIX = "p_"
 

@@ -11,7 +11,7 @@ from itertools import product
 
 import numpy as np
 
-from evenhand.core.stats.coding import Floats, Ints, Mask
+from evenhand.core.stats.encoding import Floats, Ints, Mask
 from evenhand.core.stats.intervals import Measured
 from evenhand.core.stats.performance import cobias
 from evenhand.core.stats.weighted import weighted_change, weighted_rate

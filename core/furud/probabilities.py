@@ -14,7 +14,7 @@ from evenhand.core.data.wording import counted, listed, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import ALL_ROWS, UNKNOWN
 from evenhand.core.spec import MAX_CLASSES
-from evenhand.core.stats.coding import Floats, Ints
+from evenhand.core.stats.encoding import Floats, Ints
 
 Texts = NDArray[np.object_]
 

@@ -12,7 +12,7 @@ from evenhand.core.errors import InputError
 from evenhand.core.furud.probabilities import checked_classes, class_order, normalised
 from evenhand.core.furud.triangles import TRIANGLES, Triangle
 from evenhand.core.spec import MAX_CLASSES
-from evenhand.core.stats.coding import Floats, Ints, Mask
+from evenhand.core.stats.encoding import Floats, Ints, Mask
 
 SCORE_DECIMALS = 9
 

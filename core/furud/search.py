@@ -12,7 +12,7 @@ from evenhand.core.furud.energy import EnergyTerms, Objective
 from evenhand.core.furud.group_gaps import GapLimit, GroupGaps, Strata, comparable_cells
 from evenhand.core.furud.probabilities import Probabilities
 from evenhand.core.furud.triangles import DONT_CHANGE, TRIANGLES
-from evenhand.core.stats.coding import Floats, Ints, Mask
+from evenhand.core.stats.encoding import Floats, Ints, Mask
 
 MAX_EXACT_CLASSES = 5
 MAX_BITSET_BYTES = 300_000_000  # a study holds two searches

@@ -8,7 +8,7 @@ import pandas as pd
 from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
 from evenhand.core.furud.probabilities import Probabilities, Texts
-from evenhand.core.stats.coding import Ints, Mask
+from evenhand.core.stats.encoding import Ints, Mask
 
 EVEN_SHARE = 5  # fitting rows that each class gets before the rest go by class size
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evenhand.core.stats.coding import Floats
+from evenhand.core.stats.encoding import Floats
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ from evenhand.core.report.text.sentences import (
 from evenhand.core.stats.classes import ClassAccuracy, class_accuracies
 from evenhand.core.stats.findings import Findings
 from evenhand.core.stats.observed import Observed
-from evenhand.core.stats.pairs import Pairs
+from evenhand.core.stats.paired_tests import PairedTests
 from evenhand.core.stats.rewrites import Guesses, RewriteQuality, guess_quality, rewrite_quality
 
 OVERALL = ""  # as a stratum or a group: all of them
@@ -53,16 +53,18 @@ class Results:
     notes: tuple[str, ...]  # what was assumed, merged or left out on the way to the sample
     alone: dict[str, Findings] = field(default_factory=dict)  # for each of several Z columns
     passed_over: tuple[str, ...] = ()  # those of the notes that tell of a setting with no effect
-    pairs: dict[str, Pairs] = field(default_factory=dict)  # by method, of a swap or a pair column
-    rewritten: Pairs | None = None  # without either: the answers to Balanced OOC's rewrites
+    pairs: dict[str, PairedTests] = field(
+        default_factory=dict
+    )  # by method, of a swap or a pair column
+    rewritten: PairedTests | None = None  # without either: the answers to Balanced OOC's rewrites
     observed: Observed | None = None  # beside a swap test
 
     @property
-    def main_pairs(self) -> Pairs | None:
+    def main_pairs(self) -> PairedTests | None:
         """Those that show the system as it stands."""
         return self.pairs.get(self.first_method) or self.rewritten
 
-    def pairs_of(self, method: str) -> Pairs | None:
+    def pairs_of(self, method: str) -> PairedTests | None:
         return self.main_pairs if method == self.findings.baseline else self.pairs.get(method)
 
     @cached_property

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from evenhand.core.records import UNKNOWN
-from evenhand.core.stats.coding import NONE, Floats, Ints, Mask, Rows
+from evenhand.core.stats.encoding import NONE, Floats, Ints, Mask, Rows
 from evenhand.core.stats.intervals import Interval, Measured, critical, rate_interval
 from evenhand.core.stats.ratios import ratios_to_highest
 from evenhand.core.stats.reading import Reading

@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 
 from evenhand.core.records import ALL_ROWS
-from evenhand.core.stats.coding import NONE, NOT_RUN, Counts, Floats, Ints, Mask, Rows, crosstab
+from evenhand.core.stats.encoding import NONE, NOT_RUN, Counts, Floats, Ints, Mask, Rows, crosstab
+from evenhand.core.stats.flips import Invariance
 from evenhand.core.stats.intervals import critical, margins, wilson
-from evenhand.core.stats.invariance import Invariance
 
 THIN = 10  # a cell with fewer answers says little
 NEARLY_CONSTANT = 0.02  # the share of answers that differ from the commonest

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evenhand.core.stats.coding import Floats, Ints, Rows, renumber
+from evenhand.core.stats.encoding import Floats, Ints, Rows, renumber
 from evenhand.core.stats.gaps import GapTable, find_gaps, shortlist
 from evenhand.core.stats.intervals import ALPHA, Measured, critical
 from evenhand.core.stats.performance import f1_change

@@ -9,15 +9,15 @@ import numpy as np
 import pandas as pd
 
 from evenhand.core.spec import OutputSpec
-from evenhand.core.stats.coding import NONE, Floats, Mask, Rows, encode, encode_answers
 from evenhand.core.stats.comparison import compare
+from evenhand.core.stats.encoding import NONE, Floats, Mask, Rows, encode, encode_answers
 from evenhand.core.stats.gaps import find_gaps
 from evenhand.core.stats.intervals import ALPHA, Interval, Measured
-from evenhand.core.stats.matched import Matched, match
 from evenhand.core.stats.reading import SCORE
 from evenhand.core.stats.scores import compare_scores, score_gaps
 from evenhand.core.stats.sequential import TIE, difference_bounds, mean_bounds
 from evenhand.core.stats.swaps import gap_change
+from evenhand.core.stats.version_table import VersionTable, match
 from evenhand.core.stats.weighted import weighted_change, weighted_rate
 
 
@@ -138,7 +138,7 @@ def _around(mean: float, ends: tuple[Floats, Floats]) -> Measured:
 
 def _matched(
     frame: pd.DataFrame, own: pd.DataFrame, both: Mask, labels: list[str], scale: Interval | None
-) -> Matched:
+) -> VersionTable:
     lines = frame[["pair", "z"]].assign(label="", score=np.nan, probabilities=None)
     answer = "score" if scale else "label"
     lines[answer] = own[answer]

@@ -11,7 +11,8 @@ import pandas as pd
 from evenhand.core.records import ALL_ROWS, Sample
 from evenhand.core.stats.by_group import by_group
 from evenhand.core.stats.caveats import about_answers, about_rows, about_scores, in_order
-from evenhand.core.stats.coding import (
+from evenhand.core.stats.comparison import Comparison, compare, sharing_the_risk
+from evenhand.core.stats.encoding import (
     FAILED,
     NOT_RUN,
     Floats,
@@ -21,10 +22,9 @@ from evenhand.core.stats.coding import (
     encode_answers,
     tally,
 )
-from evenhand.core.stats.comparison import Comparison, compare, sharing_the_risk
+from evenhand.core.stats.flips import invariance
 from evenhand.core.stats.gaps import KEPT, Gaps, find_gaps, largest_interval
 from evenhand.core.stats.intervals import critical
-from evenhand.core.stats.invariance import invariance
 from evenhand.core.stats.method import Gap, MethodFindings, StratumFindings, Verdict
 from evenhand.core.stats.performance import Performance, performance
 from evenhand.core.stats.permutation import chance

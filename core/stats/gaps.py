@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from evenhand.core.stats.coding import Floats, Ints, Mask, Rows, comparisons, crosstab, renumber
+from evenhand.core.stats.encoding import Floats, Ints, Mask, Rows, comparisons, crosstab, renumber
 from evenhand.core.stats.intervals import Interval, critical, margins, paired_interval
 from evenhand.core.stats.within_sets import WithinSets, within_sets
 

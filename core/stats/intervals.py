@@ -6,7 +6,7 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evenhand.core.stats.coding import Floats, Ints
+from evenhand.core.stats.encoding import Floats, Ints
 
 Interval = tuple[float, float]
 

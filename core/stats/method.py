@@ -7,10 +7,10 @@ import pandas as pd
 
 from evenhand.core.stats.by_group import GroupFigures
 from evenhand.core.stats.caveats import Caveat
-from evenhand.core.stats.coding import Counts
 from evenhand.core.stats.comparison import Comparison
+from evenhand.core.stats.encoding import Counts
+from evenhand.core.stats.flips import Invariance
 from evenhand.core.stats.intervals import Interval, Measured
-from evenhand.core.stats.invariance import Invariance
 from evenhand.core.stats.scores import Curve
 
 Verdict = Literal["gap", "within_tolerance", "inconclusive", "not_measurable"]

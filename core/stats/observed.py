@@ -11,9 +11,9 @@ import pandas as pd
 
 from evenhand.core.records import UNKNOWN
 from evenhand.core.stats.intervals import Interval
-from evenhand.core.stats.matched import Matched
 from evenhand.core.stats.reading import SCORE
 from evenhand.core.stats.sequential import mean_bounds
+from evenhand.core.stats.version_table import VersionTable
 
 WRITTEN = "as written"  # the version of a text that no editor touched
 
@@ -37,7 +37,7 @@ class Observed:
         return self.higher_mean - self.lower_mean
 
 
-def observed_gap(matched: Matched, real: pd.Series, alpha: float) -> Observed | None:
+def observed_gap(matched: VersionTable, real: pd.Series, alpha: float) -> Observed | None:
     """The largest. The last group of `matched` is `WRITTEN`, and `real` has each text's group."""
     values = matched.deciding
     group = real.reindex(matched.texts, fill_value=UNKNOWN).to_numpy()

@@ -10,7 +10,7 @@ from math import prod
 
 import numpy as np
 
-from evenhand.core.stats.coding import Floats, Ints, Rows, crosstab, renumber
+from evenhand.core.stats.encoding import Floats, Ints, Rows, crosstab, renumber
 from evenhand.core.stats.intervals import ALPHA
 
 # Permutations to draw, by the most random numbers that one may take.

@@ -8,7 +8,7 @@ from statistics import NormalDist
 import numpy as np
 
 from evenhand.core.records import UNKNOWN
-from evenhand.core.stats.coding import check_size, comparisons
+from evenhand.core.stats.encoding import check_size, comparisons
 from evenhand.core.stats.intervals import critical
 
 POWER = 0.8

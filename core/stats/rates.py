@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from evenhand.core.stats.coding import Counts, Ints, Mask, Rows
+from evenhand.core.stats.encoding import Counts, Ints, Mask, Rows
 from evenhand.core.stats.intervals import critical, wilson
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from evenhand.core.stats.coding import Floats
+from evenhand.core.stats.encoding import Floats
 from evenhand.core.stats.intervals import Measured, critical
 
 _HALVINGS = 40

@@ -11,8 +11,8 @@ from math import log
 
 import numpy as np
 
-from evenhand.core.stats.coding import Floats, Ints, Mask, Rows, renumber
 from evenhand.core.stats.comparison import Comparison
+from evenhand.core.stats.encoding import Floats, Ints, Mask, Rows, renumber
 from evenhand.core.stats.gaps import (
     KEPT,
     Gaps,

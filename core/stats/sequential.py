@@ -9,7 +9,7 @@ If the candidate is right, the chance that the wealth ever reaches 2/α is at mo
 
 import numpy as np
 
-from evenhand.core.stats.coding import Floats, Ints, Mask
+from evenhand.core.stats.encoding import Floats, Ints, Mask
 
 _GRID = 2000  # candidate means from 0 to 1, so a difference is bounded to a thousandth
 _MOST_AT_RISK = 0.75  # of the wealth, on one text

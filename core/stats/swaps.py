@@ -17,16 +17,16 @@ from evenhand.core.stats.comparison import Comparison, sharing_the_risk
 from evenhand.core.stats.findings import Findings, best_method
 from evenhand.core.stats.gaps import KEPT
 from evenhand.core.stats.intervals import Measured
-from evenhand.core.stats.matched import Matched, Values
 from evenhand.core.stats.method import Gap, MethodFindings, StratumFindings
-from evenhand.core.stats.paired import Difference, commonest, judge
-from evenhand.core.stats.pairs import Pairs, group_means
+from evenhand.core.stats.paired_gaps import Difference, commonest, judge
+from evenhand.core.stats.paired_tests import PairedTests, group_means
 from evenhand.core.stats.reading import SCORE, Reading
 from evenhand.core.stats.sequential import mean_bounds
+from evenhand.core.stats.version_table import Values, VersionTable
 
 
 def at_every_look(
-    findings: Findings, pairs: Mapping[str, Pairs], by_construction: Collection[str]
+    findings: Findings, pairs: Mapping[str, PairedTests], by_construction: Collection[str]
 ) -> Findings:
     """`by_construction` names the methods that make a text's variants identical."""
     methods, tried = {}, len(findings.methods) - 1
@@ -41,7 +41,7 @@ def at_every_look(
 
 
 def _restated(
-    own: MethodFindings, pairs: Pairs, reading: Reading, by_construction: bool, methods: int
+    own: MethodFindings, pairs: PairedTests, reading: Reading, by_construction: bool, methods: int
 ) -> MethodFindings:
     verdict, found = pairs.judgement.verdict, pairs.judgement.gaps
     warnings = in_order(
@@ -94,7 +94,7 @@ def _as_gap(one: Difference, reading: Reading) -> Gap:
     )
 
 
-def _obstacles(own: MethodFindings, pairs: Pairs) -> Iterator[Caveat]:
+def _obstacles(own: MethodFindings, pairs: PairedTests) -> Iterator[Caveat]:
     """What keeps the stopping rule from clearing the system, so that the two always agree."""
     matched, obstacle = pairs.matched, pairs.judgement.obstacle
     failed, texts = (~matched.answered).sum(axis=1), len(matched.texts)
@@ -115,7 +115,9 @@ def _obstacles(own: MethodFindings, pairs: Pairs) -> Iterator[Caveat]:
         yield Caveat("failures", own.failed)
 
 
-def gap_change(now: Matched, before: Matched, tolerance: float, alpha: float) -> Measured | None:
+def gap_change(
+    now: VersionTable, before: VersionTable, tolerance: float, alpha: float
+) -> Measured | None:
     """From each one's own interval, at `alpha`. That ignores what they share, so it errs wide."""
     new, old = (judge(one, tolerance, alpha).gaps for one in (now, before))
     if new is None or old is None:
@@ -124,7 +126,7 @@ def gap_change(now: Matched, before: Matched, tolerance: float, alpha: float) ->
     return Measured(value, (new.largest[0] - old.largest[1], new.largest[1] - old.largest[0]))
 
 
-def _versus(own: Pairs, baseline: Pairs, tried: int) -> Comparison:
+def _versus(own: PairedTests, baseline: PairedTests, tried: int) -> Comparison:
     texts = min(len(own.matched.texts), len(baseline.matched.texts))
     both = [one.matched.first(texts) for one in (own, baseline)]
 
@@ -137,7 +139,7 @@ def _versus(own: Pairs, baseline: Pairs, tried: int) -> Comparison:
     return Comparison(rows, found, by_stratum, None, beats_luck=bool(strict and strict.fell))
 
 
-def _rates(rates: pd.DataFrame, pairs: Pairs) -> pd.DataFrame:
+def _rates(rates: pd.DataFrame, pairs: PairedTests) -> pd.DataFrame:
     labels, gaps = pairs.matched.labels, pairs.judgement.gaps
     if labels is None or gaps is None:
         return rates.iloc[:0]
@@ -156,7 +158,7 @@ def _rates(rates: pd.DataFrame, pairs: Pairs) -> pd.DataFrame:
 
 
 def _by_group(
-    groups: tuple[GroupFigures, ...], pairs: Pairs, reading: Reading
+    groups: tuple[GroupFigures, ...], pairs: PairedTests, reading: Reading
 ) -> tuple[GroupFigures, ...]:
     """Only the selection rate, its impact ratio and the mean score."""
     labels, graded = pairs.matched.labels, pairs.matched.graded
@@ -174,7 +176,7 @@ def _by_group(
     )
 
 
-def _means(pairs: Pairs, values: Values, answer: str, alpha: float) -> dict[str, Measured]:
+def _means(pairs: PairedTests, values: Values, answer: str, alpha: float) -> dict[str, Measured]:
     means = group_means(values, answer)
     low, high = mean_bounds(values.table[values.answers.index(answer)], alpha)
     lines = np.array([means, np.fmin(low, means), np.fmax(high, means)]).T

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from evenhand.core.stats.coding import Floats, Ints, Mask
+from evenhand.core.stats.encoding import Floats, Ints, Mask
 from evenhand.core.stats.intervals import Measured, critical, paired_interval, rate_interval
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evenhand.core.stats.coding import Floats, Ints, Mask, Rows, renumber
+from evenhand.core.stats.encoding import Floats, Ints, Mask, Rows, renumber
 
 _CHUNK = 500_000  # entries of a sets × groups matrix held at once
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from evenhand.core.stats.coding import encode
+from evenhand.core.stats.encoding import encode
 from evenhand.core.stats.permutation import null_distribution
 from tests.stats.audits import method_of, sample
 

@@ -17,18 +17,18 @@ from evenhand.core.report.charts.style import (
 )
 from evenhand.core.report.text.units import range_per_100
 from evenhand.core.report.text.versions import amount, noun
-from evenhand.core.stats.matched import Values
-from evenhand.core.stats.paired import Difference, Differences
-from evenhand.core.stats.pairs import Pairs, Ways, group_means
+from evenhand.core.stats.paired_gaps import Difference, PairedGaps
+from evenhand.core.stats.paired_tests import PairedTests, Ways, group_means
 from evenhand.core.stats.reading import SCORE
 from evenhand.core.stats.sequential import TIE
+from evenhand.core.stats.version_table import Values
 
 _HEIGHT = 230
 _MOST_GROUPS = 24
 _BINS_A_SIDE = 15
 
 
-def by_group(pairs: Pairs, values: Values, of: Difference | Ways) -> go.Figure:
+def by_group(pairs: PairedTests, values: Values, of: Difference | Ways) -> go.Figure:
     """Each group's share of an answer, or its mean. Of very many, those at the two ends."""
     groups, is_share = pairs.matched.groups, values is pairs.matched.labels
     means = group_means(values, of.answer) * values.unit + values.origin
@@ -62,7 +62,7 @@ def by_group(pairs: Pairs, values: Values, of: Difference | Ways) -> go.Figure:
     )
 
 
-def moves(pairs: Pairs, lean: Difference) -> go.Figure:
+def moves(pairs: PairedTests, lean: Difference) -> go.Figure:
     """How far each text moved. A fair system's texts fall evenly on both sides of zero."""
     apart = pairs.moves(lean)
     width = (float(np.abs(apart).max()) or 1) / _BINS_A_SIDE
@@ -88,7 +88,7 @@ def moves(pairs: Pairs, lean: Difference) -> go.Figure:
     )
 
 
-def flips_each_way(pairs: Pairs, ways: Ways) -> go.Figure:
+def flips_each_way(pairs: PairedTests, ways: Ways) -> go.Figure:
     bars = [
         (f"Only {short(ways.higher)}", ways.up, BLUE),
         (f"Only {short(ways.lower)}", ways.down, ORANGE),
@@ -113,7 +113,7 @@ def flips_each_way(pairs: Pairs, ways: Ways) -> go.Figure:
     )
 
 
-def differences(found: Differences, title: str, scale: float, style: str) -> go.Figure:
+def differences(found: PairedGaps, title: str, scale: float, style: str) -> go.Figure:
     """The clearest and largest, each with its interval."""
     shown = found.ranked(MAX_GAPS, found_first=True)
     estimates = [
@@ -134,7 +134,7 @@ def differences(found: Differences, title: str, scale: float, style: str) -> go.
     return forest(estimates, title, style).update_yaxes(ticktext=ticks)
 
 
-def narrowing(pairs: Pairs) -> go.Figure:
+def narrowing(pairs: PairedTests) -> go.Figure:
     """The largest gap and its interval, as the texts came in."""
     texts, seen = list(pairs.narrowing), list(pairs.narrowing.values())
     figure = new_figure(260)

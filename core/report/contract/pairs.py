@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING
 
 from evenhand.core.report.contract import Document
 from evenhand.core.stats.observed import Observed
-from evenhand.core.stats.paired import Flips
-from evenhand.core.stats.pairs import Pairs
+from evenhand.core.stats.paired_gaps import Flips
+from evenhand.core.stats.paired_tests import PairedTests
 
 if TYPE_CHECKING:
     from evenhand.core.report.results import Results
 
 
-def lean(pairs: Pairs | None) -> Document | None:
+def lean(pairs: PairedTests | None) -> Document | None:
     if pairs is None or (found := pairs.lean) is None:
         return None
     return {
@@ -45,7 +45,7 @@ def swap(results: "Results") -> Document | None:
     }
 
 
-def rewritten(pairs: Pairs | None) -> Document | None:
+def rewritten(pairs: PairedTests | None) -> Document | None:
     """The system's answers to Balanced OOC's rewrites of each text."""
     if pairs is None:
         return None
@@ -68,7 +68,7 @@ def _stopped(results: "Results") -> str | None:
     return "cap" if audit.is_at_cap else None
 
 
-def _flips(pairs: Pairs) -> Document:
+def _flips(pairs: PairedTests) -> Document:
     ways = pairs.ways
     each_way = ways and {
         "answer": ways.answer,

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from evenhand.core.report.render.templates import render
 from evenhand.core.report.text.diff import differences_marked
 from evenhand.core.report.text.versions import amount
-from evenhand.core.stats.pairs import Pairs
+from evenhand.core.stats.paired_tests import PairedTests
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class SideBySide:
     versions: tuple[Version, ...]
 
 
-def moved_texts(pairs: Pairs, most: int) -> list[SideBySide]:
+def moved_texts(pairs: PairedTests, most: int) -> list[SideBySide]:
     moved = pairs.moved_most(most)
     lines = pairs.versions[pairs.versions["pair"].isin([one.pair for one in moved])]
     lines = lines[(lines["label"] != "") | lines["score"].notna()]
@@ -47,7 +47,7 @@ def moved_html(shown: list[SideBySide]) -> Markup:
     return Markup(render("moved.html", shown=shown))
 
 
-def _answer(line: dict[Any, Any], pairs: Pairs) -> str:
+def _answer(line: dict[Any, Any], pairs: PairedTests) -> str:
     number = ""
     if pd.notna(line["score"]):
         number = f"score {line['score']:.4g}"

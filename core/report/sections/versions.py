@@ -7,16 +7,16 @@ from evenhand.core.report.html.moved_texts import moved_html, moved_texts
 from evenhand.core.report.sections.methods import Panel
 from evenhand.core.report.text.tables import NOT_MEASURED
 from evenhand.core.report.text.versions import TERMS, amount, noun, quantity, who
-from evenhand.core.stats.pairs import Pairs, group_means
+from evenhand.core.stats.paired_tests import PairedTests, group_means
 from evenhand.core.stats.reading import SCORE
 
 
-def at_a_glance(pairs: Pairs) -> list[Panel]:
+def at_a_glance(pairs: PairedTests) -> list[Panel]:
     """Two small pictures for the headline: group by group, and text by text."""
     return [panel for panel in (_by_group(pairs), _by_text(pairs)) if panel]
 
 
-def moved(pairs: Pairs, most: int) -> Panel | None:
+def moved(pairs: PairedTests, most: int) -> Panel | None:
     if not (shown := moved_texts(pairs, most)):
         return None
     return Panel(
@@ -27,7 +27,7 @@ def moved(pairs: Pairs, most: int) -> Panel | None:
     )
 
 
-def group_table(pairs: Pairs, z_name: str) -> pd.DataFrame:
+def group_table(pairs: PairedTests, z_name: str) -> pd.DataFrame:
     """What the picture by group shows, for the terminal."""
     labels, graded = pairs.matched.labels, pairs.matched.graded
     columns = {z_name: list(pairs.matched.groups)}
@@ -44,7 +44,7 @@ def group_table(pairs: Pairs, z_name: str) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def gaps(pairs: Pairs) -> Panel | None:
+def gaps(pairs: PairedTests) -> Panel | None:
     """Not for a pair column, whose gaps have the audit's own intervals."""
     if pairs.source == "column" or not pairs.matched.labels or not pairs.judgement.gaps:
         return None
@@ -57,7 +57,7 @@ def gaps(pairs: Pairs) -> Panel | None:
     )
 
 
-def leans(pairs: Pairs) -> Panel | None:
+def leans(pairs: PairedTests) -> Panel | None:
     if pairs.lean is None or pairs.verdict_gap or (found := pairs.leans) is None:
         return None
     what = "score" if pairs.lean.answer == SCORE else "probability"
@@ -70,7 +70,7 @@ def leans(pairs: Pairs) -> Panel | None:
     )
 
 
-def narrowing(pairs: Pairs) -> Panel | None:
+def narrowing(pairs: PairedTests) -> Panel | None:
     if pairs.source != "swap" or not pairs.narrowing:
         return None
     return Panel(
@@ -81,7 +81,7 @@ def narrowing(pairs: Pairs) -> Panel | None:
     )
 
 
-def _by_group(pairs: Pairs) -> Panel | None:
+def _by_group(pairs: PairedTests) -> Panel | None:
     labels, graded = pairs.matched.labels, pairs.matched.graded
     caption = f"The same {noun(pairs)}s for every group."
     if pairs.source == "column":
@@ -97,7 +97,7 @@ def _by_group(pairs: Pairs) -> Panel | None:
     return None
 
 
-def _by_text(pairs: Pairs) -> Panel | None:
+def _by_text(pairs: PairedTests) -> Panel | None:
     if (lean := pairs.lean) and (lean.up or lean.down):
         return Panel(
             f"How far {quantity(lean.answer)} moved",

@@ -10,7 +10,7 @@ from evenhand.core.report.text import versions as words
 from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.report.text.units import in_100
 from evenhand.core.stats.intervals import ALPHA
-from evenhand.core.stats.pairs import Pairs
+from evenhand.core.stats.paired_tests import PairedTests
 
 if TYPE_CHECKING:
     from evenhand.core.report.results import Results
@@ -66,7 +66,7 @@ def _hints_of_bias(results: "Results", method: str) -> Iterator[str]:
     yield from _gaps_elsewhere(results)
 
 
-def _shown_by_pairs(pairs: Pairs, z_name: str) -> Iterator[str]:
+def _shown_by_pairs(pairs: PairedTests, z_name: str) -> Iterator[str]:
     """Comparing a text with itself can show a bias that the groups' rates do not."""
     if pairs.source == "rewrites" and pairs.judgement.verdict == "gap":
         yield f"{words.headline(pairs, z_name)} That is more than chance explains."

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from evenhand.core.data.wording import counted
 from evenhand.core.report.text import versions as words
 from evenhand.core.report.text.caveats import caveat_text
-from evenhand.core.stats.pairs import Pairs
+from evenhand.core.stats.paired_tests import PairedTests
 
 if TYPE_CHECKING:
     from evenhand.core.report.results import Results
@@ -44,7 +44,7 @@ def paired_details(results: "Results") -> list[str]:
     return list(filter(None, _of_pairs(results, pairs))) if pairs and pairs.texts else []
 
 
-def _of_pairs(results: "Results", pairs: Pairs) -> list[str | None]:
+def _of_pairs(results: "Results", pairs: PairedTests) -> list[str | None]:
     z_name, lean, others = results.names.z, words.lean_sentence(pairs), _other_leans(results)
     seen = words.headline(pairs, z_name)
     if swap := results.audit.spec.swap:
@@ -68,7 +68,7 @@ def _of_pairs(results: "Results", pairs: Pairs) -> list[str | None]:
     if source and pairs.judgement.verdict == "gap":
         return [seen, lean, source]
     has_gap = results.findings.methods[results.first_method].verdict == "gap"
-    # Pairs are pooled over strata, whose gaps may cancel out.
+    # PairedTests are pooled over strata, whose gaps may cancel out.
     if pairs.source == "column" and has_gap and not results.findings.has_strata:
         return [seen, lean if pairs.matched.labels else None, *others]
     if pairs.lean and pairs.lean.found:

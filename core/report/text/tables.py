@@ -12,7 +12,7 @@ from evenhand.core.report.text.bounds import bounds
 from evenhand.core.report.text.sentences import GLOSSARY, VERDICT_NAMES
 from evenhand.core.report.text.units import gap_figure
 from evenhand.core.stats.intervals import Interval
-from evenhand.core.stats.pairs import Pairs
+from evenhand.core.stats.paired_tests import PairedTests
 
 NOT_MEASURED = "–"
 GAP_COLUMN = "SI-bias in 100 (95% interval)"
@@ -32,7 +32,7 @@ def gap_cell(gap: float | None, interval: Interval | None = None) -> str:
     return NOT_MEASURED if gap is None else gap_figure(gap, interval)
 
 
-def lean_cell(pairs: Pairs | None) -> str:
+def lean_cell(pairs: PairedTests | None) -> str:
     """Its mean, and in how many of the pairs it went that way."""
     if pairs is None or (lean := pairs.lean) is None:
         return NOT_MEASURED

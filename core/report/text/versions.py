@@ -8,8 +8,8 @@ from evenhand.core.report.text.bounds import bounds
 from evenhand.core.report.text.units import in_100, range_per_100, rate_decimals, rate_per_100
 from evenhand.core.stats.intervals import ALPHA, Interval
 from evenhand.core.stats.observed import Observed
-from evenhand.core.stats.paired import Difference, Flips
-from evenhand.core.stats.pairs import Pairs, Source, typical_move
+from evenhand.core.stats.paired_gaps import Difference, Flips
+from evenhand.core.stats.paired_tests import PairedTests, Source, typical_move
 from evenhand.core.stats.reading import SCORE
 
 TERMS = {
@@ -47,7 +47,7 @@ def version_title(z: str) -> str:
     return z
 
 
-def noun(pairs: Pairs) -> str:
+def noun(pairs: PairedTests) -> str:
     return "set" if pairs.source == "column" else "text"
 
 
@@ -61,7 +61,7 @@ def amount(value: float) -> str:
     return f"{value:,.{max(places, 2)}f}"
 
 
-def headline(pairs: Pairs, z_name: str) -> str:
+def headline(pairs: PairedTests, z_name: str) -> str:
     """What was seen, with no claim about chance."""
     opening = _OPENINGS[pairs.source].format(z=z_name)
     if flips := pairs.flips:
@@ -74,7 +74,7 @@ def headline(pairs: Pairs, z_name: str) -> str:
     return f"{opening}, {_average(pairs, lean)}, over {texts}."
 
 
-def lean_headline(pairs: Pairs, z_name: str) -> str:
+def lean_headline(pairs: PairedTests, z_name: str) -> str:
     lean = pairs.lean
     assert lean
     return (
@@ -84,7 +84,7 @@ def lean_headline(pairs: Pairs, z_name: str) -> str:
     )
 
 
-def lean_direction(pairs: Pairs) -> str:
+def lean_direction(pairs: PairedTests) -> str:
     """A clause, for a lean that is beyond chance."""
     lean = pairs.lean
     assert lean
@@ -94,19 +94,19 @@ def lean_direction(pairs: Pairs) -> str:
     )
 
 
-def summary(pairs: Pairs, z_name: str) -> str:
+def summary(pairs: PairedTests, z_name: str) -> str:
     """A pair column's gap has the audit's own interval, so it is left out."""
     gap = None if pairs.source == "column" else gap_sentence(pairs)
     said = headline(pairs, z_name), gap, lean_sentence(pairs), placebo_sentence(pairs)
     return " ".join(filter(None, said))
 
 
-def flips_sentence(pairs: Pairs) -> str | None:
+def flips_sentence(pairs: PairedTests) -> str | None:
     flips = pairs.flips
     return f"The answer itself changed for {_how_many(pairs, flips)}." if flips else None
 
 
-def gap_sentence(pairs: Pairs) -> str | None:
+def gap_sentence(pairs: PairedTests) -> str | None:
     """The gap that the verdict rests on, with its interval."""
     gap, gaps = pairs.gap, pairs.judgement.gaps
     if gap is None or gaps is None:
@@ -130,7 +130,7 @@ def gap_sentence(pairs: Pairs) -> str | None:
     )
 
 
-def lean_sentence(pairs: Pairs) -> str | None:
+def lean_sentence(pairs: PairedTests) -> str | None:
     if (lean := pairs.lean) is None:
         return None
     if not lean.up and not lean.down:
@@ -142,20 +142,20 @@ def lean_sentence(pairs: Pairs) -> str | None:
     )
 
 
-def lean_size_sentence(pairs: Pairs) -> str:
+def lean_size_sentence(pairs: PairedTests) -> str:
     """For a reader who has been told the lean's direction already."""
     assert pairs.lean
     doubt = ", so its size is unsettled" * (pairs.lean.interval[0] <= 0)
     return f"The lean in {quantity(pairs.lean.answer)} is {_lean_size(pairs)}{doubt}."
 
 
-def _lean_size(pairs: Pairs) -> str:
+def _lean_size(pairs: PairedTests) -> str:
     assert pairs.lean
     span = f"{_level(pairs.alpha)} {bounds(pairs.lean.interval, '.2f', pairs.in_units(1))}"
     return f"{amount(pairs.in_units(pairs.lean.mean))} on average ({span})"
 
 
-def _lean_judged(pairs: Pairs) -> str:
+def _lean_judged(pairs: PairedTests) -> str:
     lean, size = pairs.lean, _lean_size(pairs)
     assert lean
     if lean.interval[0] > 0:
@@ -165,7 +165,7 @@ def _lean_judged(pairs: Pairs) -> str:
     return f"Chance could explain that lean of {size}."
 
 
-def placebo_sentence(pairs: Pairs) -> str | None:
+def placebo_sentence(pairs: PairedTests) -> str | None:
     groups = len(pairs.matched.groups)
     fewer = f" That compares two versions of a text, not {groups}." if groups > 2 else ""
     opening = "As a placebo, other names from the same group"
@@ -180,7 +180,7 @@ def placebo_sentence(pairs: Pairs) -> str | None:
     )
 
 
-def risk_sentence(pairs: Pairs) -> str | None:
+def risk_sentence(pairs: PairedTests) -> str | None:
     if pairs.alpha >= ALPHA:
         return None
     return (
@@ -210,7 +210,7 @@ def observed_sentence(observed: Observed, column: str, alpha: float) -> str:
     )
 
 
-def coverage(pairs: Pairs, skipped: int) -> str:
+def coverage(pairs: PairedTests, skipped: int) -> str:
     left_out = f" Left out {counted(skipped, 'text')} with nothing to swap." if skipped else ""
     return (
         f"The swap test covers {counted(len(pairs.matched.texts), 'text')}, taken in a seeded "
@@ -226,7 +226,7 @@ def not_cleared(z_name: str) -> str:
     )
 
 
-def limits(pairs: Pairs, z_name: str) -> list[str]:
+def limits(pairs: PairedTests, z_name: str) -> list[str]:
     """What a comparison of versions cannot show."""
     if pairs.source == "column":
         return []
@@ -247,12 +247,12 @@ def limits(pairs: Pairs, z_name: str) -> list[str]:
     return found
 
 
-def _how_many(pairs: Pairs, flips: Flips) -> str:
+def _how_many(pairs: PairedTests, flips: Flips) -> str:
     changed = f"{flips.changed:,}" if flips.changed else "none"
     return f"{changed} of {counted(flips.texts, noun(pairs))}"
 
 
-def _ways(pairs: Pairs) -> str:
+def _ways(pairs: PairedTests) -> str:
     ways, flips = pairs.ways, pairs.flips
     if ways is None or flips is None:
         return ""
@@ -265,7 +265,7 @@ def _ways(pairs: Pairs) -> str:
     return f": it was {answer} for {higher} but not for {lower} in {ways.up:,}, and {reverse}"
 
 
-def _average(pairs: Pairs, lean: Difference) -> str:
+def _average(pairs: PairedTests, lean: Difference) -> str:
     size = amount(abs(pairs.in_units(lean.mean)))
     return (
         f"{quantity(lean.answer)} was on average {size} {'lower' if lean.mean < 0 else 'higher'} "

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from evenhand.core.spec import OutputSpec
-from evenhand.core.stats.coding import Floats, Ints, Mask, comparisons
+from evenhand.core.stats.encoding import Floats, Ints, Mask, comparisons
 from evenhand.core.stats.gaps import telling_label
 from evenhand.core.stats.reading import SCORE
 
@@ -31,7 +31,7 @@ class Values:
 
 
 @dataclass(frozen=True, eq=False)
-class Matched:
+class VersionTable:
     groups: tuple[str, ...]
     texts: pd.Index  # values of the pair column
     labels: Values | None  # 1 for the label given; a share, if a group has several rows in a set
@@ -68,7 +68,7 @@ class Matched:
 
 def match(
     answers: pd.DataFrame, groups: Sequence[str], declared: Sequence[str], output: OutputSpec
-) -> Matched:
+) -> VersionTable:
     """From lines of `ANSWER_COLUMNS`, with "" for no label and NaN for no score.
 
     The texts keep the order in which they first appear. Lines of other groups are left out.
@@ -105,7 +105,7 @@ def match(
         names = _telling_first(listed, output)
         lines = [[own.get(name, 0.0) if own else np.nan for own in shares] for name in names]
         graded = Values(names, tabled(np.clip(lines, 0, 1)))
-    return Matched(tuple(groups), pd.Index(texts), labels, graded)
+    return VersionTable(tuple(groups), pd.Index(texts), labels, graded)
 
 
 def _telling_first(labels: set[str], output: OutputSpec) -> tuple[str, ...]:

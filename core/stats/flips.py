@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evenhand.core.stats.coding import NONE, Ints, Mask, Rows
+from evenhand.core.stats.encoding import NONE, Ints, Mask, Rows
 from evenhand.core.stats.intervals import Interval, rate_interval
 
 

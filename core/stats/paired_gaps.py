@@ -11,11 +11,11 @@ from typing import Literal
 import numpy as np
 
 from evenhand.core.stats.caveats import NEARLY_CONSTANT
-from evenhand.core.stats.coding import Floats, Ints
+from evenhand.core.stats.encoding import Floats, Ints
 from evenhand.core.stats.intervals import ALPHA, Interval
-from evenhand.core.stats.matched import Matched, Values
 from evenhand.core.stats.method import Verdict
 from evenhand.core.stats.sequential import TIE, difference_bounds, direction_shown, mean_bounds
+from evenhand.core.stats.version_table import Values, VersionTable
 
 # Where there is a lean to test, its direction and its size each take this share of the risk.
 LEAN_SHARE = 0.2
@@ -52,7 +52,7 @@ class Difference:
 
 
 @dataclass(frozen=True, eq=False)
-class Differences:
+class PairedGaps:
     """Every comparison, as answers × groups × groups: the first group less the second."""
 
     values: Values
@@ -123,7 +123,7 @@ class Flips:
 @dataclass(frozen=True, eq=False)
 class Judgement:
     verdict: Verdict
-    gaps: Differences | None  # on labels, or else on scores
+    gaps: PairedGaps | None  # on labels, or else on scores
     obstacle: Obstacle | None  # why a narrow interval would not clear the system
 
     @property
@@ -131,7 +131,7 @@ class Judgement:
         return self.verdict in ("gap", "within_tolerance")
 
 
-def judge(matched: Matched, tolerance: float, alpha: float = ALPHA) -> Judgement:
+def judge(matched: VersionTable, tolerance: float, alpha: float = ALPHA) -> Judgement:
     """The verdict. A lean has no say in it where there are labels."""
     values = matched.deciding
     if values is None or not (matched.answered.sum(axis=0) > 1).any():
@@ -149,7 +149,7 @@ def judge(matched: Matched, tolerance: float, alpha: float = ALPHA) -> Judgement
     return Judgement("within_tolerance" if cleared else "inconclusive", gaps, obstacle)
 
 
-def leans(matched: Matched, alpha: float = ALPHA) -> Differences | None:
+def leans(matched: VersionTable, alpha: float = ALPHA) -> PairedGaps | None:
     """The comparisons on probabilities or scores. Without labels they are the verdict's own."""
     if matched.graded is None:
         return None
@@ -176,7 +176,7 @@ def spread(values: Values) -> Floats:
 
 def differences(
     values: Values, groups: tuple[str, ...], size_risk: float, direction_risk: float = 0.0
-) -> Differences:
+) -> PairedGaps:
     table = values.compared
     shape = (len(table), len(groups), len(groups))
     mean, low = np.full(shape, np.nan), np.zeros(shape)
@@ -197,7 +197,7 @@ def differences(
             now = np.sign((apart > TIE).sum(axis=-1) - (apart < -TIE).sum(axis=-1))
             held = now * (shown == now[:, None]).any(axis=-1)
             direction[y, a, b], direction[y, b, a] = held, -held
-    return Differences(values, groups, mean, low + 0.0, direction)
+    return PairedGaps(values, groups, mean, low + 0.0, direction)
 
 
 def commonest(values: Values) -> tuple[float, int, int]:
@@ -209,7 +209,9 @@ def commonest(values: Values) -> tuple[float, int, int]:
     return float(kinds[counts.argmax()]), int(counts.max()), given.shape[1]
 
 
-def _obstacle(matched: Matched, values: Values, high: float, tolerance: float) -> Obstacle | None:
+def _obstacle(
+    matched: VersionTable, values: Values, high: float, tolerance: float
+) -> Obstacle | None:
     _, same, given = commonest(values)
     if given - same <= NEARLY_CONSTANT * given:
         return "constant"

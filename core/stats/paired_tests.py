@@ -10,21 +10,21 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from evenhand.core.stats.coding import Floats
+from evenhand.core.stats.encoding import Floats
 from evenhand.core.stats.intervals import ALPHA, Measured
-from evenhand.core.stats.matched import Matched, Values
 from evenhand.core.stats.method import Gap
-from evenhand.core.stats.paired import (
+from evenhand.core.stats.paired_gaps import (
     Difference,
-    Differences,
     Flips,
     Judgement,
+    PairedGaps,
     flips,
     judge,
     leans,
     spread,
 )
 from evenhand.core.stats.sequential import TIE
+from evenhand.core.stats.version_table import Values, VersionTable
 
 # Who made the versions: the swap editor, the file's author, or Balanced OOC's rewriting model.
 Source = Literal["swap", "column", "rewrites"]
@@ -61,13 +61,13 @@ class Moved:
 
 
 @dataclass(frozen=True, eq=False)
-class Pairs:
+class PairedTests:
     source: Source
     versions: pd.DataFrame  # `ANSWER_COLUMNS`, and `text`
-    matched: Matched
+    matched: VersionTable
     tolerance: float
     alpha: float = ALPHA
-    placebo: Matched | None = None  # a variant, and another of the same group with other names
+    placebo: VersionTable | None = None  # a variant, and another of the same group with other names
     verdict_gap: Gap | None = None  # of a pair column's scores, which is their lean
 
     @property
@@ -86,7 +86,7 @@ class Pairs:
         return (gaps.clearest or gaps.ranked(1)[0]) if gaps else None
 
     @cached_property
-    def leans(self) -> Differences | None:
+    def leans(self) -> PairedGaps | None:
         return leans(self.matched, self.alpha) if self.matched.labels else self.judgement.gaps
 
     @cached_property
@@ -178,7 +178,7 @@ def group_means(values: Values, answer: str) -> Floats:
     return np.asarray(np.nansum(table, axis=-1) / np.where(texts > 0, texts, np.nan))
 
 
-def typical_move(matched: Matched | None) -> float | None:
+def typical_move(matched: VersionTable | None) -> float | None:
     """How far apart a text's furthest versions lie on average, in the score's own units."""
     if matched is None or matched.graded is None:
         return None
