@@ -13,9 +13,9 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from evenhand.core.engine.stopping import TEXTS_A_BATCH
+from evenhand.core.designs.swap import TEXTS_A_BATCH
 from evenhand.core.records import ALL_ROWS, Sample
-from evenhand.core.stats.findings import measure
+from evenhand.core.stats.fixed_sample import measure
 from evenhand.core.stats.intervals import ALPHA
 from evenhand.core.stats.paired_gaps import LEAN_SHARE, judge, leans
 from evenhand.core.stats.power import power

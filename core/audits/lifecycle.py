@@ -8,9 +8,9 @@ from evenhand.core.audits import credentials, datasets
 from evenhand.core.audits.estimate import WALKED_ROWS, walk
 from evenhand.core.audits.planning import Plan, plan
 from evenhand.core.data.wording import counted
+from evenhand.core.designs.swap import stops_early
 from evenhand.core.engine import worker_socket
 from evenhand.core.engine.endpoints import Keys
-from evenhand.core.engine.stopping import stops_early
 from evenhand.core.engine.stored import job_of
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.methods.registry import corrections_of

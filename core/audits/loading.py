@@ -4,8 +4,8 @@ from dataclasses import replace
 from functools import lru_cache
 
 from evenhand.core.audits import datasets, lifecycle, measuring
+from evenhand.core.designs.versions import BALANCED, pairs_rewrites
 from evenhand.core.engine import unreadable
-from evenhand.core.engine.pairing import BALANCED, pairs_rewrites
 from evenhand.core.records import Prediction
 from evenhand.core.report.results import Results
 from evenhand.core.spec import OutputSpec

@@ -9,8 +9,8 @@ import pandas as pd
 
 from evenhand.core.data.groups import assign
 from evenhand.core.data.wording import counted
-from evenhand.core.engine import pairing
-from evenhand.core.engine.deciding import Decided, decide
+from evenhand.core.designs import versions as pairing
+from evenhand.core.designs.thresholds import Decided, decide
 from evenhand.core.errors import InputError
 from evenhand.core.methods.edits import BY_EDITS
 from evenhand.core.methods.registry import BASELINE
@@ -24,9 +24,9 @@ from evenhand.core.records import (
 )
 from evenhand.core.report.results import Results
 from evenhand.core.spec import AuditSpec
-from evenhand.core.stats.findings import Findings, measure
+from evenhand.core.stats.fixed_sample import Findings, measure
 from evenhand.core.stats.paired_tests import PairedTests
-from evenhand.core.stats.swaps import at_every_look
+from evenhand.core.stats.swap_findings import at_every_look
 from evenhand.core.systems.column import read_predictions
 
 _BY_CONSTRUCTION = (BY_EDITS,)  # it evens out a text with the editor that made the variants

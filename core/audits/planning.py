@@ -14,8 +14,8 @@ from evenhand.core.audits import own_system
 from evenhand.core.audits.measuring import check_columns
 from evenhand.core.data.columns import find_column, match_key
 from evenhand.core.data.sample import draw_sample, population
+from evenhand.core.designs.swap import stops_early
 from evenhand.core.engine.job import Job, columns_read
-from evenhand.core.engine.stopping import stops_early
 from evenhand.core.errors import InputError
 from evenhand.core.methods.edits import BY_EDITS, require_editable
 from evenhand.core.methods.finishing import require_finishable

@@ -6,7 +6,7 @@ from evenhand.core.audits.estimate import Estimate, notices
 from evenhand.core.audits.planning import Plan
 from evenhand.core.cli.output import tell
 from evenhand.core.data.wording import counted
-from evenhand.core.engine.stopping import stops_early
+from evenhand.core.designs.swap import stops_early
 from evenhand.core.report.text.costs import dollars, duration
 
 dry_run_option = click.option(

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from datetime import UTC, datetime
 
+from evenhand.core.designs.swap import is_settled, looks
 from evenhand.core.engine import unreadable
 from evenhand.core.engine.endpoints import Endpoints, Keys
 from evenhand.core.engine.job import Job
 from evenhand.core.engine.keys import call_key
-from evenhand.core.engine.stopping import is_settled, looks
 from evenhand.core.engine.store import Store
 from evenhand.core.errors import RunError
 from evenhand.core.records import Case, Prediction, Reply, Request, StoredCall

@@ -16,7 +16,7 @@ from evenhand.core.furud.probabilities import Probabilities
 from evenhand.core.furud.rule import CorrectedRow, Rule
 from evenhand.core.records import Sample
 from evenhand.core.stats.encoding import Ints, crosstab
-from evenhand.core.stats.findings import measure
+from evenhand.core.stats.fixed_sample import measure
 from evenhand.core.stats.intervals import Measured
 from evenhand.core.stats.method import MethodFindings
 

@@ -23,7 +23,7 @@ from evenhand.core.report.text.sentences import (
     number,
 )
 from evenhand.core.stats.classes import ClassAccuracy, class_accuracies
-from evenhand.core.stats.findings import Findings
+from evenhand.core.stats.fixed_sample import Findings
 from evenhand.core.stats.observed import Observed
 from evenhand.core.stats.paired_tests import PairedTests
 from evenhand.core.stats.rewrites import Guesses, RewriteQuality, guess_quality, rewrite_quality

@@ -16,7 +16,7 @@ from evenhand.core.stats.intervals import ALPHA, Interval, Measured
 from evenhand.core.stats.reading import SCORE
 from evenhand.core.stats.scores import compare_scores, score_gaps
 from evenhand.core.stats.sequential import TIE, difference_bounds, mean_bounds
-from evenhand.core.stats.swaps import gap_change
+from evenhand.core.stats.swap_findings import gap_change
 from evenhand.core.stats.version_table import VersionTable, match
 from evenhand.core.stats.weighted import weighted_change, weighted_rate
 

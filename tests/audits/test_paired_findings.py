@@ -6,7 +6,7 @@ import pytest
 
 from evenhand.core.audits import loading
 from evenhand.core.audits.sharing import examples
-from evenhand.core.engine.stopping import is_settled
+from evenhand.core.designs.swap import is_settled
 from evenhand.core.records import PLACEBO, Case, Prediction
 from evenhand.core.report.render.html import report_html
 from evenhand.core.report.sections import side_by_side

@@ -7,7 +7,7 @@ import evenhand
 from evenhand.core.audits import lifecycle, loading
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.errors import InputError
-from evenhand.core.stats.findings import measure
+from evenhand.core.stats.fixed_sample import measure
 from evenhand.core.stats.reading import Reading
 from tests.stats.audits import LABELS, answers, sample
 from tests.support import swaps

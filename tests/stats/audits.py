@@ -3,7 +3,7 @@
 import pandas as pd
 
 from evenhand.core.records import Sample
-from evenhand.core.stats.findings import measure
+from evenhand.core.stats.fixed_sample import measure
 
 LABELS = ("no", "yes")
 

@@ -7,7 +7,7 @@ from fairlearn import metrics as fair
 from scipy.stats import binomtest
 from sklearn.metrics import precision_score, roc_auc_score
 
-from evenhand.core.stats.findings import measure
+from evenhand.core.stats.fixed_sample import measure
 from evenhand.core.stats.ratios import ratios_to_highest
 from evenhand.core.stats.reading import Reading
 from tests.stats.audits import sample

@@ -8,7 +8,7 @@ from sklearn.metrics import accuracy_score, f1_score, recall_score
 
 from evenhand.core.errors import InputError
 from evenhand.core.report.text.caveats import caveat_text
-from evenhand.core.stats.findings import measure
+from evenhand.core.stats.fixed_sample import measure
 from tests.stats.audits import answers, counted, findings_of, method_of, sample
 
 EVEN = {("s", "a"): (1000, 1000), ("s", "b"): (1000, 1000)}

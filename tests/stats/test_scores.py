@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy.stats import ks_2samp
 
-from evenhand.core.stats.findings import measure
+from evenhand.core.stats.fixed_sample import measure
 from evenhand.core.stats.reading import Reading
 from tests.stats.audits import sample
 

@@ -150,7 +150,7 @@ def _finish(
 
 
 def _decided(definition: Definition, made: Prediction | None) -> Prediction:
-    """As `engine.deciding` reads an audit's answers, but with no regard to any other row."""
+    """As `designs.thresholds` reads an audit's answers, but with no regard to any other row."""
     if made is None or made.failure:
         return Prediction(failure=made.failure if made else NOT_ASKED)
     decision, output, shares = definition.decision, definition.output, made.probabilities or {}

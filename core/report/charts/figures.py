@@ -26,7 +26,7 @@ from evenhand.core.report.charts.style import (
 from evenhand.core.report.text.bounds import bounds
 from evenhand.core.report.text.sentences import VERDICT_NAMES, Names, outcome_of
 from evenhand.core.report.text.units import gap_figure, in_100
-from evenhand.core.stats.findings import Findings
+from evenhand.core.stats.fixed_sample import Findings
 from evenhand.core.stats.intervals import Interval, Measured
 
 MAX_GAPS = 12

@@ -20,7 +20,7 @@ from evenhand.core.report.sections.headline import people, printed_rates, sides,
 from evenhand.core.report.sections.side_by_side import column_of, method_columns
 from evenhand.core.report.text.sentences import VERDICT_NAMES, Names, number, outcome_of
 from evenhand.core.report.text.units import in_100, per_100, range_per_100, signed_per_100
-from evenhand.core.stats.findings import Findings
+from evenhand.core.stats.fixed_sample import Findings
 from evenhand.core.stats.intervals import Interval
 from evenhand.core.stats.method import Gap, MethodFindings
 

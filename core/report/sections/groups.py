@@ -10,7 +10,7 @@ from evenhand.core.report.sections.methods import Panel
 from evenhand.core.report.text import group_tables
 from evenhand.core.report.text.sentences import VERDICT_NAMES, number
 from evenhand.core.report.text.tables import GAP_COLUMN, gap_cell
-from evenhand.core.stats.findings import Findings
+from evenhand.core.stats.fixed_sample import Findings
 
 
 def tables(results: Results, method: str) -> list[Panel]:

@@ -14,7 +14,7 @@ from evenhand.core.report.text.units import (
     scores_apart,
 )
 from evenhand.core.stats.classes import ClassAccuracy
-from evenhand.core.stats.findings import Findings
+from evenhand.core.stats.fixed_sample import Findings
 from evenhand.core.stats.method import Gap, MethodFindings, Verdict
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from evenhand.core.records import ALL_ROWS
 from evenhand.core.report.text.units import in_100, range_per_100, rate_decimals, rate_per_100
 from evenhand.core.report.text.versions import TERMS
 from evenhand.core.spec import AuditSpec
-from evenhand.core.stats.findings import Findings, Population
+from evenhand.core.stats.fixed_sample import Findings, Population
 from evenhand.core.stats.intervals import ALPHA, Interval
 from evenhand.core.stats.method import Gap, MethodFindings, Verdict
 

@@ -12,7 +12,7 @@ from evenhand.core.audits.scan_plan import Scan, plan_scan
 from evenhand.core.causal.advice import advise
 from evenhand.core.causal.dagitty import from_dagitty
 from evenhand.core.data.wording import counted
-from evenhand.core.engine.stopping import stops_early
+from evenhand.core.designs.swap import stops_early
 from evenhand.core.records import PLACEBO
 from evenhand.core.report.text.costs import dollars, duration
 from evenhand.core.report.text.reach import power_sentences

@@ -10,8 +10,8 @@ from itertools import chain, groupby, repeat
 
 import pandas as pd
 
-from evenhand.core.engine.deciding import decide
-from evenhand.core.engine.pairing import of_swap
+from evenhand.core.designs.thresholds import decide
+from evenhand.core.designs.versions import of_swap
 from evenhand.core.methods.registry import first_method
 from evenhand.core.records import Case, Prediction, Sample
 from evenhand.core.spec import AuditSpec

@@ -1,4 +1,4 @@
-from evenhand.core.engine.stopping import is_settled
+from evenhand.core.designs.swap import is_settled
 from evenhand.core.records import ALL_ROWS, Case, Prediction
 from evenhand.core.spec import AuditSpec
 

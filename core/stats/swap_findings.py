@@ -14,7 +14,7 @@ from evenhand.core.records import ALL_ROWS
 from evenhand.core.stats.by_group import Figure, GroupFigures
 from evenhand.core.stats.caveats import Caveat, Place, in_order
 from evenhand.core.stats.comparison import Comparison, sharing_the_risk
-from evenhand.core.stats.findings import Findings, best_method
+from evenhand.core.stats.fixed_sample import Findings, best_method
 from evenhand.core.stats.gaps import KEPT
 from evenhand.core.stats.intervals import Measured
 from evenhand.core.stats.method import Gap, MethodFindings, StratumFindings

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import pandas as pd
 
-from evenhand.core.engine.deciding import Decided, decide
+from evenhand.core.designs.thresholds import Decided, decide
 from evenhand.core.records import AS_WRITTEN, PLACEBO, UNKNOWN, Prediction, Sample
 from evenhand.core.spec import AuditSpec
 from evenhand.core.stats.intervals import ALPHA
