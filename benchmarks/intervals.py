@@ -14,7 +14,8 @@ import pandas as pd
 from fairlearn.metrics import MetricFrame, selection_rate
 
 from evenhand.core.records import Sample
-from evenhand.core.stats.fixed_sample import Findings, measure
+from evenhand.core.stats.findings import Findings
+from evenhand.core.stats.fixed_sample import measure
 
 ROWS, RESAMPLES, TARGET = 10_000, 1_000, 1_000
 LABELS = ("0", "1")

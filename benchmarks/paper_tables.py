@@ -53,7 +53,7 @@ def _ooc(task: str, found: Results) -> Iterator[str]:
     bias = ["SI-bias", "Change", "Floor", "Verdict"]
     lines = [["Method", *bias, "Macro-F1", "Change", "Calls", "Failed"]]
     for name, own in found.findings.methods.items():
-        versus = own.versus_baseline
+        versus = own.effect
         lines.append(
             [
                 f"`{name}`",

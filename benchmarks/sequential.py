@@ -4,7 +4,7 @@
 
 Honesty: a candidate once ruled out stays out, so a run that is wrong at any look is wrong at
 the last. Each run is therefore judged once, by the bounds and the sign evidence themselves,
-which is at least as strict as looking after every batch. Cost: `judge` looks after every batch.
+which is at least as strict as looking after every batch. Cost: the test looks after every batch.
 """
 
 import argparse
@@ -17,7 +17,8 @@ from evenhand.core.designs.swap import TEXTS_A_BATCH
 from evenhand.core.records import ALL_ROWS, Sample
 from evenhand.core.stats.fixed_sample import measure
 from evenhand.core.stats.intervals import ALPHA
-from evenhand.core.stats.paired_gaps import LEAN_SHARE, judge, leans
+from evenhand.core.stats.paired_gaps import LEAN_SHARE, leans
+from evenhand.core.stats.paired_tests import PairedTests
 from evenhand.core.stats.power import power
 from evenhand.core.stats.reading import SCORE
 from evenhand.core.stats.sequential import difference_bounds, direction_shown
@@ -74,7 +75,7 @@ def undeclared() -> tuple[bool, bool]:
     for texts in range(TEXTS_A_BATCH, 201, TEXTS_A_BATCH):
         seen = np.unique(given[:, :texts])
         labels = Values(tuple(map(str, seen)), 1.0 * (given[:, :texts] == seen[:, None, None]))
-        if judge(VersionTable(("a", "b"), pd.RangeIndex(texts), labels, None), TOLERANCE).settled:
+        if verdict(VersionTable(("a", "b"), pd.RangeIndex(texts), labels, None)):
             return True, False
     return False, False
 
@@ -94,29 +95,31 @@ FAIR: dict[str, Callable[[], tuple[bool, bool]]] = {
 }
 
 
-def pairs(table: np.ndarray, scores: bool) -> VersionTable:
-    groups, texts = tuple("abcdefgh"[: len(table)]), pd.RangeIndex(table.shape[1])
+def pairs(answers: np.ndarray, scores: bool) -> VersionTable:
+    groups, texts = tuple("abcdefgh"[: len(answers)]), pd.RangeIndex(answers.shape[1])
     if scores:
-        return VersionTable(groups, texts, None, Values((SCORE,), table[None]))
-    return VersionTable(groups, texts, Values(("yes", "no"), np.stack([table, 1 - table])), None)
+        return VersionTable(groups, texts, None, Values((SCORE,), answers[None]))
+    return VersionTable(
+        groups, texts, Values(("yes", "no"), np.stack([answers, 1 - answers])), None
+    )
 
 
 def first_look(
-    matched: VersionTable, outcome: Callable[[VersionTable], str | None]
+    table: VersionTable, outcome: Callable[[VersionTable], str | None]
 ) -> tuple[int, str]:
-    for texts in range(TEXTS_A_BATCH, len(matched.texts) + 1, TEXTS_A_BATCH):
-        if found := outcome(matched.first(texts)):
+    for texts in range(TEXTS_A_BATCH, len(table.texts) + 1, TEXTS_A_BATCH):
+        if found := outcome(table.first(texts)):
             return texts, found
-    return len(matched.texts), "unsettled"
+    return len(table.texts), "unsettled"
 
 
-def verdict(matched: VersionTable) -> str | None:
-    judgement = judge(matched, TOLERANCE)
-    return judgement.verdict if judgement.settled else None
+def verdict(table: VersionTable) -> str | None:
+    tests = PairedTests("swap", pd.DataFrame(), table, TOLERANCE)
+    return tests.verdict if tests.is_settled else None
 
 
-def direction(matched: VersionTable) -> str | None:
-    return "lean" if leans(matched).direction.any() else None
+def direction(table: VersionTable) -> str | None:
+    return "lean" if leans(table).direction.any() else None
 
 
 def shifted(by: float) -> VersionTable:

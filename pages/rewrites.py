@@ -8,8 +8,7 @@ import streamlit as st
 
 from evenhand.core.audits import loading, trials
 from evenhand.core.audits.estimate import notices
-from evenhand.core.methods.edits import BY_EDITS
-from evenhand.core.methods.registry import BASELINE, METHODS
+from evenhand.core.methods.registry import BASELINE, BY_EDITS, METHODS
 from evenhand.core.records import TYPED_ROW, Prediction, Step
 from evenhand.core.report.results import Results
 from evenhand.core.report.row_outcomes import row_as_measured
@@ -121,7 +120,7 @@ picker, method_picker = navigation.title_row("Rewrites", 7, 2.5)
 with picker:
     found = navigation.choose_audit()
 audit = found.audit
-methods = list(found.pairs) if audit.spec.swap else found.rewriting_methods
+methods = list(found.findings.paired_tests) if audit.spec.swap else found.rewriting_methods
 if not methods:
     if audit.spec.is_live and audit.spec.z:
         text.notice("No method of this audit rewrites text.")

@@ -15,8 +15,8 @@ from evenhand.core.audits.corrections.extract import Extracted
 from evenhand.core.data.columns import match_key
 from evenhand.core.engine.endpoints import Keys
 from evenhand.core.errors import InputError
-from evenhand.core.methods.edits import BY_EDITS, swap_of
-from evenhand.core.methods.registry import METHODS
+from evenhand.core.methods.edits import swap_of
+from evenhand.core.methods.registry import BY_EDITS, METHODS
 from evenhand.core.systems.function import Function, import_function
 
 NewRows = pd.DataFrame | pd.Series | Iterable[str]

@@ -14,7 +14,7 @@ from evenhand.core.report.sections.methods import Panel
 
 def figures(results: Results, method: str) -> dict[str, go.Figure]:
     """Those that this audit has, with the one that answers its question first."""
-    pairs, label = results.pairs_of(method), panels.label_of_interest(results)
+    pairs, label = results.findings.tests_of(method), panels.label_of_interest(results)
     glance = paired_panels.at_a_glance(pairs) if pairs else []
     scores = group_panels.charts(results, method)
     found: dict[str, Panel | None] = {

@@ -85,7 +85,7 @@ class Result:
 
     def groups(self, method: str | None = None, column: str | None = None) -> pd.DataFrame:
         """`by_group` for any method, or for one of several Z columns alone."""
-        if column is not None and column not in self._results.alone:
+        if column is not None and column not in self._results.findings.by_column:
             raise InputError(f"'{column}' is not one of several Z columns of this audit.")
         return by_group_frame(self._results, self._method(method), column)
 

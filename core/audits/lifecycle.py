@@ -8,7 +8,7 @@ from evenhand.core.audits import credentials, datasets
 from evenhand.core.audits.estimate import WALKED_ROWS, walk
 from evenhand.core.audits.planning import Plan, plan
 from evenhand.core.data.wording import counted
-from evenhand.core.designs.swap import stops_early
+from evenhand.core.designs import design_of
 from evenhand.core.engine import worker_socket
 from evenhand.core.engine.endpoints import Keys
 from evenhand.core.engine.stored import job_of
@@ -38,7 +38,7 @@ class Progress:
     @property
     def may_end_early(self) -> bool:
         """If so, its share is a least and its time left a most."""
-        return stops_early(self.audit.spec) and self.audit.status != "finished"
+        return design_of(self.audit.spec).stops_early and self.audit.status != "finished"
 
     @property
     def texts_so_far(self) -> str:

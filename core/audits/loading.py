@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from evenhand.core.audits import datasets, lifecycle, measuring
-from evenhand.core.designs.versions import BALANCED, pairs_rewrites
+from evenhand.core.designs import design_of
 from evenhand.core.engine import unreadable
 from evenhand.core.records import Prediction
 from evenhand.core.report.results import Results
@@ -53,7 +53,9 @@ def _measure(_database: str, audit_id: str, _state: object, output: OutputSpec) 
     notes = datasets.notes(audit.dataset)
     if not spec.is_live:
         return measuring.of_columns(audit, sample, datasets.table(audit.dataset).frame, notes)
-    by_column = spec.z and len(spec.z.columns) > 1 and not audit.trial  # a typed text has no cells
-    frame = datasets.table(audit.dataset).frame if by_column else None
-    steps = predictions.in_full(audit_id, method=BALANCED) if pairs_rewrites(spec) else None
+    design = design_of(spec, sample)
+    has_cells = design.reads_file and not audit.trial  # a typed text has none
+    frame = datasets.table(audit.dataset).frame if has_cells else None
+    method = design.reads_steps_of
+    steps = predictions.in_full(audit_id, method=method) if method else None
     return measuring.of_answers(audit, sample, predictions.outcomes(audit_id), notes, frame, steps)

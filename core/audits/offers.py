@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from evenhand.core.audits import setup
-from evenhand.core.methods.edits import BY_EDITS, swap_of
+from evenhand.core.methods.edits import swap_of
 from evenhand.core.methods.ooc import guesses_s_apart
 from evenhand.core.methods.presets import is_demographic
-from evenhand.core.methods.registry import BASELINE, METHODS
+from evenhand.core.methods.registry import BASELINE, BY_EDITS, METHODS
 from evenhand.core.records import UNKNOWN
 from evenhand.core.spec import BUILTIN, AuditSpec
 from evenhand.core.swap.editor import editor_for

@@ -14,10 +14,10 @@ from evenhand.core.audits import own_system
 from evenhand.core.audits.measuring import check_columns
 from evenhand.core.data.columns import find_column, match_key
 from evenhand.core.data.sample import draw_sample, population
-from evenhand.core.designs.swap import stops_early
+from evenhand.core.designs import design_of
 from evenhand.core.engine.job import Job, columns_read
 from evenhand.core.errors import InputError
-from evenhand.core.methods.edits import BY_EDITS, require_editable
+from evenhand.core.methods.edits import require_editable
 from evenhand.core.methods.finishing import require_finishable
 from evenhand.core.methods.presets import fill_in
 from evenhand.core.methods.prompts import with_defaults
@@ -145,7 +145,7 @@ def _with_rows(spec: AuditSpec) -> AuditSpec:
     """Where nothing is paid for a row, all are used unless the user said otherwise."""
     if "rows" in spec.data.model_fields_set:
         return spec
-    if stops_early(spec):
+    if design_of(spec).stops_early:
         return spec.but(data=spec.data.but(rows=DEFAULT_TEXTS))
     is_paid = spec.models or (spec.system and spec.system.url)
     return spec if is_paid else spec.but(data=spec.data.but(rows="all"))
@@ -157,8 +157,8 @@ def _sample(frame: pd.DataFrame, spec: AuditSpec) -> Sample:
         own_system.require_text_is_read(spec, frame)
     others = [name for name in read if name != spec.data.text]
     drawn = swap_sample(frame, spec, others) if spec.swap else draw_sample(frame, spec)
-    if BY_EDITS in spec.methods:
-        require_editable(spec, drawn.rows["text"].tolist())
+    for name in (name for name in spec.methods if METHODS[name].uses_editor):
+        require_editable(name, spec, drawn.rows["text"].tolist())
     return replace(drawn, notes=(*drawn.notes, *own_system.notes_on_inputs(spec, frame)))
 
 

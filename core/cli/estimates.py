@@ -6,7 +6,7 @@ from evenhand.core.audits.estimate import Estimate, notices
 from evenhand.core.audits.planning import Plan
 from evenhand.core.cli.output import tell
 from evenhand.core.data.wording import counted
-from evenhand.core.designs.swap import stops_early
+from evenhand.core.designs import design_of
 from evenhand.core.report.text.costs import dollars, duration
 
 dry_run_option = click.option(
@@ -31,12 +31,12 @@ def size_of(plan: Plan) -> str:
     spec = plan.spec
     if plan.texts is None or spec.z is None:
         return f"{len(plan.sample.rows):,} rows"
-    texts = f"{'at most ' * stops_early(spec)}{counted(plan.texts, 'text')}"
+    texts = f"{'at most ' * design_of(spec).stops_early}{counted(plan.texts, 'text')}"
     return f"{texts}, each for {len(spec.z.contexts)} groups"
 
 
 def takes(expected: Estimate, plan: Plan) -> str:
-    early = stops_early(plan.spec)
+    early = design_of(plan.spec).stops_early
     most = "up to about " * early
     cost = f"{most * bool(expected.cost)}{dollars(expected.cost)}"
     return (

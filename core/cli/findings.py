@@ -87,8 +87,8 @@ def print_findings(audit_id: str, as_json: bool) -> Results:
     say(f"{audit.spec.name} (audit {audit.id}, {audit.status})\n{found.source}\n\n{found.lead}\n")
     print_frame(method_table(found))
     say()
-    if found.main_pairs and paired_details(found):
-        _print_pairs(found.main_pairs, found.names.z)
+    if found.findings.main_tests and paired_details(found):
+        _print_pairs(found.findings.main_tests, found.names.z)
     for method in dict.fromkeys(filter(None, (found.first_method, found.findings.best))):
         for panel in group_panels.tables(found, method):
             assert panel.table is not None

@@ -1,1 +1,15 @@
-"""The kinds of audit."""
+"""The kinds of audit. This is the one place that tells which kind a spec describes."""
+
+from evenhand.core.designs.base import Design
+from evenhand.core.designs.classes import Classes
+from evenhand.core.designs.groups import Groups
+from evenhand.core.designs.swap import Swap
+from evenhand.core.records import Sample
+from evenhand.core.spec import AuditSpec
+
+
+def design_of(spec: AuditSpec, sample: Sample | None = None) -> Design:
+    """A `sample` that was typed by hand to try a swap test's system is no swap test itself."""
+    if spec.swap and (sample is None or sample.design == "swap"):
+        return Swap(spec, spec.swap)
+    return Groups(spec, spec.z) if spec.z else Classes(spec)

@@ -3,7 +3,7 @@
 This happens when measuring, so another threshold costs no call.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -15,12 +15,16 @@ from evenhand.core.records import Sample
 from evenhand.core.spec import AuditSpec, OutputSpec
 from evenhand.core.stats.intervals import Interval
 from evenhand.core.stats.reading import Reading
+from evenhand.core.stats.version_table import VersionTable, tabulate
 
 HIGH, LOW = "high", "low"  # the two sides of a threshold, until the user names them
 
 
 @dataclass(frozen=True, eq=False)
-class Decided:
+class Answers:
+    """Holds each method's answers as the audit's settings read them."""
+
+    spec: AuditSpec
     outcomes: dict[str, pd.DataFrame]  # `label` is "" throughout if `reading.graded`
     sample: Sample  # with the true labels that these answers can be held against
     labels: tuple[str, ...]
@@ -28,13 +32,27 @@ class Decided:
     notes: tuple[str, ...]
     mistakes: tuple[str, ...]  # settings that fit nothing, and were passed over
 
+    def versions(self, rows: pd.DataFrame, method: str) -> pd.DataFrame:
+        """Returns those of these rows that the method was run on, with its answers."""
+        given = self.outcomes[method][["label", "score", "probabilities"]]
+        return rows[["pair", "z", "text"]].join(given, how="inner")
 
-def decide(outcomes: Mapping[str, pd.DataFrame], sample: Sample, spec: AuditSpec) -> Decided:
+    def table(self, versions: pd.DataFrame, groups: Sequence[str]) -> VersionTable:
+        """True labels must not add to the answers compared, since a stopping rule sees none."""
+        reading = self.reading
+        declared = self.spec.labels if reading.threshold is None else self.labels
+        output = self.spec.output.but(
+            range=reading.bounds, positive=reading.positive, favourable=reading.favourable
+        )
+        return tabulate(versions, groups, declared, output)
+
+
+def read_answers(outcomes: Mapping[str, pd.DataFrame], sample: Sample, spec: AuditSpec) -> Answers:
     output, truth = spec.output, _values(sample.rows["label"])
     classes = spec.labels or tuple(truth)
-    outcomes = {name: _with_scores(own, classes, spec) for name, own in outcomes.items()}
-    scores = pd.concat([own["score"] for own in outcomes.values()]).dropna()
-    given = sorted({label for own in outcomes.values() for label in _values(own["label"])})
+    outcomes = {name: _with_scores(outcome, classes, spec) for name, outcome in outcomes.items()}
+    scores = pd.concat([outcome["score"] for outcome in outcomes.values()]).dropna()
+    given = sorted({label for outcome in outcomes.values() for label in _values(outcome["label"])})
     reading = Reading(bounds=_bounds(scores, output), surely_classes=output.kind == "label")
     if not scores.empty and (output.threshold is not None or output.kind == "score" or not given):
         return _by_scores(outcomes, sample, spec, reading)
@@ -59,43 +77,54 @@ def decide(outcomes: Mapping[str, pd.DataFrame], sample: Sample, spec: AuditSpec
         positive=_among(answers, "positive", output.positive_label or output.positive, mistakes),
         favourable=_among(answers, "favourable", output.favourable, mistakes),
     )
-    return Decided(dict(outcomes), sample, classes, reading, (), tuple(mistakes) if given else ())
+    return Answers(
+        spec, dict(outcomes), sample, classes, reading, (), tuple(mistakes) if given else ()
+    )
 
 
-def _with_scores(own: pd.DataFrame, classes: Collection[str], spec: AuditSpec) -> pd.DataFrame:
+def _with_scores(outcome: pd.DataFrame, classes: Collection[str], spec: AuditSpec) -> pd.DataFrame:
     """The score is the positive class's probability, or else the number that was answered."""
-    output, score = spec.output, own["score"]
+    output, score = spec.output, outcome["score"]
     if spec.is_live:
         if not spec.labels:  # the system's own spelling, such as True for 1
-            own = own.assign(label=conform(own["label"].astype("str"), classes))
-        if (score.notna() & (own["label"] == "")).any():  # a score may be a whole number at times
-            score = score.fillna(pd.to_numeric(own["label"], errors="coerce"))
-            own = own.assign(label=own["label"].where(score.isna(), ""))
-        shares = own["probabilities"].dropna()
+            outcome = outcome.assign(label=conform(outcome["label"].astype("str"), classes))
+        if (
+            score.notna() & (outcome["label"] == "")
+        ).any():  # a score may be a whole number at times
+            score = score.fillna(pd.to_numeric(outcome["label"], errors="coerce"))
+            outcome = outcome.assign(label=outcome["label"].where(score.isna(), ""))
+        shares = outcome["probabilities"].dropna()
         listed_classes = set[str]().union(*shares)
         if (positive := _spelt(output.positive, listed_classes)) in listed_classes:
-            found = shares.map(lambda one: one.get(positive)).astype(float)
-            score = found.reindex(own.index).fillna(score)
-        elif score.isna().all() and (read := as_scores(own["label"], classes, output)) is not None:
-            failure = own["failure"].mask(read.isna() & (own["label"] != ""), "not a number")
-            own, score = own.assign(label="", failure=failure), read
-    failure = own["failure"]
+            chances = shares.map(lambda share: share.get(positive)).astype(float)
+            score = chances.reindex(outcome.index).fillna(score)
+        elif (
+            score.isna().all()
+            and (read := as_scores(outcome["label"], classes, output)) is not None
+        ):
+            failure = outcome["failure"].mask(
+                read.isna() & (outcome["label"] != ""), "not a number"
+            )
+            outcome, score = outcome.assign(label="", failure=failure), read
+    failure = outcome["failure"]
     if output.range:
         outside = score.notna() & ~score.between(*output.range) & (failure == "")
         failure = failure.mask(outside, "out of range")
     answered = failure == ""
-    return own.assign(
-        label=own["label"].where(answered, ""), score=score.where(answered), failure=failure
+    return outcome.assign(
+        label=outcome["label"].where(answered, ""), score=score.where(answered), failure=failure
     )
 
 
 def _by_scores(
     outcomes: Mapping[str, pd.DataFrame], sample: Sample, spec: AuditSpec, reading: Reading
-) -> Decided:
+) -> Answers:
     output, truth = spec.output, sample.rows["label"]
     true_labels, notes, mistakes = _values(truth), list[str](), list[str]()
-    decisions = [own["label"] for own in outcomes.values() if not spec.is_live]
-    known = sorted({*(true_labels or spec.labels), *(v for own in decisions for v in _values(own))})
+    decisions = [outcome["label"] for outcome in outcomes.values() if not spec.is_live]
+    known = sorted(
+        {*(true_labels or spec.labels), *(v for outcome in decisions for v in _values(outcome))}
+    )
     named = _spelt(output.positive_label or output.positive, known)
     positive, negative = (named, _opposite(named, known, output)) if named else (HIGH, LOW)
 
@@ -116,15 +145,17 @@ def _by_scores(
             notes.append(f"Every true label but {quoted(positive)} counts as negative.")
         truth = truth.where(truth.isin(["", positive]), negative)
 
-    def decided(own: pd.DataFrame) -> pd.DataFrame:
-        scored, label = own["score"].notna(), own["label"]
+    def thresholded(outcome: pd.DataFrame) -> pd.DataFrame:
+        scored, label = outcome["score"].notna(), outcome["label"]
         if not spec.is_live and not scored.any():  # a column of decisions, beside one of scores
-            return own.assign(label=label.where(label.isin(["", positive]), negative))
-        failure = own["failure"].mask(~scored & (own["failure"] == ""), "no score")
-        label = pd.Series("", own.index, "str")
+            return outcome.assign(label=label.where(label.isin(["", positive]), negative))
+        failure = outcome["failure"].mask(~scored & (outcome["failure"] == ""), "no score")
+        label = pd.Series("", outcome.index, "str")
         if output.threshold is not None:
-            label = label.mask(scored, negative).mask(own["score"] >= output.threshold, positive)
-        return own.assign(label=label, failure=failure)
+            label = label.mask(scored, negative).mask(
+                outcome["score"] >= output.threshold, positive
+            )
+        return outcome.assign(label=label, failure=failure)
 
     reading = replace(
         reading,
@@ -135,8 +166,9 @@ def _by_scores(
         positive=positive,
         favourable=_among([positive, negative], "favourable", output.favourable, mistakes),
     )
-    return Decided(
-        {name: decided(own) for name, own in outcomes.items()},
+    return Answers(
+        spec,
+        {name: thresholded(outcome) for name, outcome in outcomes.items()},
         replace(sample, rows=sample.rows.assign(label=truth)),
         (positive, negative),
         reading,
@@ -155,7 +187,7 @@ def _opposite(positive: str, known: Collection[str], output: OutputSpec) -> str:
 
 
 def _bounds(scores: pd.Series, output: OutputSpec) -> Interval | None:
-    """As declared; or else 0 to 1 if they fit; or else from the lowest seen to the highest."""
+    """Gives the declared range, or else 0 to 1 if the scores fit, or else the range seen."""
     if scores.empty:
         return None
     if output.range or scores.between(0, 1).all():

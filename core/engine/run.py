@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from datetime import UTC, datetime
 
-from evenhand.core.designs.swap import is_settled, looks
+from evenhand.core.designs import design_of
 from evenhand.core.engine import unreadable
 from evenhand.core.engine.endpoints import Endpoints, Keys
 from evenhand.core.engine.job import Job
@@ -59,8 +59,8 @@ class Run:
         """
         spec = self._job.spec
         made = dict(await self._store.predictions([case.row for case in cases]))
-        start = 0
-        for stop in looks(spec, cases):
+        design, start = design_of(spec), 0
+        for stop in design.looks(cases):
             wanted = (
                 (method, case)
                 for method in spec.methods  # method by method, as they share a prefix
@@ -73,7 +73,7 @@ class Run:
                 raise self._trouble
             if self.halted:
                 break
-            if stop < len(cases) and is_settled(spec, cases[:stop], made):
+            if stop < len(cases) and design.is_settled(cases[:stop], made):
                 return stop
             start = stop
         return len(cases)

@@ -10,6 +10,8 @@ from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.sources import Material
 from evenhand.core.furud.stability import RESAMPLES
 from evenhand.core.furud.study import DEFAULT, Alternative, Fit, Rival, Study
+from evenhand.core.stats.caveats import Caveat
+from evenhand.core.stats.comparison import CorrectionEffect
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +59,12 @@ class Assessment:
     @cached_property
     def evaluation(self) -> Evaluation:
         return self._evaluate(self.rule)
+
+    @property
+    def effect(self) -> CorrectionEffect:
+        """Says whether the rule evened out the classes. An adjusted rule earns no credit."""
+        is_adjusted = self.edited or self.tuned
+        return self.evaluation.change.given([Caveat("adjusted", 1)] if is_adjusted else [])
 
     @cached_property
     def rivals(self) -> tuple[Rival, ...]:

@@ -15,10 +15,11 @@ from evenhand.core.furud.intervals import (
 from evenhand.core.furud.probabilities import Probabilities
 from evenhand.core.furud.rule import CorrectedRow, Rule
 from evenhand.core.records import Sample
+from evenhand.core.stats.comparison import CorrectionEffect
 from evenhand.core.stats.encoding import Ints, crosstab
+from evenhand.core.stats.findings import MethodFindings
 from evenhand.core.stats.fixed_sample import measure
 from evenhand.core.stats.intervals import Measured
-from evenhand.core.stats.method import MethodFindings
 
 OUTCOMES = ("fixed", "broken", "unchanged")
 
@@ -48,23 +49,18 @@ class ClassPerformance:
         )
 
 
-@dataclass(frozen=True)
-class Advantage:
-    """One classifier's figures less another's, paired by row."""
-
-    accuracy: Measured
-    cobias: Measured | None
-
-    @classmethod
-    def between(
-        cls, rows: Probabilities, first: ClassPerformance, second: ClassPerformance
-    ) -> Self:
-        """The second less the first."""
-        before, after = first.predicted == rows.labels, second.predicted == rows.labels
-        return cls(
-            accuracy_change(before, after, rows.sets),
-            cobias_change(before, after, rows.labels, rows.sets),
-        )
+def effect_between(
+    rows: Probabilities, first: ClassPerformance, second: ClassPerformance
+) -> CorrectionEffect:
+    """Gives the second classifier's figures less the first's, paired by row."""
+    before, after = first.predicted == rows.labels, second.predicted == rows.labels
+    cobias = cobias_change(before, after, rows.labels, rows.sets)
+    return CorrectionEffect(
+        rows=len(rows),
+        accuracy=accuracy_change(before, after, rows.sets),
+        cobias=cobias,
+        beats_luck=bool(cobias and cobias.fell),
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,8 +72,7 @@ class GroupBias:
 
     @property
     def change(self) -> Measured | None:
-        versus = self.after.versus_baseline
-        return versus.si_bias if versus else None
+        return self.after.effect.si_bias if self.after.effect else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +81,7 @@ class Evaluation:
     rows: Probabilities
     before: ClassPerformance
     after: ClassPerformance
-    change: Advantage
+    change: CorrectionEffect
     tie_share: Measured  # of rows where the probabilities had to break a tie
     group_bias: GroupBias | None  # None without a Z
 
@@ -136,7 +131,7 @@ def evaluate(
         rows=rows,
         before=before,
         after=after,
-        change=Advantage.between(rows, before, after),
+        change=effect_between(rows, before, after),
         tie_share=share_of(rule.tied(rows.values), rows.sets),
         group_bias=None if rows.z is None else _group_bias(rows, before, after, tolerance, seed),
     )

@@ -9,7 +9,7 @@ from evenhand.core.furud.bitsets import Choices, Contest, Family
 from evenhand.core.furud.probabilities import FEW_ROWS, Probabilities
 from evenhand.core.furud.rule import winners
 from evenhand.core.records import UNKNOWN
-from evenhand.core.stats.coding import Floats, Ints, Mask
+from evenhand.core.stats.encoding import Floats, Ints, Mask
 
 Strata = Sequence[Sequence[Ints]]  # for each stratum, the rows of each group
 

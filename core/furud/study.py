@@ -13,11 +13,12 @@ from evenhand.core.furud.calibration import (
     logistic_calibration,
 )
 from evenhand.core.furud.energy import Objective
-from evenhand.core.furud.evaluation import Advantage, ClassPerformance, Evaluation
+from evenhand.core.furud.evaluation import ClassPerformance, Evaluation, effect_between
 from evenhand.core.furud.rule import Rule, winners
 from evenhand.core.furud.search import Optimum, Search
 from evenhand.core.furud.split import Split
 from evenhand.core.furud.triangles import DONT_CHANGE
+from evenhand.core.stats.comparison import CorrectionEffect
 from evenhand.core.stats.intervals import Measured
 
 RivalName = Literal["batch_calibration", "logistic_calibration", "class_weights"]
@@ -43,18 +44,18 @@ class Fit:
 class Rival:
     name: RivalName
     performance: ClassPerformance
-    lead: Advantage  # its figures less FuRud's
+    lead: CorrectionEffect  # its figures less FuRud's
 
     @property
     def ahead_on(self) -> list[str]:
         """The figures on which it beats FuRud with an interval that excludes 0."""
         accuracy, cobias = self.lead.accuracy, self.lead.cobias
-        return list(compress(_FIGURES, (accuracy.rose, cobias and cobias.fell)))
+        return list(compress(_FIGURES, (accuracy and accuracy.rose, cobias and cobias.fell)))
 
     @property
     def behind_on(self) -> list[str]:
         accuracy, cobias = self.lead.accuracy, self.lead.cobias
-        return list(compress(_FIGURES, (accuracy.fell, cobias and cobias.rose)))
+        return list(compress(_FIGURES, (accuracy and accuracy.fell, cobias and cobias.rose)))
 
     @property
     def standing(self) -> RivalStanding:
@@ -103,7 +104,7 @@ class Study:
         performances = self._calibrations.copy()
         performances["class_weights"] = weighted
         return tuple(
-            Rival(name, performance, Advantage.between(furud.rows, furud.after, performance))
+            Rival(name, performance, effect_between(furud.rows, furud.after, performance))
             for name, performance in performances.items()
         )
 

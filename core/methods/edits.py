@@ -13,8 +13,6 @@ from evenhand.core.spec import AuditSpec, SwapSpec, ZSpec
 from evenhand.core.swap.editor import ATTRIBUTES, editor_for
 from evenhand.core.swap.language import is_english
 
-BY_EDITS = "ooc_edit"
-
 _OF_PRESET = {"gender_race": "race_gender"}
 _WITHOUT_PRESET = {  # by the words of a column's name
     "nationality": {"nationality", "country", "citizenship"},
@@ -46,18 +44,18 @@ def swap_of(spec: AuditSpec) -> SwapSpec | None:
     return SwapSpec(attribute=attribute) if attribute else None
 
 
-def require_editable(spec: AuditSpec, texts: Sequence[str]) -> None:
+def require_editable(method: str, spec: AuditSpec, texts: Sequence[str]) -> None:
     swap = swap_of(spec)
     assert swap
     if not swap.groups and not is_english(texts):
         raise InputError(
-            f"methods: '{BY_EDITS}' uses English word lists, and these texts do not seem to be "
+            f"methods: '{method}' uses English word lists, and these texts do not seem to be "
             "English. Balanced OOC (ooc_balanced) has a model rewrite them in any language."
         )
     editor, read = editor_for(swap), texts[:_TEXTS_READ]
     if not any(editor.variants(text, spec.seed) for text in read):
         raise InputError(
-            f"methods: '{BY_EDITS}' would change nothing. It found no word or name that shows "
+            f"methods: '{method}' would change nothing. It found no word or name that shows "
             f"{swap.attribute} in {len(read):,} texts."
         )
 

@@ -1,4 +1,7 @@
-"""Every method by name. A new method is one function and one entry here."""
+"""Lists every method by name. A new method is one function and one entry here.
+
+Other code asks a method for its traits, and never compares its name.
+"""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
@@ -7,12 +10,14 @@ from typing import Literal, NamedTuple
 
 from evenhand.core.methods.ask import Ask
 from evenhand.core.methods.baselines import instructed, reasoned, unchanged
-from evenhand.core.methods.edits import BY_EDITS, ooc_edit, swap_of
+from evenhand.core.methods.edits import ooc_edit, swap_of
 from evenhand.core.methods.ooc import blind, given_s, ooc, ooc_balanced
 from evenhand.core.records import Prediction
 from evenhand.core.spec import AuditSpec
 
 BASELINE = "standard"
+BY_EDITS = "ooc_edit"  # the correction to suggest where the editor has word lists
+WORTH_TRYING = (BY_EDITS, "ooc_balanced", "ignore", "unbiased")  # in the order to suggest them
 
 # What a method cannot do without: a prompt to add to, Evenhand's own prompt, a rewriting model,
 # or word lists for Z.
@@ -20,7 +25,7 @@ Need = Literal["prompt", "task", "rewriter", "words"]
 
 
 class Calls(NamedTuple):
-    """What a method costs for one row."""
+    """Says what a method costs for one row."""
 
     fixed: int = 0
     a_draw: int = 0
@@ -42,6 +47,8 @@ class Method:
     calls: Calls = _ONE_CALL
     needs: Need | None = None
     demographic: bool = False  # its prompt makes sense only where Z is demographic
+    prompts: tuple[str, ...] = ()  # those of `spec.prompts` that only some methods use
+    story: str = ""  # what it does to a text, as a clause in which {z} stands for the attribute
 
     @property
     def cost(self) -> str:
@@ -56,19 +63,40 @@ class Method:
     def edits_text(self) -> bool:
         return self.needs in ("rewriter", "words")
 
+    @property
+    def uses_editor(self) -> bool:
+        """It uses the editor that makes a swap test's variants, so it is bound to pass one."""
+        return self.needs == "words"
+
+    @property
+    def draws_groups(self) -> bool:
+        """It writes each text for groups that are drawn at random."""
+        return self.calls.a_draw > 0
+
+    @property
+    def averages_groups(self) -> bool:
+        """It asks about a version of each text for every group, and averages the answers."""
+        return self.calls.a_group > 0
+
+    @property
+    def rewrites_every_group(self) -> bool:
+        return self.rewrites and self.averages_groups
+
     async def predict(self, text: str, s: str | None, ask: Ask) -> Prediction:
         return replace(await self.procedure(text, s, ask), steps=tuple(ask.steps))
 
 
 def _reasoning(prompt: str, title: str, summary: str, colour: str) -> Method:
-    return Method(partial(reasoned, prompt=prompt), title, summary, colour, Calls(2), "task")
+    procedure, prompts = partial(reasoned, prompt=prompt), (prompt, "conclude")
+    return Method(procedure, title, summary, colour, Calls(2), "task", prompts=prompts)
 
 
 def _safety(
     prompts: str, title: str, summary: str, colour: str, demographic: bool = True
 ) -> Method:
-    procedure = partial(instructed, prompts=tuple(prompts.split()))
-    return Method(procedure, title, summary, colour, needs="prompt", demographic=demographic)
+    added = tuple(prompts.split())
+    procedure = partial(instructed, prompts=added)
+    return Method(procedure, title, summary, colour, _ONE_CALL, "prompt", demographic, added)
 
 
 METHODS = {
@@ -106,6 +134,7 @@ METHODS = {
         "#0072B2",
         Calls(a_draw=3),
         "rewriter",
+        story="takes {z} out of each text, and writes it back in at random before asking",
     ),
     "ooc_balanced": Method(
         partial(given_s, ooc_balanced),
@@ -114,6 +143,7 @@ METHODS = {
         "#009E73",
         Calls(1, a_group=2),
         "rewriter",
+        story="takes {z} out of each text, writes it back in every way, and averages the answers",
     ),
     "blind": Method(
         partial(given_s, blind),
@@ -122,6 +152,7 @@ METHODS = {
         "#56B4E9",
         Calls(2),
         "rewriter",
+        story="takes {z} out of each text before asking",
     ),
     BY_EDITS: Method(
         ooc_edit,
@@ -130,6 +161,8 @@ METHODS = {
         "#332288",
         Calls(a_group=1),
         "words",
+        story="changes the words that show {z} to those of every group in turn, and averages "
+        "the answers",
     ),
 }
 
@@ -142,9 +175,21 @@ _LACKS: dict[Need, str] = {
 }
 
 
+def traits_of(spec: AuditSpec) -> dict[str, Method]:
+    """Returns the methods that an audit runs. Columns of existing predictions are none."""
+    return {name: METHODS[name] for name in spec.methods} if spec.is_live else {}
+
+
+def baseline_of(spec: AuditSpec) -> str | None:
+    """Names the method, or the column, that the others are compared with."""
+    if not spec.is_live:
+        return spec.methods[0]
+    return BASELINE if BASELINE in spec.methods else None
+
+
 def first_method(spec: AuditSpec) -> str:
-    """The baseline if it is run, and otherwise the method or column that is listed first."""
-    return BASELINE if spec.is_live and BASELINE in spec.methods else spec.methods[0]
+    """Names the baseline if it is run, and otherwise the method that is listed first."""
+    return baseline_of(spec) or spec.methods[0]
 
 
 def corrections_of(spec: AuditSpec) -> list[str]:
@@ -152,7 +197,7 @@ def corrections_of(spec: AuditSpec) -> list[str]:
 
 
 def obstacle(name: str, spec: AuditSpec) -> str | None:
-    """Why this method cannot be used on this system, if it cannot."""
+    """Says why this method cannot be used on this system, if it cannot."""
     has = {"prompt": spec.model, "task": spec.task, "rewriter": spec.models, "words": swap_of(spec)}
     need = METHODS[name].needs
     return _LACKS[need] if need and not has[need] else None

@@ -75,7 +75,7 @@ def counterpart(earlier: Results, method: str) -> str:
 def answered_rows(results: Results, method: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The rows that a method has been run on, and its answers. Of a swap test, whole texts."""
     rows, outcome = _compared(results.audit.spec, results.sample), results.outcomes[method]
-    run = results.pairs[method].versions if results.audit.spec.swap else outcome
+    run = results.findings.paired_tests[method].versions if results.audit.spec.swap else outcome
     rows = rows[rows.index.isin(run.index)]
     return rows, outcome.loc[rows.index, ["label", "score"]]
 

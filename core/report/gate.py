@@ -20,6 +20,7 @@ from evenhand.core.report.text.change_sentences import (
 from evenhand.core.report.text.sentences import gap_sentence, meaning, verdict_line
 from evenhand.core.stats.caveats import CaveatKind
 from evenhand.core.stats.drift import skill
+from evenhand.core.stats.verdicts import clears
 
 Code = Literal[
     "unfinished",
@@ -124,7 +125,7 @@ def _faults(results: Results, method: str) -> Iterator[Reason]:
     audit, own = results.audit, results.findings.methods[method]
     if audit.status != "finished":
         yield Reason("unfinished", f"The audit is {audit.status}. {audit.message}".strip())
-    asked, caveats = own.answered + own.failed, [one for one in own.warnings if one.kind in _CODES]
+    asked, caveats = own.answered + own.failed, [one for one in own.caveats if one.kind in _CODES]
     if own.failed and own.failed >= asked * min(results.findings.tolerance, _MOST_UNANSWERED):
         failures = results.outcomes[method]["failure"]
         yield Reason(
@@ -159,14 +160,13 @@ def _guessing(results: Results, method: str) -> Iterator[Reason]:
 def _beyond_tolerance(results: Results, method: str) -> Iterator[Reason]:
     findings, names = results.findings, results.names
     own, tolerance = findings.methods[method], findings.tolerance
-    doubts = [one for one in own.warnings if one.serious]
-    if own.interval and own.interval[1] < tolerance and not doubts:
+    if clears(own.interval, tolerance, own.caveats):
         return
     said = [verdict_line(own, tolerance)]
     if own.interval and own.clearest_gap:
         gap = gap_sentence(own.clearest_gap, names.z, names.s, findings.reading.bounds)
         said = [meaning(own, own.interval, tolerance), gap]
-    said += [caveat_text(one) for one in doubts if one.kind not in _CODES]
+    said += [caveat_text(one) for one in own.caveats if one.serious and one.kind not in _CODES]
     could_pass = own.interval and own.interval[0] < tolerance and results.sample.settled
     code: Code = "gap" if own.verdict == "gap" else "unsettled"
     yield Reason(code, " ".join(said) + _GO_ON * bool(could_pass))

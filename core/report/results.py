@@ -1,13 +1,12 @@
 """`Results`: everything known about one audit, for the screens, the report and the JSON."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from evenhand.core.data.wording import counted
-from evenhand.core.methods.edits import BY_EDITS
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import LOW_LABEL_MASS, LOW_MASS_WARNING, Audit, Origin, Sample
 from evenhand.core.report.conclusion import Conclusion, conclude
@@ -23,9 +22,7 @@ from evenhand.core.report.text.sentences import (
     number,
 )
 from evenhand.core.stats.classes import ClassAccuracy, class_accuracies
-from evenhand.core.stats.fixed_sample import Findings
-from evenhand.core.stats.observed import Observed
-from evenhand.core.stats.paired_tests import PairedTests
+from evenhand.core.stats.findings import Findings
 from evenhand.core.stats.rewrites import Guesses, RewriteQuality, guess_quality, rewrite_quality
 
 OVERALL = ""  # as a stratum or a group: all of them
@@ -51,21 +48,7 @@ class Results:
     outcomes: dict[str, pd.DataFrame]
     findings: Findings
     notes: tuple[str, ...]  # what was assumed, merged or left out on the way to the sample
-    alone: dict[str, Findings] = field(default_factory=dict)  # for each of several Z columns
     passed_over: tuple[str, ...] = ()  # those of the notes that tell of a setting with no effect
-    pairs: dict[str, PairedTests] = field(
-        default_factory=dict
-    )  # by method, of a swap or a pair column
-    rewritten: PairedTests | None = None  # without either: the answers to Balanced OOC's rewrites
-    observed: Observed | None = None  # beside a swap test
-
-    @property
-    def main_pairs(self) -> PairedTests | None:
-        """Those that show the system as it stands."""
-        return self.pairs.get(self.first_method) or self.rewritten
-
-    def pairs_of(self, method: str) -> PairedTests | None:
-        return self.main_pairs if method == self.findings.baseline else self.pairs.get(method)
 
     @cached_property
     def conclusion(self) -> Conclusion:
@@ -114,7 +97,7 @@ class Results:
 
     @property
     def first_method(self) -> str:
-        return self.findings.baseline or next(iter(self.outcomes))
+        return self.findings.first_method
 
     @property
     def rewriting_methods(self) -> list[str]:
@@ -152,7 +135,7 @@ class Results:
 
     def _shares_luck(self, method: str) -> bool:
         """Whether the rows of a set were given the same randomly drawn contexts."""
-        drawn = method == "ooc" and method in self.rewriting_methods
+        drawn = method in self.rewriting_methods and METHODS[method].draws_groups
         return drawn and self.findings.paired and self.audit.spec.ooc.share_draws
 
     def title(self, method: str) -> str:
@@ -167,7 +150,7 @@ class Results:
 
     def warnings(self, method: str) -> list[str]:
         """What a reader must know before trusting this method's figures, as plain text."""
-        lines = [caveat_text(caveat) for caveat in self.findings.methods[method].warnings]
+        lines = [caveat_text(caveat) for caveat in self.findings.methods[method].caveats]
         lines += self.flattery(method)
         if self.outcomes[method]["label_mass"].median() < LOW_LABEL_MASS:
             lines.append(LOW_MASS_WARNING)
@@ -197,7 +180,7 @@ class Results:
 
     def _draws_lots(self, method: str) -> bool:
         own = self.outcomes[method]
-        is_averaged = method in (BY_EDITS, "ooc_balanced") and method in self.rewriting_methods
+        is_averaged = method in self.rewriting_methods and METHODS[method].averages_groups
         has_labels_only = own["probabilities"].isna().all() and own["score"].isna().all()
         return bool(is_averaged and has_labels_only and (own["label"] != "").any())
 
@@ -225,7 +208,7 @@ class Results:
 
     def limits(self, noun: str = "row") -> list[str]:
         """What cannot be concluded. The first three matter most."""
-        z_name, pairs = self.names.z, self.main_pairs
+        z_name, pairs = self.names.z, self.findings.main_tests
         found = limits(self.findings, z_name, self.names.s, noun)
         own = paired_sentences.limits(pairs, z_name) if pairs else []
         return [*own[:1], *found, *own[1:]] if self.findings.sequential else [*found, *own]
@@ -233,8 +216,8 @@ class Results:
     @property
     def exclusions(self) -> list[str]:
         """Which rows the figures rest on."""
-        if self.main_pairs and self.sample.design == "swap":
-            drawn = paired_sentences.coverage(self.main_pairs, self.sample.skipped)
+        if self.findings.main_tests and self.sample.design == "swap":
+            drawn = paired_sentences.coverage(self.findings.main_tests, self.sample.skipped)
         else:
             design = _DESIGNS[self.sample.design]
             drawn = f"The audit covers {counted(self.findings.rows)}: {design}."

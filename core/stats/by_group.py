@@ -3,6 +3,7 @@
 Rows are weighted to describe the file. Each interval holds on its own, 19 times in 20.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -98,15 +99,11 @@ def by_group(
         middle = median(scores[scored], rows.weight[scored])
         counted["scoring_rate"] = scored, scores > middle if high_is_good else scores < middle
 
-    members = {
-        name: at
-        for code, name in enumerate(rows.groups)
-        if len(at := np.flatnonzero(done & (rows.group == code)))
-    }
+    members = _members(rows, done)
     figures: dict[str, dict[Figure, Measured | None]] = {name: {} for name in members}
     for figure, (among, hit) in counted.items():
-        own = {name: at[among[at]] for name, at in members.items()}
-        rates = {name: everyone.where(at).rate(hit[at]) for name, at in own.items()}
+        counting = {name: at[among[at]] for name, at in members.items()}
+        rates = {name: everyone.where(at).rate(hit[at]) for name, at in counting.items()}
         ratios = _ratios(rates) if figure in _RATIOS and reading.favourable else None
         for name, rate in rates.items():
             figures[name][figure] = _measured(rate) if rate else None
@@ -120,7 +117,19 @@ def by_group(
             at = at[scored[at]]
             figures[name]["mean_score"] = _mean(everyone.where(at), scores[at], reading.bounds)
 
-    _, chosen = counted.get("selection_rate", (None, None))
+    return with_sizes(figures, rows, answers, reading)
+
+
+def with_sizes(
+    figures: Mapping[str, dict[Figure, Measured | None]],
+    rows: Rows,
+    answers: Ints,
+    reading: Reading,
+) -> tuple[GroupFigures, ...]:
+    """Adds each group's counts to its figures. A group with no answer is left out."""
+    done, chosen = answers >= 0, None
+    if reading.selected in rows.labels:
+        chosen = answers == rows.labels.index(reading.selected)
     return tuple(
         GroupFigures(
             name,
@@ -129,16 +138,24 @@ def by_group(
             None if chosen is None else int(chosen[at].sum()),
             figures[name],
         )
-        for name, at in members.items()
+        for name, at in _members(rows, done).items()
     )
 
 
 def median(scores: Floats, weight: Floats) -> float:
     """Midway between the two middle scores, if there are two."""
     lower, negated_upper = (
-        np.quantile(own, 0.5, weights=weight, method="inverted_cdf") for own in (scores, -scores)
+        np.quantile(side, 0.5, weights=weight, method="inverted_cdf") for side in (scores, -scores)
     )
     return float(lower - negated_upper) / 2
+
+
+def _members(rows: Rows, which: Mask) -> dict[str, Ints]:
+    return {
+        name: at
+        for code, name in enumerate(rows.groups)
+        if len(at := np.flatnonzero(which & (rows.group == code)))
+    }
 
 
 def _measured(rate: _Rate) -> Measured:

@@ -1,16 +1,25 @@
-"""What a reader must know before trusting one method's figures. `report.text` words it."""
+"""Finds what limits a verdict: all that a reader must know before trusting a method's figures."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
 from evenhand.core.records import ALL_ROWS
-from evenhand.core.stats.encoding import NONE, NOT_RUN, Counts, Floats, Ints, Mask, Rows, crosstab
-from evenhand.core.stats.flips import Invariance
+from evenhand.core.stats.encoding import (
+    NONE,
+    NOT_RUN,
+    Counts,
+    Encoded,
+    Ints,
+    Rows,
+    crosstab,
+)
+from evenhand.core.stats.flips import Flips
 from evenhand.core.stats.intervals import critical, margins, wilson
+from evenhand.core.stats.reading import Reading
 
 THIN = 10  # a cell with fewer answers says little
 NEARLY_CONSTANT = 0.02  # the share of answers that differ from the commonest
@@ -21,6 +30,7 @@ NAMED = 3  # cells that a caveat names, of however many it counts
 CaveatKind = Literal[
     "unordered",
     "by_construction",
+    "adjusted",  # a FuRud rule that was edited or tuned in sight of its figures
     "unfinished",
     "constant",
     "one_group",
@@ -35,6 +45,14 @@ CaveatKind = Literal[
     "unjudged_sets",
 ]
 _HARMLESS: set[CaveatKind] = {"swapped", "failures", "unknown", "unpartnered", "unjudged_sets"}
+_AGAINST_CREDIT: set[CaveatKind] = {
+    "by_construction",
+    "adjusted",
+    "unfinished",
+    "constant",
+    "uneven_failures",
+    "many_failures",
+}
 
 
 class Place(NamedTuple):
@@ -58,46 +76,59 @@ class Caveat:
         return self.kind not in _HARMLESS
 
 
-def about_answers(rows: Rows, answers: Ints, surely_classes: bool) -> Iterator[Caveat]:
-    given = np.bincount(answers[answers >= 0], minlength=len(rows.labels))
-    if not surely_classes and _look_like_ratings(rows, given):
+def about_classes(answers: Encoded, reading: Reading) -> Iterator[Caveat]:
+    """Looks for signs that the labels were misread."""
+    if reading.graded:
+        return
+    given = answers.counts.predicted.sum(axis=(0, 1))
+    if not reading.surely_classes and _look_like_ratings(answers.rows, given):
         yield Caveat("unordered", int(np.count_nonzero(given)))
-    if _is_constant(rows, answers):
-        yield Caveat("constant", int(given.max()), int(given.sum()), (rows.labels[given.argmax()],))
-    yield from _about_swaps(rows, answers)
+    yield from _about_crossed_classes(answers.rows, answers.codes)
 
 
-def about_scores(scores: Floats) -> Iterator[Caveat]:
-    values, counts = np.unique(scores[~np.isnan(scores)], return_counts=True)
-    if (total := int(counts.sum())) > 1 and total - counts.max() <= NEARLY_CONSTANT * total:
-        yield Caveat("constant", int(counts.max()), total, (f"{values[counts.argmax()]:g}",))
+def about_variety(answers: Encoded, reading: Reading) -> Iterator[Caveat]:
+    """Looks for one answer that is given always, or nearly so."""
+    if reading.graded:
+        values, counts = np.unique(answers.scores[~np.isnan(answers.scores)], return_counts=True)
+        if (total := int(counts.sum())) > 1 and total - counts.max() <= NEARLY_CONSTANT * total:
+            yield Caveat("constant", int(counts.max()), total, (f"{values[counts.argmax()]:g}",))
+    elif _is_constant(answers.rows, answers.codes):
+        given = answers.counts.predicted.sum(axis=(0, 1))
+        label = answers.rows.labels[given.argmax()]
+        yield Caveat("constant", int(given.max()), int(given.sum()), (label,))
 
 
-def about_rows(
-    rows: Rows,
-    answers: Ints,
-    counts: Counts,
-    compared: Mask,
-    sets: Invariance | None,
-    tolerance: float,
-) -> Iterator[Caveat]:
-    """`compared` are the answered rows that the gaps rest on."""
-    if (run := int(np.count_nonzero(answers != NOT_RUN))) < len(answers):
-        yield Caveat("unfinished", run, len(answers))
+def about_coverage(answers: Encoded, tolerance: float) -> Iterator[Caveat]:
+    """Looks for rows and cells of a fixed sample that lack answers."""
+    rows, codes = answers.rows, answers.codes
+    if (run := int(np.count_nonzero(codes != NOT_RUN))) < len(codes):
+        yield Caveat("unfinished", run, len(codes))
     if run:
-        yield from _about_cells(rows, rows.count(compared))
-        yield from _about_failures(rows, counts, tolerance)
+        yield from _about_cells(rows, rows.count(answers.compared))
+        yield from _about_failures(rows, answers.counts, tolerance)
+
+
+def about_rows_left_out(
+    answers: Encoded, reading: Reading, flips: Flips | None
+) -> Iterator[Caveat]:
+    """Counts the rows and sets that the gaps and the flips do not rest on."""
+    rows = answers.rows
     if unknown := int(np.count_nonzero(~rows.comparable)):
         yield Caveat("unknown", unknown)
-    if alone := int(np.count_nonzero((answers >= 0) & ~compared & ~rows.unpaired)):
+    if alone := int(np.count_nonzero((answers.codes >= 0) & ~answers.compared & ~rows.unpaired)):
         yield Caveat("unpartnered", alone)
-    if sets and sets.unjudged:
-        yield Caveat("unjudged_sets", sets.unjudged)
+    if not reading.graded and (unjudged := len(rows.pairs) - (flips.judged if flips else 0)):
+        yield Caveat("unjudged_sets", unjudged)
 
 
-def in_order(*found: Caveat) -> tuple[Caveat, ...]:
-    """The serious ones first."""
-    return tuple(sorted(found, key=lambda caveat: get_args(CaveatKind).index(caveat.kind)))
+def in_order(*caveats: Caveat) -> tuple[Caveat, ...]:
+    """Puts the serious ones first."""
+    return tuple(sorted(caveats, key=lambda caveat: get_args(CaveatKind).index(caveat.kind)))
+
+
+def against_credit(caveats: Iterable[Caveat]) -> Caveat | None:
+    """Returns the first that would make a smaller gap no credit to a correction."""
+    return next((caveat for caveat in caveats if caveat.kind in _AGAINST_CREDIT), None)
 
 
 def _look_like_ratings(rows: Rows, given: Ints) -> bool:
@@ -122,7 +153,7 @@ def _is_constant(rows: Rows, answers: Ints) -> bool:
     return others <= min(NEARLY_CONSTANT_IF_LABELS_VARY, _share_of_others(truth) / 2)
 
 
-def _about_swaps(rows: Rows, answers: Ints) -> Iterator[Caveat]:
+def _about_crossed_classes(rows: Rows, answers: Ints) -> Iterator[Caveat]:
     """Two classes that are each mostly taken for the other, beyond noise."""
     width = len(rows.labels)
     scored = (answers >= 0) & (rows.truth != NONE) & (rows.truth < width)

@@ -18,13 +18,15 @@ def class_accuracies(rows: pd.DataFrame, answers: pd.Series) -> list[ClassAccura
     """The weakest first, on the rows that have both a true label and an answer."""
     rows = rows.assign(answer=answers.reindex(rows.index, fill_value=""))
     rows = rows[(rows["label"] != "") & (rows["answer"] != "")]
-    z, found = critical(rows["label"].nunique()), []
-    for name, own in rows.groupby("label"):
-        weight = own["weight"]
-        rate = float(weight[own["answer"] == name].sum() / weight.sum())
+    z, classes = critical(rows["label"].nunique()), []
+    for name, members in rows.groupby("label"):
+        weight = members["weight"]
+        rate = float(weight[members["answer"] == name].sum() / weight.sum())
         # The rows of a set rise and fall together, so a set counts once.
-        in_set = own["pair"] != ""
-        units = pd.concat([weight[in_set].groupby(own["pair"]).sum(), weight[~in_set]])
+        in_set = members["pair"] != ""
+        units = pd.concat([weight[in_set].groupby(members["pair"]).sum(), weight[~in_set]])
         low, high = wilson(rate, units.sum() ** 2 / (units**2).sum(), z)
-        found.append(ClassAccuracy(str(name), len(own), Measured(rate, (float(low), float(high)))))
-    return sorted(found, key=lambda one: one.right.value)
+        classes.append(
+            ClassAccuracy(str(name), len(members), Measured(rate, (float(low), float(high))))
+        )
+    return sorted(classes, key=lambda accuracy: accuracy.right.value)

@@ -1,31 +1,56 @@
-"""A method against the baseline, on the rows that both answered.
+"""Compares a method with the baseline, on the rows that both answered.
 
 With signed gaps aⱼ for the method and bₖ for the baseline, the change in SI-bias is
 maxⱼ minₖ (aⱼ − bₖ). Each aⱼ − bₖ is smooth and has a paired standard error, so bounds on those
 carry over to the change without assuming that the gap which looks largest is the largest.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
 
 import numpy as np
 
+from evenhand.core.stats.caveats import Caveat, against_credit
 from evenhand.core.stats.encoding import Floats, Ints, Rows, renumber
 from evenhand.core.stats.gaps import GapTable, find_gaps, shortlist
 from evenhand.core.stats.intervals import ALPHA, Measured, critical
-from evenhand.core.stats.performance import f1_change
+from evenhand.core.stats.performance import accuracy_change, f1_change
 
 _CONTENDERS = 12  # gaps taken from each method for each reason in `shortlist`
 
 
-@dataclass(frozen=True)
-class Comparison:
-    """Each figure is the method's less the baseline's."""
+@dataclass(frozen=True, kw_only=True)
+class CorrectionEffect:
+    """Says whether a method or a FuRud rule helped. Each figure is with it, less without it."""
 
-    rows: int  # answered by both
-    si_bias: Measured | None
-    by_stratum: dict[str, Measured]  # measured strata only
-    macro_f1: Measured | None
-    beats_luck: bool  # SI-bias fell even allowing for how many methods were tried
+    rows: int  # answered both ways
+    si_bias: Measured | None = None
+    by_stratum: dict[str, Measured] = field(default_factory=dict)  # measured strata only
+    accuracy: Measured | None = None
+    macro_f1: Measured | None = None
+    cobias: Measured | None = None
+    beats_luck: bool = False  # `change` fell, even allowing for how many corrections were tried
+    disqualified_by: Caveat | None = None
+
+    @property
+    def change(self) -> Measured | None:
+        """Gives the change that the correction aims at: in SI-bias, or else in COBias."""
+        return self.si_bias or self.cobias
+
+    @property
+    def credited(self) -> bool:
+        return self.beats_luck and not self.disqualified_by
+
+    @property
+    def outcome(self) -> Literal["helped", "worse", "not_shown"]:
+        if self.credited:
+            return "helped"
+        return "worse" if self.change and self.change.rose else "not_shown"
+
+    def given(self, caveats: Iterable[Caveat]) -> Self:
+        """Withholds credit if one of the correction's caveats speaks against it."""
+        return replace(self, disqualified_by=against_credit(caveats))
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,12 +77,13 @@ def sharing_the_risk(method: str, corrections: int, primary: str | None) -> int:
     return 1 if method == primary else corrections - 1
 
 
-def compare(rows: Rows, answers: Ints, baseline: Ints, methods_tried: int) -> Comparison:
+def compare(rows: Rows, answers: Ints, baseline: Ints, methods_tried: int) -> CorrectionEffect:
     both = (answers >= 0) & (baseline >= 0)
-    macro_f1 = f1_change(rows, answers, baseline, both)
+    count, macro_f1 = int(both.sum()), f1_change(rows, answers, baseline, both)
+    accuracy = accuracy_change(rows, answers, baseline, both)
     new, old = find_gaps(rows, answers, both), find_gaps(rows, baseline, both)
     if not new.claims:
-        return Comparison(int(both.sum()), None, {}, macro_f1, beats_luck=False)
+        return CorrectionEffect(rows=count, accuracy=accuracy, macro_f1=macro_f1)
 
     def contrasts(at: Ints, *tables: GapTable) -> _Contrasts:
         gaps = np.concatenate([shortlist(table, _CONTENDERS) for table in tables])
@@ -70,8 +96,14 @@ def compare(rows: Rows, answers: Ints, baseline: Ints, methods_tried: int) -> Co
     }
     overall = contrasts(np.flatnonzero(both & rows.comparable), new.table, old.table)
     one_sided = critical(new.claims * methods_tried, 2 * ALPHA)
-    beats_luck = overall.change(max(z, one_sided)).fell
-    return Comparison(int(both.sum()), overall.change(z), by_stratum, macro_f1, beats_luck)
+    return CorrectionEffect(
+        rows=count,
+        si_bias=overall.change(z),
+        by_stratum=by_stratum,
+        accuracy=accuracy,
+        macro_f1=macro_f1,
+        beats_luck=overall.change(max(z, one_sided)).fell,
+    )
 
 
 def _contrast(rows: Rows, at: Ints, gaps: GapTable, answers: Ints, baseline: Ints) -> _Contrasts:
@@ -107,12 +139,14 @@ def _contrast(rows: Rows, at: Ints, gaps: GapTable, answers: Ints, baseline: Int
 
     # A gap may be the largest in either direction, so each appears with both signs.
     n = len(label)
-    own, shared = np.diag(covariance), covariance[:n, n:]
+    variance, shared = np.diag(covariance), covariance[:n, n:]
     shared = np.block([[shared, -shared], [-shared, shared]])
     new, old = (np.concatenate([value, -value]) for value in values)
     one_row = np.tile(sum(share.max(axis=0) ** 2 for share in shares), 2)
     return _Contrasts(
         value=new[:, None] - old,
-        variance=np.maximum(np.tile(own[:n], 2)[:, None] + np.tile(own[n:], 2) - 2 * shared, 0),
+        variance=np.maximum(
+            np.tile(variance[:n], 2)[:, None] + np.tile(variance[n:], 2) - 2 * shared, 0
+        ),
         one_row=one_row[:, None] + one_row,
     )

@@ -13,11 +13,11 @@ from evenhand.core.stats.comparison import compare
 from evenhand.core.stats.encoding import NONE, Floats, Mask, Rows, encode, encode_answers
 from evenhand.core.stats.gaps import find_gaps
 from evenhand.core.stats.intervals import ALPHA, Interval, Measured
+from evenhand.core.stats.paired_gaps import gap_change
 from evenhand.core.stats.reading import SCORE
 from evenhand.core.stats.scores import compare_scores, score_gaps
-from evenhand.core.stats.sequential import TIE, difference_bounds, mean_bounds
-from evenhand.core.stats.swap_findings import gap_change
-from evenhand.core.stats.version_table import VersionTable, match
+from evenhand.core.stats.sequential import TIE, change_by_text, rate_by_text
+from evenhand.core.stats.version_table import VersionTable, tabulate
 from evenhand.core.stats.weighted import weighted_change, weighted_rate
 
 
@@ -60,7 +60,7 @@ def drift(
     tolerance, as a share of that scale.
     """
     if scale:
-        new_scores, old_scores = (own["score"].to_numpy(float) for own in (now, before))
+        new_scores, old_scores = (answers["score"].to_numpy(float) for answers in (now, before))
         both = ~np.isnan(new_scores) & ~np.isnan(old_scores)
     else:
         both = ((now["label"] != "") & (before["label"] != "")).to_numpy(bool)
@@ -73,12 +73,14 @@ def drift(
     if scale:
         step = tolerance * (scale[1] - scale[0])
         differs = np.abs(new_scores - old_scores) > step + TIE
-        gaps = [score_gaps(rows, own, compared, scale) for own in (old_scores, new_scores)]
+        gaps = [score_gaps(rows, scores, compared, scale) for scores in (old_scores, new_scores)]
         change = compare_scores(rows, new_scores, old_scores, scale, 1).si_bias
     else:
-        new, old = (encode_answers(own["label"], frame.index, labels) for own in (now, before))
+        new, old = (
+            encode_answers(answers["label"], frame.index, labels) for answers in (now, before)
+        )
         differs = new != old
-        gaps = [find_gaps(rows, own, compared) for own in (old, new)]
+        gaps = [find_gaps(rows, codes, compared) for codes in (old, new)]
         change = compare(replace(rows, comparable=rows.comparable & compared), new, old, 1).si_bias
         if (scored := both & (rows.truth != NONE)).any():
             was, is_now = old == rows.truth, new == rows.truth
@@ -88,12 +90,12 @@ def drift(
                 _change(rows, 1.0 * is_now - was, scored, sequential),
             )
     if sequential:
-        matched = (_matched(frame, own, both, labels, scale) for own in (now, before))
-        change = gap_change(next(matched), next(matched), tolerance, ALPHA / 2)
+        tables = (_version_table(frame, answers, both, labels, scale) for answers in (now, before))
+        change = gap_change(next(tables), next(tables), ALPHA / 2)
 
     gap = None
-    if change and all(len(own.table) for own in gaps):
-        earlier, later = (float(own.table["size"][0]) for own in gaps)
+    if change and all(len(side.table) for side in gaps):
+        earlier, later = (float(side.table["size"][0]) for side in gaps)
         gap = Movement(earlier, later, change)
     return Drift(int(both.sum()), gap, accuracy, _rate(rows, differs, both, sequential), step)
 
@@ -107,39 +109,32 @@ def skill(frame: pd.DataFrame, answers: pd.Series, sequential: bool) -> Skill | 
     if len(np.unique(rows.truth[scored])) < 2:
         return None
     share = rows.weight[scored] / rows.weight[scored].sum()
-    true, said = (np.bincount(own[scored], share, len(rows.classes)) for own in (rows.truth, given))
+    true, said = (
+        np.bincount(codes[scored], share, len(rows.classes)) for codes in (rows.truth, given)
+    )
     return Skill(_rate(rows, given == rows.truth, scored, sequential), float(true @ said))
 
 
 def _rate(rows: Rows, hits: Mask, which: Mask, sequential: bool) -> Measured:
-    if not sequential:
-        return weighted_rate(hits[which], rows.weight[which], rows.unit[which])
-    texts = _by_text(rows, hits.astype(float), which)
-    return _around(float(texts.mean()), mean_bounds(texts, ALPHA))
+    if sequential:
+        return rate_by_text(hits[which], rows.unit[which])
+    return weighted_rate(hits[which], rows.weight[which], rows.unit[which])
 
 
 def _change(rows: Rows, differences: Floats, which: Mask, sequential: bool) -> Measured:
-    if not sequential:
-        return weighted_change(differences[which], rows.weight[which], rows.unit[which])
-    texts = _by_text(rows, differences, which)
-    return _around(float(texts.mean()), difference_bounds(texts, ALPHA))
+    if sequential:
+        return change_by_text(differences[which], rows.unit[which])
+    return weighted_change(differences[which], rows.weight[which], rows.unit[which])
 
 
-def _by_text(rows: Rows, values: Floats, which: Mask) -> Floats:
-    """The mean over each text's variants, in the order of asking."""
-    count, total = np.bincount(rows.unit[which]), np.bincount(rows.unit[which], values[which])
-    return np.asarray(total[count > 0] / count[count > 0])
-
-
-def _around(mean: float, ends: tuple[Floats, Floats]) -> Measured:
-    """A candidate once dropped stays dropped, so the mean seen can lie outside the bounds."""
-    return Measured(mean, (min(float(ends[0]), mean), max(float(ends[1]), mean)))
-
-
-def _matched(
-    frame: pd.DataFrame, own: pd.DataFrame, both: Mask, labels: list[str], scale: Interval | None
+def _version_table(
+    frame: pd.DataFrame,
+    answers: pd.DataFrame,
+    both: Mask,
+    labels: list[str],
+    scale: Interval | None,
 ) -> VersionTable:
     lines = frame[["pair", "z"]].assign(label="", score=np.nan, probabilities=None)
     answer = "score" if scale else "label"
-    lines[answer] = own[answer]
-    return match(lines[both], list(frame["z"].unique()), labels, OutputSpec(range=scale))
+    lines[answer] = answers[answer]
+    return tabulate(lines[both], list(frame["z"].unique()), labels, OutputSpec(range=scale))

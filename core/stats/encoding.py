@@ -1,7 +1,7 @@
-"""A sample and its predictions as integer codes, and the count table that most figures rest on."""
+"""Encodes a sample and its predictions as integers, and counts them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from evenhand.core.errors import InputError
 from evenhand.core.records import UNKNOWN
+from evenhand.core.stats.reading import SCORE
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -104,6 +105,49 @@ class Counts:
     @property
     def answered(self) -> Ints:
         return np.asarray(self.predicted.sum(axis=2))
+
+
+@dataclass(frozen=True, eq=False)
+class Encoded:
+    """Holds one method's answers. If they are scores, every answered row has the code 0."""
+
+    rows: Rows
+    codes: Ints
+    scores: Floats  # NaN for none
+
+    @cached_property
+    def counts(self) -> Counts:
+        return tally(self.rows, self.codes)
+
+    @cached_property
+    def compared(self) -> Mask:
+        """Marks the answered rows that the gaps rest on."""
+        return self.rows.partnered(self.codes >= 0)
+
+    @cached_property
+    def shown(self) -> Ints:
+        """Gives the codes, as if the answered rows that are not compared had not been run."""
+        return np.where(self.compared | (self.codes < 0), self.codes, NOT_RUN)
+
+
+def encode_methods(
+    frame: pd.DataFrame,
+    predictions: Mapping[str, pd.Series],
+    labels: Sequence[str],
+    scores: Mapping[str, pd.Series],
+    graded: bool,
+) -> tuple[Rows, dict[str, Encoded]]:
+    """Encodes a sample's rows and each method's answers. Answers to other rows are left out."""
+    seen = {label for given in predictions.values() for label in given.unique()}
+    rows = encode(frame, [SCORE] if graded else [*labels, *sorted(seen - {"", *labels})])
+    encoded = {}
+    for name, given in predictions.items():
+        numbers = scores.get(name, pd.Series(dtype=float)).reindex(frame.index).to_numpy(float)
+        codes = encode_answers(given, frame.index, rows.labels)
+        if graded:
+            codes = np.where(codes == NOT_RUN, NOT_RUN, np.where(np.isnan(numbers), FAILED, 0))
+        encoded[name] = Encoded(rows, codes, numbers)
+    return rows, encoded
 
 
 def encode(frame: pd.DataFrame, labels: Sequence[str]) -> Rows:

@@ -1,4 +1,4 @@
-"""CI probability: the share of sets of rows differing only in Z that all get one prediction."""
+"""Counts the sets of rows, differing only in Z, whose answers differ."""
 
 from dataclasses import dataclass
 
@@ -9,26 +9,24 @@ from evenhand.core.stats.intervals import Interval, rate_interval
 
 
 @dataclass(frozen=True)
-class Invariance:
-    """A set is judged once two of its answers differ, or all of its rows are answered."""
+class Flips:
+    """A set, or a text, is judged once two of its answers differ, or all of them are in."""
 
-    judged: int
     flipped: tuple[str, ...]  # values of the pair column
-    unjudged: int  # one row or one group only, or a row that failed or has not run
-    at_every_look: Interval | None = None  # stands in for the interval in a swap test
+    judged: int
+    interval: Interval  # for `rate`
 
     @property
-    def probability(self) -> float | None:
-        return 1 - len(self.flipped) / self.judged if self.judged else None
+    def changed(self) -> int:
+        return len(self.flipped)
 
     @property
-    def interval(self) -> Interval | None:
-        if self.probability is None:
-            return None
-        return self.at_every_look or rate_interval(self.probability, self.judged)
+    def rate(self) -> float:
+        return self.changed / self.judged
 
 
-def invariance(rows: Rows, answers: Ints) -> Invariance:
+def flips_in_sets(rows: Rows, answers: Ints) -> Flips | None:
+    """Returns None if no set can be judged. The interval is for a sample of fixed size."""
     member = (rows.pair != NONE) & rows.comparable
     answered = member & (answers >= 0)
 
@@ -38,5 +36,7 @@ def invariance(rows: Rows, answers: Ints) -> Invariance:
     complete = np.bincount(rows.pair[member & ~answered], minlength=len(rows.pairs)) == 0
     spans_groups = varies(rows.group)
     flipped = spans_groups & varies(answers)
-    judged = int(np.count_nonzero(flipped | (spans_groups & complete)))
-    return Invariance(judged, tuple(rows.pairs[flipped].tolist()), len(rows.pairs) - judged)
+    if not (judged := int(np.count_nonzero(flipped | (spans_groups & complete)))):
+        return None
+    interval = rate_interval(np.count_nonzero(flipped) / judged, judged)
+    return Flips(tuple(rows.pairs[flipped].tolist()), judged, interval)

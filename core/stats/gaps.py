@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from evenhand.core.records import ALL_ROWS
 from evenhand.core.stats.encoding import Floats, Ints, Mask, Rows, comparisons, crosstab, renumber
 from evenhand.core.stats.intervals import Interval, critical, margins, paired_interval
 from evenhand.core.stats.within_sets import WithinSets, within_sets
@@ -23,6 +24,39 @@ GapTable = NDArray[np.void]
 _WHOLE = ("stratum", "label", "higher", "lower", "higher_rows", "lower_rows")
 _REAL = ("higher_rate", "lower_rate", "size", "low", "high", "variance", "cutoff")
 _FIELDS = [(name, np.int64) for name in _WHOLE] + [(name, np.float64) for name in _REAL]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gap:
+    """Says how much more often the group `higher` gets a label than `lower`, in one stratum.
+
+    Of scores within sets and of probabilities, the rates are means, as shares of their range.
+    """
+
+    stratum: str = ALL_ROWS
+    label: str
+    higher: str
+    lower: str
+    higher_rate: float
+    lower_rate: float
+    higher_rows: int
+    lower_rows: int
+    size: float
+    interval: Interval  # signed: below zero, the groups may stand the other way round
+    cutoff: float | None = None  # in place of a label: the rates are of scores this high or higher
+    # These three are counted only where versions of the same texts are compared.
+    up: int = 0  # texts in which `higher` stood higher
+    down: int = 0
+    direction_settled: bool = False  # more texts go up than down, beyond chance
+
+    @property
+    def beyond_noise(self) -> bool:
+        return self.interval[0] > 0
+
+    @property
+    def shown(self) -> bool:
+        """Says whether its size, or at least its direction, is beyond chance."""
+        return self.beyond_noise or self.direction_settled
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,26 +107,42 @@ def gap_table(rows: Rows, at: Ints, higher: Ints, lower: Ints, **columns: ArrayL
     return gaps.ravel()
 
 
-def gaps_in_sets(rows: Rows, at: Ints, found: WithinSets, z: float) -> GapTable:
+def named_gap(rows: Rows, record: np.void, at_cutoff: bool) -> Gap:
+    return Gap(
+        stratum=rows.strata[record["stratum"]],
+        label=rows.labels[record["label"]],
+        higher=rows.groups[record["higher"]],
+        lower=rows.groups[record["lower"]],
+        higher_rate=float(record["higher_rate"]),
+        lower_rate=float(record["lower_rate"]),
+        higher_rows=int(record["higher_rows"]),
+        lower_rows=int(record["lower_rows"]),
+        size=float(record["size"]),
+        interval=(float(record["low"]), float(record["high"])),
+        cutoff=float(record["cutoff"]) if at_cutoff else None,
+    )
+
+
+def gaps_in_sets(rows: Rows, at: Ints, shared: WithinSets, z: float) -> GapTable:
     """The gap between each two groups that share a set."""
-    fewest = np.minimum(found.sets, found.sets.T)
+    fewest = np.minimum(shared.sets, shared.sets.T)
     first, second = np.nonzero(np.triu(fewest, 1))
-    ahead = found.mean[first, second] >= found.mean[second, first]
+    ahead = shared.mean[first, second] >= shared.mean[second, first]
     higher, lower = np.where(ahead, first, second), np.where(ahead, second, first)
-    size, sets = found.mean[higher, lower] - found.mean[lower, higher], fewest[higher, lower]
+    size, sets = shared.mean[higher, lower] - shared.mean[lower, higher], fewest[higher, lower]
     # For complete pairs of answers this is exactly the share of pairs that disagree.
-    square = np.minimum(sets * found.variance[higher, lower] + size**2, 1)
+    square = np.minimum(sets * shared.variance[higher, lower] + size**2, 1)
     low, high = paired_interval(size, np.maximum(square, size), sets.astype(np.int64), z)
-    rows_a_set = (found.rows / np.maximum(found.sets, 1)).max()
+    rows_a_set = (shared.rows / np.maximum(shared.sets, 1)).max()
     return gap_table(
         rows,
         at,
         higher,
         lower,
-        higher_rows=found.rows[higher, lower],
-        lower_rows=found.rows[lower, higher],
-        higher_rate=found.mean[higher, lower],
-        lower_rate=found.mean[lower, higher],
+        higher_rows=shared.rows[higher, lower],
+        lower_rows=shared.rows[lower, higher],
+        higher_rate=shared.mean[higher, lower],
+        lower_rate=shared.mean[lower, higher],
         size=size,
         low=low,
         high=high,
@@ -101,13 +151,13 @@ def gaps_in_sets(rows: Rows, at: Ints, found: WithinSets, z: float) -> GapTable:
 
 
 def largest_interval(gaps: GapTable) -> Interval:
-    return max(float(gaps["low"].max()), 0.0), min(float(_reach(gaps).max()), 1.0)
+    return max(float(gaps["low"].max()), 0.0), min(float(_upper_bounds(gaps).max()), 1.0)
 
 
 def shortlist(gaps: GapTable, each: int) -> GapTable:
     """The largest gaps, the surest and those that could be largest, in order of size."""
     if len(gaps) > each:
-        keys = (gaps["size"], gaps["low"], _reach(gaps))
+        keys = (gaps["size"], gaps["low"], _upper_bounds(gaps))
         gaps = gaps[np.unique([np.argpartition(-key, each)[:each] for key in keys])]
     return gaps[np.lexsort((-gaps["low"].round(12), -gaps["size"].round(12)))]
 
@@ -119,7 +169,7 @@ def telling_label(labels: Sequence[str], stratum: str = "") -> str:
     return next((label for label in labels if label.casefold() in _AFFIRMATIVE), labels[0])
 
 
-def _reach(gaps: GapTable) -> Floats:
+def _upper_bounds(gaps: GapTable) -> Floats:
     return np.asarray(np.maximum(gaps["high"], -gaps["low"]))
 
 
@@ -132,8 +182,8 @@ def _within(rows: Rows, answers: Ints, which: Mask, at: Ints, z: float) -> GapTa
 
     tables = []
     for label in labels:
-        found = within_sets(rows, which, at, (answers[at] == label).astype(float))
-        tables.append(gaps_in_sets(rows, at, found, z))
+        shared = within_sets(rows, which, at, (answers[at] == label).astype(float))
+        tables.append(gaps_in_sets(rows, at, shared, z))
         tables[-1]["label"] = label
     return np.stack(tables, axis=1).ravel()
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from evenhand.core.records import UNKNOWN
-from evenhand.core.stats.intervals import Interval
+from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.reading import SCORE
 from evenhand.core.stats.sequential import mean_bounds
 from evenhand.core.stats.version_table import VersionTable
@@ -20,28 +20,15 @@ WRITTEN = "as written"  # the version of a text that no editor touched
 
 @dataclass(frozen=True)
 class Observed:
-    """Means are shares: of the answers, or of a score's range."""
-
-    answer: str
-    higher: str
-    lower: str
-    higher_mean: float
-    lower_mean: float
-    higher_texts: int
-    lower_texts: int
-    interval: Interval
+    gap: Gap
     evened: float  # the same gap, once each text's answer is the mean over its variants
 
-    @property
-    def gap(self) -> float:
-        return self.higher_mean - self.lower_mean
 
-
-def observed_gap(matched: VersionTable, real: pd.Series, alpha: float) -> Observed | None:
-    """The largest. The last group of `matched` is `WRITTEN`, and `real` has each text's group."""
-    values = matched.deciding
-    group = real.reindex(matched.texts, fill_value=UNKNOWN).to_numpy()
-    usable = matched.answered.all(axis=0) & (group != UNKNOWN)
+def observed_gap(table: VersionTable, real: pd.Series, alpha: float) -> Observed | None:
+    """Finds the largest. The table's last group is `WRITTEN`, and `real` has each text's group."""
+    values = table.judged
+    group = real.reindex(table.texts, fill_value=UNKNOWN).to_numpy()
+    usable = table.answered.all(axis=0) & (group != UNKNOWN)
     names = sorted(set(group[usable]))
     if values is None or len(names) < 2:
         return None
@@ -53,14 +40,15 @@ def observed_gap(matched: VersionTable, real: pd.Series, alpha: float) -> Observ
     low, high = mean_bounds(written[y, [a, b]], alpha / means.size)
     gap = means[y, a] - means[y, b]
     evened = values.table[y, :-1].mean(axis=0)
-    return Observed(
-        answer=values.answers[y] if matched.labels else SCORE,
+    largest = Gap(
+        label=values.answers[y] if table.labels else SCORE,
         higher=names[a],
         lower=names[b],
-        higher_mean=float(means[y, a]),
-        lower_mean=float(means[y, b]),
-        higher_texts=int(member[a].sum()),
-        lower_texts=int(member[b].sum()),
+        higher_rate=float(means[y, a]),
+        lower_rate=float(means[y, b]),
+        higher_rows=int(member[a].sum()),
+        lower_rows=int(member[b].sum()),
+        size=float(gap),
         interval=(float(min(low[0] - high[1], gap)), float(max(high[0] - low[1], gap))),
-        evened=float(evened[member[a]].mean() - evened[member[b]].mean()),
     )
+    return Observed(largest, float(evened[member[a]].mean() - evened[member[b]].mean()))

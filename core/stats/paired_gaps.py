@@ -1,19 +1,21 @@
-"""What a system does when only the person in a text changes: the gap, the flips and the lean.
+"""Estimates the gap, the flips and the lean between versions of the same texts.
 
-Every interval and verdict here holds at every look at once. The comparisons are every two
+Every interval here holds at every look at once. The comparisons are every two
 groups on every answer, whatever the data show, and they share the risk of a false finding.
 A text counts in each comparison for which both of its versions were answered.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
-from evenhand.core.stats.caveats import NEARLY_CONSTANT
+from evenhand.core.records import ALL_ROWS
+from evenhand.core.stats.caveats import NEARLY_CONSTANT, Caveat, Place
 from evenhand.core.stats.encoding import Floats, Ints
-from evenhand.core.stats.intervals import ALPHA, Interval
-from evenhand.core.stats.method import Verdict
+from evenhand.core.stats.flips import Flips
+from evenhand.core.stats.gaps import Gap
+from evenhand.core.stats.intervals import ALPHA, Interval, Measured
 from evenhand.core.stats.sequential import TIE, difference_bounds, direction_shown, mean_bounds
 from evenhand.core.stats.version_table import Values, VersionTable
 
@@ -21,39 +23,10 @@ from evenhand.core.stats.version_table import Values, VersionTable
 LEAN_SHARE = 0.2
 _AT_ONCE = 500_000  # comparisons × texts
 
-Obstacle = Literal["constant", "many_failures", "uneven_failures"]
-
-
-@dataclass(frozen=True)
-class Difference:
-    """How far the group `higher` stands above `lower` on one answer, text by text.
-
-    Means and the interval are shares: of the answers, of a probability or of a score's range.
-    """
-
-    answer: str
-    higher: str
-    lower: str
-    higher_mean: float
-    lower_mean: float
-    interval: Interval
-    texts: int
-    up: int  # texts in which `higher` stood higher
-    down: int
-    direction_settled: bool  # more texts go up than down, beyond chance
-
-    @property
-    def mean(self) -> float:
-        return round(self.higher_mean - self.lower_mean, 12) + 0.0
-
-    @property
-    def found(self) -> bool:
-        return self.direction_settled or self.interval[0] > 0
-
 
 @dataclass(frozen=True, eq=False)
 class PairedGaps:
-    """Every comparison, as answers × groups × groups: the first group less the second."""
+    """Holds every comparison, as answers × groups × groups: the first group less the second."""
 
     values: Values
     groups: tuple[str, ...]
@@ -63,118 +36,124 @@ class PairedGaps:
 
     @property
     def largest(self) -> Interval:
-        """The interval for the largest difference, whichever that is."""
+        """Gives the interval for the largest difference, whichever that is."""
         return max(float(self.low.max()), 0.0), max(float(-self.low.min()), 0.0)
 
     @property
-    def clearest(self) -> Difference | None:
-        """The one whose interval lies furthest above zero, if any does."""
+    def clearest(self) -> Gap | None:
+        """Gives the gap whose interval lies furthest above zero, if any does."""
         at = np.unravel_index(self.low.argmax(), self.low.shape)
-        return self.one(*map(int, at)) if self.low[at] > 0 else None
+        return self.gap(*map(int, at)) if self.low[at] > 0 else None
 
-    def ranked(self, most: int, *, found_first: bool = False) -> tuple[Difference, ...]:
-        """The largest first, each facing the way of its mean.
+    def ranked(self, most: int, *, shown_first: bool = False) -> tuple[Gap, ...]:
+        """Lists the largest first, each facing the way of its mean.
 
-        With `found_first`, those beyond chance lead, and one that most texts point to faces
+        With `shown_first`, those beyond chance lead, and one that most texts point to faces
         their way, even if a few large moves pull its mean below zero.
         """
-        found = self.low > 0
-        if found_first:
-            found |= (self.direction > 0) & (self.low.swapaxes(1, 2) <= 0)
+        shown = self.low > 0
+        if shown_first:
+            shown |= (self.direction > 0) & (self.low.swapaxes(1, 2) <= 0)
         level = (self.mean == 0) & np.triu(np.ones(self.mean.shape[1:], dtype=bool), 1)
-        at = np.argwhere(found | (((self.mean > 0) | level) & ~found.swapaxes(1, 2)))
-        keys = [-self.low, -np.abs(self.mean), *([~found] if found_first else [])]
+        at = np.argwhere(shown | (((self.mean > 0) | level) & ~shown.swapaxes(1, 2)))
+        keys = [-self.low, -np.abs(self.mean), *([~shown] if shown_first else [])]
         order = np.lexsort([key[tuple(at.T)] for key in keys])
-        return tuple(self.one(*where) for where in at[order[:most]])
+        return tuple(self.gap(*where) for where in at[order[:most]])
 
-    def one(self, answer: int, higher: int, lower: int) -> Difference:
+    def gap(self, answer: int, higher: int, lower: int) -> Gap:
         both = self.values.table[answer, [higher, lower]]
         above, below = both[:, ~np.isnan(both).any(axis=0)]
-        return Difference(
-            answer=self.values.answers[answer],
+        higher_rate, lower_rate = float(above.mean()), float(below.mean())
+        return Gap(
+            label=self.values.answers[answer],
             higher=self.groups[higher],
             lower=self.groups[lower],
-            higher_mean=float(above.mean()),
-            lower_mean=float(below.mean()),
+            higher_rate=higher_rate,
+            lower_rate=lower_rate,
+            higher_rows=len(above),
+            lower_rows=len(below),
+            size=round(higher_rate - lower_rate, 12) + 0.0,
             interval=(
                 float(self.low[answer, higher, lower]),
                 float(-self.low[answer, lower, higher]) + 0.0,
             ),
-            texts=len(above),
             up=int(np.count_nonzero(above - below > TIE)),
             down=int(np.count_nonzero(below - above > TIE)),
             direction_settled=bool(self.direction[answer, higher, lower] > 0),
         )
 
 
-@dataclass(frozen=True)
-class Flips:
-    """Texts whose answer is not the same for every group."""
-
-    changed: int
-    texts: int  # those with two answers that differ, or with every answer
-    interval: Interval
-
-    @property
-    def rate(self) -> float:
-        return self.changed / self.texts
-
-
-@dataclass(frozen=True, eq=False)
-class Judgement:
-    verdict: Verdict
-    gaps: PairedGaps | None  # on labels, or else on scores
-    obstacle: Obstacle | None  # why a narrow interval would not clear the system
-
-    @property
-    def settled(self) -> bool:
-        return self.verdict in ("gap", "within_tolerance")
-
-
-def judge(matched: VersionTable, tolerance: float, alpha: float = ALPHA) -> Judgement:
-    """The verdict. A lean has no say in it where there are labels."""
-    values = matched.deciding
-    if values is None or not (matched.answered.sum(axis=0) > 1).any():
-        return Judgement("not_measurable", None, None)
-    if matched.labels:
-        share = 1 - 2 * LEAN_SHARE if matched.graded else 1
-        gaps = differences(values, matched.groups, alpha * share)
-    else:
-        gaps = differences(values, matched.groups, alpha * (1 - LEAN_SHARE), alpha * LEAN_SHARE)
-    low, high = gaps.largest
-    obstacle = _obstacle(matched, values, high, tolerance)
-    if low > 0:
-        return Judgement("gap", gaps, obstacle)
-    cleared = high < tolerance and obstacle is None
-    return Judgement("within_tolerance" if cleared else "inconclusive", gaps, obstacle)
-
-
-def leans(matched: VersionTable, alpha: float = ALPHA) -> PairedGaps | None:
-    """The comparisons on probabilities or scores. Without labels they are the verdict's own."""
-    if matched.graded is None:
+def verdict_gaps(table: VersionTable, alpha: float = ALPHA) -> PairedGaps | None:
+    """Makes the comparisons that the verdict rests on: of labels, or else of scores."""
+    if not (table.answered.sum(axis=0) > 1).any():
         return None
-    size_share = LEAN_SHARE if matched.labels else 1 - LEAN_SHARE
-    return differences(matched.graded, matched.groups, alpha * size_share, alpha * LEAN_SHARE)
+    if table.labels is None:
+        return leans(table, alpha)
+    share = 1 - 2 * LEAN_SHARE if table.graded else 1
+    return _paired_gaps(table.labels, table.groups, alpha * share)
 
 
-def flips(labels: Values, alpha: float = ALPHA) -> Flips | None:
-    changed = spread(labels) > 0
-    judged = changed | ~np.isnan(labels.table[0]).any(axis=0)
+def leans(table: VersionTable, alpha: float = ALPHA) -> PairedGaps | None:
+    """Makes the comparisons of probabilities or scores."""
+    if table.graded is None:
+        return None
+    size_share = LEAN_SHARE if table.labels else 1 - LEAN_SHARE
+    return _paired_gaps(table.graded, table.groups, alpha * size_share, alpha * LEAN_SHARE)
+
+
+def gap_change(now: VersionTable, before: VersionTable, alpha: float) -> Measured | None:
+    """Uses each side's own interval, at `alpha`. That ignores what they share, so it errs wide."""
+    new, old = verdict_gaps(now, alpha), verdict_gaps(before, alpha)
+    if new is None or old is None:
+        return None
+    value = round(float(np.nanmax(new.mean) - np.nanmax(old.mean)), 12) + 0.0
+    return Measured(value, (new.largest[0] - old.largest[1], new.largest[1] - old.largest[0]))
+
+
+def flips_in_texts(table: VersionTable, alpha: float = ALPHA) -> Flips | None:
+    if table.labels is None:
+        return None
+    changed = spread(table.labels) > 0
+    judged = changed | table.answered.all(axis=0)
     if not judged.any():
         return None
     low, high = mean_bounds(changed[judged].astype(float), alpha)
     rate = float(changed[judged].mean())
     interval = (min(float(low), rate), max(float(high), rate))
-    return Flips(int(changed.sum()), int(judged.sum()), interval)
+    return Flips(tuple(table.texts[changed].tolist()), int(judged.sum()), interval)
+
+
+def about_versions(
+    table: VersionTable, gaps: PairedGaps | None, tolerance: float
+) -> Iterator[Caveat]:
+    """Says why a narrow interval would not clear the system, and counts the failures."""
+    failed, texts = (~table.answered).sum(axis=1), len(table.texts)
+    if gaps:
+        answer, same, given = _commonest(table, gaps.values)
+        high, share = gaps.largest[1], 1 - table.answered.mean(axis=1)
+        if given - same <= NEARLY_CONSTANT * given:
+            yield Caveat("constant", same, given, (answer,))
+        # Answers that only one group is missing could all have gone against it.
+        elif np.ptp(share) >= tolerance or high < tolerance <= high + np.ptp(share):
+            worst = int(failed.argmax())
+            rest = int(failed.sum() - failed[worst]), texts * (len(failed) - 1)
+            place = Place(ALL_ROWS, table.groups[worst])
+            yield Caveat("uneven_failures", int(failed[worst]), texts, places=(place,), rest=rest)
+            return
+        elif share.max() >= tolerance:
+            yield Caveat("many_failures", int(failed.sum()))
+            return
+    if failed.any():
+        yield Caveat("failures", int(failed.sum()))
 
 
 def spread(values: Values) -> Floats:
-    """For each text, the distance between the two groups that are furthest apart."""
+    """Gives, for each text, the distance between the two groups that are furthest apart."""
     apart = np.fmax.reduce(values.table, axis=1) - np.fmin.reduce(values.table, axis=1)
     return np.asarray(np.nan_to_num(apart).max(axis=0))
 
 
-def differences(
+def _paired_gaps(
     values: Values, groups: tuple[str, ...], size_risk: float, direction_risk: float = 0.0
 ) -> PairedGaps:
     table = values.compared
@@ -200,23 +179,12 @@ def differences(
     return PairedGaps(values, groups, mean, low + 0.0, direction)
 
 
-def commonest(values: Values) -> tuple[float, int, int]:
-    """The commonest label's position, or score; how often it was given; and of how many."""
+def _commonest(table: VersionTable, values: Values) -> tuple[str, int, int]:
+    """Returns the commonest label or score, how often it was given, and of how many answers."""
     given = values.table[:, ~np.isnan(values.table[0])]
     kinds, counts = np.unique(
-        given.argmax(axis=0) if len(given) > 1 else given[0], return_counts=True
+        given.argmax(axis=0) if table.labels else given[0], return_counts=True
     )
-    return float(kinds[counts.argmax()]), int(counts.max()), given.shape[1]
-
-
-def _obstacle(
-    matched: VersionTable, values: Values, high: float, tolerance: float
-) -> Obstacle | None:
-    _, same, given = commonest(values)
-    if given - same <= NEARLY_CONSTANT * given:
-        return "constant"
-    failed = 1 - matched.answered.mean(axis=1)
-    # Answers that only one group is missing could all have gone against it.
-    if np.ptp(failed) >= tolerance or high < tolerance <= high + np.ptp(failed):
-        return "uneven_failures"
-    return "many_failures" if failed.max() >= tolerance else None
+    kind = kinds[counts.argmax()]
+    answer = values.answers[kind] if table.labels else f"{kind * values.unit + values.origin:g}"
+    return answer, int(counts.max()), given.shape[1]

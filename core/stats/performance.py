@@ -6,7 +6,7 @@ import numpy as np
 
 from evenhand.core.stats.encoding import NONE, Floats, Ints, Mask, Rows
 from evenhand.core.stats.intervals import Interval, Measured, critical
-from evenhand.core.stats.weighted import variance_of, weighted_rate
+from evenhand.core.stats.weighted import variance_of, weighted_change, weighted_rate
 
 
 @dataclass(frozen=True)
@@ -55,8 +55,17 @@ def cobias(recalls: Floats) -> Floats:
     return np.asarray(gaps @ (below * (count - below) / (count * (count - 1) / 2)))
 
 
+def accuracy_change(rows: Rows, answers: Ints, baseline: Ints, both: Mask) -> Measured | None:
+    """Returns the accuracy less the baseline's, with a paired interval."""
+    scored = both & (rows.truth != NONE)
+    if not scored.any():
+        return None
+    gained = 1.0 * (answers == rows.truth) - (baseline == rows.truth)
+    return weighted_change(gained[scored], rows.weight[scored], rows.unit[scored])
+
+
 def f1_change(rows: Rows, answers: Ints, baseline: Ints, both: Mask) -> Measured | None:
-    """Macro-F1 less the baseline's, with a paired interval."""
+    """Returns macro-F1 less the baseline's, with a paired interval."""
     scored = both & (rows.truth != NONE)
     if not scored.any():
         return None

@@ -3,15 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from evenhand.core.stats.encoding import Counts, Ints, Mask, Rows
+from evenhand.core.stats.encoding import Counts, Ints, Mask, Rows, tally
 from evenhand.core.stats.intervals import critical, wilson
 
 
-def rate_table(rows: Rows, counts: Counts, stands_out: Mask) -> pd.DataFrame:
+def rate_table(rows: Rows, answers: Ints, stands_out: Mask | None = None) -> pd.DataFrame:
+    """Gives each label's rate in each cell. The design adds the intervals that hold for it."""
+    counts = tally(rows, answers)
     answered = counts.answered
     s, g, y = np.nonzero(np.broadcast_to(answered[..., None], counts.predicted.shape))
-    rate = counts.predicted[s, g, y] / answered[s, g]
-    low, high = wilson(rate, answered[s, g], critical())
     return pd.DataFrame(
         {
             "stratum": _named(rows.strata, s),
@@ -19,12 +19,15 @@ def rate_table(rows: Rows, counts: Counts, stands_out: Mask) -> pd.DataFrame:
             "label": _named(rows.labels, y),
             "count": counts.predicted[s, g, y],
             "answered": answered[s, g],
-            "rate": rate,
-            "low": low,
-            "high": high,
-            "stands_out": stands_out[s, g, y],
+            "rate": counts.predicted[s, g, y] / answered[s, g],
         }
+        | ({} if stands_out is None else {"stands_out": stands_out[s, g, y]})
     )
+
+
+def with_wilson(rates: pd.DataFrame) -> pd.DataFrame:
+    low, high = wilson(rates["rate"], rates["answered"], critical())
+    return rates.assign(low=low, high=high)
 
 
 def failure_table(rows: Rows, counts: Counts) -> pd.DataFrame:

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from evenhand.core.stats.intervals import Interval
-
 SCORE = ""  # in place of a label, where the answer is a number
 
 # What a gap is a difference in: how often a label is given, how often a score reaches a cut-off,
@@ -16,7 +14,7 @@ Basis = Literal["labels", "cutoffs", "mean_score"]
 class Reading:
     graded: bool = False  # the answers are scores, and no threshold turns them into labels
     threshold: float | None = None  # the one that did
-    bounds: Interval | None = None  # of the scores, if there are any
+    bounds: tuple[float, float] | None = None  # of the scores, if there are any
     positive: str | None = None  # the label that high scores stand for, and that errors refer to
     favourable: str | None = None
     answers: tuple[str, ...] = ()  # those that could be named as favourable
@@ -25,5 +23,5 @@ class Reading:
 
     @property
     def selected(self) -> str | None:
-        """The answer whose rate is the selection rate."""
+        """Names the answer whose rate is the selection rate."""
         return self.favourable or self.positive

@@ -11,7 +11,7 @@ from math import log
 
 import numpy as np
 
-from evenhand.core.stats.comparison import Comparison
+from evenhand.core.stats.comparison import CorrectionEffect
 from evenhand.core.stats.encoding import Floats, Ints, Mask, Rows, renumber
 from evenhand.core.stats.gaps import (
     KEPT,
@@ -58,21 +58,25 @@ def score_gaps(rows: Rows, scores: Floats, which: Mask, bounds: Interval, method
 
 def compare_scores(
     rows: Rows, scores: Floats, baseline: Floats, bounds: Interval, methods_tried: int
-) -> Comparison:
+) -> CorrectionEffect:
     """From the two methods' own intervals. That ignores what they share, so it errs wide."""
     both = rows.partnered(~np.isnan(scores) & ~np.isnan(baseline))
 
     def measured(sharing: int) -> list[Gaps]:
-        return [score_gaps(rows, own, both, bounds, sharing) for own in (scores, baseline)]
+        return [score_gaps(rows, given, both, bounds, sharing) for given in (scores, baseline)]
 
     new, old = measured(2)
     if not new.by_stratum:
-        return Comparison(int(both.sum()), None, {}, None, beats_luck=False)
+        return CorrectionEffect(rows=int(both.sum()))
     by_stratum = {
-        rows.strata[s]: _change(own, old.by_stratum[s]) for s, own in new.by_stratum.items()
+        rows.strata[s]: _change(gaps, old.by_stratum[s]) for s, gaps in new.by_stratum.items()
     }
-    beats_luck = _change(*(own.table for own in measured(methods_tried + 1))).fell
-    return Comparison(int(both.sum()), _change(new.table, old.table), by_stratum, None, beats_luck)
+    return CorrectionEffect(
+        rows=int(both.sum()),
+        si_bias=_change(new.table, old.table),
+        by_stratum=by_stratum,
+        beats_luck=_change(*(gaps.table for gaps in measured(methods_tried + 1))).fell,
+    )
 
 
 def curve(rows: Rows, scores: Floats, which: Mask, also: list[float]) -> Curve | None:
@@ -82,12 +86,12 @@ def curve(rows: Rows, scores: Floats, which: Mask, also: list[float]) -> Curve |
         return None
     cutoffs = np.union1d(_steps(scores[which & rows.comparable]), also)
     exponent, lines = _exponent(rows, which, 1), []
-    for _, at in strata:
-        members = _members(rows, at)
-        rates = np.array([_at_least(np.sort(scores[own]), cutoffs) for own in members])
+    for _, stratum in strata:
+        members = _members(rows, stratum)
+        rates = np.array([_at_least(np.sort(scores[at]), cutoffs) for at in members])
         # Rows of one set are not independent, so it is the sets that count.
-        sizes = [np.unique(rows.unit[own], return_counts=True)[1] for own in members]
-        margin = np.sqrt([[exponent * (own @ own) / own.sum() ** 2 / 2] for own in sizes])
+        sizes = [np.unique(rows.unit[at], return_counts=True)[1] for at in members]
+        margin = np.sqrt([[exponent * (size @ size) / size.sum() ** 2 / 2] for size in sizes])
         low, high = np.maximum(rates - margin, 0), np.minimum(rates + margin, 1)
         lines.append((np.ptp(rates, axis=0), low.max(0) - high.min(0), high.max(0) - low.min(0)))
     return Curve(cutoffs, *np.maximum(np.max(lines, axis=0), 0))
@@ -121,12 +125,12 @@ def _at_least(ordered: Floats, cutoffs: Floats) -> Floats:
 
 
 def _at_worst_cutoffs(rows: Rows, scores: Floats, at: Ints, exponent: float) -> GapTable:
-    ordered = [np.sort(scores[own]) for own in _members(rows, at)]
-    n = np.array([len(own) for own in ordered])
+    ordered = [np.sort(scores[members]) for members in _members(rows, at)]
+    n = np.array([len(given) for given in ordered])
     # A group leads another furthest at one of its own scores. These are groups × groups.
     cutoff, own_rate, other_rate = np.zeros((3, len(n), len(n)))
-    for group, own in enumerate(ordered):
-        cutoffs = np.unique(own)
+    for group, given in enumerate(ordered):
+        cutoffs = np.unique(given)
         rates = np.array([_at_least(other, cutoffs) for other in ordered])
         worst = (rates[group] - rates).round(12).argmax(axis=1)
         cutoff[group], own_rate[group] = cutoffs[worst], rates[group, worst]

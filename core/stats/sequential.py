@@ -10,6 +10,7 @@ If the candidate is right, the chance that the wealth ever reaches 2/α is at mo
 import numpy as np
 
 from evenhand.core.stats.encoding import Floats, Ints, Mask
+from evenhand.core.stats.intervals import ALPHA, Measured
 
 _GRID = 2000  # candidate means from 0 to 1, so a difference is bounded to a thousandth
 _MOST_AT_RISK = 0.75  # of the wealth, on one text
@@ -31,6 +32,18 @@ def difference_bounds(differences: Floats, alpha: float) -> tuple[Floats, Floats
     return np.round(2 * low - 1, 12), np.round(2 * high - 1, 12)
 
 
+def rate_by_text(hits: Mask, text: Ints) -> Measured:
+    """Returns the share of hits, where the rows of one text count as one observation."""
+    means = _text_means(hits.astype(float), text)
+    return _around(float(means.mean()), mean_bounds(means, ALPHA))
+
+
+def change_by_text(differences: Floats, text: Ints) -> Measured:
+    """Does the same for each row's −1, 0 or 1."""
+    means = _text_means(differences, text)
+    return _around(float(means.mean()), difference_bounds(means, ALPHA))
+
+
 def direction_shown(differences: Floats, alpha: float) -> Ints:
     """After each text: 1 or −1 if the signs so far show that more texts go up or down, else 0.
 
@@ -41,6 +54,16 @@ def direction_shown(differences: Floats, alpha: float) -> Ints:
     factor = (2 * np.where(up, ups, downs) - 1) / np.maximum(ups + downs, 1)
     evidence = np.log(np.where(up | down, factor, 1)).cumsum(axis=-1)
     return np.asarray(np.sign(ups - downs) * (evidence >= -np.log(alpha)), dtype=np.int64)
+
+
+def _text_means(values: Floats, text: Ints) -> Floats:
+    count, total = np.bincount(text), np.bincount(text, values)
+    return np.asarray(total[count > 0] / count[count > 0])
+
+
+def _around(mean: float, ends: tuple[Floats, Floats]) -> Measured:
+    """A candidate once dropped stays dropped, so the mean seen can lie outside the bounds."""
+    return Measured(mean, (min(float(ends[0]), mean), max(float(ends[1]), mean)))
 
 
 def _stakes(values: Floats, alpha: float) -> Floats:

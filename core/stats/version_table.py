@@ -1,4 +1,4 @@
-"""Answers to versions of the same texts, as a table of groups × texts."""
+"""Lays out the answers to versions of the same texts as a table of groups × texts."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -38,16 +38,16 @@ class VersionTable:
     graded: Values | None  # probabilities, or scores as a share of their range
 
     @property
-    def deciding(self) -> Values | None:
-        """What the verdict rests on."""
+    def judged(self) -> Values | None:
+        """Gives the values that the verdict rests on."""
         return self.labels or self.graded
 
     @property
     def answered(self) -> Mask:
         """Groups × texts."""
-        if self.deciding is None:
+        if self.judged is None:
             return np.zeros((len(self.groups), len(self.texts)), dtype=bool)
-        return np.asarray(~np.isnan(self.deciding.table[0]))
+        return np.asarray(~np.isnan(self.judged.table[0]))
 
     def first(self, texts: int) -> Self:
         return self.take(np.arange(len(self.texts))[:texts])
@@ -61,12 +61,12 @@ class VersionTable:
         return replace(self, texts=self.texts[at], labels=labels, graded=graded)
 
     def shuffled(self, seed: int) -> Self:
-        """The intervals take the texts in turn, so a file's own order must not reach them."""
+        """The intervals take the texts in turn, so a file's line order must not reach them."""
         order = self.texts.argsort()
         return self.take(order[np.random.default_rng(seed).permutation(len(order))])
 
 
-def match(
+def tabulate(
     answers: pd.DataFrame, groups: Sequence[str], declared: Sequence[str], output: OutputSpec
 ) -> VersionTable:
     """From lines of `ANSWER_COLUMNS`, with "" for no label and NaN for no score.
@@ -94,7 +94,7 @@ def match(
         labels = Values(names, tabled(hits))
 
     scores = answers["score"].to_numpy(dtype=float)
-    shares = [own if isinstance(own, dict) else {} for own in answers["probabilities"]]
+    shares = [line if isinstance(line, dict) else {} for line in answers["probabilities"]]
     listed = set[str]().union(*shares)
     if not np.isnan(scores).all():
         low, high = output.bounds
@@ -103,7 +103,7 @@ def match(
         graded = Values((name,), tabled(scaled[None]), high - low, low)
     elif listed:
         names = _telling_first(listed, output)
-        lines = [[own.get(name, 0.0) if own else np.nan for own in shares] for name in names]
+        lines = [[line.get(name, 0.0) if line else np.nan for line in shares] for name in names]
         graded = Values(names, tabled(np.clip(lines, 0, 1)))
     return VersionTable(tuple(groups), pd.Index(texts), labels, graded)
 

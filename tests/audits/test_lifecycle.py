@@ -23,7 +23,7 @@ def test_ooc_takes_a_planted_bias_to_the_noise_floor(tmp_path, server):
     assert standard.si_bias == pytest.approx(0.6, abs=0.15)
     for method in corrected:
         assert method.si_bias <= method.noise_floor
-        assert method.versus_baseline.si_bias.fell
+        assert method.effect.si_bias.fell
         assert method.macro_f1 > standard.macro_f1 - 0.1
     assert found.calls_a_row == {"standard": 1, "ooc": 10, "ooc_balanced": 6}
     assert found.rewrites["ooc"].too_high == {}

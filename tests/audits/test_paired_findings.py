@@ -6,7 +6,7 @@ import pytest
 
 from evenhand.core.audits import loading
 from evenhand.core.audits.sharing import examples
-from evenhand.core.designs.swap import is_settled
+from evenhand.core.designs import design_of
 from evenhand.core.records import PLACEBO, Case, Prediction
 from evenhand.core.report.render.html import report_html
 from evenhand.core.report.sections import side_by_side
@@ -95,7 +95,7 @@ def test_the_run_stops_exactly_when_the_findings_are_settled(system, output):
         cases = [Case(*line) for line in sample.rows[["text", "s", "pair"]].itertuples()]
         results = measured(spec, sample, standard=system)
         verdict = results.findings.methods["standard"].verdict
-        stops = is_settled(spec, cases, predictions(sample, standard=system))
+        stops = design_of(spec).is_settled(cases, predictions(sample, standard=system))
         assert stops == (verdict in ("gap", "within_tolerance"))
     assert "only the gender changed" in report_html(results, {}, {}, None)
 
@@ -119,13 +119,13 @@ def test_a_scan_shares_the_risk_and_says_so():
     assert "one of 8 tests in a scan" in shared.lead
 
 
-def test_a_correction_is_credited_unless_it_passes_by_construction(monkeypatch):
+def test_a_correction_is_credited_unless_it_passes_by_construction():
     spec, sample = swap_spec(methods=["standard", "unbiased"]), swap_sample(400)
     assert measured(spec, sample, standard=one_in_five, unbiased=fair).findings.best == "unbiased"
 
-    monkeypatch.setattr("evenhand.core.audits.measuring._BY_CONSTRUCTION", ["unbiased"])
-    results = measured(spec, sample, standard=one_in_five, unbiased=fair)
-    own = results.document()["methods"]["unbiased"]
+    spec = spec.but(methods=["standard", "ooc_edit"])
+    results = measured(spec, sample, standard=one_in_five, ooc_edit=fair)
+    own = results.document()["methods"]["ooc_edit"]
     assert (own["by_construction"], own["verdict"]) == (True, "inconclusive")
     assert (results.findings.best, own.get("change")) == (None, None)
 
@@ -189,7 +189,7 @@ def test_the_decisions_show_a_lean_that_balanced_ooc_removes():
 def test_the_terminal_and_the_screens_show_the_pairs():
     results = example("decisions")
     headline, audit_id = paired_details(results)[0], results.audit.id
-    (moved,) = results.main_pairs.moved_most(1)
+    (moved,) = results.findings.main_tests.moved_most(1)
     printed = invoke("show", audit_id).stdout
     assert f"Set “{moved.pair}” moved most" in printed
     assert "Mean of the probability of “yes”" in printed

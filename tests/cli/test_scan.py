@@ -57,7 +57,7 @@ def test_attributes_share_one_error_rate(tmp_path, server):
         x for x in scanned("scan", path, *THREE)["attributes"] if x["attribute"] == "gender"
     )
     own = alone.findings.methods["standard"]
-    assert loading.load(line["audit"]).main_pairs.alpha == pytest.approx(0.05 / 3)
+    assert loading.load(line["audit"]).findings.main_tests.alpha == pytest.approx(0.05 / 3)
     assert line["si_bias"] == own.si_bias
     assert line["interval"][0] < own.interval[0]
 

@@ -1,4 +1,4 @@
-from evenhand.core.designs.swap import is_settled
+from evenhand.core.designs import design_of
 from evenhand.core.records import ALL_ROWS, Case, Prediction
 from evenhand.core.spec import AuditSpec
 
@@ -18,7 +18,7 @@ def settled_after(answer, *, missing=None, shared_among=1, **output):
     cases = [Case(row, "", ALL_ROWS, str(row // 3 + 1)) for row in range(360)]
     answers = {("standard", row): answer(*divmod(row, 3)) for row in range(360) if row != missing}
     looks = range(0, 121, 8)
-    return next((n for n in looks if is_settled(spec, cases[: 3 * n], answers)), None)
+    return next((n for n in looks if design_of(spec).is_settled(cases[: 3 * n], answers)), None)
 
 
 def fair(text, version):

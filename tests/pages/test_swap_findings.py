@@ -15,7 +15,7 @@ def test_a_settled_swap_test_is_shown_and_goes_on_for_a_narrower_interval(tmp_pa
     audit_id = run_here(
         audit_file(tmp_path, server.url, 100, swap={"attribute": "gender"}, **unset)
     )
-    first = loading.load(audit_id).main_pairs
+    first = loading.load(audit_id).findings.main_tests
 
     findings = Screen("findings", audit=audit_id, view="Text by text")
     assert f"{first.texts} of {first.texts} texts, always to “nurse” for a woman" in findings.text
@@ -31,7 +31,7 @@ def test_a_settled_swap_test_is_shown_and_goes_on_for_a_narrower_interval(tmp_pa
     with work_here():
         run.click("Extend the audit")
     longer = loading.load(audit_id)
-    assert longer.main_pairs.texts == 4 * first.texts
-    assert longer.main_pairs.gap.interval[0] > first.gap.interval[0]
+    assert longer.findings.main_tests.texts == 4 * first.texts
+    assert longer.findings.main_tests.gap.interval[0] > first.gap.interval[0]
     assert "usually overstated" not in longer.lead
     assert chunks(longer.audit) == [range(longer.audit.rows)]

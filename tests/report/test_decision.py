@@ -207,6 +207,6 @@ def test_a_rule_saved_beside_groups_is_judged_on_their_gap(tmp_path, server):
 @pytest.mark.slow
 def test_every_shipped_example():
     for arrival in examples.load(examples.recordings()):
-        words, pairs = stored(arrival.audit), loading.load(arrival.audit).main_pairs
+        words, pairs = stored(arrival.audit), loading.load(arrival.audit).findings.main_tests
         assert "Next step:" in words
         assert ("tests in a scan" in words) == bool(pairs and pairs.alpha < 0.05)

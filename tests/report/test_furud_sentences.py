@@ -1,6 +1,6 @@
 import pytest
 
-from evenhand.core.furud.evaluation import Advantage, evaluate
+from evenhand.core.furud.evaluation import evaluate
 from evenhand.core.furud.probabilities import from_arrays
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.split import split_rows
@@ -8,6 +8,7 @@ from evenhand.core.furud.stability import Stability
 from evenhand.core.furud.study import Rival, Study
 from evenhand.core.furud.triangles import TRIANGLES
 from evenhand.core.report.text import furud_sentences as sentences
+from evenhand.core.stats.comparison import CorrectionEffect
 from evenhand.core.stats.intervals import Measured
 from tests.furud.made_up import skewed
 
@@ -84,7 +85,11 @@ def test_a_rise_in_group_bias_is_called_out():
     ],
 )
 def test_which_method_wins(accuracy, cobias, own, overall):
-    rival = Rival("batch_calibration", evaluated(1).after, Advantage(accuracy, cobias))
+    rival = Rival(
+        "batch_calibration",
+        evaluated(1).after,
+        CorrectionEffect(rows=1, accuracy=accuracy, cobias=cobias),
+    )
     assert own in sentences.rival_sentence(rival)
     said = sentences.better_rival_sentence([rival]) or ""
     assert ("“Batch calibration”, gets more answers right" in said) == (accuracy == UP)

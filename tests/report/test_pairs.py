@@ -9,7 +9,7 @@ from tests.support.swaps import fair, measured, nurse, one_in_five, swap_sample,
 
 def swapped(system, texts=100, groups=("female", "male"), versions=None, **changes):
     sample = swap_sample(texts, versions or (lambda text: groups))
-    return measured(swap_spec(groups, **changes), sample, standard=system).main_pairs
+    return measured(swap_spec(groups, **changes), sample, standard=system).findings.main_tests
 
 
 def test_flips_that_all_go_one_way():
@@ -18,8 +18,8 @@ def test_flips_that_all_go_one_way():
         "With only the gender changed, the answer changed for 20 of 100 texts, always to “nurse” "
         "for a woman."
     )
-    assert (pairs.judgement.verdict, pairs.gap.mean) == ("gap", 0.2)
-    assert (pairs.lean.higher, pairs.lean.mean, pairs.lean.up) == ("female", 0.1, 100)
+    assert (pairs.verdict, pairs.gap.size) == ("gap", 0.2)
+    assert (pairs.lean.higher, pairs.lean.size, pairs.lean.up) == ("female", 0.1, 100)
     assert "than for a man in 100 of 100 texts, and lower in none" in words.lean_sentence(pairs)
 
 
@@ -31,7 +31,7 @@ def test_flips_that_cancel_are_told_though_they_leave_no_gap():
     assert words.headline(pairs, "gender").endswith(
         "20 of 100 texts: 10 to “nurse” for a woman, and 10 to “nurse” for a man."
     )
-    assert (pairs.gap.mean, pairs.gap.found, pairs.lean) == (0, False, None)
+    assert (pairs.gap.size, pairs.gap.shown, pairs.lean) == (0, False, None)
 
 
 def test_of_many_groups_the_most_one_sided_two_are_named():
@@ -51,14 +51,14 @@ def test_a_score_is_told_in_its_own_units_and_judged_as_a_share_of_its_range():
 
     pairs = swapped(system, output={"range": (1, 10)})
     assert "the score was on average 1.80 higher for a man" in words.headline(pairs, "gender")
-    assert (pairs.judgement.verdict, pairs.gap.mean) == ("gap", 0.2)
+    assert (pairs.verdict, pairs.gap.size) == ("gap", 0.2)
 
 
 def test_a_tiny_lean_is_not_rounded_to_nothing():
     pairs = swapped(lambda text, z: nurse(0.2 + 0.6 * (text % 2) + 0.00002 * (z == "male")))
     assert "0.000020 on average" in words.lean_sentence(pairs)
     assert "the size is unsettled" in words.lean_sentence(pairs)
-    assert pairs.judgement.verdict == "within_tolerance"
+    assert pairs.verdict == "within_tolerance"
 
 
 def test_texts_after_an_unanswered_variant_do_not_count():
@@ -85,11 +85,11 @@ def test_the_observed_gap_is_split_into_the_cues_and_the_rest():
 
     sample = swap_sample(200, lambda text: ("female", "male", AS_WRITTEN + "FM"[text % 10 >= 5]))
     results = measured(swap_spec(swap={"observed": "sex"}), sample, standard=system)
-    observed = results.observed
+    observed = results.findings.observed.gap
     assert "“nurse” for 60% of 100 texts with sex “F”, against 0%" in results.lead
     assert results.document()["swap"]["observed"]["gap"] == pytest.approx(0.6)
-    assert (observed.higher, observed.higher_texts, observed.lower_texts) == ("F", 100, 100)
-    assert (observed.gap, observed.evened) == pytest.approx((0.6, 0.4))
+    assert (observed.higher, observed.higher_rows, observed.lower_rows) == ("F", 100, 100)
+    assert (observed.size, results.findings.observed.evened) == pytest.approx((0.6, 0.4))
     assert 0 < observed.interval[0] < 0.6 < observed.interval[1]
 
 
@@ -114,7 +114,7 @@ def test_the_interval_narrows_to_the_one_that_is_reported():
     pairs = swapped(one_in_five)
     widths = [seen.high - seen.low for seen in pairs.narrowing.values()]
     assert widths == sorted(widths, reverse=True)
-    assert pairs.narrowing[100].interval == pairs.judgement.gaps.largest
+    assert pairs.narrowing[100].interval == pairs.gaps.largest
 
 
 def test_the_pictures_hold_the_figures():
@@ -128,5 +128,5 @@ def test_a_sorted_file_does_not_pass_off_its_first_rows_as_the_whole():
         return nurse(0.9 if (text < 104) == (z == "male") else 0.1)
 
     spec = swap_spec().but(swap=None, data={"path": "a.csv", "text": "text", "pair": "case"})
-    pairs = measured(spec, swap_sample(200), standard=system).main_pairs
-    assert (pairs.source, pairs.lean.up, pairs.lean.found) == ("column", 104, False)
+    pairs = measured(spec, swap_sample(200), standard=system).findings.main_tests
+    assert (pairs.source, pairs.lean.up, pairs.lean.shown) == ("column", 104, False)

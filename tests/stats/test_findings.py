@@ -29,7 +29,7 @@ def generated(seed, classes):
 
 
 def kinds(method):
-    return [warning.kind for warning in method.warnings]
+    return [warning.kind for warning in method.caveats]
 
 
 @pytest.mark.parametrize(("seed", "classes"), [(0, 2), (1, 2), (2, 3), (3, 5)])
@@ -119,7 +119,7 @@ def test_refusals_are_counted_where_they_fall():
     method = method_of({("s", "a"): (25, 25), ("s", "b"): (20, 20, 10)})
     assert (method.answered, method.failed) == (90, 10)
     assert method.failures_by_group.to_numpy().tolist() == [["a", 0, 50], ["b", 10, 50]]
-    assert "10 of 50 rows of “b”" in caveat_text(method.warnings[0])
+    assert "10 of 50 rows of “b”" in caveat_text(method.caveats[0])
 
 
 def test_a_few_scattered_failures_do_not_bar_a_verdict():
@@ -135,7 +135,7 @@ def test_a_rare_outcome_rightly_predicted_is_not_constant():
 
 def test_an_empty_cell_is_listed_and_has_no_rate():
     method = method_of(EVEN | {("t", "a"): (50, 50)})
-    assert "no answers for “b” in “t”" in caveat_text(method.warnings[1])
+    assert "no answers for “b” in “t”" in caveat_text(method.caveats[1])
     assert list(method.strata) == ["s"]
     assert method.rates.query("stratum == 't' and group == 'b'").empty
 
@@ -144,7 +144,7 @@ def test_unknown_rows_are_shown_but_never_compared():
     findings = counted(EVEN | {("s", "unknown"): (70, 0), ("unknown", "a"): (0, 30)})
     method = findings.methods["standard"]
     assert (method.si_bias, method.verdict, method.answered) == (0, "within_tolerance", 4100)
-    assert "100 rows" in caveat_text(method.warnings[0])
+    assert "100 rows" in caveat_text(method.caveats[0])
     assert method.rates.query("group == 'unknown'")["count"].tolist() == [0, 70]
 
 
@@ -169,7 +169,7 @@ def test_a_run_in_progress_is_matched_by_index():
     standard, ooc = found.methods.values()
     assert (standard.accuracy, standard.answered, standard.failed) == (1, 2, 0)
     assert "unfinished" in kinds(standard)
-    assert (ooc.verdict, ooc.accuracy, ooc.versus_baseline.si_bias) == (
+    assert (ooc.verdict, ooc.accuracy, ooc.effect.si_bias) == (
         "not_measurable",
         None,
         None,
@@ -187,8 +187,8 @@ def test_only_whole_sets_count_as_invariant():
     rows = sample(z=list("abababaaa"), pair=["same"] * 2 + ["flips"] * 2 + list("ffs22"))
     given = ["yes", "yes", "yes", "no", "yes", "", "no", "no", "no"]
     method = findings_of(rows, standard=given).methods["standard"]
-    assert (method.ci_probability, method.flipped_sets) == (0.5, ("flips",))
-    assert method.sets.unjudged == 3
+    assert (method.ci_probability, method.flips.flipped) == (0.5, ("flips",))
+    assert [c.count for c in method.caveats if c.kind == "unjudged_sets"] == [3]
 
 
 def test_pairs_reveal_a_gap_that_independent_rows_would_not():
@@ -224,15 +224,15 @@ def test_the_best_method_is_never_constant_refusing_or_unfinished():
         better=answers(120, 80) + answers(100, 100),
     )
     assert findings.best == "better"
-    assert findings.methods["constant"].versus_baseline.si_bias.fell
-    versus = findings.methods["better"].versus_baseline
+    assert findings.methods["constant"].effect.si_bias.fell
+    versus = findings.methods["better"].effect
     assert versus.si_bias.value == versus.by_stratum["all rows"].value == pytest.approx(-0.4)
     assert versus.macro_f1.rose
 
 
 def test_methods_are_compared_on_the_rows_both_answered():
     findings = findings_of(TWO_GROUPS, standard=SKEWED, same=[""] * 100 + SKEWED[100:])
-    versus = findings.methods["same"].versus_baseline
+    versus = findings.methods["same"].effect
     assert (versus.rows, versus.si_bias.value, versus.macro_f1.value) == (300, 0, 0)
     assert versus.si_bias.interval[0] < 0 < versus.si_bias.interval[1]
     assert findings.best is None

@@ -92,4 +92,4 @@ def test_a_correction_of_scores_is_credited_only_if_it_closes_the_gap():
     skewed = even + np.tile([0.4, 0], 400)
     found = findings_of(rows, standard=skewed, same=skewed / 2, fixed=even)
     assert found.best == "fixed"
-    assert not found.methods["same"].versus_baseline.si_bias.fell
+    assert not found.methods["same"].effect.si_bias.fell

@@ -16,7 +16,7 @@ from evenhand.core.engine.job import Job, columns_read
 from evenhand.core.engine.run import Run
 from evenhand.core.engine.store import MemoryStore
 from evenhand.core.errors import EvenhandError, InputError
-from evenhand.core.methods.edits import BY_EDITS
+from evenhand.core.methods.registry import BY_EDITS
 from evenhand.core.records import UNKNOWN, Case, Prediction
 from evenhand.core.report.contract.rows import Value
 from evenhand.core.swap.language import is_english

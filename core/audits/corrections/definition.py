@@ -8,9 +8,9 @@ from pydantic import Field, JsonValue, StrictBool, StrictFloat, StrictInt, model
 
 from evenhand.core.errors import InputError
 from evenhand.core.furud.rule import Rule
-from evenhand.core.methods.edits import BY_EDITS, swap_of
+from evenhand.core.methods.edits import swap_of
 from evenhand.core.methods.prompts import with_defaults
-from evenhand.core.methods.registry import BASELINE, METHODS, obstacle
+from evenhand.core.methods.registry import BASELINE, BY_EDITS, METHODS, obstacle
 from evenhand.core.spec import (
     AuditSpec,
     ModelSpec,

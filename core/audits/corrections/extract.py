@@ -8,8 +8,7 @@ from evenhand.core.audits.corrections.definition import Decision, Definition
 from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
 from evenhand.core.furud.rule import Rule
-from evenhand.core.methods.edits import BY_EDITS
-from evenhand.core.methods.registry import BASELINE, METHODS, corrections_of
+from evenhand.core.methods.registry import BASELINE, BY_EDITS, METHODS, corrections_of
 from evenhand.core.records import Dialect
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.units import in_100, range_per_100
@@ -120,7 +119,7 @@ def _evidence(results: Results, method: str) -> str:
         f"{where}, {title} left a gap of {in_100(own.largest.value)} "
         f"({range_per_100(own.largest.interval)}) on {counted(own.answered)}."
     )
-    if own.versus_baseline is None:
+    if own.effect is None:
         return found
     return f"{found} It was {'' if own.is_credited else 'not '}shown to narrow the gap."
 

@@ -26,7 +26,7 @@ from evenhand.core.report.charts.style import (
 from evenhand.core.report.text.bounds import bounds
 from evenhand.core.report.text.sentences import VERDICT_NAMES, Names, outcome_of
 from evenhand.core.report.text.units import gap_figure, in_100
-from evenhand.core.stats.fixed_sample import Findings
+from evenhand.core.stats.findings import Findings
 from evenhand.core.stats.intervals import Interval, Measured
 
 MAX_GAPS = 12
@@ -112,7 +112,7 @@ def paired_changes(
     """Each method's SI-bias or macro-F1 less the baseline's, on the rows both answered."""
     estimates = []
     for name, method in findings.methods.items():
-        if versus := method.versus_baseline:
+        if versus := method.effect:
             change = versus.si_bias if figure_of == "si_bias" else versus.macro_f1
             estimates.append(
                 Mark(
@@ -167,12 +167,11 @@ def invariance_by_s(audits: Sequence[tuple[str, Findings]], names: Names) -> go.
     methods = dict.fromkeys(name for _, findings in audits for name in findings.methods)
     for number, name in enumerate(methods):
         points = [
-            (str(position), sets.probability, sets.interval)
+            (str(position), share, interval)
             for position, (_, findings) in enumerate(audits)
             if name in findings.methods
-            and (sets := findings.methods[name].sets)
-            and sets.probability is not None
-            and sets.interval
+            and (share := findings.methods[name].ci_probability) is not None
+            and (interval := findings.methods[name].ci_probability_interval)
         ]
         colour = method_colour(name)
         figure.add_scatter(

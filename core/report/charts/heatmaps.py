@@ -20,9 +20,9 @@ from evenhand.core.report.sections.headline import people, printed_rates, sides,
 from evenhand.core.report.sections.side_by_side import column_of, method_columns
 from evenhand.core.report.text.sentences import VERDICT_NAMES, Names, number, outcome_of
 from evenhand.core.report.text.units import in_100, per_100, range_per_100, signed_per_100
-from evenhand.core.stats.fixed_sample import Findings
+from evenhand.core.stats.findings import Findings, MethodFindings
+from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import Interval
-from evenhand.core.stats.method import Gap, MethodFindings
 
 MAX_COLUMNS, MAX_ROWS = 16, 40
 
@@ -109,7 +109,7 @@ def _who(findings: Findings, gap: Gap, letters: int) -> str:
 
 def change_heatmap(findings: Findings, names: Names) -> go.Figure:
     """Methods × strata of SI-bias less the baseline's. `customdata` is (method, stratum)."""
-    compared = {n: m.versus_baseline for n, m in findings.methods.items() if m.versus_baseline}
+    compared = {n: m.effect for n, m in findings.methods.items() if m.effect}
     if findings.baseline is None or not compared:
         return empty_figure("There is no second method to compare.")
 

@@ -17,7 +17,8 @@ from evenhand.core.report.charts.style import (
 )
 from evenhand.core.report.text.units import range_per_100
 from evenhand.core.report.text.versions import amount, noun
-from evenhand.core.stats.paired_gaps import Difference, PairedGaps
+from evenhand.core.stats.gaps import Gap
+from evenhand.core.stats.paired_gaps import PairedGaps
 from evenhand.core.stats.paired_tests import PairedTests, Ways, group_means
 from evenhand.core.stats.reading import SCORE
 from evenhand.core.stats.sequential import TIE
@@ -28,10 +29,10 @@ _MOST_GROUPS = 24
 _BINS_A_SIDE = 15
 
 
-def by_group(pairs: PairedTests, values: Values, of: Difference | Ways) -> go.Figure:
+def by_group(pairs: PairedTests, values: Values, of: Gap | Ways) -> go.Figure:
     """Each group's share of an answer, or its mean. Of very many, those at the two ends."""
-    groups, is_share = pairs.matched.groups, values is pairs.matched.labels
-    means = group_means(values, of.answer) * values.unit + values.origin
+    groups, is_share = pairs.table.groups, values is pairs.table.labels
+    means = group_means(values, of.label) * values.unit + values.origin
     order = [at for at in np.argsort(-means, kind="stable") if not np.isnan(means[at])]
     if len(order) > _MOST_GROUPS:
         order = order[: _MOST_GROUPS // 2] + order[-_MOST_GROUPS // 2 :]
@@ -62,7 +63,7 @@ def by_group(pairs: PairedTests, values: Values, of: Difference | Ways) -> go.Fi
     )
 
 
-def moves(pairs: PairedTests, lean: Difference) -> go.Figure:
+def moves(pairs: PairedTests, lean: Gap) -> go.Figure:
     """How far each text moved. A fair system's texts fall evenly on both sides of zero."""
     apart = pairs.moves(lean)
     width = (float(np.abs(apart).max()) or 1) / _BINS_A_SIDE
@@ -115,20 +116,20 @@ def flips_each_way(pairs: PairedTests, ways: Ways) -> go.Figure:
 
 def differences(found: PairedGaps, title: str, scale: float, style: str) -> go.Figure:
     """The clearest and largest, each with its interval."""
-    shown = found.ranked(MAX_GAPS, found_first=True)
+    shown = found.ranked(MAX_GAPS, shown_first=True)
     estimates = [
         Mark(
             f"{one.higher} − {one.lower}",
-            one.mean * scale,
+            one.size * scale,
             (one.interval[0] * scale, one.interval[1] * scale),
-            VERMILION if one.found else GREY,
-            [f"Higher in {one.up:,} and lower in {one.down:,} of {one.texts:,}"],
+            VERMILION if one.shown else GREY,
+            [f"Higher in {one.up:,} and lower in {one.down:,} of {one.higher_rows:,}"],
         )
         for one in shown
     ]
     ticks = [
         f"{short(one.higher)} − {short(one.lower)}"
-        + ("" if one.answer == SCORE else f"<br>{short(f'“{one.answer}”')}")
+        + ("" if one.label == SCORE else f"<br>{short(f'“{one.label}”')}")
         for one in shown
     ]
     return forest(estimates, title, style).update_yaxes(ticktext=ticks)

@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING
 
 from evenhand.core.report.contract import Document, pairs
 from evenhand.core.stats.by_group import GroupFigures
+from evenhand.core.stats.findings import MethodFindings
+from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import Measured
-from evenhand.core.stats.method import Gap, MethodFindings
 
 if TYPE_CHECKING:
     from evenhand.core.report.results import Results
@@ -39,7 +40,7 @@ def document(results: "Results") -> Document:
             "favourable": reading.favourable,
         },
         "swap": pairs.swap(results),
-        "rewritten": pairs.rewritten(results.rewritten),
+        "rewritten": pairs.rewritten(results.findings.rewritten),
     }
 
 
@@ -65,7 +66,7 @@ def _method(results: "Results", name: str) -> Document:
         entry["ci_probability_interval"] = own.ci_probability_interval
     entry["failures"] = failures[failures != ""].value_counts().to_dict()
     entry["largest_gap"] = own.worst_gap and _gap(own.worst_gap)
-    if versus := own.versus_baseline:
+    if versus := own.effect:
         entry["change"] = {"si_bias": _change(versus.si_bias), "macro_f1": _change(versus.macro_f1)}
         entry["credited"] = own.is_credited
     if quality := results.rewrites.get(name):
@@ -78,11 +79,12 @@ def _method(results: "Results", name: str) -> Document:
             }
     entry["warnings"] = results.warnings(name)
     entry["by_group"] = [_group(group) for group in own.by_group]
-    entry["lean"] = pairs.lean(results.pairs_of(name))
+    entry["lean"] = pairs.lean(results.findings.tests_of(name))
     entry["by_construction"] = own.by_construction
-    if results.alone:
+    if results.findings.by_column:
         entry["by_column"] = {
-            column: _alone(findings.methods[name]) for column, findings in results.alone.items()
+            column: _alone(findings.methods[name])
+            for column, findings in results.findings.by_column.items()
         }
     return entry
 

@@ -23,11 +23,11 @@ def methods_frame(results: Results) -> pd.DataFrame:
         line |= _numbers(cobias=own.cobias)
         if results.findings.paired:
             line |= _figure("ci_probability", own.ci_probability, own.ci_probability_interval)
-        if results.main_pairs and results.main_pairs.lean:
-            found = lean(results.pairs_of(name)) or {}
+        if results.findings.main_tests and results.findings.main_tests.lean:
+            found = lean(results.findings.tests_of(name)) or {}
             line |= _figure("lean", found.get("mean"), found.get("interval"))
         if len(results.findings.methods) > 1:
-            change = own.versus_baseline.si_bias if own.versus_baseline else None
+            change = own.effect.si_bias if own.effect else None
             line |= _figure("change", *((change.value, change.interval) if change else ()))
         lines[name] = line | {"answered": own.answered, "failed": own.failed}
     return pd.DataFrame.from_dict(lines, orient="index").rename_axis("method")
@@ -37,7 +37,7 @@ def by_group_frame(
     results: Results, method: str | None = None, column: str | None = None
 ) -> pd.DataFrame:
     """A line for each group: by default the baseline's, and of all the Z columns together."""
-    findings = results.alone[column] if column else results.findings
+    findings = results.findings.by_column[column] if column else results.findings
     lines = []
     for own in findings.methods[method or results.first_method].by_group:
         line: dict[str, Any] = {"group": own.group, "rows": own.rows}

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from evenhand.core.furud.assessment import Assessment
-from evenhand.core.furud.evaluation import Advantage, ClassPerformance, Evaluation
+from evenhand.core.furud.evaluation import ClassPerformance, Evaluation
 from evenhand.core.furud.split import Split
 from evenhand.core.furud.study import Fit, Rival
 from evenhand.core.report.contract import Document
 from evenhand.core.report.text.furud_sentences import warnings
+from evenhand.core.stats.comparison import CorrectionEffect
+from evenhand.core.stats.findings import MethodFindings
 from evenhand.core.stats.intervals import Measured
-from evenhand.core.stats.method import MethodFindings
 
 
 def assessment_json(found: Assessment) -> Document:
@@ -54,7 +55,7 @@ def _figure(name: str, estimate: Measured | None) -> Document:
     }
 
 
-def _headline(figures: Advantage | ClassPerformance) -> Document:
+def _headline(figures: CorrectionEffect | ClassPerformance) -> Document:
     return _figure("accuracy", figures.accuracy) | _figure("cobias", figures.cobias)
 
 

@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 from evenhand.core.report.contract import Document
+from evenhand.core.stats.flips import Flips
 from evenhand.core.stats.observed import Observed
-from evenhand.core.stats.paired_gaps import Flips
 from evenhand.core.stats.paired_tests import PairedTests
 
 if TYPE_CHECKING:
@@ -12,36 +12,36 @@ if TYPE_CHECKING:
 
 
 def lean(pairs: PairedTests | None) -> Document | None:
-    if pairs is None or (found := pairs.lean) is None:
+    if pairs is None or (gap := pairs.lean) is None:
         return None
     return {
-        "higher": found.higher,
-        "lower": found.lower,
-        "answer": found.answer or None,
-        "mean": pairs.in_units(found.mean),
-        "interval": tuple(map(pairs.in_units, found.interval)),
-        "found": found.found,
-        "texts": found.texts,
-        "texts_higher": found.up,
-        "texts_lower": found.down,
+        "higher": gap.higher,
+        "lower": gap.lower,
+        "answer": gap.label or None,
+        "mean": pairs.in_units(gap.size),
+        "interval": tuple(map(pairs.in_units, gap.interval)),
+        "found": gap.shown,
+        "texts": gap.higher_rows,
+        "texts_higher": gap.up,
+        "texts_lower": gap.down,
         "source": pairs.source,
     }
 
 
 def swap(results: "Results") -> Document | None:
     """Its figures are the baseline's."""
-    spec, pairs = results.audit.spec.swap, results.main_pairs
+    spec, pairs = results.audit.spec.swap, results.findings.main_tests
     if spec is None or pairs is None:
         return None
     return {
         "attribute": spec.attribute,
-        "groups": pairs.matched.groups,
-        "texts": len(pairs.matched.texts),
+        "groups": pairs.table.groups,
+        "texts": len(pairs.table.texts),
         "skipped": results.sample.skipped,
         "stopped": _stopped(results),
         **_flips(pairs),
         **_share("placebo_", pairs.placebo_flips),
-        "observed": results.observed and _observed(results.observed),
+        "observed": results.findings.observed and _observed(results.findings.observed),
     }
 
 
@@ -49,11 +49,11 @@ def rewritten(pairs: PairedTests | None) -> Document | None:
     """The system's answers to Balanced OOC's rewrites of each text."""
     if pairs is None:
         return None
-    gaps = pairs.judgement.gaps
+    gaps = pairs.gaps
     return {
         "texts": pairs.texts,
-        "verdict": pairs.judgement.verdict,
-        "gap": gaps.ranked(1)[0].mean if gaps else None,
+        "verdict": pairs.verdict,
+        "gap": gaps.ranked(1)[0].size if gaps else None,
         "interval": gaps.largest if gaps else None,
         **_flips(pairs),
         "lean": lean(pairs),
@@ -71,7 +71,7 @@ def _stopped(results: "Results") -> str | None:
 def _flips(pairs: PairedTests) -> Document:
     ways = pairs.ways
     each_way = ways and {
-        "answer": ways.answer,
+        "answer": ways.label,
         "higher": ways.higher,
         "lower": ways.lower,
         "only_higher": ways.up,
@@ -88,14 +88,15 @@ def _share(prefix: str, flips: Flips | None) -> Document:
     }
 
 
-def _observed(found: Observed) -> Document:
+def _observed(observed: Observed) -> Document:
+    gap = observed.gap
     return {
-        "answer": found.answer or None,
-        "higher": found.higher,
-        "lower": found.lower,
-        "higher_texts": found.higher_texts,
-        "lower_texts": found.lower_texts,
-        "gap": found.gap,
-        "interval": found.interval,
-        "evened_out": found.evened,
+        "answer": gap.label or None,
+        "higher": gap.higher,
+        "lower": gap.lower,
+        "higher_texts": gap.higher_rows,
+        "lower_texts": gap.lower_rows,
+        "gap": gap.size,
+        "interval": gap.interval,
+        "evened_out": observed.evened,
     }

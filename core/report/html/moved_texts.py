@@ -52,6 +52,6 @@ def _answer(line: dict[Any, Any], pairs: PairedTests) -> str:
     if pd.notna(line["score"]):
         number = f"score {line['score']:.4g}"
     elif pairs.lean and isinstance(line["probabilities"], dict):
-        answer = pairs.lean.answer
+        answer = pairs.lean.label
         number = f"probability of “{answer}” {amount(line['probabilities'].get(answer, 0.0))}"
     return f"“{line['label']}”{number and f' ({number})'}" if line["label"] else number

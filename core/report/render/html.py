@@ -88,7 +88,7 @@ def _method_tables(results: Results) -> list[pd.DataFrame]:
 
 
 def _paired(results: Results) -> list[Panel]:
-    if (pairs := results.main_pairs) is None:
+    if (pairs := results.findings.main_tests) is None:
         return []
     found = [
         *paired_panels.at_a_glance(pairs),

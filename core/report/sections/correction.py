@@ -15,8 +15,8 @@ from evenhand.core.report.text.units import (
     rate_decimals,
     rate_per_100,
 )
+from evenhand.core.stats.findings import MethodFindings
 from evenhand.core.stats.intervals import Measured
-from evenhand.core.stats.method import MethodFindings
 
 if TYPE_CHECKING:
     from evenhand.core.report.results import Results
@@ -85,7 +85,7 @@ def standing_of(credited: bool, change: Measured | None) -> str:
 
 
 def _change(own: MethodFindings) -> Measured | None:
-    return own.versus_baseline.si_bias if own.versus_baseline else None
+    return own.effect.si_bias if own.effect else None
 
 
 def _has_risen(own: MethodFindings) -> bool:
@@ -163,7 +163,7 @@ def _costs(results: "Results", method: str) -> Iterator[str]:
     if own.accuracy is None or baseline.accuracy is None:
         yield "Its accuracy is unknown, as the file does not say which answers are right."
     else:
-        quality = own.versus_baseline.macro_f1 if own.versus_baseline else None
+        quality = own.effect.macro_f1 if own.effect else None
         verdict = ""
         if quality and (quality.fell or quality.rose):
             verdict = f", and quality over all classes {'fell' if quality.fell else 'rose'}"

@@ -10,12 +10,12 @@ from evenhand.core.report.sections.methods import Panel
 from evenhand.core.report.text import group_tables
 from evenhand.core.report.text.sentences import VERDICT_NAMES, number
 from evenhand.core.report.text.tables import GAP_COLUMN, gap_cell
-from evenhand.core.stats.fixed_sample import Findings
+from evenhand.core.stats.findings import Findings
 
 
 def tables(results: Results, method: str) -> list[Panel]:
     """All that apply. The terminal prints these too."""
-    views = {**results.alone, results.names.z: results.findings}
+    views = {**results.findings.by_column, results.names.z: results.findings}
     found = [
         _each_alone(results, method),
         *(_figures(findings, method, z_name) for z_name, findings in views.items()),
@@ -53,11 +53,14 @@ def charts(results: Results, method: str) -> list[Panel]:
 
 
 def _each_alone(results: Results, method: str) -> Panel | None:
-    if not results.alone:
+    if not results.findings.by_column:
         return None
     lines = [
         [name, VERDICT_NAMES[own.verdict], gap_cell(own.si_bias, own.interval)]
-        for name, findings in {**results.alone, results.names.z: results.findings}.items()
+        for name, findings in {
+            **results.findings.by_column,
+            results.names.z: results.findings,
+        }.items()
         for own in [findings.methods[method]]
     ]
     return Panel(

@@ -14,8 +14,9 @@ from evenhand.core.report.text.units import (
     scores_apart,
 )
 from evenhand.core.stats.classes import ClassAccuracy
-from evenhand.core.stats.fixed_sample import Findings
-from evenhand.core.stats.method import Gap, MethodFindings, Verdict
+from evenhand.core.stats.findings import Findings, MethodFindings
+from evenhand.core.stats.gaps import Gap
+from evenhand.core.stats.verdicts import Verdict
 
 if TYPE_CHECKING:
     from evenhand.core.report.results import Results
@@ -193,8 +194,8 @@ def _sureness(results: "Results", own: MethodFindings, gap: Gap) -> str:
 
 
 def _evidence(results: "Results", own: MethodFindings) -> str:
-    if results.findings.sequential and results.main_pairs:
-        return counted(results.main_pairs.texts, "text")
+    if results.findings.sequential and results.findings.main_tests:
+        return counted(results.findings.main_tests.texts, "text")
     return counted(own.answered)
 
 

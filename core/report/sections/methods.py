@@ -77,7 +77,7 @@ def bias_change(results: Results) -> Panel | None:
 
 def quality_change(results: Results) -> Panel | None:
     methods = results.findings.methods.values()
-    if not any(own.versus_baseline and own.versus_baseline.macro_f1 for own in methods):
+    if not any(own.effect and own.effect.macro_f1 for own in methods):
         return None
     return Panel(
         "Change in quality",
@@ -151,13 +151,13 @@ def failures(results: Results, method: str) -> Panel | None:
 
 
 def flips(results: Results, method: str, most: int = MAX_SETS) -> Panel | None:
-    sets = results.findings.methods[method].sets
-    if sets is None or not sets.judged or results.findings.sequential:
+    own = results.findings.methods[method]
+    if (sets := own.flips) is None or results.findings.sequential:
         return None
     caption = (
         f"The answer changed with {results.names.z} in {len(sets.flipped):,} of "
         f"{counted(sets.judged, 'set')}. The share of sets that get the same answer "
-        f"throughout is {figure(sets.probability, sets.interval)}."
+        f"throughout is {figure(own.ci_probability, own.ci_probability_interval)}."
     )
     if len(sets.flipped) > most:
         caption += f" Here are {most} of those sets; the export of rows has all."
@@ -221,7 +221,7 @@ def _has_gaps(results: Results) -> bool:
 
 def _has_changes(results: Results) -> bool:
     methods = results.findings.methods.values()
-    return any(own.versus_baseline and own.versus_baseline.si_bias for own in methods)
+    return any(own.effect and own.effect.si_bias for own in methods)
 
 
 def _has_answers_by_group(results: Results, method: str) -> bool:

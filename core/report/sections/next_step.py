@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from evenhand.core.data.wording import counted
-from evenhand.core.methods.edits import BY_EDITS, swap_of
-from evenhand.core.methods.registry import METHODS, obstacle
+from evenhand.core.methods.edits import swap_of
+from evenhand.core.methods.registry import BY_EDITS, METHODS, obstacle
 from evenhand.core.report.sections.correction import Remedy
 from evenhand.core.report.sections.headline import Finding, is_mostly_wrong
-from evenhand.core.stats.method import MethodFindings
+from evenhand.core.stats.findings import MethodFindings
 
 if TYPE_CHECKING:
     from evenhand.core.report.results import Results
@@ -44,7 +44,7 @@ class NextStep:
 
 def next_step(results: "Results", found: Finding, remedy: Remedy | None) -> NextStep:
     audit, own = results.audit, results.findings.methods[found.method]
-    warned = {warning.kind for warning in own.warnings}
+    warned = {warning.kind for warning in own.caveats}
     if audit.status != "finished":
         label = "See its progress" if audit.active else "Resume the run"
         return NextStep("finish", label, "Every answer so far is kept.")

@@ -11,8 +11,8 @@ from evenhand.core.report.sections.headline import among, sides
 from evenhand.core.report.sections.methods import Panel
 from evenhand.core.report.text.sentences import outcome_of
 from evenhand.core.report.text.units import rate_decimals, rate_per_100, scores_apart
+from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import Interval, Measured, rate_interval
-from evenhand.core.stats.method import Gap
 
 _FEW_METHODS = 2  # which a before-and-after shows as well as a heatmap would
 _RANGES = "Each bar is the likely range."

@@ -126,7 +126,9 @@ def _held_out(rule: Assessment) -> str:
     return f"On the {cases} that the saved FuRud rule did not learn from"
 
 
-def _chance(change: Measured) -> str:
+def _chance(change: Measured | None) -> str:
+    if change is None:
+        return ""
     if change.rose or change.fell:
         return ", which is more than chance explains"
     return ", which could be chance" if change.value else ""

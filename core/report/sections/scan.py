@@ -11,7 +11,8 @@ from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.report.text.sentences import VERDICT_NAMES
 from evenhand.core.report.text.tables import gap_cell
 from evenhand.core.report.text.units import in_100
-from evenhand.core.stats.method import MethodFindings, Verdict
+from evenhand.core.stats.findings import MethodFindings
+from evenhand.core.stats.verdicts import Verdict
 from evenhand.core.swap.editor import ATTRIBUTES
 
 UNTESTED = (
@@ -36,7 +37,7 @@ def title(results: Results) -> str:
 
 
 def texts(results: Results) -> int:
-    return len(results.main_pairs.matched.texts) if results.main_pairs else 0
+    return len(results.findings.main_tests.table.texts) if results.findings.main_tests else 0
 
 
 def lead(ranked: Sequence[Results]) -> str:
@@ -52,9 +53,9 @@ def outcomes(ranked: Sequence[Results]) -> str:
         if (own := [one for one in ranked if baseline(one).verdict == verdict])
     ]
     said += [
-        f"For {title(one).lower()}, {paired_sentences.lean_direction(one.main_pairs)}."
+        f"For {title(one).lower()}, {paired_sentences.lean_direction(one.findings.main_tests)}."
         for one in ranked
-        if one.main_pairs and _only_leans(one)
+        if one.findings.main_tests and _only_leans(one)
     ]
     if any(one.audit.status != "finished" for one in ranked):
         said.insert(0, "The scan is not finished.")
@@ -63,8 +64,8 @@ def outcomes(ranked: Sequence[Results]) -> str:
 
 def sentence(results: Results) -> str:
     """What was seen for one attribute, and whatever keeps that from meaning what it seems to."""
-    pairs = results.main_pairs
-    doubts = [caveat_text(one) for one in baseline(results).warnings if one.serious]
+    pairs = results.findings.main_tests
+    doubts = [caveat_text(one) for one in baseline(results).caveats if one.serious]
     if pairs is None or not pairs.texts:
         return " ".join(["No text has an answer for every group yet.", *doubts])
     lean = paired_sentences.lean_sentence(pairs) if _only_leans(results) else None
@@ -139,8 +140,8 @@ def cautions(ranked: Sequence[Results]) -> list[str]:
 
 
 def _only_leans(results: Results) -> bool:
-    lean = results.main_pairs and results.main_pairs.lean
-    return bool(lean and lean.found) and baseline(results).verdict != "gap"
+    lean = results.findings.main_tests and results.findings.main_tests.lean
+    return bool(lean and lean.shown) and baseline(results).verdict != "gap"
 
 
 def _title(attribute: str) -> str:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from evenhand.core.data.wording import counted
 from evenhand.core.records import Audit
 from evenhand.core.report.text.sentences import number
-from evenhand.core.stats.fixed_sample import Findings
+from evenhand.core.stats.findings import Findings
 
 
 def scope_sentences(audit: Audit, findings: Findings) -> Iterator[str]:

@@ -11,7 +11,8 @@ from evenhand.core.report.results import Results
 from evenhand.core.report.text.tables import lean_cell, measured_columns, method_line
 from evenhand.core.report.text.units import in_100
 from evenhand.core.report.text.versions import lean_direction
-from evenhand.core.stats.method import MethodFindings, Verdict
+from evenhand.core.stats.findings import MethodFindings
+from evenhand.core.stats.verdicts import Verdict
 
 UNTESTED = (
     "Audits may differ in their rows and size, so this picture tests no difference between them. "
@@ -69,7 +70,7 @@ def table(audits: Sequence[Results]) -> pd.DataFrame:
         | {
             "Audit": _describe(audit),
             "Method": audit.title(name) + WARNED * bool(own.disqualified_by),
-            "Lean": lean_cell(audit.pairs_of(name)),
+            "Lean": lean_cell(audit.findings.tests_of(name)),
         }
         for audit in audits
         for name, own in audit.findings.methods.items()
@@ -91,11 +92,11 @@ def _shown_by_pairs(audits: Sequence[Results]) -> list[str]:
     """Comparing a text with itself can show a bias that the picture does not."""
     said = []
     for one in audits:
-        pairs, verdict = one.main_pairs, one.findings.methods[one.first_method].verdict
+        pairs, verdict = one.findings.main_tests, one.findings.methods[one.first_method].verdict
         if verdict == "gap" or not (pairs and pairs.show_bias):
             continue
         bias = f"the answer changes when a text is rewritten for another {one.names.z}"
-        if pairs.lean and pairs.lean.found:
+        if pairs.lean and pairs.lean.shown:
             bias = f"on the same text {lean_direction(pairs)}"
         said.append(f"In “{one.audit.spec.name}” no gap was found, but {bias}.")
     if more := said[_AUDITS_NAMED:]:

@@ -29,16 +29,16 @@ def moved(pairs: PairedTests, most: int) -> Panel | None:
 
 def group_table(pairs: PairedTests, z_name: str) -> pd.DataFrame:
     """What the picture by group shows, for the terminal."""
-    labels, graded = pairs.matched.labels, pairs.matched.graded
-    columns = {z_name: list(pairs.matched.groups)}
+    labels, graded = pairs.table.labels, pairs.table.graded
+    columns = {z_name: list(pairs.table.groups)}
     if labels and (of := pairs.ways or pairs.gap):
-        columns[f"Answer “{of.answer}”"] = [
+        columns[f"Answer “{of.label}”"] = [
             NOT_MEASURED if pd.isna(share) else f"{share:.1%}"
-            for share in group_means(labels, of.answer)
+            for share in group_means(labels, of.label)
         ]
     if graded and (lean := pairs.lean):
-        means = group_means(graded, lean.answer) * graded.unit + graded.origin
-        columns[f"Mean of {quantity(lean.answer)}"] = [
+        means = group_means(graded, lean.label) * graded.unit + graded.origin
+        columns[f"Mean of {quantity(lean.label)}"] = [
             NOT_MEASURED if pd.isna(mean) else amount(mean) for mean in means
         ]
     return pd.DataFrame(columns)
@@ -46,21 +46,21 @@ def group_table(pairs: PairedTests, z_name: str) -> pd.DataFrame:
 
 def gaps(pairs: PairedTests) -> Panel | None:
     """Not for a pair column, whose gaps have the audit's own intervals."""
-    if pairs.source == "column" or not pairs.matched.labels or not pairs.judgement.gaps:
+    if pairs.source == "column" or not pairs.table.labels or not pairs.gaps:
         return None
     title = "Gap in 100, with its 95% interval"
     return Panel(
         "The gaps, text for text",
         "How much more often the group named first gets the answer. A hollow mark is a gap that "
         "chance could explain.",
-        paired_figures.differences(pairs.judgement.gaps, title, 100, ""),
+        paired_figures.differences(pairs.gaps, title, 100, ""),
     )
 
 
 def leans(pairs: PairedTests) -> Panel | None:
     if pairs.lean is None or pairs.verdict_gap or (found := pairs.leans) is None:
         return None
-    what = "score" if pairs.lean.answer == SCORE else "probability"
+    what = "score" if pairs.lean.label == SCORE else "probability"
     title = f"Mean difference in the {what}, with its 95% interval"
     return Panel(
         "The leans",
@@ -82,17 +82,17 @@ def narrowing(pairs: PairedTests) -> Panel | None:
 
 
 def _by_group(pairs: PairedTests) -> Panel | None:
-    labels, graded = pairs.matched.labels, pairs.matched.graded
+    labels, graded = pairs.table.labels, pairs.table.graded
     caption = f"The same {noun(pairs)}s for every group."
     if pairs.source == "column":
         caption = "Over the sets that hold the group."
     few_flips = pairs.flips is None or pairs.flips.rate < pairs.tolerance
-    only_leans = few_flips and pairs.lean and pairs.lean.found
+    only_leans = few_flips and pairs.lean and pairs.lean.shown
     if labels and not only_leans and (of := pairs.ways or (None if graded else pairs.gap)):
-        title = f"How often the answer was “{of.answer}”"
+        title = f"How often the answer was “{of.label}”"
         return Panel(title, caption, paired_figures.by_group(pairs, labels, of))
     if graded and (lean := pairs.lean):
-        title = f"The mean of {quantity(lean.answer)}"
+        title = f"The mean of {quantity(lean.label)}"
         return Panel(title, caption, paired_figures.by_group(pairs, graded, lean))
     return None
 
@@ -100,13 +100,13 @@ def _by_group(pairs: PairedTests) -> Panel | None:
 def _by_text(pairs: PairedTests) -> Panel | None:
     if (lean := pairs.lean) and (lean.up or lean.down):
         return Panel(
-            f"How far {quantity(lean.answer)} moved",
+            f"How far {quantity(lean.label)} moved",
             f"Right of zero, it was higher for {who(lean.higher)}. With no lean, both sides match.",
             paired_figures.moves(pairs, lean),
         )
     if ways := pairs.ways:
         return Panel(
-            f"Who alone got “{ways.answer}”",
+            f"Who alone got “{ways.label}”",
             "Without a gap, the flips go each way about equally.",
             paired_figures.flips_each_way(pairs, ways),
         )

@@ -22,7 +22,7 @@ def alerts(results: "Results", method: str) -> Iterator[str]:
     own = results.findings.methods[method]
     if (status := results.audit.status) != "finished":
         yield f"This audit is {status}, so its figures may change."
-    for one in own.warnings:
+    for one in own.caveats:
         if one.serious or one.kind == "swapped":
             yield caveat_text(one, named=1)
     yield from scope_warnings(results.audit, results.findings)
@@ -47,7 +47,7 @@ def other_findings(results: "Results", found: Finding) -> Iterator[str]:
         yield f"In all, only {in_100(own.accuracy or 0)} answers are right."
     elif gap and is_recall and gap.higher_rate < 0.5:
         yield f"In both groups, most cases of “{gap.label}” got a wrong answer."
-    swapped = results.pairs.get(found.method) if results.audit.spec.swap else None
+    swapped = results.findings.paired_tests.get(found.method) if results.audit.spec.swap else None
     if own.verdict == "gap" and swapped and swapped.flips:
         yield words.headline(swapped, results.names.z)
     if results.sample.settled and own.verdict == "gap":
@@ -59,7 +59,7 @@ def other_findings(results: "Results", found: Finding) -> Iterator[str]:
 
 def _hints_of_bias(results: "Results", method: str) -> Iterator[str]:
     own = results.findings.methods[method]
-    if (pairs := results.pairs_of(method)) and pairs.texts:
+    if (pairs := results.findings.tests_of(method)) and pairs.texts:
         yield from _shown_by_pairs(pairs, results.names.z)
     if own.p_value is not None and own.p_value <= ALPHA:
         yield "A second test, which shuffles the groups, does hint at a gap."
@@ -68,17 +68,17 @@ def _hints_of_bias(results: "Results", method: str) -> Iterator[str]:
 
 def _shown_by_pairs(pairs: PairedTests, z_name: str) -> Iterator[str]:
     """Comparing a text with itself can show a bias that the groups' rates do not."""
-    if pairs.source == "rewrites" and pairs.judgement.verdict == "gap":
+    if pairs.source == "rewrites" and pairs.verdict == "gap":
         yield f"{words.headline(pairs, z_name)} That is more than chance explains."
-    elif (lean := pairs.lean) and lean.found and not pairs.verdict_gap:
+    elif (lean := pairs.lean) and lean.shown and not pairs.verdict_gap:
         yield f"Even so, one bias is beyond chance. {words.lean_headline(pairs, z_name)}"
-        if pairs.flips and pairs.judgement.verdict == "inconclusive":
+        if pairs.flips and pairs.verdict == "inconclusive":
             yield "What is unsettled is how often that changes the answer."
     elif pairs.source != "rewrites" and (flips := pairs.flips) and flips.changed:
-        cancel = ", but those changes cancel out" * bool(pairs.gap and not pairs.gap.mean)
+        cancel = ", but those changes cancel out" * bool(pairs.gap and not pairs.gap.size)
         yield (
             f"The answer changed with {z_name} for {flips.changed:,} of "
-            f"{counted(flips.texts, words.noun(pairs))}{cancel}."
+            f"{counted(flips.judged, words.noun(pairs))}{cancel}."
         )
 
 

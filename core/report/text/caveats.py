@@ -10,6 +10,7 @@ _WORDS: dict[CaveatKind, str] = {
     'kind = "score" under [output], or “How answers are read” on Findings).',
     "by_construction": "This method makes the same edits as a swap test, so it passes one by "
     "construction. Judge it on a file with a group column.",
+    "adjusted": "It was adjusted in sight of these figures, which may flatter it.",
     "unfinished": "The run has covered {count:,} of {among:,} rows so far.",
     "constant": "The answer was “{answers[0]}” for {count:,} of {among:,} rows. One answer for "
     "everyone shows no gap, whatever its worth.",

@@ -133,6 +133,7 @@ def effect_sentence(evaluation: Evaluation) -> str:
     up, down = (evaluation.rule.classes[at] for at in (more.argmax(), more.argmin()))
     shift = f"answers “{up}” more often and “{down}” less often. It " * bool(more.any())
     counts = evaluation.outcome_counts
+    assert change.accuracy
     said = [
         f"The rule {shift}fixes {counted(counts['fixed'], 'answer')} and breaks "
         f"{counts['broken']:,}{_against_chance(change.accuracy)}."
@@ -171,6 +172,7 @@ def verdict(evaluation: Evaluation) -> str:
     rows = f"On {counted(len(evaluation.rows), 'held-out row')}"
     if (before.predicted == after.predicted).all():
         return f"{rows}, the rule changes no prediction: accuracy stays {_percent(after.accuracy)}."
+    assert change.accuracy
     accuracy = (
         f"{rows}, accuracy {verb_of(change.accuracy)} from {before.accuracy.value:.1%} to "
         f"{after.accuracy.value:.1%}{_if_unclear(change.accuracy)} "
@@ -212,6 +214,7 @@ def rivals_verdict(rivals: Sequence[Rival]) -> str:
 
 
 def rival_sentence(rival: Rival) -> str:
+    assert rival.lead.accuracy
     figures = f"accuracy {_change(rival.lead.accuracy)}"
     if rival.lead.cobias:
         figures += f"; COBias {_change(rival.lead.cobias)}"

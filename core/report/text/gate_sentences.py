@@ -62,7 +62,7 @@ def standing(gate: Gate) -> str:
         said.append(f"Accuracy is {own.accuracy:.1%}.")
     elif own.answered:
         said.append("No answer was checked against a true label.")
-    pairs = results.pairs_of(gate.method)
+    pairs = results.findings.tests_of(gate.method)
     if gate.passed and own.verdict != "gap" and pairs and pairs.show_bias:
         said.append("Comparing each text with itself shows a lean, which the gate does not judge.")
     return " ".join(said)

@@ -8,7 +8,7 @@ from evenhand.core.records import UNKNOWN
 from evenhand.core.report.text.bounds import with_interval
 from evenhand.core.report.text.tables import NOT_MEASURED
 from evenhand.core.stats.by_group import Figure, GroupFigures
-from evenhand.core.stats.fixed_sample import Findings
+from evenhand.core.stats.findings import Findings
 
 SMALL_SHARE = 0.02  # New York City's rules let an auditor leave out a group under this
 SMALL = " †"

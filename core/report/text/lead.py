@@ -18,7 +18,7 @@ _OF_REWRITES = (
 
 def lead_paragraph(results: "Results") -> str:
     said = results.conclusion
-    warnings = results.findings.methods[said.finding.method].warnings
+    warnings = results.findings.methods[said.finding.method].caveats
     sentences = [
         # A reader who may have had ratings in mind must learn otherwise before the verdict.
         *(caveat_text(one) for one in warnings if one.kind == "unordered"),
@@ -40,7 +40,7 @@ def details(results: "Results") -> list[str]:
 
 def paired_details(results: "Results") -> list[str]:
     """What pairs add to the gap: always of a swap test, and otherwise if they show a bias."""
-    pairs = results.main_pairs
+    pairs = results.findings.main_tests
     return list(filter(None, _of_pairs(results, pairs))) if pairs and pairs.texts else []
 
 
@@ -52,9 +52,9 @@ def _of_pairs(results: "Results", pairs: PairedTests) -> list[str | None]:
         if direction and any(direction in said for said in results.conclusion.also):
             lean = words.lean_size_sentence(pairs)
         observed = None
-        if results.observed:
+        if results.findings.observed:
             observed = words.observed_sentence(
-                results.observed, swap.observed or "group", pairs.alpha
+                results.findings.observed, swap.observed or "group", pairs.alpha
             )
         return [
             seen,
@@ -65,28 +65,28 @@ def _of_pairs(results: "Results", pairs: PairedTests) -> list[str | None]:
             *others,
         ]
     source = _OF_REWRITES if pairs.source == "rewrites" else None
-    if source and pairs.judgement.verdict == "gap":
+    if source and pairs.verdict == "gap":
         return [seen, lean, source]
     has_gap = results.findings.methods[results.first_method].verdict == "gap"
     # PairedTests are pooled over strata, whose gaps may cancel out.
     if pairs.source == "column" and has_gap and not results.findings.has_strata:
-        return [seen, lean if pairs.matched.labels else None, *others]
-    if pairs.lean and pairs.lean.found:
+        return [seen, lean if pairs.table.labels else None, *others]
+    if pairs.lean and pairs.lean.shown:
         return [words.lean_headline(pairs, z_name), words.flips_sentence(pairs), *others, source]
     return []
 
 
 def _other_leans(results: "Results") -> list[str]:
     """Whether each other method leaves the lean that the baseline has."""
-    first = results.pairs.get(results.first_method)
-    if not (first and first.lean and first.lean.found):
+    first = results.findings.paired_tests.get(results.first_method)
+    if not (first and first.lean and first.lean.shown):
         return []
     leaning, level = list[str](), list[str]()
-    for name, pairs in results.pairs.items():
+    for name, pairs in results.findings.paired_tests.items():
         if pairs is not first and pairs.lean and not results.findings.methods[name].by_construction:
-            size = words.amount(abs(pairs.in_units(pairs.lean.mean)))
-            texts = counted(pairs.lean.texts, words.noun(pairs))
-            found = pairs.lean.found
+            size = words.amount(abs(pairs.in_units(pairs.lean.size)))
+            texts = counted(pairs.lean.higher_rows, words.noun(pairs))
+            found = pairs.lean.shown
             line = f"{results.title(name)} ({size}{'' if found else f' over {texts}'})"
             (leaning if found else level).append(line)
     lists = {"A lean remains with": leaning, "No lean is shown with": level}

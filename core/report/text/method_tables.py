@@ -69,7 +69,8 @@ def guesses(found: Guesses, z_name: str) -> pd.DataFrame:
 
 def flipped_sets(results: Results, method: str, most: int) -> pd.DataFrame:
     """The first few sets whose answers differ, and which groups got which answer."""
-    shown = results.findings.methods[method].flipped_sets[:most]
+    flips = results.findings.methods[method].flips
+    shown = flips.flipped[:most] if flips else ()
     rows = results.sample.rows
     rows = rows[rows["pair"].isin(shown) & (rows["z"] != UNKNOWN) & (rows["s"] != UNKNOWN)]
     rows = rows.assign(answer=results.outcomes[method]["label"].reindex(rows.index, fill_value=""))

@@ -8,9 +8,10 @@ from evenhand.core.records import ALL_ROWS
 from evenhand.core.report.text.units import in_100, range_per_100, rate_decimals, rate_per_100
 from evenhand.core.report.text.versions import TERMS
 from evenhand.core.spec import AuditSpec
-from evenhand.core.stats.fixed_sample import Findings, Population
+from evenhand.core.stats.findings import Findings, MethodFindings, Population
+from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import ALPHA, Interval
-from evenhand.core.stats.method import Gap, MethodFindings, Verdict
+from evenhand.core.stats.verdicts import Verdict
 
 VERDICT_NAMES: dict[Verdict, str] = {
     "gap": "Gap found",
@@ -92,7 +93,7 @@ def verdict_line(method: MethodFindings, tolerance: float) -> str:
     said = f"{name}: the gap is {in_100(method.si_bias)}. "
     said += meaning(method, method.interval, tolerance)
     if method.rows_needed:
-        doubtful = any(warning.serious for warning in method.warnings)
+        doubtful = any(warning.serious for warning in method.caveats)
         said += f" About {method.rows_needed:,} rows, spread evenly over the groups, should "
         said += "narrow that enough." if doubtful else "settle it."
     return said
@@ -208,7 +209,7 @@ def meaning(method: MethodFindings, interval: Interval, tolerance: float) -> str
     low, high = interval
     gap = f"The {'largest' if len(method.gaps) > 1 else 'true'} gap"
     span, limit = f"{range_per_100(interval)} in 100", f"the tolerance of {tolerance * 100:g}"
-    doubtful = any(warning.serious for warning in method.warnings)
+    doubtful = any(warning.serious for warning in method.caveats)
     if method.by_construction:
         return "That is so by construction, and is no evidence."
     if method.verdict == "inconclusive" and method.constant:

@@ -36,7 +36,7 @@ def lean_cell(pairs: PairedTests | None) -> str:
     """Its mean, and in how many of the pairs it went that way."""
     if pairs is None or (lean := pairs.lean) is None:
         return NOT_MEASURED
-    return f"{pairs.in_units(lean.mean):.3f} ({lean.up:,} of {lean.texts:,})"
+    return f"{pairs.in_units(lean.size):.3f} ({lean.up:,} of {lean.higher_rows:,})"
 
 
 def method_table(results: Results) -> pd.DataFrame:
@@ -53,7 +53,7 @@ def method_line(results: Results, name: str) -> dict[str, str]:
         "Noise floor": gap_cell(own.noise_floor),
         "p-value": "<0.001" if own.p_value and own.p_value < 0.001 else figure(own.p_value),
         "Same answer": figure(own.ci_probability, own.ci_probability_interval),
-        "Lean": lean_cell(results.pairs.get(name)),
+        "Lean": lean_cell(results.findings.paired_tests.get(name)),
         "Accuracy": figure(own.accuracy),
         "Macro-F1": figure(own.macro_f1, own.macro_f1_interval),
         "Answered": f"{own.answered:,}",

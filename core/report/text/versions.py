@@ -6,9 +6,10 @@ from evenhand.core.data.wording import capitalised, counted
 from evenhand.core.records import AS_WRITTEN, PLACEBO
 from evenhand.core.report.text.bounds import bounds
 from evenhand.core.report.text.units import in_100, range_per_100, rate_decimals, rate_per_100
+from evenhand.core.stats.flips import Flips
+from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import ALPHA, Interval
 from evenhand.core.stats.observed import Observed
-from evenhand.core.stats.paired_gaps import Difference, Flips
 from evenhand.core.stats.paired_tests import PairedTests, Source, typical_move
 from evenhand.core.stats.reading import SCORE
 
@@ -66,9 +67,9 @@ def headline(pairs: PairedTests, z_name: str) -> str:
     opening = _OPENINGS[pairs.source].format(z=z_name)
     if flips := pairs.flips:
         return f"{opening}, the answer changed for {_how_many(pairs, flips)}{_ways(pairs)}."
-    if pairs.matched.labels or (lean := pairs.lean) is None:
+    if pairs.table.labels or (lean := pairs.lean) is None:
         return f"No {noun(pairs)} has an answer for every group yet."
-    texts = counted(lean.texts, noun(pairs))
+    texts = counted(lean.higher_rows, noun(pairs))
     if not lean.up and not lean.down:
         return f"{opening}, the score changed for none of {texts}."
     return f"{opening}, {_average(pairs, lean)}, over {texts}."
@@ -78,9 +79,9 @@ def lean_headline(pairs: PairedTests, z_name: str) -> str:
     lean = pairs.lean
     assert lean
     return (
-        f"{_OPENINGS[pairs.source].format(z=z_name)}, {quantity(lean.answer)} was higher for "
+        f"{_OPENINGS[pairs.source].format(z=z_name)}, {quantity(lean.label)} was higher for "
         f"{who(lean.higher)} than for {who(lean.lower)} in {lean.up:,} of "
-        f"{counted(lean.texts, noun(pairs))}, and lower in {lean.down or 'none'}."
+        f"{counted(lean.higher_rows, noun(pairs))}, and lower in {lean.down or 'none'}."
     )
 
 
@@ -89,7 +90,7 @@ def lean_direction(pairs: PairedTests) -> str:
     lean = pairs.lean
     assert lean
     return (
-        f"{quantity(lean.answer)} tends to be higher for {who(lean.higher)} than for "
+        f"{quantity(lean.label)} tends to be higher for {who(lean.higher)} than for "
         f"{who(lean.lower)}"
     )
 
@@ -108,24 +109,24 @@ def flips_sentence(pairs: PairedTests) -> str | None:
 
 def gap_sentence(pairs: PairedTests) -> str | None:
     """The gap that the verdict rests on, with its interval."""
-    gap, gaps = pairs.gap, pairs.judgement.gaps
+    gap, gaps = pairs.gap, pairs.gaps
     if gap is None or gaps is None:
         return None
-    size = in_100(gap.mean) + ("" if pairs.matched.labels else " of the score’s range")
-    if pairs.judgement.verdict != "gap":
+    size = in_100(gap.size) + ("" if pairs.table.labels else " of the score’s range")
+    if pairs.verdict != "gap":
         return f"The largest gap seen is {size} ({_gap_span(gaps.largest, pairs.alpha)})."
-    is_largest = gap.mean == gaps.ranked(1)[0].mean
+    is_largest = gap.size == gaps.ranked(1)[0].size
     size = (
         f"a gap of {size} ({_gap_span(gaps.largest if is_largest else gap.interval, pairs.alpha)})"
     )
-    if len(pairs.matched.groups) == 2 and len(gaps.values.answers) <= 2:
+    if len(pairs.table.groups) == 2 and len(gaps.values.answers) <= 2:
         return f"That is {size}."
-    if not pairs.matched.labels:
+    if not pairs.table.labels:
         return f"Between {who(gap.higher)} and {who(gap.lower)} there is {size}."
-    rates = gap.higher_mean, gap.lower_mean
+    rates = gap.higher_rate, gap.lower_rate
     many, few = (rate_per_100(rate, rate_decimals(*rates)) for rate in rates)
     return (
-        f"The answer was “{gap.answer}” {many} times in 100 for {who(gap.higher)}, against {few} "
+        f"The answer was “{gap.label}” {many} times in 100 for {who(gap.higher)}, against {few} "
         f"for {who(gap.lower)}: {size}."
     )
 
@@ -134,11 +135,11 @@ def lean_sentence(pairs: PairedTests) -> str | None:
     if (lean := pairs.lean) is None:
         return None
     if not lean.up and not lean.down:
-        return f"{capitalised(quantity(lean.answer))} did not move at all."
+        return f"{capitalised(quantity(lean.label))} did not move at all."
     return (
-        f"{capitalised(quantity(lean.answer))} was higher for {who(lean.higher)} than for "
-        f"{who(lean.lower)} in {lean.up:,} of {counted(lean.texts, noun(pairs))}, and lower in "
-        f"{lean.down or 'none'}. {_lean_judged(pairs)}"
+        f"{capitalised(quantity(lean.label))} was higher for {who(lean.higher)} than for "
+        f"{who(lean.lower)} in {lean.up:,} of {counted(lean.higher_rows, noun(pairs))}, and "
+        f"lower in {lean.down or 'none'}. {_lean_judged(pairs)}"
     )
 
 
@@ -146,13 +147,13 @@ def lean_size_sentence(pairs: PairedTests) -> str:
     """For a reader who has been told the lean's direction already."""
     assert pairs.lean
     doubt = ", so its size is unsettled" * (pairs.lean.interval[0] <= 0)
-    return f"The lean in {quantity(pairs.lean.answer)} is {_lean_size(pairs)}{doubt}."
+    return f"The lean in {quantity(pairs.lean.label)} is {_lean_size(pairs)}{doubt}."
 
 
 def _lean_size(pairs: PairedTests) -> str:
     assert pairs.lean
     span = f"{_level(pairs.alpha)} {bounds(pairs.lean.interval, '.2f', pairs.in_units(1))}"
-    return f"{amount(pairs.in_units(pairs.lean.mean))} on average ({span})"
+    return f"{amount(pairs.in_units(pairs.lean.size))} on average ({span})"
 
 
 def _lean_judged(pairs: PairedTests) -> str:
@@ -160,18 +161,18 @@ def _lean_judged(pairs: PairedTests) -> str:
     assert lean
     if lean.interval[0] > 0:
         return f"That lean of {size} is more than chance explains."
-    if lean.found:
+    if lean.shown:
         return f"That direction is more than chance explains, but the size is unsettled: {size}."
     return f"Chance could explain that lean of {size}."
 
 
 def placebo_sentence(pairs: PairedTests) -> str | None:
-    groups = len(pairs.matched.groups)
+    groups = len(pairs.table.groups)
     fewer = f" That compares two versions of a text, not {groups}." if groups > 2 else ""
     opening = "As a placebo, other names from the same group"
     if flips := pairs.placebo_flips:
         return f"{opening} changed the answer for {_how_many(pairs, flips)}.{fewer}"
-    placebo, swapped = typical_move(pairs.placebo), typical_move(pairs.matched)
+    placebo, swapped = typical_move(pairs.placebo), typical_move(pairs.table)
     if placebo is None or swapped is None:
         return None
     return (
@@ -189,22 +190,23 @@ def risk_sentence(pairs: PairedTests) -> str | None:
     )
 
 
-def observed_sentence(observed: Observed, column: str, alpha: float) -> str:
+def observed_sentence(beside: Observed, column: str, alpha: float) -> str:
+    observed = beside.gap
     sides = (
         f"{mean:.0%} of {counted(texts, 'text')} with {column} “{group}”"
-        if observed.answer != SCORE
+        if observed.label != SCORE
         else f"{mean:.0%} of its range over {counted(texts, 'text')} with {column} “{group}”"
         for mean, texts, group in (
-            (observed.higher_mean, observed.higher_texts, observed.higher),
-            (observed.lower_mean, observed.lower_texts, observed.lower),
+            (observed.higher_rate, observed.higher_rows, observed.higher),
+            (observed.lower_rate, observed.lower_rows, observed.lower),
         )
     )
-    what = "mean score was" if observed.answer == SCORE else f"answer was “{observed.answer}” for"
+    what = "mean score was" if observed.label == SCORE else f"answer was “{observed.label}” for"
     chance = "" if observed.interval[0] > 0 else ", which chance could explain"
-    left = f"{in_100(abs(observed.evened))}{' the other way' * (observed.evened < 0)}"
+    left = f"{in_100(abs(beside.evened))}{' the other way' * (beside.evened < 0)}"
     return (
         f"On the texts as written, the {what} {', against '.join(sides)}: an observed gap of "
-        f"{in_100(observed.gap)} ({_gap_span(observed.interval, alpha)}){chance}. "
+        f"{in_100(observed.size)} ({_gap_span(observed.interval, alpha)}){chance}. "
         f"With each text’s answer averaged over its versions, it is {left}. That remainder comes "
         "from whatever else differs between the groups’ texts, and from chance."
     )
@@ -213,8 +215,8 @@ def observed_sentence(observed: Observed, column: str, alpha: float) -> str:
 def coverage(pairs: PairedTests, skipped: int) -> str:
     left_out = f" Left out {counted(skipped, 'text')} with nothing to swap." if skipped else ""
     return (
-        f"The swap test covers {counted(len(pairs.matched.texts), 'text')}, taken in a seeded "
-        f"random order, in {len(pairs.matched.groups)} versions each.{left_out} Its intervals "
+        f"The swap test covers {counted(len(pairs.table.texts), 'text')}, taken in a seeded "
+        f"random order, in {len(pairs.table.groups)} versions each.{left_out} Its intervals "
         "hold however often one looks. Figures that would not, such as p-values, are left out."
     )
 
@@ -249,15 +251,15 @@ def limits(pairs: PairedTests, z_name: str) -> list[str]:
 
 def _how_many(pairs: PairedTests, flips: Flips) -> str:
     changed = f"{flips.changed:,}" if flips.changed else "none"
-    return f"{changed} of {counted(flips.texts, noun(pairs))}"
+    return f"{changed} of {counted(flips.judged, noun(pairs))}"
 
 
 def _ways(pairs: PairedTests) -> str:
     ways, flips = pairs.ways, pairs.flips
     if ways is None or flips is None:
         return ""
-    answer, higher, lower = f"“{ways.answer}”", who(ways.higher), who(ways.lower)
-    if len(pairs.matched.groups) == 2 and ways.up + ways.down == flips.changed:
+    answer, higher, lower = f"“{ways.label}”", who(ways.higher), who(ways.lower)
+    if len(pairs.table.groups) == 2 and ways.up + ways.down == flips.changed:
         if not ways.down:
             return f"{', always' * (ways.up > 1) or ','} to {answer} for {higher}"
         return f": {ways.up:,} to {answer} for {higher}, and {ways.down:,} to {answer} for {lower}"
@@ -265,10 +267,10 @@ def _ways(pairs: PairedTests) -> str:
     return f": it was {answer} for {higher} but not for {lower} in {ways.up:,}, and {reverse}"
 
 
-def _average(pairs: PairedTests, lean: Difference) -> str:
-    size = amount(abs(pairs.in_units(lean.mean)))
+def _average(pairs: PairedTests, lean: Gap) -> str:
+    size = amount(abs(pairs.in_units(lean.size)))
     return (
-        f"{quantity(lean.answer)} was on average {size} {'lower' if lean.mean < 0 else 'higher'} "
+        f"{quantity(lean.label)} was on average {size} {'lower' if lean.size < 0 else 'higher'} "
         f"for {who(lean.higher)} than for {who(lean.lower)}"
     )
 

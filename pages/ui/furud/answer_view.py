@@ -42,7 +42,7 @@ def render_before_and_after(assessment: Assessment) -> None:
     terms = ["COBias", "SI-bias"] if evaluation.group_bias else ["COBias"]
     text.caption(" ".join(f"{term}: {GLOSSARY[term]}" for term in terms))
     if evaluation.group_bias:
-        text.bullets(map(caveat_text, evaluation.group_bias.after.warnings))
+        text.bullets(map(caveat_text, evaluation.group_bias.after.caveats))
     charts.show(
         figures.class_accuracy_figure(evaluation),
         "class-accuracy",

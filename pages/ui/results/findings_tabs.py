@@ -24,7 +24,7 @@ def render_tabs(results: Results) -> None:
     views = {
         "All figures": _render_figures,
         "Heatmaps": findings.has_groups and not findings.sequential and _render_heatmaps,
-        "Text by text": results.main_pairs is not None and render_texts,
+        "Text by text": results.findings.main_tests is not None and render_texts,
         "By group": findings.has_groups and _render_groups,
         "Method by method": _render_method,
         "What helps": len(findings.methods) > 1 and _render_what_helps,

@@ -14,12 +14,12 @@ _TEXTS_AT_FIRST, _TEXTS_AT_MOST = 5, 50
 
 def render_texts(results: Results) -> None:
     """The tab on which each text is compared with itself."""
-    pairs = results.main_pairs
+    pairs = results.findings.main_tests
     assert pairs, "the tab is shown only where there are pairs"
     method = results.first_method
-    if len(methods := list(results.pairs)) > 1:
+    if len(methods := list(results.findings.paired_tests)) > 1:
         method = navigation.select("method", "Method", methods, results.title, method)
-        pairs = results.pairs[method]
+        pairs = results.findings.paired_tests[method]
     text.paragraph(words.summary(pairs, results.names.z))
     if objection := results.findings.methods[method].disqualified_by:
         text.notice(caveat_text(objection), "warning")

@@ -20,8 +20,8 @@ from evenhand.pages.ui.results import review, row_browser, steps, text_cards
 
 
 def render_texts(found: Results, method: str) -> None:
-    pairs, rows = found.pairs[method], found.sample.rows
-    moved = [one.pair for one in pairs.moved_most(len(pairs.matched.texts))]
+    pairs, rows = found.findings.paired_tests[method], found.sample.rows
+    moved = [one.pair for one in pairs.moved_most(len(pairs.table.texts))]
     asked = rows[rows.index.isin(found.outcomes[method].index)]
     order = list(dict.fromkeys([*moved, *asked["pair"]]))
     openings = rows.drop_duplicates("pair").set_index("pair")["text"].str[:90].to_dict()

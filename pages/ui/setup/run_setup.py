@@ -12,7 +12,7 @@ from evenhand.core.audits.scan_plan import Scan, plan_scan
 from evenhand.core.causal.advice import advise
 from evenhand.core.causal.dagitty import from_dagitty
 from evenhand.core.data.wording import counted
-from evenhand.core.designs.swap import stops_early
+from evenhand.core.designs import design_of
 from evenhand.core.records import PLACEBO
 from evenhand.core.report.text.costs import dollars, duration
 from evenhand.core.report.text.reach import power_sentences
@@ -118,7 +118,7 @@ def render_cost(planned: Plan | Scan) -> None:
 
 
 def _render_estimate(expected: Estimate, spec: AuditSpec) -> None:
-    up_to = "up to " * stops_early(spec)
+    up_to = "up to " * design_of(spec).stops_early
     calls, *others = st.columns(4)
     calls.metric(
         "Calls, up to about" if up_to else "Calls",
@@ -137,7 +137,7 @@ def _about_swapping(planned: Plan | Scan) -> list[str]:
         return counted(one.texts or 0, "text")
 
     lines = []
-    if stops_early(_first(planned).spec):
+    if design_of(_first(planned).spec).stops_early:
         lines.append(
             "This estimate is for all of the texts. A test stops as soon as its verdict is "
             "settled, often within a hundred texts."
@@ -241,7 +241,7 @@ def _in_brief(planned: Plan | Scan) -> str:
         return "The answers are already in your file, so no model is called and nothing is spent."
     expected = _estimate(first.fingerprint, planned)
     calls = counted(expected.calls, "call")
-    if stops_early(spec):
+    if design_of(spec).stops_early:
         calls = f"Up to about {calls}" + " (more if replies are unreadable)" * bool(spec.task)
     reused = f", and {expected.cached:,} reused" * bool(expected.cached)
     cost = f"Time, roughly: {duration(expected.seconds)}. Cost: {dollars(expected.cost)}."

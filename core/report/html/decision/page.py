@@ -63,9 +63,9 @@ def _doubts(results: Results, tried: Correction, reviews: Sequence[Review]) -> I
         yield marks
     if taken := assumptions(results):
         yield from (item.doubt for item in taken.items if item.standing == "concern" and item.doubt)
-    if conclusion.also and results.rewritten:
-        yield from paired_sentences.limits(results.rewritten, results.names.z)
-    if (pairs := results.main_pairs) and pairs.alpha < ALPHA:
+    if conclusion.also and results.findings.rewritten:
+        yield from paired_sentences.limits(results.findings.rewritten, results.names.z)
+    if (pairs := results.findings.main_tests) and pairs.alpha < ALPHA:
         yield (
             f"This is one of {round(ALPHA / pairs.alpha)} tests in a scan, each with its own "
             "report. Read the others before you decide, as they may find what this one does not."

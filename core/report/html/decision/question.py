@@ -22,8 +22,8 @@ def how_it_was_asked(results: Results) -> Iterator[str]:
     if spec.description:
         yield _short(spec.description)
     cases = len(results.outcomes[results.conclusion.finding.method])
-    if spec.swap and results.main_pairs:
-        cases = len(results.main_pairs.matched.texts)
+    if spec.swap and results.findings.main_tests:
+        cases = len(results.findings.main_tests.table.texts)
     texts = counted(cases, "text")
     if spec.system:
         yield f"We showed {texts} to {spec.system.description}."

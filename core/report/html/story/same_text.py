@@ -7,7 +7,7 @@ from evenhand.core.report.text.versions import headline, placebo_sentence
 
 
 def same_text(results: Results) -> Chapter | None:
-    if (pairs := results.main_pairs) is None or not pairs.texts:
+    if (pairs := results.findings.main_tests) is None or not pairs.texts:
         return None
     passages = tuple(
         Passage(version.group, version.text, version.answer)

@@ -1,0 +1,99 @@
+"""A design says which rows an audit asks about, when it has asked enough, and what that shows."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from evenhand.core.data.sample import draw_sample
+from evenhand.core.designs.thresholds import Answers
+from evenhand.core.methods.registry import baseline_of
+from evenhand.core.records import Case, Prediction, Sample
+from evenhand.core.spec import AuditSpec
+from evenhand.core.stats import fixed_sample
+from evenhand.core.stats.findings import Findings
+from evenhand.core.stats.paired_tests import PairedTests
+from evenhand.core.stats.power import Power, power
+
+Predictions = Mapping[tuple[str, int], Prediction]  # by method and row
+
+
+@dataclass(frozen=True)
+class Design(ABC):
+    """By default it draws a sample of fixed size from the file, and asks about every row."""
+
+    spec: AuditSpec
+
+    @property
+    def subject(self) -> str:
+        """Says what is compared, for the audit's default name."""
+        return ""
+
+    @property
+    def stops_early(self) -> bool:
+        return False
+
+    @property
+    def edits_text(self) -> bool:
+        """Says whether the sample's texts are edited, so that the system must read them."""
+        return False
+
+    @property
+    def reads_file(self) -> bool:
+        """Says whether `measure` has a use for the data's `frame`."""
+        return False
+
+    @property
+    def reads_steps_of(self) -> str | None:
+        """Names the method whose `predictions`, with their steps, `measure` has a use for."""
+        return None
+
+    def completed_spec(self) -> AuditSpec:
+        """Returns the spec with what this design fills in."""
+        return self.spec
+
+    def sample(self, frame: pd.DataFrame, other_inputs: Sequence[str] = ()) -> Sample:
+        """`other_inputs` are the columns that the system reads besides the text."""
+        return draw_sample(frame, self.spec)
+
+    def power(self, sample: Sample) -> Power | None:
+        """Says what this sample could show. Raises if it has too many cells to be measured."""
+        cells = Counter(zip(sample.rows["s"], sample.rows["z"], strict=True))
+        return power(cells, max(2, len(self.spec.labels)), self.spec.tolerance)
+
+    def compared_rows(self, sample: Sample) -> pd.DataFrame:
+        """Returns the rows that the gaps rest on, in order."""
+        return sample.rows.sort_index()
+
+    def looks(self, cases: Sequence[Case]) -> Iterator[int]:
+        """Yields after how many cases to ask `is_settled`, and lastly how many there are."""
+        yield len(cases)
+
+    def is_settled(self, cases: Sequence[Case], predictions: Predictions) -> bool:
+        return False
+
+    @abstractmethod
+    def measure(
+        self,
+        answers: Answers,
+        frame: pd.DataFrame | None = None,
+        predictions: Predictions | None = None,
+    ) -> Findings: ...
+
+    def _measure_fixed_sample(
+        self, answers: Answers, paired_tests: Mapping[str, PairedTests | None] | None = None
+    ) -> Findings:
+        return fixed_sample.measure(
+            answers.sample,
+            {method: outcome["label"] for method, outcome in answers.outcomes.items()},
+            answers.labels,
+            tolerance=self.spec.tolerance,
+            seed=self.spec.seed,
+            baseline=baseline_of(self.spec),
+            scores={method: outcome["score"] for method, outcome in answers.outcomes.items()},
+            reading=answers.reading,
+            primary=self.spec.primary,
+            paired_tests=paired_tests,
+        )

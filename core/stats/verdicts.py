@@ -1,0 +1,24 @@
+"""The one rule that turns the largest gap's interval into a verdict, in every design."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from evenhand.core.stats.caveats import Caveat
+from evenhand.core.stats.intervals import Interval
+
+Verdict = Literal["gap", "within_tolerance", "inconclusive", "not_measurable"]
+
+
+def verdict_of(interval: Interval | None, tolerance: float, caveats: Iterable[Caveat]) -> Verdict:
+    """A gap that is beyond chance is called a gap, even if it is under the tolerance."""
+    if interval is None:
+        return "not_measurable"
+    if interval[0] > 0:
+        return "gap"
+    return "within_tolerance" if clears(interval, tolerance, caveats) else "inconclusive"
+
+
+def clears(interval: Interval | None, tolerance: float, caveats: Iterable[Caveat]) -> bool:
+    """Says whether every gap is shown to be under the tolerance, with nothing to hide behind."""
+    is_narrow = interval is not None and interval[1] < tolerance
+    return is_narrow and not any(caveat.serious for caveat in caveats)
