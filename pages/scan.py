@@ -18,10 +18,8 @@ if not every:
         "Start with your data",
     )
 with picker:
-    last = st.session_state.get("last_scan")
-    chosen = navigation.select(
-        "scan", "Scan", list(every), lambda key: navigation.scan_title(every[key]), last
-    )
+    titles = {key: navigation.scan_title(scan) for key, scan in every.items()}
+    chosen = navigation.select_stored("scan", "Scan", titles, st.session_state.get("last_scan"))
 st.session_state["last_scan"] = chosen
 scan_views.render(every[chosen])
 if others := [key for key in every if key != chosen]:

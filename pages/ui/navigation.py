@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from evenhand.core.audits import lifecycle, loading
 from evenhand.core.audits.scans import StoredScan
 from evenhand.core.audits.sharing import examples
+from evenhand.core.errors import InputError
 from evenhand.core.records import Audit
 from evenhand.core.report.results import Results
 from evenhand.pages.ui import text
@@ -93,7 +94,9 @@ def select_several(
         st.query_params[parameter] = ",".join(st.session_state[key])
 
     wanted = default if in_url is None else dict.fromkeys(in_url.split(","))
-    st.session_state[key] = [one for one in wanted if one in titles][:most]
+    if gone := [name for name in wanted if name and name not in titles]:
+        text.notice(f"Left out, since deleted or not of this kind: {', '.join(gone)}.", "warning")
+    st.session_state[key] = [name for name in wanted if name in titles][:most]
     keep()  # even when they were not chosen, or a newer one would displace one on a reload
     with st.expander(f"Choose {parameter} ({len(titles)} to choose from)"):
         return st.multiselect(
@@ -114,26 +117,60 @@ def select(
     default: T | None = None,
     on_change: Callable[[], None] | None = None,
 ) -> T:
-    """A select box whose choice is kept in the URL."""
+    """Draw a choice of view that is kept in the URL, and say if the URL's is not on offer."""
+    by_name = {str(option): option for option in options}
+    titles = {name: title(option) for name, option in by_name.items()}
+    usual = str(default if default in options else options[0])
+    wanted = st.query_params.get(parameter) or usual
+    chosen = st.query_params[parameter] = wanted if wanted in by_name else usual
+    _select_box(parameter, label, titles, chosen, on_change)
+    if chosen != wanted:
+        text.caption(f"There is no “{wanted}” here, so this is shown instead.")
+    return by_name[chosen]
+
+
+def select_stored(
+    parameter: str,
+    label: str,
+    titles: Mapping[str, str],
+    default: str | None = None,
+    on_change: Callable[[], None] | None = None,
+) -> str:
+    """Draw a choice of id that is kept in the URL. One that is gone raises, and none stands in."""
+    wanted = st.query_params.get(parameter) or (
+        default if default in titles else next(iter(titles))
+    )
+    _select_box(parameter, label, titles, wanted if wanted in titles else None, on_change)
+    if wanted not in titles:
+        raise InputError(f"There is no such {label.lower()} here. It may have been deleted.")
+    st.query_params[parameter] = wanted
+    return wanted
+
+
+def _select_box(
+    parameter: str,
+    label: str,
+    titles: Mapping[str, str],
+    chosen: str | None,
+    on_change: Callable[[], None] | None,
+) -> None:
     key = f"url-{parameter}"
 
     def change() -> None:
-        st.query_params[parameter] = st.session_state[key]
-        if on_change:
-            on_change()
+        if st.session_state[key] is not None:
+            st.query_params[parameter] = st.session_state[key]
+            if on_change:
+                on_change()
 
-    by_name = {str(option): option for option in options}
-    fallback = default if default in options else options[0]
-    chosen = by_name.get(st.query_params.get(parameter, ""), fallback)
-    st.session_state[key] = st.query_params[parameter] = str(chosen)
+    st.session_state[key] = chosen
     st.selectbox(
         label,
-        list(by_name),
-        format_func=lambda name: title(by_name[name]),
+        list(titles),
+        index=None if chosen is None else 0,
+        format_func=titles.__getitem__,
         key=key,
         on_change=change,
     )
-    return by_name[str(chosen)]
 
 
 def audit_title(audit: Audit) -> str:
@@ -183,7 +220,7 @@ def choose_audit(
     audits = listed_audits()
     current_audit(audits)
     titles = {audit_id: audit_title(audit) for audit_id, audit in audits.items()}
-    chosen = select("audit", "Audit", list(titles), titles.__getitem__, on_change=on_change)
+    chosen = select_stored("audit", "Audit", titles, on_change=on_change)
     found = loading.load(chosen)
     if says_if_unfinished and found.audit.status != "finished":
         text.notice(

@@ -1,8 +1,10 @@
 import pandas as pd
 from playwright.sync_api import expect
 
-from evenhand.core.audits import loading
+from evenhand.core.audits import lifecycle, loading
+from evenhand.pages.ui.navigation import audit_title
 from tests.support.audits import audit_file, run_here
+from tests.support.dashboard import click, pick, settle
 
 
 def test_a_correction_leaves_by_export_and_answers_an_upload(tmp_path, server, page):
@@ -28,3 +30,28 @@ def test_a_correction_leaves_by_export_and_answers_an_upload(tmp_path, server, p
     assert list(answered) == ["text", "label", "gender", "prediction"]
     expected = loading.load(audit_id).answers("ooc_edit").sort_index()
     assert answered["prediction"].tolist() == expected.tolist()
+
+
+def test_rows_never_go_to_another_audit_when_the_open_one_is_deleted(tmp_path, server, page):
+    other, doomed = (
+        run_here(audit_file(tmp_path, server.url, 8, methods=["standard"], model={"name": name}))
+        for name in ("other-model", "doomed-model")
+    )
+    page.goto(f"/correct?audit={doomed}")
+    page.locator("input[type=file]").set_input_files(tmp_path / "bios.csv")
+    expect(page.get_by_role("button", name="Answer these rows")).to_be_visible()
+    settle(page)
+    lifecycle.delete(doomed)
+    server.received.clear()
+
+    click(page, "Answer these rows")
+    expect(page.get_by_text("There is no such audit here.")).to_be_visible()
+    expect(page.get_by_role("button", name="Answer these rows")).to_have_count(0)
+    assert doomed in page.url
+
+    pick(page, "Audit", audit_title(lifecycle.current(other)))
+    expect(page.get_by_role("button", name="Answer these rows")).to_be_visible()
+    assert not server.received
+    click(page, "Answer these rows")
+    expect(page.get_by_text("Answered 8 of 8 rows.")).to_be_visible()
+    assert {request["model"] for request in server.received} == {"other-model"}

@@ -59,7 +59,10 @@ def open_if_asked() -> None:
 
 def opened(source: Source) -> KeptRule | None:
     """The one that the URL names, while its method or columns are the chosen ones."""
-    for kept in furud.saved_rules(source):
+    saved = furud.saved_rules(source)
+    if st.query_params.get("rule") not in (None, *(kept.id for kept in saved)):
+        text.notice("There is no such saved rule here. It may have been deleted.", "warning")
+    for kept in saved:
         own = (
             replace(kept.source, rows=None) if isinstance(kept.source, AuditSource) else kept.source
         )

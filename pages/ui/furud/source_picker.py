@@ -53,12 +53,8 @@ def choose() -> tuple[Source, str]:
         + (f" · {counted(saved[one.id], 'saved rule')}" if one.id in saved else "")
         for one in datasets.every()
     }
-    if st.query_params.get("dataset", _NEW) not in titles:
-        text.notice("There is no such file. It may have been deleted.", "warning")
     with first:
-        dataset_id = navigation.select(
-            "dataset", "File", list(titles), titles.__getitem__, on_change=_forget
-        )
+        dataset_id = navigation.select_stored("dataset", "File", titles, on_change=_forget)
     if dataset_id == _NEW:
         _render_upload()
         st.stop()

@@ -25,7 +25,8 @@ _PURPOSE = "Answer new rows with an audited correction, or download it to use el
 def render(evidence: DeltaGenerator) -> Definition | None:
     """`evidence` is the place for what is known of the chosen one."""
     audits = {key: one for key, one in navigation.listed_audits().items() if one.spec.is_live}
-    sources = [_FROM_AN_AUDIT] * bool(audits) + [_FROM_A_FILE]
+    has_audit = audits or st.query_params.get("audit")
+    sources = [_FROM_AN_AUDIT, _FROM_A_FILE] if has_audit else [_FROM_A_FILE]
     source = st.radio("Source", sources, horizontal=True, label_visibility="collapsed")
     if source == _FROM_AN_AUDIT:
         return _of_an_audit(audits, evidence)
@@ -54,13 +55,13 @@ def render_exports(audit: Audit) -> None:
 def _of_an_audit(audits: dict[str, Audit], evidence: DeltaGenerator) -> Definition:
     titles = {key: navigation.audit_title(audit) for key, audit in audits.items()}
     last = st.session_state.get("last_audit")
-    audit_id = navigation.select("audit", "Audit", list(titles), titles.__getitem__, last)
+    audit_id = navigation.select_stored("audit", "Audit", titles, last, _forget_rule)
     found = reading_controls.as_chosen(loading.load(audit_id))
     spec = found.audit.spec
-    method = navigation.select("method", "Method", spec.methods, found.title, usual_method(spec))
-    with_rule = bool(stored.last_rule(audit_id, method)) and st.checkbox(
-        "Then apply the FuRud rule that was saved last for this method", "rule" in st.query_params
+    method = navigation.select(
+        "method", "Method", spec.methods, found.title, usual_method(spec), _forget_rule
     )
+    with_rule = _choose_rule(audit_id, method)
     extracted = stored.of_audit(audit_id, method, with_rule=with_rule, output=spec.output)
     with evidence:
         _render_evidence(found, method)
@@ -71,6 +72,27 @@ def _of_an_audit(audits: dict[str, Audit], evidence: DeltaGenerator) -> Definiti
     ):
         _download(extracted, "Download the correction file", True)
     return extracted.definition
+
+
+def _choose_rule(audit_id: str, method: str) -> bool:
+    """Ask whether to end with the saved rule, and keep the answer in the URL."""
+
+    def keep() -> None:
+        _forget_rule()
+        if st.session_state["url-rule"]:
+            st.query_params["rule"] = "1"
+
+    is_wanted = st.session_state["url-rule"] = "rule" in st.query_params
+    if stored.last_rule(audit_id, method):
+        label = "Then apply the FuRud rule that was saved last for this method"
+        return st.checkbox(label, key="url-rule", on_change=keep)
+    if is_wanted:
+        text.notice("No FuRud rule is saved for this method, so none is applied.", "warning")
+    return False
+
+
+def _forget_rule() -> None:
+    st.query_params.pop("rule", None)
 
 
 def _render_evidence(found: Results, method: str) -> None:

@@ -29,6 +29,8 @@ def choose_row(found: Results, method: str, reviews: review.Reviews) -> int | No
     table = pd.concat([table[changed], table[~changed]])
     numbers = [str(row + 1) for row in table.index.tolist()]  # as a spreadsheet's data rows count
     wanted = st.query_params.get("row")
+    if wanted and wanted not in set(map(str, found.sample.rows.index + 1)):
+        text.notice(f"Row {wanted} is not in this audit, so another is shown.")
     position = numbers.index(wanted) if wanted in numbers else 0
     st.query_params["row"] = numbers[position]
 
