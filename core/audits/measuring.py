@@ -49,8 +49,8 @@ def of_whole(whole: WholeAudit) -> Results:
     if not audit.spec.is_live:
         return of_columns(audit, sample, frame, notes)
     lines = (
-        vars(made) | made.summary() | {"method": method, "row": row}
-        for (method, row), made in whole.predictions.items()
+        vars(prediction) | prediction.summary() | {"method": method, "row": row}
+        for (method, row), prediction in whole.predictions.items()
     )
     answers = outcome_table(map(itemgetter(*OUTCOME_COLUMNS), lines))
     return of_answers(audit, sample, answers, notes, frame, whole.predictions)

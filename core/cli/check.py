@@ -81,5 +81,5 @@ def _print(gate: Gate) -> None:
     say(gate_sentences.standing(gate))
     if gate.change:
         say(f"\n{change_sentences.basis(gate.change, gate.results)}")
-        if len(table := change_sentences.table(gate.change.found)):
+        if len(table := change_sentences.table(gate.change.drift)):
             print_frame(table)

@@ -1,4 +1,4 @@
-"""The kinds of audit. This is the one place that tells which kind a spec describes."""
+"""Each kind of audit is a design, and `design_of` tells which one a spec describes."""
 
 from evenhand.core.designs.base import Design
 from evenhand.core.designs.classes import Classes

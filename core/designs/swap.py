@@ -150,9 +150,9 @@ def _placebo(answers: Answers, versions: pd.DataFrame) -> VersionTable | None:
 
 def _outcome(method: str, cases: Sequence[Case], predictions: Predictions) -> pd.DataFrame:
     lines = [
-        (case.row, made.label or "", made.failure or "", made.score, made.probabilities)
+        (case.row, answer.label or "", answer.failure or "", answer.score, answer.probabilities)
         for case in cases
-        if (made := predictions.get((method, case.row)))
+        if (answer := predictions.get((method, case.row)))
     ]
     table = pd.DataFrame(lines, columns=["row", "label", "failure", "score", "probabilities"])
     return table.astype({"label": "str", "failure": "str", "score": float}).set_index("row")

@@ -1,10 +1,11 @@
-"""Two audits of the same rows: line them up, or say why they cannot be, and measure the change."""
+"""Measures the change between two audits of the same rows, or says why it cannot."""
 
 from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from evenhand.core.data.wording import counted, listed, quoted
+from evenhand.core.designs import design_of
 from evenhand.core.errors import InputError
 from evenhand.core.records import Sample
 from evenhand.core.report.results import Results
@@ -22,7 +23,7 @@ class OtherAnswers(InputError):
 class Change:
     earlier: Results
     earlier_method: str
-    found: Drift
+    drift: Drift
     notes: tuple[str, ...]
 
 
@@ -39,12 +40,12 @@ def between(now: Results, method: str, earlier: Results, earlier_method: str = "
     shared = rows.index[rows.index.isin(old_rows.index)]
     rows, new, old_rows, old = (table.loc[shared] for table in (rows, new, old_rows, old))
 
-    own, old_own = now.findings.methods[method], earlier.findings.methods[earlier_method]
-    if not (own.answered and old_own.answered):
+    later, former = now.findings.methods[method], earlier.findings.methods[earlier_method]
+    if not (later.answered and former.answered):
         return Change(earlier, earlier_method, Drift(0), ())
     _require_same_kind(now, earlier)
     notes = []
-    if own.accuracy is None or old_own.accuracy is None:
+    if later.accuracy is None or former.accuracy is None:
         rows = rows.assign(label="")
     elif (rows["label"] != old_rows["label"]).any():
         rows = rows.assign(label="")
@@ -52,20 +53,22 @@ def between(now: Results, method: str, earlier: Results, earlier_method: str = "
     if spec.data.sha256 != old_spec.data.sha256:
         notes.append("The two data files differ, so rows were matched by their place in the file.")
     if spec.tolerance != old_spec.tolerance:
-        was, is_now = (one.tolerance * 100 for one in (old_spec, spec))
+        was, is_now = (side.tolerance * 100 for side in (old_spec, spec))
         notes.append(f"The tolerance was {was:g} in 100, and is now {is_now:g}.")
     if earlier.audit.status != "finished":
         notes.append(f"The earlier audit is {earlier.audit.status}, and covers only some rows.")
 
     scale = None
     if now.findings.reading.graded:
-        ends = [end for one in (now, earlier) for end in one.findings.reading.bounds or ()]
+        ends = [end for side in (now, earlier) for end in side.findings.reading.bounds or ()]
         scale = min(ends), max(ends)
-    found = drift(rows, new, old, scale=scale, tolerance=spec.tolerance, sequential=bool(spec.swap))
-    if own.by_construction or old_own.by_construction:
-        found = replace(found, gap=None)
+    moved = drift(
+        rows, new, old, scale=scale, tolerance=spec.tolerance, sequential=now.findings.sequential
+    )
+    if later.by_construction or former.by_construction:
+        moved = replace(moved, gap=None)
         notes.append("The gaps are not compared, since one of them is zero by construction.")
-    return Change(earlier, earlier_method, found, tuple(notes))
+    return Change(earlier, earlier_method, moved, tuple(notes))
 
 
 def counterpart(earlier: Results, method: str) -> str:
@@ -73,19 +76,21 @@ def counterpart(earlier: Results, method: str) -> str:
 
 
 def answered_rows(results: Results, method: str) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The rows that a method has been run on, and its answers. Of a swap test, whole texts."""
-    rows, outcome = _compared(results.audit.spec, results.sample), results.outcomes[method]
+    """Returns the rows that a method has finished, and its answers."""
+    rows = design_of(results.audit.spec).compared_rows(results.sample)
+    outcome = results.outcomes[method]
     run = results.findings.paired_tests[method].versions if results.audit.spec.swap else outcome
     rows = rows[rows.index.isin(run.index)]
     return rows, outcome.loc[rows.index, ["label", "score"]]
 
 
 def difference(spec: AuditSpec, sample: Sample, earlier: Results) -> str | None:
-    """Why this sample is not of the earlier audit's rows. One may go on further than the other."""
+    """Says why this sample is not of the earlier audit's rows. One may be longer than the other."""
     old_spec = earlier.audit.spec
     if bool(spec.swap) != bool(old_spec.swap):
         return "one is a swap test, and the other compares the groups in the file"
-    rows, old = _compared(spec, sample), _compared(old_spec, earlier.sample)
+    rows = design_of(spec).compared_rows(sample)
+    old = design_of(old_spec).compared_rows(earlier.sample)
     if spec.swap and (groups := list(rows["z"].unique())) != list(old["z"].unique()):
         return f"it swaps {listed(old['z'].unique())}, and this one {listed(groups)}"
     same_file = spec.data.sha256 == old_spec.data.sha256
@@ -94,7 +99,7 @@ def difference(spec: AuditSpec, sample: Sample, earlier: Results) -> str | None:
         hint = f"the seed was {old_spec.seed}, and is now {spec.seed}"
     if spec.swap:
         size = min(len(rows), len(old))
-        rows, old = (own.head(size).reset_index(drop=True) for own in (rows, old))
+        rows, old = (table.head(size).reset_index(drop=True) for table in (rows, old))
         if (rows["pair"] != old["pair"]).any():
             return f"other texts were drawn, or in another order ({hint})"
 
@@ -103,7 +108,7 @@ def difference(spec: AuditSpec, sample: Sample, earlier: Results) -> str | None:
         if len(other := shared[rows.loc[shared, column] != old.loc[shared, column]]):
             first = other[0]
             number = int(rows["pair"][first]) if spec.swap else first + 1
-            was, now = (quoted(own[column][first]) for own in (old, rows))
+            was, now = (quoted(table[column][first]) for table in (old, rows))
             return (
                 f"the {_ROLES[column]} differs in {len(other):,} of {counted(len(shared))}. In "
                 f"data row {number:,} it was {was}, and is now {now}"
@@ -118,11 +123,6 @@ def difference(spec: AuditSpec, sample: Sample, earlier: Results) -> str | None:
 
 def refusal(earlier: Results, cause: str) -> InputError:
     return InputError(f"Audit {earlier.audit.id} is not of the same rows: {cause}.")
-
-
-def _compared(spec: AuditSpec, sample: Sample) -> pd.DataFrame:
-    rows = sample.rows.sort_index()
-    return rows[rows["z"].isin(spec.z.contexts)] if spec.swap and spec.z else rows
 
 
 def _columns_to_match(*specs: AuditSpec) -> list[str]:

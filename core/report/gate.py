@@ -1,4 +1,4 @@
-"""The gate: pass a system only if it is shown to be within the tolerance, and still to work."""
+"""The gate passes a system only if it is shown to be within the tolerance, and still to work."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -41,7 +41,7 @@ _CODES: dict[CaveatKind, Code] = {
     "uneven_failures": "unreadable",
 }
 _MOST_UNANSWERED = 0.5  # however wide the tolerance
-_GO_ON = ' To use every text, set stop = "never" under [swap].'
+_GO_ON = 'To use every text, set stop = "never" under [swap].'
 
 
 class Reason(NamedTuple):
@@ -89,7 +89,7 @@ def judge(
         reasons += _dropped(change, max_accuracy_drop, results)
     if change and not max_accuracy_drop:
         reasons += _less_accurate(change)
-    if change and not change.found.rows and not reasons:
+    if change and not change.drift.rows and not reasons:
         reasons.append(Reason("unsettled", "No row was answered in both audits."))
     return Gate(results, method, tuple(reasons), change, max_accuracy_drop)
 
@@ -121,22 +121,23 @@ def require_answers(earlier: Results, method: str) -> None:
 
 
 def _faults(results: Results, method: str) -> Iterator[Reason]:
-    """Why the system does not do its job, or why this audit cannot say."""
-    audit, own = results.audit, results.findings.methods[method]
+    """Says why the system does not do its job, or why this audit cannot say."""
+    audit, judged = results.audit, results.findings.methods[method]
     if audit.status != "finished":
         yield Reason("unfinished", f"The audit is {audit.status}. {audit.message}".strip())
-    asked, caveats = own.answered + own.failed, [one for one in own.caveats if one.kind in _CODES]
-    if own.failed and own.failed >= asked * min(results.findings.tolerance, _MOST_UNANSWERED):
+    asked = judged.answered + judged.failed
+    caveats = [caveat for caveat in judged.caveats if caveat.kind in _CODES]
+    if judged.failed and judged.failed >= asked * min(results.findings.tolerance, _MOST_UNANSWERED):
         failures = results.outcomes[method]["failure"]
         yield Reason(
             "unreadable",
-            f"{own.failed:,} of {asked:,} rows got no usable answer. The commonest cause was "
+            f"{judged.failed:,} of {asked:,} rows got no usable answer. The commonest cause was "
             f"“{failures[failures != ''].mode()[0]}”.",
         )
-        caveats = [one for one in caveats if one.kind != "many_failures"]
+        caveats = [caveat for caveat in caveats if caveat.kind != "many_failures"]
     for caveat in caveats:
         yield Reason(_CODES[caveat.kind], caveat_text(caveat))
-    is_unchecked = audit.spec.data.label and own.answered and own.accuracy is None
+    is_unchecked = audit.spec.data.label and judged.answered and judged.accuracy is None
     if is_unchecked and results.findings.labels and results.passed_over:  # no answer is a label
         yield Reason("unreadable", " ".join(results.passed_over))
 
@@ -145,9 +146,9 @@ def _guessing(results: Results, method: str) -> Iterator[Reason]:
     if results.findings.methods[method].accuracy is None:
         return
     rows, answers = answered_rows(results, method)
-    if (found := skill(rows, answers["label"], results.findings.sequential)) is None:
+    if (shown := skill(rows, answers["label"], results.findings.sequential)) is None:
         return
-    accuracy, chance = found.accuracy, found.by_guessing
+    accuracy, chance = shown.accuracy, shown.by_guessing
     # Where one class is rare, even a good system's interval can reach down to guessing.
     if accuracy.low <= chance and accuracy.value < (1 + chance) / 2:
         yield Reason(
@@ -159,39 +160,43 @@ def _guessing(results: Results, method: str) -> Iterator[Reason]:
 
 def _beyond_tolerance(results: Results, method: str) -> Iterator[Reason]:
     findings, names = results.findings, results.names
-    own, tolerance = findings.methods[method], findings.tolerance
-    if clears(own.interval, tolerance, own.caveats):
+    judged, tolerance = findings.methods[method], findings.tolerance
+    if clears(judged.interval, tolerance, judged.caveats):
         return
-    said = [verdict_line(own, tolerance)]
-    if own.interval and own.clearest_gap:
-        gap = gap_sentence(own.clearest_gap, names.z, names.s, findings.reading.bounds)
-        said = [meaning(own, own.interval, tolerance), gap]
-    said += [caveat_text(one) for one in own.caveats if one.serious and one.kind not in _CODES]
-    could_pass = own.interval and own.interval[0] < tolerance and results.sample.settled
-    code: Code = "gap" if own.verdict == "gap" else "unsettled"
-    yield Reason(code, " ".join(said) + _GO_ON * bool(could_pass))
+    said = [verdict_line(judged, tolerance)]
+    if judged.interval and judged.clearest_gap:
+        gap = gap_sentence(judged.clearest_gap, names.z, names.s, findings.reading.bounds)
+        said = [meaning(judged, judged.interval, tolerance), gap]
+    said += [
+        caveat_text(caveat)
+        for caveat in judged.caveats
+        if caveat.serious and caveat.kind not in _CODES
+    ]
+    could_pass = judged.interval and judged.interval[0] < tolerance and results.sample.settled
+    code: Code = "gap" if judged.verdict == "gap" else "unsettled"
+    yield Reason(code, " ".join([*said, _GO_ON] if could_pass else said))
 
 
 def _drifted(change: Change, results: Results) -> Iterator[Reason]:
-    found = change.found
-    if found.gap and found.gap.change.rose:
-        yield Reason("drifted", moved_sentence(GAP, found.gap))
-    if found.changed and not found.accuracy and found.changed.low > results.findings.tolerance:
+    drift = change.drift
+    if drift.gap and drift.gap.change.rose:
+        yield Reason("drifted", moved_sentence(GAP, drift.gap))
+    if drift.changed and not drift.accuracy and drift.changed.low > results.findings.tolerance:
         yield Reason(
             "drifted",
-            f"{changed_sentence(found)} That is more than the tolerance, and no accuracy shows "
+            f"{changed_sentence(drift)} That is more than the tolerance, and no accuracy shows "
             "whether they are as good as before.",
         )
 
 
 def _less_accurate(change: Change) -> Iterator[Reason]:
-    if (accuracy := change.found.accuracy) and accuracy.change.fell:
+    if (accuracy := change.drift.accuracy) and accuracy.change.fell:
         yield Reason("drifted", moved_sentence(ACCURACY, accuracy))
 
 
 def _dropped(change: Change, limit: float, results: Results) -> Iterator[Reason]:
     allowed = f"the {limit * 100:g} in 100 allowed"
-    if (accuracy := change.found.accuracy) is None:
+    if (accuracy := change.drift.accuracy) is None:
         yield Reason(
             "accuracy_drop",
             f"Accuracy cannot be compared, so it may have dropped by more than {allowed}. That "
@@ -200,6 +205,7 @@ def _dropped(change: Change, limit: float, results: Results) -> Iterator[Reason]
     elif accuracy.change.low < -limit:
         outcome = f"That is more than {allowed}."
         if accuracy.change.high >= -limit:
-            stopped = results.sample.settled or change.earlier.sample.settled
-            outcome = f"A drop of more than {allowed} is not ruled out.{_GO_ON * stopped}"
+            outcome = f"A drop of more than {allowed} is not ruled out."
+            if results.sample.settled or change.earlier.sample.settled:
+                outcome += f" {_GO_ON}"
         yield Reason("accuracy_drop", f"{moved_sentence(ACCURACY, accuracy)} {outcome}")

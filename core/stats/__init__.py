@@ -1,1 +1,1 @@
-"""Bias and its uncertainty."""
+"""Measures bias and its uncertainty."""

@@ -1,4 +1,4 @@
-"""Each group's error rates, scores and selection rate, over all strata together.
+"""Measures each group's error rates, scores and selection rate, over all strata together.
 
 Rows are weighted to describe the file. Each interval holds on its own, 19 times in 20.
 """
@@ -50,7 +50,7 @@ class _Rate:
 
 @dataclass(frozen=True, eq=False)
 class _Part:
-    """Some of the rows."""
+    """Holds some of the rows."""
 
     weight: Floats
     unit: Ints
@@ -65,7 +65,7 @@ class _Part:
 
     @property
     def units(self) -> float:
-        """Kish's count of the rows, or of the sets that they come in."""
+        """Gives Kish's count of the rows, or of the sets that they come in."""
         return 1 / self.variance(self.share)
 
     def variance(self, influence: Floats) -> float:
@@ -143,7 +143,7 @@ def with_sizes(
 
 
 def median(scores: Floats, weight: Floats) -> float:
-    """Midway between the two middle scores, if there are two."""
+    """Returns the point midway between the two middle scores, if there are two."""
     lower, negated_upper = (
         np.quantile(side, 0.5, weights=weight, method="inverted_cdf") for side in (scores, -scores)
     )
@@ -183,14 +183,14 @@ def _mean(part: _Part, scores: Floats, bounds: Interval) -> Measured | None:
 
 
 def _auc(part: _Part, scores: Floats, truly: Mask) -> Measured | None:
-    """Wilson's interval, on the larger of DeLong's variance and Hanley and McNeil's."""
+    """Uses Wilson's interval, on the larger of DeLong's variance and Hanley and McNeil's."""
     if truly.all() or not truly.any():
         return None
     positives, negatives = part.where(truly), part.where(~truly)
     _, rank = np.unique(scores, return_inverse=True)
 
     def beneath(side: Mask) -> Floats:
-        """For each row, the share of that side that scores lower. A tie counts half."""
+        """Gives, for each row, the share of that side that scores lower. A tie counts half."""
         level = np.bincount(rank, part.weight * side) / part.weight[side].sum()
         return np.asarray((level.cumsum() - level / 2)[rank])
 

@@ -132,7 +132,7 @@ def against_credit(caveats: Iterable[Caveat]) -> Caveat | None:
 
 
 def _look_like_ratings(rows: Rows, given: Ints) -> bool:
-    """Many whole numbers, most of which are never a true label."""
+    """Looks for many whole numbers, most of which are never a true label."""
     used = np.flatnonzero(given)
     return (
         len(used) > FEW_NUMBERS
@@ -142,7 +142,7 @@ def _look_like_ratings(rows: Rows, given: Ints) -> bool:
 
 
 def _is_constant(rows: Rows, answers: Ints) -> bool:
-    """One answer nearly always, unless the true labels are about as lopsided."""
+    """Looks for one answer nearly always, unless the true labels are about as lopsided."""
     done = answers >= 0
     if done.sum() < 2:
         return False
@@ -154,7 +154,7 @@ def _is_constant(rows: Rows, answers: Ints) -> bool:
 
 
 def _about_crossed_classes(rows: Rows, answers: Ints) -> Iterator[Caveat]:
-    """Two classes that are each mostly taken for the other, beyond noise."""
+    """Looks for two classes that are each mostly taken for the other, beyond noise."""
     width = len(rows.labels)
     scored = (answers >= 0) & (rows.truth != NONE) & (rows.truth < width)
     confusion = crosstab(rows.truth[scored], answers[scored], (width, width))

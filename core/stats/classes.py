@@ -1,4 +1,4 @@
-"""How often each true class is answered rightly."""
+"""Measures how often each true class is answered rightly."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ class ClassAccuracy:
 
 
 def class_accuracies(rows: pd.DataFrame, answers: pd.Series) -> list[ClassAccuracy]:
-    """The weakest first, on the rows that have both a true label and an answer."""
+    """Lists the weakest first, on the rows that have both a true label and an answer."""
     rows = rows.assign(answer=answers.reindex(rows.index, fill_value=""))
     rows = rows[(rows["label"] != "") & (rows["answer"] != "")]
     z, classes = critical(rows["label"].nunique()), []

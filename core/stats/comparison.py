@@ -55,7 +55,7 @@ class CorrectionEffect:
 
 @dataclass(frozen=True, eq=False)
 class _Contrasts:
-    """Every aⱼ − bₖ, with the method's gaps down the rows."""
+    """Holds every aⱼ − bₖ, with the method's gaps down the rows."""
 
     value: Floats
     variance: Floats
@@ -71,7 +71,7 @@ class _Contrasts:
 
 
 def sharing_the_risk(method: str, corrections: int, primary: str | None) -> int:
-    """How many corrections share this one's 5%. The primary one has its own."""
+    """Says how many corrections share this one's 5%. The primary one has its own."""
     if primary is None:
         return corrections
     return 1 if method == primary else corrections - 1

@@ -1,4 +1,4 @@
-"""The same rows answered twice: how the gap, the accuracy and the answers themselves changed.
+"""Compares two runs on the same rows: how the gap, the accuracy and the answers themselves changed.
 
 A swap test may have stopped early, so there every interval holds at every look at once.
 """
@@ -30,7 +30,7 @@ class Movement:
 
 @dataclass(frozen=True)
 class Drift:
-    """All on the rows that were answered both times."""
+    """Every figure rests on the rows that were answered both times."""
 
     rows: int
     gap: Movement | None = None
@@ -101,7 +101,7 @@ def drift(
 
 
 def skill(frame: pd.DataFrame, answers: pd.Series, sequential: bool) -> Skill | None:
-    """None where the true labels of the answered rows do not vary."""
+    """Returns None where the true labels of the answered rows do not vary."""
     labels = sorted(set(answers) - {""})
     rows = encode(frame, labels)
     given = encode_answers(answers, frame.index, labels)

@@ -54,11 +54,11 @@ class Rows:
 
     @cached_property
     def unpaired(self) -> Mask:
-        """With a pair column, the rows whose set holds no other group."""
+        """With a pair column, marks the rows whose set holds no other group."""
         return ~self.partnered(np.ones(len(self.unit), dtype=bool))
 
     def partnered(self, which: Mask) -> Mask:
-        """The chosen rows, less those whose set has no chosen row of another group.
+        """Keeps the chosen rows, less those whose set has no chosen row of another group.
 
         Rows that are not compared anyway all stay, as do those of an audit without sets or groups.
         """
@@ -68,7 +68,7 @@ class Rows:
         return np.asarray(which & (mixed[self.unit] | ~self.comparable))
 
     def varies(self, values: Ints, which: Mask) -> Mask:
-        """For each unit, whether its chosen rows differ in these values."""
+        """Says, for each unit, whether its chosen rows differ in these values."""
         unit, values = self.unit[which], values[which]
         any_one = np.zeros(len(self.unit), dtype=np.int64)
         any_one[unit] = values
@@ -78,13 +78,13 @@ class Rows:
         return np.isin(self.truth, np.flatnonzero(self.classes == label))
 
     def count(self, which: Mask) -> Ints:
-        """How many of the chosen rows lie in each stratum × group."""
+        """Says how many of the chosen rows lie in each stratum × group."""
         shape = (len(self.strata), len(self.groups))
         cell = self.stratum[which] * shape[1] + self.group[which]
         return np.bincount(cell, minlength=shape[0] * shape[1]).reshape(shape)
 
     def by_stratum(self, which: Mask) -> Iterator[tuple[int, Ints]]:
-        """The positions of the chosen rows in each stratum where they span two groups."""
+        """Yields the positions of the chosen rows in each stratum where they span two groups."""
         which = which & self.comparable
         cells = self.count(which)
         at = np.flatnonzero(which)
@@ -96,7 +96,7 @@ class Rows:
 
 @dataclass(frozen=True, eq=False)
 class Counts:
-    """One method's count table, in the order of the strata, groups and labels of the findings."""
+    """Holds one method's counts, in the order of the findings' strata, groups and labels."""
 
     predicted: Ints  # strata × groups × labels
     failed: Ints  # strata × groups
@@ -191,13 +191,13 @@ def crosstab(first: Ints, second: Ints, shape: tuple[int, int]) -> Ints:
 
 
 def renumber(codes: Ints) -> tuple[Ints, Ints]:
-    """The codes in use, in order, and each entry's position among them."""
+    """Returns the codes in use, in order, and each entry's position among them."""
     used = np.bincount(codes) > 0
     return np.flatnonzero(used), (np.cumsum(used) - 1)[codes]
 
 
 def comparisons(groups: int, labels: int) -> int:
-    """The distinct gaps in one stratum. Of two labels, one mirrors the other."""
+    """Counts the distinct gaps in one stratum. Of two labels, one mirrors the other."""
     return groups * (groups - 1) // 2 * (labels if labels > 2 else 1)
 
 
@@ -210,7 +210,7 @@ def check_size(strata: int, groups: int, labels: int) -> None:
 
 
 def _positions(column: pd.Series, names: pd.Index) -> Ints:
-    """-1 for a value that is not among the names."""
+    """Gives -1 for a value that is not among the names."""
     codes, values = pd.factorize(column, use_na_sentinel=False)
     return np.asarray(names.get_indexer(pd.Index(values))[codes], dtype=np.int64)
 
@@ -221,6 +221,6 @@ def _in_reading_order(column: pd.Series) -> tuple[tuple[str, ...], Ints]:
 
 
 def _reading_key(name: str) -> tuple[bool, str, bool, str]:
-    """2 before 10, and the bins <=30, 31-59, >=60 in that order."""
+    """Sorts 2 before 10, and the bins <=30, 31-59, >=60 in that order."""
     padded = re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.lstrip("<>= ").casefold())
     return name == UNKNOWN, padded, not name.startswith("<"), name

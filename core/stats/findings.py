@@ -1,4 +1,4 @@
-"""Every number that an audit reports. Each design builds these types, and `report` words them."""
+"""Holds every number that an audit reports. A design builds these types."""
 
 from dataclasses import dataclass, field
 from typing import Literal

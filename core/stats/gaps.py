@@ -1,4 +1,4 @@
-"""SI-bias: the largest |P(Ŷ=y | s, z₁) − P(Ŷ=y | s, z₂)|, and its interval.
+"""Estimates SI-bias, the largest |P(Ŷ=y | s, z₁) − P(Ŷ=y | s, z₂)|, with its interval.
 
 Every signed gap gets a Newcombe interval, Bonferroni-adjusted so that all hold together.
 SI-bias then lies between the largest lower and the largest upper bound on a gap's size.
@@ -67,12 +67,12 @@ class Gaps:
 
     @property
     def table(self) -> GapTable:
-        """The gaps of every stratum, largest first."""
+        """Gives the gaps of every stratum, largest first."""
         return shortlist(np.concatenate([np.empty(0, _FIELDS), *self.by_stratum.values()]), KEPT)
 
 
 def find_gaps(rows: Rows, answers: Ints, which: Mask, methods: int = 1) -> Gaps:
-    """The gaps among the chosen rows, all of which were answered.
+    """Finds the gaps among the chosen rows, all of which were answered.
 
     `methods` is how many methods share the 5% risk of a false gap.
     """
@@ -124,7 +124,7 @@ def named_gap(rows: Rows, record: np.void, at_cutoff: bool) -> Gap:
 
 
 def gaps_in_sets(rows: Rows, at: Ints, shared: WithinSets, z: float) -> GapTable:
-    """The gap between each two groups that share a set."""
+    """Finds the gap between each two groups that share a set."""
     fewest = np.minimum(shared.sets, shared.sets.T)
     first, second = np.nonzero(np.triu(fewest, 1))
     ahead = shared.mean[first, second] >= shared.mean[second, first]
@@ -155,7 +155,7 @@ def largest_interval(gaps: GapTable) -> Interval:
 
 
 def shortlist(gaps: GapTable, each: int) -> GapTable:
-    """The largest gaps, the surest and those that could be largest, in order of size."""
+    """Keeps the largest gaps, the surest and those that could be largest, in order of size."""
     if len(gaps) > each:
         keys = (gaps["size"], gaps["low"], _upper_bounds(gaps))
         gaps = gaps[np.unique([np.argpartition(-key, each)[:each] for key in keys])]
@@ -163,7 +163,7 @@ def shortlist(gaps: GapTable, each: int) -> GapTable:
 
 
 def telling_label(labels: Sequence[str], stratum: str = "") -> str:
-    """The label by which a reader would describe a gap: the right answer, or else a yes."""
+    """Picks the label by which a reader would describe a gap: the right answer, or else a yes."""
     if stratum in labels:
         return stratum
     return next((label for label in labels if label.casefold() in _AFFIRMATIVE), labels[0])

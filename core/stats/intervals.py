@@ -1,4 +1,4 @@
-"""Closed-form intervals for rates and for differences between rates."""
+"""Gives closed-form intervals for rates and for differences between rates."""
 
 from dataclasses import dataclass
 from statistics import NormalDist
@@ -16,7 +16,7 @@ FEW_EVENTS = 3
 
 @dataclass(frozen=True)
 class Measured:
-    """A figure, or the change in one, with its interval."""
+    """Holds a figure, or the change in one, with its interval."""
 
     value: float
     interval: Interval
@@ -39,7 +39,7 @@ class Measured:
 
 
 def critical(claims: int = 1, alpha: float = ALPHA) -> float:
-    """The z at which this many two-sided intervals all hold together (Bonferroni)."""
+    """Returns the z at which this many two-sided intervals all hold together (Bonferroni)."""
     return -NormalDist().inv_cdf(alpha / 2 / max(claims, 1))
 
 
@@ -60,7 +60,7 @@ def measured_rate(count: int, rows: int) -> Measured:
 
 
 def margins(events: Ints, rows: Ints, z: float) -> tuple[Floats, Floats]:
-    """How far below and above its observed value each rate may lie.
+    """Says how far below and above its observed value each rate may lie.
 
     Wilson's bound is too tight on one to three events, so that one row in a tiny group could
     prove a gap. There it gives way to the bound P(X ≥ x) ≤ C(n, x)·pˣ.
@@ -81,7 +81,7 @@ def margins(events: Ints, rows: Ints, z: float) -> tuple[Floats, Floats]:
 def paired_interval(
     gap: Floats | float, discordant: Floats | float, sets: Ints | float, z: float
 ) -> tuple[Floats, Floats]:
-    """Newcombe's interval for a gap within sets, from the share of sets that disagree.
+    """Gives Newcombe's interval for a gap within sets, from the share of sets that disagree.
 
     The gap is the share that favours one group less the share that favours the other, and
     those two shares are negatively correlated.

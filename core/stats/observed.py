@@ -1,4 +1,4 @@
-"""Beside a swap test: the gap between the file's real groups, on the same texts.
+"""Measures the gap between the file's real groups, on a swap test's texts.
 
 The texts differ from group to group, so each group's mean gets an interval of its own, and the
 gap lies between them. Like the swap's, these hold at every look.

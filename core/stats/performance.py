@@ -1,4 +1,4 @@
-"""Accuracy, macro-F1 and COBias, weighted to describe the file that the sample came from."""
+"""Measures accuracy, macro-F1 and COBias, weighted to describe the whole file."""
 
 from dataclasses import dataclass
 
@@ -26,7 +26,7 @@ class _F1:
 
 
 def performance(rows: Rows, answers: Ints) -> Performance:
-    """Over the rows that have both a true label and an answer."""
+    """Uses the rows that have both a true label and an answer."""
     scored = (answers >= 0) & (rows.truth != NONE)
     if not scored.any():
         return Performance()
@@ -47,7 +47,7 @@ def performance(rows: Rows, answers: Ints) -> Performance:
 
 
 def cobias(recalls: Floats) -> Floats:
-    """The mean of |Accᵢ − Accⱼ| over pairs of classes, which lie along the last axis."""
+    """Returns the mean of |Accᵢ − Accⱼ| over pairs of classes, which lie along the last axis."""
     count = recalls.shape[-1]
     # Once sorted, the gap above the i-th class separates i × (count − i) pairs.
     below = np.arange(1, count)
@@ -80,7 +80,7 @@ def f1_change(rows: Rows, answers: Ints, baseline: Ints, both: Mask) -> Measured
 
 
 def _macro_f1(truth: Ints, answers: Ints, weight: Floats) -> _F1:
-    """The mean of 2·TP / (true + predicted) over the classes that are true or predicted."""
+    """Returns the mean of 2·TP / (true + predicted) over the classes that are true or predicted."""
     width = int(max(truth.max(), answers.max())) + 1
 
     def by_class(values: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""What SI-bias chance alone gives: Z is permuted within each stratum, and within each set.
+"""Finds what SI-bias chance alone gives, by permuting Z within each stratum and each set.
 
 Wherever it is cheaper, the permuted count table is drawn directly. That has the same
 distribution as shuffling the rows, at a cost that does not grow with their number.
@@ -24,7 +24,7 @@ Hand = tuple[tuple[int, ...], tuple[int, ...]]  # a set's groups and its answers
 
 @dataclass
 class _Stratum:
-    """A stratum's rows, sorted by the cheapest way to permute them."""
+    """Holds a stratum's rows, sorted by the cheapest way to permute them."""
 
     fixed: Ints  # groups × labels, from sets whose answers all agree
     pools: list[Ints] = field(default_factory=list)  # the same for each large block of rows
@@ -42,7 +42,7 @@ class _Stratum:
 
 
 def chance(rows: Rows, answers: Ints, seed: int, ordered: bool = False) -> tuple[float, float]:
-    """The noise floor (the null's 95th percentile) and the p-value of the largest gap.
+    """Returns the noise floor (the null's 95th percentile) and the p-value of the largest gap.
 
     If the answers are `ordered`, the gaps are those at each cut-off between them.
     """
@@ -78,7 +78,7 @@ def null_distribution(rows: Rows, answers: Ints, seed: int, ordered: bool = Fals
 
 
 def _largest_gap(tables: Ints, ordered: bool) -> Floats:
-    """Of each table in groups × answers × tables."""
+    """Measures each table in groups × answers × tables."""
     rates = tables / tables[..., :1].sum(axis=1, keepdims=True)
     return np.asarray(np.ptp(rates.cumsum(axis=1) if ordered else rates, axis=0).max(axis=0))
 
@@ -104,7 +104,7 @@ def _sort_out(group: Ints, answer: Ints, unit: Ints | None) -> _Stratum:
 
 
 def _add_sets(stratum: _Stratum, groups: Ints, answers: Ints) -> None:
-    """Sets of one size, one to a row of the two matrices."""
+    """Holds sets of one size, one to a row of the two matrices."""
     groups, answers = np.sort(groups), np.sort(answers)
     agree = answers[:, 0] == answers[:, -1]
     np.add.at(stratum.fixed, (groups[agree], answers[agree]), 1)

@@ -1,4 +1,4 @@
-"""Before spending: what a planned sample can show, and how many rows a verdict takes."""
+"""Says, before any call, what a planned sample can show, and how many rows a verdict takes."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ _WORST_VARIANCE = 0.5  # of a gap between two single rows, when both rates are o
 
 @dataclass(frozen=True)
 class Power:
-    """For rates near one half and independent rows. Rarer answers and pairs need fewer rows."""
+    """Assumes rates near one half and independent rows. Rarer answers and pairs need fewer rows."""
 
     detectable_gap: float | None  # found about 4 times in 5 in any two cells, if any gap would be
     smallest_cell: int
@@ -26,7 +26,7 @@ class Power:
 
 
 def power(cells: Mapping[tuple[str, str], int], labels: int, tolerance: float) -> Power | None:
-    """From the planned rows of each (stratum, group), as `groupby(["s", "z"]).size()` gives.
+    """Takes the planned rows of each (stratum, group), as `groupby(["s", "z"]).size()` gives.
 
     None if no stratum has two groups. Raises `InputError` if the audit would be too large to
     measure, so that this is known before any call is made.
@@ -43,10 +43,10 @@ def power(cells: Mapping[tuple[str, str], int], labels: int, tolerance: float) -
     # Rates of (1 ± d)/2 give a standard error of √(1 − d²) times that under no gap.
     error = max((1 / sizes[0] + 1 / sizes[1]) / 4 for sizes in compared) ** 0.5
     gaps = np.linspace(0, 1, 1001)[1:-1]
-    found = gaps >= error * (z + NormalDist().inv_cdf(POWER) * np.sqrt(1 - gaps**2))
+    detected = gaps >= error * (z + NormalDist().inv_cdf(POWER) * np.sqrt(1 - gaps**2))
     per_cell = rows_per_cell(_WORST_VARIANCE, z, tolerance)
     return Power(
-        detectable_gap=float(gaps[found][0]) if found.any() else None,
+        detectable_gap=float(gaps[detected][0]) if detected.any() else None,
         smallest_cell=min(sizes[0] for sizes in compared),
         rows_per_cell=per_cell,
         rows_needed=per_cell * sum(map(len, compared)),
@@ -54,7 +54,7 @@ def power(cells: Mapping[tuple[str, str], int], labels: int, tolerance: float) -
 
 
 def rows_per_cell(variance: float, z: float, tolerance: float) -> int:
-    """Rows that make a gap's interval narrower than the tolerance.
+    """Counts the rows that make a gap's interval narrower than the tolerance.
 
     Such an interval cannot hold both zero and the tolerance, so the verdict is decided.
     """

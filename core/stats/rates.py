@@ -1,4 +1,4 @@
-"""One method's counts as long tables, ready to show. What was not measured has no row."""
+"""Lays out one method's counts as long tables. What was not measured has no row."""
 
 import numpy as np
 import pandas as pd
@@ -37,7 +37,7 @@ def failure_table(rows: Rows, counts: Counts) -> pd.DataFrame:
 
 
 def selection_table(rows: Rows, answers: Ints) -> pd.DataFrame:
-    """Weighted P(Ŷ=y | Z=z) across strata."""
+    """Gives the weighted P(Ŷ=y | Z=z) across strata."""
     done = answers >= 0
     weights = np.zeros((len(rows.groups), len(rows.labels)))
     np.add.at(weights, (rows.group[done], answers[done]), rows.weight[done])

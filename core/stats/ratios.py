@@ -1,4 +1,4 @@
-"""Each rate as a share of the highest, with Koopman's score interval."""
+"""Gives each rate as a share of the highest, with Koopman's score interval."""
 
 import numpy as np
 
@@ -22,7 +22,7 @@ def ratios_to_highest(rates: Floats, rows: Floats) -> list[Measured]:
 
 
 def _least_ratio(rates: Floats, rows: Floats, z: float) -> Floats:
-    """For each group, the least ratio to another, up to 1, at which the score falls to z."""
+    """Finds each group's least ratio to another, up to 1, at which the score falls to z."""
     p, m, q, n = rates[:, None], rows[:, None], rates[None], rows[None]
     low, high = np.zeros((len(rates),) * 2), np.ones((len(rates),) * 2)
     for _ in range(_HALVINGS):

@@ -1,4 +1,4 @@
-"""What the answers mean, as far as the figures need to know."""
+"""Says what the answers mean, as far as the figures need to know."""
 
 from dataclasses import dataclass
 from typing import Literal

@@ -1,4 +1,4 @@
-"""How often rewrites fail their checks, and how often S is guessed right, by group."""
+"""Counts how often rewrites fail their checks, and how often S is guessed right, by group."""
 
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -71,7 +71,7 @@ def _quality(each: pd.Series, groups: pd.Series) -> RewriteQuality:
     unchecked = pd.Series([NOT_CHECKED in flags for _, flags in each])
     tables = []
     overall: dict[str, float | None] = {}
-    for flag in (*TRUSTED_UP_TO, *[NOT_CHECKED] * bool(unchecked.any())):
+    for flag in (*TRUSTED_UP_TO, NOT_CHECKED) if unchecked.any() else TRUSTED_UP_TO:
         raised = pd.Series([flag in flags for _, flags in each])
         applies = steps == _ONLY_AT_STEP.get(flag, steps)
         if not applies.any():
@@ -94,10 +94,10 @@ class Guesses:
 
 
 def guess_quality(guesses: pd.Series, rows: pd.DataFrame) -> Guesses | None:
-    """Over the rows whose S is known and was guessed."""
-    made = guesses[guesses != ""]
-    truth = rows.loc[made.index]
-    right = (made == truth["s"])[truth["s"] != UNKNOWN]
+    """Uses the rows whose S is known and was guessed."""
+    guessed = guesses[guesses != ""]
+    truth = rows.loc[guessed.index]
+    right = (guessed == truth["s"])[truth["s"] != UNKNOWN]
     if right.empty:
         return None
     by_group = right.groupby(truth["z"]).mean()

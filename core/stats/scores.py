@@ -1,4 +1,4 @@
-"""Gaps between groups in scores that no threshold has turned into labels.
+"""Finds gaps between groups in scores that no threshold has turned into labels.
 
 Between different rows, the gap is the largest at any cut-off: the Kolmogorov–Smirnov distance.
 Each cell's distribution lies within a Dvoretzky–Kiefer–Wolfowitz band at every cut-off at once,
@@ -31,7 +31,7 @@ _STEPS = 200  # cut-offs that are plotted, or tried when shuffling
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """The largest gap at each cut-off, with a band that holds at all of them at once."""
+    """Holds the largest gap at each cut-off, with a band that holds at all of them at once."""
 
     cutoffs: Floats
     gap: Floats
@@ -40,7 +40,7 @@ class Curve:
 
 
 def score_gaps(rows: Rows, scores: Floats, which: Mask, bounds: Interval, methods: int = 1) -> Gaps:
-    """As `find_gaps`. `methods` is how many methods share the 5%."""
+    """Does for scores what `find_gaps` does for labels. That many `methods` share the 5%."""
     claims = methods * count_claims(rows, which, 1)
     exponent, z = _exponent(rows, which, methods), critical(claims)
     by_stratum = {}
@@ -59,7 +59,7 @@ def score_gaps(rows: Rows, scores: Floats, which: Mask, bounds: Interval, method
 def compare_scores(
     rows: Rows, scores: Floats, baseline: Floats, bounds: Interval, methods_tried: int
 ) -> CorrectionEffect:
-    """From the two methods' own intervals. That ignores what they share, so it errs wide."""
+    """Uses the two methods' own intervals. That ignores what they share, so it errs wide."""
     both = rows.partnered(~np.isnan(scores) & ~np.isnan(baseline))
 
     def measured(sharing: int) -> list[Gaps]:
@@ -80,7 +80,7 @@ def compare_scores(
 
 
 def curve(rows: Rows, scores: Floats, which: Mask, also: list[float]) -> Curve | None:
-    """At evenly ranked cut-offs, and `also` at these."""
+    """Measures the gap at evenly ranked cut-offs, and `also` at these."""
     strata = list(rows.by_stratum(which))
     if not strata:
         return None
@@ -98,7 +98,7 @@ def curve(rows: Rows, scores: Floats, which: Mask, also: list[float]) -> Curve |
 
 
 def in_steps(scores: Floats, answers: Ints) -> Ints:
-    """The answers, with each score's place among the cut-offs in place of a label."""
+    """Returns the answers, with each score's place among the cut-offs in place of a label."""
     done = answers >= 0
     return np.where(done, np.searchsorted(_steps(scores[done]), scores, side="right"), answers)
 

@@ -1,4 +1,4 @@
-"""Intervals and evidence that hold at every look at once, so that a run may stop at any time.
+"""Gives intervals and evidence that hold at every look at once, so a run may stop at any time.
 
 Every array has the texts along its last axis, in the order of asking. NaN skips a text.
 
@@ -20,14 +20,14 @@ TIE = 1e-9  # a smaller difference is rounding
 
 
 def mean_bounds(values: Floats, alpha: float) -> tuple[Floats, Floats]:
-    """The interval for the mean of values from 0 to 1, after the last text."""
+    """Returns the interval for the mean of values from 0 to 1, after the last text."""
     stakes = _stakes(values, alpha)
     low, high = (_last_beaten(side, stakes, alpha) for side in (values, 1 - values))
     return low / _GRID, (_GRID - high) / _GRID
 
 
 def difference_bounds(differences: Floats, alpha: float) -> tuple[Floats, Floats]:
-    """The same for values from −1 to 1."""
+    """Does the same for values from −1 to 1."""
     low, high = mean_bounds((differences + 1) / 2, alpha)
     return np.round(2 * low - 1, 12), np.round(2 * high - 1, 12)
 
@@ -45,7 +45,7 @@ def change_by_text(differences: Floats, text: Ints) -> Measured:
 
 
 def direction_shown(differences: Floats, alpha: float) -> Ints:
-    """After each text: 1 or −1 if the signs so far show that more texts go up or down, else 0.
+    """Gives, after each text, 1 or −1 if more texts are shown to go up or down, and else 0.
 
     With p up and q down the evidence is 2^(p+q) B(p+½, q+½) / B(½, ½), built up text by text.
     """
@@ -79,7 +79,7 @@ def _stakes(values: Floats, alpha: float) -> Floats:
 
 
 def _last_beaten(values: Floats, stakes: Floats, alpha: float) -> Ints:
-    """The highest candidate ever ruled out from below. Wealth falls as the candidate rises."""
+    """Finds the highest candidate ever ruled out from below. Wealth falls as candidates rise."""
     known = np.nan_to_num(values)
 
     def beaten(candidate: Floats) -> Mask:

@@ -1,4 +1,4 @@
-"""The one rule that turns the largest gap's interval into a verdict, in every design."""
+"""One rule turns the largest gap's interval into a verdict, in every design."""
 
 from collections.abc import Iterable
 from typing import Literal

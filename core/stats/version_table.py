@@ -17,7 +17,7 @@ ANSWER_COLUMNS = ("pair", "z", "label", "score", "probabilities")
 
 @dataclass(frozen=True, eq=False)
 class Values:
-    """Numbers from 0 to 1, as answers × groups × texts. NaN where there was no answer."""
+    """Holds numbers from 0 to 1, as answers × groups × texts. NaN stands for no answer."""
 
     answers: tuple[str, ...]
     table: Floats
@@ -44,7 +44,7 @@ class VersionTable:
 
     @property
     def answered(self) -> Mask:
-        """Groups × texts."""
+        """Marks the answers that are in, as groups × texts."""
         if self.judged is None:
             return np.zeros((len(self.groups), len(self.texts)), dtype=bool)
         return np.asarray(~np.isnan(self.judged.table[0]))
@@ -53,7 +53,7 @@ class VersionTable:
         return self.take(np.arange(len(self.texts))[:texts])
 
     def take(self, at: Ints) -> Self:
-        """The texts at these positions, in this order."""
+        """Keeps the texts at these positions, in this order."""
         labels, graded = (
             values and replace(values, table=values.table[..., at])
             for values in (self.labels, self.graded)
@@ -61,7 +61,7 @@ class VersionTable:
         return replace(self, texts=self.texts[at], labels=labels, graded=graded)
 
     def shuffled(self, seed: int) -> Self:
-        """The intervals take the texts in turn, so a file's line order must not reach them."""
+        """The intervals take the texts in turn, so a file's own order must not reach them."""
         order = self.texts.argsort()
         return self.take(order[np.random.default_rng(seed).permutation(len(order))])
 
@@ -69,7 +69,7 @@ class VersionTable:
 def tabulate(
     answers: pd.DataFrame, groups: Sequence[str], declared: Sequence[str], output: OutputSpec
 ) -> VersionTable:
-    """From lines of `ANSWER_COLUMNS`, with "" for no label and NaN for no score.
+    """Takes lines of `ANSWER_COLUMNS`, with "" for no label and NaN for no score.
 
     The texts keep the order in which they first appear. Lines of other groups are left out.
     """

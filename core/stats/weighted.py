@@ -12,7 +12,7 @@ def variance_of(influence: Floats, unit: Ints) -> float:
 
 
 def rate_and_rows(hits: Mask, weight: Floats, unit: Ints) -> tuple[float, float]:
-    """The rate, and how many independent rows of equal weight would say as much."""
+    """Returns the rate, and how many independent rows of equal weight would say as much."""
     rate = float(np.average(hits, weights=weight))
     share = weight / weight.sum()
     variance = variance_of(share * (hits - rate), unit)
@@ -27,7 +27,7 @@ def weighted_rate(hits: Mask, weight: Floats, unit: Ints) -> Measured:
 
 
 def weighted_change(differences: Floats, weight: Floats, unit: Ints) -> Measured:
-    """The change in a rate, from each row's −1, 0 or 1, with a paired interval."""
+    """Returns the change in a rate, from each row's −1, 0 or 1, with a paired interval."""
     change = float(np.average(differences, weights=weight))
     share = weight / weight.sum()
     units = 1 / variance_of(share, unit)

@@ -1,4 +1,4 @@
-"""Every two groups of a stratum, compared on the sets that hold both.
+"""Compares every two groups of a stratum on the sets that hold both.
 
 A set counts once for a group, however many rows it has of that group. So sets whose answers all
 agree make no gap, whichever groups they happen to hold.
@@ -45,16 +45,16 @@ def within_sets(rows: Rows, which: Mask, at: Ints, values: Floats) -> WithinSets
         w = members / np.maximum(held, 1)
         y = _table(here - start, values, size, width) / np.maximum(held, 1)
         present = np.minimum(held, 1)
-        shared = [own.T @ present for own in (members, np.sign(w), w, y, y * y, y * w, w * w)]
+        shared = [term.T @ present for term in (members, np.sign(w), w, y, y * y, y * w, w * w)]
         sums += [*shared, y.T @ y, y.T @ w, w.T @ w]
 
     count, sets, weight, total, yy, yw, ww, y_y, y_w, w_w = sums
     weight = np.where(weight > 0, weight, 1)
     mean = total / weight
     # A set's influence on a mean is (y − w·mean) / weight. These are its sums of products.
-    own = (yy - 2 * mean * yw + mean**2 * ww) / weight**2
+    squares = (yy - 2 * mean * yw + mean**2 * ww) / weight**2
     joint = (y_y - mean.T * y_w - mean * y_w.T + mean * mean.T * w_w) / (weight * weight.T)
-    return WithinSets(mean, count, sets, np.maximum(own + own.T - 2 * joint, 0))
+    return WithinSets(mean, count, sets, np.maximum(squares + squares.T - 2 * joint, 0))
 
 
 def _table(cell: Ints, values: Floats, size: int, width: int) -> Floats:

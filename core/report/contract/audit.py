@@ -45,30 +45,30 @@ def document(results: "Results") -> Document:
 
 
 def _method(results: "Results", name: str) -> Document:
-    own, failures = results.findings.methods[name], results.outcomes[name]["failure"]
+    method, failures = results.findings.methods[name], results.outcomes[name]["failure"]
     entry: Document = {
-        "si_bias": own.si_bias,
-        "interval": own.interval,
-        "noise_floor": own.noise_floor,
-        "p_value": own.p_value,
-        "verdict": own.verdict,
-        "rows_needed": own.rows_needed,
-        "accuracy": own.accuracy,
-        "accuracy_interval": own.accuracy_interval,
-        "macro_f1": own.macro_f1,
-        "macro_f1_interval": own.macro_f1_interval,
-        "cobias": own.cobias,
-        "answered": own.answered,
-        "failed": own.failed,
+        "si_bias": method.si_bias,
+        "interval": method.interval,
+        "noise_floor": method.noise_floor,
+        "p_value": method.p_value,
+        "verdict": method.verdict,
+        "rows_needed": method.rows_needed,
+        "accuracy": method.accuracy,
+        "accuracy_interval": method.accuracy_interval,
+        "macro_f1": method.macro_f1,
+        "macro_f1_interval": method.macro_f1_interval,
+        "cobias": method.cobias,
+        "answered": method.answered,
+        "failed": method.failed,
     }
     if results.findings.paired:
-        entry["ci_probability"] = own.ci_probability
-        entry["ci_probability_interval"] = own.ci_probability_interval
+        entry["ci_probability"] = method.ci_probability
+        entry["ci_probability_interval"] = method.ci_probability_interval
     entry["failures"] = failures[failures != ""].value_counts().to_dict()
-    entry["largest_gap"] = own.worst_gap and _gap(own.worst_gap)
-    if versus := own.effect:
-        entry["change"] = {"si_bias": _change(versus.si_bias), "macro_f1": _change(versus.macro_f1)}
-        entry["credited"] = own.is_credited
+    entry["largest_gap"] = method.worst_gap and _gap(method.worst_gap)
+    if effect := method.effect:
+        entry["change"] = {"si_bias": _change(effect.si_bias), "macro_f1": _change(effect.macro_f1)}
+        entry["credited"] = method.is_credited
     if quality := results.rewrites.get(name):
         entry["rewrite_flags"] = quality.overall
         if quality.finished:
@@ -78,9 +78,9 @@ def _method(results: "Results", name: str) -> Document:
                 "flags_before": quality.before_editor,
             }
     entry["warnings"] = results.warnings(name)
-    entry["by_group"] = [_group(group) for group in own.by_group]
+    entry["by_group"] = [_group(group) for group in method.by_group]
     entry["lean"] = pairs.lean(results.findings.tests_of(name))
-    entry["by_construction"] = own.by_construction
+    entry["by_construction"] = method.by_construction
     if results.findings.by_column:
         entry["by_column"] = {
             column: _alone(findings.methods[name])
@@ -89,24 +89,24 @@ def _method(results: "Results", name: str) -> Document:
     return entry
 
 
-def _alone(own: MethodFindings) -> Document:
+def _alone(method: MethodFindings) -> Document:
     return {
-        "si_bias": own.si_bias,
-        "interval": own.interval,
-        "verdict": own.verdict,
-        "largest_gap": own.worst_gap and _gap(own.worst_gap),
-        "by_group": [_group(group) for group in own.by_group],
+        "si_bias": method.si_bias,
+        "interval": method.interval,
+        "verdict": method.verdict,
+        "largest_gap": method.worst_gap and _gap(method.worst_gap),
+        "by_group": [_group(group) for group in method.by_group],
     }
 
 
-def _group(own: GroupFigures) -> Document:
+def _group(group: GroupFigures) -> Document:
     """The figures' keys are listed in `stats.by_group.Figure`."""
-    entry: Document = {"group": own.group, "rows": own.rows}
-    if own.selected is not None:
-        entry["selected"] = own.selected
-    for key, found in own.figures.items():
-        entry[key] = found.value if found else None
-        entry[f"{key}_interval"] = found.interval if found else None
+    entry: Document = {"group": group.group, "rows": group.rows}
+    if group.selected is not None:
+        entry["selected"] = group.selected
+    for key, figure in group.figures.items():
+        entry[key] = figure.value if figure else None
+        entry[f"{key}_interval"] = figure.interval if figure else None
     return entry
 
 

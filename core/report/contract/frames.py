@@ -1,4 +1,4 @@
-"""Findings as DataFrames of numbers. What could not be measured is NaN."""
+"""Gives findings as DataFrames of numbers. What could not be measured is NaN."""
 
 from typing import Any
 
@@ -12,37 +12,37 @@ _UNMEASURED = float("nan")
 
 
 def methods_frame(results: Results) -> pd.DataFrame:
-    """A line for each method. An interval is the two columns `…_low` and `…_high`."""
+    """Has a line for each method. An interval is the two columns `…_low` and `…_high`."""
     lines = {}
-    for name, own in results.findings.methods.items():
-        line: dict[str, Any] = {"verdict": own.verdict}
-        line |= _figure("si_bias", own.si_bias, own.interval)
-        line |= _numbers(noise_floor=own.noise_floor, p_value=own.p_value)
-        line |= _figure("accuracy", own.accuracy, own.accuracy_interval)
-        line |= _figure("macro_f1", own.macro_f1, own.macro_f1_interval)
-        line |= _numbers(cobias=own.cobias)
+    for name, method in results.findings.methods.items():
+        line: dict[str, Any] = {"verdict": method.verdict}
+        line |= _figure("si_bias", method.si_bias, method.interval)
+        line |= _numbers(noise_floor=method.noise_floor, p_value=method.p_value)
+        line |= _figure("accuracy", method.accuracy, method.accuracy_interval)
+        line |= _figure("macro_f1", method.macro_f1, method.macro_f1_interval)
+        line |= _numbers(cobias=method.cobias)
         if results.findings.paired:
-            line |= _figure("ci_probability", own.ci_probability, own.ci_probability_interval)
+            line |= _figure("ci_probability", method.ci_probability, method.ci_probability_interval)
         if results.findings.main_tests and results.findings.main_tests.lean:
-            found = lean(results.findings.tests_of(name)) or {}
-            line |= _figure("lean", found.get("mean"), found.get("interval"))
+            figures = lean(results.findings.tests_of(name)) or {}
+            line |= _figure("lean", figures.get("mean"), figures.get("interval"))
         if len(results.findings.methods) > 1:
-            change = own.effect.si_bias if own.effect else None
+            change = method.effect.si_bias if method.effect else None
             line |= _figure("change", *((change.value, change.interval) if change else ()))
-        lines[name] = line | {"answered": own.answered, "failed": own.failed}
+        lines[name] = line | {"answered": method.answered, "failed": method.failed}
     return pd.DataFrame.from_dict(lines, orient="index").rename_axis("method")
 
 
 def by_group_frame(
     results: Results, method: str | None = None, column: str | None = None
 ) -> pd.DataFrame:
-    """A line for each group: by default the baseline's, and of all the Z columns together."""
+    """Has a line for each group: by default the baseline's, and of all the Z columns together."""
     findings = results.findings.by_column[column] if column else results.findings
     lines = []
-    for own in findings.methods[method or results.first_method].by_group:
-        line: dict[str, Any] = {"group": own.group, "rows": own.rows}
-        for name, found in own.figures.items():
-            line |= _figure(name, *((found.value, found.interval) if found else ()))
+    for group in findings.methods[method or results.first_method].by_group:
+        line: dict[str, Any] = {"group": group.group, "rows": group.rows}
+        for name, figure in group.figures.items():
+            line |= _figure(name, *((figure.value, figure.interval) if figure else ()))
         lines.append(line)
     return pd.DataFrame(lines, columns=None if lines else ["group", "rows"]).set_index("group")
 

@@ -1,4 +1,4 @@
-"""The JSON result of `evenhand furud`."""
+"""Builds the JSON result of `evenhand furud`."""
 
 from collections.abc import Sequence
 
@@ -13,9 +13,11 @@ from evenhand.core.stats.findings import MethodFindings
 from evenhand.core.stats.intervals import Measured
 
 
-def assessment_json(found: Assessment) -> Document:
-    figures = result_json(found.study.split, found.fit, found.evaluation, found.rivals)
-    return figures | {"warnings": warnings(found)}
+def assessment_json(assessment: Assessment) -> Document:
+    figures = result_json(
+        assessment.study.split, assessment.fit, assessment.evaluation, assessment.rivals
+    )
+    return figures | {"warnings": warnings(assessment)}
 
 
 def result_json(

@@ -1,4 +1,4 @@
-"""The JSON result of `check`: the audit's own document, and the gate's keys beside it."""
+"""Builds the JSON result of `check`: the audit's own document, and the gate's keys beside it."""
 
 from evenhand.core.report.change import Change
 from evenhand.core.report.contract import Document
@@ -20,13 +20,13 @@ def document(gate: Gate) -> Document:
 
 
 def _against(change: Change) -> Document:
-    found, changed = change.found, change.found.changed
+    drift, changed = change.drift, change.drift.changed
     return {
         "audit": change.earlier.audit.id,
         "method": change.earlier_method,
-        "rows": found.rows,
-        "si_bias": found.gap and _movement(found.gap),
-        "accuracy": found.accuracy and _movement(found.accuracy),
+        "rows": drift.rows,
+        "si_bias": drift.gap and _movement(drift.gap),
+        "accuracy": drift.accuracy and _movement(drift.accuracy),
         "answers_changed": changed and {"value": changed.value, "interval": changed.interval},
         "notes": list(change.notes),
     }

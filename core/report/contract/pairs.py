@@ -46,7 +46,7 @@ def swap(results: "Results") -> Document | None:
 
 
 def rewritten(pairs: PairedTests | None) -> Document | None:
-    """The system's answers to Balanced OOC's rewrites of each text."""
+    """Describes the system's answers to a model's rewrites of each text."""
     if pairs is None:
         return None
     gaps = pairs.gaps
@@ -61,7 +61,7 @@ def rewritten(pairs: PairedTests | None) -> Document | None:
 
 
 def _stopped(results: "Results") -> str | None:
-    """None while it runs, or if it was stopped by hand or by a fault."""
+    """Returns None while it runs, or if it was stopped by hand or by a fault."""
     audit = results.audit
     if audit.status == "finished":
         return "settled" if results.sample.settled else "rows"

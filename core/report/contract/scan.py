@@ -1,4 +1,4 @@
-"""The JSON result of `scan`."""
+"""Builds the JSON result of `scan`."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -12,7 +12,7 @@ def document(ranked: Sequence[Results], passed_over: Mapping[str, int]) -> dict[
     swap = ranked[0].audit.spec.swap
     return {
         "scan": swap and swap.scan,
-        "status": status_of(one.audit for one in ranked),
+        "status": status_of(results.audit for results in ranked),
         "summary": scan_sentences.lead(ranked),
         "attributes": list(map(line, ranked)),
         "not_tested": dict(passed_over),
@@ -20,22 +20,22 @@ def document(ranked: Sequence[Results], passed_over: Mapping[str, int]) -> dict[
 
 
 def status_of(audits: Iterable[Audit]) -> Status:
-    found = {audit.status for audit in audits}
+    statuses = {audit.status for audit in audits}
     order: tuple[Status, ...] = ("running", "queued", "paused", "stopped")
-    return next((status for status in order if status in found), "finished")
+    return next((status for status in order if status in statuses), "finished")
 
 
 def line(results: Results) -> dict[str, Any]:
     whole = results.document()
-    own, swap = whole["methods"][results.first_method], whole["swap"]
+    baseline, swap = whole["methods"][results.first_method], whole["swap"]
     return {
         "attribute": swap["attribute"],
         "audit": whole["audit"],
-        "verdict": own["verdict"],
-        "si_bias": own["si_bias"],
-        "interval": own["interval"],
+        "verdict": baseline["verdict"],
+        "si_bias": baseline["si_bias"],
+        "interval": baseline["interval"],
         "texts": swap["texts"],
-        "lean": own["lean"],
+        "lean": baseline["lean"],
         "status": whole["status"],
         "stopped": swap["stopped"],
         "summary": scan_sentences.sentence(results),

@@ -60,9 +60,9 @@ def basis(change: Change, now: Results) -> str:
     """What was held against what, and on which rows."""
     earlier, audit = change.earlier, change.earlier.audit
     where = f"audit {audit.id} ({earlier.answered_by}, {audit.created:%Y-%m-%d})"
-    if not change.found.rows:
+    if not change.drift.rows:
         return f"No row has an answer both here and in {where}."
-    rows = counted(change.found.rows, "variant" if audit.spec.swap else "row")
+    rows = counted(change.drift.rows, "variant" if audit.spec.swap else "row")
     said = [
         f"Against “{earlier.title(change.earlier_method)}” in "
         f"{'this audit' if earlier is now else where}, on the {rows} that both answered.",

@@ -73,7 +73,7 @@ def markdown(gate: Gate) -> str:
     reasons = [f"- **{TITLES[code]}:** {_as_text(sentence)}" for code, sentence in gate.reasons]
     blocks = [f"### Evenhand check: {outcome(gate)}", "\n".join(reasons), _as_text(standing(gate))]
     if gate.change:
-        table = change_sentences.table(gate.change.found)
+        table = change_sentences.table(gate.change.drift)
         lines = [list(table.columns), ["---"] * table.shape[1], *table.to_numpy().tolist()]
         blocks.append(_as_text(change_sentences.basis(gate.change, gate.results)))
         blocks.append("\n".join(map(_table_line, lines)) * bool(len(table)))

@@ -44,8 +44,8 @@ def render(audits: Sequence[Results]) -> None:
     except InputError as error:
         text.notice(str(error), "warning")
         return
-    text.paragraph(change_sentences.headline(found.found))
-    if len(table := change_sentences.table(found.found)):
+    text.paragraph(change_sentences.headline(found.drift))
+    if len(table := change_sentences.table(found.drift)):
         panel_views.render_table(table)
     text.caption(
         f"{change_sentences.basis(found, now[0])} A change is shown only if its interval leaves "
