@@ -12,9 +12,8 @@ from itertools import product
 import numpy as np
 
 from evenhand.core.stats.encoding import Floats, Ints, Mask
-from evenhand.core.stats.intervals import Measured
+from evenhand.core.stats.intervals import Measured, weighted_change, weighted_rate
 from evenhand.core.stats.performance import cobias
-from evenhand.core.stats.weighted import weighted_change, weighted_rate
 
 _DRAWS = 1000  # each is also used with its sign reversed
 _TAILS = (0.025, 0.975)

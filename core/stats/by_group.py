@@ -11,10 +11,16 @@ import numpy as np
 
 from evenhand.core.records import UNKNOWN
 from evenhand.core.stats.encoding import NONE, Floats, Ints, Mask, Rows
-from evenhand.core.stats.intervals import Interval, Measured, critical, rate_interval
+from evenhand.core.stats.intervals import (
+    Interval,
+    Measured,
+    critical,
+    rate_and_rows,
+    rate_interval,
+    variance_of,
+)
 from evenhand.core.stats.ratios import ratios_to_highest
 from evenhand.core.stats.reading import Reading
-from evenhand.core.stats.weighted import rate_and_rows, variance_of
 
 Figure = Literal[
     "selection_rate",

@@ -12,13 +12,12 @@ from evenhand.core.spec import OutputSpec
 from evenhand.core.stats.comparison import compare
 from evenhand.core.stats.encoding import NONE, Floats, Mask, Rows, encode, encode_answers
 from evenhand.core.stats.gaps import find_gaps
-from evenhand.core.stats.intervals import ALPHA, Interval, Measured
+from evenhand.core.stats.intervals import ALPHA, Interval, Measured, weighted_change, weighted_rate
 from evenhand.core.stats.paired_gaps import gap_change
 from evenhand.core.stats.reading import SCORE
 from evenhand.core.stats.scores import compare_scores, score_gaps
 from evenhand.core.stats.sequential import TIE, change_by_text, rate_by_text
 from evenhand.core.stats.version_table import VersionTable, tabulate
-from evenhand.core.stats.weighted import weighted_change, weighted_rate
 
 
 @dataclass(frozen=True)

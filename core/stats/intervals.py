@@ -1,4 +1,7 @@
-"""Gives closed-form intervals for rates and for differences between rates."""
+"""Gives closed-form intervals for rates and for differences between rates.
+
+Rows may have weights, and may come in sets. `unit` numbers each row's set.
+"""
 
 from dataclasses import dataclass
 from statistics import NormalDist
@@ -6,7 +9,7 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evenhand.core.stats.encoding import Floats, Ints
+from evenhand.core.stats.encoding import Floats, Ints, Mask
 
 Interval = tuple[float, float]
 
@@ -99,3 +102,34 @@ def paired_interval(
         gap - combined(ahead - ahead_low, behind_high - behind),
         gap + combined(ahead_high - ahead, behind - behind_low),
     )
+
+
+def variance_of(influence: Floats, unit: Ints) -> float:
+    """Rows of one set rise and fall together, so they are summed before squaring."""
+    return float(np.square(np.bincount(unit, influence)).sum())
+
+
+def rate_and_rows(hits: Mask, weight: Floats, unit: Ints) -> tuple[float, float]:
+    """Returns the rate, and how many independent rows of equal weight would say as much."""
+    rate = float(np.average(hits, weights=weight))
+    share = weight / weight.sum()
+    variance = variance_of(share * (hits - rate), unit)
+    if hits.all() or not hits.any() or variance < 1e-18:
+        return rate, 1 / variance_of(share, unit)
+    return rate, min(rate * (1 - rate) / variance, 1 / float(share @ share))
+
+
+def weighted_rate(hits: Mask, weight: Floats, unit: Ints) -> Measured:
+    rate, rows = rate_and_rows(hits, weight, unit)
+    return Measured(rate, rate_interval(rate, rows))
+
+
+def weighted_change(differences: Floats, weight: Floats, unit: Ints) -> Measured:
+    """Returns the change in a rate, from each row's −1, 0 or 1, with a paired interval."""
+    change = float(np.average(differences, weights=weight))
+    share = weight / weight.sum()
+    units = 1 / variance_of(share, unit)
+    # For equal, independent rows this is exactly the share that differ.
+    square = min(units * variance_of(share * (differences - change), unit) + change**2, 1)
+    low, high = paired_interval(change, max(square, abs(change)), units, critical())
+    return Measured(change, (max(float(low), -1.0), min(float(high), 1.0)))

@@ -5,8 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from evenhand.core.stats.encoding import NONE, Floats, Ints, Mask, Rows
-from evenhand.core.stats.intervals import Interval, Measured, critical
-from evenhand.core.stats.weighted import variance_of, weighted_change, weighted_rate
+from evenhand.core.stats.intervals import (
+    Interval,
+    Measured,
+    critical,
+    variance_of,
+    weighted_change,
+    weighted_rate,
+)
 
 
 @dataclass(frozen=True)

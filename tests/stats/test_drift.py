@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.drift import DESIGNS, simulate
-from evenhand.core.stats.weighted import weighted_change
+from evenhand.core.stats.intervals import weighted_change
 
 
 @pytest.mark.slow
