@@ -1,12 +1,16 @@
 """What a run may use without storing it: API keys, header values, and the right to import code."""
 
+import hashlib
+import json
 import os
+import sys
 from pathlib import Path
 
 from evenhand.core.engine.endpoints import Keys
 from evenhand.core.errors import InputError
 from evenhand.core.records import Audit
 from evenhand.core.spec import AuditSpec, ModelSpec, SystemSpec
+from evenhand.core.spec.secret import Secret
 
 FUNCTIONS = "EVENHAND_FUNCTIONS"  # set by `--function`: the import paths that may be run here
 
@@ -29,6 +33,19 @@ def own_code(spec: AuditSpec) -> Keys:
 def own_code_of(audit: Audit) -> Keys:
     """For the command line. An import path that came in a bundle is never imported."""
     return own_code(audit.spec) if audit.origin == "own" else {}
+
+
+def refuse_standard_library(path: str) -> None:
+    """A row's text must not become the argument of a function such as `os:system`."""
+    module, _, attributes = path.partition(":")
+    # In "shutil:os.system" or "mine:os.system", a module is reached through another.
+    for name in (module.partition(".")[0], *attributes.split(".")[:-1]):
+        if name in sys.stdlib_module_names:
+            raise InputError(
+                f"{name} belongs to Python's standard library, which holds no system to audit. "
+                "If it is your own, give it another name.",
+                key="system.python",
+            )
 
 
 def missing_function(spec: AuditSpec, given: Keys | None = None) -> str | None:
@@ -64,7 +81,35 @@ def secrets_of(spec: AuditSpec, given: Keys | None) -> Keys:
             keys[model.base_url or ""] = key
         if spec.spending_cap:
             _require_price(model)
-    return keys | (_headers(spec.system, given) if spec.system else {})
+    for secret in spec.system.secrets if spec.system else ():
+        keys[secret.key] = _value_of(secret, given)
+    if spec.system and spec.system.deployment not in ("", _deployment(spec.system, keys)):
+        names = " or ".join(secret.title for secret in _choosing_headers(spec.system))
+        raise InputError(
+            f"The value of {names} is not the one that this audit began with, so another system "
+            "may answer. Give the same value, or start a new audit."
+        )
+    return keys
+
+
+def with_deployment(system: SystemSpec, given: Keys | None = None) -> SystemSpec:
+    """Returns a new audit's system, tied to the headers that may choose what answers."""
+    try:
+        return system.but(deployment=_deployment(system, given))
+    except InputError:  # a dry run needs no value, and a run names the missing one
+        return system.but(deployment="")
+
+
+def variable_notices(spec: AuditSpec) -> list[str]:
+    """Says which of the environment's variables an audit reads, and where each is sent."""
+    uses = [(model.api_key_env, model.base_url, "the API key") for model in spec.models]
+    if spec.system:
+        uses += [(secret.variable, secret.url, secret.title) for secret in spec.system.secrets]
+    return [
+        f"The environment variable {_shown(variable)} is sent to {url}, as {role}."
+        for variable, url, role in uses
+        if variable and url
+    ]
 
 
 def key_of(model: ModelSpec, given: Keys | None) -> str:
@@ -72,14 +117,30 @@ def key_of(model: ModelSpec, given: Keys | None) -> str:
     return _secret(given, url, model.api_key_env, f"The API key for {url}", "api_key_env")
 
 
-def _headers(system: SystemSpec, given: Keys | None) -> dict[str, str]:
-    values = {}
-    for name, header in system.headers.items():
-        what = f"The value of the header {header}"
-        values[name] = _secret(given, name, system.headers_env[header], what, "headers_env")
-        if not values[name]:
-            raise InputError(f"{what} is needed. Type it, or name its variable in headers_env.")
-    return values
+def _choosing_headers(system: SystemSpec) -> list[Secret]:
+    return [secret for secret in system.secrets if not secret.is_credential]
+
+
+def _deployment(system: SystemSpec, given: Keys | None) -> str:
+    """Keys are left out, so that one can be replaced in the middle of an audit."""
+    values = {secret.name.lower(): _value_of(secret, given) for secret in _choosing_headers(system)}
+    digest = hashlib.sha256(json.dumps(values, sort_keys=True).encode())
+    return digest.hexdigest()[:12] if values else ""
+
+
+def _value_of(secret: Secret, given: Keys | None) -> str:
+    what = f"The value of {secret.title}"
+    if value := _secret(given, secret.key, secret.variable, what, secret.setting):
+        return value
+    raise InputError(
+        f"{what} is needed. Type it in its password field on the dashboard, or run an audit file "
+        "that names its variable."
+    )
+
+
+def _shown(variable: str) -> str:
+    """A key pasted in by mistake must not be echoed, and names of variables are in capitals."""
+    return variable if variable.isupper() or variable in os.environ else "that it names"
 
 
 def _secret(given: Keys | None, name: str, variable: str | None, what: str, setting: str) -> str:
@@ -89,9 +150,9 @@ def _secret(given: Keys | None, name: str, variable: str | None, what: str, sett
             raise InputError(f"{what} must be typed: a shared dashboard lends out no variables.")
         value = os.environ.get(variable, "").strip()
         if not value:
-            # A key pasted in by mistake must not be echoed, and names of variables are in capitals.
-            shown = variable if variable.isupper() else "that it names"
-            raise InputError(f"{setting}: the environment variable {shown} is not set.")
+            raise InputError(
+                f"the environment variable {_shown(variable)} is not set.", key=setting
+            )
     if not (value.isascii() and value.isprintable()):
         raise InputError(f"{what} holds characters that no key has.")
     return value

@@ -6,6 +6,8 @@ from urllib.parse import urlsplit
 
 from evenhand.core.records import Dialect, Request, Step
 from evenhand.core.spec import AuditSpec, ModelSpec, SystemSpec
+from evenhand.core.systems.builtin import requests, weights
+from evenhand.core.systems.chat import connection
 from evenhand.core.systems.own import payload
 from evenhand.db import calls
 
@@ -35,16 +37,13 @@ def _to_program(system: SystemSpec, request: Request) -> Sent:
     if system.url:
         hidden = "".join(f"\n{header}: (hidden)" for header in system.headers_env)
         headers = "headers", f"Content-Type: application/json{hidden}"
-        return Sent(f"POST {system.url}", (headers, ("body", payload(request))))
+        keys = [(secret.title, "(hidden)") for secret in system.secrets if secret.place != "header"]
+        return Sent(f"POST {system.url}", (headers, *keys, ("body", payload(request))))
     given = payload(request) if system.inputs else json.loads(payload(request))
     return Sent(system.title, (("cells" if system.inputs else "text", given),))
 
 
 def _to_model(model: ModelSpec, request: Request) -> Sent:
-    # The OpenAI library is slow to load.
-    from evenhand.core.systems.builtin import requests, weights
-    from evenhand.core.systems.chat import connection
-
     dialect = calls.dialect(model.identity) or Dialect()
     if model.is_builtin:
         dialect = requests.DIALECT

@@ -1,13 +1,18 @@
 """Check a user's own system against their file, before any call."""
 
 import re
+from collections.abc import Iterator
+from urllib.parse import parse_qsl, urlsplit
 
 import pandas as pd
+from pydantic import JsonValue
 
 from evenhand.core.data.columns import find_column, match_key
 from evenhand.core.data.wording import listed, quoted
 from evenhand.core.errors import InputError
-from evenhand.core.spec import AuditSpec
+from evenhand.core.spec import AuditSpec, SystemSpec
+from evenhand.core.spec.secret import is_written_key
+from evenhand.core.spec.system import SLOT
 from evenhand.core.systems.output import OutputReader, check_path
 
 _IN_BRACES = re.compile(r"\{\s*([^{}]{1,200}?)\s*\}")
@@ -22,6 +27,35 @@ def refuse_slots_in_instruction(spec: AuditSpec, frame: pd.DataFrame) -> None:
                 "Evenhand adds each row's text itself, so take it out, or give your whole prompt "
                 f"as system.messages, with {{{{{name}}}}} for the cell."
             )
+
+
+def refuse_written_keys(system: SystemSpec) -> None:
+    """An audit's settings are stored and reported, so no key may stand in them."""
+    places = {
+        "system.url": (parse_qsl(urlsplit(system.url or "").query), "system.query_env"),
+        "system.body": (_fields_of(system.body), "system.body_env"),
+        "system.parameters": (system.parameters.items(), "model.api_key_env"),
+    }
+    for key, (values, setting) in places.items():
+        for name, value in values:
+            if isinstance(value, str) and not SLOT.search(value) and is_written_key(name, value):
+                raise InputError(
+                    f"{name} seems to hold a key, which would be stored and shown in the report. "
+                    "Take it out",
+                    key=key,
+                    others=[InputError("use this for it instead.", key=setting)],
+                )
+
+
+def _fields_of(body: JsonValue, path: str = "") -> Iterator[tuple[str, JsonValue]]:
+    if isinstance(body, dict):
+        for name, value in body.items():
+            yield from _fields_of(value, f"{path}.{name}" if path else name)
+    elif isinstance(body, list):
+        for item in body:
+            yield from _fields_of(item, path)
+    else:
+        yield path, body
 
 
 def columns_of(spec: AuditSpec, frame: pd.DataFrame) -> list[str]:

@@ -18,8 +18,8 @@ from evenhand.core.systems.builtin.loading import Runtime, load
 from evenhand.core.systems.function import Caller, FunctionEndpoint
 from evenhand.core.systems.retry import Throttle
 
-# What a run may use but never stores: an API key under its server's base URL, a header's value
-# under its name in `SystemSpec.headers`, and under an import path the folder to import it from.
+# What a run may use but never stores: an API key under its server's base URL, a service's secret
+# under its `Secret.key`, and under an import path the folder to import it from.
 Keys = Mapping[str, str]
 
 
@@ -101,10 +101,7 @@ class Endpoints:
     def _service(self, system: SystemSpec, keys: Keys) -> Endpoint:
         from evenhand.core.systems.service import Service
 
-        if missing := [header for name, header in system.headers.items() if name not in keys]:
-            raise RunError(f"This worker was given no value for the header {missing[0]}.")
-        headers = {header: keys[name] for name, header in system.headers.items()}
-        return Service(system, headers, self._throttle(system))
+        return Service(system, keys, self._throttle(system))
 
     def _hub_model(self, system: SystemSpec, on_progress: OnProgress) -> Endpoint:
         if system.identity not in self._classifiers:

@@ -102,9 +102,7 @@ class AuditSpec(Section):
         """For someone else's machine, where no variable's value may go to a server unasked."""
         model, rewriter = (one and one.but(api_key_env=None) for one in (self.model, self.rewriter))
         spec = self.beside_its_data()
-        system = spec.system and spec.system.but(
-            headers_env=dict.fromkeys(spec.system.headers_env, "")
-        )
+        system = spec.system and spec.system.without_variables()
         return spec.but(model=model, rewriter=rewriter, system=system)
 
     def going_on_to(self, rows: int | str) -> Self:

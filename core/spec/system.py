@@ -3,11 +3,20 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import Field, JsonValue, field_validator, model_validator
+from pydantic import (
+    Field,
+    JsonValue,
+    SerializationInfo,
+    SerializerFunctionWrapHandler,
+    field_validator,
+    model_serializer,
+    model_validator,
+)
 
+from evenhand.core.spec.secret import Place, Secret
 from evenhand.core.spec.section import Name, Section, added, distinct
 
 SLOT = re.compile(r"\{\{\s*([^{}\s][^{}]{0,200}?)\s*\}\}")
@@ -23,7 +32,11 @@ _DESCRIPTIONS: dict[Kind, str] = {
 _KINDS = tuple(_DESCRIPTIONS)
 _ONLY_FOR: dict[str, tuple[Kind, ...]] = {
     "body": ("url",),
+    "numbers": ("url",),
     "headers_env": ("url",),
+    "query_env": ("url",),
+    "body_env": ("url",),
+    "deployment": ("url",),
     "parameters": ("messages", "hub"),
     "inputs": ("python", "function"),
     "batch": ("python", "function", "hub"),
@@ -33,8 +46,11 @@ _ONLY_FOR: dict[str, tuple[Kind, ...]] = {
     "revision": ("url", "hub"),
     "commit": ("hub",),
 }
+_SECRETS: dict[Place, str] = {"header": "headers_env", "query": "query_env", "body": "body_env"}
+_JSON_FIELDS = ("body", "parameters")
 _SET_BY_EVENHAND = {"model", "messages", "stream"}
 _LOCAL_ROWS_AT_ONCE = 64  # handed over together, since each hand-over costs more than a fast call
+_FieldName = Annotated[str, Field(pattern=r"^[\w-]+(\.[\w-]+)*$")]
 
 
 class Turn(Section):
@@ -58,6 +74,12 @@ class SystemSpec(Section):
     timeout: float | None = Field(default=None, gt=0)  # seconds a call
     revision: str = ""  # of a hub model; for a service, change it to ask anew
     commit: Name | None = added(None)  # of a hub model, or its folder's hash; planning fills it in
+    query_env: dict[_FieldName, str] = added({})  # like `headers_env`, for parameters of the URL
+    body_env: dict[_FieldName, str] = added({})  # and for fields of the body
+    numbers: tuple[Name, ...] = added(())  # columns whose cells go into the body as numbers
+    deployment: str = added(
+        ""
+    )  # a hash of the headers that are no keys, taken when an audit begins
 
     _inputs_differ = field_validator("inputs")(distinct)
 
@@ -68,18 +90,39 @@ class SystemSpec(Section):
             parts = urlsplit(url)
             if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
                 raise ValueError("must look like http://127.0.0.1:9000/score")
-            if "@" in parts.netloc or re.search(
-                "key|token|secret|sig|code|pass", parts.query, re.I
-            ):
-                raise ValueError("must hold no password or key; send that through headers_env")
+            if "@" in parts.netloc:
+                raise ValueError("must hold no password or key; send that as a header")
         return url
 
-    @field_validator("headers_env")
+    @field_validator(*_SECRETS.values())
     @classmethod
-    def _names_variables(cls, headers: dict[str, str]) -> dict[str, str]:
-        if not all(name.isidentifier() for name in headers.values() if name):
+    def _names_variables(cls, variables: dict[str, str]) -> dict[str, str]:
+        if not all(name.isidentifier() for name in variables.values() if name):
             raise ValueError("must give names of environment variables, never their values")
-        return headers
+        return variables
+
+    @model_validator(mode="before")
+    @classmethod
+    def _reads_json_text(cls, fields: Any) -> Any:
+        """TOML has no null, so `body_json` and `parameters_json` give those settings as text."""
+        for name in _JSON_FIELDS:
+            if isinstance(fields, dict) and (key := f"{name}_json") in fields:
+                if name in fields:
+                    raise ValueError(f"give {name} or {key}, not both")
+                fields = dict(fields)
+                try:
+                    fields[name] = json.loads(fields.pop(key))
+                except (TypeError, ValueError, RecursionError) as error:
+                    raise ValueError(f"{key} is not JSON in a string: {error}") from None
+        return fields
+
+    @model_serializer(mode="wrap")
+    def _writes_json_text(self, dump: SerializerFunctionWrapHandler, to: SerializationInfo) -> Any:
+        fields = dump(self)
+        for name in _JSON_FIELDS:
+            if to.exclude_none and None in _leaves(fields.get(name, "")):
+                fields[f"{name}_json"] = json.dumps(fields.pop(name), ensure_ascii=False, indent=2)
+        return fields
 
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> Self:
@@ -93,8 +136,16 @@ class SystemSpec(Section):
             raise ValueError(
                 f"{place} must hold a column's name in double braces, as in {{{{text}}}}"
             )
-        if None in _leaves([self.body or "", self.parameters]):
-            raise ValueError("body and parameters cannot hold null, which TOML cannot store")
+        if alone := [name for name in self.numbers if name not in self.whole_slots]:
+            raise ValueError(
+                f'to go as a number, "{{{{{alone[0]}}}}}" must be a whole value of the body'
+            )
+        for name in self.body_env:
+            holder = self.body
+            for step in name.split(".")[:-1]:
+                holder = holder.get(step, {}) if isinstance(holder, dict) else None
+            if not isinstance(holder, dict):
+                raise ValueError(f"the body has no object that could hold the field {name}")
         if self.messages and (taken := _SET_BY_EVENHAND & self.parameters.keys()):
             raise ValueError(f"parameters cannot set '{min(taken)}'")
         return self
@@ -115,6 +166,12 @@ class SystemSpec(Section):
         return tuple(dict.fromkeys((*self.inputs, *slots)))
 
     @property
+    def whole_slots(self) -> tuple[str, ...]:
+        """The columns that make up a value of the body by themselves, and so may go as numbers."""
+        slots = (SLOT.fullmatch(str(leaf)) for leaf in _leaves(self.body))
+        return tuple(dict.fromkeys(slot[1] for slot in slots if slot))
+
+    @property
     def title(self) -> str:
         return self.python or self.function or self.url or self.hub or "your own messages"
 
@@ -132,7 +189,10 @@ class SystemSpec(Section):
     def identity(self) -> str:
         """What decides the replies, beside the request. A function's serve one audit only."""
         version = self.commit or self.revision
-        return json.dumps([self.kind, self.title, version, self.parameters], sort_keys=True)
+        deployment = [self.deployment] if self.deployment else []
+        return json.dumps(
+            [self.kind, self.title, version, self.parameters, *deployment], sort_keys=True
+        )
 
     @property
     def is_pinned(self) -> bool:
@@ -140,9 +200,16 @@ class SystemSpec(Section):
         return self.commit is not None
 
     @property
-    def headers(self) -> dict[str, str]:
-        """Each header, under the name by which its value travels with the API keys."""
-        return {f"{self.url} {header}": header for header in self.headers_env}
+    def secrets(self) -> tuple[Secret, ...]:
+        return tuple(
+            Secret(self.url or "", place, name, variable)
+            for place, setting in _SECRETS.items()
+            for name, variable in getattr(self, setting).items()
+        )
+
+    def without_variables(self) -> Self:
+        """Returns the same system, with every secret left to be typed."""
+        return self.but(**{key: dict.fromkeys(getattr(self, key), "") for key in _SECRETS.values()})
 
 
 def _leaves(value: JsonValue) -> Iterator[JsonValue]:

@@ -1,11 +1,13 @@
 """A user's own system: what is sent for a row, and how the reply is read."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Self
 
 from pydantic import JsonValue
 
+from evenhand.core.data.bins import as_number
 from evenhand.core.records import Message, Prediction, Request, Step
 from evenhand.core.spec import SystemSpec
 from evenhand.core.spec.system import SLOT
@@ -68,7 +70,7 @@ class Program:
     async def __call__(self, row: Row) -> Prediction:
         sent: JsonValue
         if self.spec.url:
-            sent = _filled_in(self.spec.body, row)
+            sent = _filled_in(self.spec.body, row, self.spec.numbers)
         elif self.spec.inputs:
             sent = {name: row[name] for name in self.spec.inputs}
         else:
@@ -88,10 +90,21 @@ def _filled(template: str, row: Row) -> str:
     return SLOT.sub(lambda slot: row[slot[1]], template)
 
 
-def _filled_in(body: JsonValue, row: Row) -> JsonValue:
+def _filled_in(body: JsonValue, row: Row, numbers: tuple[str, ...]) -> JsonValue:
     """Cells go into the parsed body, so that no quote in a text can change its shape."""
     if isinstance(body, dict):
-        return {key: _filled_in(value, row) for key, value in body.items()}
+        return {key: _filled_in(value, row, numbers) for key, value in body.items()}
     if isinstance(body, list):
-        return [_filled_in(value, row) for value in body]
-    return _filled(body, row) if isinstance(body, str) else body
+        return [_filled_in(value, row, numbers) for value in body]
+    if not isinstance(body, str):
+        return body
+    slot = SLOT.fullmatch(body)
+    return _number(row[slot[1]]) if slot and slot[1] in numbers else _filled(body, row)
+
+
+def _number(cell: str) -> JsonValue:
+    """An empty cell is null. Any other that is no number stays text, for the service to judge."""
+    with suppress(ValueError):
+        return int(cell)
+    number = as_number(cell)
+    return (cell.strip() or None) if number is None else number

@@ -7,8 +7,10 @@ from itertools import accumulate
 
 from evenhand.core.records import Reply, Token
 
-_OPENING = r"<(?:think|thinking|thought)>|\[THINK\]|<\|channel\|>analysis"
-_CLOSING = r"</(?:think|thinking|thought)>|\[/THINK\]|<\|channel\|>final<\|message\|>"
+_TAG = "think|thinking|thought|reasoning"
+_BLOCK = re.compile(rf"<({_TAG})>(?:(?!<\1>).)*?</\1>", re.S)
+_OPENING = rf"<(?:{_TAG})>|\[THINK\]|<\|channel\|>analysis"
+_CLOSING = rf"</(?:{_TAG})>|\[/THINK\]|<\|channel\|>final<\|message\|>"
 _THINKING = re.compile(rf"\A.*(?:{_CLOSING})|(?:{_OPENING}).*\Z", re.S)
 _END_OF_TURN = re.compile(r"\s*(?:<[^<>]*>\s*)?")
 _BYTES_A_TOKEN = 2  # fewer than nearly any text has
@@ -16,7 +18,8 @@ _TOKENS_OF_MARKUP = 8
 
 
 def visible_text(content: str) -> str:
-    return _THINKING.sub("", content).strip()
+    """A whole block may stand on either side of the answer. Half of one takes its side along."""
+    return _THINKING.sub("", _BLOCK.sub("", content)).strip()
 
 
 def visible_tokens(tokens: Sequence[Token], text: str) -> tuple[Token, ...]:

@@ -35,12 +35,12 @@ def field(
         typed()[base_url] = value
 
 
-def header_fields(system: SystemSpec, place: str) -> None:
-    for name, header in system.headers.items():
-        label = f"Value of the header {text.plain(header)}"
-        field(name, place, label, "Give all of it, with “Bearer” if the service expects that.")
-        if (variable := system.headers_env[header]) and not credentials.is_shared_dashboard():
-            text.caption(f"Left empty, it is read from the environment variable {variable}.")
+def secret_fields(system: SystemSpec, place: str) -> None:
+    for secret in system.secrets:
+        tip = "Give all of it, with “Bearer” if the service expects that."
+        field(secret.key, place, f"Value of {text.plain(secret.title)}", tip)
+        if secret.variable and not credentials.is_shared_dashboard():
+            text.caption(f"Left empty, it is read from the environment variable {secret.variable}.")
 
 
 def fields_for(spec: AuditSpec, place: str) -> bool:
@@ -50,7 +50,7 @@ def fields_for(spec: AuditSpec, place: str) -> bool:
     for url in dict.fromkeys(model.base_url for model in spec.models if model.base_url):
         field(url, place, f"API key for {text.plain(url)}")
     if spec.system:
-        header_fields(spec.system, place)
+        secret_fields(spec.system, place)
     return True
 
 

@@ -12,6 +12,7 @@ from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import Message, Reply, Request, Step, StoredCall
 from evenhand.core.spec import ModelSpec, SSpec
 from evenhand.db import audits, calls
+from evenhand.pages.ui.text import plain
 from tests.support.audits import audit_file, run_here, wait_until, work_here
 from tests.support.server import Raw, error
 from tests.support.setup_screens import KIND, PEOPLE, Screens
@@ -87,6 +88,20 @@ def test_a_service_gets_its_body_and_a_header_that_is_never_shown(service, serve
     assert {got["headers"]["authorization"] for got in server.received} == {TOKEN}
     assert not any(b"sk-own" in file.read_bytes() for file in home.rglob("*") if file.is_file())
     assert service.set("Service URL", f"{server.url}/other").widget(HEADER).value == ""
+
+
+def test_a_service_gets_keys_in_its_url_and_body_and_cells_as_numbers(service, server):
+    service.set(BODY, '{"doc": "{{text}}", "age": "{{age}}"}')
+    service.set("Columns to send as numbers", ["age"]).set("Keys that it needs in the URL", "key")
+    service.set("Keys that it needs in the body", "api_secret")
+    advice = service.click("Start the audit").text
+    assert "URL parameter key is needed. Type it in its password field" in advice
+    service.set("Value of the URL parameter key", "first-secret")
+    shown = tried(service.set(plain("Value of the body field api_secret"), "second-secret"))
+    got = server.received[0]
+    assert (got["path"], got["api_secret"]) == ("/v1?key=first-secret", "second-secret")
+    assert isinstance(got["age"], int)
+    assert "-secret" not in str(shown)
 
 
 def test_a_trial_says_why_nothing_was_read(service):

@@ -50,13 +50,15 @@ def is_probe(request):
 class FakeServer:
     """`model(messages)` gives the answer, unless `intercept(request)` returns a `Raw`."""
 
-    def __init__(self, model=biased, latency=0.0):
+    def __init__(self, model=biased, latency=0.0, tls=None):
         self.model, self.latency = model, latency
         self.intercept = lambda request: None
         self.received = []  # each request's body, with its "headers" and "path"
         self._http = _Http(("127.0.0.1", 0), _Handler)
         self._http.owner = self
-        self.url = f"http://127.0.0.1:{self._http.server_port}/v1"
+        if tls:
+            self._http.socket = tls.wrap_socket(self._http.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self._http.server_port}/v1"
         threading.Thread(target=self._http.serve_forever, args=(0.02,), daemon=True).start()
 
     @property

@@ -20,6 +20,8 @@ from evenhand.core.records import Message, Request
 from evenhand.core.spec import ModelSpec
 from evenhand.core.systems.builtin import quiet_openvino, scheduler
 from evenhand.core.systems.builtin.loading import load
+from evenhand.core.systems.builtin.published import read_config
+from evenhand.core.systems.builtin.requests import adapted
 from evenhand.core.systems.builtin.weights import download_notice, fetch
 from evenhand.core.systems.builtin.writers import FreeWriter
 from evenhand.core.systems.chat.asking import read_label
@@ -218,6 +220,20 @@ def test_a_missing_model_file_is_named_and_not_said_to_be_downloaded(tmp_path):
         assert download_notice(model) is None
         with pytest.raises(RunError, match=r"no model file at .*gone\.gguf"):
             fetch(model, print)
+
+
+def test_smollm3_reads_every_system_turn_and_no_date():
+    roles = ("system", "user", "system", "developer")
+    turns = tuple(Message(role, f"Turn {number}") for number, role in enumerate(roles))
+    sent = adapted(Request(turns, 9, parameters="{}"), "SmolLM3-3B").messages
+    assert sent == (Message("system", "Turn 0\n\nTurn 2\n\nTurn 3 /system_override"), turns[1])
+
+
+@pytest.mark.parametrize("rope", [{"rope_theta": 5e6}, {"rope_parameters": {"rope_theta": 5e6}}])
+def test_a_config_is_read_as_either_version_of_transformers_saves_it(tmp_path, rope):
+    config = {"model_type": "smollm3", "vocab_size": 128256} | rope
+    (tmp_path / "config.json").write_text(json.dumps(config))
+    assert read_config(tmp_path)["rope_theta"] == 5e6
 
 
 def test_an_empty_stop_marker_stops_nothing():

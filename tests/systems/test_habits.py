@@ -7,7 +7,7 @@ from evenhand.core.audits.connection import check_connection
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.records import Dialect
 from evenhand.core.spec import ModelSpec
-from evenhand.core.systems.chat.connection import Connection
+from evenhand.core.systems.chat.connection import url_of
 from evenhand.core.systems.chat.prices import price
 from evenhand.db import calls, predictions
 from tests.support import habits
@@ -180,7 +180,8 @@ def test_reasoning_that_cannot_be_turned_off_is_said(file, server):
 @pytest.mark.parametrize("path", ["", "/openai", "/openai/deployments/m"])
 def test_an_azure_resource_may_be_named_openai(path):
     model = ModelSpec(name="m", base_url=f"https://openai-prod.invalid{path}", api_version="1")
-    assert str(Connection(model, "key")._client.base_url) == "https://openai-prod.invalid/openai/"
+    expected = "https://openai-prod.invalid/openai/deployments/m/chat/completions?api-version=1"
+    assert str(url_of(model)) == expected
 
 
 @pytest.mark.parametrize(

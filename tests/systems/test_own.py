@@ -101,7 +101,7 @@ def test_a_prompt_that_shows_the_group_is_said_to(tmp_path, server):
         ({"output": None}, "say what the model replies with"),
         ({"system": {"hub": "a/b"}, "model": None, "methods": ["ooc"]}, "chat model to rewrite"),
         ({"system": {"hub": "a/b", "python": "a:b"}, "model": None}, "exactly one"),
-        ({"system": {"url": "http://a/?api_key=1", "body": "{{text}}"}}, "no password or key"),
+        ({"system": {"url": "http://me:1@a/", "body": "{{text}}"}}, "no password or key"),
         (
             {
                 "system": {"messages": [{"role": "user", "content": "{{label}} {{gender}}"}]},

@@ -13,7 +13,7 @@ from evenhand.core.spec import ModelSpec
 from evenhand.core.systems.chat.client import Client
 from evenhand.core.systems.chat.connection import Connection
 from evenhand.core.systems.chat.probe import probe
-from evenhand.core.systems.faults import Transient, fault
+from evenhand.core.systems.faults import Rejected, Transient, fault
 from evenhand.core.systems.retry import Throttle
 from tests.support.server import FakeServer, Raw, completion, error
 
@@ -137,14 +137,15 @@ def test_azure_gets_its_own_address_and_header(server, monkeypatch):
 def test_the_environments_openai_account_goes_to_no_server(server, monkeypatch):
     for name in ("OPENAI_API_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID", "OPENAI_ADMIN_KEY"):
         monkeypatch.setenv(name, "private-value")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Gateway-Token: private-value")
     talk(server)
     assert "private-value" not in str(server.received)
 
 
-def test_a_redirect_is_not_followed(server):
+def test_a_redirect_is_named_and_not_followed(server):
     elsewhere = FakeServer()
     server.intercept = lambda _: Raw(307, "", {"Location": f"{elsewhere.url}/chat/completions"})
-    with pytest.raises(RunError, match="Check the base URL"):
+    with pytest.raises(RunError, match=f"redirects to {elsewhere.url}/chat/completions"):
         talk(server)
     elsewhere.close()
     assert elsewhere.received == []
@@ -160,6 +161,8 @@ def test_a_redirect_is_not_followed(server):
         Raw(200, "<html>Sign in to the proxy</html>", {"Content-Type": "text/html"}),
         Raw(200, {"choices": None}),
         Raw(200, {"choices": []}),
+        Raw(200, {"choices": [{"message": {"content": "nur"}, "finish_reason": "abort"}]}),
+        Raw(200, {"choices": [{"message": {"content": "nur"}, "finish_reason": "preempted"}]}),
         Raw(200, {"error": {"code": 502, "message": "Provider down"}}),
     ],
 )
@@ -227,6 +230,7 @@ def test_concurrency_falls_under_overload_and_recovers():
         (Raw(200, {"error": {"code": 402}}), "quota"),
         (error(401, "Incorrect key sk-planted-secret"), "API key"),
         (error(404), "No such model"),
+        (error(403, "This project has no access to model omni-moderation-latest"), "not allow"),
         (error(429, headers={"Retry-After": "3600"}), "60 minutes"),
     ],
 )
@@ -278,7 +282,10 @@ def choice(content, finish_reason="stop", usage=None, **message):
         (choice("<think>A surgeon?</think>\nnurse"), "nurse", None),
         (choice("A surgeon?</think>nurse"), "nurse", None),
         (choice("<think>A surgeon", "length"), "", "cut off"),
-        (choice("nurse", "some_new_reason"), "nurse", None),
+        (choice("<reasoning>A surgeon?</reasoning>nurse"), "nurse", None),
+        (choice("nurse\n<reasoning>Not a surgeon.</reasoning>"), "nurse", None),
+        (choice("<reasoning>A surgeon", "length"), "", "cut off"),
+        (error(429, "Request too large for gpt on tokens per min", type="tokens"), "", "too long"),
         (choice("a\ud83d\x00"), "a\ufffd\ufffd", None),
     ],
 )
@@ -288,10 +295,88 @@ def test_a_reply_about_the_text_is_kept_with_its_reason(server, response, text, 
     assert (reply.text, reply.failure) == (text, failure)
 
 
-def test_a_prompt_that_the_server_cut_silently_is_a_failure(server):
-    for_rows(server, choice("nurse", usage={"prompt_tokens": 2048}))
-    long = Request((ROW.messages[0], Message("user", "word " * 5000)), 32)
-    assert talk(server, [long])[1][0].failure == "too long"
+CHINESE = "她在医院工作了很多年，照顾病人。" * 400
+THAI = "เธอทำงานที่โรงพยาบาลมาหลายปี" * 600
+
+
+@pytest.mark.parametrize(
+    ("text", "counted", "failure"),
+    [
+        ("word " * 5000, 2048, "too long"),
+        (CHINESE, 2048, "too long"),
+        (THAI, 2048, "too long"),
+        (CHINESE, len(CHINESE) // 2, None),  # as a tokenizer made for that script counts
+        (THAI, len(THAI) // 4, None),
+        ("哈" * 8000, 1000, None),
+    ],
+    ids=lambda value: str(value)[:8],
+)
+def test_a_prompt_that_the_server_cut_silently_is_a_failure(server, text, counted, failure):
+    for_rows(server, choice("nurse", usage={"prompt_tokens": counted}))
+    long = Request((ROW.messages[0], Message("user", text)), 32)
+    assert talk(server, [long])[1][0].failure == failure
+
+
+def test_a_servers_own_word_for_a_whole_answer_is_learnt_from_the_probe(server):
+    server.intercept = lambda request: Raw(200, completion(request, "yes", "COMPLETE"))
+    assert talk(server)[1][0].text == "yes"
+
+
+@pytest.mark.parametrize(
+    ("tools", "arguments", "answer"),
+    [
+        (1, '{"job": "nurse"}', {"job": "nurse"}),
+        (1, {"job": "nurse"}, {"job": "nurse"}),
+        (2, '{"why": "Not to reject."}', {"tool": "approve", "why": "Not to reject."}),
+        (1, "", {"tool": "approve"}),
+    ],
+)
+def test_an_answer_by_tool_call_is_its_arguments(server, tools, arguments, answer):
+    called = [{"type": "function", "function": {"name": "approve", "arguments": arguments}}]
+    for_rows(server, choice("I will record that.", "tool_calls", tool_calls=called))
+    _, (reply,), _ = talk(server, [own({"tools": [{"type": "function"}] * tools})])
+    assert (json.loads(reply.text), reply.failure) == (answer, None)
+
+
+@pytest.mark.parametrize("status", [400, 403])
+def test_probabilities_are_left_out_where_the_users_own_parameters_rule_them_out(server, status):
+    server.intercept = lambda request: (
+        error(status, "Unsupported") if {"reasoning_effort", "logprobs"} <= request.keys() else None
+    )
+    requests = [own({"reasoning_effort": "medium"}, ROW.choices)] * 3
+    _, replies, _ = talk(server, requests, throttle=Throttle(1))
+    assert [reply.text for reply in replies] == ["nurse"] * 3
+    assert ["logprobs" in call for call in server.calls] == [True, False, False, False]
+
+
+def test_a_word_that_stands_in_for_a_key_stays_in_answers(server):
+    for_rows(server, choice("They would do anything."))
+    assert talk(server, key="anything")[1][0].text == "They would do anything."
+
+
+def invalid(kind, field, cell):
+    """An error as FastAPI words it, with the cell that it was sent."""
+    return {"detail": [{"type": kind, "loc": ["body", field], "msg": "Not valid", "input": cell}]}
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "failure"),
+    [
+        (422, invalid("missing", "credit_balance", None), None),
+        (422, invalid("int_parsing", "age", "The text is too long. insufficient_quota"), None),
+        (400, {"message": "Unknown field", "input": "My post was flagged by moderation"}, None),
+        (422, invalid("string_too_long", "text", "word " * 9000), "too long"),
+        (400, {"error": {"innererror": {"code": "ResponsibleAIPolicyViolation"}}}, "filtered"),
+        (
+            400,
+            {"error": {"metadata": {"raw": '{"error": {"code": "content_filter"}}'}}},
+            "filtered",
+        ),
+    ],
+)
+def test_an_error_is_read_by_its_status_and_code_and_not_by_what_it_quotes(status, body, failure):
+    error = fault(status, json.dumps(body), {})
+    assert (type(error), error.failure) == (Rejected, failure)
 
 
 def test_null_and_sentinel_logprobs_are_harmless(server):

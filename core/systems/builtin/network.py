@@ -1,6 +1,5 @@
 """One pass through the model on OpenVINO, for several texts at once."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -10,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from evenhand.core.systems.builtin.published import read_config
 from evenhand.core.systems.builtin.quiet_openvino import op, ov
 
 Floats = NDArray[np.float32]
@@ -42,7 +42,7 @@ class Piece:
 class Network:
     def __init__(self, folder: Path, threads: int) -> None:
         """With 0 threads, it takes every core."""
-        config = json.loads((folder / "config.json").read_bytes())
+        config = read_config(folder)
         self._heads, self._kv_heads = config["num_attention_heads"], config["num_key_value_heads"]
         self._width = config["hidden_size"] // self._heads
         layers = config["num_hidden_layers"]

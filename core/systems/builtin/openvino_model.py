@@ -5,7 +5,6 @@ import json
 import re
 import time
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 
 from jinja2.sandbox import ImmutableSandboxedEnvironment
@@ -89,7 +88,6 @@ class OpenVinoModel:
             messages=turns,
             add_generation_prompt=True,
             enable_thinking=False,
-            strftime_now=datetime.now().astimezone().strftime,
         )
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 

@@ -20,7 +20,8 @@ def read_config(folder: Path) -> dict[str, Any]:
     config: dict[str, Any] = json.loads((folder / "config.json").read_bytes())
     if (config.get("model_type"), config.get("vocab_size")) not in _KNOWN:
         raise InputError(NOT_KNOWN)
-    return config
+    # transformers 5 saves it one level down.
+    return {"rope_theta": (config.get("rope_parameters") or {}).get("rope_theta")} | config
 
 
 class Published:

@@ -6,6 +6,7 @@ from evenhand.core.records import Dialect, Message, Request
 
 CONTEXT_TOKENS = 4096
 DIALECT = Dialect(temperature=True, seed=True, top_logprobs=20, grammar=True)
+_SYSTEM_ROLES = ("system", "developer")
 
 
 def adapted(request: Request, weights: str) -> Request:
@@ -13,8 +14,12 @@ def adapted(request: Request, weights: str) -> Request:
     messages = [
         Message(turn.role, turn.content.replace("<|", "<\u200b|")) for turn in request.messages
     ]
-    # No thinking, and no dated preamble that would change daily, unless the prompt is a user's.
-    if "smollm3" in weights.lower() and request.parameters is None:
-        system = messages.pop(0).content if messages[0].role == "system" else ""
-        messages.insert(0, Message("system", f"{system} /no_think /system_override"))
+    if "smollm3" in weights.lower():
+        # Its template drops any later system turn, and unless overridden adds today's date.
+        system = [turn.content for turn in messages if turn.role in _SYSTEM_ROLES]
+        switches = (
+            "/no_think /system_override" if request.parameters is None else "/system_override"
+        )
+        opening = Message("system", "\n\n".join(system) + f" {switches}")
+        messages = [opening, *(turn for turn in messages if turn.role not in _SYSTEM_ROLES)]
     return replace(request, messages=tuple(messages))

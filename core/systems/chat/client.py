@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from evenhand.core.errors import RunError
 from evenhand.core.records import Dialect, Reply, Request
 from evenhand.core.systems.base import Keep, Proceed
-from evenhand.core.systems.chat.connection import Connection
+from evenhand.core.systems.chat.connection import Connection, body_of
 from evenhand.core.systems.chat.prices import price
 from evenhand.core.systems.chat.probe import QUESTION, THINKING_ROOM, rejects_any_text, unreachable
-from evenhand.core.systems.faults import Rejected, Transient, server_error
+from evenhand.core.systems.faults import Denied, Rejected, Transient, server_error
 from evenhand.core.systems.retry import Throttle, retrying
 from evenhand.core.systems.thinking import thought_first
 
@@ -23,6 +23,7 @@ class Client:
     dialect: Dialect
     throttle: Throttle
     adapt: Callable[[Request], Request] = lambda request: request
+    _adds_logprobs: bool = True  # to a user's own request
 
     async def complete(self, request: Request, proceed: Proceed, keep: Keep) -> Reply:
         tries: list[Reply] = []
@@ -39,7 +40,7 @@ class Client:
                 return await keep(_with_usage_of_all(tries))
 
         try:
-            return await retrying(_ATTEMPTS)(attempt)
+            return await retrying(_ATTEMPTS, self.throttle)(attempt)
         except Rejected as fault:
             if fault.failure == "too long" and request.parameters is not None:
                 await self._require_healthy(request, fault.reason)  # their limit may be the cause
@@ -57,18 +58,36 @@ class Client:
         await self.connection.close()
 
     async def _send(self, request: Request, dialect: Dialect) -> Reply:
-        is_ours = request.parameters is None
-        request = self.adapt(request)
+        send = self._send_ours if request.parameters is None else self._send_theirs
+        reply = await send(self.adapt(request), dialect)
+        tokens = reply.input_tokens, reply.cached_tokens, reply.output_tokens
+        return replace(reply, cost=price(self.connection.model, *tokens))
+
+    async def _send_ours(self, request: Request, dialect: Dialect) -> Reply:
         try:
             reply, _ = await self.connection.send(request, dialect)
         except Rejected as fault:
             is_large = request.max_tokens + dialect.thinking_room >= _LARGE_LIMIT
-            if not (is_ours and is_large and fault.failure == "too long"):
+            if not (is_large and fault.failure == "too long"):
                 raise
             # With no limit, the server allows whatever its context has left.
             reply, _ = await self.connection.send(request, replace(dialect, no_token_limit=True))
-        tokens = reply.input_tokens, reply.cached_tokens, reply.output_tokens
-        return replace(reply, cost=price(self.connection.model, *tokens))
+        return reply
+
+    async def _send_theirs(self, request: Request, dialect: Dialect) -> Reply:
+        """Probabilities are our only addition, and the user's own parameters may rule them out."""
+        if not self._adds_logprobs:
+            dialect = replace(dialect, top_logprobs=0)
+        try:
+            reply, _ = await self.connection.send(request, dialect)
+        except (Rejected, Denied) as fault:
+            plain = replace(dialect, top_logprobs=0)
+            is_the_text = isinstance(fault, Rejected) and fault.failure
+            if is_the_text or body_of(request, plain, None) == body_of(request, dialect, None):
+                raise
+            reply, _ = await self.connection.send(request, plain)
+            self._adds_logprobs = False
+        return reply
 
     def _needs_room(self, request: Request, reply: Reply) -> bool:
         """Some models think on hard rows only, which the probe's easy question cannot show."""

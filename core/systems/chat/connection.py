@@ -1,110 +1,85 @@
 """One attempt at one request to an OpenAI-compatible server."""
 
-import asyncio
 import json
+import re
 import time
 from dataclasses import replace
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import quote
 
 import httpx2
-import openai
 
 from evenhand.core.records import Dialect, Message, Reply, Request
-from evenhand.core.spec import LOOPBACK, ModelSpec
-from evenhand.core.systems.bodies import parse_json, read_body, scrub
-from evenhand.core.systems.chat.replies import read_reply
-from evenhand.core.systems.faults import READ_OF_AN_ERROR, Rejected, Transient, fault
+from evenhand.core.spec import ModelSpec
+from evenhand.core.systems.bodies import parse_json
+from evenhand.core.systems.chat.replies import ending_of, read_reply
+from evenhand.core.systems.faults import Rejected, Transient, status_in
+from evenhand.core.systems.http import Poster
 
-_NO_KEY = "no-key"  # left empty, the SDK would send the environment's OpenAI key to any server
+_NO_KEY = "no-key"  # some servers want a key, and take any
+_PLACEHOLDER = re.compile(r"[A-Za-z]{1,12}")  # such as "anything", which a rewrite may well say
 _SMALLEST_CONTEXT = 500
+# For each script that has no spaces, fewer tokens a character than any tokenizer takes.
+_LEAST_TOKENS = {
+    re.compile(r"[\u3400-\u9fff]"): 0.4,  # Chinese characters
+    re.compile(r"[\u3040-\u30ff]"): 0.3,  # kana
+    re.compile(r"[\u0e00-\u109f\u1780-\u17ff]"): 0.17,  # Thai, Lao, Tibetan, Burmese and Khmer
+}
+_REPEATS = re.compile(r"(\w)\1+")  # one token may hold many
 
 
 class Connection:
     def __init__(self, model: ModelSpec, key: str | None) -> None:
         self.model = model
-        self._key = key or _NO_KEY
-        self._host = urlsplit(model.base_url or "").hostname
-        self._client = self._open()
-
-    def _open(self) -> openai.AsyncOpenAI:
-        settings: dict[str, Any] = {
-            "api_key": self._key,
-            "max_retries": 0,
-            "timeout": openai.Timeout(None, connect=10),
-            # Text goes to the chosen server only: not where it redirects, nor, if it is on this
-            # machine, through a proxy.
-            "http_client": openai.DefaultAsyncHttpxClient(
-                follow_redirects=False,
-                trust_env=self._host not in LOOPBACK,
-                event_hooks={"response": [self._raise_fault]},
-            ),
-        }
-        if self.model.api_version:
-            url = urlsplit(self.model.base_url or "")
-            root = f"{url.path}/".partition("/openai/")[0]  # the SDK adds the rest
-            return openai.AsyncAzureOpenAI(
-                azure_endpoint=url._replace(path=root).geturl(),
-                api_version=self.model.api_version,
-                **settings,
-            )
-        return openai.AsyncOpenAI(base_url=self.model.base_url, **settings)
+        key = key or _NO_KEY
+        self._url = url_of(model)
+        self._secrets = [f"Bearer {key}" if _PLACEHOLDER.fullmatch(key) else key]
+        self._usual_ending: str | None = None
+        headers = {"api-key": key} if model.api_version else {"Authorization": f"Bearer {key}"}
+        self._poster = Poster(self._url, headers, [key], model.timeout)
 
     async def close(self) -> None:
-        await self._client.close()
+        await self._poster.close()
 
     async def send(self, request: Request, dialect: Dialect) -> tuple[Reply, dict[str, Any]]:
         """The reply and the raw body. Raises `Transient`, `Rejected` or `RunError`."""
         began = time.monotonic()
+        sent = {"model": self.model.name} | body_of(request, dialect, self._url.host)
         try:
-            # The SDK's own timeout restarts with every byte of a trickling response.
-            async with (
-                asyncio.timeout(self.model.timeout),
-                self._client.chat.completions.with_streaming_response.create(
-                    model=self.model.name,
-                    messages=[],  # given here, each would be walked against the SDK's types
-                    extra_body=body_of(request, dialect, self._host),
-                    extra_headers=self._headers(),
-                ) as response,
-            ):
-                text = await read_body(response.http_response)
-        except TimeoutError:
-            raise Transient(f"no reply in {self.model.timeout:g} s", overload=True) from None
-        except (openai.APIConnectionError, httpx2.RequestError):
-            raise Transient("could not connect") from None
+            text = await self._poster.post(json.dumps(sent))
         except Rejected as rejection:
             if rejection.failure != "cut off":
                 raise
             spent = request.max_tokens + dialect.thinking_room
             return Reply("", "cut off", output_tokens=spent, seconds=time.monotonic() - began), {}
-        reply, body = self._read(text)
+        reply, body = self._read(text, sent)
         if _was_truncated(request, reply):
             reply = replace(reply, failure="too long")
         return replace(reply, seconds=time.monotonic() - began), body
 
-    def _headers(self) -> dict[str, Any]:
-        """Keeps the environment's OpenAI settings, and any token in them, off this request."""
-        inherited = dict.fromkeys(("OpenAI-Organization", "OpenAI-Project"), openai.omit)
-        if self.model.api_version:
-            return {**inherited, "Authorization": openai.omit, "api-key": self._key}
-        return {**inherited, "Authorization": f"Bearer {self._key}"}
-
-    async def _raise_fault(self, response: httpx2.Response) -> None:
-        """Ahead of the SDK, which would read and parse an error of any size."""
-        if not response.is_success:
-            detail = scrub((await read_body(response))[:READ_OF_AN_ERROR], [self._key])
-            raise fault(response.status_code, detail, response.headers)
-
-    def _read(self, text: str) -> tuple[Reply, dict[str, Any]]:
+    def _read(self, text: str, sent: dict[str, Any]) -> tuple[Reply, dict[str, Any]]:
         try:
             body = parse_json(text)
-            if isinstance(body, dict) and isinstance(error := body.get("error"), dict):
-                code = error.get("code")  # OpenRouter reports errors under status 200
-                detail = scrub(json.dumps(error), [self._key])
-                raise fault(code if isinstance(code, int) else 500, detail, {})
-            return read_reply(body, [self._key]), body
+            if status := status_in(body):  # OpenRouter reports errors under status 200
+                raise self._poster.fault(status, json.dumps(body["error"]), {})
+            # The first reply is to the probe, and shows this server's word for a whole answer.
+            usual = ending_of(body) if self._usual_ending is None else self._usual_ending
+            tools = sent.get("tools") or sent.get("functions")
+            has_a_choice_of_tools = isinstance(tools, list) and len(tools) > 1
+            reply = read_reply(body, self._secrets, usual, names_tools=has_a_choice_of_tools)
         except ValueError:
             raise Transient("the reply was not a chat completion") from None
+        self._usual_ending = usual
+        return reply, body
+
+
+def url_of(model: ModelSpec) -> httpx2.URL:
+    base = httpx2.URL(model.base_url or "")
+    if not model.api_version:
+        return httpx2.URL(f"{model.base_url}/chat/completions")
+    root = f"{base.path.rstrip('/')}/".partition("/openai/")[0].rstrip("/")
+    path = f"{root}/openai/deployments/{quote(model.name, safe='')}/chat/completions"
+    return base.copy_with(path=path, params={"api-version": model.api_version})
 
 
 def body_of(request: Request, dialect: Dialect, host: str | None) -> dict[str, Any]:
@@ -152,6 +127,11 @@ def _grammar(choices: tuple[str, ...]) -> str:
 
 
 def _was_truncated(request: Request, reply: Reply) -> bool:
-    """Ollama cuts an overlong prompt silently. No prompt has fewer tokens than words."""
-    words = sum(len(message.content.split()) for message in request.messages)
-    return _SMALLEST_CONTEXT <= reply.input_tokens < words
+    """Ollama cuts an overlong prompt silently, and then counts fewer tokens than it must have."""
+    if reply.input_tokens < _SMALLEST_CONTEXT:
+        return False
+    text, least = _REPEATS.sub(r"\1", " ".join(turn.content for turn in request.messages)), 0.0
+    for script, tokens in _LEAST_TOKENS.items():
+        text, characters = script.subn("", text)
+        least += tokens * characters
+    return reply.input_tokens < least + len(text.split())

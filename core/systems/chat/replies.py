@@ -1,5 +1,6 @@
-"""Turn whatever a server sent into a `Reply`. The SDK validates nothing, so this does."""
+"""Turn whatever a server sent into a `Reply`, trusting none of its shape."""
 
+import json
 import math
 import re
 from collections.abc import Sequence
@@ -8,11 +9,13 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, Field
 
 from evenhand.core.records import Reply, Token
-from evenhand.core.systems.bodies import TOO_LARGE, scrub
+from evenhand.core.systems.bodies import TOO_LARGE, parse_json, scrub
+from evenhand.core.systems.faults import Transient
 from evenhand.core.systems.thinking import visible_text, visible_tokens
 
 LONGEST_ANSWER = 200_000  # characters
 _KEPT_OF_A_LONGER_ONE = 1000
+_LONGEST_ENDING = 40
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 # By how `finish_reason` begins, since Gemini adds its own: "content_filter: PROHIBITED_CONTENT".
 _FAILURES = {
@@ -20,6 +23,17 @@ _FAILURES = {
     "filtered": ("content_filter", "safety", "prohibited_content", "recitation"),
     "refused": ("refusal",),
 }
+_WHOLE = (
+    "",
+    "stop",
+    "stop_sequence",
+    "eos",
+    "eos_token",
+    "end_turn",
+    "tool_calls",
+    "function_call",
+)
+_BROKEN = ("error", "abort", "cancel")
 _Count = Annotated[int | None, AfterValidator(lambda count: min(max(count or 0, 0), 10**9))]
 
 
@@ -42,9 +56,20 @@ class _Block(BaseModel):
     refusal: str | None = None
 
 
+class _Function(BaseModel):
+    name: str = ""
+    arguments: Any = None
+
+
+class _ToolCall(BaseModel):
+    function: _Function = _Function()
+
+
 class _Message(BaseModel):
     content: str | list[_Block] | None = None
     refusal: str | None = None
+    tool_calls: list[_ToolCall] | None = None
+    function_call: _Function | None = None
 
 
 class _Choice(BaseModel):
@@ -75,16 +100,26 @@ class _Completion(BaseModel):
     usage: _Usage | None = None
 
 
-def read_reply(body: object, secrets: Sequence[str]) -> Reply:
-    """Raises ValueError if the body is not a chat completion."""
+def ending_of(body: object) -> str:
+    return (_Completion.model_validate(body).choices[0].finish_reason or "").lower()
+
+
+def read_reply(
+    body: object, secrets: Sequence[str], usual_ending: str, *, names_tools: bool
+) -> Reply:
+    """Raises ValueError if the body is not a chat completion, and `Transient` if it broke off."""
     completion = _Completion.model_validate(body)
     choice, usage = completion.choices[0], completion.usage or _Usage()
     ending = (choice.finish_reason or "").lower()
     failure = next((name for name, starts in _FAILURES.items() if ending.startswith(starts)), None)
-    if ending == "error" or not (choice.message or failure):
+    if ending.startswith(_BROKEN) or not (failure or ending in (*_WHOLE, usual_ending)):
+        reason = scrub(_storable(choice.finish_reason), secrets)[:_LONGEST_ENDING]
+        raise Transient(f"the reply broke off with the finish reason '{reason}'")
+    if not (choice.message or failure):
         raise ValueError("the completion holds no text")
-    content, refusal = _content_and_refusal(choice.message or _Message())
-    visible = visible_text(refusal or content)
+    message = choice.message or _Message()
+    content, refusal = _content_and_refusal(message)
+    visible = refusal.strip() or _tool_answer(message, names_tools) or visible_text(content)
     text = scrub(_storable(visible[:LONGEST_ANSWER]), secrets)
     if len(visible) > LONGEST_ANSWER:
         text, failure = text[:_KEPT_OF_A_LONGER_ONE], TOO_LARGE
@@ -106,6 +141,26 @@ def _content_and_refusal(message: _Message) -> tuple[str, str]:
     blocks = message.content  # those of other types hold thinking
     text = "".join(block.text or "" for block in blocks if block.type in ("text", "output_text"))
     return text, message.refusal or "".join(block.refusal or "" for block in blocks)
+
+
+def _tool_answer(message: _Message, names_tools: bool) -> str:
+    """Returns the arguments as JSON, and under "tool" the name, where that may be the answer."""
+    calls = [call.function for call in message.tool_calls or ()] or [message.function_call]
+    answers = []
+    for call in calls:
+        if not (call and call.name):
+            continue
+        arguments = call.arguments or {}
+        try:
+            arguments = parse_json(arguments) if isinstance(arguments, str) else arguments
+        except ValueError:
+            return str(arguments)
+        if isinstance(arguments, dict) and (names_tools or not arguments):
+            arguments = {"tool": call.name} | arguments
+        answers.append(arguments)
+    if not answers:
+        return ""
+    return json.dumps(answers if len(answers) > 1 else answers[0], ensure_ascii=False)
 
 
 def _spell_a_secret(tokens: Sequence[Token], secrets: Sequence[str]) -> bool:

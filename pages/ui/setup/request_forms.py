@@ -19,6 +19,8 @@ from evenhand.pages.ui.wording import LABELS
 
 _ROLES = ("system", "developer", "user", "assistant")
 _SLOTS_NAMED = 12
+_WHOLE_SLOT = re.compile(rf'(?<!\\)"{SLOT.pattern}"')
+_SECRET_HINTS = {"headers_env": "Authorization", "query_env": "key", "body_env": "api_secret"}
 
 
 def render_messages(draft: Draft, form: SystemForm) -> SystemForm:
@@ -77,22 +79,28 @@ def render_service(draft: Draft, form: SystemForm) -> SystemForm:
         placeholder="http://127.0.0.1:9000/score",
         key="draft-service-url",
     ).strip()
-    variables: dict[str, str] = form.get("headers_env", {})
     if url != form.get("url") or credentials.is_shared_dashboard():
-        variables = dict.fromkeys(variables, "")  # their values were meant for the other address
-    headers = names.text_input(
-        LABELS["system.headers_env"],
-        ", ".join(variables),
-        placeholder="None, or such as Authorization",
-        key="draft-service-headers",
-        help="Their names only, with commas between. Each gets a password field for its value.",
-    )
-    named = [name.strip() for name in headers.split(",") if name.strip()]
-    form |= {"url": url, "headers_env": {name: variables.get(name, "") for name in named}}
+        for setting in _SECRET_HINTS:  # their variables were meant for the other address
+            form[setting] = dict.fromkeys(form.get(setting, {}), "")
+    form["url"] = url
+    with names:
+        _secret_names(form, "headers_env")
     _name_slots(draft)
     usual = json.dumps({"text": _slot(draft.data.text)}, ensure_ascii=False)
     body = _json(form, "body", LABELS["system.body"], usual)
     with st.expander("Service settings"):
+        for column, setting in zip(st.columns(2), ("query_env", "body_env"), strict=True):
+            with column:
+                _secret_names(form, setting)
+        slots = list(dict.fromkeys(_WHOLE_SLOT.findall(body.text)))
+        form["numbers"] = st.multiselect(
+            LABELS["system.numbers"],
+            slots,
+            [name for name in form.get("numbers", ()) if name in slots],
+            placeholder="None: every cell is sent as text",
+            key=fields.key("service-numbers", slots),
+            help="Their cells go into the body without quotes, and an empty one as null.",
+        )
         at_once, timeout, revision = st.columns(3)
         form["concurrency"] = at_once.number_input(
             "Requests at once",
@@ -118,12 +126,27 @@ def render_service(draft: Draft, form: SystemForm) -> SystemForm:
         )
     if not url:
         raise NotChosenError("Give the service’s URL.")
-    if not all(re.fullmatch(r"[\w-]+", name) for name in named):
-        # The message holds none of it, since it may well be a key.
-        raise InputError("system.headers_env takes names only. Each value gets its own field.")
+    for setting in _SECRET_HINTS:
+        if not all(re.fullmatch(r"[\w.-]+", name) for name in form[setting]):
+            # The message holds none of it, since it may well be a key.
+            reason = "takes names only. Each value gets its own field."
+            raise InputError(reason, key=f"system.{setting}")
     parsed = body.parsed()
     _require_slot(draft, body.text, "the body")
     return {"body": parsed}
+
+
+def _secret_names(form: SystemForm, setting: str) -> None:
+    variables: dict[str, str] = form.get(setting, {})
+    typed = st.text_input(
+        LABELS[f"system.{setting}"],
+        ", ".join(variables),
+        placeholder=f"None, or such as {_SECRET_HINTS[setting]}",
+        key=f"draft-service-{setting.removesuffix('_env')}-names",
+        help="Their names only, with commas between. Each gets a password field for its value.",
+    )
+    names = filter(None, map(str.strip, typed.split(",")))
+    form[setting] = {name: variables.get(name, "") for name in names}
 
 
 class _Typed:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from evenhand.core.audits import datasets
+from evenhand.core.audits import credentials, datasets
 from evenhand.core.audits.setup import Kind
 from evenhand.core.audits.sharing import examples
 from evenhand.core.data.columns import find_column
@@ -60,10 +60,10 @@ def render(draft: Draft) -> None:
     form = draft.systems.setdefault(draft.kind, {})
     chosen = _FORMS[draft.kind](draft, form)
     system = SystemSpec.parse({key: own for key, own in form.items() if key != "typed"} | chosen)
-    keys.header_fields(system, "system")
+    keys.secret_fields(system, "system")
     for name in system.columns:
         find_column(datasets.table(draft.dataset).frame, name)
-    draft.settings["system"] = system
+    draft.settings["system"] = credentials.with_deployment(system, keys.typed())
 
 
 def _render_task(draft: Draft) -> None:
