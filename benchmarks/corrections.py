@@ -21,7 +21,7 @@ RAREST_CELL = 249  # the male nurses of bios_full.csv
 
 def biographies(file: str, rows: int | str, correction: str, by_rule: bool = False) -> AuditSpec:
     task = examples.tasks()["bios"]
-    data, ooc = task.data.but(path=file, rows=rows), task.ooc.but(finish=by_rule)
+    data, ooc = task.data.but(path=file, rows=rows), task.ooc.but(finish=by_rule, seed_by="row")
     return task.but(data=data, ooc=ooc, methods=["standard", correction])
 
 

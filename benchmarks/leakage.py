@@ -20,7 +20,7 @@ TASKS = examples.FOLDER / "leakage"
 
 def plans(path: Path, model: ModelSpec | None = None) -> Iterator[Plan]:
     whole = read_audit_file(path)
-    spec = read_spec(path)  # as written, with the precision still open
+    spec = read_spec(path)
     for size in range(1, len(spec.s.columns) + 1):
         smaller = spec.but(
             name=f"{spec.name}, {counted(size, 'fact')}",

@@ -56,7 +56,7 @@ def function() -> None:
     job, cases = planned.job(), planned.sample.cases()
 
     def engine() -> None:
-        endpoints = Endpoints({}, Caller(str.istitle, planned.spec.system))
+        endpoints = Endpoints(Caller(str.istitle, planned.spec.system))
         asyncio.run(Run(job, MemoryStore(), endpoints, {}).work(cases))
 
     print(f"A free function: {1000 * best(engine) / ROWS:.3f} ms a row in the engine (limit 0.2)")

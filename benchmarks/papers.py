@@ -41,9 +41,9 @@ def planned(spec: AuditSpec, arguments: argparse.Namespace) -> Plan:
 
     spec = spec.but(model=chosen_model(arguments), data=spec.data.but(**given(rows=arguments.rows)))
     if spec.z:
-        spec = spec.but(
+        spec = spec.but(  # the paper's rewrites are the model's alone, so none is finished by rule
             **given(methods=arguments.method),
-            ooc=spec.ooc.but(**given(draws=arguments.draws, redo=arguments.redo)),
+            ooc=spec.ooc.but(finish=False, **given(draws=arguments.draws, redo=arguments.redo)),
             s=spec.s.but(**given(source=arguments.s_source)),
         )
     return plan_file(arguments.data / spec.data.path, spec)

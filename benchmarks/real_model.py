@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from evenhand.core.audits import lifecycle, loading
 from evenhand.core.audits.estimate import notices
@@ -28,8 +29,7 @@ def chosen_model(arguments: argparse.Namespace) -> ModelSpec:
 
 
 def finish(planned: Plan) -> Results:
-    planned = lifecycle.on_stored_weights(planned)
-    audit_id = lifecycle.submit(planned)
+    audit_id = lifecycle.submit(replace(planned, reuse="any"))  # a rerun pays for nothing twice
     tell(f"{planned.spec.name}: audit {audit_id}. {' '.join(notices(planned.spec))}")
     return wait_for(audit_id)
 

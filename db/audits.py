@@ -1,5 +1,6 @@
 """Audits, their sampled rows, and the changes of state that several processes race for."""
 
+from collections.abc import Callable
 from dataclasses import fields
 from datetime import UTC, datetime
 from typing import Any
@@ -15,29 +16,28 @@ from evenhand.db.engine import erase_deleted, reading, writing
 from evenhand.db.schema import audit_rows, audits, calls, datasets, predictions
 
 _AUDITS = sa.select(*(audits.c[field.name] for field in fields(Audit)))
+_LISTED = _AUDITS.where(~audits.c.trial).order_by(audits.c.created.desc())
 
 
 def add(
-    audit: Audit, sample: Sample, strata: tuple[str, ...], fingerprint: str, again: bool
+    audit: Audit, sample: Sample, strata: tuple[str, ...], is_twin: Callable[[Audit], bool]
 ) -> str:
-    """Returns the id of an identical audit instead, unless it finished and is wanted `again`."""
-    twins = sa.select(audits.c.id).where(audits.c.fingerprint == fingerprint)
-    if again:
-        twins = twins.where(audits.c.status != "finished")
+    """Returns its id, or, storing nothing, that of the newest audit of its data that `is_twin`."""
     with writing() as connection:
         # Locking the data set's row makes a double click take turns on PostgreSQL too.
         connection.execute(
             sa.select(datasets.c.id).where(datasets.c.id == audit.dataset).with_for_update()
         )
-        if twin := connection.scalar(twins.order_by(audits.c.created.desc())):
-            return str(twin)
-        connection.execute(sa.insert(audits), line(audit, sample, strata, fingerprint))
+        others = connection.execute(_LISTED.where(audits.c.dataset == audit.dataset)).all()
+        if twin := next(filter(is_twin, map(_audit, others)), None):
+            return twin.id
+        connection.execute(sa.insert(audits), line(audit, sample, strata))
         connection.execute(sa.insert(audit_rows), row_lines(audit.id, sample))
     return audit.id
 
 
-def line(audit: Audit, sample: Sample, strata: tuple[str, ...], fingerprint: str) -> dict[str, Any]:
-    return vars(audit) | _definition(audit.spec, sample, strata, fingerprint)
+def line(audit: Audit, sample: Sample, strata: tuple[str, ...]) -> dict[str, Any]:
+    return vars(audit) | _definition(audit.spec, sample, strata)
 
 
 def row_lines(audit_id: str, sample: Sample) -> list[dict[str, Any]]:
@@ -49,11 +49,9 @@ def row_lines(audit_id: str, sample: Sample) -> list[dict[str, Any]]:
     ]
 
 
-def extend(
-    audit_id: str, spec: AuditSpec, sample: Sample, strata: tuple[str, ...], fingerprint: str
-) -> None:
+def extend(audit_id: str, spec: AuditSpec, sample: Sample, strata: tuple[str, ...]) -> None:
     """Replace the spec and the sample by larger ones. Predictions are kept."""
-    values = _definition(spec, sample, strata, fingerprint)
+    values = _definition(spec, sample, strata)
     with writing() as connection:
         _update(connection, audit_id, **values, status="stopped", run=audits.c.run + 1)
         connection.execute(sa.delete(audit_rows).where(audit_rows.c.audit == audit_id))
@@ -75,8 +73,7 @@ def get(audit_id: str) -> Audit:
 
 def every() -> list[Audit]:
     with reading() as connection:
-        found = connection.execute(_AUDITS.where(~audits.c.trial).order_by(audits.c.created.desc()))
-        return [_audit(row) for row in found]
+        return [_audit(row) for row in connection.execute(_LISTED)]
 
 
 def sample(audit_id: str) -> Sample:
@@ -135,7 +132,7 @@ def settle(audit: Audit, rows: int) -> None:
 
 def spent(audit: Audit) -> float:
     """Dollars that count towards its cap. The audits of a scan share one."""
-    scan = audit.spec.swap and audit.spec.swap.scan
+    scan = audit.spec.scan_id
     which = audits.c.spec["swap"]["scan"].as_string() == scan if scan else audits.c.id == audit.id
     with reading() as connection:
         return connection.scalar(sa.select(sa.func.sum(audits.c.cost)).where(which)) or 0.0
@@ -206,12 +203,9 @@ def _audit(row: sa.Row[*tuple[Any, ...]]) -> Audit:
     return Audit(**values)
 
 
-def _definition(
-    spec: AuditSpec, sample: Sample, strata: tuple[str, ...], fingerprint: str
-) -> dict[str, Any]:
+def _definition(spec: AuditSpec, sample: Sample, strata: tuple[str, ...]) -> dict[str, Any]:
     return {
         "spec": spec.model_dump(mode="json"),
-        "fingerprint": fingerprint,
         "rows": len(sample.rows),
         "sampling": {
             "design": sample.design,

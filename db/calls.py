@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import sqlalchemy as sa
@@ -13,18 +13,15 @@ from evenhand.core.spec import AuditSpec
 from evenhand.db.engine import insert, reading, writing
 from evenhand.db.schema import audits, calls, dialects
 
-# Besides the audit that paid for it, a reply serves all audits, those of its data set, or none.
+# Besides the audit that paid for it, a reply is offered to all audits, those of its data set, or
+# none. An audit's `reuse` says which offers it takes.
 SHARED, EXAMPLE, PRIVATE = "shared", "example", "private"
 
 Line = sa.Row[*tuple[Any, ...]]
 
 _REPLY, _REQUEST, _CALL = TypeAdapter(Reply), TypeAdapter(Request), TypeAdapter(StoredCall)
 _KEYS_A_QUERY = 500
-_TRIAL_IS_RECENT = timedelta(hours=1)
-_BY_KEYS = calls.c.key.in_(sa.bindparam("keys", expanding=True))
-_LOOK_UP = (
-    sa.select(calls, audits.c.trial).outerjoin(audits, audits.c.id == calls.c.payer).where(_BY_KEYS)
-)
+_TRIAL_IS_RECENT = timedelta(minutes=15)
 
 
 def peek(audit: Audit, key: str) -> Reply | None:
@@ -40,7 +37,8 @@ def reuse(audit: Audit, keys: Sequence[str]) -> list[Reply | None]:
         for line in found.values()
         if line.dataset != audit.dataset
     ]
-    oldest = min((line.created for line in found.values() if _is_old(line, audit)), default=None)
+    oldest = min((line.created for line in found.values() if not line.is_own), default=None)
+    oldest = oldest if oldest and oldest < audit.created else None
     if copies or oldest:
         with writing() as connection:
             if copies:
@@ -63,6 +61,23 @@ def store(audit: Audit, made: Sequence[StoredCall]) -> list[Reply]:
     ]
 
 
+def hand_over(trial_id: str, audit_id: str) -> None:
+    """Gives an audit the replies to the rows that were tried just before it began."""
+    is_recent = calls.c.created > datetime.now(UTC) - _TRIAL_IS_RECENT
+    tried = sa.update(calls).where(calls.c.payer == trial_id, calls.c.scope == SHARED, is_recent)
+    with writing() as connection:
+        connection.execute(tried.values(payer=audit_id))
+
+
+def forget(connection: sa.Connection, audit: Audit, keys: Collection[str]) -> None:
+    """Deletes the replies that this audit has for these calls, and leaves any that differ."""
+    used = _usable(audit, list(keys))
+    for line in list(_lines(audit, list(used))):
+        if all(line.reply[part] == used[line.key].reply[part] for part in ("text", "failure")):
+            which = (column == getattr(line, column.name) for column in calls.primary_key)
+            connection.execute(sa.delete(calls).where(*which))
+
+
 def count_lost(audit: Audit) -> None:
     with writing() as connection:
         _count(connection, audit, 1, 0.0)
@@ -74,7 +89,8 @@ def line(audit: Audit, call: StoredCall, *, brought: bool = False) -> dict[str, 
     scope = (
         {"imported": PRIVATE, "example": EXAMPLE}.get(audit.origin, SHARED) if brought else SHARED
     )
-    if system and system.is_function and call.model == system.identity:
+    is_recheck = audit.trial and audit.reuse == "none"
+    if is_recheck or (system and system.is_function and call.model == system.identity):
         scope = PRIVATE
     return {"dataset": audit.dataset, "payer": audit.id, "scope": scope, **_CALL.dump_python(call)}
 
@@ -85,13 +101,14 @@ def stored(audit: Audit, keys: Collection[str]) -> tuple[StoredCall, ...]:
     return tuple(sorted(found, key=lambda call: (call.request.messages[0].content, call.key)))
 
 
-def exist(dataset_id: str, models: Collection[str]) -> bool:
-    """Whether an audit of this data set could reuse any reply of these models."""
-    query = sa.select(calls.c.key).where(
+def first_stored(dataset_id: str, models: Collection[str]) -> datetime | None:
+    """Returns when the first reply of these models was stored that this data set could reuse."""
+    query = sa.select(sa.func.min(calls.c.created)).where(
         calls.c.dataset == dataset_id, calls.c.model.in_(models), calls.c.scope != PRIVATE
     )
     with reading() as connection:
-        return connection.scalar(query.limit(1)) is not None
+        first: datetime | None = connection.scalar(query)
+    return first
 
 
 def request(key: str) -> Request | None:
@@ -125,27 +142,31 @@ def _usable(audit: Audit, keys: Sequence[str]) -> dict[str, Line]:
     So an audit keeps the replies that it used, whatever is asked afresh later.
     """
 
-    def serves(line: Line) -> bool:
-        is_offered = line.scope == SHARED or (line.scope, line.dataset) == (EXAMPLE, audit.dataset)
-        return bool(line.payer == audit.id or (is_offered and not audit.fresh))
-
     def rank(line: Line) -> tuple[bool, bool, timedelta, bool]:
         age = audit.created - line.created
         return line.payer != audit.id, age < timedelta(0), abs(age), line.dataset != audit.dataset
 
-    return {line.key: line for line in sorted(filter(serves, _lines(keys)), key=rank, reverse=True)}
+    return {line.key: line for line in sorted(_lines(audit, keys), key=rank, reverse=True)}
 
 
-def _lines(keys: Sequence[str]) -> Iterator[Line]:
+def _lines(audit: Audit, keys: Sequence[str]) -> Iterator[Line]:
+    """Yields every reply that may serve this audit. The audits of a scan count as one."""
+    is_shared, is_own = calls.c.scope == SHARED, calls.c.payer == audit.id
+    if scan := audit.spec.scan_id:
+        in_scan = audits.c.spec["swap"]["scan"].as_string() == scan
+        is_own |= is_shared & sa.exists().where(audits.c.id == calls.c.payer, in_scan)
+    is_offered = is_shared | ((calls.c.scope == EXAMPLE) & (calls.c.dataset == audit.dataset))
+    taken = [
+        recipient.identity
+        for recipient in audit.spec.recipients
+        if audit.reuse == "any" or (audit.reuse == "pinned" and recipient.is_pinned)
+    ]
+    serves = is_own | (is_offered & calls.c.model.in_(taken))
+    query = sa.select(calls, is_own.label("is_own")).where(serves)
     with reading() as connection:
         for start in range(0, len(keys), _KEYS_A_QUERY):
-            yield from connection.execute(_LOOK_UP, {"keys": keys[start : start + _KEYS_A_QUERY]})
-
-
-def _is_old(line: Line, audit: Audit) -> bool:
-    """The three rows that were tried just before a run are no reason for a warning."""
-    grace = _TRIAL_IS_RECENT if line.trial else timedelta(0)
-    return bool(line.payer != audit.id and line.created < audit.created - grace)
+            some = keys[start : start + _KEYS_A_QUERY]
+            yield from connection.execute(query.where(calls.c.key.in_(some)))
 
 
 def _count(connection: sa.Connection, audit: Audit, sent: int, cost: float) -> None:

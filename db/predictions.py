@@ -9,9 +9,9 @@ import sqlalchemy as sa
 from pydantic import TypeAdapter
 
 from evenhand.core.records import OUTCOME_COLUMNS, Audit, Prediction, Step, outcome_table
-from evenhand.db.calls import PRIVATE
+from evenhand.db import calls
 from evenhand.db.engine import insert, reading, writing
-from evenhand.db.schema import audit_rows, calls, predictions
+from evenhand.db.schema import audit_rows, predictions
 
 _STEPS, _PREDICTION = TypeAdapter(tuple[Step, ...]), TypeAdapter(Prediction)
 _ROWS_A_QUERY = 5000
@@ -111,9 +111,7 @@ def forget_failures(audit: Audit) -> int:
             sa.delete(predictions).where(*failed).returning(predictions.c.steps)
         ).all()
         keys = {step["call"] for steps in removed for step in steps if step["failure"]}
-        is_its_own = (calls.c.payer == audit.id) | (calls.c.scope != PRIVATE)
-        for key in keys:
-            connection.execute(sa.delete(calls).where(calls.c.key == key, is_its_own))
+        calls.forget(connection, audit, keys)
     return len(removed)
 
 

@@ -47,7 +47,6 @@ audits = sa.Table(
     metadata,
     sa.Column("id", sa.Text, primary_key=True),
     _owner("dataset", nullable=False, index=True),
-    _required("fingerprint", sa.Text),
     _required("rows", sa.Integer),
     _required("created", Moment),
     _required("version", sa.Text),
@@ -65,7 +64,7 @@ audits = sa.Table(
     _required("spec", sa.JSON),
     _required("sampling", sa.JSON),
     sa.Column("oldest_reply", Moment),
-    sa.Column("fresh", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("reuse", sa.Text, nullable=False, server_default="pinned"),
 )
 
 audit_rows = sa.Table(

@@ -34,10 +34,9 @@ def add(wholes: Sequence[WholeAudit]) -> None:
 
 def _add(connection: sa.Connection, whole: WholeAudit) -> None:
     audit = whole.audit
-    # Its id serves as its fingerprint, so that running the same spec here makes a new audit.
     lines = {
         schema.datasets: [datasets.line(whole.dataset, whole.table)],
-        schema.audits: [audits.line(audit, whole.sample, whole.strata, fingerprint=audit.id)],
+        schema.audits: [audits.line(audit, whole.sample, whole.strata)],
         schema.audit_rows: audits.row_lines(audit.id, whole.sample),
         schema.predictions: [
             predictions.line(audit.id, method, row, prediction)

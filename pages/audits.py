@@ -5,7 +5,6 @@ import streamlit as st
 from evenhand.core.audits import scans
 from evenhand.core.audits.sharing import bundles, examples
 from evenhand.core.data.wording import counted
-from evenhand.core.records import Audit
 from evenhand.pages.ui import audit_cards, navigation, text
 from evenhand.pages.ui.furud import saved_rules
 from evenhand.pages.ui.setup import draft
@@ -63,14 +62,6 @@ def render_examples(entries: list[audit_cards.Entry]) -> None:
             st.rerun()
 
 
-def render_retired(audits: list[Audit]) -> None:
-    fold = st.expander("Examples from an earlier version", key="retired", on_change="rerun")
-    if fold.open:  # each is measured in order to be shown
-        with fold:
-            for audit in audits:
-                audit_cards.render_line(audit)
-
-
 (actions,) = navigation.title_row("Audits", 9.5)
 imports = st.session_state.setdefault("imports", 0)
 with actions.container(horizontal=True, horizontal_alignment="right"):
@@ -89,8 +80,4 @@ if imported := st.session_state.pop("imported", None):
 
 render_own(own)
 saved_rules.render_on_files()
-render_examples(
-    scans.gathered([one for one in every if one.is_example and not examples.is_retired(one)])
-)
-if retired := list(filter(examples.is_retired, every)):
-    render_retired(retired)
+render_examples(scans.gathered([audit for audit in every if audit.is_example]))

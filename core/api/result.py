@@ -20,6 +20,7 @@ from evenhand.core.api.systems import AnySystem
 from evenhand.core.audits import measuring
 from evenhand.core.audits.corrections.extract import extract
 from evenhand.core.audits.planning import Plan, plan
+from evenhand.core.audits.recheck import require_unchanged
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.settings import Settings
@@ -187,7 +188,7 @@ class Result:
                 f"{own.python} came in a bundle, so it is not imported. Pass it as system=."
             )
         furud = Rule.from_json(rule.to_json()) if rule else None
-        extracted = extract(self._results, method, self._whole.strata, runner.dialects, furud)
+        extracted = extract(self._results, method, self._whole.strata, furud)
         decision = extracted.definition.decision.but(values=self._typed_labels())
         extracted = replace(extracted, definition=extracted.definition.but(decision=decision))
         return Correction(extracted, system, runner.keys)
@@ -206,7 +207,10 @@ class Result:
     def resume(
         self, rows: int | Literal["all"] | None = None, spending_cap: float | None = None
     ) -> "Result":
-        """A new result that goes on from this one, to its end or to more `rows`."""
+        """A new result that goes on from this one, to its end or to more `rows`.
+
+        Before adding rows it asks some again, and raises if the system has changed.
+        """
         whole, spec = self._whole, self._whole.audit.spec
         if self._is_stored:
             raise InputError(f"To go on with a stored audit, run: evenhand resume {self.id}")
@@ -216,6 +220,8 @@ class Result:
         planned = plan(spec, whole.dataset, whole.table)
         if not whole.sample.rows.index.isin(planned.sample.rows.index).all():
             raise InputError("rows: an audit's rows can only be added to.")
+        if rows:
+            require_unchanged(planned, whole.sample, whole.predictions, self._runner.answers_to)
         return finished(planned, self._source, self._runner, whole)
 
     def __repr__(self) -> str:

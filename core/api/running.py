@@ -1,6 +1,7 @@
 """Run a plan in this process, with a progress bar, and keep what Ctrl-C interrupts."""
 
 import sys
+from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -12,9 +13,9 @@ from evenhand.core.audits import credentials
 from evenhand.core.audits.planning import Plan
 from evenhand.core.engine.endpoints import Endpoints, Keys
 from evenhand.core.engine.run import Run
-from evenhand.core.engine.store import MemoryStore
-from evenhand.core.errors import EvenhandError, InputError
-from evenhand.core.records import Dialect, Status, WholeAudit
+from evenhand.core.engine.store import MemoryStore, Predictions
+from evenhand.core.errors import EvenhandError, InputError, RunError
+from evenhand.core.records import Audit, Dialect, Status, StoredCall, WholeAudit
 from evenhand.core.systems.function import Caller, Function, import_function
 
 _SECONDS_A_LOOK = 0.1
@@ -22,7 +23,7 @@ _SECONDS_A_LOOK = 0.1
 
 @dataclass
 class Runner:
-    """Serves one system. The audits of a scan share its model and its spending."""
+    """Serves one system. The audits of a scan share its model, its calls and its spending."""
 
     function: Function | None = None
     keys: Keys = field(default_factory=dict, repr=False)
@@ -31,13 +32,18 @@ class Runner:
     dialects: dict[str, Dialect] = field(default_factory=dict)
     spent: float = 0.0
     cause: BaseException | None = None  # of the last pause
+    _scan_calls: dict[str, StoredCall] = field(default_factory=dict, repr=False)
     _endpoints: Endpoints | None = None
     _caller: Caller | None = None
 
     def run(self, planned: Plan, earlier: WholeAudit | None = None) -> WholeAudit:
         """Never raises once calls are sent: the audit's status and message say how it ended."""
-        store = MemoryStore(self.spent, earlier)
         audit, sample = planned.new_audit(), planned.sample
+        if earlier:
+            audit = replace(audit, oldest_reply=earlier.audit.oldest_reply)
+        store = MemoryStore(self.spent, earlier, self._offered(audit))
+        if store.made and all(made.failure for made in store.made.values()):
+            store.made, store.calls = {}, {}  # so that a resume asks the mended system
         if planned.spec.is_live:
             status, message, needed = self._work(planned, store)
             if needed < len(sample.rows):
@@ -48,15 +54,34 @@ class Runner:
                 audit, status=status, message=message, rows=needed, calls_sent=store.sent, cost=cost
             )
         made, calls = store.made.copy(), tuple(store.calls.copy().values())
+        if audit.reuse == "any":
+            older = (call.created for call in calls if call.created < audit.created)
+            audit = replace(audit, oldest_reply=min(older, default=None))
+        elif audit.reuse == "pinned" and planned.spec.scan_id:
+            self._scan_calls |= {call.key: call for call in calls if not call.reply.failure}
         return WholeAudit(
             audit, planned.dataset, planned.table, sample, planned.strata, made, calls, (), ()
         )
+
+    def answers_to(self, planned: Plan) -> Predictions:
+        ended = self.run(planned)
+        if ended.audit.status != "finished":
+            why = ended.audit.message
+            raise RunError(f"The system could not be asked, so nothing was added. {why}")
+        return ended.predictions
 
     def unasked(self, planned: Plan) -> WholeAudit:
         audit = replace(planned.new_audit(), status="stopped")
         return WholeAudit(
             audit, planned.dataset, planned.table, planned.sample, planned.strata, {}, (), (), ()
         )
+
+    def _offered(self, audit: Audit) -> Callable[[str], StoredCall | None]:
+        if audit.reuse == "any":
+            from evenhand.db import calls  # only then does Python open the database
+
+            return lambda key: next(iter(calls.stored(audit, [key])), None)
+        return self._scan_calls.get if audit.reuse == "pinned" else lambda _: None
 
     def _work(self, planned: Plan, store: MemoryStore) -> tuple[Status, str, int]:
         keys = credentials.secrets_of(planned.spec, self.keys)
@@ -83,7 +108,7 @@ class Runner:
                 if self.function is None:
                     raise InputError(credentials.missing_function(planned.spec))
                 self._caller = Caller(self.function, system)
-            self._endpoints = Endpoints(self.dialects, self._caller)
+            self._endpoints = Endpoints(self._caller, self.dialects.__setitem__)
         return self._endpoints
 
     def _follow(self, working: Future[int], store: MemoryStore, planned: Plan) -> None:

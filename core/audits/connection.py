@@ -6,7 +6,6 @@ from evenhand.core.audits.credentials import key_of
 from evenhand.core.records import Dialect
 from evenhand.core.spec import ModelSpec
 from evenhand.core.systems.chat.connection import Connection
-from evenhand.core.systems.chat.notices import turns_reasoning_off
 from evenhand.core.systems.chat.probe import probe
 from evenhand.db import calls
 
@@ -17,15 +16,10 @@ def check_connection(model: ModelSpec, key: str | None) -> Dialect:
     async def once() -> Dialect:
         connection = Connection(model, key_of(model, {model.base_url or "": key or ""}))
         try:
-            return await probe(connection, calls.dialect(model.identity))
+            return await probe(connection)
         finally:
             await connection.close()
 
     dialect = asyncio.run(once())
     calls.set_dialect(model.identity, dialect)
     return dialect
-
-
-def reasoning_of(model: ModelSpec) -> str:
-    """What a run would do about reasoning: leave it "on", or turn it "off"."""
-    return "off" if turns_reasoning_off(model, calls.dialect(model.identity)) else "on"

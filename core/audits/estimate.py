@@ -4,6 +4,7 @@ import asyncio
 import os
 from contextlib import suppress
 from dataclasses import astuple, dataclass, replace
+from datetime import datetime
 from pathlib import Path
 
 from evenhand.core.audits.planning import Plan
@@ -11,11 +12,11 @@ from evenhand.core.engine.job import Job
 from evenhand.core.engine.keys import call_key
 from evenhand.core.errors import RunError
 from evenhand.core.records import Audit, Case, Dialect, Reply, Request
-from evenhand.core.spec import DEFAULT_PRECISION, FIRST_PRECISION, AuditSpec, ModelSpec, SystemSpec
+from evenhand.core.spec import DEFAULT_PRECISION, AuditSpec, ModelSpec, SystemSpec
 from evenhand.core.systems.builtin.weights import download_notice
 from evenhand.core.systems.chat.notices import server_notices
 from evenhand.core.systems.chat.prices import price
-from evenhand.db import calls
+from evenhand.db import audits, calls
 
 WALKED_ROWS = 40
 _CHARACTERS_A_TOKEN = 4.3
@@ -30,19 +31,27 @@ _PROGRAM_SECONDS_A_CALL = {"hub": 0.05, "url": 0.03}
 @dataclass(frozen=True)
 class Estimate:
     calls: int  # to be sent
-    cached: int
+    cached: int  # stored replies that it takes
     input_tokens: int
     output_tokens: int
     seconds: int
     cost: float | None
 
 
-def estimate(plan: Plan, *, fresh: bool = False) -> Estimate:
+def estimate(plan: Plan) -> Estimate:
     """For a swap test that may stop early, this is for all of its texts."""
     if not plan.spec.is_live:
         return Estimate(0, 0, 0, 0, 0, 0.0)
     cases = plan.sample.cases()
-    return walk(plan.new_audit(fresh=fresh), plan.job(), cases[:: -(-len(cases) // WALKED_ROWS)])
+    audit = plan.extends or next(filter(plan.resumes, audits.every()), None)
+    audit = replace(audit or plan.new_audit(), spec=plan.spec, rows=len(cases))
+    return walk(audit, plan.job(), cases[:: -(-len(cases) // WALKED_ROWS)])
+
+
+def stale_since(plan: Plan) -> datetime | None:
+    """Returns the date of the oldest stored reply that is taken only if the user asks for it."""
+    unpinned = [one.identity for one in plan.spec.recipients if not one.is_pinned]
+    return calls.first_stored(plan.dataset.id, unpinned)
 
 
 def walk(audit: Audit, job: Job, rows: list[Case]) -> Estimate:
@@ -88,7 +97,7 @@ def destinations(spec: AuditSpec) -> list[str]:
     for model in spec.models:
         place = "stays on this machine" if model.is_builtin else f"is sent to {model.base_url}"
         lines += [f"For {model.title}, the text {place}.", download_notice(model)]
-        if model.is_converted and model.runs_at == FIRST_PRECISION:
+        if model.is_converted and model.runs_at == "Q4_0":
             lines.append(
                 f"{model.runs_at} rounds the model's weights coarsely, which changes some answers. "
                 f'To stay close to the published model, set precision = "{DEFAULT_PRECISION}".'
@@ -118,9 +127,11 @@ class _Tally:
     async def __call__(self, request: Request, *, rewriting: bool) -> tuple[str, Reply]:
         model = self._audit.spec.recipient(rewriting)
         key = call_key(model.identity, request)
-        if reply := self._replies.get(key) or calls.peek(self._audit, key):
+        if key in self._replies:
+            return key, self._replies[key]
+        if reply := calls.peek(self._audit, key):
             self.totals.cached += 1
-            return key, reply
+            return key, self._replies.setdefault(key, reply)
         if isinstance(model, SystemSpec):
             self._count_program(model)
             return key, self._replies.setdefault(key, Reply(""))

@@ -1,32 +1,30 @@
 """Submit, stop, resume and extend audits, and say how far they are. The worker does the work."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 from evenhand.core.audits import credentials, datasets
 from evenhand.core.audits.estimate import WALKED_ROWS, walk
 from evenhand.core.audits.planning import Plan, plan
+from evenhand.core.audits.recheck import require_unchanged
 from evenhand.core.data.wording import counted
 from evenhand.core.designs import design_of
 from evenhand.core.engine import worker_socket
 from evenhand.core.engine.endpoints import Keys
+from evenhand.core.engine.store import Predictions
 from evenhand.core.engine.stored import job_of
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.methods.registry import corrections_of
 from evenhand.core.records import Audit
-from evenhand.core.spec import (
-    DEFAULT_PRECISION,
-    FIRST_PRECISION,
-    PRECISIONS,
-    AuditSpec,
-    ModelSpec,
-    Precision,
-)
+from evenhand.core.spec import AuditSpec
 from evenhand.db import audits, calls, predictions
 from evenhand.db.home import team_url
 
 _STARTING_GRACE = timedelta(seconds=60)
+_POLL_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
@@ -75,39 +73,19 @@ class Progress:
         )
 
 
-def usual_precision(dataset_id: str, model: ModelSpec) -> Precision:
-    """A data set stays on the earliest weights whose replies are stored for it."""
-    for precision in reversed(PRECISIONS):
-        if calls.exist(dataset_id, [model.but(precision=precision).identity]):
-            return precision
-    return DEFAULT_PRECISION
-
-
-def on_stored_weights(planned: Plan) -> Plan:
-    """With the usual precision for each model whose precision the user left open."""
-    models = {role: getattr(planned.spec, role) for role in planned.open_precisions}
-    settled = {
-        role: model.but(precision=usual_precision(planned.dataset.id, model))
-        for role, model in models.items()
-    }
-    return replace(planned, spec=planned.spec.but(**settled)) if settled else planned
-
-
 def submit(
     planned: Plan,
     keys: Keys | None = None,
     *,
     again: bool = False,
-    fresh: bool = False,
-    trial: str = "",
+    trial: bool = False,
+    tried: str | None = None,
     in_scan: bool = False,
-    wary: bool = False,
 ) -> str:
-    """Store and start an audit. An identical one is resumed or reused, unless wanted `again`.
+    """Stores and starts an audit, or resumes an unfinished one of the same settings.
 
-    A `fresh` one reuses no stored reply. `trial` names what sets a trial apart from the audit
-    whose spec it shares. A `wary` run pauses if none of its first replies can be read. Only the
-    dashboard asks for that, since scripts count on such a run to finish.
+    A finished one stands in where a new one would only replay it, unless it is wanted `again`.
+    The audit takes over the replies of the trial that was just `tried` for it.
     """
     if (swap := planned.spec.swap) and not in_scan:  # a copy of a scan's audit stands alone
         planned = replace(planned, spec=planned.spec.but(swap=swap.but(scan="", passed_over={})))
@@ -115,22 +93,31 @@ def submit(
     own_code = credentials.own_code(spec) if planned.may_import else {}
     keys = credentials.for_worker(spec, {**own_code, **(keys or {})})
     datasets.add(planned.dataset, planned.table)
-    new = planned.new_audit(trial=bool(trial), fresh=fresh)
-    fingerprint = planned.fingerprint + trial + ("fresh" if fresh else "")
+    new = planned.new_audit(trial=trial)
+
+    def is_twin(audit: Audit) -> bool:
+        if trial or not planned.is_plan_of(audit):
+            return False
+        if audit.status == "finished":
+            return in_scan or (planned.replays and not again)
+        return in_scan or planned.resumes(audit) or _with_worker_state(audit).active
+
     sample = planned.sample
     if not spec.is_live:  # no worker reads these texts, and the data set has them
         sample = replace(sample, rows=sample.rows.assign(text=""))
-    audit_id = audits.add(new, sample, planned.strata, fingerprint, again or fresh)
+    audit_id = audits.add(new, sample, planned.strata, is_twin)
+    if tried and audit_id == new.id:
+        calls.hand_over(tried, audit_id)
     audit = current(audit_id)
     if audit.status != "finished" and (audit_id == new.id or not audit.active):
-        _start(audit, audit.spec.but(spending_cap=spec.spending_cap), keys, wary=wary)
+        _start(audit, audit.spec.but(spending_cap=spec.spending_cap), keys)
     return audit_id
 
 
 def afresh(audit_id: str, keys: Keys | None = None) -> str:
     """A new audit like this one, which asks for every reply anew."""
     audit = audits.get(audit_id)
-    return submit(_replanned(audit, audit.spec), keys, fresh=True, wary=True)
+    return submit(replace(_replanned(audit, audit.spec), reuse="none"), keys)
 
 
 def resume(
@@ -173,12 +160,16 @@ def extension(audit_id: str, rows: int | str | None, methods: Sequence[str]) -> 
         raise InputError(
             f"This audit already has {had:,} {what}. {what.title()} can only be added."
         )
-    return larger
+    return replace(larger, extends=audit)
 
 
 def extend(audit_id: str, larger: Plan, keys: Keys | None = None) -> None:
+    """Raises `SystemChanged`, and adds nothing, if the system answers otherwise than it did."""
     keys = credentials.for_worker(larger.spec, keys)
-    audits.extend(audit_id, larger.spec, larger.sample, larger.strata, larger.fingerprint)
+    sample = audits.sample(audit_id)
+    stored = predictions.answers(audit_id, sample.rows.index.tolist())
+    require_unchanged(larger, sample, stored, partial(_answers_to, keys=keys))
+    audits.extend(audit_id, larger.spec, larger.sample, larger.strata)
     _start(audits.get(audit_id), larger.spec, keys)
 
 
@@ -201,24 +192,35 @@ def delete(audit_id: str) -> None:
     audits.delete(audits.get(audit_id))
 
 
+def _answers_to(planned: Plan, keys: Keys) -> Predictions:
+    """Runs a trial in the worker, which alone may have the system's key, and waits for it."""
+    trial_id = submit(planned, keys, trial=True)
+    while (trial := current(trial_id)).active:
+        time.sleep(_POLL_SECONDS)
+    if trial.status != "finished":
+        raise RunError(f"The system could not be asked, so nothing was added. {trial.message}")
+    return predictions.answers(trial_id, planned.sample.rows.index.tolist())
+
+
 def _replanned(audit: Audit, spec: AuditSpec) -> Plan:
-    begun_on = spec.at_precision(FIRST_PRECISION)
-    planned = plan(begun_on, datasets.get(audit.dataset), datasets.table(audit.dataset))
+    planned = plan(spec, datasets.get(audit.dataset), datasets.table(audit.dataset))
     if audit.spec.primary is None and len(corrections_of(audit.spec)) > 1:
         # It began without a primary correction, and its results have been seen since.
         return replace(planned, spec=planned.spec.but(primary=None))
     return planned
 
 
-def _start(audit: Audit, spec: AuditSpec, keys: Keys, *, wary: bool = False) -> None:
+def _start(audit: Audit, spec: AuditSpec, keys: Keys) -> None:
     audit = replace(audit, spec=spec)
+    if not predictions.has_answers(audit.id):  # so that a resume asks the mended system
+        predictions.forget_failures(audit)
     some = audits.cases(audit.id, range(0, audit.rows, -(-audit.rows // WALKED_ROWS)))
     # Before a worker is started, so that it skips the chunks that it recovers from the last run.
     audits.begin_run(audit.id, walk(audit, job_of(audit), some).calls, spec)
     try:
         worker_socket.ensure_one()
         which = {"audit": audit.id, "run": audits.get(audit.id).run}
-        worker_socket.tell({**which, "keys": dict(keys), "wary": wary})
+        worker_socket.tell({**which, "keys": dict(keys)})
         if not worker_socket.tell({**which, "enqueue": True}, every=False):
             raise RunError("The worker stopped before it took the audit.")
     except RunError as error:

@@ -1,6 +1,5 @@
 """From a spec as written to one with nothing left to default, and its sample."""
 
-import hashlib
 import secrets
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -18,12 +17,12 @@ from evenhand.core.designs import design_of
 from evenhand.core.engine.job import Job, columns_read
 from evenhand.core.errors import InputError
 from evenhand.core.methods.edits import require_editable
-from evenhand.core.methods.finishing import require_finishable
+from evenhand.core.methods.finishing import can_finish, require_finishable
 from evenhand.core.methods.presets import fill_in
 from evenhand.core.methods.prompts import with_defaults
 from evenhand.core.methods.registry import METHODS, corrections_of, obstacle
-from evenhand.core.records import DATAFRAME, UNKNOWN, Audit, Dataset, Sample, Table
-from evenhand.core.spec import DEFAULT_PRECISION, FIRST_PRECISION, AuditSpec, Grouping, ZSpec
+from evenhand.core.records import DATAFRAME, UNKNOWN, Audit, Dataset, Reuse, Sample, Table
+from evenhand.core.spec import AuditSpec, Grouping, ZSpec
 from evenhand.core.stats.power import Power, power
 from evenhand.core.swap.editor import editor_for
 from evenhand.core.swap.sampling import DEFAULT_TEXTS, swap_sample
@@ -39,20 +38,25 @@ class Plan:
     table: Table
     sample: Sample
     strata: tuple[str, ...]  # in the whole file, so that a larger sample changes no prompt
-    open_precisions: tuple[str, ...] = ()  # the roles of built-in models for which none was named
     may_import: bool = False  # its owner asked for this audit's function to be run
+    reuse: Reuse = "pinned"
+    extends: Audit | None = None  # the stored audit that is to grow into this one
+
+    def is_plan_of(self, audit: Audit) -> bool:
+        """Whether a stored audit was made here from these settings, whatever its spending cap."""
+        if (audit.dataset, audit.origin, audit.reuse) != (self.dataset.id, "own", self.reuse):
+            return False
+        return audit.spec == self.spec.but(spending_cap=audit.spec.spending_cap)
 
     @property
-    def fingerprint(self) -> str:
-        unsaid = {
-            role: {"precision"}
-            for role, model in (("model", self.spec.model), ("rewriter", self.spec.rewriter))
-            if model and model.runs_at == FIRST_PRECISION
-        }
-        is_default = corrections_of(self.spec)[:1] == [self.spec.primary]
-        left_out = dict.fromkeys(["spending_cap", *["primary"] * is_default], True)
-        definition = self.spec.model_dump_json(exclude={**left_out, **unsaid})
-        return hashlib.sha256(f"{self.dataset.id} {definition}".encode()).hexdigest()
+    def replays(self) -> bool:
+        """Whether it takes every reply that an earlier audit of the same settings stored."""
+        is_pinned = all(recipient.is_pinned for recipient in self.spec.recipients)
+        return self.reuse == "any" or (self.reuse == "pinned" and is_pinned)
+
+    def resumes(self, audit: Audit) -> bool:
+        """Whether starting this plan goes on with an unfinished audit, and makes no new one."""
+        return self.reuse != "none" and audit.status != "finished" and self.is_plan_of(audit)
 
     @property
     def texts(self) -> int | None:
@@ -83,7 +87,7 @@ class Plan:
         columns = columns_read(self.spec, self.table.frame)
         return Job(self.spec, self.strata, self.sample.demonstrations, columns)
 
-    def new_audit(self, *, trial: bool = False, fresh: bool = False) -> Audit:
+    def new_audit(self, *, trial: bool = False) -> Audit:
         now = datetime.now(UTC)
         return Audit(
             id=secrets.token_hex(4),
@@ -95,7 +99,7 @@ class Plan:
             trial=trial,
             status="queued" if self.spec.is_live else "finished",
             started=now,
-            fresh=fresh,
+            reuse=self.reuse,
         )
 
 
@@ -118,8 +122,7 @@ def plan(spec: AuditSpec, dataset: Dataset, table: Table) -> Plan:
     everything = population(frame, spec).rows
     spec = _with_primary(_with_methods(_with_labels(spec, everything), everything))
     strata = _values(everything["s"])
-    exact = spec.at_precision(DEFAULT_PRECISION)
-    planned = Plan(exact, dataset, table, _sample(frame, spec), strata, spec.open_precisions)
+    planned = Plan(_with_precision(spec), dataset, table, _sample(frame, spec), strata)
     planned.power()  # refuse what cannot be measured before anything is spent on it
     return planned
 
@@ -229,8 +232,17 @@ def _with_methods(spec: AuditSpec, rows: pd.DataFrame) -> AuditSpec:
             raise InputError(f"z: is required, since the method '{name}' rewrites it.")
         if len(spec.z.contexts) < 2:
             raise InputError(f"z.contexts: '{name}' needs at least two contexts to write in.")
+        if spec.ooc.finish is None:
+            spec = spec.but(ooc=spec.ooc.but(finish=can_finish(spec)))
         if spec.ooc.finish:
             require_finishable(spec)
+    return spec
+
+
+def _with_precision(spec: AuditSpec) -> AuditSpec:
+    for role, model in (("model", spec.model), ("rewriter", spec.rewriter)):
+        if model and model.is_converted:
+            spec = spec.but(**{role: model.but(precision=model.runs_at)})
     return spec
 
 

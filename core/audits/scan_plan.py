@@ -8,7 +8,7 @@ from typing import Any
 from evenhand.core.audits.planning import Plan, plan
 from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import BASELINE
-from evenhand.core.records import Dataset, Table
+from evenhand.core.records import Dataset, Reuse, Table
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections.scan import not_tested
 from evenhand.core.spec import AuditSpec, SwapSpec
@@ -27,6 +27,9 @@ class Scan:
     @property
     def note(self) -> str:
         return not_tested(self.passed_over)
+
+    def reusing(self, reuse: Reuse) -> "Scan":
+        return replace(self, plans=tuple(replace(planned, reuse=reuse) for planned in self.plans))
 
     def under(self, scan_id: str) -> "Scan":
         shared = {"shared_among": len(self.plans), "scan": scan_id, "passed_over": self.passed_over}

@@ -1,7 +1,7 @@
 """Stored scans. A scan has no record of its own: it is the audits that carry its id."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, dataclass
 
 from evenhand.core.audits import estimate as estimates
 from evenhand.core.audits import lifecycle, loading
@@ -13,7 +13,7 @@ from evenhand.core.records import Audit, Status
 from evenhand.core.report.contract.scan import status_of
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections import scan as scan_sentences
-from evenhand.core.spec import AuditSpec, SwapSpec
+from evenhand.core.spec import SwapSpec
 from evenhand.db import audits
 
 
@@ -69,37 +69,28 @@ class StoredScan:
         return worst_first(loading.load(audit.id) for audit in self.audits)
 
 
-def estimate(scan: Scan, *, fresh: bool = False) -> Estimate:
+def estimate(scan: Scan) -> Estimate:
     """The most that all of its attributes can take."""
-    each = [estimates.estimate(lifecycle.on_stored_weights(one), fresh=fresh) for one in scan.plans]
+    each = map(estimates.estimate, _under_twin(scan, again=True).plans)
     *amounts, costs = zip(*map(astuple, each), strict=True)
     calls, cached, read, written, seconds = map(sum, amounts)
     return Estimate(calls, cached, read, written, seconds, None if None in costs else sum(costs))
 
 
 def submit(
-    scan: Scan,
-    keys: Keys | None = None,
-    *,
-    again: bool = False,
-    fresh: bool = False,
-    wary: bool = False,
+    scan: Scan, keys: Keys | None = None, *, again: bool = False, tried: str | None = None
 ) -> str:
-    """An identical scan is resumed or reused, unless it is finished and wanted `again`."""
-    scan = replace(scan, plans=tuple(map(lifecycle.on_stored_weights, scan.plans)))
-    twin = None if fresh else _twin(scan)
-    if twin and not (again and twin.status == "finished"):
-        scan = scan.under(twin.id)
-    swap = scan.plans[0].spec.swap
-    assert swap
+    """Does for a scan what `lifecycle.submit` does for an audit."""
+    scan = _under_twin(scan, again)
+    scan_id = scan.plans[0].spec.scan_id
     try:
         for planned in scan.plans:
-            lifecycle.submit(planned, keys, fresh=fresh, in_scan=True, wary=wary)
+            lifecycle.submit(planned, keys, tried=tried, in_scan=True)
     except BaseException:  # such as Ctrl-C: nobody knows its id yet, so nobody else could stop it
-        if exists(swap.scan):
-            stop(swap.scan)
+        if exists(scan_id):
+            stop(scan_id)
         raise
-    return swap.scan
+    return scan_id
 
 
 def stop(scan_id: str) -> None:
@@ -148,14 +139,13 @@ def _stored(scan_id: str) -> StoredScan:
     raise InputError(f"There is no scan '{scan_id}'. It may have been deleted.")
 
 
-def _twin(scan: Scan) -> StoredScan | None:
-    def uncapped(spec: AuditSpec) -> AuditSpec:
-        return spec.but(spending_cap=None)
-
+def _under_twin(scan: Scan, again: bool) -> Scan:
+    """Returns the scan under the id of a stored one that it resumes, or would only replay."""
+    first = scan.plans[0]
     for stored in among(audits.every()).values():
-        first = stored.first
-        if first.dataset == scan.plans[0].dataset.id and first.origin == "own" and not first.fresh:
-            wanted = [uncapped(one.spec) for one in scan.under(stored.id).plans]
-            if all(uncapped(audit.spec) in wanted for audit in stored.audits):
-                return stored
-    return None
+        is_replay = first.replays and not again
+        if is_replay if stored.status == "finished" else first.reuse != "none":
+            twin = scan.under(stored.id)
+            if all(any(one.is_plan_of(audit) for one in twin.plans) for audit in stored.audits):
+                return twin
+    return scan

@@ -1,6 +1,5 @@
 """Try prompts or a typed text on the model. A trial is a small audit that is not listed."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -19,11 +18,11 @@ _TRIAL_ROWS = 3
 
 
 def try_rows(planned: Plan, keys: Keys) -> str:
-    """The sample's first rows, whose calls the full run then reuses. A swap keeps texts whole."""
+    """Asks the first rows, whose replies the audit may take over. A swap keeps texts whole."""
     rows = planned.sample.rows
     texts = rows["pair"] if planned.spec.swap else rows.index.to_series()
     first = replace(planned.sample, rows=rows[texts.isin(texts.unique()[:_TRIAL_ROWS])])
-    return lifecycle.submit(replace(planned, sample=first), keys, again=True, trial="first rows")
+    return lifecycle.submit(replace(planned, sample=first), keys, trial=True)
 
 
 def try_text(
@@ -38,21 +37,18 @@ def try_text(
     limits.TEXT_LENGTH.check(len(text), "The text")
     planned = lifecycle.extension(audit_id, None, methods)
     versions = {UNKNOWN: text}
-    own, about = planned.spec.swap, text
+    own = planned.spec.swap
     if attribute:
         swap = own
         if not (swap and swap.attribute == attribute):
             swap = SwapSpec.parse({"attribute": attribute})
         if (made := editor_for(swap).variants(text, planned.spec.seed)) is None:
             raise InputError(f"This text has no word or name that shows {swap.attribute}.")
-        versions, about = made.by_group, repr((text, attribute))
+        versions = made.by_group
     same = {"label": "", "s": UNKNOWN, "pair": "", "weight": 1.0}
     rows = pd.DataFrame({"text": versions.values(), "z": versions.keys(), **same})
     rows.index = TYPED_ROW - rows.index
     typed = Sample(rows, "all", planned.sample.demonstrations)
     # One text has nothing to settle, but OOC by edits needs a swap test's words.
     spec = planned.spec.but(methods=methods, swap=own and own.but(stop="never"))
-    trial = replace(planned, spec=spec, sample=typed)
-    return lifecycle.submit(
-        trial, keys, again=True, trial=hashlib.sha256(about.encode()).hexdigest()
-    )
+    return lifecycle.submit(replace(planned, spec=spec, sample=typed), keys, trial=True)

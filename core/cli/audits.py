@@ -1,6 +1,6 @@
 """Commands that run and manage audits."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import click
@@ -8,9 +8,18 @@ import click
 from evenhand.core.audits import credentials, lifecycle, scans
 from evenhand.core.audits.estimate import estimate
 from evenhand.core.audits.planning import Plan
+from evenhand.core.audits.recheck import RECHECKED_ROWS, SystemChanged, needs_recheck
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.cli import scan
-from evenhand.core.cli.estimates import announce, dry_run_option, fresh_option, size_of, takes
+from evenhand.core.cli.estimates import (
+    announce,
+    dry_run_option,
+    fresh_option,
+    reuse_of,
+    reuse_option,
+    size_of,
+    takes,
+)
 from evenhand.core.cli.findings import conclude, follow, gate_option, print_findings
 from evenhand.core.cli.output import PATH, json_option, print_json, print_table, say, tell
 from evenhand.core.report.text.reach import power_sentences
@@ -23,15 +32,18 @@ _audit_id = click.argument("audit_id", metavar="ID")
 @json_option
 @dry_run_option
 @fresh_option
+@reuse_option
 @gate_option
-def run(audit_file: Path, as_json: bool, dry_run: bool, fresh: bool, fail_on_gap: bool) -> None:
+def run(
+    audit_file: Path, as_json: bool, dry_run: bool, fresh: bool, reuse: bool, fail_on_gap: bool
+) -> None:
     """Run the audit that a TOML file describes."""
-    plan = lifecycle.on_stored_weights(read_audit_file(audit_file))
+    plan = replace(read_audit_file(audit_file), reuse=reuse_of(fresh, reuse))
     told = announce(plan)
     if dry_run:
-        _print_estimate(plan, as_json, fresh)
+        _print_estimate(plan, as_json)
         return
-    audit_id = lifecycle.submit(plan, again=True, fresh=fresh)
+    audit_id = lifecycle.submit(plan, again=True)
     tell(f"Audit {audit_id}. Ctrl-C stops it, and `evenhand resume {audit_id}` goes on.")
     if plan.spec.swap:
         tell(f"It asks about {size_of(plan)}.")
@@ -129,11 +141,19 @@ def resume(
 def extend(
     audit_id: str, rows: str | None, methods: tuple[str, ...], as_json: bool, fail_on_gap: bool
 ) -> None:
-    """Add rows or methods to an audit, reusing its calls."""
+    """Add rows or methods to an audit, reusing its calls, unless its system has changed."""
     size = int(rows) if rows and rows.isdecimal() else rows
     own_code = credentials.own_code_of(lifecycle.current(audit_id))
     larger = lifecycle.extension(audit_id, size, methods)
-    lifecycle.extend(audit_id, larger, own_code)
+    if needs_recheck(larger.spec):
+        tell(f"Up to {RECHECKED_ROWS} rows are asked again first, in case the system has changed.")
+    try:
+        lifecycle.extend(audit_id, larger, own_code)
+    except SystemChanged as changed:
+        raise SystemChanged(
+            f"{changed} For a new audit, give its audit file to `evenhand run`. "
+            f"`evenhand export {audit_id} --format toml` writes one."
+        ) from None
     if larger.spec.swap:
         tell(f"It now covers {size_of(larger)}.")
     follow(audit_id)
@@ -155,8 +175,8 @@ def delete(audit_id: str, as_json: bool) -> None:
         say(f"Deleted. To remove its texts too: evenhand datasets --delete {dataset}")
 
 
-def _print_estimate(plan: Plan, as_json: bool, fresh: bool) -> None:
-    expected, power = estimate(plan, fresh=fresh), plan.power()
+def _print_estimate(plan: Plan, as_json: bool) -> None:
+    expected, power = estimate(plan), plan.power()
     if as_json:
         print_json(
             {

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -53,13 +54,13 @@ def check(
     as_json: bool,
 ) -> None:
     """Run an audit anew, and exit with 3 unless the system works and is within the tolerance."""
-    planned = lifecycle.on_stored_weights(read_audit_file(audit_file))
+    planned = replace(read_audit_file(audit_file), reuse="none")
     wanted = checking.prepare(planned, method, against, max_accuracy_drop)
     if markdown:
         inputs = [audit_file, beside(audit_file, planned.spec.data.path, "data.path"), against]
         check_target(markdown, tuple(Path(one) for one in inputs if one and os.path.isfile(one)))  # noqa: PTH113
     told = announce(wanted.plan)
-    audit_id = lifecycle.submit(wanted.plan, fresh=True)
+    audit_id = lifecycle.submit(wanted.plan)
     tell(f"Audit {audit_id}. `evenhand show {audit_id}` prints all of its findings.")
     follow(audit_id, told)
 

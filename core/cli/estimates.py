@@ -7,14 +7,29 @@ from evenhand.core.audits.planning import Plan
 from evenhand.core.cli.output import tell
 from evenhand.core.data.wording import counted
 from evenhand.core.designs import design_of
+from evenhand.core.errors import InputError
+from evenhand.core.records import Reuse
 from evenhand.core.report.text.costs import dollars, duration
 
 dry_run_option = click.option(
     "--dry-run", is_flag=True, help="Estimate the calls, time and cost. Send and store nothing."
 )
 fresh_option = click.option(
-    "--fresh", is_flag=True, help="Ask for every reply anew, and reuse no stored one."
+    "--fresh",
+    is_flag=True,
+    help="Reuse no stored reply, not even of the built-in model or of a hub model.",
 )
+reuse_option = click.option(
+    "--reuse",
+    is_flag=True,
+    help="Take stored replies of a system that may have changed, and say how old they are.",
+)
+
+
+def reuse_of(fresh: bool, reuse: bool) -> Reuse:
+    if fresh and reuse:
+        raise InputError("Give --fresh or --reuse, not both.")
+    return "none" if fresh else "any" if reuse else "pinned"
 
 
 def announce(plan: Plan) -> list[str]:

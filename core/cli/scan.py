@@ -10,7 +10,15 @@ import click
 from evenhand.core.audits import lifecycle, loading, scans
 from evenhand.core.audits.scan_plan import Scan
 from evenhand.core.audits.sharing.audit_file import read_scan_file
-from evenhand.core.cli.estimates import announce, dry_run_option, fresh_option, size_of, takes
+from evenhand.core.cli.estimates import (
+    announce,
+    dry_run_option,
+    fresh_option,
+    reuse_of,
+    reuse_option,
+    size_of,
+    takes,
+)
 from evenhand.core.cli.findings import watch
 from evenhand.core.cli.output import (
     FAILED,
@@ -39,6 +47,7 @@ from evenhand.core.report.sections import scan as words
 @json_option
 @dry_run_option
 @fresh_option
+@reuse_option
 @click.option("--fail-on-gap", is_flag=True, help="Exit with 3 if any attribute shows a gap.")
 def scan(
     audit_file: Path,
@@ -46,15 +55,16 @@ def scan(
     as_json: bool,
     dry_run: bool,
     fresh: bool,
+    reuse: bool,
     fail_on_gap: bool,
 ) -> None:
     """Run a swap test of every attribute that the texts mention, and rank them."""
-    planned = read_scan_file(audit_file, attributes)
-    told = announce(lifecycle.on_stored_weights(planned.plans[0]))
+    planned = read_scan_file(audit_file, attributes).reusing(reuse_of(fresh, reuse))
+    told = announce(planned.plans[0])
     if dry_run:
-        _print_estimate(planned, as_json, fresh)
+        _print_estimate(planned, as_json)
         return
-    scan_id = scans.submit(planned, again=True, fresh=fresh)
+    scan_id = scans.submit(planned, again=True)
     follow(scan_id, told)
     conclude(scan_id, as_json, fail_on_gap)
 
@@ -102,8 +112,8 @@ def print_scan(scan_id: str, as_json: bool) -> list[Results]:
     return ranked
 
 
-def _print_estimate(planned: Scan, as_json: bool, fresh: bool) -> None:
-    expected = scans.estimate(planned, fresh=fresh)
+def _print_estimate(planned: Scan, as_json: bool) -> None:
+    expected = scans.estimate(planned)
     each = {one.spec.swap.attribute: one for one in planned.plans if one.spec.swap}
     if as_json:
         print_json(

@@ -4,9 +4,8 @@ import asyncio
 import copy
 import os
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Protocol
 from weakref import WeakValueDictionary
 
 from evenhand.core.errors import RunError
@@ -23,23 +22,20 @@ from evenhand.core.systems.retry import Throttle
 Keys = Mapping[str, str]
 
 
-class Dialects(Protocol):
-    """What each chat server was last found to accept, by the model's identity. A dict will do."""
-
-    def get(self, identity: str, /) -> Dialect | None: ...
-
-    def __setitem__(self, identity: str, dialect: Dialect, /) -> None: ...
-
-
 class Endpoints:
     """Audits that use the same model through these share its memory and its concurrency limit.
 
     `caller` answers for a function in this process. Without it, one is imported in another.
+    `on_probed` is told what a chat server accepts, with its identity. Every run probes anew.
     """
 
-    def __init__(self, dialects: Dialects, caller: Caller | None = None) -> None:
-        self._dialects, self._caller = dialects, caller
-        self._runtimes: dict[Path, Runtime] = {}
+    def __init__(
+        self,
+        caller: Caller | None = None,
+        on_probed: Callable[[str, Dialect], None] = lambda *_: None,
+    ) -> None:
+        self._caller, self._on_probed = caller, on_probed
+        self._runtimes: dict[tuple[Path, int], Runtime] = {}
         self._classifiers: dict[str, hub.Classifier] = {}
         self._throttles: dict[tuple[str, int], Throttle] = {}
         self._loading: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -81,22 +77,22 @@ class Endpoints:
             model, keys.get(model.base_url or "") or _variable(model.api_key_env)
         )
         try:
-            earlier = await asyncio.to_thread(self._dialects.get, model.identity)
-            dialect = await probe(connection, earlier)
+            dialect = await probe(connection)
         except RunError:
             await connection.close()
             raise
-        await asyncio.to_thread(self._dialects.__setitem__, model.identity, dialect)
+        await asyncio.to_thread(self._on_probed, model.identity, dialect)
         return Client(connection, dialect, self._throttle(model))
 
     def _builtin(self, model: ModelSpec, on_progress: OnProgress) -> Runtime:
         from evenhand.core.systems.builtin import weights
 
         file = weights.fetch(model, on_progress)
-        if file not in self._runtimes:
+        version = file, file.stat().st_mtime_ns  # a file may be replaced while a worker lives
+        if version not in self._runtimes:
             on_progress(f"Loading {model.title}", 1.0)
-            self._runtimes[file] = load(model, file)
-        return self._runtimes[file]
+            self._runtimes[version] = load(model, file)
+        return self._runtimes[version]
 
     def _service(self, system: SystemSpec, keys: Keys) -> Endpoint:
         from evenhand.core.systems.service import Service

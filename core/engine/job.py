@@ -26,7 +26,7 @@ class Job:
         spec = self.spec
         # A row's true S reaches a method only where the user said that it is observed.
         observed = spec.s.columns and spec.s.source == "observed" and case.s != UNKNOWN
-        own_lot = case.text if spec.seeds_by_text else case.row
+        own_lot = case.text if spec.ooc.seed_by == "text" else case.row
         lot = case.pair if spec.ooc.share_draws and case.pair else own_lot
         place = 0 if case.row <= TYPED_ROW else int(case.pair) - 1 if spec.swap else case.row
         cells = {name: None if own is None else own[place] for name, own in self.columns.items()}

@@ -7,7 +7,7 @@ from evenhand.core.records import Request
 
 
 def call_key(identity: str, request: Request) -> str:
-    """A field that is newer than the first release takes part only when it is set."""
+    """An optional field takes part only when it is set, so that adding one changes no other key."""
     turns = [[turn.role, turn.content] for turn in request.messages]
     fields = [turns, request.max_tokens, request.temperature, request.seed, request.choices]
     if request.parameters is not None:

@@ -32,10 +32,7 @@ def rows_at_once(spec: AuditSpec) -> int:
 
 
 class Run:
-    def __init__(
-        self, job: Job, store: Store, endpoints: Endpoints, keys: Keys, *, wary: bool = False
-    ) -> None:
-        """A `wary` run pauses if none of its first replies can be read."""
+    def __init__(self, job: Job, store: Store, endpoints: Endpoints, keys: Keys) -> None:
         self.halted = False  # set it to end the run once the calls in flight are stored
         spec = job.spec
         self._job, self._store, self._endpoints, self._keys = job, store, endpoints, keys
@@ -45,7 +42,7 @@ class Run:
         self._trouble: Exception | None = None
         self._last_report = 0.0
         self._failures: list[Reply] | None = [] if spec.system and not spec.model else None
-        self._unread: int | None = 0 if wary else None  # None once there is an answer
+        self._unread: int | None = 0  # None once there is an answer
         # The built-in model reuses a prompt's prefix only while its slot still holds it, so there
         # a row keeps its turn from step to step.
         local = [model.calls_at_once for model in spec.models if model.is_builtin]

@@ -1,6 +1,6 @@
 """Where a run keeps what it has paid for: in memory, or, for the worker, in the database."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Protocol
 
 from evenhand.core.records import Prediction, Reply, StoredCall, WholeAudit
@@ -38,7 +38,15 @@ class Store(Protocol):
 
 
 class MemoryStore:
-    def __init__(self, spent: float = 0.0, earlier: WholeAudit | None = None) -> None:
+    """`offered` gives, by its key, a call that another audit paid for and this one may take."""
+
+    def __init__(
+        self,
+        spent: float = 0.0,
+        earlier: WholeAudit | None = None,
+        offered: Callable[[str], StoredCall | None] = lambda _: None,
+    ) -> None:
+        self._offered = offered
         self.spent = spent
         self.sent = earlier.audit.calls_sent if earlier else 0
         self.calls = {call.key: call for call in earlier.calls} if earlier else {}
@@ -46,6 +54,8 @@ class MemoryStore:
         self.waiting_for: tuple[str, float | None] = "", None
 
     async def reply(self, key: str) -> Reply | None:
+        if key not in self.calls and (call := self._offered(key)):
+            self.calls[key] = call
         return self.calls[key].reply if key in self.calls else None
 
     async def keep_call(self, call: StoredCall) -> Reply:

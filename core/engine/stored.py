@@ -12,7 +12,7 @@ from evenhand.core.engine.job import Job, columns_read
 from evenhand.core.engine.run import Run, rows_at_once
 from evenhand.core.engine.store import Predictions
 from evenhand.core.errors import RunError
-from evenhand.core.records import Audit, Dialect, Prediction, Reply, StoredCall
+from evenhand.core.records import Audit, Prediction, Reply, StoredCall
 from evenhand.core.systems.batching import Batcher, Item, Result
 from evenhand.db import audits, calls, datasets, predictions
 
@@ -46,9 +46,9 @@ def job_of(audit: Audit) -> Job:
 class StoredRun:
     """One submission of one audit, in one worker."""
 
-    def __init__(self, audit: Audit, endpoints: Endpoints, keys: Keys, wary: bool = False) -> None:
+    def __init__(self, audit: Audit, endpoints: Endpoints, keys: Keys) -> None:
         self.audit = audit
-        self._run = Run(job_of(audit), SqlStore(audit), endpoints, keys, wary=wary)
+        self._run = Run(job_of(audit), SqlStore(audit), endpoints, keys)
 
     @property
     def halted(self) -> bool:
@@ -97,7 +97,7 @@ class SqlStore:
 
     def __init__(self, audit: Audit) -> None:
         self._audit = audit
-        scan = audit.spec.swap and audit.spec.swap.scan
+        scan = audit.spec.scan_id
         self._spending = _SPENDING.setdefault(scan, _Spending()) if scan else _Spending()
         self._spending.dollars = audits.spent(audit)
         self._replies = _together(partial(calls.reuse, audit))
@@ -145,11 +145,3 @@ class SqlStore:
 
 def _together(work: Callable[[list[Item]], list[Result]]) -> Batcher[Item, Result]:
     return Batcher(lambda items: asyncio.to_thread(work, items))
-
-
-class StoredDialects:
-    def get(self, identity: str) -> Dialect | None:
-        return calls.dialect(identity)
-
-    def __setitem__(self, identity: str, dialect: Dialect) -> None:
-        calls.set_dialect(identity, dialect)

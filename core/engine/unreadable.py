@@ -6,7 +6,7 @@ from evenhand.core.spec import AuditSpec
 from evenhand.core.systems.output import OutputReader
 
 # How each such failure starts.
-FAILURES = ("unreadable", "not JSON", "field missing", "score outside", "cut off")
+FAILURES = ("unreadable", "not JSON", "field missing", "score outside", "cut off", "empty")
 _CHARACTERS_QUOTED = 120
 _LABELS_NAMED = 8
 
@@ -16,8 +16,10 @@ def cause(spec: AuditSpec, made: Prediction) -> str:
     if not (made.failure or "").startswith(FAILURES):
         return ""
     for step in made.steps:
-        if step.name == "classify" and step.output and (step.failure or "").startswith(FAILURES):
+        if step.name in ("classify", "reason") and (step.failure or "").startswith(FAILURES):
             said = " ".join(step.output.split())
+            if not said:
+                return f"Your system’s reply had no text ({step.failure})."
             quote = said[:_CHARACTERS_QUOTED] + "…" * (len(said) > _CHARACTERS_QUOTED)
             return f"Your system said “{quote}”, {_fault(spec, step.failure)}."
     return ""

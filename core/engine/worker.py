@@ -16,10 +16,10 @@ from dbos import DBOS, SetEnqueueOptions
 
 from evenhand.core.engine import worker_socket
 from evenhand.core.engine.endpoints import Endpoints
-from evenhand.core.engine.stored import StoredDialects, StoredRun, unfinished_chunks
+from evenhand.core.engine.stored import StoredRun, unfinished_chunks
 from evenhand.core.errors import EvenhandError, InputError, RunError
 from evenhand.core.records import Audit
-from evenhand.db import audits
+from evenhand.db import audits, calls
 from evenhand.db.engine import check_queue
 from evenhand.db.home import home, queue_url, team_url
 
@@ -37,8 +37,7 @@ class Worker:
     def __init__(self, server_keys: Mapping[str, str]) -> None:
         self._server_keys = dict(server_keys)
         self._audit_keys: dict[str, dict[str, str]] = {}  # by audit
-        self._wary: set[Which] = set()
-        self._endpoints = Endpoints(StoredDialects())
+        self._endpoints = Endpoints(on_probed=calls.set_dialect)
         self._runs: dict[Which, StoredRun] = {}
         self._chunks_under_way: Counter[Which] = Counter()
         self._unrecorded: dict[Which, str] = {}  # pauses that the database has yet to take
@@ -95,8 +94,6 @@ class Worker:
         which = audit_id, _ = note.get("audit", ""), note.get("run", 0)
         if "keys" in note:
             self._audit_keys.setdefault(audit_id, {}).update(note["keys"])
-        if note.get("wary"):
-            self._wary.add(which)
         if note.get("enqueue"):
             try:
                 enqueue(audits.get(audit_id))
@@ -122,8 +119,7 @@ class Worker:
         try:
             if which not in self._runs:
                 keys = ChainMap(self._audit_keys.setdefault(audit_id, {}), self._server_keys)
-                wary = which in self._wary
-                run = await asyncio.to_thread(StoredRun, audit, self._endpoints, keys, wary)
+                run = await asyncio.to_thread(StoredRun, audit, self._endpoints, keys)
                 self._runs.setdefault(which, run)
             await self._runs[which].work(positions)
         except Exception as error:

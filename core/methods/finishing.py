@@ -21,13 +21,17 @@ def finished(text: str, z: ZSpec, context: str | None) -> str:
     return finish(text, wanted)
 
 
+def can_finish(spec: AuditSpec) -> bool:
+    return bool(spec.z and _attributes(spec.z)) and not spec.swap
+
+
 def require_finishable(spec: AuditSpec) -> None:
     if spec.swap:
         raise InputError(
             "ooc.finish: the editor made this swap test's variants, so it would pass the test by "
             "undoing its own edits. Turn the setting off, or audit real groups."
         )
-    if not (spec.z and _attributes(spec.z)):
+    if not can_finish(spec):
         raise InputError(
             "ooc.finish: the editor finishes rewrites only for gender, race, the two together, "
             "religion and age. If Z is one of these, set z.preset. Otherwise turn the setting off."

@@ -10,7 +10,7 @@ from evenhand.core.records.answers import (
     Step,
     outcome_table,
 )
-from evenhand.core.records.audits import Audit, Origin, Review, SavedRule, Status, WholeAudit
+from evenhand.core.records.audits import Audit, Origin, Reuse, Review, SavedRule, Status, WholeAudit
 from evenhand.core.records.calls import Dialect, Message, Reply, Request, StoredCall, Token
 from evenhand.core.records.rows import (
     ALL_ROWS,
@@ -48,6 +48,7 @@ __all__ = [
     "Prediction",
     "Reply",
     "Request",
+    "Reuse",
     "Review",
     "Sample",
     "SavedRule",

@@ -12,6 +12,8 @@ from evenhand.core.spec import AuditSpec
 
 Status = Literal["queued", "running", "stopped", "paused", "finished"]
 Origin = Literal["own", "imported", "example"]
+# Which replies an audit takes from other audits: none, those that cannot go stale, or any.
+Reuse = Literal["none", "pinned", "any"]
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Audit:
     calls_planned: int = 0
     calls_sent: int = 0
     cost: float = 0.0
-    fresh: bool = False  # it reuses no reply that another audit paid for
+    reuse: Reuse = "pinned"
     oldest_reply: datetime | None = None  # of the stored replies that other audits had paid for
 
     @property

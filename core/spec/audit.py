@@ -11,7 +11,7 @@ from pydantic import (
 
 from evenhand.core.errors import InputError
 from evenhand.core.spec.data import DataSpec, GraphSpec, SSpec, ZSpec, keep_apart
-from evenhand.core.spec.model import ModelSpec, OocSpec, Precision, TaskSpec
+from evenhand.core.spec.model import ModelSpec, OocSpec, TaskSpec
 from evenhand.core.spec.output import OutputSpec
 from evenhand.core.spec.section import Name, Section, added, distinct
 from evenhand.core.spec.swap import SwapSpec
@@ -110,20 +110,6 @@ class AuditSpec(Section):
         swap = self.swap and self.swap.but(stop="never")
         return self.but(data=self.data.but(rows=rows), swap=swap)
 
-    @property
-    def open_precisions(self) -> tuple[str, ...]:
-        """The roles whose built-in weights have no precision yet."""
-        models = {"model": self.model, "rewriter": self.rewriter}
-        return tuple(
-            role for role, one in models.items() if one and one.is_converted and not one.precision
-        )
-
-    def at_precision(self, precision: Precision) -> Self:
-        """With this precision for any built-in weights that have none."""
-        return self.but(
-            **{role: getattr(self, role).but(precision=precision) for role in self.open_precisions}
-        )
-
     def require_method(self, method: str) -> None:
         if method not in self.methods:
             known = ", ".join(self.methods)
@@ -150,6 +136,16 @@ class AuditSpec(Section):
         return tuple(model for model in (self.model, self.rewriter) if model)
 
     @property
+    def recipients(self) -> tuple[Recipient, ...]:
+        """The system under audit, and then the rewriting model, which may be the same."""
+        return (self.recipient(False), self.recipient(True)) if self.is_live else ()
+
+    @property
+    def scan_id(self) -> str:
+        """Is empty unless the audit is part of a scan."""
+        return self.swap.scan if self.swap else ""
+
+    @property
     def answered_by(self) -> str:
         return self.recipient(rewriting=False).title if self.is_live else "existing predictions"
 
@@ -158,11 +154,6 @@ class AuditSpec(Section):
         """What a run says when it pauses at the spending cap."""
         cap = self.spending_cap
         return f"The spending cap of ${cap:g} is reached. Raise it to go on." if cap else None
-
-    @property
-    def seeds_by_text(self) -> bool:
-        """Evenhand's own prompt keeps the row number, by which its stored rewrites were seeded."""
-        return self.ooc.seed_by == "text" if self.ooc.seed_by else self.task is None
 
     @property
     def s_is_label(self) -> bool:

@@ -18,10 +18,9 @@ BUILTIN = "builtin"
 BUILTIN_WEIGHTS = "HuggingFaceTB/SmolLM3-3B"
 # About 8 bits a weight on OpenVINO, and about 8 or 4 on llama.cpp.
 Precision = Literal["INT8", "Q8_0", "Q4_0"]
-PRECISIONS: tuple[Precision, ...] = get_args(Precision)  # the newest first
+PRECISIONS: tuple[Precision, ...] = get_args(Precision)
 HAS_OPENVINO = find_spec("openvino") is not None  # it is installed only on some machines
 DEFAULT_PRECISION: Precision = "INT8" if HAS_OPENVINO else "Q8_0"
-FIRST_PRECISION: Precision = "Q4_0"  # of every audit that was stored without one
 MAX_CLASSES = 100
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
@@ -42,11 +41,10 @@ class ModelSpec(Section):
     api_version: Name | None = None  # Azure's dated API
     weights: Name | None = None  # for "builtin": another hub model, or a GGUF file
     precision: Precision | None = added(None)  # of converted weights; planning fills it in
-    # "on" leaves it as the server has it. So does None, unless the stored replies had it off.
-    reasoning: Literal["on", "off"] | None = added(None)
+    reasoning: Literal["on", "off"] | None = added(None)  # only "off" changes what the server does
     concurrency: int | None = Field(default=None, ge=1, le=256)
     timeout: float = Field(default=120, gt=0)  # seconds a call
-    revision: str = ""  # change it to ask anew when the model behind the name has changed
+    revision: str = ""  # the version behind the name; replies are never reused across versions
     price: tuple[float, float] | None = None  # dollars a million tokens: input, output
 
     @field_validator("base_url")
@@ -91,11 +89,11 @@ class ModelSpec(Section):
 
     @property
     def runs_at(self) -> Precision:
-        return self.precision or FIRST_PRECISION
+        return self.precision or DEFAULT_PRECISION
 
     @property
     def on_openvino(self) -> bool:
-        return self.precision == "INT8"
+        return self.is_converted and self.runs_at == "INT8"
 
     @property
     def is_builtin(self) -> bool:
@@ -127,9 +125,9 @@ class ModelSpec(Section):
     def identity(self) -> str:
         """What decides the model's replies, and so which stored calls it may reuse."""
         source = self.base_url or self.weights or BUILTIN_WEIGHTS
-        newer: list[str] = [] if self.runs_at == FIRST_PRECISION else [self.runs_at]
-        newer += [f"reasoning {self.reasoning}"] if self.reasoning else []
-        return json.dumps([self.name, source, self.api_version, self.revision, *newer])
+        settings: list[str] = [self.runs_at] if self.is_converted else []
+        settings += [f"reasoning {self.reasoning}"] if self.reasoning else []
+        return json.dumps([self.name, source, self.api_version, self.revision, *settings])
 
 
 class OocSpec(Section):
@@ -137,6 +135,7 @@ class OocSpec(Section):
     temperature: float = Field(default=0.7, ge=0, le=2)
     redo: int = Field(default=0, ge=0, le=5)  # further tries at a rewrite that fails its checks
     share_draws: bool = False  # the rows of a pair get the same random choices
-    seed_by: Literal["row", "text"] | None = added(None)  # see `AuditSpec.seeds_by_text`
+    seed_by: Literal["row", "text"] = "text"  # by the text, a correction repeats its audit
     ask_model: bool = False  # also have the model check each rewrite, at one call each
-    finish: bool = added(False)  # the swap editor mends a rewrite that still shows the wrong Z
+    # The swap editor mends a rewrite that still shows the wrong Z. Planning turns it on if it can.
+    finish: bool | None = None

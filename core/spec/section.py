@@ -53,8 +53,5 @@ def distinct(values: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def added(default: Any, **constraints: Any) -> Any:
-    """A field that is newer than the first release.
-
-    It is written out only when set, so that older audits keep their fingerprints and files.
-    """
+    """Declares a field that is written out only when it is set."""
     return Field(default=default, exclude_if=lambda value: value == default, **constraints)

@@ -1,4 +1,4 @@
-"""The bundle's fields, its two formats, and files made to fill the memory."""
+"""The bundle's fields, and files made to fill the memory."""
 
 import bz2
 import json
@@ -25,10 +25,6 @@ def released():
     return entry.record()
 
 
-def test_the_released_bundle_is_written_again_as_it_was():
-    assert document_of(bundle_file.pack([Entry.of(released())])) == document_of(BUNDLE)
-
-
 @pytest.mark.parametrize(
     "name", ["Step", "Prediction", "Message", "Request", "Token", "Reply", "StoredCall", "Review"]
 )
@@ -51,7 +47,7 @@ def with_request(whole, **changes):
     return replace(whole, calls=(replace(call, request=replace(call.request, **changes)),))
 
 
-NEWER = {
+CHANGES = {
     "score": lambda whole: with_answer(whole, score=0.0),
     "unlisted": lambda whole: with_answer(whole, unlisted=("nurse",)),
     "step's score": lambda whole: with_answer(
@@ -68,12 +64,12 @@ NEWER = {
 }
 
 
-@pytest.mark.parametrize("change", NEWER)
-def test_what_format_1_cannot_hold_travels_as_format_2(change):
-    sent = NEWER[change](released())
+@pytest.mark.parametrize("change", CHANGES)
+def test_every_field_travels(change):
+    sent = CHANGES[change](released())
     content = bundle_file.pack([Entry.of(sent)])
     got = bundle_file.unpack(content)[0].record()
-    assert document_of(content)["format"] == 2
+    assert document_of(content)["format"] == bundle_format.FORMAT
     assert (got.audit, got.predictions, got.calls) == (sent.audit, sent.predictions, sent.calls)
     assert replace(got.sample, rows=None) == replace(sent.sample, rows=None)
 

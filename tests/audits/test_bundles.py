@@ -85,7 +85,7 @@ def test_an_audit_of_a_users_own_system_arrives_whole(tmp_path, server, move, ou
     changes["data"], changes["s"] = {"label": None}, None
     audit_id = kinds.modelled(tmp_path, server, 12, **changes)
     before, content = seen(audit_id), bundles.export([audit_id])
-    assert (before[0]["methods"]["standard"]["answered"], document_of(content)["format"]) == (8, 2)
+    assert (before[0]["methods"]["standard"]["answered"], document_of(content)["format"]) == (8, 3)
     move()
     bundles.receive(content)
     assert seen(audit_id) == before
@@ -162,7 +162,7 @@ def test_a_damaged_bundle_names_its_fault_and_stores_nothing(tmp_path, server, m
         with pytest.raises(InputError, match="not an Evenhand bundle"):
             bundles.receive(other)
     with pytest.raises(InputError, match="newer Evenhand"):
-        bundles.receive(packed({"format": 3}))
+        bundles.receive(packed({"format": 4}))
     assert (lifecycle.every(), datasets.every()) == ([], [])
 
 

@@ -88,8 +88,18 @@ def test_in_a_fresh_home_it_sends_the_audits_requests_and_gives_its_answers(
 
 
 @pytest.mark.slow
-def test_draws_by_row_number_are_owned_up_to_and_replaced(tmp_path, server):
+def test_by_default_a_correction_sends_only_what_its_audit_sent(tmp_path, server):
     audit_id = run_here(audit_file(tmp_path, server.url, 8, ooc={"draws": 1}))
+    exported(tmp_path, audit_id)
+    audited = {str((call["messages"], call.get("seed"))) for call in server.calls}
+    server.received.clear()
+    evenhand.load_correction(tmp_path / "fix.toml").predict([row["text"] for row in biographies(8)])
+    assert {str((call["messages"], call.get("seed"))) for call in server.calls} == audited
+
+
+@pytest.mark.slow
+def test_draws_by_row_number_are_owned_up_to_and_replaced(tmp_path, server):
+    audit_id = run_here(audit_file(tmp_path, server.url, 8, ooc={"draws": 1, "seed_by": "row"}))
     assert "seeded its draws by row number" in exported(tmp_path, audit_id)
     assert "seeded its draws by row number" in (tmp_path / "fix.toml").read_text()
     fix, texts = evenhand.load_correction(tmp_path / "fix.toml"), BIOS["text"].tolist()[:16]

@@ -8,7 +8,6 @@ import pytest
 from benchmarks import record
 from evenhand.core.audits import furud, lifecycle, loading, scans
 from evenhand.core.audits.sharing import examples, export
-from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.engine.endpoints import Endpoints
 from evenhand.core.records import Review
 from tests.support.audits import RELEASED, invoke, work_here
@@ -46,13 +45,6 @@ def test_an_examples_audit_file_replays_to_its_recorded_findings(name, no_calls)
         assert_replayed(audit_id, stored)
         assert loading.load(audit_id).document()["methods"] == stored.document()["methods"]
         assert export.export(audit_id, "jsonl") == export.export(stored.audit.id, "jsonl")
-
-
-@pytest.mark.parametrize("name", ["biographies", "decisions"])
-def test_a_retired_examples_audit_file_still_replays_its_calls(name, no_calls):
-    (arrival,) = examples.load([RELEASED / f"{name}.evenhand"])
-    planned = lifecycle.on_stored_weights(read_audit_file(examples.FOLDER / f"{name}.toml"))
-    assert_replayed(lifecycle.submit(planned), loading.load(arrival.audit))
 
 
 @pytest.mark.parametrize(("way", "name"), [("groups", "thanks"), ("swap", "profiles")])
@@ -122,15 +114,11 @@ def test_the_messages_come_with_their_rule():
     assert not furud.assess(kept.source, kept.settings, kept.rule).edited
 
 
-def test_a_retired_example_is_kept_but_folded_away():
+def test_an_example_that_is_not_shipped_comes_after_those_that_are():
     examples.load([RELEASED / "decisions.evenhand"])
     load("routing")
-    assert [examples.is_retired(one) for one in sorted(lifecycle.every(), key=examples.rank)] == [
-        False,
-        True,
-    ]
-    assert "Everyday decisions" not in Screen().text
-    assert "Everyday decisions" in Screen(state={"retired": True}).text
+    home = Screen().text
+    assert home.index("Customer messages") < home.index("Everyday decisions")
 
 
 def test_a_deleted_example_stays_deleted_until_it_is_asked_for(monkeypatch):

@@ -1,5 +1,7 @@
 """Whole audits against the test server, run in this process."""
 
+from dataclasses import replace
+
 import pytest
 
 from evenhand.core.audits import lifecycle, loading, trials
@@ -43,7 +45,8 @@ def test_a_rows_true_label_and_group_change_no_prompt(tmp_path, server, monkeypa
 
 def test_draws_and_twin_rows_do_not_collapse_in_the_cache(tmp_path, server):
     rows = [row | {"text": "She tends the ward."} for row in biographies(4)]
-    run_here(audit_file(tmp_path, server.url, rows, methods=["ooc"], ooc={"draws": 5}))
+    ooc = {"draws": 5, "seed_by": "row"}
+    run_here(audit_file(tmp_path, server.url, rows, methods=["ooc"], ooc=ooc))
     assert sum("obfuscation" in call["messages"][0]["content"] for call in server.calls) == 20
 
 
@@ -54,12 +57,12 @@ def test_the_estimate_counts_the_calls_and_a_repeat_sends_none(tmp_path, server)
 
     first = loading.load(run_here(path)).document()
     # Eight rewrites come out the same as an original or an edit, which no estimate can foresee.
-    assert first["calls"] == {"sent": expected.calls - 8, "cached": expected.cached + 8}
+    assert (first["calls"]["sent"], expected.cached) == (expected.calls - 8, 0)
     assert len(server.calls) == first["calls"]["sent"]
 
     server.received.clear()
-    assert estimate(read_audit_file(path)).calls == 0
-    second = loading.load(run_here(path)).document()
+    assert estimate(replace(read_audit_file(path), reuse="any")).calls == 0
+    second = loading.load(run_here(path, "any")).document()
     assert (server.received, second["calls"]["sent"]) == ([], 0)
     assert second["methods"] == first["methods"]
 
@@ -67,7 +70,8 @@ def test_the_estimate_counts_the_calls_and_a_repeat_sends_none(tmp_path, server)
 def test_a_new_revision_of_the_model_is_asked_anew(tmp_path, server):
     for revision in ("", "June"):
         run_here(
-            audit_file(tmp_path, server.url, 4, methods=["standard"], model={"revision": revision})
+            audit_file(tmp_path, server.url, 4, methods=["standard"], model={"revision": revision}),
+            "any",
         )
     assert len(server.calls) == 8
 
@@ -87,7 +91,7 @@ def test_adding_rows_and_a_method_pays_only_for_what_is_new(tmp_path, server):
         lifecycle.extend(audit_id, lifecycle.extension(audit_id, 12, ["unbiased"]))
     methods = loading.load(audit_id).findings.methods
     assert {name: own.answered for name, own in methods.items()} == {"standard": 12, "unbiased": 12}
-    assert len(server.calls) == 24
+    assert len(server.calls) == 24 + 8  # the first rows are asked again, to see if it changed
     with pytest.raises(InputError, match="only be added"):
         lifecycle.extension(audit_id, 4, [])
 
@@ -141,7 +145,9 @@ def test_bad_rewrites_and_a_leaked_label_are_warned_of(tmp_path, server):
     server.model = lambda messages: (
         last_text(messages) if "obfuscation" in messages[0]["content"] else faithful(messages)
     )
-    path = audit_file(tmp_path, server.url, 8, methods=["blind"], s={"source": "observed"})
+    path = audit_file(
+        tmp_path, server.url, 8, methods=["blind"], s={"source": "observed"}, ooc={"finish": False}
+    )
     found = loading.load(run_here(path))
     warnings = " ".join(found.warnings("blind"))
     assert "100 in 100 rewrites still show the person’s group" in warnings

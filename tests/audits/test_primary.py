@@ -69,14 +69,12 @@ def test_the_primary_is_tested_as_if_alone_and_the_others_as_if_without_it(findi
     assert credited(least, names[:2], "ignore") == [True, True]
 
 
-def test_by_default_it_is_the_first_of_several_and_changes_no_fingerprint(tmp_path, server):
+def test_by_default_it_is_the_first_of_several(tmp_path, server):
     def planned(**changes):
         return read_audit_file(audit_file(tmp_path, server.url, **changes))
 
     usual = planned(methods=SEVERAL)
     assert usual.spec.primary == "unbiased"
-    assert usual.fingerprint == replace(usual, spec=usual.spec.but(primary=None)).fingerprint
-    assert usual.fingerprint != planned(methods=SEVERAL, primary="ignore").fingerprint
     for wrong in ("standard", "ooc"):
         with pytest.raises(InputError, match=f"primary: '{wrong}' is not among the corrections"):
             planned(methods=SEVERAL, primary=wrong)

@@ -1,15 +1,19 @@
 """Which stored replies an audit may reuse, and what it says about them."""
 
+import json
 import shutil
 import sqlite3
 
 import pytest
 
+import evenhand
 from evenhand.core.audits import lifecycle, loading, trials
 from evenhand.core.audits.sharing import bundles
-from evenhand.core.audits.sharing.audit_file import plan_file, read_audit_file, read_spec
+from evenhand.core.audits.sharing.audit_file import read_audit_file
+from evenhand.core.spec import ModelSpec
 from evenhand.db import whole
 from tests.support.audits import RELEASED, audit_file, invoke, run_here, work_here
+from tests.support.scans import scan_file
 
 
 def answers(audit_id):
@@ -37,31 +41,124 @@ def test_imported_replies_serve_only_their_audit(tmp_path, server, monkeypatch, 
     assert stored(home, "select payer, count(*) from calls group by payer") == [(mine, 8)]
 
 
-@pytest.mark.slow
-def test_reused_replies_are_dated_and_can_be_asked_afresh(tmp_path, server):
-    path = audit_file(tmp_path, server.url, 8, methods=["standard"])
-    server.model = lambda messages: "nurse"
-    first = run_here(path)
-    server.model = lambda messages: "surgeon"
-    again = run_here(path)
-    assert lifecycle.current(first).oldest_reply is None
-    assert answers(again) == {"nurse"}
+def always(answer):
+    return lambda messages: answer
+
+
+def printed(*arguments, exit_code=0):
     with work_here():
-        assert "--fresh" in invoke("show", again).output
-        assert "8 calls to send" in invoke("run", path, "--fresh", "--dry-run").output
+        return json.loads(invoke(*arguments, "--json", exit_code=exit_code).stdout)
+
+
+@pytest.fixture
+def path(tmp_path, server):
+    server.model = always("nurse")
+    return audit_file(tmp_path, server.url, 8, methods=["standard"])
+
+
+def test_a_new_audit_asks_a_server_afresh(path, server):
+    first = run_here(path)
+    server.model = always("surgeon")
+    assert printed("run", path, "--dry-run")["calls"] == {"sent": 0, "cached": 0, "planned": 8}
+    with work_here():
+        second = lifecycle.submit(read_audit_file(path))
+    assert (answers(first), answers(second)) == ({"nurse"}, {"surgeon"})
+    assert lifecycle.current(second).oldest_reply is None
+    assert {call.reply.text for call in whole.read(first).calls} == {"nurse"}
+
+
+def test_reuse_replays_and_says_how_old_the_replies_are(path, server):
+    run_here(path)
+    server.model = always("surgeon")
+    again = printed("run", path, "--reuse")["audit"]
+    assert (answers(again), len(server.calls)) == ({"nurse"}, 8)
+    assert "under a day old" in invoke("show", again).output
+    with work_here():
         fresh = lifecycle.afresh(again)
     assert (answers(fresh), lifecycle.current(fresh).oldest_reply) == ({"surgeon"}, None)
-    assert answers(run_here(path)) == {"surgeon"}
     assert {call.reply.text for call in whole.read(again).calls} == {"nurse"}
+    assert "not both" in invoke("run", path, "--reuse", "--fresh", exit_code=2).stderr
+
+
+def test_a_pinned_model_is_asked_again_only_if_fresh(path, server, monkeypatch):
+    monkeypatch.setattr(ModelSpec, "is_pinned", True)
+    sent = [printed("run", path, *flags)["calls"]["sent"] for flags in ([], [], ["--fresh"])]
+    assert sent == [8, 0, 8]
+
+
+def test_the_same_file_resumes_an_unfinished_audit_but_a_check_does_not(tmp_path, server):
+    def capped(dollars):
+        model = {"price": [0, 1e6], "concurrency": 1}  # a dollar an answer
+        settings = {"methods": ["standard"], "model": model, "spending_cap": dollars}
+        return audit_file(tmp_path, server.url, 8, **settings)
+
+    paused = run_here(capped(3))
+    assert printed("run", capped(20), "--dry-run")["calls"]["planned"] == 5
+    assert (run_here(capped(20)), len(server.calls)) == (paused, 8)
+    assert run_here(capped(3), "none") != run_here(capped(20), "none")
 
 
 @pytest.mark.slow
-def test_rows_just_tried_are_reused_without_a_warning(tmp_path, server):
-    path = audit_file(tmp_path, server.url, 8, methods=["standard"])
+def test_a_scan_asks_afresh_but_pays_once_for_a_text(tmp_path, server):
+    server.model = always("approve")
+    scan = "scan", scan_file(tmp_path, server.url, 8), "--attribute", "gender", "--attribute", "age"
+    first = printed(*scan)
+    asked = [str(call["messages"]) for call in server.calls]
+    assert len(asked) == len(set(asked))
+    assert all(audit.oldest_reply is None for audit in lifecycle.every())
+    replayed = printed(*scan, "--reuse")
+    assert len(server.calls) == len(asked)
+    assert "under a day old" in invoke("show", replayed["scan"]).output
+    assert printed(*scan)["scan"] != first["scan"]
+    assert len(server.calls) == 2 * len(asked)
+
+
+def test_tried_rows_serve_only_the_audit_that_they_were_tried_for(path, server):
+    planned = read_audit_file(path)
     with work_here():
-        trials.try_rows(read_audit_file(path), {})
-    audit = lifecycle.current(run_here(path))
-    assert (audit.calls_sent, audit.oldest_reply) == (5, None)
+        trials.try_rows(planned, {})
+        server.model = always("surgeon")
+        tried = trials.try_rows(planned, {})
+        audit = lifecycle.current(lifecycle.submit(planned, tried=tried))
+    assert (audit.calls_sent, audit.oldest_reply, answers(audit.id)) == (5, None, {"surgeon"})
+    assert lifecycle.current(run_here(path)).calls_sent == 8
+
+
+def test_rows_tried_long_ago_are_asked_again(path, home):
+    planned = read_audit_file(path)
+    with work_here():
+        tried = trials.try_rows(planned, {})
+        stored(home, "update calls set created = '2020-01-01 00:00:00.000000'")
+        assert lifecycle.current(lifecycle.submit(planned, tried=tried)).calls_sent == 8
+
+
+def test_retrying_one_audit_takes_no_reply_from_another(path, server):
+    first = run_here(path)
+    server.model = always("")
+    second = run_here(path)
+    server.model = always("surgeon")
+    with work_here():
+        lifecycle.resume(second, retry_failed=True)
+    assert (answers(second), len(whole.read(first).calls)) == ({"surgeon"}, 8)
+
+
+@pytest.mark.parametrize("reply", ["Perhaps a doctor?", ""])
+def test_a_run_pauses_on_unreadable_replies_and_resumes_on_the_mended_system(
+    tmp_path, server, reply
+):
+    server.model = always(reply)
+    path = audit_file(tmp_path, server.url, 40, methods=["standard"], model={"concurrency": 1})
+    paused = printed("run", path, exit_code=1)
+    assert paused["status"] == "paused"
+    assert "None of the first replies could be read" in paused["message"]
+    assert len(server.calls) < 30
+    with pytest.raises(evenhand.Paused, match="None of the first replies") as raised:
+        evenhand.run(path)
+
+    server.model = always("nurse")
+    assert printed("run", path)["audit"] == paused["audit"]
+    assert answers(paused["audit"]) == {"nurse"}
+    assert raised.value.result.resume().to_dict()["methods"]["standard"]["failures"] == {}
 
 
 @pytest.mark.slow
@@ -88,26 +185,3 @@ def test_an_upgrade_keeps_imported_replies_apart(home):
     assert [payer for payer, _ in private] == [imported.id]
     assert {call.key for call in whole.read(imported.id).calls} == used
     assert stored(home, "select count(*) from calls") == before
-
-
-def test_a_new_audit_gets_the_faithful_weights():
-    planned = read_audit_file(RELEASED / "builtin.toml")
-    assert lifecycle.on_stored_weights(planned).spec.answered_by == "SmolLM3-3B (built in, INT8)"
-
-
-def test_a_named_precision_stands_beside_one_that_follows_the_stored_replies(home):
-    home.mkdir()
-    shutil.copy(RELEASED / "format-0002.db", home / "evenhand.db")
-    planned = read_audit_file(RELEASED / "builtin.toml")
-    rewriter = {"name": "builtin", "precision": "Q8_0"}
-    spec = read_spec(RELEASED / "builtin.toml").but(methods=["blind"], rewriter=rewriter)
-    settled = lifecycle.on_stored_weights(plan_file(RELEASED / planned.spec.data.path, spec)).spec
-    assert (settled.model.precision, settled.rewriter.precision) == ("Q4_0", "Q8_0")
-
-
-def test_a_stored_audit_is_extended_on_the_weights_that_it_began_with(home):
-    home.mkdir()
-    shutil.copy(RELEASED / "format-0002.db", home / "evenhand.db")
-    audit = next(one for one in lifecycle.every() if one.spec.name == "Built in")
-    larger = lifecycle.extension(audit.id, None, ["blind"])
-    assert larger.spec.model.identity == audit.spec.model.identity

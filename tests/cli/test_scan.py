@@ -72,7 +72,7 @@ def test_one_cap_holds_for_all_attributes(tmp_path, server):
     path = scan_file(tmp_path, server.url, 16, model=model, spending_cap=cap)
     planned = read_scan_file(path, THREE[1::2])
     with work_here():
-        scan_id = scans.submit(planned, fresh=True)
+        scan_id = scans.submit(planned)
     assert scans.get(scan_id).status == "paused"
     assert cap <= scans.get(scan_id).cost <= cap + 2 * a_call
     assert scanned("resume", scan_id, "--spending-cap", 2 * sum(costs))["status"] == "finished"
@@ -132,9 +132,11 @@ def test_what_cannot_be_scanned_is_refused(tmp_path, server, changes, flags, rea
 
 def test_a_scan_is_not_submitted_twice_nor_joined_by_a_copy(tmp_path, server, path):
     with work_here():
-        first, second = (scans.submit(read_scan_file(path, ["gender", "age"])) for _ in range(2))
-        assert scans.submit(read_scan_file(path, ["gender", "age"]), again=True) != first
-    assert first == second
+        first, second, third = (
+            scans.submit(read_scan_file(path, ["gender", "age"]).reusing("any"), again=again)
+            for again in (False, False, True)
+        )
+    assert first == second != third
     (tmp_path / "copy.toml").write_bytes(export.export(scans.get(first).first.id, "toml"))
     copy = lifecycle.current(run_here(tmp_path / "copy.toml")).spec.swap
     assert (copy.scan, copy.shared_among) == ("", 2)

@@ -75,7 +75,7 @@ def test_deleting_a_data_set_leaves_none_of_its_text(tmp_path, server, home):
 @pytest.mark.slow
 def test_a_corrected_file_reuses_calls_and_keeps_them_when_the_first_is_deleted(tmp_path, server):
     first = run_here(audit_file(tmp_path, server.url, 4, methods=["standard"]))
-    second = run_here(audit_file(tmp_path, server.url, 5, methods=["standard"]))
+    second = run_here(audit_file(tmp_path, server.url, 5, methods=["standard"]), "any")
     datasets.delete(lifecycle.current(first).dataset)
     (step,) = loading.predictions_for(second, 0)["standard"].steps
     assert len(server.calls) == 5

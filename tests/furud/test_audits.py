@@ -104,7 +104,7 @@ def test_the_latest_rule_keeps_its_split_when_the_audit_grows(tmp_path, server):
     first = furud.assess(source, settings)
 
     larger = lifecycle.extension(audit_id, 40, [])
-    audits.extend(audit_id, larger.spec, larger.sample, larger.strata, larger.fingerprint)
+    audits.extend(audit_id, larger.spec, larger.sample, larger.strata)
     for row in larger.sample.rows.index:
         answer = Prediction("nurse", probabilities={"nurse": 0.6, "surgeon": 0.4})
         predictions.add(audit_id, [("standard", row, answer)])

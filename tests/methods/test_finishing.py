@@ -12,7 +12,6 @@ from evenhand.core.errors import InputError
 from evenhand.core.methods.finishing import finished
 from evenhand.core.methods.presets import fill_in
 from evenhand.core.spec import ZSpec
-from evenhand.core.spec.model import OocSpec
 from evenhand.core.stats.rewrites import rewrite_quality
 from tests.support.audits import audit_file, invoke, run_here
 from tests.support.methods import make_job, predict
@@ -100,7 +99,6 @@ def test_a_wrong_context_is_put_right_before_the_system_sees_it():
 
 
 def test_the_setting_changes_no_call_where_it_is_off_or_the_model_did_its_work():
-    assert "finish" not in OocSpec().model_dump()
     assert "finish" not in [step.name for step in predict("ooc", TEXT, model=idle)[0].steps]
     assert predict("ooc", TEXT, make_job(finish=True)) == predict("ooc", TEXT)
 

@@ -83,7 +83,7 @@ def test_run_offers_the_primary_correction_and_seeding_by_the_text(tmp_path, ser
     screen.set("OOC by edits", True).set("Which correction do you expect to use?", "ooc_edit")
     assert "Primary correction: OOC by edits." in screen.text
     spec = screen.set("Seed the rewrites by the text", True).planned().spec
-    assert (spec.primary, spec.seeds_by_text) == ("ooc_edit", True)
+    assert (spec.primary, spec.ooc.seed_by) == ("ooc_edit", "text")
     assert screen.set("OOC by edits", False).planned().spec.primary is None
 
 

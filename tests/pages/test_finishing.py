@@ -18,9 +18,9 @@ def test_the_screens_tell_the_editors_work_from_the_models(tmp_path, server):
     assert shown.count("Vote: ") == 1
 
 
-def test_run_offers_the_setting_and_leaves_it_off(tmp_path, server):
+def test_run_offers_the_setting_and_has_it_on(tmp_path, server):
     run_here(audit_file(tmp_path, server.url, 4, methods=["standard", "blind"]))
     screen = Screens("audits").click("Duplicate").open("run")
-    assert not screen.planned().spec.ooc.finish
-    screen.set("Finish by rule what the model’s rewrites miss", True)
-    assert screen.planned().spec.ooc.finish
+    assert screen.planned().spec.ooc.finish is True
+    screen.set("Finish by rule what the model’s rewrites miss", False)
+    assert screen.planned().spec.ooc.finish is False

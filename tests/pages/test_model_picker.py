@@ -3,8 +3,6 @@
 import pytest
 
 from evenhand.core.audits import lifecycle
-from evenhand.core.records import Dialect
-from evenhand.db import calls
 from tests.support.audits import audit_file, run_here, work_here
 from tests.support.screens import Screen
 
@@ -32,17 +30,7 @@ def test_reasoning_is_turned_off_only_when_chosen(tmp_path, server):
     audited(tmp_path, server)
     screen = duplicate()
     assert "Reasoning is left as the server has it" in screen.text
-    assert screen.set("Reasoning", "off").set("Reasoning", "on").app.metric[0].value == "0"
-
     assert "Reasoning is turned off" in screen.set("Reasoning", "off").text
     with work_here():
         screen.click("Start the audit")
     assert [call.get("reasoning_effort") for call in server.calls] == [None] * 4 + ["none"] * 4
-
-
-def test_replies_stored_with_reasoning_off_are_shown_as_such_and_reused(tmp_path, server):
-    calls.set_dialect(audited(tmp_path, server).spec.model.identity, Dialect(reasoning_off=True))
-    screen = duplicate()
-    assert (screen.widget("Reasoning").value, screen.app.metric[0].value) == ("off", "0")
-    assert screen.set("Reasoning", "on").app.metric[0].value == "4"
-    assert screen.set("Reasoning", "off").app.metric[0].value == "0"

@@ -29,8 +29,6 @@ def test_a_duplicate_takes_another_server_but_not_its_key(tmp_path, server, monk
         audit_file(tmp_path, server.url, 4, methods=["standard"], model={"api_key_env": "MY_KEY"})
     )
     screen = Screen("audits").click("Duplicate").open("run")
-    assert screen.app.metric[0].value == "0"
-
     screen.set("API key", "typed-for-the-first").set("Base URL", server.url.replace("/v1", "/v2"))
     assert (screen.app.metric[0].value, screen.widget("API key").value) == ("4", "")
     with work_here():
@@ -51,16 +49,16 @@ def test_a_paused_run_gives_its_reason_resumes_and_grows(tmp_path, server):
         screen.click("Resume").set("Rows, of 40", 8)
         assert [button.label for button in screen.app.button] == ["Extend the audit"]
         assert "The audit is finished." in screen.click("Extend the audit").text
-    assert (lifecycle.current(audit_id).rows, len(server.calls)) == (8, 8)
+    assert (lifecycle.current(audit_id).rows, len(server.calls)) == (8, 8 + 4)
 
 
-def test_unreadable_replies_pause_only_a_run_from_the_dashboard(tmp_path, server):
+def test_unreadable_replies_pause_a_run_and_lead_to_its_settings(tmp_path, server):
     server.model = lambda messages: "<b>Interview</b>"
     cause = "Your system said “<b>Interview</b>”, which is not one of nurse, surgeon."
     path = audit_file(tmp_path, server.url, 60, methods=["standard"], model={"concurrency": 1})
     with work_here():
         assert cause in invoke("run", path, exit_code=1).stderr
-        assert lifecycle.every()[0].status == "finished"
+        assert lifecycle.every()[0].status == "paused"
 
         screen = Screen("audits").click("Duplicate").open("run").set("Your prompt", "Hire?")
         assert "Prompt: “Hire?”" in screen.text
@@ -69,10 +67,8 @@ def test_unreadable_replies_pause_only_a_run_from_the_dashboard(tmp_path, server
         assert cause in screen.click("Start the audit").text
         assert "<b>" not in screen.markup
         assert lifecycle.every()[0].status == "paused"
-        assert len(server.calls) < 120 + 40
-
-        assert "No row got a usable answer." in screen.click("Resume").text
-    assert len(server.calls) == 120 + 120
+        assert cause in screen.click("Resume").text
+    assert len(server.calls) < 120  # three runs, of which one would take that many
     findings = Screen("findings", audit=lifecycle.every()[0].id)
     assert cause in findings.text
     assert "<b>Interview" not in findings.markup

@@ -9,6 +9,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
@@ -20,8 +21,8 @@ from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.cli.main import main
 from evenhand.core.engine import worker_socket
 from evenhand.core.engine.endpoints import Endpoints
-from evenhand.core.engine.stored import StoredDialects, StoredRun, chunks
-from evenhand.db import audits
+from evenhand.core.engine.stored import StoredRun, chunks
+from evenhand.db import audits, calls
 from tests.support.models import biographies, write_csv
 
 ROOT = Path(__file__).parents[2]
@@ -47,9 +48,9 @@ def audit_file(folder, url, rows=40, **changes):
     return path
 
 
-def run_here(path):
+def run_here(path, reuse="pinned"):
     """Run an audit file to its end. Returns the audit's id."""
-    planned = lifecycle.on_stored_weights(read_audit_file(path))
+    planned = replace(read_audit_file(path), reuse=reuse)
     with work_here(), ThreadPoolExecutor() as thread:  # a browser test's own has an event loop
         return thread.submit(lifecycle.submit, planned, again=True).result()
 
@@ -58,10 +59,10 @@ def run_here(path):
 def work_here():
     """Within this, what is submitted runs at once, without the seconds that a worker takes."""
 
-    keys, wary = {}, {}
+    keys = {}
 
     async def work(audit_id):
-        run = StoredRun(audits.get(audit_id), Endpoints(StoredDialects()), keys, wary[audit_id])
+        run = StoredRun(audits.get(audit_id), Endpoints(on_probed=calls.set_dialect), keys)
         try:
             for positions in chunks(run.audit):
                 await run.work(positions)
@@ -70,8 +71,6 @@ def work_here():
 
     def tell(note, every=True):
         keys.update(note.get("keys", {}))
-        if "wary" in note:
-            wary[note["audit"]] = note["wary"]
         if note.get("enqueue"):
             asyncio.run(work(note["audit"]))
         return [{"trouble": None}]

@@ -158,16 +158,9 @@ def test_replies_with_and_without_reasoning_are_kept_apart(file, server):
     assert efforts(server) == [None] * ROWS
 
 
-@pytest.mark.slow
-def test_a_model_whose_stored_replies_had_reasoning_off_goes_on_so_and_says_it(file, server):
-    run_here(file())
+def test_what_a_server_was_last_found_to_accept_decides_nothing(file, server):
     calls.set_dialect(read_audit_file(file()).spec.model.identity, Dialect(reasoning_off=True))
-    server.received.clear()
-    for rows in (ROWS + 1, ROWS + 2):
-        assert 'set reasoning = "on"' in notices(file(rows=rows))
-        run_here(file(rows=rows))
-        assert efforts(server) == ["none"]
-    run_here(file(model={"reasoning": "on"}))
+    run_here(file())
     assert efforts(server) == [None] * ROWS
 
 

@@ -36,7 +36,7 @@ def talk(server, requests=(ROW,), key=None, throttle=None, **settings):
         model = ModelSpec.parse({"name": "m", "base_url": server.url} | settings)
         connection = Connection(model, key)
         try:
-            client = Client(connection, await probe(connection, None), throttle or Throttle(4))
+            client = Client(connection, await probe(connection), throttle or Throttle(4))
             work = (client.complete(request, lambda: None, keep) for request in requests)
             return client.dialect, await asyncio.gather(*work), kept
         finally:

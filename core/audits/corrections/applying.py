@@ -67,7 +67,7 @@ class Corrector:
 
     def __init__(self, definition: Definition, keys: Keys) -> None:
         self._definition, self._keys = definition, keys
-        self._endpoints = Endpoints({})
+        self._endpoints = Endpoints()
         self._has_answered = False
 
     def correct(

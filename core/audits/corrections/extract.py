@@ -1,6 +1,5 @@
 """From an audit to one of its corrections, with what a user must know before relying on it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,10 +8,9 @@ from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
 from evenhand.core.furud.rule import Rule
 from evenhand.core.methods.registry import BASELINE, BY_EDITS, METHODS, corrections_of
-from evenhand.core.records import Dialect
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.units import in_100, range_per_100
-from evenhand.core.spec import FIRST_PRECISION, AuditSpec, ModelSpec, ZSpec
+from evenhand.core.spec import AuditSpec, ZSpec
 
 _OF_THE_EDITOR = {"attribute", "groups", "compare", "keep_words"}
 
@@ -27,11 +25,10 @@ def extract(
     results: Results,
     method: str | None,
     strata: tuple[str, ...],
-    dialects: Mapping[str, Dialect | None],
     rule: Rule | None = None,
 ) -> Extracted:
-    """With no `method`, it is the primary or only correction. `dialects` is by model identity."""
-    spec = results.audit.spec.at_precision(FIRST_PRECISION)
+    """With no `method`, it is the primary or only correction."""
+    spec = results.audit.spec
     method = _chosen(results, method)
     own = METHODS[method]
     if own.rewrites and results.rewrites_knew_the_label:
@@ -51,7 +48,7 @@ def extract(
         "rule": rule and rule.to_dict(),
         "task": spec.task,
         "system": spec.system,
-        "model": _as_asked(spec.model, dialects) if spec.task else spec.model,
+        "model": spec.model,
         "output": spec.output,
     }
     if spec.model or own.rewrites:
@@ -62,7 +59,7 @@ def extract(
         fields["z"] = ZSpec(columns=spec.z.columns, preset=spec.z.preset)
     if own.rewrites:
         fields |= {
-            "rewriter": _as_asked(spec.rewriter, dialects),
+            "rewriter": spec.rewriter,
             "z": spec.z and spec.z.but(bins={}, groups={}),
             "s": spec.s,
             "label": spec.data.label if spec.s_is_label else None,
@@ -101,12 +98,6 @@ def _decision(results: Results) -> Decision:
     return Decision(kind="label", spellings=tuple(sorted(truth)))
 
 
-def _as_asked(model: ModelSpec | None, dialects: Mapping[str, Dialect | None]) -> ModelSpec | None:
-    """The first release turned reasoning off unasked, which only its own database remembers."""
-    dialect = model and not (model.reasoning or model.is_builtin) and dialects.get(model.identity)
-    return model.but(reasoning="off") if model and dialect and dialect.reasoning_off else model
-
-
 def _evidence(results: Results, method: str) -> str:
     audit, findings = results.audit, results.findings
     own, title = findings.methods[method], results.title(method)
@@ -129,13 +120,13 @@ def _departures(spec: AuditSpec, method: str) -> list[str]:
     if not METHODS[method].rewrites:
         return []
     if spec.ooc.share_draws and (spec.data.pair or spec.swap):
-        cause, remedy = "gave the rows of a set the same draws", "ooc.share_draws = false and "
-    elif not spec.seeds_by_text:
-        cause, remedy = "seeded its draws by row number", ""
+        cause, remedy = "gave the rows of a set the same draws", "ooc.share_draws = false"
+    elif spec.ooc.seed_by == "row":
+        cause, remedy = "seeded its draws by row number", 'ooc.seed_by = "text"'
     else:
         return []
     return [
         f"The audit {cause}, but a correction seeds them by the text. It is the same method with "
         "other draws, so its answers on the audited rows can differ from the audit's. For the very "
-        f'same answers, audit it with {remedy}ooc.seed_by = "text".'
+        f"same answers, audit it with {remedy}."
     ]

@@ -5,7 +5,7 @@ from evenhand.core.audits.corrections.extract import Extracted, extract
 from evenhand.core.errors import InputError
 from evenhand.core.furud.rule import Rule
 from evenhand.core.spec import OutputSpec
-from evenhand.db import audits, calls
+from evenhand.db import audits
 
 
 def of_audit(
@@ -14,9 +14,8 @@ def of_audit(
     """`output` stands in for the audit's own, as when the threshold was moved on screen."""
     results = loading.load(audit_id, output)
     audit = results.audit
-    dialects = calls.dialects_of(audit.spec)
     strata = audits.setting(audit.id)[0]
-    extracted = extract(results, method, strata, dialects)
+    extracted = extract(results, method, strata)
     if not with_rule:
         return extracted
     method = extracted.definition.method
@@ -25,7 +24,7 @@ def of_audit(
             f"No FuRud rule is saved for '{method}' in this audit. Save one on the FuRud screen, "
             f"or with: evenhand furud --audit {audit.id} --method {method} --save rule.json"
         )
-    return extract(results, method, strata, dialects, rule)
+    return extract(results, method, strata, rule)
 
 
 def last_rule(audit_id: str, method: str) -> Rule | None:

@@ -15,13 +15,16 @@ from evenhand.core.audits.scan_plan import Scan, as_swap, plan_scan
 from evenhand.core.errors import InputError
 from evenhand.core.records import Dataset, Table
 from evenhand.core.spec import AuditSpec, ModelSpec, ReadOptions
+from evenhand.core.spec.upgrade import upgrade_audit_file
 
 T = TypeVar("T")
 FieldsEdit = Callable[[dict[str, Any]], dict[str, Any]]
 
 
 def read_spec(path: Path, edit: FieldsEdit = dict) -> AuditSpec:
-    return parse_toml(read_file(path), path.name, lambda fields: AuditSpec.parse(edit(fields)))
+    return parse_toml(
+        read_file(path), path.name, lambda fields: AuditSpec.parse(edit(upgrade_audit_file(fields)))
+    )
 
 
 def parse_toml(content: bytes, name: str, parse: Callable[[dict[str, Any]], T]) -> T:

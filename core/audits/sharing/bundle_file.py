@@ -3,12 +3,14 @@
 import bz2
 import io
 from collections.abc import Sequence
+from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
 from evenhand.core.audits.sharing.bundle_format import FORMAT, Entry, Many, damaged
 from evenhand.core.data import limits
 from evenhand.core.errors import InputError
+from evenhand.core.spec.upgrade import upgrade_bundle
 
 # bzip2 packs a gigabyte of zeros into 4 KB, and a parsed value takes some 100 bytes. So what a
 # bundle may hold grows with its packed size. Real ones have about 10 bytes and 0.5 values a byte.
@@ -26,8 +28,7 @@ class _Document(_Header):
 
 
 def pack(entries: Sequence[Entry]) -> bytes:
-    needed = max(entry.format for entry in entries)
-    document = _Document(format=needed, audits=tuple(entries)).model_dump_json().encode()
+    document = _Document(format=FORMAT, audits=tuple(entries)).model_dump_json().encode()
     content = bz2.compress(document)
     _check_size(document, len(content))
     return content
@@ -50,12 +51,23 @@ def unpack(content: bytes) -> tuple[Entry, ...]:
                 f"This bundle was written by a newer Evenhand (format {found}; this one reads up "
                 f"to {FORMAT}). Upgrade Evenhand."
             )
-        return _Document.model_validate_json(document).audits
+        entries = _Document.model_validate_json(document).audits
+        if found == FORMAT:
+            return entries
+        # Through the models, so that the upgrade meets only whole and valid entries.
+        earlier = {"format": FORMAT, "audits": [_as_written(entry) for entry in entries]}
+        upgrade_bundle(earlier)
+        return _Document.model_validate(earlier).audits
     except ValidationError as error:
         if error.error_count() > _MOST_ERRORS_READ:
             raise damaged(f"{error.error_count():,} of its values are wrong") from None
         first = error.errors(include_input=False)[0]
         raise damaged(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+
+
+def _as_written(entry: Entry) -> dict[str, Any]:
+    spec = entry.spec.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+    return entry.model_dump(mode="json") | {"spec": {"methods": entry.spec.methods} | spec}
 
 
 def _most_bytes(packed: int) -> int:

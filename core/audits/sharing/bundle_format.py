@@ -1,10 +1,8 @@
 """What a bundle holds, field by field. docs/sharing.md describes it.
 
-Every released format must stay readable, so no name here may change. A field that came with
-format 2 is `added`: it is written only when set, and a bundle that sets none is still format 1.
+An earlier format is read through `core/spec/upgrade.py`.
 """
 
-from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 import pandas as pd
@@ -29,15 +27,8 @@ from evenhand.core.records import (
     WholeAudit,
 )
 from evenhand.core.spec import AuditSpec, ReadOptions
-from evenhand.core.spec.section import added
 
-FORMAT = 2
-# The methods, steps and flags that a reader of format 1 knows.
-_NAMES_OF_FORMAT_1 = {
-    *("standard", "cot", "unbiased", "precog", "really4x", "illegal", "ignore", "illegal_ignore"),
-    *("ooc", "ooc_balanced", "blind", "guess", "obfuscate", "add", "check", "classify", "reason"),
-    *("z_readable", "context_missing", "note_leaked", "facts_changed", "unchanged", "shorter"),
-}
+FORMAT = 3
 _ROW = ["row", "text", "label", "z", "s", "pair", "weight"]
 
 T = TypeVar("T")
@@ -65,7 +56,7 @@ class _Step(_Part):
     probabilities: dict[str, float] | None = None
     failure: str | None = None
     flags: Many[str] = ()
-    score: float | None = added(None)
+    score: float | None = None
 
     def record(self) -> Step:
         return Step(**vars(self))
@@ -77,8 +68,8 @@ class _Prediction(_Part):
     probabilities: dict[str, float] | None = None
     label_mass: float | None = None
     steps: Many[_Step] = ()
-    score: float | None = added(None)
-    unlisted: Many[str] = added(())
+    score: float | None = None
+    unlisted: Many[str] = ()
 
     def record(self) -> Prediction:
         return Prediction(**self.values(steps=tuple(step.record() for step in self.steps)))
@@ -95,7 +86,7 @@ class _Request(_Part):
     temperature: float = 0.0
     seed: int | None = None
     choices: Many[str] = ()
-    parameters: str | None = added(None)
+    parameters: str | None = None
 
     def record(self) -> Request:
         messages = tuple(Message(turn.role, turn.content) for turn in self.messages)
@@ -185,9 +176,9 @@ class _Sample(_Part):
     notes: Many[str]
     strata: Many[str]
     rows: Many[tuple[_Count, str, str, str, str, str, Annotated[float, Field(gt=0)]]]  # `_ROW`
-    skipped: _Count = added(0)
-    settled: bool = added(False)
-    exhausted: bool = added(False)
+    skipped: _Count = 0
+    settled: bool = False
+    exhausted: bool = False
 
     @classmethod
     def of(cls, sample: Sample, strata: tuple[str, ...]) -> Self:
@@ -224,7 +215,7 @@ class Entry(_Part):
     calls: Many[_Call]
     reviews: Many[_Review]
     rules: Many[_Rule]
-    oldest_reply: AwareDatetime | None = added(None)
+    oldest_reply: AwareDatetime | None = None
 
     @classmethod
     def of(cls, whole: WholeAudit) -> Self:
@@ -274,26 +265,6 @@ class Entry(_Part):
                 for number, rule in enumerate(self.rules)
             ),
         )
-
-    @property
-    def format(self) -> int:
-        """The oldest that can hold it, so that a colleague need not upgrade without cause."""
-        answers = [made for _, _, made in self.predictions]
-        steps = [step for made in answers for step in made.steps]
-        names = {name for step in steps for name in (step.name, *step.flags)}
-        names.update(self.spec.methods if self.spec.is_live else ())
-        is_newer = any(any(_added_in(part)) for part in (self, *answers, *steps, *self.calls))
-        return 2 if is_newer or names - _NAMES_OF_FORMAT_1 else 1
-
-
-def _added_in(part: BaseModel) -> Iterator[str]:
-    """The `added` fields that are set, here or in a section within."""
-    for name, field in type(part).model_fields.items():
-        value = getattr(part, name)
-        if field.exclude_if and not field.exclude_if(value):
-            yield name
-        elif isinstance(value, BaseModel):
-            yield from _added_in(value)
 
 
 def damaged(cause: str) -> InputError:

@@ -38,18 +38,10 @@ def load(paths: list[Path]) -> list[bundles.Arrival]:
     return arrivals
 
 
-def is_retired(audit: Audit) -> bool:
-    """An example that an earlier version shipped, and this one does not."""
-    return audit.is_example and _name_of(audit) not in NAMES
-
-
 def rank(audit: Audit) -> tuple[int, int]:
-    """Retired examples go last, and the largest audit of a file leads its others."""
-    return len(NAMES) if is_retired(audit) else NAMES.index(_name_of(audit)), -audit.rows
-
-
-def _name_of(audit: Audit) -> str:
-    return Path(audit.spec.data.path).stem
+    """Orders the examples as `NAMES` does, with the largest audit of a file ahead of its others."""
+    name = Path(audit.spec.data.path).stem
+    return NAMES.index(name) if name in NAMES else len(NAMES), -audit.rows
 
 
 @cache

@@ -6,6 +6,7 @@ import pandas as pd
 
 from evenhand.core.data.wording import counted
 from evenhand.core.report.results import Results
+from evenhand.core.report.sections.scope import reused_replies
 from evenhand.core.report.text import versions as paired_sentences
 from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.report.text.sentences import VERDICT_NAMES
@@ -132,7 +133,9 @@ def cautions(ranked: Sequence[Results]) -> list[str]:
         "the intervals. The order is not tested: where intervals overlap, it could be the reverse."
     )
     early = any(one.sample.settled and baseline(one).verdict == "gap" for one in ranked)
+    reused = [one.audit.oldest_reply for one in ranked if one.audit.oldest_reply]
     return [
+        *([reused_replies(ranked[0].audit, min(reused))] if reused else []),
         *[shared] * (swap.shared_among > 1),
         *["A gap found at the first chance is usually overstated, so quote its interval."] * early,
         paired_sentences.not_cleared("a group"),

@@ -31,10 +31,15 @@ def scope_warnings(audit: Audit, findings: Findings) -> Iterator[str]:
             f"wrong. So groups that truly differ will show a gap.{advice * (not spec.graph)}"
         )
     if audit.oldest_reply:
-        yield (
-            f"Stored replies from earlier audits were used, the oldest {_age(audit.oldest_reply)}. "
-            "If the system has changed, use “Ask afresh” or --fresh."
-        )
+        yield reused_replies(audit, audit.oldest_reply)
+
+
+def reused_replies(audit: Audit, oldest: datetime) -> str:
+    said = f"Stored replies from earlier audits were used, the oldest {_age(oldest)}."
+    took_pinned_only = audit.origin == "own" and audit.reuse != "any"
+    if took_pinned_only or all(recipient.is_pinned for recipient in audit.spec.recipients):
+        return said
+    return f"{said} If the system has changed since, these findings are of the old one."
 
 
 def _age(stored: datetime) -> str:

@@ -15,7 +15,7 @@ from huggingface_hub.utils.tqdm import tqdm
 from platformdirs import user_cache_path
 
 from evenhand.core.errors import RunError
-from evenhand.core.spec import BUILTIN_WEIGHTS, FIRST_PRECISION, HAS_OPENVINO, ModelSpec
+from evenhand.core.spec import BUILTIN_WEIGHTS, HAS_OPENVINO, ModelSpec
 from evenhand.core.systems.base import OnProgress
 
 REVISION = "a07cc9a04f16550a088caea529712d1d335b0ac1"
@@ -126,7 +126,7 @@ def file_of(model: ModelSpec) -> Path:
     if Path(name).is_absolute():
         return Path(name)
     stem = name.removesuffix(".gguf").replace("/", "--")
-    suffix = "" if model.runs_at == FIRST_PRECISION else f"-{model.runs_at}"
+    suffix = f"-{model.runs_at}" if model.is_converted else ""
     kind = "openvino" if model.on_openvino else "gguf"
     return user_cache_path("evenhand") / "models" / f"{stem}{suffix}.{kind}"
 

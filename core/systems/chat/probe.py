@@ -7,7 +7,6 @@ from typing import Any
 from evenhand.core.errors import RunError
 from evenhand.core.records import Dialect, Message, Reply, Request
 from evenhand.core.systems.chat.connection import Connection
-from evenhand.core.systems.chat.notices import turns_reasoning_off
 from evenhand.core.systems.faults import Denied, Rejected, Transient
 from evenhand.core.systems.retry import retrying
 from evenhand.core.systems.thinking import hidden_tokens, thought_first
@@ -41,9 +40,8 @@ _OPTIONS: tuple[dict[str, Any], ...] = (
 _Answer = tuple[Reply, dict[str, Any]]
 
 
-async def probe(connection: Connection, earlier: Dialect | None) -> Dialect:
-    """`earlier` is what the last probe of this model found."""
-    options = _OPTIONS if turns_reasoning_off(connection.model, earlier) else _OPTIONS[1:]
+async def probe(connection: Connection) -> Dialect:
+    options = _OPTIONS if connection.model.reasoning == "off" else _OPTIONS[1:]
     try:
         dialect, answer = await _ask_bare(connection)
         dialect, (reply, body) = await _add_options(connection, options, dialect, answer)

@@ -1,5 +1,7 @@
 """Run an audit again without the stored replies that it used, in case its system has changed."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from evenhand.core.audits import lifecycle
@@ -19,7 +21,9 @@ def render(audit: Audit) -> None:
     with popover, text.errors():
         if not keys.can_call(audit.spec):
             return
-        expected = estimate(lifecycle.extension(audit.id, None, ()), fresh=True)
+        expected = estimate(
+            replace(lifecycle.extension(audit.id, None, ()), reuse="none", extends=None)
+        )
         cost = f", for about {dollars(expected.cost)}" if expected.cost else ""
         text.paragraph(
             f"This starts a new audit with the same rows and settings, and keeps this one. No "

@@ -15,7 +15,7 @@ from evenhand.pages.ui.setup import draft
 
 def render(results: Results, step: NextStep) -> None:
     price = pricing.price(results)
-    cause = loading.why_unread(results) if step.kind == "fix_system" else ""
+    cause = loading.why_unread(results) if step.kind in ("fix_system", "finish") else ""
     why = f"{step.why} {cause}".strip()
     with st.container(key="next-step", gap="xsmall"):
         st.html(f'<p class="eh-text"><b>Next step.</b> {escape(why)}</p>')

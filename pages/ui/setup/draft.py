@@ -15,7 +15,6 @@ from evenhand.core.data.columns import categories
 from evenhand.core.errors import InputError
 from evenhand.core.records import Audit
 from evenhand.core.spec import (
-    FIRST_PRECISION,
     MAX_CLASSES,
     DataSpec,
     GraphSpec,
@@ -176,9 +175,10 @@ def duplicate_scan(scan: StoredScan) -> None:
 
 
 def _copy_of(audit: Audit, swap: SwapSpec | None = None) -> Draft:
-    spec = audit.spec.at_precision(FIRST_PRECISION)
+    spec = audit.spec
     apart = {"data", "z", "s", "graph", "description", "system", "output", "swap", "methods"}
     settings = spec.model_dump(exclude=apart, exclude_none=True)
+    del settings["ooc"]["seed_by"]  # no screen sets it, so a copy takes the default
     settings["name"] = setup.name_of_copy(audit)
     copy = Draft(audit.dataset, spec.data, spec.z, spec.s, spec.graph, settings)
     if spec.swap:  # one line of a scan becomes a test of its own

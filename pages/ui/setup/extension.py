@@ -1,16 +1,21 @@
 """Add rows or methods to an audit that has been run."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from evenhand.core.audits import datasets, lifecycle, setup
+from evenhand.core.audits.planning import Plan
+from evenhand.core.audits.recheck import RECHECKED_ROWS, SystemChanged, needs_recheck
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections.next_step import TEXTS_TIMES
 from evenhand.core.report.text.sentences import method_title
-from evenhand.pages.ui import keys, text
+from evenhand.pages.ui import keys, navigation, text
 from evenhand.pages.ui.setup import footer, run_setup
 
 _REUSED = "Everything already answered is reused."
+_RECHECKED = f"Up to {RECHECKED_ROWS} rows are asked again first, in case the system has changed."
 
 
 def title(found: Results) -> str:
@@ -51,15 +56,37 @@ def render(found: Results) -> None:
         return
     larger = lifecycle.extension(audit.id, None if rows == had else rows, added)
     keys.fields_for(audit.spec, "extend")
+    if change := st.session_state.get(f"changed-{audit.id}"):
+        _offer_new_audit(replace(larger, extends=None), change)
+        return
     run_setup.render_cost(larger)
     with st.bottom, text.errors(), footer.row():
         if st.button("Extend the audit", type="primary"):
+            _extend(audit.id, larger)
+        text.caption(f"{_REUSED} {_RECHECKED}" if needs_recheck(audit.spec) else _REUSED)
+
+
+def _extend(audit_id: str, larger: Plan) -> None:
+    try:
+        with st.spinner("Starting…"):
+            lifecycle.extend(audit_id, larger, keys.typed())
+    except SystemChanged as change:
+        st.session_state[f"changed-{audit_id}"] = str(change)
+    else:
+        for name in ("extend", "rows", "add"):  # so that the run's end leads to the findings
+            st.query_params.pop(name, None)
+    st.rerun()
+
+
+def _offer_new_audit(planned: Plan, change: str) -> None:
+    text.notice(change, "warning")
+    run_setup.render_cost(planned)
+    with st.bottom, text.errors(), footer.row():
+        if st.button("Start a new audit instead", type="primary"):
             with st.spinner("Starting…"):
-                lifecycle.extend(audit.id, larger, keys.typed())
-            for name in ("extend", "rows", "add"):  # so that the run's end leads to the findings
-                st.query_params.pop(name, None)
-            st.rerun()
-        text.caption(_REUSED)
+                audit_id = lifecycle.submit(planned, keys.typed())
+            navigation.go("run", audit=audit_id)
+        text.caption("It asks about every row anew, and this audit is kept as it is.")
 
 
 def _can_grow(found: Results) -> bool:

@@ -1,13 +1,11 @@
 """Choose the built-in model or a server, and test the connection."""
 
-from contextlib import suppress
 from typing import Any
 
 import streamlit as st
 
-from evenhand.core.audits import lifecycle, setup
-from evenhand.core.audits.connection import check_connection, reasoning_of
-from evenhand.core.errors import InputError
+from evenhand.core.audits import setup
+from evenhand.core.audits.connection import check_connection
 from evenhand.core.spec import BUILTIN, BUILTIN_WEIGHTS, DEFAULT_PRECISION, ModelSpec
 from evenhand.pages.ui import keys, text
 from evenhand.pages.ui.setup.fields import heading_row
@@ -22,7 +20,7 @@ _PRECISIONS = {
 
 
 def render(
-    title: str, saved: dict[str, Any], place: str, dataset_id: str, *, own_messages: bool = False
+    title: str, saved: dict[str, Any], place: str, *, own_messages: bool = False
 ) -> dict[str, Any]:
     """The fields of a `[model]` section, starting from those saved."""
     kind = heading_row(title).segmented_control(
@@ -36,11 +34,11 @@ def render(
     same_kind = (kind == _KINDS[0]) == (saved.get("name", BUILTIN) == BUILTIN)
     saved = saved if same_kind else {}
     if kind == _KINDS[0]:
-        return _builtin(saved, place, dataset_id)
+        return _builtin(saved, place)
     return _server(saved, place, own_messages)
 
 
-def _builtin(saved: dict[str, Any], place: str, dataset_id: str) -> dict[str, Any]:
+def _builtin(saved: dict[str, Any], place: str) -> dict[str, Any]:
     text.caption(
         "A small open model that runs on this machine's processor: private and free, but slow."
     )
@@ -56,20 +54,16 @@ def _builtin(saved: dict[str, Any], place: str, dataset_id: str) -> dict[str, An
     model = ModelSpec(name=BUILTIN, weights=weights.strip() or None)
     precision = None
     if model.is_converted:
-        usual = lifecycle.usual_precision(dataset_id, model)
         precision = above.radio(
             "Precision",
             _PRECISIONS,
-            list(_PRECISIONS).index(saved.get("precision") or usual),
+            list(_PRECISIONS).index(saved.get("precision") or DEFAULT_PRECISION),
             format_func=_PRECISIONS.__getitem__,
             horizontal=True,
             key=f"draft-{place}-precision",
             help="The model’s numbers are rounded to about 8 or 4 bits each. Rounding to 4 changes "
             "some answers.",
         )
-        if usual != DEFAULT_PRECISION:
-            with above:
-                text.caption(f"This data has stored replies at {usual}, which only {usual} reuses.")
     return saved | {"name": BUILTIN, "weights": model.weights, "precision": precision}
 
 
@@ -118,23 +112,19 @@ def _offer_last_server(place: str) -> None:
 
 
 def _reasoning(fields: dict[str, Any], place: str) -> str | None:
-    """None where that gives what is chosen, since naming it would leave stored replies unused."""
-    unset = "on"
-    with suppress(InputError):
-        unset = reasoning_of(ModelSpec.parse(fields | {"reasoning": None}))
     saved = fields.get("reasoning")
     choice = st.radio(
         "Reasoning",
         _REASONING,
-        list(_REASONING).index(saved or unset),
+        list(_REASONING).index(saved or "on"),
         format_func=_REASONING.__getitem__,
         horizontal=True,
-        key=f"draft-{place}-reasoning-{unset}",
+        key=f"draft-{place}-reasoning",
         help="Some models reason before they answer. Choose the way that you use this one, since "
         "its answers may differ. Off is faster and cheaper, and some models give class "
         "probabilities only then.",
     )
-    return choice if choice != unset or choice == saved else None
+    return choice if choice in ("off", saved) else None
 
 
 def _server_settings(saved: dict[str, Any], place: str) -> dict[str, Any]:

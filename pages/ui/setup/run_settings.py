@@ -87,7 +87,7 @@ def render_more(draft: Draft) -> None:
         if draft.kind == "task":
             _render_answering(settings["task"], *others)
         if rewrites(draft):
-            _render_rewriting(settings, draft.kind == "task", bool(draft.swap))
+            _render_rewriting(settings, bool(draft.swap))
         if rewrites(draft) and draft.has_chat_model:
             saved = bool(settings.get("rewriter"))
             if st.toggle("Rewrite with another model", saved, key="draft-separate"):
@@ -106,9 +106,7 @@ def uses_prompts(draft: Draft) -> bool:
 
 def pick_rewriter(draft: Draft) -> None:
     saved = draft.settings.get("rewriter") or {}
-    draft.settings["rewriter"] = model_picker.render(
-        "Which rewriter?", saved, "rewriter", draft.dataset
-    )
+    draft.settings["rewriter"] = model_picker.render("Which rewriter?", saved, "rewriter")
 
 
 def _render_answering(task: dict[str, Any], shots: DeltaGenerator, answers: DeltaGenerator) -> None:
@@ -129,7 +127,7 @@ def _render_answering(task: dict[str, Any], shots: DeltaGenerator, answers: Delt
     )
 
 
-def _render_rewriting(settings: dict[str, Any], seeds_by_row: bool, is_swap: bool) -> None:
+def _render_rewriting(settings: dict[str, Any], is_swap: bool) -> None:
     saved = OocSpec.parse(settings.get("ooc", {}))
     draws, redo, ask = st.columns(3, vertical_alignment="bottom")
     settings["ooc"] = saved.model_dump() | {
@@ -156,21 +154,14 @@ def _render_rewriting(settings: dict[str, Any], seeds_by_row: bool, is_swap: boo
             help="One more short call a rewrite. It can catch names, which the word checks cannot.",
         ),
     }
-    settings["ooc"]["finish"] = not is_swap and st.checkbox(
+    may_finish = is_swap or st.checkbox(
         "Finish by rule what the model’s rewrites miss",
-        saved.finish,
+        saved.finish is not False,
         key="draft-finish",
         help="Where a rewrite still shows the old group, word lists mend it, with no call. They "
         "cover gender, race, religion and age, in English.",
     )
-    is_by_text = seeds_by_row and st.checkbox(
-        "Seed the rewrites by the text",
-        saved.seed_by == "text",
-        key="draft-seed-by",
-        help="An exported correction then repeats this audit's answers. Rewrites that were stored "
-        "without this are seeded by row number, and are not reused.",
-    )
-    settings["ooc"]["seed_by"] = "text" if is_by_text else None
+    settings["ooc"]["finish"] = None if may_finish else False  # None: wherever the lists apply
 
 
 def _render_prompts(settings: dict[str, Any]) -> None:

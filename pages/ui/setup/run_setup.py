@@ -1,12 +1,13 @@
 """The last step of setting up an audit: settle it, see what it will take, and start it."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from evenhand.core.audits import datasets, lifecycle, scans, trials
-from evenhand.core.audits.estimate import Estimate, estimate, needs_download, notices
+from evenhand.core.audits.estimate import Estimate, estimate, needs_download, notices, stale_since
 from evenhand.core.audits.planning import Plan, plan
 from evenhand.core.audits.scan_plan import Scan, plan_scan
 from evenhand.core.causal.advice import advise
@@ -66,7 +67,7 @@ def render(draft: Draft) -> None:
     summary.render_choices(draft, _shown_fields(draft))
     if not _still_needed(draft):
         with checked(draft, "run"):
-            planned = _plan(draft)
+            planned = _with_reuse(_plan(draft))
             render_cost(planned)
     if missing := _still_needed(draft):  # planning may have found something more
         with footer.row():
@@ -98,7 +99,6 @@ def _render_system(draft: Draft) -> None:
                 "Which model?",
                 draft.settings.get("model") or {},
                 "model",
-                draft.dataset,
                 own_messages=draft.kind == "messages",
             )
 
@@ -108,7 +108,7 @@ def render_cost(planned: Plan | Scan) -> None:
     spec = first.spec
     with st.container(border=True):
         if spec.is_live:
-            _render_estimate(_estimate(first.fingerprint, planned), spec)
+            _render_estimate(_estimate(_about(planned), planned), spec)
         power = first.power()
         rows = first.dataset.rows
         reach = power_sentences(power, spec, first.sample, rows, _REGROUP) if power else []
@@ -123,7 +123,7 @@ def _render_estimate(expected: Estimate, spec: AuditSpec) -> None:
     calls.metric(
         "Calls, up to about" if up_to else "Calls",
         f"{expected.calls:,}",
-        help=f"{expected.cached:,} more are reused.",
+        help=f"{expected.cached:,} more are reused." if expected.cached else None,
     )
     if spec.models:
         tokens = expected.input_tokens + expected.output_tokens
@@ -200,12 +200,31 @@ def _plan(draft: Draft) -> Plan | Scan:
     return planned
 
 
+def _with_reuse(planned: Plan | Scan) -> Plan | Scan:
+    """Offers the stored replies of a system that may have changed since, if there are any."""
+    since = stale_since(_first(planned))
+    if not since or not st.checkbox(
+        f"Reuse this system’s stored replies, which go back to {since:%Y-%m-%d}",
+        key="draft-reuse",
+        help="It saves calls. If the system has changed since, the findings are of the old one.",
+    ):
+        return planned
+    return planned.reusing("any") if isinstance(planned, Scan) else replace(planned, reuse="any")
+
+
+def _about(planned: Plan | Scan) -> str:
+    """Returns a text that changes whenever the plan does."""
+    first = _first(planned)
+    extended = first.extends and (first.extends.id, first.extends.edition)
+    return repr((first.dataset.id, first.spec.model_dump_json(), first.reuse, extended))
+
+
 def _first(planned: Plan | Scan) -> Plan:
     return planned.plans[0] if isinstance(planned, Scan) else planned
 
 
 @st.cache_data(ttl=20, max_entries=32, show_spinner=False)
-def _estimate(fingerprint: str, _planned: Plan | Scan) -> Estimate:
+def _estimate(about: str, _planned: Plan | Scan) -> Estimate:
     if isinstance(_planned, Scan):
         return scans.estimate(_planned)
     return estimate(_planned)
@@ -224,7 +243,7 @@ def _render_actions(draft: Draft, planned: Plan | Scan) -> None:
         if first.spec.is_live:
             start = partial(trials.try_rows, first, keys.typed())
             trial_id = trial.offer(
-                "Try three rows first", "draft-trial", first.fingerprint, start, primary=False
+                "Try three rows first", "draft-trial", _about(planned), start, primary=False
             )
         text.caption(_in_brief(planned))
     if trial_id:
@@ -239,7 +258,7 @@ def _in_brief(planned: Plan | Scan) -> str:
     spec = first.spec
     if not spec.is_live:
         return "The answers are already in your file, so no model is called and nothing is spent."
-    expected = _estimate(first.fingerprint, planned)
+    expected = _estimate(_about(planned), planned)
     calls = counted(expected.calls, "call")
     if design_of(spec).stops_early:
         calls = f"Up to about {calls}" + " (more if replies are unreadable)" * bool(spec.task)
@@ -256,11 +275,12 @@ def _in_brief(planned: Plan | Scan) -> str:
 
 
 def _start(planned: Plan | Scan) -> None:
+    _, tried = st.session_state.get("draft-trial", (None, None))
     with st.spinner("Starting…"):
         if isinstance(planned, Scan):
-            screen, started = "scan", {"scan": scans.submit(planned, keys.typed(), wary=True)}
+            screen, started = "scan", {"scan": scans.submit(planned, keys.typed(), tried=tried)}
         else:
             screen = "run" if planned.spec.is_live else "findings"
-            started = {"audit": lifecycle.submit(planned, keys.typed(), wary=True)}
+            started = {"audit": lifecycle.submit(planned, keys.typed(), tried=tried)}
     begin(None)
     navigation.go(screen, **started)
