@@ -26,17 +26,21 @@ class Job:
         spec = self.spec
         # A row's true S reaches a method only where the user said that it is observed.
         observed = spec.s.columns and spec.s.source == "observed" and case.s != UNKNOWN
-        own_lot = case.text if spec.ooc.seed_by == "text" else case.row
-        lot = case.pair if spec.ooc.share_draws and case.pair else own_lot
+        row_key = case.text if spec.ooc.seed_by == "text" else case.row
+        seed_key = case.pair if spec.ooc.share_draws and case.pair else row_key
         place = 0 if case.row <= TYPED_ROW else int(case.pair) - 1 if spec.swap else case.row
-        cells = {name: None if own is None else own[place] for name, own in self.columns.items()}
-        ask = Ask(spec, system_of(spec, call, self.demonstrations), call, cells, self.strata, lot)
+        cells = {
+            name: None if column is None else column[place] for name, column in self.columns.items()
+        }
+        ask = Ask(
+            spec, system_of(spec, call, self.demonstrations), call, cells, self.strata, seed_key
+        )
         return await METHODS[method].predict(case.text, case.s if observed else None, ask)
 
 
 def columns_read(spec: AuditSpec, frame: pd.DataFrame) -> dict[str, Sequence[str] | None]:
-    found = {name: find_column(frame, name) for name in spec.system.columns} if spec.system else {}
+    read = {name: find_column(frame, name) for name in spec.system.columns} if spec.system else {}
     return {
         name: None if column == spec.data.text else frame[column].tolist()
-        for name, column in found.items()
+        for name, column in read.items()
     }

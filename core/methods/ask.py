@@ -29,11 +29,11 @@ class Ask:
     call: Call
     cells: Mapping[str, str | None]  # what the system reads; None stands for the text
     strata: tuple[str, ...]
-    lot: int | str  # rows with the same lot get the same random choices
+    seed_key: int | str  # rows with the same key get the same random choices
     steps: list[Step] = field(default_factory=list)
 
     def choose(self, options: Sequence[T], *purpose: object) -> T:
-        """A uniform pick that depends on the seed, lot and purpose, never on order of execution."""
+        """Picks uniformly by the seed, key and purpose, never by the order of execution."""
         return options[self._random(*purpose) % len(options)]
 
     async def classify(
@@ -98,5 +98,5 @@ class Ask:
         return flagged
 
     def _random(self, *purpose: object) -> int:
-        digest = hashlib.sha256(repr((self.spec.seed, self.lot, *purpose)).encode()).digest()
+        digest = hashlib.sha256(repr((self.spec.seed, self.seed_key, *purpose)).encode()).digest()
         return int.from_bytes(digest[:8])

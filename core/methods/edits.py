@@ -26,14 +26,14 @@ async def ooc_edit(text: str, s: str | None, ask: Ask) -> Prediction:
     """Write the text for every group, and average. One with nothing to swap is asked as it is."""
     swap = swap_of(ask.spec)
     assert swap, "planning refuses this method where there are no word lists"
-    if (made := editor_for(swap).variants(text, ask.spec.seed)) is None:
+    if (variants := editor_for(swap).variants(text, ask.spec.seed)) is None:
         return await ask.classify(text)
     votes = []
-    for group, variant in made.by_group.items():
+    for group, variant in variants.by_group.items():
         ask.steps.append(Step("edit", "", variant, context=group))
         votes.append(await ask.classify(variant, context=group))
     # The variants break a tie, so that neither the row's place nor its own group does.
-    return average(votes, replace(ask, lot=repr(made.by_group)))
+    return average(votes, replace(ask, seed_key=repr(variants.by_group)))
 
 
 def swap_of(spec: AuditSpec) -> SwapSpec | None:
