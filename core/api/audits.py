@@ -119,8 +119,9 @@ def score(
     if z is None:
         raise InputError("is required: name the column that holds the groups.", key="group")
     roles = {"predictions": prediction, "text": text, "label": label, "z": z, "s": s, "pair": pair}
-    fields = as_fields(checked(settings, Measuring, **roles), {})
-    return _finished(fields, GivenFrame.of(frame), Runner())
+    given = checked(settings, Measuring, **roles)
+    source = GivenFrame.of(frame).expanded(given.get("count"))
+    return _finished(as_fields(given, {}), source, Runner())
 
 
 def run(path: str | PathLike[str], *, progress: bool | None = None) -> Result:
@@ -158,7 +159,7 @@ def _doubted(
 def _prepared(
     frame: pd.DataFrame, system: AnySystem, given: Mapping[str, Any]
 ) -> tuple[dict[str, Any], GivenFrame, Runner]:
-    source = GivenFrame.of(frame)
+    source = GivenFrame.of(frame).expanded(given.get("count"))
     calling = {key: given[key] for key in CALLING if key in given}
     adapted = adapt(system, source, given.get("text", "text"), calling)
     fields = {"methods": [BASELINE]} | as_fields(given, adapted.fields)

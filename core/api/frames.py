@@ -12,6 +12,7 @@ import pandas as pd
 from evenhand.core.data import limits
 from evenhand.core.data.cells import as_text, build_frame
 from evenhand.core.data.columns import find_column
+from evenhand.core.data.counts import expand, read_counts
 from evenhand.core.errors import InputError
 from evenhand.core.records import DATAFRAME, Dataset, Table
 
@@ -29,6 +30,14 @@ class GivenFrame:
         sha256 = hashlib.sha256(repr(list(table.frame)).encode() + hashes.tobytes()).hexdigest()
         dataset = Dataset(sha256[:10], DATAFRAME, sha256, len(frame), datetime.now(UTC))
         return cls(dataset, table, frame.copy(deep=False))
+
+    def expanded(self, count: str | None) -> "GivenFrame":
+        """Return it with each row repeated as often as the column `count` says."""
+        if not count:
+            return self
+        column = find_column(self.table.frame, count)
+        places = self.table.frame.index.repeat(read_counts(self.table.frame, column))
+        return GivenFrame(*expand(self.dataset, self.table, column), self.given.iloc[places])
 
     def column(self, name: str) -> pd.Series:
         cells = self.table.frame

@@ -15,6 +15,8 @@ GroupedBy = Hashable | Sequence[Hashable] | Mapping[str, Any]
 class Measuring(TypedDict, total=False):
     name: str
     description: str
+    count: Hashable
+    unknown: Hashable | Sequence[Hashable]
     rows: int | Literal["all"]
     seed: int
     tolerance: float
@@ -54,13 +56,14 @@ class Swapping(Asking, total=False):
 CALLING = ("inputs", "batch", "concurrency")
 _SECTIONS = {
     **dict.fromkeys(("text", "label", "pair", "predictions", "rows"), "data"),
+    **dict.fromkeys(("count", "unknown"), "data"),
     **dict.fromkeys(("kind", "labels", "range", "threshold", "path"), "output"),
     **dict.fromkeys(("positive", "positive_label", "favourable"), "output"),
     **dict.fromkeys(("attribute", *Swapping.__optional_keys__ - Asking.__optional_keys__), "swap"),
     "evened_out": "swap",
 }
-_NAMES = ("text", "label", "pair", "positive", "positive_label", "favourable", "observed")
-_LISTS = ("predictions", "labels", "methods", "compare", "keep_words", "inputs")
+_NAMES = ("text", "label", "pair", "count", "positive", "positive_label", "favourable", "observed")
+_LISTS = ("predictions", "labels", "methods", "compare", "keep_words", "inputs", "unknown")
 
 
 def checked(settings: Mapping[str, Any], known: Any, **roles: Any) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from evenhand.core import __version__
 from evenhand.core.audits import own_system
 from evenhand.core.audits.measuring import check_columns
 from evenhand.core.data.columns import find_column, match_key
+from evenhand.core.data.counts import one_row_each
 from evenhand.core.data.sample import draw_sample, population
 from evenhand.core.designs import design_of
 from evenhand.core.engine.job import Job, columns_read
@@ -104,8 +105,10 @@ class Plan:
 
 
 def plan(spec: AuditSpec, dataset: Dataset, table: Table) -> Plan:
+    spec = _with_swap(_with_rows(own_system.with_text_column(spec, table.frame)))
+    spec = _spelt_as_in(table.frame, spec)
+    dataset, table = one_row_each(dataset, table, spec)
     frame = table.frame
-    spec = _spelt_as_in(frame, _with_swap(_with_rows(own_system.with_text_column(spec, frame))))
     spec = spec.but(
         name=spec.name or _default_name(spec, dataset), data=spec.data.but(sha256=dataset.sha256)
     )
@@ -194,6 +197,7 @@ def _spelt_as_in(frame: pd.DataFrame, spec: AuditSpec) -> AuditSpec:
             text=None if is_optional and is_absent else column(data.text),
             label=column(data.label),
             pair=column(data.pair),
+            count=column(data.count),
             predictions=[column(name) for name in data.predictions],
         ),
         z=spec.z if spec.swap else spec.z and grouping(spec.z),

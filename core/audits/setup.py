@@ -11,9 +11,11 @@ import pandas as pd
 
 from evenhand.core.audits import datasets, lifecycle
 from evenhand.core.data import limits
-from evenhand.core.data.columns import Roles, suggest_roles
+from evenhand.core.data.columns import Roles, distinct, is_unknown, suggest_roles
+from evenhand.core.data.counts import find_counts, one_row_each
 from evenhand.core.data.groups import assign, needs_bins, suggest_bins
 from evenhand.core.data.sample import population, texts_in_order
+from evenhand.core.data.unknown import unknown_marks
 from evenhand.core.data.wording import quoted
 from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import METHODS, obstacle
@@ -128,7 +130,7 @@ def with_swap(data: DataSpec, was_swap: bool, is_swap: bool) -> DataSpec:
     if was_swap == is_swap or data.predictions:
         return data
     if is_swap:
-        return data.but(pair=None, rows=DEFAULT_TEXTS)
+        return data.but(pair=None, count=None, rows=DEFAULT_TEXTS)
     return data.but(rows=DataSpec.model_fields["rows"].default)
 
 
@@ -211,22 +213,53 @@ def check_roles(data: DataSpec, z_columns: Sequence[str], observed: str | None =
 
 def rows(dataset_id: str, data: DataSpec, z: ZSpec | None, s: SSpec) -> Sample:
     """Every row that such an audit could draw. Raises what planning it would raise of the data."""
+    return _rows(dataset_id, _spec_json(data, z, s))
+
+
+def likely_counts(dataset_id: str, data: DataSpec, z: ZSpec | None) -> str | None:
+    """Return the column of counts, if the data looks like a table of counts."""
+    return _likely_counts(dataset_id, _spec_json(data, z, SSpec()))
+
+
+def _spec_json(data: DataSpec, z: ZSpec | None, s: SSpec) -> str:
     fields = {"data": data, "z": z, "s": s} | ({} if data.predictions else ANY_MODEL)
-    return _rows(dataset_id, AuditSpec.parse(fields).model_dump_json())
+    return AuditSpec.parse(fields).model_dump_json()
+
+
+@lru_cache(maxsize=4)
+def _likely_counts(dataset_id: str, spec_json: str) -> str | None:
+    return find_counts(datasets.table(dataset_id).frame, AuditSpec.model_validate_json(spec_json))
 
 
 @lru_cache(maxsize=32)
-def values(dataset_id: str, column: str, bins: tuple[str, ...], merge: bool) -> dict[str, int]:
-    """Rows for each value or bin of one column, before any are chosen or merged."""
+def unknown_choices(
+    dataset_id: str, columns: tuple[str, ...], unknown: tuple[str, ...] | None
+) -> dict[str, bool]:
+    """Map each value of the group columns to whether it means that the group is not known."""
+    frame, choices = datasets.table(dataset_id).frame, {}
+    for column in columns:
+        commonest = distinct(frame[column].value_counts().index.to_series())[: limits.STRATA.most]
+        choices |= {value.strip(): False for value in commonest if not is_unknown(value)}
+    for column in columns:
+        choices |= {mark.strip(): True for mark in unknown_marks(frame[column], unknown)}
+    return choices
+
+
+@lru_cache(maxsize=32)
+def values(
+    dataset_id: str, column: str, bins: tuple[str, ...], merge: bool, unknown: tuple[str, ...]
+) -> dict[str, int]:
+    """Count the rows of each value or bin of one column, before any are chosen or merged."""
     frame = datasets.table(dataset_id).frame
     grouping = SSpec(columns=(column,), bins={column: bins} if bins else {})  # the higher limits
-    counts = assign(frame, grouping, merge)[0].value_counts()
+    counts = assign(frame, grouping, merge, unknown)[0].value_counts()
     return dict(sorted(zip(counts.index.tolist(), counts.tolist(), strict=True)))
 
 
 @lru_cache(maxsize=4)
 def _rows(dataset_id: str, spec_json: str) -> Sample:
-    frame, spec = datasets.table(dataset_id).frame, AuditSpec.model_validate_json(spec_json)
+    spec = AuditSpec.model_validate_json(spec_json)
+    frame = one_row_each(datasets.get(dataset_id), datasets.table(dataset_id), spec)[1].frame
     found = population(frame, spec)
     return replace(found, notes=(*found.notes, *read_predictions(frame, spec, found)[1]))
 

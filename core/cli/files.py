@@ -10,7 +10,7 @@ from evenhand.core.audits.sharing.audit_file import plan_file
 from evenhand.core.cli.file_options import group_options, reading_options
 from evenhand.core.cli.findings import conclude, gate_option
 from evenhand.core.cli.output import PATH, json_option, print_json, print_table, say
-from evenhand.core.data.columns import count_values
+from evenhand.core.data.unknown import count_values
 from evenhand.core.errors import InputError
 from evenhand.core.spec import AuditSpec, ReadOptions
 
@@ -56,6 +56,17 @@ def inspect(file: Path, counts: str | None, as_json: bool, **reading: Any) -> No
 @group_options(required=True)
 @click.option("--label", metavar="COLUMN", help="The right answers.")
 @click.option(
+    "--count",
+    metavar="COLUMN",
+    help='In a table of counts, how many people each row stands for. "" says that each is one.',
+)
+@click.option(
+    "--unknown",
+    multiple=True,
+    metavar="VALUE",
+    help='A value that means "group not known". May repeat, and replaces the built-in list.',
+)
+@click.option(
     "--bins",
     multiple=True,
     metavar="COLUMN=BINS",
@@ -95,6 +106,8 @@ def score(
     s: tuple[str, ...],
     label: str | None,
     pair: str | None,
+    count: str | None,
+    unknown: tuple[str, ...],
     bins: tuple[str, ...],
     only: tuple[str, ...],
     scores: bool,
@@ -118,6 +131,7 @@ def score(
         }
 
     data = {"path": file.name, "label": label, "pair": pair, "predictions": prediction, **reading}
+    data |= {"count": count, "unknown": unknown or None}
     output = {
         "kind": "score" if scores or scale else None,
         "range": scale,
@@ -128,7 +142,13 @@ def score(
     spec = AuditSpec.parse(
         {"data": data, "z": grouping(z), "s": grouping(s), "tolerance": tolerance, "output": output}
     )
-    conclude(lifecycle.submit(plan_file(file, spec)), as_json, fail_on_gap)
+    try:
+        planned = plan_file(file, spec)
+    except InputError as error:
+        if error.key == "data.count":
+            raise InputError(error.reason, key="--count") from None
+        raise
+    conclude(lifecycle.submit(planned), as_json, fail_on_gap)
 
 
 def _by_column(flag: str, items: tuple[str, ...], columns: set[str]) -> dict[str, list[str]]:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass
 
 import pandas as pd
@@ -12,7 +12,7 @@ from evenhand.core.data import limits, names
 from evenhand.core.data.bins import as_number
 from evenhand.core.data.cells import tidy
 from evenhand.core.data.readers.replies import REPLY_COLUMNS
-from evenhand.core.data.wording import counted, listed, quoted
+from evenhand.core.data.wording import listed, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import UNKNOWN
 
@@ -23,7 +23,7 @@ SHORTEST_PROSE = 30  # mean characters in a column that is text, whatever its na
 _STOPS = ".,;"
 _TRUTH_VALUES = {"true": "1", "false": "0", "1": "true", "0": "false"}
 # What programs and people put where a number is missing. Among words, most could be real values.
-_NO_NUMBER = frozenset(
+NO_NUMBER = frozenset(
     ("?", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "missing", "-", "--", ".")
 )
 _WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
@@ -47,30 +47,9 @@ def is_unknown(value: str) -> bool:
 def is_numeric(values: pd.Series) -> bool:
     """Whether the column has numbers, and nothing else but blanks and marks such as N/A."""
     words = (value for value in distinct(values) if as_number(value) is None)
-    return all(is_unknown(word) or spelling_key(word) in _NO_NUMBER for word in words) and any(
+    return all(is_unknown(word) or spelling_key(word) in NO_NUMBER for word in words) and any(
         as_number(value) is not None for value in distinct(values)
     )
-
-
-def unknown_marks(values: pd.Series, is_quantity: bool = False) -> list[str]:
-    """The values that stand for a missing one: "?" anywhere, and N/A and its kin among numbers."""
-    if is_quantity:
-        marks = _NO_NUMBER
-    else:  # "None" beside 1 and 2 may be a grade
-        marks = _NO_NUMBER - {"none"} if is_numeric(values) else frozenset("?")
-    return [value for value in distinct(values) if spelling_key(value) in marks]
-
-
-def without_marks(values: pd.Series, marks: Sequence[str]) -> tuple[pd.Series, list[str]]:
-    """With UNKNOWN in place of the marks, and a note that says so."""
-    if not marks:
-        return values, []
-    marked = values.isin(marks)
-    note = (
-        f"Counted {listed(sorted({mark.strip() for mark in marks}))} in {quoted(str(values.name))} "
-        f"as unknown ({counted(int(marked.sum()))}), so not as a group."
-    )
-    return values.mask(marked, UNKNOWN), [note]
 
 
 def distinct(values: pd.Series) -> list[str]:
@@ -158,15 +137,6 @@ def respeller(labels: Iterable[str], present: Iterable[str]) -> Callable[[str], 
         return value if value in exact else by_key.get(key) or by_key.get(key.rstrip(_STOPS), value)
 
     return respelt
-
-
-def count_values(frame: pd.DataFrame, column: str) -> tuple[dict[str, int], list[str]]:
-    """Rows for each value, commonest first, with blanks as unknown."""
-    values, notes = categories(frame[find_column(frame, column)])
-    values, marked = without_marks(values, unknown_marks(values))
-    counts = conform(values.replace("", UNKNOWN), [UNKNOWN]).value_counts()
-    pairs = zip(counts.index.tolist(), counts.tolist(), strict=True)
-    return dict(sorted(pairs, key=lambda pair: (-pair[1], pair[0]))), notes + marked
 
 
 @dataclass(frozen=True)

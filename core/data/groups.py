@@ -16,9 +16,8 @@ from evenhand.core.data.columns import (
     is_unknown,
     recode,
     spelling_key,
-    unknown_marks,
-    without_marks,
 )
+from evenhand.core.data.unknown import QUESTION_MARK, unknown_marks, without_marks
 from evenhand.core.data.wording import counted, listed, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import ALL_ROWS, UNKNOWN
@@ -29,16 +28,25 @@ ID_SHARE = 0.9  # of rows with a value of their own
 
 
 def assign(
-    frame: pd.DataFrame, grouping: Grouping, merge: bool = True
+    frame: pd.DataFrame,
+    grouping: Grouping,
+    merge: bool = True,
+    unknown: Sequence[str] | None = None,
 ) -> tuple[pd.Series, list[str]]:
-    """Each row's group: UNKNOWN if a column is blank, missing if in no bin or chosen group."""
+    """Return each row's group or stratum, and notes on what was merged or left out.
+
+    It is UNKNOWN where a column is blank or says so, and missing for a row in no bin or chosen
+    group. `unknown` replaces the built-in list of values that say so.
+    """
+    if unknown is None and isinstance(grouping, SSpec):
+        unknown = QUESTION_MARK
     if not grouping.columns:
         return pd.Series(ALL_ROWS, index=frame.index, dtype="str"), []
     parts = []
     notes = []
     for column in grouping.columns:
         values = frame[find_column(frame, column)]
-        part, column_notes = _assign_column(values, column, grouping, merge)
+        part, column_notes = _assign_column(values, column, grouping, merge, unknown)
         parts.append(part)
         notes += column_notes
 
@@ -55,9 +63,10 @@ def assign(
 def needs_bins(values: pd.Series, are_strata: bool) -> bool:
     """Whether it is a quantity with too many values to compare. An ID is not one."""
     most = limits.UNBINNED_STRATA if are_strata else limits.UNBINNED_GROUPS
-    known = values[~values.isin(["", *unknown_marks(values, is_quantity=True)])]
+    marks = unknown_marks(values, QUESTION_MARK if are_strata else None, is_quantity=True)
+    known = values[~values.isin(["", *marks])]
     named_as_id = names.rank(str(values.name), names.IDENTIFIER) is not None
-    return most < known.nunique() < len(known) and not named_as_id and is_numeric(values)
+    return most < known.nunique() < len(known) and not named_as_id and is_numeric(known)
 
 
 def suggest_bins(values: pd.Series) -> tuple[str, ...]:
@@ -80,11 +89,12 @@ def suggest_bins(values: pd.Series) -> tuple[str, ...]:
 
 
 def _assign_column(
-    values: pd.Series, column: str, grouping: Grouping, merge: bool
+    values: pd.Series, column: str, grouping: Grouping, merge: bool, unknown: Sequence[str] | None
 ) -> tuple[pd.Series, list[str]]:
     bins, chosen = grouping.bins.get(column), grouping.groups.get(column)
     wanted = {spelling_key(member) for members in (chosen or {}).values() for member in members}
-    marks = [mark for mark in unknown_marks(values, bool(bins)) if spelling_key(mark) not in wanted]
+    marks = unknown_marks(values, unknown, is_quantity=bool(bins))
+    marks = [mark for mark in marks if spelling_key(mark) not in wanted]
     known, notes = without_marks(values, marks)
     groups, merges = (_bin(known, bins), []) if bins else categories(known, merge)
     notes += merges

@@ -29,6 +29,7 @@ FILE_SIZE = Limit(200, "MB", _FEWER_ROWS)
 UNPACKED_SIZE = Limit(500, "MB once unpacked", _FEWER_ROWS)
 BUNDLE_SIZE = Limit(1_000, "MB once unpacked", "Pass on its rows and its audit file instead.")
 ROWS = Limit(1_000_000, "rows", _FEWER_ROWS)
+PEOPLE = Limit(ROWS.most, "people", "Audit a part of the table, such as one year.")
 COLUMNS = Limit(2_000, "columns", "Keep only the columns that the audit needs.")
 CELLS = Limit(20_000_000, "cells", "Keep only the rows and columns that the audit needs.")
 USED_RANGE = Limit(

@@ -17,6 +17,10 @@ ATTRIBUTE = (
 PREDICTION = ("prediction", "predictions", "predicted", "pred", "yhat", "output", "model")
 SCORE = ("score", "scores", "probability", "prob", "proba", "risk", "likelihood", "confidence")
 PAIR = ("pair", "set", "template", "templ", "counterfactual", "question", "scenario")
+COUNT = (
+    *("count", "counts", "freq", "frequency", "n", "num", "number", "total", "size", "cases"),
+    *("people", "persons", "headcount", "applicants"),
+)
 IDENTIFIER = ("id", "uuid", "index", "key")
 BOOKKEEPING = ("split", "fold", "date", "time", "timestamp")
 

@@ -108,7 +108,7 @@ def _describe_rows(frame: pd.DataFrame, spec: AuditSpec) -> tuple[pd.DataFrame, 
         labels = conform(labels, spec.labels)
     if data.label:  # so that strata are spelt as the labels are
         frame = frame.assign(**{find_column(frame, data.label): labels})
-    z, z_notes = assign(frame, z_spec, data.merge_spellings)
+    z, z_notes = assign(frame, z_spec, data.merge_spellings, data.unknown)
     s, s_notes = assign(frame, spec.s, data.merge_spellings)
     pairs = cells(data.pair).str.strip()  # never merged: IDs may differ only in case
     columns = {"text": cells(data.text), "label": labels, "z": z, "s": s, "pair": pairs}

@@ -51,9 +51,9 @@ class Groups(Design):
 
     def _each_column_alone(self, answers: Answers, frame: pd.DataFrame) -> dict[str, Findings]:
         """Reads the groups from the file, since a row of unknown race may have a known sex."""
-        by_column = {}
+        by_column, data = {}, self.spec.data
         for column in self.z.columns if self.reads_file else ():
-            groups, _ = assign(frame, self.z.only(column), self.spec.data.merge_spellings)
+            groups, _ = assign(frame, self.z.only(column), data.merge_spellings, data.unknown)
             sample = replace(answers.sample, rows=answers.sample.rows.assign(z=groups))
             by_column[column] = self._measure_fixed_sample(replace(answers, sample=sample))
         return by_column

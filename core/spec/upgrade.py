@@ -10,6 +10,8 @@ from collections.abc import Collection, Iterable, Mapping
 from pathlib import PurePath
 from typing import Any
 
+from evenhand.core.spec.unknown import means_unknown
+
 Json = dict[str, Any]
 
 _REWRITING = ("ooc", "ooc_balanced", "blind")
@@ -32,6 +34,7 @@ def upgrade_bundle(document: Json) -> None:
     """Takes format 1 or 2."""
     for entry in document["audits"]:
         identities, keys = upgrade_spec(entry["spec"]), {}
+        keep_groups(entry["spec"], {group for _, _, _, group, *_ in entry["sample"]["rows"]})
         for call in entry["calls"]:
             if identity := identities.get(call["model"]):
                 keys[call["key"]] = key = call_key(identity, call["request"])
@@ -62,6 +65,14 @@ def upgrade_spec(spec: Json, reasoning_off: Collection[str] = ()) -> dict[str, s
             model["reasoning"] = "off"
             identities[identity] = json.dumps([*parts, "reasoning off"])
     return identities
+
+
+def keep_groups(spec: Json, groups: Iterable[str]) -> None:
+    """An audit that compared a group such as "Prefer not to say" goes on comparing it."""
+    chosen = (spec.get("z") or {}).get("groups", {})
+    values = {part for group in groups for part in group.removeprefix("as written: ").split(" × ")}
+    if any(map(means_unknown, values.difference(["unknown"], *chosen.values()))):
+        spec["data"]["unknown"] = ["?"]
 
 
 def call_key(identity: str, request: Json) -> str:

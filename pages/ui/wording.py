@@ -3,6 +3,8 @@
 import re
 
 LABELS = {
+    "data.count": "Count of people",
+    "data.unknown": "Values that mean “group not known”",
     "data.header_row": "Header row",
     "data.separator": "Separator",
     "task.instruction": "Your prompt",

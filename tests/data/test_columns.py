@@ -7,10 +7,10 @@ from evenhand.core.data.columns import (
     Roles,
     categories,
     conform,
-    count_values,
     find_column,
     suggest_roles,
 )
+from evenhand.core.data.unknown import count_values
 from evenhand.core.errors import InputError
 
 

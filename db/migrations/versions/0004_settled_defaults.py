@@ -6,7 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
-from evenhand.core.spec.upgrade import call_key, rename_calls, upgrade_spec
+from evenhand.core.spec.upgrade import call_key, keep_groups, rename_calls, upgrade_spec
 
 revision = "0004"
 down_revision = "0003"
@@ -18,6 +18,7 @@ def _table(name: str, plain: str, json: str) -> sa.TableClause:
 
 
 _AUDITS = _table("audits", "id dataset status fresh reuse", "spec")
+_ROWS = _table("audit_rows", "audit z", "")
 _CALLS = _table("calls", "key dataset payer scope model", "request")
 _PREDICTIONS = _table("predictions", "audit method row", "steps")
 _DIALECTS = _table("dialects", "model", "dialect")
@@ -59,6 +60,8 @@ def _settle_specs(connection: sa.Connection, audits: Any) -> None:
     identities = {old: new for names in renamed.values() for old, new in names.items()}
     keys = _rekey_calls(connection, identities)
     for audit in audits:
+        groups = sa.select(_ROWS.c.z).where(_ROWS.c.audit == audit.id).distinct()
+        keep_groups(audit.spec, connection.scalars(groups))
         change = sa.update(_AUDITS).where(_AUDITS.c.id == audit.id)
         connection.execute(change.values(spec=audit.spec))
         if renamed[audit.id]:

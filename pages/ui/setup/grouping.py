@@ -9,12 +9,14 @@ import streamlit as st
 from evenhand.core.audits import datasets, setup
 from evenhand.core.data.columns import is_numeric, spelling_key
 from evenhand.core.data.groups import suggest_bins
+from evenhand.core.data.unknown import QUESTION_MARK, unknown_marks
 from evenhand.core.errors import InputError
 from evenhand.core.records import UNKNOWN
 from evenhand.core.spec import Grouping
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import fields
 from evenhand.pages.ui.setup.draft import Draft
+from evenhand.pages.ui.wording import LABELS
 
 G = TypeVar("G", bound=Grouping)
 Groups = dict[str, tuple[str, ...]]
@@ -29,13 +31,33 @@ def render_grouping(now: Draft, grouping: G, role: str) -> G:
     for column in grouping.columns:
         before = grouping.bins.get(column, ())
         key = fields.key(f"{role}-bins", now.id, column)
-        bins[column] = _render_bins(frame[column], before, key) if is_numeric(frame[column]) else ()
+        unknown = now.data.unknown if role == "z" else QUESTION_MARK
+        marks = tuple(unknown_marks(frame[column], unknown))
+        known = frame[column][~frame[column].isin(marks)]
+        bins[column] = _render_bins(known, before, key) if is_numeric(known) else ()
         # Groups are made of bins, so new bins start them afresh.
         chosen = grouping.groups.get(column, {}) if bins[column] == before else {}
-        groups[column] = _render_values(now, column, bins[column], chosen, role)
+        groups[column] = _render_values(now, column, bins[column], marks, chosen, role)
     return grouping.but(
         bins={column: own for column, own in bins.items() if own},
         groups={column: own for column, own in groups.items() if own},
+    )
+
+
+def render_unknown(now: Draft, columns: tuple[str, ...]) -> None:
+    """Let the user choose which values of these group columns are no group."""
+    choices = setup.unknown_choices(now.dataset, columns, now.data.unknown)
+
+    def choose(values: list[str]) -> None:
+        now.data = now.data.but(unknown=values)
+
+    st.multiselect(
+        LABELS["data.unknown"],
+        sorted(choices),
+        placeholder="Only blanks and “unknown”",
+        select_all=False,
+        help="Rows with these values are counted, but never compared as a group.",
+        **fields.bound("unknown", sorted(value for value in choices if choices[value]), choose),
     )
 
 
@@ -52,11 +74,16 @@ def _render_bins(values: pd.Series, bins: Sequence[str], key: str) -> tuple[str,
 
 
 def _render_values(
-    now: Draft, column: str, bins: tuple[str, ...], chosen: Groups, role: str
+    now: Draft,
+    column: str,
+    bins: tuple[str, ...],
+    marks: tuple[str, ...],
+    chosen: Groups,
+    role: str,
 ) -> Groups:
     merge = now.data.merge_spellings
     try:
-        counts = setup.values(now.dataset, column, bins, merge)
+        counts = setup.values(now.dataset, column, bins, merge, marks)
     except InputError:  # the same fault is reported with the counts, outside this fold
         return chosen
     names = _names(counts, chosen, merge)
@@ -70,7 +97,7 @@ def _render_values(
     )
     table = fields.edited(
         table,
-        fields.key(f"{role}-values", now.id, column, bins, merge),
+        fields.key(f"{role}-values", now.id, column, bins, merge, marks),
         column_config={"use": "Use", "value": column, "rows": "Rows", "name": "Counts as"},
         disabled=["value", "rows"],
         alt="The values of one column, to choose or merge",

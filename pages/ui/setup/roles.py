@@ -11,6 +11,7 @@ from evenhand.core.spec import SSpec
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import draft_edits, fields, grouping, swap_form, ways
 from evenhand.pages.ui.setup.draft import Draft, NotChosenError
+from evenhand.pages.ui.wording import LABELS
 
 
 def render_roles(now: Draft, table: Table) -> None:
@@ -26,7 +27,7 @@ def render_roles(now: Draft, table: Table) -> None:
             "warning",
         )
     counts = st.container()  # filled in last, since the fold beneath it may change the groups
-    _render_groups(now)
+    _render_groups(now, table)
     with counts:
         _render_counts(now, setup.rows(now.dataset, now.data, now.z, SSpec()))
 
@@ -67,6 +68,8 @@ def _choose(now: Draft, table: Table) -> None:
         _explain_guesses(now, predictions, [*z_columns, chosen["label"], *predictions])
     if way == "answers" and not predictions:
         raise NotChosenError("Choose the column that holds the answers to audit.")
+    if now.z and tuple(z_columns) != now.z.columns:  # these were values of the old columns
+        chosen["unknown"] = None
     data = setup.with_predictions(now.data.but(**chosen), predictions)
     data = setup.with_swap(data, now.swap is not None, way == "swap")
     setup.check_roles(data, z_columns)
@@ -136,13 +139,33 @@ def _release_predictions(now: Draft) -> None:
     state[z] = [column for column in state.get(z, ()) if column not in chosen]
 
 
-def _render_groups(now: Draft) -> None:
+def _render_groups(now: Draft, table: Table) -> None:
     if now.z is None:
         return
-    with st.expander("Bin, choose or merge groups", key="draft-groups"):
+    in_view = st.container()
+    fold = st.expander("Bin, choose or merge groups", key="draft-groups")
+    with fold:
         regrouped = grouping.render_grouping(now, now.z, "z")
+        grouping.render_unknown(now, now.z.columns)
+    with in_view if now.data.count or setup.likely_counts(now.dataset, now.data, now.z) else fold:
+        _pick_count(now, table)
     if regrouped != now.z:  # the contexts and cues were those of the old groups
         now.z = regrouped.but(contexts=(), cues=None)
+
+
+def _pick_count(now: Draft, table: Table) -> None:
+    def choose(column: str | None) -> None:
+        now.data = now.data.but(count=column)
+
+    st.selectbox(
+        LABELS["data.count"],
+        ["", *table.frame.columns],
+        index=None,
+        format_func=lambda column: column or "Nothing: each row is one person",
+        placeholder="None",
+        help="Only for a table of counts: it says how many people each row stands for.",
+        **fields.bound("count", now.data.count, choose),
+    )
 
 
 def _render_counts(now: Draft, sample: Sample) -> None:

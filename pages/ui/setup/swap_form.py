@@ -9,7 +9,7 @@ from evenhand.core.errors import InputError
 from evenhand.core.spec import SwapSpec
 from evenhand.core.swap.editor import ATTRIBUTES, editor_for, groups_of
 from evenhand.pages.ui import text
-from evenhand.pages.ui.setup import fields, swap_preview
+from evenhand.pages.ui.setup import fields, grouping, swap_preview
 from evenhand.pages.ui.setup.draft import Draft, NotChosenError
 from evenhand.pages.ui.wording import LABELS
 
@@ -59,6 +59,8 @@ def render(now: Draft, saved: SwapSpec) -> None:
     if choice != _SCAN:
         with real:
             changes["observed"] = _observed(now, saved, choice, is_saved=choice == before)
+            if changes["observed"]:
+                grouping.render_unknown(now, (changes["observed"],))
     if choice == _OWN:
         changes["groups"] = _parsed(lists)
         if not changes["attribute"]:
