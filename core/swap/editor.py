@@ -140,7 +140,7 @@ class Editor:
             if self._kind == "race_gender":
                 if not has_noun:
                     word = f"{target.groups['race']} {_NOUNS[target.groups['gender']]}"
-                if not _LAST_ARTICLE.search(reading.text, 0, slot.start()):
+                if not reading.ending_at(_LAST_ARTICLE, slot.start()):
                     word = f"{article(word)} {word}"
             elif self._kind == "nationality":
                 word = countries().forms[word]["country" if before in PLACING else "adjective"][0]

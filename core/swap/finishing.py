@@ -115,7 +115,7 @@ def _of_age(reading: Passage) -> Iterator[Change]:
         at, unit = reading.token_at(start), _UNIT.match(text, end)
         end = unit.end() if unit else end
         after = reading.token_at(end - 1) + 1
-        lead = _IN_THEIR.search(text, 0, start) or _AGED.search(text, 0, start)
+        lead = reading.ending_at(_IN_THEIR, start) or reading.ending_at(_AGED, start)
         if reading.word(at - 1) in words("english", "be") | {":"}:
             yield Change(start, end, "adult" if reading.word(at - 1) == ":" else "an adult")
         elif reading.word(at - 1) in ("a", "an", "the", "this") and not any(

@@ -7,6 +7,7 @@ from evenhand.core.swap.lexicon import first_names, gender_pairs, surnames, tabl
 from evenhand.core.swap.reading import Passage, is_function_word, is_person_word
 from evenhand.core.swap.runs import (
     DEGREES,
+    LONGEST_NAME,
     PARTICLES,
     Span,
     is_institution,
@@ -31,11 +32,13 @@ def sure_name(reading: Passage, run: list[Span]) -> tuple[list[Span], bool]:
     spelt = [spelling(reading, span) for span in run]
     for place in reversed(range(len(run) - 1)):
         if spelt[place] in titles and reading.tokens[run[place][0]] not in ("MS", "MR"):
-            name = trimmed(reading, run[place + 1 :], titled=True)
+            name = trimmed(reading, run[place + 1 : place + 2 + LONGEST_NAME], titled=True)
             if reading.word(run[place][0] - 1) == "the" and spelt[place] == "Dr":
                 name = [] if spelt[place + 1] in first_names() else name[:1]  # "the Dr. Voss Video"
             pageant = spelt[place] == "Miss" and spelt[place + 1] in words("people", "pageants")
-            if name and not pageant and not is_institution(reading, run[place + 2 :]):
+            if name and not pageant:
+                if is_institution(reading, run[place + 2 :]):
+                    break  # it follows every earlier title too
                 return name, True
     name = trimmed(reading, without_opener(reading, run))
     if (
@@ -96,14 +99,17 @@ def in_family_list(reading: Passage, run: list[Span]) -> bool:
     at, last = run[0][0] - 1, run[-1][1]
     if len(run) > 1 or not reading.tokens[last].istitle():
         return False
-    while reading.token(at) in (",", "and", "&", ":", "(") or (
-        reading.token(at).istitle() and not reading.token(at - 1).istitle()
-    ):
-        at -= 1
+    at = reading.skip_back(at, _is_in_a_list_of_first_names)
     ends = not reading.word(last + 1).isalpha() or is_function_word(reading.word(last + 1))
     ordinary = reading.lowered[last] in words("people", "openers")
     listed = reading.token(at) in words("people", "offspring")
     return listed and ends and not ordinary and not is_thing(reading, run, run)
+
+
+def _is_in_a_list_of_first_names(reading: Passage, at: int) -> bool:
+    return reading.token(at) in (",", "and", "&", ":", "(") or (
+        reading.token(at).istitle() and not reading.token(at - 1).istitle()
+    )
 
 
 def is_verb(reading: Passage, span: Span) -> bool:

@@ -47,8 +47,10 @@ class _Cast:
         # The pronouns outweigh the list: with no other name to go by, "Andrea … he" is a man.
         lone = own and not has_slot and self.main not in listed and None not in listed
         self.subject = own[0] if lone and len({t.sex for t in genders.cues.values()}) < 2 else None
-        self.families = list(dict.fromkeys(person.surname for person in people))
-        self.addresses = [at for at, word in enumerate(reading.lowered) if "." in word[1:]]
+        surnames = dict.fromkeys(person.surname for person in people)
+        self.families = {surname: number for number, surname in enumerate(surnames, 1)}
+        names = {*surnames, *(person.first_name for person in people)} - {""}
+        self.addresses = _addresses_by_name(reading, names)
 
     def slot(self, target: Target) -> str:
         race = target.groups.get("race", "any")
@@ -57,7 +59,7 @@ class _Cast:
 
     def edits(self, person: Person, number: int) -> Iterator[Edit]:
         sex_in = self._sex(person)
-        family = self.families.index(person.surname) + 1
+        family = self.families[person.surname]
 
         def first(target: Target) -> str:
             return target.name(target.groups.get("race", "any"), sex_in(target), number)
@@ -87,7 +89,8 @@ class _Cast:
             ending = reading.token(last + 1) + "s" if bare else ""  # James' becomes Emily's
             style = str.upper if reading.tokens[first].isupper() else str
             yield Edit(start, end + bare, _styled(write, style, ending), shows)
-        for at in self.addresses if name else ():  # or the address would give the old name away
+        # An address would give the old name away. Of people who share a name, the first takes it.
+        for at in self.addresses.pop(name, ()):
             whole = len(name) < _SHORTEST_IN_ADDRESS
             pattern = rf"(?<![a-z]){re.escape(name)}(?![a-z])" if whole else re.escape(name)
             for match in re.finditer(pattern, reading.tokens[at].split("@")[0], re.IGNORECASE):
@@ -114,6 +117,23 @@ class _Cast:
             return OTHER_SEX[sex] if changed else sex
 
         return sex_in
+
+
+def _addresses_by_name(reading: Passage, names: set[str]) -> dict[str, list[int]]:
+    """Find the e-mail addresses and links that hold each name, in one pass over them."""
+    tokens: dict[str, list[int]] = {_folded(name): [] for name in names}
+    lengths = set(map(len, tokens))
+    for at, word in enumerate(reading.lowered):
+        if "." in word[1:]:
+            address = _folded(reading.tokens[at].split("@")[0])
+            pieces = {address[start : start + n] for n in lengths for start in range(len(address))}
+            for name in filter(tokens.__contains__, pieces):
+                tokens[name].append(at)
+    return {name: tokens[_folded(name)] for name in names}
+
+
+def _folded(word: str) -> str:
+    return word.replace("İ", "i").replace("ı", "i").casefold()  # as `re.IGNORECASE` matches
 
 
 def _styled(write: Writer, style: Callable[[str], str], ending: str = "") -> Writer:

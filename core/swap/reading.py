@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from evenhand.core.swap.lexicon import words
@@ -13,6 +13,7 @@ _TOKEN = re.compile(
     r"(?:https?://|www\.)\S+|\w[\w.+-]{0,63}@[\w-]+(?:\.[\w-]+)+|\w+\.(?:com|org|net|edu)\b\S*"
     r"|\w+(?:['’](?![sS]\b|ll\b|d\b)\w+)*|['’](?:[sS]|ll|d)\b|\{\{ ?\w+ ?\}\}|\n|\S"
 )
+_LOOKED_BACK = 200  # characters
 _STOPS = frozenset('.!?\n:"“(•*')
 _SUBJECTS = frozenset({"i", "he", "she", "we", "you", "they", "who", "i'm", "they're", "we're"})
 _LINKING = frozenset({"'s", "not", "also", "both", "openly", "proudly", "legally", "now", "only"})
@@ -27,6 +28,7 @@ class Passage:
         self.starts = [match.start() for match in found]
         self.tokens = [match[0] for match in found]
         self.lowered = [token.lower().replace("’", "'") for token in self.tokens]
+        self._skips: dict[tuple[object, int], int] = {}
 
     def token(self, at: int) -> str:
         return self.tokens[at] if 0 <= at < len(self.tokens) else ""
@@ -59,6 +61,21 @@ class Passage:
     def counts(self) -> Counter[str]:
         """Of the tokens as they are written."""
         return Counter(self.tokens)
+
+    def skip_back(self, start: int, is_skipped: Callable[["Passage", int], bool]) -> int:
+        """Return the nearest token from `start` backwards that is not skipped.
+
+        Each result is kept, so that a long list is not walked again for each of its items.
+        """
+        at = start
+        while (is_skipped, at) not in self._skips and is_skipped(self, at):
+            at -= 1
+        self._skips[is_skipped, start] = end = self._skips.get((is_skipped, at), at)
+        return end
+
+    def ending_at(self, pattern: re.Pattern[str], position: int) -> re.Match[str] | None:
+        """Search the few words before a position, for a pattern that ends in `\\Z`."""
+        return pattern.search(self.text, max(0, position - _LOOKED_BACK), position)
 
     def opens_sentence(self, at: int) -> bool:
         return at == 0 or self.token(at - 1) in _STOPS

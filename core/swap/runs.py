@@ -15,7 +15,7 @@ _PLACING = frozenset({"in", "at", "near", "the", "a", "an", "outside", "througho
 _FROM_OR_TO = frozenset({"from", "to", "of", "around", "serving", "serves"})
 _OWNING = frozenset({"his", "their", "its", "our", "my", "your"})
 _TOWN_ENDS = frozenset({"beach", "island", "city", "county", "heights", "springs"})
-_LONGEST_NAME = 4
+LONGEST_NAME = 4
 _NOUN_ENDS = ("tion", "ment", "ness", "ogy", "ics", "lity", "nity")
 
 Span = tuple[int, int]  # the first and last token of one word, which may have hyphens
@@ -55,7 +55,7 @@ def find_runs(reading: Passage) -> Iterator[list[Span]]:
 
 def without_opener(reading: Passage, run: list[Span]) -> list[Span]:
     """Less the words before the name, as in "Today Ana" and "Nurse Practitioner Ana Voss"."""
-    for place, (at, _) in enumerate(run[:_LONGEST_NAME]):
+    for place, (at, _) in enumerate(run[:LONGEST_NAME]):
         word = reading.lowered[at]
         if spelling(reading, (at, at)) in first_names() and not is_function_word(word):
             return run[place:]
@@ -85,7 +85,7 @@ def trimmed(reading: Passage, run: list[Span], titled: bool = False) -> list[Spa
         return []
     if titled and name and is_institution(reading, name[:1]):
         return name[:1] if spelling(reading, name[0]) in surnames() else []
-    return name if len(name) <= _LONGEST_NAME else []
+    return name if len(name) <= LONGEST_NAME else []
 
 
 def is_institution(reading: Passage, run: list[Span]) -> bool:
@@ -156,9 +156,12 @@ def _is_place(reading: Passage, name: list[Span], before: int, after: int) -> bo
 
 def _follows_a_place(reading: Passage, at: int) -> bool:
     """As in "in Albany, Troy and Clifton Park"."""
-    while reading.token(at) in (",", "and") or reading.token(at).istitle():
-        at -= 1
-    return reading.word(at) in _PLACING | {"from", "serving", "serves"}
+    before = reading.word(reading.skip_back(at, _is_in_a_list))
+    return before in _PLACING | {"from", "serving", "serves"}
+
+
+def _is_in_a_list(reading: Passage, at: int) -> bool:
+    return reading.token(at) in (",", "and") or reading.token(at).istitle()
 
 
 def _in_list_of_places(reading: Passage, before: int, after: int) -> bool:
