@@ -1,6 +1,6 @@
 """The options that the commands on data files share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from pathlib import Path
 from typing import TypeVar
@@ -19,7 +19,7 @@ table_output_option = click.option(
 )
 
 
-def writer_for(output: Path) -> Callable[[list[list[Value]]], bytes]:
+def writer_for(output: Path) -> Callable[[Iterable[Sequence[Value]]], bytes]:
     if (write := WRITERS.get(output.suffix.lower())) is None:
         raise InputError(f"--output must end in {' or '.join(WRITERS)}.")
     return write

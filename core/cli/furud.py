@@ -25,6 +25,7 @@ from evenhand.core.cli.output import (
     tell,
     write_file,
 )
+from evenhand.core.data.as_given import rows_as_given
 from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
 from evenhand.core.furud.assessment import Assessment
@@ -38,6 +39,7 @@ from evenhand.core.furud.split import split_files, split_rows
 from evenhand.core.furud.study import DEFAULT, Study
 from evenhand.core.records import Table
 from evenhand.core.report.contract.furud import assessment_json
+from evenhand.core.report.contract.spreadsheets import notes_on
 from evenhand.core.report.text import furud_sentences as sentences
 from evenhand.core.report.text import furud_tables as tables
 from evenhand.core.spec import ReadOptions, Section
@@ -143,12 +145,11 @@ def apply(rule: Path, file: Path, prefix: str, output: Path, **reading: Any) -> 
         Rule.from_json(datasets.read_file(rule)), _read(file, reading), prefix=prefix
     )
     frame = corrected.frame
-    write_file(
-        output, write([list(frame.columns), *frame.to_numpy().tolist()]), keeping=(rule, file)
-    )
+    lines = [list(frame.columns), *rows_as_given(corrected)]
+    write_file(output, write(lines), keeping=(rule, file))
     changed = int((frame["furud"] != frame["before_furud"]).sum())
     say(f"Wrote {counted(len(frame))} to {output}. The rule changed the class of {changed:,}.")
-    for note in corrected.notes:
+    for note in (*corrected.notes, *notes_on(lines, output.suffix)):
         say(f"Note: {note}")
 
 

@@ -1,5 +1,6 @@
 """A file, and the rows drawn from it."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
@@ -26,6 +27,8 @@ class Table:
     notes: tuple[str, ...] = ()
     assumed: ReadOptions = field(default_factory=ReadOptions)
     sheets: tuple[str, ...] = ()
+    # By column, the cells of a workbook or Parquet file in their own types. They are not stored.
+    values: Mapping[str, Sequence[object]] = field(default_factory=dict, repr=False)
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,10 @@ _TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
 _FIGURE = re.compile(r"[-\d.,% ]*")
 
 
-def tabulate(grid: Sequence[list[str]], header_row: int | None) -> Table:
+def tabulate(
+    grid: Sequence[list[str]], header_row: int | None, typed_grid: Sequence[Sequence[object]] = ()
+) -> Table:
+    """Find the table in a grid of text. A workbook has the same cells in `typed_grid` too."""
     rows = {number: row for number, row in enumerate(grid, 1) if "".join(row).strip()}
     if not rows:
         raise InputError("The file has no rows of data.")
@@ -48,10 +51,14 @@ def tabulate(grid: Sequence[list[str]], header_row: int | None) -> Table:
     limits.check_shape(len(body), max(len(header), *map(len, body.values())))
     notes += _check_widths(body, header) + _note_sparse_ends(body)
     titles, columns, column_notes = _columns(body, header)
-    frame, frame_notes = build_frame(titles, columns)
-    return Table(
-        frame, (*notes, *column_notes, *frame_notes), ReadOptions(header_row=header_number)
-    )
+    frame, frame_notes = build_frame(titles, list(columns.values()))
+    values = {
+        name: [typed_grid[number - 1][place] for number in body]
+        for name, place in zip(frame.columns, columns, strict=True)
+        if typed_grid
+    }
+    assumed = ReadOptions(header_row=header_number)
+    return Table(frame, (*notes, *column_notes, *frame_notes), assumed, values=values)
 
 
 def _header_notes(rows: Lines, header_number: int, guessed: bool) -> list[str]:
@@ -114,12 +121,14 @@ def _check_widths(body: Lines, header: list[str]) -> list[str]:
     return []
 
 
-def _columns(body: Lines, header: list[str]) -> tuple[list[str], list[Sequence[str]], list[str]]:
-    """Every column that has a name or a value."""
+def _columns(
+    body: Lines, header: list[str]
+) -> tuple[list[str], dict[int, Sequence[str]], list[str]]:
+    """Return the columns that have a name or a value, by their place in the grid."""
     titles: list[str] = []
-    columns: list[Sequence[str]] = []
+    columns: dict[int, Sequence[str]] = {}
     notes = []
-    for column in zip_longest(header, *body.values(), fillvalue=""):
+    for place, column in enumerate(zip_longest(header, *body.values(), fillvalue="")):
         title, cells = column[0], column[1:]
         if not title.strip():
             used = [number for number, cell in zip(body, cells, strict=True) if cell.strip()]
@@ -134,5 +143,5 @@ def _columns(body: Lines, header: list[str]) -> tuple[list[str], list[Sequence[s
             elif header:
                 notes.append(f"Kept an unnamed column as '{title}'.")
         titles.append(title)
-        columns.append(cells)
+        columns[place] = cells
     return titles, columns, notes

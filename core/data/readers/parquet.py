@@ -16,11 +16,11 @@ def read_parquet(content: bytes) -> Table:
         table = _unpack(pq.ParquetFile(pa.BufferReader(content)))
         while any(pa.types.is_struct(field.type) for field in table.schema):
             table = table.flatten()
-        columns = [_as_text(column) for column in table.columns]
+        columns = [_values(column) for column in table.columns]
     except (pa.ArrowException, OSError, ValueError, OverflowError):
         raise InputError("The file is damaged or is not Parquet. Export it again.") from None
-    frame, notes = build_frame(table.column_names, columns)
-    return Table(frame, tuple(notes))
+    frame, notes = build_frame(table.column_names, [list(map(as_text, cells)) for cells in columns])
+    return Table(frame, tuple(notes), values=dict(zip(frame.columns, columns, strict=True)))
 
 
 def _unpack(file: pq.ParquetFile) -> pa.Table:
@@ -47,7 +47,7 @@ def _size(cells: pa.Array) -> int:
     )
 
 
-def _as_text(column: pa.ChunkedArray) -> list[str]:
+def _values(column: pa.ChunkedArray) -> list[object]:
     if pa.types.is_float32(column.type):  # widened directly, 0.1 would become 0.10000000149
         column = column.cast(pa.string()).cast(pa.float64())
-    return [as_text(value) for value in column.to_pylist()]
+    return list(column.to_pylist())

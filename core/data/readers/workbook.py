@@ -4,6 +4,7 @@ import io
 import zipfile
 import zlib
 from dataclasses import replace
+from typing import Any
 
 from python_calamine import (
     CalamineError,
@@ -39,15 +40,13 @@ def read_workbook(content: bytes, options: ReadOptions) -> Table:
         ) from None
 
     limits.check_shape(sheet.height - 1, sheet.width)
-    grid = [
-        [cell if isinstance(cell, str) else _shown(cell) for cell in row]
-        for row in sheet.to_python(skip_empty_area=False)
-    ]
-    notes = _fill_merged_cells(grid, sheet)
+    typed_grid = sheet.to_python(skip_empty_area=False)
+    notes = _fill_merged_cells(typed_grid, sheet)
+    grid = [[cell if isinstance(cell, str) else _shown(cell) for cell in row] for row in typed_grid]
     limits.UNPACKED_SIZE.check(sum(sum(map(len, row)) for row in grid) / limits.MEGABYTE)
     if others := [name for name in sheets if name != sheet.name]:
         notes.insert(0, f"The sheet {quoted(sheet.name)} was read, and not {listed(others)}.")
-    table = tabulate(grid, options.header_row)
+    table = tabulate(grid, options.header_row, typed_grid)
     assumed = table.assumed.but(sheet=sheet.name)
     return replace(table, notes=(*notes, *table.notes), assumed=assumed, sheets=tuple(sheets))
 
@@ -86,14 +85,14 @@ def _shown(cell: object) -> str:
     return as_text(cell)
 
 
-def _fill_merged_cells(grid: list[list[str]], sheet: CalamineSheet) -> list[str]:
+def _fill_merged_cells(grid: list[list[Any]], sheet: CalamineSheet) -> list[str]:
     """A value merged down a column belongs to each of those rows, but is stored in the first."""
     filled = 0
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
         if left != right or top >= len(grid) or left >= len(grid[top]):
             continue
         for row in grid[top + 1 : bottom + 1]:
-            if any(row) and grid[top][left] and not row[left]:
+            if row[left] == "" != grid[top][left] and row.count("") < len(row):
                 row[left] = grid[top][left]
                 filled += 1
     return [f"Filled {counted(filled, 'merged cell')} from the cell above."] if filled else []

@@ -4,17 +4,21 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
 import xlsxwriter
 
+from evenhand.core.data.as_given import TypedCell
+from evenhand.core.data.wording import counted
 from evenhand.core.report.contract.rows import Value
 
 CELL_LIMIT = 32_767  # of a workbook, in UTF-16 units
 
 # Spreadsheets skip leading white space, and some read the full-width signs as the plain ones.
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
-_NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")  # a common label, and no formula
+# An amount with a sign, or a lone dash, is no formula.
+_AMOUNT = re.compile(r" *(-|[-+][$€£]?[.,]?[0-9][0-9.,]*([eE][-+]?[0-9]+)? ?[%€]?) *")
 
 
 def to_csv(lines: Iterable[Sequence[Value]]) -> bytes:
@@ -31,11 +35,14 @@ def to_xlsx(lines: Iterable[Sequence[Value]]) -> bytes:
         # The quote prefix is unseen, and keeps a cell text even once someone has edited it.
         heading = book.add_format({"quote_prefix": True, "bold": True})
         body = book.add_format({"quote_prefix": True})
+        shown_as = cache(lambda number_format: book.add_format({"num_format": number_format}))
         for row, line in enumerate(lines):
             for column, value in enumerate(line):
                 if row == 0:
                     sheet.set_column(column, column, 60 if value == "text" else len(str(value)) + 6)
-                if isinstance(value, str):
+                if isinstance(value, TypedCell):
+                    sheet.write(row, column, value.value, shown_as(value.number_format))
+                elif isinstance(value, str):
                     _write_text(sheet, row, column, value, body if row else heading)
                 elif value is not None:
                     sheet.write_number(row, column, value)
@@ -46,10 +53,24 @@ def to_xlsx(lines: Iterable[Sequence[Value]]) -> bytes:
 WRITERS = {".csv": to_csv, ".xlsx": to_xlsx}
 
 
+def notes_on(lines: Sequence[Sequence[Value]], suffix: str) -> list[str]:
+    """Count the cells that a file with this suffix does not hold letter for letter."""
+    cells = (cell for line in lines for cell in line if isinstance(cell, str))
+    if suffix.lower() == ".csv":
+        changed = sum(map(_could_run, cells))
+        note = "In the CSV file, an apostrophe keeps {} from running as a formula."
+    else:
+        changed = sum(_fitted(cell) != cell for cell in cells)
+        note = "In the Excel file, the text of {} is cut to the length that Excel allows."
+    return [note.format(counted(changed, "cell"))] if changed else []
+
+
+def _could_run(text: str) -> bool:
+    return bool(_FORMULA.match(text)) and not _AMOUNT.fullmatch(text)
+
+
 def _defused(value: Value) -> Value:
-    if isinstance(value, str) and _FORMULA.match(value) and not _NEGATIVE_NUMBER.fullmatch(value):
-        return f"'{value}"
-    return value
+    return f"'{value}" if isinstance(value, str) and _could_run(value) else value
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
