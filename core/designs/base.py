@@ -96,4 +96,5 @@ class Design(ABC):
             reading=answers.reading,
             primary=self.spec.primary,
             paired_tests=paired_tests,
+            medians=answers.medians,
         )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from evenhand.core.data.groups import assign
+from evenhand.core.data.scores import as_scores
 from evenhand.core.designs.base import Design, Predictions
 from evenhand.core.designs.thresholds import Answers, read_answers
 from evenhand.core.methods.registry import traits_of
@@ -43,11 +44,25 @@ class Groups(Design):
         frame: pd.DataFrame | None = None,
         predictions: Predictions | None = None,
     ) -> Findings:
+        if frame is not None and not self.spec.is_live:
+            answers = replace(answers, medians=self._medians_of_file(answers, frame))
         return replace(
             self._measure_fixed_sample(answers, self._tests_of_sets(answers)),
             by_column={} if frame is None else self._each_column_alone(answers, frame),
             rewritten=self._tests_of_rewrites(answers.sample, predictions or {}),
         )
+
+    def _medians_of_file(self, answers: Answers, frame: pd.DataFrame) -> dict[str, float]:
+        """Takes in the rows that are left out, so that choosing groups moves no scoring rate."""
+        medians, output = {}, self.spec.output.but(kind="score")
+        for column, outcome in answers.outcomes.items():
+            if answers.reading.favourable and outcome["score"].notna().any():
+                scores = as_scores(frame[column].str.strip(), (), output)
+                assert scores is not None
+                if output.range:
+                    scores = scores[scores.between(*output.range)]
+                medians[column] = float(scores.median())
+        return medians
 
     def _each_column_alone(self, answers: Answers, frame: pd.DataFrame) -> dict[str, Findings]:
         """Reads the groups from the file, since a row of unknown race may have a known sex."""

@@ -4,7 +4,7 @@ This happens when measuring, so another threshold costs no call.
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
@@ -31,6 +31,7 @@ class Answers:
     reading: Reading
     notes: tuple[str, ...]
     mistakes: tuple[str, ...]  # settings that fit nothing, and were passed over
+    medians: Mapping[str, float] = field(default_factory=dict)  # of all the file's scores, if known
 
     def versions(self, rows: pd.DataFrame, method: str) -> pd.DataFrame:
         """Returns those of these rows that the method was run on, with its answers."""

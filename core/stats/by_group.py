@@ -82,7 +82,7 @@ class _Part:
 
 
 def by_group(
-    rows: Rows, answers: Ints, scores: Floats, reading: Reading
+    rows: Rows, answers: Ints, scores: Floats, reading: Reading, middle: float | None = None
 ) -> tuple[GroupFigures, ...]:
     done = answers >= 0
     scored = done & ~np.isnan(scores)
@@ -102,7 +102,8 @@ def by_group(
     # Of three classes, a low score for one need not favour a given other.
     is_ordered = reading.positive and (high_is_good or len(rows.labels) <= 2)
     if scored.any() and reading.favourable and is_ordered:
-        middle = median(scores[scored], rows.weight[scored])
+        if middle is None:
+            middle = median(scores[scored], rows.weight[scored])
         counted["scoring_rate"] = scored, scores > middle if high_is_good else scores < middle
 
     members = _members(rows, done)

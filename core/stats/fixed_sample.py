@@ -38,11 +38,13 @@ def measure(
     reading: Reading | None = None,
     primary: str | None = None,
     paired_tests: Mapping[str, PairedTests | None] | None = None,
+    medians: Mapping[str, float] | None = None,
 ) -> Findings:
     """Each series is indexed like `sample.rows`: a label, "" for a failure, absent if not run.
 
     A prediction outside `labels` is a further label. A baseline without a series is ignored.
-    If `reading.graded`, the `scores` are the answers, and NaN is a failure.
+    If `reading.graded`, the `scores` are the answers, and NaN is a failure. Scoring rates use
+    a method's entry in `medians`, or else the median of its scores here.
     """
     reading = reading or Reading()
     rows, encoded = encode_methods(sample.rows, predictions, labels, scores or {}, reading.graded)
@@ -54,8 +56,10 @@ def measure(
         if baseline is not None and name != baseline:
             tried = sharing_the_risk(name, len(encoded) - 1, primary)
             effect = _effect(answers, encoded[baseline], reading, tried)
-        tests = (paired_tests or {}).get(name)
-        methods[name] = _method(answers, reading, effect, tests, len(encoded), tolerance, seed)
+        tests, median = (paired_tests or {}).get(name), (medians or {}).get(name)
+        methods[name] = _method(
+            answers, reading, effect, tests, median, len(encoded), tolerance, seed
+        )
     return Findings(
         methods=methods,
         baseline=baseline,
@@ -86,6 +90,7 @@ def _method(
     reading: Reading,
     effect: CorrectionEffect | None,
     tests: PairedTests | None,
+    median: float | None,
     methods: int,
     tolerance: float,
     seed: int,
@@ -149,7 +154,7 @@ def _method(
         rates=with_wilson(rate_table(rows, shown, gaps.stands_out)),
         failures_by_group=failure_table(rows, answers.counts),
         selection=selection_table(rows, shown),
-        by_group=by_group(rows, shown, scores, reading),
+        by_group=by_group(rows, shown, scores, reading, median),
         flips=flips,
         paired_tests=tests,
         effect=effect and effect.given(caveats),

@@ -124,3 +124,13 @@ def test_settings_that_fit_nothing_are_refused(file, options, message):
 def test_scoring_a_file_loads_no_library_for_models_or_graphs():
     code = "import sys, evenhand.core.cli.files; print({'openai', 'networkx'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("choice", ["--only=band=1,2", "--bins=band=1;2"])
+def test_leaving_groups_out_does_not_move_the_median(tmp_path, choice):
+    starts = {1: 30, 2: 40, 3: 0}  # so the median is 39.5 of all, and 44.5 of the first two
+    rows = [{"band": band, "mark": starts[band] + n} for band in starts for n in range(20)]
+    flags = "--prediction=mark", "--group=band", "--scores", "--favourable=high", choice, "--json"
+    document = json.loads(invoke("score", write_csv(tmp_path / "marks.csv", rows), *flags).stdout)
+    by_group = loading.load(document["audit"]).findings.methods["mark"].by_group
+    assert [group.figures["scoring_rate"].value for group in by_group] == pytest.approx([0.5, 1])
