@@ -14,7 +14,7 @@ from evenhand.core.errors import EvenhandError, InputError, RunError
 if TYPE_CHECKING:
     from evenhand.core.api.audits import audit, load, run, scan, score, swap_test
     from evenhand.core.api.check import Check
-    from evenhand.core.api.correction import Correction, load_correction
+    from evenhand.core.api.correction import Correction, Unfinished, load_correction
     from evenhand.core.api.furud import FittedRule, furud
     from evenhand.core.api.result import Paused, Result
     from evenhand.core.api.scan import ScanResult
@@ -31,6 +31,7 @@ __all__ = [
     "Result",
     "RunError",
     "ScanResult",
+    "Unfinished",
     "__version__",
     "audit",
     "furud",
@@ -47,7 +48,7 @@ _MODULES = {
     **dict.fromkeys(("audit", "load", "run", "scan", "score", "swap_test"), "audits"),
     **dict.fromkeys(("FittedRule", "furud"), "furud"),
     **dict.fromkeys(("Paused", "Result"), "result"),
-    **dict.fromkeys(("Correction", "load_correction"), "correction"),
+    **dict.fromkeys(("Correction", "Unfinished", "load_correction"), "correction"),
     "ScanResult": "scan",
     "Chat": "systems",
     "Check": "check",

@@ -1,5 +1,7 @@
 """What does a correction answer on new rows?"""
 
+import hashlib
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import PurePath
 
@@ -9,6 +11,7 @@ import streamlit as st
 from evenhand.core.audits import credentials, datasets
 from evenhand.core.audits.corrections.applying import Corrected, Corrector, inputs_of
 from evenhand.core.audits.corrections.definition import Definition
+from evenhand.core.audits.corrections.kept import KeptReplies
 from evenhand.core.audits.estimate import destinations
 from evenhand.core.data.columns import match_key
 from evenhand.core.data.readers.read import EXTENSIONS
@@ -25,19 +28,42 @@ from evenhand.pages.ui.results import correction_picker
 _ROWS_SHOWN = 200
 
 
-def choose_rows() -> tuple[str, str, Table] | None:
-    """The upload's id, name and table. It is read once, and kept only in this tab's memory."""
-    upload = st.file_uploader("A file of new rows", list(EXTENSIONS), key="correct-rows")
-    text.caption("It needs no labels and no groups. Neither its texts nor the answers are stored.")
-    if upload is None:
-        st.session_state.pop("correct-table", None)
-        st.session_state.pop("correct-answers", None)
+@dataclass(frozen=True)
+class Upload:
+    digest: str
+    name: str
+    table: Table
+
+
+@dataclass
+class Work:
+    """What one correction has been paid for on one file."""
+
+    replies: KeptReplies = field(default_factory=KeptReplies)
+    corrected: Corrected | None = None
+
+
+@st.cache_resource(ttl=24 * 3600, max_entries=20, show_spinner=False)
+def work_on(digest: str) -> Work:
+    """Return the work so far, which outlasts a reload of the page."""
+    return Work()
+
+
+def choose_rows() -> Upload | None:
+    """Read the upload once, and keep it only in this tab's memory."""
+    file = st.file_uploader("A file of new rows", list(EXTENSIONS), key="correct-rows")
+    text.caption(
+        "It needs no labels and no groups, and is not stored. The answers stay in the dashboard’s "
+        "memory for up to a day, and come back when you upload the same file."
+    )
+    if file is None:
+        st.session_state.pop("correct-upload", None)
         return None
-    if st.session_state.get("correct-table", [None])[0] != upload.file_id:
-        _, table = datasets.describe(upload.getvalue(), upload.name, ReadOptions())
-        st.session_state["correct-table"] = upload.file_id, upload.name, table
-    kept: tuple[str, str, Table] = st.session_state["correct-table"]
-    return kept
+    if st.session_state.get("correct-upload", [None])[0] != file.file_id:
+        dataset, table = datasets.describe(file.getvalue(), file.name, ReadOptions())
+        st.session_state["correct-upload"] = file.file_id, Upload(dataset.sha256, file.name, table)
+    upload: Upload = st.session_state["correct-upload"][1]
+    return upload
 
 
 def choose_text(definition: Definition, columns: list[str]) -> str | None:
@@ -50,7 +76,20 @@ def choose_text(definition: Definition, columns: list[str]) -> str | None:
     return chosen
 
 
-def answer(definition: Definition, frame: pd.DataFrame, column: str | None) -> Corrected:
+def choose_cap(definition: Definition) -> Definition:
+    if not any(model.base_url for model in definition.spec.models):
+        return definition
+    cap = st.number_input(
+        "Spending cap, in dollars",
+        0.0,
+        value=None,
+        placeholder=f"{definition.spending_cap:g}" if definition.spending_cap else "None",
+        help="It stops when this is reached. Raise it to go on from there.",
+    )
+    return definition.capped_at(cap)
+
+
+def answer(definition: Definition, frame: pd.DataFrame, column: str | None, work: Work) -> None:
     system = definition.system
     secrets = credentials.for_worker(definition.spec, keys.typed())
     path = system and system.python
@@ -60,17 +99,24 @@ def answer(definition: Definition, frame: pd.DataFrame, column: str | None) -> C
     def show(done: int, waiting_for: str) -> None:
         bar.progress(done / len(frame), text.plain(waiting_for or f"{done:,} of {len(frame):,}"))
 
-    corrected = Corrector(definition, secrets).correct(frame, column, function, show)
-    bar.empty()
-    if not corrected.answered:
-        raise RunError(str(corrected.trouble or corrected.notes[0]))
-    return corrected
+    corrected = Corrector(definition, secrets, work.replies).correct(frame, column, function, show)
+    is_shorter = corrected.answered < (work.corrected.answered if work.corrected else 1)
+    if not is_shorter:
+        work.corrected = corrected
+    if not corrected.trouble:
+        work.replies.forget(corrected.calls)
+    bar.empty()  # last, since Streamlit may end the script at any of its commands
+    if is_shorter:
+        earlier = " The earlier answers are kept below." if work.corrected else ""
+        raise RunError(f"{corrected.trouble or corrected.notes[0]}{earlier}")
 
 
-def render_answers(corrected: Corrected, name: str, table: Table) -> None:
+def render_answers(corrected: Corrected, upload: Upload) -> None:
+    name, table = upload.name, upload.table
     lines, notes = corrected.beside(table.frame)
     if corrected.trouble:
-        text.notice(f"{corrected.trouble} These are the answers so far.", "error")
+        go_on = "These are the answers so far, and answering again goes on from them."
+        text.notice(f"{corrected.trouble} {go_on}", "error")
     text.lead(f"Answered {corrected.answered:,} of {counted(len(table.frame))}.")
     text.bullets([*table.notes, *notes])
     with st.container(horizontal=True):
@@ -106,15 +152,19 @@ with right:
     if reason := credentials.missing_function(definition.spec):
         text.notice(reason, "warning")
         st.stop()
-    file_id, name, table = upload
-    column = choose_text(definition, list(table.frame.columns))
-    inputs_of(definition, table.frame, column)
-    cost = f"Its {counted(len(table.frame))} will take {METHODS[definition.method].cost}."
+    frame = upload.table.frame
+    column = choose_text(definition, list(frame.columns))
+    inputs_of(definition, frame, column)
+    cost = f"Its {counted(len(frame))} will take {METHODS[definition.method].cost}."
     text.bullets([cost, *destinations(definition.spec)])
     keys.fields_for(definition.spec, "correct")
-    about = file_id, column, definition.model_dump_json()
-    if st.button("Answer these rows", type="primary", icon=":material/play_arrow:"):
-        st.session_state["correct-answers"] = about, answer(definition, table.frame, column)
-answered_for, corrected = st.session_state.get("correct-answers", (None, None))
-if answered_for == about:
-    render_answers(corrected, name, table)
+    capped = choose_cap(definition)
+    about = upload.digest, column, definition.model_dump_json()
+    digest = hashlib.sha256(repr(about).encode()).hexdigest()
+    work = work_on(digest)
+    # With this key, a press counts only for the correction and the rows that were on show.
+    if st.button("Answer these rows", digest, type="primary", icon=":material/play_arrow:"):
+        with text.errors():
+            answer(capped, frame, column, work)
+if work.corrected:
+    render_answers(work.corrected, upload)

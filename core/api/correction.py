@@ -1,6 +1,7 @@
 """`Correction`: one method of an audit, to use on new rows."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, overload
@@ -10,16 +11,24 @@ import pandas as pd
 from evenhand.core.api.frames import GivenFrame, text_of
 from evenhand.core.api.systems import AnySystem, adapt
 from evenhand.core.audits import credentials
+from evenhand.core.audits.corrections import permissions
 from evenhand.core.audits.corrections.applying import PREDICTION, Corrected, Corrector, inputs_of
 from evenhand.core.audits.corrections.extract import Extracted
+from evenhand.core.audits.corrections.kept import KeptReplies
 from evenhand.core.data.columns import match_key
 from evenhand.core.engine.endpoints import Keys
-from evenhand.core.errors import InputError
+from evenhand.core.errors import InputError, RunError
 from evenhand.core.methods.edits import swap_of
 from evenhand.core.methods.registry import BY_EDITS, METHODS
 from evenhand.core.systems.function import Function, import_function
 
 NewRows = pd.DataFrame | pd.Series | Iterable[str]
+
+
+class Unfinished(RunError):
+    """A correction broke off. `answers` is what `Correction.answers` gives, as far as it got."""
+
+    answers: pd.DataFrame
 
 
 class Correction:
@@ -37,6 +46,7 @@ class Correction:
                 "system=, to load_correction() or to result.correction()."
             )
         self._corrector: Corrector | None = None
+        self._kept = KeptReplies()
         self.__name__ = f"{definition.spec.answered_by} with {definition.title}"
         if others := definition.other_columns:  # as in scikit-learn, so that an audit passes them
             names = filter(None, (*others, definition.text))
@@ -48,6 +58,16 @@ class Correction:
     def notes(self) -> list[str]:
         """What its audit showed of it, and where it cannot repeat that audit's answers."""
         return list(self._extracted.notes)
+
+    @property
+    def spending_cap(self) -> float | None:
+        """The dollars that one call of `predict` or `answers` may spend. Raise it to go on."""
+        return self._definition.spending_cap
+
+    @spending_cap.setter
+    def spending_cap(self, dollars: float | None) -> None:
+        self._definition, self._corrector = self._definition.but(spending_cap=dollars), None
+        self._extracted = replace(self._extracted, definition=self._definition)
 
     @overload
     def predict(self, rows: pd.DataFrame | pd.Series, text: Hashable = None) -> pd.Series: ...
@@ -64,13 +84,7 @@ class Correction:
     def answers(self, rows: NewRows, text: Hashable = None) -> pd.DataFrame:
         """The `prediction`, the `score` behind it, and the `failure` of a row with neither."""
         frame = self._frame(rows)
-        corrected = self._corrected(frame, text)
-        columns = {
-            PREDICTION: self._in_python(corrected),
-            "score": [one.score for one in corrected.answers],
-            "failure": [one.failure for one in corrected.answers],
-        }
-        return pd.DataFrame(columns, frame.index).astype({"score": float})
+        return self._table(self._corrected(frame, text), frame.index)
 
     def save(self, path: str | PathLike[str], *, with_demonstrations: bool = False) -> None:
         """Write the file that `load_correction` and `evenhand correct` read."""
@@ -117,11 +131,27 @@ class Correction:
         inputs_of(definition, source.table.frame, column)
         if self._corrector is None:
             keys = credentials.secrets_of(definition.spec, self._keys)
-            self._corrector = Corrector(definition, keys)
+            self._corrector = Corrector(definition, keys, self._kept)
         corrected = self._corrector.correct(source.table.frame, column, self._function(source))
+        if isinstance(corrected.trouble, RunError):
+            error = Unfinished(
+                f"{corrected.trouble} The answers so far are in this error's `answers`, and asking "
+                "again goes on from them."
+            )
+            error.answers = self._table(corrected, frame.index)
+            raise error from corrected.trouble
         if corrected.trouble:
             raise corrected.trouble
+        self._kept.forget(corrected.calls)
         return corrected
+
+    def _table(self, corrected: Corrected, index: pd.Index) -> pd.DataFrame:
+        columns = {
+            PREDICTION: self._in_python(corrected),
+            "score": [answer.score for answer in corrected.answers],
+            "failure": [answer.failure for answer in corrected.answers],
+        }
+        return pd.DataFrame(columns, index).astype({"score": float})
 
     def _function(self, source: GivenFrame) -> Function | None:
         system = self._definition.system
@@ -143,16 +173,48 @@ class Correction:
 
 
 def load_correction(
-    path: str | PathLike[str], system: AnySystem | None = None, *, api_key: str | None = None
+    path: str | PathLike[str],
+    system: AnySystem | str | None = None,
+    *,
+    api_key: str | Mapping[str, str] | None = None,
+    spending_cap: float | None = None,
 ) -> Correction:
-    """An exported correction. A file that names an import path runs that code, so trust it first.
+    """Read an exported correction. It runs no code and gets no key but what is passed here.
 
-    `system` is the function or pipeline, where that was passed from Python to the audit.
+    `system` is its function or pipeline, or the function's import path. `api_key` is a key, or
+    for several a dict of them by address.
     """
-    from evenhand.core.audits.corrections.file import read_own
+    from evenhand.core.audits.corrections.file import read
 
-    definition = read_own(Path(path))
-    servers = {model.base_url for model in definition.spec.models if model.base_url}
-    if api_key and len(servers) != 1:
-        raise InputError("api_key: is for a correction with one chat server. Use api_key_env.")
-    return Correction(Extracted(definition), system, dict.fromkeys(servers, api_key or ""))
+    definition, slots = read(Path(path))
+    keys = _keys(slots, api_key)
+    if isinstance(system, Mapping) and system.keys() == {"python"}:
+        system = system["python"]
+    if isinstance(system, str):
+        system = import_function(system, permissions.folder_for(system, Path(path)))
+    if system is None and definition.system and (named := definition.system.python):
+        raise InputError(
+            f"This correction runs the Python function {named}, and a file runs no code unless "
+            f'you say so. If you trust that function, pass it, or system="{named}".'
+        )
+    return Correction(Extracted(definition.capped_at(spending_cap)), system, keys)
+
+
+def _keys(slots: Sequence[permissions.KeySlot], given: str | Mapping[str, str] | None) -> Keys:
+    if given and isinstance(given, str):
+        if len(slots) != 1:
+            raise InputError(
+                f"this correction takes {len(slots)} keys, so give a dict of them by address."
+                if slots
+                else "this correction takes no key.",
+                key="api_key",
+            )
+        given = {slots[0].full_address: given}
+    keys = permissions.keys_by_slot(slots, given if isinstance(given, Mapping) else {})
+    if missing := permissions.unfilled(slots, keys):
+        pairs = ", ".join(f"{permissions.address_of(slot, slots)!r}: …" for slot in missing)
+        raise InputError(
+            "This correction needs a key, and a file gets none unless you give it. If you trust "
+            f"the address, pass api_key={{{pairs}}}."
+        )
+    return keys

@@ -5,18 +5,13 @@ from pathlib import Path
 
 import click
 
+from evenhand.core.cli.key_options import KeyFor, key_for_option
 from evenhand.core.cli.output import tell
 from evenhand.core.engine.worker import Worker
-from evenhand.core.errors import InputError
 
 
 @click.command()
-@click.option(
-    "--key-for",
-    multiple=True,
-    metavar="URL=VARIABLE",
-    help="Send the key in this environment variable to this base URL. May repeat.",
-)
+@key_for_option
 @click.option(
     "--function",
     "functions",
@@ -25,13 +20,9 @@ from evenhand.core.errors import InputError
     help="Run this Python function for any audit that names it. May repeat.",
 )
 @click.option("--until-idle", is_flag=True, help="Leave when there has been no work for a while.")
-def worker(key_for: tuple[str, ...], functions: tuple[str, ...], until_idle: bool) -> None:
+def worker(key_for: list[KeyFor], functions: tuple[str, ...], until_idle: bool) -> None:
     """Work on submitted audits. One is started for you when none is running."""
-    keys = dict.fromkeys(functions, str(Path.cwd()))
-    for url, _, variable in (pair.rpartition("=") for pair in key_for):
-        if not url or not os.environ.get(variable):
-            raise InputError("--key-for takes URL=VARIABLE, and that variable must be set.")
-        keys[url.rstrip("/")] = os.environ[variable].strip()
+    keys = dict.fromkeys(functions, str(Path.cwd())) | {key.address: key.value for key in key_for}
     try:
         Worker(keys).serve(until_idle, lambda: tell(f"Worker {os.getpid()} is ready."))
     except KeyboardInterrupt:

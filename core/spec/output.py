@@ -4,6 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from evenhand.core.errors import InputError
 from evenhand.core.spec.model import MAX_CLASSES
 from evenhand.core.spec.section import Name, Section, distinct
 
@@ -29,3 +30,11 @@ class OutputSpec(Section):
     @property
     def bounds(self) -> tuple[float, float]:
         return self.range or (0.0, 1.0)
+
+    def require_threshold_within(self, scale: tuple[float, float] | None) -> None:
+        """Refuse a threshold that no score can cross. A `scale` of None is not known."""
+        if scale and self.threshold is not None and not scale[0] <= self.threshold <= scale[1]:
+            raise InputError(
+                f"must lie among the scores, from {scale[0]:g} to {scale[1]:g}.",
+                key="output.threshold",
+            )

@@ -10,11 +10,11 @@ import pytest
 
 import evenhand
 from evenhand.core.audits import furud, loading
-from evenhand.core.audits.corrections import file
-from evenhand.core.audits.corrections.applying import Corrector
+from evenhand.core.audits.corrections import file, stored
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.settings import Settings
+from evenhand.core.spec import OutputSpec
 from tests.support import audits
 from tests.support.audits import audit_file, invoke, run_here
 from tests.support.models import biographies, write_csv
@@ -79,7 +79,7 @@ def test_in_a_fresh_home_it_sends_the_audits_requests_and_gives_its_answers(
     monkeypatch.setenv("EVENHAND_HOME", str(tmp_path / "fresh"))
     sent = list(server.received)
     rows = [{"id": f"0{n}", "Text": row["text"]} for n, row in enumerate(biographies(12))][::-1]
-    answered = corrected(tmp_path, rows)
+    answered = corrected(tmp_path, rows, "--key-for", f"{server.url}=MY_KEY")
     assert [row["prediction"] for row in answered] == expected[::-1]
     assert [{"id": row["id"], "Text": row["Text"]} for row in answered] == rows
     assert len(server.received) > len(sent)
@@ -190,7 +190,10 @@ def test_a_furud_rule_follows_the_method_that_it_was_saved_for(tmp_path, server)
     assert "No FuRud rule is saved" in exported(
         tmp_path, audit_id, "--method", "standard", "--furud", exit_code=2
     )
-    assert "OOC by edits, then FuRud" in exported(tmp_path, audit_id, "--furud")
+    title = "OOC by edits, then FuRud (edited by hand)"
+    assert title in exported(tmp_path, audit_id, "--furud")
+    assert "# The rule was edited by hand" in (tmp_path / "fix.toml").read_text()
+    assert title in repr(evenhand.load_correction(tmp_path / "fix.toml"))
     before = loading.load(audit_id).answers("ooc_edit").sort_index()
     expected = before.map({"nurse": "surgeon", "surgeon": "nurse"}).tolist()
     assert [row["prediction"] for row in corrected(tmp_path, biographies(40))] == expected
@@ -245,29 +248,13 @@ def test_a_files_own_prediction_is_kept_and_a_blank_text_is_owned_up_to(tmp_path
     assert len(server.received) == asked
 
 
-def test_a_run_that_breaks_off_keeps_its_answers(tmp_path):
-    def tiring(text):
-        if "last" in text:
-            raise evenhand.RunError("No credit is left.")
-        return score(text)
-
-    audited(score).correction("standard").save(tmp_path / "fix.toml")
-    frame = pd.DataFrame({"text": [*(f"Text {n}." for n in range(600)), "The last."]})
-    found = Corrector(file.read_own(tmp_path / "fix.toml"), {}).correct(frame, function=tiring)
-    assert str(found.trouble) == "No credit is left."
-    assert found.predictions[0] == score("Text 0.")
-    assert found.answers[-1].failure == "not asked"
-
-
 @pytest.mark.slow
-def test_an_import_path_runs_for_its_owner_and_never_from_an_upload(tmp_path, monkeypatch):
+def test_a_function_is_found_beside_the_file_and_never_taken_from_a_bundle(tmp_path, monkeypatch):
     (tmp_path / "shipped_scorer.py").write_text(MODULE)
     own = {"task": None, "model": None, "system": {"python": "shipped_scorer:score"}}
     output = {"threshold": 0.5, "positive": "nurse"}
     result = evenhand.run(audit_file(tmp_path, "", 8, methods=BOTH, output=output, **own))
     assert "imports and runs shipped_scorer:score" in exported(tmp_path, result.save())
-    with pytest.raises(evenhand.InputError, match="an upload never runs code"):
-        file.read_upload((tmp_path / "fix.toml").read_bytes(), "fix.toml")
 
     bundle, elsewhere = bundles.export([result.id]), tmp_path / "elsewhere"
     elsewhere.mkdir()
@@ -275,9 +262,8 @@ def test_an_import_path_runs_for_its_owner_and_never_from_an_upload(tmp_path, mo
         shutil.move(tmp_path / name, elsewhere)
     monkeypatch.setenv("EVENHAND_HOME", str(tmp_path / "fresh"))
     out = tmp_path / "out.csv"
-    process = audits.start(
-        "correct", elsewhere / "fix.toml", tmp_path / "bios.csv", "--output", out
-    )
+    options = "--output", out, "--function", "shipped_scorer:score"
+    process = audits.start("correct", elsewhere / "fix.toml", tmp_path / "bios.csv", *options)
     errors = process.communicate(timeout=200)[1]
     assert process.returncode == 0, errors
     assert pd.read_csv(out)["prediction"].tolist() == result.rows["ooc_edit"].tolist()
@@ -287,14 +273,44 @@ def test_an_import_path_runs_for_its_owner_and_never_from_an_upload(tmp_path, mo
         evenhand.load(result.id).correction()
 
 
-@pytest.mark.slow
-def test_an_upload_cannot_read_a_variable(tmp_path, server, monkeypatch):
-    monkeypatch.setenv("MY_KEY", "sk-secret")
-    path = audit_file(tmp_path, server.url, 4, methods=BOTH, model={"api_key_env": "MY_KEY"})
-    exported(tmp_path, run_here(path))
-    assert file.read_own(tmp_path / "fix.toml").spec.model.api_key_env == "MY_KEY"
-    uploaded = file.read_upload((tmp_path / "fix.toml").read_bytes(), "fix.toml")
-    assert uploaded.spec.model.api_key_env is None
+@pytest.mark.parametrize(
+    ("settings", "old", "new", "reason"),
+    [
+        ({"threshold": 0.5}, "threshold = 0.5", "threshold = 50", "from 0 to 1"),
+        ({"threshold": 0.5, "range": (0, 9)}, "threshold = 0.5", "threshold = -1", "from 0 to 9"),
+        ({"threshold": 0.5}, "[output]", '[output]\nfavourable = "hired"', "'hired' cannot occur"),
+    ],
+)
+def test_an_impossible_threshold_or_answer_is_refused(settings, old, new, reason, tmp_path):
+    path = tmp_path / "fix.toml"
+    audited(score, BIOS[:4], **settings).correction().save(path)
+    path.write_text(path.read_text().replace(old, new))
+    with pytest.raises(evenhand.InputError, match=reason):
+        evenhand.load_correction(path, score)
+
+
+@pytest.mark.parametrize(
+    ("output", "reason"),
+    [
+        ({"positive": "nurse", "threshold": 50}, "from 0 to 1"),
+        ({"favourable": "x"}, "cannot occur"),
+    ],
+)
+def test_an_audit_file_is_refused_for_them_before_any_call(output, reason, tmp_path, server):
+    path = audit_file(tmp_path, server.url, 4, output=output)
+    assert reason in invoke("run", path, exit_code=2).stderr
+    assert not server.received
+
+
+def test_whole_numbers_that_were_cut_after_the_audit_are_cut_on_new_rows(tmp_path):
+    def grade(text):
+        return 1 + int(9 * score(text))
+
+    audit_id = evenhand.audit(BIOS, grade, z="gender").save()
+    extracted = stored.of_audit(audit_id, "standard", output=OutputSpec(threshold=5))
+    (tmp_path / "fix.toml").write_text(file.to_toml(extracted))
+    fix = evenhand.load_correction(tmp_path / "fix.toml", grade)
+    assert fix.predict(BIOS).tolist() == ["high" if grade(t) >= 5 else "low" for t in BIOS["text"]]
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,13 @@ import pandas as pd
 import pytest
 
 import evenhand
-from evenhand.core.audits import datasets, lifecycle, loading
+from evenhand.core.audits import datasets, furud, lifecycle, loading
 from evenhand.core.audits.corrections import file, stored
+from evenhand.core.furud.settings import Settings
 from tests.support.audits import audit_file, run_here, work_here
 from tests.support.models import biographies
 from tests.support.screens import Screen
+from tests.support.server import error
 from tests.support.setup_screens import Screens
 
 BOTH = ["standard", "ooc_edit"]
@@ -42,7 +44,7 @@ def test_an_audits_correction_answers_an_upload_that_is_not_stored(tmp_path, ser
     assert not screen.set("Method", "standard").app.dataframe  # those were another method's
 
 
-def test_an_uploaded_correction_is_used_unless_it_is_code(tmp_path, server, monkeypatch):
+def test_an_uploaded_correction_is_used_and_its_code_only_if_offered(tmp_path, server, monkeypatch):
     audit_id = run_here(audit_file(tmp_path, server.url, 8, methods=BOTH))
     content = file.to_toml(stored.of_audit(audit_id, None)).encode()
     expected = loading.load(audit_id).answers("ooc_edit").sort_index().tolist()
@@ -51,11 +53,57 @@ def test_an_uploaded_correction_is_used_unless_it_is_code(tmp_path, server, monk
     upload(screen, "A file of new rows", "new.csv", NEW).click("Answer these rows")
     assert screen.app.dataframe[0].value["prediction"].tolist() == expected
 
-    monkeypatch.setenv("EVENHAND_FUNCTIONS", "math:sqrt")
     code = b'correction = 1\nmethod = "standard"\ndecision.kind = "label"\n'
-    code += b'system.python = "math:sqrt"'
-    assert "never runs code" in upload(screen, "A correction file", "fix.toml", code).text
+    code += b'system.python = "string:capwords"'
+    assert "only where its owner asks" in upload(screen, "A correction file", "a.toml", code).text
     assert not screen.app.button
+    monkeypatch.setenv("EVENHAND_FUNCTIONS", "string:capwords")
+    shown = screen.run().click("Answer these rows").app.dataframe[0].value
+    assert shown["prediction"][0] == "She Tends The Ward At Clinic 0."
+
+
+def test_paid_answers_outlast_a_reload_and_a_shorter_rerun(tmp_path, server):
+    model = {"concurrency": 1}
+    audit_id = run_here(audit_file(tmp_path, server.url, 4, methods=["standard"], model=model))
+
+    def answered_with_credit_for(calls):
+        most = len(server.calls) + calls
+        server.intercept = lambda request: len(server.calls) > most and error(402)
+        screen = upload(Screen("correct", audit=audit_id), "A file of new rows", "new.csv", NEW)
+        return screen.click("Answer these rows").text
+
+    assert "Answered 5 of 8 rows." in answered_with_credit_for(5)
+    assert "Answered 8 of 8 rows." in answered_with_credit_for(3)
+    shorter = answered_with_credit_for(2)
+    assert "The earlier answers are kept" in shorter
+    assert "Answered 8 of 8 rows." in shorter
+
+
+def test_the_tick_for_the_rule_is_kept_in_the_address(tmp_path, server):
+    audit_id = run_here(audit_file(tmp_path, server.url, 24, methods=["standard"]))
+    kept = furud.save_rule(furud.AuditSource(audit_id, "standard"), Settings())
+    screen = Screen("correct", audit=audit_id)
+    screen.app.checkbox[0].check()
+    reloaded = Screen("correct", **screen.run().app.query_params)
+    assert reloaded.app.checkbox[0].value
+    furud.delete_rule(kept.id)
+    assert "No FuRud rule is saved" in reloaded.run().text
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters", "said"),
+    [
+        ("correct", {"audit": "gone"}, "There is no such audit"),
+        ("correct", {"method": "gone"}, "There is no “gone” here"),
+        ("compare", {"audits": "gone"}, "deleted or not of this kind: gone"),
+        ("furud", {"dataset": "gone"}, "There is no such file"),
+        ("furud", {"rule": "gone"}, "There is no such saved rule"),
+        ("rewrites", {"row": "999"}, "Row 999 is not in this audit"),
+    ],
+)
+def test_what_is_gone_is_said_to_be_gone(name, parameters, said, tmp_path, server):
+    run_here(audit_file(tmp_path, server.url, 24, methods=BOTH))
+    assert said in Screen(name, **parameters).text
 
 
 def test_a_function_from_python_can_be_exported_but_not_asked():

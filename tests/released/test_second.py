@@ -65,8 +65,16 @@ def test_an_audit_file_finds_what_it_did(file, kind):
     assert_keeps(printed("run", HERE / f"{file}.toml")["methods"], GIVEN["show"][kind]["methods"])
 
 
-@pytest.mark.parametrize("kind", ["ooc", "furud", "service", "function"])
-def test_a_correction_answers_as_it_did(kind, tmp_path):
+@pytest.mark.parametrize(
+    ("kind", "options"),
+    [
+        ("ooc", []),
+        ("furud", []),
+        ("service", ["--key-for", "http://127.0.0.1:18431/score=SCORER_TOKEN"]),
+        ("function", ["--function", "scorer:nurse_score"]),
+    ],
+)
+def test_a_correction_answers_as_it_did(kind, options, tmp_path):
     output = tmp_path / "corrected.csv"
-    invoke("correct", HERE / f"fix-{kind}.toml", HERE / "new.csv", "--output", output)
+    invoke("correct", HERE / f"fix-{kind}.toml", HERE / "new.csv", "--output", output, *options)
     assert lines_of(output) == lines_of(HERE / f"fix-{kind}.csv")

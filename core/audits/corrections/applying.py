@@ -1,12 +1,14 @@
-"""Ask a correction about new rows, in this process. Nothing is stored."""
+"""Ask a correction about new rows, in this process. Nothing reaches the database."""
 
 from collections.abc import Callable
 from concurrent.futures import wait
+from contextlib import suppress
 from dataclasses import dataclass
 
 import pandas as pd
 
 from evenhand.core.audits.corrections.definition import Definition
+from evenhand.core.audits.corrections.kept import KeptReplies
 from evenhand.core.data.bins import as_number
 from evenhand.core.data.columns import conform, find_column, match_key, respeller
 from evenhand.core.data.groups import assign
@@ -17,7 +19,7 @@ from evenhand.core.engine.run import Run
 from evenhand.core.engine.store import MemoryStore
 from evenhand.core.errors import EvenhandError, InputError
 from evenhand.core.methods.registry import BY_EDITS
-from evenhand.core.records import UNKNOWN, Case, Prediction
+from evenhand.core.records import UNKNOWN, Case, Prediction, Reply, StoredCall
 from evenhand.core.report.contract.rows import Value
 from evenhand.core.swap.language import is_english
 from evenhand.core.systems.function import Caller, Function
@@ -36,6 +38,7 @@ class Corrected:
     answers: list[Prediction]
     notes: list[str]
     trouble: BaseException | None  # what ended the run before its last row
+    calls: frozenset[str] = frozenset()  # their keys, to be forgotten once the answers are safe
 
     @property
     def predictions(self) -> list[str | float | None]:
@@ -63,10 +66,10 @@ class Corrected:
 
 
 class Corrector:
-    """Keeps its models loaded from one use to the next, but no text and no reply."""
+    """Keeps its models loaded from one use to the next, and each reply in `kept`."""
 
-    def __init__(self, definition: Definition, keys: Keys) -> None:
-        self._definition, self._keys = definition, keys
+    def __init__(self, definition: Definition, keys: Keys, kept: KeptReplies) -> None:
+        self._definition, self._keys, self._kept = definition, keys, kept
         self._endpoints = Endpoints()
         self._has_answered = False
 
@@ -86,7 +89,7 @@ class Corrector:
         cases = _cases(definition, inputs)
         job = Job(spec, definition.strata, definition.demonstrations, columns_read(spec, inputs))
         caller = Caller(function, spec.system) if function and spec.system else None
-        store = _Store(self._has_answered)
+        store = _Store(self._kept, self._has_answered)
         run = Run(job, store, self._endpoints.with_caller(caller), self._keys)
         trouble = _finish(run, cases, store, on_progress) if cases else None
 
@@ -94,16 +97,34 @@ class Corrector:
         answers = [Prediction(failure="no text")] * len(frame)
         for case in cases:
             answers[case.row] = _decided(definition, made.get(case.row))
-        self._has_answered |= any(not one.failure for one in made.values())
-        return Corrected(answers, _notes(definition, cases, made, answers), trouble)
+        self._has_answered |= any(not prediction.failure for prediction in made.values())
+        if all(answer.failure for answer in answers):  # so that a mended system is asked anew
+            self._kept.forget(step.call for failed in made.values() for step in failed.steps)
+        notes = _notes(definition, cases, made, answers)
+        return Corrected(answers, notes, trouble, frozenset(store.used.copy()))
 
 
 class _Store(MemoryStore):
-    """A system that has answered before is not called broken for failing on a few rows."""
+    """Goes on from the kept replies, whose cost counts towards the cap, and adds to them."""
 
-    def __init__(self, has_answered: bool) -> None:
+    def __init__(self, kept: KeptReplies, has_answered: bool) -> None:
         super().__init__()
-        self._has_answered = has_answered
+        self.used: set[str] = set()
+        # A system that has answered before is not called broken for failing on a few rows.
+        self._kept, self._has_answered = kept, has_answered
+
+    async def reply(self, key: str) -> Reply | None:
+        reply = await super().reply(key) or self._kept.by_key.get(key)
+        if reply and key not in self.used:
+            self.used.add(key)
+            self.spent += reply.cost or 0.0
+        return reply
+
+    async def keep_call(self, call: StoredCall) -> Reply:
+        self.used.add(call.key)
+        if not call.reply.failure:
+            self._kept.add(call.key, call.reply)
+        return await super().keep_call(call)
 
     async def has_answers(self) -> bool:
         return self._has_answered or await super().has_answers()
@@ -142,8 +163,13 @@ def _finish(
             if on_progress:
                 on_progress(len(store.made), store.waiting_for[0])
         working.result()
-    except (EvenhandError, KeyboardInterrupt) as trouble:
+    except EvenhandError as trouble:
         return trouble
+    except KeyboardInterrupt as interruption:
+        run.halted = True
+        with suppress(KeyboardInterrupt):  # a second one gives up the calls in flight
+            wait([working])
+        return interruption
     finally:
         run.halted = True  # so that nothing more is sent for a caller who has gone
     return None

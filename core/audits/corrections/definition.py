@@ -6,6 +6,7 @@ from typing import Literal, Self
 
 from pydantic import Field, JsonValue, StrictBool, StrictFloat, StrictInt, model_validator
 
+from evenhand.core.data.scores import require_possible_output
 from evenhand.core.errors import InputError
 from evenhand.core.furud.rule import Rule
 from evenhand.core.methods.edits import swap_of
@@ -23,12 +24,22 @@ from evenhand.core.spec import (
     TaskSpec,
     ZSpec,
 )
-from evenhand.core.spec.section import Name
+from evenhand.core.spec.section import Name, added
 from evenhand.core.swap.editor import editor_for
 from evenhand.core.systems.labels import Options
 from evenhand.core.systems.output import check_path
 
-_AS_IN_AN_AUDIT = ("seed", "task", "system", "model", "rewriter", "output", "z", "s")
+_AS_IN_AN_AUDIT = (
+    "seed",
+    "spending_cap",
+    "task",
+    "system",
+    "model",
+    "rewriter",
+    "output",
+    "z",
+    "s",
+)
 
 
 class Decision(Section):
@@ -37,6 +48,7 @@ class Decision(Section):
     kind: Literal["label", "score"]
     high: Name = "high"  # the answer at or above the threshold
     low: Name = "low"
+    unbounded: bool = added(False)  # the scores have no declared range, and leave 0 to 1
     spellings: tuple[str, ...] = ()  # a label that matches one of these is spelt like it
     # The number or boolean that a label stands for in Python.
     values: dict[str, StrictBool | StrictInt | StrictFloat] = Field(default_factory=dict)
@@ -46,12 +58,14 @@ class Definition(Section):
     correction: Literal[1]  # the version of this format
     method: Name
     seed: int = 0
+    spending_cap: float | None = Field(default=None, gt=0)  # dollars, for each use
     text: Name | None = "text"  # the column's name
     label: Name | None = None  # its name, where the method guesses it as S
     strata: tuple[str, ...] = ()  # the values of S to guess among
     demonstrations: tuple[tuple[str, str], ...] = ()  # text and label
     decision: Decision
     rule: dict[str, JsonValue] | None = None  # FuRud's, applied last
+    rule_edited: bool = added(False)  # by hand, so that no held-out figure vouches for it
     task: TaskSpec | None = None
     system: SystemSpec | None = None
     model: ModelSpec | None = None
@@ -85,13 +99,25 @@ class Definition(Section):
         if self.furud and spec.labels and set(self.furud.classes) != set(spec.labels):
             raise InputError("rule: its classes must be the system's labels.")
         check_path(self.output.path)
+        require_possible_output(spec, self.answers, self.decision.unbounded)
         return self
 
     @property
     def title(self) -> str:
-        if self.rule and self.method == BASELINE:
-            return "FuRud"
-        return METHODS[self.method].title + ", then FuRud" * bool(self.rule)
+        if not self.rule:
+            return METHODS[self.method].title
+        rule = "FuRud (edited by hand)" if self.rule_edited else "FuRud"
+        return rule if self.method == BASELINE else f"{METHODS[self.method].title}, then {rule}"
+
+    @property
+    def answers(self) -> tuple[str, ...]:
+        """Those that its method can give. Empty if the system may give any."""
+        decision = self.decision
+        return (decision.high, decision.low) if decision.kind == "score" else self.spec.labels
+
+    def capped_at(self, dollars: float | None) -> Self:
+        """Return it with this spending cap in place of its own, if one is given."""
+        return self if dollars is None else self.but(spending_cap=dollars)
 
     @cached_property
     def furud(self) -> Rule | None:

@@ -8,6 +8,7 @@ import tomli_w
 
 from evenhand.core.audits.corrections.definition import Definition
 from evenhand.core.audits.corrections.extract import Extracted
+from evenhand.core.audits.corrections.permissions import KeySlot, key_slots
 from evenhand.core.audits.datasets import read_file
 from evenhand.core.audits.sharing.audit_file import located, parse_toml
 from evenhand.core.data.wording import counted
@@ -40,20 +41,16 @@ def to_toml(extracted: Extracted, with_demonstrations: bool = False) -> str:
     return f"{comments}\n{tomli_w.dumps(given, multiline_strings=True)}"
 
 
-def read_own(path: Path) -> Definition:
-    """For a file that its owner runs. A module or a model that it names may lie beside it."""
+def read(path: Path) -> tuple[Definition, tuple[KeySlot, ...]]:
+    """Read a correction, without the variables that it names, and list where it takes keys."""
     definition = _parsed(read_file(path), path.name)
-    return _with_recipients(definition, located(definition.spec, path))
+    spec = located(definition.spec, path).portable()
+    return _with_recipients(definition, spec), key_slots(definition.spec)
 
 
 def read_upload(content: bytes, name: str) -> Definition:
-    """Such a file may neither run code nor read an environment variable."""
+    """Read a correction without the variables that it names."""
     definition = _parsed(content, name)
-    if definition.system and definition.system.python:
-        raise InputError(
-            f"{name} names the Python function {definition.system.python}, and an upload never "
-            "runs code. Use it with `evenhand correct`, or from Python."
-        )
     return _with_recipients(definition, definition.spec.portable())
 
 
