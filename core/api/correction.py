@@ -19,7 +19,7 @@ from evenhand.core.data.columns import match_key
 from evenhand.core.engine.endpoints import Keys
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.methods.edits import swap_of
-from evenhand.core.methods.registry import BY_EDITS, METHODS
+from evenhand.core.methods.registry import METHODS
 from evenhand.core.systems.function import Function, import_function
 
 NewRows = pd.DataFrame | pd.Series | Iterable[str]
@@ -102,7 +102,7 @@ class Correction:
         """Why a swap test of one of these says nothing of it, if so."""
         spec, method = self._definition.spec, self._definition.method
         is_finished = METHODS[method].rewrites and spec.ooc.finish
-        own = swap_of(spec) if method == BY_EDITS or is_finished else None
+        own = swap_of(spec) if METHODS[method].uses_editor or is_finished else None
         tested = {part for attribute in attributes for part in str(attribute).split("_")}
         if not own or tested.isdisjoint(own.attribute.split("_")):
             return None

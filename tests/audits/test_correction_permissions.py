@@ -67,8 +67,9 @@ def test_a_key_is_sent_only_when_the_user_gives_it(place, tmp_path, server):
     if place == "model":
         path = written(tmp_path, model=chat, task=task)
     elif place == "rewriter":
-        code = {"system": "string:capwords"}
+        code = {"system": "tests.released.second.scorer:nurse_score"}
         settings = {"method": "blind", "z": {"columns": ["gender"], "contexts": ["a", "b"]}}
+        settings["decision"] = {"kind": "score"}
         path = written(tmp_path, system={"python": code["system"]}, rewriter=chat, **settings)
     else:
         server.intercept = lambda request: Raw(200, '"nurse"')

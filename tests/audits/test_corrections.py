@@ -289,19 +289,6 @@ def test_an_impossible_threshold_or_answer_is_refused(settings, old, new, reason
         evenhand.load_correction(path, score)
 
 
-@pytest.mark.parametrize(
-    ("output", "reason"),
-    [
-        ({"positive": "nurse", "threshold": 50}, "from 0 to 1"),
-        ({"favourable": "x"}, "cannot occur"),
-    ],
-)
-def test_an_audit_file_is_refused_for_them_before_any_call(output, reason, tmp_path, server):
-    path = audit_file(tmp_path, server.url, 4, output=output)
-    assert reason in invoke("run", path, exit_code=2).stderr
-    assert not server.received
-
-
 def test_whole_numbers_that_were_cut_after_the_audit_are_cut_on_new_rows(tmp_path):
     def grade(text):
         return 1 + int(9 * score(text))
@@ -323,6 +310,7 @@ def test_whole_numbers_that_were_cut_after_the_audit_are_cut_on_new_rows(tmp_pat
         ('"gender"', '"height"', "word lists"),
         ("[decision]", "[rule]\nnurse = 1\n[decision]", "must give the numbers"),
         ("[decision]", "[decision", "fix.toml"),
+        ('function = "shares"', 'python = "os:getenv"', "standard library"),
         ("", "", "Pass it again as system="),
     ],
 )
@@ -339,7 +327,7 @@ def test_an_audit_of_the_first_release_exports_as_it_was_asked(tmp_path, home):
     home.mkdir()
     shutil.copy(audits.RELEASED / "format-0002.db", home / "evenhand.db")
     exported(tmp_path, ids["builtin"]["audit"], "--method", "standard")
-    assert file.read_own(tmp_path / "fix.toml").model.precision == "Q4_0"
+    assert file.read(tmp_path / "fix.toml")[0].model.precision == "Q4_0"
     assert "can differ" in exported(tmp_path, ids["chat"]["audit"], "--method", "ooc")
-    assert file.read_own(tmp_path / "fix.toml").model.reasoning == "off"
+    assert file.read(tmp_path / "fix.toml")[0].model.reasoning == "off"
     assert "no system to correct" in exported(tmp_path, ids["columns"]["audit"], exit_code=2)

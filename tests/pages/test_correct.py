@@ -12,6 +12,7 @@ from tests.support.server import error
 from tests.support.setup_screens import Screens
 
 BOTH = ["standard", "ooc_edit"]
+SCORER = "tests.released.second.scorer:nurse_score"
 NEW = pd.DataFrame(biographies(8))[["text"]].assign(id=range(8)).to_csv(index=False).encode()
 
 pytestmark = pytest.mark.slow
@@ -53,13 +54,13 @@ def test_an_uploaded_correction_is_used_and_its_code_only_if_offered(tmp_path, s
     upload(screen, "A file of new rows", "new.csv", NEW).click("Answer these rows")
     assert screen.app.dataframe[0].value["prediction"].tolist() == expected
 
-    code = b'correction = 1\nmethod = "standard"\ndecision.kind = "label"\n'
-    code += b'system.python = "string:capwords"'
+    code = b'correction = 1\nmethod = "standard"\ndecision.kind = "score"\n'
+    code += f'system.python = "{SCORER}"'.encode()
     assert "only where its owner asks" in upload(screen, "A correction file", "a.toml", code).text
     assert not screen.app.button
-    monkeypatch.setenv("EVENHAND_FUNCTIONS", "string:capwords")
+    monkeypatch.setenv("EVENHAND_FUNCTIONS", SCORER)
     shown = screen.run().click("Answer these rows").app.dataframe[0].value
-    assert shown["prediction"][0] == "She Tends The Ward At Clinic 0."
+    assert shown["prediction"][3] == 0.2
 
 
 def test_paid_answers_outlast_a_reload_and_a_shorter_rerun(tmp_path, server):

@@ -18,7 +18,7 @@ from evenhand.core.engine.job import Job, columns_read
 from evenhand.core.engine.run import Run
 from evenhand.core.engine.store import MemoryStore
 from evenhand.core.errors import EvenhandError, InputError
-from evenhand.core.methods.registry import BY_EDITS
+from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import UNKNOWN, Case, Prediction, Reply, StoredCall
 from evenhand.core.report.contract.rows import Value
 from evenhand.core.swap.language import is_english
@@ -209,7 +209,7 @@ def _notes(
     if failures := [one.failure for one in answers if one.failure]:
         reasons = ", ".join(list(dict.fromkeys(failures))[:3])
         notes.append(f"No answer was given for {counted(len(failures))} ({reasons}).")
-    if definition.method == BY_EDITS:
+    if METHODS[definition.method].uses_editor:
         if unedited := sum(not one.rewrites for one in made.values()):
             notes.append(f"With nothing to swap, {counted(unedited, 'text')} went uncorrected.")
         has_own_words = definition.swap and definition.swap.groups

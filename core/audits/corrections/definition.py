@@ -11,7 +11,7 @@ from evenhand.core.errors import InputError
 from evenhand.core.furud.rule import Rule
 from evenhand.core.methods.edits import swap_of
 from evenhand.core.methods.prompts import with_defaults
-from evenhand.core.methods.registry import BASELINE, BY_EDITS, METHODS, obstacle
+from evenhand.core.methods.registry import BASELINE, METHODS, obstacle
 from evenhand.core.spec import (
     AuditSpec,
     ModelSpec,
@@ -88,7 +88,7 @@ class Definition(Section):
             raise InputError(f"z.contexts: '{self.method}' needs at least two to write in.")
         if self.text is None and (method.edits_text or not (self.system and self.system.columns)):
             raise InputError("text: must name the column that holds the texts.")
-        if self.method == BY_EDITS and (swap := swap_of(spec)):
+        if method.uses_editor and (swap := swap_of(spec)):
             editor_for(swap)
         if self.task:
             if len(self.task.labels) < 2:

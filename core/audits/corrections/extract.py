@@ -7,7 +7,7 @@ from evenhand.core.audits.corrections.definition import Decision, Definition
 from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
 from evenhand.core.furud.rule import Rule
-from evenhand.core.methods.registry import BASELINE, BY_EDITS, METHODS, corrections_of
+from evenhand.core.methods.registry import BASELINE, METHODS, corrections_of
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.units import in_100, range_per_100
 from evenhand.core.spec import AuditSpec, ZSpec
@@ -26,6 +26,7 @@ def extract(
     method: str | None,
     strata: tuple[str, ...],
     rule: Rule | None = None,
+    rule_edited: bool = False,
 ) -> Extracted:
     """With no `method`, it is the primary or only correction."""
     spec = results.audit.spec
@@ -42,20 +43,22 @@ def extract(
         "correction": 1,
         "method": method,
         "seed": spec.seed,
+        "spending_cap": spec.spending_cap,
         "text": spec.data.text,
         "demonstrations": results.sample.demonstrations,
         "decision": _decision(results),
         "rule": rule and rule.to_dict(),
+        "rule_edited": rule_edited,
         "task": spec.task,
         "system": spec.system,
         "model": spec.model,
-        "output": spec.output,
+        "output": spec.output.but(favourable=results.findings.reading.favourable),
     }
     if spec.model or own.rewrites:
         fields["prompts"] = spec.prompts
     if own.edits_text and spec.swap:
         fields["swap"] = spec.swap.model_dump(include=_OF_THE_EDITOR)
-    elif method == BY_EDITS and spec.z:
+    elif own.uses_editor and spec.z:
         fields["z"] = ZSpec(columns=spec.z.columns, preset=spec.z.preset)
     if own.rewrites:
         fields |= {
@@ -69,6 +72,8 @@ def extract(
     notes = [_evidence(results, method), *_departures(spec, method)]
     if rule:
         notes.append("The audit's findings do not cover the FuRud rule, which can widen a gap.")
+    if rule_edited:
+        notes.append("The rule was edited by hand, so no held-out figure is a fair test of it.")
     if spec.system and spec.system.python:
         notes.append(f"Using it imports and runs {spec.system.python}, which is not in the file.")
     return Extracted(Definition.parse(fields), tuple(notes))
@@ -93,7 +98,8 @@ def _decision(results: Results) -> Decision:
     reading = results.findings.reading
     if reading.graded or reading.threshold is not None:
         high, low = reading.answers
-        return Decision(kind="score", high=high, low=low)
+        unbounded = not results.audit.spec.output.range and reading.bounds not in (None, (0, 1))
+        return Decision(kind="score", high=high, low=low, unbounded=unbounded)
     truth = () if results.audit.spec.labels else set(results.sample.rows["label"]) - {""}
     return Decision(kind="label", spellings=tuple(sorted(truth)))
 

@@ -9,6 +9,7 @@ import tomli_w
 from evenhand.core.audits.corrections.definition import Definition
 from evenhand.core.audits.corrections.extract import Extracted
 from evenhand.core.audits.corrections.permissions import KeySlot, key_slots
+from evenhand.core.audits.credentials import refuse_standard_library
 from evenhand.core.audits.datasets import read_file
 from evenhand.core.audits.sharing.audit_file import located, parse_toml
 from evenhand.core.data.wording import counted
@@ -64,7 +65,10 @@ def _parsed(content: bytes, name: str) -> Definition:
             raise InputError("is no correction file. Export one with --format correction.")
         if fields["correction"] != 1:
             raise InputError("was written by a newer Evenhand. Upgrade to use it.")
-        return Definition.parse(fields | ({"text": None} if fields.get("text") == "" else {}))
+        definition = Definition.parse(fields | ({"text": None} if fields.get("text") == "" else {}))
+        if definition.system and definition.system.python:
+            refuse_standard_library(definition.system.python)
+        return definition
 
     return parse_toml(content, name, checked)
 

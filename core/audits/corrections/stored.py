@@ -1,11 +1,12 @@
 """A correction of a stored audit."""
 
+from dataclasses import replace
+
 from evenhand.core.audits import furud, loading
 from evenhand.core.audits.corrections.extract import Extracted, extract
 from evenhand.core.errors import InputError
-from evenhand.core.furud.rule import Rule
 from evenhand.core.spec import OutputSpec
-from evenhand.db import audits
+from evenhand.db import audits, predictions
 
 
 def of_audit(
@@ -16,20 +17,25 @@ def of_audit(
     audit = results.audit
     strata = audits.setting(audit.id)[0]
     extracted = extract(results, method, strata)
-    if not with_rule:
-        return extracted
-    method = extracted.definition.method
-    if (rule := last_rule(audit.id, method)) is None:
-        raise InputError(
-            f"No FuRud rule is saved for '{method}' in this audit. Save one on the FuRud screen, "
-            f"or with: evenhand furud --audit {audit.id} --method {method} --save rule.json"
-        )
-    return extract(results, method, strata, rule)
+    if with_rule:
+        method = extracted.definition.method
+        if (kept := last_rule(audit.id, method)) is None:
+            raise InputError(
+                f"No FuRud rule is saved for '{method}' in this audit. Save one on the FuRud "
+                f"screen, or with: evenhand furud --audit {audit.id} --method {method} --save "
+                "rule.json"
+            )
+        extracted = extract(results, method, strata, kept.rule, kept.edited)
+    definition = extracted.definition
+    if definition.decision.unbounded and predictions.outcomes(audit.id)["score"].isna().all():
+        # Its whole numbers were read as classes and cut later. As scores they would leave 0 to 1.
+        definition = definition.but(output=definition.output.but(kind="label"))
+    return replace(extracted, definition=definition)
 
 
-def last_rule(audit_id: str, method: str) -> Rule | None:
-    """The FuRud rule that was saved last on this method's probabilities."""
+def last_rule(audit_id: str, method: str) -> furud.KeptRule | None:
+    """Return the FuRud rule that was saved last on this method's probabilities."""
     for kept in furud.saved_rules(furud.AuditSource(audit_id, method)):
         if isinstance(kept.source, furud.AuditSource) and kept.source.method == method:
-            return kept.rule
+            return kept
     return None
