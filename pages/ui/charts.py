@@ -1,5 +1,6 @@
 """Draw a figure from `core.report`."""
 
+import hashlib
 import json
 from typing import Any
 
@@ -7,6 +8,13 @@ import plotly.graph_objects as go
 import streamlit as st
 
 _CONFIG = {"displayModeBar": False}
+# A table grows after it is placed, so the scroll follows the container's size for a moment.
+_SCROLL = """<script>{ // %s
+  const box = document.querySelector(".st-key-%s");
+  const growth = new ResizeObserver(() => box.scrollIntoView({block: "nearest"}));
+  growth.observe(box);
+  setTimeout(() => growth.disconnect(), 3000);
+}</script>"""
 
 
 def show(figure: go.Figure, key: str, alt: str) -> None:
@@ -37,3 +45,9 @@ def clicked(figure: go.Figure, key: str, alt: str, parameter: str | None = None)
 def _selected(event: Any) -> Any | None:
     points = event["selection"]["points"]
     return points[0].get("customdata") if points else None
+
+
+def bring_into_view(container_key: str, about: object) -> None:
+    """Scroll to the container that this is called in, once for each thing that it is `about`."""
+    digest = hashlib.sha256(repr(about).encode()).hexdigest()
+    st.html(_SCROLL % (digest, container_key), unsafe_allow_javascript=True)

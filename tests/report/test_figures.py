@@ -74,7 +74,7 @@ def test_the_rate_heatmap_shows_either_label():
 def test_of_many_strata_the_one_with_the_gap_is_shown():
     cells = {(f"s{s}", z): (20, 20) for s in range(40) for z in "ab"} | {("s39", "b"): (40, 0)}
     figure = heatmaps.bias_heatmap(counted(cells), NAMES)
-    assert figure.layout.xaxis.ticktext[-2:] == ("s39", "Overall")
+    assert figure.layout.yaxis.ticktext[-2:] == ("s39", "Overall")
     assert "of 40" in figure.layout.annotations[0].text
 
 

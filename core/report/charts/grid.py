@@ -12,6 +12,7 @@ WARNED, WARNED_NOTE = " †", "† Read this method’s warnings first."
 _MUTED_FILL = "rgba(138,143,152,0.2)"  # under the page's own ink, in light and in dark
 _CLEAR = "rgba(0,0,0,0)"
 _LONGEST_NAME = 36
+_LETTERS_ACROSS = 76  # of all headings together, in the report or a window of 1,024 pixels
 _TWO_LINES, _ROOMY = 40, 80  # heights of a row, in pixels
 
 
@@ -61,6 +62,14 @@ def category_axis(names: Sequence[str]) -> dict[str, object]:
     }
 
 
+def fits_across(columns: Sequence[str]) -> bool:
+    """Tell whether every heading wraps into a few lines that are no wider than its column."""
+    return all(
+        len(lines) <= 3 and all(len(line) * len(columns) <= _LETTERS_ACROSS for line in lines)
+        for lines in (_wrapped(name, len(columns)) for name in columns)
+    )
+
+
 def empty_figure(message: str) -> go.Figure:
     figure = new_figure(120)
     figure.add_annotation(text=message, showarrow=False, xref="paper", yref="paper", x=0.5, y=0.5)
@@ -80,9 +89,11 @@ def draw_grid(
     """`title` names the columns; it and `notes` are plain text."""
     if not rows or not columns:
         return empty_figure("Nothing has been measured.")
-    headings = [_wrapped(name, len(columns)) for name in columns]
-    slant = 40 * (len(columns) > 12)
-    above = 20 + 36 * bool(title) + 16 * max(map(len, headings)) + slant
+    is_slanted = not fits_across(columns)
+    # Slanted headings of several lines would run into each other.
+    headings = [[_cut(name)] if is_slanted else _wrapped(name, len(columns)) for name in columns]
+    longest = max(len(_cut(name)) for name in columns)
+    above = 20 + 36 * bool(title) + (5 * longest if is_slanted else 16 * max(map(len, headings)))
     figure = new_figure(above + row_height * len(rows) + 18 * len(notes))
     size = 15 if len(columns) <= 8 else 12 if len(columns) <= 12 else 10
     size += 9 * (row_height >= _ROOMY)
@@ -127,7 +138,8 @@ def draw_grid(
     )
     across = {
         "side": "top",
-        "title": literal(title),
+        "title": {"text": literal(title), "standoff": 10},
+        "tickangle": -45 if is_slanted else None,
         "range": [-0.5, len(columns) - 0.5],
         "tickfont_size": min(size, 13),
     }
@@ -135,6 +147,7 @@ def draw_grid(
         xaxis=category_axis(columns) | across | {"ticktext": list(map(hover, headings))},
         yaxis=category_axis(rows) | {"range": [len(rows) - 0.5, -0.5], "tickfont_size": 13},
         margin={"b": 18 * len(notes) + 6, "t": 4, "r": 2},
+        minreducedheight=2,  # or a grid of one row squeezes its title onto its headings
         showlegend=False,
         hovermode="closest",
         hoverdistance=-1,  # anywhere in a wide cell finds its marker
@@ -148,8 +161,7 @@ def _cut(name: str) -> str:
 
 
 def _wrapped(name: str, columns: int) -> list[str]:
-    """A column's heading in lines that fit it, since Plotly slants those that do not."""
-    return wrap(_cut(name), max(9, 70 // columns), break_long_words=False)
+    return wrap(_cut(name), max(1, _LETTERS_ACROSS // columns), break_long_words=False)
 
 
 def _is_clear(cell: Cell) -> bool:

@@ -13,6 +13,7 @@ from evenhand.core.report.charts.grid import (
     Scale,
     draw_grid,
     empty_figure,
+    fits_across,
     short,
 )
 from evenhand.core.report.results import OVERALL, Results
@@ -35,6 +36,7 @@ CHANCE_NOTE = "A gap in brackets could be chance."
 
 # What fits beside a headline: lines, columns, pixels of height, and letters from side to side.
 _LINES, _ACROSS, _TALLEST, _LETTERS = 11, 4, 360, 84
+_AXIS_TITLE = 10  # letters
 
 
 def bias_heatmap(findings: Findings, names: Names, first: str | None = None) -> go.Figure:
@@ -47,7 +49,8 @@ def bias_heatmap(findings: Findings, names: Names, first: str | None = None) -> 
         return _beside_a_headline(findings, names, first)
     strata, cut = _strata(findings, MAX_COLUMNS - 1)
     strata += [OVERALL] * (len(strata) > 1)
-    letters = _LETTERS * 3 // 2 // max(len(strata), 1) - 4
+    columns = len(strata) if fits_across(strata) else 2 * len(methods)  # the side takes half
+    letters = _LETTERS // max(columns, 1) - 1
     cells = [[_gap_cell(findings, names, name, s, letters) for s in strata] for name in methods]
     return _by_stratum(findings, methods, strata, cells, GAP_SCALE, "SI-bias in 100", names, cut)
 
@@ -62,6 +65,7 @@ def _beside_a_headline(findings: Findings, names: Names, first: str) -> go.Figur
     down, across = (strata, methods) if is_turned else (methods, strata)
     height = min(_TALLEST // len(down), 130)
     side = max(len(short(name if is_turned else names.method(name))) for name in down)
+    side += _AXIS_TITLE if is_turned else 0
     letters = (_LETTERS - side) // len(across) - 7 * (height < 40)
     cells = [[_gap_cell(findings, names, name, s, letters) for s in strata] for name in methods]
     titles = [names.method(name) for name in methods]
@@ -224,10 +228,15 @@ def _by_stratum(
     names: Names,
     cut: Sequence[str],
 ) -> go.Figure:
+    """Draw methods against strata. Strata whose names do not fit across run down the side."""
+    down = [names.method(name) for name in methods]
+    across = [stratum or "Overall" for stratum in strata]
+    if len(across) > len(down) and not fits_across(across):
+        cells, down, across = list(zip(*cells, strict=True)), across, down
     return draw_grid(
         cells,
-        [names.method(name) for name in methods],
-        [stratum or "Overall" for stratum in strata],
+        down,
+        across,
         scale,
         title=f"{title}, by {names.s}" if findings.has_strata else title,
         notes=[*_notes(cells), *cut],

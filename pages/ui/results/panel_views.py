@@ -55,6 +55,7 @@ def render_cell(results: Results, cell: list[str] | None, key: str) -> None:
     if cell:
         with st.container(border=True, key=f"{key}-rows"):
             _render_rows(results, *cell)
+            charts.bring_into_view(f"{key}-rows", cell)
 
 
 def render_checklist(items: Iterable[Assumption]) -> None:
