@@ -16,21 +16,23 @@ audits = {key: audit for key, audit in navigation.listed_audits().items() if aud
 if not audits:
     navigation.dead_end("No groups have been audited yet.", "data", "Start with your data")
 
+# The recorded examples are compared unasked only while the user has no audit with groups.
+usual = {key: audit for key, audit in audits.items() if not audit.is_example} or audits
 if scanned := scans.among(audits.values()):
-    has_several = len(scanned) > 1 and "audits" not in st.query_params
+    usual_scans = list(scans.among(usual.values()))
+    has_several = len(usual_scans) > 1 and "audits" not in st.query_params
     by_default = "scans" if has_several or "scans" in st.query_params else "audits"
     with picker:
         kind = navigation.select(
             "of", "What to compare", ["scans", "audits"], str.title, by_default
         )
     if kind == "scans":
-        scan_views.render_side_by_side(scanned)
+        scan_views.render_side_by_side(scanned, usual_scans)
         st.stop()
 
-own = [key for key, audit in audits.items() if not audit.is_example]
 titles = {key: navigation.audit_title(audit) for key, audit in audits.items()}
 answer = st.container()
-chosen = navigation.select_several("audits", titles, (own or list(audits))[:AT_FIRST], AT_MOST)
+chosen = navigation.select_several("audits", titles, list(usual)[:AT_FIRST], AT_MOST)
 if not chosen:
     text.notice("Choose the audits to compare.")
     st.stop()

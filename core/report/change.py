@@ -106,6 +106,8 @@ def difference(spec: AuditSpec, sample: Sample, earlier: Results) -> str | None:
     shared = rows.index.intersection(old.index).sort_values()
     for column in _columns_to_match(spec, old_spec):
         if len(other := shared[rows.loc[shared, column] != old.loc[shared, column]]):
+            if cause := _other_setting(column, spec, old_spec):
+                return cause
             first = other[0]
             number = int(rows["pair"][first]) if spec.swap else first + 1
             was, now = (quoted(table[column][first]) for table in (old, rows))
@@ -131,6 +133,23 @@ def _columns_to_match(*specs: AuditSpec) -> list[str]:
     if all(spec.data.label and spec.output.threshold is None for spec in specs):
         columns.append("label")
     return columns
+
+
+def _other_setting(role: str, spec: AuditSpec, old_spec: AuditSpec) -> str | None:
+    """Name the choice that explains why the cells of this role differ, if the data need not."""
+
+    def columns(audit: AuditSpec) -> str:
+        if role in ("z", "s"):
+            names = getattr(getattr(audit, role), "columns", ())
+        else:
+            names = tuple(filter(None, [getattr(audit.data, role)]))
+        return listed(names) or "no column"
+
+    if (was := columns(old_spec)) != (now := columns(spec)):
+        return f"it takes the {_ROLES[role]} from {was}, and this one from {now}"
+    if role in ("z", "s") and spec.data.sha256 == old_spec.data.sha256 and not spec.swap:
+        return f"it bins or merges the values of {now} in another way"
+    return None
 
 
 def _require_same_kind(now: Results, earlier: Results) -> None:

@@ -189,7 +189,7 @@ def test_scores_pass_unless_they_have_moved(design):
     [
         (lambda: observed(fair, rows=200, seed=1), "the seed was 1, and is now 0"),
         (lambda: swapped(fair), "one is a swap test"),
-        (lambda: observed(fair, s=None), "the stratum differs in 200 of 200 rows"),
+        (lambda: observed(fair, s=None), "it takes the stratum from no column"),
         (lambda: observed(fair, BIOS.replace("clinic", "site", regex=True)), "the text differs"),
         (lambda: observed(fair, BIOS.head(100)), "the data file is another"),
     ],

@@ -1,12 +1,14 @@
 """The screens on a scan and on a swap test."""
 
 import re
+from unittest.mock import patch
 
 import pytest
 
 from evenhand.core.audits import lifecycle, scans
 from evenhand.core.audits.sharing.audit_file import read_scan_file
 from evenhand.core.audits.sharing.export import export
+from evenhand.core.records import Audit
 from tests.support.audits import run_here, work_here
 from tests.support.scans import prejudiced, scan_file
 from tests.support.screens import Screen
@@ -94,3 +96,13 @@ def test_a_correction_that_is_zero_by_design_is_never_passed_off_as_help(tmp_pat
     numbers = re.findall(r"<h3>Row (\d+)</h3>", export(audit_id, "html").decode())
     assert numbers
     assert max(map(int, numbers)) <= 6  # the file's rows, not their twelve versions
+
+
+def test_compare_adds_no_recorded_example_to_the_users_scans(tmp_path, server):
+    server.model = prejudiced
+    example, first = (scan_of(tmp_path, server.url, name) for name in ("recorded", "first"))
+    recorded = {audit.id for audit in scans.get(example).audits}
+    with patch.object(Audit, "is_example", property(lambda audit: audit.id in recorded)):
+        assert recorded.isdisjoint(Screen("compare").widget("Audits").value)
+        second = scan_of(tmp_path, server.url, "second")
+        assert set(Screen("compare").widget("Scans").value) == {first, second}

@@ -44,10 +44,10 @@ def render(scan: StoredScan) -> None:
     text.caption(f"{ranked[0].source} · {_spent(scan)}")
 
 
-def render_side_by_side(every: Mapping[str, StoredScan]) -> None:
+def render_side_by_side(every: Mapping[str, StoredScan], usual: Sequence[str]) -> None:
     titles = {key: navigation.scan_title(scan) for key, scan in every.items()}
     answer = st.container()
-    chosen = navigation.select_several("scans", titles, list(every)[:_AT_FIRST], _AT_MOST)
+    chosen = navigation.select_several("scans", titles, usual[:_AT_FIRST], _AT_MOST)
     if not chosen:
         text.notice("Choose the scans to compare.")
         return
