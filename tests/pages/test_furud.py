@@ -198,3 +198,15 @@ def test_a_class_that_a_random_half_misses_stops_neither_screen(tmp_path, server
     told = Screen("story", audit=audit_id)
     assert "“surgeon”" in told.text
     assert 'role="alert"' not in told.markup
+
+
+def test_it_opens_on_an_audit_that_has_right_answers(tmp_path, server):
+    def unlabelled():
+        changes = {"data": {"label": None}, "s": None, "task": {"labels": ["nurse", "surgeon"]}}
+        return run_here(audit_file(tmp_path, server.url, 8, methods=["standard"], **changes))
+
+    unlabelled()
+    assert Screen("furud").widget("Probabilities of").value == "file"
+    labelled = run_here(audit_file(tmp_path, server.url, 8, methods=["standard"]))
+    screen = Screen("furud", {"last_audit": unlabelled()})
+    assert screen.widget("Audit").value == labelled

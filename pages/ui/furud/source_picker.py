@@ -4,7 +4,7 @@ from collections import Counter
 
 import streamlit as st
 
-from evenhand.core.audits import datasets, furud, lifecycle
+from evenhand.core.audits import datasets, furud
 from evenhand.core.audits.furud import AuditSource, FileSource, Source
 from evenhand.core.data.columns import Roles, suggest_roles
 from evenhand.core.data.readers.read import EXTENSIONS
@@ -28,9 +28,8 @@ def choose() -> tuple[Source, str]:
         "FuRud learns a rule that corrects a model which gets some kinds of case, or classes, "
         "right far less often than others."
     )
-    wants_file = "dataset" in st.query_params or not (
-        "audit" in st.query_params or lifecycle.every()
-    )
+    usual = _usual_audit()
+    wants_file = "dataset" in st.query_params or not ("audit" in st.query_params or usual)
     with kind_place:
         kind = navigation.select(
             "source",
@@ -41,6 +40,8 @@ def choose() -> tuple[Source, str]:
             _forget,
         )
     if kind == "audit":
+        if usual:
+            st.query_params.setdefault("audit", usual)
         with first:
             found = navigation.choose_audit(_forget)
         with second:
@@ -86,6 +87,14 @@ def restore(source: Source) -> None:
     else:
         columns = source.columns.model_dump(mode="json")
         st.query_params.update({key: _NONE if own is None else own for key, own in columns.items()})
+
+
+def _usual_audit() -> str | None:
+    """Return the last opened audit if it has a system and right answers, or else one that has."""
+    audits = navigation.listed_audits()
+    usable = [key for key, audit in audits.items() if audit.spec.is_live and audit.spec.data.label]
+    last = st.session_state.get("last_audit")
+    return last if last in usable else next(iter(usable), None)
 
 
 def _forget() -> None:
