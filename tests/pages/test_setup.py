@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import product
+from unittest.mock import patch
 
 import pandas as pd
 import pytest
@@ -248,6 +249,8 @@ def test_a_collider_warns_and_the_reason_is_stored(graph_screen):
     screens.set("Your reason for going on with this comparison", "Policy asks for equalised odds")
     assert screens.open("data").open("graph").can_continue
     assert screens.draft.graph.override == "Policy asks for equalised odds"
+    assert screens.set(S, ["label", "race"]).draft.graph.override == ""
+    assert screens.widget("Your reason for going on with this comparison").value == ""
     assert screens.set(S, []).draft.graph.override == ""
 
 
@@ -341,3 +344,15 @@ def test_labels_of_a_known_task_offer_its_prompt(graph_screen):
     (offer,) = (button for button in screen.app.button if "ready prompt" in button.label)
     screen.click(offer.label)
     assert screen.draft.settings["task"]["instruction"] == examples.tasks()["bios"].task.instruction
+
+
+def test_a_widget_of_a_replaced_draft_changes_nothing():
+    changes, state = [], {"draft": "first"}
+    with patch.object(fields.st, "session_state", state):
+        report = fields.bound("draws", 3, changes.append)["on_change"]
+        report()
+        del state["draft-draws"]  # as when the audit starts
+        report()
+        state |= {"draft": "second", "draft-draws": 5}
+        report()
+    assert changes == [3]

@@ -55,8 +55,10 @@ def set_graph(now: Draft, graph: CausalGraph, s_columns: Sequence[str] | None = 
     if s_columns is None:
         s_columns = now.s.columns
     free = setup.other_columns(now.dataset, now.data, now.z)
+    earlier = set(now.s.columns)
     _set_s(now, [name for name in s_columns if name in free])
-    override = now.graph.override if now.graph else ""
+    # A reason was given for one comparison, and does not speak for another.
+    override = now.graph.override if now.graph and set(now.s.columns) == earlier else ""
     now.graph = GraphSpec(dagitty=to_dagitty(graph, now.s.columns), override=override)
     now.replies = {}
 

@@ -21,9 +21,23 @@ def lasting(name: str, *about: object) -> dict[str, Any]:
 
 def bound(name: str, value: object, change: Callable[[Any], None]) -> dict[str, Any]:
     """Arguments for a widget that always shows `value`, and reports the user's `change`."""
-    own = f"draft-{name}"
-    st.session_state[own] = value
-    return {"key": own, "on_change": lambda: change(st.session_state[own])}
+    state_key = f"draft-{name}"
+    st.session_state[state_key] = value
+    return on_change(state_key, change)
+
+
+def on_change(state_key: str, change: Callable[[Any], None]) -> dict[str, Any]:
+    """Return arguments for a widget that reports a change, unless its draft has been replaced.
+
+    Streamlit can still call back for a widget whose state `draft.begin` has dropped.
+    """
+    shown_for = st.session_state.get("draft")
+
+    def report() -> None:
+        if st.session_state.get("draft") is shown_for and state_key in st.session_state:
+            change(st.session_state[state_key])
+
+    return {"key": state_key, "on_change": report}
 
 
 def heading_row(title: str) -> DeltaGenerator:
