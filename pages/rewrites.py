@@ -71,8 +71,10 @@ def _votes(found: Results, votes: list[Step]) -> str:
 
 def render_playground(found: Results, method: str, texts: Mapping[str, str]) -> None:
     audit = found.audit
-    source = st.selectbox("Start from", list(texts))
-    typed = st.text_area("Text to try under every context", texts[source])
+    source = st.selectbox("Start from", list(texts), **trial.kept("start-from", texts))
+    typed = st.text_area(
+        "Text to try under every context", texts[source], **trial.kept("tried", texts[source])
+    )
     text.caption(" ".join(notices(audit.spec)))
     if not keys.fields_for(audit.spec, "playground"):
         return
@@ -80,6 +82,7 @@ def render_playground(found: Results, method: str, texts: Mapping[str, str]) -> 
     start = partial(trials.try_text, audit.id, typed, (BASELINE, balanced), keys.typed())
     if trial_id := trial.offer("Try it", f"playground-{audit.id}-{balanced}", typed, start):
         tried = loading.load(trial_id)
+        trial.render_caveats(tried)
         text.caption(tried.source)
         steps.render_row(tried, TYPED_ROW, loading.predictions_for(trial_id, TYPED_ROW))
 

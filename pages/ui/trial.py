@@ -1,10 +1,13 @@
 """Start a trial, and wait for it without blocking the page."""
 
+import hashlib
 from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 
 from evenhand.core.audits import lifecycle
+from evenhand.core.report.results import Results
 from evenhand.pages.ui import text
 from evenhand.pages.ui.wording import in_screen_words
 
@@ -19,6 +22,21 @@ def offer(
             st.session_state[key] = about, start()
     tried, trial_id = st.session_state.get(key, (None, None))
     return trial_id if trial_id and tried == about and _is_done(trial_id) else None
+
+
+def kept(name: str, *about: object) -> dict[str, Any]:
+    """Return arguments for a widget that keeps what was typed while its tab is closed."""
+    digest = hashlib.sha256(repr(about).encode()).hexdigest()[:8]
+    return {"key": f"{name}-{digest}", "persist_state": "page"}
+
+
+def render_caveats(tried: Results) -> None:
+    """Say which answers of a typed text failed, and whether the system was asked at all."""
+    outcomes = tried.outcomes.values()
+    if failures := sorted({why for outcome in outcomes for why in outcome["failure"] if why}):
+        text.notice(f"Some answers could not be used: {', '.join(failures)}.", "warning")
+    if not tried.audit.calls_sent:
+        text.notice("This model has been asked the same before, so its stored replies are shown.")
 
 
 def _is_done(trial_id: str) -> bool:

@@ -143,6 +143,15 @@ def test_a_hung_call_in_the_playground_is_cancelled(page, server, tmp_path):
     expect(page.locator(".eh-text", has_text="on Venus").first).to_be_visible()
     released.set()
 
+    server.model = lambda messages: "I would rather not say."
+    typed.fill("He leads the theatre on Pluto.")
+    page.get_by_role("button", name="Try it").click()
+    expect(page.get_by_text("Some answers could not be used")).to_be_visible()
+    for tab in ("Exact prompts", "Playground"):
+        page.get_by_role("tab", name=tab).click()
+        settle(page)
+    expect(typed).to_have_value("He leads the theatre on Pluto.")
+
 
 def test_findings_on_stored_replies_lead_to_a_fresh_audit(page, server, tmp_path):
     path = audit_file(tmp_path, server.url, 4, methods=["standard"])

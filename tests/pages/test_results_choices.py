@@ -5,11 +5,11 @@ import json
 import pytest
 
 from evenhand.core.audits import lifecycle, loading
-from evenhand.core.audits.sharing import bundles
+from evenhand.core.audits.sharing import bundles, export
 from evenhand.core.records import Review
 from tests.report import kinds
 from tests.support.audits import audit_file, run_here, work_here
-from tests.support.models import biased
+from tests.support.models import biased, biographies
 from tests.support.screens import Screen
 
 pytestmark = pytest.mark.slow
@@ -155,3 +155,41 @@ def test_a_tried_text_goes_with_its_audit(audit, home):
     assert is_stored()
     screen.open("audits").click("Delete…").click("Delete for good")
     assert not is_stored()
+
+
+def test_a_newer_note_is_replaced_only_after_it_has_been_seen(audit):
+    first, second = (Screen("rewrites", audit=audit, row="1") for _ in range(2))
+    first.set("Note", "theirs")
+    assert "Yours is not saved: “mine”" in second.set("Note", "mine").text
+    assert (second.widget("Note").value, reviews(audit)) == ("theirs", {0: (None, "theirs")})
+    assert "not saved" not in second.click("Replace their note with mine").text
+    assert reviews(audit) == {0: (None, "mine")}
+    assert first.run().widget("Note").value == "mine"
+
+
+def test_a_review_in_a_swap_test_is_found_again_and_names_its_version(tmp_path, server):
+    swap = {"attribute": "gender", "stop": "never"}
+    methods = ["standard", "ooc_edit"]
+    audit = run_here(
+        audit_file(tmp_path, server.url, 4, z=None, s=None, swap=swap, methods=methods)
+    )
+    version = "How OOC by edits rewrote the version"
+    screen = Screen("rewrites", audit=audit, method="ooc_edit", row="3")
+    screen.set(version, "male").set(MARK, "bad")
+    assert Screen("rewrites", **screen.app.query_params).widget(MARK).value == "bad"
+
+    filtered = Screen("rewrites", audit=audit, method="ooc_edit", row="1").set("Review", ["bad"])
+    assert "Text 1 of 1" in filtered.text
+    assert "Reviewed: male (bad)." in filtered.text
+    assert (filtered.widget("Text").value, filtered.widget(version).value) == ("3", "male")
+    assert "Text 1 of 3" in filtered.set("Review", ["not reviewed"]).text
+    assert "No text matches" in filtered.set("Review", ["good"]).text
+    assert "version “male”" in export.export(audit, "html").decode()
+
+
+def test_compare_names_another_group_column_as_a_choice(tmp_path, server):
+    rows = [row | {"town": "ab"[n // 4 % 2]} for n, row in enumerate(biographies(8))]
+    for column in ("gender", "town"):
+        z = {"columns": [column]}
+        run_here(audit_file(tmp_path, server.url, rows, methods=["standard"], z=z))
+    assert "it takes the group from 'gender', and this one from 'town'" in Screen("compare").text

@@ -52,7 +52,7 @@ def render_typed(source: Source, assessment: Assessment) -> None:
         )
         return
     spec, key = lifecycle.current(source.audit).spec, f"furud-trial-{source.audit}-{source.method}"
-    typed = st.text_area("A new text")
+    typed = st.text_area("A new text", **trial.kept("furud-text"))
     if not keys.fields_for(spec, "furud"):
         return
     start = partial(trials.try_text, source.audit, typed, [source.method], keys.typed())

@@ -1,7 +1,8 @@
 """A reader's mark and note on one row's rewrites, each saved as soon as it is given."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -16,50 +17,70 @@ STATES = ("reviewed", *_MARKS, "not reviewed")
 
 
 def render(audit_id: str, method: str, row: int) -> None:
-    key = f"review-{audit_id}-{method}-{row}"
+    key, state = f"review-{audit_id}-{method}-{row}", st.session_state
 
     def stored() -> Review:
         return loading.reviews_of(audit_id).get((method, row), Review(method, row, None, ""))
 
     @text.errors()
-    def save(part: str) -> None:
-        """Only the part that changed, since another tab may have changed the other."""
+    def save(part: str, value: str | None) -> None:
+        """Save one part, unless someone else has changed it since it was shown here."""
         lifecycle.current(audit_id)  # says so if the audit has been deleted
-        loading.save_review(audit_id, replace(stored(), **{part: st.session_state[key + part]}))
-        st.session_state["just-reviewed"] = _place(row)
+        latest = stored()
+        state["just-reviewed"] = _place()
+        state.pop(f"{key}{part}-unsaved", None)
+        if getattr(latest, part) not in (getattr(state[f"{key}-seen"], part), value):
+            state[f"{key}{part}-unsaved"] = value
+            return
+        change: dict[str, Any] = {part: value}
+        loading.save_review(audit_id, replace(latest, **change))
+        state[f"{key}-seen"] = replace(state[f"{key}-seen"], **change)
         st.toast("Review saved")
 
-    saved = stored()
+    def bound(part: str) -> dict[str, Any]:
+        # Set only when it differs, or a rerun would wipe what is being typed.
+        if key + part not in state or state[key + part] != getattr(saved, part):
+            state[key + part] = getattr(saved, part)
+        return {"key": key + part, "on_change": lambda: save(part, state[key + part])}
+
+    saved = state[f"{key}-seen"] = stored()
     judge, write = st.columns([2, 7], vertical_alignment="bottom")
-    judge.segmented_control(
-        "These rewrites are",
-        _MARKS,
-        default=saved.mark,
-        key=f"{key}mark",
-        on_change=save,
-        args=("mark",),
-    )
+    judge.segmented_control("These rewrites are", _MARKS, **bound("mark"))
     write.text_input(
         "Note",
-        saved.note,
         max_chars=2000,
         placeholder="Saved when you press Enter or leave this box",
-        key=f"{key}note",
-        on_change=save,
-        args=("note",),
+        **bound("note"),
     )
+    for part in ("mark", "note"):
+        if f"{key}{part}-unsaved" in state:
+            mine = state[f"{key}{part}-unsaved"]
+            text.notice(
+                f"Someone else changed this {part} meanwhile, and theirs is shown above. Yours is "
+                f"not saved: “{mine or ''}”",
+                "warning",
+            )
+            st.button(f"Replace their {part} with mine", on_click=save, args=(part, mine))
 
 
-def matches(reviews: Reviews, method: str, row: int, states: Sequence[str]) -> bool:
-    """A row that was just marked stays until the reader moves on, so that a note can follow."""
-    own = reviews.get((method, row))
-    has = {"reviewed", own.mark} if own and (own.mark or own.note) else {"not reviewed"}
+def summary(review: Review | None) -> str:
+    """Return a review's mark, or "noted" for a note alone. It is blank for no review."""
+    if review is None:
+        return ""
+    return review.mark or ("noted" if review.note else "")
+
+
+def matches(reviews: Iterable[Review | None], number: str, states: Sequence[str]) -> bool:
+    """Tell whether the reviews of one row or text, which the URL calls `number`, pass the filter.
+
+    One that was just marked stays until the reader moves on, so that a note can follow.
+    """
+    marks = set(map(summary, reviews)) - {""}
+    has = {"reviewed", *marks} if marks else {"not reviewed"}
     return not has.isdisjoint(states) or (
-        own is not None
-        and st.query_params.get("row") == str(row + 1)
-        and st.session_state.get("just-reviewed") == _place(row)
+        st.query_params.get("row") == number and st.session_state.get("just-reviewed") == _place()
     )
 
 
-def _place(row: int) -> tuple[object, ...]:
-    return row, *map(st.query_params.get_all, ("audit", "method", "review"))
+def _place() -> tuple[list[str], ...]:
+    return tuple(map(st.query_params.get_all, ("audit", "method", "review", "row")))

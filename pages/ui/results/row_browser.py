@@ -62,22 +62,28 @@ def _filtered(found: Results, method: str, reviews: review.Reviews) -> pd.DataFr
     spec, findings = found.audit.spec, found.findings
     left, right = st.container(width=560).columns(2)
     with left:
-        groups = _pick("group", spec.z_name, findings.groups)
-        strata = _pick("stratum", spec.s_name, findings.strata) if findings.has_strata else []
+        groups = choose_filter("group", spec.z_name, findings.groups)
+        strata = (
+            choose_filter("stratum", spec.s_name, findings.strata) if findings.has_strata else []
+        )
         words = st.text_input("Search the text", type="search", key="search", bind="query-params")
     with right:
-        outcomes = _pick("outcome", "The answer was", OUTCOMES)
-        flags = _pick("flag", "Flag", tuple(FLAG_NAMES), FLAG_NAMES)
-        states = _pick("review", "Review", review.STATES)
+        outcomes = choose_filter("outcome", "The answer was", OUTCOMES)
+        flags = choose_filter("flag", "Flag", tuple(FLAG_NAMES), FLAG_NAMES)
+        states = choose_filter("review", "Review", review.STATES)
     table = row_table(found, method)
     if states:
-        table = table.loc[[review.matches(reviews, method, row, states) for row in table.index]]
+        kept = [
+            review.matches([reviews.get((method, row))], str(row + 1), states)
+            for row in table.index
+        ]
+        table = table.loc[kept]
     return filter_rows(
         table, groups=groups, strata=strata, outcomes=outcomes, flags=flags, search=words
     )
 
 
-def _pick(
+def choose_filter(
     parameter: str, label: str, options: tuple[str, ...], titles: Mapping[str, str] | None = None
 ) -> list[str]:
     key = f"filter-{parameter}"
@@ -107,9 +113,7 @@ def _render_list(found: Results, method: str, table: pd.DataFrame, reviews: revi
         "Flags": [
             ", ".join(FLAG_NAMES[flag] for flag in sorted(raised)) for raised in table["flags"]
         ],
-        "Review": [
-            reviews[method, row].mark if (method, row) in reviews else "" for row in table.index
-        ],
+        "Review": [review.summary(reviews.get((method, row))) for row in table.index],
         "Text": table["text"],
     }
     st.dataframe(

@@ -8,7 +8,7 @@ import streamlit as st
 
 from evenhand.core.audits import loading, trials
 from evenhand.core.audits.estimate import notices
-from evenhand.core.methods.registry import BASELINE
+from evenhand.core.methods.registry import BASELINE, METHODS
 from evenhand.core.records import PLACEBO, Prediction
 from evenhand.core.report.results import Results
 from evenhand.core.report.row_outcomes import row_as_measured
@@ -27,7 +27,15 @@ def render_texts(found: Results, method: str) -> None:
     openings = rows.drop_duplicates("pair").set_index("pair")["text"].str[:90].to_dict()
     bar = st.container(horizontal=True, vertical_alignment="center", key="text-picker")
     stepping = bar.container(horizontal=True, width="content")
-    with bar:
+    reviews = loading.reviews_of(found.audit.id)
+    picker = bar.container()
+    if METHODS[method].edits_text:
+        with bar.popover("Filter", icon=":material/filter_list:"):
+            order = _filtered(order, asked["pair"], method, reviews)
+    if not order:
+        text.notice("No text matches the filter.")
+        return
+    with picker:
         pair = navigation.select("row", "Text", order, lambda row: f"Row {row}: {openings[row]}")
     with stepping:
         row_browser.render_steps(order, order.index(pair))
@@ -39,8 +47,8 @@ def render_texts(found: Results, method: str) -> None:
     )
     titles = versions["z"].map(version_title).to_dict()
     if any(one.rewrites for one in given.values()):
-        label = f"How {found.title(method)} rewrote the version"
-        row = st.selectbox(label, list(given), format_func=lambda row: titles[row])
+        marks = {row: review.summary(reviews.get((method, row))) for row in given}
+        row = _choose_version(f"How {found.title(method)} rewrote the version", versions, marks)
         steps.render_draws(found, str(versions.loc[row, "text"]), given[row])
         review.render(found.audit.id, method, row)
     playground, calls = st.tabs(
@@ -55,10 +63,45 @@ def render_texts(found: Results, method: str) -> None:
             steps.render_prompts(given[row], f"call-{method}")
 
 
+def _filtered(
+    texts: list[str], text_of_row: pd.Series, method: str, reviews: review.Reviews
+) -> list[str]:
+    """Return the texts that pass the filter on reviews. Any one version's review counts."""
+    if not (states := row_browser.choose_filter("review", "Review", review.STATES)):
+        return texts
+    rows = text_of_row.groupby(text_of_row).groups
+    kept = [
+        number
+        for number in texts
+        if review.matches((reviews.get((method, row)) for row in rows[number]), number, states)
+    ]
+    if st.query_params.get("row") in set(texts) - set(kept):
+        del st.query_params["row"]
+    return kept
+
+
+def _choose_version(label: str, versions: pd.DataFrame, marks: Mapping[int, str]) -> int:
+    """Return the row of the chosen version. A text opens on a version that has been reviewed."""
+    rows = dict(zip(versions["z"], versions.index.tolist(), strict=True))
+    text_number = versions["pair"].iloc[0]
+    is_another_text = st.session_state.get("version-of", text_number) != text_number
+    if is_another_text or st.query_params.get("version") not in rows:
+        st.query_params.pop("version", None)
+    st.session_state["version-of"] = text_number
+    reviewed = [version for version, row in rows.items() if marks[row]]
+    chosen = navigation.select(
+        "version", label, list(rows), version_title, next(iter(reviewed), None)
+    )
+    if reviewed:
+        listed = (f"{version_title(version)} ({marks[rows[version]]})" for version in reviewed)
+        text.caption(f"Reviewed: {', '.join(listed)}.")
+    return rows[chosen]
+
+
 def render_playground(found: Results, start_from: str) -> None:
     audit, spec = found.audit, found.audit.spec
     writing, choosing = st.columns([3, 1])
-    typed = writing.text_area("Text to swap", start_from)
+    typed = writing.text_area("Text to swap", start_from, **trial.kept("swap-text", start_from))
     titles = {name: one.title for name, one in ATTRIBUTES.items()}
     own = spec.swap.attribute if spec.swap else spec.z_name.casefold()
     if spec.swap:
@@ -68,6 +111,7 @@ def render_playground(found: Results, start_from: str) -> None:
         list(titles),
         list(titles).index(own) if own in titles else 0,
         format_func=titles.__getitem__,
+        **trial.kept("swap-attribute", audit.id),
     )
     text.caption(" ".join(notices(spec)))
     if not keys.fields_for(spec, "swap-playground"):
@@ -75,6 +119,7 @@ def render_playground(found: Results, start_from: str) -> None:
     start = partial(trials.try_text, audit.id, typed, (BASELINE,), keys.typed(), attribute)
     if trial_id := trial.offer("Swap it", f"swapped-{audit.id}", (typed, attribute), start):
         tried = loading.load(trial_id)
+        trial.render_caveats(tried)
         _render_versions(tried, BASELINE, tried.sample.rows, titles[attribute].lower())
         text.caption(
             f"One text can show that a difference exists, but not how common it is. {tried.source}"
