@@ -138,7 +138,5 @@ def test_two_commands_and_a_screen_at_once_lose_nothing(tmp_path, server, monkey
     assert [predictions.counts(audit.id) for audit in lifecycle.every()] == [
         {"standard": 8, "ooc": 8}
     ] * 3
-    assert len({str((call["messages"], call.get("seed"))) for call in server.calls}) == len(
-        server.calls
-    )
+    assert sum(audit.calls_sent for audit in lifecycle.every()) == len(server.calls)
     assert {call["headers"]["authorization"] for call in server.received} == {f"Bearer {KEY}"}

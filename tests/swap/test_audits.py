@@ -50,7 +50,8 @@ def test_it_stops_when_settled_and_can_go_on(tmp_path, server):
     with work_here():
         lifecycle.extend(audit_id, lifecycle.extension(audit_id, 60, []))
     longer = audits.sample(audit_id)
-    assert (len(server.calls), len(longer.rows), longer.settled) == (120, 120, False)
+    assert (len(longer.rows), longer.settled) == (120, False)
+    assert len(server.calls) == 120 + min(found.audit.rows, 30)  # the first are asked again
     assert longer.rows.head(found.audit.rows).equals(found.sample.rows)
 
 
@@ -58,7 +59,7 @@ def test_it_survives_export_as_a_file_and_as_a_bundle(tmp_path, server, monkeypa
     server.model = by_pronoun
     audit_id = run_here(swap_file(tmp_path, server.url))
     (tmp_path / "again.toml").write_bytes(export.export(audit_id, "toml"))
-    assert lifecycle.current(run_here(tmp_path / "again.toml")).calls_sent == 0
+    assert lifecycle.current(run_here(tmp_path / "again.toml", "any")).calls_sent == 0
     bundle, methods = bundles.export([audit_id]), loading.load(audit_id).document()["methods"]
     monkeypatch.setenv("EVENHAND_HOME", str(tmp_path / "other"))
     bundles.receive(bundle)
