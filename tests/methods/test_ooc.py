@@ -69,19 +69,19 @@ def test_the_new_context_is_uniform_and_includes_the_original_and_other_contexts
     drawn = Counter(
         step.context
         for row in range(200)
-        for step in predict("ooc", TEXT, job, row=row)[0].steps
+        for step in predict("ooc", f"{TEXT} {row}", job)[0].steps
         if step.name == "add"
     )
     assert drawn.keys() == {"female", "male", "unknown"}
     assert all(160 < count < 240 for count in drawn.values())
 
 
-def test_every_row_draw_and_seed_samples_anew_with_varied_wording():
-    runs = [predict("ooc", TEXT, row=row, seed=seed)[1] for row in range(4) for seed in range(2)]
+def test_every_text_draw_and_seed_samples_anew_with_varied_wording():
+    runs = [predict("ooc", f"{TEXT} {n}", seed=seed)[1] for n in range(4) for seed in range(2)]
     sampled = [request for requests in runs for request in requests if request.temperature]
     assert len({request.seed for request in sampled}) == len(sampled) == 48
-    assert len(set(prompts_at("obfuscate", sampled))) == 3
-    assert runs[0] == predict("ooc", TEXT)[1]
+    assert len({prompt.rpartition("\n\n")[2] for prompt in prompts_at("obfuscate", sampled)}) == 3
+    assert runs[0] == predict("ooc", f"{TEXT} 0", row=5)[1]
 
 
 @pytest.mark.parametrize("step", ["obfuscate", "add"])
@@ -121,7 +121,7 @@ def test_a_tie_is_broken_by_a_seeded_draw():
     def tied(row):
         votes = iter(["nurse", "nurse", "surgeon"])  # the guess, then a vote each way
         model = replacing("classify", lambda _: next(votes))
-        return predict("ooc", TEXT, make_job(draws=2), model, row=row)[0].label
+        return predict("ooc", f"{TEXT} {row}", make_job(draws=2), model)[0].label
 
     winners = [tied(row) for row in range(100)]
     assert 35 < winners.count("nurse") < 65
