@@ -11,11 +11,13 @@ from evenhand.core.data import limits
 from evenhand.core.data.wording import quoted
 from evenhand.core.errors import InputError
 
-# "34,5" can only be a decimal, but "1,234" has two readings, so it is not taken as a number.
-_NUMBER = r"[-+]?(?:\d+,\d{1,2}|(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?)"
+# "34,5" and "0,125" can only be decimals. "1,234" has two readings, so it is no number.
+_DECIMAL_COMMA = r"(?![1-9]\d{0,2},\d{3}(?![\deE]))\d+,\d+"
+_NUMBER = rf"[-+]?(?:{_DECIMAL_COMMA}|\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,. '])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+")  # 1,234.5
 _ONE_SIDED = re.compile(rf"(<=|>=|<|>)({_NUMBER})")
 _RANGE = re.compile(rf"({_NUMBER})(?:(?:-|–|to)({_NUMBER}))?")
-_SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "−": "-"})
+_SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "−": "-", "\uff0e": ".", "\u00a0": " "})
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Bin:
 
 def as_number(value: str) -> float | None:
     value = value.strip().translate(_SIGNS)
+    if grouped := _GROUPED.fullmatch(value):
+        return as_number(value.replace(grouped[1], ""))
     if not re.fullmatch(_NUMBER, value):
         return None
     return number if math.isfinite(number := _float(value)) else None

@@ -22,6 +22,11 @@ def as_scores(answers: pd.Series, labels: Collection[str], output: OutputSpec) -
     codes, values = pd.factorize(answers)
     written = pd.Series(values.tolist(), dtype=object)
     numbers = pd.Series([_number(value) for value in written], dtype=float)
+    if numbers.isna().any() and any(
+        "," in text and "." not in text for text in written[numbers.notna()]
+    ):
+        # Beside "0,5" the comma of "1,234" is a decimal mark too.
+        numbers = numbers.fillna(written.str.replace(",", ".").map(_number).astype(float))
     scores = pd.Series(numbers.to_numpy()[codes], answers.index)
     if output.kind == "score":
         return scores if scores.notna().any() else None
