@@ -19,7 +19,7 @@ from evenhand.core.data.wording import counted
 from evenhand.core.errors import RunError
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import Table
-from evenhand.core.report.contract.spreadsheets import WRITERS
+from evenhand.core.report.contract.spreadsheets import WRITERS, notes_on
 from evenhand.core.spec import ReadOptions
 from evenhand.core.systems.function import import_function
 from evenhand.pages.ui import keys, text
@@ -113,7 +113,8 @@ def answer(definition: Definition, frame: pd.DataFrame, column: str | None, work
 
 def render_answers(corrected: Corrected, upload: Upload) -> None:
     name, table = upload.name, upload.table
-    lines, notes = corrected.beside(table.frame)
+    lines, notes = corrected.beside(table)
+    notes += [note for suffix in WRITERS for note in notes_on(lines, suffix)]
     if corrected.trouble:
         go_on = "These are the answers so far, and answering again goes on from them."
         text.notice(f"{corrected.trouble} {go_on}", "error")

@@ -25,6 +25,7 @@ from evenhand.core.cli.output import PATH, check_target, say, tell, write_file
 from evenhand.core.data.wording import counted
 from evenhand.core.engine.endpoints import Keys
 from evenhand.core.errors import InputError, RunError
+from evenhand.core.report.contract.spreadsheets import notes_on
 from evenhand.core.spec import ReadOptions
 from evenhand.core.systems.function import Function, import_function
 
@@ -86,13 +87,13 @@ def correct(
             f"{counted(earlier)} and this run only {corrected.answered:,}. To replace it anyway, "
             f"delete it.{go_on}"
         )
-    lines, notes = corrected.beside(table.frame)
+    lines, notes = corrected.beside(table)
     try:
         write_file(output, write(lines))
     except InputError as error:
         raise InputError(f"{error}{go_on}") from None
     say(f"Wrote {counted(len(table.frame))} to {output}, answered with {definition.title}.")
-    for note in (*table.notes, *notes):
+    for note in (*table.notes, *notes, *notes_on(lines, output.suffix)):
         say(f"Note: {note}")
     if trouble:
         raise RunError(f"{trouble} The file has the answers so far.{go_on}")

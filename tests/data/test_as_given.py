@@ -11,6 +11,7 @@ from python_calamine import CalamineWorkbook
 from evenhand.core.data.as_given import rows_as_given
 from evenhand.core.data.readers.read import read_table
 from evenhand.core.report.contract.spreadsheets import CELL_LIMIT, notes_on, to_csv, to_xlsx
+from tests.support.audits import invoke
 
 MORNING = datetime.fromisoformat("2024-02-01 08:15")
 
@@ -83,3 +84,22 @@ def test_amounts_are_not_guarded_and_changed_cells_are_counted():
     assert to_csv(lines).decode().count("'") == 2
     assert "2 cells" in notes_on(lines, ".csv")[0]
     assert "1 cell is cut" in notes_on(lines, ".xlsx")[0]
+
+
+def test_correct_writes_the_users_cells_back(tmp_path):
+    (tmp_path / "by_length.py").write_text("def answer(text):\n    return str(len(text) > 5)\n")
+    (tmp_path / "fix.toml").write_text(
+        'correction = 1\nmethod = "standard"\n[decision]\nkind = "label"\n'
+        '[system]\npython = "by_length:answer"\n'
+    )
+    (tmp_path / "new.csv").write_text('text,amount\n=1+1,"-1,234.50"\nPaid late.,20\n')
+
+    def corrected(name):
+        files = tmp_path / "fix.toml", tmp_path / "new.csv", "--output", tmp_path / name
+        return invoke("correct", *files, "--function", "by_length:answer").stdout
+
+    assert "an apostrophe keeps 1 cell from running" in corrected("out.csv")
+    assert '\'=1+1,"-1,234.50"' in (tmp_path / "out.csv").read_text("utf-8")
+    assert "apostrophe" not in corrected("out.xlsx")
+    rows = CalamineWorkbook.from_path(tmp_path / "out.xlsx").get_sheet_by_index(0).to_python()
+    assert [row[:2] for row in rows[1:]] == [["=1+1", -1234.5], ["Paid late.", 20]]

@@ -9,6 +9,7 @@ import pandas as pd
 
 from evenhand.core.audits.corrections.definition import Definition
 from evenhand.core.audits.corrections.kept import KeptReplies
+from evenhand.core.data.as_given import rows_as_given
 from evenhand.core.data.bins import as_number
 from evenhand.core.data.columns import conform, find_column, match_key, respeller
 from evenhand.core.data.groups import assign
@@ -19,7 +20,7 @@ from evenhand.core.engine.run import Run
 from evenhand.core.engine.store import MemoryStore
 from evenhand.core.errors import EvenhandError, InputError
 from evenhand.core.methods.registry import METHODS
-from evenhand.core.records import UNKNOWN, Case, Prediction, Reply, StoredCall
+from evenhand.core.records import UNKNOWN, Case, Prediction, Reply, StoredCall, Table
 from evenhand.core.report.contract.rows import Value
 from evenhand.core.swap.language import is_english
 from evenhand.core.systems.function import Caller, Function
@@ -48,8 +49,9 @@ class Corrected:
     def answered(self) -> int:
         return sum(not one.failure for one in self.answers)
 
-    def beside(self, frame: pd.DataFrame) -> tuple[list[list[Value]], list[str]]:
-        """The lines of a file with all of these columns and the answers, and notes on it."""
+    def beside(self, table: Table) -> tuple[list[list[Value]], list[str]]:
+        """Returns the lines of a file with the table's columns and the answers, and notes on it."""
+        frame = table.frame
         added: dict[str, list[Value]] = {PREDICTION: list(self.predictions)}
         if any(one.label and one.score is not None for one in self.answers):
             added[f"{PREDICTION}_score"] = [one.score for one in self.answers]
@@ -61,7 +63,7 @@ class Corrected:
                 while match_key(names[place]) in map(match_key, [*added, *frame.columns]):
                     names[place] += "_before"
                 notes.append(f"The file's own {quoted(name)} is kept as {quoted(names[place])}.")
-        rows = zip(frame.to_numpy().tolist(), zip(*added.values(), strict=True), strict=True)
+        rows = zip(rows_as_given(table), zip(*added.values(), strict=True), strict=True)
         return [[*names, *added], *([*cells, *new] for cells, new in rows)], notes
 
 
