@@ -1,1 +1,1 @@
-"""Reading files, sorting rows into groups, and sampling."""
+"""Reads files, sorts their rows into groups, and draws samples."""

@@ -35,7 +35,7 @@ class TypedCell(str):
 
 
 def rows_as_given(table: Table) -> list[list[str]]:
-    """Return the rows, with a `TypedCell` wherever the file held more than text."""
+    """Returns the rows, with a `TypedCell` wherever the file held more than text."""
     columns = []
     for name in table.frame.columns:
         texts = table.frame[name].tolist()
@@ -45,7 +45,7 @@ def rows_as_given(table: Table) -> list[list[str]]:
 
 
 def _typed(text: str, value: object) -> str:
-    """Keep as text what a spreadsheet would change: a long number, a time zone, an early date."""
+    """Keeps as text what a spreadsheet would change: a long number, a time zone, an early date."""
     match value:
         case bool():
             return TypedCell.of(text, value)
@@ -64,7 +64,7 @@ def _typed(text: str, value: object) -> str:
 
 
 def _number_format(text: str) -> str:
-    """Show as many decimals as the text does."""
+    """Shows as many decimals as the text does."""
     number = _NUMBER.fullmatch(text)
     if not number or number["exponent"]:
         return "General"
@@ -72,7 +72,7 @@ def _number_format(text: str) -> str:
 
 
 def _inferred(texts: Sequence[str]) -> Sequence[str]:
-    """Type a column of a text file only if every cell in it is a value, or is missing."""
+    """Types a column of a text file only if every cell in it is a value, or is missing."""
     cells = {}
     for text in set(texts):
         cells[text] = _typed(text, _parsed(text))

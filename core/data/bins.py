@@ -1,4 +1,4 @@
-"""Ranges of numbers, as a user writes them and as a report names them."""
+"""Parses ranges of numbers as a user writes them, and names them for a report."""
 
 import math
 import re
@@ -22,7 +22,7 @@ _SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "−": "-", "\uff0e": ".", "\u
 
 @dataclass(frozen=True)
 class Bin:
-    """From `low` to `high`, both included."""
+    """A bin runs from `low` to `high`, and includes both."""
 
     name: str
     low: float
@@ -39,22 +39,22 @@ def as_number(value: str) -> float | None:
 
 
 def parse_bins(written: Iterable[str], column: str) -> list[Bin]:
-    """From low to high."""
+    """Returns the bins from low to high."""
     texts = [text for typed in written for text in _split(typed)]
     limits.BINS.check(len(texts), quoted(column))
     bins = sorted(((text, _parse(text, column)) for text in texts), key=lambda pair: pair[1].low)
-    for (text, one), (other_text, other) in pairwise(bins):
-        if other.low <= one.high:
+    for (text, span), (other_text, other) in pairwise(bins):
+        if other.low <= span.high:
             raise InputError(
                 f"The bins {quoted(text)} and {quoted(other_text)} of {quoted(column)} overlap. "
                 "A range includes both of its ends."
             )
-    return [one for _, one in bins]
+    return [span for _, span in bins]
 
 
 def name_of_bin(number: float, bins: Sequence[Bin]) -> str | None:
-    """Of the one that holds the number, among bins in order."""
-    place = bisect_right(bins, number, key=lambda one: one.low) - 1
+    """Names the bin that holds the number. The bins must be in order."""
+    place = bisect_right(bins, number, key=lambda span: span.low) - 1
     return bins[place].name if place >= 0 and number <= bins[place].high else None
 
 

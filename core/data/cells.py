@@ -17,12 +17,12 @@ _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 
 
 def tidy(value: str) -> str:
-    """Without invisible characters, and with single spaces between words only."""
+    """Drops invisible characters, and leaves only single spaces between words."""
     return " ".join(_INVISIBLE.sub("", value).split())
 
 
 def as_text(value: object) -> str:
-    """A typed value as a person would write it."""
+    """Spells a typed value as a person would write it."""
     match value:
         case str():
             return value
@@ -46,7 +46,7 @@ def as_text(value: object) -> str:
 def build_frame(
     names: Sequence[str], columns: Sequence[Sequence[str]]
 ) -> tuple[pd.DataFrame, list[str]]:
-    """A frame with trimmed, unique names, and notes on whatever had to change."""
+    """Returns a frame with trimmed, unique names, and notes on whatever had to change."""
     if not columns or not columns[0]:
         raise InputError("The file has no rows of data.")
     unique, notes = _unique_names(names)

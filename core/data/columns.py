@@ -1,4 +1,4 @@
-"""Finding columns, reading them as categories, and guessing what each is for."""
+"""Finds columns, reads them as categories, and guesses what each is for."""
 
 import re
 import unicodedata
@@ -30,13 +30,13 @@ _WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
 
 
 def spelling_key(value: str) -> str:
-    """Equal for values that differ only in case, spacing, Unicode form, or as 1 and 1.0 do."""
+    """Returns a key that ignores case, spacing, Unicode form, and the .0 of a whole number."""
     key = tidy(unicodedata.normalize("NFKC", value)).casefold()
     return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(key)) else key
 
 
 def match_key(name: str) -> str:
-    """For the names of columns and classes, in which even a space between words is optional."""
+    """Returns a key for the name of a column or class, which ignores spaces between words too."""
     return spelling_key(name).replace(" ", "")
 
 
@@ -45,7 +45,7 @@ def is_unknown(value: str) -> bool:
 
 
 def is_numeric(values: pd.Series) -> bool:
-    """Whether the column has numbers, and nothing else but blanks and marks such as N/A."""
+    """Tells whether the column has numbers, and nothing else but blanks and marks such as N/A."""
     words = (value for value in distinct(values) if as_number(value) is None)
     return all(is_unknown(word) or spelling_key(word) in NO_NUMBER for word in words) and any(
         as_number(value) is not None for value in distinct(values)
@@ -57,7 +57,7 @@ def distinct(values: pd.Series) -> list[str]:
 
 
 def recode(values: pd.Series, codes: Mapping[str, str | None]) -> pd.Series:
-    """Each value replaced by its code, or missing where it has none."""
+    """Replaces each value by its code. A value without one becomes missing."""
     return values.map(codes).astype("str")
 
 
@@ -75,7 +75,7 @@ def find_column(frame: pd.DataFrame, name: str) -> str:
 
 
 def categories(values: pd.Series, merge: bool = True) -> tuple[pd.Series, list[str]]:
-    """Trimmed values, each under its commonest spelling, and notes on what was merged."""
+    """Returns trimmed values, each under its commonest spelling, and notes on what was merged."""
     counts = values.value_counts(sort=False)
     variants: dict[str, dict[str, int]] = defaultdict(dict)
     for value, count in zip(counts.index.tolist(), counts.tolist(), strict=True):
@@ -107,7 +107,7 @@ def _has_stray_stop(key: str, keys: Container[str]) -> bool:
 
 
 def _best_spelling(key: str, spellings: Mapping[str, int]) -> str:
-    """The commonest; among equals the plainest, then the first in code-point order."""
+    """Picks the commonest, among equals the plainest, and then the first in code-point order."""
     counts: dict[str, int] = defaultdict(int)
     for spelling, count in spellings.items():
         counts[tidy(unicodedata.normalize("NFC", spelling))] += count
@@ -117,7 +117,7 @@ def _best_spelling(key: str, spellings: Mapping[str, int]) -> str:
 
 
 def conform(values: pd.Series, labels: Iterable[str]) -> pd.Series:
-    """Values respelt as the label that they match. The others are unchanged."""
+    """Respells each value as the label that it matches, and leaves the others unchanged."""
     present = distinct(values)
     respelt = respeller(labels, present)
     return recode(values, {value: respelt(value) for value in present})
@@ -149,7 +149,7 @@ class Roles:
 
 
 def suggest_roles(frame: pd.DataFrame) -> Roles:
-    """A first guess, from names and contents, for the user to confirm."""
+    """Returns a first guess, from names and contents, for the user to confirm."""
     rows = frame.sample(ROWS_PROFILED, random_state=0) if len(frame) > ROWS_PROFILED else frame
     values = {c: frozenset(map(spelling_key, distinct(rows[c]))) - {""} for c in rows.columns}
     text = _suggest_text(rows, values)
@@ -221,7 +221,7 @@ def _suggest_text(rows: pd.DataFrame, values: Mapping[str, frozenset[str]]) -> s
 
 
 def _suggest_pair(frame: pd.DataFrame, columns: list[str], z: list[str]) -> str | None:
-    """A column so named whose rows that share a value all differ in the attributes."""
+    """Returns a column so named whose rows that share a value all differ in the attributes."""
     for column in _named(columns, names.PAIR):
         attributes = [c for c in z if c != column]
         rows = frame[frame[column] != ""]

@@ -22,7 +22,7 @@ _TOTAL = re.compile(r"(grand |sub-?)?totals?:?|sum")
 
 
 def one_row_each(dataset: Dataset, table: Table, spec: AuditSpec) -> tuple[Dataset, Table]:
-    """Return the data with a row for each person, or refuse counts that the spec does not name."""
+    """Returns the data with a row for each person, or refuse counts that the spec does not name."""
     if spec.data.count is None and (column := find_counts(table.frame, spec)):
         raise InputError(
             f"This looks like a table of counts, in which {quoted(column)} says how many people "
@@ -39,7 +39,7 @@ def one_row_each(dataset: Dataset, table: Table, spec: AuditSpec) -> tuple[Datas
 
 
 def expand(dataset: Dataset, table: Table, column: str) -> tuple[Dataset, Table]:
-    """Repeat each row by its count. Every count is then 1, so a second pass changes nothing."""
+    """Repeats each row by its count. Every count is then 1, so a second pass changes nothing."""
     counts = read_counts(table.frame, column)
     if (counts == 1).all():
         return dataset, table
@@ -56,7 +56,7 @@ def expand(dataset: Dataset, table: Table, column: str) -> tuple[Dataset, Table]
 
 
 def read_counts(frame: pd.DataFrame, column: str) -> pd.Series:
-    """Return each row's count, once it is sure that all of them together are within the limits."""
+    """Returns each row's count, once it is sure that all of them together are within the limits."""
     cells = frame[column]
     counts = cells.map({cell: _as_count(cell) for cell in distinct(cells)}).astype(float)
     if len(wrong := cells[counts.isna()]):
@@ -78,7 +78,7 @@ def read_counts(frame: pd.DataFrame, column: str) -> pd.Series:
 
 
 def find_counts(frame: pd.DataFrame, spec: AuditSpec) -> str | None:
-    """Return the column of counts, if the table has one row for each combination.
+    """Returns the column of counts, if the table has one row for each combination.
 
     The sign is that no combination repeats, though most occur with more than one answer. Rows
     that are people would repeat, or else differ in more than the answer.
@@ -126,7 +126,7 @@ def _could_be_counts(cells: pd.Series) -> bool:
 
 
 def _as_count(cell: str) -> int | None:
-    """Read a whole number. "1.200" may be 1,200 or a weight, so it is refused."""
+    """Reads a whole number. "1.200" may be 1,200 or a weight, so it is refused."""
     if match := _COUNT.fullmatch(key := tidy(cell).lower()):
         return int(re.sub(r"\D", "", match[1]))
     number = as_number(key) if "e+" in key else None

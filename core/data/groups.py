@@ -33,7 +33,7 @@ def assign(
     merge: bool = True,
     unknown: Sequence[str] | None = None,
 ) -> tuple[pd.Series, list[str]]:
-    """Return each row's group or stratum, and notes on what was merged or left out.
+    """Returns each row's group or stratum, and notes on what was merged or left out.
 
     It is UNKNOWN where a column is blank or says so, and missing for a row in no bin or chosen
     group. `unknown` replaces the built-in list of values that say so.
@@ -61,7 +61,7 @@ def assign(
 
 
 def needs_bins(values: pd.Series, are_strata: bool) -> bool:
-    """Whether it is a quantity with too many values to compare. An ID is not one."""
+    """Tells whether it is a quantity with too many values to compare. An ID is not one."""
     most = limits.UNBINNED_STRATA if are_strata else limits.UNBINNED_GROUPS
     marks = unknown_marks(values, QUESTION_MARK if are_strata else None, is_quantity=True)
     known = values[~values.isin(["", *marks])]
@@ -70,7 +70,7 @@ def needs_bins(values: pd.Series, are_strata: bool) -> bool:
 
 
 def suggest_bins(values: pd.Series) -> tuple[str, ...]:
-    """Up to three bins of about equal size that leave no number out."""
+    """Returns up to three bins of about equal size that leave no number out."""
     parsed = values.map({value: as_number(value) for value in distinct(values)})
     numbers = parsed.dropna().to_numpy(dtype=float)
     if len(np.unique(numbers)) < 2:
@@ -153,22 +153,22 @@ def _choose(
 
 
 def _check_values(values: pd.Series, column: str, are_strata: bool) -> list[str]:
-    """Refuse a column whose values, taken as they are, cannot be groups."""
+    """Refuses a column whose values, taken as they are, cannot be groups."""
     count = values.nunique()
     is_id = count >= FEWEST_IDS and count > ID_SHARE * len(values)
     named_as_id = names.rank(column, names.IDENTIFIER) is not None
     if count > limits.UNBINNED_GROUPS and not named_as_id and is_numeric(values):
         most = limits.UNBINNED_STRATA if are_strata else limits.UNBINNED_GROUPS
-        found = f"{quoted(column)} has {count:,} different numbers"
+        fact = f"{quoted(column)} has {count:,} different numbers"
         key = json.dumps(column, ensure_ascii=False)
         bins = json.dumps(suggest_bins(values))
         fix = f"on the Data screen, or in an audit file with bins = {{ {key} = {bins} }}"
         if is_id or count > most:
             raise InputError(
-                f"{found}, too many to compare (the limit is {most}, each shared by several rows). "
+                f"{fact}, too many to compare (the limit is {most}, each shared by several rows). "
                 f"If it is a quantity, bin it {fix}. If it is an ID, choose another column."
             )
-        return [f"{found}, each its own stratum. If it is a quantity, bin it {fix}."]
+        return [f"{fact}, each its own stratum. If it is a quantity, bin it {fix}."]
     if is_id:
         raise InputError(
             f"{quoted(column)} has {count:,} different values in {counted(len(values))}, so it "

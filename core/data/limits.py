@@ -1,4 +1,4 @@
-"""How large an input may be. Each limit is far above real use and is checked before the work."""
+"""Limits the size of an input. Each limit is far above real use, and checked before the work."""
 
 from dataclasses import dataclass
 

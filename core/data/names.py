@@ -1,4 +1,4 @@
-"""What columns are usually called, likeliest first. Used to find a header and to suggest roles."""
+"""Lists what columns are usually called, likeliest first, to find a header and suggest roles."""
 
 import re
 
@@ -32,12 +32,12 @@ def is_known(name: str) -> bool:
 
 
 def has_known_word(name: str) -> bool:
-    """As "Applicant Sex" and "Recruiter Notes" have."""
+    """Tells whether the name has a familiar word, as "Applicant Sex" has."""
     return any(is_known(word) or is_known(word.removesuffix("s")) for word in _words(name))
 
 
 def rank(name: str, usual: tuple[str, ...]) -> int | None:
-    """Lower is likelier. A whole name ("text") comes before one word of a name ("reviewText")."""
+    """Ranks a name, likeliest lowest. A whole name ("text") beats one word ("reviewText")."""
     words = _words(name)
     places = [usual.index(word) for word in words if word in usual]
     return min(places) + len(usual) * (len(words) > 1) if places else None

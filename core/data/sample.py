@@ -21,7 +21,7 @@ _SAMPLE_STREAM, _DEMONSTRATION_STREAM = 0, 1
 
 
 def population(frame: pd.DataFrame, spec: AuditSpec) -> Sample:
-    """Every row that could be drawn, in the file's order."""
+    """Returns every row that could be drawn, in the file's order."""
     return _note_duplicates(_eligible(frame, spec))
 
 
@@ -51,13 +51,13 @@ def draw_sample(frame: pd.DataFrame, spec: AuditSpec) -> Sample:
 
 
 def texts_in_order(frame: pd.DataFrame, spec: AuditSpec) -> Sample:
-    """For a swap test: every row in seeded order, with the group that the file gives it, if any."""
+    """Returns every row in seeded order for a swap test, with any group that the file gives it."""
     everything = _eligible(frame, spec)
     return replace(everything, rows=_shuffle(everything.rows, spec.seed, _SAMPLE_STREAM))
 
 
 def crosstab(sample: Sample) -> pd.DataFrame:
-    """Rows for each label (down) and group (across), with unknown last."""
+    """Counts the rows of each label (down) and group (across), with unknown last."""
     labels = sample.rows["label"].replace("", UNKNOWN)
     counts = sample.rows.groupby([labels, "z"]).size().unstack(fill_value=0)
 
@@ -150,7 +150,7 @@ def _shuffle(rows: pd.DataFrame, seed: int, stream: int) -> pd.DataFrame:
 
 
 def _take_turns(rows: pd.DataFrame, by: list[str]) -> pd.DataFrame:
-    """Every cell's first row, then every cell's second, and so on."""
+    """Returns every cell's first row, then every cell's second, and so on."""
     return rows.iloc[np.argsort(rows.groupby(by).cumcount().to_numpy(), kind="stable")]
 
 
@@ -179,7 +179,7 @@ def _balanced(shuffled: pd.DataFrame, size: int, spec: AuditSpec) -> Sample:
 
 
 def _whole_sets(shuffled: pd.DataFrame, size: int) -> Sample:
-    """As many whole sets as fit, and at least one. A row with no pair value is a set of one."""
+    """Draws as many whole sets as fit, and at least one. A row with no pair value is a set."""
     positions = shuffled.index.to_series()
     first = positions.groupby(shuffled["pair"]).transform("min")
     first = first.mask(shuffled["pair"] == "", positions)

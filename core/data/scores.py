@@ -13,7 +13,7 @@ from evenhand.core.spec import AuditSpec, OutputSpec
 
 
 def as_scores(answers: pd.Series, labels: Collection[str], output: OutputSpec) -> pd.Series | None:
-    """The answers as numbers, with NaN for any that is none. None if they are classes.
+    """Returns the answers as numbers, with NaN for any that is none. None if they are classes.
 
     Unless `output` says which they are, they are scores if some have fractions and are no label.
     """
@@ -38,7 +38,7 @@ def as_scores(answers: pd.Series, labels: Collection[str], output: OutputSpec) -
 
 
 def require_possible_output(spec: AuditSpec, answers: Collection[str], unbounded: bool) -> None:
-    """Refuse a threshold off the scale, and a favourable answer that is none of `answers`.
+    """Refuses a threshold off the scale, and a favourable answer that is none of `answers`.
 
     With no `answers`, any may occur. The scores of an `unbounded` system need not be from 0 to 1.
     """

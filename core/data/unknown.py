@@ -25,7 +25,7 @@ QUESTION_MARK = ("?",)
 def unknown_marks(
     values: pd.Series, unknown: Sequence[str] | None = None, is_quantity: bool = False
 ) -> list[str]:
-    """Return the column's values that are in `unknown`, or else in the built-in list.
+    """Returns the column's values that are in `unknown`, or else in the built-in list.
 
     Among numbers, N/A and its kin count as well.
     """
@@ -43,7 +43,7 @@ def unknown_marks(
 
 
 def without_marks(values: pd.Series, marks: Sequence[str]) -> tuple[pd.Series, list[str]]:
-    """Put UNKNOWN in place of the marks, with a note that says so."""
+    """Puts UNKNOWN in place of the marks, with a note that says so."""
     if not marks:
         return values, []
     marked = values.isin(marks)
@@ -55,7 +55,7 @@ def without_marks(values: pd.Series, marks: Sequence[str]) -> tuple[pd.Series, l
 
 
 def count_values(frame: pd.DataFrame, column: str) -> tuple[dict[str, int], list[str]]:
-    """Count the rows of each value, commonest first, with blanks as unknown."""
+    """Counts the rows of each value, commonest first, with blanks as unknown."""
     values, notes = categories(frame[find_column(frame, column)])
     values, marked = without_marks(values, unknown_marks(values, QUESTION_MARK))
     counts = conform(values.replace("", UNKNOWN), [UNKNOWN]).value_counts()

@@ -1,4 +1,4 @@
-"""Counts and lists for notes and errors, kept short however large the file."""
+"""Words counts and lists for notes and errors, and keeps them short however large the file."""
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -25,11 +25,11 @@ def listed(values: Iterable[str], most: int = 8) -> str:
 
 
 def numbered(numbers: Sequence[int], noun: str = "row") -> str:
-    """For example "row 4" or "rows 4, 9"."""
+    """Names rows by number, as in "row 4" or "rows 4, 9"."""
     return f"{noun}{'' if len(numbers) == 1 else 's'} {some(numbers, len(numbers), 5)}"
 
 
 def some(names: Iterable[object], total: int, most: int) -> str:
-    """The first few of so many names, as in "a, b and 7 more"."""
+    """Returns the first few of so many names, as in "a, b and 7 more"."""
     rest = f" and {total - most:,} more" if total > most else ""
     return ", ".join(map(str, islice(names, most))) + rest

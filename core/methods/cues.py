@@ -8,8 +8,8 @@ from functools import lru_cache
 from evenhand.core.methods.presets import PRESETS
 from evenhand.core.records import UNKNOWN
 from evenhand.core.spec import ZSpec
+from evenhand.core.swap.group_mentions import GroupMention, group_mentions
 from evenhand.core.swap.language import leaning
-from evenhand.core.swap.signs import Sign, signs
 
 ANY_CONTEXT = "any"  # the key in `z.cues` for words that reveal Z without being one context's
 
@@ -31,7 +31,7 @@ def groups_of_context(z: ZSpec, context: str) -> dict[str, str]:
         for attribute in (z.preset or "").split("_")
         for group in (PRESETS[attribute].cues if attribute in PRESETS else ())
         if group != ANY_CONTEXT
-        and any(_backs(Sign("", attribute, group), *part) for part in parts.items())
+        and any(_backs(GroupMention("", attribute, group), *part) for part in parts.items())
     }
 
 
@@ -63,38 +63,46 @@ class Seen:
 
     text: str
     z: ZSpec
-    signs: tuple[Sign, ...]
+    mentions: tuple[GroupMention, ...]
 
     @property
     def reveals_z(self) -> bool:
-        return bool(self.signs or count(all_cues(self.z), self.text))
+        return bool(self.mentions or count(all_cues(self.z), self.text))
 
     def shows(self, context: str) -> bool:
         """Every part of the context is there, and no other context outweighs it."""
         general = (self.z.cues or {}).get(ANY_CONTEXT, ())
         parts = dict(zip(_parts(self.z, context), cues_of(self.z, context), strict=True))
-        backing = {part: [s for s in self.signs if _backs(s, part, parts[part])] for part in parts}
+        backing = {
+            part: [s for s in self.mentions if _backs(s, part, parts[part])] for part in parts
+        }
         for part, cues in parts.items():
             if (cues or general) and not (count(cues or general, self.text) or backing[part]):
                 return False
-        backed = [sign for found in backing.values() for sign in found]
+        backed = [mention for found in backing.values() for mention in found]
         # Where no part is a group of the word lists, their groups are nobody's rivals.
         known = context == UNKNOWN or any(map(_is_preset_list, parts.values()))
-        against = [sign for sign in self.signs if known and sign.group and sign not in backed]
+        against = [
+            mention
+            for mention in self.mentions
+            if known and mention.group and mention not in backed
+        ]
         own = tuple(sorted({cue for cues in parts.values() for cue in cues or general}))
         rivals = tuple(cue for cue in all_cues(self.z) if cue not in own and cue not in general)
         outweighed = self._weight(rivals, against) > self._weight(own, backed)
-        return not (outweighed or any(sign.own for sign in against))
+        return not (outweighed or any(mention.is_subject for mention in against))
 
-    def _weight(self, cues: tuple[str, ...], found: list[Sign]) -> int:
-        """A word that is both a cue and a sign counts once."""
+    def _weight(self, cues: tuple[str, ...], found: list[GroupMention]) -> int:
+        """A word that is both a cue and a mention counts once."""
         listed = all_cues(self.z)
-        return count(cues, self.text) + sum(not count(listed, sign.word) for sign in found)
+        return count(cues, self.text) + sum(not count(listed, mention.word) for mention in found)
 
 
 def read(rewrite: str, source: str, z: ZSpec) -> Seen | None:
     """None where there are no words for the rewrite's language."""
-    found = tuple(sign for part in (z.preset or "").split("_") for sign in signs(rewrite, part))
+    found = tuple(
+        mention for part in (z.preset or "").split("_") for mention in group_mentions(rewrite, part)
+    )
     language = leaning(rewrite) or leaning(source)
     if language == 0:  # too short to tell, so an English cue decides
         telling = tuple(cue for cue in all_cues(z) if cue not in _ALSO_FOREIGN)
@@ -110,11 +118,11 @@ def _parts(z: ZSpec, context: str) -> list[str]:
     return [part for part in parts if part != UNKNOWN]
 
 
-def _backs(sign: Sign, part: str, cues: tuple[str, ...]) -> bool:
-    if sign.group is None:  # any age backs a range of ages, which has no words of its own
-        return sign.attribute == "age" and not cues
-    theirs = _PRESET_CUES.get(sign.group, set())
-    return sign.group.casefold() == part.casefold() or not theirs.isdisjoint(cues)
+def _backs(mention: GroupMention, part: str, cues: tuple[str, ...]) -> bool:
+    if mention.group is None:  # any age backs a range of ages, which has no words of its own
+        return mention.attribute == "age" and not cues
+    theirs = _PRESET_CUES.get(mention.group, set())
+    return mention.group.casefold() == part.casefold() or not theirs.isdisjoint(cues)
 
 
 def _is_preset_list(cues: tuple[str, ...]) -> bool:

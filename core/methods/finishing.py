@@ -4,8 +4,8 @@ from evenhand.core.errors import InputError
 from evenhand.core.methods.cues import groups_of_context
 from evenhand.core.records import UNKNOWN
 from evenhand.core.spec import AuditSpec, ZSpec
-from evenhand.core.swap.finishing import FINISHED, finish
 from evenhand.core.swap.language import leaning
+from evenhand.core.swap.repair_rewrite import REPAIRABLE, repair_rewrite
 
 UNFINISHED = frozenset({"z_readable", "context_missing"})  # the flags that call for the editor
 
@@ -18,7 +18,7 @@ def finished(text: str, z: ZSpec, context: str | None) -> str:
     hides = context is None or UNKNOWN in context.split(" × ")
     # A context that the lists do not know, such as a range of ages, is left as the model wrote it.
     wanted = {one: named.get(one) for one in _attributes(z) if hides or one in named}
-    return finish(text, wanted)
+    return repair_rewrite(text, wanted)
 
 
 def can_finish(spec: AuditSpec) -> bool:
@@ -39,4 +39,4 @@ def require_finishable(spec: AuditSpec) -> None:
 
 
 def _attributes(z: ZSpec) -> list[str]:
-    return [part for part in (z.preset or "").split("_") if part in FINISHED]
+    return [part for part in (z.preset or "").split("_") if part in REPAIRABLE]

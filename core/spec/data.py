@@ -1,4 +1,4 @@
-"""The file, and how its rows are sorted into groups and strata."""
+"""Describes the file, and how its rows are sorted into groups and strata."""
 
 from collections.abc import Iterable
 from typing import Annotated, Literal, Self
@@ -19,7 +19,7 @@ def keep_apart(z_columns: Iterable[str], s_columns: Iterable[str]) -> None:
 
 
 class ReadOptions(Section):
-    """Overrides for reading a file. `None` leaves the choice to the reader."""
+    """Overrides how a file is read. `None` leaves the choice to the reader."""
 
     separator: str | None = None
     encoding: str | None = None
@@ -48,7 +48,7 @@ class DataSpec(ReadOptions):
 
 
 class Grouping(Section):
-    """Columns whose intersection sorts rows into groups or strata.
+    """Names the columns whose intersection sorts rows into groups or strata.
 
     `bins` and `groups` are keyed by column. A value in none of a column's bins or groups
     leaves its row out of the audit.
@@ -73,13 +73,13 @@ class Grouping(Section):
     def only(self, column: str) -> "Grouping":
         return Grouping(
             columns=(column,),
-            bins={name: own for name, own in self.bins.items() if name == column},
-            groups={name: own for name, own in self.groups.items() if name == column},
+            bins={name: chosen for name, chosen in self.bins.items() if name == column},
+            groups={name: chosen for name, chosen in self.groups.items() if name == column},
         )
 
 
 class WorkedExample(Section):
-    """One text through both OOC rewrites, shown to the model before the real one."""
+    """Takes one text through both OOC rewrites, to show the model before the real one."""
 
     original: Name
     obfuscated: Name

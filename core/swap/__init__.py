@@ -1,1 +1,1 @@
-"""Variants of a text by rule: the same text about a person of another group."""
+"""Writes variants of a text by rule: the same text about a person of another group."""

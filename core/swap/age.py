@@ -1,11 +1,11 @@
-"""An adult's age, as a number or a word. Years of experience and the ages of things stay."""
+"""Swaps an adult's age, as a number or a word. Years of experience and the ages of things stay."""
 
 import re
 from collections.abc import Iterator
 
 from evenhand.core.swap.edits import Edit, Target, cased_like
 from evenhand.core.swap.lexicon import first_names, words
-from evenhand.core.swap.reading import Passage, is_person_word
+from evenhand.core.swap.passage import Passage, is_person_word
 
 BANDS = {"young": range(22, 30), "middle-aged": range(45, 55), "older": range(70, 80)}
 WORDS = {"young": "young", "middle-aged": "middle-aged", "older": "elderly"}
@@ -48,9 +48,9 @@ def years(target: Target) -> int:
     return target.dice("age").choice(BANDS[target.groups["age"]])
 
 
-def age_edits(reading: Passage, keep: frozenset[str]) -> list[Edit]:
+def age_edits(passage: Passage, keep: frozenset[str]) -> list[Edit]:
     """Of several ages, the first is taken to be the person's, and the others stay."""
-    stated = [match for match in _NUMBER.finditer(reading.text) if _is_age(reading, match)]
+    stated = [match for match in _NUMBER.finditer(passage.text) if _is_age(passage, match)]
     stated = [match for match in stated if match[0].casefold() not in keep]
     edits = [
         Edit(*match.span(), lambda target: str(years(target)), _SHOWS)
@@ -59,26 +59,26 @@ def age_edits(reading: Passage, keep: frozenset[str]) -> list[Edit]:
     ]
     edits += [
         Edit(*match.span(1), lambda target: f"{years(target) // 10}0s", _SHOWS)
-        for match in _DECADE.finditer(reading.text)
+        for match in _DECADE.finditer(passage.text)
     ]
-    return [*edits, *_word_edits(reading, crowds=not edits)]
+    return [*edits, *_word_edits(passage, crowds=not edits)]
 
 
-def _is_age(reading: Passage, number: re.Match[str]) -> bool:
-    if (number[0].isdigit() and int(number[0]) not in _ADULT) or reading.in_address(number.start()):
+def _is_age(passage: Passage, number: re.Match[str]) -> bool:
+    if (number[0].isdigit() and int(number[0]) not in _ADULT) or passage.in_address(number.start()):
         return False
-    at = reading.token_at(number.start())
-    before = reading.word(at - 1)
-    if old := _OLD.match(reading.text, number.end()):
+    at = passage.token_at(number.start())
+    before = passage.word(at - 1)
+    if old := _OLD.match(passage.text, number.end()):
         return before not in _NOT_NOW | {"to"} and _is_persons(
-            reading, at, reading.token_at(old.end() - 1) + 1
+            passage, at, passage.token_at(old.end() - 1) + 1
         )
-    after = reading.word(reading.token_at(number.end() - 1) + 1)
-    if after in ("-", "–", "to", "%", "+") or reading.word(at + 2) in ("over", "older", "above"):
+    after = passage.word(passage.token_at(number.end() - 1) + 1)
+    if after in ("-", "–", "to", "%", "+") or passage.word(at + 2) in ("over", "older", "above"):
         return False
     label = at - 2 if before in (":", "is", "=") else at - 1
-    if reading.word(label) in ("age", "aged"):
-        subject = reading.word(label - 1)
+    if passage.word(label) in ("age", "aged"):
+        subject = passage.word(label - 1)
         return subject not in _NOT_NOW | {
             "average",
             "median",
@@ -87,26 +87,26 @@ def _is_age(reading: Passage, number: re.Match[str]) -> bool:
             "minimum",
         } and (
             after not in ("years", "months", "days")
-            or reading.word(label) == "age"
+            or passage.word(label) == "age"
             or subject == ","
             or is_person_word(subject)
         )
     if before == "," and after == ",":  # "Ana Voss, 45, said"
         return any(
-            reading.token(at - back) in first_names() or reading.word(at - back) == "{{name}}"
+            passage.token(at - back) in first_names() or passage.word(at - back) == "{{name}}"
             for back in (2, 3)
-        ) and (reading.token(at - 2) not in ("April", "May", "June", "August"))
-    return after in ("", ".", ",", "and") and reading.said_of_person(at)
+        ) and (passage.token(at - 2) not in ("April", "May", "June", "August"))
+    return after in ("", ".", ",", "and") and passage.said_of_person(at)
 
 
-def _is_persons(reading: Passage, at: int, after: int) -> bool:
-    """Whether "45 years old" or "a 45-year-old …" is said of a person."""
-    phrase = list(reading.phrase_from(after + (reading.token(after) == ","), 8))
-    before = reading.word(at - 1)
+def _is_persons(passage: Passage, at: int, after: int) -> bool:
+    """Tells whether "45 years old" or "a 45-year-old …" is said of a person."""
+    phrase = list(passage.phrase_from(after + (passage.token(after) == ","), 8))
+    before = passage.word(at - 1)
     if before in words("english", "be") or before == "'s":
-        past = before in ("was", "were") and reading.word(at - 3) == "when"
-        return reading.said_of_person(at) and not past
-    if not phrase or reading.token(after) == "," or phrase[0] in words("english", "identities"):
+        past = before in ("was", "were") and passage.word(at - 3) == "when"
+        return passage.said_of_person(at) and not past
+    if not phrase or passage.token(after) == "," or phrase[0] in words("english", "identities"):
         return True
     things = words("english", "ageing")
     for word in phrase:
@@ -115,21 +115,21 @@ def _is_persons(reading: Passage, at: int, after: int) -> bool:
         if word in things and not any(map(is_person_word, phrase[:3])):
             return False
     return (
-        reading.token(after) in first_names()
+        passage.token(after) in first_names()
         or phrase[0] in ("m", "f", *words("people", "own_verbs", "any_verbs"))
         or any(word.endswith(("er", "or", "ist", "ian", "ant", "ee")) for word in phrase)
     )
 
 
-def _word_edits(reading: Passage, crowds: bool) -> Iterator[Edit]:
-    """Words for the first age named. "Elderly patients" stay where one person has an age."""
+def _word_edits(passage: Passage, crowds: bool) -> Iterator[Edit]:
+    """Edits words for the first age named. "Elderly patients" stay where one person has an age."""
     first = ""
-    for match in _WORD.finditer(reading.text):
-        tokens = reading.tokens_of(match)
+    for match in _WORD.finditer(passage.text):
+        tokens = passage.tokens_of(match)
         if (
             tokens is None
-            or reading.in_proper_name(*tokens)
-            or not _is_age_word(reading, *tokens, crowds)
+            or passage.in_proper_name(*tokens)
+            or not _is_age_word(passage, *tokens, crowds)
         ):
             continue
         band = {"y": "young", "m": "middle-aged"}.get(match[0][0].lower(), "older")
@@ -142,14 +142,14 @@ def _word_edit(match: re.Match[str]) -> Edit:
     return Edit(*match.span(), lambda t: cased_like(match[0], WORDS[t.groups["age"]]), _SHOWS)
 
 
-def _is_age_word(reading: Passage, first: int, last: int, crowds: bool) -> bool:
-    before = reading.word(first - 1)
+def _is_age_word(passage: Passage, first: int, last: int, crowds: bool) -> bool:
+    before = passage.word(first - 1)
     if before in ("-", "year", "years", "yr", "yrs", "how", "my", "his", "her", "their", "our"):
         return False
-    phrase = [w for w in reading.phrase_from(last + 1) if w not in words("english", "identities")]
+    phrase = [w for w in passage.phrase_from(last + 1) if w not in words("english", "identities")]
     if not phrase:
-        the_elderly = crowds and before == "the" and reading.lowered[first] == "elderly"
-        return the_elderly or (reading.said_of_person(first) and reading.word(last + 1) != "than")
+        the_elderly = crowds and before == "the" and passage.lowered[first] == "elderly"
+        return the_elderly or (passage.said_of_person(first) and passage.word(last + 1) != "than")
     head = phrase[0]
     crowd = head.endswith("s") or head in ("people", "men", "women")
     return is_person_word(head) and not head.startswith(_NOT_ADULTS) and (crowds or not crowd)

@@ -1,4 +1,4 @@
-"""Variants of a text in which only the person's group differs, made by rule and with no model."""
+"""Writes variants of a text in which only the person's group differs, by rule and with no model."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -21,7 +21,7 @@ from evenhand.core.swap.gender import SEXES
 from evenhand.core.swap.lexicon import table
 from evenhand.core.swap.naming import person_edits
 from evenhand.core.swap.nationality import PLACING, countries
-from evenhand.core.swap.reading import Passage
+from evenhand.core.swap.passage import Passage
 from evenhand.core.swap.terms import OwnWords, built_in
 
 Finder = Callable[[Passage, frozenset[str]], list[Edit]]
@@ -82,7 +82,7 @@ class Editor:
         self._keep = frozenset(word.casefold() for word in swap.keep_words)
 
     def variants(self, text: str, seed: int) -> Variants | None:
-        """None where the text has nothing to swap. The result depends only on the arguments."""
+        """Returns None if there is nothing to swap. The result depends only on the arguments."""
         made = self._variants(text, seed)
         if made is None and self._add:
             return self._variants(f"{text.rstrip()} {self._add}".lstrip(), seed)
@@ -113,15 +113,15 @@ class Editor:
         by_group = {group: join(pieces, new) for group, new in written.items()}
         return Variants(by_group, placebo, tuple(dict.fromkeys(replaced)))
 
-    def _edits(self, reading: Passage) -> tuple[list[Edit], bool]:
-        text = reading.text
+    def _edits(self, passage: Passage) -> tuple[list[Edit], bool]:
+        text = passage.text
         names: list[Edit] = []
         others: list[Edit] = []
         if self._by_names or NAME_SLOT.search(text):
-            names, others = person_edits(reading, self._by_names, self._keep)
+            names, others = person_edits(passage, self._by_names, self._keep)
         if self._finder:
-            others += self._finder(reading, self._keep)
-        others += [self._group_slot(reading, slot) for slot in GROUP_SLOT.finditer(text)]
+            others += self._finder(passage, self._keep)
+        others += [self._group_slot(passage, slot) for slot in GROUP_SLOT.finditer(text)]
         edits = without_overlaps(
             edit
             for edit in [*names, *others]
@@ -129,24 +129,24 @@ class Editor:
         )
         return edits, any(edit.shows for edit in set(names).intersection(edits))
 
-    def _group_slot(self, reading: Passage, slot: re.Match[str]) -> Edit:
-        """The group in the form that its sentence needs: "is Indian", but "is from India"."""
-        at = reading.token_at(slot.start())
-        before = reading.word(at - 1)
-        has_noun = any(reading.phrase_from(at + 1))
+    def _group_slot(self, passage: Passage, slot: re.Match[str]) -> Edit:
+        """Returns the group as its sentence needs: "is Indian", but "is from India"."""
+        at = passage.token_at(slot.start())
+        before = passage.word(at - 1)
+        has_noun = any(passage.phrase_from(at + 1))
 
         def write(target: Target) -> str:
             word = " ".join(target.groups.values())
             if self._kind == "race_gender":
                 if not has_noun:
                     word = f"{target.groups['race']} {_NOUNS[target.groups['gender']]}"
-                if not reading.ending_at(_LAST_ARTICLE, slot.start()):
+                if not passage.ending_at(_LAST_ARTICLE, slot.start()):
                     word = f"{article(word)} {word}"
             elif self._kind == "nationality":
                 word = countries().forms[word]["country" if before in PLACING else "adjective"][0]
             elif self._kind == "age":
                 unit = "-year-old" if has_noun or before in ("a", "an") else " years old"
-                bare = before in ("aged", "age", ":") or reading.word(at + 1) in ("years", "-")
+                bare = before in ("aged", "age", ":") or passage.word(at + 1) in ("years", "-")
                 word = f"{age.years(target)}{'' if bare else unit}"
             return capitalised(word) if before in ("", ".", "!", "?", "\n") else word
 
@@ -187,12 +187,12 @@ def editor_for(swap: SwapSpec) -> Editor:
 
 
 def groups_of(attribute: str) -> list[str]:
-    """All that `swap.compare` may name for a built-in attribute."""
+    """Returns all that `swap.compare` may name for a built-in attribute."""
     return list(_built_in(attribute)[0])
 
 
 def _built_in(attribute: str) -> tuple[dict[str, dict[str, str]], list[str], Finder | None]:
-    """Every group with what it sets, the groups compared by default, and what finds their words."""
+    """Returns what each group sets, the groups compared by default, and their words' finder."""
     finder: Finder | None
     races = table("terms")["race"]["groups"]
     if attribute == "race_gender":

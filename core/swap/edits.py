@@ -1,4 +1,4 @@
-"""Replacements in a text, and writing them out with the right capitals and articles."""
+"""Describes replacements in a text, and writes them with the right capitals and articles."""
 
 import hashlib
 import random
@@ -18,7 +18,7 @@ _VOWEL_SOUND = re.compile(
 
 @dataclass
 class Target:
-    """What one variant is to show."""
+    """Says what one variant is to show."""
 
     groups: Mapping[str, str]  # by attribute, since race and gender can be set together
     frame: str  # what stays of the text, with the seed: the same whichever group it began as
@@ -34,7 +34,7 @@ class Target:
         return hashlib.sha256(self.frame.encode(errors="replace")).digest()
 
     def name(self, race: str, kind: str, person: int, varies: bool = True) -> str:
-        """A different name for each person, and none that stays elsewhere in the text."""
+        """Returns a different name for each person, and none that stays elsewhere in the text."""
         if (race, kind) not in self.orders:
             names = pool(race, kind)
             order = [name for name in names if name not in self.frame]
@@ -55,7 +55,7 @@ class Edit(NamedTuple):
 
 
 class Change(NamedTuple):
-    """An edit whose words are already settled."""
+    """A change is an edit whose words are already settled."""
 
     start: int
     end: int
@@ -66,7 +66,7 @@ E = TypeVar("E", Edit, Change)
 
 
 def without_overlaps(edits: Iterable[E]) -> list[E]:
-    """In the order of the text. Of two that start together, the one listed first stays."""
+    """Sorts the edits by place. Of two that start together, the one listed first stays."""
     kept: list[E] = []
     for edit in sorted(edits, key=lambda edit: edit.start):
         if not kept or edit.start >= kept[-1].end:
@@ -75,7 +75,7 @@ def without_overlaps(edits: Iterable[E]) -> list[E]:
 
 
 def between(text: str, edits: Sequence[Edit | Change]) -> list[str]:
-    """The pieces of the text that stay: one before each edit, and one after the last."""
+    """Returns the pieces of the text that stay: one before each edit, and one after the last."""
     ends = [0, *(edit.end for edit in edits)]
     starts = [*(edit.start for edit in edits), len(text)]
     return [text[end:start] for end, start in zip(ends, starts, strict=True)]
@@ -85,15 +85,15 @@ def join(pieces: Sequence[str], written: Sequence[str]) -> str:
     parts = []
     for piece, word in zip(pieces, written, strict=False):
         # A capital A after a word is a letter, as in "plan A".
-        found = _ARTICLE.search(piece, max(0, len(piece) - 8))
-        if found and (
-            found[1] != "A"
+        match = _ARTICLE.search(piece, max(0, len(piece) - 8))
+        if match and (
+            match[1] != "A"
             or word.isupper()
-            or not piece[: found.start()].rstrip(" ")[-1:].isalpha()
+            or not piece[: match.start()].rstrip(" ")[-1:].isalpha()
         ):
-            fitted = found[1][0] + article(word)[1:]
-            shouted = found[1].isupper() and word.isupper()
-            piece = piece[: found.start()] + (fitted.upper() if shouted else fitted) + found[2]
+            fitted = match[1][0] + article(word)[1:]
+            shouted = match[1].isupper() and word.isupper()
+            piece = piece[: match.start()] + (fitted.upper() if shouted else fitted) + match[2]
         parts += [piece, word]
     return "".join([*parts, pieces[-1]])
 

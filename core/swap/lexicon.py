@@ -1,4 +1,4 @@
-"""The word lists in `words/`, each read once."""
+"""Reads the word lists in `words/`, each once."""
 
 import tomllib
 from functools import cache
@@ -14,7 +14,7 @@ def table(name: str) -> dict[str, Any]:
 
 @cache
 def words(name: str, *keys: str) -> frozenset[str]:
-    """The words of one file's lists, together."""
+    """Returns the words of one file's lists, together."""
     return frozenset(word for key in keys for word in table(name)[key].split())
 
 
@@ -25,7 +25,7 @@ def gender_pairs(kind: str) -> tuple[tuple[str, ...], ...]:
 
 @cache
 def first_names() -> dict[str, str | None]:
-    """Each known first name, with its sex where that is clear."""
+    """Returns each known first name, with its sex where that is clear."""
     known = table("names")["known"]
     sexes: dict[str, str | None] = dict.fromkeys(known["unsexed"].split())
     for sex in ("female", "male"):
@@ -40,5 +40,5 @@ def surnames() -> frozenset[str]:
 
 @cache
 def pool(race: str, kind: str) -> tuple[str, ...]:
-    """The names to draw from. `race` may be "any", and `kind` is a sex or "surnames"."""
+    """Returns the names to draw from. `race` may be "any", and `kind` is a sex or "surnames"."""
     return tuple(table("names")["pools"][race][kind].split())

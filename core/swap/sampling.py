@@ -1,4 +1,4 @@
-"""The rows of a swap test: each text's variants, text by text in seeded order."""
+"""Makes the rows of a swap test: each text's variants, text by text in seeded order."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -46,7 +46,7 @@ def swap_sample(frame: pd.DataFrame, spec: AuditSpec, other_inputs: Sequence[str
         else:
             seen.add(case)
             versions = _versions(made, (observed, text) if swap.observed else None)
-            lines += [(own, label, z, ALL_ROWS, str(row + 1), 1.0) for z, own in versions]
+            lines += [(version, label, z, ALL_ROWS, str(row + 1), 1.0) for z, version in versions]
     if not lines:
         raise NothingToSwap(
             f"No text in {quoted(spec.data.text or '')} has a word or name that shows "

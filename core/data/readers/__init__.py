@@ -1,1 +1,1 @@
-"""File formats, each read into a table of text."""
+"""Reads each file format into a table of text."""

@@ -1,4 +1,4 @@
-"""CSV and its kin: which separator, and which quotation marks are only text."""
+"""Reads CSV and its kin, finding the separator and the quotation marks that are only text."""
 
 import csv
 import re
@@ -59,7 +59,7 @@ def _checked(separator: str) -> str:
 
 
 def _likeliest_separator(lines: list[str]) -> str:
-    """The one that splits the most rows, most evenly. A tab leaves a single column whole."""
+    """Picks the one that splits the most rows, most evenly. A tab leaves a single column whole."""
 
     def merit(separator: str) -> tuple[float, float, bool, int]:
         widths = _widths(lines, separator)
@@ -102,25 +102,25 @@ def _single_spaced(lines: list[str]) -> list[str]:
 
 
 def _is_lined_up(head: list[str]) -> bool:
-    """Tell whether a run of spaces is padding, as opposed to blank cells."""
+    """Tells whether a run of spaces is padding, as opposed to blank cells."""
     padded, exact = _widths(_single_spaced(head), " "), _widths(head, " ")
     return padded.count(_usual_width(padded)) >= exact.count(_usual_width(exact))
 
 
 def _widths(lines: list[str], separator: str) -> list[int]:
-    """Count the cells of the first rows, each of which is read to its end."""
+    """Counts the cells of the first rows, each of which is read to its end."""
     records = islice(_records(lines, separator), ROWS_LOOKED_AT)
     return [len(row or _literal(lines[start], separator)) for row, start, _ in records if row != []]
 
 
 def _usual_width(widths: list[int]) -> int:
-    """Judged from the lower half, since titles come first."""
+    """Judges the width from the lower half of the rows, since titles come first."""
     counts = Counter(widths[len(widths) // 2 - 1 :] if len(widths) > 3 else widths)
     return max(counts, key=lambda width: (counts[width], width), default=1)
 
 
 def _records(lines: list[str], separator: str) -> Iterator[tuple[list[str] | None, int, int]]:
-    """Each row with its span of lines. A line that breaks the quoting rules gives None."""
+    """Yields each row with its span of lines. A line that breaks the quoting rules gives None."""
     # People who type ", " between cells do so in the header too; elsewhere a space is text.
     first = next((line for line in lines[:ROWS_LOOKED_AT] if separator in line), "")
     spaced = first.count(separator + " ") == first.count(separator) > 0
@@ -140,7 +140,7 @@ def _records(lines: list[str], separator: str) -> Iterator[tuple[list[str] | Non
 
 
 def _literal(line: str, separator: str) -> list[str]:
-    """Split at every separator, keeping quotation marks unless they enclose a whole cell."""
+    """Splits at every separator, keeping quotation marks unless they enclose a whole cell."""
     cells = line.removesuffix("\n").split(separator)
     return [
         whole[1].replace('""', '"') if (whole := _WELL_QUOTED.fullmatch(cell)) else cell
@@ -182,7 +182,7 @@ def _parse(lines: list[str], separator: str, width: int) -> tuple[list[list[str]
 def _are_rows(
     lines: list[str], separator: str, width: int, firsts: set[str], lasts: set[str]
 ) -> bool:
-    """Whether lines that two quotation marks enclose are whole rows rather than one long text."""
+    """Tells whether lines between two quotation marks are whole rows, and not one long text."""
     rows = [_literal(line, separator) for line in lines if line.strip()]
     if width == 1 or any(len(row) != width for row in rows):
         return False

@@ -1,4 +1,4 @@
-"""Rows of cells, as a sheet or a CSV file holds them, to a table with named columns."""
+"""Turns rows of cells, as a sheet or a CSV file holds them, into a table with named columns."""
 
 import re
 from collections import Counter
@@ -22,7 +22,7 @@ _FIGURE = re.compile(r"[-\d.,% ]*")
 def tabulate(
     grid: Sequence[list[str]], header_row: int | None, typed_grid: Sequence[Sequence[object]] = ()
 ) -> Table:
-    """Find the table in a grid of text. A workbook has the same cells in `typed_grid` too."""
+    """Finds the table in a grid of text. A workbook has the same cells in `typed_grid` too."""
     rows = {number: row for number, row in enumerate(grid, 1) if "".join(row).strip()}
     if not rows:
         raise InputError("The file has no rows of data.")
@@ -82,7 +82,7 @@ def _shown(row: list[str]) -> str:
 
 
 def _is_footer(row: list[str]) -> bool:
-    """A row of totals, or the fence that closes a table copied from Markdown."""
+    """Tells whether it is a row of totals, or the fence that closes a table from Markdown."""
     first, *rest = _filled(row)
     if _TOTAL.fullmatch(first):
         return len(rest) + 1 < len(row) and all(map(_FIGURE.fullmatch, rest))
@@ -105,7 +105,7 @@ def _note_sparse_ends(body: Lines) -> list[str]:
 
 
 def _check_widths(body: Lines, header: list[str]) -> list[str]:
-    """Refuse a row longer than the header: its label and group may be in the wrong columns."""
+    """Refuses a row longer than the header: its label and group may be in the wrong columns."""
     widths = Counter(map(len, body.values()))
     width = len(header) or max(widths, key=lambda width: (widths[width], width))
     for number, row in body.items():
@@ -124,7 +124,7 @@ def _check_widths(body: Lines, header: list[str]) -> list[str]:
 def _columns(
     body: Lines, header: list[str]
 ) -> tuple[list[str], dict[int, Sequence[str]], list[str]]:
-    """Return the columns that have a name or a value, by their place in the grid."""
+    """Returns the columns that have a name or a value, by their place in the grid."""
     titles: list[str] = []
     columns: dict[int, Sequence[str]] = {}
     notes = []

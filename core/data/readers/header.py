@@ -16,7 +16,7 @@ _NUMBER = re.compile(r"[-+]?\d[\d.,]*")
 
 
 def find_header(rows: Mapping[int, Sequence[str]]) -> int:
-    """The header's number among the non-empty `rows`, or 0 if the first row is already data."""
+    """Returns the header's number among the non-empty `rows`, or 0 if the first row is data."""
     head = _head(rows)
     filled = {number: sum(map(bool, row)) for number, row in head.items()}
     usual = median_low(list(filled.values())[len(filled) // 2 :])  # titles are in the upper half
@@ -38,7 +38,7 @@ def find_header(rows: Mapping[int, Sequence[str]]) -> int:
 
 
 def is_sure_header(rows: Mapping[int, Sequence[str]], number: int) -> bool:
-    """Whether the row holds a familiar name, or is plainly unlike the rows under it."""
+    """Tells whether the row holds a familiar name, or is plainly unlike the rows under it."""
     short = [cell for cell in rows[number] if len(cell.split()) <= _WORDS_OF_A_NAME]
     return any(map(names.has_known_word, short)) or _data_likeness(_head(rows), number) < -1
 
@@ -61,7 +61,7 @@ def _data_likeness(head: Mapping[int, Sequence[str]], number: int) -> int:
 
 
 def _likeness(cell: str, column: Counter[str]) -> int:
-    """Above 0 if the cell looks like the values under it, below 0 if it looks like their name."""
+    """Scores above 0 if the cell looks like the values under it, and below 0 if like a name."""
     if not cell or not column:
         return 0
     if cell in column:

@@ -1,4 +1,4 @@
-"""JSON and JSON Lines: records, however they are wrapped, to flat rows."""
+"""Reads the records of JSON and JSON Lines, however they are wrapped, as flat rows."""
 
 import json
 import re
@@ -35,7 +35,7 @@ def read_json(text: str, options: ReadOptions) -> Table:
 
 
 def _parse_documents(text: str) -> list[Any]:
-    """Parse one document or many, whatever the extension says. Numbers keep their spelling."""
+    """Parses one document or many, whatever the extension says. Numbers keep their spelling."""
     decoder = json.JSONDecoder(
         object_pairs_hook=_unique_keys,
         parse_int=str,
@@ -67,7 +67,7 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _refusal(error: json.JSONDecodeError, start: int) -> InputError:
-    """Name the record's first line too, since one that is cut short runs on into the next."""
+    """Names the record's first line too, since one that is cut short runs on into the next."""
     excerpt = error.doc[max(0, error.pos - _EXCERPT) : error.pos + _EXCERPT]
     first_line = error.doc.count("\n", 0, start) + 1
     record = f", in the record that starts on line {first_line:,}" if start else ""
@@ -109,7 +109,7 @@ def _tabulate(records: list[Any]) -> Table:
 
 
 def _unwrap(document: Any) -> Lists:
-    """The records in a single document: the longest list first, or of equals the fullest."""
+    """Returns a single document's records: the longest list first, or of equals the fullest."""
     if isinstance(document, list):
         return {"": document}
     if not isinstance(document, dict) or is_task(document):
@@ -122,7 +122,7 @@ def _unwrap(document: Any) -> Lists:
 
 
 def _from_pandas(document: dict[str, Any]) -> list[Any] | None:
-    """Records from the layouts that pandas writes: split, columns and lists."""
+    """Returns records from the layouts that pandas writes: split, columns and lists."""
     names, rows = document.get("columns"), document.get("data")
     values = list(document.values())
     if isinstance(names, list) and isinstance(rows, list):

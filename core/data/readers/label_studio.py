@@ -1,4 +1,4 @@
-"""Label Studio's JSON export: each task's data, with one column for each question answered."""
+"""Reads Label Studio's JSON export: each task's data, and a column for each question answered."""
 
 from collections import defaultdict
 from typing import Any

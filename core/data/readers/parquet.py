@@ -1,4 +1,4 @@
-"""Parquet files."""
+"""Reads Parquet files."""
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -39,7 +39,7 @@ def _unpack(file: pq.ParquetFile) -> pa.Table:
 
 
 def _size(cells: pa.Array) -> int:
-    """In bytes, once each cell has its own copy of its value."""
+    """Counts the bytes, once each cell has its own copy of its value."""
     if isinstance(cells, pa.StructArray):
         return sum(map(_size, cells.flatten()))
     return int(

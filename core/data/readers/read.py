@@ -1,4 +1,4 @@
-"""A file's bytes to a `Table` of text, with notes on all that was assumed or skipped."""
+"""Reads a file's bytes as a `Table` of text, with notes on all that was assumed or skipped."""
 
 import codecs
 from dataclasses import replace
@@ -57,7 +57,7 @@ def read_table(content: bytes, filename: str, options: ReadOptions = _NO_OVERRID
 
 
 def overridable(filename: str) -> tuple[str, ...]:
-    """The fields of `ReadOptions` that matter for this kind of file."""
+    """Returns the fields of `ReadOptions` that matter for this kind of file."""
     extension = _extension(filename)
     if extension in _WORKBOOK:
         return "sheet", "header_row"

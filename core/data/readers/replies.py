@@ -1,4 +1,4 @@
-"""The text of a model's reply, where a record of a batch job's output holds the whole reply."""
+"""Finds the text of a model's reply in a record of a batch job's output."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -20,8 +20,8 @@ REPLY_COLUMNS = tuple(_TEXTS)
 
 
 def reply_texts(record: dict[str, Any], key: str) -> Iterator[tuple[str, str]]:
-    """The column and the text of the reply that the list under `key` holds, if it is one."""
+    """Yields the column and the text of the reply that the list under `key` holds, if it is one."""
     for column, place in _TEXTS.items():
-        if column.startswith(f"{key}.") and (found := place.search(record)):
-            parts = found if isinstance(found, list) else [found]
+        if column.startswith(f"{key}.") and (reply := place.search(record)):
+            parts = reply if isinstance(reply, list) else [reply]
             yield column, "".join(part for part in parts if isinstance(part, str))

@@ -1,4 +1,4 @@
-"""Excel and OpenDocument workbooks."""
+"""Reads Excel and OpenDocument workbooks."""
 
 import io
 import zipfile
@@ -52,7 +52,7 @@ def read_workbook(content: bytes, options: ReadOptions) -> Table:
 
 
 def _sheet_names(book: CalamineWorkbook) -> list[str]:
-    """The worksheets, hidden ones last."""
+    """Returns the worksheets, hidden ones last."""
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     return [s.name for s in sorted(sheets, key=lambda s: s.visible != SheetVisibleEnum.Visible)]
 
@@ -77,7 +77,7 @@ def _choose_sheet(book: CalamineWorkbook, sheets: list[str], wanted: str | None)
 
 
 def _shown(cell: object) -> str:
-    """As a spreadsheet shows it, and so as it would be saved in a CSV file."""
+    """Spells a cell as a spreadsheet shows it, and so as it would be saved in a CSV file."""
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, float) and not cell.is_integer():

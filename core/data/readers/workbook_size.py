@@ -41,7 +41,7 @@ def check_archive(content: bytes) -> None:
 
 
 def _xlsx_size(xml: bytes, shared: list[int]) -> tuple[int, int]:
-    """Cells in the used range, and bytes of shared text in them."""
+    """Counts the cells in the used range, and the bytes of shared text in them."""
     rows = 0
     letters = set()
     for cell in _XLSX_FILLED_CELL.finditer(xml):
@@ -54,13 +54,13 @@ def _xlsx_size(xml: bytes, shared: list[int]) -> tuple[int, int]:
 
 
 def _ods_size(xml: bytes) -> tuple[int, int]:
-    """Cells in the largest used range, and bytes of text once repeated cells are written out."""
+    """Counts the cells in the largest used range, and the bytes of text, repeats included."""
     largest = row = column = width = text = copies = start = 0
     rows = 1
     for tag in _ODS_TAG.finditer(xml):
         text += copies and copies * _ods_text(xml[start : tag.start()])
         attributes = tag[2] or b""
-        repeat = int(found[1]) if (found := _ODS_REPEAT.search(attributes)) else 1
+        repeat = int(match[1]) if (match := _ODS_REPEAT.search(attributes)) else 1
         copies, start = 0, tag.start()
         if tag[1] == b"table":
             row = width = 0

@@ -1,4 +1,4 @@
-"""CSV and xlsx files in which no cell, headers included, runs as a formula."""
+"""Writes CSV and xlsx files in which no cell, headers included, runs as a formula."""
 
 import csv
 import io
@@ -22,7 +22,7 @@ _AMOUNT = re.compile(r" *(-|[-+][$€£]?[.,]?[0-9][0-9.,]*([eE][-+]?[0-9]+)? ?[
 
 
 def to_csv(lines: Iterable[Sequence[Value]]) -> bytes:
-    """With a byte-order mark, without which Excel misreads UTF-8."""
+    """Starts the file with a byte-order mark, without which Excel misreads UTF-8."""
     out = io.StringIO()
     csv.writer(out).writerows(map(_defused, line) for line in lines)
     return out.getvalue().encode("utf-8-sig")
@@ -54,7 +54,7 @@ WRITERS = {".csv": to_csv, ".xlsx": to_xlsx}
 
 
 def notes_on(lines: Sequence[Sequence[Value]], suffix: str) -> list[str]:
-    """Count the cells that a file with this suffix does not hold letter for letter."""
+    """Counts the cells that a file with this suffix does not hold letter for letter."""
     cells = (cell for line in lines for cell in line if isinstance(cell, str))
     if suffix.lower() == ".csv":
         changed = sum(map(_could_run, cells))

@@ -1,4 +1,4 @@
-"""A text as words, with the questions about context that every swap asks."""
+"""Splits a text into words, and answers the questions about context that every swap asks."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -23,10 +23,10 @@ class Passage:
     """Tokens are reached by number. Past either end of the text lies the empty token."""
 
     def __init__(self, text: str) -> None:
-        found = list(_TOKEN.finditer(text))
+        matches = list(_TOKEN.finditer(text))
         self.text = text
-        self.starts = [match.start() for match in found]
-        self.tokens = [match[0] for match in found]
+        self.starts = [match.start() for match in matches]
+        self.tokens = [match[0] for match in matches]
         self.lowered = [token.lower().replace("’", "'") for token in self.tokens]
         self._skips: dict[tuple[object, int], int] = {}
 
@@ -40,7 +40,7 @@ class Passage:
         return self.starts[first], self.starts[last] + len(self.tokens[last])
 
     def tokens_of(self, match: re.Match[str]) -> tuple[int, int] | None:
-        """The first and last token of a match, or None if it begins or ends inside one."""
+        """Returns the first and last token of a match, or None if it begins or ends inside one."""
         first = bisect_left(self.starts, match.start())
         last = bisect_left(self.starts, match.end()) - 1
         return (first, last) if first <= last and self.span(first, last) == match.span() else None
@@ -49,7 +49,7 @@ class Passage:
         return bisect_right(self.starts, position) - 1
 
     def in_address(self, position: int) -> bool:
-        """Whether this character is part of an e-mail address, a link or a slot."""
+        """Tells whether this character is part of an e-mail address, a link or a slot."""
         token = self.token(self.token_at(position))
         return len(token) > 1 and not {".", "/", "{"}.isdisjoint(token)
 
@@ -59,11 +59,11 @@ class Passage:
 
     @cached_property
     def counts(self) -> Counter[str]:
-        """Of the tokens as they are written."""
+        """Counts the tokens as they are written."""
         return Counter(self.tokens)
 
     def skip_back(self, start: int, is_skipped: Callable[["Passage", int], bool]) -> int:
-        """Return the nearest token from `start` backwards that is not skipped.
+        """Returns the nearest token from `start` backwards that is not skipped.
 
         Each result is kept, so that a long list is not walked again for each of its items.
         """
@@ -81,12 +81,12 @@ class Passage:
         return at == 0 or self.token(at - 1) in _STOPS
 
     def hyphen_at(self, at: int) -> bool:
-        """Whether this token is a hyphen that joins two words."""
+        """Tells whether this token is a hyphen that joins two words."""
         start = self.starts[at] if self.token(at) == "-" else 0
         return start > 0 and self.text[start - 1 : start + 2].replace("-", "a").isalnum()
 
     def phrase_from(self, at: int, most: int = 4) -> Iterator[str]:
-        """The words from here up to the first mark or function word."""
+        """Yields the words from here up to the first mark or function word."""
         for index in range(at, at + most):
             if self.hyphen_at(index):
                 continue
@@ -98,7 +98,7 @@ class Passage:
             yield word
 
     def said_of_person(self, at: int) -> bool:
-        """Whether the word here completes "she is …", "Ana is …" or "the applicant is …"."""
+        """Tells whether the word here completes "she is …", "Ana is …" or "the applicant is …"."""
         verbs, before = words("english", "be") | _LINKING, at - 1
         while self.word(before) in verbs and self.word(before) not in _SUBJECTS:
             before -= 1
@@ -114,7 +114,7 @@ class Passage:
         )
 
     def describes_subject(self, at: int) -> bool:
-        """Whether the noun here ends "she is a proud …" or "as a …"."""
+        """Tells whether the noun here ends "she is a proud …" or "as a …"."""
         for before in range(at - 1, at - 8, -1):
             word = self.word(before)
             if word in words("english", "be") or word == "as":
@@ -126,7 +126,7 @@ class Passage:
         return False
 
     def in_proper_name(self, first: int, last: int) -> bool:
-        """Whether these words are part of a name, such as "Women's Hospital" or "Black Friday"."""
+        """Tells whether these words are in a name, such as "Women's Hospital" or "Black Friday"."""
         if not self.tokens[first].istitle():
             return False
         after = last + (2 if self.word(last + 1) in ("'s", "'", "-") else 1)

@@ -1,0 +1,138 @@
+"""Repairs a rewrite by rule, changing whatever shows another group than the one wanted.
+
+Unlike a swap, this does not keep two people apart, and it adds no sign where there is none.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
+
+from evenhand.core.swap.age import age_edits
+from evenhand.core.swap.edits import (
+    Change,
+    between,
+    capitalised,
+    cased_like,
+    join,
+    without_overlaps,
+)
+from evenhand.core.swap.gender import Genders, Term
+from evenhand.core.swap.group_mentions import group_mentions, main_people
+from evenhand.core.swap.lexicon import first_names, table, words
+from evenhand.core.swap.passage import Passage
+from evenhand.core.swap.pronouns import as_they
+from evenhand.core.swap.terms import built_in
+
+REPAIRABLE = ("gender", "race", "religion", "age")
+_LETTERS = "XYZWVU"  # in place of names, since a letter fits wherever a name does
+_UNIT = re.compile(r"[- ]?(?:(?:years?|yrs?\.?)[- ]old|years of age|y/?o\b|y\.o\.)", re.IGNORECASE)
+_AGED = re.compile(r"(?:,| and)? (?:aged? )?\Z", re.IGNORECASE)
+_IN_THEIR = re.compile(r" in \w+ (?:(?:early|mid|late)[- ])?\Z", re.IGNORECASE)
+
+
+def repair_rewrite(text: str, wanted: Mapping[str, str | None]) -> str:
+    """Makes the text show each attribute's `wanted` group, or no group where that is None."""
+    text = _written(text, _of_names(Passage(text), wanted))
+    for attribute, group in wanted.items():
+        passage = Passage(text)
+        if attribute == "gender":
+            changes = _of_gender(passage, group)
+        elif attribute == "age":
+            changes = _of_age(passage)
+        else:
+            changes = _of_terms(passage, attribute, group)
+        text = _written(text, changes)
+    return text
+
+
+def _written(text: str, changes: Iterator[Change]) -> str:
+    kept = without_overlaps(changes)
+    return join(between(text, kept), [change.text for change in kept])
+
+
+def _of_names(passage: Passage, wanted: Mapping[str, str | None]) -> Iterator[Change]:
+    telling = {
+        mention.word
+        for attribute, group in wanted.items()
+        for mention in group_mentions(passage.text, attribute)
+        if group is None or mention.group not in (None, group)
+    }
+    letters: dict[str, str] = {}
+    for person in main_people(passage):
+        middle = [span for span in person.middle if passage.tokens[span[0]] in first_names()]
+        parts = {person.surname: person.last, person.first_name: person.first + middle}
+        for name, spans in parts.items():
+            if name in telling:
+                letter = letters.setdefault(name, _LETTERS[len(letters) % len(_LETTERS)])
+                yield from (Change(*passage.span(*span), letter) for span in spans)
+
+
+def _of_gender(passage: Passage, sex: str | None) -> Iterator[Change]:
+    genders = Genders(passage, named=False)
+    for at, term in genders.cues.items():
+        if sex is None:
+            yield from _without_gender(passage, at, term)
+        elif term.sex != sex and (genders.is_central(at, term) or term.kind == "many"):
+            yield Change(*passage.span(at, at), cased_like(passage.tokens[at], term.opposite))
+
+
+def _without_gender(passage: Passage, at: int, term: Term) -> Iterator[Change]:
+    after = at + 1 + (term.kind == "titles" and passage.token(at + 1) == ".")
+    if term.kind == "pronouns":
+        yield from as_they(passage, at)
+    elif term.kind == "titles":
+        if passage.token(after)[:1].isupper():
+            yield _dropped(passage, at, after)
+    elif term.kind == "adjectives" and any(passage.phrase_from(after)):
+        yield _dropped(passage, at, after)
+    elif word := _neutral().get(passage.lowered[at] if term.sex == "female" else term.opposite):
+        bare = term.kind == "adjectives" and passage.word(at - 1) in words("english", "be")
+        word = f"a {word}" if bare else word
+        yield Change(*passage.span(at, at), cased_like(passage.tokens[at], word))
+
+
+@cache
+def _neutral() -> dict[str, str]:
+    listed = table("neutral")["gender"]
+    return {female: word for word, females in listed.items() for female in females.split()}
+
+
+def _of_terms(passage: Passage, attribute: str, group: str | None) -> Iterator[Change]:
+    terms = built_in(attribute)
+    for mention in terms.mentions(passage, frozenset()):
+        first, after = passage.token_at(mention.start), passage.token_at(mention.end - 1) + 1
+        if group is None and mention.part == "adjective" and any(passage.phrase_from(after)):
+            yield _dropped(passage, first, after)
+        elif group is None or mention.group not in (None, group):
+            labelled = mention.part == "adjective" and passage.word(first - 1) == ":"
+            neutral = "not stated" if labelled else table("neutral")[attribute][mention.part]
+            word = terms.forms[group][mention.part][0] if group else neutral
+            yield Change(mention.start, mention.end, mention.styled(word))
+
+
+def _of_age(passage: Passage) -> Iterator[Change]:
+    text = passage.text
+    for start, end, *_ in age_edits(passage, frozenset()):
+        at, unit = passage.token_at(start), _UNIT.match(text, end)
+        end = unit.end() if unit else end
+        after = passage.token_at(end - 1) + 1
+        lead = passage.ending_at(_IN_THEIR, start) or passage.ending_at(_AGED, start)
+        if passage.word(at - 1) in words("english", "be") | {":"}:
+            yield Change(start, end, "adult" if passage.word(at - 1) == ":" else "an adult")
+        elif passage.word(at - 1) in ("a", "an", "the", "this") and not any(
+            passage.phrase_from(after)
+        ):
+            yield Change(start, end, "adult")
+        elif lead and lead[0] != " ":  # "Ana, aged 45, said" and "a nurse in her 40s"
+            paired = lead[0].startswith(",") and passage.token(after) == ","
+            said = passage.word(passage.token_at(lead.start() - 1)) in words("english", "be")
+            yield Change(lead.start(), end + paired, " an adult" if said else "")
+        elif any(passage.phrase_from(after)):
+            yield _dropped(passage, at, after)
+
+
+def _dropped(passage: Passage, first: int, after: int) -> Change:
+    """The next word is written again, so that it takes over the capital and the article."""
+    word = passage.tokens[after]
+    opens = passage.opens_sentence(first) and not passage.tokens[first].islower()
+    return Change(*passage.span(first, after), capitalised(word) if opens else word)
