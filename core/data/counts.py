@@ -17,6 +17,7 @@ from evenhand.core.spec import AuditSpec
 
 _KEY = "data.count"
 
+_FEW_ANSWERS = 10
 _COUNT = re.compile(r"(\d{1,15}|\d{1,3}(?:[, ']\d{3}){1,4})(?:\.0{1,2})?")
 _TOTAL = re.compile(r"(grand |sub-?)?totals?:?|sum")
 
@@ -80,8 +81,8 @@ def read_counts(frame: pd.DataFrame, column: str) -> pd.Series:
 def find_counts(frame: pd.DataFrame, spec: AuditSpec) -> str | None:
     """Returns the column of counts, if the table has one row for each combination.
 
-    The sign is that no combination repeats, though most occur with more than one answer. Rows
-    that are people would repeat, or else differ in more than the answer.
+    The sign is that most combinations of groups and answer occur, and none twice. Rows that are
+    people would repeat some, or else leave most out.
     """
     if spec.is_live:
         return None
@@ -97,8 +98,11 @@ def find_counts(frame: pd.DataFrame, spec: AuditSpec) -> str | None:
     others = list((categories | in_use) - answers)
     if not others or frame.duplicated([*others, *answers]).any():
         return None
-    share = frame.duplicated(others, keep=False).mean()
-    return column if share > (0.5 if _is_named_as_count(column) else 0.9) else None
+    kinds, answer_kinds = (len(frame.drop_duplicates(list(side))) for side in (others, answers))
+    filled = len(frame) / (kinds * answer_kinds)  # at most a half if each row has its own score
+    if _is_named_as_count(column):
+        return column if min(kinds, answer_kinds) > 1 and filled > 0.5 else None
+    return column if filled > 0.9 and 1 < answer_kinds <= _FEW_ANSWERS else None
 
 
 def _columns_in_use(frame: pd.DataFrame, spec: AuditSpec) -> set[str]:

@@ -171,6 +171,8 @@ def test_the_command_names_its_own_flag(tmp_path):
     [
         HIRES.assign(priors_count=[n % 7 for n in range(80)]),
         HIRES.assign(priors_count=[n % 7 for n in range(80)], ward=[n % 40 for n in range(80)]),
+        HIRES.assign(priors_count=[n % 7 for n in range(80)], hired=[n / 80 for n in range(80)]),
+        HIRES.assign(case=[n % 7 for n in range(80)], hired=[n % 40 / 40 for n in range(80)]),
         COUNTS.drop(columns="Freq"),
         COUNTS.rename(columns={"Freq": "age"}),
     ],
