@@ -2,12 +2,14 @@
 
 import streamlit as st
 
-from evenhand.pages.ui import navigation
+from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.setup import draft, footer, preview, roles, sources, upload, ways
 
 (beside_title,) = navigation.title_row("Data", 9.5)
 
 if draft.current() is None and upload.current() is None:
+    if st.query_params.pop("draft", None):
+        text.notice(draft.GONE, "warning")
     sources.render_sources(ways.render_opening())
 elif table := preview.render_reading():
     now = draft.required()

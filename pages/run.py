@@ -7,8 +7,8 @@ from evenhand.pages.ui.setup import draft, run_progress, run_setup
 
 st.title("Run", anchor=False)
 audit_id = st.query_params.get("audit")
-if not audit_id and (unsent := draft.current()):
-    run_setup.render(unsent)
+if not audit_id and (draft.current() or "draft" in st.query_params):
+    run_setup.render(draft.required())
 elif (
     audit_id := audit_id
     or st.session_state.get("last_audit")

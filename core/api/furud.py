@@ -92,6 +92,7 @@ def furud(
     """Learn a rule that evens out the classes' accuracies. `probabilities` has a column a class.
 
     Half of the rows are held out to judge it. Other keywords weigh the parts of the objective.
+    Given `z`, a rule that widens the gap between groups is not chosen, unless `may_widen_gap=True`.
     """
     settings = Settings.parse({"objective": objective, "fit_rows": fit_rows, "seed": seed})
     z = either(group=group, z=z)

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import count
+from itertools import chain, count
 from typing import Literal, TypeVar
 
 import pandas as pd
 
-from evenhand.core.audits import datasets, lifecycle
+from evenhand.core.audits import datasets, lifecycle, scans
 from evenhand.core.data import limits
 from evenhand.core.data.columns import Roles, distinct, is_unknown, suggest_roles
 from evenhand.core.data.counts import find_counts, one_row_each
@@ -72,12 +72,19 @@ def last_server() -> ModelSpec | None:
 
 
 def name_of_copy(audit: Audit) -> str:
-    """Empty if the audit was named after its file, so that the copy's name follows its own Z."""
-    if audit.spec.name.startswith(datasets.get(audit.dataset).name):
-        return ""
-    taken = {one.spec.name for one in lifecycle.every()}
-    names = (f"{audit.spec.name} (copy{f' {n}' if n > 1 else ''})" for n in count(1))
-    return next(name for name in names if name not in taken)
+    """Return "" for an audit named after its file, so that the copy's name follows its own Z."""
+    is_default = audit.spec.name.startswith(datasets.get(audit.dataset).name)
+    return "" if is_default else unused_name(audit.spec.name)
+
+
+def unused_name(name: str) -> str:
+    """Return the name, marked as a copy if an audit or a scan has it."""
+    every = lifecycle.every()
+    taken = {audit.spec.name for audit in every} | {
+        scan.name for scan in scans.among(every).values()
+    }
+    copies = (f"{name} (copy {number})" for number in count(2))
+    return next(free for free in chain([name, f"{name} (copy)"], copies) if free not in taken)
 
 
 def keep(dataset: Dataset, read: Table, instead_of: str | None) -> str | None:
@@ -206,9 +213,9 @@ def check_roles(data: DataSpec, z_columns: Sequence[str], observed: str | None =
     }.items():
         for column in filter(None, columns):
             jobs[column].append(job)
-    for column, own in jobs.items():
-        if len(own) > 1:
-            raise InputError(f"{quoted(column)} cannot be both {own[0]} and {own[1]}.")
+    for column, (job, *others) in jobs.items():
+        if others:
+            raise InputError(f"You chose {quoted(column)} both as {job} and as {others[0]}.")
 
 
 def rows(dataset_id: str, data: DataSpec, z: ZSpec | None, s: SSpec) -> Sample:

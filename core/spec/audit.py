@@ -87,9 +87,13 @@ class AuditSpec(Section):
         elif self.z is None and self.data.label is None:
             raise ValueError("z: is required (or swap, or data.label to run for FuRud alone)")
         keep_apart(self.z.columns if self.z else (), self.s.columns)
-        for role, columns in (("Z", self.z.columns if self.z else ()), ("S", self.s.columns)):
+        groups = self.z.columns if self.z else ()
+        for role, columns in (
+            ("a group column", groups),
+            ("what to compare within", self.s.columns),
+        ):
             if shared := set(columns) & set(self.data.predictions):
-                raise ValueError(f"'{min(shared)}' cannot be both a prediction and {role}")
+                raise ValueError(f"You chose '{min(shared)}' both as the answers and as {role}.")
         return self
 
     def beside_its_data(self) -> Self:

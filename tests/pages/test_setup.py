@@ -130,7 +130,7 @@ def test_a_workbook_offers_its_sheets(screens):
     ("z", "words"),
     [
         (["id"], "looks like an ID"),
-        (["label"], "'label' cannot be both the right answer and a group column"),
+        (["label"], "You chose 'label' both as the right answer and as a group column"),
     ],
 )
 def test_an_unusable_z_is_refused(screens, z, words):

@@ -6,12 +6,12 @@ import re
 
 import pytest
 
-from evenhand.core.audits import credentials, datasets, furud
+from evenhand.core.audits import credentials, datasets, furud, lifecycle
 from evenhand.core.causal.graph import REST, Variable
 from evenhand.core.furud.settings import Settings
 from evenhand.core.furud.sources import Columns
 from tests.furud.made_up import skewed_file
-from tests.support.audits import audit_file, run_here
+from tests.support.audits import audit_file, run_here, work_here
 from tests.support.setup_screens import (
     ADD,
     ANSWERS,
@@ -144,6 +144,48 @@ def test_a_copy_is_named_after_its_original(tmp_path, server):
     run_here(audit_file(tmp_path, server.url, 4, name="Clinic bios", methods=["standard"]))
     screen = Screens("audits").click("Duplicate").open("run")
     assert screen.widget("Name of the audit").value == "Clinic bios (copy)"
+
+
+def test_copies_of_an_audit_named_after_its_file_get_names_of_their_own(screens):
+    with work_here():
+        screens.upload(PEOPLE.assign(prediction=PEOPLE["label"])).open("run")
+        screens.click("Start the audit")
+        for _ in range(2):
+            copy = Screens("audits")
+            next(button for button in copy.app.button if button.label == "Duplicate").click()
+            copy.run().open("run").click("Start the audit")
+    assert len({audit.spec.name for audit in lifecycle.every()}) == 3
+
+
+def test_the_address_of_a_set_up_that_is_gone_opens_no_other_audit(tmp_path, server):
+    run_here(audit_file(tmp_path, server.url, 4, methods=["standard"]))
+    for name in ("data", "graph", "run"):
+        shown = Screens(name, draft="from-before-a-restart").text
+        assert "The set-up at this address is gone" in shown
+        assert "finished" not in shown
+
+
+def test_a_column_that_the_prompt_reads_is_not_taken_as_the_right_answer(screens):
+    screens.upload(PEOPLE.rename(columns={"label": "job"})[["text", "job", "gender"]])
+    assert screens.draft.data.label == "job"
+    screens.open("graph").answer("Yes", "No").open("run").set(KIND, "messages")
+    screens.set("Message 2", "Hire as a {{job}}? {{text}}")
+    assert "Your system reads 'job'" in screens.text
+    assert (screens.draft.data.label, screens.draft.s.columns) == (None, ("job",))
+    assert screens.open("data").widget("Right answer (optional)").value is None
+    assert screens.open("graph").can_continue
+    screens.open("data").set("Right answer (optional)", "job")
+    assert screens.open("run").draft.data.label == "job"
+
+
+def test_answers_that_are_also_compared_within_are_named_in_the_screens_words(screens):
+    people = PEOPLE.assign(prediction=PEOPLE["label"], call=["nurse", "nurse", "surgeon"] * 40)
+    screens.upload(people).set(ANSWERS, ["prediction"]).open("graph").answer("Yes", "No")
+    screens.set(S, ["call"]).open("data").set(ANSWERS, ["call"])
+    said = "You chose 'call' both as the answers and as what to compare within."
+    assert said in screens.open("run").text
+    assert said in screens.open("graph").text
+    assert screens.set(S, ["label"]).open("run").can_start
 
 
 class Tab:

@@ -63,6 +63,8 @@ class Draft:
     designs: dict[Roles, Design] = field(default_factory=dict)  # earlier ones, the newest last
     replies: dict[str, Any] = field(default_factory=dict)  # to questions that give no graph yet
     labels_seen: list[str] | None = None  # in the data, when the possible answers were chosen
+    guessed_label: str | None = None  # the column that was preselected as the right answer
+    is_copy: bool = False
     # By screen: why its choices could not be taken, so that the fields above are out of date.
     problems: dict[str, str] = field(default_factory=dict)
     id: str = field(default_factory=lambda: secrets.token_hex(8), compare=False)
@@ -104,6 +106,10 @@ class Draft:
         return self.source in ("task", "messages")
 
 
+GONE = (
+    "The set-up at this address is gone, as after a restart of the dashboard. Its file is still "
+    "on the Data screen, under “Used before”. If you started it, the audit is under Audits."
+)
 _KEPT = 200
 _SCREEN_NAMES = {"data": "Data", "graph": "Causal graph"}
 _recent: dict[str, Draft] = {}
@@ -127,7 +133,8 @@ def current() -> Draft | None:
 
 
 def required() -> Draft:
-    return current() or navigation.dead_end("Choose your data first.", "data", "Go to Data")
+    why = GONE if "draft" in st.query_params else "Choose your data first."
+    return current() or navigation.dead_end(why, "data", "Go to Data")
 
 
 def begin(new: Draft | None) -> None:
@@ -170,8 +177,9 @@ def duplicate(audit: Audit, swap: SwapSpec | None = None) -> None:
 
 
 def duplicate_scan(scan: StoredScan) -> None:
-    named = replace(scan.first, spec=scan.first.spec.but(name=scan.name))
-    begin(replace(_copy_of(named), is_scan=True))
+    copy = replace(_copy_of(scan.first), is_scan=True)
+    copy.settings["name"] = setup.unused_name(scan.name)
+    begin(copy)
 
 
 def _copy_of(audit: Audit, swap: SwapSpec | None = None) -> Draft:
@@ -180,7 +188,7 @@ def _copy_of(audit: Audit, swap: SwapSpec | None = None) -> Draft:
     settings = spec.model_dump(exclude=apart, exclude_none=True)
     del settings["ooc"]["seed_by"]  # no screen sets it, so a copy takes the default
     settings["name"] = setup.name_of_copy(audit)
-    copy = Draft(audit.dataset, spec.data, spec.z, spec.s, spec.graph, settings)
+    copy = Draft(audit.dataset, spec.data, spec.z, spec.s, spec.graph, settings, is_copy=True)
     if spec.swap:  # one line of a scan becomes a test of its own
         copy.swap, copy.swap_z = spec.swap.but(shared_among=1, scan="", passed_over={}), spec.z
         copy.z = copy.graph = None

@@ -9,9 +9,11 @@ from evenhand.core.causal.advice import advise
 from evenhand.core.causal.dagitty import from_dagitty, import_dagitty, to_dagitty
 from evenhand.core.causal.graph import CausalGraph, fit_to_file
 from evenhand.core.causal.presets import refit
+from evenhand.core.data.wording import quoted
 from evenhand.core.errors import InputError
 from evenhand.core.spec import DataSpec, GraphSpec, SSpec, ZSpec
 from evenhand.pages.ui import text
+from evenhand.pages.ui.setup import fields
 from evenhand.pages.ui.setup.draft import Design, Draft
 
 
@@ -81,6 +83,25 @@ def set_roles(now: Draft, data: DataSpec, z: ZSpec | None) -> None:
         now.z, now.s, now.graph = z if columns == old_columns else own.z, own.s, own.graph
     elif z and now.designs:
         _carry_over(now, z, list(now.designs.values())[-1])
+
+
+def release_label(now: Draft, read: Sequence[str]) -> None:
+    """Give up the preselected right answer once the system turns out to read that column.
+
+    This happens once, so a user who then chooses the column again keeps it.
+    """
+    label = now.data.label
+    if label and label == now.guessed_label and label in read and (now.z or now.swap):
+        now.data, now.guessed_label = now.data.but(label=None), None
+        if now.z and (graph := graph_of(now, now.z)):  # what is compared stays as it was chosen
+            set_graph(now, graph, now.s.columns)
+        st.session_state[fields.key("label", now.id)] = None
+        st.session_state["draft-released-label"] = label
+    if (released := st.session_state.get("draft-released-label")) and not now.data.label:
+        text.notice(
+            f"Your system reads {quoted(released)}, so that column is not taken as the right "
+            "answer. If it is one, choose it on the Data screen."
+        )
 
 
 def set_swapping(now: Draft, is_swap: bool) -> None:

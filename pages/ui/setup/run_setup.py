@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from evenhand.core.audits import datasets, lifecycle, scans, trials
+from evenhand.core.audits import datasets, lifecycle, scans, setup, trials
 from evenhand.core.audits.estimate import Estimate, estimate, needs_download, notices, stale_since
 from evenhand.core.audits.planning import Plan, plan
 from evenhand.core.audits.scan_plan import Scan, plan_scan
@@ -14,6 +14,7 @@ from evenhand.core.causal.advice import advise
 from evenhand.core.causal.dagitty import from_dagitty
 from evenhand.core.data.wording import counted
 from evenhand.core.designs import design_of
+from evenhand.core.errors import InputError
 from evenhand.core.records import PLACEBO
 from evenhand.core.report.text.costs import dollars, duration
 from evenhand.core.report.text.reach import power_sentences
@@ -42,6 +43,11 @@ def render(draft: Draft) -> None:
     if draft.graph and advise(from_dagitty(draft.graph.dagitty)).outcome == "cycle":
         message = "Your causal graph has a cycle, so it cannot say which rows are fair to compare."
         navigation.dead_end(message, "graph", "Go to Causal graph")
+    if draft.s.columns:
+        try:  # the Data screen may have given one of those columns another job since
+            setup.rows(draft.dataset, draft.data, draft.z, draft.s)
+        except InputError as error:
+            navigation.dead_end(str(error), "graph", "Change it")
     summary.render_lead(draft)
     draft.problems.pop("run", None)
     with st.container():
@@ -195,6 +201,8 @@ def _plan(draft: Draft) -> Plan | Scan:
     if st.session_state.get("draft-plan", [None])[0] != about:
         with st.spinner("Planning…"):
             made = (plan_scan if draft.is_scan else plan)(spec, dataset, datasets.table(dataset.id))
+        if draft.is_copy and not spec.name and isinstance(made, Plan):
+            made = replace(made, spec=made.spec.but(name=setup.unused_name(made.spec.name)))
         st.session_state["draft-plan"] = about, made
     planned: Plan | Scan = st.session_state["draft-plan"][1]
     return planned

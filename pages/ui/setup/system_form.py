@@ -8,7 +8,7 @@ from evenhand.core.audits.sharing import examples
 from evenhand.core.data.columns import find_column
 from evenhand.core.spec import SystemSpec
 from evenhand.pages.ui import keys, text
-from evenhand.pages.ui.setup import fields, program_forms, request_forms
+from evenhand.pages.ui.setup import draft_edits, fields, program_forms, request_forms
 from evenhand.pages.ui.setup.draft import Draft
 from evenhand.pages.ui.wording import LABELS
 
@@ -61,8 +61,8 @@ def render(draft: Draft) -> None:
     chosen = _FORMS[draft.kind](draft, form)
     system = SystemSpec.parse({key: own for key, own in form.items() if key != "typed"} | chosen)
     keys.secret_fields(system, "system")
-    for name in system.columns:
-        find_column(datasets.table(draft.dataset).frame, name)
+    frame = datasets.table(draft.dataset).frame
+    draft_edits.release_label(draft, [find_column(frame, name) for name in system.columns])
     draft.settings["system"] = credentials.with_deployment(system, keys.typed())
 
 

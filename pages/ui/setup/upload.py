@@ -50,6 +50,7 @@ def first_draft(dataset: Dataset, way: draft.Way | None) -> draft.Draft:
         new.s, new.swap = spec.s, spec.swap
         new.settings = spec.model_dump(include={"task", "ooc", "primary"}, exclude_unset=True)
         new.methods[new.design] = list(spec.methods)
+    new.guessed_label = new.data.label
     return new
 
 
