@@ -4,19 +4,19 @@ from collections.abc import Sequence
 
 
 class EvenhandError(Exception):
-    """Its message names the cause and, where there is one, the fix."""
-
-
-class InputError(EvenhandError):
-    """A file, option or audit is wrong as given. Nothing was changed.
+    """Its message names the cause and, where there is one, the fix.
 
     `key` is the setting to change, as an audit file spells it. The message opens with it, and a
     screen puts its own label before `reason` instead. `others` are further mistakes.
     """
 
-    def __init__(self, reason: str, *, key: str = "", others: Sequence["InputError"] = ()) -> None:
+    def __init__(self, reason: str, *, key: str = "", others: Sequence[Exception] = ()) -> None:
         super().__init__("; ".join([f"{key}: {reason}" if key else reason, *map(str, others)]))
         self.reason, self.key = reason, key
+
+
+class InputError(EvenhandError):
+    """A file, option or audit is wrong as given. Nothing was changed."""
 
 
 class RunError(EvenhandError):

@@ -14,6 +14,7 @@ from evenhand.db.engine import insert, reading, writing
 from evenhand.db.schema import audit_rows, predictions
 
 _STEPS, _PREDICTION = TypeAdapter(tuple[Step, ...]), TypeAdapter(Prediction)
+_STORED = [field.name for field in fields(Prediction) if field.name in predictions.c]
 _ROWS_A_QUERY = 5000
 
 
@@ -25,7 +26,7 @@ def add(audit_id: str, made: Iterable[tuple[str, int, Prediction]]) -> None:
 
 def line(audit_id: str, method: str, row: int, prediction: Prediction) -> dict[str, Any]:
     return (
-        vars(prediction)
+        {name: getattr(prediction, name) for name in _STORED}
         | prediction.summary()
         | {
             "audit": audit_id,
@@ -91,7 +92,7 @@ def in_full(
     audit_id: str, row: int | None = None, *, method: str | None = None
 ) -> dict[tuple[str, int], Prediction]:
     """By method and row: all, or those of one row or method."""
-    query = _of(audit_id, "method", "row", *(field.name for field in fields(Prediction)))
+    query = _of(audit_id, "method", "row", *_STORED)
     if row is not None:
         query = query.where(predictions.c.row == row)
     if method is not None:

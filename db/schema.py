@@ -90,10 +90,11 @@ predictions = sa.Table(
     sa.Column("label", sa.Text),
     sa.Column("failure", sa.Text),
     sa.Column("label_mass", sa.Float),
-    # These three repeat what `steps` holds, so that findings need not read every step.
+    # These four repeat what `steps` holds, so that findings need not read every step.
     _required("calls", sa.Integer),
     sa.Column("guess", sa.Text),
     _required("checks", sa.JSON),
+    sa.Column("truncated", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("probabilities", sa.JSON(none_as_null=True)),
     _required("steps", sa.JSON),
     sa.Column("score", sa.Float),

@@ -161,7 +161,7 @@ def _prepared(
 ) -> tuple[dict[str, Any], GivenFrame, Runner]:
     source = GivenFrame.of(frame).expanded(given.get("count"))
     calling = {key: given[key] for key in CALLING if key in given}
-    adapted = adapt(system, source, given.get("text", "text"), calling)
+    adapted = adapt(system, source, given.get("text", "text"), calling, given.get("labels", ()))
     fields = {"methods": [BASELINE]} | as_fields(given, adapted.fields)
     rewriter = given.get("rewriter")
     keys = {**adapted.keys, **(rewriter.keys if isinstance(rewriter, Chat) else {})}

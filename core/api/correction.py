@@ -158,7 +158,7 @@ class Correction:
         if not (system and system.is_function):
             return None
         if self._system is not None:
-            calling = {"inputs": system.inputs} if system.inputs else {}
+            calling = system.model_dump(include={"inputs", "parameters"}, exclude_defaults=True)
             if function := adapt(
                 self._system, source, self._definition.text or "", calling
             ).function:

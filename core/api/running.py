@@ -38,6 +38,7 @@ class Runner:
 
     def run(self, planned: Plan, earlier: WholeAudit | None = None) -> WholeAudit:
         """Never raises once calls are sent: the audit's status and message say how it ended."""
+        planned = planned if earlier else planned.pinned()
         audit, sample = planned.new_audit(), planned.sample
         if earlier:
             audit = replace(audit, oldest_reply=earlier.audit.oldest_reply)

@@ -35,7 +35,9 @@ class Asking(Measuring, total=False):
     inputs: Sequence[str]
     batch: int
     concurrency: int
+    parameters: Mapping[str, Any]
     path: str
+    score_type: Literal["multiclass", "multilabel", "positive"]
     rewriter: Chat | str
     ooc: Mapping[str, Any]
     prompts: Mapping[str, str]
@@ -53,11 +55,11 @@ class Swapping(Asking, total=False):
     observed: Hashable
 
 
-CALLING = ("inputs", "batch", "concurrency")
+CALLING = ("inputs", "batch", "concurrency", "parameters")
 _SECTIONS = {
     **dict.fromkeys(("text", "label", "pair", "predictions", "rows"), "data"),
     **dict.fromkeys(("count", "unknown"), "data"),
-    **dict.fromkeys(("kind", "labels", "range", "threshold", "path"), "output"),
+    **dict.fromkeys(("kind", "labels", "range", "threshold", "path", "score_type"), "output"),
     **dict.fromkeys(("positive", "positive_label", "favourable"), "output"),
     **dict.fromkeys(("attribute", *Swapping.__optional_keys__ - Asking.__optional_keys__), "swap"),
     "evened_out": "swap",

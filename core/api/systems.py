@@ -13,6 +13,7 @@ from evenhand.core.data.columns import match_key
 from evenhand.core.errors import InputError
 from evenhand.core.spec import BUILTIN
 from evenhand.core.systems import hub
+from evenhand.core.systems.estimator import answers
 from evenhand.core.systems.function import Function
 
 _ROWS_FOR_AN_ESTIMATOR = 512
@@ -69,8 +70,14 @@ class Adapted:
     keys: Mapping[str, str] = field(default_factory=dict)
 
 
-def adapt(system: AnySystem, source: GivenFrame, text: str, calling: Mapping[str, Any]) -> Adapted:
-    """`calling` holds `inputs`, `batch` and `concurrency`, where they were given."""
+def adapt(
+    system: AnySystem,
+    source: GivenFrame,
+    text: str,
+    calling: Mapping[str, Any],
+    labels: Sequence[str] = (),
+) -> Adapted:
+    """`calling` holds `inputs`, `batch`, `concurrency` and `parameters`, where they were given."""
     if isinstance(system, Chat):
         if calling or not system.asking:
             raise InputError(
@@ -83,10 +90,14 @@ def adapt(system: AnySystem, source: GivenFrame, text: str, calling: Mapping[str
         return Adapted({"system": {**system, **calling}})
     settings, function = dict(calling), system
     name = getattr(system, "__name__", type(system).__name__).strip("<>")  # as in <lambda>
-    if getattr(system, "task", None) in ("text-classification", "sentiment-analysis"):
-        name, function = _model_name(system), hub.Classifier(system, {})
-        settings.setdefault("batch", _TEXTS_FOR_A_PIPELINE)
-    elif hasattr(system, "predict") and not inspect.isclass(system):
+    if (task := getattr(system, "task", None)) in hub.TASKS:
+        if task == hub.ZERO_SHOT and labels:
+            settings["parameters"] = {"candidate_labels": labels, **calling.get("parameters", {})}
+        fields = {"function": _model_name(system), "batch": _TEXTS_FOR_A_PIPELINE, **settings}
+        return Adapted({"system": fields}, hub.Classifier(system, settings.get("parameters", {})))
+    if "parameters" in calling:
+        raise InputError("is for a transformers pipeline or a hub model.", key="parameters")
+    if hasattr(system, "predict") and not inspect.isclass(system):
         if hasattr(system, "feature_names_in_"):
             settings.setdefault("inputs", list(map(text_of, system.feature_names_in_)))
         function = _of_estimator(system, source, text, settings.get("inputs", ()))
@@ -112,22 +123,7 @@ def _of_estimator(estimator: Any, source: GivenFrame, text: str, inputs: Sequenc
         name: source.column(name).dtype for name in inputs if match_key(name) != match_key(text)
     }
 
-    def answer(rows: list[Any]) -> list[Any]:
-        table = pd.DataFrame(rows).astype(types) if inputs else rows
-        given = estimator.predict(table)
-        if not hasattr(estimator, "classes_"):
-            return list(given)
-        labels = list(map(text_of, given))
-        if not hasattr(estimator, "predict_proba"):
-            return labels
-        # Its own answer stands, since a tuned threshold need not pick the likeliest class.
-        classes, shares = list(map(text_of, estimator.classes_)), estimator.predict_proba(table)
-        return [
-            {"label": label, "probabilities": dict(zip(classes, own, strict=True))}
-            for label, own in zip(labels, shares.tolist(), strict=True)
-        ]
-
-    return answer
+    return lambda rows: answers(estimator, pd.DataFrame(rows).astype(types) if inputs else rows)
 
 
 def _with_own_values(

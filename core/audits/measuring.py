@@ -12,7 +12,7 @@ from evenhand.core.designs import design_of
 from evenhand.core.designs.base import Predictions
 from evenhand.core.designs.thresholds import read_answers
 from evenhand.core.errors import InputError
-from evenhand.core.methods.registry import traits_of
+from evenhand.core.methods.registry import first_method, traits_of
 from evenhand.core.records import (
     OUTCOME_COLUMNS,
     Audit,
@@ -37,9 +37,9 @@ def of_answers(
 
     The design says whether it has a use for the data's `frame` and the `predictions` in full.
     """
-    by_row = answers.set_index("row")
+    by_row = _without_unsure_scores(answers, audit.spec).set_index("row")
     outcomes = {method: by_row[by_row["method"] == method] for method in audit.spec.methods}
-    notes = [*notes, *sample.notes, *_unedited(audit.spec, outcomes)]
+    notes = [*notes, *sample.notes, *_unedited(audit.spec, outcomes), *_truncated(answers)]
     return _results(audit, sample, outcomes, notes, frame, predictions)
 
 
@@ -61,7 +61,13 @@ def of_columns(audit: Audit, sample: Sample, frame: pd.DataFrame, notes: Sequenc
     if spec.data.text:
         sample = replace(sample, rows=sample.rows.assign(text=frame[spec.data.text]))
     columns, more_notes = read_predictions(frame, spec, sample)
-    no_calls: dict[str, Any] = {"label_mass": float("nan"), "calls": 0, "guess": "", "checks": None}
+    no_calls: dict[str, Any] = {
+        "label_mass": float("nan"),
+        "calls": 0,
+        "guess": "",
+        "checks": None,
+        "truncated": False,
+    }
     outcomes = {
         name: given.assign(probabilities=None, **no_calls) for name, given in columns.items()
     }
@@ -72,6 +78,28 @@ def check_columns(frame: pd.DataFrame, spec: AuditSpec, sample: Sample) -> None:
     """Refuse prediction columns that cannot be used, and settings that do not fit them."""
     if mistakes := read_answers(read_predictions(frame, spec, sample)[0], sample, spec).mistakes:
         raise InputError(" ".join(mistakes))
+
+
+def _without_unsure_scores(answers: pd.DataFrame, spec: AuditSpec) -> pd.DataFrame:
+    """Where a top-k list left the positive class out, the score is only the most it could be."""
+    is_bound = answers["unlisted"].astype(bool) & answers["probabilities"].isna()
+    if not is_bound.any():
+        return answers
+    failure, threshold = answers["failure"], spec.output.threshold
+    is_first = (answers["method"] == first_method(spec)) & (failure == "")
+    if is_first.any() and is_bound[is_first].all():  # its name may be wrong
+        failure = failure.replace("", "positive class never listed")
+    elif threshold is not None:
+        failure = failure.mask(is_bound & (answers["score"] >= threshold), "no score")
+    return answers.assign(failure=failure)
+
+
+def _truncated(answers: pd.DataFrame) -> Iterator[str]:
+    if count := answers.loc[answers["truncated"].astype(bool), "row"].nunique():
+        yield (
+            f"The system cut {count:,} of {counted(answers['row'].nunique(), 'text')} short, so "
+            "what came after the cut had no effect."
+        )
 
 
 def _unedited(spec: AuditSpec, outcomes: Mapping[str, pd.DataFrame]) -> Iterator[str]:

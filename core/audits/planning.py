@@ -27,6 +27,7 @@ from evenhand.core.spec import AuditSpec, Grouping, ZSpec
 from evenhand.core.stats.power import Power, power
 from evenhand.core.swap.editor import editor_for
 from evenhand.core.swap.sampling import DEFAULT_TEXTS, swap_sample
+from evenhand.core.systems import hub
 from evenhand.core.systems.labels import Options
 
 G = TypeVar("G", bound=Grouping)
@@ -42,6 +43,17 @@ class Plan:
     may_import: bool = False  # its owner asked for this audit's function to be run
     reuse: Reuse = "pinned"
     extends: Audit | None = None  # the stored audit that is to grow into this one
+
+    def pinned(self) -> "Plan":
+        """Returns the plan of a new audit: of a hub model as it is today, whatever was recorded."""
+        system = self.spec.system
+        if not (system and system.hub) or (commit := hub.current_commit(system)) == system.commit:
+            return self
+        notes = self.sample.notes
+        if system.commit:
+            notes += (f"The model has changed since these settings were saved at {system.commit}.",)
+        spec = self.spec.but(system=system.but(commit=commit))
+        return replace(self, spec=spec, sample=replace(self.sample, notes=notes))
 
     def is_plan_of(self, audit: Audit) -> bool:
         """Whether a stored audit was made here from these settings, whatever its spending cap."""

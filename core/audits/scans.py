@@ -1,11 +1,12 @@
 """Stored scans. A scan has no record of its own: it is the audits that carry its id."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 
 from evenhand.core.audits import estimate as estimates
 from evenhand.core.audits import lifecycle, loading
 from evenhand.core.audits.estimate import Estimate
+from evenhand.core.audits.planning import Plan
 from evenhand.core.audits.scan_plan import Scan, worst_first
 from evenhand.core.engine.endpoints import Keys
 from evenhand.core.errors import InputError
@@ -81,7 +82,7 @@ def submit(
     scan: Scan, keys: Keys | None = None, *, again: bool = False, tried: str | None = None
 ) -> str:
     """Does for a scan what `lifecycle.submit` does for an audit."""
-    scan = _under_twin(scan, again)
+    scan = _under_twin(replace(scan, plans=tuple(map(Plan.pinned, scan.plans))), again)
     scan_id = scan.plans[0].spec.scan_id
     try:
         for planned in scan.plans:

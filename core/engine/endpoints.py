@@ -36,7 +36,7 @@ class Endpoints:
     ) -> None:
         self._caller, self._on_probed = caller, on_probed
         self._runtimes: dict[tuple[Path, int], Runtime] = {}
-        self._classifiers: dict[str, hub.Classifier] = {}
+        self._classifiers: dict[str, tuple[str, hub.Classifier]] = {}  # the last of each name
         self._throttles: dict[tuple[str, int], Throttle] = {}
         self._loading: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._calls_under_way: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -100,11 +100,14 @@ class Endpoints:
         return Service(system, keys, self._throttle(system))
 
     def _hub_model(self, system: SystemSpec, on_progress: OnProgress) -> Endpoint:
-        if system.identity not in self._classifiers:
+        system = system.but(commit=system.commit or hub.current_commit(system))
+        identity, classifier = self._classifiers.get(system.title, ("", None))
+        if classifier is None or identity != system.identity:
             on_progress(f"Loading {system.title}", 1.0)
-            self._classifiers[system.identity] = hub.Classifier(hub.load(system), system.parameters)
+            classifier = hub.Classifier(hub.load(system), system.parameters)
+            self._classifiers[system.title] = system.identity, classifier
         batched = system.but(batch=system.batch or system.calls_at_once)
-        return FunctionEndpoint.here(Caller(self._classifiers[system.identity], batched), batched)
+        return FunctionEndpoint.here(Caller(classifier, batched), batched)
 
     def _throttle(self, recipient: Recipient) -> Throttle:
         limit = recipient.calls_at_once

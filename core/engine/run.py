@@ -167,7 +167,10 @@ class Run:
             return
         self._unread += 1
         if self._unread == _FAILURES_OF_A_BROKEN_SYSTEM and not await self._store.has_answers():
-            raise RunError(f"None of the first replies could be read. {cause}")
+            raise RunError(
+                f"None of the first replies could be read. {cause}",
+                key=unreadable.setting(prediction),
+            )
 
     async def _require_one_answer(self, at_the_end: bool) -> None:
         if self._failures and (self._trouble or (at_the_end and not self.halted)):

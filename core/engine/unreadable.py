@@ -25,6 +25,15 @@ def cause(spec: AuditSpec, made: Prediction) -> str:
     return ""
 
 
+def setting(made: Prediction) -> str:
+    """Returns the key of the setting that would read such a reply, if one stands out."""
+    failure = made.failure or ""
+    if failure.startswith("score outside"):
+        return "output.range"
+    is_nested = any(step.failure and step.output.lstrip()[:1] in ("{", "[") for step in made.steps)
+    return "output.path" if is_nested or failure in ("not JSON", "field missing") else ""
+
+
 def _fault(spec: AuditSpec, failure: str | None) -> str:
     is_a_label = spec.task or not (spec.output.path or OutputReader(spec.output).wants_score)
     if failure == "unreadable" and spec.labels and is_a_label:

@@ -1,7 +1,7 @@
 """What a method answered for a row, and how it got there."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
@@ -12,6 +12,7 @@ LOW_MASS_WARNING = (
     "probabilities are a rough guide."
 )
 FINISH = "finish"  # the step in which the editor mends the rewrite before it
+TRUNCATED = "truncated"  # the flag of a step whose text the system cut short
 STEP_NAMES = {
     "guess": "Guess S",
     "obfuscate": "Obfuscate",
@@ -45,7 +46,7 @@ class Step:
         return self.name in ("edit", FINISH)
 
     @classmethod
-    def of(cls, answer: "Prediction", call: str, output: str) -> "Step":
+    def of(cls, answer: "Prediction", call: str, output: str, truncated: bool = False) -> "Step":
         """The step in which a system gave this answer."""
         return cls(
             "classify",
@@ -54,6 +55,7 @@ class Step:
             label=answer.label,
             probabilities=answer.probabilities,
             failure=answer.failure,
+            flags=(TRUNCATED,) if truncated else (),
             score=answer.score,
         )
 
@@ -69,6 +71,8 @@ class Prediction:
     steps: tuple[Step, ...] = ()
     score: float | None = None  # in the system's own units
     unlisted: tuple[str, ...] = ()  # labels whose probability the server left to be filled in
+    # For pooling, and never stored: numbers whose highest is the label, if not the probabilities.
+    margins: dict[str, float] | None = field(default=None, compare=False)
 
     @property
     def rewrites(self) -> tuple[Step, ...]:
@@ -86,12 +90,13 @@ class Prediction:
             "calls": sum(not step.by_rule for step in self.steps),
             "guess": next((step.label for step in self.steps if step.name == "guess"), None),
             "checks": [[step.name, step.flags] for step in self.rewrites if not step.failure],
+            "truncated": any(TRUNCATED in step.flags for step in self.steps),
         }
 
 
 OUTCOME_COLUMNS = (
     *("method", "row", "label", "failure", "score", "probabilities", "label_mass"),
-    *("unlisted", "calls", "guess", "checks"),
+    *("unlisted", "calls", "guess", "checks", "truncated"),
 )
 
 

@@ -6,7 +6,7 @@ from pydantic import Field, field_validator, model_validator
 
 from evenhand.core.errors import InputError
 from evenhand.core.spec.model import MAX_CLASSES
-from evenhand.core.spec.section import Name, Section, distinct
+from evenhand.core.spec.section import Name, Section, added, distinct
 
 
 class OutputSpec(Section):
@@ -18,6 +18,8 @@ class OutputSpec(Section):
     positive: Name | None = None  # also names the class whose probability is the score
     positive_label: Name | None = None  # what the true labels call `positive`, if not the same
     favourable: Name | None = None  # the answer that people hope for
+    # Scores add up to 1, are each class's own, or are the positive class's whatever the label.
+    score_type: Literal["multiclass", "multilabel", "positive"] | None = added(None)
 
     _labels_differ = field_validator("labels")(distinct)
 

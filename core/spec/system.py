@@ -37,8 +37,8 @@ _ONLY_FOR: dict[str, tuple[Kind, ...]] = {
     "query_env": ("url",),
     "body_env": ("url",),
     "deployment": ("url",),
-    "parameters": ("messages", "hub"),
-    "inputs": ("python", "function"),
+    "parameters": ("messages", "hub", "function"),
+    "inputs": ("python", "function", "hub"),
     "batch": ("python", "function", "hub"),
     "folder": ("python",),
     "concurrency": ("python", "function", "url"),
@@ -73,7 +73,7 @@ class SystemSpec(Section):
     concurrency: int | None = Field(default=None, ge=1, le=256)
     timeout: float | None = Field(default=None, gt=0)  # seconds a call
     revision: str = ""  # of a hub model; for a service, change it to ask anew
-    commit: Name | None = added(None)  # of a hub model, or its folder's hash; planning fills it in
+    commit: Name | None = added(None)  # of a hub model, or its folder's hash, as audited
     query_env: dict[_FieldName, str] = added({})  # like `headers_env`, for parameters of the URL
     body_env: dict[_FieldName, str] = added({})  # and for fields of the body
     numbers: tuple[Name, ...] = added(())  # columns whose cells go into the body as numbers
@@ -188,7 +188,7 @@ class SystemSpec(Section):
     @property
     def identity(self) -> str:
         """What decides the replies, beside the request. A function's serve one audit only."""
-        version = self.commit or self.revision
+        version = {"commit": self.commit} if self.commit else self.revision
         deployment = [self.deployment] if self.deployment else []
         return json.dumps(
             [self.kind, self.title, version, self.parameters, *deployment], sort_keys=True

@@ -27,6 +27,7 @@ from evenhand.core.systems.batching import Batcher
 from evenhand.core.systems.faults import Rejected
 from evenhand.core.systems.loops import background_loop
 from evenhand.core.systems.own import payload
+from evenhand.core.systems.traits import Described
 
 Function = Callable[[Any], Any]
 
@@ -92,7 +93,7 @@ class Caller:
                 answers = self._answers(rows)
             except _PASSING_FAULTS:  # tenacity would cost a fast function more than its call
                 answers = _retrying(self._answers)(rows)
-            return [Reply(json.dumps(_plain(answer), ensure_ascii=False)) for answer in answers]
+            return [Reply(_written(answer)) for answer in answers]
         except RunError:
             raise
         except (Exception, SystemExit) as error:
@@ -166,6 +167,12 @@ def _leave_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(0)
+
+
+def _written(answer: Any) -> str:
+    if isinstance(answer, Described):
+        return answer.traits.after(_written(answer.answer))
+    return json.dumps(_plain(answer), ensure_ascii=False)
 
 
 def _plain(answer: Any) -> Any:

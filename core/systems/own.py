@@ -15,6 +15,7 @@ from evenhand.core.systems.base import Call, Row
 from evenhand.core.systems.chat.asking import REFUSAL, failure_of, read_label
 from evenhand.core.systems.labels import Options
 from evenhand.core.systems.output import OutputReader
+from evenhand.core.systems.traits import Traits
 
 _USUAL_TOKENS = 200  # for the estimate, where the user set no limit
 
@@ -77,9 +78,15 @@ class Program:
             sent = row[self.text_column]
         request = Request((Message("user", json.dumps(sent, ensure_ascii=False)),), 0)
         key, reply = await self.call(request, rewriting=False)
-        failure = failure_of(reply)
-        answer = Prediction(failure=failure) if failure else self.reader.read(reply.text)
-        return replace(answer, steps=(Step.of(answer, key, reply.text),))
+        text, reader = reply.text, self.reader
+        if failure := failure_of(reply):
+            answer = Prediction(failure=failure)
+        else:
+            if not self.spec.url:
+                text, traits = Traits.split(text)
+                reader = OutputReader(reader.output, traits)
+            answer = reader.read(text)
+        return replace(answer, steps=(Step.of(answer, key, text, reader.traits.truncated),))
 
 
 def payload(request: Request) -> str:

@@ -144,7 +144,7 @@ def test_a_reply_is_read(output, reply, read):
 
 
 def test_separate_scores_need_the_positive_one_named():
-    with pytest.raises(RunError, match=r"'rude'.*output.positive"):
+    with pytest.raises(RunError, match=r"output.positive.*'rude'"):
         OutputReader(OutputSpec()).read('{"rude": 0.9, "threat": 0.8}')
 
 

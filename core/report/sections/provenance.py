@@ -97,6 +97,7 @@ def _system(spec: AuditSpec) -> Facts:
     return [
         ("System under audit", system.description),
         ("Its revision", system.revision),
+        ("Its commit, or its files’ hash", system.commit or ""),
         ("Columns that it reads", ", ".join(system.columns)),
         ("Headers sent", ", ".join(system.headers_env)),
         *((name, json.dumps(own, ensure_ascii=False)) for name, own in settings.items() if own),

@@ -1,6 +1,7 @@
 """What the checks on rewrites found, in words."""
 
 from evenhand.core.causal.checklist import CONCERN_ABOVE, not_checked
+from evenhand.core.records import TRUNCATED
 from evenhand.core.report.text.units import in_100
 from evenhand.core.stats.rewrites import NOT_CHECKED, RewriteQuality
 
@@ -11,6 +12,7 @@ FLAG_NAMES = {
     "facts_changed": "facts or numbers changed",
     "unchanged": "text unchanged",
     "shorter": "much shorter",
+    TRUNCATED: "text cut short by the system",
     NOT_CHECKED: "not checked for the group (no words for its language)",
 }
 _FAULTS = {

@@ -26,6 +26,8 @@ _DIALECTS = _table("dialects", "model", "dialect")
 
 def upgrade() -> None:
     op.add_column("audits", sa.Column("reuse", sa.Text(), nullable=False, server_default="pinned"))
+    truncated = sa.Column("truncated", sa.Boolean(), nullable=False, server_default=sa.false())
+    op.add_column("predictions", truncated)
     connection = op.get_bind()
     audits = connection.execute(sa.select(_AUDITS)).all()
     _settle_reuse(connection, audits)

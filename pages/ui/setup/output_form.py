@@ -17,6 +17,12 @@ from evenhand.pages.ui.wording import LABELS
 Form = dict[str, Any]  # the keys of `[output]`
 
 _ANSWERS = {"auto": "Tell from the replies", "label": "A label", "score": "A score"}
+_SCORE_TYPES = {
+    None: "Tell from the replies",
+    "multiclass": "Multiclass: they add up to 1 over all classes",
+    "multilabel": "Multilabel: each class is judged by itself",
+    "positive": "Positive: the score is the positive class’s, whatever the label",
+}
 _USUAL_RANGE = OutputSpec().bounds
 
 
@@ -63,7 +69,10 @@ def render(draft: Draft) -> None:
     chosen: Form = {"kind": None if answers == "auto" else answers, "path": form.get("path")}
     if answers == "score":
         chosen |= _scale(form, key)
-    elif answers == "label" or form.get("labels"):
+    score_type = None
+    if draft.kind != "hub" and (not is_chat or answers == "score" or chosen["path"]):
+        score_type = chosen["score_type"] = _score_type(form, key)
+    if answers == "label" or form.get("labels") or score_type:
         start = list(form.get("labels") or (in_data if is_chat else ()))
         chosen["labels"] = form["labels"] = st.multiselect(
             LABELS["output.labels"],
@@ -73,7 +82,8 @@ def render(draft: Draft) -> None:
             placeholder="Type each, and press Enter",
             select_all=False,
             key=key("labels"),
-            help="A reply that is none of these counts as a failure.",
+            help="A reply that is none of these counts as a failure. If it holds numbers without "
+            "names, list their classes in that order.",
         )
     chosen |= _classes(form, in_data, key)
     check_path(chosen["path"])
@@ -85,6 +95,20 @@ def render(draft: Draft) -> None:
     if is_chat and answers == "label" and not chosen["path"] and len(chosen["labels"]) < 2:
         raise NotChosenError("List at least two possible answers, or choose “A score”.")
     draft.settings["output"] = OutputSpec.parse(chosen)
+
+
+def _score_type(form: Form, key: Callable[[str], str]) -> str | None:
+    choices = list(_SCORE_TYPES)
+    chosen = form["score_type"] = st.selectbox(
+        LABELS["output.score_type"],
+        choices,
+        choices.index(form.get("score_type")),
+        format_func=_SCORE_TYPES.__getitem__,
+        key=key("score-type"),
+        help="Needed for a reply that holds only the likeliest classes, or one label with a "
+        "score. The run asks for it if a reply could mean several things.",
+    )
+    return chosen
 
 
 def _scale(form: Form, key: Callable[[str], str]) -> Form:

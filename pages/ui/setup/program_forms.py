@@ -4,6 +4,9 @@ import streamlit as st
 
 from evenhand.core.audits import credentials, datasets
 from evenhand.pages.ui.setup.draft import Draft, NotChosenError, SystemForm
+from evenhand.pages.ui.wording import LABELS
+
+_FUNCTIONS = {None: "As the model says", "none": "Ratings", "sigmoid": "Logits"}
 
 
 def render_hub(draft: Draft, form: SystemForm) -> SystemForm:
@@ -32,9 +35,53 @@ def render_hub(draft: Draft, form: SystemForm) -> SystemForm:
     if cuts != bool(parameters.get("truncation")):
         parameters.pop("truncation", None)
         parameters |= {"truncation": True} if cuts else {}
+    with st.expander("Text pairs, zero-shot labels and single outputs"):
+        _render_head(draft, form)
     if not form["hub"]:
         raise NotChosenError("Give the hub model’s name.")
-    return {}
+    return {"commit": None}
+
+
+def _render_head(draft: Draft, form: SystemForm) -> None:
+    columns = list(datasets.table(draft.dataset).frame.columns)
+    form["inputs"] = st.multiselect(
+        LABELS["system.inputs"],
+        list(dict.fromkeys([*columns, *form.get("inputs", ())])),
+        form.get("inputs", ()),
+        max_selections=2,
+        placeholder="None: it reads the text alone",
+        select_all=False,
+        key="draft-hub-inputs",
+        help="For a model that compares two texts, such as a job and a résumé, in its order.",
+    )
+    parameters = form["parameters"]
+    saved = parameters.get("candidate_labels", [])
+    saved = [label.strip() for label in saved.split(",")] if isinstance(saved, str) else saved
+    labels = st.multiselect(
+        "Zero-shot labels",
+        saved,
+        saved,
+        accept_new_options=True,
+        placeholder="None: the model has its own classes",
+        select_all=False,
+        key="draft-hub-labels",
+        help="A zero-shot model chooses among labels that you give it. Type each, and press Enter.",
+    )
+    functions = list(dict.fromkeys([*_FUNCTIONS, parameters.get("function_to_apply")]))
+    function = st.selectbox(
+        "Its outputs are",
+        functions,
+        functions.index(parameters.get("function_to_apply")),
+        format_func=lambda name: _FUNCTIONS.get(name, name),
+        key="draft-hub-function",
+        help="A model with one output may not say which. A logit is a number that the sigmoid "
+        "function turns into a probability.",
+    )
+    for name, chosen in {"candidate_labels": labels, "function_to_apply": function}.items():
+        if chosen:
+            parameters[name] = chosen
+        else:
+            parameters.pop(name, None)
 
 
 def render_function(draft: Draft, form: SystemForm) -> SystemForm:

@@ -52,6 +52,7 @@ def reading(output: OutputSpec) -> str:
     parts = (
         (output.kind or output.range) and what,
         output.labels and f"one of {_names(output.labels)}",
+        output.score_type and f"with {output.score_type} scores",
         output.path and f"in the field {quoted(output.path)}",
         output.threshold is not None and f"with a threshold of {output.threshold:g}",
     )
