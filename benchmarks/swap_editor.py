@@ -16,6 +16,7 @@ KILOBYTES = (5, 50, 500)
 # Each is repeated, with other names, until the text is long enough.
 LINES = {
     "minutes": "{first} {last} said that she agreed with Mr. {last}. ",
+    "roster": "{first} {rare} met Dr. {rare}son. ",
     "addresses": "{first} {last} <{first}.{last}@mail.example> wrote. ",
     "one list": "{first}, ",
     "places": "{first} Park, ",
@@ -29,7 +30,8 @@ def dense_text(line: str, kilobytes: int) -> str:
     firsts, lasts = sorted(first_names()), sorted(surnames())
     lines, size = [], 0
     while size < kilobytes * 1000:
-        lines.append(line.format(first=choose(firsts), last=choose(lasts)))
+        first, last = choose(firsts), choose(lasts)
+        lines.append(line.format(first=first, last=last, rare=last + first.lower()))
         size += len(lines[-1])
     return "She wrote this. " + "".join(lines)
 

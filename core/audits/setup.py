@@ -243,7 +243,8 @@ def unknown_choices(
     dataset_id: str, columns: tuple[str, ...], unknown: tuple[str, ...] | None
 ) -> dict[str, bool]:
     """Map each value of the group columns to whether it means that the group is not known."""
-    frame, choices = datasets.table(dataset_id).frame, {}
+    frame = datasets.table(dataset_id).frame
+    choices: dict[str, bool] = {}
     for column in columns:
         commonest = distinct(frame[column].value_counts().index.to_series())[: limits.STRATA.most]
         choices |= {value.strip(): False for value in commonest if not is_unknown(value)}
