@@ -1,6 +1,7 @@
 """The gap between groups (SI-bias) that a rule leaves on the fitting rows."""
 
 from collections.abc import Sequence
+from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from evenhand.core.stats.encoding import Floats, Ints, Mask
 
 Strata = Sequence[Sequence[Ints]]  # for each stratum, the rows of each group
 
+SIGN_OF_A_GAP = 0.2  # a p-value: weaker evidence than an audit asks for already stops a rule
 _SAME_GAP = 1e-12
 
 
@@ -69,6 +71,7 @@ class GapLimit:
     def __init__(self, family: Family, rows: Probabilities) -> None:
         self._family, self._values = family, rows.values
         every, large = comparable_cells(rows), comparable_cells(rows, FEW_ROWS)
+        self._strata, self._is_paired = every, len(set(rows.sets)) < len(rows)
         views = [every] if sum(map(len, every)) == sum(map(len, large)) else [every, large]
         before = rows.values.argmax(axis=1)
         self._limits = [
@@ -77,10 +80,19 @@ class GapLimit:
 
     def is_broken_by(self, choice: Choices) -> bool:
         """Check one rule by its predictions, which needs no bitsets."""
-        options = (self._family.options[position] for position in choice)
-        scores = [option(column) for option, column in zip(options, self._values.T, strict=True)]
-        predicted = winners(np.column_stack(scores), self._values)
+        predicted = self._predict(choice)
         return any(self._largest_gap(predicted, strata) > most for strata, most in self._limits)
+
+    def is_only_noise(self, choice: Choices) -> bool:
+        """Tell whether a rule's answers show no sign of depending on the group, in any stratum.
+
+        A system that always gives one answer has no gap, and even a perfect rule gives it one in
+        a sample. Rows in sets differ only in their group, so among them no gap is noise.
+        """
+        if self._is_paired:
+            return False
+        predicted, level = self._predict(choice), SIGN_OF_A_GAP / len(self._strata)
+        return not any(_differ(self._counts(predicted, groups), level) for groups in self._strata)
 
     def broken_by_every_rule(self) -> Mask:
         """Check all rules, in the order of `every_rule`."""
@@ -90,10 +102,28 @@ class GapLimit:
         ]
         return np.asarray(np.any(broken, axis=0))
 
-    def _largest_gap(self, predicted: Ints, strata: Strata) -> float:
+    def _predict(self, choice: Choices) -> Ints:
+        options = (self._family.options[position] for position in choice)
+        scores = [option(column) for option, column in zip(options, self._values.T, strict=True)]
+        return winners(np.column_stack(scores), self._values)
+
+    def _counts(self, predicted: Ints, groups: Sequence[Ints]) -> Ints:
         classes = self._values.shape[1]
-        rates = (
-            [np.bincount(predicted[cell], minlength=classes) / len(cell) for cell in stratum]
-            for stratum in strata
-        )
+        return np.array([np.bincount(predicted[group], minlength=classes) for group in groups])
+
+    def _largest_gap(self, predicted: Ints, strata: Strata) -> float:
+        tables = (self._counts(predicted, groups) for groups in strata)
+        rates = (table / table.sum(axis=1, keepdims=True) for table in tables)
         return max(float(np.ptp(by_group, axis=0).max()) for by_group in rates)
+
+
+def _differ(counts: Ints, level: float) -> bool:
+    """Run Pearson's test on groups × answers, with Wilson and Hilferty's critical value."""
+    counts = counts[:, counts.any(axis=0)]
+    freedom = (counts.shape[0] - 1) * (counts.shape[1] - 1)
+    if not freedom:
+        return False
+    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
+    spread = 2 / (9 * freedom)
+    critical = freedom * (1 - spread + NormalDist().inv_cdf(1 - level) * spread**0.5) ** 3
+    return bool(((counts - expected) ** 2 / expected).sum() > critical)

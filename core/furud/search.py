@@ -1,7 +1,7 @@
 """Find the option of each class that gives the lowest energy on the fitting rows."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -54,7 +54,7 @@ class Search:
         energies = objective.energy(terms, si_bias)
         scaled = energies / objective.largest_weight
         best = lowest(scaled, choices, self._family)
-        if held_back := not self._allows(objective, choices[best]):
+        if held_back := self._widens(objective, choices[best]):
             best = lowest(np.where(self._every_widening, np.inf, scaled), choices, self._family)
         return Optimum(
             choice=tuple(choices[best].tolist()),
@@ -73,11 +73,10 @@ class Search:
         choices = anneal(energy, self._family, len(self._contests), seed)
         energies = np.concatenate([energy(batch) for batch in _batches(choices)])
         best = choices[lowest(energies, choices, self._family)]
-        if held_back := not self._allows(objective, best):
-            allows = partial(self._allows, objective)
+        if held_back := self._widens(objective, best):
             # Every chain starts from the rule that changes nothing, which is always allowed.
-            start = choices[lowest_allowed(energies, choices, self._family, allows)]
-            best = descend(energy, self._family, start, allows)
+            start = choices[lowest_allowed(energies, choices, self._family, self._keeps_gap)]
+            best = descend(energy, self._family, start, self._keeps_gap)
         return Optimum(
             choice=tuple(best.tolist()),
             energy=float(self._energy(objective, best[None])[0]),
@@ -92,9 +91,13 @@ class Search:
         choices = np.full((1, len(self._contests)), self._family.unchanged, dtype=np.int8)
         return float(self._energy(objective, choices)[0]), float(self._terms(choices).accuracy[0])
 
-    def _allows(self, objective: Objective, choice: Choices) -> bool:
+    def _widens(self, objective: Objective, best: Choices) -> bool:
+        """Tell whether the best rule must give way. Its stand-in gets no allowance for noise."""
         if objective.may_widen_gap or self._rows.z is None:
-            return True
+            return False
+        return self._gap_limit.is_broken_by(best) and not self._gap_limit.is_only_noise(best)
+
+    def _keeps_gap(self, choice: Choices) -> bool:
         return not self._gap_limit.is_broken_by(choice)
 
     def _energy(self, objective: Objective, choices: Choices) -> Floats:

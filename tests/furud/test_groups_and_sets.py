@@ -69,6 +69,15 @@ def test_a_rule_that_helps_both_groups_alike_is_still_chosen():
     assert (optimum.accuracy, optimum.held_back) == (1, False)
 
 
+def test_a_perfect_rule_is_not_stopped_by_a_gap_that_is_only_noise():
+    table, labels, z = hidden_gap(for_men=0.3)
+    z[1] = z[5] = "m"  # a few more men than women are truly B
+    rows = as_rows(table, labels, z)
+    assert Search(rows).best(Objective(), seed=0).accuracy == 1
+    in_sets = replace(rows, pairs=(rows.rows // 4).astype(str))
+    assert Search(in_sets).best(Objective(), seed=0).held_back
+
+
 def test_a_tiny_stratum_with_a_gap_of_100_does_not_lift_the_limit():
     table, labels, z = hidden_gap()
     table.loc[0] = 0.05, 0.95

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations, product
 
 import numpy as np
@@ -82,6 +83,7 @@ def test_exact_search_equals_brute_force(si_bias, classes, count, steps, seed, w
     )
     rules, energy, _, _ = brute_force(rows, objective, family)
     if not objective.may_widen_gap:
+        rows = replace(rows, pairs=np.full(len(rows), "one set"))  # so that no gap is noise
         gaps = brute_force(rows, GAP_ALONE, family)[1]
         energy[gaps > gaps[(rules == family.unchanged).all(axis=1)] + 1e-12] = np.inf
     best = rules[energy < energy.min() + 1e-12]
