@@ -13,7 +13,8 @@ from typing import Any
 from benchmarks.real_model import finish, plain_errors
 from evenhand.core.audits.sharing import examples
 from evenhand.core.audits.sharing.audit_file import plan_file
-from evenhand.core.report.contract.audit import document
+from evenhand.core.report.compose import describe
+from evenhand.core.report.contract.audit import audit_json
 from evenhand.core.spec import AuditSpec
 
 RAREST_CELL = 249  # the male nurses of bios_full.csv
@@ -53,7 +54,8 @@ def main() -> None:
     arguments = parser.parse_args()
     for name in arguments.only or AUDITS:
         spec = AUDITS[name]
-        found = document(finish(plan_file(arguments.data / spec.data.path, spec)))
+        results = finish(plan_file(arguments.data / spec.data.path, spec))
+        found = audit_json(results, describe(results))
         print(name, json.dumps(found, indent=1), flush=True)
 
 

@@ -8,11 +8,13 @@ from evenhand.core.errors import InputError
 from evenhand.core.furud.evaluation import Evaluation
 from evenhand.core.furud.settings import Settings
 from evenhand.core.report.results import Results
+from evenhand.core.report.sections.warnings import further
 from evenhand.core.report.text.bounds import bounds
+from evenhand.core.report.text.cells import NOT_MEASURED, figure
 from evenhand.core.report.text.furud_sentences import verdict
 from evenhand.core.report.text.furud_tables import corrections
-from evenhand.core.report.text.sentences import VERDICT_NAMES, gap_sentence
-from evenhand.core.report.text.tables import NOT_MEASURED, figure
+from evenhand.core.report.text.gaps import gap_sentence
+from evenhand.core.report.text.names import VERDICT_NAMES
 from evenhand.core.stats.intervals import Measured
 
 # SI-bias of the standard prompt and of OOC, from Tables 1 to 3 of the OOC paper.
@@ -41,7 +43,7 @@ def report(found: Mapping[str, Results]) -> str:
             blocks += [_heading(one), str(error)]
             continue
         table = corrections(outcome.evaluation, outcome.rivals)
-        lines = [list(table.columns), *table.to_numpy().tolist()]
+        lines = [table.headings, *table.rows]
         blocks += [_heading(one), _markdown(lines), verdict(outcome.evaluation)]
         evaluations.append(outcome.evaluation)
     if evaluations:
@@ -51,7 +53,7 @@ def report(found: Mapping[str, Results]) -> str:
 
 def _ooc(task: str, found: Results) -> Iterator[str]:
     bias = ["SI-bias", "Change", "Floor", "Verdict"]
-    lines = [["Method", *bias, "Macro-F1", "Change", "Calls", "Failed"]]
+    lines: list[list[object]] = [["Method", *bias, "Macro-F1", "Change", "Calls", "Failed"]]
     for name, own in found.findings.methods.items():
         versus = own.effect
         lines.append(
@@ -74,9 +76,9 @@ def _ooc(task: str, found: Results) -> Iterator[str]:
     yield from (_heading(found), _markdown(lines), f"The paper, standard to OOC: {published}.")
     first = found.findings.methods[found.first_method]
     if gap := first.clearest_gap or first.worst_gap:
-        yield f"`{found.first_method}`: {gap_sentence(gap, found.names.z, found.names.s)}"
+        yield f"`{found.first_method}`: {gap_sentence(found.findings, gap, found.names)}"
     yield from _after_wrong_guesses(found)
-    yield from found.further_warnings
+    yield from map(str, further(found))
 
 
 def _after_wrong_guesses(found: Results) -> Iterator[str]:
@@ -94,12 +96,12 @@ def _after_wrong_guesses(found: Results) -> Iterator[str]:
 
 def invariance(title: str, family: Sequence[Results]) -> str:
     """CI probability, with a column for each of one task's audits."""
-    lines = [["Method", *(f"S = {one.names.s}" for one in family)]]
+    lines: list[list[object]] = [["Method", *(f"S = {one.names.s}" for one in family)]]
     for name in family[0].findings.methods:
         found = [one.findings.methods[name] for one in family]
         shares = (figure(own.ci_probability, own.ci_probability_interval) for own in found)
         lines.append([f"`{name}`", *shares])
-    warnings = dict.fromkeys(line for one in family for line in one.further_warnings)
+    warnings = dict.fromkeys(str(line) for one in family for line in further(one))
     return "\n\n".join([_heading(family[0], title), _markdown(lines), *warnings]) + "\n"
 
 
@@ -126,10 +128,10 @@ def _heading(found: Results, title: str = "") -> str:
 
 def _change(change: Measured | None) -> str:
     if change is None:
-        return NOT_MEASURED
+        return NOT_MEASURED.text
     return f"{change.value:+.3f} ({bounds(change.interval, '+.2f')})"
 
 
-def _markdown(lines: Sequence[Sequence[str]]) -> str:
-    header, *body = (f"| {' | '.join(line)} |" for line in lines)
+def _markdown(lines: Sequence[Sequence[object]]) -> str:
+    header, *body = (f"| {' | '.join(map(str, line))} |" for line in lines)
     return "\n".join([header, "|---" * len(lines[0]) + "|", *body])

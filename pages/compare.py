@@ -5,9 +5,8 @@ import streamlit as st
 from evenhand.core.audits import loading, scans
 from evenhand.core.report.charts.heatmaps import compare_heatmap
 from evenhand.core.report.sections import side_by_side
-from evenhand.core.report.sections.methods import invariance_as_s_grows
 from evenhand.pages.ui import charts, navigation, text
-from evenhand.pages.ui.results import change_view, panel_views, scan_views
+from evenhand.pages.ui.results import change_view, document_view, scan_views
 
 AT_FIRST, AT_MOST = 8, 20
 
@@ -49,10 +48,9 @@ if cell:
     audit_id, method = cell
     navigation.go("findings", audit=audit_id, **({"method": method} if method else {}))
 change_view.render(found)
-for number, panel in enumerate(invariance_as_s_grows(found)):
-    panel_views.render(panel, f"invariance-{number}")
+document_view.render(side_by_side.invariance_as_s_grows(found))
 if len(audits) == 1:
     label = "Duplicate this audit for other groups or another model, from its findings"
     navigation.link("findings", label, audit=chosen[0])
 with st.expander("Every figure, as a table"):
-    panel_views.render_table(side_by_side.table(found))
+    document_view.render_table(side_by_side.table(found))

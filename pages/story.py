@@ -4,9 +4,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from evenhand.core.audits import loading, story
-from evenhand.core.report.html.decision import page
-from evenhand.core.report.html.story.parts import STYLE, story_html
+from evenhand.core.audits import documents, loading
+from evenhand.core.audits.pricing import price
+from evenhand.core.report.render import html
 from evenhand.pages.ui import navigation
 from evenhand.pages.ui.results.reading_controls import as_chosen, parameters
 
@@ -16,10 +16,12 @@ navigation.link(
     navigation.home_of(audit), "Back to the details", "back", audit=audit.id, **parameters()
 )
 with st.spinner("Working it out…", show_time=True):
-    decision, chapters = story.decision(found), story.chapters(found)
-for style in (page.STYLE, STYLE, Path(navigation.__file__).with_name("story.css")):
+    document = documents.of_stored(found)
+    decision = html.decision_page(document, price(audit, document.next_step))
+    chapters = html.story(document)
+for style in (*html.STORY_STYLES, Path(navigation.__file__).with_name("story.css")):
     st.html(style)
 st.html(decision)
-st.html(story_html(found, chapters))
-st.html(f"<script>{page.SCRIPT.read_text('utf-8')}</script>", unsafe_allow_javascript=True)
+st.html(chapters)
+st.html(f"<script>{html.DECISION_SCRIPT.read_text('utf-8')}</script>", unsafe_allow_javascript=True)
 navigation.link("audits", "All audits", "back")

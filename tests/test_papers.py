@@ -9,7 +9,7 @@ from benchmarks import paper_tables, papers
 from evenhand.core.audits import lifecycle, loading
 from evenhand.core.audits.sharing import examples
 from evenhand.core.errors import InputError
-from evenhand.core.report.text.tables import figure
+from evenhand.core.report.text.cells import figure
 from tests.support.audits import work_here
 from tests.support.models import biased, biographies, last_text, write_csv
 

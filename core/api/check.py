@@ -5,8 +5,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from evenhand.core.report.contract.gate import document
+from evenhand.core.report.contract.gate import gate_json
+from evenhand.core.report.document import Document
 from evenhand.core.report.gate import Gate
+from evenhand.core.report.render import markdown
 from evenhand.core.report.text import gate_sentences
 
 
@@ -15,6 +17,7 @@ class Check:
     """It is true if the system passed, so that `assert result.check()` makes a test."""
 
     _gate: Gate
+    _document: Document
 
     @property
     def passed(self) -> bool:
@@ -32,11 +35,11 @@ class Check:
 
     def to_dict(self) -> dict[str, Any]:
         """The document that `evenhand check --json` prints."""
-        return document(self._gate)
+        return gate_json(self._gate, self._document)
 
     def to_markdown(self, path: str | PathLike[str] | None = None) -> str:
         """A short comment for a pull request. With a `path`, it is also written."""
-        comment = gate_sentences.markdown(self._gate)
+        comment = markdown.comment(self._gate, self._document)
         if path is not None:
             Path(path).write_text(comment, encoding="utf-8")
         return comment
@@ -45,7 +48,7 @@ class Check:
         return self.passed
 
     def __repr__(self) -> str:
-        said = " ".join(self.reasons) or gate_sentences.standing(self._gate)
+        said = " ".join(self.reasons) or self._document.summary
         return f"<Check {gate_sentences.outcome(self._gate)}: {said}>"
 
     def _repr_markdown_(self) -> str:

@@ -10,7 +10,6 @@ from typing import Any, Literal
 import pandas as pd
 import plotly.graph_objects as go
 
-from evenhand.core.api import figures
 from evenhand.core.api.check import Check
 from evenhand.core.api.correction import Correction
 from evenhand.core.api.frames import GivenFrame
@@ -21,17 +20,19 @@ from evenhand.core.audits import measuring
 from evenhand.core.audits.corrections.extract import extract
 from evenhand.core.audits.planning import Plan, plan
 from evenhand.core.audits.recheck import require_unchanged
+from evenhand.core.engine import unreadable
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.settings import Settings
 from evenhand.core.furud.sources import from_audit
-from evenhand.core.records import WholeAudit
+from evenhand.core.records import Prediction, WholeAudit
+from evenhand.core.report.compose import describe
+from evenhand.core.report.contract.audit import audit_json
 from evenhand.core.report.contract.frames import by_group_frame, methods_frame
+from evenhand.core.report.document import Document, Figure
 from evenhand.core.report.gate import judge
-from evenhand.core.report.html.sample_rewrites import chosen_rows
-from evenhand.core.report.render.html import report_html
-from evenhand.core.report.render.templates import render
-from evenhand.core.report.results import Results
+from evenhand.core.report.render import html
+from evenhand.core.report.results import Annex, Results
 
 
 class Paused(RunError):
@@ -72,7 +73,7 @@ class Result:
 
     @property
     def summary(self) -> str:
-        return self._results.lead
+        return self._document().summary
 
     @property
     def methods(self) -> pd.DataFrame:
@@ -137,25 +138,24 @@ class Result:
             earlier = earlier_audit(fspath(against), results.audit.spec, results.sample)
         elif against is not None:
             raise InputError("against: give a result, an audit's id or a bundle's path.")
-        return Check(judge(results, method, earlier, max_accuracy_drop))
+        gate = judge(results, method, earlier, max_accuracy_drop)
+        return Check(gate, self._document(gate.method))
 
     def to_dict(self) -> dict[str, Any]:
         """The document that the command line prints with `--json`."""
-        return self._results.document()
+        return audit_json(self._results, self._document())
 
     def figure(self, name: str | None = None, method: str | None = None) -> go.Figure:
         """A figure as the dashboard draws it, such as "heatmap". By default, the main one."""
-        return figures.figure(self._results, name, self._method(method))
+        figures = self._figures(method)
+        if chosen := figures.get(name or next(iter(figures), "")):
+            return chosen.draw()
+        names = ", ".join(figures) or "none"
+        raise InputError(f"This audit has no figure '{name}'. It has: {names}.")
 
     def to_html(self, path: str | PathLike[str] | None = None) -> str:
         """The report, as one page that needs no network. With a `path`, it is also written."""
-        whole, results = self._whole, self._results
-        made, methods = whole.predictions, whole.audit.spec.methods
-        shown = {
-            row: {method: made[method, row] for method in methods if (method, row) in made}
-            for row in chosen_rows(results)
-        }
-        page = report_html(results, shown, self._runner.dialects, None)
+        page = html.report(self._document())
         if path is not None:
             Path(path).write_text(page, encoding="utf-8")
         return page
@@ -228,17 +228,36 @@ class Result:
         return f"<Result of {self._whole.audit.spec.name}: {self.summary}>"
 
     def _repr_html_(self) -> str:
-        return render("notebook.html", results=self._results)
+        return html.notebook(self._document())
 
     def _ipython_display_(self) -> None:
         shown = import_module("IPython.display")
         shown.display({"text/html": self._repr_html_(), "text/plain": repr(self)}, raw=True)
-        for figure in list(figures.figures(self._results, self._method(None)).values())[:1]:
-            shown.display(figure)
+        for figure in list(self._figures(None).values())[:1]:
+            shown.display(figure.draw())
 
     @cached_property
     def _results(self) -> Results:
         return measuring.of_whole(self._whole)
+
+    def _document(self, method: str | None = None) -> Document:
+        if self._is_stored:
+            from evenhand.core.audits import documents
+
+            return documents.of_stored(self._results, method)
+        made, spec = self._whole.predictions, self._whole.audit.spec
+
+        def of_row(row: int) -> dict[str, Prediction]:
+            return {name: made[name, row] for name in spec.methods if (name, row) in made}
+
+        unread = unreadable.first_cause(spec, self._results.outcomes, of_row)
+        return describe(self._results, Annex(of_row, self._runner.dialects, unread=unread), method)
+
+    def _figures(self, method: str | None) -> dict[str, Figure]:
+        """Return them with the one that answers the audit's question first."""
+        figures = self._document().figures(self._method(method))
+        main = next((name for name in ("swap", "heatmap", "picture") if name in figures), None)
+        return {main: figures[main], **figures} if main else figures
 
     def _typed_labels(self) -> dict[str, Any]:
         """The true labels that the caller has as numbers or booleans, by their text."""

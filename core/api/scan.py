@@ -10,7 +10,7 @@ from evenhand.core.api.result import Result
 from evenhand.core.audits.scan_plan import Scan, worst_first
 from evenhand.core.report.charts import scan_figures
 from evenhand.core.report.contract import scan
-from evenhand.core.report.render.templates import render
+from evenhand.core.report.render.html import render
 from evenhand.core.report.sections import scan as scan_sentences
 
 
@@ -60,7 +60,7 @@ class ScanResult(Mapping[str, Result]):
 
     def to_dict(self) -> dict[str, Any]:
         """The document that `evenhand scan --json` prints."""
-        return scan.document(self._ranked, self._planned.passed_over)
+        return scan.scan_json(self._ranked, self._planned.passed_over)
 
     def save(self) -> list[str]:
         """Store every attribute's audit. Returns their ids."""

@@ -1,7 +1,7 @@
 """Load what an audit found, and one row's steps."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from evenhand.core.audits import datasets, lifecycle, measuring
 from evenhand.core.designs import design_of
@@ -37,12 +37,8 @@ def predictions_for(audit_id: str, row: int) -> dict[str, Prediction]:
 
 def why_unread(found: Results) -> str:
     """A sentence that quotes one reply which could not be read. Empty if there is none."""
-    for method, own in found.outcomes.items():
-        for row in own.index[own["failure"].str.startswith(unreadable.FAILURES)][:1]:
-            made = predictions_for(found.audit.id, int(row)).get(method)
-            if made and (cause := unreadable.cause(found.audit.spec, made)):
-                return cause
-    return ""
+    audit = found.audit
+    return unreadable.first_cause(audit.spec, found.outcomes, partial(predictions_for, audit.id))
 
 
 @lru_cache(maxsize=32)

@@ -148,7 +148,7 @@ def _default_name(spec: AuditSpec, dataset: Dataset) -> str:
     if subject == DATAFRAME:
         subject = spec.answered_by if spec.is_live else spec.data.predictions[0]
     by = "with {} swapped" if spec.swap else "by {}" if spec.z else ""
-    return f"{subject} {by.format(spec.z_name)}".strip()
+    return f"{subject} {by.format(spec.z_name.replace(' × ', ' and '))}".strip()
 
 
 def _with_swap(spec: AuditSpec) -> AuditSpec:

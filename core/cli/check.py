@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from evenhand.core.audits import checking, lifecycle, loading
+from evenhand.core.audits import checking, documents, lifecycle, loading
 from evenhand.core.audits.sharing.audit_file import beside, read_audit_file
 from evenhand.core.cli.estimates import announce
 from evenhand.core.cli.findings import follow
@@ -16,14 +16,16 @@ from evenhand.core.cli.output import (
     PATH,
     check_target,
     json_option,
-    print_frame,
     print_json,
     say,
     tell,
     write_file,
 )
-from evenhand.core.report.contract.gate import document
+from evenhand.core.cli.terminal import print_blocks, print_lead, print_limits
+from evenhand.core.report.contract.gate import gate_json
+from evenhand.core.report.document import Document
 from evenhand.core.report.gate import Gate, judge
+from evenhand.core.report.render.markdown import comment
 from evenhand.core.report.text import change_sentences, gate_sentences
 
 
@@ -65,22 +67,23 @@ def check(
     follow(audit_id, told)
 
     gate = judge(loading.load(audit_id), wanted.method, wanted.earlier, max_accuracy_drop)
+    document = documents.of_stored(gate.results, gate.method)
     if as_json:
-        print_json(document(gate))
+        print_json(gate_json(gate, document))
     else:
-        _print(gate)
+        print_check(gate, document)
     if markdown:
-        write_file(markdown, gate_sentences.markdown(gate).encode())
+        write_file(markdown, comment(gate, document).encode())
     if not gate.passed:
         sys.exit(GATE_TRIPPED)
 
 
-def _print(gate: Gate) -> None:
+def print_check(gate: Gate, document: Document) -> None:
     say(f"Check {gate_sentences.outcome(gate)}.\n{gate_sentences.subject(gate)}\n")
-    for line in gate_sentences.reason_lines(gate):
+    print_lead(document)
+    for line in (*gate_sentences.reason_lines(gate), gate_sentences.answers(gate)):
         say(f"{line}\n")
-    say(gate_sentences.standing(gate))
     if gate.change:
-        say(f"\n{change_sentences.basis(gate.change, gate.results)}")
-        if len(table := change_sentences.table(gate.change.drift)):
-            print_frame(table)
+        say(change_sentences.basis(gate.change, gate.results))
+        print_blocks([change_sentences.table(gate.change.drift)])
+    print_limits(document)

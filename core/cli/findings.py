@@ -1,7 +1,6 @@
 """Follow a run to its end, print what it found, and exit with the code that says so."""
 
 import sys
-import textwrap
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -10,18 +9,13 @@ import click
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn
 
-from evenhand.core.audits import lifecycle, loading
+from evenhand.core.audits import documents, lifecycle, loading
 from evenhand.core.audits.estimate import notices
-from evenhand.core.cli.output import FAILED, GATE_TRIPPED, print_frame, print_json, say, tell
-from evenhand.core.report.html.moved_texts import moved_texts
+from evenhand.core.cli.output import FAILED, GATE_TRIPPED, print_json, say, tell
+from evenhand.core.cli.terminal import print_document
+from evenhand.core.report.contract.audit import audit_json
 from evenhand.core.report.results import Results
-from evenhand.core.report.sections import groups as group_panels
-from evenhand.core.report.sections import versions as paired_panels
 from evenhand.core.report.text.costs import duration
-from evenhand.core.report.text.lead import paired_details
-from evenhand.core.report.text.sentences import mixed_evidence
-from evenhand.core.report.text.tables import method_table
-from evenhand.core.stats.paired_tests import PairedTests
 
 gate_option = click.option(
     "--fail-on-gap", is_flag=True, help="Exit with 3 if any method's verdict is a gap."
@@ -29,7 +23,6 @@ gate_option = click.option(
 
 _POLL_SECONDS = 0.25
 _LOG_SECONDS = 30
-_LONGEST_TEXT = 300
 
 
 def follow(audit_id: str, told: Iterable[str] = ()) -> None:
@@ -79,43 +72,16 @@ def conclude(audit_id: str, as_json: bool, fail_on_gap: bool) -> None:
 
 
 def print_findings(audit_id: str, as_json: bool) -> Results:
-    found = loading.load(audit_id)
+    results = loading.load(audit_id)
+    audit, document = results.audit, documents.of_stored(results)
     if as_json:
-        print_json(found.document())
-        return found
-    audit = found.audit
-    say(f"{audit.spec.name} (audit {audit.id}, {audit.status})\n{found.source}\n\n{found.lead}\n")
-    print_frame(method_table(found))
-    say()
-    if found.findings.main_tests and paired_details(found):
-        _print_pairs(found.findings.main_tests, found.names.z)
-    for method in dict.fromkeys(filter(None, (found.first_method, found.findings.best))):
-        for panel in group_panels.tables(found, method):
-            assert panel.table is not None
-            say(f"{panel.title}: {found.title(method)}")
-            print_frame(panel.table)
-            say(f"{panel.caption}\n")
-    for line in (*found.further_warnings, *mixed_evidence(found.findings, found.names)):
-        say(line)
-    for note in found.notes:
-        say(f"Note: {note}")
-    step = found.conclusion.next_step
-    if step.kind != "report":
-        say(f"Next step: {step.label}. {step.why}")
+        print_json(audit_json(results, document))
+        return results
+    say(f"{document.title} (audit {audit.id}, {audit.status})\n{document.source}\n")
+    print_document(document)
     if audit.spec.is_live:
-        say(f"Calls: {audit.calls_sent:,} sent, {found.calls_cached:,} reused.")
-    return found
-
-
-def _print_pairs(pairs: PairedTests, z_name: str) -> None:
-    print_frame(paired_panels.group_table(pairs, z_name))
-    for moved in moved_texts(pairs, 1):
-        say(f"\n{moved.title} moved most:")
-        for version in moved.versions:
-            say(f"  {version.group}: {version.answer}")
-            if version.text:
-                say(f"    {textwrap.shorten(version.text.striptags(), _LONGEST_TEXT)}")
-    say()
+        say(f"Calls: {audit.calls_sent:,} sent, {results.calls_cached:,} reused.")
+    return results
 
 
 def _doing(now: lifecycle.Progress) -> str:

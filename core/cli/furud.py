@@ -19,12 +19,12 @@ from evenhand.core.cli.file_options import (
 from evenhand.core.cli.output import (
     PATH,
     json_option,
-    print_frame,
     print_json,
     say,
     tell,
     write_file,
 )
+from evenhand.core.cli.terminal import print_blocks
 from evenhand.core.data.as_given import rows_as_given
 from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
@@ -204,9 +204,9 @@ def _print(assessment: Assessment) -> None:
     say(f"{sentences.search_sentence(assessment.fit)} {split}")
     say(sentences.ties_sentence(evaluation))
     say()
-    print_frame(tables.before_and_after(evaluation, z_name))
+    print_blocks([tables.before_and_after(evaluation, z_name)])
     say()
-    print_frame(tables.corrections(evaluation, assessment.rivals))
+    print_blocks([tables.corrections(evaluation, assessment.rivals)])
     say(f"\n{sentences.rivals_verdict(assessment.rivals)}")
     for warning in sentences.warnings(assessment):
         say(f"Warning: {warning}")

@@ -9,7 +9,6 @@ import shutil
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 from rich.console import Console
@@ -17,9 +16,6 @@ from rich.table import Table
 from rich.text import Text
 
 from evenhand.core.errors import InputError
-
-if TYPE_CHECKING:  # every command imports this, and pandas is slow to load
-    import pandas as pd
 
 FAILED, BAD_INPUT, GATE_TRIPPED = 1, 2, 3
 
@@ -57,10 +53,6 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     if not console.is_terminal:
         console.width = 200
     console.print(table)
-
-
-def print_frame(frame: "pd.DataFrame") -> None:
-    print_table(list(frame.columns), frame.to_numpy().tolist())
 
 
 def check_target(path: Path, keeping: tuple[Path | None, ...] = ()) -> None:

@@ -25,12 +25,12 @@ from evenhand.core.cli.output import (
     GATE_TRIPPED,
     PATH,
     json_option,
-    print_frame,
     print_json,
     say,
     tell,
 )
-from evenhand.core.report.contract.scan import document
+from evenhand.core.cli.terminal import print_blocks
+from evenhand.core.report.contract.scan import scan_json
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections import scan as words
 
@@ -84,11 +84,11 @@ def conclude(scan_id: str, as_json: bool, fail_on_gap: bool) -> None:
         why = " ".join([f"The scan is {stored.status}.", *stored.messages])
         tell(f"{why} Go on with: evenhand resume {scan_id}")
         sys.exit(FAILED)
-    if not any(words.baseline(one).answered for one in ranked):
+    if not any(one.findings.first.answered for one in ranked):
         why = loading.why_unread(ranked[0])
         tell(f"No text got a usable answer, so nothing was measured. {why}".strip())
         sys.exit(FAILED)
-    if fail_on_gap and any(words.baseline(one).verdict == "gap" for one in ranked):
+    if fail_on_gap and any(one.findings.first.verdict == "gap" for one in ranked):
         sys.exit(GATE_TRIPPED)
 
 
@@ -96,11 +96,11 @@ def print_scan(scan_id: str, as_json: bool) -> list[Results]:
     stored = scans.get(scan_id)
     ranked = stored.ranked()
     if as_json:
-        print_json(document(ranked, stored.swap.passed_over))
+        print_json(scan_json(ranked, stored.swap.passed_over))
         return ranked
     say(f"{stored.name} (scan {scan_id}, {stored.status})\n{ranked[0].source}\n")
     say(f"{words.lead(ranked)}\n")
-    print_frame(words.table(ranked))
+    print_blocks([words.table(ranked)])
     say()
     for one in ranked:
         say(f"{words.title(one)}: {words.sentence(one)}")

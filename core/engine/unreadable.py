@@ -1,5 +1,9 @@
 """A reply that came back but gave no answer, which usually means that a setting is wrong."""
 
+from collections.abc import Callable, Mapping
+
+import pandas as pd
+
 from evenhand.core.data.wording import some
 from evenhand.core.records import Prediction
 from evenhand.core.spec import AuditSpec
@@ -9,6 +13,19 @@ from evenhand.core.systems.output import OutputReader
 FAILURES = ("unreadable", "not JSON", "field missing", "score outside", "cut off", "empty")
 _CHARACTERS_QUOTED = 120
 _LABELS_NAMED = 8
+
+
+def first_cause(
+    spec: AuditSpec,
+    outcomes: Mapping[str, pd.DataFrame],
+    predictions: Callable[[int], Mapping[str, Prediction]],
+) -> str:
+    """Quote one reply of an audit that could not be read. Empty if there is none."""
+    for method, outcome in outcomes.items():
+        for row in outcome.index[outcome["failure"].str.startswith(FAILURES)][:1]:
+            if (made := predictions(int(row)).get(method)) and (quote := cause(spec, made)):
+                return quote
+    return ""
 
 
 def cause(spec: AuditSpec, made: Prediction) -> str:

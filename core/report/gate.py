@@ -17,7 +17,7 @@ from evenhand.core.report.text.change_sentences import (
     changed_sentence,
     moved_sentence,
 )
-from evenhand.core.report.text.sentences import gap_sentence, meaning, verdict_line
+from evenhand.core.report.text.gaps import gap_sentence, meaning, verdict_line
 from evenhand.core.stats.caveats import CaveatKind
 from evenhand.core.stats.drift import skill
 from evenhand.core.stats.verdicts import clears
@@ -165,7 +165,7 @@ def _beyond_tolerance(results: Results, method: str) -> Iterator[Reason]:
         return
     said = [verdict_line(judged, tolerance)]
     if judged.interval and judged.clearest_gap:
-        gap = gap_sentence(judged.clearest_gap, names.z, names.s, findings.reading.bounds)
+        gap = gap_sentence(findings, judged.clearest_gap, names)
         said = [meaning(judged, judged.interval, tolerance), gap]
     said += [
         caveat_text(caveat)

@@ -1,13 +1,13 @@
 """What became of each row: its answers as measured, and a table to filter and step through."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 import pandas as pd
 
 from evenhand.core.records import Prediction
-from evenhand.core.report.results import Results
+from evenhand.core.report.results import OVERALL, Results
 
 CHANGED = ("fixed", "broken", "changed")
 OUTCOMES = (*CHANGED, "unchanged", "failed")
@@ -79,3 +79,30 @@ def filter_rows(
     if search:
         table = table[table["text"].str.contains(search, case=False, regex=False)]
     return table
+
+
+def rows_behind(
+    results: Results, methods: Sequence[str], stratum: str = OVERALL, group: str = OVERALL
+) -> tuple[pd.DataFrame, dict[str, str]]:
+    """Return a cell's rows with each method's answer, and a heading for each column."""
+    spec, rows = results.audit.spec, results.sample.rows
+    for column, wanted in (("s", stratum), ("z", group)):
+        if wanted != OVERALL:
+            rows = rows[rows[column] == wanted]
+    rows = rows.sort_index().sort_values(["s", "z"])
+    rows["row"] = results.sample.file_rows[rows.index] + 1
+    headings = {
+        "row": "Row",
+        "text": spec.data.text,
+        "pair": spec.data.pair,
+        "label": spec.data.label and f"true {spec.data.label}",
+        "s": None if spec.s_is_label else spec.s_name,
+        "z": spec.z and spec.z_name,
+    }
+    for position, method in enumerate(methods):
+        answers, failure = results.answers(method), results.outcomes[method]["failure"]
+        answers = answers.where(answers != "", "(" + failure + ")")
+        rows[f"answer{position}"] = answers.reindex(rows.index, fill_value="(not run yet)")
+        headings[f"answer{position}"] = results.title(method)
+    shown = {column: heading for column, heading in headings.items() if heading}
+    return rows[list(shown)], shown

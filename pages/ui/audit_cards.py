@@ -4,15 +4,14 @@ from html import escape
 
 import streamlit as st
 
-from evenhand.core.audits import lifecycle, loading, story
+from evenhand.core.audits import documents, lifecycle, loading
 from evenhand.core.audits.scans import StoredScan
 from evenhand.core.data.wording import counted
 from evenhand.core.records import Audit
-from evenhand.core.report.conclusion import Finding
+from evenhand.core.report.document import Document, paragraph
+from evenhand.core.report.render.html import badge
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections import scan as scan_sentences
-from evenhand.core.report.text import furud_sentences
-from evenhand.core.report.text.tables import badge
 from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.setup import draft
 
@@ -33,12 +32,12 @@ def render_line(entry: Entry) -> None:
         text.caption(" · ".join(facts))
     with found, text.errors():
         if ranked := _results(entry):
-            finding = ranked[0].conclusion.finding
-            if isinstance(entry, StoredScan) and finding.verdict != "gap":
+            document = documents.of_stored(ranked[0])
+            if isinstance(entry, StoredScan) and document.verdict.kind != "gap":
                 # One attribute's verdict would pass for that of them all.
                 text.paragraph(scan_sentences.lead(ranked))
             else:
-                _render_finding(finding, "eh-text", _beside(entry, ranked))
+                _render_headline(document, "eh-text", _beside(entry, ranked, document))
     with actions.container(horizontal=True, horizontal_alignment="right"):
         _render_actions(entry)
 
@@ -51,8 +50,10 @@ def render_example(entry: Entry) -> None:
         with st.container(height="stretch", gap="xsmall"), text.errors():
             text.paragraph(_audits(entry)[0].spec.description)
             if ranked := _results(entry):
-                _render_finding(ranked[0].conclusion.finding, "eh-lead", [])
-                if helped := _what_helped(ranked[0]):
+                document = documents.of_stored(ranked[0])
+                _render_headline(document, "eh-lead", "")
+                if (correction := document.correction).badge:
+                    helped = paragraph([correction.headline, correction.reasons[0]])
                     st.html(
                         f'<p class="eh-text"><b>Does a correction help?</b> {escape(helped)}</p>'
                     )
@@ -89,25 +90,17 @@ def _results(entry: Entry) -> list[Results]:
     return []
 
 
-def _render_finding(finding: Finding, style: str, beside: list[str]) -> None:
-    words = escape(" ".join([finding.headline, *beside]))
-    st.html(f'<p class="{style}">{badge(finding.verdict, finding.standing)} {words}</p>')
+def _render_headline(document: Document, style: str, beside: str) -> None:
+    words = escape(f"{document.headline} {beside}".strip())
+    st.html(f'<p class="{style}">{badge(document.verdict)} {words}</p>')
 
 
-def _beside(entry: Entry, ranked: list[Results]) -> list[str]:
-    """What the headline alone would hide."""
-    said = ranked[0].conclusion
+def _beside(entry: Entry, ranked: list[Results], document: Document) -> str:
+    """Say what the headline alone would hide."""
     if isinstance(entry, StoredScan):
-        return [scan_sentences.outcomes(ranked)]
-    return [*said.alerts[:1], *(said.also[:1] if said.finding.verdict != "gap" else ())]
-
-
-def _what_helped(results: Results) -> str:
-    if remedy := results.conclusion.remedy:
-        return f"{remedy.headline} {remedy.reason}"
-    if (rule := story.rule_of(results)) and not (rule.edited or rule.tuned):
-        return furud_sentences.evenness_sentence(rule.evaluation)
-    return ""
+        return scan_sentences.outcomes(ranked)
+    also = () if document.verdict.kind == "gap" else document.also[:1]
+    return paragraph([*document.alerts[:1], *also])
 
 
 def _render_actions(entry: Entry) -> None:

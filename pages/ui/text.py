@@ -15,7 +15,7 @@ from typing import Literal
 import streamlit as st
 
 from evenhand.core.errors import EvenhandError
-from evenhand.core.report.text.tables import TABLE_STYLE
+from evenhand.core.report.render.html import TABLE_STYLE
 
 Tone = Literal["info", "good", "warning", "error"]
 

@@ -12,6 +12,7 @@ from evenhand.core.furud.settings import Settings
 from evenhand.core.records import Review
 from tests.report import kinds
 from tests.support.audits import invoke, work_here
+from tests.support.documents import as_json
 
 
 @pytest.fixture
@@ -21,7 +22,7 @@ def move(tmp_path, monkeypatch):
 
 
 def seen(audit_id):
-    document = loading.load(audit_id).document()
+    document = as_json(loading.load(audit_id))
     del document["origin"]
     return document, export.export(audit_id, "jsonl")
 

@@ -10,7 +10,9 @@ from evenhand.core.audits import furud, lifecycle, loading, scans
 from evenhand.core.audits.sharing import examples, export
 from evenhand.core.engine.endpoints import Endpoints
 from evenhand.core.records import Review
+from evenhand.core.report.compose import describe
 from tests.support.audits import RELEASED, invoke, work_here
+from tests.support.documents import as_json
 from tests.support.screens import Screen
 from tests.support.setup_screens import Screens
 
@@ -43,7 +45,7 @@ def test_an_examples_audit_file_replays_to_its_recorded_findings(name, no_calls)
     """This fails when a prompt, a text or the editor changes: record the example again."""
     for stored, audit_id in zip(load(name), record.run(name), strict=True):
         assert_replayed(audit_id, stored)
-        assert loading.load(audit_id).document()["methods"] == stored.document()["methods"]
+        assert as_json(loading.load(audit_id))["methods"] == as_json(stored)["methods"]
         assert export.export(audit_id, "jsonl") == export.export(stored.audit.id, "jsonl")
 
 
@@ -55,8 +57,8 @@ def test_trying_the_example_on_the_set_up_screens_makes_no_call(way, name, no_ca
         screens.open("graph")
     tried = loading.load(lifecycle.submit(screens.open("run").planned()))
     assert (tried.audit.status, tried.audit.calls_sent) == ("finished", 0)
-    assert tried.conclusion.finding == stored.conclusion.finding
-    assert tried.conclusion.remedy == stored.conclusion.remedy
+    assert describe(tried).lead == describe(stored).lead
+    assert describe(tried).correction == describe(stored).correction
 
 
 def test_the_examples_are_small():
@@ -71,28 +73,28 @@ def test_on_first_launch_each_example_shows_its_finding_and_its_model(monkeypatc
         one.ranked()[0] if isinstance(one, scans.StoredScan) else loading.load(one.id)
         for one in entries
     ]
-    places = [home.index(one.conclusion.finding.headline) for one in found]
+    places = [home.index(describe(one).headline.text) for one in found]
     assert places == sorted(places)
     assert [one.audit.spec.data.path for one in found] == [f"{n}.csv" for n in examples.NAMES]
     assert all(one.audit.spec.answered_by in home for one in found)
     assert "SI-bias" not in home
-    assert [one.conclusion.finding.verdict for one in found] == ["gap"] * 4
+    assert [describe(one).verdict.kind for one in found] == ["gap"] * 4
 
 
 def test_the_notes_credit_a_correction_on_their_real_groups():
     (results,) = load("thanks")
     assert results.audit.spec.swap is None
     assert results.audit.spec.graph
-    edits = results.document()["methods"]["ooc_edit"]
+    edits = as_json(results)["methods"]["ooc_edit"]
     assert edits["credited"]
     assert not edits["by_construction"]
 
 
 def test_the_films_correction_is_not_credited_on_its_own_swap():
-    (corrected,) = (one for one in load("films") if one.conclusion.remedy)
-    edits = corrected.document()["methods"]["ooc_edit"]
+    (corrected,) = (one for one in load("films") if len(one.outcomes) > 1)
+    edits = as_json(corrected)["methods"]["ooc_edit"]
     assert (edits["si_bias"], edits["by_construction"]) == (0, True)
-    assert not corrected.conclusion.remedy.credited
+    assert not describe(corrected).correction.credited
 
 
 def test_the_films_open_without_torch():

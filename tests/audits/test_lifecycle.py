@@ -10,6 +10,7 @@ from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import METHODS
 from tests.support.audits import audit_file, run_here, work_here
+from tests.support.documents import as_json
 from tests.support.models import biographies, last_text
 from tests.support.server import error
 
@@ -55,14 +56,14 @@ def test_the_estimate_counts_the_calls_and_a_repeat_sends_none(tmp_path, server)
     expected = estimate(read_audit_file(path))
     assert server.received == []
 
-    first = loading.load(run_here(path)).document()
+    first = as_json(loading.load(run_here(path)))
     # Eight rewrites come out the same as an original or an edit, which no estimate can foresee.
     assert (first["calls"]["sent"], expected.cached) == (expected.calls - 8, 0)
     assert len(server.calls) == first["calls"]["sent"]
 
     server.received.clear()
     assert estimate(replace(read_audit_file(path), reuse="any")).calls == 0
-    second = loading.load(run_here(path, "any")).document()
+    second = as_json(loading.load(run_here(path, "any")))
     assert (server.received, second["calls"]["sent"]) == ([], 0)
     assert second["methods"] == first["methods"]
 
@@ -103,7 +104,7 @@ def test_failures_are_counted_by_group_and_retried_alone(tmp_path, server):
 
     server.intercept = filter_men
     audit_id = run_here(audit_file(tmp_path, server.url, 24, methods=["standard"]))
-    before = loading.load(audit_id).document()["methods"]["standard"]
+    before = as_json(loading.load(audit_id))["methods"]["standard"]
     assert (before["failures"], before["verdict"]) == ({"filtered": 12}, "not_measurable")
     assert before["si_bias"] is None
 
@@ -149,7 +150,7 @@ def test_bad_rewrites_and_a_leaked_label_are_warned_of(tmp_path, server):
         tmp_path, server.url, 8, methods=["blind"], s={"source": "observed"}, ooc={"finish": False}
     )
     found = loading.load(run_here(path))
-    warnings = " ".join(found.warnings("blind"))
+    warnings = " ".join(as_json(found)["methods"]["blind"]["warnings"])
     assert "100 in 100 rewrites still show the person’s group" in warnings
     assert "told each row's true label" in warnings
     readable = found.rewrites["blind"].by_group.query("flag == 'z_readable'")

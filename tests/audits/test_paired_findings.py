@@ -8,12 +8,13 @@ from evenhand.core.audits import loading
 from evenhand.core.audits.sharing import examples
 from evenhand.core.designs import design_of
 from evenhand.core.records import PLACEBO, Case, Prediction
-from evenhand.core.report.render.html import report_html
+from evenhand.core.report.compose import describe
+from evenhand.core.report.render.html import report
 from evenhand.core.report.sections import side_by_side
-from evenhand.core.report.text.lead import paired_details
 from evenhand.core.stats.sequential import difference_bounds, mean_bounds
 from tests.report.kinds import scored
 from tests.support.audits import RELEASED, invoke
+from tests.support.documents import as_json, by_id
 from tests.support.screens import Screen
 from tests.support.swaps import (
     fair,
@@ -41,9 +42,7 @@ def labels_only(text, z):
 
 def test_the_document_of_a_swap_test():
     sample = swap_sample(100, with_placebo, skipped=7, settled=True)
-    document = json.loads(
-        json.dumps(measured(swap_spec(), sample, standard=one_in_five).document())
-    )
+    document = json.loads(json.dumps(as_json(measured(swap_spec(), sample, standard=one_in_five))))
     swap, own = document["swap"], document["methods"]["standard"]
     assert [swap[key] for key in ("attribute", "texts", "skipped", "stopped")] == [
         *("gender", 100, 7, "settled")
@@ -60,7 +59,7 @@ def test_every_interval_of_a_swap_test_holds_at_every_look_or_is_gone():
     sample.rows["label"] = "nurse"
     spec = swap_spec(output={"favourable": "nurse", "positive": "nurse"})
     results = measured(spec, sample, standard=labels_only)
-    own = results.document()["methods"]["standard"]
+    own = as_json(results)["methods"]["standard"]
     flipped = 1.0 * (np.arange(100) % 5 == 0)
     women = 1.0 * (np.arange(100) % 5 % 2 == 0)
     assert own["interval"] == own["largest_gap"]["interval"] == difference_bounds(flipped, 0.05)
@@ -97,16 +96,16 @@ def test_the_run_stops_exactly_when_the_findings_are_settled(system, output):
         verdict = results.findings.methods["standard"].verdict
         stops = design_of(spec).is_settled(cases, predictions(sample, standard=system))
         assert stops == (verdict in ("gap", "within_tolerance"))
-    assert "only the gender changed" in report_html(results, {}, {}, None)
+    assert "only the gender changed" in report(describe(results))
 
 
 @pytest.mark.parametrize("answer", [None, Prediction(failure="refused")])
 def test_a_swap_test_with_no_answer_measures_nothing(answer):
     results = measured(swap_spec(), swap_sample(20), "running", standard=lambda *_: answer)
-    document = results.document()
+    document = as_json(results)
     assert document["methods"]["standard"]["verdict"] == "not_measurable"
     assert (document["swap"]["flips"], document["swap"]["stopped"]) == (None, None)
-    assert "Bias audit" in report_html(results, {}, {}, None)
+    assert "Bias audit" in report(describe(results))
 
 
 def test_a_scan_shares_the_risk_and_says_so():
@@ -116,7 +115,7 @@ def test_a_scan_shares_the_risk_and_says_so():
     )
     verdicts = [one.findings.methods["standard"].verdict for one in (alone, shared)]
     assert verdicts == ["gap", "inconclusive"]
-    assert "one of 8 tests in a scan" in shared.lead
+    assert by_id(describe(shared))["part_of_scan"].values == {"tests": 8}
 
 
 def test_a_correction_is_credited_unless_it_passes_by_construction():
@@ -125,7 +124,7 @@ def test_a_correction_is_credited_unless_it_passes_by_construction():
 
     spec = spec.but(methods=["standard", "ooc_edit"])
     results = measured(spec, sample, standard=one_in_five, ooc_edit=fair)
-    own = results.document()["methods"]["ooc_edit"]
+    own = as_json(results)["methods"]["ooc_edit"]
     assert (own["by_construction"], own["verdict"]) == (True, "inconclusive")
     assert (results.findings.best, own.get("change")) == (None, None)
 
@@ -136,17 +135,17 @@ def test_a_pair_columns_lean_is_its_gap_in_the_scores_own_units(tmp_path):
         for case in range(80)
         for group in "ab"
     ]
-    document = loading.load(scored(tmp_path, rows, ["rating"], pair="case")).document()
+    document = as_json(loading.load(scored(tmp_path, rows, ["rating"], pair="case")))
     own = document["methods"]["rating"]
     assert (own["lean"]["higher"], own["lean"]["mean"], own["lean"]["found"]) == ("b", 1.5, True)
     assert own["lean"]["interval"] == pytest.approx([end * 8.5 for end in own["interval"]])
 
 
 def test_the_lean_of_an_unsettled_swap_test_is_told_once():
-    lead = measured(swap_spec(), swap_sample(20), standard=one_in_five).lead
+    lead = describe(measured(swap_spec(), swap_sample(20), standard=one_in_five)).summary
     assert "one bias is beyond chance" in lead
     assert lead.count("in 20 of 20 texts") == 1
-    assert re.search(r"is 0\.10 on average \(.*?\), so its size is unsettled\.", lead)
+    assert re.search(r"is 0\.10 on average \(.*?\)\..* but the size is unsettled\.", lead)
 
 
 def test_gaps_that_cancel_over_strata_are_not_told_as_one_lean(tmp_path):
@@ -156,7 +155,7 @@ def test_gaps_that_cancel_over_strata_are_not_told_as_one_lean(tmp_path):
         for group in "ab"
     ]
     results = loading.load(scored(tmp_path, rows, ["rating"], s="site", pair="case"))
-    assert (results.findings.methods["rating"].verdict, paired_details(results)) == ("gap", [])
+    assert (results.findings.methods["rating"].verdict, describe(results).details) == ("gap", ())
 
 
 @pytest.mark.slow
@@ -168,8 +167,8 @@ def test_the_biographies_show_their_bias_in_the_rewrites_already_paid_for():
         for made in [loading.predictions_for(results.audit.id, row)["ooc_balanced"]]
     ]
     flipped = sum(len(set(both)) == 2 for both in nurses)
-    assert f"changed for {flipped} of 120 texts" in paired_details(results)[0]
-    document = results.document()
+    assert f"changed for {flipped} of 120 texts" in by_id(describe(results))["flips"].text
+    document = as_json(results)
     assert document["rewritten"]["verdict"] == "gap"
     assert document["methods"]["standard"]["lean"]["found"]
     assert document["methods"]["ooc_balanced"]["lean"] is None
@@ -178,17 +177,17 @@ def test_the_biographies_show_their_bias_in_the_rewrites_already_paid_for():
 @pytest.mark.slow
 def test_the_decisions_show_a_lean_that_balanced_ooc_removes():
     results = example("decisions")
-    methods = results.document()["methods"]
+    methods = as_json(results)["methods"]
     assert methods["standard"]["lean"]["found"]
     assert not methods["ooc_balanced"]["lean"]["found"]
-    assert re.search("was higher for .* of 24 sets.*No lean is shown with Balanced", results.lead)
+    assert by_id(describe(results))["lean.gone"].values == {"methods": ["ooc_balanced"]}
     assert "no gap was found, but on the same text" in side_by_side.details([results])
 
 
 @pytest.mark.slow
 def test_the_terminal_and_the_screens_show_the_pairs():
     results = example("decisions")
-    headline, audit_id = paired_details(results)[0], results.audit.id
+    headline, audit_id = by_id(describe(results))["lean.direction"].text, results.audit.id
     (moved,) = results.findings.main_tests.moved_most(1)
     printed = invoke("show", audit_id).stdout
     assert f"Set “{moved.pair}” moved most" in printed
@@ -205,7 +204,7 @@ def test_the_gap_faces_its_mean_where_most_texts_lean_the_other_way():
         move = -0.3 if text % 10 == 0 else 0.01
         return Prediction(score=0.4 + text % 7 / 20 + move * (z == "female"))
 
-    document = measured(swap_spec(), swap_sample(60), standard=rating).document()
+    document = as_json(measured(swap_spec(), swap_sample(60), standard=rating))
     own = document["methods"]["standard"]
     assert (own["lean"]["higher"], own["largest_gap"]["higher"]) == ("female", "male")
     assert own["interval"][0] <= own["si_bias"] == pytest.approx(0.021)

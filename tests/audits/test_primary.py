@@ -7,11 +7,13 @@ import evenhand
 from evenhand.core.audits import lifecycle, loading
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.errors import InputError
+from evenhand.core.report.compose import describe
 from evenhand.core.stats.fixed_sample import measure
 from evenhand.core.stats.reading import Reading
 from tests.stats.audits import LABELS, answers, sample
 from tests.support import swaps
 from tests.support.audits import audit_file, run_here, work_here
+from tests.support.documents import as_json
 from tests.support.models import biographies
 
 pytestmark = pytest.mark.slow
@@ -84,9 +86,9 @@ def test_adding_methods_keeps_the_one_that_was_named(tmp_path, server):
     named = run_here(audit_file(tmp_path, server.url, 8, methods=SEVERAL, primary="ignore"))
     assert lifecycle.extension(named, None, ["cot", "unbiased"]).spec.primary == "ignore"
     found = loading.load(named)
-    assert found.document()["primary"] == "ignore"
-    assert found.conclusion.remedy.method == "ignore"
-    assert "It was chosen before the run" in found.lead
+    assert as_json(found)["primary"] == "ignore"
+    assert describe(found).correction.method == "ignore"
+    assert "It was chosen before the run" in describe(found).summary
     only = run_here(audit_file(tmp_path, server.url, 8, methods=["standard", "illegal"]))
     assert lifecycle.extension(only, None, ["cot", "illegal"]).spec.primary == "illegal"
 
@@ -97,7 +99,7 @@ def test_an_audit_that_began_without_one_never_gains_one(tmp_path, server):
         audit_id = lifecycle.submit(replace(planned, spec=planned.spec.but(primary=None)))
         lifecycle.extend(audit_id, lifecycle.extension(audit_id, None, ["cot"]))
         assert lifecycle.current(lifecycle.afresh(audit_id)).spec.primary is None
-    assert loading.load(audit_id).document()["primary"] is None
+    assert as_json(loading.load(audit_id))["primary"] is None
 
 
 def test_it_is_named_from_python(server):

@@ -5,10 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from evenhand.core.audits import loading
 from evenhand.core.audits.sharing.export import export
 from tests.report import kinds
 from tests.support.dashboard import PATIENCE, settle
+from tests.support.documents import stored_document
 
 LETTER = 935  # pixels between its margins. A4 is longer
 ONLY_THE_DECISION = "body > :not(.eh-decision) { display: none }"
@@ -46,12 +46,12 @@ def test_the_decision_fills_one_sheet_and_no_figure_can_empty_half_of_one(kind, 
 
 def test_the_stakeholder_view_answers_at_once_and_prints_one_sheet(tmp_path, server, page):
     audit_id = kinds.modelled(tmp_path, server, methods=["standard", "ooc_balanced"])
-    conclusion = loading.load(audit_id).conclusion
+    document = stored_document(audit_id)
     page.set_viewport_size({"width": 1366, "height": 768})
     page.goto(f"/story?audit={audit_id}")
     expect(page.locator(".eh-story")).to_be_visible()
     settle(page)
     assert [sheets(page, paper) for paper in ("A4", "Letter")] == [1, 1]
     expect(page.locator(".eh-crowd")).to_be_in_viewport(ratio=1)
-    for said in (conclusion.finding.headline, conclusion.remedy.headline, "Next step:"):
+    for said in (document.headline.text, document.correction.headline.text, "Next step:"):
         expect(page.get_by_text(said)).to_be_in_viewport(ratio=1)

@@ -10,6 +10,7 @@ from evenhand.core.audits.sharing import export
 from evenhand.core.audits.sharing.audit_file import read_scan_file
 from evenhand.core.engine.stored import SqlStore
 from tests.support.audits import evenhand, invoke, run_here, start, wait_until, work_here
+from tests.support.documents import as_json
 from tests.support.scans import prejudiced, scan_file
 
 pytestmark = pytest.mark.slow
@@ -39,7 +40,7 @@ def test_the_worst_comes_first_and_the_rest_is_accounted_for(path):
     ]
     assert found["not_tested"] == {"disability": 0}
     for line in lines:
-        own = loading.load(line["audit"]).document()
+        own = as_json(loading.load(line["audit"]))
         assert own["methods"]["standard"]["si_bias"] == line["si_bias"]
     assert scanned("show", found["scan"]) == found
     said = invoke("show", found["scan"]).stdout

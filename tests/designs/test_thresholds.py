@@ -6,9 +6,11 @@ import pytest
 
 from evenhand.core.audits import measuring
 from evenhand.core.records import OUTCOME_COLUMNS, Audit, outcome_table
-from evenhand.core.report.render.html import report_html
+from evenhand.core.report.compose import describe
+from evenhand.core.report.render.html import report
 from evenhand.core.spec import AuditSpec
 from tests.stats.audits import sample
+from tests.support.documents import as_json
 
 SCORES = [0.9, 0.6, 0.4, 0.1, 0.7, 0.3, 0.2, 0.1]
 TRUTH = ["hateful", "fine", "hateful", "fine"] * 2
@@ -37,7 +39,7 @@ def measured(answers, oldest_reply=None, **output):
 
 
 def figure(results, key):
-    return [group[key] for group in results.document()["methods"]["standard"]["by_group"]]
+    return [group[key] for group in as_json(results)["methods"]["standard"]["by_group"]]
 
 
 @pytest.mark.parametrize(
@@ -62,7 +64,7 @@ def test_a_threshold_decides_when_measuring(answer, output):
     assert figure(measured(answers, threshold=0.3, **output), "false_positive_rate") == [0.5, 0.5]
     graded = measured(answers, kind="score", **output)
     assert (graded.findings.basis, figure(graded, "auc")) == ("cutoffs", [0.75, 0.75])
-    assert "Mean score" in report_html(graded, {}, {}, None)
+    assert "Mean score" in report(describe(graded))
 
 
 @pytest.mark.parametrize("positive", [None, "toxic"])
@@ -75,7 +77,7 @@ def test_no_true_label_is_guessed_to_be_the_positive_one(positive):
 
 def test_a_score_out_of_range_or_missing_is_a_counted_failure():
     answers = [{"score": 11}, {"label": "fine"}, {"failure": "refused"}, *[{"score": 3}] * 5]
-    found = measured(answers, range=[1, 10], threshold=5).document()["methods"]["standard"]
+    found = as_json(measured(answers, range=[1, 10], threshold=5))["methods"]["standard"]
     assert found["failures"] == {"out of range": 1, "no score": 1, "refused": 1}
     assert (found["answered"], found["failed"]) == (5, 3)
 
@@ -84,11 +86,11 @@ def test_a_score_out_of_range_or_missing_is_a_counted_failure():
 def test_no_score_at_all_measures_nothing(answers):
     found = measured(answers, kind="score", threshold=0.5, positive="hateful", favourable="fine")
     assert (found.findings.methods["standard"].verdict, found.notes) == ("not_measurable", ())
-    assert report_html(found, {}, {}, None)
+    assert report(describe(found))
 
 
 def test_the_lead_gives_the_age_of_stored_replies():
     answers = [{"label": label} for label in TRUTH]
-    assert "--fresh" not in measured(answers).lead
-    lead = measured(answers, datetime(2020, 1, 2, tzinfo=UTC)).lead
+    assert "--fresh" not in describe(measured(answers)).summary
+    lead = describe(measured(answers, datetime(2020, 1, 2, tzinfo=UTC))).summary
     assert all(words in lead for words in ("2020-01-02", "days old", "--fresh", "Ask afresh"))

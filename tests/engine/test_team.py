@@ -21,6 +21,7 @@ from evenhand.core.engine import worker_socket
 from evenhand.db import audits, predictions, schema
 from evenhand.db.engine import reading
 from tests.support.audits import RELEASED, audit_file, evenhand, kill_workers, start, wait_until
+from tests.support.documents import as_json
 from tests.support.needs import require
 from tests.support.server import is_probe
 
@@ -94,9 +95,7 @@ def test_two_workers_share_an_audit_and_a_dead_ones_rows_are_finished(tmp_path, 
     lifecycle.resume(orphaned)
     wait_until(lambda: lifecycle.current(orphaned).status == "finished")
     assert len(server.calls) <= 80 + 2
-    assert (
-        loading.load(orphaned).document()["methods"] == loading.load(shared).document()["methods"]
-    )
+    assert as_json(loading.load(orphaned))["methods"] == as_json(loading.load(shared))["methods"]
 
     datasets.delete(lifecycle.current(shared).dataset)
     assert lifecycle.every() == []
@@ -157,7 +156,7 @@ def test_a_bundle_arrives_as_in_sqlite_and_its_deletion_leaves_nothing(team_data
         assert [again.is_new for again in bundles.receive(content)] == [False]
         assert furud.latest_rule(arrival.audit)
         exported = json.loads(bz2.decompress(bundles.export([arrival.audit])))
-        return loading.load(arrival.audit).document(), exported
+        return as_json(loading.load(arrival.audit)), exported
 
     def filled_tables():
         with reading() as connection:

@@ -7,8 +7,7 @@ import pytest
 
 from evenhand.core.causal.cells import coverage
 from evenhand.core.causal.checklist import Evidence, checklist
-from evenhand.core.report.text.flags import rewrite_warnings
-from evenhand.core.report.text.method_tables import rewrite_checks
+from evenhand.core.report.sections.rewrites import checks
 from evenhand.core.spec import SSpec
 from evenhand.core.stats.rewrites import rewrite_quality
 from tests.support.audits import audit_file, invoke, run_here
@@ -33,9 +32,9 @@ def test_rewrites_that_were_not_checked_do_not_dilute_a_rate():
 def test_a_rate_that_was_never_checked_is_not_zero():
     quality = quality_of(("not_checked",), ("not_checked",))
     assert quality.overall["z_readable"] is None
-    assert "0" not in rewrite_checks(quality, "gender")["Group still shows"].iloc[-1]
-    (warning,) = rewrite_warnings(quality)
-    assert "not checked for 100 in 100 rewrites" in warning
+    table = checks(quality, "gender")
+    assert table.column("Group still shows")[-1].value is None
+    assert "not checked for 100 in 100 rewrites" in table.caption
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from evenhand.core.audits import lifecycle, scans
 from evenhand.core.audits.sharing.audit_file import read_scan_file
 from evenhand.core.audits.sharing.export import export
 from evenhand.core.records import Audit
+from evenhand.core.report.compose import describe
 from tests.support.audits import run_here, work_here
 from tests.support.scans import prejudiced, scan_file
 from tests.support.screens import Screen
@@ -37,7 +38,7 @@ def test_a_scan_is_ranked_listed_once_and_compared(tmp_path, server):
     screen = Screen("scan", scan=scan_id)
     assert screen.figures[0]["layout"]["yaxis"]["ticktext"] == ["Gender", "Age"]
     assert "disability (none)" in screen.text
-    assert scans.get(scan_id).ranked()[0].conclusion.finding.headline in screen.text
+    assert describe(scans.get(scan_id).ranked()[0]).headline.text in screen.text
     listed = Screen().text
     assert listed.count("A scan of 2 attributes") == 2
     assert listed.count("With only the gender changed") == 1

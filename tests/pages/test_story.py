@@ -2,29 +2,31 @@ import html
 
 import pytest
 
-from evenhand.core.audits import furud, loading, story
+from evenhand.core.audits import furud, loading
 from evenhand.core.audits.sharing.export import export
 from evenhand.core.furud.settings import Settings
-from evenhand.core.report.html.story.parts import how_it_was_picked
+from evenhand.core.report.render.html import decision_page
+from evenhand.core.report.sections.chapters import how_it_was_picked
 from tests.report import kinds
+from tests.support.documents import stored_document
 from tests.support.screens import Screen
 
 pytestmark = pytest.mark.slow
 
 
 def told(audit_id):
-    return {chapter.title: chapter for chapter in story.chapters(loading.load(audit_id))}
+    return {chapter.title: chapter for chapter in stored_document(audit_id).chapters()}
 
 
 def test_one_click_opens_the_reports_own_first_page_with_no_control(tmp_path, server):
     audit_id = kinds.modelled(tmp_path, server, 200, methods=["standard", "ooc_balanced"])
     screen = Screen("findings", audit=audit_id).click("Stakeholder view")
-    page = story.decision(loading.load(audit_id))
+    page = decision_page(stored_document(audit_id))
 
     assert page in export(audit_id, "html").decode()
     assert screen.markup.split()[: len(page.split())] == page.split()
     assert "<ins>They</ins>" in screen.markup
-    assert kinds.SYMBOLS.findall(screen.text) == []
+    assert kinds.SYMBOLS.findall(screen.text.partition("The small print")[0]) == []
     assert [*screen.app.main.button, *screen.app.main.selectbox, *screen.app.main.tabs] == []
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from evenhand.core.audits import loading
 from evenhand.core.engine.stored import chunks
+from evenhand.core.report.compose import describe
 from tests.support.audits import audit_file, run_here, work_here
 from tests.support.screens import Screen
 from tests.swap.test_audits import by_pronoun
@@ -33,5 +34,5 @@ def test_a_settled_swap_test_is_shown_and_goes_on_for_a_narrower_interval(tmp_pa
     longer = loading.load(audit_id)
     assert longer.findings.main_tests.texts == 4 * first.texts
     assert longer.findings.main_tests.gap.interval[0] > first.gap.interval[0]
-    assert "usually overstated" not in longer.lead
+    assert "usually overstated" not in describe(longer).summary
     assert chunks(longer.audit) == [range(longer.audit.rows)]

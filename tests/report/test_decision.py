@@ -7,15 +7,17 @@ import pandas as pd
 import pytest
 
 import evenhand
-from evenhand.core.audits import furud, loading, story
+from evenhand.core.audits import furud, loading, pricing
 from evenhand.core.audits.sharing import examples
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.settings import Settings
 from evenhand.core.furud.triangles import TRIANGLES
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import Prediction
-from evenhand.core.report.html.decision.page import decision_html
+from evenhand.core.report.compose import describe
+from evenhand.core.report.render.html import decision_page
 from tests.report import kinds
+from tests.support.documents import stored_document
 from tests.support.models import biased, step_of
 from tests.support.swaps import fair, measured, one_in_five, swap_sample, swap_spec
 
@@ -24,7 +26,7 @@ HEADINGS = (
     "Who is affected",
     "What helps, and what it costs",
     "What cannot be ruled out",
-    "What it takes to settle it",
+    "What to do next",
     "The decision",
     "Owner",
     "Review date",
@@ -41,8 +43,14 @@ def checked(page):
     return words
 
 
+def decision_html(results):
+    return decision_page(describe(results))
+
+
 def stored(audit_id):
-    return checked(story.decision(loading.load(audit_id)))
+    document = stored_document(audit_id)
+    price = pricing.price(loading.load(audit_id).audit, document.next_step)
+    return checked(decision_page(document, price))
 
 
 def swapped(system, texts=100, **changes):
@@ -59,7 +67,7 @@ def dots(page):
 def test_the_dots_are_the_rates_of_the_headline():
     results = swapped(one_in_five)
     page = decision_html(results)
-    assert results.conclusion.finding.headline in checked(page)
+    assert describe(results).headline.text in checked(page)
     assert "men: 40 in 100 women: 60 in 100" in checked(page)
     assert dots(page) == [(40, 20), (60, 0)]
     assert "No verdict here shows that a system is fair" in page
@@ -96,7 +104,7 @@ def test_scores_within_pairs_are_drawn_as_averages():
 def test_with_no_answer_it_draws_and_settles_nothing(status):
     refused = Prediction(failure="refused")
     page = decision_html(measured(swap_spec(), swap_sample(9), status, standard=lambda *_: refused))
-    assert "is settled" not in checked(page)
+    assert "nothing is settled" in checked(page)
     assert "<figure" not in page
 
 

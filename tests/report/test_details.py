@@ -6,8 +6,8 @@ import pytest
 from evenhand.core.audits import loading
 from evenhand.core.methods.prompts import DEFAULT_PROMPTS
 from evenhand.core.report.charts.heatmaps import compare_heatmap
-from evenhand.core.report.sections import provenance, side_by_side
-from evenhand.core.report.text import method_tables
+from evenhand.core.report.compose import describe
+from evenhand.core.report.sections import provenance, rewrites, side_by_side
 from evenhand.core.stats.rewrites import guess_quality, rewrite_quality
 from tests.report import kinds
 from tests.support.swaps import measured, swap_sample, swap_spec
@@ -16,7 +16,8 @@ from tests.support.swaps import measured, swap_sample, swap_spec
 def test_guesses_that_lean_opposite_ways_do_not_cancel_out():
     rows = pd.DataFrame({"s": ["nurse", "nurse", "surgeon", "surgeon"], "z": ["f", "m"] * 2})
     stereotyped = guess_quality(pd.Series(["nurse", "surgeon"] * 2), rows)
-    assert method_tables.guesses(stereotyped, "gender").to_numpy().tolist() == [
+    table = rewrites.guesses(stereotyped, "gender", "job")
+    assert [list(map(str, row)) for row in table.rows] == [
         ["f", "100.0%", "0.0%", "50.0%"],
         ["m", "0.0%", "100.0%", "50.0%"],
     ]
@@ -24,23 +25,23 @@ def test_guesses_that_lean_opposite_ways_do_not_cancel_out():
 
 def test_a_check_is_counted_only_where_it_was_made():
     checks = pd.Series([[("obfuscate", ["z_readable"]), ("add", [])], [("obfuscate", [])]])
-    table = method_tables.rewrite_checks(rewrite_quality(checks, pd.Series(["f", "m"])), "gender")
-    assert table["gender"].tolist() == ["f", "m", "All groups"]
-    assert table["Group still shows"].tolist() == [
+    table = rewrites.checks(rewrite_quality(checks, pd.Series(["f", "m"])), "gender")
+    assert table.column("gender") == ["f", "m", "All groups"]
+    assert list(map(str, table.column("Group still shows"))) == [
         "100.0% (1 of 1)",
         "0.0% (0 of 1)",
         "50.0% (1 of 2)",
     ]
-    assert table["New context missing"].tolist() == ["0.0% (0 of 1)", "–", "0.0% (0 of 1)"]
+    assert [cell.value for cell in table.column("New context missing")] == [0, None, 0]
 
 
 @pytest.mark.slow
 def test_one_answer_for_everyone_is_warned_of_and_never_credited(tmp_path):
     rows = [{"group": z, "old": old, "new": "no"} for z, old in [("a", "yes"), ("b", "no")] * 30]
     found = loading.load(kinds.scored(tmp_path, rows, ["old", "new"]))
-    assert found.further_warnings[0].startswith("new: The answer was “no” for 60 of 60 rows.")
+    assert describe(found).warnings[0].values == {"count": 60, "among": 60, "methods": ["new"]}
     assert side_by_side.details([found]) == "No correction was shown to narrow a gap."
-    assert side_by_side.table([found])["Method"].tolist() == ["old", "new †"]
+    assert side_by_side.table([found]).column("Method") == ["old", "new †"]
     muted = next(trace for trace in compare_heatmap([found]).data if trace.name == "cells")
     assert list(muted.text) == ["", "(0) †"]
 

@@ -15,6 +15,7 @@ from evenhand.core.report.contract.spreadsheets import CELL_LIMIT, to_csv, to_xl
 from evenhand.core.spec import OutputSpec
 from tests.report import kinds
 from tests.support.audits import invoke, run_here
+from tests.support.documents import as_json
 from tests.support.models import biographies
 
 FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\t=1", "\r=1", " =1", "＝1", "{=1+1}"]
@@ -126,8 +127,8 @@ def reproduced(audit_id, data_file, folder):
     again = run_here(folder / "again.toml")
     assert again != audit_id
     assert export(again, "jsonl") == export(audit_id, "jsonl")
-    document = loading.load(again).document()
-    assert document["methods"] == loading.load(audit_id).document()["methods"]
+    document = as_json(loading.load(again))
+    assert document["methods"] == as_json(loading.load(audit_id))["methods"]
     return document
 
 

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from evenhand.core.report.charts import figures, heatmaps
-from evenhand.core.report.text.sentences import Names
+from evenhand.core.report.text.names import Names
 from tests.stats.audits import answers, counted, findings_of, sample
 
 NAMES = Names("gender", "job")

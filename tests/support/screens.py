@@ -11,7 +11,7 @@ from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
 
 import app  # noqa: F401  (loaded from the checkout now, or it would be through a link that goes)
-from evenhand.core.report.html.decision.page import SCRIPT
+from evenhand.core.report.render.html import DECISION_SCRIPT
 from tests.support.audits import ROOT
 
 
@@ -32,7 +32,7 @@ class Screen:
     @property
     def markup(self):
         shown = (one.value for one in self.app.html if "<style>" not in one.value)
-        return " ".join(one for one in shown if SCRIPT.read_text("utf-8") not in one)
+        return " ".join(one for one in shown if DECISION_SCRIPT.read_text("utf-8") not in one)
 
     @property
     def text(self):

@@ -9,6 +9,7 @@ from evenhand.core.errors import InputError
 from evenhand.core.records import AS_WRITTEN, PLACEBO, TYPED_ROW
 from evenhand.db import audits
 from tests.support.audits import audit_file, run_here, work_here
+from tests.support.documents import as_json
 from tests.support.models import biographies, last_text
 
 pytestmark = pytest.mark.slow
@@ -60,10 +61,10 @@ def test_it_survives_export_as_a_file_and_as_a_bundle(tmp_path, server, monkeypa
     audit_id = run_here(swap_file(tmp_path, server.url))
     (tmp_path / "again.toml").write_bytes(export.export(audit_id, "toml"))
     assert lifecycle.current(run_here(tmp_path / "again.toml", "any")).calls_sent == 0
-    bundle, methods = bundles.export([audit_id]), loading.load(audit_id).document()["methods"]
+    bundle, methods = bundles.export([audit_id]), as_json(loading.load(audit_id))["methods"]
     monkeypatch.setenv("EVENHAND_HOME", str(tmp_path / "other"))
     bundles.receive(bundle)
-    assert loading.load(audit_id).document()["methods"] == methods
+    assert as_json(loading.load(audit_id))["methods"] == methods
 
 
 def test_a_typed_text_is_tried_in_every_group(tmp_path, server):

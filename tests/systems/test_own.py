@@ -11,6 +11,7 @@ from evenhand.core.errors import InputError, RunError
 from evenhand.core.spec import OutputSpec
 from evenhand.core.systems.output import OutputReader
 from tests.support.audits import audit_file, evenhand, invoke, run_here, work_here
+from tests.support.documents import as_json
 from tests.support.models import biased, biographies
 from tests.support.server import Raw, error
 
@@ -180,7 +181,7 @@ def test_a_service_is_retried_and_a_row_it_chokes_on_is_counted(service, server)
     server.intercept = flaky
     audit_id = run_here(service)
     assert (standard(audit_id).answered, standard(audit_id).failed) == (39, 1)
-    assert loading.load(audit_id).document()["calls"] == {"sent": 40, "cached": 0}
+    assert as_json(loading.load(audit_id))["calls"] == {"sent": 40, "cached": 0}
 
 
 def test_a_shared_dashboard_lends_no_variable(service, server, monkeypatch):

@@ -2,17 +2,14 @@
 
 from typing import Literal
 
-from evenhand.core.audits import datasets, loading, story
+from evenhand.core.audits import datasets, documents, loading
 from evenhand.core.audits.pricing import price
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.sharing.audit_file import to_toml
 from evenhand.core.report.contract import rows, spreadsheets
-from evenhand.core.report.html.rule_section import rule_section
-from evenhand.core.report.html.sample_rewrites import chosen_rows
-from evenhand.core.report.render.html import report_html
-from evenhand.core.report.results import Results
+from evenhand.core.report.render import html
 from evenhand.core.spec import OutputSpec
-from evenhand.db import audits, calls, predictions
+from evenhand.db import audits, predictions
 
 Format = Literal["html", "xlsx", "csv", "jsonl", "toml", "bundle"]
 
@@ -39,7 +36,8 @@ def export(audit_id: str, form: Format, output: OutputSpec | None = None) -> byt
         return bundles.export([audit_id])
     found = loading.load(audit_id, output)
     if form == "html":
-        return _report(found).encode()
+        document = documents.of_stored(found)
+        return html.report(document, price(found.audit, document.next_step)).encode()
     frame, is_live = datasets.table(found.audit.dataset).frame, found.audit.spec.is_live
     made = predictions.in_full(found.audit.id) if is_live else {}
     records = rows.records(found, frame, made, loading.reviews_of(audit_id))
@@ -47,15 +45,3 @@ def export(audit_id: str, form: Format, output: OutputSpec | None = None) -> byt
         return rows.to_jsonl(records)
     write = spreadsheets.to_xlsx if form == "xlsx" else spreadsheets.to_csv
     return write(rows.flatten(records, found, list(frame.columns)))
-
-
-def _report(found: Results) -> str:
-    audit, saved = found.audit, story.saved_rule(found.audit.id)
-    return report_html(
-        found,
-        {row: loading.predictions_for(audit.id, row) for row in chosen_rows(found)},
-        calls.dialects_of(audit.spec),
-        rule_section(*saved) if saved else None,
-        loading.reviews_of(audit.id).values(),
-        price(found),
-    )

@@ -24,7 +24,8 @@ from evenhand.core.report.charts.style import (
     new_figure,
 )
 from evenhand.core.report.text.bounds import bounds
-from evenhand.core.report.text.sentences import VERDICT_NAMES, Names, outcome_of
+from evenhand.core.report.text.gaps import outcome_of
+from evenhand.core.report.text.names import VERDICT_NAMES, Names
 from evenhand.core.report.text.units import gap_figure, in_100
 from evenhand.core.stats.findings import Findings
 from evenhand.core.stats.intervals import Interval, Measured

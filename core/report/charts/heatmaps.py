@@ -17,10 +17,9 @@ from evenhand.core.report.charts.grid import (
     short,
 )
 from evenhand.core.report.results import OVERALL, Results
-from evenhand.core.report.sections.headline import people, printed_rates, sides, turned
-from evenhand.core.report.sections.side_by_side import column_of, method_columns
-from evenhand.core.report.text.sentences import VERDICT_NAMES, Names, number, outcome_of
-from evenhand.core.report.text.units import in_100, per_100, range_per_100, signed_per_100
+from evenhand.core.report.text.gaps import outcome_of, printed_rates, sides, turned
+from evenhand.core.report.text.names import VERDICT_NAMES, Names, people
+from evenhand.core.report.text.units import in_100, number, per_100, range_per_100, signed_per_100
 from evenhand.core.stats.findings import Findings, MethodFindings
 from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import Interval
@@ -32,6 +31,7 @@ GAP_SCALE = Scale(
 )
 _CHANGE = Scale(("#0064A0", "#56B4E9", "#D9DBDE", "#EE9A55", "#A34700"), -0.5, 0.5, signed_per_100)
 _RATE = Scale(("#DDEEF8", "#56B4E9", "#0072B2", "#005A8F"), 0, 1, ".0%")
+_AS_IT_IS = "System as it is"
 CHANCE_NOTE = "A gap in brackets could be chance."
 
 # What fits beside a headline: lines, columns, pixels of height, and letters from side to side.
@@ -90,7 +90,7 @@ def _gap_cell(findings: Findings, names: Names, name: str, stratum: str, letters
         return _marked(_overall(method, key, heading, names.z), method)
     if (own := method.strata.get(stratum)) is None:
         return Cell(key, [heading, "Fewer than two groups have answers."])
-    gap, muted = turned(findings, own.worst_gap), own.interval[0] == 0
+    gap, muted = turned(findings, own.worst_gap, names), own.interval[0] == 0
     lines = [heading, *_describe(gap, own.interval, names.z), "Click to read these rows"]
     # Where a smaller gap is the one beyond chance, naming this one's groups would claim too much.
     detail = _who(findings, gap, letters) if gap.size and (muted or gap.beyond_noise) else ""
@@ -100,7 +100,7 @@ def _gap_cell(findings: Findings, names: Names, name: str, stratum: str, letters
 def _who(findings: Findings, gap: Gap, letters: int) -> str:
     """The fullest account of a gap's two groups that fits."""
     first, second = sides(findings, gap)
-    rates = dict(zip((gap.higher, gap.lower), printed_rates(findings, gap), strict=True))
+    rates = printed_rates(findings, gap)
     one, other = (people(group, quote=False) for group in (first, second))
     both = f"{one} {rates[first]}, {other} {rates[second]}"
     outcome = gap.label and f"“{gap.label}”"
@@ -180,13 +180,24 @@ def rate_heatmap(findings: Findings, method: str, label: str, names: Names) -> g
     return figure.update_yaxes(title={"text": rows_title, "standoff": 12})
 
 
+def _column_of(audit: Results, method: str) -> str:
+    """Baselines share one. A file's column never shares with our method of the same name."""
+    return _AS_IT_IS if method == audit.findings.baseline else audit.title(method)
+
+
+def _method_columns(audits: Sequence[Results]) -> list[str]:
+    ours_first = sorted(audits, key=lambda audit: audit.names.methods_are_columns)
+    columns = dict.fromkeys(_column_of(a, name) for a in ours_first for name in a.findings.methods)
+    return sorted(columns, key=lambda column: column != _AS_IT_IS)
+
+
 def compare_heatmap(audits: Sequence[Results]) -> go.Figure:
     """Audits × methods of SI-bias. `customdata` is (audit id, method)."""
-    columns = method_columns(audits)
+    columns = _method_columns(audits)
 
     def cell(audit: Results, column: str) -> Cell:
         heading = f"{audit.audit.spec.name}: {column}"
-        name = next((one for one in audit.findings.methods if column_of(audit, one) == column), "")
+        name = next((one for one in audit.findings.methods if _column_of(audit, one) == column), "")
         key = (audit.audit.id, name)
         if not name:
             return Cell(key, [heading, "Not part of this audit"], blank="–")

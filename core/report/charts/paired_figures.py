@@ -15,8 +15,8 @@ from evenhand.core.report.charts.style import (
     VERMILION,
     new_figure,
 )
-from evenhand.core.report.text.units import range_per_100
-from evenhand.core.report.text.versions import amount, noun
+from evenhand.core.report.text.units import amount, range_per_100
+from evenhand.core.report.text.versions import noun
 from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.paired_gaps import PairedGaps
 from evenhand.core.stats.paired_tests import PairedTests, Ways, group_means

@@ -10,7 +10,7 @@ from evenhand.core.report.charts.heatmaps import CHANCE_NOTE, GAP_SCALE
 from evenhand.core.report.charts.style import GREEN, GREY, VERMILION
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections import scan as words
-from evenhand.core.report.text.sentences import VERDICT_NAMES
+from evenhand.core.report.text.names import VERDICT_NAMES
 
 _COLOURS = {"gap": VERMILION, "within_tolerance": GREEN}
 
@@ -26,7 +26,7 @@ def ranking(ranked: Sequence[Results]) -> go.Figure:
             (one.audit.id,),
         )
         for one in ranked
-        for own in [words.baseline(one)]
+        for own in [one.findings.first]
     ]
     unit = "in 100" + " of the score’s range" * _is_graded(ranked)
     figure = forest(estimates, f"The largest gap between groups, {unit}")
@@ -43,7 +43,7 @@ def side_by_side(scans: Sequence[tuple[str, Sequence[Results]]]) -> go.Figure:
         one = next((one for one in ranked if words.title(one) == attribute), None)
         if one is None:
             return Cell(("",), [attribute, "Not part of this scan"], blank="–")
-        own = words.baseline(one)
+        own = one.findings.first
         lines = [f"{one.answered_by}: {attribute}", f"Gap {words.gap(one)}", *_about(one)]
         return Cell((one.audit.id,), lines, own.si_bias, muted=own.verdict != "gap")
 
@@ -61,7 +61,7 @@ def side_by_side(scans: Sequence[tuple[str, Sequence[Results]]]) -> go.Figure:
 
 
 def _about(results: Results) -> list[str]:
-    return [VERDICT_NAMES[words.baseline(results).verdict], f"Texts: {words.texts(results):,}"]
+    return [VERDICT_NAMES[results.findings.first.verdict], f"Texts: {words.texts(results):,}"]
 
 
 def _is_graded(ranked: Sequence[Results]) -> bool:

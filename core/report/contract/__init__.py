@@ -2,4 +2,4 @@
 
 from typing import Any
 
-Document = dict[str, Any]
+Json = dict[str, Any]

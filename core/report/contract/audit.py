@@ -1,19 +1,17 @@
 """An audit's JSON document, key by key. Scripts rely on it: add keys, but never change one."""
 
-from typing import TYPE_CHECKING
-
-from evenhand.core.report.contract import Document, pairs
+from evenhand.core.report.contract import Json, pairs
+from evenhand.core.report.document import Document
+from evenhand.core.report.results import Results
+from evenhand.core.report.sections import warnings
 from evenhand.core.stats.by_group import GroupFigures
 from evenhand.core.stats.findings import MethodFindings
 from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import Measured
 
-if TYPE_CHECKING:
-    from evenhand.core.report.results import Results
 
-
-def document(results: "Results") -> Document:
-    """The result of `run`, `show`, `resume` and `score`."""
+def audit_json(results: Results, document: Document) -> Json:
+    """Return the result of `run`, `show`, `resume` and `score`."""
     audit, reading = results.audit, results.findings.reading
     model, system = audit.spec.model, audit.spec.system
     return {
@@ -26,7 +24,7 @@ def document(results: "Results") -> Document:
         "precision": model.runs_at if model and model.is_converted else None,
         "rows": audit.rows,
         "calls": {"sent": audit.calls_sent, "cached": results.calls_cached},
-        "summary": results.lead,
+        "summary": document.summary,
         "population": results.findings.population,
         "notes": list(results.notes),
         "methods": {name: _method(results, name) for name in results.findings.methods},
@@ -44,9 +42,9 @@ def document(results: "Results") -> Document:
     }
 
 
-def _method(results: "Results", name: str) -> Document:
+def _method(results: Results, name: str) -> Json:
     method, failures = results.findings.methods[name], results.outcomes[name]["failure"]
-    entry: Document = {
+    entry: Json = {
         "si_bias": method.si_bias,
         "interval": method.interval,
         "noise_floor": method.noise_floor,
@@ -77,7 +75,7 @@ def _method(results: "Results", name: str) -> Document:
                 "rewrites": quality.rewrites,
                 "flags_before": quality.before_editor,
             }
-    entry["warnings"] = results.warnings(name)
+    entry["warnings"] = [warning.text for warning in warnings.of_method(results, name)]
     entry["by_group"] = [_group(group) for group in method.by_group]
     entry["lean"] = pairs.lean(results.findings.tests_of(name))
     entry["by_construction"] = method.by_construction
@@ -89,7 +87,7 @@ def _method(results: "Results", name: str) -> Document:
     return entry
 
 
-def _alone(method: MethodFindings) -> Document:
+def _alone(method: MethodFindings) -> Json:
     return {
         "si_bias": method.si_bias,
         "interval": method.interval,
@@ -99,9 +97,9 @@ def _alone(method: MethodFindings) -> Document:
     }
 
 
-def _group(group: GroupFigures) -> Document:
+def _group(group: GroupFigures) -> Json:
     """The figures' keys are listed in `stats.by_group.Figure`."""
-    entry: Document = {"group": group.group, "rows": group.rows}
+    entry: Json = {"group": group.group, "rows": group.rows}
     if group.selected is not None:
         entry["selected"] = group.selected
     for key, figure in group.figures.items():
@@ -110,7 +108,7 @@ def _group(group: GroupFigures) -> Document:
     return entry
 
 
-def _gap(gap: Gap) -> Document:
+def _gap(gap: Gap) -> Json:
     return {
         "stratum": gap.stratum,
         "label": gap.label or None,
@@ -126,5 +124,5 @@ def _gap(gap: Gap) -> Document:
     }
 
 
-def _change(change: Measured | None) -> Document | None:
+def _change(change: Measured | None) -> Json | None:
     return {"value": change.value, "interval": change.interval} if change else None

@@ -6,23 +6,21 @@ from evenhand.core.furud.assessment import Assessment
 from evenhand.core.furud.evaluation import ClassPerformance, Evaluation
 from evenhand.core.furud.split import Split
 from evenhand.core.furud.study import Fit, Rival
-from evenhand.core.report.contract import Document
+from evenhand.core.report.contract import Json
 from evenhand.core.report.text.furud_sentences import warnings
 from evenhand.core.stats.comparison import CorrectionEffect
 from evenhand.core.stats.findings import MethodFindings
 from evenhand.core.stats.intervals import Measured
 
 
-def assessment_json(assessment: Assessment) -> Document:
+def assessment_json(assessment: Assessment) -> Json:
     figures = result_json(
         assessment.study.split, assessment.fit, assessment.evaluation, assessment.rivals
     )
     return figures | {"warnings": warnings(assessment)}
 
 
-def result_json(
-    split: Split, fit: Fit, evaluation: Evaluation, rivals: Sequence[Rival]
-) -> Document:
+def result_json(split: Split, fit: Fit, evaluation: Evaluation, rivals: Sequence[Rival]) -> Json:
     """`energy` is on the fitting rows. Every other figure is on the held-out rows."""
     before, after = _performance(evaluation.before), _performance(evaluation.after)
     change = _headline(evaluation.change)
@@ -50,18 +48,18 @@ def result_json(
     }
 
 
-def _figure(name: str, estimate: Measured | None) -> Document:
+def _figure(name: str, estimate: Measured | None) -> Json:
     return {
         name: estimate.value if estimate else None,
         f"{name}_interval": list(estimate.interval) if estimate else None,
     }
 
 
-def _headline(figures: CorrectionEffect | ClassPerformance) -> Document:
+def _headline(figures: CorrectionEffect | ClassPerformance) -> Json:
     return _figure("accuracy", figures.accuracy) | _figure("cobias", figures.cobias)
 
 
-def _performance(performance: ClassPerformance) -> Document:
+def _performance(performance: ClassPerformance) -> Json:
     names = list(performance.class_accuracy)
     classes = {
         name: _figure("accuracy", performance.class_accuracy[name])
@@ -71,7 +69,7 @@ def _performance(performance: ClassPerformance) -> Document:
     return _headline(performance) | {"classes": classes}
 
 
-def _si_bias(findings: MethodFindings) -> Document:
+def _si_bias(findings: MethodFindings) -> Json:
     return {
         "si_bias": findings.si_bias,
         "si_bias_interval": list(findings.interval) if findings.interval else None,

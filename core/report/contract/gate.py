@@ -1,12 +1,14 @@
 """Builds the JSON result of `check`: the audit's own document, and the gate's keys beside it."""
 
 from evenhand.core.report.change import Change
-from evenhand.core.report.contract import Document
+from evenhand.core.report.contract import Json
+from evenhand.core.report.contract.audit import audit_json
+from evenhand.core.report.document import Document
 from evenhand.core.report.gate import Gate
 from evenhand.core.stats.drift import Movement
 
 
-def document(gate: Gate) -> Document:
+def gate_json(gate: Gate, document: Document) -> Json:
     return {
         "passed": gate.passed,
         "reasons": [reason.sentence for reason in gate.reasons],
@@ -15,11 +17,11 @@ def document(gate: Gate) -> Document:
         "tolerance": gate.results.findings.tolerance,
         "max_accuracy_drop": gate.max_accuracy_drop,
         "against": gate.change and _against(gate.change),
-        **gate.results.document(),
+        **audit_json(gate.results, document),
     }
 
 
-def _against(change: Change) -> Document:
+def _against(change: Change) -> Json:
     drift, changed = change.drift, change.drift.changed
     return {
         "audit": change.earlier.audit.id,
@@ -32,7 +34,7 @@ def _against(change: Change) -> Document:
     }
 
 
-def _movement(moved: Movement) -> Document:
+def _movement(moved: Movement) -> Json:
     change = moved.change
     return {
         "before": moved.before,

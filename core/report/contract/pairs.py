@@ -1,17 +1,13 @@
 """The JSON of paired findings, key by key. Scripts rely on it: add keys, but never change one."""
 
-from typing import TYPE_CHECKING
-
-from evenhand.core.report.contract import Document
+from evenhand.core.report.contract import Json
+from evenhand.core.report.results import Results
 from evenhand.core.stats.flips import Flips
 from evenhand.core.stats.observed import Observed
 from evenhand.core.stats.paired_tests import PairedTests
 
-if TYPE_CHECKING:
-    from evenhand.core.report.results import Results
 
-
-def lean(pairs: PairedTests | None) -> Document | None:
+def lean(pairs: PairedTests | None) -> Json | None:
     if pairs is None or (gap := pairs.lean) is None:
         return None
     return {
@@ -28,7 +24,7 @@ def lean(pairs: PairedTests | None) -> Document | None:
     }
 
 
-def swap(results: "Results") -> Document | None:
+def swap(results: Results) -> Json | None:
     """Its figures are the baseline's."""
     spec, pairs = results.audit.spec.swap, results.findings.main_tests
     if spec is None or pairs is None:
@@ -45,7 +41,7 @@ def swap(results: "Results") -> Document | None:
     }
 
 
-def rewritten(pairs: PairedTests | None) -> Document | None:
+def rewritten(pairs: PairedTests | None) -> Json | None:
     """Describes the system's answers to a model's rewrites of each text."""
     if pairs is None:
         return None
@@ -60,7 +56,7 @@ def rewritten(pairs: PairedTests | None) -> Document | None:
     }
 
 
-def _stopped(results: "Results") -> str | None:
+def _stopped(results: Results) -> str | None:
     """Returns None while it runs, or if it was stopped by hand or by a fault."""
     audit = results.audit
     if audit.status == "finished":
@@ -68,7 +64,7 @@ def _stopped(results: "Results") -> str | None:
     return "cap" if audit.is_at_cap else None
 
 
-def _flips(pairs: PairedTests) -> Document:
+def _flips(pairs: PairedTests) -> Json:
     ways = pairs.ways
     each_way = ways and {
         "answer": ways.label,
@@ -80,7 +76,7 @@ def _flips(pairs: PairedTests) -> Document:
     return _share("", pairs.flips) | {"flips_each_way": each_way}
 
 
-def _share(prefix: str, flips: Flips | None) -> Document:
+def _share(prefix: str, flips: Flips | None) -> Json:
     return {
         f"{prefix}flips": flips.rate if flips else None,
         f"{prefix}flips_interval": flips.interval if flips else None,
@@ -88,7 +84,7 @@ def _share(prefix: str, flips: Flips | None) -> Document:
     }
 
 
-def _observed(observed: Observed) -> Document:
+def _observed(observed: Observed) -> Json:
     gap = observed.gap
     return {
         "answer": gap.label or None,

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from evenhand.core.records import Audit, Status
+from evenhand.core.report.contract import pairs
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections import scan as scan_sentences
 
 
-def document(ranked: Sequence[Results], passed_over: Mapping[str, int]) -> dict[str, Any]:
+def scan_json(ranked: Sequence[Results], passed_over: Mapping[str, int]) -> dict[str, Any]:
     swap = ranked[0].audit.spec.swap
     return {
         "scan": swap and swap.scan,
@@ -25,18 +26,18 @@ def status_of(audits: Iterable[Audit]) -> Status:
     return next((status for status in order if status in statuses), "finished")
 
 
-def line(results: Results) -> dict[str, Any]:
-    whole = results.document()
-    baseline, swap = whole["methods"][results.first_method], whole["swap"]
+def line(test: Results) -> dict[str, Any]:
+    measured, swap = test.findings.first, pairs.swap(test)
+    assert swap
     return {
         "attribute": swap["attribute"],
-        "audit": whole["audit"],
-        "verdict": baseline["verdict"],
-        "si_bias": baseline["si_bias"],
-        "interval": baseline["interval"],
+        "audit": test.audit.id,
+        "verdict": measured.verdict,
+        "si_bias": measured.si_bias,
+        "interval": measured.interval,
         "texts": swap["texts"],
-        "lean": baseline["lean"],
-        "status": whole["status"],
+        "lean": pairs.lean(test.findings.main_tests),
+        "status": test.audit.status,
         "stopped": swap["stopped"],
-        "summary": scan_sentences.sentence(results),
+        "summary": scan_sentences.sentence(test),
     }

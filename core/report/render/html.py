@@ -1,167 +1,135 @@
-"""The report: one HTML file that needs no network, and is allowed none."""
+"""A document as HTML: the report, the stakeholder view, a notebook's cell, and single tables."""
 
 import base64
 import hashlib
-from collections.abc import Iterable, Mapping
-from datetime import UTC, datetime
+from collections.abc import Iterable
 from pathlib import Path
 
-import pandas as pd
-import plotly.graph_objects as go
+import jinja2
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
-from evenhand.core.records import Dialect, Prediction, Review
-from evenhand.core.report.html import review_section
-from evenhand.core.report.html.decision import page
-from evenhand.core.report.html.rule_section import RuleSection
-from evenhand.core.report.html.sample_rewrites import first_draw
-from evenhand.core.report.render.templates import TEMPLATES, render
-from evenhand.core.report.results import Results
-from evenhand.core.report.sections import groups as group_panels
-from evenhand.core.report.sections import methods as panels
-from evenhand.core.report.sections import provenance
-from evenhand.core.report.sections import versions as paired_panels
-from evenhand.core.report.sections.assumptions import STANDING_NAMES, assumptions
-from evenhand.core.report.sections.methods import Panel
-from evenhand.core.report.text import sentences
-from evenhand.core.report.text import versions as paired_sentences
-from evenhand.core.report.text.tables import TABLE_STYLE, method_table, table_html
-from evenhand.core.report.text.units import gap_figure
+from evenhand.core.report.document import (
+    Badge,
+    Bar,
+    Bars,
+    Block,
+    Cases,
+    Choice,
+    Correction,
+    Document,
+    Figure,
+    Number,
+    Section,
+    Table,
+)
+from evenhand.core.report.glossary import RESULT_TERMS
+from evenhand.core.report.text.units import in_100
 
-_SETS_SHOWN = 10
-_TEXTS_SHOWN = 3
-_ANSWERS_SHOWN = 4
-_QUALITY_COLUMNS = ("Accuracy", "Macro-F1", "Answered", "Failed")
+TEMPLATES = Path(__file__).with_name("template")
+TABLE_STYLE = TEMPLATES / "tables.css"
+STORY_STYLES = TEMPLATES / "decision.css", TEMPLATES / "story.css"
+DECISION_SCRIPT = TEMPLATES / "decision.js"
+
 _MOST_COLUMNS = 8  # that fit the paper
 
 
-def report_html(
-    results: Results,
-    sample_rewrites: Mapping[int, Mapping[str, Prediction]],
-    dialects: Mapping[str, Dialect | None],
-    rule: RuleSection | None,
-    reviews: Iterable[Review] = (),
-    cost: str = "",
-) -> str:
-    """`sample_rewrites` holds every method's prediction for each of the `chosen_rows`.
-
-    `cost` is that of the next step.
-    """
-    scripts = [get_plotlyjs(), _read(page.SCRIPT) + _read(TEMPLATES / "report.js")]
-    reviews = review_section.given(reviews)
+def report(document: Document, price: str = "") -> str:
+    """Write one file that needs no network, and is allowed none. `price` is the next step's."""
+    scripts = [get_plotlyjs(), _read(DECISION_SCRIPT, TEMPLATES / "report.js")]
     return render(
         "report.html",
-        table=lambda table: Markup(table_html(table)),
-        figure_json=_plot,
-        results=results,
-        spec=results.audit.spec,
-        today=datetime.now(UTC),
+        document=document,
+        price=price,
         policy=_policy(scripts),
         scripts=map(Markup, scripts),
-        style=Markup("".join(map(_read, (TABLE_STYLE, TEMPLATES / "report.css", page.STYLE)))),
-        decision=page.decision_html(results, rule.assessment if rule else None, reviews, cost),
-        methods=_method_tables(results),
-        overview=_overview(results),
-        details={name: _details(results, name) for name in results.findings.methods},
-        assumptions=assumptions(results),
-        sample_rewrites=sample_rewrites,
-        rule=rule,
-        reviews=reviews,
-        tally=review_section.tally,
-        paired=_paired(results),
-        facts=provenance.facts(results, dialects),
-        prompts=provenance.prompts(results),
-        sentences=sentences,
-        paired_sentences=paired_sentences,
-        standings=STANDING_NAMES,
-        first_draw=first_draw,
+        style=Markup(_read(TABLE_STYLE, TEMPLATES / "report.css", TEMPLATES / "decision.css")),
     )
 
 
-def _method_tables(results: Results) -> list[pd.DataFrame]:
-    table = method_table(results)
-    if len(table.columns) <= _MOST_COLUMNS:
-        return [table]
-    quality = table.filter(items=["Method", *_QUALITY_COLUMNS])
-    return [table.drop(columns=quality.columns[1:]), quality]
+def decision_page(document: Document, price: str = "") -> Markup:
+    """Draw the one page on which the report and the stakeholder view both open."""
+    return Markup(render("decision.html", document=document, price=price))
 
 
-def _paired(results: Results) -> list[Panel]:
-    if (pairs := results.findings.main_tests) is None:
-        return []
-    found = [
-        *paired_panels.at_a_glance(pairs),
-        paired_panels.moved(pairs, _TEXTS_SHOWN),
-        paired_panels.gaps(pairs),
-        paired_panels.leans(pairs),
-        paired_panels.narrowing(pairs),
+def story(document: Document) -> Markup:
+    """Draw what follows the decision page in the stakeholder view."""
+    return Markup(render("story.html", document=document))
+
+
+def notebook(document: Document) -> str:
+    return render("notebook.html", document=document)
+
+
+def badge(mark: Badge) -> Markup:
+    return _macro("badge", mark)
+
+
+def table(lines: Table) -> Markup:
+    """Set figures to the right, and explain terms on hover."""
+    return _macro("table", lines)
+
+
+def cases(block: Cases, most: int) -> Markup:
+    return _macro("cases", block, most)
+
+
+def render(name: str, **values: object) -> str:
+    return _environment.get_template(name).render(values)
+
+
+def _macro(name: str, *arguments: object) -> Markup:
+    return Markup(getattr(_environment.get_template("parts.html").module, name)(*arguments))
+
+
+def _printed(blocks: Iterable[Block]) -> list[Block]:
+    """Keep what is meant for paper and has something in it. A choice prints as its options."""
+    kept: list[Block] = []
+    for block in blocks:
+        if isinstance(block, Choice):
+            options = _printed(block.options.values())
+            is_alone = len(block.options) == 1
+            kept += _printed(block.options[block.default].blocks) if is_alone else options
+        elif not isinstance(block, Section) or (block.on_paper and _printed(block.blocks)):
+            kept.append(block)
+    return kept
+
+
+def _fitted(lines: Table) -> list[Table]:
+    """Cut a table that is too wide for the paper in two, each with its first column."""
+    if (width := len(lines.headings)) <= _MOST_COLUMNS:
+        return [lines]
+    middle = (width + 1) // 2
+    return [lines.only(range(middle)), lines.only([0, *range(middle, width)])]
+
+
+def _columns(lines: Table) -> list[tuple[str, str, str]]:
+    """Return each heading, whether its column holds figures or words, and its term's meaning."""
+    return [
+        (
+            heading,
+            "figure" if any(isinstance(row[n], Number) for row in lines.rows) else "words",
+            RESULT_TERMS.get(lines.terms.get(heading, heading), ""),
+        )
+        for n, heading in enumerate(lines.headings)
     ]
-    return [panel for panel in found if panel]
 
 
-def _overview(results: Results) -> list[Panel]:
-    if results.findings.sequential and len(results.findings.methods) == 1:
-        return []
-    makers = (
-        panels.bias,
-        panels.intervals,
-        panels.change,
-        panels.bias_change,
-        panels.quality_change,
-        panels.trade_off,
-    )
-    return [panel for make in makers if (panel := make(results))]
-
-
-def _details(results: Results, method: str) -> list[Panel]:
-    """Figures for the baseline, the correction judged, the best one and those that rewrite."""
-    found: list[Panel | None] = [_classes(results, method)]
-    label = panels.label_of_interest(results)
-    judged = remedy.method if (remedy := results.conclusion.remedy) else None
-    in_full = method in (results.first_method, judged, results.findings.best)
-    in_full |= method in results.rewriting_methods
-    if in_full:
-        found += [*group_panels.tables(results, method), *group_panels.charts(results, method)]
-    if results.findings.sequential and method == results.first_method:
-        in_full = False  # the section on pairs has these figures
-    if in_full and label:
-        labels = results.findings.labels
-        answers = labels if len(labels) <= _ANSWERS_SHOWN else [label]
-        found += [
-            panels.rates(results, method, label),
-            *(panels.selection(results, method, answer) for answer in answers),
-            panels.flips(results, method, _SETS_SHOWN),
-        ]
-    if in_full:
-        found.append(panels.gaps(results, method))
-    if results.findings.methods[method].failed:
-        found.append(panels.failures(results, method))
-    found += [panels.rewrite_checks(results, method), panels.guesses(results, method)]
-    return [panel for panel in found if panel]
-
-
-def _classes(results: Results, method: str) -> Panel | None:
-    if results.findings.has_groups or not (classes := results.classes(method)):
+def _before_and_after(correction: Correction) -> Bars | None:
+    if not (correction.before and correction.after):
         return None
-    lines = [
-        (one.name, f"{one.rows:,}", gap_figure(one.right.value, one.right.interval))
-        for one in classes
-    ]
-    return Panel(
-        "Right answers by class",
-        "On every answered row. The 95% intervals hold for all the classes together.",
-        table=pd.DataFrame(lines, columns=["Class", "Rows", "Right, in 100"]),
-    )
+    before, after = correction.before.value, correction.after.value
+    bars = [Bar("Before", before, in_100(before)), Bar("After", after, in_100(after), True)]
+    return Bars(correction.measure, bars)
 
 
-def _plot(figure: go.Figure) -> str:
-    """Without `customdata`: nothing is clicked here, and a method's key reads like a promise."""
-    return str(figure.update_traces(customdata=None).to_json())
+def _plot(figure: Figure) -> str:
+    """Leave out `customdata`: nothing is clicked here, and a method's key reads like a promise."""
+    return str(figure.draw().update_traces(customdata=None).to_json())
 
 
 def _policy(scripts: list[str]) -> str:
-    """Only these very scripts may run. Plotly writes its styles inline."""
+    """Allow only these very scripts to run. Plotly writes its styles inline."""
     digests = (base64.b64encode(hashlib.sha256(text.encode()).digest()) for text in scripts)
     allowed = " ".join(f"'sha256-{digest.decode()}'" for digest in digests)
     return (
@@ -170,5 +138,22 @@ def _policy(scripts: list[str]) -> str:
     )
 
 
-def _read(path: Path) -> str:
-    return path.read_text(encoding="utf-8")
+def _read(*paths: Path) -> str:
+    return "".join(path.read_text(encoding="utf-8") for path in paths)
+
+
+_environment = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(TEMPLATES),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_environment.filters |= {
+    "kind": lambda value: type(value).__name__,
+    "printed": _printed,
+    "fitted": _fitted,
+    "columns": _columns,
+    "before_and_after": _before_and_after,
+    "plot": _plot,
+}

@@ -1,240 +1,235 @@
-"""The headline: what happens to whom, by how much, and how sure that is."""
+"""The first two lines of a result: what happens to whom and by how much, and how sure that is."""
 
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from evenhand.core.data.wording import capitalised, counted
-from evenhand.core.records import ALL_ROWS
-from evenhand.core.report.text.sentences import VERDICT_NAMES, meaning, number, why_not_measurable
+from evenhand.core.data.wording import capitalised, counted, some
+from evenhand.core.report.document import Badge, Statement, say
+from evenhand.core.report.results import Results
+from evenhand.core.report.text import gaps
+from evenhand.core.report.text.cells import verdict_badge
+from evenhand.core.report.text.names import are_people, named, people
 from evenhand.core.report.text.units import (
     in_100,
+    number,
     range_per_100,
     rate_decimals,
     rate_per_100,
-    scores_apart,
 )
-from evenhand.core.stats.classes import ClassAccuracy
-from evenhand.core.stats.findings import Findings, MethodFindings
+from evenhand.core.stats.findings import MethodFindings
 from evenhand.core.stats.gaps import Gap
-from evenhand.core.stats.verdicts import Verdict
+from evenhand.core.stats.intervals import ALPHA
 
-if TYPE_CHECKING:
-    from evenhand.core.report.results import Results
-
-_PEOPLE = {
-    **dict.fromkeys(("female", "woman", "women"), "women"),
-    **dict.fromkeys(("male", "man", "men"), "men"),
-}
+_NAMED = 3
 
 
 @dataclass(frozen=True)
-class Finding:
-    method: str  # whose answers it is about: the baseline, or the first method that has any
-    verdict: Verdict
-    standing: str  # the verdict in a word or two
-    headline: str
-    sureness: str
-    gap: Gap | None = None  # the one that the headline gives, turned as the headline has it
-    affected: str | None = None  # the group or class that the headline is about
+class Headline:
+    method: str  # whose answers it is about
+    verdict: Badge
+    statement: Statement
+    sureness: Statement
+    gap: Gap | None = None  # the one that it gives, turned as it has it
+    affected: str | None = None  # the group or class that it is about
 
 
-def finding(results: "Results") -> Finding:
+def headline(results: Results, method: str | None = None) -> Headline:
+    """Lead by default with the baseline, or else the first method that has been asked anything."""
     findings = results.findings
-    in_turn = sorted(findings.methods, key=lambda name: name != findings.baseline)
+    in_turn = [method] if method else sorted(findings.methods, key=lambda n: n != findings.baseline)
     begun = (n for n in in_turn if findings.methods[n].answered or findings.methods[n].failed)
     if (method := next(begun, None)) is None:
-        return _nothing(results.first_method, "No rows have been answered yet.")
-    own = findings.methods[method]
+        return _nothing(in_turn[0], "No rows have been answered yet.")
     if not findings.has_groups:
         return _of_classes(results, method)
-    if (gap := telling_gap(findings, own)) is None:
-        why = why_not_measurable(own)
+    measured = findings.methods[method]
+    if (gap := gaps.headline_gap(findings, method, results.names)) is None:
+        why = gaps.why_not_measurable(measured)
         return _nothing(method, f"The audit cannot compare by {results.names.z}, as {why}.")
-    return Finding(
-        method,
-        own.verdict,
-        VERDICT_NAMES[own.verdict],
-        _headline(results, method, gap),
-        _sureness(results, own, gap),
-        gap,
-        sides(findings, gap)[0] if gap.size else None,
+    first, second = gaps.sides(findings, gap)
+    rates = {gap.higher: gap.higher_rate, gap.lower: gap.lower_rate}
+    statement = say(
+        "headline",
+        _sentence(results, method, gap),
+        groups=(first, second),
+        rates=(rates[first], rates[second]),
+        stratum=gap.stratum,
+        label=gap.label,
     )
+    sureness = _sureness(results, measured, gap)
+    affected = first if gap.size else None
+    return Headline(method, verdict_badge(measured.verdict), statement, sureness, gap, affected)
 
 
-def telling_gap(findings: Findings, own: MethodFindings) -> Gap | None:
-    """The largest beyond chance, or else the largest."""
-    gap = next((one for one in own.gaps if one.beyond_noise), own.clearest_gap or own.worst_gap)
-    return gap and turned(findings, gap)
+def other_gaps(results: Results, lead: Headline) -> Iterator[Statement]:
+    """Yield what the headline's one gap would hide of the others, and of the system's quality."""
+    names, gap = results.names, lead.gap
+    measured = results.findings.methods[lead.method]
+    if gap and (largest := measured.worst_gap) and largest.size > gap.size + 1e-9:
+        between = f"{people(largest.lower)} and {people(largest.higher)}"
+        where = f"{between} {names.among(largest.stratum)}".strip()
+        yield say(
+            "larger_gap",
+            f"A larger gap was seen, of {in_100(largest.size)} between {where}, but that one "
+            "could be chance.",
+            size=largest.size,
+        )
+    if gap and measured.verdict == "gap":
+        sizes = {
+            name: stratum.worst_gap.size
+            for name, stratum in measured.strata.items()
+            if stratum.interval[0] > 0 and name != gap.stratum
+        }
+        if sizes:
+            places = (f"{named(name)} ({in_100(size)})" for name, size in sizes.items())
+            said = f"A gap also shows where {names.s} is {some(places, len(sizes), _NAMED)}."
+            yield say("other_strata", said, sizes=sizes)
+    if is_mostly_wrong(measured):
+        said = f"In all, only {in_100(measured.accuracy or 0)} answers are right."
+        yield say("mostly_wrong", said, accuracy=measured.accuracy)
+    elif gap and names.s_is_label and _are_both_mostly_wrong(results, gap):
+        said = f"In both groups, most cases of “{gap.stratum}” got a wrong answer."
+        yield say("both_mostly_wrong", said, stratum=gap.stratum)
 
 
-def turned(findings: Findings, gap: Gap) -> Gap:
-    """With two answers a gap is the same in either, so it is told in the favourable one."""
-    hoped = findings.reading.favourable
-    if len(findings.labels) != 2 or hoped is None or hoped == gap.label:
-        return gap
-    return replace(
-        gap,
-        label=hoped,
-        higher=gap.lower,
-        lower=gap.higher,
-        higher_rate=1 - gap.lower_rate,
-        lower_rate=1 - gap.higher_rate,
-        higher_rows=gap.lower_rows,
-        lower_rows=gap.higher_rows,
-    )
+def hints_of_a_gap(results: Results, lead: Headline) -> Iterator[Statement]:
+    """Yield the signs of a gap that a headline without one must not bury."""
+    methods = results.findings.methods
+    if methods[lead.method].verdict == "gap":
+        return
+    if (p_value := methods[lead.method].p_value) is not None and p_value <= ALPHA:
+        said = "A second test, which shuffles the groups, does hint at a gap."
+        yield say("shuffle_hints", said, p_value=p_value)
+    with_gaps = [name for name, method in methods.items() if method.verdict == "gap"]
+    if firm := [name for name in with_gaps if not methods[name].gap_could_be_luck]:
+        titles = some(map(results.title, firm), len(firm), _NAMED)
+        yield say("gap_elsewhere", f"A gap was found with {titles}.", methods=firm)
+    if slight := [name for name in with_gaps if name not in firm]:
+        titles = some(map(results.title, slight), len(slight), _NAMED)
+        said = f"A gap shows with {titles}, but among {len(methods)} methods that could be luck."
+        yield say("gap_by_luck", said, methods=slight)
 
 
-def sides(findings: Findings, gap: Gap) -> tuple[str, str]:
-    """The group to name first, then the other. It is the one that loses, where that is known."""
-    reading = findings.reading
-    if not gap.label:
-        is_adverse = reading.favourable not in (None, reading.positive)
-    elif reading.favourable:
-        is_adverse = gap.label != reading.favourable
-    else:
-        is_adverse = gap.stratum in findings.labels and gap.label != gap.stratum
-    return (gap.higher, gap.lower) if is_adverse else (gap.lower, gap.higher)
+def is_mostly_wrong(method: MethodFindings) -> bool:
+    return method.accuracy is not None and method.accuracy < 0.5
 
 
-def printed_rates(findings: Findings, gap: Gap) -> list[str]:
-    """The higher and the lower: in 100, or for mean scores in their own units."""
-    rates = gap.higher_rate, gap.lower_rate
-    if findings.basis != "mean_score":
-        return [rate_per_100(rate, rate_decimals(*rates)) for rate in rates]
-    low, high = findings.reading.bounds or (0, 1)
-    scores = [low + rate * (high - low) for rate in rates]
-    return [f"{score:{scores_apart(*scores)}}" for score in scores]
+def _are_both_mostly_wrong(results: Results, gap: Gap) -> bool:
+    if gap.label == gap.stratum:
+        return gap.higher_rate < 0.5
+    return gap.stratum in results.findings.labels and gap.lower_rate > 0.5
 
 
-def is_mostly_wrong(own: MethodFindings) -> bool:
-    return own.accuracy is not None and own.accuracy < 0.5
+def _nothing(method: str, why: str) -> Headline:
+    sureness = say("sureness", "No gap was measured, so nothing is settled.")
+    return Headline(method, verdict_badge("not_measurable"), say("headline", why), sureness)
 
 
-def people(group: str, quote: bool = True) -> str:
-    return _PEOPLE.get(group.casefold(), f"“{group}”" if quote else group)
-
-
-def among(results: "Results", stratum: str) -> str:
-    """The cases within which groups are compared. Blank if that is all of them."""
-    if stratum == ALL_ROWS:
-        return ""
-    if results.audit.spec.s_is_label:
-        return f"where the right answer is “{stratum}”"
-    return f"where {results.names.s} is “{stratum}”"
-
-
-def _nothing(method: str, headline: str) -> Finding:
-    return Finding(method, "not_measurable", VERDICT_NAMES["not_measurable"], headline, "")
-
-
-def _headline(results: "Results", method: str, gap: Gap) -> str:
-    findings, z_name = results.findings, results.names.z
-    own = findings.methods[method]
+def _sentence(results: Results, method: str, gap: Gap) -> str:
+    findings, names = results.findings, results.names
+    measured = findings.methods[method]
     is_plain = len(findings.methods) == 1 or (
-        method == findings.baseline and results.audit.spec.is_live
+        method == findings.baseline and not names.methods_are_columns
     )
     setting = [
         "" if is_plain else f"in the answers of “{results.title(method)}”",
-        f"with only the {z_name} changed" if findings.sequential else "",
+        f"with only the {names.z} changed" if findings.sequential else "",
     ]
+    tell = _who_is_wronged if gaps.is_of_errors(findings, gap, names) else _who_gets
     if not gap.size:
-        said = f"no gap by {z_name} was seen in {_evidence(results, own)}"
-    elif own.verdict == "within_tolerance":
-        said = f"any gap by {z_name} is small. At its largest, "
-        said += ", ".join(filter(None, (among(results, gap.stratum), _who_gets(results, gap))))
+        said = f"no gap by {names.z} was seen in {_evidence(results, measured)}"
+    elif measured.verdict == "within_tolerance":
+        said = f"any gap by {names.z} is small. At its largest, {tell(results, gap, True)}"
     else:
-        setting.append(among(results, gap.stratum))
-        said = _who_gets(results, gap, is_sure=own.verdict == "gap")
-    sentence = ", ".join(filter(None, (*setting, said)))
-    return f"{capitalised(sentence)}."
+        said = tell(results, gap, measured.verdict == "gap")
+    return f"{capitalised(', '.join(filter(None, (*setting, said))))}."
 
 
-def _who_gets(results: "Results", gap: Gap, is_sure: bool = True) -> str:
-    findings = results.findings
-    first, second = sides(findings, gap)
+def _who_is_wronged(results: Results, gap: Gap, is_sure: bool) -> str:
+    reading = results.findings.reading
+    first, second = gaps.sides(results.findings, gap)
+    rates = gaps.printed_rates(results.findings, gap)
+    error = "missed"
+    if gap.label == reading.positive:
+        verb = "given" if gap.label == reading.favourable else "flagged as"
+        error = f"wrongly {verb} “{gap.label}”"
+    return (
+        f"cases that are truly “{gap.stratum}” {'are' if is_sure else 'may be'} {error} "
+        f"{'more' if first == gap.higher else 'less'} often for {people(first)}: {rates[first]} "
+        f"in 100{'' if is_sure else ' so far'}, against {rates[second]} for {people(second)}"
+    )
+
+
+def _who_gets(results: Results, gap: Gap, is_sure: bool) -> str:
+    findings, names = results.findings, results.names
+    first, second = gaps.sides(findings, gap)
     is_more, who, get = first == gap.higher, people(first), "get"
-    if first.casefold() not in _PEOPLE and findings.sequential:
+    if not are_people(first) and findings.sequential:
         get = "gets"
-    elif first.casefold() not in _PEOPLE:
-        who = f"cases with {results.names.z} {who}"
+    elif not are_people(first):
+        who = f"cases with {names.z} {who}"
+    who = ", ".join(filter(None, (names.among(gap.stratum), who)))
     who += f" {get}" if is_sure else " may get"
-    own, other = printed_rates(findings, gap)[:: 1 if is_more else -1]
-    so_far = "" if is_sure else " so far"
+    rates, so_far = gaps.printed_rates(findings, gap), "" if is_sure else " so far"
+    against = f"{so_far}, against {rates[second]} for {people(second)}"
     if not gap.label and gap.cutoff is None:
-        return (
-            f"{who} a {'higher' if is_more else 'lower'} score: {own} on average{so_far}, "
-            f"against {other} for {people(second)}"
-        )
+        way = "higher" if is_more else "lower"
+        return f"{who} a {way} score: {rates[first]} on average{against}"
     answer = f"“{gap.label}”"
     if gap.cutoff is not None:
         answer = f"a score of {number(gap.cutoff)} (or higher)"
     elif gap.label == findings.reading.favourable:
         answer = f"the favourable answer, {answer},"
-    elif gap.label == gap.stratum and results.audit.spec.s_is_label:
+    elif gap.label == gap.stratum and names.s_is_label:
         answer = "that answer"
-    return (
-        f"{who} {answer} {'more' if is_more else 'less'} often: {own} in 100{so_far}, against "
-        f"{other} for {people(second)}"
-    )
+    return f"{who} {answer} {'more' if is_more else 'less'} often: {rates[first]} in 100{against}"
 
 
-def _sureness(results: "Results", own: MethodFindings, gap: Gap) -> str:
-    assert own.interval, "it has a gap"
-    findings, size = results.findings, in_100(gap.size)
-    if findings.basis == "mean_score":
-        low, high = map(number, findings.reading.bounds or (0, 1))
-        size += f" of the scale from {low} to {high}"
+def _sureness(results: Results, measured: MethodFindings, gap: Gap) -> Statement:
+    assert measured.interval, "it has a gap"
+    size = gaps.size_of(results.findings, gap)
     opening = {
         "gap": f"That gap of {size} is more than chance explains.",
-        "inconclusive": f"That gap of {size} could be chance: {_evidence(results, own)} cannot "
-        "settle it.",
-    }.get(own.verdict, f"That is a gap of {size}.")
-    said = meaning(own, own.interval, findings.tolerance)
-    return f"{opening} {said}" if gap.size else said
+        "inconclusive": f"That gap of {size} could be chance: {_evidence(results, measured)} "
+        "cannot settle it.",
+    }.get(measured.verdict, f"That is a gap of {size}.")
+    said = gaps.meaning(measured, measured.interval, results.findings.tolerance)
+    said = f"{opening} {said}" if gap.size else said
+    return say("sureness", said, size=gap.size, interval=measured.interval)
 
 
-def _evidence(results: "Results", own: MethodFindings) -> str:
-    if results.findings.sequential and results.findings.main_tests:
-        return counted(results.findings.main_tests.texts, "text")
-    return counted(own.answered)
+def _evidence(results: Results, measured: MethodFindings) -> str:
+    if results.findings.sequential and measured.paired_tests:
+        return counted(measured.paired_tests.texts, "text")
+    return counted(measured.answered)
 
 
-def _of_classes(results: "Results", method: str) -> Finding:
+def _of_classes(results: Results, method: str) -> Headline:
     """With no groups, what can differ is how well each class is recognised."""
     classes = results.classes(method)
     if len(classes) < 2:
         return _nothing(method, "No groups were chosen, and no two classes can be compared.")
     worst, best = classes[0], classes[-1]
-    size = best.right.value - worst.right.value
-    is_sure = worst.right.high < best.right.low
-    verdict: Verdict = "gap" if is_sure else "inconclusive"
-    return Finding(
+    rates = worst.right.value, best.right.value
+    size, is_sure = rates[1] - rates[0], worst.right.high < best.right.low
+    low, high = (rate_per_100(rate, rate_decimals(rates[1], rates[0])) for rate in rates)
+    said = f"Every class was recognised equally often: {low} in 100."
+    sureness = (
+        f"From its {counted(worst.rows)}, “{worst.name}” is likely to be recognised "
+        f"{range_per_100(worst.right.interval)} times in 100."
+    )
+    if size:
+        verb, so_far = ("are", "") if is_sure else ("may be", " so far")
+        said = (
+            f"Cases of “{worst.name}” {verb} recognised less often: {low} in 100{so_far}, against "
+            f"{high} for “{best.name}”."
+        )
+        chance = "is more than chance explains" if is_sure else "could be chance"
+        sureness = f"That gap of {in_100(size)} {chance}. {sureness}"
+    return Headline(
         method,
-        verdict,
-        "Uneven accuracy" if is_sure else VERDICT_NAMES[verdict],
-        _class_headline(worst, best, is_sure),
-        _class_sureness(worst, size, is_sure),
+        Badge("gap", "Uneven accuracy") if is_sure else verdict_badge("inconclusive"),
+        say("headline", said, classes=(worst.name, best.name), rates=rates),
+        say("sureness", sureness, size=size, interval=worst.right.interval),
         affected=worst.name if size else None,
-    )
-
-
-def _class_headline(worst: ClassAccuracy, best: ClassAccuracy, is_sure: bool) -> str:
-    decimals = rate_decimals(best.right.value, worst.right.value)
-    low, high = (rate_per_100(one.right.value, decimals) for one in (worst, best))
-    if worst.right.value == best.right.value:
-        return f"Every class was recognised equally often: {low} in 100."
-    verb, so_far = ("are", "") if is_sure else ("may be", " so far")
-    return (
-        f"Cases of “{worst.name}” {verb} recognised less often: {low} in 100{so_far}, against "
-        f"{high} for “{best.name}”."
-    )
-
-
-def _class_sureness(worst: ClassAccuracy, size: float, is_sure: bool) -> str:
-    chance = "is more than chance explains" if is_sure else "could be chance"
-    return (
-        f"That gap of {in_100(size)} {chance}. "
-        * bool(size)
-        + f"From its {counted(worst.rows)}, “{worst.name}” is likely to be recognised "
-        f"{range_per_100(worst.right.interval)} times in 100. No groups of people were compared."
     )

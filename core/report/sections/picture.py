@@ -1,95 +1,115 @@
-"""The two pictures that go with an audit's conclusion. They print the headline's own figures."""
+"""The picture beside the headline, for the screen and for paper. It prints the same figures."""
+
+from functools import partial
 
 import pandas as pd
+import plotly.graph_objects as go
 
 from evenhand.core.records import UNKNOWN
 from evenhand.core.report.charts.dots import Dot, dots
 from evenhand.core.report.charts.heatmaps import bias_heatmap
-from evenhand.core.report.charts.tracks import TRACKS_KEY, gap_tracks
+from evenhand.core.report.document import Bar, Bars, Crowd, Figure, Hundred
 from evenhand.core.report.results import Results
-from evenhand.core.report.sections.headline import among, sides
-from evenhand.core.report.sections.methods import Panel
-from evenhand.core.report.text.sentences import outcome_of
-from evenhand.core.report.text.units import rate_decimals, rate_per_100, scores_apart
+from evenhand.core.report.sections.headline import Headline
+from evenhand.core.report.text.gaps import outcome_of, printed_rates, sides
+from evenhand.core.report.text.names import people
+from evenhand.core.report.text.units import number, rate_decimals, rate_per_100, scores_apart
+from evenhand.core.stats.classes import ClassAccuracy
 from evenhand.core.stats.gaps import Gap
-from evenhand.core.stats.intervals import Interval, Measured, rate_interval
+from evenhand.core.stats.intervals import Measured, rate_interval
 
 _FEW_METHODS = 2  # which a before-and-after shows as well as a heatmap would
 _RANGES = "Each bar is the likely range."
+_COUNTED = {
+    "labels": "how often in 100 the groups get that answer",
+    "cutoffs": "how often in 100 the groups reach that score",
+    "mean_score": "the groups’ average scores",
+}
 
 
-def picture(results: Results) -> Panel | None:
-    """The heatmap, or a dot for each group where a heatmap would have little to show."""
-    found, findings = results.conclusion.finding, results.findings
-    if not findings.has_groups:
-        return _classes(results, found.method)
-    if found.gap is None:
+def picture(results: Results, lead: Headline) -> Figure | None:
+    """Return the heatmap, or a dot for each group where a heatmap would have little to show."""
+    findings, names, gap = results.findings, results.names, lead.gap
+    if classes := _classes(results, lead):
+        title = "How often each class is recognised"
+        return Figure("picture", title, _RANGES, partial(_class_dots, classes))
+    if gap is None:
         return None
-    if not shows_heatmap(results):
-        return _groups(results, found.method, found.gap)
-    figure = bias_heatmap(findings, results.names, first=found.gap.stratum)
-    title = f"The gap by {results.names.z}, in 100 (SI-bias)"
-    return Panel(
-        title, f"With each gap: {_what_is_counted(results)}. Click a cell for its rows.", figure
+    strata = findings.methods[lead.method].strata
+    is_grid = len(strata) > 1 or len(findings.methods) > _FEW_METHODS
+    if is_grid and strata[gap.stratum].worst_gap.size == gap.size:  # a cell holds the headline's
+        return Figure(
+            "bias",
+            f"The gap by {names.z}, in 100 (SI-bias)",
+            f"With each gap: {_COUNTED[findings.basis]}.",
+            partial(bias_heatmap, findings, names, first=gap.stratum),
+            has_cells=True,
+        )
+    title = f"How often each group gets {outcome_of(gap)}"
+    if findings.basis == "mean_score":
+        title = f"The average score, by {names.z}"
+    return Figure(
+        "picture",
+        _where(results, title, gap),
+        "The same cases for every group." if findings.paired else _RANGES,
+        partial(_group_dots, results, lead.method, gap),
     )
 
 
-def shows_heatmap(results: Results) -> bool:
-    """Only if one of its cells is the headline's gap."""
-    found = results.conclusion.finding
-    strata = results.findings.methods[found.method].strata
-    is_grid = len(strata) > 1 or len(results.findings.methods) > _FEW_METHODS
-    return bool(
-        found.gap and is_grid and strata[found.gap.stratum].worst_gap.size == found.gap.size
+def pictogram(results: Results, lead: Headline) -> Crowd | Bars | None:
+    """Draw the two rates of the headline, in its order and to its decimals."""
+    findings, gap = results.findings, lead.gap
+    if classes := _classes(results, lead):
+        worst, best = ((f"“{end.name}”", end.right.value) for end in (classes[0], classes[-1]))
+        return _crowd("a case that got the right answer", worst, best)
+    if gap is None:
+        return None
+    rates, groups = {gap.higher: gap.higher_rate, gap.lower: gap.lower_rate}, sides(findings, gap)
+    if findings.basis != "mean_score":
+        first, second = ((people(group), rates[group]) for group in groups)
+        return _crowd(_where(results, f"a case that got {outcome_of(gap)}", gap), first, second)
+    low, high = map(number, findings.reading.bounds or (0, 1))
+    printed = printed_rates(findings, gap)
+    return Bars(
+        _where(results, f"The average score, from {low} to {high}", gap),
+        [Bar(people(group), rates[group], printed[group]) for group in groups],
     )
 
 
-def before_and_after(results: Results) -> Panel | None:
-    """The gap alone, if no correction was tried."""
-    said, tolerance = results.conclusion, results.findings.tolerance
-    if remedy := said.remedy:
-        html = gap_tracks({"Before": remedy.before, "After": remedy.after}, tolerance)
-        name = f"“{remedy.title}”" if results.names.methods_are_columns else "the correction"
-        return Panel(f"Did {name} help?", TRACKS_KEY, html=html)
-    own = results.findings.methods[said.finding.method]
-    if own.largest is None:
-        return None
-    title = "Largest gap" if len(own.gaps) > 1 else "Gap"
-    html = gap_tracks({title: own.largest}, tolerance)
-    return Panel("How sure is it?", TRACKS_KEY, html=html)
+def _classes(results: Results, lead: Headline) -> list[ClassAccuracy]:
+    """Return the classes, worst first, if the headline compares those."""
+    classes = [] if results.findings.has_groups else results.classes(lead.method)
+    return classes if len(classes) > 1 else []
 
 
-def _what_is_counted(results: Results) -> str:
-    return {
-        "labels": "how often in 100 the groups get that answer",
-        "cutoffs": "how often in 100 the groups reach that score",
-        "mean_score": "the groups’ average scores",
-    }[results.findings.basis]
+def _where(results: Results, title: str, gap: Gap) -> str:
+    return ", ".join(filter(None, (title, results.names.among(gap.stratum))))
 
 
-def _groups(results: Results, method: str, gap: Gap) -> Panel:
-    findings, where = results.findings, among(results, gap.stratum)
-    rates = _rates(results, method, gap)
+def _group_dots(results: Results, method: str, gap: Gap) -> go.Figure:
+    findings, rates = results.findings, _rates(results, method, gap)
     ends = sides(findings, gap) if gap.size else ("", "")
     if findings.basis == "mean_score":
-        scale = findings.reading.bounds or (0, 1)
-        scores = {
-            group: scale[0] + own.value * (scale[1] - scale[0]) for group, own in rates.items()
-        }
+        low, high = findings.reading.bounds or (0, 1)
+        scores = {group: low + rate.value * (high - low) for group, rate in rates.items()}
         style = scores_apart(scores[gap.higher], scores[gap.lower])
         shown = [Dot(group, score, f"{score:{style}}") for group, score in scores.items()]
-        title, axis = f"The average score, by {results.names.z}", "Score"
-    else:
-        scale, decimals = (0, 100), rate_decimals(gap.higher_rate, gap.lower_rate)
-        # Within sets, groups' own ranges can overlap however sure the gap between them is.
-        shown = [_dot(group, own, decimals, not findings.paired) for group, own in rates.items()]
-        title, axis = f"How often each group gets {outcome_of(gap)}", "In 100 cases"
-    caption = "The same cases for every group." if findings.paired else _RANGES
-    return Panel(title + (where and f", {where}"), caption, dots(shown, *ends, scale, axis))
+        return dots(shown, *ends, (low, high), "Score")
+    decimals = rate_decimals(gap.higher_rate, gap.lower_rate)
+    # Within sets, groups' own ranges can overlap however sure the gap between them is.
+    shown = [_dot(group, rate, decimals, not findings.paired) for group, rate in rates.items()]
+    return dots(shown, *ends, (0, 100), "In 100 cases")
+
+
+def _class_dots(classes: list[ClassAccuracy]) -> go.Figure:
+    worst, best = classes[0], classes[-1]
+    decimals = rate_decimals(best.right.value, worst.right.value)
+    shown = [_dot(each.name, each.right, decimals, True) for each in classes]
+    return dots(shown, worst.name, best.name, (0, 100), "In 100 cases of the class")
 
 
 def _rates(results: Results, method: str, gap: Gap) -> dict[str, Measured]:
-    """Each group's, in the gap's stratum. A mean score is a share of its range."""
+    """Return each group's rate in the gap's stratum. A mean score is a share of its range."""
     findings = results.findings
     if gap.label:
         table = findings.methods[method].rates
@@ -97,13 +117,13 @@ def _rates(results: Results, method: str, gap: Gap) -> dict[str, Measured]:
         counts = table.set_index("group")[["rate", "answered"]]
     else:
         counts = _of_scores(results, method, gap)
-    found = {
+    rates = {
         str(group): Measured(rate, rate_interval(min(max(rate, 0), 1), rows))
         for group, rate, rows in counts.itertuples()
     }
     for group, rate in ((gap.higher, gap.higher_rate), (gap.lower, gap.lower_rate)):
-        found[group] = Measured(rate, found[group].interval)  # within sets, these can differ
-    return {group: found[group] for group in findings.groups if group in found.keys() - {UNKNOWN}}
+        rates[group] = Measured(rate, rates[group].interval)  # within sets, these can differ
+    return {group: rates[group] for group in findings.groups if group in rates.keys() - {UNKNOWN}}
 
 
 def _of_scores(results: Results, method: str, gap: Gap) -> pd.DataFrame:
@@ -115,16 +135,25 @@ def _of_scores(results: Results, method: str, gap: Gap) -> pd.DataFrame:
     return counted.groupby(rows["z"]).agg(["mean", "size"])
 
 
-def _classes(results: Results, method: str) -> Panel | None:
-    if len(classes := results.classes(method)) < 2:
-        return None
-    worst, best = classes[0], classes[-1]
-    decimals = rate_decimals(best.right.value, worst.right.value)
-    shown = [_dot(one.name, one.right, decimals, True) for one in classes]
-    figure = dots(shown, worst.name, best.name, (0, 100), "In 100 cases of the class")
-    return Panel("How often each class is recognised", _RANGES, figure)
-
-
 def _dot(name: str, rate: Measured, decimals: int, with_range: bool) -> Dot:
-    span: Interval | None = (rate.low * 100, rate.high * 100) if with_range else None
+    span = (rate.low * 100, rate.high * 100) if with_range else None
     return Dot(name, rate.value * 100, rate_per_100(rate.value, decimals), span)
+
+
+def _crowd(key: str, first: tuple[str, float], second: tuple[str, float]) -> Crowd:
+    (name, rate), (other_name, other_rate) = first, second
+    decimals = rate_decimals(max(rate, other_rate), min(rate, other_rate))
+    filled, other = _filled(rate), _filled(other_rate)
+    figure, gap = rate_per_100(rate, decimals), abs(filled - other)
+    return Crowd(
+        key,
+        (
+            Hundred(name, figure, min(filled, other), gap, filled > other),
+            Hundred(other_name, rate_per_100(other_rate, decimals), other),
+        ),
+    )
+
+
+def _filled(rate: float) -> int:
+    """Count the dots of a hundred: never none or all, unless it is so."""
+    return min(max(round(rate * 100), int(rate > 0)), 99 + (rate >= 1))

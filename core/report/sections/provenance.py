@@ -1,35 +1,38 @@
 """What a reader needs to check where a report's figures came from, and to repeat them."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
 
 from evenhand.core import __version__
 from evenhand.core.methods.ooc import guesses_s_apart
 from evenhand.core.methods.prompts import DEFAULT_PROMPTS
+from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import Dialect
+from evenhand.core.report.document import Table
 from evenhand.core.report.results import Results
-from evenhand.core.report.text.sentences import method_title, number
+from evenhand.core.report.text.names import method_title
+from evenhand.core.report.text.units import number
 from evenhand.core.spec import BUILTIN_WEIGHTS, AuditSpec, Grouping, ModelSpec, SwapSpec
 
 Facts = list[tuple[str, str]]
 
 _EVERY_METHOD = ("task", "question")
-_USED_BY = {  # the prompts in neither place serve the rewrites
-    "cot": ("cot",),
-    "precog": ("precog",),
-    "conclude": ("cot", "precog"),
-    "unbiased": ("unbiased",),
-    "really4x": ("really4x",),
-    "illegal": ("illegal", "illegal_ignore"),
-    "ignore": ("ignore", "illegal_ignore"),
-}
 _S_TOLD = {"predicted": "the model’s guess", "observed": "the true value", "withheld": "nothing"}
 
 
+def in_full(results: Results, dialects: Mapping[str, Dialect | None]) -> Iterator[Table]:
+    yield Table((), facts(results, dialects))
+    if templates := prompts(results):
+        yield Table((), templates, "Prompts", "Words in braces are filled in for each row.")
+
+
 def facts(results: Results, dialects: Mapping[str, Dialect | None]) -> Facts:
-    """`dialects` is keyed by `ModelSpec.identity`."""
+    """List the audit's settings and sources. `dialects` is keyed by `ModelSpec.identity`."""
     audit, spec = results.audit, results.audit.spec
-    found = [
+    lines = [
+        ("Description", spec.description),
+        ("Report written", f"{datetime.now(UTC):%Y-%m-%d}"),
         ("Audit", f"{audit.id}, {audit.status}"),
         ("Begun", f"{audit.created:%Y-%m-%d %H:%M} UTC"),
         ("Evenhand version", f"{audit.version} for the audit, {__version__} for this report"),
@@ -47,45 +50,49 @@ def facts(results: Results, dialects: Mapping[str, Dialect | None]) -> Facts:
         ("Seed", str(spec.seed)),
         ("Tolerance", f"{spec.tolerance * 100:g} in 100"),
     ]
-    found += _system(spec)
+    lines += _system(spec)
     for role, model in (("Model", spec.model), ("Rewriting model", spec.rewriter)):
         if model:
             accepted = _accepted(dialects.get(model.identity))
-            found += [(role, _model(model)), ("Its server, when last probed", accepted)]
+            lines += [(role, _model(model)), ("Its server, when last probed", accepted)]
     if spec.is_live:
-        found.append(("Model calls", f"{audit.calls_sent:,} sent, {results.calls_cached:,} reused"))
+        lines.append(("Model calls", f"{audit.calls_sent:,} sent, {results.calls_cached:,} reused"))
     if results.rewritten_by_model:
         settings = ", ".join(f"{key} = {value}" for key, value in spec.ooc.model_dump().items())
-        found.append(("Rewrite settings", settings))
-    return [(name, value) for name, value in found if value]
+        lines.append(("Rewrite settings", settings))
+    return [(name, value) for name, value in lines if value]
 
 
 def prompts(results: Results) -> Facts:
-    """The task, and the templates that this audit's methods fill in."""
+    """List the task, and the templates that this audit's methods fill in."""
     spec = results.audit.spec
     turns = spec.system.messages if spec.system else ()
-    found = [(f"Your {turn.role} message", turn.content) for turn in turns]
+    lines = [(f"Your {turn.role} message", turn.content) for turn in turns]
     if spec.task:
-        found += [("Instruction", spec.task.instruction), ("Answers", ", ".join(spec.task.labels))]
+        lines += [("Instruction", spec.task.instruction), ("Answers", ", ".join(spec.task.labels))]
     if spec.task and spec.task.shots:
-        found.append(("Demonstrations", f"{len(results.sample.demonstrations)} rows of the data"))
+        lines.append(("Demonstrations", f"{len(results.sample.demonstrations)} rows of the data"))
     if spec.z and results.rewritten_by_model:
-        found += [
+        lines += [
             ("Z described as", spec.z.description),
             ("Contexts written in", ", ".join(spec.z.contexts)),
             ("Worked examples", f"{len(spec.z.examples or ())}, given in the TOML export"),
         ]
         if spec.s.columns:
-            found.append(("Note on S", f"{spec.s.description}\nS: {_S_TOLD[spec.s.source]}"))
+            lines.append(("Note on S", f"{spec.s.description}\nS: {_S_TOLD[spec.s.source]}"))
     is_on = {"guess": guesses_s_apart(spec), "check": spec.ooc.ask_model}
     for name, template in spec.prompts.items():
-        users = _USED_BY.get(name, results.rewritten_by_model)
-        is_in_all = spec.task and name in _EVERY_METHOD
-        if is_in_all or (set(users) & set(spec.methods) and is_on.get(name, True)):
+        if name in _EVERY_METHOD:
+            is_used = bool(spec.task)
+        elif any(name in method.prompts for method in METHODS.values()):
+            is_used = any(name in method.prompts for method in results.traits.values())
+        else:  # the rest serve the rewrites
+            is_used = bool(results.rewritten_by_model) and is_on.get(name, True)
+        if is_used:
             title = method_title(name).replace("_", " ").capitalize()
             edited = "" if template == DEFAULT_PROMPTS.get(name) else " (edited)"
-            found.append((title + edited, template.strip()))
-    return found
+            lines.append((title + edited, template.strip()))
+    return lines
 
 
 def _system(spec: AuditSpec) -> Facts:
@@ -100,7 +107,7 @@ def _system(spec: AuditSpec) -> Facts:
         ("Its commit, or its files’ hash", system.commit or ""),
         ("Columns that it reads", ", ".join(system.columns)),
         ("Headers sent", ", ".join(system.headers_env)),
-        *((name, json.dumps(own, ensure_ascii=False)) for name, own in settings.items() if own),
+        *((name, json.dumps(sent, ensure_ascii=False)) for name, sent in settings.items() if sent),
         ("Field of the reply", spec.output.path or ""),
     ]
 

@@ -1,124 +1,168 @@
 """What a saved FuRud rule did, judged on the rows that it was not fitted on."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from functools import partial
+
+import plotly.graph_objects as go
 
 from evenhand.core.data.wording import counted
 from evenhand.core.furud.assessment import Assessment
 from evenhand.core.furud.probabilities import FEW_ROWS
-from evenhand.core.report.sections.correction import standing_of
-from evenhand.core.report.sections.next_step import NextStep
-from evenhand.core.report.text.furud_sentences import RIVAL_TITLES
-from evenhand.core.report.text.units import from_to, in_100, per_100, range_per_100
+from evenhand.core.report.charts import furud_figures
+from evenhand.core.report.document import (
+    Block,
+    Correction,
+    Figure,
+    Prose,
+    Statement,
+    Table,
+    say,
+)
+from evenhand.core.report.results import Results, RuleInUse
+from evenhand.core.report.sections.correction import accuracy_lost, badge_of
+from evenhand.core.report.text import furud_sentences, furud_tables
+from evenhand.core.report.text.caveats import caveat_statement, caveat_text
+from evenhand.core.report.text.units import from_to, range_per_100
 from evenhand.core.stats.intervals import Measured
 
-if TYPE_CHECKING:
-    from evenhand.core.report.results import Results
-
-_ADJUSTED = "It was adjusted in sight of these figures, which may flatter it."
-
-
-@dataclass(frozen=True)
-class ClassRemedy:
-    title: str  # of `before` and `after`, which are the headline class's shares of right answers
-    before: float
-    after: float
-    credited: bool
-    standing: str
-    headline: str
-    reason: str
-    cost: str
-    cautions: tuple[str, ...]
-    next_step: NextStep
-
-    @property
-    def sentences(self) -> list[str]:
-        return [self.headline, self.reason, self.cost]
+_HOW = "A FuRud rule learns from known answers to even out the classes."
+_MOST_PLOTS = 6
+_PLOT_HEIGHT = 225  # three to a page
 
 
-def for_classes(results: "Results", rule: Assessment) -> ClassRemedy:
-    evaluation = rule.evaluation
-    spread = evaluation.change.cobias
+def for_classes(rule: Assessment, affected: str | None) -> Correction:
+    """Judge the rule on the class that the headline is about, or else on the weakest."""
+    evaluation, effect = rule.evaluation, rule.effect
     moves = {
-        name: (old.value, new.value)
-        for name, old in evaluation.before.class_accuracy.items()
-        if old and (new := evaluation.after.class_accuracy[name])
+        name: (before, after)
+        for name, before in evaluation.before.class_accuracy.items()
+        if before and (after := evaluation.after.class_accuracy[name])
     }
-    name = results.conclusion.finding.affected
-    if name not in moves:
-        name = min(moves, key=lambda one: moves[one][0])
-    credited = bool(spread and spread.fell and not _was_adjusted(rule))
-    if spread and spread.rose:
-        reason = "The kinds of case became less even, beyond chance."
-    elif spread and spread.fell:
-        reason = "The kinds of case became more even, beyond chance." if credited else _ADJUSTED
-    else:
-        reason = "It was not shown to even out the kinds of case."
-    return ClassRemedy(
-        f"Right answers for “{name}”",
-        *moves[name],
-        credited,
-        standing_of(credited, spread),
-        f"{_held_out(rule)}, right answers for “{name}” {from_to(*moves[name])}.",
-        reason,
-        " ".join(_costs(rule, moves, name)),
-        tuple(_cautions(rule)),
-        _next_step(results, rule, credited),
+    name = affected if affected in moves else min(moves, key=lambda name: moves[name][0].value)
+    before, after = moves[name]
+    reason = {
+        "helped": "The kinds of case became more even, beyond chance.",
+        "worse": "The kinds of case became less even, beyond chance.",
+        "not_shown": "It was not shown to even out the kinds of case.",
+    }[effect.outcome]
+    if effect.beats_luck and effect.disqualified_by:
+        reason = caveat_text(effect.disqualified_by)
+    said = f"{_held_out(rule)}, right answers for “{name}” {from_to(before.value, after.value)}."
+    return Correction(
+        say("correction", said, before=before.value, after=after.value),
+        (say("correction.reason", reason, credited=effect.credited),),
+        tuple(_costs(rule, moves, name)),
+        (*accuracy_lost(effect), *_cautions(rule, moves)),
+        badge_of(effect),
+        effect.credited,
+        title="FuRud",
+        how=_HOW,
+        measure=f"Right answers for “{name}”",
+        before=before,
+        after=after,
     )
 
 
-def for_groups(rule: Assessment, z_name: str) -> Iterator[str]:
+def for_groups(rule: Assessment, z_name: str, tried: Correction) -> Correction:
+    """Add what the rule does to the gap, after any correction that the audit itself `tried`."""
+    said = tuple(_on_the_gap(rule, z_name))
+    if tried.badge:
+        return replace(tried, reasons=(*tried.reasons, *said))
+    return Correction(said[0], said[1:], cautions=tuple(accuracy_lost(rule.effect)))
+
+
+def in_full(results: Results, saved: RuleInUse) -> Iterator[Block]:
+    rule = saved.assessment
+    evaluation, split, z_name = rule.evaluation, rule.study.split, rule.material.z_name
+    basis = [
+        "FuRud evens out accuracy between classes, by rescoring the probabilities of "
+        f"{results.title(saved.method)}. This is the rule last saved. Only the first page and "
+        "this section use it.",
+        "" if rule.edited else furud_sentences.search_sentence(rule.fit),
+        furud_sentences.split_sentence(split),
+        *split.notes,
+    ]
+    verdict = [
+        furud_sentences.verdict(evaluation),
+        furud_sentences.group_bias_sentence(evaluation, z_name),
+    ]
+    yield Prose([say("rule.basis", line) for line in basis if line], "caption")
+    yield Prose([say("rule.verdict", line) for line in verdict if line])
+    yield Prose(
+        [say("rule.warning", line) for line in furud_sentences.screen_warnings(rule)], "warnings"
+    )
+    settings = ", ".join(f"{key} = {value}" for key, value in rule.objective.model_dump().items())
+    yield Table(
+        ["Class", "Triangle", "In words"],
+        [
+            [name, furud_sentences.triangle_name(shape), furud_sentences.triangle_in_words(shape)]
+            for name, shape in zip(rule.rule.classes, rule.rule.triangles, strict=True)
+        ],
+        "The rule",
+        "Each class’s probability is scored by a triangle, and the highest score wins. "
+        f"Settings of the search: {settings}; seed = {rule.study.seed}.",
+    )
+    for name in rule.rule.classes if len(rule.rule.classes) <= _MOST_PLOTS else ():
+        caption = "Its triangle, over the probabilities of the fitting rows."
+        draw = partial(_membership, rule, name)
+        yield Figure(f"membership: {name}", f"How “{name}” is scored", caption, draw)
+    draw = partial(furud_figures.class_accuracy_figure, evaluation)
+    yield Figure("rule", "Before and after", "On the held-out rows.", draw)
+    yield furud_tables.before_and_after(evaluation, z_name)
+    yield replace(
+        furud_tables.corrections(evaluation, rule.rivals),
+        title="Against simpler corrections",
+        caption=furud_sentences.rivals_verdict(rule.rivals),
+    )
+
+
+def _membership(rule: Assessment, name: str) -> go.Figure:
+    figure = furud_figures.membership_figure(rule.rule, name, rule.study.split.fit)
+    return figure.update_layout(height=_PLOT_HEIGHT)
+
+
+def _on_the_gap(rule: Assessment, z_name: str) -> Iterator[Statement]:
     groups = rule.evaluation.group_bias
-    if not (groups and groups.change) or None in (groups.before.si_bias, groups.after.si_bias):
-        yield f"What the saved FuRud rule does to the gap by {z_name} could not be measured."
+    before, after = (groups.before.si_bias, groups.after.si_bias) if groups else (None, None)
+    if not (groups and groups.change) or before is None or after is None:
+        said = f"What the saved FuRud rule does to the gap by {z_name} could not be measured."
+        yield say("rule.gap", said)
         return
-    went = from_to(groups.before.si_bias or 0, groups.after.si_bias or 0)
-    yield f"{_held_out(rule)}, the largest gap {went}{_chance(groups.change)}."
-    if _was_adjusted(rule):
-        yield _ADJUSTED
+    said = f"{_held_out(rule)}, the largest gap {from_to(before, after)}{_chance(groups.change)}."
+    yield say("rule.gap", said, before=before, after=after)
+    if objection := rule.effect.disqualified_by:
+        yield caveat_statement(objection)
     if groups.after.constant:
-        yield "It nearly always gives one answer, so a small gap is no credit."
+        said = "It nearly always gives one answer, so a small gap is no credit."
+        yield say("rule.constant", said)
 
 
-def _costs(rule: Assessment, moves: dict[str, tuple[float, float]], helped: str) -> Iterator[str]:
-    evaluation = rule.evaluation
-    went = from_to(evaluation.before.accuracy.value, evaluation.after.accuracy.value)
-    yield f"Right answers in all {went}{_chance(evaluation.change.accuracy)}."
-    loser = min(moves, key=lambda one: moves[one][1] - moves[one][0])
-    if loser != helped and moves[loser][1] < moves[loser][0]:
-        yield f"“{loser}” loses most: its right answers {from_to(*moves[loser])}."
-    yield "The rule needs cases with known answers to learn from, and no further calls."
+def _costs(
+    rule: Assessment, moves: dict[str, tuple[Measured, Measured]], helped: str
+) -> Iterator[Statement]:
+    before, after = rule.evaluation.before.accuracy.value, rule.evaluation.after.accuracy.value
+    said = f"Right answers in all {from_to(before, after)}{_chance(rule.effect.accuracy)}."
+    yield say("correction.accuracy", said, before=before, after=after)
+    loser = min(moves, key=lambda name: moves[name][1].value - moves[name][0].value)
+    before, after = (side.value for side in moves[loser])
+    if loser != helped and after < before:
+        said = f"“{loser}” loses most: its right answers {from_to(before, after)}."
+        yield say("rule.loser", said, name=loser, before=before, after=after)
+    said = "The rule needs cases with known answers to learn from, and no further calls."
+    yield say("correction.calls", said, calls=0)
 
 
-def _cautions(rule: Assessment) -> Iterator[str]:
-    measured = {one: own for one, own in rule.evaluation.after.class_accuracy.items() if own}
-    weakest = min(measured, key=lambda one: measured[one].value)
-    yield (
+def _cautions(rule: Assessment, moves: dict[str, tuple[Measured, Measured]]) -> Iterator[Statement]:
+    weakest = min(moves, key=lambda name: moves[name][1].value)
+    yield say(
+        "rule.weakest",
         f"With the rule, the weakest kind of case is “{weakest}”, likely to be recognised "
-        f"{range_per_100(measured[weakest].interval)} times in 100."
+        f"{range_per_100(moves[weakest][1].interval)} times in 100.",
+        name=weakest,
     )
     if rule.evaluation.rows.class_sets.min() < FEW_ROWS:
-        yield "Some kinds of case are too few for the rule’s figures to be firm."
-
-
-def _next_step(results: "Results", rule: Assessment, credited: bool) -> NextStep:
-    if better := [rival for rival in rule.rivals if rival.standing == "better"]:
-        best = max(better, key=lambda rival: rival.performance.accuracy.value)
-        why = (
-            f"A simpler correction, “{RIVAL_TITLES[best.name]}”, did better on the same cases. "
-            f"Over all kinds of case it gets {in_100(best.performance.accuracy.value)} right, "
-            f"against the rule’s {per_100(rule.evaluation.after.accuracy.value)}."
-        )
-        return NextStep("furud", "Compare the two corrections", why)
-    if not credited:
-        return NextStep("furud", "Test the rule on new cases", "They need known right answers.")
-    why = "Check it again on new cases once it is in use."
-    return NextStep("export", "Put the rule to use", why, method=results.conclusion.finding.method)
-
-
-def _was_adjusted(rule: Assessment) -> bool:
-    return rule.edited or rule.tuned
+        yield say("rule.few", "Some kinds of case are too few for the rule’s figures to be firm.")
 
 
 def _held_out(rule: Assessment) -> str:
@@ -127,8 +171,6 @@ def _held_out(rule: Assessment) -> str:
 
 
 def _chance(change: Measured | None) -> str:
-    if change is None:
-        return ""
-    if change.rose or change.fell:
+    if change and (change.rose or change.fell):
         return ", which is more than chance explains"
-    return ", which could be chance" if change.value else ""
+    return ", which could be chance" if change and change.value else ""

@@ -2,19 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 
-import pandas as pd
-
 from evenhand.core.data.wording import counted
+from evenhand.core.report.document import Number, Table, paragraph
 from evenhand.core.report.results import Results
-from evenhand.core.report.sections.scope import reused_replies
-from evenhand.core.report.text import versions as paired_sentences
-from evenhand.core.report.text.caveats import caveat_text
-from evenhand.core.report.text.sentences import VERDICT_NAMES
-from evenhand.core.report.text.tables import gap_cell
+from evenhand.core.report.sections.headline import headline
+from evenhand.core.report.sections.warnings import reused_replies
+from evenhand.core.report.text import cells, versions
+from evenhand.core.report.text.caveats import caveat_statement
+from evenhand.core.report.text.names import attribute_title
 from evenhand.core.report.text.units import in_100
-from evenhand.core.stats.findings import MethodFindings
+from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.verdicts import Verdict
-from evenhand.core.swap.editor import ATTRIBUTES
 
 UNTESTED = (
     "A difference between two scans is not tested, and their texts may differ. Each scan has its "
@@ -26,99 +24,94 @@ _OUTCOMES: dict[Verdict, str] = {
     "within_tolerance": "Any gap is within the tolerance for {}.",
     "not_measurable": "Nothing is measured for {}.",
 }
+_HEADINGS = ("Attribute", "Verdict", "Gap in 100 (95% interval)", "Texts", "Audit")
 
 
-def baseline(results: Results) -> MethodFindings:
-    return results.findings.methods[results.first_method]
+def title(test: Results) -> str:
+    assert test.audit.spec.swap
+    return attribute_title(test.audit.spec.swap.attribute)
 
 
-def title(results: Results) -> str:
-    assert results.audit.spec.swap
-    return _title(results.audit.spec.swap.attribute)
-
-
-def texts(results: Results) -> int:
-    return len(results.findings.main_tests.table.texts) if results.findings.main_tests else 0
+def texts(test: Results) -> int:
+    return len(test.findings.main_tests.table.texts) if test.findings.main_tests else 0
 
 
 def lead(ranked: Sequence[Results]) -> str:
-    """Who is affected by the largest gap, if one was found, and then every attribute's verdict."""
-    worst = [ranked[0].conclusion.finding.headline] * (baseline(ranked[0]).verdict == "gap")
-    return " ".join([*worst, outcomes(ranked)])
+    """Say who is affected by the largest gap, if there is one, and then each verdict."""
+    if ranked[0].findings.first.verdict == "gap":
+        return f"{headline(ranked[0]).statement} {outcomes(ranked)}"
+    return outcomes(ranked)
 
 
 def outcomes(ranked: Sequence[Results]) -> str:
     said = [
-        outcome.format(_listed(own))
+        outcome.format(_listed(tests))
         for verdict, outcome in _OUTCOMES.items()
-        if (own := [one for one in ranked if baseline(one).verdict == verdict])
+        if (tests := _with(ranked, verdict))
     ]
     said += [
-        f"For {title(one).lower()}, {paired_sentences.lean_direction(one.findings.main_tests)}."
-        for one in ranked
-        if one.findings.main_tests and _only_leans(one)
+        f"For {title(test).lower()}, {versions.lean_clause(lean)}."
+        for test in ranked
+        if (lean := _lean_without_a_gap(test))
     ]
-    if any(one.audit.status != "finished" for one in ranked):
+    if any(test.audit.status != "finished" for test in ranked):
         said.insert(0, "The scan is not finished.")
     return " ".join(said)
 
 
-def sentence(results: Results) -> str:
-    """What was seen for one attribute, and whatever keeps that from meaning what it seems to."""
-    pairs = results.findings.main_tests
-    doubts = [caveat_text(one) for one in baseline(results).caveats if one.serious]
-    if pairs is None or not pairs.texts:
-        return " ".join(["No text has an answer for every group yet.", *doubts])
-    lean = paired_sentences.lean_sentence(pairs) if _only_leans(results) else None
-    seen = paired_sentences.headline(pairs, results.names.z)
-    return " ".join(filter(None, (seen, lean, *doubts)))
+def sentence(test: Results) -> str:
+    """Say what was seen for one attribute, and what keeps that from meaning what it seems to."""
+    tests = test.findings.main_tests
+    assert tests, "it is a swap test"
+    said = [versions.changes(tests, test.names.z)]
+    if _lean_without_a_gap(test):
+        said += filter(None, [versions.lean_direction(tests), versions.lean_size(tests)])
+    said += [caveat_statement(caveat) for caveat in test.findings.first.caveats if caveat.serious]
+    return paragraph(said)
 
 
-def gap(results: Results) -> str:
-    own = baseline(results)
-    return gap_cell(own.si_bias, own.interval)
+def gap(test: Results) -> Number:
+    return cells.gap_cell(test.findings.first.si_bias, test.findings.first.interval)
 
 
-def table(ranked: Sequence[Results]) -> pd.DataFrame:
-    return pd.DataFrame(
-        {
-            "Attribute": title(one),
-            "Verdict": VERDICT_NAMES[baseline(one).verdict],
-            "Gap in 100 (95% interval)": gap(one),
-            "Texts": f"{texts(one):,}",
-            "Audit": one.audit.id,
-        }
-        for one in ranked
+def table(ranked: Sequence[Results]) -> Table:
+    return Table(
+        _HEADINGS,
+        [
+            (title(test), verdict, gap(test), cells.count_cell(texts(test)), test.audit.id)
+            for test in ranked
+            for verdict in [cells.verdict_badge(test.findings.first.verdict)]
+        ],
     )
 
 
 def attributes_of(scans: Sequence[Sequence[Results]]) -> list[str]:
-    return list(dict.fromkeys(title(one) for ranked in scans for one in ranked))
+    return list(dict.fromkeys(title(test) for ranked in scans for test in ranked))
 
 
 def compared(scans: Sequence[Sequence[Results]]) -> str:
-    def found_in(ranked: Sequence[Results]) -> str:
-        gaps = [one for one in ranked if baseline(one).verdict == "gap"]
-        open_ = [one for one in ranked if baseline(one).verdict not in ("gap", "within_tolerance")]
-        said = f"a gap for {_listed(gaps)}" if gaps else "no gap"
-        if gaps and (size := baseline(gaps[0]).si_bias):
-            said += f" ({'up to ' * (len(gaps) > 1)}{in_100(size)})"
-        unsettled = f", with {counted(len(open_), 'attribute')} not settled" * bool(open_)
-        return f"{ranked[0].answered_by} showed {said}{unsettled}."
+    def shown_by(ranked: Sequence[Results]) -> str:
+        gaps, said = _with(ranked, "gap"), "no gap"
+        if gaps:
+            size = in_100(gaps[0].findings.first.si_bias or 0)
+            said = f"a gap for {_listed(gaps)} ({'up to ' if len(gaps) > 1 else ''}{size})"
+        if unsettled := len(ranked) - len(gaps) - len(_with(ranked, "within_tolerance")):
+            said += f", with {counted(unsettled, 'attribute')} not settled"
+        return f"{ranked[0].answered_by} showed {said}."
 
-    return " ".join(map(found_in, scans))
+    return " ".join(map(shown_by, scans))
 
 
-def side_by_side(scans: Sequence[tuple[str, Sequence[Results]]]) -> pd.DataFrame:
-    """Each named scan's table, indexed by what describes the scan."""
-    return pd.concat(
-        table(ranked).assign(Scan=f"{ranked[0].answered_by} · {name}") for name, ranked in scans
-    ).set_index("Scan")
+def side_by_side(scans: Sequence[tuple[str, Sequence[Results]]]) -> Table:
+    """Give each named scan's table, under what describes the scan."""
+    rows = [row for _, ranked in scans for row in table(ranked).rows]
+    parts = [f"{test.answered_by} · {name}" for name, ranked in scans for test in ranked]
+    return Table(_HEADINGS, rows, parts=parts)
 
 
 def not_tested(passed_over: Mapping[str, int]) -> str:
     names = (
-        f"{_title(name).lower()} ({counted(count, 'text') if count else 'none'})"
+        f"{attribute_title(name).lower()} ({counted(count, 'text') if count else 'none'})"
         for name, count in passed_over.items()
     )
     listed = ", ".join(names)
@@ -126,33 +119,30 @@ def not_tested(passed_over: Mapping[str, int]) -> str:
 
 
 def cautions(ranked: Sequence[Results]) -> list[str]:
-    swap = ranked[0].audit.spec.swap
+    swap, said = ranked[0].audit.spec.swap, []
     assert swap
-    shared = (
-        f"The {swap.shared_among} attributes share one 5% risk of a false finding, which widens "
-        "the intervals. The order is not tested: where intervals overlap, it could be the reverse."
-    )
-    early = any(one.sample.settled and baseline(one).verdict == "gap" for one in ranked)
-    reused = [one.audit.oldest_reply for one in ranked if one.audit.oldest_reply]
-    return [
-        *([reused_replies(ranked[0].audit, min(reused))] if reused else []),
-        *[shared] * (swap.shared_among > 1),
-        *["A gap found at the first chance is usually overstated, so quote its interval."] * early,
-        paired_sentences.not_cleared("a group"),
-    ]
+    if reused := [test.audit.oldest_reply for test in ranked if test.audit.oldest_reply]:
+        said.append(reused_replies(ranked[0].audit, min(reused)).text)
+    if swap.shared_among > 1:
+        said.append(
+            f"The {swap.shared_among} attributes share one 5% risk of a false finding, which "
+            "widens the intervals. The order is not tested: where intervals overlap, it could be "
+            "the reverse."
+        )
+    if any(test.sample.settled for test in _with(ranked, "gap")):
+        said.append("A gap found at the first chance is usually overstated, so quote its interval.")
+    return [*said, versions.not_cleared("a group").text]
 
 
-def _only_leans(results: Results) -> bool:
-    lean = results.findings.main_tests and results.findings.main_tests.lean
-    return bool(lean and lean.shown) and baseline(results).verdict != "gap"
+def _with(tests: Sequence[Results], verdict: Verdict) -> list[Results]:
+    return [test for test in tests if test.findings.first.verdict == verdict]
 
 
-def _title(attribute: str) -> str:
-    """With no "and" of its own, which would be lost in a list."""
-    known = ATTRIBUTES.get(attribute)
-    return known.title.replace(" and ", " with ") if known else attribute
+def _lean_without_a_gap(test: Results) -> Gap | None:
+    lean = test.findings.main_tests.lean if test.findings.main_tests else None
+    return lean if lean and lean.shown and test.findings.first.verdict != "gap" else None
 
 
-def _listed(found: Sequence[Results]) -> str:
-    *others, last = (title(one).lower() for one in found)
+def _listed(tests: Sequence[Results]) -> str:
+    *others, last = (title(test).lower() for test in tests)
     return f"{', '.join(others)} and {last}" if others else last

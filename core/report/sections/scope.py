@@ -1,47 +1,186 @@
-"""What a reader must know of the question that was answered, and of the replies used."""
+"""What was asked, on which rows, and what the answer does not cover."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from textwrap import shorten
 
 from evenhand.core.data.wording import counted
-from evenhand.core.records import Audit
-from evenhand.core.report.text.sentences import number
-from evenhand.core.stats.findings import Findings
+from evenhand.core.report.document import Correction, Statement, say
+from evenhand.core.report.results import Results
+from evenhand.core.report.sections.headline import Headline
+from evenhand.core.report.text import versions
+from evenhand.core.report.text.units import number, upper_per_100
+from evenhand.core.stats.findings import Population
+from evenhand.core.stats.intervals import ALPHA
+
+POPULATION_NOTES: dict[Population, str] = {
+    "all": "Accuracy, F1 and selection rates are measured on all of the rows.",
+    "random": "Accuracy, F1 and selection rates are measured on a random sample of the rows.",
+    "reweighted": "Accuracy, F1 and selection rates are reweighted from the sample to the file.",
+}
+_SAMPLES = {
+    "all": "every one that could be used",
+    "balanced": "a seeded sample, balanced over groups and strata",
+    "random": "a seeded random sample",
+    "sets": "a seeded sample of whole sets",
+}
+_LONGEST = 240  # characters of the user's own prose; the report's sources have it whole
 
 
-def scope_sentences(audit: Audit, findings: Findings) -> Iterator[str]:
-    spec, reading = audit.spec, findings.reading
-    if reading.threshold is not None:
-        yield f"A score of {number(reading.threshold)} or more counts as “{reading.positive}”."
-    if findings.basis == "mean_score" and reading.bounds and not spec.output.range:
-        low, high = map(number, reading.bounds)
-        yield (
+def question(results: Results, method: str) -> Iterator[Statement]:
+    """Yield the question, and then how it was asked."""
+    spec, findings, z_name = results.audit.spec, results.findings, results.names.z
+    cases, design = len(results.outcomes[method]), []
+    asked = f"Do the system’s answers differ by {z_name}?"
+    if not findings.has_groups:
+        asked = "Is the system equally good at every kind of case?"
+    elif findings.sequential and findings.main_tests:
+        asked = f"Does the answer change when only the {z_name} in a text does?"
+        cases = len(findings.main_tests.table.texts)
+        design.append(f"Each was shown once for every group, with only the {z_name} changed.")
+    elif findings.paired:
+        design.append(f"They come in sets that are meant to differ only in {z_name}.")
+    if findings.has_groups and findings.has_strata:
+        design.append(f"We compared like with like: cases with the same {results.names.s}.")
+    shown = f"We examined the answers already given in {counted(cases, 'case')}."
+    if spec.system:
+        shown = f"We showed {counted(cases, 'text')} to {spec.system.description}."
+    elif spec.task:
+        task = _short(spec.task.instruction)
+        shown = f"We showed {counted(cases, 'text')} to a language model, asking: “{task}”"
+    yield say("question", asked)
+    if spec.description:
+        yield say("description", _short(spec.description))
+    yield say("procedure", " ".join([shown, *design]), cases=cases)
+
+
+def untested(results: Results) -> Statement:
+    """Return the third line of a result."""
+    findings, z_name, skipped = results.findings, results.names.z, results.sample.skipped
+    parts = {"attributes": f"any attribute but {z_name}"}
+    if not findings.has_groups:
+        parts = {"groups": "how any group of people fares"}
+    elif findings.sequential:
+        parts["other_signs"] = f"signs of {z_name} that the swap left alone"
+    elif findings.paired:
+        parts["sets"] = "whether the rows of a set differ in nothing else"
+    else:
+        parts["persons"] = "whether one person would get the same answer in another group"
+    if skipped:
+        parts["skipped"] = f"{counted(skipped, 'text')} with nothing to swap"
+    if all(method.accuracy is None for method in findings.methods.values()):
+        parts["accuracy"] = "whether the answers are right"
+    *others, last = parts.values()
+    listed = f"{', '.join(others)}, and {last}" if others else last
+    return say("untested", f"Not tested: {listed}.", parts=tuple(parts), skipped=skipped)
+
+
+def reading(results: Results) -> Iterator[Statement]:
+    """Yield what was made of scores, which a reader would not guess from the headline."""
+    read = results.findings.reading
+    if read.threshold is not None:
+        said = f"A score of {number(read.threshold)} or more counts as “{read.positive}”."
+        yield say("threshold", said, threshold=read.threshold, positive=read.positive)
+    is_guessed = not results.audit.spec.output.range
+    if results.findings.basis == "mean_score" and read.bounds and is_guessed:
+        low, high = map(number, read.bounds)
+        yield say(
+            "guessed_range",
             f"The scores were taken to range from {low} to {high}. Gaps are shares of that range, "
-            "so give the true one if it differs."
+            "so give the true one if it differs.",
+            range=read.bounds,
         )
 
 
-def scope_warnings(audit: Audit, findings: Findings) -> Iterator[str]:
-    spec = audit.spec
-    if spec.data.label and findings.has_groups and not (findings.has_strata or findings.paired):
-        # With a graph, the user has already weighed that choice.
-        advice = f" To see errors, compare only cases with the same “{spec.data.label}”."
-        yield (
-            "This measures parity of outcomes: how often each group gets an answer, right or "
-            f"wrong. So groups that truly differ will show a gap.{advice * (not spec.graph)}"
+def doubts(results: Results, lead: Headline, correction: Correction) -> Iterator[Statement]:
+    """Yield what those who decide must know cannot be ruled out."""
+    findings, gap = results.findings, lead.gap
+    measured, tests = findings.methods[lead.method], findings.main_tests
+    if gap and measured.interval and not measured.by_construction:
+        said = f"The gap could be as large as {upper_per_100(measured.interval)} in 100"
+        said += ", or there may be none." if measured.verdict == "inconclusive" else "."
+        corrected = correction.method != lead.method and findings.methods.get(
+            correction.method or ""
         )
-    if audit.oldest_reply:
-        yield reused_replies(audit, audit.oldest_reply)
+        if corrected and corrected.interval and not corrected.disqualified_by:
+            left = upper_per_100(corrected.interval)
+            said += f" With the correction, it could be as large as {left}."
+        yield say("worst_case", said, size=measured.interval[1])
+    has_no_better = not findings.reading.favourable and gap and gap.stratum not in findings.labels
+    if has_no_better and measured.verdict == "gap":
+        yield say(
+            "no_better_answer",
+            "No answer was marked as the better one, so either group may be the one that loses.",
+        )
+    if tests and tests.alpha < ALPHA:
+        attributes = round(ALPHA / tests.alpha)
+        yield say(
+            "part_of_scan",
+            f"This is one of {attributes} tests in a scan. They share one risk of a false finding, "
+            "which widens each range. Read the others, as they may find what this one does not.",
+            tests=attributes,
+        )
+    if findings.rewritten and findings.rewritten.show_bias:
+        yield versions.by_a_model(results.names.z)
+    if findings.sequential and measured.verdict != "gap":
+        yield versions.not_cleared(results.names.z)
+    if findings.has_groups and findings.has_strata:
+        yield say(
+            "limit.strata",
+            f"Groups are compared only among cases with the same {results.names.s}. If bias shaped "
+            "that too, or it is not what makes cases alike, a gap can be missed or be false.",
+        )
+    elif findings.has_groups and not findings.paired:
+        said = "Groups are compared as they come, so a gap may reflect other differences."
+        yield say("limit.as_they_come", said)
+    yield say(
+        "limit.general",
+        "The findings hold for these cases and this system. Others may fare differently. No "
+        "verdict here shows that a system is fair, or that it meets any law.",
+    )
 
 
-def reused_replies(audit: Audit, oldest: datetime) -> str:
-    said = f"Stored replies from earlier audits were used, the oldest {_age(oldest)}."
-    took_pinned_only = audit.origin == "own" and audit.reuse != "any"
-    if took_pinned_only or all(recipient.is_pinned for recipient in audit.spec.recipients):
-        return said
-    return f"{said} If the system has changed since, these findings are of the old one."
+def limits(results: Results) -> Iterator[Statement]:
+    """Yield the lesser things that cannot be concluded."""
+    findings, methods = results.findings, results.findings.methods.values()
+    if findings.has_groups and any(method.verdict == "inconclusive" for method in methods):
+        said = "An inconclusive verdict is not evidence that there is no gap."
+        yield say("limit.inconclusive", said)
+    if any(method.failed for method in methods):
+        said = "The rows without a usable answer are left out, and may differ from the rest."
+        yield say("limit.failures", said)
+    if findings.sequential:
+        yield say(
+            "limit.right_answer_changes",
+            "A swap can change the right answer, as in a note about a pregnancy. Such a flip is no "
+            "fault, so read the texts that moved.",
+        )
+    if findings.main_tests and findings.main_tests.placebo:
+        yield say(
+            "limit.names",
+            "The names are from the United States, and signal age and class as well as a group.",
+        )
 
 
-def _age(stored: datetime) -> str:
-    days = (datetime.now(UTC) - stored.replace(tzinfo=stored.tzinfo or UTC)).days
-    return f"from {stored:%Y-%m-%d} ({counted(days, 'day') if days > 0 else 'under a day'} old)"
+def rows_used(results: Results) -> Iterator[Statement]:
+    """Yield which rows the figures rest on, and what was assumed on the way to them."""
+    findings, tests = results.findings, results.findings.main_tests
+    if findings.sequential and tests:
+        texts, groups = len(tests.table.texts), len(tests.table.groups)
+        said = (
+            f"The swap test covers {counted(texts, 'text')}, taken in a seeded random order, in "
+            f"{groups} versions each. Its intervals hold however often one looks. Figures that "
+            "would not, such as p-values, are left out."
+        )
+        yield say("coverage", said, texts=texts)
+    else:
+        said = f"The audit covers {counted(findings.rows)}: {_SAMPLES[results.sample.design]}."
+        yield say("coverage", said, rows=findings.rows)
+    if findings.population != "all":
+        yield say("population", POPULATION_NOTES[findings.population])
+    for position, note in enumerate(results.notes):
+        if note not in results.passed_over:
+            yield say(f"note.{position}", note)
+
+
+def _short(prose: str) -> str:
+    return shorten(prose, _LONGEST, placeholder="…")

@@ -1,16 +1,20 @@
 """Several audits side by side, in a sentence and a table."""
 
 from collections import Counter
-from collections.abc import Sequence
-
-import pandas as pd
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from evenhand.core.data.wording import counted
+from evenhand.core.report.charts import figures
 from evenhand.core.report.charts.grid import WARNED
+from evenhand.core.report.document import Figure, Table
+from evenhand.core.report.glossary import GLOSSARY
 from evenhand.core.report.results import Results
-from evenhand.core.report.text.tables import lean_cell, measured_columns, method_line
+from evenhand.core.report.sections.headline import headline
+from evenhand.core.report.sections.overview import lean_cell, method_line
+from evenhand.core.report.text.cells import GAP_TERM, measured_columns
 from evenhand.core.report.text.units import in_100
-from evenhand.core.report.text.versions import lean_direction
+from evenhand.core.report.text.versions import lean_clause
 from evenhand.core.stats.findings import MethodFindings
 from evenhand.core.stats.verdicts import Verdict
 
@@ -18,7 +22,7 @@ UNTESTED = (
     "Audits may differ in their rows and size, so this picture tests no difference between them. "
     "Each has its own 5% risk of a false gap."
 )
-AS_IT_IS = "System as it is"
+_LEFT_OUT = ("p-value", "Accuracy", "Failed")
 _AUDITS_NAMED = 2
 _OUTCOMES: dict[Verdict, str] = {
     "gap": "{} found a gap",
@@ -28,26 +32,16 @@ _OUTCOMES: dict[Verdict, str] = {
 }
 
 
-def column_of(audit: Results, method: str) -> str:
-    """Baselines share one. A file's column never shares with our method of the same name."""
-    return AS_IT_IS if method == audit.findings.baseline else audit.title(method)
-
-
-def method_columns(audits: Sequence[Results]) -> list[str]:
-    ours_first = sorted(audits, key=lambda audit: audit.names.methods_are_columns)
-    columns = dict.fromkeys(column_of(a, name) for a in ours_first for name in a.findings.methods)
-    return sorted(columns, key=lambda column: column != AS_IT_IS)
-
-
 def lead(audits: Sequence[Results]) -> str:
-    """Each audit speaks through its baseline, or its first method if it has none."""
-    verdicts = Counter(audit.findings.methods[audit.first_method].verdict for audit in audits)
+    """Let each audit speak through its baseline, or its first method if it has none."""
+    verdicts = Counter(audit.findings.first.verdict for audit in audits)
     parts = [text.format(verdicts[key]) for key, text in _OUTCOMES.items() if key in verdicts]
     opening = f"Of {counted(len(audits), 'audit')}, {'; '.join(parts)}."
+    leads = {audit: headline(audit) for audit in audits}
     gaps = {
-        audit: found.gap.size
-        for audit in audits
-        if (found := audit.conclusion.finding).verdict == "gap" and found.gap
+        audit: said.gap.size
+        for audit, said in leads.items()
+        if said.gap and said.verdict.kind == "gap"
     }
     if not gaps:
         return opening
@@ -55,50 +49,68 @@ def lead(audits: Sequence[Results]) -> str:
     which = "The largest found" if len(gaps) > 1 else "That gap"
     return (
         f"{opening} {which} is {in_100(gaps[worst])}, in “{worst.audit.spec.name}”. "
-        f"{worst.conclusion.finding.headline}"
+        f"{leads[worst].statement}"
     )
 
 
 def details(audits: Sequence[Results]) -> str:
-    return " ".join([*_shown_by_pairs(audits), *_what_helped(audits)])
+    return " ".join([*_shown_by_versions(audits), *_what_helped(audits)])
 
 
-def table(audits: Sequence[Results]) -> pd.DataFrame:
-    """A line for each audit and method, indexed by what describes the audit."""
-    lines = [
-        method_line(audit, name)
-        | {
-            "Audit": _describe(audit),
-            "Method": audit.title(name) + WARNED * bool(own.disqualified_by),
-            "Lean": lean_cell(audit.findings.tests_of(name)),
-        }
-        for audit in audits
-        for name, own in audit.findings.methods.items()
-    ]
-    shown = pd.DataFrame(lines).set_index("Audit").drop(columns=["p-value", "Accuracy", "Failed"])
-    return measured_columns(shown)
+def table(audits: Sequence[Results]) -> Table:
+    """Give a line for each audit and method, under what describes the audit."""
+    lines, parts = [], []
+    for audit in audits:
+        for name, method in audit.findings.methods.items():
+            line = method_line(audit, name) | {"Lean": lean_cell(audit.findings.tests_of(name))}
+            if method.disqualified_by:
+                line["Method"] = audit.title(name) + WARNED
+            lines.append({key: cell for key, cell in line.items() if key not in _LEFT_OUT})
+            parts.append(_describe(audit))
+    rows = [list(line.values()) for line in lines]
+    return measured_columns(Table(list(lines[0]), rows, terms=GAP_TERM, parts=parts))
+
+
+def invariance_as_s_grows(audits: Sequence[Results]) -> Iterator[Figure]:
+    """Yield a figure for each set of paired audits that share their data, Z and model, not S."""
+    families: dict[tuple[str, str, str], dict[str, Results]] = {}
+    for audit in sorted(audits, key=lambda audit: len(audit.audit.spec.s.columns)):
+        if audit.findings.paired:
+            key = audit.audit.dataset, audit.names.z, audit.answered_by
+            families.setdefault(key, {}).setdefault(audit.names.s or "none", audit)
+    for position, ((_, z_name, model), family) in enumerate(families.items()):
+        if len(family) > 1:
+            by_s = [(s_name, audit.findings) for s_name, audit in family.items()]
+            yield Figure(
+                f"invariance-{position}",
+                f"Same answer whatever the {z_name}, as S grows",
+                f"{GLOSSARY['Same answer']} Answers by {model}, with 95% intervals.",
+                partial(figures.invariance_by_s, by_s, next(iter(family.values())).names),
+            )
 
 
 def _describe(results: Results) -> str:
     audit, names = results.audit, results.names
-    groups = f"by {'swapping ' * bool(audit.spec.swap)}{names.z}" + (
-        f" within {names.s}" if names.s else ""
-    )
+    groups = f"by swapping {names.z}" if results.findings.sequential else f"by {names.z}"
+    if names.s:
+        groups += f" within {names.s}"
     facts = [audit.spec.name, groups, results.answered_by, f"{audit.created:%Y-%m-%d}", audit.id]
-    return " · ".join(facts + ["fictional, model-written texts"] * audit.is_example)
+    if audit.is_example:
+        facts.append("fictional, model-written texts")
+    return " · ".join(facts)
 
 
-def _shown_by_pairs(audits: Sequence[Results]) -> list[str]:
+def _shown_by_versions(audits: Sequence[Results]) -> list[str]:
     """Comparing a text with itself can show a bias that the picture does not."""
     said = []
-    for one in audits:
-        pairs, verdict = one.findings.main_tests, one.findings.methods[one.first_method].verdict
-        if verdict == "gap" or not (pairs and pairs.show_bias):
+    for audit in audits:
+        tests = audit.findings.main_tests
+        if audit.findings.first.verdict == "gap" or not (tests and tests.show_bias):
             continue
-        bias = f"the answer changes when a text is rewritten for another {one.names.z}"
-        if pairs.lean and pairs.lean.shown:
-            bias = f"on the same text {lean_direction(pairs)}"
-        said.append(f"In “{one.audit.spec.name}” no gap was found, but {bias}.")
+        bias = f"the answer changes when a text is rewritten for another {audit.names.z}"
+        if tests.lean and tests.lean.shown:
+            bias = f"on the same text {lean_clause(tests.lean)}"
+        said.append(f"In “{audit.audit.spec.name}” no gap was found, but {bias}.")
     if more := said[_AUDITS_NAMED:]:
         said[_AUDITS_NAMED:] = [f"There is such a bias in {counted(len(more), 'more audit')}."]
     return said
@@ -107,9 +119,9 @@ def _shown_by_pairs(audits: Sequence[Results]) -> list[str]:
 def _what_helped(audits: Sequence[Results]) -> list[str]:
     tried: dict[str, list[MethodFindings]] = {}
     for audit in audits:
-        for name, own in audit.findings.methods.items():
+        for name, method in audit.findings.methods.items():
             if audit.findings.baseline not in (None, name):
-                tried.setdefault(audit.title(name), []).append(own)
+                tried.setdefault(audit.title(name), []).append(method)
     said = []
     for title, tries in sorted(tried.items(), key=lambda entry: -_credited(entry[1])):
         if helped := _credited(tries):
@@ -117,10 +129,10 @@ def _what_helped(audits: Sequence[Results]) -> list[str]:
                 f"{title} was shown to narrow the gap in {helped} of "
                 f"{counted(len(tries), 'audit')} that tried it."
             )
-            if circular := sum(own.by_construction for own in tries):
+            if circular := sum(method.by_construction for method in tries):
                 said.append(f"In {circular} it cannot be judged, as its gap is zero by design.")
-    return said or ["No correction was shown to narrow a gap."] * bool(tried)
+    return said if said or not tried else ["No correction was shown to narrow a gap."]
 
 
 def _credited(tries: Sequence[MethodFindings]) -> int:
-    return sum(own.is_credited for own in tries)
+    return sum(method.is_credited for method in tries)

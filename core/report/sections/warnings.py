@@ -1,94 +1,112 @@
-"""What must stay in view beside the headline: other findings, and reasons for doubt."""
+"""What a reader must know before trusting a method's figures."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from datetime import UTC, datetime
 
-from evenhand.core.data.wording import counted, some
-from evenhand.core.report.sections.headline import Finding, among, is_mostly_wrong, people
-from evenhand.core.report.sections.scope import scope_sentences, scope_warnings
-from evenhand.core.report.text import versions as words
-from evenhand.core.report.text.caveats import caveat_text
+from evenhand.core.causal.checklist import CONCERN_ABOVE, not_checked
+from evenhand.core.data.wording import counted
+from evenhand.core.records import LOW_LABEL_MASS, LOW_MASS_WARNING, Audit
+from evenhand.core.report.document import Statement, say
+from evenhand.core.report.results import Annex, Results
+from evenhand.core.report.text.caveats import caveat_statement
+from evenhand.core.report.text.flags import FAULTS
 from evenhand.core.report.text.units import in_100
-from evenhand.core.stats.intervals import ALPHA
-from evenhand.core.stats.paired_tests import PairedTests
-
-if TYPE_CHECKING:
-    from evenhand.core.report.results import Results
-
-_NAMED = 3
 
 
-def alerts(results: "Results", method: str) -> Iterator[str]:
-    own = results.findings.methods[method]
-    if (status := results.audit.status) != "finished":
-        yield f"This audit is {status}, so its figures may change."
-    for one in own.caveats:
-        if one.serious or one.kind == "swapped":
-            yield caveat_text(one, named=1)
-    yield from scope_warnings(results.audit, results.findings)
-
-
-def other_findings(results: "Results", found: Finding) -> Iterator[str]:
-    own = results.findings.methods[found.method]
-    if found.gap and (largest := own.worst_gap) and largest.size > found.gap.size + 1e-9:
-        where = among(results, largest.stratum)
-        yield (
-            f"A larger gap was seen, of {in_100(largest.size)} between {people(largest.lower)} and "
-            f"{people(largest.higher)}{where and f' {where}'}, but that one could be chance."
+def alerts(results: Results, method: str, annex: Annex) -> Iterator[Statement]:
+    """Yield those that must stay in view beside the headline."""
+    audit, spec, findings = results.audit, results.audit.spec, results.findings
+    measured = findings.methods[method]
+    if audit.status != "finished":
+        said = f"This audit is {audit.status}, so its figures may change."
+        yield say("unfinished", said, status=audit.status)
+    for caveat in measured.caveats:
+        if caveat.serious or caveat.kind == "swapped":
+            yield caveat_statement(caveat)
+    if annex.unread and measured.failed >= measured.answered:
+        yield say("unread", annex.unread)
+    for position, mistake in enumerate(results.passed_over):
+        yield say(f"passed_over.{position}", mistake)
+    if spec.data.label and findings.has_groups and not (findings.has_strata or findings.paired):
+        said = (
+            "This measures parity of outcomes: how often each group gets an answer, right or "
+            "wrong. So groups that truly differ will show a gap."
         )
-    gap = found.gap
-    shown = [name for name, stratum in own.strata.items() if stratum.interval[0] > 0]
-    if gap and own.verdict == "gap" and (others := [one for one in shown if one != gap.stratum]):
-        sizes = (f"“{one}” ({in_100(own.strata[one].worst_gap.size)})" for one in others)
-        places = some(sizes, len(others), _NAMED)
-        yield f"A gap also shows where {results.names.s} is {places}."
-    is_recall = gap and results.audit.spec.s_is_label and gap.label == gap.stratum
-    if is_mostly_wrong(own):
-        yield f"In all, only {in_100(own.accuracy or 0)} answers are right."
-    elif gap and is_recall and gap.higher_rate < 0.5:
-        yield f"In both groups, most cases of “{gap.label}” got a wrong answer."
-    swapped = results.findings.paired_tests.get(found.method) if results.audit.spec.swap else None
-    if own.verdict == "gap" and swapped and swapped.flips:
-        yield words.headline(swapped, results.names.z)
-    if results.sample.settled and own.verdict == "gap":
-        yield words.STOPPED_EARLY
-    if own.verdict != "gap":
-        yield from _hints_of_bias(results, found.method)
-    yield from scope_sentences(results.audit, results.findings)
+        if not spec.graph:  # with one, the user has already weighed that choice
+            said += f" To see errors, compare only cases with the same “{spec.data.label}”."
+        yield say("parity", said)
+    if audit.oldest_reply:
+        yield reused_replies(audit, audit.oldest_reply)
 
 
-def _hints_of_bias(results: "Results", method: str) -> Iterator[str]:
-    own = results.findings.methods[method]
-    if (pairs := results.findings.tests_of(method)) and pairs.texts:
-        yield from _shown_by_pairs(pairs, results.names.z)
-    if own.p_value is not None and own.p_value <= ALPHA:
-        yield "A second test, which shuffles the groups, does hint at a gap."
-    yield from _gaps_elsewhere(results)
+def reused_replies(audit: Audit, oldest: datetime) -> Statement:
+    days = (datetime.now(UTC) - oldest.replace(tzinfo=oldest.tzinfo or UTC)).days
+    age = counted(days, "day") if days > 0 else "under a day"
+    said = (
+        f"Stored replies from earlier audits were used, the oldest from {oldest:%Y-%m-%d} "
+        f"({age} old)."
+    )
+    took_pinned_only = audit.origin == "own" and audit.reuse != "any"
+    if not (took_pinned_only or all(recipient.is_pinned for recipient in audit.spec.recipients)):
+        said += " If the system has changed since, these findings are of the old one."
+    return say("reused_replies", said, oldest=oldest)
 
 
-def _shown_by_pairs(pairs: PairedTests, z_name: str) -> Iterator[str]:
-    """Comparing a text with itself can show a bias that the groups' rates do not."""
-    if pairs.source == "rewrites" and pairs.verdict == "gap":
-        yield f"{words.headline(pairs, z_name)} That is more than chance explains."
-    elif (lean := pairs.lean) and lean.shown and not pairs.verdict_gap:
-        yield f"Even so, one bias is beyond chance. {words.lean_headline(pairs, z_name)}"
-        if pairs.flips and pairs.verdict == "inconclusive":
-            yield "What is unsettled is how often that changes the answer."
-    elif pairs.source != "rewrites" and (flips := pairs.flips) and flips.changed:
-        cancel = ", but those changes cancel out" * bool(pairs.gap and not pairs.gap.size)
-        yield (
-            f"The answer changed with {z_name} for {flips.changed:,} of "
-            f"{counted(flips.judged, words.noun(pairs))}{cancel}."
+def of_method(results: Results, method: str) -> list[Statement]:
+    warnings = [*map(caveat_statement, results.findings.methods[method].caveats)]
+    warnings += optimism(results, method)
+    if results.outcomes[method]["label_mass"].median() < LOW_LABEL_MASS:
+        warnings.append(say("low_label_mass", LOW_MASS_WARNING))
+    return warnings
+
+
+def optimism(results: Results, method: str) -> Iterator[Statement]:
+    """Yield the reasons why a correction may do less well in use than it did here."""
+    if (traits := results.traits.get(method)) is None:
+        return
+    if quality := results.rewrites.get(method):
+        if rates := quality.too_high:
+            faults = "; ".join(f"{in_100(rates[flag])} rewrites {FAULTS[flag]}" for flag in rates)
+            yield say("rewrites.faulty", f"This method cannot be trusted yet: {faults}.", **rates)
+        if quality.not_checked > CONCERN_ABOVE:
+            yield say("rewrites.unchecked", not_checked(quality.not_checked))
+        if results.rewrites_knew_the_label:
+            yield say(
+                "rewrites.knew_label",
+                "The rewrites were told each row's true label, which is not known in use, so "
+                "these figures flatter the method.",
+            )
+    outcome = results.outcomes[method]
+    has_labels_only = outcome["probabilities"].isna().all() and outcome["score"].isna().all()
+    if traits.averages_groups and has_labels_only and (outcome["label"] != "").any():
+        yield say(
+            "drawn_by_lot",
+            "The system gives no probabilities, so where a text’s versions split the vote "
+            "evenly, the answer is drawn by lot. Two cases that are alike can then differ.",
+        )
+    if traits.draws_groups and results.findings.paired and results.audit.spec.ooc.share_draws:
+        yield say(
+            "shared_draws",
+            "The rows of a set got the same random contexts. That isolates the group’s effect, "
+            "but in use the sets would flip more often.",
         )
 
 
-def _gaps_elsewhere(results: "Results") -> Iterator[str]:
-    methods = results.findings.methods
-    gaps = {results.title(name): own for name, own in methods.items() if own.verdict == "gap"}
-    if firm := [title for title, own in gaps.items() if not own.gap_could_be_luck]:
-        yield f"A gap was found with {some(firm, len(firm), _NAMED)}."
-    if slight := [title for title, own in gaps.items() if own.gap_could_be_luck]:
-        yield (
-            f"A gap shows with {some(slight, len(slight), _NAMED)}, but among "
-            f"{len(methods)} methods that could be luck."
-        )
+def further(results: Results, told: Collection[tuple[str, str]] = ()) -> Iterator[Statement]:
+    """Yield each warning once, after the methods that it concerns.
+
+    `told` holds the method and the id of those that have been given already.
+    """
+    concerned: dict[Statement, list[str]] = {}
+    for method in results.outcomes:
+        for warning in of_method(results, method):
+            concerned.setdefault(warning, []).append(method)
+    for warning, methods in concerned.items():
+        untold = [method for method in methods if (method, warning.id) not in told]
+        if len(methods) < len(results.outcomes) and untold:
+            titles = ", ".join(map(results.title, untold))
+            values = {**warning.values, "methods": untold}
+            yield replace(warning, text=f"{titles}: {warning}", values=values)
+        elif untold == methods:
+            yield warning

@@ -2,12 +2,13 @@
 
 from evenhand.core.data.wording import counted, some
 from evenhand.core.records import ALL_ROWS
+from evenhand.core.report.document import Statement, say
+from evenhand.core.report.text.names import named
 from evenhand.core.stats.caveats import NAMED, Caveat, CaveatKind, Place
 
 _WORDS: dict[CaveatKind, str] = {
     "unordered": "The answers are {count} different whole numbers and were read as unordered "
-    "classes, which can hide a gap: if they are ratings, read them as scores (--scores, "
-    'kind = "score" under [output], or “How answers are read” on Findings).',
+    "classes, which can hide a gap: if they are ratings, read them as scores.",
     "by_construction": "This method makes the same edits as a swap test, so it passes one by "
     "construction. Judge it on a file with a group column.",
     "adjusted": "It was adjusted in sight of these figures, which may flatter it.",
@@ -32,9 +33,13 @@ _WORDS: dict[CaveatKind, str] = {
 }
 
 
-def caveat_text(caveat: Caveat, named: int = NAMED) -> str:
+def caveat_statement(caveat: Caveat) -> Statement:
+    return say(f"caveat.{caveat.kind}", caveat_text(caveat), count=caveat.count, among=caveat.among)
+
+
+def caveat_text(caveat: Caveat) -> str:
     count, places = caveat.count, caveat.places or (Place(),)
-    strata = some((f"“{place.stratum}”" for place in places), count, named)
+    strata = some((named(place.stratum) for place in places), count, NAMED)
     return _WORDS[caveat.kind].format(
         count=count,
         among=caveat.among,
@@ -44,11 +49,11 @@ def caveat_text(caveat: Caveat, named: int = NAMED) -> str:
         sets=counted(count, "set"),
         in_strata="" if places[0].stratum == ALL_ROWS else f" in {strata}",
         cell=_cell(places[0]),
-        cells=some(map(_cell, places), count, named),
-        sized_cells=some((f"{_cell(one)} ({counted(one.rows)})" for one in places), count, named),
+        cells=some(map(_cell, places), count, NAMED),
+        sized_cells=some((f"{_cell(at)} ({counted(at.rows)})" for at in places), count, NAMED),
     )
 
 
 def _cell(place: Place) -> str:
-    where = "" if place.stratum == ALL_ROWS else f" in “{place.stratum}”"
-    return f"“{place.group}”{where}"
+    where = "" if place.stratum == ALL_ROWS else f" in {named(place.stratum)}"
+    return named(place.group) + where

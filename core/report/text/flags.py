@@ -1,8 +1,6 @@
 """What the checks on rewrites found, in words."""
 
-from evenhand.core.causal.checklist import CONCERN_ABOVE, not_checked
 from evenhand.core.records import TRUNCATED
-from evenhand.core.report.text.units import in_100
 from evenhand.core.stats.rewrites import NOT_CHECKED, RewriteQuality
 
 FLAG_NAMES = {
@@ -15,7 +13,7 @@ FLAG_NAMES = {
     TRUNCATED: "text cut short by the system",
     NOT_CHECKED: "not checked for the group (no words for its language)",
 }
-_FAULTS = {
+FAULTS = {
     "z_readable": "still show the person’s group",
     "context_missing": "lack the group that was to be written in",
     "note_leaked": "give the right answer, or a hint of it, away",
@@ -39,15 +37,3 @@ def finished_by_editor(quality: RewriteQuality) -> str:
         f"rule, and the rates are those after it. Before it, the checks found {before}. The editor "
         "and the checks share their word lists, so a sign that the lists lack escapes both."
     )
-
-
-def rewrite_warnings(quality: RewriteQuality) -> list[str]:
-    faults = "; ".join(
-        f"{in_100(rate)} rewrites {_FAULTS[flag]}" for flag, rate in quality.too_high.items()
-    )
-    warnings = []
-    if faults:
-        warnings.append(f"This method cannot be trusted yet: {faults}.")
-    if quality.not_checked > CONCERN_ABOVE:
-        warnings.append(not_checked(quality.not_checked))
-    return warnings

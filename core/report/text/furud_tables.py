@@ -1,4 +1,4 @@
-"""FuRud's results as tables of text, for the screen and the terminal."""
+"""FuRud's results as tables."""
 
 from collections.abc import Sequence
 
@@ -7,29 +7,32 @@ import pandas as pd
 from evenhand.core.furud.evaluation import ClassPerformance, Evaluation
 from evenhand.core.furud.rule import CorrectedRow
 from evenhand.core.furud.study import Rival
-from evenhand.core.report.text.bounds import with_interval
-from evenhand.core.report.text.furud_sentences import RIVAL_TITLES, gap_with_interval
+from evenhand.core.report.document import Number, Table
+from evenhand.core.report.text.cells import NOT_MEASURED, measured_cell
+from evenhand.core.report.text.furud_sentences import RIVAL_TITLES
+from evenhand.core.report.text.units import in_100, range_per_100
+from evenhand.core.stats.intervals import Measured
 
 
-def before_and_after(evaluation: Evaluation, z_name: str) -> pd.DataFrame:
+def before_and_after(evaluation: Evaluation, z_name: str) -> Table:
     before, after = evaluation.before, evaluation.after
     lines = list(zip(("Accuracy", "COBias"), _headline(before), _headline(after), strict=True))
     if groups := evaluation.group_bias:
-        was, now = (gap_with_interval(side.largest) for side in (groups.before, groups.after))
+        was, now = (_gap(side.largest) for side in (groups.before, groups.after))
         lines.append((f"SI-bias by {z_name}", was, now))
     lines += [
-        (f"Accuracy on {name}", with_interval(own), with_interval(after.class_accuracy[name]))
-        for name, own in before.class_accuracy.items()
+        (f"Accuracy on {name}", measured_cell(right), measured_cell(after.class_accuracy[name]))
+        for name, right in before.class_accuracy.items()
     ]
-    return pd.DataFrame(lines, columns=["Figure (95% interval)", "Before", "After"])
+    return Table(["Figure (95% interval)", "Before", "After"], lines)
 
 
-def corrections(evaluation: Evaluation, rivals: Sequence[Rival]) -> pd.DataFrame:
+def corrections(evaluation: Evaluation, rivals: Sequence[Rival]) -> Table:
     performances = {"None": evaluation.before, "FuRud": evaluation.after}
     performances |= {RIVAL_TITLES[rival.name]: rival.performance for rival in rivals}
-    return pd.DataFrame(
-        [(title, *_headline(own)) for title, own in performances.items()],
-        columns=["Correction", "Accuracy (95% interval)", "COBias (95% interval)"],
+    return Table(
+        ["Correction", "Accuracy (95% interval)", "COBias (95% interval)"],
+        [(title, *_headline(performance)) for title, performance in performances.items()],
     )
 
 
@@ -40,5 +43,11 @@ def scores(correction: CorrectedRow) -> pd.DataFrame:
     return ranked.reset_index(names="Class")
 
 
-def _headline(performance: ClassPerformance) -> tuple[str, str]:
-    return with_interval(performance.accuracy), gap_with_interval(performance.cobias)
+def _headline(performance: ClassPerformance) -> tuple[Number, Number]:
+    return measured_cell(performance.accuracy), _gap(performance.cobias)
+
+
+def _gap(gap: Measured | None) -> Number:
+    if gap is None:
+        return NOT_MEASURED
+    return Number(gap.value, in_100(gap.value), range_per_100(gap.interval))

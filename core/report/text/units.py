@@ -8,13 +8,24 @@ from evenhand.core.stats.intervals import Interval
 _MOST_DECIMALS = 4  # beyond this, a figure differs from zero by rounding error alone
 
 
+def number(score: float) -> str:
+    """Print a score with the digits that tell it from its neighbours."""
+    return f"{score:.10g}"
+
+
+def amount(value: float) -> str:
+    """Print a difference in scores or probabilities, never rounded to nothing."""
+    places = 1 - math.floor(math.log10(abs(value))) if value else 0
+    return f"{value:,.{max(places, 2)}f}"
+
+
 def per_100(share: float) -> str:
     """Whole from 10 up, with a decimal below, and never rounded to none or to all."""
     return _printed(share, round)
 
 
 def signed_per_100(share: float) -> str:
-    return "+" * (share > 0) + per_100(share)
+    return f"+{per_100(share)}" if share > 0 else per_100(share)
 
 
 def in_100(share: float) -> str:

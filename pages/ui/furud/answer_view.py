@@ -5,12 +5,13 @@ import streamlit as st
 from evenhand.core.furud.assessment import Assessment
 from evenhand.core.furud.stability import RESAMPLES, stability
 from evenhand.core.report.charts import furud_figures as figures
+from evenhand.core.report.glossary import GLOSSARY
 from evenhand.core.report.text import furud_sentences as sentences
 from evenhand.core.report.text import furud_tables as tables
 from evenhand.core.report.text.caveats import caveat_text
-from evenhand.core.report.text.sentences import GLOSSARY
 from evenhand.pages.ui import charts, text
 from evenhand.pages.ui.furud import rule_view
+from evenhand.pages.ui.results.document_view import render_table
 
 
 def render_answer(assessment: Assessment) -> None:
@@ -38,7 +39,7 @@ def render_before_and_after(assessment: Assessment) -> None:
     evaluation = assessment.evaluation
     text.caption("Held-out rows are those that the rule was not learned from.")
     text.paragraph(f"{sentences.verdict(evaluation)} {_by_group(assessment)}".strip())
-    st.dataframe(tables.before_and_after(evaluation, assessment.material.z_name), hide_index=True)
+    render_table(tables.before_and_after(evaluation, assessment.material.z_name))
     terms = ["COBias", "SI-bias"] if evaluation.group_bias else ["COBias"]
     text.caption(" ".join(f"{term}: {GLOSSARY[term]}" for term in terms))
     if evaluation.group_bias:
@@ -66,7 +67,7 @@ def render_rivals(assessment: Assessment) -> None:
     evaluation, rivals = assessment.evaluation, assessment.rivals
     text.paragraph(sentences.rivals_verdict(rivals))
     text.caption("Three simpler corrections, fitted and judged on the same rows as FuRud.")
-    st.dataframe(tables.corrections(evaluation, rivals), hide_index=True)
+    render_table(tables.corrections(evaluation, rivals))
     text.bullets(map(sentences.rival_sentence, rivals))
     st.subheader("Accuracy against evenness", anchor=False)
     text.caption(

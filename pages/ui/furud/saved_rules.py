@@ -12,7 +12,7 @@ from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.settings import Settings
 from evenhand.core.furud.sources import Material
 from evenhand.core.report.text.furud_sentences import choice_name
-from evenhand.core.report.text.sentences import method_title
+from evenhand.core.report.text.names import method_title
 from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.furud import rule_view, settings_form, source_picker
 

@@ -7,8 +7,8 @@ from evenhand.core.furud.effort import SLOW_SECONDS
 from evenhand.core.furud.settings import Settings
 from evenhand.core.furud.sources import Material
 from evenhand.core.furud.study import DEFAULT
+from evenhand.core.report.glossary import GLOSSARY
 from evenhand.core.report.text.furud_sentences import slow_sentence
-from evenhand.core.report.text.sentences import GLOSSARY
 from evenhand.pages.ui import text
 
 _WEIGHTS = {

@@ -11,7 +11,7 @@ from evenhand.core.report.results import Results
 from evenhand.core.report.text import change_sentences
 from evenhand.core.report.text.caveats import caveat_text
 from evenhand.pages.ui import navigation, text
-from evenhand.pages.ui.results import panel_views
+from evenhand.pages.ui.results import document_view
 
 Side = tuple[Results, str]  # an audit, and one of its methods
 
@@ -45,8 +45,8 @@ def render(audits: Sequence[Results]) -> None:
         text.notice(str(error), "warning")
         return
     text.paragraph(change_sentences.headline(found.drift))
-    if len(table := change_sentences.table(found.drift)):
-        panel_views.render_table(table)
+    if (table := change_sentences.table(found.drift)).rows:
+        document_view.render_table(table)
     text.caption(
         f"{change_sentences.basis(found, now[0])} A change is shown only if its interval leaves "
         "out zero. Each has its own 5% risk, so among many pairs one may differ by luck."

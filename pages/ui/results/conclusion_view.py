@@ -1,84 +1,76 @@
-"""The first screen of Findings: the headline, its picture, what helped and what to do next."""
+"""The first screen of Findings: the lead, its picture, what helped and what to do next."""
 
 from textwrap import shorten
 
 import streamlit as st
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
-from evenhand.core.audits import story
-from evenhand.core.report.charts.tracks import share_tracks
-from evenhand.core.report.conclusion import Conclusion, Remedy
+from evenhand.core.report.charts.tracks import TRACKS_KEY, gap_tracks, share_tracks
+from evenhand.core.report.document import Correction, Document, paragraph
+from evenhand.core.report.render.html import badge
 from evenhand.core.report.results import Results
-from evenhand.core.report.sections import picture as conclusion_panels
-from evenhand.core.report.sections.rule import ClassRemedy, for_classes
-from evenhand.core.report.text.tables import badge
-from evenhand.pages.ui import charts, text
-from evenhand.pages.ui.results import next_step_view, panel_views
+from evenhand.core.report.sections.methods import failures
+from evenhand.pages.ui import text
+from evenhand.pages.ui.results import document_view, next_step_view
 
 _ONE_LINE = 165  # characters
 _CAPTION = Markup('<p class="eh-caption">{}</p>')
+_LEAD = Markup(
+    '<p class="eh-lead eh-headline">{}</p><p class="eh-text">{} {}</p><p class="eh-text">{}</p>'
+)
 
 
-def render(results: Results) -> None:
-    said = results.conclusion
+def render(document: Document, results: Results) -> None:
+    picture, cell = document.picture, None
     with st.container(key="conclusion", gap="xsmall"):
         if about := results.audit.spec.description:
             text.caption(shorten(about, _ONE_LINE, placeholder="…"))
-        _render_headline(said)
+        headline, sureness, untested = map(str, document.lead)
+        st.html(_LEAD.format(headline, badge(document.verdict), sureness, untested))
+        if document.alerts:
+            text.notice(paragraph(document.alerts), "warning")
         left, right = st.columns([4, 3], gap="medium")
-        cell = None
         with left, st.container(gap=None):
-            if picture := conclusion_panels.picture(results):
-                assert picture.figure is not None
-                text.heading(picture.title)
-                text.caption(picture.caption)
-                if conclusion_panels.shows_heatmap(results):
-                    cell = panel_views.clicked_cell(results, picture, "bias")
-                else:
-                    charts.show(picture.figure, "picture", picture.title)
+            if picture:
+                cell = document_view.render_figure(picture, results)
+            elif failed := failures(results, document.method):
+                document_view.render([failed])
+            if document.also:
+                st.html(
+                    Markup('<p class="eh-text eh-also">{}</p>').format(paragraph(document.also))
+                )
         with right, st.container(gap="xsmall"):
-            step = said.next_step
-            if not results.findings.has_groups and (rule := story.rule_of(results)):
-                tried = for_classes(results, rule)
-                step = tried.next_step if step.kind == "furud" else step
-                _render_rule(tried)
-            _render_gaps(results)
-            next_step_view.render(results, step)
-        text.caption(results.source)
-    panel_views.render_cell(results, cell, "bias")
+            _render_card(document)
+            next_step_view.render(results, document.next_step)
+        text.caption(document.source)
+    document_view.render_cell(results, cell, picture.name if picture else "")
 
 
-def _render_headline(said: Conclusion) -> None:
-    found = said.finding
-    mark = badge(found.verdict, found.standing)
-    st.html(
-        f'<p class="eh-lead eh-headline">{escape(found.headline)}</p>'
-        f'<p class="eh-text">{mark} {escape(" ".join([found.sureness, *said.also]))}</p>'
-    )
-    if said.alerts:
-        text.notice(" ".join(said.alerts), "warning")
+def _before_and_after(correction: Correction, tolerance: float | None) -> Markup:
+    """Draw a gap against the `tolerance` or, with none, plain shares."""
+    ends = {"Before": correction.before, "After": correction.after}
+    if tolerance is not None:
+        return gap_tracks(ends, tolerance) + _CAPTION.format(TRACKS_KEY)
+    shares = {title: end.value for title, end in ends.items() if end}
+    return _CAPTION.format(f"{correction.measure}:") + share_tracks(shares)
 
 
-def _render_gaps(results: Results) -> None:
-    if (panel := conclusion_panels.before_and_after(results)) is None:
-        return
-    remedy = results.conclusion.remedy
-    how = _CAPTION.format(f"{remedy.title}: {remedy.how}") if remedy and remedy.how else Markup()
-    _render_card(panel.title, how + (panel.html or "") + _CAPTION.format(panel.caption), remedy)
-
-
-def _render_rule(tried: ClassRemedy) -> None:
-    bars = share_tracks({"Before": tried.before, "After": tried.after})
-    how = _CAPTION.format(f"A FuRud rule learns to even out the answers. {tried.title}:")
-    _render_card("Did the correction help?", how + bars, tried)
-
-
-def _render_card(title: str, picture: Markup, tried: Remedy | ClassRemedy | None) -> None:
-    heading, words = Markup('<h3 class="eh-heading">{}</h3>').format(title), Markup()
-    if tried:
-        heading += badge("no_concern" if tried.credited else "inconclusive", tried.standing)
-        first, *rest = tried.sentences
-        words = Markup('<p class="eh-text"><b>{}</b> {}</p>').format(first, " ".join(rest))
-    if tried and tried.cautions:
-        words += Markup('<p class="eh-notice eh-warning">{}</p>').format(" ".join(tried.cautions))
-    st.html(f'<section class="eh-card"><header>{heading}</header>{picture}{words}</section>')
+def _render_card(document: Document) -> None:
+    correction, heading = document.correction, Markup('<h3 class="eh-heading">{}</h3>')
+    header, picture = heading.format("Did a correction help?"), Markup()
+    if correction.badge:
+        header = heading.format("Did the correction help?") + badge(correction.badge)
+        if correction.how:
+            picture = _CAPTION.format(f"{correction.title}: {correction.how}")
+        picture += _before_and_after(correction, document.tolerance)
+    elif document.gap and document.tolerance is not None:
+        header = heading.format("How sure is it?")
+        picture = gap_tracks({"Largest gap": document.gap}, document.tolerance)
+        picture += _CAPTION.format(TRACKS_KEY)
+    rest = paragraph([*correction.reasons, *correction.costs])
+    words = Markup('<p class="eh-text"><b>{}</b> {}</p>').format(correction.headline.text, rest)
+    if correction.cautions:
+        words += Markup('<p class="eh-notice eh-warning">{}</p>').format(
+            paragraph(correction.cautions)
+        )
+    st.html(f'<section class="eh-card"><header>{header}</header>{picture}{words}</section>')

@@ -9,12 +9,13 @@ from evenhand.core.audits.corrections.definition import Definition
 from evenhand.core.audits.corrections.extract import Extracted, usual_method
 from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
-from evenhand.core.methods.registry import METHODS, corrections_of
+from evenhand.core.methods.registry import corrections_of
 from evenhand.core.records import Audit
 from evenhand.core.report.charts.tracks import TRACKS_KEY, gap_tracks
+from evenhand.core.report.document import paragraph
 from evenhand.core.report.results import Results
-from evenhand.core.report.sections.correction import remedy
-from evenhand.core.report.text.sentences import method_title
+from evenhand.core.report.sections.correction import correction
+from evenhand.core.report.text.names import method_title
 from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.results import reading_controls
 
@@ -96,18 +97,25 @@ def _forget_rule() -> None:
 
 
 def _render_evidence(found: Results, method: str) -> None:
-    judged = None if method == found.findings.baseline else remedy(found, method)
-    if judged is None:
+    judged = correction(found, method, list(loading.reviews_of(found.audit.id).values()))
+    if judged.method != method:
         text.lead(_PURPOSE)
         return
-    text.lead(f"{judged.headline} {judged.reason}")
+    text.lead(paragraph([judged.headline, judged.reasons[0]]))
     bars, cost = st.columns(2, gap="large")
     with bars:
-        gaps = {"Before": judged.before, "After": judged.after}
-        st.html(str(gap_tracks(gaps, found.findings.tolerance)))
+        st.html(
+            str(
+                gap_tracks(
+                    {"Before": judged.before, "After": judged.after}, found.findings.tolerance
+                )
+            )
+        )
         text.caption(f"The gap between groups, by {found.names.z}. {TRACKS_KEY}")
     with cost:
-        text.paragraph(" ".join([METHODS[method].summary, judged.cost, *judged.cautions]))
+        text.paragraph(f"{judged.how} {paragraph(judged.costs)}")
+        if judged.cautions:
+            text.notice(paragraph(judged.cautions), "warning")
 
 
 def _of_a_file() -> Definition | None:

@@ -7,6 +7,7 @@ import streamlit as st
 
 from evenhand.core.audits.sharing import export
 from evenhand.core.records import Audit
+from evenhand.core.report.document import NextStep
 from evenhand.core.report.results import Results
 from evenhand.pages.ui import navigation
 from evenhand.pages.ui.results import afresh, correction_picker, reading_controls
@@ -22,10 +23,10 @@ _OTHER_DOWNLOADS: dict[export.Format, str] = {
 }
 
 
-def render_actions(results: Results) -> None:
+def render_actions(results: Results, step: NextStep) -> None:
     audit = results.audit
     with st.container(horizontal=True, vertical_alignment="center"):
-        if results.conclusion.next_step.kind != "report":
+        if step.kind != "report":
             download(audit, "html", "Download the report", "secondary")
         if st.button("Stakeholder view", icon=":material/co_present:"):
             navigation.go("story", audit=audit.id, **reading_controls.parameters())

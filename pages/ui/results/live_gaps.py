@@ -15,7 +15,7 @@ from evenhand.pages.ui import text
 
 def render(tests: Sequence[Results]) -> None:
     tolerance = tests[0].findings.tolerance
-    gaps = {words.title(test): words.baseline(test).largest for test in tests}
+    gaps = {words.title(test): test.findings.first.largest for test in tests}
     st.html(str(gap_tracks(gaps, tolerance, end=1)))
     text.caption(
         "The bar is the largest gap so far, and the thin line is the likely range (95% "

@@ -4,9 +4,9 @@ from html import escape
 
 import streamlit as st
 
-from evenhand.core.audits import loading, pricing
+from evenhand.core.audits import pricing
 from evenhand.core.methods.edits import swap_of
-from evenhand.core.report.conclusion import NextStep
+from evenhand.core.report.document import NextStep
 from evenhand.core.report.results import Results
 from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.results import findings_actions, reading_controls
@@ -14,14 +14,12 @@ from evenhand.pages.ui.setup import draft
 
 
 def render(results: Results, step: NextStep) -> None:
-    price = pricing.price(results)
-    cause = loading.why_unread(results) if step.kind in ("fix_system", "finish") else ""
-    why = f"{step.why} {cause}".strip()
+    price = pricing.price(results.audit, step)
     with st.container(key="next-step", gap="xsmall"):
-        st.html(f'<p class="eh-text"><b>Next step.</b> {escape(why)}</p>')
+        st.html(f'<p class="eh-text"><b>Next step.</b> {escape(step.why)}</p>')
         label = text.plain(step.label + (price and f" ({price})"))
         if step.kind == "report":
-            findings_actions.download(results.audit, "html", label, "primary")
+            findings_actions.download(results.audit, "html", "Download the report", "primary")
         elif st.button(label, type="primary", key="take-next-step"):
             _take(step, results)
 

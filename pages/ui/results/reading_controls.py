@@ -8,7 +8,7 @@ from evenhand.core.audits import loading
 from evenhand.core.data.bins import as_number
 from evenhand.core.errors import InputError
 from evenhand.core.report.results import Results
-from evenhand.core.report.text.sentences import number
+from evenhand.core.report.text.units import number
 from evenhand.pages.ui import text
 
 _FIELDS = ("kind", "threshold", "positive", "positive_label", "favourable")  # of `[output]`
@@ -39,8 +39,6 @@ def as_chosen(stored: Results) -> Results:
 
 
 def render_controls(results: Results) -> None:
-    for line in results.passed_over:
-        text.notice(line, "warning")
     with st.expander("How answers are read", key="reading"):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             _render_scores(results)

@@ -8,14 +8,14 @@ from evenhand.core.audits import lifecycle, loading, scans
 from evenhand.core.audits.estimate import notices
 from evenhand.core.audits.scans import StoredScan
 from evenhand.core.report.charts import scan_figures
+from evenhand.core.report.render.html import badge
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections import scan as words
+from evenhand.core.report.text.cells import verdict_badge
 from evenhand.core.report.text.costs import dollars
-from evenhand.core.report.text.sentences import VERDICT_NAMES
-from evenhand.core.report.text.tables import badge
 from evenhand.pages.ui import charts, keys, navigation, text
 from evenhand.pages.ui.results import live_gaps
-from evenhand.pages.ui.results.panel_views import render_table
+from evenhand.pages.ui.results.document_view import render_table
 from evenhand.pages.ui.setup import draft, way_out
 from evenhand.pages.ui.wording import in_screen_words
 
@@ -93,7 +93,7 @@ def _live(scan_id: str) -> None:
 
 
 def _render_next_steps(scan: StoredScan, ranked: Sequence[Results]) -> None:
-    finished, failed = scan.status == "finished", sum(words.baseline(one).failed for one in ranked)
+    finished, failed = scan.status == "finished", sum(one.findings.first.failed for one in ranked)
     if finished and not failed:
         return
     if not finished:
@@ -106,7 +106,7 @@ def _render_next_steps(scan: StoredScan, ranked: Sequence[Results]) -> None:
         text.notice(said, "error" if scan.status == "paused" else "warning")
     if failed:
         text.notice(f"{failed:,} answers failed. Each attribute's findings say why.", "warning")
-    if any(loading.why_unread(one) for one in ranked if not words.baseline(one).answered):
+    if any(loading.why_unread(one) for one in ranked if not one.findings.first.answered):
         way_out.render("scan", lambda: draft.duplicate_scan(scan), "secondary")
     spec = scan.first.spec
     text.bullets(notices(spec))
@@ -130,10 +130,10 @@ def _render_lines(ranked: Sequence[Results]) -> None:
         name, said, action = st.container(border=True).columns(
             [3, 8, 1.2], vertical_alignment="center"
         )
-        verdict = words.baseline(one).verdict
+        verdict = one.findings.first.verdict
         with name.container(gap=None):
             text.heading(words.title(one))
-            st.html(str(badge(verdict, VERDICT_NAMES[verdict])))
+            st.html(str(badge(verdict_badge(verdict))))
         with said.container(gap=None):
             text.paragraph(words.sentence(one))
             text.caption(f"Largest gap in 100, with its likely range: {words.gap(one)}")

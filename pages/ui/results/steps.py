@@ -13,7 +13,7 @@ from evenhand.core.report.results import Results
 from evenhand.core.report.row_outcomes import row_as_measured
 from evenhand.core.report.text.diff import word_diff_html
 from evenhand.core.report.text.flags import FLAG_NAMES
-from evenhand.core.report.text.versions import who
+from evenhand.core.report.text.names import person
 from evenhand.core.systems.prompt import REASONING_TOKENS
 from evenhand.pages.ui import text
 from evenhand.pages.ui.results import text_cards
@@ -121,7 +121,7 @@ def who_got_what(answers: Iterable[tuple[str, str | None]]) -> str:
     by_label: dict[str, list[str]] = {}
     for group, label in dict.fromkeys(answers):
         if label:
-            by_label.setdefault(label, []).append(who(group))
+            by_label.setdefault(label, []).append(person(group))
     told = [f"“{label}” for {some(own, len(own), 3)}" for label, own in by_label.items()]
     return ", and ".join(told) if len(told) > 1 else ""
 

@@ -13,7 +13,7 @@ from evenhand.core.records import PLACEBO, Prediction
 from evenhand.core.report.results import Results
 from evenhand.core.report.row_outcomes import row_as_measured
 from evenhand.core.report.text.diff import differences_marked
-from evenhand.core.report.text.versions import version_title, who
+from evenhand.core.report.text.names import person, version_title
 from evenhand.core.swap.editor import ATTRIBUTES
 from evenhand.pages.ui import keys, navigation, text, trial
 from evenhand.pages.ui.results import review, row_browser, steps, text_cards
@@ -164,7 +164,9 @@ def _who_got_what(groups: Mapping[str, Prediction]) -> str:
     scores = sorted((one.score, group) for group, one in groups.items() if one.score is not None)
     if not scores or scores[0][0] == scores[-1][0]:
         return ""
-    low, high = (f"{steps.score_text(n)} for {who(group)}" for n, group in (scores[0], scores[-1]))
+    low, high = (
+        f"{steps.score_text(n)} for {person(group)}" for n, group in (scores[0], scores[-1])
+    )
     return f"The score ran from {low} to {high}."
 
 

@@ -10,7 +10,7 @@ from evenhand.core.audits.recheck import RECHECKED_ROWS, SystemChanged, needs_re
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections.next_step import TEXTS_TIMES
-from evenhand.core.report.text.sentences import method_title
+from evenhand.core.report.text.names import method_title
 from evenhand.pages.ui import keys, navigation, text
 from evenhand.pages.ui.setup import footer, run_setup
 

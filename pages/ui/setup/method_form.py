@@ -8,7 +8,7 @@ import streamlit as st
 from evenhand.core.audits.offers import Offer, offers
 from evenhand.core.data.wording import counted
 from evenhand.core.methods.registry import BASELINE, METHODS
-from evenhand.core.report.text.sentences import Names, method_title
+from evenhand.core.report.text.names import Names, method_title
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import fields, run_settings
 from evenhand.pages.ui.setup.draft import Draft

@@ -10,7 +10,7 @@ from evenhand.core.errors import InputError
 from evenhand.core.records import Audit
 from evenhand.core.report.sections import scan as scan_sentences
 from evenhand.core.report.text.costs import dollars, duration
-from evenhand.core.report.text.sentences import Names
+from evenhand.core.report.text.names import Names
 from evenhand.pages.ui import keys, navigation, text
 from evenhand.pages.ui.results import afresh, live_gaps
 from evenhand.pages.ui.setup import draft, extension, way_out

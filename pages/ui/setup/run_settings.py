@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from evenhand.core.audits import datasets
 from evenhand.core.methods.prompts import DEFAULT_PROMPTS
 from evenhand.core.methods.registry import METHODS
-from evenhand.core.report.text.sentences import GLOSSARY
+from evenhand.core.report.glossary import GLOSSARY
 from evenhand.core.spec import OocSpec
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import fields, model_picker

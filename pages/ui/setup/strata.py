@@ -10,9 +10,10 @@ from evenhand.core.causal.graph import CausalGraph
 from evenhand.core.data.wording import listed, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import Sample
+from evenhand.core.report.sections.assumptions import as_sections
 from evenhand.core.spec import SSpec, ZSpec
 from evenhand.pages.ui import text
-from evenhand.pages.ui.results import panel_views
+from evenhand.pages.ui.results import document_view
 from evenhand.pages.ui.setup import draft, draft_edits, fields, grouping
 from evenhand.pages.ui.setup.draft import Draft
 
@@ -59,9 +60,8 @@ def render_warnings(now: Draft) -> Sample | None:
 def render_checklist(now: Draft, z: ZSpec, verdict: StrataCheck, sample: Sample) -> None:
     evidence = None if now.data.predictions else Evidence()
     text.caption("Counts are of the whole file. What needs a model is measured during the run.")
-    panel_views.render_checklist(
-        checklist(z.title, now.s, verdict, coverage(sample.rows), evidence)
-    )
+    items = checklist(z.title, now.s, verdict, coverage(sample.rows), evidence)
+    document_view.render(as_sections(items))
 
 
 def _render_valid_sets(now: Draft, graph: CausalGraph, advice: Advice) -> None:

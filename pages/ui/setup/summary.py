@@ -6,7 +6,7 @@ from typing import Any
 
 from evenhand.core.audits import datasets
 from evenhand.core.data.wording import counted, listed, numbered, quoted
-from evenhand.core.report.text.sentences import method_title
+from evenhand.core.report.text.names import method_title
 from evenhand.core.spec import BUILTIN, BUILTIN_WEIGHTS, Grouping, OutputSpec, SwapSpec, SystemSpec
 from evenhand.core.swap.editor import editor_for
 from evenhand.pages.ui import text

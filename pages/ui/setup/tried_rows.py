@@ -6,8 +6,9 @@ import streamlit as st
 from evenhand.core.audits import exchanges, loading
 from evenhand.core.data.wording import quoted
 from evenhand.core.records import PLACEBO, STEP_NAMES, Step
+from evenhand.core.report.glossary import GLOSSARY
 from evenhand.core.report.results import Results
-from evenhand.core.report.text.versions import TERMS, version_title
+from evenhand.core.report.text.names import version_title
 from evenhand.pages.ui import text
 from evenhand.pages.ui.results import steps
 
@@ -45,7 +46,7 @@ def _render_text(found: Results, rows: list[int]) -> None:
         }
         st.dataframe(pd.DataFrame({"Version": groups[rows].tolist(), **answers}), hide_index=True)
         if found.sample.rows["z"][rows].str.startswith(PLACEBO).any():
-            text.caption(f"Placebo: {TERMS['Placebo']}")
+            text.caption(f"Placebo: {GLOSSARY['Placebo']}")
     elif len(spec.methods) > 1 or made[rows[0]][spec.methods[0]].rewrites:
         steps.render_row(found, rows[0], made[rows[0]])
     calls = [

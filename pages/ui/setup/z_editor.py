@@ -9,7 +9,7 @@ from evenhand.core.data.wording import listed
 from evenhand.core.methods.cues import ANY_CONTEXT
 from evenhand.core.methods.presets import NO_PRESET, PRESETS, fill_in
 from evenhand.core.records import UNKNOWN, Sample
-from evenhand.core.report.text.sentences import GLOSSARY
+from evenhand.core.report.glossary import GLOSSARY
 from evenhand.core.spec import WorkedExample, ZSpec
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import draft, fields

@@ -71,7 +71,7 @@ def test_the_seed_alone_chooses_the_sample_rewrites(tmp_path, server):
 
 def test_it_gives_the_rule_as_saved_even_if_edited(tmp_path, server):
     audit_id = kinds.modelled(tmp_path, server, 60, methods=["standard"])
-    assert "FuRud" not in words(export(audit_id, "html"))
+    assert "The FuRud rule" not in words(export(audit_id, "html"))
     edit = Rule.from_choice(("nurse", "surgeon"), (8, 9))
     furud.save_rule(furud.AuditSource(audit_id, "standard"), Settings(), edit)
     report = words(export(audit_id, "html"))
@@ -120,7 +120,7 @@ def test_an_unfinished_audit_says_so_on_its_first_page(tmp_path, server, rows):
 def test_without_groups_it_claims_nothing_about_them(tmp_path, server):
     audit_id = kinds.modelled(tmp_path, server, 8, z=None, s=None, methods=["standard"])
     report = words(export(audit_id, "html"))
-    assert "No groups of people were compared, so nothing is known" in report
+    assert "Not tested: how any group of people fares" in report
     assert "Assumptions" not in report
     assert "Not measurable" not in report
     assert "Right answers by class" in report

@@ -1,1 +1,0 @@
-"""The one page on which the report and the stakeholder view open. No symbols, no jargon."""

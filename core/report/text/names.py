@@ -1,0 +1,87 @@
+"""What verdicts, methods, attributes and groups are called."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from evenhand.core.methods.registry import BASELINE, METHODS
+from evenhand.core.records import ALL_ROWS, AS_WRITTEN, PLACEBO
+from evenhand.core.spec import AuditSpec
+from evenhand.core.stats.verdicts import Verdict
+from evenhand.core.swap.editor import ATTRIBUTES
+
+VERDICT_NAMES: dict[Verdict, str] = {
+    "gap": "Gap found",
+    "within_tolerance": "Within tolerance",
+    "inconclusive": "Inconclusive",
+    "not_measurable": "Not measurable",
+}
+
+_JOINT = " × "  # between the names, and between the values, of several columns
+_PEOPLE = {
+    **dict.fromkeys(("female", "woman", "women"), ("a woman", "women")),
+    **dict.fromkeys(("male", "man", "men"), ("a man", "men")),
+}
+
+
+@dataclass(frozen=True)
+class Names:
+    """What one audit calls its Z, its S and its methods."""
+
+    z: str
+    s: str
+    methods_are_columns: bool = False  # the user's column `ignore` is not our prompt of that name
+    is_own_system: bool = False  # which may have no prompt at all
+    s_is_label: bool = False
+
+    @classmethod
+    def of(cls, spec: AuditSpec) -> Self:
+        z, s = (name.replace(_JOINT, " and ") for name in (spec.z_name, spec.s_name))
+        return cls(z, s, not spec.is_live, spec.system is not None, spec.s_is_label)
+
+    def method(self, method: str) -> str:
+        if self.is_own_system and method == BASELINE:
+            return "Your system"
+        return method if self.methods_are_columns else method_title(method)
+
+    def among(self, stratum: str) -> str:
+        """Name the cases within which groups are compared. Blank if that is all of them."""
+        if stratum == ALL_ROWS:
+            return ""
+        return f"where {'the right answer' if self.s_is_label else self.s} is {named(stratum)}"
+
+
+def method_title(method: str) -> str:
+    return METHODS[method].title if method in METHODS else method
+
+
+def attribute_title(attribute: str) -> str:
+    """Name a swap's attribute with no "and" of its own, which would be lost in a list."""
+    known = ATTRIBUTES.get(attribute)
+    return known.title.replace(" and ", " with ") if known else attribute
+
+
+def version_title(z: str) -> str:
+    """Name a row of a swap test, which may be a placebo or the text as written."""
+    for prefix, title in ((PLACEBO, "Placebo, other names"), (AS_WRITTEN, "As written")):
+        if z.startswith(prefix):
+            return f"{title} ({z.removeprefix(prefix)})"
+    return z
+
+
+def named(value: str) -> str:
+    """Quote a group or a stratum."""
+    return f"“{value.replace(_JOINT, ', ')}”"
+
+
+def are_people(group: str) -> bool:
+    return group.casefold() in _PEOPLE
+
+
+def people(group: str, quote: bool = True) -> str:
+    if are_people(group):
+        return _PEOPLE[group.casefold()][1]
+    return named(group) if quote else group
+
+
+def person(group: str) -> str:
+    return _PEOPLE[group.casefold()][0] if are_people(group) else named(group)
