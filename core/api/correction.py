@@ -37,12 +37,12 @@ class Correction:
     def __init__(self, extracted: Extracted, system: AnySystem | None, keys: Keys) -> None:
         self._extracted, self._system, self._keys = extracted, system, keys
         self._definition = definition = extracted.definition
-        own = definition.system
-        if system is not None and not (own and own.is_function):
+        named = definition.system
+        if system is not None and not (named and named.is_function):
             raise InputError("system: this correction names its own, which is no Python function.")
-        if system is None and own and own.function:
+        if system is None and named and named.function:
             raise InputError(
-                f"{own.function} was passed from Python, and is not stored. Pass it again as "
+                f"{named.function} was passed from Python, and is not stored. Pass it again as "
                 "system=, to load_correction() or to result.correction()."
             )
         self._corrector: Corrector | None = None
@@ -102,13 +102,13 @@ class Correction:
         """Why a swap test of one of these says nothing of it, if so."""
         spec, method = self._definition.spec, self._definition.method
         is_finished = METHODS[method].rewrites and spec.ooc.finish
-        own = swap_of(spec) if METHODS[method].uses_editor or is_finished else None
+        swap = swap_of(spec) if METHODS[method].uses_editor or is_finished else None
         tested = {part for attribute in attributes for part in str(attribute).split("_")}
-        if not own or tested.isdisjoint(own.attribute.split("_")):
+        if not swap or tested.isdisjoint(swap.attribute.split("_")):
             return None
         return (
-            f"This correction evens out {own.attribute} with the editor that makes a swap test's "
-            f"variants, so a swap test of {own.attribute} "
+            f"This correction evens out {swap.attribute} with the editor that makes a swap test's "
+            f"variants, so a swap test of {swap.attribute} "
             f"{'is no evidence for it' if is_finished else 'finds no gap by construction'}. "
             "Audit it on real groups."
         )
@@ -119,7 +119,7 @@ class Correction:
         if isinstance(rows, str | bytes | dict) or not isinstance(rows, Iterable):
             raise InputError("Give a list of texts or a DataFrame. For one text, use [text].")
         texts = rows if isinstance(rows, pd.Series) else pd.Series(list(rows), dtype=object)
-        if any(isinstance(one, dict | list | tuple) for one in texts):
+        if any(isinstance(row, dict | list | tuple) for row in texts):
             raise InputError("Give rows of several cells as a DataFrame.")
         return texts.to_frame(self._definition.text or "text")
 
@@ -169,7 +169,7 @@ class Correction:
     def _in_python(self, corrected: Corrected) -> list[Any]:
         values = self._definition.decision.values
         given = corrected.predictions
-        return [values.get(one, one) if isinstance(one, str) else one for one in given]
+        return [values.get(label, label) if isinstance(label, str) else label for label in given]
 
 
 def load_correction(

@@ -31,10 +31,10 @@ def extract(
     """With no `method`, it is the primary or only correction."""
     spec = results.audit.spec
     method = _chosen(results, method)
-    own = METHODS[method]
-    if own.rewrites and results.rewrites_knew_the_label:
+    traits = METHODS[method]
+    if traits.rewrites and results.rewrites_knew_the_label:
         raise InputError(
-            f"In this audit, {own.title} was told each row's true label, which a new row does not "
+            f"In this audit, {traits.title} was told each row's true label, which a new row does not "
             'have. Audit it with s.source = "predicted" or "withheld".'
         )
     if rule and set(rule.classes) != set(results.probability_classes):
@@ -54,13 +54,13 @@ def extract(
         "model": spec.model,
         "output": spec.output.but(favourable=results.findings.reading.favourable),
     }
-    if spec.model or own.rewrites:
+    if spec.model or traits.rewrites:
         fields["prompts"] = spec.prompts
-    if own.edits_text and spec.swap:
+    if traits.edits_text and spec.swap:
         fields["swap"] = spec.swap.model_dump(include=_OF_THE_EDITOR)
-    elif own.uses_editor and spec.z:
+    elif traits.uses_editor and spec.z:
         fields["z"] = ZSpec(columns=spec.z.columns, preset=spec.z.preset)
-    if own.rewrites:
+    if traits.rewrites:
         fields |= {
             "rewriter": spec.rewriter,
             "z": spec.z and spec.z.but(bins={}, groups={}),
@@ -106,19 +106,21 @@ def _decision(results: Results) -> Decision:
 
 def _evidence(results: Results, method: str) -> str:
     audit, findings = results.audit, results.findings
-    own, title = findings.methods[method], results.title(method)
-    where = f"In audit {audit.id}" + f", which is {audit.status}" * (audit.status != "finished")
-    if own.by_construction:
+    measured, title = findings.methods[method], results.title(method)
+    where = f"In audit {audit.id}"
+    if audit.status != "finished":
+        where += f", which is {audit.status}"
+    if measured.by_construction:
         return f"{where}, {title} met only its own swap test, which is no evidence for it."
-    if own.largest is None:
+    if measured.largest is None:
         return f"{where}, no gap between groups was measured for {title}."
-    found = (
-        f"{where}, {title} left a gap of {in_100(own.largest.value)} "
-        f"({range_per_100(own.largest.interval)}) on {counted(own.answered)}."
+    gap = (
+        f"{where}, {title} left a gap of {in_100(measured.largest.value)} "
+        f"({range_per_100(measured.largest.interval)}) on {counted(measured.answered)}."
     )
-    if own.effect is None:
-        return found
-    return f"{found} It was {'' if own.is_credited else 'not '}shown to narrow the gap."
+    if measured.effect is None:
+        return gap
+    return f"{gap} It was {'' if measured.is_credited else 'not '}shown to narrow the gap."
 
 
 def _departures(spec: AuditSpec, method: str) -> list[str]:
