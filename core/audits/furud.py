@@ -70,12 +70,12 @@ class KeptRule:
 
 
 def material(source: Source) -> Material:
-    """Raises with the reason if FuRud cannot work on this source."""
+    """Return the source's rows, or raise with the reason if FuRud cannot work on this source."""
     return _material(database_url(), source, _state(source))
 
 
 def assess(source: Source, settings: Settings, edit: Rule | None = None) -> Assessment:
-    """Nothing is searched until it is asked for, and then only once."""
+    """Return an assessment, which searches only when a figure is first read."""
     rows = material(source)
     return _assessment(
         rows, _study(rows, settings.seed, settings.fit_rows), settings.objective, edit
@@ -83,15 +83,15 @@ def assess(source: Source, settings: Settings, edit: Rule | None = None) -> Asse
 
 
 def save_rule(source: Source, settings: Settings, edit: Rule | None = None) -> KeptRule:
-    found = assess(source, settings, edit)
+    assessment = assess(source, settings, edit)
     document: dict[str, object] = {
-        "rule": found.rule.to_dict(),
+        "rule": assessment.rule.to_dict(),
         "settings": settings.model_dump(mode="json"),
-        "edited": found.edited,
+        "edited": assessment.edited,
     }
     if isinstance(source, AuditSource):
         # An audit can grow, and a new split would hold out rows that this rule was fitted on.
-        document["rows"] = found.material.rows.rows.tolist()
+        document["rows"] = assessment.material.rows.rows.tolist()
         method = source.method
     else:
         document["columns"], method = source.columns.model_dump(mode="json"), None
@@ -101,19 +101,21 @@ def save_rule(source: Source, settings: Settings, edit: Rule | None = None) -> K
 
 
 def saved_rules(source: Source) -> list[KeptRule]:
-    """Of the same audit or file, under any method or columns. Newest first."""
+    """Return the rules of the same audit or file, under any method or columns, newest first."""
     return [KeptRule.of(saved) for saved in rules.of(*_owners(source))]
 
 
 def rules_on_files() -> list[tuple[Dataset, KeptRule]]:
     return [
-        (one, KeptRule.of(saved)) for one in datasets.every() for saved in rules.of(one.id, None)
+        (dataset, KeptRule.of(saved))
+        for dataset in datasets.every()
+        for saved in rules.of(dataset.id, None)
     ]
 
 
 def latest_rule(audit_id: str) -> KeptRule | None:
-    found = rules.of(audits.get(audit_id).dataset, audit_id)
-    return KeptRule.of(found[0]) if found else None
+    saved = rules.of(audits.get(audit_id).dataset, audit_id)
+    return KeptRule.of(saved[0]) if saved else None
 
 
 def _owners(source: Source) -> tuple[str, str | None]:
@@ -123,7 +125,7 @@ def _owners(source: Source) -> tuple[str, str | None]:
 
 
 def _state(source: Source) -> object:
-    """Changes whenever the source's rows may have, and raises if the source was deleted."""
+    """Return a value that changes whenever the rows may have. A deleted source raises."""
     if isinstance(source, FileSource):
         return datasets.get(source.dataset).id
     return audits.get(source.audit).edition, predictions.counts(source.audit).get(source.method)
@@ -139,8 +141,8 @@ def _material(_database: str, source: Source, _state: object) -> Material:
     outcomes = outcomes[outcomes["method"] == method]
     if not (outcomes["label"] != "").any():
         raise InputError(f"FuRud needs answers, and '{method}' has given none so far.")
-    found = predictions.probabilities(audit.id, method)
-    if found.empty:
+    probabilities = predictions.probabilities(audit.id, method)
+    if probabilities.empty:
         raise InputError(
             f"FuRud needs class probabilities, and the answers of '{method}' came without any. "
             "Use a server and a model that return log-probabilities, such as the built-in one."
@@ -148,8 +150,8 @@ def _material(_database: str, source: Source, _state: object) -> Material:
     sample = audits.sample(audit.id)
     if source.rows is not None:
         unlabelled = sample.rows.index[sample.rows["label"] == ""]  # kept for the note on them
-        found = found[found.index.isin([*source.rows, *unlabelled])]
-    return from_audit(audit.spec, sample, found, outcomes)
+        probabilities = probabilities[probabilities.index.isin([*source.rows, *unlabelled])]
+    return from_audit(audit.spec, sample, probabilities, outcomes)
 
 
 def _require_usable(audit: Audit, method: str) -> None:

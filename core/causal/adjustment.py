@@ -22,7 +22,7 @@ from evenhand.core.causal.graph import CausalGraph, Variable
 
 
 def find_cycle(graph: CausalGraph) -> tuple[Variable, ...]:
-    """The variables of one cycle, the first again at the end; empty if there is none."""
+    """Return the variables of one cycle, with the first again at the end, or () for none."""
     try:
         arrows = nx.find_cycle(graph.digraph())
     except nx.NetworkXNoCycle:
@@ -31,7 +31,7 @@ def find_cycle(graph: CausalGraph) -> tuple[Variable, ...]:
 
 
 def carriers(graph: CausalGraph) -> set[Variable]:
-    """The variables after Z on its directed paths to the text."""
+    """Return the variables after Z on its directed paths to the text."""
     digraph, text = graph.digraph(), {graph.affected, graph.rest}
     return nx.descendants(digraph, graph.z) & text.union(
         *(nx.ancestors(digraph, part) for part in text)
@@ -39,13 +39,13 @@ def carriers(graph: CausalGraph) -> set[Variable]:
 
 
 def on_the_effect(graph: CausalGraph) -> set[Variable]:
-    """What rule 1 forbids."""
+    """Return the variables that rule 1 forbids."""
     digraph, carrying = graph.digraph(), carriers(graph)
     return carrying.union(*(nx.descendants(digraph, variable) for variable in carrying))
 
 
 def without_the_effect(graph: CausalGraph) -> "nx.DiGraph[Variable]":
-    """Z's directed paths to the text cut at their first arrow, so that rule 2 is d-separation."""
+    """Cut Z's directed paths to the text at their first arrow, so that rule 2 is d-separation."""
     digraph = graph.digraph()
     digraph.remove_edges_from((graph.z, variable) for variable in carriers(graph))
     return digraph
@@ -59,17 +59,17 @@ def is_adjustment_set(graph: CausalGraph, s: Set[Variable]) -> bool:
 
 
 def minimal_sets(graph: CausalGraph) -> tuple[tuple[str, ...], ...]:
-    """Every valid set of columns that has no valid subset, smallest first."""
+    """Return every valid set of columns that has no valid subset, smallest first."""
     forbidden, selection = on_the_effect(graph), graph.selection
     if selection & forbidden:
         return ()
     digraph, z, text = without_the_effect(graph), graph.z, {graph.affected, graph.rest}
-    found: set[frozenset[Variable]] = set()
+    minimal_so_far: set[frozenset[Variable]] = set()
     pools = [frozenset(graph.columns.values()) - forbidden]
     tried = set(pools)
     while pools:
         pool = pools.pop()
-        minimal = next((known for known in found if known <= pool), None)
+        minimal = next((known for known in minimal_so_far if known <= pool), None)
         if minimal is None:
             separator = nx.find_minimal_d_separator(
                 digraph, {z}, text, included=set(selection), restricted=set(pool | selection)
@@ -77,10 +77,10 @@ def minimal_sets(graph: CausalGraph) -> tuple[tuple[str, ...], ...]:
             if separator is None:
                 continue
             minimal = frozenset(separator) - selection
-            found.add(minimal)
+            minimal_so_far.add(minimal)
         # Any other minimal set in this pool lacks at least one member of this one.
         smaller = {pool - {member} for member in minimal} - tried
         tried |= smaller
         pools += smaller
-    names = (tuple(sorted(variable.name for variable in members)) for members in found)
+    names = (tuple(sorted(variable.name for variable in members)) for members in minimal_so_far)
     return tuple(sorted(names, key=lambda columns: (len(columns), columns)))

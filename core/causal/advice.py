@@ -43,13 +43,13 @@ class Advice:
 
     @property
     def s(self) -> tuple[str, ...] | None:
-        """The suggested columns: a smallest valid set, or `None` if there is none."""
+        """Return the suggested columns: a smallest valid set, or `None` if there is none."""
         return self.sets[0] if self.sets else None
 
 
 @dataclass(frozen=True)
 class StrataCheck:
-    """`unchecked`: the columns in the graph would do, but S has others of which it says nothing."""
+    """Judges an S. It is `unchecked` if the graph's columns would do, but S also has others."""
 
     verdict: Literal["valid", "invalid", "unchecked", "cycle"]
     message: str
@@ -59,7 +59,7 @@ class StrataCheck:
 
     @property
     def arrows(self) -> frozenset[Arrow]:
-        """The arrows to highlight in the drawing."""
+        """Return the arrows to highlight in the drawing."""
         return frozenset(arrow for problem in self.problems for arrow in problem.arrows)
 
 
@@ -130,7 +130,7 @@ def review(graph: CausalGraph, s_columns: Sequence[str]) -> StrataCheck:
 
 
 def _assumptions(graph: CausalGraph, s: Set[Variable]) -> tuple[str, ...]:
-    """What a valid S leans on that a reader of the graph could overlook."""
+    """Say what a valid S leans on that a reader of the graph could overlook."""
     digraph, given = graph.digraph(), {*s, *graph.selection}
     # An arrow from the affected text to any of these children would put S on the effect.
     unaffected = (

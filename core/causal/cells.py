@@ -24,7 +24,7 @@ class Coverage:
 
 
 def coverage(rows: pd.DataFrame) -> Coverage:
-    """`rows` is `Sample.rows`. Rows count once each: a weight adds no evidence."""
+    """Count the cells of `Sample.rows`. Rows count once each, since a weight adds no evidence."""
     known = rows[(rows["z"] != UNKNOWN) & (rows["s"] != UNKNOWN)]
     counts = Counter(zip(known["s"], known["z"], strict=True))
     strata, groups = sorted(set(known["s"])), sorted(set(known["z"]))

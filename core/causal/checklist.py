@@ -42,7 +42,7 @@ class Assumption:
 def checklist(
     z_name: str, s: SSpec, review: "StrataCheck | None", cells: Coverage, evidence: Evidence | None
 ) -> tuple[Assumption, ...]:
-    """`review` is `None` for an audit without a graph, and `evidence` for one without rewrites."""
+    """Judge each one. `review` is `None` without a graph, and `evidence` without rewrites."""
     z = f"'{z_name}'"
     of_any_audit = (
         Assumption(
@@ -153,7 +153,7 @@ def _standing(failing: float) -> Standing:
 
 
 def _percent(share: float) -> str:
-    """Never rounded to none or all."""
+    """Write a share as a percentage, never rounded to none or all."""
     if 0 < share < 0.01:
         return "under 1%"
     return "over 99%" if 0.99 < share < 1 else f"{share:.0%}"

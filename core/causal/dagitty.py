@@ -81,7 +81,7 @@ def to_dagitty(graph: CausalGraph, s_columns: Collection[str] = ()) -> str:
 
 
 def from_dagitty(text: str) -> CausalGraph:
-    """The graph as the text gives it; the exact inverse of `to_dagitty`."""
+    """Read the graph as the text gives it. This is the exact inverse of `to_dagitty`."""
     return _read(parse(text)).graph
 
 
@@ -131,11 +131,11 @@ def _read(diagram: Diagram) -> Imported:
         if cause == effect or not {cause, effect} <= {*exposures}
     }
     others = set(added.values())
-    for one, other in sorted(diagram.bidirected):
-        name = f"cause of {one} and {other}"[: MAX_NAME // 2]
+    for first, second in sorted(diagram.bidirected):
+        name = f"cause of {first} and {second}"[: MAX_NAME // 2]
         cause = Variable(_unused(name, {variable.name for variable in others}), "hidden")
         others.add(cause)
-        arrows |= {(cause, variables[one]), (cause, variables[other])}
+        arrows |= {(cause, variables[first]), (cause, variables[second])}
 
     notes = []
     if (z, affected) not in arrows:

@@ -103,14 +103,14 @@ class _Parser:
         return met
 
     def attributes(self) -> dict[str, str]:
-        found: dict[str, str] = {}
+        attributes: dict[str, str] = {}
         if self.take("["):
             while not self.take("]"):
                 key = self.name("an attribute or a closing ]")
-                found[key] = self.name("a value") if self.take("=") else ""
+                attributes[key] = self.name("a value") if self.take("=") else ""
                 if not self.take(","):
                     self.take(";")
-        return found
+        return attributes
 
     def node(self, name: str) -> dict[str, str]:
         attributes = self.diagram.nodes.setdefault(name, {})
@@ -135,5 +135,5 @@ class _Parser:
         if self.token is None:
             return InputError(f"The DAGitty text ends where it needs {expected}.")
         line = self.text.count("\n", 0, self.token.start()) + 1
-        found = "a quote that is never closed" if self.token[0] == '"' else f"'{self.token[0]}'"
-        return InputError(f"Line {line} of the DAGitty text has {found} where it needs {expected}.")
+        met = "a quote that is never closed" if self.token[0] == '"' else f"'{self.token[0]}'"
+        return InputError(f"Line {line} of the DAGitty text has {met} where it needs {expected}.")

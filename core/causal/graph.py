@@ -19,7 +19,7 @@ ADDED_KINDS: tuple[Kind, ...] = ("label", "column", "hidden", "selection")
 
 
 class Variable(NamedTuple):
-    """Known by name and kind together, so a column may share its name with any other node.
+    """A node is known by name and kind together, so a column may share another node's name.
 
     `affected` and `rest` are the text's two parts: the one that Z shapes and the one it does
     not. A `selection` stands for "the row is in the file", so it is always conditioned on.
@@ -39,7 +39,7 @@ class Variable(NamedTuple):
 
     @property
     def phrase(self) -> str:
-        """The variable as a sentence names it."""
+        """Return the variable as a sentence names it."""
         return f"the {self.name}" if self.is_text or self.kind == "decision" else f"'{self.name}'"
 
 
@@ -49,7 +49,7 @@ DECISION = Variable("decision", "decision")
 
 
 def z_and_its_text(z_columns: Sequence[str], noun: str = "text") -> Arrow:
-    """The one arrow that every graph has."""
+    """Return the one arrow that every graph has."""
     name = " × ".join(z_columns)
     return Variable(name, "z"), Variable(f"{noun} shaped by {name}", "affected")
 
@@ -81,7 +81,7 @@ class CausalGraph:
 
     @property
     def noun(self) -> str:
-        """What the system under audit was shown."""
+        """Name what the system under audit was shown."""
         return _noun(self.added)
 
     @property
@@ -98,7 +98,7 @@ class CausalGraph:
 
     @property
     def columns(self) -> dict[str, Variable]:
-        """The variables that may be S, by column name."""
+        """Return the variables that may be S, by column name."""
         return {variable.name: variable for variable in sorted(self.added) if variable.may_be_s}
 
     @property
@@ -106,7 +106,7 @@ class CausalGraph:
         return frozenset(variable for variable in self.added if variable.kind == "selection")
 
     def digraph(self) -> "nx.DiGraph[Variable]":
-        """Built in a fixed order, so that every result is the same from run to run."""
+        """Build the graph in a fixed order, so that every result is the same from run to run."""
         digraph: nx.DiGraph[Variable] = nx.DiGraph()
         digraph.add_nodes_from(self.variables)
         digraph.add_edges_from(sorted(self.arrows))
@@ -116,16 +116,16 @@ class CausalGraph:
 def new_graph(
     z_columns: Sequence[str], added: Iterable[Variable] = (), arrows: Iterable[Arrow] = ()
 ) -> CausalGraph:
-    """The arrows may name the two parts as a text's or a case's. `added` decides which they are."""
-    own = frozenset(added)
-    noun = _noun(own)
+    """Build a graph. `added` decides whether the two parts are a text's or a case's."""
+    variables = frozenset(added)
+    noun = _noun(variables)
     parts = {"affected": z_and_its_text(z_columns, noun)[1], "rest": _rest(noun)}
     renamed = {(parts.get(a.kind, a), parts.get(b.kind, b)) for a, b in arrows}
-    return CausalGraph(tuple(z_columns), own, _fixed_arrows(z_columns, own) | renamed)
+    return CausalGraph(tuple(z_columns), variables, _fixed_arrows(z_columns, variables) | renamed)
 
 
 def fit_to_file(graph: CausalGraph, has_text: bool) -> CausalGraph:
-    """The same assumptions about texts, or about decisions where the file has no text."""
+    """Return the same assumptions about texts, or about decisions where the file has no text."""
     if not has_text:
         return new_graph(graph.z_columns, {*graph.added, DECISION}, graph.arrows)
     arrows = (arrow for arrow in graph.arrows if DECISION not in arrow)
@@ -139,7 +139,7 @@ def add_variable(graph: CausalGraph, variable: Variable) -> CausalGraph:
 
 
 def remove_variable(graph: CausalGraph, variable: Variable) -> CausalGraph:
-    """Its arrows go with it."""
+    """Remove a variable and its arrows."""
     if variable not in graph.variables:
         raise InputError(f"The graph does not have {variable.phrase}.")
     if variable not in graph.added - {DECISION}:

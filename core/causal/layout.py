@@ -108,7 +108,7 @@ def _align(layers: list[list[Slot]], links: "nx.Graph[Slot]") -> dict[Slot, floa
 def _levelled(
     lanes: list[Slot], layers: list[list[Slot]], heights: dict[Slot, float]
 ) -> dict[Slot, float]:
-    """One height for all of an arrow's lanes, if some height is free in every layer."""
+    """Return one height for all of an arrow's lanes, if some height is free in every layer."""
     least, most = -math.inf, math.inf
     for upper, lower in (pair for layer in layers for pair in pairwise(layer)):
         room = (_size(upper) + _size(lower)) / 2
@@ -126,7 +126,7 @@ def _size(slot: Slot) -> float:
 
 
 def _spaced(wanted: list[float], sizes: list[float]) -> list[float]:
-    """The centres nearest to `wanted` that do not overlap (pooling adjacent violators)."""
+    """Return the centres nearest to `wanted` that do not overlap (pooling adjacent violators)."""
     offsets = list(accumulate(map(fmean, pairwise(sizes)), initial=0.0))
     blocks: list[list[float]] = []
     for height, offset in zip(wanted, offsets, strict=True):

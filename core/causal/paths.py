@@ -13,7 +13,7 @@ Path = tuple[Variable, ...]
 
 
 def open_paths(graph: CausalGraph, s: Set[Variable]) -> Iterator[Path]:
-    """The paths that rule 2 needs blocked and that `s` and the selection leave open.
+    """Yield the paths that rule 2 needs blocked and that `s` and the selection leave open.
 
     A dense graph has too many paths to try them all. A partial path is kept only if it can still
     reach the text, so the work grows with the paths taken from this iterator and no faster.
@@ -32,7 +32,7 @@ def open_paths(graph: CausalGraph, s: Set[Variable]) -> Iterator[Path]:
 
 
 def colliders(graph: CausalGraph, path: Path) -> list[Variable]:
-    """The variables of a path at which two of its arrows meet head to head."""
+    """Return the variables of a path at which two of its arrows meet head to head."""
     return [
         middle
         for before, middle, after in zip(path, path[1:], path[2:], strict=False)
@@ -41,7 +41,7 @@ def colliders(graph: CausalGraph, path: Path) -> list[Variable]:
 
 
 def path_along_effect(graph: CausalGraph, variable: Variable) -> Path:
-    """A shortest directed path from Z, through its effect on the text, to `variable`."""
+    """Return a shortest directed path from Z, through its effect on the text, to `variable`."""
     digraph = graph.digraph()
     digraph.remove_edges_from((graph.z, child) for child in set(digraph[graph.z]) - carriers(graph))
     return tuple(nx.shortest_path(digraph, graph.z, variable))
@@ -55,7 +55,7 @@ class _Walk:
         self.open_colliders = given.union(*(nx.ancestors(digraph, node) for node in given))
 
     def extensions(self, path: Path) -> Iterator[Path]:
-        """The ways to add one variable and stay open."""
+        """Yield the ways to add one variable and stay open."""
         last, arrived_head_first = path[-1], path[-2:] in self.arrows
         for step in self.neighbours[last]:
             collides = arrived_head_first and (step, last) in self.arrows

@@ -28,7 +28,7 @@ SELECTED = Variable("row is collected", "selection")
 
 
 class Answers(NamedTuple):
-    """The first two are ignored where there is no label."""
+    """Holds the answers to the questions. The first two are ignored where there is no label."""
 
     label_first: bool = True  # it was true before the text was written
     selected: bool = False  # it affected which rows were collected
@@ -56,12 +56,12 @@ def preset(
     graph, stories = _drawn(z_columns, label, answers, has_text)
     advice = advise(graph)
     reason = " ".join(story.reason for story in stories if story.reason)
-    own = (story.assumption for story in stories if story.assumption)
-    return GraphPreset(reason, graph, advice, (*advice.assumptions, *own))
+    assumptions = (story.assumption for story in stories if story.assumption)
+    return GraphPreset(reason, graph, advice, (*advice.assumptions, *assumptions))
 
 
 def answers_for(graph: CausalGraph, label: str | None) -> Answers | None:
-    """Those that give this graph, or `None` if it is the user's own."""
+    """Return the answers that give this graph, or `None` if it is the user's own."""
     grounds = tuple(name for name in graph.columns if name != label)
     for label_first, selected in product((True, False), (False, True)):
         answers = Answers(label_first, selected, grounds, UNRECORDED in graph.added)
@@ -72,7 +72,7 @@ def answers_for(graph: CausalGraph, label: str | None) -> Answers | None:
 
 
 def refit(graph: CausalGraph, z_columns: Sequence[str], label: str | None) -> CausalGraph | None:
-    """The same assumptions about another Z or label, or `None` if they cannot carry over."""
+    """Carry the assumptions over to another Z or label, or return `None` if they cannot be."""
     old_label = graph.label and graph.label.name
     if set(z_columns) & graph.columns.keys():
         return None
@@ -139,7 +139,9 @@ def _of_label(z: Variable, affected: Variable, y: Variable, answers: Answers, no
 def _of_grounds(z: Variable, answers: Answers, noun: str) -> _Story:
     columns = [Variable(name, "column") for name in answers.grounds]
     arrows = [
-        arrow for one in columns for arrow in ((HIDDEN_CAUSE, z), (HIDDEN_CAUSE, one), (one, REST))
+        arrow
+        for column in columns
+        for arrow in ((HIDDEN_CAUSE, z), (HIDDEN_CAUSE, column), (column, REST))
     ]
     if answers.unrecorded:
         reason = "To compare like with like, add what the groups differ in to your file."

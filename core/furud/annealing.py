@@ -22,7 +22,7 @@ def moves_a_temperature(classes: int) -> int:
 
 
 def anneal(energy: Energy, family: Family, classes: int, seed: int) -> Choices:
-    """The best rule found, with each chain's best and the rules it passed on the way."""
+    """Return the best rule found, with each chain's best and the rules it passed on the way."""
     random = np.random.default_rng(seed)
     chains = np.arange(CHAINS)
     start = np.full((CHAINS, classes), family.unchanged, dtype=np.int8)
@@ -47,13 +47,13 @@ def anneal(energy: Energy, family: Family, classes: int, seed: int) -> Choices:
 
 
 def lowest(energies: Floats, choices: Choices, family: Family) -> int:
-    """Where the energy is lowest. Of equal rules, the first that changes the fewest classes."""
+    """Return where the energy is lowest. Of equal rules, the one with fewest changes wins."""
     tied = np.flatnonzero(energies <= energies.min() + SAME_ENERGY)
     return int(tied[(choices[tied] != family.unchanged).sum(axis=1).argmin()])
 
 
 def lowest_allowed(energies: Floats, choices: Choices, family: Family, allows: Allows) -> int:
-    """Like `lowest`, but asks `allows` of each rule in turn, since that check is slow."""
+    """Return the lowest rule that is allowed. Rules are checked in turn, since that is slow."""
     energies = energies.copy()
     while not allows(choices[best := lowest(energies, choices, family)]):
         energies[(choices == choices[best]).all(axis=1)] = np.inf

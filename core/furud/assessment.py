@@ -24,7 +24,7 @@ class Assessment:
 
     @cached_property
     def seconds(self) -> float:
-        """A rough guess, made before any search: one for the rule and one for per-class weights."""
+        """Guess how long the two searches will take: for the rule, and for per-class weights."""
         return 2 * search_seconds(self.study.split.fit, self.objective)
 
     @property
@@ -37,7 +37,7 @@ class Assessment:
 
     @cached_property
     def fit(self) -> Fit:
-        """A rule can keep the gap on the fitting rows by luck, so the held-out rows have a veto."""
+        """Fit the rule. The held-out rows have a veto, since it may have kept the gap by luck."""
         fit = self.study.fit(self.objective)
         if self.objective.may_widen_gap or not self._evaluate(fit.rule).widens_gap:
             return fit
@@ -53,7 +53,7 @@ class Assessment:
 
     @property
     def tuned(self) -> bool:
-        """Whether a weight, λ or the seed was changed. Letting the gap widen tunes nothing."""
+        """Tell whether a weight, λ or the seed was changed."""
         return self.objective.but(may_widen_gap=False) != DEFAULT or self.study.seed != 0
 
     @cached_property

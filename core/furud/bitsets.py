@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.core.furud.rule import standing, tie_order
+from evenhand.core.furud.rule import rank_key, tie_order
 from evenhand.core.stats.encoding import Floats, Ints
 
 Bits = NDArray[np.uint64]
@@ -35,15 +35,15 @@ class Family:
 
 
 def words_for(groups: Sequence[Ints]) -> list[int]:
-    """Each group of rows starts a new word, so that it can be counted on its own."""
+    """Return each group's number of words. A group starts a new one, to be counted on its own."""
     return [-(-len(rows) // WORD_BITS) for rows in groups]
 
 
 class Contest:
     """One class against all its rivals, over groups of rows."""
 
-    def __init__(self, family: Family, values: Floats, own: int, groups: Sequence[Ints]) -> None:
-        self._own = own
+    def __init__(self, family: Family, values: Floats, label: int, groups: Sequence[Ints]) -> None:
+        self._label = label
         self._edges = np.cumsum([0, *words_for(groups)])
         # Indexed by rival, own option, rival's option and word.
         shape = (values.shape[1], len(family), len(family), self._edges[-1])
@@ -51,26 +51,26 @@ class Contest:
         for rows, first_word in zip(groups, self._edges, strict=False):
             group = values[rows]
             ranks = tie_order(group)
-            mine = standing(family.scores(group[:, own]), ranks[:, own])
+            mine = rank_key(family.scores(group[:, label]), ranks[:, label])
             for rival, beats in enumerate(self._beats):
-                theirs = standing(family.scores(group[:, rival]), ranks[:, rival])
+                theirs = rank_key(family.scores(group[:, rival]), ranks[:, rival])
                 # Only a class and itself stand equal, so ≥ makes that pair drop out of the AND.
                 packed = np.packbits(mine[:, None] >= theirs, axis=-1)
                 beats[..., first_word:].view(np.uint8)[..., : packed.shape[-1]] = packed
 
     def wins(self, choices: Choices) -> Ints:
-        """Rules × groups: the rows won under each of the given rules."""
+        """Count the rows won under each of the given rules, as rules × groups."""
         rivals = np.arange(len(self._beats))[:, None]
-        won = np.bitwise_and.reduce(self._beats[rivals, choices[:, self._own], choices.T])
+        won = np.bitwise_and.reduce(self._beats[rivals, choices[:, self._label], choices.T])
         return np.add.reduceat(np.bitwise_count(won), self._edges[:-1], axis=1, dtype=np.int64)
 
     def wins_under_every_rule(self, group: int) -> NDArray[np.int32]:
-        """The rows won in one group, in the order of `every_rule`."""
+        """Count the rows won in one group, in the order of `every_rule`."""
         classes, options = self._beats.shape[:2]
         words = slice(*self._edges[group : group + 2])
-        rivals = np.delete(self._beats[..., words], self._own, axis=0)
+        rivals = np.delete(self._beats[..., words], self._label, axis=0)
         counts = np.stack([_count_all(rivals[:, option]) for option in range(options)])
-        return np.moveaxis(counts.reshape((options,) * classes), 0, self._own).ravel()
+        return np.moveaxis(counts.reshape((options,) * classes), 0, self._label).ravel()
 
 
 def every_rule(options: int, classes: int) -> Choices:
@@ -78,7 +78,7 @@ def every_rule(options: int, classes: int) -> Choices:
 
 
 def _count_all(rivals: Bits) -> NDArray[np.int32]:
-    """Popcounts for every way to take one bitset of each rival, met from two halves."""
+    """Count the bits for every way to take one bitset of each rival, met from two halves."""
     half = len(rivals) // 2
     left, right = _intersections(rivals[:half]), _intersections(rivals[half:])
     counts = np.zeros((left.shape[1], right.shape[1]), dtype=np.int32)
@@ -90,7 +90,7 @@ def _count_all(rivals: Bits) -> NDArray[np.int32]:
 
 
 def _intersections(rivals: Bits) -> Bits:
-    """Words × combinations of the rivals' options."""
+    """Return words × combinations of the rivals' options."""
     words = rivals.shape[-1]
     combined = np.full((words, 1), np.iinfo(np.uint64).max)
     for beats in rivals:

@@ -24,7 +24,7 @@ def batch_calibration(fit: Probabilities, values: Floats) -> Ints:
 
 
 def logistic_calibration(fit: Probabilities, values: Floats) -> Ints:
-    """Multinomial logistic regression on the log-probabilities, with a light L2 penalty."""
+    """Fit a multinomial logistic regression on the log-probabilities, with a light L2 penalty."""
     classes, centre = len(fit.classes), _log(fit.values).mean(axis=0)
 
     def features(probabilities: Floats) -> Floats:
@@ -57,7 +57,7 @@ def _log(values: Floats) -> Floats:
 
 
 def _minimise(loss: Callable[[Floats], tuple[float, Floats]], point: Floats) -> Floats:
-    """L-BFGS with backtracking, for a smooth convex loss that also returns its gradient."""
+    """Minimise a smooth convex loss, which also returns its gradient, by L-BFGS."""
     history: deque[tuple[Floats, Floats]] = deque(maxlen=20)
     value, gradient = loss(point)
     for _ in range(500):
@@ -77,7 +77,7 @@ def _minimise(loss: Callable[[Floats], tuple[float, Floats]], point: Floats) -> 
 
 
 def _newton_step(gradient: Floats, history: deque[tuple[Floats, Floats]]) -> Floats:
-    """The two-loop recursion: curvature is estimated from recent steps and gradient changes."""
+    """Return the next step, with the curvature estimated from recent steps (two-loop recursion)."""
     direction, shares = -gradient, []
     for step, change in reversed(history):
         shares.append(np.vdot(step, direction) / np.vdot(step, change))

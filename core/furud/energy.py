@@ -25,7 +25,7 @@ class EnergyTerms:
 
     @classmethod
     def of(cls, correct: NDArray[np.integer], class_sizes: Ints) -> Self:
-        """`correct` is rules × classes: how many rows of each class a rule gets right."""
+        """Build the terms from the rows that each rule gets right, as rules × classes."""
         total, recalls = correct.sum(axis=1), correct / class_sizes
         # Sorting copies its input, and the recalls of 19⁵ rules take 100 MB.
         parts = np.array_split(recalls, 1 + len(recalls) // 100_000)
@@ -54,7 +54,7 @@ class Objective(Section):
         return max(self.error, self.cobias, self.shortfall, self.si_bias)
 
     def energy(self, terms: EnergyTerms, si_bias: Floats | float) -> Floats:
-        """(1 − accuracy) + COBias + Σ max(0, λ − Accᵢ) + SI-bias, each times its weight."""
+        """Return (1 − accuracy) + COBias + Σ max(0, λ − Accᵢ) + SI-bias, each times its weight."""
         energy = self.error * (1 - terms.accuracy) + self.cobias * terms.cobias
         for recall in terms.recalls.T:  # a class at a time, to keep 19⁵ rules small in memory
             energy += self.shortfall * np.maximum(0, self.threshold - recall)

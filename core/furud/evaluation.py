@@ -87,13 +87,13 @@ class Evaluation:
 
     @property
     def widens_gap(self) -> bool:
-        """Whether the gap between groups grew by more than chance explains."""
+        """Tell whether the gap between groups grew by more than chance explains."""
         change = self.group_bias.change if self.group_bias else None
         return change is not None and change.rose
 
     @property
     def outcomes(self) -> pd.DataFrame:
-        """Indexed by source row: `text` if known, `label`, `before`, `after` and `outcome`.
+        """Return `text` if known, `label`, `before`, `after` and `outcome`, by source row.
 
         A row that went from one wrong class to another is unchanged, as it is still wrong.
         """
@@ -114,7 +114,7 @@ class Evaluation:
         return {outcome: int(counts.get(outcome, 0)) for outcome in OUTCOMES}
 
     def correction(self, row: int) -> CorrectedRow:
-        """The scores and the winner of one row in the index of `outcomes`."""
+        """Return the scores and the winner of one row in the index of `outcomes`."""
         values = self.rows.values[pd.Index(self.rows.rows).get_loc(row)]
         return self.rule.correct(dict(zip(self.rule.classes, values, strict=True)))
 
@@ -122,7 +122,7 @@ class Evaluation:
 def evaluate(
     rule: Rule, rows: Probabilities, *, tolerance: float = 0.10, seed: int = 0
 ) -> Evaluation:
-    """Any rule, fitted or edited. `tolerance` and `seed` serve SI-bias only."""
+    """Measure any rule, fitted or edited. `tolerance` and `seed` serve SI-bias only."""
     rows = rows.in_order_of(rule.classes)
     before = ClassPerformance.of(rows, rows.values.argmax(axis=1))
     after = ClassPerformance.of(rows, rule.predict(rows.values))

@@ -34,7 +34,7 @@ def from_table(
     s: Sequence[str] | None = None,
     pairs: Sequence[str] | None = None,
 ) -> Probabilities:
-    """`label` and `text` name columns. `z`, `s` and `pairs` hold a value for each row."""
+    """Read the rows. `label` and `text` name columns; `z`, `s` and `pairs` have a value a row."""
     frame = table.frame
     label, text = find_column(frame, label), text and find_column(frame, text)
     classes, cells = _probability_columns(frame, prefix, [label, text] if text else [label])
@@ -45,12 +45,14 @@ def from_table(
     values[kept] = _numbers(cells.iloc[kept])
     texts = None if text is None else frame[text].tolist()
     rows = frame.index.tolist()
-    found = from_arrays(classes, values, labels, texts=texts, z=z, s=s, pairs=pairs, rows=rows)
-    return replace(found, notes=table.notes + found.notes)
+    probabilities = from_arrays(
+        classes, values, labels, texts=texts, z=z, s=s, pairs=pairs, rows=rows
+    )
+    return replace(probabilities, notes=table.notes + probabilities.notes)
 
 
 def apply_rule(rule: Rule, table: Table, *, prefix: str = PREFIX) -> Table:
-    """The table with each row's class before and after the rule. It needs no labels."""
+    """Return the table with each row's class before and after the rule. It needs no labels."""
     frame = table.frame
     classes, cells = _probability_columns(frame, prefix, ())
     values, notes = normalised(_numbers(cells), classes, frame.index.to_numpy())

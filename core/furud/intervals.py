@@ -40,7 +40,7 @@ def cobias_estimate(right: Mask, labels: Ints, sets: Ints) -> Measured | None:
 
 
 def cobias_change(before: Mask, after: Mask, labels: Ints, sets: Ints) -> Measured | None:
-    """COBias after minus before. Both share the rows, and so their noise."""
+    """Measure COBias after minus before. Both share the rows, and so their noise."""
     counts = _counts(before + 2 * after, 4, labels, sets)  # right: neither, before, after, both
     if len(counts) < 2:
         return None
@@ -72,7 +72,7 @@ def _counts(outcomes: Ints, kinds: int, labels: Ints, sets: Ints) -> Floats:
 
 
 def _noise(counts: Floats) -> Floats:
-    """Draws × classes × outcomes: the sampling error of each share, by the normal approximation.
+    """Draw each share's sampling error, as draws × classes × outcomes, from a normal curve.
 
     Callers add four imaginary rows a class, as Agresti and Coull do, so that a class that is
     always right on a few rows is not taken as certain.
@@ -84,7 +84,7 @@ def _noise(counts: Floats) -> Floats:
 
 
 def _errors(recalls: Floats, noise: Floats) -> list[Floats]:
-    """COBias's error if the classes that look alike are equal, and if all are far apart."""
+    """Return COBias's error if the classes that look alike are equal, and if all are far apart."""
     order = np.argsort(recalls, kind="stable")
     variance = noise.var(axis=0)[order]
     apart = np.diff(recalls[order]) > _APART * np.sqrt(variance[1:] + variance[:-1])
@@ -96,7 +96,7 @@ def _errors(recalls: Floats, noise: Floats) -> list[Floats]:
 
 
 def _around(values: Floats, errors: list[Floats], floor: float, ceiling: float) -> Measured:
-    """`values` is the figure as observed, then with the imaginary rows. Both get the margins."""
+    """Put the margins round `values`: the figure as observed, and with the imaginary rows."""
     tails = np.quantile(errors, _TAILS, axis=1)
     low, high = values.min() - tails.max(), values.max() - tails.min()
     return Measured(float(values[0]), (max(floor, float(low)), min(ceiling, float(high))))

@@ -74,7 +74,7 @@ class Probabilities:
         )
 
     def in_order_of(self, classes: tuple[str, ...]) -> Self:
-        """The same rows, with the classes ordered and spelt as given."""
+        """Return the same rows, with the classes ordered and spelt as given."""
         order = class_order(self.classes, classes)
         labels = np.argsort(order)[self.labels]
         return replace(self, classes=classes, values=self.values[:, order], labels=labels)
@@ -91,7 +91,7 @@ def from_arrays(
     pairs: Sequence[str] | None = None,
     rows: Sequence[int] | None = None,
 ) -> Probabilities:
-    """`values` has one column a class. Rows with a blank label are left out."""
+    """Check and gather the labelled rows. `values` has one column a class."""
     names = checked_classes(classes)
     matrix = np.asarray(values, dtype=np.float64)
     if not len(labels):
@@ -123,8 +123,8 @@ def from_arrays(
 def checked_classes(classes: Sequence[str]) -> tuple[str, ...]:
     names = tuple(name.strip() for name in classes)
     if len(names) < 2:
-        found = f"only '{names[0]}'" if names else "none"
-        raise InputError(f"FuRud needs at least two classes, and found {found}.")
+        given = f"only '{names[0]}'" if names else "none"
+        raise InputError(f"FuRud needs at least two classes, and found {given}.")
     if len(names) > MAX_CLASSES:
         raise InputError(f"FuRud takes up to {MAX_CLASSES} classes, and found {len(names):,}.")
     seen: dict[str, str] = {}
@@ -137,21 +137,21 @@ def checked_classes(classes: Sequence[str]) -> tuple[str, ...]:
     return names
 
 
-def class_order(found: Sequence[str], wanted: Sequence[str]) -> Ints:
-    """Where each wanted class stands among those found, which must be the same classes."""
-    position = {match_key(name): index for index, name in enumerate(found)}
+def class_order(given: Sequence[str], wanted: Sequence[str]) -> Ints:
+    """Return where each wanted class stands among those given, which must be the same classes."""
+    position = {match_key(name): index for index, name in enumerate(given)}
     for name in wanted:
         if match_key(name) not in position:
             raise InputError(f"The rule's class '{name}' has no probabilities in these rows.")
     order = [position.pop(match_key(name)) for name in wanted]
     if position:
-        stray = found[min(position.values())]
+        stray = given[min(position.values())]
         raise InputError(f"Class '{stray}' is not among the rule's: {listed(wanted)}.")
     return np.array(order)
 
 
 def labelled(labels: Sequence[str]) -> tuple[Ints, tuple[str, ...]]:
-    """The positions of the rows that have a label, and a note on the rest."""
+    """Return the positions of the rows that have a label, and a note on the rest."""
     kept = np.flatnonzero([bool(label.strip()) for label in labels])
     if not len(kept):
         raise InputError("No row has a label, and FuRud learns from labelled rows.")

@@ -18,18 +18,18 @@ SCORE_DECIMALS = 9
 
 
 def tie_order(values: Floats) -> Ints:
-    """Each class's rank in its row by probability, from 0. Of equals, the first ranks higher."""
+    """Rank the classes of each row by probability, from 0. Of equals, the first ranks higher."""
     descending = np.argsort(-values, axis=1, kind="stable")
     return np.argsort(descending[:, ::-1], axis=1)
 
 
-def standing(scores: Floats, ranks: Ints) -> Ints:
-    """Rounded score, then rank, as one integer. No two classes of a row share a standing."""
+def rank_key(scores: Floats, ranks: Ints) -> Ints:
+    """Join rounded score and rank in one integer, which no two classes of a row share."""
     return _rounded(scores) * MAX_CLASSES + ranks
 
 
 def winners(scores: Floats, values: Floats) -> Ints:
-    best: Ints = standing(scores, tie_order(values)).argmax(axis=1)
+    best: Ints = rank_key(scores, tie_order(values)).argmax(axis=1)
     return best
 
 
@@ -55,20 +55,20 @@ class Rule:
 
     @classmethod
     def from_choice(cls, classes: tuple[str, ...], choice: Iterable[int]) -> Self:
-        """From each class's position in `TRIANGLES`."""
+        """Build a rule from each class's position in `TRIANGLES`."""
         return cls(classes, tuple(TRIANGLES[position] for position in choice))
 
     def triangle(self, name: str) -> Triangle:
         return self.triangles[self._position(name)]
 
     def swap(self, name: str, triangle: Triangle) -> Self:
-        """The rule with another triangle for one class."""
+        """Return the rule with another triangle for one class."""
         triangles = list(self.triangles)
         triangles[self._position(name)] = triangle
         return type(self)(self.classes, tuple(triangles))
 
     def scores(self, values: Floats) -> Floats:
-        """`values` is rows × classes, in the rule's order. Scores are not probabilities."""
+        """Score rows × classes, given in the rule's order. Scores are not probabilities."""
         pairs = zip(self.triangles, values.T, strict=True)
         return np.column_stack([triangle.score(column) for triangle, column in pairs])
 
@@ -76,7 +76,7 @@ class Rule:
         return winners(self.scores(values), values)
 
     def tied(self, values: Floats) -> Mask:
-        """The rows that the tie rule decides, those where every score is 0 included."""
+        """Mark the rows that the tie rule decides, those where every score is 0 included."""
         ordered = np.sort(_rounded(self.scores(values)), axis=1)
         return np.equal(ordered[:, -1], ordered[:, -2])
 

@@ -37,10 +37,10 @@ class Search:
     def __init__(self, rows: Probabilities, family: Family = FUZZY) -> None:
         self._rows, self._family = rows, family
         self._class_sizes = rows.class_sizes
-        members = [np.flatnonzero(rows.labels == own) for own in range(len(rows.classes))]
+        members = [np.flatnonzero(rows.labels == label) for label in range(len(rows.classes))]
         self._bytes = self._require_room(sum(words_for(members)), 0)
         self._contests = [
-            Contest(family, rows.values, own, [group]) for own, group in enumerate(members)
+            Contest(family, rows.values, label, [group]) for label, group in enumerate(members)
         ]
 
     def best(self, objective: Objective, seed: int) -> Optimum:
@@ -166,7 +166,7 @@ def _batches(choices: Choices) -> list[Choices]:
 
 
 def _front(terms: EnergyTerms) -> Ints:
-    """One rule for each point of the Pareto front, in rising accuracy.
+    """Return one rule for each point of the Pareto front, in rising accuracy.
 
     Rules no better than guessing are left out: being always wrong is even, but no alternative.
     """

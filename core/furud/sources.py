@@ -65,7 +65,7 @@ def from_file(table: Table, columns: Columns) -> Material:
 def from_audit(
     spec: AuditSpec, sample: Sample, probabilities: pd.DataFrame, outcomes: pd.DataFrame
 ) -> Material:
-    """`probabilities` and `outcomes` are one method's, indexed by row."""
+    """Gather the rows of one method, whose `probabilities` and `outcomes` are indexed by row."""
     labels = spec.labels or tuple(probabilities.columns)
     audited = sample.rows
     if spec.swap and spec.z:  # a placebo, or a text as written, is in no group
@@ -105,7 +105,7 @@ def from_audit(
 
 
 def _about_filling_in(unlisted: pd.Series) -> list[str]:
-    """`unlisted` holds, for each row, the classes that the server gave no probability for."""
+    """Warn of the classes that the server gave no probability for. `unlisted` has them by row."""
     counts = Counter(label for labels in unlisted for label in labels)
     if not counts:
         return []

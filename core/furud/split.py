@@ -82,12 +82,12 @@ def split_files(fit: Probabilities, test: Probabilities) -> Split:
 
 
 def _text_keys(texts: Texts) -> "pd.Series[str]":
-    """Blank texts become missing values, since they are not copies of each other."""
+    """Return what copies share. Blank texts become missing, since they are not copies."""
     return pd.Series([" ".join(text.split()).casefold() or None for text in texts], dtype="str")
 
 
 def _one_of_each_text(rows: Probabilities) -> tuple[Probabilities, tuple[str, ...]]:
-    """A copy would leak across the split, or count twice and make the intervals too narrow."""
+    """Drop copies, which would leak across the split or make the intervals too narrow."""
     if rows.texts is None:
         return rows, ()
     keys = _text_keys(rows.texts)
@@ -133,7 +133,7 @@ def _outside_sets_of(
 
 
 def _first(rows: Probabilities, turns: Ints, count: int, always: int) -> Mask:
-    """The first `count` rows by turn, and the first `always` turns whatever the count.
+    """Mark the first `count` rows by turn, and the first `always` turns whatever the count.
 
     A set of paired rows takes the earliest turn among them, and is taken whole.
     """
@@ -156,7 +156,7 @@ def _require_possible(rows: Probabilities, count: int) -> None:
 
 
 def _spread(rows: Probabilities) -> Ints:
-    """Each row's turn: the classes alternate, then go by size, and each one's last row is last."""
+    """Give each row a turn: classes alternate, then go by size, with their last rows last."""
     place = pd.Series(rows.labels).groupby(rows.labels).cumcount().to_numpy()
     size = rows.class_sizes[rows.labels]
     turn = np.where(

@@ -24,7 +24,7 @@ class Stability:
     accuracies: tuple[float, ...]  # of each, on the held-out rows
 
     def picks(self, name: str) -> dict[Triangle, Measured]:
-        """How often a class picked each of the 19 triangles."""
+        """Count how often a class picked each of the 19 triangles."""
         counts = Counter(rule.triangle(name) for rule in self.rules)
         return {option: measured_rate(counts[option], len(self.rules)) for option in TRIANGLES}
 

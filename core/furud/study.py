@@ -48,7 +48,7 @@ class Rival:
 
     @property
     def ahead_on(self) -> list[str]:
-        """The figures on which it beats FuRud with an interval that excludes 0."""
+        """Return the figures on which it beats FuRud with an interval that excludes 0."""
         accuracy, cobias = self.lead.accuracy, self.lead.cobias
         return list(compress(_FIGURES, (accuracy and accuracy.rose, cobias and cobias.fell)))
 
@@ -72,7 +72,7 @@ class Alternative:
 
 
 class Study:
-    """Keep it between refits: it holds the counts that make another λ or weight quick."""
+    """Fits rules on one split, and keeps the counts that make another λ or weight quick."""
 
     def __init__(self, split: Split, *, seed: int = 0) -> None:
         self.split, self.seed = split, seed
@@ -97,7 +97,7 @@ class Study:
         return replace(fit, rule=rule, held_back=True, energy=energy, fitting_accuracy=accuracy)
 
     def rivals(self, furud: Evaluation, objective: Objective = DEFAULT) -> tuple[Rival, ...]:
-        """Against an evaluation on `split.test`. Class weights minimise the same energy."""
+        """Compare the rivals with an evaluation on `split.test`. Class weights share its energy."""
         test = self.split.test
         weights = WEIGHTS[list(self._best(self._weight_search, objective).choice)]
         weighted = ClassPerformance.of(test, winners(test.values * weights, test.values))
@@ -109,7 +109,7 @@ class Study:
         )
 
     def trade_off(self, fit: Fit) -> tuple[Alternative, ...]:
-        """The front's rules on held-out rows, which had no say in picking them."""
+        """Measure the front's rules on held-out rows, which had no say in picking them."""
         test, alternatives = self.split.test, []
         stride = max(1, ceil(len(fit.front) / MAX_ALTERNATIVES))
         for rule in fit.front[::-stride]:  # from the most accurate down

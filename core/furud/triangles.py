@@ -24,7 +24,7 @@ class Triangle:
 
     @property
     def name(self) -> str:
-        """The paper's name for it, f1 to f19."""
+        """Return the paper's name for it, f1 to f19."""
         return f"f{TRIANGLES.index(self) + 1}"
 
 

@@ -116,7 +116,9 @@ def weakest_sentence(evaluation: Evaluation) -> str:
         )
     now_worst = _ranked(after)[0]
     is_lower = _right(after, now_worst) < min(_right(after, worst), _right(after, best))
-    instead = f", and “{now_worst}” is lowest, at {per_100(_right(after, now_worst))}" * is_lower
+    instead = ""
+    if is_lower:
+        instead = f", and “{now_worst}” is lowest, at {per_100(_right(after, now_worst))}"
     return (
         f"“{worst}” loses out: the model gets {low} in 100 of its rows right, against {high} for "
         f"“{best}”. With the rule, that is {new_low} and {new_high}{instead}."
@@ -131,7 +133,7 @@ def effect_sentence(evaluation: Evaluation) -> str:
         return f"The rule changes no answer. {rows}"
     more = after.confusion.sum(axis=0) - before.confusion.sum(axis=0)
     up, down = (evaluation.rule.classes[at] for at in (more.argmax(), more.argmin()))
-    shift = f"answers “{up}” more often and “{down}” less often. It " * bool(more.any())
+    shift = f"answers “{up}” more often and “{down}” less often. It " if more.any() else ""
     counts = evaluation.outcome_counts
     assert change.accuracy
     said = [
@@ -257,7 +259,9 @@ def _held_back_warning(assessment: Assessment) -> str | None:
 
 def screen_warnings(assessment: Assessment) -> list[str]:
     """On a screen, the settings can be changed while watching the figures."""
-    return [*warnings(assessment), *[TUNED] * (assessment.tuned and not assessment.edited)]
+    if assessment.tuned and not assessment.edited:
+        return [*warnings(assessment), TUNED]
+    return warnings(assessment)
 
 
 def stability_sentence(stability: Stability, rule: Rule, split: Split) -> str:
@@ -293,14 +297,14 @@ def correction_sentence(correction: CorrectedRow) -> str:
 
 
 def _ranked(side: ClassPerformance) -> list[str]:
-    measured = {name: own.value for name, own in side.class_accuracy.items() if own}
+    measured = {name: accuracy.value for name, accuracy in side.class_accuracy.items() if accuracy}
     return sorted(measured, key=measured.__getitem__)
 
 
 def _accuracy(side: ClassPerformance, name: str) -> Measured:
-    own = side.class_accuracy[name]
-    assert own, "the class has held-out rows"
-    return own
+    accuracy = side.class_accuracy[name]
+    assert accuracy, "the class has held-out rows"
+    return accuracy
 
 
 def _right(side: ClassPerformance, name: str) -> float:

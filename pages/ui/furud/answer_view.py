@@ -84,7 +84,7 @@ def render_rivals(assessment: Assessment) -> None:
 def render_stability(assessment: Assessment) -> None:
     study, fitted = assessment.study, assessment.fit.rule
     subject = (assessment.material, len(study.split.fit), study.seed, assessment.objective)
-    measured_for, found = st.session_state.get("furud-stability", (None, None))
+    measured_for, resampled = st.session_state.get("furud-stability", (None, None))
     if measured_for != subject:
         text.paragraph(
             f"Would other rows have picked other triangles? This refits on {RESAMPLES} resamples "
@@ -94,16 +94,16 @@ def render_stability(assessment: Assessment) -> None:
         if not place.button("Measure stability", type="primary"):
             return
         bar = place.progress(0.0)
-        found = stability(
+        resampled = stability(
             study.split, assessment.objective, seed=study.seed, on_progress=bar.progress
         )
-        st.session_state["furud-stability"] = subject, found
+        st.session_state["furud-stability"] = subject, resampled
         st.rerun()
-    text.paragraph(sentences.stability_sentence(found, fitted, study.split))
+    text.paragraph(sentences.stability_sentence(resampled, fitted, study.split))
     if assessment.edited:
         text.caption("This concerns the fitted rule, not your edit.")
     charts.show(
-        figures.stability_figure(found, fitted),
+        figures.stability_figure(resampled, fitted),
         "stability",
         "How often each class picked each triangle",
     )

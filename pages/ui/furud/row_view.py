@@ -25,21 +25,21 @@ def render_rows(assessment: Assessment) -> None:
     row = _wanted_row(table)
     if row is None:
         row = int(table.index[table["outcome"] == next(filter(counts.get, OUTCOMES))][0])
-    own = table.loc[row].to_dict()
+    case = table.loc[row].to_dict()
     listing, detail = st.columns(2, gap="medium")
     with listing:
-        _render_kinds(table, counts, own["outcome"])
-        _render_list(table[table["outcome"] == own["outcome"]], row)
+        _render_kinds(table, counts, case["outcome"])
+        _render_list(table[table["outcome"] == case["outcome"]], row)
     correction = evaluation.correction(row)
     with detail:
-        kind = own["outcome"]
+        kind = case["outcome"]
         if kind == "unchanged":
-            kind = "still right" if own["after"] == own["label"] else "still wrong"
+            kind = "still right" if case["after"] == case["label"] else "still wrong"
         st.subheader(f"Row {row + 1}: {kind}", anchor=False)
-        if own.get("text"):
-            with st.container(height=160 if len(own["text"]) > 400 else "content", border=True):
-                text.paragraph(own["text"])
-        text.caption(f"Its true label is {own['label']}.")
+        if case.get("text"):
+            with st.container(height=160 if len(case["text"]) > 400 else "content", border=True):
+                text.paragraph(case["text"])
+        text.caption(f"Its true label is {case['label']}.")
         rule_view.render_scores(correction)
     rule_view.render_plots(assessment, "row", correction)
 
@@ -76,7 +76,7 @@ def _render_trial(trial_id: str, method: str, assessment: Assessment) -> None:
 
 
 def _wanted_row(table: pd.DataFrame) -> int | None:
-    """The URL counts rows from 1, as messages do."""
+    """Return the row that the URL names. It counts from 1, as messages do."""
     wanted = st.query_params.get("row")
     if wanted is None:
         return None

@@ -33,7 +33,7 @@ _BY_NAME = {sentences.triangle_name(triangle): triangle for triangle in TRIANGLE
 
 
 def edit_for(source: Source, settings: Settings, opened: KeptRule | None) -> Rule | None:
-    """Swaps belong to one fit, and are dropped when the rule is refitted."""
+    """Return the edited rule. An edit belongs to one fit, and is dropped on a refit."""
     if st.session_state.get("furud-edit-of") != (source, settings):
         set_edit(source, settings, opened.rule if opened and opened.settings == settings else None)
     edit: Rule | None = st.session_state["furud-edit"]
@@ -91,7 +91,7 @@ def render_plots(
 
 
 def _drawn(evaluation: Evaluation, place: str, correction: CorrectedRow | None) -> Sequence[str]:
-    """If they take more than one line, the classes that the headline or the row names lead."""
+    """Return the classes to draw. Of many, those that the headline or the row names lead."""
     classes = evaluation.rule.classes
     if len(classes) <= _MOST_ACROSS:
         return classes

@@ -33,7 +33,7 @@ def render_saved(source: Source, settings: Settings, assessment: Assessment) -> 
 
 
 def render_on_files() -> None:
-    """These belong to no audit, so no audit's card leads to them."""
+    """List the rules that were saved on files, to which no audit's card leads."""
     saved = furud.rules_on_files()
     if not saved:
         return
@@ -49,7 +49,7 @@ def render_on_files() -> None:
 
 
 def open_if_asked() -> None:
-    """Before any widget is drawn, since it sets them."""
+    """Set the widgets to a rule that was asked for. Call it before any is drawn."""
     if kept := st.session_state.pop("furud-open", None):
         st.query_params["rule"] = kept.id
         source_picker.restore(kept.source)
@@ -58,15 +58,15 @@ def open_if_asked() -> None:
 
 
 def opened(source: Source) -> KeptRule | None:
-    """The one that the URL names, while its method or columns are the chosen ones."""
+    """Return the rule that the URL names, while its method or columns are the chosen ones."""
     saved = furud.saved_rules(source)
     if st.query_params.get("rule") not in (None, *(kept.id for kept in saved)):
         text.notice("There is no such saved rule here. It may have been deleted.", "warning")
     for kept in saved:
-        own = (
+        origin = (
             replace(kept.source, rows=None) if isinstance(kept.source, AuditSource) else kept.source
         )
-        if kept.id == st.query_params.get("rule") and own == source:
+        if kept.id == st.query_params.get("rule") and origin == source:
             return kept
     st.query_params.pop("rule", None)
     return None

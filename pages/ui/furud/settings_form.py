@@ -85,7 +85,7 @@ def restore(settings: Settings) -> None:
 
 
 def parameters(settings: Settings) -> dict[str, object]:
-    """For a link from another screen: `restore` reaches the URL only for widgets on show."""
+    """Return the settings for a link, since `restore` reaches the URL only for widgets on show."""
     usual = _by_key(Settings())
     return {key: value for key, value in _by_key(settings).items() if value != usual[key]}
 
@@ -102,7 +102,7 @@ def _by_key(settings: Settings) -> dict[str, object]:
 
 
 def may_search(assessment: Assessment) -> bool:
-    """A slow search waits to be asked for, once for each split."""
+    """Tell whether to search now. A slow search waits to be asked for, once for each split."""
     split = assessment.study.split
     search = (len(split.fit), split.fit.classes, bool(assessment.objective.si_bias))
     if assessment.seconds <= SLOW_SECONDS or st.session_state.get("furud-slow") == search:

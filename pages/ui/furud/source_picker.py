@@ -22,7 +22,7 @@ _NEW, _NONE = "new", "(none)"
 
 
 def choose() -> tuple[Source, str]:
-    """The source, and who gave its probabilities."""
+    """Return the source, and who gave its probabilities."""
     kind_place, first, second = navigation.title_row("FuRud", 1.6, 5.8, 2.4)
     text.caption(
         "FuRud learns a rule that corrects a model which gets some kinds of case, or classes, "
@@ -43,16 +43,18 @@ def choose() -> tuple[Source, str]:
         if usual:
             st.query_params.setdefault("audit", usual)
         with first:
-            found = navigation.choose_audit(_forget)
+            results = navigation.choose_audit(_forget)
         with second:
-            method = navigation.select("method", "Method", found.audit.spec.methods, found.title)
-        return AuditSource(found.audit.id, method), found.source
+            method = navigation.select(
+                "method", "Method", results.audit.spec.methods, results.title
+            )
+        return AuditSource(results.audit.id, method), results.source
 
     saved = Counter(dataset.id for dataset, _ in furud.rules_on_files())
     titles = {_NEW: "Upload a new file…"} | {
-        one.id: f"{one.name} · {one.rows:,} rows · {one.created:%Y-%m-%d}"
-        + (f" · {counted(saved[one.id], 'saved rule')}" if one.id in saved else "")
-        for one in datasets.every()
+        dataset.id: f"{dataset.name} · {dataset.rows:,} rows · {dataset.created:%Y-%m-%d}"
+        + (f" · {counted(saved[dataset.id], 'saved rule')}" if dataset.id in saved else "")
+        for dataset in datasets.every()
     }
     with first:
         dataset_id = navigation.select_stored("dataset", "File", titles, on_change=_forget)
@@ -66,7 +68,7 @@ def choose() -> tuple[Source, str]:
 
 
 def material_of(source: Source) -> Material:
-    """A file that FuRud cannot use has a fault. An audit was only made for another purpose."""
+    """Return the rows. An unusable file is an error, but such an audit only has another purpose."""
     try:
         return furud.material(source)
     except InputError as reason:
@@ -86,7 +88,9 @@ def restore(source: Source) -> None:
         st.query_params["method"] = source.method
     else:
         columns = source.columns.model_dump(mode="json")
-        st.query_params.update({key: _NONE if own is None else own for key, own in columns.items()})
+        st.query_params.update(
+            {key: _NONE if column is None else column for key, column in columns.items()}
+        )
 
 
 def _usual_audit() -> str | None:
@@ -98,7 +102,7 @@ def _usual_audit() -> str | None:
 
 
 def _forget() -> None:
-    """The last source's columns, row and settings mean nothing in another."""
+    """Drop the last source's columns, row and settings, which mean nothing in another."""
     for parameter in ("row", "rule", *Columns.model_fields):
         st.query_params.pop(parameter, None)
     settings_form.restore(Settings())
@@ -133,7 +137,9 @@ def _choose_columns(dataset_id: str) -> dict[str, object]:
 
     def several(parameter: str, label: str) -> list[str]:
         key = f"url-{parameter}"
-        st.session_state[key] = [one for one in st.query_params.get_all(parameter) if one in names]
+        st.session_state[key] = [
+            name for name in st.query_params.get_all(parameter) if name in names
+        ]
         return st.multiselect(
             label, names, key=key, placeholder="None", on_change=_to_url, args=(parameter,)
         )
