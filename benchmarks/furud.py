@@ -17,12 +17,12 @@ from time import perf_counter
 import numpy as np
 import pandas as pd
 
-from evenhand.core.furud.energy import Objective
 from evenhand.core.furud.evaluation import ClassPerformance, evaluate
 from evenhand.core.furud.from_table import from_table
 from evenhand.core.furud.intervals import cobias_change, cobias_estimate
 from evenhand.core.furud.probabilities import Probabilities, from_arrays
 from evenhand.core.furud.search import FUZZY, Search
+from evenhand.core.furud.settings import Objective
 from evenhand.core.furud.split import Split, split_files, split_rows
 from evenhand.core.furud.study import Study
 from evenhand.core.records import Table

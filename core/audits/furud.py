@@ -10,9 +10,8 @@ from typing import Self
 from evenhand.core.audits import datasets
 from evenhand.core.errors import InputError
 from evenhand.core.furud.assessment import Assessment
-from evenhand.core.furud.energy import Objective
 from evenhand.core.furud.rule import Rule
-from evenhand.core.furud.settings import Settings
+from evenhand.core.furud.settings import Objective, Settings
 from evenhand.core.furud.sources import Columns, Material, from_audit, from_file
 from evenhand.core.furud.split import split_rows
 from evenhand.core.furud.study import Study

@@ -29,11 +29,10 @@ from evenhand.core.data.as_given import rows_as_given
 from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
 from evenhand.core.furud.assessment import Assessment
-from evenhand.core.furud.effort import SLOW_SECONDS
-from evenhand.core.furud.energy import Objective
 from evenhand.core.furud.from_table import PREFIX, apply_rule
 from evenhand.core.furud.rule import Rule
-from evenhand.core.furud.settings import Settings
+from evenhand.core.furud.search import SLOW_SECONDS
+from evenhand.core.furud.settings import Objective, Settings
 from evenhand.core.furud.sources import Columns, Material, from_file
 from evenhand.core.furud.split import split_files, split_rows
 from evenhand.core.furud.study import DEFAULT, Study

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from evenhand.core.furud.effort import search_seconds
-from evenhand.core.furud.energy import Objective
 from evenhand.core.furud.evaluation import Evaluation, evaluate
 from evenhand.core.furud.rule import Rule
+from evenhand.core.furud.search import search_seconds
+from evenhand.core.furud.settings import Objective
 from evenhand.core.furud.sources import Material
 from evenhand.core.furud.stability import RESAMPLES
 from evenhand.core.furud.study import DEFAULT, Alternative, Fit, Rival, Study

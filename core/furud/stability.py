@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from evenhand.core.errors import InputError
-from evenhand.core.furud.energy import Objective
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.search import Search
+from evenhand.core.furud.settings import Objective
 from evenhand.core.furud.split import Split
 from evenhand.core.furud.triangles import TRIANGLES, Triangle
 from evenhand.core.stats.intervals import Measured, measured_rate

@@ -12,10 +12,10 @@ from evenhand.core.furud.calibration import (
     batch_calibration,
     logistic_calibration,
 )
-from evenhand.core.furud.energy import Objective
 from evenhand.core.furud.evaluation import ClassPerformance, Evaluation, effect_between
 from evenhand.core.furud.rule import Rule, winners
 from evenhand.core.furud.search import Optimum, Search
+from evenhand.core.furud.settings import Objective
 from evenhand.core.furud.split import Split
 from evenhand.core.furud.triangles import DONT_CHANGE
 from evenhand.core.stats.comparison import CorrectionEffect

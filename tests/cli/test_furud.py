@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from evenhand.core.audits import furud
-from evenhand.core.furud.effort import SLOW_SECONDS
+from evenhand.core.furud.search import SLOW_SECONDS
 from tests.furud.made_up import skewed_file, winner
 from tests.support.audits import audit_file, evenhand, invoke, run_here
 from tests.support.models import biased

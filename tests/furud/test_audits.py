@@ -4,8 +4,7 @@ import pytest
 from evenhand.core.audits import datasets, furud, lifecycle
 from evenhand.core.audits.furud import AuditSource, FileSource
 from evenhand.core.errors import InputError
-from evenhand.core.furud.energy import Objective
-from evenhand.core.furud.settings import Settings
+from evenhand.core.furud.settings import Objective, Settings
 from evenhand.core.furud.sources import Columns
 from evenhand.core.furud.triangles import TRIANGLES
 from evenhand.core.records import Prediction

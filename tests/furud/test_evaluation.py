@@ -6,11 +6,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import confusion_matrix
 
 from evenhand.core.furud.calibration import batch_calibration, logistic_calibration
-from evenhand.core.furud.energy import Objective
 from evenhand.core.furud.evaluation import evaluate
 from evenhand.core.furud.intervals import accuracy_change, cobias_change, cobias_estimate
 from evenhand.core.furud.probabilities import from_arrays
 from evenhand.core.furud.rule import Rule
+from evenhand.core.furud.settings import Objective
 from evenhand.core.furud.split import split_files, split_rows
 from evenhand.core.furud.stability import stability
 from evenhand.core.furud.study import Study

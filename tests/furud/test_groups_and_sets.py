@@ -9,12 +9,11 @@ import pytest
 import evenhand
 from evenhand.core.audits import datasets, furud
 from evenhand.core.furud.assessment import Assessment
-from evenhand.core.furud.energy import Objective
 from evenhand.core.furud.evaluation import evaluate
 from evenhand.core.furud.probabilities import from_arrays
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.search import Search
-from evenhand.core.furud.settings import Settings
+from evenhand.core.furud.settings import Objective, Settings
 from evenhand.core.furud.sources import Columns, Material
 from evenhand.core.furud.split import split_files, split_rows
 from evenhand.core.furud.stability import stability

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from evenhand.core.errors import InputError
 from evenhand.core.furud import search as search_module
 from evenhand.core.furud.bitsets import Family
-from evenhand.core.furud.energy import Objective
 from evenhand.core.furud.probabilities import from_arrays
 from evenhand.core.furud.search import FUZZY, Search
+from evenhand.core.furud.settings import Objective
 from evenhand.core.records import UNKNOWN
 from tests.furud.made_up import skewed
 

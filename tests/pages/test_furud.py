@@ -7,8 +7,7 @@ import pandas as pd
 import pytest
 
 from evenhand.core.audits import datasets, furud, lifecycle
-from evenhand.core.furud.effort import SLOW_SECONDS
-from evenhand.core.furud.search import Search
+from evenhand.core.furud.search import SLOW_SECONDS, Search
 from evenhand.core.furud.settings import Settings
 from evenhand.core.furud.sources import Columns
 from evenhand.core.spec import ReadOptions

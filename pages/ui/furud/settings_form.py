@@ -3,7 +3,7 @@
 import streamlit as st
 
 from evenhand.core.furud.assessment import Assessment
-from evenhand.core.furud.effort import SLOW_SECONDS
+from evenhand.core.furud.search import SLOW_SECONDS
 from evenhand.core.furud.settings import Settings
 from evenhand.core.furud.sources import Material
 from evenhand.core.furud.study import DEFAULT
