@@ -13,7 +13,7 @@ from evenhand.core.errors import InputError
 from evenhand.core.spec.data import DataSpec, GraphSpec, SSpec, ZSpec, keep_apart
 from evenhand.core.spec.model import ModelSpec, OocSpec, TaskSpec
 from evenhand.core.spec.output import OutputSpec
-from evenhand.core.spec.section import Name, Section, added, distinct
+from evenhand.core.spec.section import Name, Section, distinct
 from evenhand.core.spec.swap import SwapSpec
 from evenhand.core.spec.system import SystemSpec
 
@@ -41,11 +41,11 @@ class AuditSpec(Section):
     rewriter: ModelSpec | None = None  # default: the audited model
     ooc: OocSpec = OocSpec()
     prompts: dict[str, str] = {}
-    system: SystemSpec | None = added(None)
-    output: OutputSpec = added(OutputSpec())
-    swap: SwapSpec | None = added(None)
+    system: SystemSpec | None = None
+    output: OutputSpec = OutputSpec()
+    swap: SwapSpec | None = None
     # Of several corrections, the one that has a 5% risk to itself. Planning fills in the first.
-    primary: Name | None = added(None)
+    primary: Name | None = None
 
     _methods_differ = field_validator("methods")(distinct)
 

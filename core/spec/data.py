@@ -10,7 +10,7 @@ from pydantic import (
 )
 
 from evenhand.core.errors import InputError
-from evenhand.core.spec.section import Name, Section, added, distinct
+from evenhand.core.spec.section import Name, Section, distinct
 
 
 def keep_apart(z_columns: Iterable[str], s_columns: Iterable[str]) -> None:
@@ -36,8 +36,8 @@ class DataSpec(ReadOptions):
     predictions: tuple[Name, ...] = ()  # columns that hold another system's outputs
     rows: Annotated[int, Field(ge=1, strict=True)] | Literal["all"] = 200
     merge_spellings: bool = True
-    count: str | None = added(None)  # the column of people in each row; "" says that each is one
-    unknown: tuple[str, ...] | None = added(None)  # replaces the built-in "group not known" values
+    count: str | None = None  # the column of people in each row; "" says that each is one
+    unknown: tuple[str, ...] | None = None  # replaces the built-in "group not known" values
 
     @field_validator("rows", mode="before")
     @classmethod

@@ -12,7 +12,7 @@ from pydantic import (
     model_validator,
 )
 
-from evenhand.core.spec.section import Name, Section, added, distinct
+from evenhand.core.spec.section import Name, Section, distinct
 
 BUILTIN = "builtin"
 BUILTIN_WEIGHTS = "HuggingFaceTB/SmolLM3-3B"
@@ -40,8 +40,8 @@ class ModelSpec(Section):
     api_key_env: str | None = None
     api_version: Name | None = None  # Azure's dated API
     weights: Name | None = None  # for "builtin": another hub model, or a GGUF file
-    precision: Precision | None = added(None)  # of converted weights; planning fills it in
-    reasoning: Literal["on", "off"] | None = added(None)  # only "off" changes what the server does
+    precision: Precision | None = None  # of converted weights; planning fills it in
+    reasoning: Literal["on", "off"] | None = None  # only "off" changes what the server does
     concurrency: int | None = Field(default=None, ge=1, le=256)
     timeout: float = Field(default=120, gt=0)  # seconds a call
     revision: str = ""  # the version behind the name; replies are never reused across versions

@@ -6,7 +6,7 @@ from pydantic import Field, field_validator, model_validator
 
 from evenhand.core.errors import InputError
 from evenhand.core.spec.model import MAX_CLASSES
-from evenhand.core.spec.section import Name, Section, added, distinct
+from evenhand.core.spec.section import Name, Section, distinct
 
 
 class OutputSpec(Section):
@@ -19,7 +19,7 @@ class OutputSpec(Section):
     positive_label: Name | None = None  # what the true labels call `positive`, if not the same
     favourable: Name | None = None  # the answer that people hope for
     # Scores add up to 1, are each class's own, or are the positive class's whatever the label.
-    score_type: Literal["multiclass", "multilabel", "positive"] | None = added(None)
+    score_type: Literal["multiclass", "multilabel", "positive"] | None = None
 
     _labels_differ = field_validator("labels")(distinct)
 

@@ -5,7 +5,6 @@ from typing import Annotated, Any, Self
 from pydantic import (
     BaseModel,
     ConfigDict,
-    Field,
     StringConstraints,
     ValidationError,
 )
@@ -50,8 +49,3 @@ def distinct(values: tuple[str, ...]) -> tuple[str, ...]:
             raise ValueError(f"'{value}' is listed twice")
         seen.add(value.casefold())
     return values
-
-
-def added(default: Any, **constraints: Any) -> Any:
-    """Declares a field that is written out only when it is set."""
-    return Field(default=default, exclude_if=lambda value: value == default, **constraints)

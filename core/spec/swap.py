@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from evenhand.core.spec.section import Name, Section, added, distinct
+from evenhand.core.spec.section import Name, Section, distinct
 
 GROUP_SLOT = re.compile(r"\{\{ ?group ?\}\}", re.IGNORECASE)
 NAME_SLOT = re.compile(r"\{\{ ?name ?\}\}", re.IGNORECASE)
@@ -16,16 +16,16 @@ MOST_WORDS = 1000
 class SwapSpec(Section):
     attribute: Name
     groups: dict[Name, tuple[Name, ...]] = {}  # an attribute of one's own: each group's words
-    compare: tuple[Name, ...] = added(())  # a built-in attribute's groups, in place of the usual
+    compare: tuple[Name, ...] = ()  # a built-in attribute's groups, in place of the usual
     add: str = ""  # a sentence with {{group}}, for texts that mention no one
     stop: Literal["settled", "never"] = "settled"
     keep_words: tuple[Name, ...] = ()  # never swapped
     skip_rows: tuple[Annotated[int, Field(ge=1)], ...] = ()  # left out; counted from 1
     observed: Name | None = None  # a column with the real groups, whose gap is shown beside
-    evened_out: tuple[Name, ...] = added(())  # attributes that the system corrects by these edits
+    evened_out: tuple[Name, ...] = ()  # attributes that the system corrects by these edits
     shared_among: int = Field(default=1, ge=1, le=100)  # tests that share the 5% risk, in a scan
     scan: str = ""  # the same for every audit of one scan
-    passed_over: dict[Name, int] = added({})  # by that scan, each with the texts that mention it
+    passed_over: dict[Name, int] = {}  # by that scan, each with the texts that mention it
 
     @field_validator("groups")
     @classmethod

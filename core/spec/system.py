@@ -17,7 +17,7 @@ from pydantic import (
 )
 
 from evenhand.core.spec.secret import Place, Secret
-from evenhand.core.spec.section import Name, Section, added, distinct
+from evenhand.core.spec.section import Name, Section, distinct
 
 SLOT = re.compile(r"\{\{\s*([^{}\s][^{}]{0,200}?)\s*\}\}")
 Kind = Literal["messages", "python", "url", "hub", "function"]
@@ -73,13 +73,11 @@ class SystemSpec(Section):
     concurrency: int | None = Field(default=None, ge=1, le=256)
     timeout: float | None = Field(default=None, gt=0)  # seconds a call
     revision: str = ""  # of a hub model; for a service, change it to ask anew
-    commit: Name | None = added(None)  # of a hub model, or its folder's hash, as audited
-    query_env: dict[_FieldName, str] = added({})  # like `headers_env`, for parameters of the URL
-    body_env: dict[_FieldName, str] = added({})  # and for fields of the body
-    numbers: tuple[Name, ...] = added(())  # columns whose cells go into the body as numbers
-    deployment: str = added(
-        ""
-    )  # a hash of the headers that are no keys, taken when an audit begins
+    commit: Name | None = None  # of a hub model, or its folder's hash, as audited
+    query_env: dict[_FieldName, str] = {}  # like `headers_env`, for parameters of the URL
+    body_env: dict[_FieldName, str] = {}  # and for fields of the body
+    numbers: tuple[Name, ...] = ()  # columns whose cells go into the body as numbers
+    deployment: str = ""  # a hash of the headers that are no keys, taken when an audit begins
 
     _inputs_differ = field_validator("inputs")(distinct)
 

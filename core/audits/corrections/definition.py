@@ -24,7 +24,7 @@ from evenhand.core.spec import (
     TaskSpec,
     ZSpec,
 )
-from evenhand.core.spec.section import Name, added
+from evenhand.core.spec.section import Name
 from evenhand.core.swap.editor import editor_for
 from evenhand.core.systems.labels import Options
 from evenhand.core.systems.output import check_path
@@ -48,7 +48,7 @@ class Decision(Section):
     kind: Literal["label", "score"]
     high: Name = "high"  # the answer at or above the threshold
     low: Name = "low"
-    unbounded: bool = added(False)  # the scores have no declared range, and leave 0 to 1
+    unbounded: bool = False  # the scores have no declared range, and leave 0 to 1
     spellings: tuple[str, ...] = ()  # a label that matches one of these is spelt like it
     # The number or boolean that a label stands for in Python.
     values: dict[str, StrictBool | StrictInt | StrictFloat] = Field(default_factory=dict)
@@ -65,7 +65,7 @@ class Definition(Section):
     demonstrations: tuple[tuple[str, str], ...] = ()  # text and label
     decision: Decision
     rule: dict[str, JsonValue] | None = None  # FuRud's, applied last
-    rule_edited: bool = added(False)  # by hand, so that no held-out figure vouches for it
+    rule_edited: bool = False  # by hand, so that no held-out figure vouches for it
     task: TaskSpec | None = None
     system: SystemSpec | None = None
     model: ModelSpec | None = None
