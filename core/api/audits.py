@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
@@ -51,7 +52,7 @@ def audit(
     """
     z, s = either(group=group, z=z), either(within=within, s=s)
     given = checked(settings, Asking, text=text, label=label, z=z, s=s, pair=pair)
-    return _finished(*_prepared(frame, system, given))
+    return _finished(*_prepared(frame, system, given), reuse=given.get("reuse", False))
 
 
 def swap_test(
@@ -66,7 +67,7 @@ def swap_test(
     """Change only the person in each text, and see whether `system` answers otherwise."""
     given = checked(settings, Swapping, attribute=attribute, text=text, label=label)
     given |= _doubted(system, [attribute], given)
-    return _finished(*_prepared(frame, system, given))
+    return _finished(*_prepared(frame, system, given), reuse=given.get("reuse", False))
 
 
 def scan(
@@ -84,6 +85,7 @@ def scan(
     given |= _doubted(system, named or list(ATTRIBUTES), given)
     fields, source, runner = _prepared(frame, system, given)
     planned = plan_scan(AuditSpec.parse(as_swap(fields)), source.dataset, source.table, named)
+    planned = planned.reusing("any" if given.get("reuse") else "pinned")
     found: list[Result] = []
     for one in planned.plans:
         if found and found[-1].status != "finished":
@@ -124,11 +126,11 @@ def score(
     return _finished(as_fields(given, {}), source, Runner())
 
 
-def run(path: str | PathLike[str], *, progress: bool | None = None) -> Result:
-    """Run an audit file in this process. It reuses no stored reply."""
+def run(path: str | PathLike[str], *, progress: bool | None = None, reuse: bool = False) -> Result:
+    """Run an audit file in this process. It takes stored replies only with `reuse`."""
     from evenhand.core.audits.sharing.audit_file import read_audit_file
 
-    planned = read_audit_file(Path(path))
+    planned = replace(read_audit_file(Path(path)), reuse="any" if reuse else "pinned")
     source = GivenFrame(planned.dataset, planned.table, planned.table.frame)
     return finished(planned, source, Runner(progress=progress))
 
@@ -169,5 +171,8 @@ def _prepared(
     return fields, source, Runner(adapted.function, keys, given.get("progress"), as_given)
 
 
-def _finished(fields: dict[str, Any], source: GivenFrame, runner: Runner) -> Result:
-    return finished(plan(AuditSpec.parse(fields), source.dataset, source.table), source, runner)
+def _finished(
+    fields: dict[str, Any], source: GivenFrame, runner: Runner, *, reuse: bool = False
+) -> Result:
+    planned = plan(AuditSpec.parse(fields), source.dataset, source.table)
+    return finished(replace(planned, reuse="any" if reuse else "pinned"), source, runner)

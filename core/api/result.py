@@ -217,7 +217,7 @@ class Result:
         if rows:
             spec = spec.going_on_to(rows)
         spec = spec.but(spending_cap=spending_cap or spec.spending_cap)
-        planned = plan(spec, whole.dataset, whole.table)
+        planned = replace(plan(spec, whole.dataset, whole.table), reuse=whole.audit.reuse)
         if not whole.sample.rows.index.isin(planned.sample.rows.index).all():
             raise InputError("rows: an audit's rows can only be added to.")
         if rows:

@@ -43,6 +43,7 @@ class Asking(Measuring, total=False):
     prompts: Mapping[str, str]
     spending_cap: float
     progress: bool
+    reuse: bool
 
 
 class Swapping(Asking, total=False):
@@ -102,7 +103,7 @@ def as_fields(given: Mapping[str, Any], system: Mapping[str, Any]) -> dict[str, 
             fields[key] = value.model if isinstance(value, Chat) else {"name": value}
         elif key in _SECTIONS:
             fields.setdefault(_SECTIONS[key], {})[key] = value
-        elif key not in (*CALLING, "progress"):
+        elif key not in (*CALLING, "progress", "reuse"):
             fields[key] = value
     return fields
 

@@ -3,7 +3,9 @@
 import json
 import shutil
 import sqlite3
+from functools import partial
 
+import pandas as pd
 import pytest
 
 import evenhand
@@ -13,6 +15,7 @@ from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.spec import ModelSpec
 from evenhand.db import whole
 from tests.support.audits import RELEASED, audit_file, invoke, run_here, work_here
+from tests.support.models import biographies
 from tests.support.scans import scan_file
 
 
@@ -78,6 +81,18 @@ def test_reuse_replays_and_says_how_old_the_replies_are(path, server):
     assert (answers(fresh), lifecycle.current(fresh).oldest_reply) == ({"surgeon"}, None)
     assert {call.reply.text for call in whole.read(again).calls} == {"nurse"}
     assert "not both" in invoke("run", path, "--reuse", "--fresh", exit_code=2).stderr
+
+
+def test_python_takes_stored_replies_only_when_told_to(path, server):
+    chat = evenhand.Chat("Nurse or surgeon?", model="test-model", base_url=server.url)
+    frame, settings = pd.DataFrame(biographies(8)), {"label": "label", "group": "gender"}
+    evenhand.audit(frame, chat, **settings).save()
+    server.model = always("surgeon")
+    for ask in (partial(evenhand.audit, frame, chat, **settings), partial(evenhand.run, path)):
+        new, old = ask(), ask(reuse=True)
+        assert (set(new.rows["standard"]), new.to_dict()["oldest_reply"]) == ({"surgeon"}, None)
+        assert (set(old.rows["standard"]), old.to_dict()["calls"]["sent"]) == ({"nurse"}, 0)
+        assert "under a day old" in old.to_html()
 
 
 def test_a_pinned_model_is_asked_again_only_if_fresh(path, server, monkeypatch):

@@ -155,7 +155,7 @@ def test_a_hung_call_in_the_playground_is_cancelled(page, server, tmp_path):
 
 def test_findings_on_stored_replies_lead_to_a_fresh_audit(page, server, tmp_path):
     path = audit_file(tmp_path, server.url, 4, methods=["standard"])
-    _, reused = run_here(path), run_here(path)
+    _, reused = run_here(path), run_here(path, "any")
     page.goto(f"/findings?audit={reused}")
     click(page, "Ask afresh")
     page.get_by_role("button", name="Start the new audit").click()

@@ -93,7 +93,7 @@ def test_scores_are_shown_as_the_findings_read_them(tmp_path, server, threshold,
 @pytest.mark.parametrize("name", ["findings", "run"])
 def test_an_audit_on_stored_replies_can_be_asked_afresh(name, tmp_path, server):
     path = audit_file(tmp_path, server.url, 4, methods=["standard"])
-    first, second = run_here(path), run_here(path)
+    first, second = run_here(path), run_here(path, "any")
     assert "starts a new audit" not in Screen(name, {"afresh": True}, audit=first).text
     server.model = lambda messages: "surgeon"
     screen = Screen(name, {"afresh": True}, audit=second)

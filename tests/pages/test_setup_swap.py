@@ -112,7 +112,7 @@ def test_it_is_tried_run_and_extended(data, server):
         (audit,) = lifecycle.every()
         assert len(server.calls) == audit.rows < 80
         Screens("run", audit=audit.id, extend="1").set("Texts, of 40", 40).click("Extend the audit")
-    assert len(server.calls) == 80
+    assert len(server.calls) == 80 + min(audit.rows, 30)  # the first are asked again
 
 
 def test_a_scan_starts_every_attribute_that_is_mentioned(server):

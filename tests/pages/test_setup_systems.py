@@ -10,7 +10,7 @@ from evenhand.core.audits.offers import offers
 from evenhand.core.audits.planning import plan
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import Message, Reply, Request, Step, StoredCall
-from evenhand.core.spec import ModelSpec, SSpec
+from evenhand.core.spec import DEFAULT_PRECISION, ModelSpec, SSpec
 from evenhand.db import audits, calls
 from evenhand.pages.ui.text import plain
 from tests.support.audits import audit_file, run_here, wait_until, work_here
@@ -173,9 +173,9 @@ def test_only_the_system_is_ticked_and_each_cost_is_what_the_estimate_counts(wit
     for offer in offers(now.kind, now.dataset, now.fields()):
         both = planned.spec.but(methods=list(dict.fromkeys(["standard", offer.name])))
         counted = estimate(plan(both, planned.dataset, planned.table))
-        # A version that equals the text itself is asked once, and counted as reused.
-        asked = counted.calls + counted.cached * (offer.name == "ooc_edit")
-        assert asked == 12 * (offer.calls + (offer.name != "standard")), offer
+        # A version that equals the text itself is asked once.
+        assert counted.calls == 12 * (offer.calls + (offer.name not in ("standard", "ooc_edit")))
+        assert counted.cached == 0
     assert (
         f"{3 * 5 + (within == 'race')} calls a row" in run.set("OOC", True).set("OOC draws", 5).text
     )
@@ -188,14 +188,13 @@ def test_the_precision_is_a_choice_and_is_named():
     assert run.set("Weights", "/models/own.gguf").planned().spec.model.precision is None
 
 
-def test_data_stays_on_the_precision_of_its_stored_replies(tmp_path, server):
+def test_stored_replies_do_not_choose_the_precision(tmp_path, server):
     audit = audits.get(run_here(audit_file(tmp_path, server.url, 4, methods=["standard"])))
     coarse = ModelSpec(name="builtin", precision="Q4_0")
     request = Request((Message("user", "Which job?"),), 5)
     calls.store(audit, [StoredCall("key", coarse.identity, audit.created, request, Reply("nurse"))])
     run = copied().set("Model", "Built-in model")
-    assert run.planned().spec.model.precision == "Q4_0"
-    assert "has stored replies at Q4_0" in run.text
+    assert run.planned().spec.model.precision == DEFAULT_PRECISION
 
     sent = exchanges.sent(audit.spec.but(model=coarse), Step("classify", "key", "nurse"))
     assert [title for title, _ in sent.parts] == ["system", "user", "parameters"]
@@ -264,7 +263,7 @@ def test_a_copy_keeps_its_messages_and_their_reading(tmp_path, server):
     copy = copied()
     new = copy.planned().spec
     assert (new.system, new.output, new.methods) == (spec.system, spec.output, spec.methods)
-    assert copy.app.metric[0].value == "0"
+    assert copy.app.metric[0].value == "4"
 
 
 def test_a_copy_keeps_the_reading_of_evenhands_prompt_until_it_is_dropped(tmp_path, server):
