@@ -8,7 +8,7 @@ import streamlit as st
 
 from evenhand.core.audits import loading, trials
 from evenhand.core.audits.estimate import notices
-from evenhand.core.methods.registry import BASELINE, BY_EDITS, METHODS
+from evenhand.core.methods.registry import BALANCED, BASELINE, METHODS
 from evenhand.core.records import TYPED_ROW, Prediction, Step
 from evenhand.core.report.results import Results
 from evenhand.core.report.row_outcomes import row_as_measured
@@ -78,7 +78,7 @@ def render_playground(found: Results, method: str, texts: Mapping[str, str]) -> 
     text.caption(" ".join(notices(audit.spec)))
     if not keys.fields_for(audit.spec, "playground"):
         return
-    balanced = BY_EDITS if method == BY_EDITS else "ooc_balanced"
+    balanced = method if METHODS[method].averages_groups else BALANCED
     start = partial(trials.try_text, audit.id, typed, (BASELINE, balanced), keys.typed())
     if trial_id := trial.offer("Try it", f"playground-{audit.id}-{balanced}", typed, start):
         tried = loading.load(trial_id)

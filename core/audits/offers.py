@@ -8,7 +8,7 @@ from evenhand.core.audits import setup
 from evenhand.core.methods.edits import swap_of
 from evenhand.core.methods.ooc import guesses_s_apart
 from evenhand.core.methods.presets import is_demographic
-from evenhand.core.methods.registry import BASELINE, BY_EDITS, METHODS
+from evenhand.core.methods.registry import METHODS, recommended
 from evenhand.core.records import UNKNOWN
 from evenhand.core.spec import BUILTIN, AuditSpec
 from evenhand.core.swap.editor import editor_for
@@ -40,16 +40,13 @@ def offers(kind: setup.Kind, dataset_id: str, chosen: Mapping[str, Any]) -> list
         keys["output"] = chosen["output"]
     spec = AuditSpec.parse(keys | {"rewriter": {"name": BUILTIN}} | _ANY_OF_KIND[kind])
     demographic = bool(spec.swap or (spec.z and is_demographic(spec.z)))
-    # One of each sort: an added instruction, edits by rule, and the paper's rewrites by a model.
-    recommended = {BASELINE, BY_EDITS, "ooc"}
-    if spec.z or spec.swap:
-        recommended.add("ignore" if demographic else "unbiased")
+    first_choices = recommended(bool(spec.z or spec.swap), demographic)
     found = [
         Offer(
             name,
             _calls(name, spec, dataset_id),
             demographic or not METHODS[name].demographic,
-            name in recommended,
+            name in first_choices,
         )
         for name in setup.usable_methods(spec)
     ]

@@ -1,7 +1,6 @@
 """From a spec as written to one with nothing left to default, and its sample."""
 
 import secrets
-from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import TypeVar
@@ -13,7 +12,7 @@ from evenhand.core.audits import own_system
 from evenhand.core.audits.measuring import check_columns
 from evenhand.core.data.columns import find_column, match_key
 from evenhand.core.data.counts import one_row_each
-from evenhand.core.data.sample import draw_sample, population
+from evenhand.core.data.sample import population
 from evenhand.core.designs import design_of
 from evenhand.core.engine.job import Job, columns_read
 from evenhand.core.errors import InputError
@@ -21,12 +20,11 @@ from evenhand.core.methods.edits import require_editable
 from evenhand.core.methods.finishing import can_finish, require_finishable
 from evenhand.core.methods.presets import fill_in
 from evenhand.core.methods.prompts import with_defaults
-from evenhand.core.methods.registry import METHODS, corrections_of, obstacle
+from evenhand.core.methods.registry import BASELINE, METHODS, corrections_of, obstacle
 from evenhand.core.records import DATAFRAME, UNKNOWN, Audit, Dataset, Reuse, Sample, Table
-from evenhand.core.spec import AuditSpec, Grouping, ZSpec
-from evenhand.core.stats.power import Power, power
-from evenhand.core.swap.editor import editor_for
-from evenhand.core.swap.sampling import DEFAULT_TEXTS, swap_sample
+from evenhand.core.spec import AuditSpec, Grouping
+from evenhand.core.stats.power import Power
+from evenhand.core.swap.sampling import DEFAULT_TEXTS
 from evenhand.core.systems import hub
 from evenhand.core.systems.labels import Options
 
@@ -78,11 +76,7 @@ class Plan:
 
     def power(self) -> Power | None:
         """What this sample could show. Raises if it has too many cells to be measured."""
-        if self.spec.swap:
-            return None
-        rows = self.sample.rows
-        cells = Counter(zip(rows["s"], rows["z"], strict=True))
-        return power(cells, max(2, len(self.spec.labels)), self.spec.tolerance)
+        return design_of(self.spec).power(self.sample)
 
     def graph_warning(self) -> str:
         """A cycle in the causal graph, or why it does not vouch for S. Otherwise empty."""
@@ -117,8 +111,8 @@ class Plan:
 
 
 def plan(spec: AuditSpec, dataset: Dataset, table: Table) -> Plan:
-    spec = _with_swap(_with_rows(own_system.with_text_column(spec, table.frame)))
-    spec = _spelt_as_in(table.frame, spec)
+    spec = _with_rows(own_system.with_text_column(spec, table.frame))
+    spec = _spelt_as_in(table.frame, design_of(spec).completed_spec())
     dataset, table = one_row_each(dataset, table, spec)
     frame = table.frame
     spec = spec.but(
@@ -147,16 +141,7 @@ def _default_name(spec: AuditSpec, dataset: Dataset) -> str:
     subject = dataset.name
     if subject == DATAFRAME:
         subject = spec.answered_by if spec.is_live else spec.data.predictions[0]
-    by = "with {} swapped" if spec.swap else "by {}" if spec.z else ""
-    return f"{subject} {by.format(spec.z_name.replace(' × ', ' and '))}".strip()
-
-
-def _with_swap(spec: AuditSpec) -> AuditSpec:
-    """The attribute serves as Z, and its groups as the contexts."""
-    if spec.swap is None:
-        return spec
-    z = spec.z or ZSpec(columns=(spec.swap.attribute,))
-    return spec.but(z=z.but(contexts=editor_for(spec.swap).groups))
+    return f"{subject} {design_of(spec).subject}".strip()
 
 
 def _with_rows(spec: AuditSpec) -> AuditSpec:
@@ -170,11 +155,11 @@ def _with_rows(spec: AuditSpec) -> AuditSpec:
 
 
 def _sample(frame: pd.DataFrame, spec: AuditSpec) -> Sample:
-    read = own_system.columns_of(spec, frame)
-    if spec.swap or not read or any(METHODS[name].edits_text for name in spec.methods):
+    design, read = design_of(spec), own_system.columns_of(spec, frame)
+    if design.edits_text or not read or any(METHODS[name].edits_text for name in spec.methods):
         own_system.require_text_is_read(spec, frame)
     others = [name for name in read if name != spec.data.text]
-    drawn = swap_sample(frame, spec, others) if spec.swap else draw_sample(frame, spec)
+    drawn = design.sample(frame, others)
     for name in (name for name in spec.methods if METHODS[name].uses_editor):
         require_editable(name, spec, drawn.rows["text"].tolist())
     return replace(drawn, notes=(*drawn.notes, *own_system.notes_on_inputs(spec, frame)))
@@ -184,7 +169,7 @@ def _plan_existing(spec: AuditSpec, dataset: Dataset, table: Table) -> Plan:
     if spec.primary:
         raise InputError("primary: is named before a run, and these answers exist already.")
     spec = spec.but(methods=spec.data.predictions)
-    sample = draw_sample(table.frame, spec)
+    sample = design_of(spec).sample(table.frame)
     check_columns(table.frame, spec, sample)
     return Plan(spec, dataset, table, sample, ())
 
@@ -232,7 +217,7 @@ def _with_labels(spec: AuditSpec, rows: pd.DataFrame) -> AuditSpec:
 def _with_methods(spec: AuditSpec, rows: pd.DataFrame) -> AuditSpec:
     is_classic = spec.task and spec.z and not spec.swap
     if not is_classic and "methods" not in spec.model_fields_set:
-        spec = spec.but(methods=["standard"])
+        spec = spec.but(methods=[BASELINE])
     for name in spec.methods:
         if name not in METHODS:
             raise InputError(f"methods: '{name}' is not one of {', '.join(METHODS)}.")

@@ -24,7 +24,7 @@ class Groups(Design):
 
     @property
     def subject(self) -> str:
-        return f"by {self.spec.z_name}"
+        return f"by {self.spec.z_name.replace(' × ', ' and ')}"
 
     @property
     def reads_file(self) -> bool:

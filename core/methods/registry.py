@@ -17,7 +17,8 @@ from evenhand.core.spec import AuditSpec
 
 BASELINE = "standard"
 BY_EDITS = "ooc_edit"  # the correction to suggest where the editor has word lists
-WORTH_TRYING = (BY_EDITS, "ooc_balanced", "ignore", "unbiased")  # in the order to suggest them
+BALANCED = "ooc_balanced"  # the same idea, with a model that rewrites the texts
+WORTH_TRYING = (BY_EDITS, BALANCED, "ignore", "unbiased")  # in the order to suggest them
 
 # What a method cannot do without: a prompt to add to, Evenhand's own prompt, a rewriting model,
 # or word lists for Z.
@@ -136,7 +137,7 @@ METHODS = {
         "rewriter",
         story="takes {z} out of each text, and writes it back in at random before asking",
     ),
-    "ooc_balanced": Method(
+    BALANCED: Method(
         partial(given_s, ooc_balanced),
         "Balanced OOC",
         "A model rewrites the text for every group, and the answers are averaged.",
@@ -194,6 +195,12 @@ def first_method(spec: AuditSpec) -> str:
 
 def corrections_of(spec: AuditSpec) -> list[str]:
     return [name for name in spec.methods if name != BASELINE] if spec.is_live else []
+
+
+def recommended(has_groups: bool, demographic: bool) -> set[str]:
+    """Names one of each sort: an added instruction, edits by rule, and rewrites by a model."""
+    instruction = {"ignore" if demographic else "unbiased"} if has_groups else set()
+    return {BASELINE, BY_EDITS, "ooc"} | instruction
 
 
 def obstacle(name: str, spec: AuditSpec) -> str | None:
