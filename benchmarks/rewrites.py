@@ -10,7 +10,7 @@ import argparse
 from collections.abc import Iterator
 
 from benchmarks.grammar import MARKS
-from evenhand.core.methods.finishing import UNFINISHED, finished
+from evenhand.core.methods.repair_rewrite import UNFINISHED, repaired
 from evenhand.core.records import Step
 from evenhand.db import audits, predictions
 
@@ -33,7 +33,7 @@ def rewrites(audit: str) -> Iterator[tuple[Step, str]]:
                 continue
             seen.add(step.call)
             if spec.z and not spec.ooc.finish and UNFINISHED.intersection(step.flags):
-                yield step, finished(step.output, spec.z, step.context)
+                yield step, repaired(step.output, spec.z, step.context)
             else:
                 yield step, final[step.draw, step.context]
 

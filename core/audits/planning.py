@@ -17,10 +17,10 @@ from evenhand.core.designs import design_of
 from evenhand.core.engine.job import Job, columns_read
 from evenhand.core.errors import InputError
 from evenhand.core.methods.edits import require_editable
-from evenhand.core.methods.finishing import can_finish, require_finishable
 from evenhand.core.methods.presets import fill_in
 from evenhand.core.methods.prompts import with_defaults
 from evenhand.core.methods.registry import BASELINE, METHODS, corrections_of, obstacle
+from evenhand.core.methods.repair_rewrite import can_finish, require_finishable
 from evenhand.core.records import DATAFRAME, UNKNOWN, Audit, Dataset, Reuse, Sample, Table
 from evenhand.core.spec import AuditSpec, Grouping
 from evenhand.core.stats.power import Power

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from evenhand.core.methods.ask import Ask
 from evenhand.core.methods.checks import check_addition, check_obfuscation
 from evenhand.core.methods.cues import cues_of
-from evenhand.core.methods.finishing import UNFINISHED, finished
 from evenhand.core.methods.prompts import wordings
+from evenhand.core.methods.repair_rewrite import UNFINISHED, repaired
 from evenhand.core.records import FINISH, UNKNOWN, Message, Step
 from evenhand.core.spec import ZSpec
 from evenhand.core.stats.rewrites import NOT_CHECKED
@@ -85,7 +85,7 @@ class Rewriter:
 
     async def _finish(self, step: Step, check: Callable[[str], tuple[str, ...]]) -> Step:
         """The editor's text follows the model's as a step of its own, and meets the same checks."""
-        text = finished(step.output, self.z, step.context)
+        text = repaired(step.output, self.z, step.context)
         if text == step.output:
             return step
         step = Step(FINISH, "", text, step.draw, step.context, flags=check(text))

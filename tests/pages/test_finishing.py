@@ -1,6 +1,6 @@
 import pytest
 
-from tests.methods.test_finishing import idle
+from tests.methods.test_repair_rewrite import idle
 from tests.support.audits import audit_file, run_here
 from tests.support.screens import Screen
 from tests.support.setup_screens import Screens

@@ -9,8 +9,8 @@ from benchmarks import rewrites as benchmark
 from evenhand.core.audits import loading
 from evenhand.core.audits.sharing.audit_file import plan_file
 from evenhand.core.errors import InputError
-from evenhand.core.methods.finishing import finished
 from evenhand.core.methods.presets import fill_in
+from evenhand.core.methods.repair_rewrite import repaired
 from evenhand.core.spec import ZSpec
 from evenhand.core.stats.rewrites import rewrite_quality
 from tests.support.audits import audit_file, invoke, run_here
@@ -75,7 +75,7 @@ def idle(messages):
 )
 def test_the_editor_leaves_no_sign_but_the_contexts(columns, context, text, expected):
     z = fill_in(ZSpec(columns=columns.split()), CONTEXTS[columns])
-    assert finished(text, z, context) == expected
+    assert repaired(text, z, context) == expected
 
 
 def test_a_finished_obfuscation_is_a_step_of_its_own_and_is_what_goes_on():

@@ -1,4 +1,4 @@
-"""What the swap editor is to make of a rewrite that a model left unfinished."""
+"""Has the swap editor repair a rewrite that a model left unfinished."""
 
 from evenhand.core.errors import InputError
 from evenhand.core.methods.cues import groups_of_context
@@ -10,14 +10,14 @@ from evenhand.core.swap.repair_rewrite import REPAIRABLE, repair_rewrite
 UNFINISHED = frozenset({"z_readable", "context_missing"})  # the flags that call for the editor
 
 
-def finished(text: str, z: ZSpec, context: str | None) -> str:
-    """The text with no sign of Z but the context's, as far as the English word lists go."""
+def repaired(text: str, z: ZSpec, context: str | None) -> str:
+    """Removes every sign of Z but the context's, as far as the English word lists go."""
     if leaning(text) < 0:
         return text
     named = groups_of_context(z, context) if context else {}
     hides = context is None or UNKNOWN in context.split(" × ")
     # A context that the lists do not know, such as a range of ages, is left as the model wrote it.
-    wanted = {one: named.get(one) for one in _attributes(z) if hides or one in named}
+    wanted = {part: named.get(part) for part in _attributes(z) if hides or part in named}
     return repair_rewrite(text, wanted)
 
 
