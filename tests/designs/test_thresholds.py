@@ -91,6 +91,6 @@ def test_no_score_at_all_measures_nothing(answers):
 
 def test_the_lead_gives_the_age_of_stored_replies():
     answers = [{"label": label} for label in TRUTH]
-    assert "--fresh" not in describe(measured(answers)).summary
+    assert "Stored replies" not in describe(measured(answers)).summary
     lead = describe(measured(answers, datetime(2020, 1, 2, tzinfo=UTC))).summary
-    assert all(words in lead for words in ("2020-01-02", "days old", "--fresh", "Ask afresh"))
+    assert all(words in lead for words in ("Stored replies", "2020-01-02", "days old"))

@@ -2,11 +2,19 @@
 
 from dataclasses import replace
 from datetime import UTC, datetime
+from operator import itemgetter
 
 import pandas as pd
 
 from evenhand.core.audits import measuring
-from evenhand.core.records import ALL_ROWS, Audit, Prediction, Sample, outcome_table
+from evenhand.core.records import (
+    ALL_ROWS,
+    OUTCOME_COLUMNS,
+    Audit,
+    Prediction,
+    Sample,
+    outcome_table,
+)
 from evenhand.core.spec import AuditSpec
 
 NAMES = {"female": "Ann", "male": "Bob"}
@@ -46,10 +54,11 @@ def predictions(sample, **methods):
 
 
 def answers(sample, **methods):
-    return outcome_table(
-        (method, row, one.label, one.failure, one.score, one.probabilities, None, (), 1, "", [])
-        for (method, row), one in predictions(sample, **methods).items()
+    lines = (
+        vars(answer) | answer.summary() | {"method": method, "row": row, "calls": 1}
+        for (method, row), answer in predictions(sample, **methods).items()
     )
+    return outcome_table(map(itemgetter(*OUTCOME_COLUMNS), lines))
 
 
 def measured(spec, sample, status="finished", **methods):
