@@ -107,7 +107,7 @@ class Runner:
                 self.function = import_function(system.python, system.folder)
             if system and system.is_function:
                 if self.function is None:
-                    raise InputError(credentials.missing_function(planned.spec))
+                    raise InputError(credentials.missing_function(planned.spec) or "")
                 self._caller = Caller(self.function, system)
             self._endpoints = Endpoints(self._caller, self.dialects.__setitem__)
         return self._endpoints

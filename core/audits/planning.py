@@ -15,7 +15,7 @@ from evenhand.core.data.counts import one_row_each
 from evenhand.core.data.sample import population
 from evenhand.core.designs import design_of
 from evenhand.core.engine.job import Job, columns_read
-from evenhand.core.errors import InputError
+from evenhand.core.errors import InputError, RunError
 from evenhand.core.methods.edits import require_editable
 from evenhand.core.methods.presets import fill_in
 from evenhand.core.methods.prompts import with_defaults
@@ -45,10 +45,14 @@ class Plan:
     def pinned(self) -> "Plan":
         """Returns the plan of a new audit: of a hub model as it is today, whatever was recorded."""
         system = self.spec.system
-        if not (system and system.hub) or (commit := hub.current_commit(system)) == system.commit:
+        if not (system and system.hub):
             return self
+        try:
+            commit = hub.current_commit(system)
+        except RunError:  # the run pauses with this reason, and can be resumed
+            commit = None
         notes = self.sample.notes
-        if system.commit:
+        if commit and system.commit not in (None, commit):
             notes += (f"The model has changed since these settings were saved at {system.commit}.",)
         spec = self.spec.but(system=system.but(commit=commit))
         return replace(self, spec=spec, sample=replace(self.sample, notes=notes))

@@ -192,7 +192,7 @@ class Run:
         self._end_if_halted()
         spec = self._job.spec
         if spec.spending_cap and self._store.spent >= spec.spending_cap:
-            raise RunError(spec.cap_message)
+            raise RunError(spec.cap_message or "")
 
     def _end_if_halted(self) -> None:
         if self.halted:

@@ -23,13 +23,12 @@ def answers(estimator: Any, rows: Any) -> list[Any]:
     if np.ndim(predicted) == 2 and np.shape(predicted)[1] > 1:
         return _of_several_outputs(estimator, rows, method)
     labels, classes = _names(predicted), _names(estimator.classes_)
-    if method is None:
+    by_pairs = getattr(_last_step(estimator), "decision_function_shape", None) == "ovo"
+    if method is None or (_scale(method) and by_pairs and len(classes) > 2):
         return labels
     numbers = np.asarray(getattr(estimator, method)(rows))
     if numbers.ndim == 1:  # of two classes, the second's margin
         numbers = np.column_stack([-numbers, numbers])
-    if numbers.shape[1] != len(classes):  # a margin for each pair of classes
-        return labels
     traits = Traits(scale=_scale(method), cutoffs=_cutoffs(estimator, method, classes))
     field = "scores" if traits.scale else "probabilities"
     return [
@@ -84,7 +83,7 @@ def _cutoffs(estimator: Any, method: str, classes: list[str]) -> dict[str, float
 
 def _last_step(estimator: Any) -> Any:
     """Return the part of a pipeline, a search or a stack that makes the decision."""
-    if hasattr(estimator, "steps"):
+    if hasattr(estimator, "named_steps"):
         return _last_step(estimator.steps[-1][1])
     if type(estimator).__name__ == "FrozenEstimator":
         return _last_step(estimator.estimator)

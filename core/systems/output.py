@@ -171,6 +171,8 @@ class OutputReader:
             and min(numbers.values()) >= 0
             and abs(sum(numbers.values()) - 1) <= _ROUNDING
         )
+        if are_probabilities:  # a sum of floats may pass 1 by a hair
+            numbers = {name: min(number, 1.0) for name, number in numbers.items()}
         has_label = not self.wants_score and (
             chosen or are_probabilities or score_type == "multiclass"
         )

@@ -30,7 +30,8 @@ def released():
 )
 def test_no_field_of_a_record_is_left_behind(name):
     part = getattr(bundle_format, f"_{name.removeprefix('Stored')}")
-    assert set(part.model_fields) == {field.name for field in fields(getattr(records, name))}
+    stored = {field.name for field in fields(getattr(records, name))} - {"margins"}  # only pooled
+    assert set(part.model_fields) == stored
 
 
 def with_answer(whole, **changes):

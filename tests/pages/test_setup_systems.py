@@ -141,6 +141,19 @@ def test_a_threshold_outside_the_scores_is_refused(service):
     assert service.set("The answer is", "label").planned().spec.output.threshold is None
 
 
+def test_what_a_services_scores_are_can_be_said(service):
+    service.set("The answer is", "score").set("Its scores are", "multiclass")
+    assert service.widget("Possible answers").value == []
+    assert service.planned().spec.output.score_type == "multiclass"
+
+
+def test_a_hub_models_head_can_be_described(run):
+    run.set(KIND, "hub").set("Hub model", "owner/name").set("Its outputs are", "sigmoid")
+    system = run.set("Columns of a text pair", ["label", "text"]).planned().spec.system
+    assert system.inputs == ("label", "text")
+    assert system.parameters == {"function_to_apply": "sigmoid"}
+
+
 def test_each_kind_is_offered_the_methods_that_it_allows(run):
     def offered(kind):
         labels = {box.label for box in run.set(KIND, kind).app.checkbox}

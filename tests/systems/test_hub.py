@@ -10,6 +10,7 @@ import pytest
 import evenhand
 from evenhand.core.audits import loading
 from evenhand.core.audits.sharing import export
+from evenhand.core.engine.endpoints import Endpoints
 from tests.support.audits import audit_file, run_here
 from tests.support.models import biographies
 from tests.support.needs import require
@@ -155,7 +156,16 @@ def test_long_texts_fail_or_are_counted_as_cut_though_the_tokenizer_states_no_li
         assert "cut 3 of 40 texts short" in " ".join(kept.to_dict()["notes"])
 
 
-def test_a_replaced_model_is_audited_anew_and_its_correction_refused(tmp_path, transformers):
+def test_a_model_that_is_not_there_pauses_the_run(tmp_path):
+    with pytest.raises(evenhand.Paused, match="Could not load"):
+        evenhand.audit(PEOPLE, {"hub": str(tmp_path / "absent")}, z="gender")
+
+
+def test_a_replaced_model_is_audited_anew_and_its_correction_refused(
+    tmp_path, transformers, monkeypatch
+):
+    shared = Endpoints()  # as in a worker, which keeps its models loaded
+    monkeypatch.setattr("tests.support.audits.Endpoints", lambda **_: shared)
     fields = {"task": None, "model": None, "methods": None, "s": None, "data": {"label": None}}
     folder = tmp_path / "model"
 

@@ -111,6 +111,7 @@ SHAPES = [
     (lambda p: np.array([1 - p, p]), {"threshold": 0.5}, None),
     (lambda p: [1 - p, 0, p], {}, "output.labels"),
     (lambda p: [1 - p, 0, p], {"labels": ["fine", "spam", "toxic"], **TOXIC}, None),
+    (lambda p: {"toxic": round(p) + 1e-15, "fine": 1.0 - round(p)}, TOXIC, None),
     (lambda p: {"toxic": p, "spam": 0.1}, {}, "output.positive"),
     (lambda p: {"toxic": p, "spam": 0.1}, TOXIC, None),
     (lambda p: {"prediction": int(p > 0.5), "probability": p}, {}, None),
