@@ -51,7 +51,7 @@ def test_fractions_that_are_the_true_labels_stay_classes(tmp_path):
 
 def test_whole_numbers_are_classes_until_declared(file):
     document, _ = scored(file, "--prediction", "risk")
-    assert "unordered classes" in document["summary"].split(". ")[0]
+    assert "unordered classes" in document["summary"].splitlines()[3]
     document, found = scored(file, "--prediction", "risk", "--scores")
     assert (document["output"]["basis"], found["si_bias"]) == ("cutoffs", pytest.approx(0.2))
 

@@ -55,7 +55,7 @@ def test_a_model_audit_shows_its_verdict_and_every_detail(tmp_path, server):
         assert part in tabs["Method by method"]
     assert "Macro-F1 (right is better)" in tabs["What helps"]
     assert "remove every sign of the group" in tabs["Assumptions"]
-    assert "examined only gender" in tabs["Limits and terms"]
+    assert "or that it meets any law" in tabs["Limits and terms"]
 
 
 def test_a_clicked_cell_lists_its_rows_alone(tmp_path, server):
@@ -83,8 +83,14 @@ def test_prediction_columns_keep_their_names_and_pairs_show_their_flips(tmp_path
 
 def test_without_groups_only_quality_is_shown(tmp_path, server):
     tabs = every_tab(kinds.modelled(tmp_path, server, 8, z=None, s=None, methods=["standard"]))
-    assert list(tabs) == ["All figures", "Method by method", "Limits and terms"]
-    assert "No groups of people were compared" in tabs["Method by method"]
+    assert list(tabs) == [
+        "All figures",
+        "By class",
+        "Method by method",
+        "Provenance",
+        "Limits and terms",
+    ]
+    assert "Not tested: how any group of people fares" in tabs["Method by method"]
     assert "How often each class is recognised" in tabs["Method by method"]
     assert not any("Not measurable" in text for text in tabs.values())
 

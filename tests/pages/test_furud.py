@@ -93,10 +93,10 @@ def test_a_swap_is_declared_saved_undone_and_opened_again(dataset):
 
 def test_the_other_tabs(dataset):
     screen = on_tab(Screen("furud", dataset=dataset, z="gender"), "Before and after")
-    assert screen.app.dataframe[0].value.iloc[2, 0] == "SI-bias by gender"
+    assert "SI-bias by gender" in screen.text
     assert "The largest gap by gender (SI-bias)" in screen.text
     assert len(screen.figures) == 3
-    assert len(on_tab(screen, "Other corrections").app.dataframe[0].value) == 5
+    assert on_tab(screen, "Other corrections").markup.count("<tr>") == 1 + 5
     assert screen.figures[0]["data"][-1]["name"] == "Chosen rule"
     assert "no model to ask" in on_tab(screen, "Try a text").text
     assert on_tab(screen, "Stability").figures == []

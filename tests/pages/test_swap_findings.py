@@ -23,7 +23,7 @@ def test_a_settled_swap_test_is_shown_and_goes_on_for_a_narrower_interval(tmp_pa
     assert "<mark>She</mark>" in findings.markup
     for view in ("By group", "Method by method", "Limits and terms"):
         findings = Screen("findings", audit=audit_id, view=view)
-    assert "Passing it does not clear a system" in findings.text
+    assert "A swap can change the right answer" in findings.text
     assert "by swapping gender" in Screen("compare").text
 
     run = Screen("run", audit=audit_id)

@@ -1,16 +1,18 @@
 """What an audit of real groups takes for granted, from its graph and what its rows can say."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
-from evenhand.core.causal.advice import review
 from evenhand.core.causal.cells import coverage
 from evenhand.core.causal.checklist import Assumption, Evidence, Standing, checklist
-from evenhand.core.causal.dagitty import from_dagitty
-from evenhand.core.report.charts.graph import graph_figure
 from evenhand.core.report.document import Badge, Block, Figure, Prose, Section, Statement, say
 from evenhand.core.report.results import Results
 from evenhand.core.stats.rewrites import NOT_CHECKED
+
+if TYPE_CHECKING:  # these load networkx, which is slow, and most audits have no graph
+    from evenhand.core.causal.advice import StrataCheck
+    from evenhand.core.causal.graph import CausalGraph
 
 _LABELS: dict[Standing, str] = {
     "concern": "Concern",
@@ -39,8 +41,9 @@ def in_full(results: Results) -> Iterator[Block]:
     said = "Data can count against an assumption, but never prove it."
     yield Prose([say("assumptions", said)], "caption")
     if spec.graph:
-        graph = from_dagitty(spec.graph.dagitty)
-        judged = review(graph, spec.s.columns)
+        from evenhand.core.report.charts.graph import graph_figure
+
+        graph, judged = _judged(spec.graph.dagitty, spec.s.columns)
         draw = partial(graph_figure, graph, spec.s.columns, judged.arrows)
         yield Figure("graph", "The causal graph", "An arrow reads “is a cause of”.", draw)
         paths = [say("open_path", f"{path.route}. {path.explanation}") for path in judged.problems]
@@ -63,9 +66,17 @@ def as_sections(items: Iterable[Assumption]) -> list[Section]:
     ]
 
 
+def _judged(dagitty: str, strata: Sequence[str]) -> tuple["CausalGraph", "StrataCheck"]:
+    from evenhand.core.causal.advice import review
+    from evenhand.core.causal.dagitty import from_dagitty
+
+    graph = from_dagitty(dagitty)
+    return graph, review(graph, strata)
+
+
 def _checklist(results: Results) -> tuple[Assumption, ...]:
     spec = results.audit.spec
-    judged = review(from_dagitty(spec.graph.dagitty), spec.s.columns) if spec.graph else None
+    judged = _judged(spec.graph.dagitty, spec.s.columns)[1] if spec.graph else None
     evidence = _evidence(results) if results.rewritten_by_model else None
     return checklist(results.names.z, spec.s, judged, coverage(results.sample.rows), evidence)
 

@@ -139,7 +139,7 @@ def _impact(findings: Findings, method: str, z_name: str) -> Table | None:
     said = [f"The favourable answer is “{reading.favourable}”."]
     if "scoring_rate" in shown:
         side = "above" if reading.favourable == reading.positive else "below"
-        said.append(f"The scoring rate is how often a score is {side} the median of all the rows.")
+        said.append(f"The scoring rate is how often a score is {side} the median of all scores.")
     said.append(
         f"An impact ratio is a rate divided by the highest group’s. {_basis(findings)} "
         f"The group is unknown for {counted(unknown)}."
