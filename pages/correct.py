@@ -1,6 +1,7 @@
 """What does a correction answer on new rows?"""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import PurePath
@@ -13,13 +14,16 @@ from evenhand.core.audits.corrections.applying import Corrected, Corrector, inpu
 from evenhand.core.audits.corrections.definition import Definition
 from evenhand.core.audits.corrections.kept import KeptReplies
 from evenhand.core.audits.estimate import destinations
+from evenhand.core.data.as_given import rows_as_given
 from evenhand.core.data.columns import match_key
 from evenhand.core.data.readers.read import EXTENSIONS
 from evenhand.core.data.wording import counted
 from evenhand.core.errors import RunError
+from evenhand.core.furud.from_table import PREFIX, apply_rule
+from evenhand.core.furud.rule import Rule
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import Table
-from evenhand.core.report.contract.spreadsheets import WRITERS, notes_on
+from evenhand.core.report.contract.spreadsheets import WRITERS, Value, notes_on
 from evenhand.core.spec import ReadOptions
 from evenhand.core.systems.function import import_function
 from evenhand.pages.ui import keys, text
@@ -112,14 +116,25 @@ def answer(definition: Definition, frame: pd.DataFrame, column: str | None, work
 
 
 def render_answers(corrected: Corrected, upload: Upload) -> None:
-    name, table = upload.name, upload.table
+    table = upload.table
     lines, notes = corrected.beside(table)
-    notes += [note for suffix in WRITERS for note in notes_on(lines, suffix)]
     if corrected.trouble:
         go_on = "These are the answers so far, and answering again goes on from them."
         text.notice(f"{corrected.trouble} {go_on}", "error")
     text.lead(f"Answered {corrected.answered:,} of {counted(len(table.frame))}.")
-    text.bullets([*table.notes, *notes])
+    render_lines(lines, [*table.notes, *notes], upload)
+
+
+def render_ruled(corrected: Table, upload: Upload) -> None:
+    frame = corrected.frame
+    changed = int((frame["furud"] != frame["before_furud"]).sum())
+    text.lead(f"The rule changed the class of {changed:,} of {counted(len(frame))}.")
+    render_lines([list(frame.columns), *rows_as_given(corrected)], corrected.notes, upload)
+
+
+def render_lines(lines: Sequence[Sequence[Value]], notes: Sequence[str], upload: Upload) -> None:
+    name, table = upload.name, upload.table
+    text.bullets([*notes, *(note for suffix in WRITERS for note in notes_on(lines, suffix))])
     with st.container(horizontal=True):
         for suffix, label in ((".csv", "Download as CSV"), (".xlsx", "Download for Excel")):
             st.download_button(
@@ -148,8 +163,13 @@ with left:
 with right:
     st.subheader("On which rows?", anchor=False)
     upload = choose_rows()
-    if not (definition and upload):
-        st.stop()
+if not (definition and upload):
+    st.stop()
+if isinstance(definition, Rule):
+    prefix = right.text_input("Probability columns start with", PREFIX)
+    render_ruled(apply_rule(definition, upload.table, prefix=prefix), upload)
+    st.stop()
+with right:
     if reason := credentials.missing_function(definition.spec):
         text.notice(reason, "warning")
         st.stop()

@@ -61,6 +61,17 @@ def test_a_corrected_row_is_drawn_where_the_rule_puts_it(page, tmp_path):
     page.get_by_text(re.compile(r"^\d+ broken$")).click()
     expect(page.get_by_role("heading", name=re.compile(r"Row \d+: broken"))).to_be_visible()
 
+    download.value.save_as(tmp_path / "rule.json")
+    page.goto("/correct")
+    expect(page.locator("input[type=file]")).to_have_count(2)
+    page.locator("input[type=file]").first.set_input_files(tmp_path / "rule.json")
+    expect(page.get_by_text("This is a FuRud rule.")).to_be_visible()
+    page.locator("input[type=file]").last.set_input_files(file)
+    with page.expect_download() as corrected:
+        page.get_by_role("button", name="Download as CSV").click()
+    lines = pd.read_csv(corrected.value.path())
+    assert lines["furud"].tolist() == [winner(rule, line) for _, line in lines.iterrows()]
+
 
 def test_a_rule_on_a_file_is_found_reloaded_and_deleted_only_when_confirmed(page, tmp_path):
     file = skewed_file(tmp_path / "p.csv", rows=240)

@@ -48,7 +48,7 @@ def render_typed(source: Source, assessment: Assessment) -> None:
     if not isinstance(source, AuditSource):
         text.notice(
             "A file has no model to ask about a new text. To correct more rows of probabilities, "
-            "download the rule and use evenhand apply."
+            "download the rule and upload it on “Use a correction”."
         )
         return
     spec, key = lifecycle.current(source.audit).spec, f"furud-trial-{source.audit}-{source.method}"

@@ -23,8 +23,7 @@ def render_saved(source: Source, settings: Settings, assessment: Assessment) -> 
             furud.save_rule(source, settings, assessment.edit)
         _render_download(assessment.rule, "Download as JSON", "current")
     report = " The report shows the one saved last." if isinstance(source, AuditSource) else ""
-    text.caption(f"A downloaded rule corrects new files from the command line.{report}")
-    st.code("evenhand apply rule.json new.csv --output corrected.csv", language=None)
+    text.caption(f"A downloaded rule corrects new files on “Use a correction”.{report}")
     saved = furud.saved_rules(source)
     if not saved:
         text.caption("No rule has been saved yet.")

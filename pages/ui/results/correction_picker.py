@@ -9,12 +9,14 @@ from evenhand.core.audits.corrections.definition import Definition
 from evenhand.core.audits.corrections.extract import Extracted, usual_method
 from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
+from evenhand.core.furud.rule import Rule
 from evenhand.core.methods.registry import corrections_of
 from evenhand.core.records import Audit
 from evenhand.core.report.charts.tracks import TRACKS_KEY, gap_tracks
 from evenhand.core.report.document import paragraph
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections.correction import correction
+from evenhand.core.report.text.furud_sentences import rule_in_words
 from evenhand.core.report.text.names import method_title
 from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.results import reading_controls
@@ -23,7 +25,7 @@ _FROM_AN_AUDIT, _FROM_A_FILE = "From an audit", "From a correction file"
 _PURPOSE = "Answer new rows with an audited correction, or download it to use elsewhere."
 
 
-def render(evidence: DeltaGenerator) -> Definition | None:
+def render(evidence: DeltaGenerator) -> Definition | Rule | None:
     """`evidence` is the place for what is known of the chosen one."""
     audits = {key: one for key, one in navigation.listed_audits().items() if one.spec.is_live}
     has_audit = audits or st.query_params.get("audit")
@@ -118,11 +120,16 @@ def _render_evidence(found: Results, method: str) -> None:
             text.notice(paragraph(judged.cautions), "warning")
 
 
-def _of_a_file() -> Definition | None:
-    upload = st.file_uploader("A correction file", ["toml"], key="correct-file")
+def _of_a_file() -> Definition | Rule | None:
+    upload = st.file_uploader("A correction file", ["toml", "json"], key="correct-file")
     if upload is None:
-        text.caption("To get one, choose Export on an audit's Findings.")
+        text.caption("To get one, choose Export on an audit's Findings, or download a FuRud rule.")
         return None
+    if upload.name.lower().endswith(".json"):
+        rule = Rule.from_json(upload.getvalue())
+        text.paragraph("This is a FuRud rule. It corrects rows of class probabilities.")
+        text.bullets(rule_in_words(rule))
+        return rule
     definition = file.read_upload(upload.getvalue(), upload.name)
     what = f"This is “{definition.title}”, on {definition.spec.answered_by}."
     text.bullets([what, *_about_threshold(definition)])
