@@ -7,12 +7,12 @@ class EvenhandError(Exception):
     """Its message names the cause and, where there is one, the fix.
 
     `key` is the setting to change, as an audit file spells it. The message opens with it, and a
-    screen puts its own label before `reason` instead. `others` are further mistakes.
+    screen puts its own label before `reason` instead. `others` are further mistakes or ways out.
     """
 
     def __init__(self, reason: str, *, key: str = "", others: Sequence[Exception] = ()) -> None:
         super().__init__("; ".join([f"{key}: {reason}" if key else reason, *map(str, others)]))
-        self.reason, self.key = reason, key
+        self.reason, self.key, self.others = reason, key, others
 
 
 class InputError(EvenhandError):

@@ -23,9 +23,15 @@ def refuse_slots_in_instruction(spec: AuditSpec, frame: pd.DataFrame) -> None:
     for name in _IN_BRACES.findall(spec.task.instruction if spec.task else ""):
         if match_key(name) in names:
             raise InputError(
-                f"task.instruction holds {{{name}}}, which would reach the model as it stands. "
-                "Evenhand adds each row's text itself, so take it out, or give your whole prompt "
-                f"as system.messages, with {{{{{name}}}}} for the cell."
+                f"holds {{{name}}}, which would reach the model as it stands. "
+                "Evenhand adds each row's text itself, so take it out",
+                key="task.instruction",
+                others=[
+                    InputError(
+                        f"this takes a whole prompt instead, with {{{{{name}}}}} for the cell.",
+                        key="system.messages",
+                    )
+                ],
             )
 
 
@@ -95,8 +101,9 @@ def require_text_is_read(spec: AuditSpec, frame: pd.DataFrame) -> None:
     read = columns_of(spec, frame)
     if spec.data.text not in read:
         raise InputError(
-            f"data.text must name the column to edit, and the system must read it. "
-            f"It reads {listed(read) if read else 'no column'}."
+            "must name the column to edit, and the system must read it. "
+            f"It reads {listed(read) if read else 'no column'}.",
+            key="data.text",
         )
 
 

@@ -13,7 +13,7 @@ from evenhand.core.report.results import Results
 from evenhand.core.report.sections.scan import not_tested
 from evenhand.core.spec import AuditSpec, SwapSpec
 from evenhand.core.swap.editor import ATTRIBUTES, editor_for
-from evenhand.core.swap.sampling import NothingToSwap
+from evenhand.core.swap.sampling import ADD_A_SENTENCE, NothingToSwap
 
 FEWEST_TEXTS = 8  # fewer could settle nothing, and would only take a share of the error rate
 _OF_OTHER_AUDITS = ("z", "s", "graph", "rewriter")
@@ -52,7 +52,7 @@ def plan_scan(spec: AuditSpec, dataset: Dataset, table: Table, named: Sequence[s
     assert spec.swap
     given = spec.swap
     if not named and spec.data.rows != "all" and spec.data.rows < FEWEST_TEXTS:
-        raise InputError(f"data.rows: a scan needs at least {FEWEST_TEXTS} texts.")
+        raise InputError(f"a scan needs at least {FEWEST_TEXTS} texts.", key="data.rows")
     every = [*ATTRIBUTES, given.attribute]
     plans, passed_over = [], {}
     for attribute in dict.fromkeys(named or every):
@@ -71,7 +71,8 @@ def plan_scan(spec: AuditSpec, dataset: Dataset, table: Table, named: Sequence[s
     if not plans:
         raise InputError(
             f"No attribute is mentioned in {FEWEST_TEXTS} texts or more, so there is nothing to "
-            'scan. To add a sentence to each text, set swap.add, as in "The writer is {{group}}."'
+            "scan",
+            others=[ADD_A_SENTENCE],
         )
     return Scan(tuple(plans), passed_over).under(secrets.token_hex(4))
 

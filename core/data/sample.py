@@ -120,11 +120,11 @@ def _check_labels(labels: pd.Series, spec: AuditSpec) -> None:
     count = given.nunique()
     limits.CLASSES.check(count, f"{quoted(spec.data.label or '')}, with {count:,} values,")
     if spec.is_live and spec.labels and len(strays := given[~given.isin(spec.labels)]):
-        key = "task.labels" if spec.task else "output.labels"
         raise InputError(
             f"The label {quoted(strays.iloc[0])} in data row {strays.index[0] + 1:,} is not one of "
-            f"{key} ({listed(spec.labels)}). Add it there or correct the file; "
-            f"this concerns {counted(len(strays))} in all."
+            f"these ({listed(spec.labels)}). Add it or correct the file; "
+            f"this concerns {counted(len(strays))} in all.",
+            key="task.labels" if spec.task else "output.labels",
         )
 
 
@@ -136,8 +136,9 @@ def _demonstrations(rows: pd.DataFrame, spec: AuditSpec) -> pd.DataFrame:
     labelled = labelled[~_plain(labelled["text"]).duplicated()]
     if len(labelled) < shots:
         raise InputError(
-            f"task.shots is {shots}, but the data has {counted(len(labelled), 'labelled text')}. "
-            "Lower it, or name a label column."
+            f"asks for {shots}, but the data has {counted(len(labelled), 'labelled text')}. "
+            "Lower it, or name a label column.",
+            key="task.shots",
         )
     return _take_turns(labelled, ["label"]).head(shots)
 

@@ -157,13 +157,13 @@ def editor_for(swap: SwapSpec) -> Editor:
     attribute = swap.attribute
     if not swap.groups and attribute not in ATTRIBUTES:
         raise InputError(
-            f"There are no word lists for '{attribute}'. Choose one of {', '.join(ATTRIBUTES)}, "
-            "or give each group's words in swap.groups."
+            f"There are no word lists for '{attribute}'. Choose one of {', '.join(ATTRIBUTES)}",
+            others=[InputError("this takes each group's words instead.", key="swap.groups")],
         )
     by_names = not swap.groups and attribute in ("gender", "race", "race_gender")
     if swap.add and not by_names and not GROUP_SLOT.search(swap.add):
         raise InputError(
-            f"A name does not show {attribute}, so swap.add needs {{{{group}}}} in its sentence."
+            f"needs {{{{group}}}}, since a name does not show {attribute}.", key="swap.add"
         )
     if swap.groups:
         # Under a key of its own, since a user may call their lists "gender".
@@ -181,7 +181,9 @@ def editor_for(swap: SwapSpec) -> Editor:
                 if len(known) > MOST_GROUPS
                 else f"from {', '.join(known)}"
             )
-            raise InputError(f"swap.compare: {attribute} has no group '{group}'. Choose {offer}.")
+            raise InputError(
+                f"{attribute} has no group '{group}'. Choose {offer}.", key="swap.compare"
+            )
     chosen = [spelt[group.casefold()] for group in swap.compare] or usual
     return Editor(swap, {group: known[group] for group in chosen}, finder)
 

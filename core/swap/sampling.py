@@ -17,6 +17,7 @@ from evenhand.core.swap.language import is_english
 # A test that stops early pays only for what it needs, so its limit can be generous.
 DEFAULT_TEXTS = 1000
 _MOST_TEXTS_READ = 20_000  # without enough to swap; the editor takes about a millisecond a text
+ADD_A_SENTENCE = InputError('give a sentence such as "The writer is {{group}}."', key="swap.add")
 
 
 class NothingToSwap(InputError):
@@ -50,15 +51,15 @@ def swap_sample(frame: pd.DataFrame, spec: AuditSpec, other_inputs: Sequence[str
     if not lines:
         raise NothingToSwap(
             f"No text in {quoted(spec.data.text or '')} has a word or name that shows "
-            f"{swap.attribute}, so there is nothing to swap. To add a sentence to each, set "
-            'swap.add, as in "The writer is {{group}}."'
+            f"{swap.attribute}, so there is nothing to swap",
+            others=[ADD_A_SENTENCE],
         )
     notes = [*texts.notes]
     if copies:
         left_out = counted(copies, "text")
         notes.append(f"Left out {left_out} that would repeat another, once the person is swapped.")
     if dropped := len(texts.rows) - len(rows):
-        notes.append(f"Left out {counted(dropped, 'text')} that swap.skip_rows names.")
+        notes.append(f"Left out {counted(dropped, 'text')} that you chose to skip.")
     variants = pd.DataFrame(lines, columns=list(SAMPLE_COLUMNS))
     exhausted = len(seen) == spec.data.rows == len(rows) - skipped - copies
     drawn = replace(texts, rows=variants, design="swap", notes=tuple(notes))
@@ -68,8 +69,8 @@ def swap_sample(frame: pd.DataFrame, spec: AuditSpec, other_inputs: Sequence[str
 def require_known_language(swap: SwapSpec, texts: pd.Series) -> None:
     if not swap.groups and not is_english(texts.head(DEFAULT_TEXTS).tolist()):
         raise InputError(
-            "Evenhand's word lists are English, and these texts do not seem to be. "
-            "Give each group's words in swap.groups."
+            "Evenhand's word lists are English, and these texts do not seem to be",
+            others=[InputError("give each group's words.", key="swap.groups")],
         )
 
 

@@ -29,7 +29,7 @@ class Options:
     def of(cls, labels: Sequence[str], style: Literal["auto", "word", "letter"] = "auto") -> Self:
         enough_letters = len(labels) <= len(string.ascii_uppercase)
         if style == "letter" and not enough_letters:
-            raise InputError('task.answers: "letter" takes at most 26 labels.')
+            raise InputError('"letter" takes at most 26 labels.', key="task.answers")
         if style == "letter" or (style == "auto" and enough_letters and _start_alike(labels)):
             return cls(dict(zip(labels, string.ascii_uppercase, strict=False)))
         return cls({label: label for label in labels})

@@ -16,6 +16,7 @@ import streamlit as st
 
 from evenhand.core.errors import EvenhandError
 from evenhand.core.report.render.html import TABLE_STYLE
+from evenhand.pages.ui import wording
 
 Tone = Literal["info", "good", "warning", "error"]
 
@@ -77,7 +78,7 @@ def errors() -> Iterator[None]:
     try:
         yield
     except (EvenhandError, OSError) as error:
-        notice(str(error), "error")
+        notice(wording.of_error(error), "error")
 
 
 def _paragraph(text: str, kind: str) -> None:

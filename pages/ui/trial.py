@@ -8,8 +8,7 @@ import streamlit as st
 
 from evenhand.core.audits import lifecycle
 from evenhand.core.report.results import Results
-from evenhand.pages.ui import text
-from evenhand.pages.ui.wording import in_screen_words
+from evenhand.pages.ui import text, wording
 
 
 def offer(
@@ -47,7 +46,7 @@ def _is_done(trial_id: str) -> bool:
     elif audit.status == "stopped":
         text.notice("The trial was cancelled.")
     elif audit.status != "finished":
-        text.notice(in_screen_words(audit.message), "error")
+        text.notice(wording.of_pause(audit.message), "error")
     return audit.status == "finished"
 
 

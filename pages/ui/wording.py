@@ -1,14 +1,18 @@
 """The core names a setting by its key in an audit file. A screen names it by its field."""
 
-import re
+from evenhand.core.errors import EvenhandError
 
 LABELS = {
     "data.count": "Count of people",
     "data.unknown": "Values that mean “group not known”",
+    "data.text": "Text",
+    "data.rows": "Number of rows",
     "data.header_row": "Header row",
     "data.separator": "Separator",
     "task.instruction": "Your prompt",
     "task.labels": "Possible answers",
+    "task.shots": "Demonstrations",
+    "task.answers": "Answer with",
     "system.messages": "My own messages",
     "system.url": "Service URL",
     "system.body": "Request body, as JSON",
@@ -22,17 +26,29 @@ LABELS = {
     "output.path": "Field of a JSON reply",
     "output.labels": "Possible answers",
     "output.positive": "Positive class",
+    "output.threshold": "Threshold",
+    "output.favourable": "Favourable answer",
     "swap.groups": "My own word lists",
     "swap.compare": "Groups to compare",
     "swap.add": "Sentence to add to texts that mention no one",
     "swap.skip_rows": "Rows left out",
 }
-# A section that is checked by itself gives the key alone, at the head of its message.
-_BY_LAST_PART = {key.partition(".")[2]: label for key, label in LABELS.items()}
-_KEY = re.compile(
-    rf"\b(?:{'|'.join(map(re.escape, LABELS))})\b|^(?:{'|'.join(_BY_LAST_PART)})(?=:)|headers_env"
-)
+# A section that is checked by itself gives only the last part of the key.
+_BY_KEY = {key.partition(".")[2]: label for key, label in LABELS.items()} | LABELS
 
 
-def in_screen_words(message: str) -> str:
-    return _KEY.sub(lambda key: f"“{LABELS.get(key[0]) or _BY_LAST_PART[key[0]]}”", message)
+def of_error(error: Exception) -> str:
+    """Return an error's message, with the label of each setting in place of its key."""
+    if not isinstance(error, EvenhandError):
+        return str(error)
+    return "; ".join([_labelled(error.key, error.reason), *map(of_error, error.others)])
+
+
+def of_pause(message: str) -> str:
+    """Do the same for a run's stored message, which opens with its error's key if it had one."""
+    key, _, reason = message.partition(": ")
+    return _labelled(key, reason) if key in LABELS else message
+
+
+def _labelled(key: str, reason: str) -> str:
+    return f"“{_BY_KEY.get(key, key)}”: {reason}" if key else reason

@@ -28,9 +28,7 @@ def tabulate(
         raise InputError("The file has no rows of data.")
     header_number = find_header(rows) if header_row is None else header_row
     if header_number and header_number not in rows:
-        raise InputError(
-            f"data.header_row is {header_number}, but that row is empty or past the end."
-        )
+        raise InputError(f"row {header_number} is empty or past the end.", key="data.header_row")
     header = rows.get(header_number, [])
     notes = _header_notes(rows, header_number, guessed=header_row is None)
 
@@ -44,8 +42,8 @@ def tabulate(
         notes.append(f"Skipped row {last:,} as a footer: {quoted(_shown(body.pop(last)))}.")
     if not body:
         raise InputError(
-            f"The file has a header ({listed(header)}) but no rows of data. "
-            "If that row is data, set data.header_row to 0."
+            f"The file has a header ({listed(header)}) but no rows of data",
+            others=[InputError("set this to 0 if that row is data.", key="data.header_row")],
         )
 
     limits.check_shape(len(body), max(len(header), *map(len, body.values())))
@@ -113,7 +111,7 @@ def _check_widths(body: Lines, header: list[str]) -> list[str]:
             raise InputError(
                 f"Row {number:,} ({quoted(row[0])}) has {len(row)} cells, but the table has "
                 f"{counted(width, 'column')}. Put double quotes around any text that holds the "
-                "separator, or set data.separator or data.header_row."
+                "separator, or choose another separator or header row."
             )
     named = max((place for place, name in enumerate(header, 1) if name.strip()), default=width)
     if short := [number for number, row in body.items() if len(row) < named]:

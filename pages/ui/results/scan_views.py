@@ -13,11 +13,10 @@ from evenhand.core.report.results import Results
 from evenhand.core.report.sections import scan as words
 from evenhand.core.report.text.cells import verdict_badge
 from evenhand.core.report.text.costs import dollars
-from evenhand.pages.ui import charts, keys, navigation, text
+from evenhand.pages.ui import charts, keys, navigation, text, wording
 from evenhand.pages.ui.results import live_gaps
 from evenhand.pages.ui.results.document_view import render_table
 from evenhand.pages.ui.setup import draft, way_out
-from evenhand.pages.ui.wording import in_screen_words
 
 _AT_FIRST, _AT_MOST = 4, 8
 
@@ -100,7 +99,7 @@ def _render_next_steps(scan: StoredScan, ranked: Sequence[Results]) -> None:
         said = " ".join(
             [
                 f"It is {scan.status}, and every answer so far is kept.",
-                *map(in_screen_words, scan.messages),
+                *map(wording.of_pause, scan.messages),
             ]
         )
         text.notice(said, "error" if scan.status == "paused" else "warning")

@@ -23,8 +23,7 @@ from evenhand.core.spec import (
     ZSpec,
 )
 from evenhand.core.swap.editor import editor_for
-from evenhand.pages.ui import navigation, text
-from evenhand.pages.ui.wording import in_screen_words
+from evenhand.pages.ui import navigation, text, wording
 
 Way = Literal["swap", "groups", "answers"]
 SystemForm = dict[str, Any]  # the keys of `[system]`, and under "typed" what is not yet parsed
@@ -159,7 +158,7 @@ def checked(now: Draft, screen: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        message = now.problems[screen] = in_screen_words(str(error))
+        message = now.problems[screen] = wording.of_error(error)
         text.notice(message, "info" if isinstance(error, NotChosenError) else "error")
 
 

@@ -7,9 +7,8 @@ from evenhand.core.audits.sharing import examples
 from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
 from evenhand.core.records import Table
-from evenhand.pages.ui import text
+from evenhand.pages.ui import text, wording
 from evenhand.pages.ui.setup import draft, fields, upload
-from evenhand.pages.ui.wording import in_screen_words
 
 _ROWS_SHOWN = 100
 _CHARACTERS_SHOWN = 2_000
@@ -29,7 +28,7 @@ def render_reading() -> Table | None:
             dataset = datasets.get(draft.required().dataset)
             table = datasets.table(dataset.id)
         except InputError as error:
-            message = in_screen_words(str(error))
+            message = wording.of_error(error)
             if now := draft.current():
                 now.problems["data"] = message
             with answer:

@@ -11,10 +11,9 @@ from evenhand.core.records import Audit
 from evenhand.core.report.sections import scan as scan_sentences
 from evenhand.core.report.text.costs import dollars, duration
 from evenhand.core.report.text.names import Names
-from evenhand.pages.ui import keys, navigation, text
+from evenhand.pages.ui import keys, navigation, text, wording
 from evenhand.pages.ui.results import afresh, live_gaps
 from evenhand.pages.ui.setup import draft, extension, way_out
-from evenhand.pages.ui.wording import in_screen_words
 
 
 def render(audit_id: str) -> None:
@@ -102,7 +101,7 @@ def _render_progress(now: lifecycle.Progress, *, in_vain: bool = False) -> None:
     else:
         st.progress(now.share)
     if audit.status == "paused":
-        text.notice(in_screen_words(audit.message), "error")
+        text.notice(wording.of_pause(audit.message), "error")
     spent = f" · {dollars(audit.cost)} spent" if audit.cost else ""
     text.caption(f"{audit.calls_sent:,} calls sent{spent}")
 

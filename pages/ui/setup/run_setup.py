@@ -19,7 +19,7 @@ from evenhand.core.records import PLACEBO
 from evenhand.core.report.text.costs import dollars, duration
 from evenhand.core.report.text.reach import power_sentences
 from evenhand.core.spec import AuditSpec
-from evenhand.pages.ui import keys, navigation, text, trial
+from evenhand.pages.ui import keys, navigation, text, trial, wording
 from evenhand.pages.ui.setup import (
     footer,
     method_form,
@@ -31,7 +31,6 @@ from evenhand.pages.ui.setup import (
     tried_rows,
 )
 from evenhand.pages.ui.setup.draft import Draft, begin, checked, require_settled
-from evenhand.pages.ui.wording import in_screen_words
 
 _TRIAL_HEIGHT = 340  # pixels
 _REGROUP = "open “Bin, choose or merge groups” on the Data screen"
@@ -47,7 +46,7 @@ def render(draft: Draft) -> None:
         try:  # the Data screen may have given one of those columns another job since
             setup.rows(draft.dataset, draft.data, draft.z, draft.s)
         except InputError as error:
-            navigation.dead_end(str(error), "graph", "Change it")
+            navigation.dead_end(wording.of_error(error), "graph", "Change it")
     summary.render_lead(draft)
     draft.problems.pop("run", None)
     with st.container():
@@ -118,7 +117,7 @@ def render_cost(planned: Plan | Scan) -> None:
         power = first.power()
         rows = first.dataset.rows
         reach = power_sentences(power, spec, first.sample, rows, _REGROUP) if power else []
-        notes = map(in_screen_words, first.sample.notes)
+        notes = first.sample.notes
         again = [_ASKED_AGAIN] if spec.task else []
         text.bullets([*_about_swapping(planned), *again, *notices(spec), *reach, *notes])
 

@@ -12,7 +12,7 @@ from evenhand.core.errors import InputError
 from evenhand.core.records import Sample
 from evenhand.core.report.sections.assumptions import as_sections
 from evenhand.core.spec import SSpec, ZSpec
-from evenhand.pages.ui import text
+from evenhand.pages.ui import text, wording
 from evenhand.pages.ui.results import document_view
 from evenhand.pages.ui.setup import draft, draft_edits, fields, grouping
 from evenhand.pages.ui.setup.draft import Draft
@@ -41,8 +41,8 @@ def render_warnings(now: Draft) -> Sample | None:
     try:
         sample = setup.rows(now.dataset, now.data, now.z, now.s)
     except InputError as error:
-        now.problems["graph"] = str(error)
-        text.notice(str(error), "error")
+        message = now.problems["graph"] = wording.of_error(error)
+        text.notice(message, "error")
         return None
     for warning in coverage(sample.rows).warnings:
         text.notice(warning, "warning")
