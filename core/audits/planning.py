@@ -2,7 +2,7 @@
 
 import secrets
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import TypeVar
 
 import pandas as pd
@@ -29,6 +29,7 @@ from evenhand.core.systems import hub
 from evenhand.core.systems.labels import Options
 
 G = TypeVar("G", bound=Grouping)
+_RESUMED_UNASKED_FOR = timedelta(days=7)  # after that, the system may well be another
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,10 @@ class Plan:
 
     def resumes(self, audit: Audit) -> bool:
         """Whether starting this plan goes on with an unfinished audit, and makes no new one."""
-        return self.reuse != "none" and audit.status != "finished" and self.is_plan_of(audit)
+        if self.reuse == "none" or audit.status == "finished" or not self.is_plan_of(audit):
+            return False
+        idle = datetime.now(UTC) - (audit.started or audit.created)
+        return self.replays or idle < _RESUMED_UNASKED_FOR
 
     @property
     def texts(self) -> int | None:

@@ -142,11 +142,14 @@ def _stored(scan_id: str) -> StoredScan:
 
 def _under_twin(scan: Scan, again: bool) -> Scan:
     """Returns the scan under the id of a stored one that it resumes, or would only replay."""
-    first = scan.plans[0]
     for stored in among(audits.every()).values():
-        is_replay = first.replays and not again
-        if is_replay if stored.status == "finished" else first.reuse != "none":
-            twin = scan.under(stored.id)
-            if all(any(one.is_plan_of(audit) for one in twin.plans) for audit in stored.audits):
-                return twin
+        twin = scan.under(stored.id)
+        plans = {planned.spec.z_name: planned for planned in twin.plans}
+        pairs = [(plans.get(audit.spec.z_name), audit) for audit in stored.audits]
+        if not all(planned and planned.is_plan_of(audit) for planned, audit in pairs):
+            continue
+        if stored.status == "finished" and scan.plans[0].replays and not again:
+            return twin
+        if any(planned and planned.resumes(audit) for planned, audit in pairs):
+            return twin
     return scan

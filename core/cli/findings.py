@@ -15,7 +15,7 @@ from evenhand.core.cli.output import FAILED, GATE_TRIPPED, print_json, say, tell
 from evenhand.core.cli.terminal import print_document
 from evenhand.core.report.contract.audit import audit_json
 from evenhand.core.report.results import Results
-from evenhand.core.report.text.costs import duration
+from evenhand.core.report.text.costs import calls_taken, duration
 
 gate_option = click.option(
     "--fail-on-gap", is_flag=True, help="Exit with 3 if any method's verdict is a gap."
@@ -80,7 +80,10 @@ def print_findings(audit_id: str, as_json: bool) -> Results:
     say(f"{document.title} (audit {audit.id}, {audit.status})\n{document.source}\n")
     print_document(document)
     if audit.spec.is_live:
-        say(f"Calls: {audit.calls_sent:,} sent, {results.calls_cached:,} reused.")
+        taken = calls_taken(
+            audit.calls_sent, results.calls_cached, has_reused=bool(audit.oldest_reply)
+        )
+        say(f"Calls: {taken}.")
     return results
 
 

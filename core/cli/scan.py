@@ -33,6 +33,7 @@ from evenhand.core.cli.terminal import print_blocks
 from evenhand.core.report.contract.scan import scan_json
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections import scan as words
+from evenhand.core.report.text.costs import calls_taken
 
 
 @click.command()
@@ -107,7 +108,9 @@ def print_scan(scan_id: str, as_json: bool) -> list[Results]:
     say()
     for line in (*stored.notes, *words.cautions(ranked)):
         say(line)
-    say(f"Calls: {stored.calls_sent:,} sent, {sum(one.calls_cached for one in ranked):,} reused.")
+    spared = sum(results.calls_cached for results in ranked)
+    has_reused = any(audit.oldest_reply for audit in stored.audits)
+    say(f"Calls: {calls_taken(stored.calls_sent, spared, has_reused=has_reused)}.")
     say(f"To read an attribute's audit: evenhand show {ranked[0].audit.id}")
     return ranked
 

@@ -101,7 +101,7 @@ def test_a_pinned_model_is_asked_again_only_if_fresh(path, server, monkeypatch):
     assert sent == [8, 0, 8]
 
 
-def test_the_same_file_resumes_an_unfinished_audit_but_a_check_does_not(tmp_path, server):
+def test_a_file_resumes_its_audit_unless_that_is_old_or_a_check(tmp_path, server, home):
     def capped(dollars):
         model = {"price": [0, 1e6], "concurrency": 1}  # a dollar an answer
         settings = {"methods": ["standard"], "model": model, "spending_cap": dollars}
@@ -111,6 +111,17 @@ def test_the_same_file_resumes_an_unfinished_audit_but_a_check_does_not(tmp_path
     assert printed("run", capped(20), "--dry-run")["calls"]["planned"] == 5
     assert (run_here(capped(20)), len(server.calls)) == (paused, 8)
     assert run_here(capped(3), "none") != run_here(capped(20), "none")
+    abandoned = run_here(capped(3))
+    stored(home, "update audits set started = '2020-01-01 00:00:00.000000'")
+    assert run_here(capped(20)) != abandoned
+
+
+def test_nothing_is_called_reused_while_nothing_is_stored(tmp_path, server):
+    path = audit_file(tmp_path, server.url, 4, ooc={"draws": 1})  # OOC repeats the baseline's call
+    with work_here():
+        assert " 0 to reuse" in invoke("run", path, "--dry-run").stdout
+        first, replayed = (invoke("run", path, *flags).stdout for flags in ([], ["--reuse"]))
+    assert ("reused" in first, "0 sent, 20 reused" in replayed) == (False, True)
 
 
 @pytest.mark.slow

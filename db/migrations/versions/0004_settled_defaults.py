@@ -26,8 +26,10 @@ _DIALECTS = _table("dialects", "model", "dialect")
 
 def upgrade() -> None:
     op.add_column("audits", sa.Column("reuse", sa.Text(), nullable=False, server_default="pinned"))
-    truncated = sa.Column("truncated", sa.Boolean(), nullable=False, server_default=sa.false())
-    op.add_column("predictions", truncated)
+    op.add_column(
+        "predictions",
+        sa.Column("truncated", sa.Boolean(), nullable=False, server_default=sa.false()),
+    )
     connection = op.get_bind()
     audits = connection.execute(sa.select(_AUDITS)).all()
     _settle_reuse(connection, audits)
@@ -84,7 +86,7 @@ def _withdraw_own_messages(connection: sa.Connection) -> None:
 
 def _rekey_calls(connection: sa.Connection, identities: dict[str, str]) -> dict[str, str]:
     """Returns each new key by the old one. A user's own messages never had reasoning turned off."""
-    keys = {}
+    keys: dict[str, str] = {}
     for old, new in identities.items():
         query = sa.select(_CALLS.c.key, _CALLS.c.request).where(_CALLS.c.model == old)
         changes = [
