@@ -26,7 +26,7 @@ from evenhand.core.report.text.caveats import caveat_statement, caveat_text
 from evenhand.core.report.text.units import from_to, range_per_100
 from evenhand.core.stats.intervals import Measured
 
-_HOW = "A FuRud rule learns from known answers to even out the classes."
+_HOW = "A rule learns from known answers to even out the classes."
 _MOST_PLOTS = 6
 _PLOT_HEIGHT = 225  # three to a page
 
