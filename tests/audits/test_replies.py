@@ -139,6 +139,15 @@ def test_a_scan_asks_afresh_but_pays_once_for_a_text(tmp_path, server):
     assert len(server.calls) == 2 * len(asked)
 
 
+def test_a_scan_from_python_pays_once_for_a_text(server):
+    server.model = always("approve")
+    frame = pd.DataFrame({"text": [f"She is young and runs shop {name}." for name in "ABCDEFGH"]})
+    chat = evenhand.Chat("Approve?", labels=["approve", "refuse"], model="m", base_url=server.url)
+    found = evenhand.scan(frame, chat, attributes=["gender", "age"])
+    asked = [str(call["messages"]) for call in server.calls]
+    assert len(set(asked)) == len(asked) < sum(len(result.rows) for result in found.values())
+
+
 def test_tried_rows_serve_only_the_audit_that_they_were_tried_for(path, server):
     planned = read_audit_file(path)
     with work_here():
