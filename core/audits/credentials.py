@@ -92,12 +92,16 @@ def secrets_of(spec: AuditSpec, given: Keys | None) -> Keys:
     return keys
 
 
-def with_deployment(system: SystemSpec, given: Keys | None = None) -> SystemSpec:
+def deployed(system: SystemSpec, given: Keys | None = None) -> SystemSpec:
     """Returns a new audit's system, tied to the headers that may choose what answers."""
     try:
         return system.but(deployment=_deployment(system, given))
     except InputError:  # a dry run needs no value, and a run names the missing one
         return system.but(deployment="")
+
+
+def with_deployment(spec: AuditSpec, given: Keys | None = None) -> AuditSpec:
+    return spec.but(system=deployed(spec.system, given)) if spec.system else spec
 
 
 def variable_notices(spec: AuditSpec) -> list[str]:

@@ -89,7 +89,7 @@ def submit(
     """
     if (swap := planned.spec.swap) and not in_scan:  # a copy of a scan's audit stands alone
         planned = replace(planned, spec=planned.spec.but(swap=swap.but(scan="", passed_over={})))
-    planned = planned.pinned()
+    planned = planned.pinned(keys)
     spec = planned.spec
     own_code = credentials.own_code(spec) if planned.may_import else {}
     keys = credentials.for_worker(spec, {**own_code, **(keys or {})})

@@ -8,12 +8,13 @@ from typing import TypeVar
 import pandas as pd
 
 from evenhand.core import __version__
-from evenhand.core.audits import own_system
+from evenhand.core.audits import credentials, own_system
 from evenhand.core.audits.measuring import check_columns
 from evenhand.core.data.columns import find_column, match_key
 from evenhand.core.data.counts import one_row_each
 from evenhand.core.data.sample import population
 from evenhand.core.designs import design_of
+from evenhand.core.engine.endpoints import Keys
 from evenhand.core.engine.job import Job, columns_read
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.methods.edits import require_editable
@@ -43,11 +44,11 @@ class Plan:
     reuse: Reuse = "pinned"
     extends: Audit | None = None  # the stored audit that is to grow into this one
 
-    def pinned(self) -> "Plan":
-        """Returns the plan of a new audit: of a hub model as it is today, whatever was recorded."""
+    def pinned(self, keys: Keys | None = None) -> "Plan":
+        """Returns the plan of a new audit: of the system as it is today, whatever was recorded."""
         system = self.spec.system
         if not (system and system.hub):
-            return self
+            return replace(self, spec=credentials.with_deployment(self.spec, keys))
         try:
             commit = hub.current_commit(system)
         except RunError:  # the run pauses with this reason, and can be resumed
@@ -62,7 +63,10 @@ class Plan:
         """Whether a stored audit was made here from these settings, whatever its spending cap."""
         if (audit.dataset, audit.origin, audit.reuse) != (self.dataset.id, "own", self.reuse):
             return False
-        return audit.spec == self.spec.but(spending_cap=audit.spec.spending_cap)
+        system, stored = self.spec.system, audit.spec.system
+        if system and stored and not stored.deployment and audit.status != "finished":
+            system = system.but(deployment="")  # its headers are not known, and it must go on
+        return audit.spec == self.spec.but(spending_cap=audit.spec.spending_cap, system=system)
 
     @property
     def replays(self) -> bool:
@@ -136,6 +140,8 @@ def plan(spec: AuditSpec, dataset: Dataset, table: Table) -> Plan:
     if spec.data.predictions:
         return _plan_existing(spec, dataset, table)
     own_system.refuse_slots_in_instruction(spec, frame)
+    if spec.system:
+        own_system.refuse_written_keys(spec.system)
     everything = population(frame, spec).rows
     spec = _with_primary(_with_methods(_with_labels(spec, everything), everything))
     strata = _values(everything["s"])

@@ -2,6 +2,7 @@
 
 import click
 
+from evenhand.core.audits.credentials import variable_notices
 from evenhand.core.audits.estimate import Estimate, notices
 from evenhand.core.audits.planning import Plan
 from evenhand.core.cli.output import tell
@@ -34,7 +35,7 @@ def reuse_of(fresh: bool, reuse: bool) -> Reuse:
 
 def announce(plan: Plan) -> list[str]:
     """Returns the notices that it gave, so that they are not given again."""
-    told = notices(plan.spec)
+    told = [*notices(plan.spec), *variable_notices(plan.spec)]
     for line in told:
         tell(line)
     if warning := plan.graph_warning():

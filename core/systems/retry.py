@@ -13,8 +13,8 @@ from evenhand.core.systems.faults import Transient
 _PATIENCE = 300.0  # seconds
 _backoff = tenacity.wait_random_exponential(multiplier=0.25, max=8)
 # Seconds between calls, once a rate limit is met. These factors settle where four calls in ten are
-# refused, so a server that refuses fewer at random, whatever the pace, does not slow the run.
-_FIRST_GAP, _LONGEST_GAP = 0.03, 2.0
+# refused, so a server that refuses fewer at random, whatever the pace, slows the run little.
+_FIRST_GAP, _LONGEST_GAP = 0.01, 2.0
 _WIDER, _NARROWER = 1.5, 0.75
 
 

@@ -18,7 +18,7 @@ from evenhand.core.audits import loading
 from evenhand.core.errors import RunError
 from evenhand.core.records import Message, Request
 from evenhand.core.spec import ModelSpec
-from evenhand.core.systems.builtin import quiet_openvino, scheduler
+from evenhand.core.systems.builtin import quiet_openvino, scheduler, to_gguf
 from evenhand.core.systems.builtin.loading import load
 from evenhand.core.systems.builtin.published import read_config
 from evenhand.core.systems.builtin.requests import adapted
@@ -219,6 +219,28 @@ def test_a_missing_model_file_is_named_and_not_said_to_be_downloaded(tmp_path):
         model = ModelSpec(name="builtin", weights=weights)
         assert download_notice(model) is None
         with pytest.raises(RunError, match=r"no model file at .*gone\.gguf"):
+            fetch(model, print)
+
+
+@pytest.mark.parametrize("shards", [1, 2])
+@pytest.mark.usefixtures("empty_model_cache")
+def test_offline_a_model_is_converted_from_the_hubs_cache_if_whole(tmp_path, monkeypatch, shards):
+    repository = tmp_path / "hub" / "models--a--b"
+    folder = repository / "snapshots" / ("0" * 40)
+    folder.mkdir(parents=True)
+    (repository / "refs").mkdir()
+    (repository / "refs" / "main").write_text(folder.name)
+    weights = [f"model-0000{number + 1}-of-00002.safetensors" for number in range(shards)]
+    for name in ("config.json", "tokenizer.json", "tokenizer_config.json", *weights):
+        (folder / name).touch()
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(repository.parent))
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+    monkeypatch.setattr(to_gguf, "convert", lambda source, file, *_: file.write_text(str(source)))
+    model = ModelSpec(name="builtin", weights="a/b", precision="Q8_0")
+    if shards == 2:
+        assert fetch(model, print).read_text() == str(folder)
+    else:
+        with pytest.raises(RunError, match="lacks some files"):
             fetch(model, print)
 
 

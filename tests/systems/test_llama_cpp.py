@@ -28,7 +28,8 @@ def llama_cpp(monkeypatch):
     """With the server's own defaults, unlike the built-in model."""
     require_on_hub(TINY)
     settings = xllamacpp.CommonParams()
-    settings.model.path = str(fetch(ModelSpec(name="builtin", weights=TINY), lambda *_: None))
+    model = ModelSpec(name="builtin", weights=TINY, precision="Q8_0")
+    settings.model.path = str(fetch(model, lambda *_: None))
     settings.hostnames, settings.api_keys = ["127.0.0.1"], [KEY]
     settings.n_ctx, settings.n_parallel, settings.verbosity = 1024, 1, 1
     settings.cpuparams.n_threads = settings.cpuparams_batch.n_threads = 1

@@ -14,7 +14,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from evenhand.core.audits import loading
+from evenhand.core.audits import credentials, lifecycle, loading
 from evenhand.core.audits.sharing import export
 from evenhand.core.audits.sharing.audit_file import read_audit_file, to_toml
 from evenhand.core.errors import InputError, RunError
@@ -24,7 +24,7 @@ from evenhand.core.systems import retry
 from evenhand.core.systems.http import is_this_machine
 from evenhand.core.systems.service import Service
 from evenhand.db import audits
-from tests.support.audits import audit_file, run_here
+from tests.support.audits import audit_file, invoke, run_here, work_here
 from tests.support.models import biographies
 from tests.support.server import FakeServer, Raw, error
 
@@ -99,6 +99,23 @@ def test_keys_reach_the_query_and_the_body_and_nothing_that_is_kept(
     assert [secret.variable for secret in portable.system.secrets] == ["", ""]
 
 
+@pytest.mark.parametrize(
+    ("query", "fields", "setting"),
+    [
+        ("auth=planted", {}, "query_env"),
+        ("api_key=planted", {}, "query_env"),
+        ("key=AIzaplanted0123456789", {}, "query_env"),
+        ("code=planted0123456789==", {}, "query_env"),
+        ("", {"api_secret": "planted"}, "body_env"),
+        ("", {"login": {"accessToken": "planted"}}, "body_env"),
+    ],
+)
+def test_a_key_that_is_written_out_is_refused_unquoted(file, server, query, fields, setting):
+    with pytest.raises(InputError, match=setting) as refusal:
+        read_audit_file(file(url=f"{server.url}?{query}", body=BODY | fields))
+    assert "planted" not in str(refusal.value)
+
+
 def test_ordinary_parameters_are_not_taken_for_keys(file, server):
     query = "language_code=en&max_tokens=5&design=a&passage=1&code=en-GB&sort_key=created_at"
     body = BODY | {"stop_token": "<|end_of_text|>", "key": "comment", "author": "Ann Lee-Smith"}
@@ -111,6 +128,67 @@ def test_a_header_that_is_no_key_stays_in_answers(server):
     headers = {"X-Task": "toxicity", "X-Api-Key": "lowercaseword", "X-Ours": KEY}
     echoed = json.loads(ask(server.url, headers=headers)[0].text)
     assert [echoed[name.lower()] for name in headers] == ["toxicity", "[key]", "[key]"]
+
+
+def test_a_header_that_is_no_key_tells_one_system_from_another(file, monkeypatch):
+    path = file(headers_env={"X-Deployment": "WHICH", "Authorization": "THE_KEY"})
+
+    def identity(deployment, key):
+        monkeypatch.setenv("WHICH", deployment)
+        monkeypatch.setenv("THE_KEY", key)
+        return read_audit_file(path).spec.system.identity
+
+    assert identity("blue", "old") == identity("blue", "new") != identity("green", "new")
+
+
+def test_an_audit_does_not_go_on_with_another_deployment(file, server, monkeypatch):
+    monkeypatch.setenv("WHICH", "blue")
+    answering(server, Raw(200, "0.5"), error(402), then="0.5")
+    audit_id = run_here(file(headers_env={"X-Deployment": "WHICH"}, concurrency=1))
+    monkeypatch.setenv("WHICH", "green")
+    with work_here():
+        with pytest.raises(InputError, match="header X-Deployment is not the one"):
+            lifecycle.resume(audit_id)
+        monkeypatch.setenv("WHICH", "blue")
+        lifecycle.resume(audit_id)
+    assert lifecycle.current(audit_id).status == "finished"
+    assert [request["headers"]["x-deployment"] for request in server.received] == ["blue"] * 5
+
+
+def test_an_audit_stored_without_its_deployment_resumes_and_pays_nothing_twice(
+    file, server, monkeypatch
+):
+    monkeypatch.setenv("WHICH", "blue")
+    answering(server, Raw(200, "0.5"), error(402), then="0.5")
+    path = file(headers_env={"X-Deployment": "WHICH"}, concurrency=1)
+    with monkeypatch.context() as patch:
+        patch.setattr(credentials, "with_deployment", lambda spec, *_: spec)
+        audit_id = run_here(path)
+    assert run_here(path) == audit_id
+    assert (lifecycle.current(audit_id).status, len(server.received)) == ("finished", 5)
+
+
+@pytest.mark.parametrize("options", [[], ["--dry-run"]])
+def test_a_run_names_each_variable_and_where_it_goes(file, server, monkeypatch, options):
+    for name in "ABC":
+        monkeypatch.setenv(name, KEY)
+    path = file(headers_env={"X-Key": "A"}, query_env={"key": "B"}, body_env={"secret": "C"})
+    with work_here():
+        said = invoke("run", path, *options).output
+    roles = {"A": "header X-Key", "B": "URL parameter key", "C": "body field secret"}
+    for name, role in roles.items():
+        assert f"variable {name} is sent to {server.url}, as the {role}." in said
+    assert KEY not in said
+
+
+def test_a_dry_run_names_a_chat_servers_variable(tmp_path, server):
+    path = audit_file(tmp_path, server.url, 4, model={"api_key_env": "THEIR_CHOICE"})
+    assert f"THEIR_CHOICE is sent to {server.url}" in invoke("run", path, "--dry-run").output
+
+
+@pytest.mark.parametrize("path", ["os:system", "os.path:exists", "builtins:len", "click:os.getenv"])
+def test_an_audit_file_cannot_name_the_standard_library(file, path):
+    assert "standard library" in invoke("run", file(python=path), "--dry-run", exit_code=2).output
 
 
 def test_cells_go_as_numbers_where_that_is_asked_for(file, server):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from evenhand.core.audits import credentials
 from evenhand.core.audits.corrections.definition import Definition
 from evenhand.core.audits.corrections.kept import KeptReplies
 from evenhand.core.data.as_given import rows_as_given
@@ -86,7 +87,8 @@ class Corrector:
 
         Once a call is sent it does not raise, so that no answer is lost.
         """
-        definition, spec = self._definition, self._definition.spec
+        definition = self._definition
+        spec = credentials.with_deployment(definition.spec, self._keys)
         inputs = inputs_of(definition, frame, text)
         cases = _cases(definition, inputs)
         job = Job(spec, definition.strata, definition.demonstrations, columns_read(spec, inputs))

@@ -50,7 +50,7 @@ def extract(
         "rule": rule and rule.to_dict(),
         "rule_edited": rule_edited,
         "task": spec.task,
-        "system": spec.system,
+        "system": spec.system and spec.system.but(deployment=""),  # its user gives the headers
         "model": spec.model,
         "output": spec.output.but(favourable=results.findings.reading.favourable),
     }

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import tomli_w
 
+from evenhand.core.audits import credentials
 from evenhand.core.audits.datasets import describe_file, read_file
 from evenhand.core.audits.planning import Plan, plan
 from evenhand.core.audits.scan_plan import Scan, as_swap, plan_scan
@@ -54,14 +55,21 @@ def beside(audit_file: Path, name: str, key: str) -> Path:
 
 
 def read_audit_file(path: Path) -> Plan:
-    spec = located(read_spec(path), path)
+    spec = _read_to_run(path)
     return replace(plan_file(beside(path, spec.data.path, "data.path"), spec), may_import=True)
 
 
 def read_scan_file(path: Path, attributes: Sequence[str]) -> Scan:
-    spec = located(read_spec(path, as_swap), path)
+    spec = _read_to_run(path, as_swap)
     scan = plan_scan(spec, *_data(beside(path, spec.data.path, "data.path"), spec), attributes)
     return replace(scan, plans=tuple(replace(one, may_import=True) for one in scan.plans))
+
+
+def _read_to_run(path: Path, edit: FieldsEdit = dict) -> AuditSpec:
+    spec = located(read_spec(path, edit), path)
+    if spec.system and spec.system.python:
+        credentials.refuse_standard_library(spec.system.python)
+    return credentials.with_deployment(spec)
 
 
 def located(spec: AuditSpec, path: Path) -> AuditSpec:

@@ -107,6 +107,7 @@ def _system(spec: AuditSpec) -> Facts:
         ("Its commit, or its files’ hash", system.commit or ""),
         ("Columns that it reads", ", ".join(system.columns)),
         ("Headers sent", ", ".join(system.headers_env)),
+        ("Keys sent in the URL or body", ", ".join([*system.query_env, *system.body_env])),
         *((name, json.dumps(sent, ensure_ascii=False)) for name, sent in settings.items() if sent),
         ("Field of the reply", spec.output.path or ""),
     ]

@@ -8,9 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import httpx2
 import huggingface_hub
 from filelock import FileLock
-from huggingface_hub.errors import HfHubHTTPError
+from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
 from huggingface_hub.utils.tqdm import tqdm
 from platformdirs import user_cache_path
 
@@ -30,6 +31,10 @@ CHECKSUMS = {
 }
 _NEEDED = re.compile(r"model[^/]*\.safetensors|(config|tokenizer\w*)\.json|chat_template\.jinja")
 _GIGABYTES = {"Q4_0": 1.9, "Q8_0": 3.3, "INT8": 3.6}
+
+
+class _NotCached(Exception):
+    """The hub cannot be asked, and the model is not whole in its cache."""
 
 
 def download_notice(model: ModelSpec) -> str | None:
@@ -99,7 +104,10 @@ def _published(name: str, bar: type[tqdm]) -> Path:
 
     def download(revision: str) -> Path:
         # File by file, since not every mirror of the hub can list a snapshot.
-        listed = huggingface_hub.model_info(name, revision=revision).siblings or []
+        try:
+            listed = huggingface_hub.model_info(name, revision=revision).siblings or []
+        except (OfflineModeIsEnabled, httpx2.TransportError):
+            return _cached(name, revision)
         get = partial(huggingface_hub.hf_hub_download, name, revision=revision, tqdm_class=bar)
         needed = [one.rfilename for one in listed if _NEEDED.fullmatch(one.rfilename)]
         if name != BUILTIN_WEIGHTS:  # refuse another family before its gigabytes are fetched
@@ -111,7 +119,7 @@ def _published(name: str, bar: type[tqdm]) -> Path:
 
     if name != BUILTIN_WEIGHTS:
         return download("main")
-    with suppress(HfHubHTTPError):
+    with suppress(HfHubHTTPError, _NotCached):
         return download(REVISION)
     folder = download("main")  # a mirror of the hub may keep no history
     for file, expected in CHECKSUMS.items():
@@ -119,6 +127,19 @@ def _published(name: str, bar: type[tqdm]) -> Path:
             if hashlib.file_digest(opened, "sha256").hexdigest() != expected:
                 raise RunError(f"{file} is not that of revision {REVISION[:7]}.")
     return folder
+
+
+def _cached(name: str, revision: str) -> Path:
+    """Returns the model's folder in the hub's own cache, if all that conversion reads is there."""
+    config = huggingface_hub.try_to_load_from_cache(name, "config.json", revision=revision)
+    if isinstance(config, str):
+        folder = Path(config).parent
+        shards = [file.name for file in folder.glob("model*.safetensors")]
+        whole = ("model.safetensors", f"-of-{len(shards):05}.safetensors")
+        has_tokenizer = all((folder / f"tokenizer{end}.json").exists() for end in ("", "_config"))
+        if has_tokenizer and shards and shards[0].endswith(whole):
+            return folder
+    raise _NotCached("the hub is out of reach, and its cache on this machine lacks some files.")
 
 
 def file_of(model: ModelSpec) -> Path:

@@ -145,10 +145,10 @@ def _content_and_refusal(message: _Message) -> tuple[str, str]:
 
 def _tool_answer(message: _Message, names_tools: bool) -> str:
     """Returns the arguments as JSON, and under "tool" the name, where that may be the answer."""
-    calls = [call.function for call in message.tool_calls or ()] or [message.function_call]
     answers = []
-    for call in calls:
-        if not (call and call.name):
+    calls = [tool.function for tool in message.tool_calls or ()]
+    for call in calls or [message.function_call or _Function()]:
+        if not call.name:
             continue
         arguments = call.arguments or {}
         try:

@@ -63,7 +63,7 @@ def render(draft: Draft) -> None:
     keys.secret_fields(system, "system")
     frame = datasets.table(draft.dataset).frame
     draft_edits.release_label(draft, [find_column(frame, name) for name in system.columns])
-    draft.settings["system"] = credentials.with_deployment(system, keys.typed())
+    draft.settings["system"] = credentials.deployed(system, keys.typed())
 
 
 def _render_task(draft: Draft) -> None:
