@@ -118,6 +118,7 @@ def test_a_trial_says_why_nothing_was_read(service):
         (BODY, '{"doc": "{{text}} \\ud800"}', "“Request body” is not JSON"),
         (BODY, '{"doc": "{text}"}', "For the cell, write {{text}}"),
         (BODY, '{"doc": "{{resume}}"}', "no column 'resume'"),
+        (BODY, '{"doc": "{{text}}", "auth": "a"}', "“Keys that it needs in the body”: use this"),
         (HEADERS, f"Authorization: {TOKEN}", "takes names only"),
         ("Service URL", "127.0.0.1:9/score", "“Service URL”: must look like"),
         ("Field of a JSON reply", "a..b", "“Field of a JSON reply”: 'a..b' is not"),

@@ -168,6 +168,17 @@ def test_an_audit_stored_without_its_deployment_resumes_and_pays_nothing_twice(
     assert (lifecycle.current(audit_id).status, len(server.received)) == ("finished", 5)
 
 
+def test_a_correction_may_be_used_on_another_deployment(file, server, tmp_path, monkeypatch):
+    monkeypatch.setenv("WHICH", "blue")
+    audit_id = run_here(file(headers_env={"X-Deployment": "WHICH"}))
+    fix, output = tmp_path / "fix.toml", tmp_path / "out.csv"
+    invoke("export", audit_id, "--format", "correction", "--method", "standard", "--output", fix)
+    monkeypatch.setenv("WHICH", "green")
+    key = f"{server.url}=WHICH"
+    invoke("correct", fix, tmp_path / "bios.csv", "--output", output, "--key-for", key)
+    assert server.received[-1]["headers"]["x-deployment"] == "green"
+
+
 @pytest.mark.parametrize("options", [[], ["--dry-run"]])
 def test_a_run_names_each_variable_and_where_it_goes(file, server, monkeypatch, options):
     for name in "ABC":

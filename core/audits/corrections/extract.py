@@ -34,8 +34,8 @@ def extract(
     traits = METHODS[method]
     if traits.rewrites and results.rewrites_knew_the_label:
         raise InputError(
-            f"In this audit, {traits.title} was told each row's true label, which a new row does not "
-            'have. Audit it with s.source = "predicted" or "withheld".'
+            f"In this audit, {traits.title} was told each row's true label, which a new row does "
+            'not have. Audit it with s.source = "predicted" or "withheld".'
         )
     if rule and set(rule.classes) != set(results.probability_classes):
         raise InputError("This FuRud rule's classes are not those of the system's probabilities.")
