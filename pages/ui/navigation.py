@@ -137,9 +137,8 @@ def select_stored(
     on_change: Callable[[], None] | None = None,
 ) -> str:
     """Draw a choice of id that is kept in the URL. One that is gone raises, and none stands in."""
-    wanted = st.query_params.get(parameter) or (
-        default if default in titles else next(iter(titles))
-    )
+    usual = default if default and default in titles else next(iter(titles), "")
+    wanted: str = st.query_params.get(parameter) or usual
     _select_box(parameter, label, titles, wanted if wanted in titles else None, on_change)
     if wanted not in titles:
         raise InputError(f"There is no such {label.lower()} here. It may have been deleted.")

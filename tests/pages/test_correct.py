@@ -125,13 +125,13 @@ def test_demonstrations_are_offered_only_once_agreed_to(tmp_path, server):
     assert downloads(screen.run()) == ["Download the correction file"]
 
 
-def test_run_offers_the_primary_correction_and_seeding_by_the_text(tmp_path, server):
+def test_run_offers_the_primary_correction(tmp_path, server):
     run_here(audit_file(tmp_path, server.url, 4))
     screen = Screens("audits").click("Duplicate").open("run")
     assert screen.planned().spec.primary is None
     screen.set("OOC by edits", True).set("Which correction do you expect to use?", "ooc_edit")
     assert "Primary correction: OOC by edits." in screen.text
-    spec = screen.set("Seed the rewrites by the text", True).planned().spec
+    spec = screen.planned().spec
     assert (spec.primary, spec.ooc.seed_by) == ("ooc_edit", "text")
     assert screen.set("OOC by edits", False).planned().spec.primary is None
 

@@ -44,20 +44,20 @@ class Corrected:
 
     @property
     def predictions(self) -> list[str | float | None]:
-        return [one.score if one.label is None else one.label for one in self.answers]
+        return [answer.score if answer.label is None else answer.label for answer in self.answers]
 
     @property
     def answered(self) -> int:
-        return sum(not one.failure for one in self.answers)
+        return sum(not answer.failure for answer in self.answers)
 
     def beside(self, table: Table) -> tuple[list[list[Value]], list[str]]:
         """Returns the lines of a file with the table's columns and the answers, and notes on it."""
         frame = table.frame
         added: dict[str, list[Value]] = {PREDICTION: list(self.predictions)}
-        if any(one.label and one.score is not None for one in self.answers):
-            added[f"{PREDICTION}_score"] = [one.score for one in self.answers]
+        if any(answer.label and answer.score is not None for answer in self.answers):
+            added[f"{PREDICTION}_score"] = [answer.score for answer in self.answers]
         if self.answered < len(self.answers):
-            added[f"{PREDICTION}_failure"] = [one.failure for one in self.answers]
+            added[f"{PREDICTION}_failure"] = [answer.failure for answer in self.answers]
         names, notes = list(frame.columns), list(self.notes)
         for place, name in enumerate(names):
             if match_key(name) in map(match_key, added):
@@ -140,7 +140,9 @@ def inputs_of(definition: Definition, frame: pd.DataFrame, text: str | None) -> 
     if definition.text:
         wanted[match_key(definition.text)] = definition.text, text or definition.text
     try:
-        return pd.DataFrame({name: frame[find_column(frame, own)] for name, own in wanted.values()})
+        return pd.DataFrame(
+            {name: frame[find_column(frame, column)] for name, column in wanted.values()}
+        )
     except InputError as error:
         raise InputError(f"The correction reads a column that these rows lack. {error}") from None
 
@@ -149,8 +151,8 @@ def _cases(definition: Definition, inputs: pd.DataFrame) -> list[Case]:
     texts = inputs[definition.text].tolist() if definition.text else [""] * len(inputs)
     strata = [UNKNOWN] * len(inputs)
     if definition.observed_s:
-        found, _ = assign(inputs, definition.s, False)
-        strata = conform(found.fillna(UNKNOWN), definition.strata).tolist()
+        groups, _ = assign(inputs, definition.s, False)
+        strata = conform(groups.fillna(UNKNOWN), definition.strata).tolist()
     return [
         Case(row, text, s, str(row + 1))
         for row, (text, s) in enumerate(zip(texts, strata, strict=True))
@@ -210,11 +212,11 @@ def _notes(
     answers: list[Prediction],
 ) -> list[str]:
     notes = []
-    if failures := [one.failure for one in answers if one.failure]:
+    if failures := [answer.failure for answer in answers if answer.failure]:
         reasons = ", ".join(list(dict.fromkeys(failures))[:3])
         notes.append(f"No answer was given for {counted(len(failures))} ({reasons}).")
     if METHODS[definition.method].uses_editor:
-        if unedited := sum(not one.rewrites for one in made.values()):
+        if unedited := sum(not answer.rewrites for answer in made.values()):
             notes.append(f"With nothing to swap, {counted(unedited, 'text')} went uncorrected.")
         has_own_words = definition.swap and definition.swap.groups
         if not (has_own_words or is_english([case.text for case in cases])):
