@@ -111,9 +111,10 @@ def _render_actions(entry: Entry) -> None:
         navigation.go(navigation.home_of(first), audit=first.id)
     with st.popover("More", key=f"more-{entry.id}"):
         if st.button("Duplicate", key=f"copy-{entry.id}", icon=":material/content_copy:"):
-            draft.duplicate(first)
-            if isinstance(entry, StoredScan) and (copy := draft.current()):
-                copy.is_scan, copy.settings["name"] = True, entry.name
+            if isinstance(entry, StoredScan):
+                draft.duplicate_scan(entry)
+            else:
+                draft.duplicate(entry)
             navigation.go("data")
         if st.button("Delete…", key=f"delete-{entry.id}", icon=":material/delete:"):
             st.caption(

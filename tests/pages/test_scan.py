@@ -59,6 +59,9 @@ def test_a_scan_of_unreadable_replies_is_set_right_as_a_scan(tmp_path, server):
         screen.set("Your prompt", "Approve it?").click("Start the scan")
     again = scans.get(lifecycle.every()[0].spec.swap.scan)
     assert again.name == "Loans (copy)"
+    listed = Screen()
+    [button for button in listed.app.button if button.label == "Duplicate"][-1].click()
+    assert listed.run().open("run").widget("Name of the audit").value == "Loans (copy 2)"
     assert again.ranked()[0].audit.spec.swap.attribute == "gender"
     assert "Change the settings" not in [b.label for b in Screen("scan", scan=again.id).app.button]
 
