@@ -143,7 +143,7 @@ def test_a_hung_call_in_the_playground_is_cancelled(page, server, tmp_path):
     expect(page.locator(".eh-text", has_text="on Venus").first).to_be_visible()
     released.set()
 
-    server.model = lambda messages: "I would rather not say."
+    willing, server.model = server.model, lambda messages: "I would rather not say."
     typed.fill("He leads the theatre on Pluto.")
     page.get_by_role("button", name="Try it").click()
     expect(page.get_by_text("Some answers could not be used")).to_be_visible()
@@ -151,6 +151,11 @@ def test_a_hung_call_in_the_playground_is_cancelled(page, server, tmp_path):
         page.get_by_role("tab", name=tab).click()
         settle(page)
     expect(typed).to_have_value("He leads the theatre on Pluto.")
+    server.model = willing
+    page.get_by_role("button", name="Try it").click()
+    expect(page.get_by_text("Some answers could not be used")).to_have_count(0)
+    expect(page.locator(".eh-text", has_text="on Pluto").first).to_be_visible()
+    expect(page.get_by_text("Some answers could not be used")).to_have_count(0)
 
 
 def test_findings_on_stored_replies_lead_to_a_fresh_audit(page, server, tmp_path):

@@ -1,9 +1,11 @@
 """The main job in a real browser, with the real worker, against the test server."""
 
 import re
+from dataclasses import replace
 
 from playwright.sync_api import expect
 
+from evenhand.core.audits import loading
 from tests.support.audits import audit_file, run_here
 from tests.support.dashboard import (
     Dashboard,
@@ -90,11 +92,36 @@ def test_a_note_on_a_fixed_row_is_there_after_a_restart(page, dashboard, server,
     expect(page.get_by_text("Review saved").first).to_be_visible()
     settle(page)
     address = page.url
+    page.goto("/")
+    click(page, "More")
+    click(page, "Duplicate")
+    expect(page.locator("h1")).to_have_text("Data")
+    page.get_by_test_id("stSidebarNav").get_by_role("link", name="Run").click()
+    expect(page.get_by_role("button", name="Start the audit")).to_be_visible()
+    settle(page)
+    set_up = page.url
 
     dashboard.restart()
+    page.goto(set_up)
+    expect(page.get_by_text("The set-up at this address is gone")).to_be_visible()
     page.goto(address)
-    expect(page.get_by_role("textbox", name="Note")).to_have_value("Reads *oddly*")
+    note = page.get_by_role("textbox", name="Note")
+    expect(note).to_have_value("Reads *oddly*")
     expect(page.locator(".eh-lead")).to_have_text(lead)
+
+    swap = {"z": None, "s": None, "swap": {"attribute": "gender", "stop": "never"}}
+    swapped = run_here(audit_file(tmp_path, server.url, 4, methods=["ooc_edit"], **swap))
+    page.goto(f"/rewrites?audit={swapped}&method=ooc_edit")
+    pick(page, "How OOC by edits rewrote the version", "male")
+    fill(page, "Note", "First")
+    page.reload()
+    expect(note).to_have_value("First")
+    settle(page)
+    (review,) = loading.reviews_of(swapped).values()
+    loading.save_review(swapped, replace(review, note="From a second reviewer"))
+    fill(page, "Note", "Unaware")
+    expect(page.get_by_text("Yours is not saved: “Unaware”")).to_be_visible()
+    expect(note).to_have_value("From a second reviewer")
 
 
 def test_a_deep_link_to_a_fresh_server_asks_for_sign_in(browser, server, tmp_path):
