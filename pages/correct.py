@@ -23,7 +23,8 @@ from evenhand.core.furud.from_table import PREFIX, apply_rule
 from evenhand.core.furud.rule import Rule
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import Table
-from evenhand.core.report.contract.spreadsheets import WRITERS, Value, notes_on
+from evenhand.core.report.contract.rows import Value
+from evenhand.core.report.contract.spreadsheets import WRITERS, notes_on
 from evenhand.core.spec import ReadOptions
 from evenhand.core.systems.function import import_function
 from evenhand.pages.ui import keys, text
@@ -145,7 +146,7 @@ def render_lines(lines: Sequence[Sequence[Value]], notes: Sequence[str], upload:
                 type="primary" if suffix == ".csv" else "secondary",
                 icon=":material/download:",
             )
-    shown = pd.DataFrame(lines[1 : 1 + _ROWS_SHOWN], columns=lines[0])
+    shown = pd.DataFrame(lines[1 : 1 + _ROWS_SHOWN], columns=list(lines[0]))
     added = list(shown.columns[table.frame.shape[1] :])
     st.dataframe(shown[[*added, *shown.columns.drop(added)]], hide_index=True)
     if len(table.frame) > _ROWS_SHOWN:

@@ -223,7 +223,9 @@ def _with_labels(spec: AuditSpec, rows: pd.DataFrame) -> AuditSpec:
         return own_system.with_output(spec, found)
     labels = spec.task.labels or found
     if len(labels) < 2:
-        raise InputError("task.labels: list at least two answers for the model to choose from.")
+        raise InputError(
+            "list at least two answers for the model to choose from.", key="task.labels"
+        )
     Options.of(labels, spec.task.answers)  # refuses more labels than there are letters
     return spec.but(task=spec.task.but(labels=labels))
 

@@ -1,6 +1,6 @@
 """How much the rule depends on which rows it was fitted on."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -44,11 +44,13 @@ def stability(
     keys = pd.DataFrame({"label": fit.labels})
     if objective.si_bias and fit.z is not None:
         keys = keys.assign(z=fit.z, s=fit.s)  # so that no resample loses a gap that the term needs
-    cell_of_row = keys.groupby(list(keys.columns)).ngroup()
+    cell_of_row = keys.groupby(list(keys.columns)).ngroup().to_numpy()
+    rows_of_set = np.split(np.argsort(fit.sets, kind="stable"), np.bincount(fit.sets).cumsum()[:-1])
     # Sets that have rows in the same cells stand in for each other.
-    kind_of_set = cell_of_row.groupby(fit.sets).agg(lambda cells: tuple(sorted(set(cells))))
-    kinds = [sets.index.to_numpy() for _, sets in kind_of_set.groupby(kind_of_set)]
-    rows_of_set = keys.groupby(fit.sets).indices
+    sets_by_cells = defaultdict(list)
+    for number, rows in enumerate(rows_of_set):
+        sets_by_cells[tuple(np.unique(cell_of_row[rows]))].append(number)
+    kinds = [sets_by_cells[cells] for cells in sorted(sets_by_cells)]
     rules = []
     for done in range(1, resamples + 1):
         drawn = np.concatenate([random.choice(sets, len(sets)) for sets in kinds])

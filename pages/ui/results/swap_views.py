@@ -82,7 +82,7 @@ def _filtered(
 
 def _choose_version(label: str, versions: pd.DataFrame, marks: Mapping[int, str]) -> int:
     """Return the row of the chosen version. A text opens on a version that has been reviewed."""
-    rows = dict(zip(versions["z"], versions.index.tolist(), strict=True))
+    rows: dict[str, int] = dict(zip(versions["z"], versions.index.tolist(), strict=True))
     text_number = versions["pair"].iloc[0]
     is_another_text = st.session_state.get("version-of", text_number) != text_number
     if is_another_text or st.query_params.get("version") not in rows:
