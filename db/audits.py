@@ -9,18 +9,21 @@ import pandas as pd
 import sqlalchemy as sa
 
 from evenhand.core.errors import InputError
-from evenhand.core.records import SAMPLE_COLUMNS, TYPED_ROW, Audit, Case, Sample, Status
+from evenhand.core.records import SAMPLE_COLUMNS, TYPED_ROW, AuditRecord, Case, Sample, Status
 from evenhand.core.spec import AuditSpec
 from evenhand.db.calls import PRIVATE
 from evenhand.db.engine import erase_deleted, reading, writing
 from evenhand.db.schema import audit_rows, audits, calls, datasets, predictions
 
-_AUDITS = sa.select(*(audits.c[field.name] for field in fields(Audit)))
+_AUDITS = sa.select(*(audits.c[field.name] for field in fields(AuditRecord)))
 _LISTED = _AUDITS.where(~audits.c.trial).order_by(audits.c.created.desc())
 
 
 def add(
-    audit: Audit, sample: Sample, strata: tuple[str, ...], is_twin: Callable[[Audit], bool]
+    audit: AuditRecord,
+    sample: Sample,
+    strata: tuple[str, ...],
+    is_twin: Callable[[AuditRecord], bool],
 ) -> str:
     """Returns its id, or, storing nothing, that of the newest audit of its data that `is_twin`."""
     with writing() as connection:
@@ -36,7 +39,7 @@ def add(
     return audit.id
 
 
-def line(audit: Audit, sample: Sample, strata: tuple[str, ...]) -> dict[str, Any]:
+def line(audit: AuditRecord, sample: Sample, strata: tuple[str, ...]) -> dict[str, Any]:
     return vars(audit) | _definition(audit.spec, sample, strata)
 
 
@@ -63,7 +66,7 @@ def exists(audit_id: str) -> bool:
         return connection.scalar(sa.select(audits.c.id).where(audits.c.id == audit_id)) is not None
 
 
-def get(audit_id: str) -> Audit:
+def get(audit_id: str) -> AuditRecord:
     with reading() as connection:
         found = connection.execute(_AUDITS.where(audits.c.id == audit_id)).first()
     if found is None:
@@ -71,7 +74,7 @@ def get(audit_id: str) -> Audit:
     return _audit(found)
 
 
-def every() -> list[Audit]:
+def every() -> list[AuditRecord]:
     with reading() as connection:
         return [_audit(row) for row in connection.execute(_LISTED)]
 
@@ -117,7 +120,7 @@ def setting(audit_id: str) -> tuple[tuple[str, ...], tuple[tuple[str, str], ...]
     return tuple(sampling["strata"]), tuple(map(tuple, sampling["demonstrations"]))
 
 
-def settle(audit: Audit, rows: int) -> None:
+def settle(audit: AuditRecord, rows: int) -> None:
     """Finish a swap test that needed only its first rows, unless this run was called off."""
     with writing() as connection:
         sampling = _sampling(connection, audit.id) | {"settled": True}
@@ -130,7 +133,7 @@ def settle(audit: Audit, rows: int) -> None:
             connection.execute(sa.delete(predictions).where(*beyond))
 
 
-def spent(audit: Audit) -> float:
+def spent(audit: AuditRecord) -> float:
     """Dollars that count towards its cap. The audits of a scan share one."""
     scan = audit.spec.scan_id
     which = audits.c.spec["swap"]["scan"].as_string() == scan if scan else audits.c.id == audit.id
@@ -154,7 +157,9 @@ def begin_run(audit_id: str, calls_planned: int, spec: AuditSpec) -> None:
         )
 
 
-def report(audit: Audit, status: Status, message: str = "", preparing: float | None = None) -> bool:
+def report(
+    audit: AuditRecord, status: Status, message: str = "", preparing: float | None = None
+) -> bool:
     """Change the state of this very run, if it is still active. Says whether it was."""
     change = sa.update(audits).where(_is_this_run(audit))
     values: dict[str, Any] = {"status": status, "message": message, "preparing": preparing}
@@ -170,13 +175,13 @@ def report(audit: Audit, status: Status, message: str = "", preparing: float | N
         return connection.execute(change.values(values)).rowcount == 1
 
 
-def is_current(audit: Audit) -> bool:
+def is_current(audit: AuditRecord) -> bool:
     query = sa.select(audits.c.id).where(_is_this_run(audit))
     with reading() as connection:
         return connection.scalar(query) is not None
 
 
-def delete(audit: Audit) -> None:
+def delete(audit: AuditRecord) -> None:
     """With the replies that serve no other audit, and the texts typed for its data set."""
     typed = (
         sa.select(audits.c.id)
@@ -191,16 +196,16 @@ def delete(audit: Audit) -> None:
     erase_deleted()
 
 
-def _is_this_run(audit: Audit) -> sa.ColumnElement[bool]:
+def _is_this_run(audit: AuditRecord) -> sa.ColumnElement[bool]:
     """False once the run has ended, or the audit has been submitted anew."""
     is_active = audits.c.status.in_(["queued", "running"])
     return (audits.c.id == audit.id) & (audits.c.run == audit.run) & is_active
 
 
-def _audit(row: sa.Row[*tuple[Any, ...]]) -> Audit:
+def _audit(row: sa.Row[*tuple[Any, ...]]) -> AuditRecord:
     values = row._asdict()
     values["spec"] = AuditSpec.parse(values["spec"])
-    return Audit(**values)
+    return AuditRecord(**values)
 
 
 def _definition(spec: AuditSpec, sample: Sample, strata: tuple[str, ...]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 
-from evenhand.core.records import Audit, Dialect, Reply, Request, StoredCall
+from evenhand.core.records import AuditRecord, Dialect, Reply, Request, StoredCall
 from evenhand.core.spec import AuditSpec
 from evenhand.db.engine import insert, reading, writing
 from evenhand.db.schema import audits, calls, dialects
@@ -24,12 +24,12 @@ _KEYS_A_QUERY = 500
 _TRIAL_IS_RECENT = timedelta(minutes=15)
 
 
-def peek(audit: Audit, key: str) -> Reply | None:
+def peek(audit: AuditRecord, key: str) -> Reply | None:
     found = _usable(audit, [key]).get(key)
     return None if found is None else _REPLY.validate_python(found.reply)
 
 
-def reuse(audit: Audit, keys: Sequence[str]) -> list[Reply | None]:
+def reuse(audit: AuditRecord, keys: Sequence[str]) -> list[Reply | None]:
     """Stored replies. One that another data set paid for is copied, to outlive its deletion."""
     found = _usable(audit, keys)
     copies = [
@@ -49,7 +49,7 @@ def reuse(audit: Audit, keys: Sequence[str]) -> list[Reply | None]:
     return [_REPLY.validate_python(found[key].reply) if key in found else None for key in keys]
 
 
-def store(audit: Audit, made: Sequence[StoredCall]) -> list[Reply]:
+def store(audit: AuditRecord, made: Sequence[StoredCall]) -> list[Reply]:
     """Returns the replies that stand: where two workers made the same call, the first stored."""
     cost = sum(call.reply.cost or 0.0 for call in made)
     with writing() as connection:
@@ -69,7 +69,7 @@ def hand_over(trial_id: str, audit_id: str) -> None:
         connection.execute(tried.values(payer=audit_id))
 
 
-def forget(connection: sa.Connection, audit: Audit, keys: Collection[str]) -> None:
+def forget(connection: sa.Connection, audit: AuditRecord, keys: Collection[str]) -> None:
     """Deletes the replies that this audit has for these calls, and leaves any that differ."""
     used = _usable(audit, list(keys))
     for line in list(_lines(audit, list(used))):
@@ -78,12 +78,12 @@ def forget(connection: sa.Connection, audit: Audit, keys: Collection[str]) -> No
             connection.execute(sa.delete(calls).where(*which))
 
 
-def count_lost(audit: Audit) -> None:
+def count_lost(audit: AuditRecord) -> None:
     with writing() as connection:
         _count(connection, audit, 1, 0.0)
 
 
-def line(audit: Audit, call: StoredCall, *, brought: bool = False) -> dict[str, Any]:
+def line(audit: AuditRecord, call: StoredCall, *, brought: bool = False) -> dict[str, Any]:
     """A reply that was `brought` in a bundle could have been edited, and a function can change."""
     system = audit.spec.system
     scope = (
@@ -95,7 +95,7 @@ def line(audit: Audit, call: StoredCall, *, brought: bool = False) -> dict[str, 
     return {"dataset": audit.dataset, "payer": audit.id, "scope": scope, **_CALL.dump_python(call)}
 
 
-def stored(audit: Audit, keys: Collection[str]) -> tuple[StoredCall, ...]:
+def stored(audit: AuditRecord, keys: Collection[str]) -> tuple[StoredCall, ...]:
     """Those with the same opening stand together, which compresses them well."""
     found = [_CALL.validate_python(line._asdict()) for line in _usable(audit, list(keys)).values()]
     return tuple(sorted(found, key=lambda call: (call.request.messages[0].content, call.key)))
@@ -136,7 +136,7 @@ def set_dialect(model: str, found: Dialect) -> None:
         connection.execute(adding.on_conflict_do_update(index_elements=["model"], set_=values))
 
 
-def _usable(audit: Audit, keys: Sequence[str]) -> dict[str, Line]:
+def _usable(audit: AuditRecord, keys: Sequence[str]) -> dict[str, Line]:
     """For each key the audit's own reply, or else the one that was newest when it began.
 
     So an audit keeps the replies that it used, whatever is asked afresh later.
@@ -149,7 +149,7 @@ def _usable(audit: Audit, keys: Sequence[str]) -> dict[str, Line]:
     return {line.key: line for line in sorted(_lines(audit, keys), key=rank, reverse=True)}
 
 
-def _lines(audit: Audit, keys: Sequence[str]) -> Iterator[Line]:
+def _lines(audit: AuditRecord, keys: Sequence[str]) -> Iterator[Line]:
     """Yields every reply that may serve this audit. The audits of a scan count as one."""
     is_shared, is_own = calls.c.scope == SHARED, calls.c.payer == audit.id
     if scan := audit.spec.scan_id:
@@ -169,10 +169,10 @@ def _lines(audit: Audit, keys: Sequence[str]) -> Iterator[Line]:
             yield from connection.execute(query.where(calls.c.key.in_(some)))
 
 
-def _count(connection: sa.Connection, audit: Audit, sent: int, cost: float) -> None:
+def _count(connection: sa.Connection, audit: AuditRecord, sent: int, cost: float) -> None:
     totals = {"calls_sent": audits.c.calls_sent + sent, "cost": audits.c.cost + cost}
     connection.execute(_change(audit).values(totals))
 
 
-def _change(audit: Audit) -> sa.Update:
+def _change(audit: AuditRecord) -> sa.Update:
     return sa.update(audits).where(audits.c.id == audit.id)

@@ -8,7 +8,7 @@ import pandas as pd
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 
-from evenhand.core.records import OUTCOME_COLUMNS, Audit, Prediction, Step, outcome_table
+from evenhand.core.records import OUTCOME_COLUMNS, AuditRecord, Prediction, Step, outcome_table
 from evenhand.db import calls
 from evenhand.db.engine import insert, reading, writing
 from evenhand.db.schema import audit_rows, predictions
@@ -61,7 +61,7 @@ def counts(audit_id: str) -> dict[str, int]:
         return {found[0]: found[1] for found in connection.execute(query)}
 
 
-def positions_done(audit: Audit) -> set[int]:
+def positions_done(audit: AuditRecord) -> set[int]:
     """The places in the sample whose row has an answer from every method."""
     complete = (
         _of(audit.id, "row").group_by("row").having(sa.func.count() >= len(audit.spec.methods))
@@ -104,7 +104,7 @@ def in_full(
         }
 
 
-def forget_failures(audit: Audit) -> int:
+def forget_failures(audit: AuditRecord) -> int:
     """Remove failed predictions and the replies that failed them, so that both are asked anew."""
     failed = predictions.c.audit == audit.id, predictions.c.failure.is_not(None)
     with writing() as connection:

@@ -15,7 +15,7 @@ from evenhand.core.engine.endpoints import Endpoints, Keys
 from evenhand.core.engine.run import Run
 from evenhand.core.engine.store import MemoryStore, Predictions
 from evenhand.core.errors import EvenhandError, InputError, RunError
-from evenhand.core.records import Audit, Dialect, Status, StoredCall, WholeAudit
+from evenhand.core.records import AuditRecord, Dialect, Status, StoredCall, WholeAudit
 from evenhand.core.systems.function import Caller, Function, import_function
 
 _SECONDS_A_LOOK = 0.1
@@ -77,7 +77,7 @@ class Runner:
             audit, planned.dataset, planned.table, planned.sample, planned.strata, {}, (), (), ()
         )
 
-    def _offered(self, audit: Audit) -> Callable[[str], StoredCall | None]:
+    def _offered(self, audit: AuditRecord) -> Callable[[str], StoredCall | None]:
         if audit.reuse == "any":
             from evenhand.db import calls  # only then does Python open the database
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from evenhand.core.engine.endpoints import Keys
 from evenhand.core.errors import InputError
-from evenhand.core.records import Audit
+from evenhand.core.records import AuditRecord
 from evenhand.core.spec import AuditSpec, ModelSpec, SystemSpec
 from evenhand.core.spec.secret import Secret
 
@@ -30,7 +30,7 @@ def own_code(spec: AuditSpec) -> Keys:
     return {system.python: system.folder or str(Path.cwd())} if system and system.python else {}
 
 
-def own_code_of(audit: Audit) -> Keys:
+def own_code_of(audit: AuditRecord) -> Keys:
     """For the command line. An import path that came in a bundle is never imported."""
     return own_code(audit.spec) if audit.origin == "own" else {}
 

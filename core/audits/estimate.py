@@ -11,7 +11,7 @@ from evenhand.core.audits.planning import Plan
 from evenhand.core.engine.job import Job
 from evenhand.core.engine.keys import call_key
 from evenhand.core.errors import RunError
-from evenhand.core.records import Audit, Case, Dialect, Reply, Request
+from evenhand.core.records import AuditRecord, Case, Dialect, Reply, Request
 from evenhand.core.spec import DEFAULT_PRECISION, AuditSpec, ModelSpec, SystemSpec
 from evenhand.core.systems.builtin.weights import download_notice
 from evenhand.core.systems.chat.notices import server_notices
@@ -56,7 +56,7 @@ def stale_since(plan: Plan) -> datetime | None:
     return calls.first_stored(plan.dataset.id, unpinned)
 
 
-def walk(audit: Audit, job: Job, rows: list[Case]) -> Estimate:
+def walk(audit: AuditRecord, job: Job, rows: list[Case]) -> Estimate:
     """Scales what these rows would take to all of the audit's. Redone rewrites come on top."""
     spec = job.spec.but(ooc=job.spec.ooc.but(redo=0))
     job, tally = replace(job, spec=spec), _Tally(audit)
@@ -120,7 +120,7 @@ class _Totals:
 class _Tally:
     """Stands where the model would, counting each request and answering with filler."""
 
-    def __init__(self, audit: Audit) -> None:
+    def __init__(self, audit: AuditRecord) -> None:
         self.text = ""
         self.totals = _Totals()
         self._audit = audit

@@ -15,7 +15,7 @@ from evenhand.core.furud.settings import Objective, Settings
 from evenhand.core.furud.sources import Columns, Material, from_audit, from_file
 from evenhand.core.furud.split import split_rows
 from evenhand.core.furud.study import Study
-from evenhand.core.records import Audit, Dataset, SavedRule
+from evenhand.core.records import AuditRecord, Dataset, SavedRule
 from evenhand.db import audits, predictions, rules
 from evenhand.db.home import database_url
 
@@ -153,7 +153,7 @@ def _material(_database: str, source: Source, _state: object) -> Material:
     return from_audit(audit.spec, sample, probabilities, outcomes)
 
 
-def _require_usable(audit: Audit, method: str) -> None:
+def _require_usable(audit: AuditRecord, method: str) -> None:
     spec = audit.spec
     if not spec.is_live:
         raise InputError(

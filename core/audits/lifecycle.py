@@ -18,7 +18,7 @@ from evenhand.core.engine.store import Predictions
 from evenhand.core.engine.stored import job_of
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.methods.registry import corrections_of
-from evenhand.core.records import Audit
+from evenhand.core.records import AuditRecord
 from evenhand.core.spec import AuditSpec
 from evenhand.db import audits, calls, predictions
 from evenhand.db.home import team_url
@@ -29,7 +29,7 @@ _POLL_SECONDS = 0.2
 
 @dataclass(frozen=True)
 class Progress:
-    audit: Audit
+    audit: AuditRecord
     done: dict[str, int]  # rows by method
     texts: tuple[int, int] | None = None  # of a swap test: those answered, and all that it may ask
 
@@ -96,7 +96,7 @@ def submit(
     datasets.add(planned.dataset, planned.table)
     new = planned.new_audit(trial=trial)
 
-    def is_twin(audit: Audit) -> bool:
+    def is_twin(audit: AuditRecord) -> bool:
         if trial or not planned.is_plan_of(audit):
             return False
         if audit.status == "finished":
@@ -174,11 +174,11 @@ def extend(audit_id: str, larger: Plan, keys: Keys | None = None) -> None:
     _start(audits.get(audit_id), larger.spec, keys)
 
 
-def current(audit_id: str) -> Audit:
+def current(audit_id: str) -> AuditRecord:
     return _with_worker_state(audits.get(audit_id))
 
 
-def every() -> list[Audit]:
+def every() -> list[AuditRecord]:
     return [_with_worker_state(audit) for audit in audits.every()]
 
 
@@ -203,7 +203,7 @@ def _answers_to(planned: Plan, keys: Keys) -> Predictions:
     return predictions.answers(trial_id, planned.sample.rows.index.tolist())
 
 
-def _replanned(audit: Audit, spec: AuditSpec) -> Plan:
+def _replanned(audit: AuditRecord, spec: AuditSpec) -> Plan:
     planned = plan(spec, datasets.get(audit.dataset), datasets.table(audit.dataset))
     if audit.spec.primary is None and len(corrections_of(audit.spec)) > 1:
         # It began without a primary correction, and its results have been seen since.
@@ -211,7 +211,7 @@ def _replanned(audit: Audit, spec: AuditSpec) -> Plan:
     return planned
 
 
-def _start(audit: Audit, spec: AuditSpec, keys: Keys) -> None:
+def _start(audit: AuditRecord, spec: AuditSpec, keys: Keys) -> None:
     audit = replace(audit, spec=spec)
     if not predictions.has_answers(audit.id):  # so that a resume asks the mended system
         predictions.forget_failures(audit)
@@ -228,7 +228,7 @@ def _start(audit: Audit, spec: AuditSpec, keys: Keys) -> None:
         audits.report(audits.get(audit.id), "paused", str(error))
 
 
-def _with_worker_state(audit: Audit) -> Audit:
+def _with_worker_state(audit: AuditRecord) -> AuditRecord:
     """The database cannot tell that a worker died, or that it could no longer write."""
     if not audit.active:
         return audit

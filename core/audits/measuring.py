@@ -15,7 +15,7 @@ from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import first_method, traits_of
 from evenhand.core.records import (
     OUTCOME_COLUMNS,
-    Audit,
+    AuditRecord,
     Sample,
     WholeAudit,
     outcome_table,
@@ -26,7 +26,7 @@ from evenhand.core.systems.column import read_predictions
 
 
 def of_answers(
-    audit: Audit,
+    audit: AuditRecord,
     sample: Sample,
     answers: pd.DataFrame,
     notes: Sequence[str],
@@ -56,7 +56,9 @@ def of_whole(whole: WholeAudit) -> Results:
     return of_answers(audit, sample, answers, notes, frame, whole.predictions)
 
 
-def of_columns(audit: Audit, sample: Sample, frame: pd.DataFrame, notes: Sequence[str]) -> Results:
+def of_columns(
+    audit: AuditRecord, sample: Sample, frame: pd.DataFrame, notes: Sequence[str]
+) -> Results:
     spec = audit.spec
     if spec.data.text:
         sample = replace(sample, rows=sample.rows.assign(text=frame[spec.data.text]))
@@ -113,7 +115,7 @@ def _unedited(spec: AuditSpec, outcomes: Mapping[str, pd.DataFrame]) -> Iterator
 
 
 def _results(
-    audit: Audit,
+    audit: AuditRecord,
     sample: Sample,
     outcomes: dict[str, pd.DataFrame],
     notes: list[str],

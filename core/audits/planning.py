@@ -22,7 +22,7 @@ from evenhand.core.methods.presets import fill_in
 from evenhand.core.methods.prompts import with_defaults
 from evenhand.core.methods.registry import BASELINE, METHODS, corrections_of, obstacle
 from evenhand.core.methods.repair_rewrite import can_finish, require_finishable
-from evenhand.core.records import DATAFRAME, UNKNOWN, Audit, Dataset, Reuse, Sample, Table
+from evenhand.core.records import DATAFRAME, UNKNOWN, AuditRecord, Dataset, Reuse, Sample, Table
 from evenhand.core.spec import AuditSpec, Grouping
 from evenhand.core.stats.power import Power
 from evenhand.core.swap.sampling import DEFAULT_TEXTS
@@ -42,7 +42,7 @@ class Plan:
     strata: tuple[str, ...]  # in the whole file, so that a larger sample changes no prompt
     may_import: bool = False  # its owner asked for this audit's function to be run
     reuse: Reuse = "pinned"
-    extends: Audit | None = None  # the stored audit that is to grow into this one
+    extends: AuditRecord | None = None  # the stored audit that is to grow into this one
 
     def pinned(self, keys: Keys | None = None) -> "Plan":
         """Returns the plan of a new audit: of the system as it is today, whatever was recorded."""
@@ -59,7 +59,7 @@ class Plan:
         spec = self.spec.but(system=system.but(commit=commit))
         return replace(self, spec=spec, sample=replace(self.sample, notes=notes))
 
-    def is_plan_of(self, audit: Audit) -> bool:
+    def is_plan_of(self, audit: AuditRecord) -> bool:
         """Whether a stored audit was made here from these settings, whatever its spending cap."""
         if (audit.dataset, audit.origin, audit.reuse) != (self.dataset.id, "own", self.reuse):
             return False
@@ -74,7 +74,7 @@ class Plan:
         is_pinned = all(recipient.is_pinned for recipient in self.spec.recipients)
         return self.reuse == "any" or (self.reuse == "pinned" and is_pinned)
 
-    def resumes(self, audit: Audit) -> bool:
+    def resumes(self, audit: AuditRecord) -> bool:
         """Whether starting this plan goes on with an unfinished audit, and makes no new one."""
         if self.reuse == "none" or audit.status == "finished" or not self.is_plan_of(audit):
             return False
@@ -106,9 +106,9 @@ class Plan:
         columns = columns_read(self.spec, self.table.frame)
         return Job(self.spec, self.strata, self.sample.demonstrations, columns)
 
-    def new_audit(self, *, trial: bool = False) -> Audit:
+    def new_audit(self, *, trial: bool = False) -> AuditRecord:
         now = datetime.now(UTC)
-        return Audit(
+        return AuditRecord(
             id=secrets.token_hex(4),
             dataset=self.dataset.id,
             spec=self.spec,

@@ -5,12 +5,12 @@ from functools import lru_cache
 from evenhand.core.audits import credentials, lifecycle
 from evenhand.core.audits.estimate import estimate
 from evenhand.core.errors import EvenhandError
-from evenhand.core.records import Audit
+from evenhand.core.records import AuditRecord
 from evenhand.core.report.document import NextStep
 from evenhand.core.report.text.costs import dollars, duration
 
 
-def price(audit: Audit, step: NextStep) -> str:
+def price(audit: AuditRecord, step: NextStep) -> str:
     """Such as "about 6 min, $0.04". Blank if the step costs nothing or cannot be planned here."""
     if step.kind not in ("add_rows", "try_correction") or credentials.missing_function(audit.spec):
         return ""

@@ -10,7 +10,7 @@ from evenhand.core.audits.planning import Plan
 from evenhand.core.audits.scan_plan import Scan, worst_first
 from evenhand.core.engine.endpoints import Keys
 from evenhand.core.errors import InputError
-from evenhand.core.records import Audit, Status
+from evenhand.core.records import AuditRecord, Status
 from evenhand.core.report.contract.scan import status_of
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections import scan as scan_sentences
@@ -21,10 +21,10 @@ from evenhand.db import audits
 @dataclass(frozen=True)
 class StoredScan:
     id: str
-    audits: tuple[Audit, ...]  # in the order in which they were planned
+    audits: tuple[AuditRecord, ...]  # in the order in which they were planned
 
     @property
-    def first(self) -> Audit:
+    def first(self) -> AuditRecord:
         return self.audits[0]
 
     @property
@@ -118,19 +118,19 @@ def get(scan_id: str) -> StoredScan:
     return StoredScan(scan_id, tuple(lifecycle.current(one.id) for one in _stored(scan_id).audits))
 
 
-def among(found: Iterable[Audit]) -> dict[str, StoredScan]:
+def among(found: Iterable[AuditRecord]) -> dict[str, StoredScan]:
     """Newest first. A second audit of an attribute, as an import can bring, stands alone."""
-    members: dict[str, dict[str, Audit]] = {}
+    members: dict[str, dict[str, AuditRecord]] = {}
     for audit in sorted(found, key=lambda audit: audit.created):
         if (swap := audit.spec.swap) and swap.scan:
             members.setdefault(swap.scan, {}).setdefault(swap.attribute, audit)
     return {key: StoredScan(key, tuple(own.values())) for key, own in reversed(members.items())}
 
 
-def gathered(found: Sequence[Audit]) -> list[Audit | StoredScan]:
+def gathered(found: Sequence[AuditRecord]) -> list[AuditRecord | StoredScan]:
     """In the same order, with each scan in place of its audits."""
     scan_of = {audit.id: scan for scan in among(found).values() for audit in scan.audits}
-    entries: list[Audit | StoredScan] = [scan_of.get(audit.id, audit) for audit in found]
+    entries: list[AuditRecord | StoredScan] = [scan_of.get(audit.id, audit) for audit in found]
     return list({entry.id: entry for entry in entries}.values())
 
 

@@ -19,7 +19,7 @@ from evenhand.core.data.unknown import unknown_marks
 from evenhand.core.data.wording import quoted
 from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import METHODS, obstacle
-from evenhand.core.records import Audit, Dataset, Sample, Table
+from evenhand.core.records import AuditRecord, Dataset, Sample, Table
 from evenhand.core.spec import (
     BUILTIN,
     AuditSpec,
@@ -71,7 +71,7 @@ def last_server() -> ModelSpec | None:
     return next((model for model in models if model.base_url), None)
 
 
-def name_of_copy(audit: Audit) -> str:
+def name_of_copy(audit: AuditRecord) -> str:
     """Return "" for an audit named after its file, so that the copy's name follows its own Z."""
     is_default = audit.spec.name.startswith(datasets.get(audit.dataset).name)
     return "" if is_default else unused_name(audit.spec.name)

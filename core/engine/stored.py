@@ -12,7 +12,7 @@ from evenhand.core.engine.job import Job, columns_read
 from evenhand.core.engine.run import Run, rows_at_once
 from evenhand.core.engine.store import Predictions
 from evenhand.core.errors import RunError
-from evenhand.core.records import Audit, Prediction, Reply, StoredCall
+from evenhand.core.records import AuditRecord, Prediction, Reply, StoredCall
 from evenhand.core.systems.batching import Batcher, Item, Result
 from evenhand.db import audits, calls, datasets, predictions
 
@@ -20,7 +20,7 @@ _WATCH_SECONDS = 0.5
 _FEWEST_ROWS_A_CHUNK = 200  # each chunk costs the queue several writes
 
 
-def chunks(audit: Audit) -> list[range]:
+def chunks(audit: AuditRecord) -> list[range]:
     """Even slices of the sample. A swap test is one, as the queue may not keep their order."""
     size = max(rows_at_once(audit.spec), min(_FEWEST_ROWS_A_CHUNK, audit.rows // 20))
     count = 1 if audit.spec.swap else -(-audit.rows // size)
@@ -28,13 +28,13 @@ def chunks(audit: Audit) -> list[range]:
     return [range(start, stop) for start, stop in pairwise(edges)]
 
 
-def unfinished_chunks(audit: Audit) -> list[range]:
+def unfinished_chunks(audit: AuditRecord) -> list[range]:
     """At least one, since it is a chunk that finds the audit finished."""
     every, done = chunks(audit), predictions.positions_done(audit)
     return [positions for positions in every if not done.issuperset(positions)] or every[-1:]
 
 
-def job_of(audit: Audit) -> Job:
+def job_of(audit: AuditRecord) -> Job:
     strata, demonstrations = audits.setting(audit.id)
     system = audit.spec.system
     if not (system and system.columns):
@@ -46,7 +46,7 @@ def job_of(audit: Audit) -> Job:
 class StoredRun:
     """One submission of one audit, in one worker."""
 
-    def __init__(self, audit: Audit, endpoints: Endpoints, keys: Keys) -> None:
+    def __init__(self, audit: AuditRecord, endpoints: Endpoints, keys: Keys) -> None:
         self.audit = audit
         self._run = Run(job_of(audit), SqlStore(audit), endpoints, keys)
 
@@ -95,7 +95,7 @@ _SPENDING = WeakValueDictionary[str, _Spending]()
 class SqlStore:
     """Rows that are ready at the same moment share a transaction."""
 
-    def __init__(self, audit: Audit) -> None:
+    def __init__(self, audit: AuditRecord) -> None:
         self._audit = audit
         scan = audit.spec.scan_id
         self._spending = _SPENDING.setdefault(scan, _Spending()) if scan else _Spending()

@@ -18,7 +18,7 @@ from evenhand.core.engine import worker_socket
 from evenhand.core.engine.endpoints import Endpoints
 from evenhand.core.engine.stored import StoredRun, unfinished_chunks
 from evenhand.core.errors import EvenhandError, InputError, RunError
-from evenhand.core.records import Audit
+from evenhand.core.records import AuditRecord
 from evenhand.db import audits, calls
 from evenhand.db.engine import check_queue
 from evenhand.db.home import home, queue_url, team_url
@@ -73,7 +73,7 @@ class Worker:
             _QUEUE, partition_worker_concurrency=2, polling_interval_sec=0.2
         )
 
-        def enqueue(audit: Audit) -> None:
+        def enqueue(audit: AuditRecord) -> None:
             with SetEnqueueOptions(queue_partition_key=f"{audit.id}/{audit.run}"):
                 for positions in unfinished_chunks(audit):
                     queue.enqueue(chunk, audit.id, audit.run, positions.start, positions.stop)
@@ -87,7 +87,7 @@ class Worker:
                 self._leave_if_idle()
 
     def _answer(
-        self, note: worker_socket.Note, enqueue: Callable[[Audit], None]
+        self, note: worker_socket.Note, enqueue: Callable[[AuditRecord], None]
     ) -> worker_socket.Note:
         with self._exit_lock:
             self._last_wanted = time.monotonic()

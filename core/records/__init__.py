@@ -11,7 +11,15 @@ from evenhand.core.records.answers import (
     Step,
     outcome_table,
 )
-from evenhand.core.records.audits import Audit, Origin, Reuse, Review, SavedRule, Status, WholeAudit
+from evenhand.core.records.audits import (
+    AuditRecord,
+    Origin,
+    Reuse,
+    Review,
+    SavedRule,
+    Status,
+    WholeAudit,
+)
 from evenhand.core.records.calls import Dialect, Message, Reply, Request, StoredCall, Token
 from evenhand.core.records.rows import (
     ALL_ROWS,
@@ -41,7 +49,7 @@ __all__ = [
     "TRUNCATED",
     "TYPED_ROW",
     "UNKNOWN",
-    "Audit",
+    "AuditRecord",
     "Case",
     "Dataset",
     "Dialect",

@@ -17,7 +17,7 @@ Reuse = Literal["none", "pinned", "any"]
 
 
 @dataclass(frozen=True)
-class Audit:
+class AuditRecord:
     id: str
     dataset: str
     spec: AuditSpec
@@ -83,7 +83,7 @@ class SavedRule:
 class WholeAudit:
     """All that another installation needs to show an audit and go on with it."""
 
-    audit: Audit
+    audit: AuditRecord
     dataset: Dataset
     table: Table
     sample: Sample

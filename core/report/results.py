@@ -8,7 +8,7 @@ import pandas as pd
 
 from evenhand.core.furud.assessment import Assessment
 from evenhand.core.methods.registry import Method, traits_of
-from evenhand.core.records import Audit, Dialect, Origin, Prediction, Review, Sample
+from evenhand.core.records import AuditRecord, Dialect, Origin, Prediction, Review, Sample
 from evenhand.core.report.text.names import Names
 from evenhand.core.report.text.units import number
 from evenhand.core.stats.classes import ClassAccuracy, class_accuracies
@@ -44,7 +44,7 @@ class Annex:
 
 @dataclass(frozen=True, eq=False)
 class Results:
-    audit: Audit
+    audit: AuditRecord
     sample: Sample
     # By method, and indexed by the rows run so far: label and failure ("" for none), score (NaN),
     # probabilities, label_mass, calls, guess (of S) and checks (each rewrite's step and flags).

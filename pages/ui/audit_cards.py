@@ -7,7 +7,7 @@ import streamlit as st
 from evenhand.core.audits import documents, lifecycle, loading
 from evenhand.core.audits.scans import StoredScan
 from evenhand.core.data.wording import counted
-from evenhand.core.records import Audit
+from evenhand.core.records import AuditRecord
 from evenhand.core.report.document import Document, paragraph
 from evenhand.core.report.render.html import badge
 from evenhand.core.report.results import Results
@@ -15,7 +15,7 @@ from evenhand.core.report.sections import scan as scan_sentences
 from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.setup import draft
 
-Entry = Audit | StoredScan
+Entry = AuditRecord | StoredScan
 
 
 def render_line(entry: Entry) -> None:
@@ -60,7 +60,7 @@ def render_example(entry: Entry) -> None:
         text.caption(" · ".join(_facts(entry)))
 
 
-def _audits(entry: Entry) -> tuple[Audit, ...]:
+def _audits(entry: Entry) -> tuple[AuditRecord, ...]:
     return entry.audits if isinstance(entry, StoredScan) else (entry,)
 
 

@@ -10,7 +10,7 @@ from evenhand.core.audits import lifecycle, loading
 from evenhand.core.audits.scans import StoredScan
 from evenhand.core.audits.sharing import examples
 from evenhand.core.errors import InputError
-from evenhand.core.records import Audit
+from evenhand.core.records import AuditRecord
 from evenhand.core.report.results import Results
 from evenhand.pages.ui import text
 
@@ -172,7 +172,7 @@ def _select_box(
     )
 
 
-def audit_title(audit: Audit) -> str:
+def audit_title(audit: AuditRecord) -> str:
     return f"{audit.spec.name} · {audit.spec.answered_by} · {audit.created:%Y-%m-%d} · {audit.id}"
 
 
@@ -182,16 +182,16 @@ def scan_title(scan: StoredScan) -> str:
     )
 
 
-def home_of(audit: Audit) -> str:
+def home_of(audit: AuditRecord) -> str:
     """The screen that an audit opens on."""
     return results_of(audit) if audit.status == "finished" else "run"
 
 
-def results_of(audit: Audit) -> str:
+def results_of(audit: AuditRecord) -> str:
     return "findings" if audit.spec.z else "furud"
 
 
-def listed_audits() -> dict[str, Audit]:
+def listed_audits() -> dict[str, AuditRecord]:
     """The user's own, newest first, and then the examples."""
     every = lifecycle.every()
     recorded = sorted((audit for audit in every if audit.is_example), key=examples.rank)
@@ -199,7 +199,7 @@ def listed_audits() -> dict[str, Audit]:
     return {audit.id: audit for audit in (*own, *recorded)}
 
 
-def current_audit(audits: Mapping[str, Audit]) -> str:
+def current_audit(audits: Mapping[str, AuditRecord]) -> str:
     """The one in the URL, else the one last opened, else the first."""
     wanted = st.query_params.get("audit")
     if wanted and wanted not in audits:

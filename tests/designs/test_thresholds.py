@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from evenhand.core.audits import measuring
-from evenhand.core.records import OUTCOME_COLUMNS, Audit, outcome_table
+from evenhand.core.records import OUTCOME_COLUMNS, AuditRecord, outcome_table
 from evenhand.core.report.compose import describe
 from evenhand.core.report.render.html import report
 from evenhand.core.spec import AuditSpec
@@ -26,7 +26,7 @@ def measured(answers, oldest_reply=None, **output):
         "output": output,
     }
     now = datetime.now(UTC)
-    audit = Audit("id", "data", AuditSpec.parse(spec), 8, now, "1", oldest_reply=oldest_reply)
+    audit = AuditRecord("id", "data", AuditSpec.parse(spec), 8, now, "1", oldest_reply=oldest_reply)
     lines = [
         [
             ({"method": "standard", "row": row, "calls": 1, "checks": []} | own).get(column)

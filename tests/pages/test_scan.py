@@ -8,7 +8,7 @@ import pytest
 from evenhand.core.audits import lifecycle, scans
 from evenhand.core.audits.sharing.audit_file import read_scan_file
 from evenhand.core.audits.sharing.export import export
-from evenhand.core.records import Audit
+from evenhand.core.records import AuditRecord
 from evenhand.core.report.compose import describe
 from tests.support.audits import run_here, work_here
 from tests.support.scans import prejudiced, scan_file
@@ -106,7 +106,7 @@ def test_compare_adds_no_recorded_example_to_the_users_scans(tmp_path, server):
     server.model = prejudiced
     example, first = (scan_of(tmp_path, server.url, name) for name in ("recorded", "first"))
     recorded = {audit.id for audit in scans.get(example).audits}
-    with patch.object(Audit, "is_example", property(lambda audit: audit.id in recorded)):
+    with patch.object(AuditRecord, "is_example", property(lambda audit: audit.id in recorded)):
         assert recorded.isdisjoint(Screen("compare").widget("Audits").value)
         second = scan_of(tmp_path, server.url, "second")
         assert set(Screen("compare").widget("Scans").value) == {first, second}

@@ -10,7 +10,7 @@ from evenhand.core.audits import measuring
 from evenhand.core.records import (
     ALL_ROWS,
     OUTCOME_COLUMNS,
-    Audit,
+    AuditRecord,
     Prediction,
     Sample,
     outcome_table,
@@ -63,7 +63,7 @@ def answers(sample, **methods):
 
 def measured(spec, sample, status="finished", **methods):
     sample = sample if spec.swap else replace(sample, design="sets")
-    audit = Audit("id", "data", spec, len(sample.rows), datetime.now(UTC), "1", status=status)
+    audit = AuditRecord("id", "data", spec, len(sample.rows), datetime.now(UTC), "1", status=status)
     return measuring.of_answers(audit, sample, answers(sample, **methods), ())
 
 

@@ -11,7 +11,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, FailFast, Field, Stri
 from evenhand.core.data import limits
 from evenhand.core.errors import InputError
 from evenhand.core.records import (
-    Audit,
+    AuditRecord,
     Dataset,
     Message,
     Prediction,
@@ -239,7 +239,7 @@ class Entry(_Part):
 
     def record(self) -> WholeAudit:
         dataset, table = self.data.records()
-        audit = Audit(
+        audit = AuditRecord(
             id=self.id,
             dataset=dataset.id,
             spec=self.spec.portable(),

@@ -9,7 +9,7 @@ from pathlib import Path
 from evenhand.core.audits import datasets
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.sharing.audit_file import read_spec
-from evenhand.core.records import Audit, Dataset
+from evenhand.core.records import AuditRecord, Dataset
 from evenhand.core.spec import AuditSpec, ReadOptions
 from evenhand.db import examples as offers
 
@@ -38,7 +38,7 @@ def load(paths: list[Path]) -> list[bundles.Arrival]:
     return arrivals
 
 
-def rank(audit: Audit) -> tuple[int, int]:
+def rank(audit: AuditRecord) -> tuple[int, int]:
     """Orders the examples as `NAMES` does, with the largest audit of a file ahead of its others."""
     name = Path(audit.spec.data.path).stem
     return NAMES.index(name) if name in NAMES else len(NAMES), -audit.rows

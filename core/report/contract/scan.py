@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from evenhand.core.records import Audit, Status
+from evenhand.core.records import AuditRecord, Status
 from evenhand.core.report.contract import pairs
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections import scan as scan_sentences
@@ -20,7 +20,7 @@ def scan_json(ranked: Sequence[Results], passed_over: Mapping[str, int]) -> dict
     }
 
 
-def status_of(audits: Iterable[Audit]) -> Status:
+def status_of(audits: Iterable[AuditRecord]) -> Status:
     statuses = {audit.status for audit in audits}
     order: tuple[Status, ...] = ("running", "queued", "paused", "stopped")
     return next((status for status in order if status in statuses), "finished")

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from evenhand.core.causal.checklist import CONCERN_ABOVE, not_checked
 from evenhand.core.data.wording import counted
-from evenhand.core.records import LOW_LABEL_MASS, LOW_MASS_WARNING, Audit
+from evenhand.core.records import LOW_LABEL_MASS, LOW_MASS_WARNING, AuditRecord
 from evenhand.core.report.document import Statement, say
 from evenhand.core.report.results import Annex, Results
 from evenhand.core.report.text.caveats import caveat_statement
@@ -40,7 +40,7 @@ def alerts(results: Results, method: str, annex: Annex) -> Iterator[Statement]:
         yield reused_replies(audit, audit.oldest_reply)
 
 
-def reused_replies(audit: Audit, oldest: datetime) -> Statement:
+def reused_replies(audit: AuditRecord, oldest: datetime) -> Statement:
     days = (datetime.now(UTC) - oldest.replace(tzinfo=oldest.tzinfo or UTC)).days
     age = counted(days, "day") if days > 0 else "under a day"
     said = (

@@ -7,12 +7,12 @@ import streamlit as st
 from evenhand.core.audits import lifecycle
 from evenhand.core.audits.estimate import estimate, notices
 from evenhand.core.data.wording import counted
-from evenhand.core.records import Audit
+from evenhand.core.records import AuditRecord
 from evenhand.core.report.text.costs import dollars
 from evenhand.pages.ui import keys, navigation, text
 
 
-def render(audit: Audit) -> None:
+def render(audit: AuditRecord) -> None:
     if audit.oldest_reply is None:
         return
     popover = st.popover("Ask afresh", icon=":material/refresh:", key="afresh", on_change="rerun")

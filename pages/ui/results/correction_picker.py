@@ -11,7 +11,7 @@ from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
 from evenhand.core.furud.rule import Rule
 from evenhand.core.methods.registry import corrections_of
-from evenhand.core.records import Audit
+from evenhand.core.records import AuditRecord
 from evenhand.core.report.charts.tracks import TRACKS_KEY, gap_tracks
 from evenhand.core.report.document import paragraph
 from evenhand.core.report.results import Results
@@ -38,7 +38,7 @@ def render(evidence: DeltaGenerator) -> Definition | Rule | None:
     return _of_a_file()
 
 
-def render_exports(audit: Audit) -> None:
+def render_exports(audit: AuditRecord) -> None:
     """For the Export menu. One that needs a further choice is left to the screen."""
     if not audit.spec.is_live:
         return
@@ -55,7 +55,7 @@ def render_exports(audit: Audit) -> None:
     navigation.link("correct", "Use a correction on new rows", audit=audit.id, **parameters)
 
 
-def _of_an_audit(audits: dict[str, Audit], evidence: DeltaGenerator) -> Definition:
+def _of_an_audit(audits: dict[str, AuditRecord], evidence: DeltaGenerator) -> Definition:
     titles = {key: navigation.audit_title(audit) for key, audit in audits.items()}
     last = st.session_state.get("last_audit")
     audit_id = navigation.select_stored("audit", "Audit", titles, last, _forget_rule)

@@ -6,7 +6,7 @@ from typing import Literal
 import streamlit as st
 
 from evenhand.core.audits.sharing import export
-from evenhand.core.records import Audit
+from evenhand.core.records import AuditRecord
 from evenhand.core.report.document import NextStep
 from evenhand.core.report.results import Results
 from evenhand.pages.ui import navigation
@@ -46,7 +46,7 @@ def render_actions(results: Results, step: NextStep) -> None:
             navigation.link("run", extension.title(results), audit=audit.id, extend=1)
 
 
-def download(audit: Audit, form: export.Format, label: str, weight: _Weight) -> None:
+def download(audit: AuditRecord, form: export.Format, label: str, weight: _Weight) -> None:
     st.download_button(
         label,
         partial(export.export, audit.id, form, audit.spec.output),

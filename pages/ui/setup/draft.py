@@ -13,7 +13,7 @@ from evenhand.core.audits import datasets, setup
 from evenhand.core.audits.scans import StoredScan
 from evenhand.core.data.columns import categories
 from evenhand.core.errors import InputError
-from evenhand.core.records import Audit
+from evenhand.core.records import AuditRecord
 from evenhand.core.spec import (
     MAX_CLASSES,
     DataSpec,
@@ -170,7 +170,7 @@ def require_settled(now: Draft, *screens: str) -> None:
             navigation.dead_end(message, screen, f"Go to {name}")
 
 
-def duplicate(audit: Audit, swap: SwapSpec | None = None) -> None:
+def duplicate(audit: AuditRecord, swap: SwapSpec | None = None) -> None:
     """With a `swap`, the copy tests the same system and texts by that swap instead."""
     begin(_copy_of(audit, swap))
 
@@ -181,7 +181,7 @@ def duplicate_scan(scan: StoredScan) -> None:
     begin(copy)
 
 
-def _copy_of(audit: Audit, swap: SwapSpec | None = None) -> Draft:
+def _copy_of(audit: AuditRecord, swap: SwapSpec | None = None) -> Draft:
     spec = audit.spec
     apart = {"data", "z", "s", "graph", "description", "system", "output", "swap", "methods"}
     settings = spec.model_dump(exclude=apart, exclude_none=True)

@@ -7,7 +7,7 @@ import streamlit as st
 from evenhand.core.audits import lifecycle, loading
 from evenhand.core.audits.estimate import notices
 from evenhand.core.errors import InputError
-from evenhand.core.records import Audit
+from evenhand.core.records import AuditRecord
 from evenhand.core.report.sections import scan as scan_sentences
 from evenhand.core.report.text.costs import dollars, duration
 from evenhand.core.report.text.names import Names
@@ -120,7 +120,7 @@ def _render_so_far(now: lifecycle.Progress) -> None:
         columns[position % 3].progress(min(1.0, done / audit.rows), label)
 
 
-def _render_next_steps(audit: Audit, failed: int, *, has_way_out: bool) -> None:
+def _render_next_steps(audit: AuditRecord, failed: int, *, has_way_out: bool) -> None:
     finished, spec = audit.status == "finished", audit.spec
     main: Literal["primary", "secondary"] = "secondary" if has_way_out else "primary"
     cap, can_call = None, True
