@@ -29,7 +29,7 @@ from evenhand.core.audits.planning import plan
 from evenhand.core.audits.scan_plan import as_swap, plan_scan
 from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import BASELINE
-from evenhand.core.spec import AuditSpec
+from evenhand.core.spec import AuditSpec, DataSpec
 from evenhand.core.swap.editor import ATTRIBUTES
 
 
@@ -161,6 +161,8 @@ def _doubted(
 def _prepared(
     frame: pd.DataFrame, system: AnySystem, given: Mapping[str, Any]
 ) -> tuple[dict[str, Any], GivenFrame, Runner]:
+    if isinstance(system, Correction) and system.is_paid:  # planning takes it for a free function
+        given = {"rows": DataSpec.model_fields["rows"].default, **given}
     source = GivenFrame.of(frame).expanded(given.get("count"))
     calling = {key: given[key] for key in CALLING if key in given}
     adapted = adapt(system, source, given.get("text", "text"), calling, given.get("labels", ()))

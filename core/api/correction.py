@@ -60,6 +60,11 @@ class Correction:
         return list(self._extracted.notes)
 
     @property
+    def is_paid(self) -> bool:
+        """Whether it calls a chat model or a service, so that its audit takes a sample."""
+        return self._definition.spec.is_paid
+
+    @property
     def spending_cap(self) -> float | None:
         """The dollars that one call of `predict` or `answers` may spend. Raise it to go on."""
         return self._definition.spending_cap

@@ -164,8 +164,7 @@ def _with_rows(spec: AuditSpec) -> AuditSpec:
         return spec
     if design_of(spec).stops_early:
         return spec.but(data=spec.data.but(rows=DEFAULT_TEXTS))
-    is_paid = spec.models or (spec.system and spec.system.url)
-    return spec if is_paid else spec.but(data=spec.data.but(rows="all"))
+    return spec if spec.is_paid else spec.but(data=spec.data.but(rows="all"))
 
 
 def _sample(frame: pd.DataFrame, spec: AuditSpec) -> Sample:

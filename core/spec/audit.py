@@ -145,6 +145,11 @@ class AuditSpec(Section):
         return (self.recipient(False), self.recipient(True)) if self.is_live else ()
 
     @property
+    def is_paid(self) -> bool:
+        """Whether a row takes a call to a chat model or a service, which costs time or money."""
+        return bool(self.models or (self.system and self.system.url))
+
+    @property
     def scan_id(self) -> str:
         """Is empty unless the audit is part of a scan."""
         return self.swap.scan if self.swap else ""

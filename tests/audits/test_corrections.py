@@ -106,6 +106,12 @@ def test_draws_by_row_number_are_owned_up_to_and_replaced(tmp_path, server):
     assert fix.predict(texts) == fix.predict(texts[::-1])[::-1]
 
 
+def test_an_audit_of_a_correction_that_pays_for_its_calls_takes_a_sample(server):
+    chat = evenhand.Chat("Nurse or surgeon?", model="test-model", base_url=server.url)
+    fix = evenhand.audit(BIOS[:4], chat, label="label", z="gender").correction()
+    assert len(evenhand.audit(pd.DataFrame(biographies(220)), fix, z="gender").rows) == 200
+
+
 def test_a_rewriter_for_ones_own_function_draws_by_the_text(server):
     rewriter = evenhand.Chat(model="test-model", base_url=server.url)
     settings = {"z": "gender", "methods": ["ooc"], "ooc": {"draws": 1}, "rewriter": rewriter}

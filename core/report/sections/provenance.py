@@ -11,6 +11,7 @@ from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import Dialect
 from evenhand.core.report.document import Table
 from evenhand.core.report.results import Results
+from evenhand.core.report.text.costs import calls_taken
 from evenhand.core.report.text.names import method_title
 from evenhand.core.report.text.units import number
 from evenhand.core.spec import BUILTIN_WEIGHTS, AuditSpec, Grouping, ModelSpec, SwapSpec
@@ -56,7 +57,9 @@ def facts(results: Results, dialects: Mapping[str, Dialect | None]) -> Facts:
             accepted = _accepted(dialects.get(model.identity))
             lines += [(role, _model(model)), ("Its server, when last probed", accepted)]
     if spec.is_live:
-        lines.append(("Model calls", f"{audit.calls_sent:,} sent, {results.calls_cached:,} reused"))
+        has_reused = audit.oldest_reply is not None
+        taken = calls_taken(audit.calls_sent, results.calls_cached, has_reused=has_reused)
+        lines.append(("Model calls", taken))
     if results.rewritten_by_model:
         settings = ", ".join(f"{key} = {value}" for key, value in spec.ooc.model_dump().items())
         lines.append(("Rewrite settings", settings))
