@@ -8,6 +8,7 @@ import pandas as pd
 from pydantic import JsonValue
 
 from evenhand.core.data.columns import find_column, match_key
+from evenhand.core.data.scores import require_possible_output
 from evenhand.core.data.wording import listed, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.spec import AuditSpec, SystemSpec
@@ -94,6 +95,14 @@ def with_output(spec: AuditSpec, labels: tuple[str, ...]) -> AuditSpec:
             'output: say what the model replies with: its labels, or kind = "score" and a range.'
         )
     return spec.but(output=output.but(labels=labels)) if len(labels) > 1 else spec
+
+
+def require_reachable_output(spec: AuditSpec) -> None:
+    """Refuse a new audit whose threshold or favourable answer its settings rule out."""
+    if spec.is_live:
+        answers = () if OutputReader(spec.output).wants_score else spec.labels
+        gives_margins = bool(spec.system and (spec.system.hub or spec.system.function))
+        require_possible_output(spec, answers, unbounded=gives_margins)
 
 
 def require_text_is_read(spec: AuditSpec, frame: pd.DataFrame) -> None:

@@ -46,6 +46,8 @@ class Plan:
 
     def pinned(self, keys: Keys | None = None) -> "Plan":
         """Returns the plan of a new audit: of the system as it is today, whatever was recorded."""
+        if not self.extends:  # a stored audit goes on, whatever its settings
+            own_system.require_reachable_output(self.spec)
         system = self.spec.system
         if not (system and system.hub):
             return replace(self, spec=credentials.with_deployment(self.spec, keys))

@@ -295,6 +295,18 @@ def test_an_impossible_threshold_or_answer_is_refused(settings, old, new, reason
         evenhand.load_correction(path, score)
 
 
+@pytest.mark.parametrize(
+    ("output", "reason"),
+    [({"positive": "nurse", "threshold": 5}, "from 0 to 1"), ({"favourable": "x"}, "cannot occur")],
+)
+def test_a_new_audit_is_refused_for_them_before_any_call(output, reason, tmp_path, server):
+    path = audit_file(tmp_path, server.url, 4, output=output)
+    assert reason in invoke("run", path, exit_code=2).stderr
+    with pytest.raises(evenhand.InputError, match=reason):
+        evenhand.run(path)
+    assert not server.received
+
+
 def test_whole_numbers_that_were_cut_after_the_audit_are_cut_on_new_rows(tmp_path):
     def grade(text):
         return 1 + int(9 * score(text))
