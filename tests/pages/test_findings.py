@@ -177,6 +177,7 @@ def test_a_reading_belongs_to_its_audit_and_a_wrong_one_is_explained(tmp_path):
         "or more counts" not in screen("findings", audit=audit_id, threshold="0.5", read="x").text
     )
     assert "own settings are shown" in Screen("findings", audit=audit_id, threshold="half").text
+    assert "must lie among the scores" in Screen("findings", audit=audit_id, threshold="50").text
     assert "'soon' is not one of" in screen("findings", audit=audit_id, favourable="soon").text
 
 

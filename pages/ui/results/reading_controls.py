@@ -9,7 +9,7 @@ from evenhand.core.data.bins import as_number
 from evenhand.core.errors import InputError
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.units import number
-from evenhand.pages.ui import text
+from evenhand.pages.ui import text, wording
 
 _FIELDS = ("kind", "threshold", "positive", "positive_label", "favourable")  # of `[output]`
 _OWNER = "read"  # the audit that they were chosen for
@@ -30,8 +30,11 @@ def as_chosen(stored: Results) -> Results:
     try:
         output = audit.spec.output.but(**{field: own or None for field, own in chosen.items()})
         found = loading.load(audit.id, output)
+        if "threshold" in chosen:
+            output.require_threshold_within(found.findings.reading.bounds)
     except InputError as error:
-        text.notice(f"The audit’s own settings are shown instead. {error}", "error")
+        reason = wording.of_error(error)
+        text.notice(f"The audit’s own settings are shown instead. {reason}", "error")
         _forget()
         return stored
     st.query_params[_OWNER] = audit.id
