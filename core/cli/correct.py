@@ -20,7 +20,7 @@ from evenhand.core.audits.corrections.kept import ReplyFile
 from evenhand.core.audits.corrections.permissions import KeySlot
 from evenhand.core.audits.estimate import destinations
 from evenhand.core.cli.file_options import reading_options, table_output_option, writer_for
-from evenhand.core.cli.key_options import KeyFor, key_for_option
+from evenhand.core.cli.key_options import KeyFor, key_for_option, read_keys
 from evenhand.core.cli.output import PATH, check_target, say, tell, write_file
 from evenhand.core.data.wording import counted
 from evenhand.core.engine.endpoints import Keys
@@ -54,7 +54,7 @@ def correct(
     text: str | None,
     output: Path,
     import_path: str | None,
-    key_for: Sequence[KeyFor],
+    key_for: tuple[str, ...],
     spending_cap: float | None,
     **reading: Any,
 ) -> None:
@@ -67,7 +67,7 @@ def correct(
     if output.is_dir():  # said before any call is paid for
         raise InputError(f"Cannot write {output}: it is a folder.")
     check_target(output, (correction, file))
-    keys = credentials.secrets_of(definition.spec, _keys(slots, key_for))
+    keys = credentials.secrets_of(definition.spec, _keys(slots, read_keys(key_for)))
     function = _function(definition, import_path, correction)
     for line in destinations(definition.spec):
         tell(line)

@@ -1,6 +1,7 @@
 """The option by which a user sends a key to an address."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import click
@@ -15,7 +16,8 @@ class KeyFor:
     value: str = field(repr=False)
 
 
-def _read(_context: click.Context, _option: click.Parameter, pairs: list[str]) -> list[KeyFor]:
+def read_keys(pairs: Iterable[str]) -> list[KeyFor]:
+    """Read the variable of each `--key-for`."""
     keys = []
     for address, _, variable in (pair.rpartition("=") for pair in pairs):
         if not (address and (value := os.environ.get(variable, "").strip())):
@@ -28,6 +30,5 @@ key_for_option = click.option(
     "--key-for",
     multiple=True,
     metavar="URL=VARIABLE",
-    callback=_read,
     help="Send the key in this environment variable to this base URL. May repeat.",
 )

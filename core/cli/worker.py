@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from evenhand.core.cli.key_options import KeyFor, key_for_option
+from evenhand.core.cli.key_options import key_for_option, read_keys
 from evenhand.core.cli.output import tell
 from evenhand.core.engine.worker import Worker
 
@@ -20,9 +20,10 @@ from evenhand.core.engine.worker import Worker
     help="Run this Python function for any audit that names it. May repeat.",
 )
 @click.option("--until-idle", is_flag=True, help="Leave when there has been no work for a while.")
-def worker(key_for: list[KeyFor], functions: tuple[str, ...], until_idle: bool) -> None:
+def worker(key_for: tuple[str, ...], functions: tuple[str, ...], until_idle: bool) -> None:
     """Work on submitted audits. One is started for you when none is running."""
-    keys = dict.fromkeys(functions, str(Path.cwd())) | {key.address: key.value for key in key_for}
+    keys = dict.fromkeys(functions, str(Path.cwd()))
+    keys |= {key.address: key.value for key in read_keys(key_for)}
     try:
         Worker(keys).serve(until_idle, lambda: tell(f"Worker {os.getpid()} is ready."))
     except KeyboardInterrupt:
