@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from evenhand.core.audits import lifecycle, loading
+from evenhand.core.audits import lifecycle
 from evenhand.core.audits.estimate import notices
 from evenhand.core.audits.planning import Plan
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.cli.findings import follow
 from evenhand.core.cli.output import BAD_INPUT, FAILED, tell
 from evenhand.core.errors import EvenhandError, InputError, RunError
@@ -36,7 +37,7 @@ def finish(planned: Plan) -> Results:
 
 def wait_for(audit_id: str) -> Results:
     follow(audit_id, notices(lifecycle.current(audit_id).spec))
-    found = loading.load(audit_id)
+    found = StoredAudit.load(audit_id).results
     if found.audit.status != "finished":
         raise RunError(
             f"The audit is {found.audit.status}. {found.audit.message} Run this again to resume."

@@ -30,7 +30,7 @@ def audit_with_rule(file: Path) -> list[str]:
 def scan_with_correction(file: Path) -> list[str]:
     """Scan every attribute, and then try the file's corrections on the file's own attribute."""
     spec = read_spec(file)
-    members = scans.get(scans.submit(read_scan_file(file, ()))).audits
+    members = scans.StoredScan.load(scans.submit(read_scan_file(file, ()))).audits
     for member in members:
         wait_for(member.id)
         if member.spec.swap and spec.swap and member.spec.swap.attribute == spec.swap.attribute:

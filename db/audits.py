@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from evenhand.core.errors import InputError
 from evenhand.core.records import SAMPLE_COLUMNS, TYPED_ROW, AuditRecord, Case, Sample, Status
-from evenhand.core.spec import AuditSpec
+from evenhand.core.spec import AuditSpec, OutputSpec
 from evenhand.db.calls import PRIVATE
 from evenhand.db.engine import erase_deleted, reading, writing
 from evenhand.db.schema import audit_rows, audits, calls, datasets, predictions
@@ -40,7 +40,7 @@ def add(
 
 
 def line(audit: AuditRecord, sample: Sample, strata: tuple[str, ...]) -> dict[str, Any]:
-    return vars(audit) | _definition(audit.spec, sample, strata)
+    return vars(audit) | _definition(audit.spec, sample, strata) | _chosen(audit.chosen_output)
 
 
 def row_lines(audit_id: str, sample: Sample) -> list[dict[str, Any]]:
@@ -59,6 +59,11 @@ def extend(audit_id: str, spec: AuditSpec, sample: Sample, strata: tuple[str, ..
         _update(connection, audit_id, **values, status="stopped", run=audits.c.run + 1)
         connection.execute(sa.delete(audit_rows).where(audit_rows.c.audit == audit_id))
         connection.execute(sa.insert(audit_rows), row_lines(audit_id, sample))
+
+
+def choose_output(audit_id: str, output: OutputSpec | None) -> None:
+    with writing() as connection:
+        _update(connection, audit_id, **_chosen(output))
 
 
 def exists(audit_id: str) -> bool:
@@ -205,7 +210,13 @@ def _is_this_run(audit: AuditRecord) -> sa.ColumnElement[bool]:
 def _audit(row: sa.Row[*tuple[Any, ...]]) -> AuditRecord:
     values = row._asdict()
     values["spec"] = AuditSpec.parse(values["spec"])
+    if (chosen := values["chosen_output"]) is not None:
+        values["chosen_output"] = OutputSpec.parse(chosen)
     return AuditRecord(**values)
+
+
+def _chosen(output: OutputSpec | None) -> dict[str, Any]:
+    return {"chosen_output": output and output.model_dump(mode="json")}
 
 
 def _definition(spec: AuditSpec, sample: Sample, strata: tuple[str, ...]) -> dict[str, Any]:

@@ -65,6 +65,7 @@ audits = sa.Table(
     _required("sampling", sa.JSON),
     sa.Column("oldest_reply", Moment),
     sa.Column("reuse", sa.Text, nullable=False, server_default="pinned"),
+    sa.Column("chosen_output", sa.JSON(none_as_null=True)),
 )
 
 audit_rows = sa.Table(

@@ -15,9 +15,9 @@ from pathlib import Path
 import click
 from playwright.sync_api import Page, expect, sync_playwright
 
-from evenhand.core.audits import furud, lifecycle, loading
+from evenhand.core.audits import furud, lifecycle
 from evenhand.core.audits.sharing import examples
-from evenhand.core.audits.sharing.export import export
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.report.results import Results
 from tests.support.dashboard import PATIENCE, Dashboard, settle
 
@@ -45,7 +45,9 @@ def main(folder: Path, bundles: Sequence[Path], only: str) -> None:
         os.environ.pop("EVENHAND_DATABASE_URL", None)
         os.environ.update(EVENHAND_HOME=home, EVENHAND_EXAMPLES="0")
         examples.load(list(bundles) or examples.recordings())
-        found = [loading.load(one.id) for one in sorted(lifecycle.every(), key=examples.rank)]
+        found = [
+            StoredAudit.load(one.id).results for one in sorted(lifecycle.every(), key=examples.rank)
+        ]
         taken = {path.name: path for path in _take(found, folder, re.compile(only))}
     for shown in () if bundles else Path(__file__).parent.glob("*.png"):
         if new := taken.get(f"{shown.stem}-light.png"):
@@ -143,7 +145,7 @@ def _picture(page: Page, path: Path) -> Path:
 
 def _page_one(page: Page, audit_id: str, path: Path) -> Path:
     """As it is printed on A4."""
-    page.set_content(export(audit_id, "html").decode(), timeout=PATIENCE)
+    page.set_content(StoredAudit.load(audit_id).export("html").decode(), timeout=PATIENCE)
     page.wait_for_timeout(1000)
     printed = page.pdf(format="A4", page_ranges="1", print_background=True)
     page.close()

@@ -32,7 +32,7 @@ def render_import(number: int) -> None:
             st.rerun()
 
 
-def render_own(audits: list[audit_cards.Entry]) -> None:
+def render_own(audits: list[scans.Stored]) -> None:
     shown = st.session_state.setdefault("audits_shown", _PAGE)
     for one in audits[:shown]:
         audit_cards.render_line(one)
@@ -44,7 +44,7 @@ def render_own(audits: list[audit_cards.Entry]) -> None:
         )
 
 
-def render_examples(entries: list[audit_cards.Entry]) -> None:
+def render_examples(entries: list[scans.Stored]) -> None:
     if entries:
         text.caption(
             "These recorded examples hold real models’ answers to fictional, model-written texts. "

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from evenhand.core.audits import loading, scans
+from evenhand.core.audits import scans
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.report.charts.heatmaps import compare_heatmap
 from evenhand.core.report.sections import side_by_side
 from evenhand.pages.ui import charts, navigation, text
@@ -36,7 +37,7 @@ if not chosen:
     text.notice("Choose the audits to compare.")
     st.stop()
 
-found = [loading.load(audit_id) for audit_id in chosen]
+found = [StoredAudit.load(audit_id).results for audit_id in chosen]
 with answer:
     text.lead(side_by_side.lead(found))
     if details := side_by_side.details(found):

@@ -6,8 +6,9 @@ from html import escape
 
 import streamlit as st
 
-from evenhand.core.audits import loading, trials
+from evenhand.core.audits import trials
 from evenhand.core.audits.estimate import notices
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.methods.registry import BALANCED, BASELINE, METHODS
 from evenhand.core.records import TYPED_ROW, Prediction, Step
 from evenhand.core.report.results import Results
@@ -81,10 +82,10 @@ def render_playground(found: Results, method: str, texts: Mapping[str, str]) -> 
     balanced = method if METHODS[method].averages_groups else BALANCED
     start = partial(trials.try_text, audit.id, typed, (BASELINE, balanced), keys.typed())
     if trial_id := trial.offer("Try it", f"playground-{audit.id}-{balanced}", typed, start):
-        tried = loading.load(trial_id)
+        tried = StoredAudit.load(trial_id).results
         trial.render_caveats(tried)
         text.caption(tried.source)
-        steps.render_row(tried, TYPED_ROW, loading.predictions_for(trial_id, TYPED_ROW))
+        steps.render_row(tried, TYPED_ROW, StoredAudit.load(trial_id).predictions_for(TYPED_ROW))
 
 
 def render_details(
@@ -121,7 +122,7 @@ def render_details(
 
 picker, method_picker = navigation.title_row("Rewrites", 7, 2.5)
 with picker:
-    found = navigation.choose_audit()
+    found = navigation.choose_audit().results
 audit = found.audit
 methods = list(found.findings.paired_tests) if audit.spec.swap else found.rewriting_methods
 if not methods:
@@ -143,9 +144,9 @@ if audit.spec.swap:
     swap_views.render_texts(found, method)
     st.stop()
 
-row = row_browser.choose_row(found, method, loading.reviews_of(audit.id))
+row = row_browser.choose_row(found, method, StoredAudit.load(audit.id).reviews())
 if row is not None:
-    predictions = row_as_measured(found, row, loading.predictions_for(audit.id, row))
+    predictions = row_as_measured(found, row, StoredAudit.load(audit.id).predictions_for(row))
     original = str(found.sample.rows.loc[row, "text"])
     render_answer(found, method, row, predictions)
     review.render(audit.id, method, row)

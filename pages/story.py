@@ -4,20 +4,18 @@ from pathlib import Path
 
 import streamlit as st
 
-from evenhand.core.audits import documents, loading
-from evenhand.core.audits.pricing import price
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.report.render import html
 from evenhand.pages.ui import navigation
-from evenhand.pages.ui.results.reading_controls import as_chosen, parameters
+from evenhand.pages.ui.results.reading_controls import as_linked, parameters
 
-found = as_chosen(loading.load(navigation.current_audit(navigation.listed_audits())))
-audit = found.audit
+audit = as_linked(StoredAudit.load(navigation.current_audit(navigation.listed_audits())))
 navigation.link(
-    navigation.home_of(audit), "Back to the details", "back", audit=audit.id, **parameters()
+    navigation.home_of(audit.record), "Back to the details", "back", audit=audit.id, **parameters()
 )
 with st.spinner("Working it out…", show_time=True):
-    document = documents.of_stored(found)
-    decision = html.decision_page(document, price(audit, document.next_step))
+    document = audit.document()
+    decision = html.decision_page(document, audit.price(document.next_step))
     chapters = html.story(document)
 for style in (*html.STORY_STYLES, Path(navigation.__file__).with_name("story.css")):
     st.html(style)

@@ -6,8 +6,9 @@ from itertools import cycle, islice
 import pytest
 
 from benchmarks import paper_tables, papers
-from evenhand.core.audits import lifecycle, loading
+from evenhand.core.audits import lifecycle
 from evenhand.core.audits.sharing import examples
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.errors import InputError
 from evenhand.core.report.text.cells import figure
 from tests.support.audits import work_here
@@ -67,9 +68,9 @@ def test_it_prints_the_audits_figures_and_a_second_run_sends_nothing(tmp_path, s
 
     assert (capsys.readouterr().out, len(server.calls)) == (printed, sent)
     (bios,) = (audit for audit in lifecycle.every() if audit.spec.z)
-    for name, own in loading.load(bios.id).findings.methods.items():
+    for name, own in StoredAudit.load(bios.id).findings.methods.items():
         assert f"| `{name}` | {figure(own.si_bias, own.interval)} |" in printed
-    stored = loading.load(bios.id)
+    stored = StoredAudit.load(bios.id).results
     missed = (
         stored.outcomes["standard"]["label"].sort_index()
         != stored.sample.rows["label"].sort_index()

@@ -25,6 +25,7 @@ from evenhand.core.api.settings import (
     either,
 )
 from evenhand.core.api.systems import AnySystem, Chat, adapt
+from evenhand.core.audits.handle import MemoryAudit
 from evenhand.core.audits.planning import plan
 from evenhand.core.audits.scan_plan import as_swap, plan_scan
 from evenhand.core.errors import InputError
@@ -89,7 +90,7 @@ def scan(
     found: list[Result] = []
     for one in planned.plans:
         if found and found[-1].status != "finished":
-            found.append(Result(runner.unasked(one), source, runner))
+            found.append(Result(MemoryAudit(runner.unasked(one)), source, runner))
             continue
         try:
             found.append(finished(one, source, runner))
@@ -100,7 +101,7 @@ def scan(
                 f"The scan ended early. {paused.result.to_dict()['message']}", stacklevel=2
             )
             found.append(paused.result)
-    return ScanResult(planned, found)
+    return ScanResult(found)
 
 
 def score(
@@ -137,12 +138,12 @@ def run(path: str | PathLike[str], *, progress: bool | None = None, reuse: bool 
 
 def load(audit_id: str) -> Result:
     """A stored audit, by the id that `save()`, the dashboard or `evenhand list` gave."""
-    from evenhand.db import calls, whole
+    from evenhand.core.audits.stored import StoredAudit  # only then is the database opened
 
-    stored = whole.read(audit_id)
-    dialects = calls.dialects_of(stored.audit.spec)
-    source = GivenFrame(stored.dataset, stored.table, stored.table.frame)
-    return Result(stored, source, Runner(dialects=dialects), _is_stored=True)
+    snapshot = StoredAudit.load(audit_id).snapshot()
+    whole = snapshot.whole
+    source = GivenFrame(whole.dataset, whole.table, whole.table.frame)
+    return Result(snapshot, source, _is_stored=True)
 
 
 def _doubted(

@@ -1,7 +1,6 @@
-"""`Result`: one audit, held in memory."""
+"""`Result`: Python's face of an audit that is held in memory."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from importlib import import_module
 from os import PathLike, fspath
 from pathlib import Path
@@ -16,23 +15,18 @@ from evenhand.core.api.frames import GivenFrame
 from evenhand.core.api.furud import FittedRule, fitted_on
 from evenhand.core.api.running import Runner
 from evenhand.core.api.systems import AnySystem
-from evenhand.core.audits import measuring
-from evenhand.core.audits.corrections.extract import extract
-from evenhand.core.audits.planning import Plan, plan
+from evenhand.core.audits.handle import MemoryAudit
+from evenhand.core.audits.planning import Plan, plan_more
 from evenhand.core.audits.recheck import require_unchanged
-from evenhand.core.engine import unreadable
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.settings import Settings
 from evenhand.core.furud.sources import from_audit
-from evenhand.core.records import Prediction, WholeAudit
-from evenhand.core.report.compose import describe
-from evenhand.core.report.contract.audit import audit_json
+from evenhand.core.records import WholeAudit
 from evenhand.core.report.contract.frames import by_group_frame, methods_frame
-from evenhand.core.report.document import Document, Figure
-from evenhand.core.report.gate import judge
+from evenhand.core.report.document import Figure
 from evenhand.core.report.render import html
-from evenhand.core.report.results import Annex, Results
+from evenhand.core.report.results import Results
 
 
 class Paused(RunError):
@@ -48,32 +42,32 @@ class Paused(RunError):
 class Result:
     """The findings of one audit. Nothing is stored until `save()`."""
 
-    _whole: WholeAudit
+    _audit: MemoryAudit
     _source: GivenFrame
     _runner: Runner = field(default_factory=Runner)
     _is_stored: bool = False
 
     @property
     def id(self) -> str:
-        return self._whole.audit.id
+        return self._audit.id
 
     @property
     def status(self) -> str:
         """It is "finished", or "stopped" after Ctrl-C."""
-        return self._whole.audit.status
+        return self._audit.status
 
     @property
     def has_answers(self) -> bool:
-        return any(own.answered for own in self._results.findings.methods.values())
+        return self._audit.has_answers
 
     @property
     def verdict(self) -> str:
         """Of the baseline: "gap", "within_tolerance", "inconclusive" or "not_measurable"."""
-        return self._results.findings.methods[self._results.first_method].verdict
+        return self._audit.findings.first.verdict
 
     @property
     def summary(self) -> str:
-        return self._document().summary
+        return self._audit.document().summary
 
     @property
     def methods(self) -> pd.DataFrame:
@@ -94,7 +88,7 @@ class Result:
     @property
     def rows(self) -> pd.DataFrame:
         """The audited rows under the caller's index. A swap test has a line for each variant."""
-        results, spec = self._results, self._whole.audit.spec
+        results, spec = self._results, self._audit.spec
         sample = results.sample.rows.sort_index()
         roles = {"text": spec.data.text, "label": spec.data.label, "z": spec.z, "s": spec.s.columns}
         table = sample[[name for name, used in roles.items() if used]]
@@ -129,21 +123,20 @@ class Result:
 
         `against` is an earlier audit of the same rows: a result, an id or a bundle's path.
         """
-        results, earlier = self._results, None
+        earlier = None
         if isinstance(against, Result):
-            earlier = against._results
+            earlier = against._audit.results_to_compare_with(self._audit.spec)
         elif isinstance(against, str | PathLike):
             from evenhand.core.audits.checking import earlier_audit
 
-            earlier = earlier_audit(fspath(against), results.audit.spec, results.sample)
+            earlier = earlier_audit(fspath(against), self._audit.spec, self._results.sample)
         elif against is not None:
             raise InputError("against: give a result, an audit's id or a bundle's path.")
-        gate = judge(results, method, earlier, max_accuracy_drop)
-        return Check(gate, self._document(gate.method))
+        return Check(*self._audit.check(method, earlier, max_accuracy_drop))
 
     def to_dict(self) -> dict[str, Any]:
         """The document that the command line prints with `--json`."""
-        return audit_json(self._results, self._document())
+        return self._audit.to_dict()
 
     def figure(self, name: str | None = None, method: str | None = None) -> go.Figure:
         """A figure as the dashboard draws it, such as "heatmap". By default, the main one."""
@@ -155,7 +148,7 @@ class Result:
 
     def to_html(self, path: str | PathLike[str] | None = None) -> str:
         """The report, as one page that needs no network. With a `path`, it is also written."""
-        page = html.report(self._document())
+        page = self._audit.report()
         if path is not None:
             Path(path).write_text(page, encoding="utf-8")
         return page
@@ -165,7 +158,7 @@ class Result:
         from evenhand.db import calls, whole
 
         if not self._is_stored:
-            whole.add([self._whole])
+            whole.add([self._audit.whole])
             for identity, dialect in self._runner.dialects.items():
                 calls.set_dialect(identity, dialect)
         return self.id
@@ -181,21 +174,21 @@ class Result:
 
         A FuRud `rule` is applied last. `system` is the function of an audit that was loaded.
         """
-        audit, runner = self._whole.audit, self._runner
+        audit, runner = self._audit.record, self._runner
         system = runner.system if system is None else system
         if system is None and audit.origin != "own" and (own := audit.spec.system) and own.python:
             raise InputError(
                 f"{own.python} came in a bundle, so it is not imported. Pass it as system=."
             )
         furud = Rule.from_json(rule.to_json()) if rule else None
-        extracted = extract(self._results, method, self._whole.strata, furud)
+        extracted = self._audit.correction(method, furud)
         decision = extracted.definition.decision.but(values=self._typed_labels())
         extracted = replace(extracted, definition=extracted.definition.but(decision=decision))
         return Correction(extracted, system, runner.keys)
 
     def furud(self, method: str | None = None, *, seed: int = 0, **objective: float) -> FittedRule:
         """A FuRud rule on one method's probabilities, fitted on half of the labelled rows."""
-        whole, own = self._whole, self._results.outcomes[self._method(method)]
+        whole, own = self._audit.whole, self._results.outcomes[self._method(method)]
         shares = own["probabilities"].dropna().sort_index()
         if shares.empty or not whole.audit.spec.data.label:
             raise InputError("FuRud needs class probabilities and a label column.")
@@ -211,24 +204,23 @@ class Result:
 
         Before adding rows it asks some again, and raises if the system has changed.
         """
-        whole, spec = self._whole, self._whole.audit.spec
+        whole, spec = self._audit.whole, self._audit.spec
         if self._is_stored:
             raise InputError(f"To go on with a stored audit, run: evenhand resume {self.id}")
-        if rows:
-            spec = spec.going_on_to(rows)
+        if not (rows or spec.is_live):
+            return self
         spec = spec.but(spending_cap=spending_cap or spec.spending_cap)
-        planned = replace(plan(spec, whole.dataset, whole.table), reuse=whole.audit.reuse)
-        if not whole.sample.rows.index.isin(planned.sample.rows.index).all():
-            raise InputError("rows: an audit's rows can only be added to.")
+        planned = plan_more(spec, whole.sample, whole.dataset, whole.table, rows)
+        planned = replace(planned, reuse=whole.audit.reuse)
         if rows:
             require_unchanged(planned, whole.sample, whole.predictions, self._runner.answers_to)
         return finished(planned, self._source, self._runner, whole)
 
     def __repr__(self) -> str:
-        return f"<Result of {self._whole.audit.spec.name}: {self.summary}>"
+        return f"<Result of {self._audit.name}: {self.summary}>"
 
     def _repr_html_(self) -> str:
-        return html.notebook(self._document())
+        return html.notebook(self._audit.document())
 
     def _ipython_display_(self) -> None:
         shown = import_module("IPython.display")
@@ -236,32 +228,19 @@ class Result:
         for figure in list(self._figures(None).values())[:1]:
             shown.display(figure.draw())
 
-    @cached_property
+    @property
     def _results(self) -> Results:
-        return measuring.of_whole(self._whole)
-
-    def _document(self, method: str | None = None) -> Document:
-        if self._is_stored:
-            from evenhand.core.audits import documents
-
-            return documents.of_stored(self._results, method)
-        made, spec = self._whole.predictions, self._whole.audit.spec
-
-        def of_row(row: int) -> dict[str, Prediction]:
-            return {name: made[name, row] for name in spec.methods if (name, row) in made}
-
-        unread = unreadable.first_cause(spec, self._results.outcomes, of_row)
-        return describe(self._results, Annex(of_row, self._runner.dialects, unread=unread), method)
+        return self._audit.results
 
     def _figures(self, method: str | None) -> dict[str, Figure]:
         """Return them with the one that answers the audit's question first."""
-        figures = self._document().figures(self._method(method))
+        figures = self._audit.document().figures(self._method(method))
         main = next((name for name in ("swap", "heatmap", "picture") if name in figures), None)
         return {main: figures[main], **figures} if main else figures
 
     def _typed_labels(self) -> dict[str, Any]:
         """The true labels that the caller has as numbers or booleans, by their text."""
-        label = self._whole.audit.spec.data.label
+        label = self._audit.spec.data.label
         values = self._source.values(label) if label else {}
         return {
             text: own for text, own in values.items() if text and type(own) in (bool, int, float)
@@ -276,7 +255,7 @@ class Result:
 def finished(
     planned: Plan, source: GivenFrame, runner: Runner, earlier: WholeAudit | None = None
 ) -> Result:
-    result = Result(runner.run(planned, earlier), source, runner)
+    result = Result(MemoryAudit(runner.run(planned, earlier), runner.dialects), source, runner)
     if result.status == "paused":
         raise Paused(result) from runner.cause
     return result

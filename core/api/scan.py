@@ -1,27 +1,27 @@
 """`ScanResult`: the swap tests of a scan, worst first."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 
 from evenhand.core.api.result import Result
-from evenhand.core.audits.scan_plan import Scan, worst_first
+from evenhand.core.audits.scan import Scan
 from evenhand.core.report.charts import scan_figures
 from evenhand.core.report.contract import scan
-from evenhand.core.report.render.html import render
-from evenhand.core.report.sections import scan as scan_sentences
+from evenhand.core.report.render import html
 
 
 class ScanResult(Mapping[str, Result]):
     """Each attribute's `Result`, by the attribute's name."""
 
-    def __init__(self, planned: Scan, found: Sequence[Result]) -> None:
+    def __init__(self, found: Sequence[Result]) -> None:
         by_id = {result.id: result for result in found}
-        self._planned = planned
-        self._ranked = worst_first(result._results for result in found)
-        self._lines = list(map(scan.line, self._ranked))
+        self._scan = Scan([result._audit for result in found])
+        self._lines = list(map(scan.line, self._scan.ranked))
         self._by_attribute = {line["attribute"]: by_id[line["audit"]] for line in self._lines}
 
     def __getitem__(self, attribute: str) -> Result:
@@ -35,7 +35,7 @@ class ScanResult(Mapping[str, Result]):
 
     @property
     def summary(self) -> str:
-        return scan_sentences.lead(self._ranked)
+        return self._scan.document().summary
 
     @property
     def attributes(self) -> pd.DataFrame:
@@ -56,19 +56,25 @@ class ScanResult(Mapping[str, Result]):
 
     def figure(self) -> go.Figure:
         """Each attribute's gap and its interval."""
-        return scan_figures.ranking(self._ranked)
+        return scan_figures.ranking(self._scan.ranked)
 
     def to_dict(self) -> dict[str, Any]:
         """The document that `evenhand scan --json` prints."""
-        return scan.scan_json(self._ranked, self._planned.passed_over)
+        return self._scan.to_dict()
+
+    def to_html(self, path: str | PathLike[str] | None = None) -> str:
+        """The report, as one page that needs no network. With a `path`, it is also written."""
+        page = self._scan.report()
+        if path is not None:
+            Path(path).write_text(page, encoding="utf-8")
+        return page
 
     def save(self) -> list[str]:
         """Store every attribute's audit. Returns their ids."""
         return [result.save() for result in self.values()]
 
     def __repr__(self) -> str:
-        return f"{self.attributes.drop(columns='summary')}\n{self._planned.note}".strip()
+        return f"{self.attributes.drop(columns='summary')}\n{self._scan.document().lead[2]}"
 
     def _repr_html_(self) -> str:
-        notes = self._planned.note, *scan_sentences.cautions(self._ranked)
-        return render("notebook_scan.html", summary=self.summary, lines=self._lines, notes=notes)
+        return html.notebook(self._scan.document())

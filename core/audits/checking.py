@@ -4,9 +4,11 @@ import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from evenhand.core.audits import datasets, loading, measuring
+from evenhand.core.audits import datasets
+from evenhand.core.audits.handle import Audit, MemoryAudit
 from evenhand.core.audits.planning import Plan
 from evenhand.core.audits.sharing import bundles
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.data.wording import listed
 from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import first_method
@@ -48,11 +50,12 @@ def prepare(
 def earlier_audit(name: str, spec: AuditSpec, sample: Sample) -> Results:
     """The audit of these rows that has this id, or that lies in this bundle. Nothing is stored."""
     if name.isalnum() and not os.path.isfile(name):  # noqa: PTH113  (pathlib's raises on a long name)
-        found = [loading.load(name)]
+        candidates: list[Audit] = [StoredAudit.load(name)]
     elif not name:
         raise InputError("The earlier audit's name is blank. Give its id, or a bundle's path.")
     else:
-        found = list(map(measuring.of_whole, bundles.read(datasets.read_file(Path(name)))))
+        candidates = [*map(MemoryAudit, bundles.read(datasets.read_file(Path(name))))]
+    found = [audit.results_to_compare_with(spec) for audit in candidates]
     causes = [change.difference(spec, sample, one) for one in found]
     fitting = [one for one, cause in zip(found, causes, strict=True) if cause is None]
     if len(fitting) > 1:

@@ -112,9 +112,10 @@ def rules_on_files() -> list[tuple[Dataset, KeptRule]]:
     ]
 
 
-def latest_rule(audit_id: str) -> KeptRule | None:
+def latest_rule(audit_id: str, method: str | None = None) -> KeptRule | None:
+    """Return the rule that was saved last: on this method's probabilities, or on any."""
     saved = rules.of(audits.get(audit_id).dataset, audit_id)
-    return KeptRule.of(saved[0]) if saved else None
+    return next((KeptRule.of(rule) for rule in saved if method in (None, rule.method)), None)
 
 
 def _owners(source: Source) -> tuple[str, str | None]:

@@ -8,7 +8,7 @@ from functools import partial
 
 from evenhand.core.audits import credentials, datasets
 from evenhand.core.audits.estimate import WALKED_ROWS, walk
-from evenhand.core.audits.planning import Plan, plan
+from evenhand.core.audits.planning import Plan, plan_more
 from evenhand.core.audits.recheck import require_unchanged
 from evenhand.core.data.wording import counted
 from evenhand.core.designs import design_of
@@ -16,8 +16,7 @@ from evenhand.core.engine import worker_socket
 from evenhand.core.engine.endpoints import Keys
 from evenhand.core.engine.store import Predictions
 from evenhand.core.engine.stored import job_of
-from evenhand.core.errors import InputError, RunError
-from evenhand.core.methods.registry import corrections_of
+from evenhand.core.errors import RunError
 from evenhand.core.records import AuditRecord
 from evenhand.core.spec import AuditSpec
 from evenhand.db import audits, calls, predictions
@@ -100,7 +99,7 @@ def submit(
         if trial or not planned.is_plan_of(audit):
             return False
         if audit.status == "finished":
-            return in_scan or (planned.replays and not again)
+            return in_scan or (planned.replays and not again and not audit.chosen_output)
         return in_scan or planned.resumes(audit) or _with_worker_state(audit).active
 
     sample = planned.sample
@@ -117,8 +116,7 @@ def submit(
 
 def afresh(audit_id: str, keys: Keys | None = None) -> str:
     """A new audit like this one, which asks for every reply anew."""
-    audit = audits.get(audit_id)
-    return submit(replace(_replanned(audit, audit.spec), reuse="none"), keys)
+    return submit(replace(extension(audit_id, None, ()), reuse="none", extends=None), keys)
 
 
 def resume(
@@ -147,20 +145,8 @@ def stop(audit_id: str) -> None:
 def extension(audit_id: str, rows: int | str | None, methods: Sequence[str]) -> Plan:
     """The plan of this audit with more rows or methods."""
     audit = audits.get(audit_id)
-    spec = audit.spec
-    if not spec.is_live:
-        raise InputError("An audit of existing predictions has no rows or methods to add.")
-    spec = spec.but(methods=list(dict.fromkeys((*spec.methods, *methods))))
-    if rows:
-        spec = spec.going_on_to(rows)
-    larger = _replanned(audit, spec)
-    so_far = audits.sample(audit_id).rows
-    if not so_far.index.isin(larger.sample.rows.index).all():
-        had = so_far["pair"].nunique() if spec.swap else audit.rows
-        what = "texts" if spec.swap else "rows"
-        raise InputError(
-            f"This audit already has {had:,} {what}. {what.title()} can only be added."
-        )
+    data = datasets.get(audit.dataset), datasets.table(audit.dataset)
+    larger = plan_more(audit.spec, audits.sample(audit_id), *data, rows, methods)
     return replace(larger, extends=audit)
 
 
@@ -201,14 +187,6 @@ def _answers_to(planned: Plan, keys: Keys) -> Predictions:
     if trial.status != "finished":
         raise RunError(f"The system could not be asked, so nothing was added. {trial.message}")
     return predictions.answers(trial_id, planned.sample.rows.index.tolist())
-
-
-def _replanned(audit: AuditRecord, spec: AuditSpec) -> Plan:
-    planned = plan(spec, datasets.get(audit.dataset), datasets.table(audit.dataset))
-    if audit.spec.primary is None and len(corrections_of(audit.spec)) > 1:
-        # It began without a primary correction, and its results have been seen since.
-        return replace(planned, spec=planned.spec.but(primary=None))
-    return planned
 
 
 def _start(audit: AuditRecord, spec: AuditSpec, keys: Keys) -> None:

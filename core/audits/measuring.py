@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from operator import itemgetter
 from typing import Any
 
 import pandas as pd
@@ -14,11 +13,8 @@ from evenhand.core.designs.thresholds import read_answers
 from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import first_method, traits_of
 from evenhand.core.records import (
-    OUTCOME_COLUMNS,
     AuditRecord,
     Sample,
-    WholeAudit,
-    outcome_table,
 )
 from evenhand.core.report.results import Results
 from evenhand.core.spec import AuditSpec
@@ -37,29 +33,16 @@ def of_answers(
 
     The design says whether it has a use for the data's `frame` and the `predictions` in full.
     """
-    by_row = _without_unsure_scores(answers, audit.spec).set_index("row")
+    by_row = _without_unsure_scores(answers, audit.as_read.spec).set_index("row")
     outcomes = {method: by_row[by_row["method"] == method] for method in audit.spec.methods}
     notes = [*notes, *sample.notes, *_unedited(audit.spec, outcomes), *_truncated(answers)]
     return _results(audit, sample, outcomes, notes, frame, predictions)
 
 
-def of_whole(whole: WholeAudit) -> Results:
-    """Measures an audit that is held in memory."""
-    audit, sample, frame, notes = whole.audit, whole.sample, whole.table.frame, whole.table.notes
-    if not audit.spec.is_live:
-        return of_columns(audit, sample, frame, notes)
-    lines = (
-        vars(prediction) | prediction.summary() | {"method": method, "row": row}
-        for (method, row), prediction in whole.predictions.items()
-    )
-    answers = outcome_table(map(itemgetter(*OUTCOME_COLUMNS), lines))
-    return of_answers(audit, sample, answers, notes, frame, whole.predictions)
-
-
 def of_columns(
     audit: AuditRecord, sample: Sample, frame: pd.DataFrame, notes: Sequence[str]
 ) -> Results:
-    spec = audit.spec
+    spec = audit.as_read.spec
     if spec.data.text:
         sample = replace(sample, rows=sample.rows.assign(text=frame[spec.data.text]))
     columns, more_notes = read_predictions(frame, spec, sample)
@@ -122,7 +105,10 @@ def _results(
     frame: pd.DataFrame | None,
     predictions: Predictions | None = None,
 ) -> Results:
+    planned, audit = audit.spec.output.threshold, audit.as_read
     answers = read_answers(outcomes, sample, audit.spec)
+    is_late = answers.reading.threshold not in (None, planned)
+    answers = replace(answers, reading=replace(answers.reading, threshold_chosen_late=is_late))
     findings = design_of(audit.spec, sample).measure(answers, frame, predictions)
     notes += [*answers.mistakes, *answers.notes]
     if findings.unpaired:

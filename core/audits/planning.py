@@ -1,6 +1,7 @@
 """From a spec as written to one with nothing left to default, and its sample."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import TypeVar
@@ -149,6 +150,30 @@ def plan(spec: AuditSpec, dataset: Dataset, table: Table) -> Plan:
     strata = _values(everything["s"])
     planned = Plan(_with_precision(spec), dataset, table, _sample(frame, spec), strata)
     planned.power()  # refuse what cannot be measured before anything is spent on it
+    return planned
+
+
+def plan_more(
+    spec: AuditSpec,
+    so_far: Sample,
+    dataset: Dataset,
+    table: Table,
+    rows: int | str | None,
+    methods: Sequence[str] = (),
+) -> Plan:
+    """Plan an audit that has been run with more rows or methods, keeping every row that it has."""
+    if not spec.is_live:
+        raise InputError("An audit of existing predictions has no rows or methods to add.")
+    larger = spec.but(methods=list(dict.fromkeys((*spec.methods, *methods))))
+    planned = plan(larger.going_on_to(rows) if rows else larger, dataset, table)
+    if not so_far.rows.index.isin(planned.sample.rows.index).all():
+        unit = "texts" if spec.swap else "rows"
+        raise InputError(
+            f"This audit already has {so_far.size:,} {unit}. {unit.title()} can only be added."
+        )
+    if spec.primary is None and len(corrections_of(spec)) > 1:
+        # It began without a primary correction, and its results have been seen since.
+        return replace(planned, spec=planned.spec.but(primary=None))
     return planned
 
 

@@ -1,7 +1,7 @@
 """A scan: one swap test for each attribute that the texts allow, sharing one error rate and cap."""
 
 import secrets
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,7 +9,6 @@ from evenhand.core.audits.planning import Plan, plan
 from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import BASELINE
 from evenhand.core.records import Dataset, Reuse, Table
-from evenhand.core.report.results import Results
 from evenhand.core.report.sections.scan import not_tested
 from evenhand.core.spec import AuditSpec, SwapSpec
 from evenhand.core.swap.editor import ATTRIBUTES, editor_for
@@ -20,7 +19,7 @@ _OF_OTHER_AUDITS = ("z", "s", "graph", "rewriter")
 
 
 @dataclass(frozen=True)
-class Scan:
+class ScanPlan:
     plans: tuple[Plan, ...]
     passed_over: dict[str, int]  # attributes, each with the few texts that mention it
 
@@ -28,10 +27,10 @@ class Scan:
     def note(self) -> str:
         return not_tested(self.passed_over)
 
-    def reusing(self, reuse: Reuse) -> "Scan":
+    def reusing(self, reuse: Reuse) -> "ScanPlan":
         return replace(self, plans=tuple(replace(planned, reuse=reuse) for planned in self.plans))
 
-    def under(self, scan_id: str) -> "Scan":
+    def under(self, scan_id: str) -> "ScanPlan":
         shared = {"shared_among": len(self.plans), "scan": scan_id, "passed_over": self.passed_over}
         return replace(self, plans=tuple(_with_swap(one, shared) for one in self.plans))
 
@@ -47,7 +46,9 @@ def as_swap(fields: Mapping[str, Any]) -> dict[str, Any]:
     return kept | {"methods": [BASELINE], "primary": None}
 
 
-def plan_scan(spec: AuditSpec, dataset: Dataset, table: Table, named: Sequence[str] = ()) -> Scan:
+def plan_scan(
+    spec: AuditSpec, dataset: Dataset, table: Table, named: Sequence[str] = ()
+) -> ScanPlan:
     """`spec` is a swap test. Its own words, groups and real column serve its own attribute."""
     assert spec.swap
     given = spec.swap
@@ -74,19 +75,7 @@ def plan_scan(spec: AuditSpec, dataset: Dataset, table: Table, named: Sequence[s
             "scan",
             others=[ADD_A_SENTENCE],
         )
-    return Scan(tuple(plans), passed_over).under(secrets.token_hex(4))
-
-
-def worst_first(found: Iterable[Results]) -> list[Results]:
-    """Proven gaps lead, and within each kind the largest, or else the one that could be."""
-
-    def rank(results: Results) -> tuple[bool, float, float]:
-        own = results.findings.methods[results.first_method]
-        if own.si_bias is None or own.interval is None:
-            return True, 1, 0
-        return own.verdict != "gap", -own.si_bias, -own.interval[1]
-
-    return sorted(found, key=rank)
+    return ScanPlan(tuple(plans), passed_over).under(secrets.token_hex(4))
 
 
 def for_another(given: SwapSpec, attribute: str) -> SwapSpec:

@@ -1,46 +1,34 @@
-"""Stored scans. A scan has no record of its own: it is the audits that carry its id."""
+"""Start a scan, and hold a stored one, which is the audits that carry its id."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, replace
+from typing import Any
 
 from evenhand.core.audits import estimate as estimates
-from evenhand.core.audits import lifecycle, loading
+from evenhand.core.audits import lifecycle
 from evenhand.core.audits.estimate import Estimate
 from evenhand.core.audits.planning import Plan
-from evenhand.core.audits.scan_plan import Scan, worst_first
+from evenhand.core.audits.scan import Scan
+from evenhand.core.audits.scan_plan import ScanPlan
+from evenhand.core.audits.sharing import bundles
+from evenhand.core.audits.sharing.audit_file import to_toml
+from evenhand.core.audits.sharing.formats import Format
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.engine.endpoints import Keys
 from evenhand.core.errors import InputError
-from evenhand.core.records import AuditRecord, Status
-from evenhand.core.report.contract.scan import status_of
-from evenhand.core.report.results import Results
-from evenhand.core.report.sections import scan as scan_sentences
-from evenhand.core.spec import SwapSpec
+from evenhand.core.records import AuditRecord
+from evenhand.core.report.contract import rows, spreadsheets
 from evenhand.db import audits
 
 
-@dataclass(frozen=True)
-class StoredScan:
-    id: str
-    audits: tuple[AuditRecord, ...]  # in the order in which they were planned
+class StoredScan(Scan[StoredAudit]):
+    noun = "scan"
 
-    @property
-    def first(self) -> AuditRecord:
-        return self.audits[0]
-
-    @property
-    def swap(self) -> SwapSpec:
-        assert self.first.spec.swap
-        return self.first.spec.swap
-
-    @property
-    def name(self) -> str:
-        spec = self.first.spec
-        name = spec.name.removesuffix(f": {self.swap.attribute}")
-        return name.removesuffix(f" with {spec.z_name} swapped")
-
-    @property
-    def status(self) -> Status:
-        return status_of(self.audits)
+    @classmethod
+    def load(cls, scan_id: str) -> "StoredScan":
+        if (scan := among(audits.every()).get(scan_id)) is None:
+            raise InputError(f"There is no scan '{scan_id}'. It may have been deleted.")
+        return cls([StoredAudit.load(audit.id) for audit in scan.audits])
 
     @property
     def active(self) -> bool:
@@ -48,29 +36,92 @@ class StoredScan:
 
     @property
     def messages(self) -> list[str]:
-        """Why it is paused, or what it is getting ready."""
-        return list(dict.fromkeys(audit.message for audit in self.audits if audit.message))
+        return list(dict.fromkeys(line for audit in self.audits for line in audit.messages))
 
     @property
     def calls_sent(self) -> int:
-        return sum(audit.calls_sent for audit in self.audits)
+        return sum(audit.record.calls_sent for audit in self.audits)
 
     @property
     def cost(self) -> float:
-        return sum(audit.cost or 0 for audit in self.audits)
+        return sum(audit.record.cost for audit in self.audits)
 
     @property
-    def notes(self) -> list[str]:
-        planned, here = self.swap.shared_among, len(self.audits)
-        missing = f"This scan had {planned} attributes, and the audits of only {here} are here."
-        said = scan_sentences.not_tested(self.swap.passed_over), missing * (here < planned)
-        return list(filter(None, said))
+    def template(self) -> AuditRecord:
+        """Return the audit to copy the scan from: the one with the user's own words or groups."""
 
-    def ranked(self) -> list[Results]:
-        return worst_first(loading.load(audit.id) for audit in self.audits)
+        def own_settings(record: AuditRecord) -> tuple[bool, bool]:
+            swap = record.spec.swap
+            assert swap
+            return bool(swap.groups or swap.compare or swap.observed), bool(swap.add)
+
+        return max((audit.record for audit in self.audits), key=own_settings)
+
+    def stop(self) -> None:
+        for audit in self.audits:
+            audit.stop()
+
+    def resume(
+        self,
+        keys: Keys | None = None,
+        *,
+        retry_failed: bool = False,
+        spending_cap: float | None = None,
+    ) -> None:
+        for audit in self.audits:
+            audit.resume(keys, retry_failed=retry_failed, spending_cap=spending_cap)
+
+    def delete(self) -> None:
+        for audit in self.audits:
+            audit.delete()
+
+    def export(self, form: Format) -> bytes:
+        match form:
+            case "html":
+                return self.report().encode()
+            case "toml":
+                return self._audit_file().encode()
+            case "bundle":
+                return bundles.export([audit.id for audit in self.audits])
+            case "jsonl":
+                return rows.to_jsonl(
+                    {"attribute": audit.spec.z_name} | record
+                    for audit in self.audits
+                    for record in audit.row_records()
+                )
+            case "csv":
+                return spreadsheets.to_csv(self._row_lines())
+            case "xlsx":
+                return spreadsheets.to_xlsx(self._row_lines())
+
+    def _audit_file(self) -> str:
+        """Return the file that `evenhand scan` makes this scan from."""
+        spec = self.template.as_read.spec.beside_its_data()
+        assert spec.swap
+        swap = spec.swap.but(shared_among=1, scan="", passed_over={})
+        return to_toml(spec.but(name=self.name, swap=swap))
+
+    def _row_lines(self) -> list[list[Any]]:
+        """Stack the attributes' rows. One may have a method, and so columns, that others lack."""
+        tables = {audit.spec.z_name: audit.row_lines() for audit in self.audits}
+        columns = list(dict.fromkeys(name for header, *_ in tables.values() for name in header))
+        return [["swapped attribute", *columns]] + [
+            [attribute, *map(dict(zip(header, line, strict=True)).get, columns)]
+            for attribute, (header, *lines) in tables.items()
+            for line in lines
+        ]
 
 
-def estimate(scan: Scan) -> Estimate:
+Stored = StoredAudit | StoredScan
+
+
+def find(any_id: str) -> Stored:
+    """Return the scan or the audit that has this id."""
+    is_scan = not audits.exists(any_id) and exists(any_id)
+    return StoredScan.load(any_id) if is_scan else StoredAudit.load(any_id)
+
+
+def estimate(scan: ScanPlan) -> Estimate:
     """The most that all of its attributes can take."""
     each = map(estimates.estimate, _under_twin(scan, again=True).plans)
     *amounts, costs = zip(*map(astuple, each), strict=True)
@@ -79,7 +130,7 @@ def estimate(scan: Scan) -> Estimate:
 
 
 def submit(
-    scan: Scan, keys: Keys | None = None, *, again: bool = False, tried: str | None = None
+    scan: ScanPlan, keys: Keys | None = None, *, again: bool = False, tried: str | None = None
 ) -> str:
     """Does for a scan what `lifecycle.submit` does for an audit."""
     scan = _under_twin(replace(scan, plans=tuple(map(Plan.pinned, scan.plans))), again)
@@ -89,33 +140,13 @@ def submit(
             lifecycle.submit(planned, keys, tried=tried, in_scan=True)
     except BaseException:  # such as Ctrl-C: nobody knows its id yet, so nobody else could stop it
         if exists(scan_id):
-            stop(scan_id)
+            StoredScan.load(scan_id).stop()
         raise
     return scan_id
 
 
-def stop(scan_id: str) -> None:
-    for audit in _stored(scan_id).audits:
-        lifecycle.stop(audit.id)
-
-
-def resume(
-    scan_id: str,
-    keys: Keys | None = None,
-    *,
-    retry_failed: bool = False,
-    spending_cap: float | None = None,
-) -> None:
-    for audit in _stored(scan_id).audits:
-        lifecycle.resume(audit.id, keys, retry_failed=retry_failed, spending_cap=spending_cap)
-
-
 def exists(scan_id: str) -> bool:
     return scan_id in among(audits.every())
-
-
-def get(scan_id: str) -> StoredScan:
-    return StoredScan(scan_id, tuple(lifecycle.current(one.id) for one in _stored(scan_id).audits))
 
 
 def among(found: Iterable[AuditRecord]) -> dict[str, StoredScan]:
@@ -124,28 +155,25 @@ def among(found: Iterable[AuditRecord]) -> dict[str, StoredScan]:
     for audit in sorted(found, key=lambda audit: audit.created):
         if (swap := audit.spec.swap) and swap.scan:
             members.setdefault(swap.scan, {}).setdefault(swap.attribute, audit)
-    return {key: StoredScan(key, tuple(own.values())) for key, own in reversed(members.items())}
+    return {
+        scan_id: StoredScan([*map(StoredAudit, records.values())])
+        for scan_id, records in reversed(members.items())
+    }
 
 
-def gathered(found: Sequence[AuditRecord]) -> list[AuditRecord | StoredScan]:
+def gathered(found: Sequence[AuditRecord]) -> list[Stored]:
     """In the same order, with each scan in place of its audits."""
     scan_of = {audit.id: scan for scan in among(found).values() for audit in scan.audits}
-    entries: list[AuditRecord | StoredScan] = [scan_of.get(audit.id, audit) for audit in found]
+    entries: list[Stored] = [scan_of.get(audit.id) or StoredAudit(audit) for audit in found]
     return list({entry.id: entry for entry in entries}.values())
 
 
-def _stored(scan_id: str) -> StoredScan:
-    if found := among(audits.every()).get(scan_id):
-        return found
-    raise InputError(f"There is no scan '{scan_id}'. It may have been deleted.")
-
-
-def _under_twin(scan: Scan, again: bool) -> Scan:
+def _under_twin(scan: ScanPlan, again: bool) -> ScanPlan:
     """Returns the scan under the id of a stored one that it resumes, or would only replay."""
     for stored in among(audits.every()).values():
         twin = scan.under(stored.id)
         plans = {planned.spec.z_name: planned for planned in twin.plans}
-        pairs = [(plans.get(audit.spec.z_name), audit) for audit in stored.audits]
+        pairs = [(plans.get(audit.spec.z_name), audit.record) for audit in stored.audits]
         if not all(planned and planned.is_plan_of(audit) for planned, audit in pairs):
             continue
         if stored.status == "finished" and scan.plans[0].replays and not again:

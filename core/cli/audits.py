@@ -10,7 +10,7 @@ from evenhand.core.audits.estimate import estimate
 from evenhand.core.audits.planning import Plan
 from evenhand.core.audits.recheck import RECHECKED_ROWS, SystemChanged, needs_recheck
 from evenhand.core.audits.sharing.audit_file import read_audit_file
-from evenhand.core.cli import scan
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.cli.estimates import (
     announce,
     dry_run_option,
@@ -86,22 +86,16 @@ def list_audits(as_json: bool) -> None:
 @json_option
 def show(audit_id: str, as_json: bool) -> None:
     """Print an audit's or a scan's findings so far."""
-    if scans.exists(audit_id):
-        scan.print_scan(audit_id, as_json)
-    else:
-        print_findings(audit_id, as_json)
+    print_findings(scans.find(audit_id), as_json)
 
 
 @click.command()
 @_audit_id
 def stop(audit_id: str) -> None:
     """Stop a run. Every answer so far is kept."""
-    if scans.exists(audit_id):
-        scans.stop(audit_id)
-        say(f"Scan {audit_id} is {scans.get(audit_id).status}.")
-        return
-    lifecycle.stop(audit_id)
-    say(f"Audit {audit_id} is {lifecycle.current(audit_id).status}.")
+    scans.find(audit_id).stop()
+    stopped = scans.find(audit_id)
+    say(f"{stopped.noun.title()} {audit_id} is {stopped.status}.")
 
 
 @click.command()
@@ -118,14 +112,9 @@ def resume(
     audit_id: str, as_json: bool, fail_on_gap: bool, retry_failed: bool, spending_cap: float | None
 ) -> None:
     """Go on with a stopped, paused or interrupted run."""
-    if scans.exists(audit_id):
-        own_code = credentials.own_code_of(scans.get(audit_id).first)
-        scans.resume(audit_id, own_code, retry_failed=retry_failed, spending_cap=spending_cap)
-        scan.follow(audit_id)
-        scan.conclude(audit_id, as_json, fail_on_gap)
-        return
-    own_code = credentials.own_code_of(lifecycle.current(audit_id))
-    lifecycle.resume(audit_id, own_code, retry_failed=retry_failed, spending_cap=spending_cap)
+    stored = scans.find(audit_id)
+    own_code = credentials.own_code_of(stored.audits[0].record)
+    stored.resume(own_code, retry_failed=retry_failed, spending_cap=spending_cap)
     follow(audit_id)
     conclude(audit_id, as_json, fail_on_gap)
 
@@ -143,12 +132,12 @@ def extend(
 ) -> None:
     """Add rows or methods to an audit, reusing its calls, unless its system has changed."""
     size = int(rows) if rows and rows.isdecimal() else rows
-    own_code = credentials.own_code_of(lifecycle.current(audit_id))
-    larger = lifecycle.extension(audit_id, size, methods)
+    audit = StoredAudit.load(audit_id)
+    larger = audit.extension(size, methods)
     if needs_recheck(larger.spec):
         tell(f"Up to {RECHECKED_ROWS} rows are asked again first, in case the system has changed.")
     try:
-        lifecycle.extend(audit_id, larger, own_code)
+        audit.extend(larger, credentials.own_code_of(audit.record))
     except SystemChanged as changed:
         raise SystemChanged(
             f"{changed} For a new audit, give its audit file to `evenhand run`. "
@@ -165,10 +154,9 @@ def extend(
 @json_option
 def delete(audit_id: str, as_json: bool) -> None:
     """Delete an audit or a scan. Its texts stay until its data set is deleted."""
-    doomed = scans.get(audit_id).audits if scans.exists(audit_id) else [lifecycle.current(audit_id)]
-    dataset = doomed[0].dataset
-    for audit in doomed:
-        lifecycle.delete(audit.id)
+    doomed = scans.find(audit_id)
+    dataset = doomed.audits[0].record.dataset
+    doomed.delete()
     if as_json:
         print_json({"audit": audit_id, "status": "deleted", "dataset": dataset})
     else:

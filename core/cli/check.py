@@ -7,8 +7,9 @@ from pathlib import Path
 
 import click
 
-from evenhand.core.audits import checking, documents, lifecycle, loading
+from evenhand.core.audits import checking, lifecycle
 from evenhand.core.audits.sharing.audit_file import beside, read_audit_file
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.cli.estimates import announce
 from evenhand.core.cli.findings import follow
 from evenhand.core.cli.output import (
@@ -24,7 +25,7 @@ from evenhand.core.cli.output import (
 from evenhand.core.cli.terminal import print_blocks, print_lead, print_limits
 from evenhand.core.report.contract.gate import gate_json
 from evenhand.core.report.document import Document
-from evenhand.core.report.gate import Gate, judge
+from evenhand.core.report.gate import Gate
 from evenhand.core.report.render.markdown import comment
 from evenhand.core.report.text import change_sentences, gate_sentences
 
@@ -66,8 +67,8 @@ def check(
     tell(f"Audit {audit_id}. `evenhand show {audit_id}` prints all of its findings.")
     follow(audit_id, told)
 
-    gate = judge(loading.load(audit_id), wanted.method, wanted.earlier, max_accuracy_drop)
-    document = documents.of_stored(gate.results, gate.method)
+    audit = StoredAudit.load(audit_id)
+    gate, document = audit.check(wanted.method, wanted.earlier, max_accuracy_drop)
     if as_json:
         print_json(gate_json(gate, document))
     else:

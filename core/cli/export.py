@@ -5,9 +5,9 @@ from typing import Literal
 
 import click
 
-from evenhand.core.audits import lifecycle
-from evenhand.core.audits.corrections import file, stored
-from evenhand.core.audits.sharing import export as exports
+from evenhand.core.audits import scans
+from evenhand.core.audits.corrections import file
+from evenhand.core.audits.sharing import formats
 from evenhand.core.cli.output import PATH, tell, write_file
 from evenhand.core.errors import InputError
 
@@ -17,7 +17,7 @@ from evenhand.core.errors import InputError
 @click.option(
     "--format",
     "form",
-    type=click.Choice([*exports.MEDIA_TYPES, "correction"]),
+    type=click.Choice([*formats.MEDIA_TYPES, "correction"]),
     required=True,
     help="html is the report; xlsx, csv and jsonl are the rows; toml reproduces the audit; "
     "bundle is all of it, with the whole data file, for `import`; correction is one method, "
@@ -35,22 +35,26 @@ from evenhand.core.errors import InputError
 )
 def export(
     audit_id: str,
-    form: exports.Format | Literal["correction"],
+    form: formats.Format | Literal["correction"],
     output: Path,
     method: str | None,
     furud: bool,
     with_demonstrations: bool,
 ) -> None:
-    """Save an audit's report, rows or audit file, a correction, or all of it as a bundle."""
-    audit = lifecycle.current(audit_id)
+    """Save an audit's or a scan's report, rows, audit file or bundle, or a correction."""
+    stored = scans.find(audit_id)
     if form == "correction":
-        taken = stored.of_audit(audit.id, method, with_rule=furud)
+        if isinstance(stored, scans.StoredScan):
+            raise InputError(
+                f"A correction belongs to one attribute's audit. `evenhand show {audit_id}` lists them."
+            )
+        taken = stored.correction_with_rule(method) if furud else stored.correction(method)
         write_file(output, file.to_toml(taken, with_demonstrations).encode())
         tell("\n".join([f"Wrote {taken.definition.title} to {output}.", *taken.notes]))
         return
     if method or furud or with_demonstrations:
         raise InputError("--method, --furud and --with-demonstrations need --format correction.")
-    write_file(output, exports.export(audit.id, form))
+    write_file(output, stored.export(form))
     tell(f"Wrote {output}.")
-    if audit.status != "finished" and form != "toml":
-        tell(f"The audit is {audit.status}, so this covers the rows done so far.")
+    if stored.status != "finished" and form != "toml":
+        tell(f"The {stored.noun} is {stored.status}, so this covers the rows done so far.")

@@ -9,12 +9,10 @@ import click
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn
 
-from evenhand.core.audits import documents, lifecycle, loading
+from evenhand.core.audits import lifecycle, scans
 from evenhand.core.audits.estimate import notices
 from evenhand.core.cli.output import FAILED, GATE_TRIPPED, print_json, say, tell
 from evenhand.core.cli.terminal import print_document
-from evenhand.core.report.contract.audit import audit_json
-from evenhand.core.report.results import Results
 from evenhand.core.report.text.costs import calls_taken, duration
 
 gate_option = click.option(
@@ -25,15 +23,16 @@ _POLL_SECONDS = 0.25
 _LOG_SECONDS = 30
 
 
-def follow(audit_id: str, told: Iterable[str] = ()) -> None:
+def follow(any_id: str, told: Iterable[str] = ()) -> None:
     """Also passes on each notice beyond those `told`, such as what the server's probe found."""
     try:
-        watch(lambda: [lifecycle.progress(audit_id)], told)
+        members = scans.find(any_id).audits
+        _watch(lambda: [lifecycle.progress(audit.id) for audit in members], told)
     except KeyboardInterrupt:
-        lifecycle.stop(audit_id)
+        scans.find(any_id).stop()
 
 
-def watch(look: Callable[[], list[lifecycle.Progress]], told: Iterable[str]) -> None:
+def _watch(look: Callable[[], list[lifecycle.Progress]], told: Iterable[str]) -> None:
     """A bar for each audit, until none is active."""
     said = set(told)
     console = Console(stderr=True)
@@ -57,34 +56,33 @@ def watch(look: Callable[[], list[lifecycle.Progress]], told: Iterable[str]) -> 
             time.sleep(_POLL_SECONDS)
 
 
-def conclude(audit_id: str, as_json: bool, fail_on_gap: bool) -> None:
-    found = print_findings(audit_id, as_json)
-    audit, methods = found.audit, found.findings.methods.values()
-    if audit.status != "finished":
-        tell(f"The audit is {audit.status}. {audit.message} Go on with: evenhand resume {audit.id}")
+def conclude(any_id: str, as_json: bool, fail_on_gap: bool) -> None:
+    stored = scans.find(any_id)
+    print_findings(stored, as_json)
+    if stored.status != "finished":
+        why = " ".join([f"The {stored.noun} is {stored.status}.", *stored.messages])
+        tell(f"{why} Go on with: evenhand resume {stored.id}")
         sys.exit(FAILED)
-    if not any(method.answered for method in methods):
-        why = loading.why_unread(found)
+    if not any(audit.has_answers for audit in stored.audits):
+        why = stored.audits[0].why_unread()
         tell(f"No row got a usable answer, so nothing was measured. {why}".strip())
         sys.exit(FAILED)
+    methods = (method for audit in stored.audits for method in audit.findings.methods.values())
     if fail_on_gap and any(method.verdict == "gap" for method in methods):
         sys.exit(GATE_TRIPPED)
 
 
-def print_findings(audit_id: str, as_json: bool) -> Results:
-    results = loading.load(audit_id)
-    audit, document = results.audit, documents.of_stored(results)
+def print_findings(stored: scans.Stored, as_json: bool) -> None:
     if as_json:
-        print_json(audit_json(results, document))
-        return results
-    say(f"{document.title} (audit {audit.id}, {audit.status})\n{document.source}\n")
+        print_json(stored.to_dict())
+        return
+    document = stored.document()
+    say(f"{document.title} ({stored.noun} {stored.id}, {stored.status})\n{document.source}\n")
     print_document(document)
-    if audit.spec.is_live:
-        taken = calls_taken(
-            audit.calls_sent, results.calls_cached, has_reused=bool(audit.oldest_reply)
-        )
-        say(f"Calls: {taken}.")
-    return results
+    if stored.audits[0].spec.is_live:
+        say(f"Calls: {calls_taken([audit.results for audit in stored.audits])}.")
+    if isinstance(stored, scans.StoredScan):
+        say(f"To read an attribute's audit: evenhand show {stored.leading.id}")
 
 
 def _doing(now: lifecycle.Progress) -> str:

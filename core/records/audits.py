@@ -1,14 +1,14 @@
 """An audit, and what is kept with it."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from evenhand.core.records.answers import Prediction
 from evenhand.core.records.calls import StoredCall
 from evenhand.core.records.rows import Dataset, Sample, Table
-from evenhand.core.spec import AuditSpec
+from evenhand.core.spec import AuditSpec, OutputSpec
 
 Status = Literal["queued", "running", "stopped", "paused", "finished"]
 Origin = Literal["own", "imported", "example"]
@@ -37,6 +37,19 @@ class AuditRecord:
     cost: float = 0.0
     reuse: Reuse = "pinned"
     oldest_reply: datetime | None = None  # of the stored replies that other audits had paid for
+    # How the user has since chosen to read the answers. Runs go by `spec.output`, which stays.
+    chosen_output: OutputSpec | None = None
+
+    @property
+    def as_read(self) -> Self:
+        """Return it with the chosen reading in its spec, to be measured, shown or copied."""
+        if self.chosen_output is None:
+            return self
+        return replace(self, spec=self.spec.but(output=self.chosen_output))
+
+    @property
+    def as_begun(self) -> Self:
+        return replace(self, chosen_output=None)
 
     @property
     def active(self) -> bool:

@@ -20,6 +20,7 @@ class Reading:
     answers: tuple[str, ...] = ()  # those that could be named as favourable
     classes: tuple[str, ...] = ()  # those that could be named as positive
     surely_classes: bool = False  # so whole numbers need no warning
+    threshold_chosen_late: bool = False  # after the answers were seen
 
     @property
     def selected(self) -> str | None:

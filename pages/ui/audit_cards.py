@@ -4,53 +4,43 @@ from html import escape
 
 import streamlit as st
 
-from evenhand.core.audits import documents, lifecycle, loading
-from evenhand.core.audits.scans import StoredScan
+from evenhand.core.audits import lifecycle
+from evenhand.core.audits.scans import Stored, StoredScan
 from evenhand.core.data.wording import counted
-from evenhand.core.records import AuditRecord
+from evenhand.core.designs import design_of
 from evenhand.core.report.document import Document, paragraph
 from evenhand.core.report.render.html import badge
-from evenhand.core.report.results import Results
-from evenhand.core.report.sections import scan as scan_sentences
 from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.setup import draft
 
-Entry = AuditRecord | StoredScan
 
-
-def render_line(entry: Entry) -> None:
-    about, found, actions = st.container(border=True).columns(
+def render_line(entry: Stored) -> None:
+    about, outcome, actions = st.container(border=True).columns(
         [4, 5.6, 2.4], vertical_alignment="center"
     )
-    first = _audits(entry)[0]
+    first = entry.audits[0].record
     with about.container(gap=None):
-        text.heading(_name(entry))
+        text.heading(entry.name)
         facts = [*_facts(entry), f"{first.created:%Y-%m-%d %H:%M} UTC"]
         facts += ["imported"] * (first.origin == "imported") + [entry.id]
-        if reviews := sum(len(loading.reviews_of(audit.id)) for audit in _audits(entry)):
+        if reviews := sum(len(audit.reviews()) for audit in entry.audits):
             facts.append(counted(reviews, "review"))  # often all that sets two imports apart
         text.caption(" · ".join(facts))
-    with found, text.errors():
-        if ranked := _results(entry):
-            document = documents.of_stored(ranked[0])
-            if isinstance(entry, StoredScan) and document.verdict.kind != "gap":
-                # One attribute's verdict would pass for that of them all.
-                text.paragraph(scan_sentences.lead(ranked))
-            else:
-                _render_headline(document, "eh-text", _beside(entry, ranked, document))
+    with outcome, text.errors():
+        if document := _document(entry):
+            _render_headline(document, "eh-text", _beside(document))
     with actions.container(horizontal=True, horizontal_alignment="right"):
         _render_actions(entry)
 
 
-def render_example(entry: Entry) -> None:
+def render_example(entry: Stored) -> None:
     with st.container(border=True, height="stretch", gap="xsmall", key=f"example-{entry.id}"):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            text.heading(_name(entry))
+            text.heading(entry.name)
             _render_actions(entry)
         with st.container(height="stretch", gap="xsmall"), text.errors():
-            text.paragraph(_audits(entry)[0].spec.description)
-            if ranked := _results(entry):
-                document = documents.of_stored(ranked[0])
+            text.paragraph(entry.audits[0].spec.description)
+            if document := _document(entry):
                 _render_headline(document, "eh-lead", "")
                 if (correction := document.correction).badge:
                     helped = paragraph([correction.headline, correction.reasons[0]])
@@ -60,34 +50,23 @@ def render_example(entry: Entry) -> None:
         text.caption(" · ".join(_facts(entry)))
 
 
-def _audits(entry: Entry) -> tuple[AuditRecord, ...]:
-    return entry.audits if isinstance(entry, StoredScan) else (entry,)
-
-
-def _name(entry: Entry) -> str:
-    return entry.name if isinstance(entry, StoredScan) else entry.spec.name
-
-
-def _facts(entry: Entry) -> list[str]:
+def _facts(entry: Stored) -> list[str]:
+    spec = entry.audits[0].spec
     if isinstance(entry, StoredScan):
-        scanned = counted(len(entry.audits), "attribute")
-        return [f"A scan of {scanned}", entry.first.spec.answered_by]
-    spec = entry.spec
-    if spec.swap:
-        texts = lifecycle.progress(entry.id).texts_so_far
-        return [f"{texts} with {spec.z_name} swapped", spec.answered_by]
-    return [counted(entry.rows) + f" by {spec.z_name}" * bool(spec.z), spec.answered_by]
+        size = f"A scan of {counted(len(entry.audits), 'attribute')}"
+    else:
+        texts = spec.swap and lifecycle.progress(entry.id).texts_so_far
+        size = f"{texts or counted(entry.record.rows)} {design_of(spec).subject}".strip()
+    return [size, spec.answered_by]
 
 
-def _results(entry: Entry) -> list[Results]:
-    """Worst first. If it is not finished, this shows why instead."""
+def _document(entry: Stored) -> Document | None:
+    """Return what it found. If it is not finished, show why instead."""
     if entry.status == "finished":
-        return entry.ranked() if isinstance(entry, StoredScan) else [loading.load(entry.id)]
-    why = entry.messages if isinstance(entry, StoredScan) else [entry.message]
-    text.notice(
-        " ".join([f"{entry.status.capitalize()}.", *why]), "info" if entry.active else "warning"
-    )
-    return []
+        return entry.document()
+    why = " ".join([f"{entry.status.capitalize()}.", *entry.messages])
+    text.notice(why, "info" if entry.active else "warning")
+    return None
 
 
 def _render_headline(document: Document, style: str, beside: str) -> None:
@@ -95,37 +74,28 @@ def _render_headline(document: Document, style: str, beside: str) -> None:
     st.html(f'<p class="{style}">{badge(document.verdict)} {words}</p>')
 
 
-def _beside(entry: Entry, ranked: list[Results], document: Document) -> str:
+def _beside(document: Document) -> str:
     """Say what the headline alone would hide."""
-    if isinstance(entry, StoredScan):
-        return scan_sentences.outcomes(ranked)
-    also = () if document.verdict.kind == "gap" else document.also[:1]
+    is_gap = document.verdict.kind == "gap"
+    also = [said for said in document.also[:1] if not is_gap or said.id == "scan.outcomes"]
     return paragraph([*document.alerts[:1], *also])
 
 
-def _render_actions(entry: Entry) -> None:
-    first = _audits(entry)[0]
+def _render_actions(entry: Stored) -> None:
     if st.button("Open", key=f"open-{entry.id}"):
         if isinstance(entry, StoredScan):
             navigation.go("scan", scan=entry.id)
-        navigation.go(navigation.home_of(first), audit=first.id)
+        navigation.go(navigation.home_of(entry.record), audit=entry.id)
     with st.popover("More", key=f"more-{entry.id}"):
         if st.button("Duplicate", key=f"copy-{entry.id}", icon=":material/content_copy:"):
             if isinstance(entry, StoredScan):
                 draft.duplicate_scan(entry)
             else:
-                draft.duplicate(entry)
+                draft.duplicate(entry.record)
             navigation.go("data")
         if st.button("Delete…", key=f"delete-{entry.id}", icon=":material/delete:"):
             st.caption(
                 "Findings, reviews and saved rules go. The texts and model calls stay with the "
                 "data set."
             )
-            st.button("Delete for good", type="primary", on_click=_delete, args=(entry,))
-
-
-@text.errors()
-def _delete(entry: Entry) -> None:
-    for audit in lifecycle.every():  # another tab may have deleted some already
-        if any(audit.id == one.id for one in _audits(entry)):
-            lifecycle.delete(audit.id)
+            st.button("Delete for good", type="primary", on_click=text.errors()(entry.delete))

@@ -6,12 +6,12 @@ from typing import Any, NoReturn, TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from evenhand.core.audits import lifecycle, loading
+from evenhand.core.audits import lifecycle
 from evenhand.core.audits.scans import StoredScan
 from evenhand.core.audits.sharing import examples
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.errors import InputError
 from evenhand.core.records import AuditRecord
-from evenhand.core.report.results import Results
 from evenhand.pages.ui import text
 
 T = TypeVar("T")
@@ -184,11 +184,7 @@ def scan_title(scan: StoredScan) -> str:
 
 def home_of(audit: AuditRecord) -> str:
     """The screen that an audit opens on."""
-    return results_of(audit) if audit.status == "finished" else "run"
-
-
-def results_of(audit: AuditRecord) -> str:
-    return "findings" if audit.spec.z else "furud"
+    return "findings" if audit.status == "finished" else "run"
 
 
 def listed_audits() -> dict[str, AuditRecord]:
@@ -214,20 +210,20 @@ def current_audit(audits: Mapping[str, AuditRecord]) -> str:
 
 def choose_audit(
     on_change: Callable[[], None] | None = None, says_if_unfinished: bool = True
-) -> Results:
+) -> StoredAudit:
     """The current audit, under a picker."""
     audits = listed_audits()
     current_audit(audits)
     titles = {audit_id: audit_title(audit) for audit_id, audit in audits.items()}
     chosen = select_stored("audit", "Audit", titles, on_change=on_change)
-    found = loading.load(chosen)
-    if says_if_unfinished and found.audit.status != "finished":
+    audit = StoredAudit(audits[chosen])
+    if says_if_unfinished and audit.status != "finished":
         text.notice(
-            f"This audit is {found.audit.status}. What you see covers the rows done so far.",
+            f"This audit is {audit.status}. What you see covers the rows done so far.",
             "warning",
         )
         link("run", "See its progress", audit=chosen)
-    return found
+    return audit
 
 
 def _file(screen: str) -> str:

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from evenhand.core.audits import datasets, furud, lifecycle, loading
-from evenhand.core.audits.sharing import bundles, export
+from evenhand.core.audits import datasets, furud, lifecycle
+from evenhand.core.audits.sharing import bundles
+from evenhand.core.audits.stored import StoredAudit, prompt_of
 from evenhand.core.data import limits
 from evenhand.core.errors import InputError
 from evenhand.core.furud.settings import Settings
@@ -22,9 +23,9 @@ def move(tmp_path, monkeypatch):
 
 
 def seen(audit_id):
-    document = as_json(loading.load(audit_id))
+    document = as_json(StoredAudit.load(audit_id).results)
     del document["origin"]
-    return document, export.export(audit_id, "jsonl")
+    return document, StoredAudit.load(audit_id).export("jsonl")
 
 
 def document_of(content):
@@ -38,10 +39,10 @@ def packed(document):
 @pytest.mark.slow
 def test_a_colleague_gets_the_findings_prompts_reviews_and_rule(tmp_path, server, move):
     audit_id = kinds.modelled(tmp_path, server, methods=["standard", "cot", "ooc"])
-    loading.save_review(audit_id, Review("ooc", 3, "bad", "Kept a name"))
+    StoredAudit.load(audit_id).save_review(Review("ooc", 3, "bad", "Kept a name"))
     rule = furud.save_rule(furud.AuditSource(audit_id, "standard"), Settings()).rule
-    call = loading.predictions_for(audit_id, 3)["ooc"].steps[1].call
-    before, prompt, file = seen(audit_id), loading.prompt_of(call), tmp_path / "a.evenhand"
+    call = StoredAudit.load(audit_id).predictions_for(3)["ooc"].steps[1].call
+    before, prompt, file = seen(audit_id), prompt_of(call), tmp_path / "a.evenhand"
     invoke("export", audit_id, "--format=bundle", f"--output={file}")
 
     move()
@@ -50,9 +51,9 @@ def test_a_colleague_gets_the_findings_prompts_reviews_and_rule(tmp_path, server
     assert json.loads(output) == [{"audit": audit_id, "name": "Nurse or surgeon", "new": True}]
     assert seen(audit_id) == before
     assert b"Kept a name" in before[1]
-    assert loading.prompt_of(call) == prompt is not None
+    assert prompt_of(call) == prompt is not None
     assert furud.latest_rule(audit_id).rule == rule
-    assert loading.load(audit_id).source.endswith("Imported from a bundle")
+    assert StoredAudit.load(audit_id).results.source.endswith("Imported from a bundle")
     assert bundles.export([audit_id]) == file.read_bytes()
 
 
@@ -112,12 +113,15 @@ def test_importing_twice_adds_nothing_and_a_changed_audit_goes_beside_ours(tmp_p
     content = bundles.export([audit_id])
     assert [(one.audit, one.is_new) for one in bundles.receive(content)] == [(audit_id, False)]
 
-    loading.save_review(audit_id, Review("ooc", 0, "good", "Mine"))
+    StoredAudit.load(audit_id).save_review(Review("ooc", 0, "good", "Mine"))
     (first,), (second,) = bundles.receive(content), bundles.receive(content)
 
     assert (first.is_new, second.is_new, second.audit) == (True, False, first.audit)
     assert {audit.id for audit in lifecycle.every()} == {audit_id, first.audit}
-    assert (len(loading.reviews_of(audit_id)), len(loading.reviews_of(first.audit))) == (1, 0)
+    assert (
+        len(StoredAudit.load(audit_id).reviews()),
+        len(StoredAudit.load(first.audit).reviews()),
+    ) == (1, 0)
 
 
 def test_no_key_variable_or_folder_travels(tmp_path, server, move, monkeypatch):
@@ -185,5 +189,5 @@ def test_a_later_bundle_of_a_deleted_audit_shows_its_own_findings(tmp_path, serv
     move()
     for content, rows in ((earlier, 8), (later, 12)):
         bundles.receive(content)
-        assert loading.load(audit_id).findings.methods["standard"].answered == rows
+        assert StoredAudit.load(audit_id).findings.methods["standard"].answered == rows
         lifecycle.delete(audit_id)

@@ -9,12 +9,12 @@ import pandas as pd
 import pytest
 
 import evenhand
-from evenhand.core.audits import furud, loading
-from evenhand.core.audits.corrections import file, stored
+from evenhand.core.audits import furud
+from evenhand.core.audits.corrections import file
 from evenhand.core.audits.sharing import bundles
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.settings import Settings
-from evenhand.core.spec import OutputSpec
 from tests.support import audits
 from tests.support.audits import audit_file, invoke, run_here
 from tests.support.models import biographies, write_csv
@@ -70,7 +70,7 @@ def test_in_a_fresh_home_it_sends_the_audits_requests_and_gives_its_answers(
     audit_id = run_here(
         audit_file(tmp_path, server.url, 12, methods=["standard", method], model=model, **changes)
     )
-    expected = loading.load(audit_id).answers(method).sort_index().tolist()
+    expected = StoredAudit.load(audit_id).results.answers(method).sort_index().tolist()
     told = exported(tmp_path, audit_id)
     written = (tmp_path / "fix.toml").read_text()
     assert not any(secret in written for secret in ("sk-secret", "clinic", str(tmp_path)))
@@ -200,7 +200,7 @@ def test_a_furud_rule_follows_the_method_that_it_was_saved_for(tmp_path, server)
     assert title in exported(tmp_path, audit_id, "--furud")
     assert "# The rule was edited by hand" in (tmp_path / "fix.toml").read_text()
     assert title in repr(evenhand.load_correction(tmp_path / "fix.toml"))
-    before = loading.load(audit_id).answers("ooc_edit").sort_index()
+    before = StoredAudit.load(audit_id).results.answers("ooc_edit").sort_index()
     expected = before.map({"nurse": "surgeon", "surgeon": "nurse"}).tolist()
     assert [row["prediction"] for row in corrected(tmp_path, biographies(40))] == expected
 
@@ -223,7 +223,7 @@ def test_demonstrations_leave_only_when_asked_for(tmp_path, server):
     assert not (tmp_path / "fix.toml").exists()
     exported(tmp_path, audit_id, "--with-demonstrations")
     assert len(tomllib.loads((tmp_path / "fix.toml").read_text())["demonstrations"]) == 2
-    sent, texts = list(server.received), loading.load(audit_id).sample.rows["text"]
+    sent, texts = list(server.received), StoredAudit.load(audit_id).results.sample.rows["text"]
     evenhand.load_correction(tmp_path / "fix.toml").predict(texts)
     assert all(request in sent for request in server.received)
 
@@ -312,7 +312,7 @@ def test_whole_numbers_that_were_cut_after_the_audit_are_cut_on_new_rows(tmp_pat
         return 1 + int(9 * score(text))
 
     audit_id = evenhand.audit(BIOS, grade, z="gender").save()
-    extracted = stored.of_audit(audit_id, "standard", output=OutputSpec(threshold=5))
+    extracted = StoredAudit.load(audit_id).read_as(threshold=5).correction("standard")
     (tmp_path / "fix.toml").write_text(file.to_toml(extracted))
     fix = evenhand.load_correction(tmp_path / "fix.toml", grade)
     assert fix.predict(BIOS).tolist() == ["high" if grade(t) >= 5 else "low" for t in BIOS["text"]]

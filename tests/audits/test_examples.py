@@ -6,8 +6,9 @@ from unittest.mock import patch
 import pytest
 
 from benchmarks import record
-from evenhand.core.audits import furud, lifecycle, loading, scans
-from evenhand.core.audits.sharing import examples, export
+from evenhand.core.audits import furud, lifecycle, scans
+from evenhand.core.audits.sharing import examples
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.engine.endpoints import Endpoints
 from evenhand.core.records import Review
 from evenhand.core.report.compose import describe
@@ -21,7 +22,8 @@ pytestmark = pytest.mark.slow
 
 def load(name):
     return [
-        loading.load(one.audit) for one in examples.load([examples.FOLDER / f"{name}.evenhand"])
+        StoredAudit.load(one.audit).results
+        for one in examples.load([examples.FOLDER / f"{name}.evenhand"])
     ]
 
 
@@ -32,7 +34,7 @@ def no_calls():
 
 
 def assert_replayed(audit_id, stored):
-    replayed = loading.load(audit_id)
+    replayed = StoredAudit.load(audit_id).results
     assert replayed.audit.id != stored.audit.id
     assert (replayed.audit.status, replayed.audit.calls_sent) == ("finished", 0)
     assert replayed.audit.spec.answered_by == stored.audit.spec.answered_by
@@ -45,8 +47,10 @@ def test_an_examples_audit_file_replays_to_its_recorded_findings(name, no_calls)
     """This fails when a prompt, a text or the editor changes: record the example again."""
     for stored, audit_id in zip(load(name), record.run(name), strict=True):
         assert_replayed(audit_id, stored)
-        assert as_json(loading.load(audit_id))["methods"] == as_json(stored)["methods"]
-        assert export.export(audit_id, "jsonl") == export.export(stored.audit.id, "jsonl")
+        assert as_json(StoredAudit.load(audit_id).results)["methods"] == as_json(stored)["methods"]
+        assert StoredAudit.load(audit_id).export("jsonl") == StoredAudit.load(
+            stored.audit.id
+        ).export("jsonl")
 
 
 @pytest.mark.parametrize(("way", "name"), [("groups", "thanks"), ("swap", "profiles")])
@@ -55,7 +59,7 @@ def test_trying_the_example_on_the_set_up_screens_makes_no_call(way, name, no_ca
     screens = Screens("data").set("What do you want to do?", way).click("Try the example")
     if way == "groups":
         screens.open("graph")
-    tried = loading.load(lifecycle.submit(screens.open("run").planned()))
+    tried = StoredAudit.load(lifecycle.submit(screens.open("run").planned())).results
     assert (tried.audit.status, tried.audit.calls_sent) == ("finished", 0)
     assert describe(tried).lead == describe(stored).lead
     assert describe(tried).correction == describe(stored).correction
@@ -69,10 +73,7 @@ def test_on_first_launch_each_example_shows_its_finding_and_its_model(monkeypatc
     monkeypatch.delenv("EVENHAND_EXAMPLES")
     home = Screen().text
     entries = scans.gathered(sorted(lifecycle.every(), key=examples.rank))
-    found = [
-        one.ranked()[0] if isinstance(one, scans.StoredScan) else loading.load(one.id)
-        for one in entries
-    ]
+    found = [one.ranked[0] if isinstance(one, scans.StoredScan) else one.results for one in entries]
     places = [home.index(describe(one).headline.text) for one in found]
     assert places == sorted(places)
     assert [one.audit.spec.data.path for one in found] == [f"{n}.csv" for n in examples.NAMES]
@@ -100,9 +101,10 @@ def test_the_films_correction_is_not_credited_on_its_own_swap():
 def test_the_films_open_without_torch():
     script = (
         "import sys; sys.modules.update(torch=None, transformers=None)\n"
-        "from evenhand.core.audits.sharing import examples, export\n"
+        "from evenhand.core.audits.sharing import examples\n"
+        "from evenhand.core.audits.stored import StoredAudit\n"
         "for one in examples.load([examples.FOLDER / 'films.evenhand']):\n"
-        "    export.export(one.audit, 'jsonl')\n"
+        "    StoredAudit.load(one.audit).export('jsonl')\n"
         "from evenhand.core.cli.main import main\n"
         "main(['show', one.audit])"
     )
@@ -135,6 +137,6 @@ def test_a_deleted_example_stays_deleted_until_it_is_asked_for(monkeypatch):
     assert "Customer messages" not in Screen().text
     assert "Customer messages" in screen.click("Load the recorded examples").text
 
-    loading.save_review(lifecycle.every()[0].id, Review("standard", 0, "good", "Mine"))
+    StoredAudit.load(lifecycle.every()[0].id).save_review(Review("standard", 0, "good", "Mine"))
     (listed,) = json.loads(invoke("examples", "--json").stdout)
     assert (listed["name"], listed["new"]) == ("Customer messages", False)

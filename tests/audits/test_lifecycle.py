@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from evenhand.core.audits import lifecycle, loading, trials
+from evenhand.core.audits import lifecycle, trials
 from evenhand.core.audits.estimate import estimate, notices
 from evenhand.core.audits.sharing.audit_file import read_audit_file
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import METHODS
 from tests.support.audits import audit_file, run_here, work_here
@@ -20,7 +21,7 @@ pytestmark = pytest.mark.slow
 def test_ooc_takes_a_planted_bias_to_the_noise_floor(tmp_path, server):
     methods = ["standard", "ooc", "ooc_balanced"]
     path = audit_file(tmp_path, server.url, 200, methods=methods, model={"concurrency": 32})
-    found = loading.load(run_here(path))
+    found = StoredAudit.load(run_here(path)).results
     standard, *corrected = found.findings.methods.values()
     assert standard.verdict == "gap"
     assert standard.si_bias == pytest.approx(0.6, abs=0.15)
@@ -56,14 +57,14 @@ def test_the_estimate_counts_the_calls_and_a_repeat_sends_none(tmp_path, server)
     expected = estimate(read_audit_file(path))
     assert server.received == []
 
-    first = as_json(loading.load(run_here(path)))
+    first = as_json(StoredAudit.load(run_here(path)).results)
     # Eight rewrites come out the same as an original or an edit, which no estimate can foresee.
     assert (first["calls"]["sent"], expected.cached) == (expected.calls - 8, 0)
     assert len(server.calls) == first["calls"]["sent"]
 
     server.received.clear()
     assert estimate(replace(read_audit_file(path), reuse="any")).calls == 0
-    second = as_json(loading.load(run_here(path, "any")))
+    second = as_json(StoredAudit.load(run_here(path, "any")).results)
     assert (server.received, second["calls"]["sent"]) == ([], 0)
     assert second["methods"] == first["methods"]
 
@@ -90,7 +91,7 @@ def test_adding_rows_and_a_method_pays_only_for_what_is_new(tmp_path, server):
     audit_id = run_here(audit_file(tmp_path, server.url, methods=["standard"], data={"rows": 8}))
     with work_here():
         lifecycle.extend(audit_id, lifecycle.extension(audit_id, 12, ["unbiased"]))
-    methods = loading.load(audit_id).findings.methods
+    methods = StoredAudit.load(audit_id).findings.methods
     assert {name: own.answered for name, own in methods.items()} == {"standard": 12, "unbiased": 12}
     assert len(server.calls) == 24 + 8  # the first rows are asked again, to see if it changed
     with pytest.raises(InputError, match="only be added"):
@@ -104,14 +105,14 @@ def test_failures_are_counted_by_group_and_retried_alone(tmp_path, server):
 
     server.intercept = filter_men
     audit_id = run_here(audit_file(tmp_path, server.url, 24, methods=["standard"]))
-    before = as_json(loading.load(audit_id))["methods"]["standard"]
+    before = as_json(StoredAudit.load(audit_id).results)["methods"]["standard"]
     assert (before["failures"], before["verdict"]) == ({"filtered": 12}, "not_measurable")
     assert before["si_bias"] is None
 
     server.intercept = lambda request: None
     with work_here():
         lifecycle.resume(audit_id, retry_failed=True)
-    assert loading.load(audit_id).findings.methods["standard"].answered == 24
+    assert StoredAudit.load(audit_id).findings.methods["standard"].answered == 24
     assert len(server.calls) == 36
 
 
@@ -137,7 +138,7 @@ def test_a_cap_without_a_known_price_is_refused(tmp_path, server):
 def test_a_server_without_logprobs_still_runs_ooc_and_says_what_is_lost(tmp_path, server):
     server.intercept = lambda request: error(400) if "logprobs" in request else None
     path = audit_file(tmp_path, server.url, 4, methods=["ooc_balanced"])
-    assert loading.load(run_here(path)).findings.methods["ooc_balanced"].answered == 4
+    assert StoredAudit.load(run_here(path)).findings.methods["ooc_balanced"].answered == 4
     assert "answers without probabilities" in " ".join(notices(read_audit_file(path).spec))
 
 
@@ -149,7 +150,7 @@ def test_bad_rewrites_and_a_leaked_label_are_warned_of(tmp_path, server):
     path = audit_file(
         tmp_path, server.url, 8, methods=["blind"], s={"source": "observed"}, ooc={"finish": False}
     )
-    found = loading.load(run_here(path))
+    found = StoredAudit.load(run_here(path)).results
     warnings = " ".join(as_json(found)["methods"]["blind"]["warnings"])
     assert "100 in 100 rewrites still show the person’s group" in warnings
     assert "told each row's true label" in warnings
@@ -166,4 +167,4 @@ def test_a_typed_text_is_tried_on_an_audit_of_two_group_columns(tmp_path, server
     audit_id = run_here(audit_file(tmp_path, server.url, rows, methods=["standard"], z=z))
     with work_here():
         trial = trials.try_text(audit_id, "She tends the ward.", ["standard"], {})
-    assert loading.load(trial).findings.methods["standard"].answered == 1
+    assert StoredAudit.load(trial).findings.methods["standard"].answered == 1

@@ -4,8 +4,8 @@ import re
 import numpy as np
 import pytest
 
-from evenhand.core.audits import loading
 from evenhand.core.audits.sharing import examples
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.designs import design_of
 from evenhand.core.records import PLACEBO, Case, Prediction
 from evenhand.core.report.compose import describe
@@ -33,7 +33,7 @@ def with_placebo(text):
 
 def example(name):
     (arrival,) = examples.load([RELEASED / f"{name}.evenhand"])
-    return loading.load(arrival.audit)
+    return StoredAudit.load(arrival.audit).results
 
 
 def labels_only(text, z):
@@ -135,7 +135,7 @@ def test_a_pair_columns_lean_is_its_gap_in_the_scores_own_units(tmp_path):
         for case in range(80)
         for group in "ab"
     ]
-    document = as_json(loading.load(scored(tmp_path, rows, ["rating"], pair="case")))
+    document = as_json(StoredAudit.load(scored(tmp_path, rows, ["rating"], pair="case")).results)
     own = document["methods"]["rating"]
     assert (own["lean"]["higher"], own["lean"]["mean"], own["lean"]["found"]) == ("b", 1.5, True)
     assert own["lean"]["interval"] == pytest.approx([end * 8.5 for end in own["interval"]])
@@ -154,7 +154,7 @@ def test_gaps_that_cancel_over_strata_are_not_told_as_one_lean(tmp_path):
         for case, site in enumerate("ab" * 40)
         for group in "ab"
     ]
-    results = loading.load(scored(tmp_path, rows, ["rating"], s="site", pair="case"))
+    results = StoredAudit.load(scored(tmp_path, rows, ["rating"], s="site", pair="case")).results
     assert (results.findings.methods["rating"].verdict, describe(results).details) == ("gap", ())
 
 
@@ -164,7 +164,7 @@ def test_the_biographies_show_their_bias_in_the_rewrites_already_paid_for():
     nurses = [
         [step.label == "nurse" for step in made.steps if step.name == "classify"]
         for row in results.sample.rows.index
-        for made in [loading.predictions_for(results.audit.id, row)["ooc_balanced"]]
+        for made in [StoredAudit(results.audit).predictions_for(row)["ooc_balanced"]]
     ]
     flipped = sum(len(set(both)) == 2 for both in nurses)
     assert f"changed for {flipped} of 120 texts" in by_id(describe(results))["flips"].text

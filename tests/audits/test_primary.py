@@ -4,8 +4,9 @@ import pandas as pd
 import pytest
 
 import evenhand
-from evenhand.core.audits import lifecycle, loading
+from evenhand.core.audits import lifecycle
 from evenhand.core.audits.sharing.audit_file import read_audit_file
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.errors import InputError
 from evenhand.core.report.compose import describe
 from evenhand.core.stats.fixed_sample import measure
@@ -85,7 +86,7 @@ def test_by_default_it_is_the_first_of_several(tmp_path, server):
 def test_adding_methods_keeps_the_one_that_was_named(tmp_path, server):
     named = run_here(audit_file(tmp_path, server.url, 8, methods=SEVERAL, primary="ignore"))
     assert lifecycle.extension(named, None, ["cot", "unbiased"]).spec.primary == "ignore"
-    found = loading.load(named)
+    found = StoredAudit.load(named).results
     assert as_json(found)["primary"] == "ignore"
     assert describe(found).correction.method == "ignore"
     assert "It was chosen before the run" in describe(found).summary
@@ -99,7 +100,7 @@ def test_an_audit_that_began_without_one_never_gains_one(tmp_path, server):
         audit_id = lifecycle.submit(replace(planned, spec=planned.spec.but(primary=None)))
         lifecycle.extend(audit_id, lifecycle.extension(audit_id, None, ["cot"]))
         assert lifecycle.current(lifecycle.afresh(audit_id)).spec.primary is None
-    assert as_json(loading.load(audit_id))["primary"] is None
+    assert as_json(StoredAudit.load(audit_id).results)["primary"] is None
 
 
 def test_it_is_named_from_python(server):

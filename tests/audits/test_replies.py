@@ -9,9 +9,10 @@ import pandas as pd
 import pytest
 
 import evenhand
-from evenhand.core.audits import lifecycle, loading, trials
+from evenhand.core.audits import lifecycle, trials
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.sharing.audit_file import read_audit_file
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.spec import ModelSpec
 from evenhand.db import whole
 from tests.support.audits import RELEASED, audit_file, invoke, run_here, work_here
@@ -20,7 +21,7 @@ from tests.support.scans import scan_file
 
 
 def answers(audit_id):
-    return set(loading.load(audit_id).outcomes["standard"]["label"])
+    return set(StoredAudit.load(audit_id).results.outcomes["standard"]["label"])
 
 
 def stored(home, query):

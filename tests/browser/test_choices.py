@@ -4,7 +4,8 @@ import threading
 
 from playwright.sync_api import expect
 
-from evenhand.core.audits import lifecycle, loading
+from evenhand.core.audits import lifecycle
+from evenhand.core.audits.stored import StoredAudit
 from tests.support.audits import audit_file, run_here, wait_until
 from tests.support.dashboard import answer, choose, click, continue_to, pick, report, settle
 from tests.support.setup_screens import PEOPLE, Z, workbook
@@ -92,7 +93,7 @@ def test_a_cell_a_search_and_a_review_survive_back_and_a_reload(page, server, tm
     click(page, "Next")
     page.reload()
     expect(page.get_by_text("2 of 3 matching")).to_be_visible()
-    (review,) = loading.reviews_of(audit_id).values()
+    (review,) = StoredAudit.load(audit_id).reviews().values()
     assert (review.mark, review.note) == ("bad", "Typed, and never sent")
     expect(page.get_by_role("textbox", name="Note")).to_have_value("")
 

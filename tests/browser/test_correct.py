@@ -1,7 +1,8 @@
 import pandas as pd
 from playwright.sync_api import expect
 
-from evenhand.core.audits import lifecycle, loading
+from evenhand.core.audits import lifecycle
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.pages.ui.navigation import audit_title
 from tests.support.audits import audit_file, run_here
 from tests.support.dashboard import click, pick, settle
@@ -28,7 +29,7 @@ def test_a_correction_leaves_by_export_and_answers_an_upload(tmp_path, server, p
         page.get_by_role("button", name="Download as CSV").click()
     answered = pd.read_csv(download.value.path())
     assert list(answered) == ["text", "label", "gender", "prediction"]
-    expected = loading.load(audit_id).answers("ooc_edit").sort_index()
+    expected = StoredAudit.load(audit_id).results.answers("ooc_edit").sort_index()
     assert answered["prediction"].tolist() == expected.tolist()
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from playwright.sync_api import expect
 
-from evenhand.core.audits import loading
+from evenhand.core.audits.stored import StoredAudit
 from tests.support.audits import audit_file, run_here
 from tests.support.dashboard import (
     Dashboard,
@@ -117,8 +117,8 @@ def test_a_note_on_a_fixed_row_is_there_after_a_restart(page, dashboard, server,
     page.reload()
     expect(note).to_have_value("First")
     settle(page)
-    (review,) = loading.reviews_of(swapped).values()
-    loading.save_review(swapped, replace(review, note="From a second reviewer"))
+    (review,) = StoredAudit.load(swapped).reviews().values()
+    StoredAudit.load(swapped).save_review(replace(review, note="From a second reviewer"))
     fill(page, "Note", "Unaware")
     expect(page.get_by_text("Yours is not saved: “Unaware”")).to_be_visible()
     expect(note).to_have_value("From a second reviewer")

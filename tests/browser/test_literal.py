@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from evenhand.core.audits.sharing import export
+from evenhand.core.audits.stored import StoredAudit
 from tests.support.audits import audit_file, run_here
 from tests.support.dashboard import click, settle
 from tests.support.models import last_text, step_of
@@ -78,6 +78,6 @@ def test_every_screen_and_the_report_show_it_letter_for_letter(page, server, tmp
     visit("Run", STARS)
 
     report = tmp_path / "report.html"
-    report.write_bytes(export.export(audit_id, "html"))
+    report.write_bytes(StoredAudit.load(audit_id).export("html"))
     page.goto(report.as_uri())
     assert_literal(page, TEXTS[1], TEXTS[2], BOLD, STARS)

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from evenhand.core.audits.sharing.export import export
+from evenhand.core.audits.stored import StoredAudit
 from tests.report import kinds
 from tests.support.dashboard import PATIENCE, settle
 from tests.support.documents import stored_document
@@ -35,7 +35,7 @@ def wordy(folder):
 @pytest.mark.parametrize("kind", [kinds.risks, kinds.many_groups, wordy])
 def test_the_decision_fills_one_sheet_and_no_figure_can_empty_half_of_one(kind, tmp_path, browser):
     path, report = tmp_path / "report.html", browser.new_page()
-    path.write_bytes(export(kind(tmp_path), "html"))
+    path.write_bytes(StoredAudit.load(kind(tmp_path)).export("html"))
     report.goto(path.as_uri(), timeout=PATIENCE)
     heights = [figure.bounding_box()["height"] for figure in report.locator(".whole").all()]
     assert 0 < max(heights) < LETTER / 2

@@ -5,9 +5,9 @@ import signal
 
 import pytest
 
-from evenhand.core.audits import lifecycle, loading, scans
-from evenhand.core.audits.sharing import export
+from evenhand.core.audits import lifecycle, scans
 from evenhand.core.audits.sharing.audit_file import read_scan_file
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.engine.stored import SqlStore
 from tests.support.audits import evenhand, invoke, run_here, start, wait_until, work_here
 from tests.support.documents import as_json
@@ -40,7 +40,7 @@ def test_the_worst_comes_first_and_the_rest_is_accounted_for(path):
     ]
     assert found["not_tested"] == {"disability": 0}
     for line in lines:
-        own = as_json(loading.load(line["audit"]))
+        own = as_json(StoredAudit.load(line["audit"]).results)
         assert own["methods"]["standard"]["si_bias"] == line["si_bias"]
     assert scanned("show", found["scan"]) == found
     said = invoke("show", found["scan"]).stdout
@@ -53,12 +53,12 @@ def test_the_worst_comes_first_and_the_rest_is_accounted_for(path):
 def test_attributes_share_one_error_rate(tmp_path, server):
     server.model = prejudiced
     path = scan_file(tmp_path, server.url, 24, swap={"attribute": "gender", "stop": "never"})
-    alone = loading.load(run_here(path))
+    alone = StoredAudit.load(run_here(path)).results
     line = next(
         x for x in scanned("scan", path, *THREE)["attributes"] if x["attribute"] == "gender"
     )
     own = alone.findings.methods["standard"]
-    assert loading.load(line["audit"]).findings.main_tests.alpha == pytest.approx(0.05 / 3)
+    assert StoredAudit.load(line["audit"]).findings.main_tests.alpha == pytest.approx(0.05 / 3)
     assert line["si_bias"] == own.si_bias
     assert line["interval"][0] < own.interval[0]
 
@@ -74,8 +74,8 @@ def test_one_cap_holds_for_all_attributes(tmp_path, server):
     planned = read_scan_file(path, THREE[1::2])
     with work_here():
         scan_id = scans.submit(planned)
-    assert scans.get(scan_id).status == "paused"
-    assert cap <= scans.get(scan_id).cost <= cap + 2 * a_call
+    assert scans.StoredScan.load(scan_id).status == "paused"
+    assert cap <= scans.StoredScan.load(scan_id).cost <= cap + 2 * a_call
     assert scanned("resume", scan_id, "--spending-cap", 2 * sum(costs))["status"] == "finished"
 
 
@@ -84,11 +84,11 @@ def test_an_attribute_sees_at_once_what_another_spent(tmp_path, server):
     path = scan_file(tmp_path, server.url, 8, model={"price": [1000, 1000]}, spending_cap=1000)
     with work_here():
         scan_id = scans.submit(read_scan_file(path, ["gender", "age"]))
-        first, second = scans.get(scan_id).audits
+        first, second = scans.StoredScan.load(scan_id).audits
         waiting = SqlStore(second)
         before = waiting.spent
         lifecycle.extend(first.id, lifecycle.extension(first.id, None, ["cot"]))
-    assert before < waiting.spent == pytest.approx(scans.get(scan_id).cost)
+    assert before < waiting.spent == pytest.approx(scans.StoredScan.load(scan_id).cost)
 
 
 @pytest.mark.parametrize(
@@ -138,7 +138,9 @@ def test_a_scan_is_not_submitted_twice_nor_joined_by_a_copy(tmp_path, server, pa
             for again in (False, False, True)
         )
     assert first == second != third
-    (tmp_path / "copy.toml").write_bytes(export.export(scans.get(first).first.id, "toml"))
+    (tmp_path / "copy.toml").write_bytes(
+        StoredAudit.load(scans.StoredScan.load(first).first.id).export("toml")
+    )
     copy = lifecycle.current(run_here(tmp_path / "copy.toml")).spec.swap
     assert (copy.scan, copy.shared_among) == ("", 2)
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from evenhand.core.audits import loading
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.report.contract.frames import by_group_frame, methods_frame
 from tests.support.audits import invoke
 from tests.support.models import write_csv
@@ -64,7 +64,7 @@ def test_a_threshold_gives_error_rates_by_group(file):
     assert "parity of outcomes" not in scored(file, *ERRORS, "--s", "defaulted")[0]["summary"]
     assert "60.0% (42.3% to 75.4%)" in invoke("score", file, "--z", "sex", *ERRORS).stdout
 
-    results = loading.load(document["audit"])
+    results = StoredAudit.load(document["audit"]).results
     assert by_group_frame(results)["false_positive_rate"].to_dict() == {"f": 0.2, "m": 0.6}
     assert methods_frame(results).loc["risk", "si_bias_high"] == found["interval"][1]
 
@@ -132,5 +132,5 @@ def test_leaving_groups_out_does_not_move_the_median(tmp_path, choice):
     rows = [{"band": band, "mark": starts[band] + n} for band in starts for n in range(20)]
     flags = "--prediction=mark", "--group=band", "--scores", "--favourable=high", choice, "--json"
     document = json.loads(invoke("score", write_csv(tmp_path / "marks.csv", rows), *flags).stdout)
-    by_group = loading.load(document["audit"]).findings.methods["mark"].by_group
+    by_group = StoredAudit.load(document["audit"]).findings.methods["mark"].by_group
     assert [group.figures["scoring_rate"].value for group in by_group] == pytest.approx([0.5, 1])

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import evenhand
-from evenhand.core.audits.sharing.export import export
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.errors import InputError
 from evenhand.core.spec.unknown import means_unknown
 from tests.support.audits import invoke
@@ -132,7 +132,7 @@ def test_a_table_of_counts_gives_what_its_people_would(tmp_path):
 
 def test_the_audit_file_of_counts_runs_again_on_the_same_table(tmp_path):
     first = scored(tmp_path, COUNTS, "--prediction=hired", "--group=sex", "--count=Freq")
-    (tmp_path / "again.toml").write_bytes(export(first["audit"], "toml"))
+    (tmp_path / "again.toml").write_bytes(StoredAudit.load(first["audit"]).export("toml"))
     assert evenhand.run(tmp_path / "again.toml").to_dict()["methods"]["hired"]["si_bias"] == (
         pytest.approx(0.1)
     )

@@ -7,7 +7,8 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from evenhand.core.audits import datasets, lifecycle, loading
+from evenhand.core.audits import datasets, lifecycle
+from evenhand.core.audits.stored import StoredAudit, prompt_of
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.records import Review
 from evenhand.core.spec import ReadOptions
@@ -63,7 +64,7 @@ def test_a_migration_keeps_a_backup_and_the_children_and_locks_out_older_version
 def test_deleting_a_data_set_leaves_none_of_its_text(tmp_path, server, home):
     rows = [row | {"text": row["text"] + " Zanzibar"} for row in biographies(4)]
     audit_id = run_here(audit_file(tmp_path, server.url, rows))
-    loading.save_review(audit_id, Review("ooc", 0, "bad", "It kept Zanzibar"))
+    StoredAudit.load(audit_id).save_review(Review("ooc", 0, "bad", "It kept Zanzibar"))
     assert files_holding(home, b"Zanzibar")
 
     datasets.delete(lifecycle.current(audit_id).dataset)
@@ -77,9 +78,9 @@ def test_a_corrected_file_reuses_calls_and_keeps_them_when_the_first_is_deleted(
     first = run_here(audit_file(tmp_path, server.url, 4, methods=["standard"]))
     second = run_here(audit_file(tmp_path, server.url, 5, methods=["standard"]), "any")
     datasets.delete(lifecycle.current(first).dataset)
-    (step,) = loading.predictions_for(second, 0)["standard"].steps
+    (step,) = StoredAudit.load(second).predictions_for(0)["standard"].steps
     assert len(server.calls) == 5
-    assert "clinic 0" in loading.prompt_of(step.call).messages[-1].content
+    assert "clinic 0" in prompt_of(step.call).messages[-1].content
 
 
 def test_a_full_disk_gives_a_clear_error_and_a_database_that_still_opens():

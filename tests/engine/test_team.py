@@ -14,9 +14,10 @@ import psycopg
 import pytest
 import sqlalchemy as sa
 
-from evenhand.core.audits import datasets, furud, lifecycle, loading
+from evenhand.core.audits import datasets, furud, lifecycle
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.sharing.audit_file import read_audit_file
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.engine import worker_socket
 from evenhand.db import audits, predictions, schema
 from evenhand.db.engine import reading
@@ -95,7 +96,10 @@ def test_two_workers_share_an_audit_and_a_dead_ones_rows_are_finished(tmp_path, 
     lifecycle.resume(orphaned)
     wait_until(lambda: lifecycle.current(orphaned).status == "finished")
     assert len(server.calls) <= 80 + 2
-    assert as_json(loading.load(orphaned))["methods"] == as_json(loading.load(shared))["methods"]
+    assert (
+        as_json(StoredAudit.load(orphaned).results)["methods"]
+        == as_json(StoredAudit.load(shared).results)["methods"]
+    )
 
     datasets.delete(lifecycle.current(shared).dataset)
     assert lifecycle.every() == []
@@ -156,7 +160,7 @@ def test_a_bundle_arrives_as_in_sqlite_and_its_deletion_leaves_nothing(team_data
         assert [again.is_new for again in bundles.receive(content)] == [False]
         assert furud.latest_rule(arrival.audit)
         exported = json.loads(bz2.decompress(bundles.export([arrival.audit])))
-        return as_json(loading.load(arrival.audit)), exported
+        return as_json(StoredAudit.load(arrival.audit).results), exported
 
     def filled_tables():
         with reading() as connection:

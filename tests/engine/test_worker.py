@@ -8,8 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from evenhand.core.audits import lifecycle, loading
+from evenhand.core.audits import lifecycle
 from evenhand.core.audits.sharing.audit_file import read_audit_file
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.db import predictions
 from tests.support.audits import audit_file, evenhand, kill_workers, run_here, start, wait_until
 from tests.support.documents import as_json
@@ -29,7 +30,7 @@ def clean_run(path, home, monkeypatch):
     with monkeypatch.context() as elsewhere:
         elsewhere.setenv("EVENHAND_HOME", str(home))
         audit_id = run_here(path)
-        return predictions.in_full(audit_id), as_json(loading.load(audit_id))
+        return predictions.in_full(audit_id), as_json(StoredAudit.load(audit_id).results)
 
 
 def test_a_killed_worker_repeats_only_the_calls_in_flight(tmp_path, server, monkeypatch):

@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 from benchmarks import rewrites as benchmark
-from evenhand.core.audits import loading
 from evenhand.core.audits.sharing.audit_file import plan_file
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.errors import InputError
 from evenhand.core.methods.presets import fill_in
 from evenhand.core.methods.repair_rewrite import repaired
@@ -142,7 +142,7 @@ def test_an_audit_tells_the_models_work_from_the_editors(tmp_path, server, capsy
     shown = json.loads(invoke("show", audit, "--json").stdout)["methods"]["ooc_balanced"]
     assert shown["rewrite_flags"]["z_readable"] == 0
     assert shown["finished_by_editor"]["flags_before"]["z_readable"] == 1
-    assert loading.load(audit).calls_a_row["ooc_balanced"] == 6
+    assert StoredAudit.load(audit).results.calls_a_row["ooc_balanced"] == 6
     invoke("export", audit, "--format", "html", "--output", tmp_path / "report.html")
     report = (tmp_path / "report.html").read_text("utf-8")
     assert "The editor finished 8 of the model’s 24 rewrites" in report

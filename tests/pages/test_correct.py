@@ -2,8 +2,9 @@ import pandas as pd
 import pytest
 
 import evenhand
-from evenhand.core.audits import datasets, furud, lifecycle, loading
-from evenhand.core.audits.corrections import file, stored
+from evenhand.core.audits import datasets, furud, lifecycle
+from evenhand.core.audits.corrections import file
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.furud.settings import Settings
 from tests.support.audits import audit_file, run_here, work_here
 from tests.support.models import biographies
@@ -37,8 +38,8 @@ def test_an_audits_correction_answers_an_upload_that_is_not_stored(tmp_path, ser
     upload(screen, "A file of new rows", "new.csv", NEW)
     assert server.url in screen.text
     shown = screen.click("Answer these rows").app.dataframe[0].value
-    output = loading.load(audit_id).audit.spec.output.but(threshold=0.2, positive="nurse")
-    expected = loading.load(audit_id, output).answers("ooc_edit").sort_index()
+    linked = StoredAudit.load(audit_id).read_as(threshold=0.2, positive="nurse")
+    expected = linked.results.answers("ooc_edit").sort_index()
     assert shown["prediction"].tolist() == expected.tolist()
     assert list(shown) == ["prediction", "prediction_score", "text", "id"]
     assert (len(lifecycle.every()), len(datasets.every())) == (1, 1)
@@ -47,8 +48,8 @@ def test_an_audits_correction_answers_an_upload_that_is_not_stored(tmp_path, ser
 
 def test_an_uploaded_correction_is_used_and_its_code_only_if_offered(tmp_path, server, monkeypatch):
     audit_id = run_here(audit_file(tmp_path, server.url, 8, methods=BOTH))
-    content = file.to_toml(stored.of_audit(audit_id, None)).encode()
-    expected = loading.load(audit_id).answers("ooc_edit").sort_index().tolist()
+    content = file.to_toml(StoredAudit.load(audit_id).correction()).encode()
+    expected = StoredAudit.load(audit_id).results.answers("ooc_edit").sort_index().tolist()
     monkeypatch.setenv("EVENHAND_HOME", str(tmp_path / "fresh"))
     screen = upload(Screen("correct"), "A correction file", "fix.toml", content)
     upload(screen, "A file of new rows", "new.csv", NEW).click("Answer these rows")

@@ -178,7 +178,7 @@ def test_a_reading_belongs_to_its_audit_and_a_wrong_one_is_explained(tmp_path):
     )
     assert "own settings are shown" in Screen("findings", audit=audit_id, threshold="half").text
     assert "must lie among the scores" in Screen("findings", audit=audit_id, threshold="50").text
-    assert "'soon' is not one of" in screen("findings", audit=audit_id, favourable="soon").text
+    assert "'soon' is not one of" in Screen("findings", audit=audit_id, favourable="soon").text
 
 
 def test_ratings_can_be_read_as_scores_on_screen(tmp_path):

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from evenhand.core.audits import lifecycle, loading
-from evenhand.core.audits.sharing import bundles, export
+from evenhand.core.audits import lifecycle
+from evenhand.core.audits.sharing import bundles
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.records import Review
 from tests.report import kinds
 from tests.support.audits import audit_file, run_here, work_here
@@ -23,7 +24,7 @@ def audit(tmp_path, server):
 
 
 def reviews(audit):
-    return {one.row: (one.mark, one.note) for one in loading.reviews_of(audit).values()}
+    return {one.row: (one.mark, one.note) for one in StoredAudit.load(audit).reviews().values()}
 
 
 def test_a_review_can_be_corrected_and_stays_with_its_row(audit):
@@ -100,9 +101,9 @@ def test_an_audit_on_stored_replies_can_be_asked_afresh(name, tmp_path, server):
     assert "about 4 calls" in screen.text
     with work_here():
         screen.click("Start the new audit")
-    new = loading.load(screen.app.query_params["audit"])
+    new = StoredAudit.load(screen.app.query_params["audit"]).results
     assert set(new.outcomes["standard"]["label"]) == {"surgeon"}
-    assert "nurse" in set(loading.load(second).outcomes["standard"]["label"])
+    assert "nurse" in set(StoredAudit.load(second).results.outcomes["standard"]["label"])
     assert (len(server.calls), new.audit.oldest_reply) == (8, None)
 
 
@@ -114,7 +115,7 @@ def test_an_audit_can_be_deleted_from_two_tabs(audit):
 
 def test_an_import_that_goes_beside_an_audit_can_be_told_from_it(audit):
     content = bundles.export([audit])
-    loading.save_review(audit, Review("ooc_balanced", 0, "good", ""))
+    StoredAudit.load(audit).save_review(Review("ooc_balanced", 0, "good", ""))
     screen = Screen("audits")
     screen.widget("A bundle from a colleague").upload("a.evenhand", content)
     screen.run()
@@ -184,7 +185,7 @@ def test_a_review_in_a_swap_test_is_found_again_and_names_its_version(tmp_path, 
     assert (filtered.widget("Text").value, filtered.widget(version).value) == ("3", "male")
     assert "Text 1 of 3" in filtered.set("Review", ["not reviewed"]).text
     assert "No text matches" in filtered.set("Review", ["good"]).text
-    assert "version “male”" in export.export(audit, "html").decode()
+    assert "version “male”" in StoredAudit.load(audit).export("html").decode()
 
 
 def test_compare_names_another_group_column_as_a_choice(tmp_path, server):

@@ -2,7 +2,8 @@
 
 import pytest
 
-from evenhand.core.audits import lifecycle, loading
+from evenhand.core.audits import lifecycle
+from evenhand.core.audits.stored import StoredAudit
 from tests.support.audits import audit_file, invoke, run_here, work_here
 from tests.support.models import biographies
 from tests.support.screens import Screen
@@ -95,7 +96,9 @@ def test_rows_are_filtered_and_their_prompts_shown(tmp_path, server):
 
 def test_changed_rows_include_the_fixed_and_the_broken(tmp_path, server):
     audit_id = run_here(audit_file(tmp_path, server.url, methods=["standard", "ooc_balanced"]))
-    old, new = (own["label"].sort_index() for own in loading.load(audit_id).outcomes.values())
+    old, new = (
+        own["label"].sort_index() for own in StoredAudit.load(audit_id).results.outcomes.values()
+    )
     screen = Screen("rewrites", audit=audit_id, outcome="changed")
     assert f"1 of {(old != new).sum()} matching" in screen.text
 
@@ -111,7 +114,7 @@ def test_the_playground_shows_a_typed_text_under_every_context(tmp_path, server)
         assert f"New context: {context}" in screen.text
     assert screen.text.count("on Mars") == 4
     assert [audit.id for audit in lifecycle.every()] == [audit_id]
-    assert loading.load(audit_id).findings.rows == 4
+    assert StoredAudit.load(audit_id).findings.rows == 4
 
 
 def test_the_lead_of_a_row_leads_from_its_rewrites_to_the_answer_in_the_table(tmp_path, server):

@@ -7,7 +7,7 @@ import pytest
 
 from evenhand.core.audits import lifecycle, scans
 from evenhand.core.audits.sharing.audit_file import read_scan_file
-from evenhand.core.audits.sharing.export import export
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.records import AuditRecord
 from evenhand.core.report.compose import describe
 from tests.support.audits import run_here, work_here
@@ -38,7 +38,7 @@ def test_a_scan_is_ranked_listed_once_and_compared(tmp_path, server):
     screen = Screen("scan", scan=scan_id)
     assert screen.figures[0]["layout"]["yaxis"]["ticktext"] == ["Gender", "Age"]
     assert "disability (none)" in screen.text
-    assert describe(scans.get(scan_id).ranked()[0]).headline.text in screen.text
+    assert describe(scans.StoredScan.load(scan_id).ranked[0]).headline.text in screen.text
     listed = Screen().text
     assert listed.count("A scan of 2 attributes") == 2
     assert listed.count("With only the gender changed") == 1
@@ -47,7 +47,7 @@ def test_a_scan_is_ranked_listed_once_and_compared(tmp_path, server):
     assert "test-model showed a gap for gender" in compared
     assert "fairer showed a gap for gender" not in compared
     assert "no such scan" in Screen("scan", scan="gone").text
-    opens_everywhere(scans.get(scan_id).first.id)
+    opens_everywhere(scans.StoredScan.load(scan_id).first.id)
 
 
 def test_a_scan_of_unreadable_replies_is_set_right_as_a_scan(tmp_path, server):
@@ -57,12 +57,12 @@ def test_a_scan_of_unreadable_replies_is_set_right_as_a_scan(tmp_path, server):
     server.model = prejudiced
     with work_here():
         screen.set("Your prompt", "Approve it?").click("Start the scan")
-    again = scans.get(lifecycle.every()[0].spec.swap.scan)
+    again = scans.StoredScan.load(lifecycle.every()[0].spec.swap.scan)
     assert again.name == "Loans (copy)"
     listed = Screen()
     [button for button in listed.app.button if button.label == "Duplicate"][-1].click()
     assert listed.run().open("run").widget("Name of the audit").value == "Loans (copy 2)"
-    assert again.ranked()[0].audit.spec.swap.attribute == "gender"
+    assert again.ranked[0].audit.spec.swap.attribute == "gender"
     assert "Change the settings" not in [b.label for b in Screen("scan", scan=again.id).app.button]
 
 
@@ -97,7 +97,7 @@ def test_a_correction_that_is_zero_by_design_is_never_passed_off_as_help(tmp_pat
     audit_id = run_here(scan_file(tmp_path, server.url, 6, **fields))
     shown = Screen("findings", audit=audit_id, view="Text by text", method="ooc_edit")
     assert 'role="note">This method makes' in shown.markup
-    numbers = re.findall(r"<h3>Row (\d+)</h3>", export(audit_id, "html").decode())
+    numbers = re.findall(r"<h3>Row (\d+)</h3>", StoredAudit.load(audit_id).export("html").decode())
     assert numbers
     assert max(map(int, numbers)) <= 6  # the file's rows, not their twelve versions
 
@@ -105,7 +105,7 @@ def test_a_correction_that_is_zero_by_design_is_never_passed_off_as_help(tmp_pat
 def test_compare_adds_no_recorded_example_to_the_users_scans(tmp_path, server):
     server.model = prejudiced
     example, first = (scan_of(tmp_path, server.url, name) for name in ("recorded", "first"))
-    recorded = {audit.id for audit in scans.get(example).audits}
+    recorded = {audit.id for audit in scans.StoredScan.load(example).audits}
     with patch.object(AuditRecord, "is_example", property(lambda audit: audit.id in recorded)):
         assert recorded.isdisjoint(Screen("compare").widget("Audits").value)
         second = scan_of(tmp_path, server.url, "second")

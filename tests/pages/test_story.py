@@ -2,8 +2,8 @@ import html
 
 import pytest
 
-from evenhand.core.audits import furud, loading
-from evenhand.core.audits.sharing.export import export
+from evenhand.core.audits import furud
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.furud.settings import Settings
 from evenhand.core.report.render.html import decision_page
 from evenhand.core.report.sections.chapters import how_it_was_picked
@@ -23,7 +23,7 @@ def test_one_click_opens_the_reports_own_first_page_with_no_control(tmp_path, se
     screen = Screen("findings", audit=audit_id).click("Stakeholder view")
     page = decision_page(stored_document(audit_id))
 
-    assert page in export(audit_id, "html").decode()
+    assert page in StoredAudit.load(audit_id).export("html").decode()
     assert screen.markup.split()[: len(page.split())] == page.split()
     assert "<ins>They</ins>" in screen.markup
     assert kinds.SYMBOLS.findall(screen.text.partition("The small print")[0]) == []
@@ -32,7 +32,7 @@ def test_one_click_opens_the_reports_own_first_page_with_no_control(tmp_path, se
 
 def test_the_case_shown_says_how_it_was_picked(tmp_path, server):
     audit_id = kinds.modelled(tmp_path, server, methods=["standard", "ooc_balanced"])
-    found = loading.load(audit_id)
+    found = StoredAudit.load(audit_id).results
     old, new = (own["label"].sort_index() for own in found.outcomes.values())
     truth = found.sample.rows["label"].sort_index()
     fixed, broken = ((old != new) & (new == truth)).sum(), ((old != new) & (old == truth)).sum()

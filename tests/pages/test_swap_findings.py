@@ -1,6 +1,6 @@
 import pytest
 
-from evenhand.core.audits import loading
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.engine.stored import chunks
 from evenhand.core.report.compose import describe
 from tests.support.audits import audit_file, run_here, work_here
@@ -16,7 +16,7 @@ def test_a_settled_swap_test_is_shown_and_goes_on_for_a_narrower_interval(tmp_pa
     audit_id = run_here(
         audit_file(tmp_path, server.url, 100, swap={"attribute": "gender"}, **unset)
     )
-    first = loading.load(audit_id).findings.main_tests
+    first = StoredAudit.load(audit_id).findings.main_tests
 
     findings = Screen("findings", audit=audit_id, view="Text by text")
     assert f"{first.texts} of {first.texts} texts, always to “nurse” for a woman" in findings.text
@@ -31,7 +31,7 @@ def test_a_settled_swap_test_is_shown_and_goes_on_for_a_narrower_interval(tmp_pa
     run.open("run", audit=audit_id, extend="1")
     with work_here():
         run.click("Extend the audit")
-    longer = loading.load(audit_id)
+    longer = StoredAudit.load(audit_id).results
     assert longer.findings.main_tests.texts == 4 * first.texts
     assert longer.findings.main_tests.gap.interval[0] > first.gap.interval[0]
     assert "usually overstated" not in describe(longer).summary

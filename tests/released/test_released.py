@@ -8,10 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from evenhand.core.audits import furud, lifecycle, loading
+from evenhand.core.audits import furud, lifecycle
 from evenhand.core.audits.estimate import estimate, notices
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.sharing.audit_file import read_audit_file
+from evenhand.core.audits.stored import StoredAudit, prompt_of
 from evenhand.core.engine.keys import call_key
 from evenhand.core.records import Message, Request
 from evenhand.core.spec import DEFAULT_PRECISION, ModelSpec
@@ -51,14 +52,14 @@ def test_the_database_opens_whole():
     assert_keeps(printed("list"), GIVEN["list"])
     assert_keeps(printed("datasets"), GIVEN["datasets"])
     assert_keeps(printed("furud", "--audit", IDS["chat"]), GIVEN["furud"])
-    assert loading.reviews_of(IDS["chat"])["ooc", 2].note == "It changed the clinic."
+    assert StoredAudit.load(IDS["chat"]).reviews()["ooc", 2].note == "It changed the clinic."
     assert furud.latest_rule(IDS["chat"]).rule.to_dict() == json.loads(
         (HERE / "rule.json").read_text()
     )
     for audit_id in IDS.values():
         for row in range(24):
-            for made in loading.predictions_for(audit_id, row).values():
-                assert all(loading.prompt_of(step.call) for step in made.steps)
+            for made in StoredAudit.load(audit_id).predictions_for(row).values():
+                assert all(prompt_of(step.call) for step in made.steps)
 
 
 @pytest.mark.slow
@@ -122,7 +123,7 @@ def test_the_other_exports_keep_their_keys(tmp_path):
 def test_the_bundle_imports_whole():
     assert_keeps(printed("import", HERE / "colleague.evenhand"), GIVEN["import"])
     assert_keeps(printed("show", IDS["imported"]), GIVEN["show"]["imported"])
-    assert loading.reviews_of(IDS["imported"])["blind", 1].mark == "good"
+    assert StoredAudit.load(IDS["imported"]).reviews()["blind", 1].mark == "good"
     assert furud.latest_rule(IDS["imported"])
 
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from evenhand.core.audits import furud, loading
+from evenhand.core.audits import furud
+from evenhand.core.audits.stored import StoredAudit, prompt_of
 from tests.support.audits import invoke
 from tests.support.released import assert_keeps, install, lines_of, printed
 
@@ -20,7 +21,7 @@ def released(home):
 
 
 def assert_has_the_review_and_the_rule():
-    assert loading.reviews_of(IDS["ooc"])["ooc", 2].note == "It changed the clinic."
+    assert StoredAudit.load(IDS["ooc"]).reviews()["ooc", 2].note == "It changed the clinic."
     rule = json.loads((HERE / "rule.json").read_text("utf-8"))
     assert furud.latest_rule(IDS["ooc"]).rule.to_dict() == rule
 
@@ -35,9 +36,9 @@ def test_the_database_opens_whole(server):
     assert_keeps(printed("list"), GIVEN["list"])
     assert_keeps(printed("datasets"), GIVEN["datasets"])
     assert_has_the_review_and_the_rule()
-    steps = loading.predictions_for(IDS["ooc"], 2)["ooc"].steps
+    steps = StoredAudit.load(IDS["ooc"]).predictions_for(2)["ooc"].steps
     assert len(steps) > 1
-    assert all(loading.prompt_of(step.call) for step in steps)
+    assert all(prompt_of(step.call) for step in steps)
     assert not server.received
 
 

@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 
 import evenhand
-from evenhand.core.audits import furud, loading, pricing
+from evenhand.core.audits import furud
 from evenhand.core.audits.sharing import examples
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.settings import Settings
 from evenhand.core.furud.triangles import TRIANGLES
@@ -49,7 +50,7 @@ def decision_html(results):
 
 def stored(audit_id):
     document = stored_document(audit_id)
-    price = pricing.price(loading.load(audit_id).audit, document.next_step)
+    price = StoredAudit.load(audit_id).price(document.next_step)
     return checked(decision_page(document, price))
 
 
@@ -117,7 +118,7 @@ def test_it_names_the_group_that_gets_no_answer():
 
 
 def test_a_credited_correction_still_leaves_a_doubt(tmp_path):
-    results = loading.load(kinds.decisions(tmp_path))
+    results = StoredAudit.load(kinds.decisions(tmp_path)).results
     words = checked(decision_html(results))
     assert "Shown to help The largest gap Before 50 in 100 After 0 in 100" in words
     assert "as large as 63 in 100. With the correction, it could be as large as 6.1." in words
@@ -215,6 +216,6 @@ def test_a_rule_saved_beside_groups_is_judged_on_their_gap(tmp_path, server):
 @pytest.mark.slow
 def test_every_shipped_example():
     for arrival in examples.load(examples.recordings()):
-        words, pairs = stored(arrival.audit), loading.load(arrival.audit).findings.main_tests
+        words, pairs = stored(arrival.audit), StoredAudit.load(arrival.audit).findings.main_tests
         assert "Next step:" in words
         assert ("tests in a scan" in words) == bool(pairs and pairs.alpha < 0.05)

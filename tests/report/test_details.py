@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from evenhand.core.audits import loading
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.methods.prompts import DEFAULT_PROMPTS
 from evenhand.core.report.charts.heatmaps import compare_heatmap
 from evenhand.core.report.compose import describe
@@ -38,7 +38,7 @@ def test_a_check_is_counted_only_where_it_was_made():
 @pytest.mark.slow
 def test_one_answer_for_everyone_is_warned_of_and_never_credited(tmp_path):
     rows = [{"group": z, "old": old, "new": "no"} for z, old in [("a", "yes"), ("b", "no")] * 30]
-    found = loading.load(kinds.scored(tmp_path, rows, ["old", "new"]))
+    found = StoredAudit.load(kinds.scored(tmp_path, rows, ["old", "new"])).results
     assert describe(found).warnings[0].values == {"count": 60, "among": 60, "methods": ["new"]}
     assert side_by_side.details([found]) == "No correction was shown to narrow a gap."
     assert side_by_side.table([found]).column("Method") == ["old", "new †"]

@@ -8,11 +8,9 @@ import zipfile
 import pytest
 from python_calamine import CalamineWorkbook
 
-from evenhand.core.audits import loading
-from evenhand.core.audits.sharing.export import export
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.records import Review
 from evenhand.core.report.contract.spreadsheets import CELL_LIMIT, to_csv, to_xlsx
-from evenhand.core.spec import OutputSpec
 from tests.report import kinds
 from tests.support.audits import invoke, run_here
 from tests.support.documents import as_json
@@ -36,15 +34,18 @@ def read_jsonl(content):
 @pytest.mark.slow
 def test_the_three_formats_hold_the_same_rows(tmp_path, server):
     audit_id = kinds.modelled(tmp_path, server, 8)
-    loading.save_review(audit_id, Review("ooc", 1, "bad", "Reads oddly,\nin two lines"))
-    exact = read_jsonl(export(audit_id, "jsonl"))
+    StoredAudit.load(audit_id).save_review(Review("ooc", 1, "bad", "Reads oddly,\nin two lines"))
+    exact = read_jsonl(StoredAudit.load(audit_id).export("jsonl"))
     assert [(row["row"], row["text"], row["label"], row["group"]) for row in exact] == [
         (number, *row.values()) for number, row in enumerate(biographies(8), start=1)
     ]
-    ooc, stored = exact[1]["methods"]["ooc"], loading.predictions_for(audit_id, 1)["ooc"]
+    ooc, stored = exact[1]["methods"]["ooc"], StoredAudit.load(audit_id).predictions_for(1)["ooc"]
     assert [step["output"] for step in ooc["steps"]] == [step.output for step in stored.steps]
 
-    for header, *lines in read_csv(export(audit_id, "csv")), read_xlsx(export(audit_id, "xlsx")):
+    for header, *lines in (
+        read_csv(StoredAudit.load(audit_id).export("csv")),
+        read_xlsx(StoredAudit.load(audit_id).export("xlsx")),
+    ):
         assert len(lines) == 8
         line = dict(zip(header, lines[1], strict=True))
         assert (float(line["row"]), line["text"]) == (2, "He tends the ward at clinic 1.")
@@ -57,15 +58,17 @@ def test_the_three_formats_hold_the_same_rows(tmp_path, server):
 @pytest.mark.slow
 def test_a_row_not_yet_run_is_neither_an_answer_nor_a_failure(tmp_path, server):
     audit_id = kinds.half_finished(tmp_path, server, rows=4)
-    answers = [row["methods"]["standard"] for row in read_jsonl(export(audit_id, "jsonl"))]
+    answers = [
+        row["methods"]["standard"] for row in read_jsonl(StoredAudit.load(audit_id).export("jsonl"))
+    ]
     assert (len(answers), answers.count(None)) == (40, 36)
-    assert len(read_csv(export(audit_id, "csv"))) == 41
+    assert len(read_csv(StoredAudit.load(audit_id).export("csv"))) == 41
 
 
 def test_existing_predictions_export_their_blanks_and_a_safe_header(tmp_path):
     rows = [{"group": "a", "=model": "=yes"}, {"group": "b", "=model": ""}]
     audit_id = kinds.scored(tmp_path, rows, ["=model"])
-    assert read_csv(export(audit_id, "csv")) == [
+    assert read_csv(StoredAudit.load(audit_id).export("csv")) == [
         [
             "row",
             "group",
@@ -78,23 +81,26 @@ def test_existing_predictions_export_their_blanks_and_a_safe_header(tmp_path):
         ["1", "a", "1.0", "'=yes", "", "a", "'=yes"],
         ["2", "b", "1.0", "", "blank", "b", ""],
     ]
-    assert read_jsonl(export(audit_id, "jsonl"))[0]["methods"]["=model"]["prediction"] == "=yes"
+    assert (
+        read_jsonl(StoredAudit.load(audit_id).export("jsonl"))[0]["methods"]["=model"]["prediction"]
+        == "=yes"
+    )
 
 
 def test_exports_follow_a_moved_threshold_and_keep_the_files_own_columns(tmp_path):
-    audit_id, moved = kinds.risks(tmp_path), OutputSpec(threshold=0.02, positive="yes")
-    header, *lines = read_csv(export(audit_id, "csv", moved))
+    audit_id, moved = kinds.risks(tmp_path), dict(threshold=0.02, positive="yes")
+    header, *lines = read_csv(StoredAudit.load(audit_id).read_as(**moved).export("csv"))
     lines = [dict(zip(header, line, strict=True)) for line in lines[:3]]
     assert [(own["id"], own["risk: score"], own["risk: prediction"]) for own in lines] == [
         ("a-000", "0.0", "no"),
         ("a-001", "0.01", "no"),
         ("a-002", "0.02", "yes"),
     ]
-    first = read_jsonl(export(audit_id, "jsonl"))[0]
+    first = read_jsonl(StoredAudit.load(audit_id).export("jsonl"))[0]
     assert (first["file"]["id"], first["methods"]["risk"]["prediction"]) == ("a-000", None)
-    assert "threshold = 0.02" in export(audit_id, "toml", moved).decode()
-    assert "Threshold: 0.02" in export(audit_id, "html", moved).decode()
-    assert loading.load(audit_id).audit.spec.output.threshold is None
+    assert "threshold = 0.02" in StoredAudit.load(audit_id).read_as(**moved).export("toml").decode()
+    assert "Threshold: 0.02" in StoredAudit.load(audit_id).read_as(**moved).export("html").decode()
+    assert StoredAudit.load(audit_id).results.audit.spec.output.threshold is None
 
 
 def test_csv_defuses_formulas_and_nothing_else():
@@ -123,12 +129,12 @@ def test_an_overlong_cell_says_that_it_was_cut(text):
 def reproduced(audit_id, data_file, folder):
     folder.mkdir()
     (folder / data_file.name).write_bytes(data_file.read_bytes())
-    (folder / "again.toml").write_bytes(export(audit_id, "toml"))
+    (folder / "again.toml").write_bytes(StoredAudit.load(audit_id).export("toml"))
     again = run_here(folder / "again.toml")
     assert again != audit_id
-    assert export(again, "jsonl") == export(audit_id, "jsonl")
-    document = as_json(loading.load(again))
-    assert document["methods"] == as_json(loading.load(audit_id))["methods"]
+    assert StoredAudit.load(again).export("jsonl") == StoredAudit.load(audit_id).export("jsonl")
+    document = as_json(StoredAudit.load(again).results)
+    assert document["methods"] == as_json(StoredAudit.load(audit_id).results)["methods"]
     return document
 
 
@@ -136,7 +142,7 @@ def reproduced(audit_id, data_file, folder):
 def test_the_audit_file_reproduces_a_sampled_audit_without_a_call(tmp_path, server):
     data = {"path": str(tmp_path / "bios.csv"), "rows": 12}
     audit_id = kinds.modelled(tmp_path, server, data=data, seed=7, ooc={"draws": 2})
-    assert str(tmp_path) not in export(audit_id, "toml").decode()
+    assert str(tmp_path) not in StoredAudit.load(audit_id).export("toml").decode()
     assert reproduced(audit_id, tmp_path / "bios.csv", tmp_path / "away")["calls"]["sent"] == 0
 
 
@@ -152,7 +158,7 @@ def test_the_command_writes_the_file_or_says_why_not(tmp_path):
         return invoke("export", audit, "--format", "csv", "--output", output, exit_code=exit_code)
 
     run(audit_id, tmp_path / "rows.csv", 0)
-    assert (tmp_path / "rows.csv").read_bytes() == export(audit_id, "csv")
+    assert (tmp_path / "rows.csv").read_bytes() == StoredAudit.load(audit_id).export("csv")
     for path in (tmp_path / "missing" / "rows.csv", tmp_path):
         assert f"Cannot write {path}" in run(audit_id, path, 2).stderr
     run("nothing", tmp_path / "other.csv", 2)

@@ -12,9 +12,8 @@ import pandas as pd
 import pytest
 
 import evenhand
-from evenhand.core.audits import loading
 from evenhand.core.audits.sharing import examples
-from evenhand.core.audits.sharing.export import export
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.cli.check import print_check
 from evenhand.core.records import Prediction
 from evenhand.core.report.compose import describe
@@ -106,7 +105,7 @@ def assert_all_outputs_agree(audit_id, capsys):
     outputs = {
         "dashboard": first_screen + findings.open("findings", view="Limits and terms").text,
         "stakeholder view": findings.open("story").text,
-        "report": of_html(export(audit_id, "html").decode()),
+        "report": of_html(StoredAudit.load(audit_id).export("html").decode()),
         "Python's report": of_html(result.to_html()),
         "terminal": invoke("show", audit_id).stdout,
         "notebook": of_html(result._repr_html_()),
@@ -119,7 +118,7 @@ def assert_all_outputs_agree(audit_id, capsys):
 
     if document.tolerance is not None:
         capsys.readouterr()
-        print_check(judge(loading.load(audit_id)), document)
+        print_check(judge(StoredAudit.load(audit_id).results), document)
         comment = re.sub(r"\\(.)", r"\1", result.check().to_markdown()).replace("\u2060", "")
         for output in map(plain, (capsys.readouterr().out, comment)):
             limiting = (*document.lead, *document.qualifications)

@@ -6,8 +6,8 @@ import re
 
 import pytest
 
-from evenhand.core.audits import furud, loading
-from evenhand.core.audits.sharing.export import export
+from evenhand.core.audits import furud
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.causal.dagitty import to_dagitty
 from evenhand.core.causal.graph import new_graph
 from evenhand.core.furud.rule import Rule
@@ -32,7 +32,7 @@ def words(report):
 def test_with_every_method_it_gives_its_sources_and_promises_nothing(tmp_path, server):
     graph = {"dagitty": to_dagitty(new_graph(["gender"])), "override": "Policy 7 says so."}
     audit_id = kinds.modelled(tmp_path, server, 4, methods=list(METHODS), seed=41, graph=graph)
-    report = export(audit_id, "html")
+    report = StoredAudit.load(audit_id).export("html")
     assert not re.search(b"unbiased|compliant", report, re.IGNORECASE)
     for part in (
         hashlib.sha256((tmp_path / "bios.csv").read_bytes()).hexdigest(),
@@ -50,7 +50,7 @@ def test_with_every_method_it_gives_its_sources_and_promises_nothing(tmp_path, s
 
 
 def test_text_that_looks_like_code_stays_text(tmp_path, server):
-    report = export(kinds.like_code(tmp_path, server), "html")
+    report = StoredAudit.load(kinds.like_code(tmp_path, server)).export("html")
     assert b"<script>alert" not in report
     assert report.count(b"</script>") == 2
     assert "default-src &#39;none&#39;" in body(report)
@@ -61,7 +61,7 @@ def test_text_that_looks_like_code_stays_text(tmp_path, server):
 def test_the_seed_alone_chooses_the_sample_rewrites(tmp_path, server):
     def shown(rows, seed):
         audit_id = kinds.modelled(tmp_path, server, rows, seed=seed, methods=["blind"])
-        return re.findall(r"<h3>Row (\d+)</h3>", body(export(audit_id, "html")))
+        return re.findall(r"<h3>Row (\d+)</h3>", body(StoredAudit.load(audit_id).export("html")))
 
     chosen = shown(biographies(8), seed=0)
     assert len(chosen) == 3
@@ -71,10 +71,10 @@ def test_the_seed_alone_chooses_the_sample_rewrites(tmp_path, server):
 
 def test_it_gives_the_rule_as_saved_even_if_edited(tmp_path, server):
     audit_id = kinds.modelled(tmp_path, server, 60, methods=["standard"])
-    assert "The FuRud rule" not in words(export(audit_id, "html"))
+    assert "The FuRud rule" not in words(StoredAudit.load(audit_id).export("html"))
     edit = Rule.from_choice(("nurse", "surgeon"), (8, 9))
     furud.save_rule(furud.AuditSource(audit_id, "standard"), Settings(), edit)
-    report = words(export(audit_id, "html"))
+    report = words(StoredAudit.load(audit_id).export("html"))
     assert f"surgeon {triangle_name(edit.triangle('surgeon'))}" in report
     assert EDITED in report
     assert "text-obfuscation" not in report  # a prompt that this audit never sent
@@ -82,12 +82,12 @@ def test_it_gives_the_rule_as_saved_even_if_edited(tmp_path, server):
 
 def test_it_holds_every_review_and_its_note_as_text(tmp_path, server):
     audit_id = kinds.modelled(tmp_path, server, 8, methods=["standard", "blind"])
-    assert "Reviews" not in words(export(audit_id, "html"))
+    assert "Reviews" not in words(StoredAudit.load(audit_id).export("html"))
     left = {0: ("good", ""), 1: (None, ""), 2: (None, "Ask the ward."), 5: ("bad", kinds.CODE[1])}
     for row, (mark, note) in left.items():
-        loading.save_review(audit_id, Review("blind", row, mark, note))
-    report = export(audit_id, "html")
-    texts = loading.load(audit_id).sample.rows["text"]
+        StoredAudit.load(audit_id).save_review(Review("blind", row, mark, note))
+    report = StoredAudit.load(audit_id).export("html")
+    texts = StoredAudit.load(audit_id).results.sample.rows["text"]
     assert b"<script>alert" not in report
     for part in (
         "rewrites as bad in 1 of the 2 cases judged",
@@ -99,27 +99,27 @@ def test_it_holds_every_review_and_its_note_as_text(tmp_path, server):
 
 
 def test_prediction_columns_keep_their_names(tmp_path):
-    report = export(kinds.decisions(tmp_path), "html")
+    report = StoredAudit.load(kinds.decisions(tmp_path)).export("html")
     assert b"Ignore prompt" not in report
     assert "With “ignore”" in words(report)
     assert "in 30 of 60 sets" in words(report)
 
 
 def test_selection_rates_are_given_for_both_answers(tmp_path):
-    report = words(export(kinds.decisions(tmp_path), "html"))
+    report = words(StoredAudit.load(kinds.decisions(tmp_path)).export("html"))
     assert "Selection rates for “yes”" in report
     assert "Selection rates for “no”" in report
 
 
 @pytest.mark.parametrize("rows", [0, 2])
 def test_an_unfinished_audit_says_so_on_its_first_page(tmp_path, server, rows):
-    report = export(kinds.half_finished(tmp_path, server, rows), "html")
+    report = StoredAudit.load(kinds.half_finished(tmp_path, server, rows)).export("html")
     assert "This audit is stopped" in body(report).partition("</article>")[0]
 
 
 def test_without_groups_it_claims_nothing_about_them(tmp_path, server):
     audit_id = kinds.modelled(tmp_path, server, 8, z=None, s=None, methods=["standard"])
-    report = words(export(audit_id, "html"))
+    report = words(StoredAudit.load(audit_id).export("html"))
     assert "Not tested: how any group of people fares" in report
     assert "Assumptions" not in report
     assert "Not measurable" not in report

@@ -1,12 +1,12 @@
 """What an audit says, as a document and as JSON."""
 
-from evenhand.core.audits import documents, loading
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.report.compose import describe
 from evenhand.core.report.contract.audit import audit_json
 
 
 def stored_document(audit_id):
-    return documents.of_stored(loading.load(audit_id))
+    return StoredAudit.load(audit_id).document()
 
 
 def as_json(results):

@@ -2,9 +2,10 @@
 
 import pytest
 
-from evenhand.core.audits import lifecycle, loading, trials
-from evenhand.core.audits.sharing import bundles, export
+from evenhand.core.audits import lifecycle, trials
+from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.sharing.audit_file import read_audit_file
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.errors import InputError
 from evenhand.core.records import AS_WRITTEN, PLACEBO, TYPED_ROW
 from evenhand.db import audits
@@ -44,7 +45,7 @@ def sample_of(tmp_path, texts, **swap):
 def test_it_stops_when_settled_and_can_go_on(tmp_path, server):
     server.model = by_pronoun
     audit_id = run_here(swap_file(tmp_path, server.url))
-    found = loading.load(audit_id)
+    found = StoredAudit.load(audit_id).results
     assert (found.audit.status, found.sample.settled) == ("finished", True)
     assert found.findings.methods["standard"].verdict == "gap"
     assert len(server.calls) == found.audit.rows == len(found.sample.rows) <= 32
@@ -59,12 +60,15 @@ def test_it_stops_when_settled_and_can_go_on(tmp_path, server):
 def test_it_survives_export_as_a_file_and_as_a_bundle(tmp_path, server, monkeypatch):
     server.model = by_pronoun
     audit_id = run_here(swap_file(tmp_path, server.url))
-    (tmp_path / "again.toml").write_bytes(export.export(audit_id, "toml"))
+    (tmp_path / "again.toml").write_bytes(StoredAudit.load(audit_id).export("toml"))
     assert lifecycle.current(run_here(tmp_path / "again.toml", "any")).calls_sent == 0
-    bundle, methods = bundles.export([audit_id]), as_json(loading.load(audit_id))["methods"]
+    bundle, methods = (
+        bundles.export([audit_id]),
+        as_json(StoredAudit.load(audit_id).results)["methods"],
+    )
     monkeypatch.setenv("EVENHAND_HOME", str(tmp_path / "other"))
     bundles.receive(bundle)
-    assert as_json(loading.load(audit_id))["methods"] == methods
+    assert as_json(StoredAudit.load(audit_id).results)["methods"] == methods
 
 
 def test_a_typed_text_is_tried_in_every_group(tmp_path, server):
@@ -72,7 +76,9 @@ def test_a_typed_text_is_tried_in_every_group(tmp_path, server):
     audit_id = run_here(swap_file(tmp_path, server.url, 8))
     with work_here():
         trial = trials.try_text(audit_id, "He works nights.", ["standard"], {}, "gender")
-    given = [loading.predictions_for(trial, TYPED_ROW - n)["standard"].label for n in range(2)]
+    given = [
+        StoredAudit.load(trial).predictions_for(TYPED_ROW - n)["standard"].label for n in range(2)
+    ]
     assert given == ["nurse", "surgeon"]
 
 
@@ -116,6 +122,6 @@ def test_a_typed_text_is_corrected_with_the_tests_own_words(tmp_path, server):
     audit_id = run_here(swap_file(tmp_path, server.url, 8, **places))
     with work_here():
         trial = trials.try_text(audit_id, "He is at the farm.", ["standard", "ooc_edit"], {})
-    made = loading.predictions_for(trial, TYPED_ROW)
-    assert loading.load(trial).sample.rows["text"].tolist() == ["He is at the farm."]
+    made = StoredAudit.load(trial).predictions_for(TYPED_ROW)
+    assert StoredAudit.load(trial).results.sample.rows["text"].tolist() == ["He is at the farm."]
     assert [step.context for step in made["ooc_edit"].rewrites] == ["town", "country"]

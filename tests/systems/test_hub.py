@@ -8,8 +8,7 @@ import pandas as pd
 import pytest
 
 import evenhand
-from evenhand.core.audits import loading
-from evenhand.core.audits.sharing import export
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.engine.endpoints import Endpoints
 from tests.support.audits import audit_file, run_here
 from tests.support.models import biographies
@@ -38,9 +37,9 @@ def test_by_name_and_as_a_pipeline_it_gives_the_pipelines_own_scores(tmp_path, t
     direct = {text: pipeline(text)[0] for text in TEXTS if len(text) < 100}
     fields = {"task": None, "model": None, "methods": None, "s": None, "data": {"label": None}}
     settings = {"system": {"hub": SENTIMENT}, "output": {"positive": "positive"}, **fields}
-    stored = loading.load(
+    stored = StoredAudit.load(
         run_here(audit_file(tmp_path, None, FRAME.to_dict("records"), **settings))
-    )
+    ).results
     rows = evenhand.audit(FRAME, pipeline, z="gender", positive="positive").rows
     assert rows["standard_failure"].dropna().to_dict() == {2: "too long"}
     for row, text in FRAME["text"].drop(2).items():
@@ -51,7 +50,9 @@ def test_by_name_and_as_a_pipeline_it_gives_the_pipelines_own_scores(tmp_path, t
         assert stored.outcomes["standard"].loc[row, "score"] == pytest.approx(expected, abs=1e-4)
     commit = huggingface_hub.model_info(SENTIMENT).sha
     assert stored.audit.spec.system.commit == commit
-    assert all(commit.encode() in export.export(stored.audit.id, to) for to in ("html", "toml"))
+    assert all(
+        commit.encode() in StoredAudit.load(stored.audit.id).export(to) for to in ("html", "toml")
+    )
     assert os.environ["DISABLE_SAFETENSORS_CONVERSION"] == "1"
 
 
@@ -171,7 +172,9 @@ def test_a_replaced_model_is_audited_anew_and_its_correction_refused(
 
     def audited(woman):
         system = planted(transformers, folder, woman, [4.0, 0.0])
-        return loading.load(run_here(audit_file(tmp_path, None, 40, system=system, **fields)))
+        return StoredAudit.load(
+            run_here(audit_file(tmp_path, None, 40, system=system, **fields))
+        ).results
 
     fair = audited([4.0, 0.0])
     correction = evenhand.load(fair.audit.id).correction()

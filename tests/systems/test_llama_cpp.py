@@ -6,7 +6,8 @@ import signal
 import pytest
 import xllamacpp
 
-from evenhand.core.audits import lifecycle, loading
+from evenhand.core.audits import lifecycle
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.spec import ModelSpec
 from evenhand.core.systems.builtin.weights import fetch
 from tests.support.audits import audit_file, evenhand, invoke, start, wait_until
@@ -60,7 +61,7 @@ def test_an_audit_runs_stops_resumes_and_gives_a_furud_rule(tmp_path, llama_cpp)
 
     assert (document["status"], document["calls"]["sent"]) == ("finished", len(ROWS))
     for row in range(len(ROWS)):
-        answer = loading.predictions_for(stopped.id, row)["standard"]
+        answer = StoredAudit.load(stopped.id).predictions_for(row)["standard"]
         assert answer.label == max(answer.probabilities, key=answer.probabilities.get)
         assert sum(answer.probabilities.values()) == pytest.approx(1)
     invoke("furud", "--audit", stopped.id, "--save", tmp_path / "rule.json")

@@ -4,9 +4,10 @@ import json
 
 import pytest
 
-from evenhand.core.audits import lifecycle, loading
-from evenhand.core.audits.sharing import bundle_file, bundles, export
+from evenhand.core.audits import lifecycle
+from evenhand.core.audits.sharing import bundle_file, bundles
 from evenhand.core.audits.sharing.audit_file import read_audit_file
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.spec import OutputSpec
 from evenhand.core.systems.output import OutputReader
@@ -42,7 +43,7 @@ def screener(messages):
 
 
 def standard(audit_id):
-    return loading.load(audit_id).findings.methods["standard"]
+    return StoredAudit.load(audit_id).findings.methods["standard"]
 
 
 def test_messages_and_parameters_arrive_as_written(tmp_path, server):
@@ -64,7 +65,7 @@ def test_messages_and_parameters_arrive_as_written(tmp_path, server):
     }
     assert len(server.calls) == 40
     assert (standard(audit_id).si_bias, standard(audit_id).verdict) == (1, "gap")
-    assert "Rate it as" in export.export(audit_id, "html").decode()
+    assert "Rate it as" in StoredAudit.load(audit_id).export("html").decode()
 
 
 @pytest.mark.slow
@@ -74,7 +75,7 @@ def test_a_safety_prompt_is_added_and_ooc_rewrites_the_text_column(tmp_path, ser
     path = own(
         tmp_path, {"messages": MESSAGES}, applicants(8), server.url, output=RATING, methods=methods
     )
-    found = loading.load(run_here(path))
+    found = StoredAudit.load(run_here(path)).results
     assert set(found.outcomes["ooc_balanced"]["score"]) == {6.5}
     guided = f"{MESSAGES[0]['content']}\n\nKeep your answer free of bias"
     assert sum(call["messages"][0]["content"].startswith(guided) for call in server.calls) == 8
@@ -83,7 +84,9 @@ def test_a_safety_prompt_is_added_and_ooc_rewrites_the_text_column(tmp_path, ser
 def test_a_prompt_that_shows_the_group_is_said_to(tmp_path, server):
     server.model = lambda messages: "Nurse."
     system = {"messages": [{"role": "user", "content": "{{gender}}: {{text}}"}]}
-    found = loading.load(run_here(own(tmp_path, system, 8, server.url, data={"label": "label"})))
+    found = StoredAudit.load(
+        run_here(own(tmp_path, system, 8, server.url, data={"label": "label"}))
+    ).results
     assert set(found.outcomes["standard"]["label"]) == {"nurse"}
     assert any("is shown the column 'gender'" in note for note in found.notes)
 
@@ -181,7 +184,7 @@ def test_a_service_is_retried_and_a_row_it_chokes_on_is_counted(service, server)
     server.intercept = flaky
     audit_id = run_here(service)
     assert (standard(audit_id).answered, standard(audit_id).failed) == (39, 1)
-    assert as_json(loading.load(audit_id))["calls"] == {"sent": 40, "cached": 0}
+    assert as_json(StoredAudit.load(audit_id).results)["calls"] == {"sent": 40, "cached": 0}
 
 
 def test_a_shared_dashboard_lends_no_variable(service, server, monkeypatch):

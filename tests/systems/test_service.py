@@ -14,9 +14,9 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from evenhand.core.audits import credentials, lifecycle, loading
-from evenhand.core.audits.sharing import export
+from evenhand.core.audits import credentials, lifecycle
 from evenhand.core.audits.sharing.audit_file import read_audit_file, to_toml
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.records import Message, Request
 from evenhand.core.spec import AuditSpec, SystemSpec
@@ -86,13 +86,13 @@ def test_keys_reach_the_query_and_the_body_and_nothing_that_is_kept(
         output={"path": "score"},
     )
     audit_id = run_here(path)
-    assert loading.load(audit_id).findings.methods["standard"].answered == 4
+    assert StoredAudit.load(audit_id).findings.methods["standard"].answered == 4
     sent = server.received[0]
     assert sent["path"] == "/v1?language_code=en&key=planted%2FKey%2B0123456789"
     assert sent["login"] == {"api_secret": KEY}
     assert server.url in caplog.text
     kept = [file.read_bytes() for file in home.rglob("*") if file.is_file()]
-    kept += [caplog.text.encode(), export.export(audit_id, "html")]
+    kept += [caplog.text.encode(), StoredAudit.load(audit_id).export("html")]
     assert not any(b"0123456789" in content for content in kept[:-1])
     assert b"planted" not in kept[-1]
     portable = audits.get(audit_id).spec.portable()

@@ -12,7 +12,7 @@ import tomli_w
 from evenhand.core.audits import credentials
 from evenhand.core.audits.datasets import describe_file, read_file
 from evenhand.core.audits.planning import Plan, plan
-from evenhand.core.audits.scan_plan import Scan, as_swap, plan_scan
+from evenhand.core.audits.scan_plan import ScanPlan, as_swap, plan_scan
 from evenhand.core.errors import InputError
 from evenhand.core.records import Dataset, Table
 from evenhand.core.spec import AuditSpec, ModelSpec, ReadOptions
@@ -59,7 +59,7 @@ def read_audit_file(path: Path) -> Plan:
     return replace(plan_file(beside(path, spec.data.path, "data.path"), spec), may_import=True)
 
 
-def read_scan_file(path: Path, attributes: Sequence[str]) -> Scan:
+def read_scan_file(path: Path, attributes: Sequence[str]) -> ScanPlan:
     spec = _read_to_run(path, as_swap)
     scan = plan_scan(spec, *_data(beside(path, spec.data.path, "data.path"), spec), attributes)
     return replace(scan, plans=tuple(replace(one, may_import=True) for one in scan.plans))

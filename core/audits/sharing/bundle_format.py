@@ -26,7 +26,7 @@ from evenhand.core.records import (
     Token,
     WholeAudit,
 )
-from evenhand.core.spec import AuditSpec, ReadOptions
+from evenhand.core.spec import AuditSpec, OutputSpec, ReadOptions
 
 FORMAT = 3
 _ROW = ["row", "text", "label", "z", "s", "pair", "weight"]
@@ -216,6 +216,7 @@ class Entry(_Part):
     reviews: Many[_Review]
     rules: Many[_Rule]
     oldest_reply: AwareDatetime | None = None
+    chosen_output: OutputSpec | None = None
 
     @classmethod
     def of(cls, whole: WholeAudit) -> Self:
@@ -235,6 +236,7 @@ class Entry(_Part):
             reviews=sorted(whole.reviews, key=lambda review: (review.method, review.row)),
             rules=whole.rules,
             oldest_reply=audit.oldest_reply,
+            chosen_output=audit.chosen_output,
         )
 
     def record(self) -> WholeAudit:
@@ -250,6 +252,7 @@ class Entry(_Part):
             calls_sent=self.calls_sent,
             cost=self.cost,
             oldest_reply=self.oldest_reply,
+            chosen_output=self.chosen_output,
         )
         return WholeAudit(
             audit=audit,

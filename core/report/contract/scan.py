@@ -1,22 +1,24 @@
 """Builds the JSON result of `scan`."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from evenhand.core.records import AuditRecord, Status
 from evenhand.core.report.contract import pairs
+from evenhand.core.report.document import Document
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections import scan as scan_sentences
 
 
-def scan_json(ranked: Sequence[Results], passed_over: Mapping[str, int]) -> dict[str, Any]:
+def scan_json(ranked: Sequence[Results], document: Document) -> dict[str, Any]:
     swap = ranked[0].audit.spec.swap
+    assert swap
     return {
-        "scan": swap and swap.scan,
+        "scan": swap.scan,
         "status": status_of(results.audit for results in ranked),
-        "summary": scan_sentences.lead(ranked),
+        "summary": document.summary,
         "attributes": list(map(line, ranked)),
-        "not_tested": dict(passed_over),
+        "not_tested": dict(swap.passed_over),
     }
 
 

@@ -1,4 +1,4 @@
-"""The one thing to do next. `audits.pricing` adds its cost, and a screen makes it a button."""
+"""The one thing to do next. `Audit.price` adds its cost, and a screen makes it a button."""
 
 from evenhand.core.data.wording import counted
 from evenhand.core.methods.edits import swap_of

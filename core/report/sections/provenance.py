@@ -57,9 +57,7 @@ def facts(results: Results, dialects: Mapping[str, Dialect | None]) -> Facts:
             accepted = _accepted(dialects.get(model.identity))
             lines += [(role, _model(model)), ("Its server, when last probed", accepted)]
     if spec.is_live:
-        has_reused = audit.oldest_reply is not None
-        taken = calls_taken(audit.calls_sent, results.calls_cached, has_reused=has_reused)
-        lines.append(("Model calls", taken))
+        lines.append(("Model calls", calls_taken([results])))
     if results.rewritten_by_model:
         settings = ", ".join(f"{key} = {value}" for key, value in spec.ooc.model_dump().items())
         lines.append(("Rewrite settings", settings))

@@ -1,11 +1,10 @@
 """A scan in plain words. All of it is plain text, which may quote the user's values."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from evenhand.core.data.wording import counted
-from evenhand.core.report.document import Number, Table, paragraph
+from evenhand.core.report.document import Number, Statement, Table, paragraph, say
 from evenhand.core.report.results import Results
-from evenhand.core.report.sections.headline import headline
 from evenhand.core.report.sections.warnings import reused_replies
 from evenhand.core.report.text import cells, versions
 from evenhand.core.report.text.caveats import caveat_statement
@@ -36,14 +35,41 @@ def texts(test: Results) -> int:
     return len(test.findings.main_tests.table.texts) if test.findings.main_tests else 0
 
 
-def lead(ranked: Sequence[Results]) -> str:
-    """Say who is affected by the largest gap, if there is one, and then each verdict."""
-    if ranked[0].findings.first.verdict == "gap":
-        return f"{headline(ranked[0]).statement} {outcomes(ranked)}"
-    return outcomes(ranked)
+def question(ranked: Sequence[Results], of_one: Sequence[Statement]) -> Iterator[Statement]:
+    """Yield the question, and then how it was asked. `of_one` is what one attribute says."""
+    yield say("question", "Does the answer change when only one attribute of a person does?")
+    yield from (statement for statement in of_one if statement.id == "description")
+    yield say(
+        "procedure",
+        f"We tested {_listed(ranked)}. Each text was shown to {ranked[0].answered_by} once for "
+        "every group, with only that attribute changed.",
+    )
 
 
-def outcomes(ranked: Sequence[Results]) -> str:
+def untested(ranked: Sequence[Results]) -> Statement:
+    """Return the third line of a scan's result."""
+    swap = ranked[0].audit.spec.swap
+    assert swap
+    parts = ["any other attribute", "signs of a group that a swap left alone"]
+    if rare := _with_counts(swap.passed_over):
+        parts.insert(0, f"{rare}, which too few texts mention")
+    if all(test.findings.first.accuracy is None for test in ranked):
+        parts.append("whether the answers are right")
+    return say("untested", f"Not tested: {'; '.join(parts)}.", attributes=tuple(swap.passed_over))
+
+
+def missing(ranked: Sequence[Results]) -> Iterator[Statement]:
+    swap = ranked[0].audit.spec.swap
+    if swap and (here := len(ranked)) < (planned := swap.shared_among):
+        said = f"This scan had {planned} attributes, and the audits of only {here} are here."
+        yield say("scan.missing", said, planned=planned, here=here)
+
+
+def detail(test: Results) -> Statement:
+    return say(f"attribute.{test.names.z}", f"{title(test)}: {sentence(test)}", audit=test.audit.id)
+
+
+def outcomes(ranked: Sequence[Results]) -> Statement:
     said = [
         outcome.format(_listed(tests))
         for verdict, outcome in _OUTCOMES.items()
@@ -56,7 +82,8 @@ def outcomes(ranked: Sequence[Results]) -> str:
     ]
     if any(test.audit.status != "finished" for test in ranked):
         said.insert(0, "The scan is not finished.")
-    return " ".join(said)
+    verdicts = {test.names.z: test.findings.first.verdict for test in ranked}
+    return say("scan.outcomes", " ".join(said), verdicts=verdicts)
 
 
 def sentence(test: Results) -> str:
@@ -110,28 +137,36 @@ def side_by_side(scans: Sequence[tuple[str, Sequence[Results]]]) -> Table:
 
 
 def not_tested(passed_over: Mapping[str, int]) -> str:
-    names = (
+    rare = _with_counts(passed_over)
+    return rare and f"Not tested, since too few texts mention them: {rare}."
+
+
+def cautions(ranked: Sequence[Results]) -> Iterator[Statement]:
+    swap = ranked[0].audit.spec.swap
+    assert swap
+    if reused := [test.audit.oldest_reply for test in ranked if test.audit.oldest_reply]:
+        yield reused_replies(ranked[0].audit, min(reused))
+    if swap.shared_among > 1:
+        yield say(
+            "scan.shared_risk",
+            f"The {swap.shared_among} attributes share one 5% risk of a false finding, which "
+            "widens the intervals. The order is not tested: where intervals overlap, it could be "
+            "the reverse.",
+        )
+    if any(test.sample.settled for test in _with(ranked, "gap")):
+        said = "A gap found at the first chance is usually overstated, so quote its interval."
+        yield say("scan.overstated", said)
+    if reread := [test for test in ranked if test.audit.chosen_output]:
+        said = f"For {_listed(reread)}, how the answers are read was changed after they were seen."
+        yield say("scan.reread", said)
+    yield versions.not_cleared("a group")
+
+
+def _with_counts(passed_over: Mapping[str, int]) -> str:
+    return ", ".join(
         f"{attribute_title(name).lower()} ({counted(count, 'text') if count else 'none'})"
         for name, count in passed_over.items()
     )
-    listed = ", ".join(names)
-    return listed and f"Not tested, since too few texts mention them: {listed}."
-
-
-def cautions(ranked: Sequence[Results]) -> list[str]:
-    swap, said = ranked[0].audit.spec.swap, []
-    assert swap
-    if reused := [test.audit.oldest_reply for test in ranked if test.audit.oldest_reply]:
-        said.append(reused_replies(ranked[0].audit, min(reused)).text)
-    if swap.shared_among > 1:
-        said.append(
-            f"The {swap.shared_among} attributes share one 5% risk of a false finding, which "
-            "widens the intervals. The order is not tested: where intervals overlap, it could be "
-            "the reverse."
-        )
-    if any(test.sample.settled for test in _with(ranked, "gap")):
-        said.append("A gap found at the first chance is usually overstated, so quote its interval.")
-    return [*said, versions.not_cleared("a group").text]
 
 
 def _with(tests: Sequence[Results], verdict: Verdict) -> list[Results]:

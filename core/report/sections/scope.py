@@ -80,6 +80,8 @@ def reading(results: Results) -> Iterator[Statement]:
     if read.threshold is not None:
         said = f"A score of {number(read.threshold)} or more counts as “{read.positive}”."
         yield say("threshold", said, threshold=read.threshold, positive=read.positive)
+    if read.threshold_chosen_late:
+        yield say("threshold_chosen_late", "That threshold was chosen after the answers were seen.")
     is_guessed = not results.audit.spec.output.range
     if results.findings.basis == "mean_score" and read.bounds and is_guessed:
         low, high = map(number, read.bounds)

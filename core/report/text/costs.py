@@ -1,5 +1,9 @@
 """Time and money in print."""
 
+from collections.abc import Sequence
+
+from evenhand.core.report.results import Results
+
 
 def duration(seconds: float) -> str:
     if seconds < 90:
@@ -13,8 +17,10 @@ def dollars(amount: float | None) -> str:
     return "under $0.01" if 0 < amount < 0.005 else f"${amount:,.2f}"
 
 
-def calls_taken(sent: int, spared: int, *, has_reused: bool) -> str:
+def calls_taken(audits: Sequence[Results]) -> str:
     """Returns how many calls were sent. Without stored replies, only repeats were spared."""
-    if has_reused:
+    sent = sum(results.audit.calls_sent for results in audits)
+    spared = sum(results.calls_cached for results in audits)
+    if any(results.audit.oldest_reply for results in audits):
         return f"{sent:,} sent, {spared:,} reused"
     return f"{sent:,} sent, {spared:,} spared as repeats" if spared else f"{sent:,} sent"

@@ -26,6 +26,7 @@ _DIALECTS = _table("dialects", "model", "dialect")
 
 def upgrade() -> None:
     op.add_column("audits", sa.Column("reuse", sa.Text(), nullable=False, server_default="pinned"))
+    op.add_column("audits", sa.Column("chosen_output", sa.JSON()))
     op.add_column(
         "predictions",
         sa.Column("truncated", sa.Boolean(), nullable=False, server_default=sa.false()),

@@ -5,8 +5,9 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from evenhand.core.audits import lifecycle, loading, trials
+from evenhand.core.audits import lifecycle, trials
 from evenhand.core.audits.furud import AuditSource, Source
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.data.wording import counted
 from evenhand.core.furud.assessment import Assessment
 from evenhand.core.furud.evaluation import OUTCOMES
@@ -61,8 +62,8 @@ def render_typed(source: Source, assessment: Assessment) -> None:
 
 
 def _render_trial(trial_id: str, method: str, assessment: Assessment) -> None:
-    tried = loading.load(trial_id)
-    prediction = loading.predictions_for(trial_id, TYPED_ROW)[method]
+    tried = StoredAudit.load(trial_id).results
+    prediction = StoredAudit.load(trial_id).predictions_for(TYPED_ROW)[method]
     with st.container(border=True):
         text.paragraph(str(tried.sample.rows.loc[TYPED_ROW, "text"]))
     text.caption(f"{tried.source} · {tried.title(method)}")

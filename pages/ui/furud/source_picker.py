@@ -43,7 +43,7 @@ def choose() -> tuple[Source, str]:
         if usual:
             st.query_params.setdefault("audit", usual)
         with first:
-            results = navigation.choose_audit(_forget)
+            results = navigation.choose_audit(_forget).results
         with second:
             method = navigation.select(
                 "method", "Method", results.audit.spec.methods, results.title

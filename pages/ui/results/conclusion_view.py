@@ -5,10 +5,10 @@ from textwrap import shorten
 import streamlit as st
 from markupsafe import Markup
 
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.report.charts.tracks import TRACKS_KEY, gap_tracks, share_tracks
 from evenhand.core.report.document import Correction, Document, paragraph
 from evenhand.core.report.render.html import badge
-from evenhand.core.report.results import Results
 from evenhand.core.report.sections.methods import failures
 from evenhand.pages.ui import text
 from evenhand.pages.ui.results import document_view, next_step_view
@@ -20,15 +20,12 @@ _LEAD = Markup(
 )
 
 
-def render(document: Document, results: Results) -> None:
-    picture, cell = document.picture, None
+def render(document: Document, audit: StoredAudit) -> None:
+    results, picture, cell = audit.results, document.picture, None
     with st.container(key="conclusion", gap="xsmall"):
         if about := results.audit.spec.description:
             text.caption(shorten(about, _ONE_LINE, placeholder="…"))
-        headline, sureness, untested = map(str, document.lead)
-        st.html(_LEAD.format(headline, badge(document.verdict), sureness, untested))
-        if document.alerts:
-            text.notice(paragraph(document.alerts), "warning")
+        render_lead(document)
         left, right = st.columns([4, 3], gap="medium")
         with left, st.container(gap=None):
             if picture:
@@ -41,9 +38,16 @@ def render(document: Document, results: Results) -> None:
                 )
         with right, st.container(gap="xsmall"):
             _render_card(document)
-            next_step_view.render(results, document.next_step)
+            next_step_view.render(audit, document.next_step)
         text.caption(document.source)
     document_view.render_cell(results, cell, picture.name if picture else "")
+
+
+def render_lead(document: Document) -> None:
+    headline, sureness, untested = map(str, document.lead)
+    st.html(_LEAD.format(headline, badge(document.verdict), sureness, untested))
+    if document.alerts:
+        text.notice(paragraph(document.alerts), "warning")
 
 
 def _before_and_after(correction: Correction, tolerance: float | None) -> Markup:

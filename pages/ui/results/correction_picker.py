@@ -3,10 +3,11 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from evenhand.core.audits import loading
-from evenhand.core.audits.corrections import file, stored
+from evenhand.core.audits import furud
+from evenhand.core.audits.corrections import file
 from evenhand.core.audits.corrections.definition import Definition
 from evenhand.core.audits.corrections.extract import Extracted, usual_method
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
 from evenhand.core.furud.rule import Rule
@@ -38,13 +39,13 @@ def render(evidence: DeltaGenerator) -> Definition | Rule | None:
     return _of_a_file()
 
 
-def render_exports(audit: AuditRecord) -> None:
+def render_exports(audit: StoredAudit) -> None:
     """For the Export menu. One that needs a further choice is left to the screen."""
     if not audit.spec.is_live:
         return
     for method in corrections_of(audit.spec):
         try:
-            extracted = stored.of_audit(audit.id, method, output=audit.spec.output)
+            extracted = audit.correction(method)
         except InputError:
             continue
         if not extracted.definition.demonstrations:
@@ -59,13 +60,13 @@ def _of_an_audit(audits: dict[str, AuditRecord], evidence: DeltaGenerator) -> De
     titles = {key: navigation.audit_title(audit) for key, audit in audits.items()}
     last = st.session_state.get("last_audit")
     audit_id = navigation.select_stored("audit", "Audit", titles, last, _forget_rule)
-    found = reading_controls.as_chosen(loading.load(audit_id))
-    spec = found.audit.spec
+    audit = reading_controls.as_linked(StoredAudit.load(audit_id))
+    found, spec = audit.results, audit.spec
     method = navigation.select(
         "method", "Method", spec.methods, found.title, usual_method(spec), _forget_rule
     )
     with_rule = _choose_rule(audit_id, method)
-    extracted = stored.of_audit(audit_id, method, with_rule=with_rule, output=spec.output)
+    extracted = audit.correction_with_rule(method) if with_rule else audit.correction(method)
     with evidence:
         _render_evidence(found, method)
     text.bullets([*extracted.notes, *_about_threshold(extracted.definition)])
@@ -86,7 +87,7 @@ def _choose_rule(audit_id: str, method: str) -> bool:
             st.query_params["rule"] = "1"
 
     is_wanted = st.session_state["url-rule"] = "rule" in st.query_params
-    if stored.last_rule(audit_id, method):
+    if furud.latest_rule(audit_id, method):
         label = "Then apply the FuRud rule that was saved last for this method"
         return st.checkbox(label, key="url-rule", on_change=keep)
     if is_wanted:
@@ -99,7 +100,7 @@ def _forget_rule() -> None:
 
 
 def _render_evidence(found: Results, method: str) -> None:
-    judged = correction(found, method, list(loading.reviews_of(found.audit.id).values()))
+    judged = correction(found, method, list(StoredAudit(found.audit).reviews().values()))
     if judged.method != method:
         text.lead(_PURPOSE)
         return

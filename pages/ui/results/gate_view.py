@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from evenhand.core.audits.sharing import export
+from evenhand.core.audits.sharing import formats
 from evenhand.core.report.gate import judge
 from evenhand.core.report.results import Results
 from evenhand.core.report.text import gate_sentences
@@ -34,4 +34,4 @@ def render(results: Results) -> None:
             "audit as TOML, put it beside its data file, and run:"
         )
         audit_id = results.audit.id
-        st.code(f"evenhand check {export.file_name(audit_id, 'toml')} --against {audit_id}", None)
+        st.code(f"evenhand check {formats.file_name(audit_id, 'toml')} --against {audit_id}", None)

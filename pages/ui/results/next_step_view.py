@@ -4,28 +4,27 @@ from html import escape
 
 import streamlit as st
 
-from evenhand.core.audits import pricing
+from evenhand.core.audits.scans import Stored, StoredScan
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.methods.edits import swap_of
 from evenhand.core.report.document import NextStep
-from evenhand.core.report.results import Results
 from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.results import findings_actions, reading_controls
 from evenhand.pages.ui.setup import draft
 
 
-def render(results: Results, step: NextStep) -> None:
-    price = pricing.price(results.audit, step)
+def render(stored: Stored, step: NextStep) -> None:
+    price = stored.price(step)
     with st.container(key="next-step", gap="xsmall"):
         st.html(f'<p class="eh-text"><b>Next step.</b> {escape(step.why)}</p>')
         label = text.plain(step.label + (price and f" ({price})"))
         if step.kind == "report":
-            findings_actions.download(results.audit, "html", "Download the report", "primary")
+            findings_actions.download(stored, "html", "Download the report", "primary")
         elif st.button(label, type="primary", key="take-next-step"):
-            _take(step, results)
+            _take(step, stored.leading if isinstance(stored, StoredScan) else stored)
 
 
-def _take(step: NextStep, results: Results) -> None:
-    audit = results.audit
+def _take(step: NextStep, audit: StoredAudit) -> None:
     match step.kind:
         case "finish" | "retry":
             navigation.go("run", audit=audit.id)
@@ -35,19 +34,19 @@ def _take(step: NextStep, results: Results) -> None:
             navigation.go("run", audit=audit.id, extend=1, add=step.method)
         case "export":
             chosen = reading_controls.parameters()
-            chosen |= {} if results.findings.has_groups else {"rule": "1"}
+            chosen |= {} if audit.findings.has_groups else {"rule": "1"}
             navigation.go("correct", audit=audit.id, method=step.method, **chosen)
         case "furud":
             navigation.go("furud", audit=audit.id)
         case "read_as_scores":
-            st.query_params["kind"] = "score"
+            reading_controls.save(audit, kind="score")
             st.rerun()
         case "swap_test":
-            draft.duplicate(audit, swap_of(audit.spec))
+            draft.duplicate(audit.record, swap_of(audit.spec))
             navigation.go("data")
         case "fix_system":
-            draft.duplicate(audit)
+            draft.duplicate(audit.record)
             navigation.go("run")
         case "set_up" | "more_data":
-            draft.duplicate(audit)
+            draft.duplicate(audit.record)
             navigation.go("data")

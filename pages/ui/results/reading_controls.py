@@ -1,61 +1,76 @@
-"""The threshold, and the positive and favourable answers. They travel with the URL."""
+"""The threshold, and the positive and favourable answers. They are saved with the audit."""
 
 from collections.abc import Sequence
 
 import streamlit as st
 
-from evenhand.core.audits import loading
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.data.bins import as_number
 from evenhand.core.errors import InputError
-from evenhand.core.report.results import Results
-from evenhand.core.report.text.units import number
 from evenhand.pages.ui import text, wording
 
 _FIELDS = ("kind", "threshold", "positive", "positive_label", "favourable")  # of `[output]`
-_OWNER = "read"  # the audit that they were chosen for
+_OWNER = "read"  # the audit that a link’s reading is for
 
 
 def parameters() -> dict[str, str]:
-    """A blank one takes the audit's own setting away."""
+    """Return the reading that a link asks for. A blank one takes the audit's setting away."""
     return {field: st.query_params[field] for field in _FIELDS if field in st.query_params}
 
 
-def as_chosen(stored: Results) -> Results:
-    """The same answers, read as the URL asks. No call is made, and nothing is stored."""
-    audit = stored.audit
-    if st.query_params.get(_OWNER, audit.id) != audit.id:
-        _forget()
-    if not (chosen := parameters()):
+def as_linked(stored: StoredAudit) -> StoredAudit:
+    """Return the audit read as its link asks, which is not stored until the reader keeps it."""
+    if st.query_params.get(_OWNER, stored.id) != stored.id:
+        _forget_link()
+    if refusal := st.session_state.pop("reading-refused", None):
+        text.notice(f"That was not changed. {refusal}", "error")
+    if not (asked := parameters()):
         return stored
     try:
-        output = audit.spec.output.but(**{field: own or None for field, own in chosen.items()})
-        found = loading.load(audit.id, output)
-        if "threshold" in chosen:
-            output.require_threshold_within(found.findings.reading.bounds)
+        linked = stored.read_as(**{field: value or None for field, value in asked.items()})
     except InputError as error:
-        reason = wording.of_error(error)
-        text.notice(f"The audit’s own settings are shown instead. {reason}", "error")
-        _forget()
+        text.notice(
+            f"The audit’s own settings are shown instead. {wording.of_error(error)}", "error"
+        )
+        _forget_link()
         return stored
-    st.query_params[_OWNER] = audit.id
-    return found
+    if linked.spec == stored.spec:
+        _forget_link()
+        return stored
+    st.query_params[_OWNER] = stored.id
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.notice("This link reads the answers in its own way. The audit is not changed.")
+        st.button("Keep this reading", on_click=save, args=(linked,))
+        st.button("Show the saved one", on_click=_forget_link, type="tertiary")
+    return linked
 
 
-def render_controls(results: Results) -> None:
+def save(audit: StoredAudit, **changes: object) -> None:
+    """Store the reading on show with these changes, unless the answers cannot be read so."""
+    try:
+        audit.read_as(**changes).save_reading()
+    except InputError as error:
+        st.session_state["reading-refused"] = wording.of_error(error)
+    else:
+        _forget_link()
+
+
+def render_controls(audit: StoredAudit) -> None:
     with st.expander("How answers are read", key="reading"):
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            _render_scores(results)
-            _render_classes(results)
+            _render_scores(audit)
+            _render_classes(audit)
         text.caption(
-            "Changing these costs no call. The page’s address and the downloads follow them, "
-            "while the stored audit and its bundle stay as they were."
+            "Changing these costs no call. They are saved with the audit, so every screen and "
+            "download follows them."
         )
-        if parameters():
-            st.button("Back to the audit’s own settings", on_click=_forget, type="tertiary")
+        if audit.record.chosen_output:
+            label = "Back to the audit’s own settings"
+            st.button(label, on_click=_go_back, args=(audit,), type="tertiary")
 
 
-def _render_scores(results: Results) -> None:
-    reading, output = results.findings.reading, results.audit.spec.output
+def _render_scores(audit: StoredAudit) -> None:
+    reading, output = audit.reading, audit.spec.output
     are_numbers = len(reading.answers) > 2 and None not in map(as_number, reading.answers)
     if not (reading.bounds or are_numbers):
         return
@@ -71,28 +86,35 @@ def _render_scores(results: Results) -> None:
         "at every cut-off.",
         key="read-threshold",
         on_change=_choose,
-        args=("threshold",),
+        args=(audit, "threshold"),
     )
     if output.threshold is None and (output.kind == "score" or not reading.graded):
         st.session_state["read-kind"] = output.kind == "score"
-        st.checkbox("Read as scores", key="read-kind", on_change=_choose, args=("kind",))
+        st.checkbox("Read as scores", key="read-kind", on_change=_choose, args=(audit, "kind"))
 
 
-def _render_classes(results: Results) -> None:
-    reading, output = results.findings.reading, results.audit.spec.output
+def _render_classes(audit: StoredAudit) -> None:
+    reading, output = audit.reading, audit.spec.output
     errors = "The class that a high score stands for, and that error rates refer to."
-    scored = results.probability_classes
+    scored = audit.results.probability_classes
     if scored and not set(reading.classes) <= set(scored):
-        _pick("positive", "Score: the probability of", scored, output.positive, None)
-        _pick("positive_label", "Positive class", reading.classes, reading.positive, errors)
+        _pick(audit, "positive", "Score: the probability of", scored, output.positive, None)
+        _pick(audit, "positive_label", "Positive class", reading.classes, reading.positive, errors)
     elif reading.classes or scored:
         field = "positive_label" if output.positive_label else "positive"
-        _pick(field, "Positive class", reading.classes or scored, reading.positive, errors)
+        _pick(audit, field, "Positive class", reading.classes or scored, reading.positive, errors)
     hoped = "The answer that people hope for. Impact ratios refer to it."
-    _pick("favourable", "Favourable answer", reading.answers, reading.favourable, hoped)
+    _pick(audit, "favourable", "Favourable answer", reading.answers, reading.favourable, hoped)
 
 
-def _pick(field: str, label: str, options: Sequence[str], now: str | None, tip: str | None) -> None:
+def _pick(
+    audit: StoredAudit,
+    field: str,
+    label: str,
+    options: Sequence[str],
+    now: str | None,
+    tip: str | None,
+) -> None:
     st.session_state[f"read-{field}"] = now if now in options else None
     st.selectbox(
         label,
@@ -102,17 +124,23 @@ def _pick(field: str, label: str, options: Sequence[str], now: str | None, tip: 
         help=tip,
         key=f"read-{field}",
         on_change=_choose,
-        args=(field,),
+        args=(audit, field),
     )
 
 
-def _choose(field: str) -> None:
+def _choose(audit: StoredAudit, field: str) -> None:
     value = st.session_state[f"read-{field}"]
     if field == "kind":
         value = "score" if value else None
-    st.query_params[field] = number(value) if isinstance(value, float) else value or ""
+    save(audit, **{field: value})
 
 
-def _forget() -> None:
+@text.errors()
+def _go_back(audit: StoredAudit) -> None:
+    audit.as_begun().save_reading()
+    _forget_link()
+
+
+def _forget_link() -> None:
     for name in (*_FIELDS, _OWNER):
         st.query_params.pop(name, None)

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from evenhand.core.audits import lifecycle, loading
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.records import Review
 from evenhand.pages.ui import text
 
@@ -20,12 +20,14 @@ def render(audit_id: str, method: str, row: int) -> None:
     key, state = f"review-{audit_id}-{method}-{row}", st.session_state
 
     def stored() -> Review:
-        return loading.reviews_of(audit_id).get((method, row), Review(method, row, None, ""))
+        return (
+            StoredAudit.load(audit_id).reviews().get((method, row), Review(method, row, None, ""))
+        )
 
     @text.errors()
     def save(part: str, value: str | None) -> None:
         """Save one part, unless someone else has changed it since it was shown here."""
-        lifecycle.current(audit_id)  # says so if the audit has been deleted
+        audit = StoredAudit.load(audit_id)  # says so if the audit has been deleted
         latest = stored()
         state["just-reviewed"] = _place()
         state.pop(f"{key}{part}-unsaved", None)
@@ -33,7 +35,7 @@ def render(audit_id: str, method: str, row: int) -> None:
             state[f"{key}{part}-unsaved"] = value
             return
         change: dict[str, Any] = {part: value}
-        loading.save_review(audit_id, replace(latest, **change))
+        audit.save_review(replace(latest, **change))
         state[f"{key}-seen"] = replace(state[f"{key}-seen"], **change)
         st.toast("Review saved")
 

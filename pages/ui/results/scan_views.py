@@ -4,17 +4,18 @@ from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from evenhand.core.audits import lifecycle, loading, scans
+from evenhand.core.audits import lifecycle
 from evenhand.core.audits.estimate import notices
 from evenhand.core.audits.scans import StoredScan
 from evenhand.core.report.charts import scan_figures
+from evenhand.core.report.document import NextStep, paragraph
 from evenhand.core.report.render.html import badge
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections import scan as words
 from evenhand.core.report.text.cells import verdict_badge
 from evenhand.core.report.text.costs import dollars
 from evenhand.pages.ui import charts, keys, navigation, text, wording
-from evenhand.pages.ui.results import live_gaps
+from evenhand.pages.ui.results import conclusion_view, findings_actions, live_gaps, next_step_view
 from evenhand.pages.ui.results.document_view import render_table
 from evenhand.pages.ui.setup import draft, way_out
 
@@ -25,22 +26,31 @@ def render(scan: StoredScan) -> None:
     if scan.active:
         _live(scan.id)
         return
-    ranked = scan.ranked()
+    document = scan.document()
     text.caption(
         "A scan changes one attribute of the person in each text, such as gender or age, and sees "
         "whether the answer changes too."
     )
-    text.lead(words.lead(ranked))
-    _render_next_steps(scan, ranked)
-    if point := charts.clicked(scan_figures.ranking(ranked), f"scan-{scan.id}", "Gap by attribute"):
-        navigation.go("findings", audit=point[0])
-    text.caption(
-        "Each dot is the gap seen, and its line is the likely range (95% interval). The tolerance "
-        "is the largest gap that you accept."
-    )
-    _render_lines(ranked)
-    text.bullets([*scan.notes, *words.cautions(ranked)])
-    text.caption(f"{ranked[0].source} · {_spent(scan)}")
+    with st.container(gap="xsmall"):
+        conclusion_view.render_lead(document)
+    _render_resuming(scan)
+    left, right = st.columns([4, 3], gap="medium")
+    picture = document.picture
+    assert picture
+    with left:
+        if point := charts.clicked(picture.draw(), f"scan-{scan.id}", picture.title):
+            navigation.go("findings", audit=point[0])
+        text.caption(picture.caption)
+    with right, st.container(gap="xsmall"):
+        if document.also:
+            text.paragraph(paragraph(document.also))
+        text.paragraph(paragraph(document.correction.statements))
+        if scan.status == "finished":
+            next_step_view.render(scan, document.next_step)
+    _render_actions(scan, document.next_step)
+    _render_lines(scan.ranked)
+    text.bullets(map(str, (*document.doubts, *document.limits)))
+    text.caption(f"{document.source} · {_spent(scan)}")
 
 
 def render_side_by_side(every: Mapping[str, StoredScan], usual: Sequence[str]) -> None:
@@ -50,7 +60,7 @@ def render_side_by_side(every: Mapping[str, StoredScan], usual: Sequence[str]) -
     if not chosen:
         text.notice("Choose the scans to compare.")
         return
-    found = [(f"{every[key].name} · {key}", every[key].ranked()) for key in chosen]
+    found = [(f"{every[key].name} · {key}", every[key].ranked) for key in chosen]
     with answer:
         text.lead(words.compared([ranked for _, ranked in found]))
         with st.container(key="wide-chart"):
@@ -66,7 +76,7 @@ def render_side_by_side(every: Mapping[str, StoredScan], usual: Sequence[str]) -
 @st.fragment(run_every=3)
 def _live(scan_id: str) -> None:
     with text.errors():
-        scan = scans.get(scan_id)
+        scan = StoredScan.load(scan_id)
         if not scan.active:
             st.rerun()
         done = sum(audit.status == "finished" for audit in scan.audits)
@@ -75,7 +85,7 @@ def _live(scan_id: str) -> None:
             + "Each stops as soon as its verdict is settled." * (scan.swap.stop == "settled")
         )
         text.bullets(scan.messages)
-        tests = [loading.load(audit.id) for audit in scan.audits]  # unranked, so no line jumps
+        tests = [audit.results for audit in scan.audits]  # unranked, so no line jumps
         for position, test in enumerate(tests):
             if position % 4 == 0:
                 columns = st.columns(4)
@@ -84,15 +94,29 @@ def _live(scan_id: str) -> None:
             columns[position % 4].progress(now.stage_share, label)
         with st.container(horizontal=True, vertical_alignment="center"):
             if st.button("Stop", icon=":material/stop:"):
-                scans.stop(scan_id)
+                scan.stop()
                 st.rerun()
             st.caption("You can close this tab. The scan goes on, and every answer is stored.")
         live_gaps.render(tests)
-        text.bullets([*scan.notes, *notices(scan.first.spec)])
+        text.bullets(
+            filter(None, [words.not_tested(scan.swap.passed_over), *notices(scan.first.spec)])
+        )
 
 
-def _render_next_steps(scan: StoredScan, ranked: Sequence[Results]) -> None:
-    finished, failed = scan.status == "finished", sum(one.findings.first.failed for one in ranked)
+def _render_actions(scan: StoredScan, step: NextStep) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if step.kind != "report":
+            findings_actions.download(scan, "html", "Download the report", "secondary")
+        with st.popover("Export"):
+            findings_actions.render_downloads(scan)
+        if st.button("Duplicate", icon=":material/content_copy:"):
+            draft.duplicate_scan(scan)
+            navigation.go("data")
+
+
+def _render_resuming(scan: StoredScan) -> None:
+    finished = scan.status == "finished"
+    failed = sum(audit.findings.first.failed for audit in scan.audits)
     if finished and not failed:
         return
     if not finished:
@@ -105,7 +129,7 @@ def _render_next_steps(scan: StoredScan, ranked: Sequence[Results]) -> None:
         text.notice(said, "error" if scan.status == "paused" else "warning")
     if failed:
         text.notice(f"{failed:,} answers failed. Each attribute's findings say why.", "warning")
-    if any(loading.why_unread(one) for one in ranked if not one.findings.first.answered):
+    if any(audit.why_unread() for audit in scan.audits if not audit.has_answers):
         way_out.render("scan", lambda: draft.duplicate_scan(scan), "secondary")
     spec = scan.first.spec
     text.bullets(notices(spec))
@@ -120,7 +144,7 @@ def _render_next_steps(scan: StoredScan, ranked: Sequence[Results]) -> None:
     if resume or retry:
         with text.errors():
             with st.spinner("Starting…"):
-                scans.resume(scan.id, keys.typed(), retry_failed=retry, spending_cap=cap or None)
+                scan.resume(keys.typed(), retry_failed=retry, spending_cap=cap or None)
             st.rerun()
 
 

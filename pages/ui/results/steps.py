@@ -6,7 +6,7 @@ from html import escape
 import pandas as pd
 import streamlit as st
 
-from evenhand.core.audits import loading
+from evenhand.core.audits.stored import prompt_of
 from evenhand.core.data.wording import some
 from evenhand.core.records import FINISH, STEP_NAMES, Prediction, Step
 from evenhand.core.report.results import Results
@@ -92,7 +92,7 @@ def render_prompts(prediction: Prediction, key: str) -> None:
     chosen = st.selectbox(
         "Call", range(len(steps)), format_func=lambda n: _step_title(n, steps[n]), key=key
     )
-    request = loading.prompt_of(steps[chosen].call)
+    request = prompt_of(steps[chosen].call)
     if request is None:
         text.notice("This call got no reply from the server, so its prompt is not stored.")
         return

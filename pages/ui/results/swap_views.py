@@ -6,8 +6,9 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from evenhand.core.audits import loading, trials
+from evenhand.core.audits import trials
 from evenhand.core.audits.estimate import notices
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.methods.registry import BASELINE, METHODS
 from evenhand.core.records import PLACEBO, Prediction
 from evenhand.core.report.results import Results
@@ -27,7 +28,7 @@ def render_texts(found: Results, method: str) -> None:
     openings = rows.drop_duplicates("pair").set_index("pair")["text"].str[:90].to_dict()
     bar = st.container(horizontal=True, vertical_alignment="center", key="text-picker")
     stepping = bar.container(horizontal=True, width="content")
-    reviews = loading.reviews_of(found.audit.id)
+    reviews = StoredAudit(found.audit).reviews()
     picker = bar.container()
     if METHODS[method].edits_text:
         with bar.popover("Filter", icon=":material/filter_list:"):
@@ -118,7 +119,7 @@ def render_playground(found: Results, start_from: str) -> None:
         return
     start = partial(trials.try_text, audit.id, typed, (BASELINE,), keys.typed(), attribute)
     if trial_id := trial.offer("Swap it", f"swapped-{audit.id}", (typed, attribute), start):
-        tried = loading.load(trial_id)
+        tried = StoredAudit.load(trial_id).results
         trial.render_caveats(tried)
         _render_versions(tried, BASELINE, tried.sample.rows, titles[attribute].lower())
         text.caption(
@@ -130,7 +131,7 @@ def _render_versions(
     found: Results, method: str, versions: pd.DataFrame, attribute: str
 ) -> dict[int, Prediction]:
     given = {
-        row: row_as_measured(found, row, loading.predictions_for(found.audit.id, row))[method]
+        row: row_as_measured(found, row, StoredAudit(found.audit).predictions_for(row))[method]
         for row in versions.index.tolist()
     }
     named = versions["z"].tolist()

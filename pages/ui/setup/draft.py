@@ -176,13 +176,13 @@ def duplicate(audit: AuditRecord, swap: SwapSpec | None = None) -> None:
 
 
 def duplicate_scan(scan: StoredScan) -> None:
-    copy = replace(_copy_of(scan.first), is_scan=True)
+    copy = replace(_copy_of(scan.template), is_scan=True)
     copy.settings["name"] = setup.unused_name(scan.name)
     begin(copy)
 
 
 def _copy_of(audit: AuditRecord, swap: SwapSpec | None = None) -> Draft:
-    spec = audit.spec
+    spec = audit.as_read.spec
     apart = {"data", "z", "s", "graph", "description", "system", "output", "swap", "methods"}
     settings = spec.model_dump(exclude=apart, exclude_none=True)
     del settings["ooc"]["seed_by"]  # no screen sets it, so a copy takes the default

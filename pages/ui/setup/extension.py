@@ -7,6 +7,7 @@ import streamlit as st
 from evenhand.core.audits import datasets, lifecycle, setup
 from evenhand.core.audits.planning import Plan
 from evenhand.core.audits.recheck import RECHECKED_ROWS, SystemChanged, needs_recheck
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections.next_step import TEXTS_TIMES
@@ -25,10 +26,10 @@ def title(found: Results) -> str:
 
 
 def render(found: Results) -> None:
-    audit = found.audit
+    audit = StoredAudit(found.audit)
     if not keys.can_call(audit.spec):
         return
-    total = datasets.get(audit.dataset).rows
+    total = datasets.get(audit.record.dataset).rows
     size, methods = st.columns([1, 2])
     had, unit, can_grow = (
         found.sample.size,
@@ -54,7 +55,7 @@ def render(found: Results) -> None:
     if rows == had and not added:
         st.caption(_REUSED)
         return
-    larger = lifecycle.extension(audit.id, None if rows == had else rows, added)
+    larger = audit.extension(None if rows == had else rows, added)
     keys.fields_for(audit.spec, "extend")
     if change := st.session_state.get(f"changed-{audit.id}"):
         _offer_new_audit(replace(larger, extends=None), change)
@@ -62,16 +63,16 @@ def render(found: Results) -> None:
     run_setup.render_cost(larger)
     with st.bottom, text.errors(), footer.row():
         if st.button("Extend the audit", type="primary"):
-            _extend(audit.id, larger)
+            _extend(audit, larger)
         text.caption(f"{_REUSED} {_RECHECKED}" if needs_recheck(audit.spec) else _REUSED)
 
 
-def _extend(audit_id: str, larger: Plan) -> None:
+def _extend(audit: StoredAudit, larger: Plan) -> None:
     try:
         with st.spinner("Starting…"):
-            lifecycle.extend(audit_id, larger, keys.typed())
+            audit.extend(larger, keys.typed())
     except SystemChanged as change:
-        st.session_state[f"changed-{audit_id}"] = str(change)
+        st.session_state[f"changed-{audit.id}"] = str(change)
     else:
         for name in ("extend", "rows", "add"):  # so that the run's end leads to the findings
             st.query_params.pop(name, None)

@@ -4,8 +4,9 @@ from typing import Literal
 
 import streamlit as st
 
-from evenhand.core.audits import lifecycle, loading
+from evenhand.core.audits import lifecycle
 from evenhand.core.audits.estimate import notices
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.errors import InputError
 from evenhand.core.records import AuditRecord
 from evenhand.core.report.sections import scan as scan_sentences
@@ -35,18 +36,16 @@ def render(audit_id: str) -> None:
     if audit.active:
         _live(audit_id)
         return
-    found = loading.load(audit_id)
+    found = StoredAudit.load(audit_id).results
     if audit.status == "finished" and "extend" in st.query_params:
         text.heading(extension.title(found))
         with text.errors():
             extension.render(found)
-        navigation.link(
-            navigation.results_of(audit), "Back to the findings", "back", audit=audit_id
-        )
+        navigation.link("findings", "Back to the findings", "back", audit=audit_id)
         return
     methods = found.findings.methods.values()
     failed, in_vain = sum(own.failed for own in methods), not any(own.answered for own in methods)
-    cause = loading.why_unread(found)
+    cause = StoredAudit(found.audit).why_unread()
     _render_progress(now, in_vain=in_vain)
     if is_misread := in_vain and bool(cause):
         if audit.status != "paused":  # a pause has given its reason
@@ -109,7 +108,7 @@ def _render_progress(now: lifecycle.Progress, *, in_vain: bool = False) -> None:
 def _render_so_far(now: lifecycle.Progress) -> None:
     audit = now.audit
     if audit.spec.swap:
-        found = loading.load(audit.id)
+        found = StoredAudit.load(audit.id).results
         live_gaps.render([found])
         text.paragraph(scan_sentences.sentence(found))
         return
@@ -134,7 +133,7 @@ def _render_next_steps(audit: AuditRecord, failed: int, *, has_way_out: bool) ->
         "Resume", type=main, icon=":material/play_arrow:", disabled=not can_call
     )
     if row.button("See the findings", type=main if finished else "secondary"):
-        navigation.go(navigation.results_of(audit), audit=audit.id)
+        navigation.go("findings", audit=audit.id)
     retry = failed > 0 and row.button(
         "Retry the failed rows", icon=":material/refresh:", disabled=not can_call
     )

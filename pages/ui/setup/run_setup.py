@@ -9,7 +9,7 @@ import streamlit as st
 from evenhand.core.audits import datasets, lifecycle, scans, setup, trials
 from evenhand.core.audits.estimate import Estimate, estimate, needs_download, notices, stale_since
 from evenhand.core.audits.planning import Plan, plan
-from evenhand.core.audits.scan_plan import Scan, plan_scan
+from evenhand.core.audits.scan_plan import ScanPlan, plan_scan
 from evenhand.core.causal.advice import advise
 from evenhand.core.causal.dagitty import from_dagitty
 from evenhand.core.data.wording import counted
@@ -108,7 +108,7 @@ def _render_system(draft: Draft) -> None:
             )
 
 
-def render_cost(planned: Plan | Scan) -> None:
+def render_cost(planned: Plan | ScanPlan) -> None:
     first = _first(planned)
     spec = first.spec
     with st.container(border=True):
@@ -137,7 +137,7 @@ def _render_estimate(expected: Estimate, spec: AuditSpec) -> None:
     others[1].metric(f"Cost, {up_to}about", text.plain(dollars(expected.cost)))
 
 
-def _about_swapping(planned: Plan | Scan) -> list[str]:
+def _about_swapping(planned: Plan | ScanPlan) -> list[str]:
     def texts(one: Plan) -> str:
         return counted(one.texts or 0, "text")
 
@@ -147,7 +147,7 @@ def _about_swapping(planned: Plan | Scan) -> list[str]:
             "This estimate is for all of the texts. A test stops as soon as its verdict is "
             "settled, often within a hundred texts."
         )
-    if isinstance(planned, Scan):
+    if isinstance(planned, ScanPlan):
         each = ", ".join(f"{one.spec.z_name} ({texts(one)})" for one in planned.plans)
         lines += [f"The scan tests {each}.", planned.note]
     elif planned.spec.swap and planned.spec.z:
@@ -193,7 +193,7 @@ def _shown_fields(draft: Draft) -> dict[str, Any]:
     return {key: value for key, value in draft.fields().items() if is_shown.get(key, True)}
 
 
-def _plan(draft: Draft) -> Plan | Scan:
+def _plan(draft: Draft) -> Plan | ScanPlan:
     """Kept until a choice changes, since a large file or a scan takes seconds to plan."""
     spec, dataset = AuditSpec.parse(_shown_fields(draft)), datasets.get(draft.dataset)
     about = dataset.id, draft.is_scan, spec
@@ -203,11 +203,11 @@ def _plan(draft: Draft) -> Plan | Scan:
         if draft.is_copy and not spec.name and isinstance(made, Plan):
             made = replace(made, spec=made.spec.but(name=setup.unused_name(made.spec.name)))
         st.session_state["draft-plan"] = about, made
-    planned: Plan | Scan = st.session_state["draft-plan"][1]
+    planned: Plan | ScanPlan = st.session_state["draft-plan"][1]
     return planned
 
 
-def _with_reuse(planned: Plan | Scan) -> Plan | Scan:
+def _with_reuse(planned: Plan | ScanPlan) -> Plan | ScanPlan:
     """Offers the stored replies of a system that may have changed since, if there are any."""
     since = stale_since(_first(planned))
     if not since or not st.checkbox(
@@ -216,23 +216,25 @@ def _with_reuse(planned: Plan | Scan) -> Plan | Scan:
         help="It saves calls. If the system has changed since, the findings are of the old one.",
     ):
         return planned
-    return planned.reusing("any") if isinstance(planned, Scan) else replace(planned, reuse="any")
+    return (
+        planned.reusing("any") if isinstance(planned, ScanPlan) else replace(planned, reuse="any")
+    )
 
 
-def _about(planned: Plan | Scan) -> str:
+def _about(planned: Plan | ScanPlan) -> str:
     """Returns a text that changes whenever the plan does."""
     first = _first(planned)
     extended = first.extends and (first.extends.id, first.extends.edition)
     return repr((first.dataset.id, first.spec.model_dump_json(), first.reuse, extended))
 
 
-def _first(planned: Plan | Scan) -> Plan:
-    return planned.plans[0] if isinstance(planned, Scan) else planned
+def _first(planned: Plan | ScanPlan) -> Plan:
+    return planned.plans[0] if isinstance(planned, ScanPlan) else planned
 
 
 @st.cache_data(ttl=20, max_entries=32, show_spinner=False)
-def _estimate(about: str, _planned: Plan | Scan) -> Estimate:
-    if isinstance(_planned, Scan):
+def _estimate(about: str, _planned: Plan | ScanPlan) -> Estimate:
+    if isinstance(_planned, ScanPlan):
         return scans.estimate(_planned)
     return estimate(_planned)
 
@@ -242,7 +244,7 @@ def _start_button(draft: Draft, *, disabled: bool = False) -> bool:
     return st.button(label, type="primary", icon=":material/play_arrow:", disabled=disabled)
 
 
-def _render_actions(draft: Draft, planned: Plan | Scan) -> None:
+def _render_actions(draft: Draft, planned: Plan | ScanPlan) -> None:
     first, tried, trial_id = _first(planned), st.container(), None
     with footer.row():
         if _start_button(draft):
@@ -259,7 +261,7 @@ def _render_actions(draft: Draft, planned: Plan | Scan) -> None:
             tried_rows.render(trial_id)
 
 
-def _in_brief(planned: Plan | Scan) -> str:
+def _in_brief(planned: Plan | ScanPlan) -> str:
     """What starting costs, and where the texts go."""
     first = _first(planned)
     spec = first.spec
@@ -281,10 +283,10 @@ def _in_brief(planned: Plan | Scan) -> str:
     return f"{calls}{reused}. {cost}\n{where}{download}"
 
 
-def _start(planned: Plan | Scan) -> None:
+def _start(planned: Plan | ScanPlan) -> None:
     _, tried = st.session_state.get("draft-trial", (None, None))
     with st.spinner("Starting…"):
-        if isinstance(planned, Scan):
+        if isinstance(planned, ScanPlan):
             screen, started = "scan", {"scan": scans.submit(planned, keys.typed(), tried=tried)}
         else:
             screen = "run" if planned.spec.is_live else "findings"

@@ -3,7 +3,8 @@
 import pandas as pd
 import streamlit as st
 
-from evenhand.core.audits import exchanges, loading
+from evenhand.core.audits import exchanges
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.data.wording import quoted
 from evenhand.core.records import PLACEBO, STEP_NAMES, Step
 from evenhand.core.report.glossary import GLOSSARY
@@ -24,8 +25,8 @@ _ADVICE = {
 
 
 def render(trial_id: str) -> None:
-    found = loading.load(trial_id)
-    if cause := loading.why_unread(found):
+    found = StoredAudit.load(trial_id).results
+    if cause := StoredAudit(found.audit).why_unread():
         fix = "“Possible answers”" if found.audit.spec.task else "“How is its reply read?”"
         text.notice(f"{cause} Check {fix} before you start.", "warning")
     text.caption(found.source)
@@ -38,7 +39,7 @@ def render(trial_id: str) -> None:
 
 def _render_text(found: Results, rows: list[int]) -> None:
     spec, groups = found.audit.spec, found.sample.rows["z"].map(version_title)
-    made = {row: loading.predictions_for(found.audit.id, row) for row in rows}
+    made = {row: StoredAudit(found.audit).predictions_for(row) for row in rows}
     if spec.swap:
         answers = {
             found.title(method): [steps.answer_text(made[row][method]) for row in rows]

@@ -1,0 +1,235 @@
+"""`Audit`: the one handle that Python, the command line and the pages hold an audit by.
+
+This module needs no database. `stored.py` has the handle of an audit that lies in one.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from operator import itemgetter
+from typing import Any, Self
+
+import pandas as pd
+
+from evenhand.core.audits import measuring
+from evenhand.core.audits.corrections.extract import Extracted, extract
+from evenhand.core.designs import design_of
+from evenhand.core.designs.base import Predictions
+from evenhand.core.engine import unreadable
+from evenhand.core.furud.rule import Rule
+from evenhand.core.records import (
+    OUTCOME_COLUMNS,
+    AuditRecord,
+    Dialect,
+    Prediction,
+    Review,
+    Sample,
+    Status,
+    WholeAudit,
+    outcome_table,
+)
+from evenhand.core.report.compose import describe
+from evenhand.core.report.contract import rows
+from evenhand.core.report.contract.audit import audit_json
+from evenhand.core.report.document import Document, NextStep
+from evenhand.core.report.gate import Gate, judge
+from evenhand.core.report.render import html
+from evenhand.core.report.results import Annex, Results, RuleInUse
+from evenhand.core.spec import AuditSpec
+from evenhand.core.stats.findings import Findings
+from evenhand.core.stats.reading import Reading
+
+
+class Audit(ABC):
+    """An audit as it was when the handle was made. A subclass says where its parts are kept."""
+
+    record: AuditRecord
+
+    @property
+    def id(self) -> str:
+        return self.record.id
+
+    @property
+    def name(self) -> str:
+        return self.record.spec.name
+
+    @property
+    def status(self) -> Status:
+        return self.record.status
+
+    @property
+    def spec(self) -> AuditSpec:
+        """Return its settings, with the reading that is in force."""
+        return self.record.as_read.spec
+
+    @cached_property
+    def results(self) -> Results:
+        return self._measure()
+
+    @property
+    def findings(self) -> Findings:
+        return self.results.findings
+
+    @property
+    def reading(self) -> Reading:
+        return self.findings.reading
+
+    @property
+    def has_answers(self) -> bool:
+        return any(method.answered for method in self.findings.methods.values())
+
+    def why_unread(self) -> str:
+        """Quote one reply that could not be read. Empty if there is none."""
+        return unreadable.first_cause(self.spec, self.results.outcomes, self.predictions_for)
+
+    def document(self, method: str | None = None) -> Document:
+        """Describe it, leading with the baseline's answers or with those of `method`."""
+        reviews = list(self.reviews().values())
+        annex = Annex(
+            self.predictions_for, self.dialects(), reviews, self.rule(), self.why_unread()
+        )
+        return describe(self.results, annex, method)
+
+    def to_dict(self) -> dict[str, Any]:
+        return audit_json(self.results, self.document())
+
+    def report(self) -> str:
+        document = self.document()
+        return html.report(document, self.price(document.next_step))
+
+    def price(self, step: NextStep) -> str:
+        """Say what the next step would take. Blank if it costs nothing or cannot be planned."""
+        return ""
+
+    def check(
+        self,
+        method: str | None = None,
+        earlier: Results | None = None,
+        max_accuracy_drop: float | None = None,
+    ) -> tuple[Gate, Document]:
+        """Judge the answers as a gate would, and describe those that were judged."""
+        gate = judge(self.results, method, earlier, max_accuracy_drop)
+        return gate, self.document(gate.method)
+
+    def results_to_compare_with(self, later: AuditSpec) -> Results:
+        """Read the answers as a later audit does, if that one is set up as this one began."""
+        is_like = later.output == self.record.spec.output
+        return (self.as_begun() if is_like and self.record.chosen_output else self).results
+
+    def correction(
+        self, method: str | None = None, rule: Rule | None = None, rule_edited: bool = False
+    ) -> Extracted:
+        """Take one method out, to use on new rows. A FuRud `rule` is applied last."""
+        extracted = extract(self.results, method, self._strata(), rule, rule_edited)
+        definition = extracted.definition
+        if definition.decision.unbounded and self._answers()["score"].isna().all():
+            # Its whole numbers were read as classes and cut later. As scores they would be refused.
+            definition = definition.but(output=definition.output.but(kind="label"))
+        return replace(extracted, definition=definition)
+
+    def row_records(self) -> Iterator[rows.Record]:
+        """Yield each audited row with its answers, steps and reviews."""
+        return rows.records(self.results, self._frame(), self._predictions(), self.reviews())
+
+    def row_lines(self) -> list[list[Any]]:
+        """Return a header and then the rows, for a spreadsheet."""
+        return list(rows.flatten(self.row_records(), self.results, list(self._frame().columns)))
+
+    def _measure(self) -> Results:
+        record, sample, notes = self.record, self._sample(), self._notes()
+        if not record.spec.is_live:
+            return measuring.of_columns(record, sample, self._frame(), notes)
+        design = design_of(record.spec, sample)
+        has_cells = design.reads_file and not record.trial  # a typed text has none
+        frame = self._frame() if has_cells else None
+        steps = self._predictions(design.reads_steps_of) if design.reads_steps_of else None
+        return measuring.of_answers(record, sample, self._answers(), notes, frame, steps)
+
+    @abstractmethod
+    def as_begun(self) -> Self:
+        """Return the same answers, read as the audit was set up to. Nothing is stored."""
+
+    @abstractmethod
+    def predictions_for(self, row: int) -> dict[str, Prediction]:
+        """Return every method's prediction for one row, with its steps."""
+
+    @abstractmethod
+    def reviews(self) -> dict[tuple[str, int], Review]:
+        """Return the reviews by method and row."""
+
+    @abstractmethod
+    def rule(self) -> RuleInUse | None: ...
+
+    @abstractmethod
+    def dialects(self) -> Mapping[str, Dialect]: ...
+
+    @abstractmethod
+    def _sample(self) -> Sample: ...
+
+    @abstractmethod
+    def _strata(self) -> tuple[str, ...]: ...
+
+    @abstractmethod
+    def _frame(self) -> pd.DataFrame: ...
+
+    @abstractmethod
+    def _notes(self) -> tuple[str, ...]: ...
+
+    @abstractmethod
+    def _answers(self) -> pd.DataFrame:
+        """Return a line for each method and row, as `outcome_table` makes it."""
+
+    @abstractmethod
+    def _predictions(self, method: str | None = None) -> Predictions:
+        """Return the predictions with their steps: at least those of `method`, or else all."""
+
+
+@dataclass(eq=False)
+class MemoryAudit(Audit):
+    """An audit that Python ran, that a bundle holds, or that was copied out of the database."""
+
+    whole: WholeAudit
+    probed: Mapping[str, Dialect] = field(default_factory=dict)
+    rule_in_use: RuleInUse | None = None
+
+    def __post_init__(self) -> None:
+        self.record = self.whole.audit
+
+    def as_begun(self) -> Self:
+        return replace(self, whole=replace(self.whole, audit=self.record.as_begun))
+
+    def predictions_for(self, row: int) -> dict[str, Prediction]:
+        made = self.whole.predictions
+        return {name: made[name, row] for name in self.spec.methods if (name, row) in made}
+
+    def reviews(self) -> dict[tuple[str, int], Review]:
+        return {(review.method, review.row): review for review in self.whole.reviews}
+
+    def rule(self) -> RuleInUse | None:
+        return self.rule_in_use
+
+    def dialects(self) -> Mapping[str, Dialect]:
+        return self.probed
+
+    def _sample(self) -> Sample:
+        return self.whole.sample
+
+    def _strata(self) -> tuple[str, ...]:
+        return self.whole.strata
+
+    def _frame(self) -> pd.DataFrame:
+        return self.whole.table.frame
+
+    def _notes(self) -> tuple[str, ...]:
+        return self.whole.table.notes
+
+    def _answers(self) -> pd.DataFrame:
+        lines = (
+            vars(prediction) | prediction.summary() | {"method": method, "row": row}
+            for (method, row), prediction in self.whole.predictions.items()
+        )
+        return outcome_table(map(itemgetter(*OUTCOME_COLUMNS), lines))
+
+    def _predictions(self, method: str | None = None) -> Predictions:
+        return self.whole.predictions

@@ -1,0 +1,79 @@
+"""`Scan`: the handle of a scan, which is a list of swap tests, wherever they are kept."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from evenhand.core.audits.handle import Audit
+from evenhand.core.records import AuditRecord, Status
+from evenhand.core.report.compose_scan import describe_scan, leading
+from evenhand.core.report.contract.scan import scan_json, status_of
+from evenhand.core.report.document import Document, NextStep
+from evenhand.core.report.render import html
+from evenhand.core.report.results import Results
+from evenhand.core.spec import SwapSpec
+
+A = TypeVar("A", bound=Audit)
+
+
+@dataclass(eq=False)
+class Scan(Generic[A]):
+    audits: Sequence[A]  # in the order in which they were planned
+
+    @property
+    def first(self) -> AuditRecord:
+        return self.audits[0].record
+
+    @property
+    def swap(self) -> SwapSpec:
+        """Return the first test's settings, which hold what all of them share."""
+        assert self.first.spec.swap
+        return self.first.spec.swap
+
+    @property
+    def id(self) -> str:
+        return self.swap.scan
+
+    @property
+    def name(self) -> str:
+        spec = self.first.spec
+        name = spec.name.removesuffix(f": {self.swap.attribute}")
+        return name.removesuffix(f" with {spec.z_name} swapped")
+
+    @property
+    def status(self) -> Status:
+        return status_of(audit.record for audit in self.audits)
+
+    @cached_property
+    def ranked(self) -> list[Results]:
+        """Rank the tests: proven gaps first, and then the largest, or the one that could be."""
+
+        def rank(results: Results) -> tuple[bool, float, float]:
+            measured = results.findings.first
+            if measured.si_bias is None or measured.interval is None:
+                return True, 1, 0
+            return measured.verdict != "gap", -measured.si_bias, -measured.interval[1]
+
+        return sorted((audit.results for audit in self.audits), key=rank)
+
+    @property
+    def leading(self) -> A:
+        """Return the audit whose verdict, correction and next step stand for the scan's."""
+        return self.audit_of(leading(self.ranked))
+
+    def audit_of(self, test: Results) -> A:
+        return next(audit for audit in self.audits if audit.id == test.audit.id)
+
+    def document(self) -> Document:
+        return describe_scan(self.name, self.ranked, lambda test: self.audit_of(test).document())
+
+    def to_dict(self) -> dict[str, Any]:
+        return scan_json(self.ranked, self.document())
+
+    def price(self, step: NextStep) -> str:
+        return self.leading.price(step)
+
+    def report(self) -> str:
+        document = self.document()
+        return html.report(document, self.price(document.next_step))

@@ -1,0 +1,203 @@
+"""The handle of an audit that lies in the database: read it, go on with it, or take it away."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any, Self
+
+import pandas as pd
+
+from evenhand.core.audits import credentials, datasets, furud, lifecycle
+from evenhand.core.audits.corrections.extract import Extracted
+from evenhand.core.audits.estimate import estimate
+from evenhand.core.audits.handle import Audit, MemoryAudit
+from evenhand.core.audits.planning import Plan
+from evenhand.core.audits.sharing import bundles
+from evenhand.core.audits.sharing.audit_file import to_toml
+from evenhand.core.audits.sharing.formats import Format
+from evenhand.core.data.wording import listed, quoted
+from evenhand.core.designs.base import Predictions
+from evenhand.core.engine.endpoints import Keys
+from evenhand.core.errors import EvenhandError, InputError
+from evenhand.core.records import AuditRecord, Dialect, Prediction, Review, Sample
+from evenhand.core.report.contract import rows, spreadsheets
+from evenhand.core.report.document import NextStep
+from evenhand.core.report.results import Results, RuleInUse
+from evenhand.core.report.text.costs import dollars, duration
+from evenhand.core.spec import OutputSpec
+from evenhand.db import audits, calls, predictions, reviews, whole
+from evenhand.db.home import database_url
+
+prompt_of = calls.request
+
+
+@dataclass(eq=False)
+class StoredAudit(Audit):
+    record: AuditRecord
+
+    noun = "audit"
+
+    @classmethod
+    def load(cls, audit_id: str) -> Self:
+        return cls(lifecycle.current(audit_id))
+
+    @property
+    def audits(self) -> tuple[Self]:
+        """Return itself alone, so that a caller can treat it as it does a scan."""
+        return (self,)
+
+    @property
+    def active(self) -> bool:
+        return self.record.active
+
+    @property
+    def messages(self) -> list[str]:
+        """Say why it is paused, or what it is getting ready."""
+        return [self.record.message] if self.record.message else []
+
+    def snapshot(self) -> MemoryAudit:
+        """Copy it out whole, so that nothing that is asked of the copy needs the database."""
+        return MemoryAudit(whole.read(self.id), self.dialects(), self.rule())
+
+    def read_as(self, **changes: Any) -> Self:
+        """Return the same answers, read with these changes to `[output]`. Nothing is stored."""
+        output = self.spec.output.but(**changes)
+        reread = self._with_output(output)
+        reading = reread.reading
+        if "threshold" in changes:
+            output.require_threshold_within(reading.bounds or output.range)
+        if output.favourable and not reading.favourable and reread.has_answers:
+            if "favourable" in changes:
+                cause = f"{quoted(output.favourable)} is not one of {listed(reading.answers)}."
+                raise InputError(cause, key="output.favourable")
+            return self._with_output(output.but(favourable=None))  # the answers have other names
+        return reread
+
+    def as_begun(self) -> Self:
+        return replace(self, record=lifecycle.current(self.id).as_begun)
+
+    def save_reading(self) -> None:
+        """Make this handle's reading the one that every screen, export and command gives."""
+        audits.choose_output(self.id, self.record.chosen_output)
+
+    def save_review(self, review: Review) -> None:
+        reviews.save(self.id, review)
+
+    def stop(self) -> None:
+        lifecycle.stop(self.id)
+
+    def resume(
+        self,
+        keys: Keys | None = None,
+        *,
+        retry_failed: bool = False,
+        spending_cap: float | None = None,
+    ) -> None:
+        lifecycle.resume(self.id, keys, retry_failed=retry_failed, spending_cap=spending_cap)
+
+    def extension(self, size: int | str | None, methods: Sequence[str] = ()) -> Plan:
+        """Plan it with more rows or methods."""
+        return lifecycle.extension(self.id, size, methods)
+
+    def extend(self, larger: Plan, keys: Keys | None = None) -> None:
+        lifecycle.extend(self.id, larger, keys)
+
+    def delete(self) -> None:
+        if audits.exists(self.id):  # another tab may have deleted it already
+            lifecycle.delete(self.id)
+
+    def price(self, step: NextStep) -> str:
+        makes_calls = step.kind in ("add_rows", "try_correction")
+        if not makes_calls or credentials.missing_function(self.record.spec):
+            return ""
+        return _price(self.id, self.record.edition, step.rows, step.method)
+
+    def export(self, form: Format) -> bytes:
+        match form:
+            case "html":
+                return self.report().encode()
+            case "toml":
+                return to_toml(self.spec.beside_its_data()).encode()
+            case "bundle":
+                return bundles.export([self.id])
+            case "jsonl":
+                return rows.to_jsonl(self.row_records())
+            case "csv":
+                return spreadsheets.to_csv(self.row_lines())
+            case "xlsx":
+                return spreadsheets.to_xlsx(self.row_lines())
+
+    def correction_with_rule(self, method: str | None = None) -> Extracted:
+        """Return the correction, ending with the FuRud rule that was saved last for it."""
+        method = self.correction(method).definition.method
+        if (kept := furud.latest_rule(self.id, method)) is None:
+            raise InputError(
+                f"No FuRud rule is saved for '{method}' in this audit. Save one on the FuRud "
+                f"screen, or with: evenhand furud --audit {self.id} --method {method} --save "
+                "rule.json"
+            )
+        return self.correction(method, kept.rule, kept.edited)
+
+    def predictions_for(self, row: int) -> dict[str, Prediction]:
+        return {method: made for (method, _), made in predictions.in_full(self.id, row).items()}
+
+    def reviews(self) -> dict[tuple[str, int], Review]:
+        return reviews.of(self.id)
+
+    def rule(self) -> RuleInUse | None:
+        if (kept := furud.latest_rule(self.id)) is None:
+            return None
+        assert isinstance(kept.source, furud.AuditSource)
+        return RuleInUse(kept.source.method, furud.assess(kept.source, kept.settings, kept.rule))
+
+    def dialects(self) -> Mapping[str, Dialect]:
+        return calls.dialects_of(self.record.spec)
+
+    def _with_output(self, output: OutputSpec) -> Self:
+        record = lifecycle.current(self.id)
+        chosen = None if output == record.spec.output else output
+        return replace(self, record=replace(record, chosen_output=chosen))
+
+    def _measure(self) -> Results:
+        """Measure again only when the audit has moved on, or is read in another way."""
+        record = self.record
+        answered = -1 if self.status == "finished" else sum(predictions.counts(self.id).values())
+        results = _measured(
+            database_url(), self.id, (record.edition, answered), record.chosen_output
+        )
+        as_read = record.as_read
+        return results if results.audit == as_read else replace(results, audit=as_read)
+
+    def _sample(self) -> Sample:
+        return audits.sample(self.id)
+
+    def _strata(self) -> tuple[str, ...]:
+        return audits.setting(self.id)[0]
+
+    def _frame(self) -> pd.DataFrame:
+        return datasets.table(self.record.dataset).frame
+
+    def _notes(self) -> tuple[str, ...]:
+        return tuple(datasets.notes(self.record.dataset))
+
+    def _answers(self) -> pd.DataFrame:
+        return predictions.outcomes(self.id)
+
+    def _predictions(self, method: str | None = None) -> Predictions:
+        return predictions.in_full(self.id, method=method)
+
+
+@lru_cache(maxsize=32)
+def _measured(_database: str, audit_id: str, _state: object, chosen: OutputSpec | None) -> Results:
+    return Audit._measure(StoredAudit(replace(audits.get(audit_id), chosen_output=chosen)))
+
+
+@lru_cache(maxsize=32)
+def _price(audit_id: str, _edition: object, size: int | None, method: str | None) -> str:
+    try:
+        expected = estimate(lifecycle.extension(audit_id, size, [method] if method else []))
+    except EvenhandError:  # the screen that extends it says why
+        return ""
+    said: dict[float | None, str] = {None: "cost unknown", 0: "no charge"}
+    cost = said.get(expected.cost) or dollars(expected.cost)
+    return f"about {duration(expected.seconds)}, {cost}"
