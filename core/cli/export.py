@@ -46,7 +46,7 @@ def export(
     if form == "correction":
         if isinstance(stored, scans.StoredScan):
             raise InputError(
-                f"A correction belongs to one attribute's audit. `evenhand show {audit_id}` lists them."
+                f"A correction belongs to one audit. `evenhand show {audit_id}` lists the scan's."
             )
         taken = stored.correction_with_rule(method) if furud else stored.correction(method)
         write_file(output, file.to_toml(taken, with_demonstrations).encode())

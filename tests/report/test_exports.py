@@ -88,7 +88,7 @@ def test_existing_predictions_export_their_blanks_and_a_safe_header(tmp_path):
 
 
 def test_exports_follow_a_moved_threshold_and_keep_the_files_own_columns(tmp_path):
-    audit_id, moved = kinds.risks(tmp_path), dict(threshold=0.02, positive="yes")
+    audit_id, moved = kinds.risks(tmp_path), {"threshold": 0.02, "positive": "yes"}
     header, *lines = read_csv(StoredAudit.load(audit_id).read_as(**moved).export("csv"))
     lines = [dict(zip(header, line, strict=True)) for line in lines[:3]]
     assert [(own["id"], own["risk: score"], own["risk: prediction"]) for own in lines] == [
