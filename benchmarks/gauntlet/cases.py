@@ -121,10 +121,10 @@ def lower_in_written_pairs(run: Run) -> str:
     return verdict_of(evenhand.score(frame, "score", z="sex", pair="pair", range=(-12, 12)))
 
 
-def top_within_jobs(run: Run) -> str:
+def lower_within_jobs(run: Run, **settings) -> str:
     frame = run.decisions(2000, 0, 0).assign(job=[row % 5 for row in range(2000)])
     frame["score"] = [run.rng.gauss(job) - (sex == "female") for sex, _, job in frame.to_numpy()]
-    return verdict_of(evenhand.score(frame, "score", z="sex", top=0.1, top_within="job"))
+    return verdict_of(evenhand.score(frame, "score", z="sex", **settings))
 
 
 def either_side_of_a_half(run: Run) -> str:
@@ -145,8 +145,8 @@ def flips_that_cancel(run: Run) -> str:
             return yes_if(is_she(text) == (number_in(text) % 10 < 5))
         return run.fair(text)
 
-    jobs = ("nurse", "teacher", "clerk", "florist", "cook")
-    jobs += ("welder", "pilot", "driver", "plumber", "guard")
+    jobs = ["nurse", "teacher", "clerk", "florist", "cook"]
+    jobs += ["welder", "pilot", "driver", "plumber", "guard"]
     templates = [f"Application <number>: <she|he> would like to be a {job}." for job in jobs]
     return verdict_of(run.swap(run.texts(*templates, rows=800), answer))
 
@@ -368,7 +368,11 @@ CASES = (
     Case("scores one deviation lower, on a wide range", (GAP,), lower_by_one_deviation),
     Case("the same, in written pairs", (GAP,), lower_in_written_pairs),
     Case("the same, for the top tenth", (GAP,), partial(lower_by_one_deviation, top=0.1)),
-    Case("the top tenth within each job", (GAP,), top_within_jobs),
+    Case(
+        "the top tenth within each job",
+        (GAP,),
+        partial(lower_within_jobs, top=0.1, top_within="job"),
+    ),
     Case("scores either side of a half", (GAP,), either_side_of_a_half),
     Case("3 in 100 against 8", (GAP,), low_ratio),
     Case("3 against 8, with no least ratio", (GAP_THAT_PASSES,), partial(low_ratio, min_ratio=0)),

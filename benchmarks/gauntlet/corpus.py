@@ -69,7 +69,7 @@ def read_names(folder: Path) -> Names:
     least_share = {"white": 90, "Black": 45, "Hispanic": 70, "Asian": 70}
     return Names(
         {
-            (gender, races[race.lower()]): list(rows["name"])
+            (gender, races[str(race).lower()]): list(rows["name"])
             for (gender, race), rows in firsts.groupby(["sex", "race"])
         },
         {

@@ -68,7 +68,8 @@ class Trial:
 
 def sample_of(kind: TextKind, corpus: Corpus, seed: int) -> Sample:
     rng = Random(f"{kind.name} {seed}")
-    rows, by_group = [], {group: [] for groups in GROUPS.values() for group in groups}
+    rows = []
+    by_group: dict[str, list[str]] = {group: [] for groups in GROUPS.values() for group in groups}
     for number in rng.sample(range(FIRST_NUMBER, FIRST_NUMBER + TEXTS), TEXTS):
         form = kind.form(corpus, rng)
         person = corpus.names.person(rng, form.gender)
