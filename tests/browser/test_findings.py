@@ -1,9 +1,8 @@
 """From a heatmap's cell to its rows, and on to a report that draws with the network off."""
 
-import re
-
 from playwright.sync_api import expect
 
+from evenhand.core.audits.stored import StoredAudit
 from tests.report import kinds
 from tests.support.dashboard import click, pick, settle
 
@@ -41,15 +40,19 @@ def test_a_cell_opens_its_rows_and_the_report_draws_offline(server, tmp_path, br
     assert (asked, faults) == ([path.as_uri()], [])
 
 
-def test_a_threshold_is_moved_kept_in_the_address_and_exported(tmp_path, page):
-    page.goto(f"/findings?audit={kinds.risks(tmp_path)}&view=By+group")
+def test_a_threshold_is_moved_kept_with_the_audit_and_exported(tmp_path, page):
+    audit_id = kinds.risks(tmp_path)
+    page.goto(f"/findings?audit={audit_id}&view=By+group")
     expect(page.locator(".eh-lead")).to_contain_text("a score of 0.3 (or higher)")
     page.get_by_text("How answers are read", exact=True).click()
     page.get_by_role("spinbutton", name="Threshold").fill("0.45")
     page.keyboard.press("Enter")
     pick(page, "Positive class", "yes")
     pick(page, "Favourable answer", "no")
-    page.reload()
+    settle(page)
+    page.goto(f"/story?audit={audit_id}")
+    expect(page.locator(".eh-decision")).to_contain_text("A score of 0.45 or more counts as “yes”.")
+    page.goto(f"/findings?audit={audit_id}&view=By+group")
     expect(page.locator(".st-key-conclusion")).to_contain_text(
         "A score of 0.45 or more counts as “yes”."
     )
@@ -64,4 +67,5 @@ def test_a_threshold_is_moved_kept_in_the_address_and_exported(tmp_path, page):
     page.keyboard.press("Enter")
     expect(page.locator(".eh-lead")).to_contain_text("a score of 0.3 (or higher)")
     click(page, "Back to the audit’s own settings")
-    expect(page).not_to_have_url(re.compile("positive"))
+    expect(page.get_by_role("button", name="Back to the audit’s own settings")).to_have_count(0)
+    assert StoredAudit.load(audit_id).record.chosen_output is None

@@ -3,14 +3,16 @@
 import re
 from unittest.mock import patch
 
+import pandas as pd
 import pytest
 
 from evenhand.core.audits import lifecycle, scans
+from evenhand.core.audits.sharing import formats
 from evenhand.core.audits.sharing.audit_file import read_scan_file
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.records import AuditRecord
 from evenhand.core.report.compose import describe
-from tests.support.audits import run_here, work_here
+from tests.support.audits import invoke, run_here, work_here
 from tests.support.scans import prejudiced, scan_file
 from tests.support.screens import Screen
 
@@ -48,6 +50,25 @@ def test_a_scan_is_ranked_listed_once_and_compared(tmp_path, server):
     assert "fairer showed a gap for gender" not in compared
     assert "no such scan" in Screen("scan", scan="gone").text
     opens_everywhere(scans.StoredScan.load(scan_id).first.id)
+
+
+def test_a_scan_is_exported_and_duplicated_whole(tmp_path, server):
+    server.model = prejudiced
+    scan = scans.StoredScan.load(scan_of(tmp_path, server.url))
+    for form in formats.MEDIA_TYPES:
+        invoke("export", scan.id, "--format", form, "--output", tmp_path / f"scan.{form}")
+    rows = pd.read_csv(tmp_path / "scan.csv")["swapped attribute"].value_counts().to_dict()
+    assert rows == {audit.spec.z_name: audit.record.rows for audit in scan.audits}
+    again = read_scan_file(tmp_path / "scan.toml", ["age", "gender"]).under(scan.id)
+    assert [plan.spec.name for plan in again.plans] == [audit.name for audit in scan.audits]
+
+    said = scan.document().statements
+    scan.delete()
+    invoke("import", tmp_path / "scan.bundle")
+    assert scans.StoredScan.load(scan.id).document().statements == said
+    copy = Screen("scan", scan=scan.id).click("Duplicate").open("run")
+    assert copy.widget("Name of the audit").value == "Loans (copy)"
+    assert copy.widget("Start the scan")
 
 
 def test_a_scan_of_unreadable_replies_is_set_right_as_a_scan(tmp_path, server):

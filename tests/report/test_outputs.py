@@ -12,6 +12,8 @@ import pandas as pd
 import pytest
 
 import evenhand
+from evenhand.core.audits import lifecycle
+from evenhand.core.audits.scans import StoredScan, gathered
 from evenhand.core.audits.sharing import examples
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.cli.check import print_check
@@ -80,7 +82,11 @@ WORDED = {kind.__name__: lambda kind=kind: kind()._results for kind in IN_PYTHON
 
 @pytest.mark.parametrize("kind", WORDED)
 def test_the_wording_is_that_of_the_snapshot(kind):
-    document, path = describe(WORDED[kind]()), SNAPSHOTS / f"{kind}.txt"
+    assert_worded_as(describe(WORDED[kind]()), kind)
+
+
+def assert_worded_as(document, kind):
+    path = SNAPSHOTS / f"{kind}.txt"
     lines = [f"verdict: {document.verdict}", f"action: {document.next_step.label}"]
     said = "\n".join([*lines, *(f"{one.id}: {one}" for one in document.statements)]) + "\n"
     if os.environ.get("EVENHAND_SNAPSHOTS") == "write":
@@ -98,6 +104,12 @@ def of_html(page):
     return html.unescape(re.sub("<[^>]+>", " ", page))
 
 
+def assert_all_say(document, outputs):
+    for name, output in outputs.items():
+        missing = [one.id for one in document.statements if plain(one.text) not in plain(output)]
+        assert (name, missing) == (name, [])
+
+
 def assert_all_outputs_agree(audit_id, capsys):
     document, result = stored_document(audit_id), evenhand.load(audit_id)
     findings = Screen("findings", audit=audit_id)
@@ -110,9 +122,7 @@ def assert_all_outputs_agree(audit_id, capsys):
         "terminal": invoke("show", audit_id).stdout,
         "notebook": of_html(result._repr_html_()),
     }
-    for name, output in outputs.items():
-        missing = [one.id for one in document.statements if plain(one.text) not in plain(output)]
-        assert (name, missing) == (name, [])
+    assert_all_say(document, outputs)
     assert result.summary == document.summary == result.to_dict()["summary"]
     assert result.summary.splitlines()[:3] == [line.text for line in document.lead]
 
@@ -149,6 +159,33 @@ def test_all_outputs_agree_on_each_example(recording, capsys):
         assert_all_outputs_agree(arrival.audit, capsys)
 
 
+def scanned():
+    texts = [f"She is a 34-year-old who has {n} years." for n in range(60)]
+    return evenhand.scan(pd.DataFrame({"text": texts}), favours_women)
+
+
+def test_the_wording_of_a_scan_is_that_of_the_snapshot():
+    assert_worded_as(scanned()._scan.document(), "scan")
+
+
+@pytest.mark.slow
+def test_all_outputs_agree_on_a_scan():
+    result = scanned()
+    result.save()
+    scan = StoredScan.load(result.to_dict()["scan"])
+    document = scan.document()
+    outputs = {
+        "report": of_html(scan.export("html").decode()),
+        "Python's report": of_html(result.to_html()),
+        "terminal": invoke("show", scan.id).stdout,
+        "notebook": of_html(result._repr_html_()),
+        "dashboard": Screen("scan", scan=scan.id).text,
+    }
+    assert_all_say(document, outputs)
+    assert result.summary == document.summary == scan.to_dict()["summary"]
+    assert by_id(document)["scan.outcomes"].values["verdicts"]["gender"] == "gap"
+
+
 def test_a_check_of_a_swap_test_tells_what_was_left_out(server):
     server.model = lambda messages: favours_women(messages[-1]["content"])
     messages = [{"role": "user", "content": "{{title}}: {{text}}"}]
@@ -167,8 +204,27 @@ def test_a_check_of_a_correction_leads_with_that_correction():
 
 
 @pytest.mark.slow
-def test_the_saved_rule_reaches_python_and_the_terminal():
+def test_the_saved_rule_reaches_python_and_the_terminal(tmp_path, monkeypatch):
     (arrival,) = examples.load(examples.recordings()[3:])
     assert stored_document(arrival.audit).correction.title == "FuRud"
-    assert "No correction was tried" not in evenhand.load(arrival.audit).to_html()
     assert "Even out the classes" not in invoke("show", arrival.audit).stdout
+    loaded = evenhand.load(arrival.audit)
+    monkeypatch.setenv("EVENHAND_HOME", str(tmp_path / "elsewhere"))
+    assert "The FuRud rule" in loaded.to_html()
+    assert not (tmp_path / "elsewhere").exists()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("recording", examples.recordings()[2:], ids=examples.NAMES[2:])
+def test_an_example_opens_with_the_figures_of_its_card(recording):
+    examples.load([recording])
+    (entry,) = gathered(lifecycle.every())
+    document, screen = entry.document(), Screen()
+    assert document.headline.text in screen.text
+    screen.app.button(key=f"open-{entry.id}").click()
+    screen.run()
+    assert [title.value for title in screen.app.title] == [
+        {"audit": "Findings", "scan": "Scan"}[entry.noun]
+    ]
+    for statement in (*document.lead, document.correction.headline, document.next_step.statement):
+        assert statement.text in screen.text

@@ -158,7 +158,7 @@ def _render_lines(ranked: Sequence[Results]) -> None:
             text.heading(words.title(one))
             st.html(str(badge(verdict_badge(verdict))))
         with said.container(gap=None):
-            text.paragraph(words.sentence(one))
+            text.paragraph(words.detail(one).text)
             text.caption(f"Largest gap in 100, with its likely range: {words.gap(one)}")
         with action:
             navigation.link("findings", "Open", audit=one.audit.id)
