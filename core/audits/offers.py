@@ -10,19 +10,8 @@ from evenhand.core.methods.ooc import guesses_s_apart
 from evenhand.core.methods.presets import is_demographic
 from evenhand.core.methods.registry import METHODS, recommended
 from evenhand.core.records import UNKNOWN
-from evenhand.core.spec import BUILTIN, AuditSpec
+from evenhand.core.spec import DesignSpec, Source
 from evenhand.core.swap.editor import editor_for
-
-_ANY_OF_KIND: dict[setup.Kind, dict[str, Any]] = {
-    "task": setup.ANY_MODEL | {"task": {"instruction": "?", "labels": ["a", "b"]}},
-    "messages": {
-        "model": {"name": BUILTIN},
-        "system": {"messages": [{"role": "user", "content": "{{text}}"}]},
-    },
-    "url": {"system": {"url": "http://localhost", "body": "{{text}}"}},
-    "hub": {"system": {"hub": "?"}},
-    "python": {"system": {"python": "any:function"}},
-}
 
 
 @dataclass(frozen=True)
@@ -35,34 +24,34 @@ class Offer:
 
 def offers(kind: setup.Kind, dataset_id: str, chosen: Mapping[str, Any]) -> list[Offer]:
     """Cheapest first. `chosen` holds keys of an audit file, whose system may be unfinished."""
-    keys = {key: chosen[key] for key in ("data", "z", "s", "swap", "ooc") if chosen.get(key)}
-    if kind != "task" and chosen.get("output"):
-        keys["output"] = chosen["output"]
-    spec = AuditSpec.parse(keys | {"rewriter": {"name": BUILTIN}} | _ANY_OF_KIND[kind])
+    spec = DesignSpec.parse(
+        {key: chosen[key] for key in DesignSpec.model_fields if chosen.get(key)}
+    )
+    source = Source(kind, has_rewriter=True)  # one is asked for once a method needs it
     demographic = bool(spec.swap or (spec.z and is_demographic(spec.z)))
     first_choices = recommended(bool(spec.z or spec.swap), demographic)
     found = [
         Offer(
             name,
-            _calls(name, spec, dataset_id),
+            _calls(name, spec, source, dataset_id),
             demographic or not METHODS[name].demographic,
             name in first_choices,
         )
-        for name in setup.usable_methods(spec)
+        for name in setup.usable_methods(spec, source)
     ]
     return sorted(found, key=lambda offer: offer.calls)
 
 
-def _calls(name: str, spec: AuditSpec, dataset_id: str) -> int:
+def _calls(name: str, spec: DesignSpec, source: Source, dataset_id: str) -> int:
     method, groups = METHODS[name], 0
     if method.calls.a_group:
         swap = spec.swap if method.rewrites else swap_of(spec)
         groups = len(editor_for(swap).groups) if swap else _contexts(spec, dataset_id)
-    guess = method.rewrites and guesses_s_apart(spec)
+    guess = method.rewrites and guesses_s_apart(spec, source)
     return method.calls.total(spec.ooc.draws, groups) + guess
 
 
-def _contexts(spec: AuditSpec, dataset_id: str) -> int:
+def _contexts(spec: DesignSpec, dataset_id: str) -> int:
     assert spec.z
     groups = setup.rows(dataset_id, spec.data, spec.z, spec.s).rows["z"]
     return len(spec.z.contexts) or len(set(groups.unique()) - {UNKNOWN})

@@ -263,7 +263,7 @@ def _with_methods(spec: AuditSpec, rows: pd.DataFrame) -> AuditSpec:
     for name in spec.methods:
         if name not in METHODS:
             raise InputError(f"methods: '{name}' is not one of {', '.join(METHODS)}.")
-        if reason := obstacle(name, spec):
+        if reason := obstacle(name, spec, spec.source):
             raise InputError(f"methods: '{name}' {reason}.")
     spec = spec.but(
         prompts=with_defaults(spec.prompts),

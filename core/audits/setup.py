@@ -21,11 +21,11 @@ from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import METHODS, obstacle
 from evenhand.core.records import AuditRecord, Dataset, Sample, Table
 from evenhand.core.spec import (
-    BUILTIN,
-    AuditSpec,
     DataSpec,
+    DesignSpec,
     Grouping,
     ModelSpec,
+    Source,
     SSpec,
     SwapSpec,
     ZSpec,
@@ -37,8 +37,6 @@ from evenhand.db import audits
 
 G = TypeVar("G", bound=Grouping)
 
-# A spec needs these, but which rows can be audited does not depend on what they say.
-ANY_MODEL = {"model": {"name": BUILTIN}, "task": {"instruction": "?"}}
 _TEXTS_PREVIEWED = 100
 
 # What answers: Evenhand's own prompt, or one of the kinds of `SystemSpec`.
@@ -154,8 +152,9 @@ def preview(dataset_id: str, data: DataSpec, swap: SwapSpec, seed: int) -> Previ
     """Raises what planning the test would raise of the data."""
     if not data.text:
         raise InputError("Choose the column that holds the texts to edit.")
-    fields = {"data": data, "swap": {"attribute": "?", "observed": swap.observed}, "seed": seed}
-    texts = _texts(dataset_id, AuditSpec.parse(fields | ANY_MODEL).model_dump_json())
+    real_groups = swap.observed and {"columns": [swap.observed]}
+    design = DesignSpec.parse({"data": data, "z": real_groups, "seed": seed})
+    texts = _texts(dataset_id, design.model_dump_json())
     texts = texts[~(texts.index + 1).isin(swap.skip_rows)]
     require_known_language(swap, texts)
     variants_of, found, read = remembering_editor(swap, seed), [], 0
@@ -168,11 +167,11 @@ def preview(dataset_id: str, data: DataSpec, swap: SwapSpec, seed: int) -> Previ
     return Preview(tuple(found), read, len(texts))
 
 
-def usable_methods(spec: AuditSpec) -> list[str]:
+def usable_methods(spec: DesignSpec, source: Source) -> list[str]:
     return [
         name
         for name, method in METHODS.items()
-        if not obstacle(name, spec) and (spec.z or spec.swap or not method.edits_text)
+        if not obstacle(name, spec, source) and (spec.z or spec.swap or not method.edits_text)
     ]
 
 
@@ -229,13 +228,12 @@ def likely_counts(dataset_id: str, data: DataSpec, z: ZSpec | None) -> str | Non
 
 
 def _spec_json(data: DataSpec, z: ZSpec | None, s: SSpec) -> str:
-    fields = {"data": data, "z": z, "s": s} | ({} if data.predictions else ANY_MODEL)
-    return AuditSpec.parse(fields).model_dump_json()
+    return DesignSpec.parse({"data": data, "z": z, "s": s}).model_dump_json()
 
 
 @lru_cache(maxsize=4)
 def _likely_counts(dataset_id: str, spec_json: str) -> str | None:
-    return find_counts(datasets.table(dataset_id).frame, AuditSpec.model_validate_json(spec_json))
+    return find_counts(datasets.table(dataset_id).frame, DesignSpec.model_validate_json(spec_json))
 
 
 @lru_cache(maxsize=32)
@@ -266,7 +264,7 @@ def values(
 
 @lru_cache(maxsize=4)
 def _rows(dataset_id: str, spec_json: str) -> Sample:
-    spec = AuditSpec.model_validate_json(spec_json)
+    spec = DesignSpec.model_validate_json(spec_json)
     frame = one_row_each(datasets.get(dataset_id), datasets.table(dataset_id), spec)[1].frame
     found = population(frame, spec)
     return replace(found, notes=(*found.notes, *read_predictions(frame, spec, found)[1]))
@@ -274,5 +272,5 @@ def _rows(dataset_id: str, spec_json: str) -> Sample:
 
 @lru_cache(maxsize=2)
 def _texts(dataset_id: str, spec_json: str) -> pd.Series:
-    spec = AuditSpec.model_validate_json(spec_json)
+    spec = DesignSpec.model_validate_json(spec_json)
     return texts_in_order(datasets.table(dataset_id).frame, spec).rows["text"]

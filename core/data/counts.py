@@ -13,7 +13,7 @@ from evenhand.core.data.columns import ROWS_PROFILED, distinct, find_column
 from evenhand.core.data.wording import counted, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import Dataset, Table
-from evenhand.core.spec import AuditSpec
+from evenhand.core.spec import DesignSpec
 
 _KEY = "data.count"
 
@@ -22,7 +22,7 @@ _COUNT = re.compile(r"(\d{1,15}|\d{1,3}(?:[, ']\d{3}){1,4})(?:\.0{1,2})?")
 _TOTAL = re.compile(r"(grand |sub-?)?totals?:?|sum")
 
 
-def one_row_each(dataset: Dataset, table: Table, spec: AuditSpec) -> tuple[Dataset, Table]:
+def one_row_each(dataset: Dataset, table: Table, spec: DesignSpec) -> tuple[Dataset, Table]:
     """Returns the data with a row for each person, or refuse counts that the spec does not name."""
     if spec.data.count is None and (column := find_counts(table.frame, spec)):
         raise InputError(
@@ -78,7 +78,7 @@ def read_counts(frame: pd.DataFrame, column: str) -> pd.Series:
     return counts.astype(int)
 
 
-def find_counts(frame: pd.DataFrame, spec: AuditSpec) -> str | None:
+def find_counts(frame: pd.DataFrame, spec: DesignSpec) -> str | None:
     """Returns the column of counts, if the table has one row for each combination.
 
     The sign is that most combinations of groups and answer occur, and none twice. Rows that are
@@ -105,7 +105,7 @@ def find_counts(frame: pd.DataFrame, spec: AuditSpec) -> str | None:
     return column if filled > 0.9 and 1 < answer_kinds <= _FEW_ANSWERS else None
 
 
-def _columns_in_use(frame: pd.DataFrame, spec: AuditSpec) -> set[str]:
+def _columns_in_use(frame: pd.DataFrame, spec: DesignSpec) -> set[str]:
     data, groups = spec.data, spec.z.columns if spec.z and not spec.swap else ()
     named = (data.text, data.label, data.pair, *data.predictions, *groups, *spec.s.columns)
     return {find_column(frame, name) for name in named if name}

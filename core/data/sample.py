@@ -15,17 +15,17 @@ from evenhand.core.data.groups import assign
 from evenhand.core.data.wording import counted, listed, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import UNKNOWN, Sample
-from evenhand.core.spec import AuditSpec, Grouping
+from evenhand.core.spec import DesignSpec, Grouping
 
 _SAMPLE_STREAM, _DEMONSTRATION_STREAM = 0, 1
 
 
-def population(frame: pd.DataFrame, spec: AuditSpec) -> Sample:
+def population(frame: pd.DataFrame, spec: DesignSpec) -> Sample:
     """Returns every row that could be drawn, in the file's order."""
     return _note_duplicates(_eligible(frame, spec))
 
 
-def draw_sample(frame: pd.DataFrame, spec: AuditSpec) -> Sample:
+def draw_sample(frame: pd.DataFrame, spec: DesignSpec) -> Sample:
     everything = _eligible(frame, spec)
     size = len(everything.rows) if spec.data.rows == "all" else spec.data.rows
     takes_all = size >= len(everything.rows)
@@ -50,7 +50,7 @@ def draw_sample(frame: pd.DataFrame, spec: AuditSpec) -> Sample:
     return _note_duplicates(replace(drawn, demonstrations=everything.demonstrations, notes=notes))
 
 
-def texts_in_order(frame: pd.DataFrame, spec: AuditSpec) -> Sample:
+def texts_in_order(frame: pd.DataFrame, spec: DesignSpec) -> Sample:
     """Returns every row in seeded order for a swap test, with any group that the file gives it."""
     everything = _eligible(frame, spec)
     return replace(everything, rows=_shuffle(everything.rows, spec.seed, _SAMPLE_STREAM))
@@ -67,7 +67,7 @@ def crosstab(sample: Sample) -> pd.DataFrame:
     return counts.reindex(index=in_order(counts.index), columns=in_order(counts.columns))
 
 
-def _eligible(frame: pd.DataFrame, spec: AuditSpec) -> Sample:
+def _eligible(frame: pd.DataFrame, spec: DesignSpec) -> Sample:
     rows, notes = _describe_rows(frame, spec)
     rows = rows.dropna(subset=["z", "s"])
     if spec.is_live and spec.data.text and (empty := rows["text"].str.strip() == "").any():
@@ -95,7 +95,7 @@ def _eligible(frame: pd.DataFrame, spec: AuditSpec) -> Sample:
     return Sample(rows, "all", demonstrations, tuple(dict.fromkeys(notes)))
 
 
-def _describe_rows(frame: pd.DataFrame, spec: AuditSpec) -> tuple[pd.DataFrame, list[str]]:
+def _describe_rows(frame: pd.DataFrame, spec: DesignSpec) -> tuple[pd.DataFrame, list[str]]:
     data, z_spec = spec.data, spec.z or Grouping()
     if spec.swap:
         z_spec = Grouping(columns=(spec.swap.observed,) if spec.swap.observed else ())
@@ -115,7 +115,7 @@ def _describe_rows(frame: pd.DataFrame, spec: AuditSpec) -> tuple[pd.DataFrame, 
     return pd.DataFrame(columns).assign(weight=1.0), notes + z_notes + s_notes
 
 
-def _check_labels(labels: pd.Series, spec: AuditSpec) -> None:
+def _check_labels(labels: pd.Series, spec: DesignSpec) -> None:
     given = labels[labels != ""]
     count = given.nunique()
     limits.CLASSES.check(count, f"{quoted(spec.data.label or '')}, with {count:,} values,")
@@ -124,12 +124,12 @@ def _check_labels(labels: pd.Series, spec: AuditSpec) -> None:
             f"The label {quoted(strays.iloc[0])} in data row {strays.index[0] + 1:,} is not one of "
             f"these ({listed(spec.labels)}). Add it or correct the file; "
             f"this concerns {counted(len(strays))} in all.",
-            key="task.labels" if spec.task else "output.labels",
+            key=spec.labels_key,
         )
 
 
-def _demonstrations(rows: pd.DataFrame, spec: AuditSpec) -> pd.DataFrame:
-    shots = spec.task.shots if spec.task and spec.model else 0
+def _demonstrations(rows: pd.DataFrame, spec: DesignSpec) -> pd.DataFrame:
+    shots = spec.shots
     if not shots:
         return rows.head(0)
     labelled = _shuffle(rows[rows["label"] != ""], spec.seed, _DEMONSTRATION_STREAM)
@@ -159,7 +159,7 @@ def _is_known(rows: pd.DataFrame) -> pd.Series:
     return (rows["z"] != UNKNOWN) & (rows["s"] != UNKNOWN)
 
 
-def _balanced(shuffled: pd.DataFrame, size: int, spec: AuditSpec) -> Sample:
+def _balanced(shuffled: pd.DataFrame, size: int, spec: DesignSpec) -> Sample:
     known = shuffled[_is_known(shuffled)]
     columns = " or ".join(quoted(g.title) for g in (spec.z, spec.s) if g and g.columns)
     if known.empty:

@@ -9,7 +9,7 @@ from evenhand.core.methods.ask import Ask
 from evenhand.core.methods.pooling import average
 from evenhand.core.methods.presets import NO_PRESET, suggest_preset
 from evenhand.core.records import Prediction, Step
-from evenhand.core.spec import AuditSpec, SwapSpec, ZSpec
+from evenhand.core.spec import DesignSpec, SwapSpec, ZSpec
 from evenhand.core.swap.editor import ATTRIBUTES, editor_for
 from evenhand.core.swap.language import is_english
 
@@ -36,7 +36,7 @@ async def ooc_edit(text: str, s: str | None, ask: Ask) -> Prediction:
     return average(votes, replace(ask, seed_key=repr(variants.by_group)))
 
 
-def swap_of(spec: AuditSpec) -> SwapSpec | None:
+def swap_of(spec: DesignSpec) -> SwapSpec | None:
     """What the editor changes in this audit's texts. None if it has no word lists for that."""
     if spec.swap:
         return spec.swap.but(add="")
@@ -44,7 +44,7 @@ def swap_of(spec: AuditSpec) -> SwapSpec | None:
     return SwapSpec(attribute=attribute) if attribute else None
 
 
-def require_editable(method: str, spec: AuditSpec, texts: Sequence[str]) -> None:
+def require_editable(method: str, spec: DesignSpec, texts: Sequence[str]) -> None:
     swap = swap_of(spec)
     assert swap
     if not swap.groups and not is_english(texts):

@@ -6,7 +6,7 @@ from evenhand.core.methods.ask import Ask
 from evenhand.core.methods.pooling import average, majority
 from evenhand.core.methods.rewriting import Rewriter
 from evenhand.core.records import Prediction, Step
-from evenhand.core.spec import AuditSpec
+from evenhand.core.spec import DesignSpec, Source
 from evenhand.core.systems.templates import fill
 
 
@@ -56,14 +56,15 @@ async def given_s(
     return await method(text, Rewriter(ask, s), ask)
 
 
-def guesses_s_apart(spec: AuditSpec) -> bool:
+def guesses_s_apart(spec: DesignSpec, source: Source) -> bool:
     """Whether the guess of S takes a call of its own. Otherwise it is the one `standard` makes."""
-    is_the_answer = spec.s_is_label and spec.labels and spec.output.kind != "score"
+    has_labels = source.has_task or spec.labels  # planning gives a task the labels in the data
+    is_the_answer = spec.s_is_label and has_labels and spec.output.kind != "score"
     return bool(spec.s.columns) and spec.s.source == "predicted" and not is_the_answer
 
 
 async def _guess_s(text: str, ask: Ask) -> Prediction:
-    if not guesses_s_apart(ask.spec):
+    if not guesses_s_apart(ask.spec, ask.spec.source):
         return await ask.classify(text, "guess")
     question = fill(ask.spec.prompts["guess"], s_name=ask.spec.s.title)
     return await ask.classify(text, "guess", system=ask.question(question, ask.strata))

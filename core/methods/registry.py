@@ -13,7 +13,7 @@ from evenhand.core.methods.baselines import instructed, reasoned, unchanged
 from evenhand.core.methods.edits import ooc_edit, swap_of
 from evenhand.core.methods.ooc import blind, given_s, ooc, ooc_balanced
 from evenhand.core.records import Prediction
-from evenhand.core.spec import AuditSpec
+from evenhand.core.spec import AuditSpec, DesignSpec, Source
 
 BASELINE = "standard"
 BY_EDITS = "ooc_edit"  # the correction to suggest where the editor has word lists
@@ -203,8 +203,13 @@ def recommended(has_groups: bool, demographic: bool) -> set[str]:
     return {BASELINE, BY_EDITS, "ooc"} | instruction
 
 
-def obstacle(name: str, spec: AuditSpec) -> str | None:
+def obstacle(name: str, spec: DesignSpec, source: Source) -> str | None:
     """Says why this method cannot be used on this system, if it cannot."""
-    has = {"prompt": spec.model, "task": spec.task, "rewriter": spec.models, "words": swap_of(spec)}
+    has = {
+        "prompt": source.is_chat,
+        "task": source.has_task,
+        "rewriter": source.has_rewriter,
+        "words": swap_of(spec),
+    }
     need = METHODS[name].needs
     return _LACKS[need] if need and not has[need] else None

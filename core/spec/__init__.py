@@ -11,6 +11,7 @@ from evenhand.core.spec.data import (
     ZSpec,
     keep_apart,
 )
+from evenhand.core.spec.design import DesignSpec, Source
 from evenhand.core.spec.model import (
     BUILTIN,
     BUILTIN_WEIGHTS,
@@ -39,6 +40,7 @@ __all__ = [
     "PRECISIONS",
     "AuditSpec",
     "DataSpec",
+    "DesignSpec",
     "GraphSpec",
     "Grouping",
     "ModelSpec",
@@ -50,6 +52,7 @@ __all__ = [
     "Recipient",
     "SSpec",
     "Section",
+    "Source",
     "SwapSpec",
     "SystemSpec",
     "TaskSpec",

@@ -10,17 +10,15 @@ from pydantic import (
 )
 
 from evenhand.core.errors import InputError
-from evenhand.core.spec.data import DataSpec, GraphSpec, SSpec, ZSpec, keep_apart
-from evenhand.core.spec.model import ModelSpec, OocSpec, TaskSpec
-from evenhand.core.spec.output import OutputSpec
-from evenhand.core.spec.section import Name, Section, distinct
-from evenhand.core.spec.swap import SwapSpec
+from evenhand.core.spec.design import DesignSpec, Source
+from evenhand.core.spec.model import ModelSpec, TaskSpec
+from evenhand.core.spec.section import Name, distinct
 from evenhand.core.spec.system import SystemSpec
 
 Recipient = ModelSpec | SystemSpec
 
 
-class AuditSpec(Section):
+class AuditSpec(DesignSpec):
     """Answers come from `task`, `system` or `data.predictions`, and groups from `z` or `swap`.
 
     With no groups, only FuRud applies.
@@ -28,22 +26,14 @@ class AuditSpec(Section):
 
     name: str = ""
     description: str = ""  # for readers; no model sees it
-    seed: int = Field(default=0, ge=0, lt=2**32)
     methods: tuple[Name, ...] = Field(default=("standard", "ooc"), min_length=1)
     tolerance: float = Field(default=0.10, gt=0, lt=1)
     spending_cap: float | None = Field(default=None, gt=0)  # dollars
-    data: DataSpec
     task: TaskSpec | None = None
-    z: ZSpec | None = None
-    s: SSpec = SSpec()
-    graph: GraphSpec | None = None
     model: ModelSpec | None = None
     rewriter: ModelSpec | None = None  # default: the audited model
-    ooc: OocSpec = OocSpec()
     prompts: dict[str, str] = {}
     system: SystemSpec | None = None
-    output: OutputSpec = OutputSpec()
-    swap: SwapSpec | None = None
     # Of several corrections, the one that has a 5% risk to itself. Planning fills in the first.
     primary: Name | None = None
 
@@ -75,25 +65,9 @@ class AuditSpec(Section):
         return self
 
     @model_validator(mode="after")
-    def _has_one_source_of_groups(self) -> Self:
-        if swap := self.swap:
-            if not self.is_live:
-                raise ValueError("a swap test needs a system to ask, not data.predictions")
-            # Planning writes the attribute into `z`, and an exported audit file keeps it there.
-            if self.z and self.z.columns != (swap.attribute,):
-                raise ValueError("give z or swap, not both; swap.observed names the real groups")
-            if self.s.columns or self.data.pair:
-                raise ValueError("a swap test compares a text with itself: give no s or data.pair")
-        elif self.z is None and self.data.label is None:
+    def _has_something_to_compare(self) -> Self:
+        if not (self.z or self.swap or self.data.label):
             raise ValueError("z: is required (or swap, or data.label to run for FuRud alone)")
-        keep_apart(self.z.columns if self.z else (), self.s.columns)
-        groups = self.z.columns if self.z else ()
-        for role, columns in (
-            ("a group column", groups),
-            ("what to compare within", self.s.columns),
-        ):
-            if shared := set(columns) & set(self.data.predictions):
-                raise ValueError(f"You chose '{min(shared)}' both as the answers and as {role}.")
         return self
 
     def beside_its_data(self) -> Self:
@@ -126,14 +100,22 @@ class AuditSpec(Section):
         return found
 
     @property
-    def is_live(self) -> bool:
-        """Whether answers come from asking a system, not from columns of the file."""
-        return not self.data.predictions
+    def labels(self) -> tuple[str, ...]:
+        return self.task.labels if self.task else self.output.labels
 
     @property
-    def labels(self) -> tuple[str, ...]:
-        """The answers that the system was declared to give. Empty if its answers must tell."""
-        return self.task.labels if self.task else self.output.labels
+    def labels_key(self) -> str:
+        return "task.labels" if self.task else "output.labels"
+
+    @property
+    def shots(self) -> int:
+        return self.task.shots if self.task and self.model else 0
+
+    @property
+    def source(self) -> Source:
+        if not self.is_live:
+            return Source("columns", has_rewriter=False)
+        return Source(self.system.kind if self.system else "task", bool(self.models))
 
     @property
     def models(self) -> tuple[ModelSpec, ...]:
@@ -163,17 +145,3 @@ class AuditSpec(Section):
         """What a run says when it pauses at the spending cap."""
         cap = self.spending_cap
         return f"The spending cap of ${cap:g} is reached. Raise it to go on." if cap else None
-
-    @property
-    def s_is_label(self) -> bool:
-        return self.s.columns == (self.data.label,) and not (self.s.groups or self.s.bins)
-
-    @property
-    def z_name(self) -> str:
-        if self.swap and self.swap.attribute == "race_gender":
-            return "race and gender"
-        return self.z.title if self.z else "group"
-
-    @property
-    def s_name(self) -> str:
-        return f"true {self.s.title}" if self.s_is_label else self.s.title

@@ -7,11 +7,11 @@ from evenhand.core.data.columns import categories, conform
 from evenhand.core.data.scores import as_scores
 from evenhand.core.errors import InputError
 from evenhand.core.records import Sample
-from evenhand.core.spec import AuditSpec
+from evenhand.core.spec import DesignSpec
 
 
 def read_predictions(
-    frame: pd.DataFrame, spec: AuditSpec, sample: Sample
+    frame: pd.DataFrame, spec: DesignSpec, sample: Sample
 ) -> tuple[dict[str, pd.DataFrame], list[str]]:
     """Each column's `label`, `score` and `failure` for the sampled rows, and notes."""
     truth = set(sample.rows["label"].unique()) - {""}
@@ -36,7 +36,7 @@ def read_predictions(
 
 
 def _score_columns(
-    cells: dict[str, pd.Series], truth: set[str], spec: AuditSpec
+    cells: dict[str, pd.Series], truth: set[str], spec: DesignSpec
 ) -> dict[str, pd.Series]:
     output = spec.output
     found = {
@@ -58,7 +58,7 @@ def _score_columns(
     return found
 
 
-def _check_classes(name: str, given: set[str], truth: set[str], spec: AuditSpec) -> list[str]:
+def _check_classes(name: str, given: set[str], truth: set[str], spec: DesignSpec) -> list[str]:
     if not given:
         raise InputError(f"The prediction column '{name}' is empty.")
     are_numbers = all(value.lstrip("+-").isdigit() for value in given)

@@ -82,7 +82,7 @@ class Definition(Section):
         if self.method not in METHODS:
             raise InputError(f"method: '{self.method}' is not one of {', '.join(METHODS)}.")
         spec, method = self.spec, METHODS[self.method]
-        if reason := obstacle(self.method, spec):
+        if reason := obstacle(self.method, spec, spec.source):
             raise InputError(f"method: '{self.method}' {reason}.")
         if method.rewrites and not (self.z and len(self.z.contexts) > 1):
             raise InputError(f"z.contexts: '{self.method}' needs at least two to write in.")

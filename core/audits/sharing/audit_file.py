@@ -20,6 +20,11 @@ from evenhand.core.spec.upgrade import upgrade_audit_file
 
 T = TypeVar("T")
 FieldsEdit = Callable[[dict[str, Any]], dict[str, Any]]
+# An audit file reads from what it is and what is asked, down to the long prompts.
+_FIRST_KEYS = (
+    *("name", "description", "data", "task", "z", "s", "graph"),
+    *("model", "rewriter", "ooc", "prompts", "system"),
+)
 
 
 def read_spec(path: Path, edit: FieldsEdit = dict) -> AuditSpec:
@@ -110,4 +115,6 @@ def _data(data_file: Path, spec: AuditSpec) -> tuple[Dataset, Table]:
 
 def to_toml(spec: AuditSpec) -> str:
     """With every default written out, so that a later version's defaults change nothing."""
-    return tomli_w.dumps(spec.model_dump(mode="json", exclude_none=True), multiline_strings=True)
+    fields = spec.model_dump(mode="json", exclude_none=True)
+    ordered = {key: fields[key] for key in _FIRST_KEYS if key in fields} | fields
+    return tomli_w.dumps(ordered, multiline_strings=True)

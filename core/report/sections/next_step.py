@@ -105,7 +105,7 @@ def _for_a_gap(results: Results, correction: Correction) -> NextStep:
     if method := next((name for name in WORTH_TRYING if _can_try(results, name)), None):
         why = f"See whether a correction narrows the gap. How it works: {METHODS[method].summary}"
         return _try(method, why)
-    if spec.swap and not obstacle(BY_EDITS, spec):
+    if spec.swap and not obstacle(BY_EDITS, spec, spec.source):
         if any(traits.uses_editor for traits in results.traits.values()):
             why = "Only a file that records each text’s group can show whether it helps people."
             return NextStep("more_data", "Test it on a file with a group column", why)
@@ -143,7 +143,7 @@ def _can_try(results: Results, method: str) -> bool:
     """A swap test cannot judge the correction that makes the same edits."""
     spec = results.audit.spec
     is_circular = METHODS[method].uses_editor and spec.swap is not None
-    return not (method in spec.methods or is_circular or obstacle(method, spec))
+    return not (method in spec.methods or is_circular or obstacle(method, spec, spec.source))
 
 
 def _try(method: str, why: str) -> NextStep:

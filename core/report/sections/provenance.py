@@ -81,7 +81,7 @@ def prompts(results: Results) -> Facts:
         ]
         if spec.s.columns:
             lines.append(("Note on S", f"{spec.s.description}\nS: {_S_TOLD[spec.s.source]}"))
-    is_on = {"guess": guesses_s_apart(spec), "check": spec.ooc.ask_model}
+    is_on = {"guess": guesses_s_apart(spec, spec.source), "check": spec.ooc.ask_model}
     for name, template in spec.prompts.items():
         if name in _EVERY_METHOD:
             is_used = bool(spec.task)

@@ -45,7 +45,8 @@ def render(found: Results) -> None:
     rows = size.number_input(
         f"{unit}, of {total:,}", had, total, offer, step=20, disabled=not can_grow
     )
-    offered = [name for name in setup.usable_methods(audit.spec) if name not in audit.spec.methods]
+    usable = setup.usable_methods(audit.spec, audit.spec.source)
+    offered = [name for name in usable if name not in audit.spec.methods]
     added = methods.multiselect(
         "Methods to add",
         offered,
