@@ -10,9 +10,7 @@ from evenhand.pages.ui import navigation
 from evenhand.pages.ui.results.reading_controls import as_linked, parameters
 
 audit = as_linked(StoredAudit.load(navigation.current_audit(navigation.listed_audits())))
-navigation.link(
-    navigation.home_of(audit.record), "Back to the details", "back", audit=audit.id, **parameters()
-)
+navigation.link("findings", "Back to the details", "back", audit=audit.id, **parameters())
 with st.spinner("Working it out…", show_time=True):
     document = audit.document()
     decision = html.decision_page(document, audit.price(document.next_step))

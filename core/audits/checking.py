@@ -42,8 +42,8 @@ def prepare(
     if spec.is_live:  # only what is judged is paid for
         needs_baseline = max_accuracy_drop and not earlier
         spec = spec.but(methods=[first, method] if needs_baseline else [method], primary=None)
-        if needs_baseline and spec.swap:  # or the baseline's verdict would end the run
-            spec = spec.but(swap=spec.swap.but(stop="never"))
+        if needs_baseline:  # or the baseline's verdict would end the run
+            spec = spec.without_early_stop()
     return PlannedCheck(replace(planned, spec=spec), method, earlier)
 
 

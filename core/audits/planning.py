@@ -167,7 +167,7 @@ def plan_more(
     larger = spec.but(methods=list(dict.fromkeys((*spec.methods, *methods))))
     planned = plan(larger.going_on_to(rows) if rows else larger, dataset, table)
     if not so_far.rows.index.isin(planned.sample.rows.index).all():
-        unit = "texts" if spec.swap else "rows"
+        unit = f"{design_of(spec).unit}s"
         raise InputError(
             f"This audit already has {so_far.size:,} {unit}. {unit.title()} can only be added."
         )

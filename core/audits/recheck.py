@@ -37,8 +37,7 @@ def require_unchanged(
     rows = sample.rows[sample.rows.index.isin(answered)].head(RECHECKED_ROWS)
     if rows.empty or not needs_recheck(spec):
         return
-    swap = spec.swap and spec.swap.but(stop="never")
-    alone = spec.but(methods=[method], primary=None, swap=swap)
+    alone = spec.but(methods=[method], primary=None).without_early_stop()
     again = replace(planned, spec=alone, sample=replace(sample, rows=rows), reuse="none")
     keys = [(method, row) for row in rows.index]
 

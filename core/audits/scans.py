@@ -97,9 +97,7 @@ class StoredScan(Scan[StoredAudit]):
     def _audit_file(self) -> str:
         """Return the file that `evenhand scan` makes this scan from."""
         spec = self.template.as_read.spec.beside_its_data()
-        assert spec.swap
-        swap = spec.swap.but(shared_among=1, scan="", passed_over={})
-        return to_toml(spec.but(name=self.name, swap=swap))
+        return to_toml(spec.outside_its_scan().but(name=self.name))
 
     def _row_lines(self) -> list[list[Any]]:
         """Stack the attributes' rows. One may have a method, and so columns, that others lack."""

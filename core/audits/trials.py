@@ -50,5 +50,5 @@ def try_text(
     rows.index = TYPED_ROW - rows.index
     typed = Sample(rows, "all", planned.sample.demonstrations)
     # One text has nothing to settle, but OOC by edits needs a swap test's words.
-    spec = planned.spec.but(methods=methods, swap=own and own.but(stop="never"))
+    spec = planned.spec.but(methods=methods).without_early_stop()
     return lifecycle.submit(replace(planned, spec=spec, sample=typed), keys, trial=True)

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 import pandas as pd
 
@@ -25,6 +26,10 @@ class Design(ABC):
     """By default it draws a sample of fixed size from the file, and asks about every row."""
 
     spec: AuditSpec
+
+    unit: ClassVar[str] = "row"  # what its size is counted in
+    case: ClassVar[str] = "row"  # what one answer is given for
+    asks_in_order: ClassVar[bool] = False
 
     @property
     def subject(self) -> str:

@@ -32,6 +32,8 @@ TEXTS_A_BATCH = 8
 class Swap(Design):
     swap: SwapSpec
 
+    unit, case, asks_in_order = "text", "variant", True
+
     @property
     def subject(self) -> str:
         return f"with {self.spec.z_name} swapped"

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import pairwise
 from weakref import WeakValueDictionary
 
+from evenhand.core.designs import design_of
 from evenhand.core.engine.endpoints import Endpoints, Keys
 from evenhand.core.engine.job import Job, columns_read
 from evenhand.core.engine.run import Run, rows_at_once
@@ -23,7 +24,7 @@ _FEWEST_ROWS_A_CHUNK = 200  # each chunk costs the queue several writes
 def chunks(audit: AuditRecord) -> list[range]:
     """Even slices of the sample. A swap test is one, as the queue may not keep their order."""
     size = max(rows_at_once(audit.spec), min(_FEWEST_ROWS_A_CHUNK, audit.rows // 20))
-    count = 1 if audit.spec.swap else -(-audit.rows // size)
+    count = 1 if design_of(audit.spec).asks_in_order else -(-audit.rows // size)
     edges = [audit.rows * number // count for number in range(count + 1)]
     return [range(start, stop) for start, stop in pairwise(edges)]
 

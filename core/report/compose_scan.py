@@ -36,8 +36,7 @@ def describe_scan(
 ) -> Document:
     """Describe a scan. Its correction and next step are those of its `leading` attribute."""
     test = leading(ranked)
-    worst, verdict, swap = document_of(test), test.findings.first.verdict, test.audit.spec.swap
-    assert swap
+    worst, verdict = document_of(test), test.findings.first.verdict
 
     def of_attribute(statement: Statement) -> Statement:
         return replace(statement, text=f"{words.title(test)}: {statement}")
@@ -58,7 +57,7 @@ def describe_scan(
     )
     document = replace(
         worst,
-        id=swap.scan,
+        id=test.audit.spec.scan_id,
         title=name,
         question=tuple(words.question(ranked, worst.question)),
         verdict=verdict_badge(verdict),

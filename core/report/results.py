@@ -6,6 +6,8 @@ from functools import cached_property
 
 import pandas as pd
 
+from evenhand.core.designs import design_of
+from evenhand.core.designs.base import Design
 from evenhand.core.furud.assessment import Assessment
 from evenhand.core.methods.registry import Method, traits_of
 from evenhand.core.records import AuditRecord, Dialect, Origin, Prediction, Review, Sample
@@ -89,6 +91,10 @@ class Results:
         """Return the classes for which the system gave probabilities."""
         given = (outcome["probabilities"].dropna() for outcome in self.outcomes.values())
         return sorted({name for column in given for shares in column for name in shares})
+
+    @property
+    def design(self) -> Design:
+        return design_of(self.audit.spec, self.sample)
 
     @property
     def names(self) -> Names:

@@ -85,8 +85,15 @@ class AuditSpec(DesignSpec):
 
     def going_on_to(self, rows: int | str) -> Self:
         """With more rows. A swap test then uses them all, or it would stop where it did before."""
-        swap = self.swap and self.swap.but(stop="never")
-        return self.but(data=self.data.but(rows=rows), swap=swap)
+        return self.but(data=self.data.but(rows=rows)).without_early_stop()
+
+    def without_early_stop(self) -> Self:
+        return self.but(swap=self.swap.but(stop="never")) if self.swap else self
+
+    def outside_its_scan(self) -> Self:
+        """As a test of its own, which shares its risk of a false finding with no other."""
+        alone = {"shared_among": 1, "scan": "", "passed_over": {}}
+        return self.but(swap=self.swap.but(**alone)) if self.swap else self
 
     def require_method(self, method: str) -> None:
         if method not in self.methods:

@@ -85,13 +85,10 @@ def _render_actions(entry: Stored) -> None:
     if st.button("Open", key=f"open-{entry.id}"):
         if isinstance(entry, StoredScan):
             navigation.go("scan", scan=entry.id)
-        navigation.go(navigation.home_of(entry.record), audit=entry.id)
+        navigation.go("findings", audit=entry.id)
     with st.popover("More", key=f"more-{entry.id}"):
         if st.button("Duplicate", key=f"copy-{entry.id}", icon=":material/content_copy:"):
-            if isinstance(entry, StoredScan):
-                draft.duplicate_scan(entry)
-            else:
-                draft.duplicate(entry.record)
+            draft.duplicate_whole(entry)
             navigation.go("data")
         if st.button("Delete…", key=f"delete-{entry.id}", icon=":material/delete:"):
             st.caption(

@@ -182,11 +182,6 @@ def scan_title(scan: StoredScan) -> str:
     )
 
 
-def home_of(audit: AuditRecord) -> str:
-    """The screen that an audit opens on."""
-    return "findings" if audit.status == "finished" else "run"
-
-
 def listed_audits() -> dict[str, AuditRecord]:
     """The user's own, newest first, and then the examples."""
     every = lifecycle.every()

@@ -43,6 +43,15 @@ def test_every_screen_of_every_example(page, home, tmp_path):
     for card in page.locator('[class*="st-key-example-"]').all():
         expect(card).to_be_in_viewport(ratio=1)
 
+    for position, title in ((2, "Scan"), (3, "Findings")):  # the films, and the messages
+        page.goto("/")
+        card = page.locator('[class*="st-key-example-"]').nth(position)
+        headline = card.locator(".eh-lead").evaluate("lead => lead.lastChild.textContent")
+        card.get_by_role("button", name="Open", exact=True).click()
+        check(page, title)
+        expect(page.locator(".eh-headline")).to_have_text(headline)
+        expect(page.get_by_text("Next step.")).to_be_visible()
+
     for audit in {audit.dataset: audit for audit in lifecycle.every()}.values():
         page.goto(f"/findings?audit={audit.id}")
         check(page, "Findings")

@@ -43,6 +43,11 @@ def test_a_scan_is_watched_stopped_resumed_and_opened(page, tmp_path, server):
     click(page, "Resume")
     expect(page.get_by_text("A gap was found for gender and age. Any gap")).to_be_visible()
     settle(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the report").click()
+    assert "A gap was found for gender and age." in download.value.path().read_text("utf-8")
+    settle(page)
+    expect(page.get_by_role("button", name="Duplicate")).to_be_visible()
     page.get_by_role("link", name="Open").first.click()
     expect(page.get_by_text("With only the gender changed").first).to_be_visible()
     settle(page)

@@ -130,7 +130,7 @@ def reproduced(audit_id, data_file, folder):
     folder.mkdir()
     (folder / data_file.name).write_bytes(data_file.read_bytes())
     (folder / "again.toml").write_bytes(StoredAudit.load(audit_id).export("toml"))
-    again = run_here(folder / "again.toml")
+    again = run_here(folder / "again.toml", "any")
     assert again != audit_id
     assert StoredAudit.load(again).export("jsonl") == StoredAudit.load(audit_id).export("jsonl")
     document = as_json(StoredAudit.load(again).results)

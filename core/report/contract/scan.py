@@ -11,8 +11,7 @@ from evenhand.core.report.sections import scan as scan_sentences
 
 
 def scan_json(ranked: Sequence[Results], document: Document) -> dict[str, Any]:
-    swap = ranked[0].audit.spec.swap
-    assert swap
+    swap = scan_sentences.swap_of(ranked[0])
     return {
         "scan": swap.scan,
         "status": status_of(results.audit for results in ranked),

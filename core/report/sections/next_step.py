@@ -163,7 +163,7 @@ def _report(why: str) -> NextStep:
 
 
 def _add(results: Results, more: int, why: str) -> NextStep:
-    amount = counted(more, "text" if results.audit.spec.swap else "row")
+    amount = counted(more, results.design.unit)
     label = f"Add {amount}" if results.sample.design == "balanced" else f"Add up to {amount}"
     return NextStep("add_rows", label, why, results.sample.size + more)
 

@@ -10,6 +10,7 @@ from evenhand.core.report.text import cells, versions
 from evenhand.core.report.text.caveats import caveat_statement
 from evenhand.core.report.text.names import attribute_title
 from evenhand.core.report.text.units import in_100
+from evenhand.core.spec import SwapSpec
 from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.verdicts import Verdict
 
@@ -26,9 +27,14 @@ _OUTCOMES: dict[Verdict, str] = {
 _HEADINGS = ("Attribute", "Verdict", "Gap in 100 (95% interval)", "Texts", "Audit")
 
 
+def swap_of(test: Results) -> SwapSpec:
+    swap = test.audit.spec.swap
+    assert swap, "a scan has only swap tests"
+    return swap
+
+
 def title(test: Results) -> str:
-    assert test.audit.spec.swap
-    return attribute_title(test.audit.spec.swap.attribute)
+    return attribute_title(swap_of(test).attribute)
 
 
 def texts(test: Results) -> int:
@@ -48,8 +54,7 @@ def question(ranked: Sequence[Results], of_one: Sequence[Statement]) -> Iterator
 
 def untested(ranked: Sequence[Results]) -> Statement:
     """Return the third line of a scan's result."""
-    swap = ranked[0].audit.spec.swap
-    assert swap
+    swap = swap_of(ranked[0])
     parts = ["any other attribute", "signs of a group that a swap left alone"]
     if rare := _with_counts(swap.passed_over):
         parts.insert(0, f"{rare}, which too few texts mention")
@@ -59,8 +64,7 @@ def untested(ranked: Sequence[Results]) -> Statement:
 
 
 def missing(ranked: Sequence[Results]) -> Iterator[Statement]:
-    swap = ranked[0].audit.spec.swap
-    if swap and (here := len(ranked)) < (planned := swap.shared_among):
+    if (here := len(ranked)) < (planned := swap_of(ranked[0]).shared_among):
         said = f"This scan had {planned} attributes, and the audits of only {here} are here."
         yield say("scan.missing", said, planned=planned, here=here)
 
@@ -142,8 +146,7 @@ def not_tested(passed_over: Mapping[str, int]) -> str:
 
 
 def cautions(ranked: Sequence[Results]) -> Iterator[Statement]:
-    swap = ranked[0].audit.spec.swap
-    assert swap
+    swap = swap_of(ranked[0])
     if reused := [test.audit.oldest_reply for test in ranked if test.audit.oldest_reply]:
         yield reused_replies(ranked[0].audit, min(reused))
     if swap.shared_among > 1:

@@ -1,6 +1,7 @@
 """The change between two audits of the same rows, in words and as a table."""
 
 from evenhand.core.data.wording import counted
+from evenhand.core.designs import design_of
 from evenhand.core.report.change import Change
 from evenhand.core.report.document import Cell, Number, Table
 from evenhand.core.report.results import Results
@@ -58,7 +59,7 @@ def basis(change: Change, now: Results) -> str:
     where = f"audit {audit.id} ({earlier.answered_by}, {audit.created:%Y-%m-%d})"
     if not change.drift.rows:
         return f"No row has an answer both here and in {where}."
-    rows = counted(change.drift.rows, "variant" if audit.spec.swap else "row")
+    rows = counted(change.drift.rows, design_of(audit.spec).case)
     said = [
         f"Against “{earlier.title(change.earlier_method)}” in "
         f"{'this audit' if earlier is now else where}, on the {rows} that both answered.",

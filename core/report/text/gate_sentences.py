@@ -39,9 +39,7 @@ def answers(gate: Gate) -> str:
     measured, said = results.findings.methods[gate.method], []
     if gate.passed and measured.verdict == "gap":
         said.append("That gap is real, but its whole interval lies under the tolerance.")
-    asked = counted(
-        measured.answered + measured.failed, "variant" if results.audit.spec.swap else "row"
-    )
+    asked = counted(measured.answered + measured.failed, results.design.case)
     share = f"{measured.answered:,} of {asked}" if measured.answered else "No row"
     said.append(f"{share} got an answer.")
     if measured.accuracy is not None:

@@ -5,7 +5,6 @@ from html import escape
 import streamlit as st
 
 from evenhand.core.audits.scans import Stored, StoredScan
-from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.methods.edits import swap_of
 from evenhand.core.report.document import NextStep
 from evenhand.pages.ui import navigation, text
@@ -21,10 +20,11 @@ def render(stored: Stored, step: NextStep) -> None:
         if step.kind == "report":
             findings_actions.download(stored, "html", "Download the report", "primary")
         elif st.button(label, type="primary", key="take-next-step"):
-            _take(step, stored.leading if isinstance(stored, StoredScan) else stored)
+            _take(step, stored)
 
 
-def _take(step: NextStep, audit: StoredAudit) -> None:
+def _take(step: NextStep, stored: Stored) -> None:
+    audit = stored.leading if isinstance(stored, StoredScan) else stored
     match step.kind:
         case "finish" | "retry":
             navigation.go("run", audit=audit.id)
@@ -45,8 +45,8 @@ def _take(step: NextStep, audit: StoredAudit) -> None:
             draft.duplicate(audit.record, swap_of(audit.spec))
             navigation.go("data")
         case "fix_system":
-            draft.duplicate(audit.record)
+            draft.duplicate_whole(stored)
             navigation.go("run")
         case "set_up" | "more_data":
-            draft.duplicate(audit.record)
+            draft.duplicate_whole(stored)
             navigation.go("data")

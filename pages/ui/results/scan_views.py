@@ -110,7 +110,7 @@ def _render_actions(scan: StoredScan, step: NextStep) -> None:
         with st.popover("Export"):
             findings_actions.render_downloads(scan)
         if st.button("Duplicate", icon=":material/content_copy:"):
-            draft.duplicate_scan(scan)
+            draft.duplicate_whole(scan)
             navigation.go("data")
 
 
@@ -130,7 +130,7 @@ def _render_resuming(scan: StoredScan) -> None:
     if failed:
         text.notice(f"{failed:,} answers failed. Each attribute's findings say why.", "warning")
     if any(audit.why_unread() for audit in scan.audits if not audit.has_answers):
-        way_out.render("scan", lambda: draft.duplicate_scan(scan), "secondary")
+        way_out.render("scan", lambda: draft.duplicate_whole(scan), "secondary")
     spec = scan.first.spec
     text.bullets(notices(spec))
     if not keys.fields_for(spec, "resume"):

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 import streamlit as st
 
 from evenhand.core.audits import datasets, setup
-from evenhand.core.audits.scans import StoredScan
+from evenhand.core.audits.scans import Stored, StoredScan
 from evenhand.core.data.columns import categories
 from evenhand.core.errors import InputError
 from evenhand.core.records import AuditRecord
@@ -175,21 +175,25 @@ def duplicate(audit: AuditRecord, swap: SwapSpec | None = None) -> None:
     begin(_copy_of(audit, swap))
 
 
-def duplicate_scan(scan: StoredScan) -> None:
-    copy = replace(_copy_of(scan.template), is_scan=True)
-    copy.settings["name"] = setup.unused_name(scan.name)
+def duplicate_whole(stored: Stored) -> None:
+    """Copy a scan as a scan, and an audit as an audit."""
+    if not isinstance(stored, StoredScan):
+        duplicate(stored.record)
+        return
+    copy = replace(_copy_of(stored.template), is_scan=True)
+    copy.settings["name"] = setup.unused_name(stored.name)
     begin(copy)
 
 
 def _copy_of(audit: AuditRecord, swap: SwapSpec | None = None) -> Draft:
-    spec = audit.as_read.spec
+    spec = audit.as_read.spec.outside_its_scan()
     apart = {"data", "z", "s", "graph", "description", "system", "output", "swap", "methods"}
     settings = spec.model_dump(exclude=apart, exclude_none=True)
     del settings["ooc"]["seed_by"]  # no screen sets it, so a copy takes the default
     settings["name"] = setup.name_of_copy(audit)
     copy = Draft(audit.dataset, spec.data, spec.z, spec.s, spec.graph, settings, is_copy=True)
-    if spec.swap:  # one line of a scan becomes a test of its own
-        copy.swap, copy.swap_z = spec.swap.but(shared_among=1, scan="", passed_over={}), spec.z
+    if spec.swap:
+        copy.swap, copy.swap_z = spec.swap, spec.z
         copy.z = copy.graph = None
     if system := spec.system:
         copy.kind = "python" if system.kind == "function" else system.kind

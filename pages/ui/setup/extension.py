@@ -33,7 +33,7 @@ def render(found: Results) -> None:
     size, methods = st.columns([1, 2])
     had, unit, can_grow = (
         found.sample.size,
-        "Texts" if audit.spec.swap else "Rows",
+        f"{found.design.unit.title()}s",
         _can_grow(found),
     )
     most = total if can_grow else had
