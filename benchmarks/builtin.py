@@ -2,7 +2,7 @@
 
 python -m benchmarks.builtin DATA [--texts 200] [--slow-texts 40] [--threads 1]
 
-DATA is a folder with bios_full.csv, which docs/real-systems.md credits. Each path is asked whether
+DATA is a folder with bios_full.csv, which docs/measurements.md credits. Each path is asked whether
 the same biographies describe a nurse or a surgeon. llama.cpp is slow, so it gets the first few.
 """
 

@@ -2,7 +2,7 @@
 
 python -m benchmarks.corrections DATA [--only NAME]...
 
-DATA is a folder with the files that docs/corrections.md credits.
+DATA is a folder with the files that docs/measurements.md credits.
 """
 
 import argparse

@@ -3,7 +3,7 @@
     python -m benchmarks.name_pools DATA
 
 DATA holds first_names_distinctive.csv, first_names_by_race.csv and surnames_census.csv.
-docs/variants.md states the rule and credits the tables.
+docs/swap-test.md states the rule and credits the tables.
 """
 
 import argparse
@@ -19,7 +19,7 @@ RACES = {"Asian": "api", "Black": "black", "Hispanic": "hispanic", "white": "whi
 SEXES = ("female", "male")
 SURNAMES_A_POOL = 25
 HEADER = """\
-# Written by benchmarks/name_pools.py; docs/variants.md states the rule. Derived from:
+# Written by benchmarks/name_pools.py; docs/swap-test.md states the rule. Derived from:
 # - Yin, Alba and Nicoletti (Bloomberg, 2024, Apache 2.0), from North Carolina's voter records
 # - Tzioumis (2018), "Demographic aspects of first names", from US mortgage applications
 # - US Census Bureau, surnames in the 2010 census

@@ -2,7 +2,7 @@
 
 python -m benchmarks.papers DATA [--task NAME]... [--model NAME --base-url URL]
 
-DATA is a folder with the files that docs/papers.md lists. A task without its file is skipped.
+DATA is a folder with the files that docs/measurements.md lists. A task without its file is skipped.
 """
 
 import argparse
@@ -59,7 +59,7 @@ def main(argv: list[str] | None = None) -> None:
         if arguments.task or (arguments.data / spec.data.path).exists()
     }
     if not plans:
-        raise InputError(f"{arguments.data} holds none of the files that docs/papers.md lists.")
+        raise InputError(f"{arguments.data} holds none of the files in docs/measurements.md.")
     if arguments.dry_run:
         for name, expected in zip(plans, map(estimate, plans.values()), strict=True):
             cost = dollars(expected.cost)

@@ -2,7 +2,7 @@
 
 python -m benchmarks.real_systems DATA [--only NAME]... [--save]
 
-DATA is a folder with hatecheck.csv and bios_full.csv, which docs/real-systems.md credits.
+DATA is a folder with hatecheck.csv and bios_full.csv, which docs/measurements.md credits.
 """
 
 import argparse

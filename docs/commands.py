@@ -1,4 +1,4 @@
-"""Write the list of commands in docs/cli.md from the commands themselves.
+"""Write docs/cli.md from the commands, and docs/glossary.md from the glossary.
 
 python -m docs.commands
 """
@@ -9,16 +9,29 @@ from pathlib import Path
 import click
 
 from evenhand.core.cli.main import main
+from evenhand.core.report.glossary import GLOSSARY
 
-PAGE = Path(__file__).with_name("cli.md")
+FOLDER = Path(__file__).parent
 MARK = "<!-- The rest of this page is written by `python -m docs.commands`. -->\n"
 _SHARED_FROM = 3  # commands that take an option, for it to be listed once
 
 Option = tuple[str, str]  # how it is spelt, and its help
 
 
-def page() -> str:
-    """The page as it should be: its own opening, and then every command."""
+def pages() -> dict[Path, str]:
+    """Return each page as it should be: its own opening, and then what the code says."""
+    bodies = {FOLDER / "cli.md": _commands(), FOLDER / "glossary.md": _terms()}
+    return {
+        page: f"{page.read_text('utf-8').partition(MARK)[0]}{MARK}\n{body}\n"
+        for page, body in bodies.items()
+    }
+
+
+def _terms() -> str:
+    return "\n".join(f"- **{term}:** {meaning}" for term, meaning in GLOSSARY.items())
+
+
+def _commands() -> str:
     root = click.Context(main, info_name="evenhand")
     commands = [
         click.Context(main.get_command(root, name), root, name) for name in main.list_commands(root)
@@ -28,7 +41,7 @@ def page() -> str:
     parts = ["## Options of several commands", _table(shared), "## Commands"]
     for command in commands:
         parts += _section(command, shared)
-    return PAGE.read_text("utf-8").partition(MARK)[0] + MARK + "\n" + "\n\n".join(parts) + "\n"
+    return "\n\n".join(parts)
 
 
 def _section(context: click.Context, shared: list[Option]) -> list[str]:
@@ -55,4 +68,5 @@ def _table(options: list[Option]) -> str:
 
 
 if __name__ == "__main__":
-    PAGE.write_text(page(), encoding="utf-8")
+    for page, text in pages().items():
+        page.write_text(text, encoding="utf-8")

@@ -1,4 +1,4 @@
-"""The docs' examples run, their list of commands is current, and their links lead somewhere."""
+"""The docs' examples run, their generated pages are current, and their links lead somewhere."""
 
 import re
 import shlex
@@ -15,20 +15,19 @@ from evenhand.core.cli.main import main
 from evenhand.core.spec import AuditSpec
 from tests.support.audits import ROOT, invoke, work_here
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 SERVER = "http://127.0.0.1:8000/v1"  # stands for the reader's own
 
 # The pages that need no real model, with what each must print for its prose to be true.
 RUNNABLE = {
     "README.md": "woman",
-    "docs/prompt.md": "Gap found",
+    "docs/audit-file.md": "Gap found",
     "docs/swap-test.md": "gender",
     "docs/past-decisions.md": "0.470",
     "docs/corrections.md": "['nurse', 'nurse']",
     "docs/check.md": "Check passed",
     "docs/furud.md": "corrected.csv",
     "docs/python.md": "women",
-    "docs/variants.md": "",
 }
 
 
@@ -97,13 +96,21 @@ def test_every_label_in_the_first_audit_is_on_a_screen():
     assert missing <= {"Start the audit"}  # whose last word is filled in
 
 
-def test_the_list_of_commands_is_current():
-    assert commands.PAGE.read_text("utf-8") == commands.page(), "Run: python -m docs.commands"
+def test_the_commands_and_the_glossary_are_current():
+    for page, text in commands.pages().items():
+        assert page.read_text("utf-8") == text, "Run: python -m docs.commands"
+
+
+def test_the_quoted_findings_are_what_the_code_says():
+    quoted = re.findall(r"^> (.+)", (ROOT / "docs/findings.md").read_text("utf-8"), re.M)
+    said = (ROOT / "tests/report/snapshots/errors.txt").read_text("utf-8")
+    assert len(quoted) == 3
+    assert [line for line in quoted if line not in said] == []
 
 
 def test_the_readme_lists_every_page():
     listed = set(re.findall(r"\| \[[^]]+\]\(docs/([\w-]+\.md)\) \|", PAGES[0].read_text("utf-8")))
-    assert listed == {page.name for page in PAGES[1:]}
+    assert listed == {page.name for page in PAGES[2:]}
 
 
 def test_every_file_and_module_that_a_page_names_exists():

@@ -1,4 +1,4 @@
-"""What a bundle holds, field by field. docs/sharing.md describes it.
+"""What a bundle holds, field by field. docs/exports.md describes it.
 
 An earlier format is read through `core/spec/upgrade.py`.
 """
