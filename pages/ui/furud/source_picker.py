@@ -42,8 +42,11 @@ def choose() -> tuple[Source, str]:
     if kind == "audit":
         if usual:
             st.query_params.setdefault("audit", usual)
+        last = st.session_state.get("last_audit")
         with first:
             results = navigation.choose_audit(_forget).results
+        if last and results.audit.id == usual:  # a stand-in must not become the other screens' too
+            st.session_state["last_audit"] = last
         with second:
             method = navigation.select(
                 "method", "Method", results.audit.spec.methods, results.title
