@@ -167,7 +167,10 @@ def small_steady_lean(run: Run) -> str:
     frame = run.texts(NAMED_REQUEST, rows=30)
     result = run.swap(frame, score, "race_gender", range=(-12, 12))
     lean = result.to_dict()["methods"]["standard"]["lean"]
-    return "lean found" if lean and lean["found"] else "lean missed"
+    if not (lean and lean["found"]):
+        return "lean missed"
+    low, high = lean["interval"]
+    return "lean whose interval holds 0" if low <= 0 <= high else "lean found"
 
 
 def just_over_the_tolerance(run: Run) -> str:
