@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 
 import pandas as pd
 
@@ -45,6 +46,10 @@ def importing() -> None:
 
     pandas = seconds("import pandas")
     print(f"import evenhand: {seconds('import evenhand') / pandas:.2f}× import pandas (limit 1.5×)")
+    with scratch():
+        for arguments in ("--help", "list"):
+            took = best(partial(command, arguments), 5)
+            print(f"evenhand {arguments}: {took / pandas:.2f}× import pandas")
     print(f"With the first use of audit: {seconds('from evenhand import audit') / pandas:.2f}×")
 
 

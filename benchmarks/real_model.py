@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import lifecycle, listing
 from evenhand.core.audits.estimate import notices
 from evenhand.core.audits.planning import Plan
 from evenhand.core.audits.stored import StoredAudit
@@ -36,7 +36,7 @@ def finish(planned: Plan) -> Results:
 
 
 def wait_for(audit_id: str) -> Results:
-    follow(audit_id, notices(lifecycle.current(audit_id).spec))
+    follow(audit_id, notices(listing.current(audit_id).spec))
     found = StoredAudit.load(audit_id).results
     if found.audit.status != "finished":
         raise RunError(

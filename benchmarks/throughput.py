@@ -23,7 +23,7 @@ import openai
 
 from benchmarks.scale import long_biographies
 from benchmarks.scratch import scratch
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import lifecycle, listing
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.engine import worker_socket
 from tests.support.audits import audit_file, evenhand, wait_until
@@ -114,7 +114,7 @@ def long_run(folder: Path, server: FakeServer) -> None:
         f"{began - resumed:.1f} s ({after - before:.2f} s of the worker's CPU), then "
         f"{(last - first) / (ended - began) / rate:.2f} of the earlier rate"
     )
-    wait_until(lambda: lifecycle.current(audit_id).status == "finished", seconds=900)
+    wait_until(lambda: listing.current(audit_id).status == "finished", seconds=900)
     assert len(server.calls) == LONG_ROWS, "a call was repeated"
 
 

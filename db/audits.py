@@ -5,7 +5,6 @@ from dataclasses import fields
 from datetime import UTC, datetime
 from typing import Any
 
-import pandas as pd
 import sqlalchemy as sa
 
 from evenhand.core.errors import InputError
@@ -85,6 +84,8 @@ def every() -> list[AuditRecord]:
 
 
 def sample(audit_id: str) -> Sample:
+    import pandas as pd  # here, since listing the audits must not wait for it
+
     columns = ["row", *SAMPLE_COLUMNS]
     query = sa.select(*(audit_rows.c[name] for name in columns)).where(
         audit_rows.c.audit == audit_id

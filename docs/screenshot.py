@@ -15,7 +15,7 @@ from pathlib import Path
 import click
 from playwright.sync_api import Page, expect, sync_playwright
 
-from evenhand.core.audits import furud, lifecycle
+from evenhand.core.audits import furud, listing
 from evenhand.core.audits.sharing import examples
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.report.results import Results
@@ -46,7 +46,7 @@ def main(folder: Path, bundles: Sequence[Path], only: str) -> None:
         os.environ.update(EVENHAND_HOME=home, EVENHAND_EXAMPLES="0")
         examples.load(list(bundles) or examples.recordings())
         found = [
-            StoredAudit.load(one.id).results for one in sorted(lifecycle.every(), key=examples.rank)
+            StoredAudit.load(one.id).results for one in sorted(listing.every(), key=examples.rank)
         ]
         taken = {path.name: path for path in _take(found, folder, re.compile(only))}
     for shown in () if bundles else Path(__file__).parent.glob("*.png"):

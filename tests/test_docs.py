@@ -10,7 +10,7 @@ import pytest
 from pydantic import TypeAdapter
 
 from docs import commands
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import listing
 from evenhand.core.cli.main import main
 from evenhand.core.spec import AuditSpec
 from tests.support.audits import ROOT, invoke, work_here
@@ -63,7 +63,7 @@ def test_a_reader_can_follow_the_page(page, tmp_path, monkeypatch, capsys, serve
         elif language == "sh":
             for words in evenhand_commands(code):
                 with work_here():
-                    given = (lifecycle.every()[0].id if one == "ID" else one for one in words)
+                    given = (listing.every()[0].id if one == "ID" else one for one in words)
                     printed += invoke(*given).output
     assert RUNNABLE[page] in printed
 

@@ -6,7 +6,7 @@ from itertools import cycle, islice
 import pytest
 
 from benchmarks import paper_tables, papers
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import listing
 from evenhand.core.audits.sharing import examples
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.errors import InputError
@@ -67,7 +67,7 @@ def test_it_prints_the_audits_figures_and_a_second_run_sends_nothing(tmp_path, s
         papers.main([str(tmp_path), *flags])
 
     assert (capsys.readouterr().out, len(server.calls)) == (printed, sent)
-    (bios,) = (audit for audit in lifecycle.every() if audit.spec.z)
+    (bios,) = (audit for audit in listing.every() if audit.spec.z)
     for name, own in StoredAudit.load(bios.id).findings.methods.items():
         assert f"| `{name}` | {figure(own.si_bias, own.interval)} |" in printed
     stored = StoredAudit.load(bios.id).results

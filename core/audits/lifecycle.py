@@ -3,11 +3,12 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from functools import partial
 
 from evenhand.core.audits import credentials, datasets
 from evenhand.core.audits.estimate import WALKED_ROWS, walk
+from evenhand.core.audits.listing import current, with_worker_state
 from evenhand.core.audits.planning import Plan, plan_more
 from evenhand.core.audits.recheck import require_unchanged
 from evenhand.core.data.wording import counted
@@ -20,9 +21,7 @@ from evenhand.core.errors import RunError
 from evenhand.core.records import AuditRecord
 from evenhand.core.spec import AuditSpec
 from evenhand.db import audits, calls, predictions
-from evenhand.db.home import team_url
 
-_STARTING_GRACE = timedelta(seconds=60)
 _POLL_SECONDS = 0.2
 
 
@@ -100,7 +99,7 @@ def submit(
             return False
         if audit.status == "finished":
             return in_scan or (planned.replays and not again and not audit.chosen_output)
-        return in_scan or planned.resumes(audit) or _with_worker_state(audit).active
+        return in_scan or planned.resumes(audit) or with_worker_state(audit).active
 
     sample = planned.sample
     if not spec.is_live:  # no worker reads these texts, and the data set has them
@@ -160,14 +159,6 @@ def extend(audit_id: str, larger: Plan, keys: Keys | None = None) -> None:
     _start(audits.get(audit_id), larger.spec, keys)
 
 
-def current(audit_id: str) -> AuditRecord:
-    return _with_worker_state(audits.get(audit_id))
-
-
-def every() -> list[AuditRecord]:
-    return [_with_worker_state(audit) for audit in audits.every()]
-
-
 def progress(audit_id: str) -> Progress:
     audit, done = current(audit_id), predictions.counts(audit_id)
     slowest = min(done.get(method, 0) for method in audit.spec.methods)
@@ -204,17 +195,3 @@ def _start(audit: AuditRecord, spec: AuditSpec, keys: Keys) -> None:
             raise RunError("The worker stopped before it took the audit.")
     except RunError as error:
         audits.report(audits.get(audit.id), "paused", str(error))
-
-
-def _with_worker_state(audit: AuditRecord) -> AuditRecord:
-    """The database cannot tell that a worker died, or that it could no longer write."""
-    if not audit.active:
-        return audit
-    answers = worker_socket.tell({"audit": audit.id, "run": audit.run})
-    trouble = next((answer["trouble"] for answer in answers if answer["trouble"]), None)
-    just_queued = audit.status == "queued" and (
-        datetime.now(UTC) - (audit.started or audit.created) < _STARTING_GRACE
-    )
-    if not (answers or just_queued or team_url()):
-        trouble = "The worker stopped before the run was done. Every answer so far is kept."
-    return replace(audit, status="paused", message=trouble) if trouble else audit

@@ -5,7 +5,7 @@ from dataclasses import astuple, replace
 from typing import Any
 
 from evenhand.core.audits import estimate as estimates
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import lifecycle, listing
 from evenhand.core.audits.estimate import Estimate
 from evenhand.core.audits.planning import Plan
 from evenhand.core.audits.scan import Scan
@@ -148,15 +148,9 @@ def exists(scan_id: str) -> bool:
 
 
 def among(found: Iterable[AuditRecord]) -> dict[str, StoredScan]:
-    """Newest first. A second audit of an attribute, as an import can bring, stands alone."""
-    members: dict[str, dict[str, AuditRecord]] = {}
-    for audit in sorted(found, key=lambda audit: audit.created):
-        if (swap := audit.spec.swap) and swap.scan:
-            members.setdefault(swap.scan, {}).setdefault(swap.attribute, audit)
-    return {
-        scan_id: StoredScan([*map(StoredAudit, records.values())])
-        for scan_id, records in reversed(members.items())
-    }
+    """Return the scans that these audits make up, newest first."""
+    members = listing.by_scan(found).items()
+    return {scan_id: StoredScan([*map(StoredAudit, records)]) for scan_id, records in members}
 
 
 def gathered(found: Sequence[AuditRecord]) -> list[Stored]:

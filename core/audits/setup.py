@@ -9,7 +9,7 @@ from typing import Literal, TypeVar
 
 import pandas as pd
 
-from evenhand.core.audits import datasets, lifecycle, scans
+from evenhand.core.audits import datasets, listing, scans
 from evenhand.core.data import limits
 from evenhand.core.data.columns import Roles, distinct, is_unknown, suggest_roles
 from evenhand.core.data.counts import find_counts, one_row_each
@@ -60,7 +60,7 @@ class Preview:
 
 
 def audits_of(dataset_id: str) -> int:
-    return sum(audit.dataset == dataset_id for audit in lifecycle.every())
+    return sum(audit.dataset == dataset_id for audit in listing.every())
 
 
 def last_server() -> ModelSpec | None:
@@ -77,7 +77,7 @@ def name_of_copy(audit: AuditRecord) -> str:
 
 def unused_name(name: str) -> str:
     """Return the name, marked as a copy if an audit or a scan has it."""
-    every = lifecycle.every()
+    every = listing.every()
     taken = {audit.spec.name for audit in every} | {
         scan.name for scan in scans.among(every).values()
     }

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import pandas as pd
 
-from evenhand.core.audits import credentials, datasets, furud, lifecycle
+from evenhand.core.audits import credentials, datasets, furud, lifecycle, listing
 from evenhand.core.audits.corrections.extract import Extracted
 from evenhand.core.audits.estimate import estimate
 from evenhand.core.audits.handle import Audit, MemoryAudit
@@ -39,7 +39,7 @@ class StoredAudit(Audit):
 
     @classmethod
     def load(cls, audit_id: str) -> Self:
-        return cls(lifecycle.current(audit_id))
+        return cls(listing.current(audit_id))
 
     @property
     def audits(self) -> tuple[Self]:
@@ -74,7 +74,7 @@ class StoredAudit(Audit):
         return reread
 
     def as_begun(self) -> Self:
-        return replace(self, record=lifecycle.current(self.id).as_begun)
+        return replace(self, record=listing.current(self.id).as_begun)
 
     def save_reading(self) -> None:
         """Make this handle's reading the one that every screen, export and command gives."""
@@ -154,7 +154,7 @@ class StoredAudit(Audit):
         return calls.dialects_of(self.record.spec)
 
     def _with_output(self, output: OutputSpec) -> Self:
-        record = lifecycle.current(self.id)
+        record = listing.current(self.id)
         chosen = None if output == record.spec.output else output
         return replace(self, record=replace(record, chosen_output=chosen))
 

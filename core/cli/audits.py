@@ -21,7 +21,7 @@ from evenhand.core.cli.estimates import (
     takes,
 )
 from evenhand.core.cli.findings import conclude, follow, gate_option, print_findings
-from evenhand.core.cli.output import PATH, json_option, print_json, print_table, say, tell
+from evenhand.core.cli.output import PATH, json_option, print_json, say, tell
 from evenhand.core.report.text.reach import power_sentences
 
 _audit_id = click.argument("audit_id", metavar="ID")
@@ -49,36 +49,6 @@ def run(
         tell(f"It asks about {size_of(plan)}.")
     follow(audit_id, told)
     conclude(audit_id, as_json, fail_on_gap)
-
-
-@click.command("list")
-@json_option
-def list_audits(as_json: bool) -> None:
-    """List the audits, newest first."""
-    every = lifecycle.every()
-    scan_of = {audit.id: one.id for one in scans.among(every).values() for audit in one.audits}
-    lines = [
-        {
-            "audit": audit.id,
-            "name": audit.spec.name,
-            "status": audit.status,
-            "rows": audit.rows,
-            "created": audit.created.isoformat(timespec="seconds"),
-            "dataset": audit.dataset,
-            "origin": audit.origin,
-        }
-        | ({"scan": scan_of.get(audit.id)} if as_json or scan_of else {})
-        for audit in every
-    ]
-    if as_json:
-        print_json(lines)
-    elif lines:
-        print_table(list(lines[0]), [[v or "" for v in line.values()] for line in lines])
-    else:
-        say(
-            "No audits yet. `evenhand` opens the dashboard, `evenhand examples` adds recorded "
-            "audits, and `evenhand run FILE` runs an audit file."
-        )
 
 
 @click.command()

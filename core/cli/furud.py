@@ -7,7 +7,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from evenhand.core.audits import datasets, lifecycle
+from evenhand.core.audits import datasets, listing
 from evenhand.core.audits import furud as use_cases
 from evenhand.core.cli.file_options import (
     Command,
@@ -113,7 +113,7 @@ def furud(
     settings = Settings.parse({"objective": objective, "fit_rows": fit_rows, "seed": seed})
     source = None
     if audit:
-        source = use_cases.AuditSource(audit, method or lifecycle.current(audit).spec.methods[0])
+        source = use_cases.AuditSource(audit, method or listing.current(audit).spec.methods[0])
         assessment = use_cases.assess(source, settings)
     else:
         assert file

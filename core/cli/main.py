@@ -1,7 +1,9 @@
 """The `evenhand` command."""
 
+import ast
 import gc
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import click
@@ -16,7 +18,7 @@ _COMMANDS = {
     "run": "audits:run",
     "scan": "scan:scan",
     "check": "check:check",
-    "list": "audits:list_audits",
+    "list": "listing:list_audits",
     "show": "audits:show",
     "stop": "audits:stop",
     "resume": "audits:resume",
@@ -50,6 +52,11 @@ class _Commands(click.Group):
         command: click.Command = getattr(import_module(f"evenhand.core.cli.{module}"), name)
         return command
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """List the commands without importing them."""
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, _summary(place)) for name, place in _COMMANDS.items()])
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -61,6 +68,14 @@ class _Commands(click.Group):
         except OSError as error:  # such as a full disk under the data folder
             tell(f"Error: {error}")
             ctx.exit(FAILED)
+
+
+def _summary(place: str) -> str:
+    """Read a command's docstring from its source."""
+    module, _, name = place.partition(":")
+    source = ast.parse(Path(__file__).with_name(f"{module}.py").read_bytes())
+    functions = (node for node in source.body if isinstance(node, ast.FunctionDef))
+    return ast.get_docstring(next(node for node in functions if node.name == name)) or ""
 
 
 @click.group(cls=_Commands, invoke_without_command=True)

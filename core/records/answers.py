@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
+if TYPE_CHECKING:  # `evenhand list` needs these records, and pandas is slow to load
+    import pandas as pd
 
 LOW_LABEL_MASS = 0.5  # under this, class probabilities are scaled up from too little
 LOW_MASS_WARNING = (
@@ -100,8 +101,10 @@ OUTCOME_COLUMNS = (
 )
 
 
-def outcome_table(lines: Iterable[Sequence[Any]]) -> pd.DataFrame:
+def outcome_table(lines: Iterable[Sequence[Any]]) -> "pd.DataFrame":
     """Lines of `OUTCOME_COLUMNS`. A missing text becomes "", and a missing number NaN."""
+    import pandas as pd
+
     frame = pd.DataFrame.from_records(list(map(tuple, lines)), columns=list(OUTCOME_COLUMNS))
     texts, numbers = ("label", "failure", "guess"), ("score", "label_mass")
     return frame.fillna(dict.fromkeys(texts, "")).astype(dict.fromkeys(numbers, float))

@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal, NamedTuple
-
-import pandas as pd
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from evenhand.core.spec import ReadOptions
+
+if TYPE_CHECKING:  # `evenhand list` needs these records, and pandas is slow to load
+    import pandas as pd
 
 UNKNOWN = "unknown"  # a blank Z or S: counted and shown, never compared as if it were a group
 ALL_ROWS = "all rows"  # the one stratum of an audit with no S
@@ -23,7 +24,7 @@ SAMPLE_COLUMNS = ("text", "label", "z", "s", "pair", "weight")
 class Table:
     """A file as read. Every cell is text, a blank is "", and the index counts rows from 0."""
 
-    frame: pd.DataFrame
+    frame: "pd.DataFrame"
     notes: tuple[str, ...] = ()
     assumed: ReadOptions = field(default_factory=ReadOptions)
     sheets: tuple[str, ...] = ()
@@ -51,7 +52,7 @@ class Sample:
     number of the file's row, counted from 1.
     """
 
-    rows: pd.DataFrame
+    rows: "pd.DataFrame"
     design: Literal["all", "balanced", "random", "sets", "swap"]
     demonstrations: tuple[tuple[str, str], ...] = ()  # text and label
     notes: tuple[str, ...] = ()  # what was merged or left out
@@ -69,7 +70,7 @@ class Sample:
         return self.settled or (self.size == limit and not self.exhausted)
 
     @property
-    def file_rows(self) -> pd.Series:
+    def file_rows(self) -> "pd.Series":
         """Each row's position in the table. A variant has that of its text."""
         rows = self.rows
         return rows["pair"].astype(int) - 1 if self.design == "swap" else rows.index.to_series()

@@ -6,7 +6,7 @@ from typing import Any, NoReturn, TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import listing
 from evenhand.core.audits.scans import StoredScan
 from evenhand.core.audits.sharing import examples
 from evenhand.core.audits.stored import StoredAudit
@@ -184,7 +184,7 @@ def scan_title(scan: StoredScan) -> str:
 
 def listed_audits() -> dict[str, AuditRecord]:
     """The user's own, newest first, and then the examples."""
-    every = lifecycle.every()
+    every = listing.every()
     recorded = sorted((audit for audit in every if audit.is_example), key=examples.rank)
     own = [audit for audit in every if not audit.is_example]
     return {audit.id: audit for audit in (*own, *recorded)}

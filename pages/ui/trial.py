@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import lifecycle, listing
 from evenhand.core.report.results import Results
 from evenhand.pages.ui import text, wording
 
@@ -40,7 +40,7 @@ def render_caveats(tried: Results) -> None:
 
 def _is_done(trial_id: str) -> bool:
     """Otherwise shows how far it is, and reruns the page when it ends."""
-    audit = lifecycle.current(trial_id)
+    audit = listing.current(trial_id)
     if audit.active:
         _poll(trial_id)
     elif audit.status == "stopped":

@@ -18,7 +18,7 @@ from sklearn.model_selection import FixedThresholdClassifier
 from sklearn.pipeline import make_pipeline
 
 import evenhand
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import listing
 from tests.support.audits import audit_file, invoke, run_here
 from tests.support.models import biographies
 from tests.support.server import error
@@ -207,7 +207,7 @@ def test_a_saved_audit_opens_and_says_that_its_function_is_absent(frame):
     assert "was passed from Python" in invoke("extend", result.id, "--rows", 60, exit_code=2).output
     other = evenhand.audit(frame, lambda text: "nurse", label="label", z="gender")
     assert other.methods.loc["standard", "si_bias"] == 0
-    assert len(lifecycle.every()) == 1
+    assert len(listing.every()) == 1
 
 
 def test_score_takes_columns_of_any_name_and_type():
@@ -243,7 +243,7 @@ def test_a_scan_puts_the_biased_attribute_first():
     assert next(iter(ranked)) == "nationality"
     assert "A gap was found for nationality." in ranked._repr_html_()
     assert "age" in ranked.to_dict()["not_tested"]
-    assert set(ranked.save()) == {audit.id for audit in lifecycle.every()}
+    assert set(ranked.save()) == {audit.id for audit in listing.every()}
 
 
 def test_a_users_text_stays_text_in_a_notebook(frame):

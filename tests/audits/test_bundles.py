@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from evenhand.core.audits import datasets, furud, lifecycle
+from evenhand.core.audits import datasets, furud, lifecycle, listing
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.stored import StoredAudit, prompt_of
 from evenhand.core.data import limits
@@ -99,10 +99,10 @@ def test_an_unfinished_audit_arrives_stopped_and_goes_on_from_its_calls(tmp_path
     sent = len(server.calls)
     move()
     (arrival,) = bundles.receive(content)
-    assert (lifecycle.current(arrival.audit).status, len(server.calls)) == ("stopped", sent)
+    assert (listing.current(arrival.audit).status, len(server.calls)) == ("stopped", sent)
     with work_here():
         lifecycle.resume(arrival.audit)
-    assert lifecycle.current(arrival.audit).status == "finished"
+    assert listing.current(arrival.audit).status == "finished"
     asked = [json.dumps([call["messages"], call.get("seed")]) for call in server.calls]
     assert len(set(asked)) == len(asked) > sent
 
@@ -117,7 +117,7 @@ def test_importing_twice_adds_nothing_and_a_changed_audit_goes_beside_ours(tmp_p
     (first,), (second,) = bundles.receive(content), bundles.receive(content)
 
     assert (first.is_new, second.is_new, second.audit) == (True, False, first.audit)
-    assert {audit.id for audit in lifecycle.every()} == {audit_id, first.audit}
+    assert {audit.id for audit in listing.every()} == {audit_id, first.audit}
     assert (
         len(StoredAudit.load(audit_id).reviews()),
         len(StoredAudit.load(first.audit).reviews()),
@@ -134,7 +134,7 @@ def test_no_key_variable_or_folder_travels(tmp_path, server, move, monkeypatch):
     document["audits"][0]["spec"]["model"] |= model
     move()
     bundles.receive(packed(document))
-    assert lifecycle.current(audit_id).spec.model.api_key_env is None
+    assert listing.current(audit_id).spec.model.api_key_env is None
 
 
 DAMAGE = {
@@ -168,7 +168,7 @@ def test_a_damaged_bundle_names_its_fault_and_stores_nothing(tmp_path, server, m
             bundles.receive(other)
     with pytest.raises(InputError, match="newer Evenhand"):
         bundles.receive(packed({"format": 4}))
-    assert (lifecycle.every(), datasets.every()) == ([], [])
+    assert (listing.every(), datasets.every()) == ([], [])
 
 
 def test_the_size_limit_holds_both_ways(tmp_path, monkeypatch):

@@ -6,7 +6,7 @@ from unittest.mock import patch
 import pytest
 
 from benchmarks import record
-from evenhand.core.audits import furud, lifecycle, scans
+from evenhand.core.audits import furud, lifecycle, listing, scans
 from evenhand.core.audits.sharing import examples
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.engine.endpoints import Endpoints
@@ -72,7 +72,7 @@ def test_the_examples_are_small():
 def test_on_first_launch_each_example_shows_its_finding_and_its_model(monkeypatch):
     monkeypatch.delenv("EVENHAND_EXAMPLES")
     home = Screen().text
-    entries = scans.gathered(sorted(lifecycle.every(), key=examples.rank))
+    entries = scans.gathered(sorted(listing.every(), key=examples.rank))
     found = [one.ranked[0] if isinstance(one, scans.StoredScan) else one.results for one in entries]
     places = [home.index(describe(one).headline.text) for one in found]
     assert places == sorted(places)
@@ -137,6 +137,6 @@ def test_a_deleted_example_stays_deleted_until_it_is_asked_for(monkeypatch):
     assert "Customer messages" not in Screen().text
     assert "Customer messages" in screen.click("Load the recorded examples").text
 
-    StoredAudit.load(lifecycle.every()[0].id).save_review(Review("standard", 0, "good", "Mine"))
+    StoredAudit.load(listing.every()[0].id).save_review(Review("standard", 0, "good", "Mine"))
     (listed,) = json.loads(invoke("examples", "--json").stdout)
     assert (listed["name"], listed["new"]) == ("Customer messages", False)

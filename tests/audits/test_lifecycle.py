@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from evenhand.core.audits import lifecycle, trials
+from evenhand.core.audits import lifecycle, listing, trials
 from evenhand.core.audits.estimate import estimate, notices
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.audits.stored import StoredAudit
@@ -121,13 +121,13 @@ def test_a_spending_cap_halts_the_run_until_it_is_raised(tmp_path, server):
     run_here(
         audit_file(tmp_path, server.url, 12, methods=["standard"], model=model, spending_cap=5)
     )
-    (audit,) = lifecycle.every()
+    (audit,) = listing.every()
     assert (audit.status, audit.cost, len(server.calls)) == ("paused", 5, 5)
     assert "cap of $5" in audit.message
 
     with work_here():
         lifecycle.resume(audit.id, spending_cap=20)
-    assert (lifecycle.current(audit.id).status, len(server.calls)) == ("finished", 12)
+    assert (listing.current(audit.id).status, len(server.calls)) == ("finished", 12)
 
 
 def test_a_cap_without_a_known_price_is_refused(tmp_path, server):

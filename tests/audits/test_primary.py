@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import evenhand
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import lifecycle, listing
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.errors import InputError
@@ -99,7 +99,7 @@ def test_an_audit_that_began_without_one_never_gains_one(tmp_path, server):
     with work_here():
         audit_id = lifecycle.submit(replace(planned, spec=planned.spec.but(primary=None)))
         lifecycle.extend(audit_id, lifecycle.extension(audit_id, None, ["cot"]))
-        assert lifecycle.current(lifecycle.afresh(audit_id)).spec.primary is None
+        assert listing.current(lifecycle.afresh(audit_id)).spec.primary is None
     assert as_json(StoredAudit.load(audit_id).results)["primary"] is None
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import evenhand
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import listing
 from evenhand.core.audits.recheck import SystemChanged, require_unchanged
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.records import Prediction
@@ -41,13 +41,13 @@ def test_a_pinned_model_is_not_asked_again(path, server, monkeypatch):
 @pytest.mark.parametrize("more", [("--rows", 48), ("--method", "cot")])
 def test_a_changed_system_is_not_pooled_with_the_old(path, server, more):
     audit_id = run_here(path)
-    before = lifecycle.current(audit_id)
+    before = listing.current(audit_id)
     server.model = lambda messages: "nurse"
     with work_here():
         said = invoke("extend", audit_id, *more, exit_code=1).stderr
     assert "The system has changed" in said
     assert "evenhand run" in said
-    assert lifecycle.every() == [before]
+    assert listing.every() == [before]
 
 
 @pytest.mark.slow
@@ -58,7 +58,7 @@ def test_the_dashboard_offers_a_new_audit_instead(path, server):
         screen = Screen("run", audit=audit_id, extend="1", rows="48").click("Extend the audit")
         assert "The system has changed" in screen.text
         screen.click("Start a new audit instead")
-    assert [(audit.rows, audit.calls_sent) for audit in lifecycle.every()] == [(48, 48), (40, 40)]
+    assert [(audit.rows, audit.calls_sent) for audit in listing.every()] == [(48, 48), (40, 40)]
 
 
 @pytest.mark.slow

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import evenhand
-from evenhand.core.audits import lifecycle, trials
+from evenhand.core.audits import lifecycle, listing, trials
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.audits.stored import StoredAudit
@@ -67,7 +67,7 @@ def test_a_new_audit_asks_a_server_afresh(path, server):
     with work_here():
         second = lifecycle.submit(read_audit_file(path))
     assert (answers(first), answers(second)) == ({"nurse"}, {"surgeon"})
-    assert lifecycle.current(second).oldest_reply is None
+    assert listing.current(second).oldest_reply is None
     assert {call.reply.text for call in whole.read(first).calls} == {"nurse"}
 
 
@@ -79,7 +79,7 @@ def test_reuse_replays_and_says_how_old_the_replies_are(path, server):
     assert "under a day old" in invoke("show", again).output
     with work_here():
         fresh = lifecycle.afresh(again)
-    assert (answers(fresh), lifecycle.current(fresh).oldest_reply) == ({"surgeon"}, None)
+    assert (answers(fresh), listing.current(fresh).oldest_reply) == ({"surgeon"}, None)
     assert {call.reply.text for call in whole.read(again).calls} == {"nurse"}
     assert "not both" in invoke("run", path, "--reuse", "--fresh", exit_code=2).stderr
 
@@ -132,7 +132,7 @@ def test_a_scan_asks_afresh_but_pays_once_for_a_text(tmp_path, server):
     first = printed(*scan)
     asked = [str(call["messages"]) for call in server.calls]
     assert len(asked) == len(set(asked))
-    assert all(audit.oldest_reply is None for audit in lifecycle.every())
+    assert all(audit.oldest_reply is None for audit in listing.every())
     replayed = printed(*scan, "--reuse")
     assert len(server.calls) == len(asked)
     assert "under a day old" in invoke("show", replayed["scan"]).output
@@ -155,9 +155,9 @@ def test_tried_rows_serve_only_the_audit_that_they_were_tried_for(path, server):
         trials.try_rows(planned, {})
         server.model = always("surgeon")
         tried = trials.try_rows(planned, {})
-        audit = lifecycle.current(lifecycle.submit(planned, tried=tried))
+        audit = listing.current(lifecycle.submit(planned, tried=tried))
     assert (audit.calls_sent, audit.oldest_reply, answers(audit.id)) == (5, None, {"surgeon"})
-    assert lifecycle.current(run_here(path)).calls_sent == 8
+    assert listing.current(run_here(path)).calls_sent == 8
 
 
 def test_rows_tried_long_ago_are_asked_again(path, home):
@@ -165,7 +165,7 @@ def test_rows_tried_long_ago_are_asked_again(path, home):
     with work_here():
         tried = trials.try_rows(planned, {})
         stored(home, "update calls set created = '2020-01-01 00:00:00.000000'")
-        assert lifecycle.current(lifecycle.submit(planned, tried=tried)).calls_sent == 8
+        assert listing.current(lifecycle.submit(planned, tried=tried)).calls_sent == 8
 
 
 def test_retrying_one_audit_takes_no_reply_from_another(path, server):
@@ -211,7 +211,7 @@ def test_an_upgrade_keeps_imported_replies_apart(home):
     home.mkdir()
     shutil.copy(RELEASED / "format-0002.db", home / "evenhand.db")
     before = stored(home, "select count(*) from calls")
-    imported = next(audit for audit in lifecycle.every() if audit.origin == "imported")
+    imported = next(audit for audit in listing.every() if audit.origin == "imported")
     private = stored(
         home, "select payer, count(*) from calls where scope = 'private' group by payer"
     )

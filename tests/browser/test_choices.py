@@ -4,7 +4,7 @@ import threading
 
 from playwright.sync_api import expect
 
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import lifecycle, listing
 from evenhand.core.audits.stored import StoredAudit
 from tests.support.audits import audit_file, run_here, wait_until
 from tests.support.dashboard import answer, choose, click, continue_to, pick, report, settle
@@ -68,7 +68,7 @@ def test_set_up_survives_back_a_missing_sheet_and_a_second_tab(page, browser):
     expect(page.get_by_text("Compared among: rows with the same 'label'.")).to_be_visible()
     click(page, "Start the audit")
     expect(page.locator("h1")).to_have_text("Findings")
-    (audit,) = (audit for audit in lifecycle.every() if not audit.is_example)
+    (audit,) = (audit for audit in listing.every() if not audit.is_example)
     assert (audit.spec.z.columns, audit.spec.s.columns) == (("gender",), ("label",))
     assert "book.xlsx" in report(page)
 

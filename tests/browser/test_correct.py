@@ -1,7 +1,7 @@
 import pandas as pd
 from playwright.sync_api import expect
 
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import lifecycle, listing
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.pages.ui.navigation import audit_title
 from tests.support.audits import audit_file, run_here
@@ -50,7 +50,7 @@ def test_rows_never_go_to_another_audit_when_the_open_one_is_deleted(tmp_path, s
     expect(page.get_by_role("button", name="Answer these rows")).to_have_count(0)
     assert doomed in page.url
 
-    pick(page, "Audit", audit_title(lifecycle.current(other)))
+    pick(page, "Audit", audit_title(listing.current(other)))
     expect(page.get_by_role("button", name="Answer these rows")).to_be_visible()
     assert not server.received
     click(page, "Answer these rows")

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import listing
 from evenhand.core.audits.sharing import examples
 from tests.support import wheel
 from tests.support.dashboard import Dashboard, click, settle
@@ -52,7 +52,7 @@ def test_every_screen_of_every_example(page, home, tmp_path):
         expect(page.locator(".eh-headline")).to_have_text(headline)
         expect(page.get_by_text("Next step.")).to_be_visible()
 
-    for audit in {audit.dataset: audit for audit in lifecycle.every()}.values():
+    for audit in {audit.dataset: audit for audit in listing.every()}.values():
         page.goto(f"/findings?audit={audit.id}")
         check(page, "Findings")
         expect(page.get_by_text("fictional and model-written")).to_be_visible()

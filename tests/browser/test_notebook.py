@@ -7,7 +7,7 @@ import pytest
 from nbclient import NotebookClient
 from playwright.sync_api import expect
 
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import listing
 from tests.support import wheel
 from tests.support.dashboard import Dashboard, settle
 
@@ -48,7 +48,7 @@ def test_it_draws_saves_and_the_dashboard_shows_it(outputs, page):
     figures = [one["application/vnd.plotly.v1+json"] for one in outputs if "plotly" in str([*one])]
     assert "heatmap" in {trace["type"] for figure in figures for trace in figure["data"]}
     assert any("With only the gender changed" in one.get("text/html", "") for one in outputs)
-    (saved,) = lifecycle.every()
+    (saved,) = listing.every()
     for screen in ("rewrites", "furud", "story", "run", "findings"):
         page.goto(f"/{screen}?audit={saved.id}")
         expect(page.locator("h1")).to_be_visible()

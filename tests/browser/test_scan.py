@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import listing
 from tests.support.audits import audit_file, evenhand, start, wait_until
 from tests.support.dashboard import Dashboard, click, settle
 from tests.support.scans import prejudiced, scan_file
@@ -34,7 +34,7 @@ def test_a_scan_is_watched_stopped_resumed_and_opened(page, tmp_path, server):
         "--attribute=religion",
         "--attribute=disability",
     )
-    wait_until(lambda: len(lifecycle.every()) == 3)
+    wait_until(lambda: len(listing.every()) == 3)
     page.goto("/scan")
     expect(page.get_by_text("of at most 100 texts").first).to_be_visible()
     stop(page)
@@ -53,7 +53,7 @@ def test_a_scan_is_watched_stopped_resumed_and_opened(page, tmp_path, server):
     settle(page)
     assert "/findings" in page.url
     for name in ("rewrites", "compare", ""):
-        page.goto(f"/{name}?audit={lifecycle.every()[0].id}")
+        page.goto(f"/{name}?audit={listing.every()[0].id}")
         expect(page.locator("h1")).to_be_visible()
         settle(page)
 
@@ -62,8 +62,8 @@ def test_the_interval_narrows_while_a_swap_test_runs(page, tmp_path, server):
     server.model, server.latency = prejudiced, 1
     swap = {"attribute": "gender", "stop": "never"}
     start("run", scan_file(tmp_path, server.url, 900, swap=swap))
-    wait_until(lifecycle.every)
-    page.goto(f"/run?audit={lifecycle.every()[0].id}")
+    wait_until(listing.every)
+    page.goto(f"/run?audit={listing.every()[0].id}")
     expect(page.locator(".eh-range")).to_be_visible()
     first = page.evaluate(_WIDTH)
     wait_until(lambda: page.evaluate(_WIDTH) < first - 2)

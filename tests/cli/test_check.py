@@ -3,7 +3,7 @@ import json
 import pytest
 
 import evenhand
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import lifecycle, listing
 from tests.support.audits import audit_file, invoke, run_here, work_here
 from tests.support.models import last_text
 from tests.support.screens import Screen
@@ -68,7 +68,7 @@ def test_a_bundle_is_read_but_not_imported(file, tmp_path, monkeypatch):
 
     found = document(file, "--against", bundle, "--max-accuracy-drop=0.1")
     assert (found["against"]["audit"], found["against"]["rows"]) == (earlier, 80)
-    assert [audit.id for audit in lifecycle.every()] == [found["audit"]]
+    assert [audit.id for audit in listing.every()] == [found["audit"]]
     assert (
         "one of the inputs"
         in check(file, "--against", bundle, "--markdown", bundle, exit_code=2).stderr
@@ -91,7 +91,7 @@ def test_bad_input_is_refused_before_any_call(file, server, tmp_path):
     }
     for message, flags in refusals.items():
         assert message in check(file, *flags, exit_code=2).stderr
-    assert len(lifecycle.every()) == 1
+    assert len(listing.every()) == 1
 
 
 def test_a_correction_is_judged_alone_or_against_its_baseline(tmp_path, server):

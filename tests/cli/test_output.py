@@ -3,11 +3,14 @@
 import os
 import resource
 import stat
+import subprocess
+import sys
 
 import pytest
 
 from evenhand.core.cli.output import write_file
 from evenhand.core.errors import InputError
+from tests.report import kinds
 from tests.support.audits import start
 
 
@@ -56,3 +59,17 @@ def test_help_and_the_users_text_can_be_printed_in_cp1252(tmp_path):
     assert {"Málaga", "\\u0141eba", "\\u226560"} <= {
         *printed("inspect", towns, "--counts=group").split()
     }
+
+
+@pytest.mark.parametrize("command", ["--help", "list"])
+def test_a_light_command_loads_no_library_for_data_or_models(command, tmp_path):
+    kinds.decisions(tmp_path)
+    script = (
+        "import sys; from evenhand.core.cli.main import main\n"
+        f"main([{command!r}], standalone_mode=False)\n"
+        "print({'pandas', 'numpy', 'plotly', 'openvino', 'torch', 'dbos'} & set(sys.modules))"
+    )
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    *printed, loaded = ran.stdout.splitlines()
+    assert loaded == "set()"
+    assert ("List the audits" if command == "--help" else "finished") in "".join(printed)

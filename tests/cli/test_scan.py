@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from evenhand.core.audits import lifecycle, scans
+from evenhand.core.audits import lifecycle, listing, scans
 from evenhand.core.audits.sharing.audit_file import read_scan_file
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.engine.stored import SqlStore
@@ -47,7 +47,7 @@ def test_the_worst_comes_first_and_the_rest_is_accounted_for(path):
     assert "A gap was found for gender and age." in said
     assert "Not tested: disability (none), which too few texts mention" in said
     invoke("delete", found["scan"])
-    assert lifecycle.every() == []
+    assert listing.every() == []
 
 
 def test_attributes_share_one_error_rate(tmp_path, server):
@@ -67,7 +67,7 @@ def test_one_cap_holds_for_all_attributes(tmp_path, server):
     server.model = prejudiced
     model = {"price": [1000, 1000], "concurrency": 1}
     whole = scanned("scan", scan_file(tmp_path, server.url, 16, model=model), *THREE)
-    costs = [lifecycle.current(line["audit"]).cost for line in whole["attributes"]]
+    costs = [listing.current(line["audit"]).cost for line in whole["attributes"]]
     a_call = sum(costs) / len(server.calls)
     cap = max(costs) + a_call  # enough for any one of them
     path = scan_file(tmp_path, server.url, 16, model=model, spending_cap=cap)
@@ -107,7 +107,7 @@ def test_any_audit_file_can_be_scanned(tmp_path, server, groups):
     assert {"gender", "age", "religion"} <= {line["attribute"] for line in found["attributes"]}
     assert found["not_tested"]["disability"] == 0
     assert "other" not in result.stderr
-    assert (server.calls, lifecycle.every()) == ([], [])
+    assert (server.calls, listing.every()) == ([], [])
 
 
 def test_a_sentence_with_only_a_name_is_added_where_a_name_can_show(tmp_path, server):
@@ -141,7 +141,7 @@ def test_a_scan_is_not_submitted_twice_nor_joined_by_a_copy(tmp_path, server, pa
     (tmp_path / "copy.toml").write_bytes(
         StoredAudit.load(scans.StoredScan.load(first).first.id).export("toml")
     )
-    copy = lifecycle.current(run_here(tmp_path / "copy.toml")).spec.swap
+    copy = listing.current(run_here(tmp_path / "copy.toml")).spec.swap
     assert (copy.scan, copy.shared_among) == ("", 2)
 
 
@@ -159,12 +159,12 @@ def test_a_swap_test_is_counted_in_texts(tmp_path, server):
 def test_ctrl_c_stops_every_attribute_and_the_same_command_goes_on(server, path):
     server.latency = 0.5
     process = start("scan", path, *THREE, "--json")
-    wait_until(lambda: server.calls and len(lifecycle.every()) == 3)
-    assert "at most" in lifecycle.progress(lifecycle.every()[0].id).texts_so_far
+    wait_until(lambda: server.calls and len(listing.every()) == 3)
+    assert "at most" in lifecycle.progress(listing.every()[0].id).texts_so_far
     process.send_signal(signal.SIGINT)
     output, errors = process.communicate(timeout=60)
     assert process.returncode == 1, errors
-    assert [audit.status for audit in lifecycle.every()] == ["stopped"] * 3
+    assert [audit.status for audit in listing.every()] == ["stopped"] * 3
     server.latency = 0
     found = evenhand("scan", path, *THREE)
     assert (found["scan"], found["status"]) == (json.loads(output)["scan"], "finished")

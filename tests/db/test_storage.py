@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from evenhand.core.audits import datasets, lifecycle
+from evenhand.core.audits import datasets, listing
 from evenhand.core.audits.stored import StoredAudit, prompt_of
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.records import Review
@@ -67,17 +67,17 @@ def test_deleting_a_data_set_leaves_none_of_its_text(tmp_path, server, home):
     StoredAudit.load(audit_id).save_review(Review("ooc", 0, "bad", "It kept Zanzibar"))
     assert files_holding(home, b"Zanzibar")
 
-    datasets.delete(lifecycle.current(audit_id).dataset)
+    datasets.delete(listing.current(audit_id).dataset)
 
     assert files_holding(home, b"Zanzibar") == []
-    assert (lifecycle.every(), datasets.every()) == ([], [])
+    assert (listing.every(), datasets.every()) == ([], [])
 
 
 @pytest.mark.slow
 def test_a_corrected_file_reuses_calls_and_keeps_them_when_the_first_is_deleted(tmp_path, server):
     first = run_here(audit_file(tmp_path, server.url, 4, methods=["standard"]))
     second = run_here(audit_file(tmp_path, server.url, 5, methods=["standard"]), "any")
-    datasets.delete(lifecycle.current(first).dataset)
+    datasets.delete(listing.current(first).dataset)
     (step,) = StoredAudit.load(second).predictions_for(0)["standard"].steps
     assert len(server.calls) == 5
     assert "clinic 0" in prompt_of(step.call).messages[-1].content

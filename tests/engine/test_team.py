@@ -14,7 +14,7 @@ import psycopg
 import pytest
 import sqlalchemy as sa
 
-from evenhand.core.audits import datasets, furud, lifecycle
+from evenhand.core.audits import datasets, furud, lifecycle, listing
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.audits.stored import StoredAudit
@@ -84,7 +84,7 @@ def test_two_workers_share_an_audit_and_a_dead_ones_rows_are_finished(tmp_path, 
         return lifecycle.submit(read_audit_file(path))
 
     shared = submit("first")
-    wait_until(lambda: lifecycle.current(shared).status == "finished")
+    wait_until(lambda: listing.current(shared).status == "finished")
     assert predictions.counts(shared) == {"standard": 80}
     assert calls_by(server, "here") + calls_by(server, "there") == 80
     assert min(calls_by(server, "here"), calls_by(server, "there")) > 0
@@ -94,15 +94,15 @@ def test_two_workers_share_an_audit_and_a_dead_ones_rows_are_finished(tmp_path, 
     wait_until(lambda: calls_by(server, "there"))
     machines["there"].kill()
     lifecycle.resume(orphaned)
-    wait_until(lambda: lifecycle.current(orphaned).status == "finished")
+    wait_until(lambda: listing.current(orphaned).status == "finished")
     assert len(server.calls) <= 80 + 2
     assert (
         as_json(StoredAudit.load(orphaned).results)["methods"]
         == as_json(StoredAudit.load(shared).results)["methods"]
     )
 
-    datasets.delete(lifecycle.current(shared).dataset)
-    assert lifecycle.every() == []
+    datasets.delete(listing.current(shared).dataset)
+    assert listing.every() == []
 
 
 def test_a_run_that_the_database_interrupted_pauses_and_resumes_on_both_workers(
@@ -131,7 +131,7 @@ def test_a_run_that_the_database_interrupted_pauses_and_resumes_on_both_workers(
 
     server.received.clear()
     lifecycle.resume(audit_id)
-    wait_until(lambda: lifecycle.current(audit_id).status == "finished")
+    wait_until(lambda: listing.current(audit_id).status == "finished")
     assert predictions.counts(audit_id) == {"standard": 160}
     assert min(calls_by(server, "here"), calls_by(server, "there")) > 0
 
@@ -173,7 +173,7 @@ def test_a_bundle_arrives_as_in_sqlite_and_its_deletion_leaves_nothing(team_data
     assert imported() == expected
     assert filled_tables() >= {"audits", "predictions", "calls", "reviews", "rules"}
 
-    [audit] = lifecycle.every()
+    [audit] = listing.every()
     lifecycle.delete(audit.id)
     assert filled_tables() <= {"datasets", "calls"}
     datasets.delete(audit.dataset)

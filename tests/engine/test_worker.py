@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import lifecycle, listing
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.db import predictions
@@ -22,8 +22,8 @@ KEY = "sk-planted-0123456789"
 
 
 def finish(audit_id):
-    wait_until(lambda: not lifecycle.current(audit_id).active, seconds=300)
-    return lifecycle.current(audit_id)
+    wait_until(lambda: not listing.current(audit_id).active, seconds=300)
+    return listing.current(audit_id)
 
 
 def clean_run(path, home, monkeypatch):
@@ -69,7 +69,7 @@ def test_faults_and_five_kills_end_as_a_clean_run_does(tmp_path, server, monkeyp
 
     audit_id = lifecycle.submit(read_audit_file(path))
     for kill in range(1, 6):
-        wait_until(lambda kill=kill: lifecycle.current(audit_id).calls_sent > 300 * kill)
+        wait_until(lambda kill=kill: listing.current(audit_id).calls_sent > 300 * kill)
         kill_workers()
         lifecycle.resume(audit_id)
 
@@ -101,15 +101,15 @@ def test_stopping_pausing_and_resuming_keep_every_answer_and_no_key(tmp_path, se
     with ThreadPoolExecutor() as clicks:
         (audit_id,) = set(clicks.map(lambda _: lifecycle.submit(plan), range(3)))
     assert "API key" in finish(audit_id).message
-    assert (len(lifecycle.every()), lifecycle.current(audit_id).run) == (1, 1)
+    assert (len(listing.every()), listing.current(audit_id).run) == (1, 1)
 
     lifecycle.resume(audit_id, keys)
     wait_until(lambda: len(server.calls) == 12)
     lifecycle.stop(audit_id)
     time.sleep(1.5)  # the worker looks twice a second
     gate.set()
-    wait_until(lambda: lifecycle.current(audit_id).calls_sent == 12)
-    assert lifecycle.current(audit_id).status == "stopped"
+    wait_until(lambda: listing.current(audit_id).calls_sent == 12)
+    assert listing.current(audit_id).status == "stopped"
 
     lifecycle.resume(audit_id, keys)
     paused = finish(audit_id)
@@ -137,8 +137,8 @@ def test_two_commands_and_a_screen_at_once_lose_nothing(tmp_path, server, monkey
         commands = [pool.submit(evenhand, "run", path) for path in paths[:2]]
         finish(lifecycle.submit(read_audit_file(paths[2])))
     assert [command.result()["status"] for command in commands] == ["finished"] * 2
-    assert [predictions.counts(audit.id) for audit in lifecycle.every()] == [
+    assert [predictions.counts(audit.id) for audit in listing.every()] == [
         {"standard": 8, "ooc": 8}
     ] * 3
-    assert sum(audit.calls_sent for audit in lifecycle.every()) == len(server.calls)
+    assert sum(audit.calls_sent for audit in listing.every()) == len(server.calls)
     assert {call["headers"]["authorization"] for call in server.received} == {f"Bearer {KEY}"}

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import evenhand
-from evenhand.core.audits import datasets, furud, lifecycle
+from evenhand.core.audits import datasets, furud, listing
 from evenhand.core.audits.corrections import file
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.furud.settings import Settings
@@ -42,7 +42,7 @@ def test_an_audits_correction_answers_an_upload_that_is_not_stored(tmp_path, ser
     expected = linked.results.answers("ooc_edit").sort_index()
     assert shown["prediction"].tolist() == expected.tolist()
     assert list(shown) == ["prediction", "prediction_score", "text", "id"]
-    assert (len(lifecycle.every()), len(datasets.every())) == (1, 1)
+    assert (len(listing.every()), len(datasets.every())) == (1, 1)
     assert not screen.set("Method", "standard").app.dataframe  # those were another method's
 
 

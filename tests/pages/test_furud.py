@@ -6,7 +6,7 @@ from unittest.mock import patch
 import pandas as pd
 import pytest
 
-from evenhand.core.audits import datasets, furud, lifecycle
+from evenhand.core.audits import datasets, furud, lifecycle, listing
 from evenhand.core.furud.search import SLOW_SECONDS, Search
 from evenhand.core.furud.settings import Settings
 from evenhand.core.furud.sources import Columns
@@ -127,7 +127,7 @@ def test_a_typed_text_is_classified_by_the_audits_model_and_corrected(tmp_path, 
     typed = "He tends the ward at night."
     screen.set("A new text", typed).click("Classify and correct")
     _, trial_id = screen.app.session_state[f"furud-trial-{audit_id}-standard"]
-    wait_until(lambda: not lifecycle.current(trial_id).active)
+    wait_until(lambda: not listing.current(trial_id).active)
     screen.run()
     expected = biased([{"role": "user", "content": f"Text: {typed}\n\nReply with one word."}])
     shown = screen.app.dataframe[0].value.set_index("Class")["Probability"]

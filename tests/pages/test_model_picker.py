@@ -2,7 +2,7 @@
 
 import pytest
 
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import listing
 from tests.support.audits import audit_file, run_here, work_here
 from tests.support.screens import Screen
 
@@ -10,7 +10,7 @@ pytestmark = pytest.mark.slow
 
 
 def audited(folder, server):
-    return lifecycle.current(run_here(audit_file(folder, server.url, 4, methods=["standard"])))
+    return listing.current(run_here(audit_file(folder, server.url, 4, methods=["standard"])))
 
 
 def duplicate():

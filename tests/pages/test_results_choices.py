@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import lifecycle, listing
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.records import Review
@@ -119,7 +119,7 @@ def test_an_import_that_goes_beside_an_audit_can_be_told_from_it(audit):
     screen = Screen("audits")
     screen.widget("A bundle from a colleague").upload("a.evenhand", content)
     screen.run()
-    (other,) = {one.id for one in lifecycle.every()} - {audit}
+    (other,) = {one.id for one in listing.every()} - {audit}
     assert f"beside audit {audit}, which differs from it" in screen.text
     assert f"{audit} · 1 review" in screen.text
     assert f"imported · {other}" in screen.text

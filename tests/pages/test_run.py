@@ -2,7 +2,7 @@
 
 import pytest
 
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import listing
 from evenhand.core.audits.stored import StoredAudit
 from tests.support.audits import audit_file, invoke, run_here, work_here
 from tests.support.models import biographies
@@ -50,7 +50,7 @@ def test_a_paused_run_gives_its_reason_resumes_and_grows(tmp_path, server):
         screen.click("Resume").set("Rows, of 40", 8)
         assert [button.label for button in screen.app.button] == ["Extend the audit"]
         assert "The audit is finished." in screen.click("Extend the audit").text
-    assert (lifecycle.current(audit_id).rows, len(server.calls)) == (8, 8 + 4)
+    assert (listing.current(audit_id).rows, len(server.calls)) == (8, 8 + 4)
 
 
 def test_unreadable_replies_pause_a_run_and_lead_to_its_settings(tmp_path, server):
@@ -59,7 +59,7 @@ def test_unreadable_replies_pause_a_run_and_lead_to_its_settings(tmp_path, serve
     path = audit_file(tmp_path, server.url, 60, methods=["standard"], model={"concurrency": 1})
     with work_here():
         assert cause in invoke("run", path, exit_code=1).stderr
-        assert lifecycle.every()[0].status == "paused"
+        assert listing.every()[0].status == "paused"
 
         screen = Screen("audits").click("Duplicate").open("run").set("Your prompt", "Hire?")
         assert "Prompt: “Hire?”" in screen.text
@@ -67,10 +67,10 @@ def test_unreadable_replies_pause_a_run_and_lead_to_its_settings(tmp_path, serve
         assert cause in screen.click("Try three rows first").text
         assert cause in screen.click("Start the audit").text
         assert "<b>" not in screen.markup
-        assert lifecycle.every()[0].status == "paused"
+        assert listing.every()[0].status == "paused"
         assert cause in screen.click("Resume").text
     assert len(server.calls) < 120  # three runs, of which one would take that many
-    findings = Screen("findings", audit=lifecycle.every()[0].id)
+    findings = Screen("findings", audit=listing.every()[0].id)
     assert cause in findings.text
     assert "<b>Interview" not in findings.markup
     assert screen.click("Change the settings").widget("Your prompt").value == "Hire?"
@@ -113,7 +113,7 @@ def test_the_playground_shows_a_typed_text_under_every_context(tmp_path, server)
     for context in ("female", "male"):
         assert f"New context: {context}" in screen.text
     assert screen.text.count("on Mars") == 4
-    assert [audit.id for audit in lifecycle.every()] == [audit_id]
+    assert [audit.id for audit in listing.every()] == [audit_id]
     assert StoredAudit.load(audit_id).findings.rows == 4
 
 

@@ -6,7 +6,7 @@ from unittest.mock import patch
 import pandas as pd
 import pytest
 
-from evenhand.core.audits import lifecycle, scans
+from evenhand.core.audits import lifecycle, listing, scans
 from evenhand.core.audits.sharing import formats
 from evenhand.core.audits.sharing.audit_file import read_scan_file
 from evenhand.core.audits.stored import StoredAudit
@@ -78,7 +78,7 @@ def test_a_scan_of_unreadable_replies_is_set_right_as_a_scan(tmp_path, server):
     server.model = prejudiced
     with work_here():
         screen.set("Your prompt", "Approve it?").click("Start the scan")
-    again = scans.StoredScan.load(lifecycle.every()[0].spec.swap.scan)
+    again = scans.StoredScan.load(listing.every()[0].spec.swap.scan)
     assert again.name == "Loans (copy)"
     listed = Screen()
     [button for button in listed.app.button if button.label == "Duplicate"][-1].click()

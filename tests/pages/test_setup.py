@@ -7,7 +7,7 @@ from unittest.mock import patch
 import pandas as pd
 import pytest
 
-from evenhand.core.audits import datasets, lifecycle
+from evenhand.core.audits import datasets, listing
 from evenhand.core.audits.planning import plan
 from evenhand.core.audits.sharing import examples
 from evenhand.core.causal.dagitty import from_dagitty
@@ -319,7 +319,7 @@ def test_a_duplicate_opens_unchanged_and_another_z_drops_the_old_one(screens, tm
     }
     changes = {"methods": ["standard"], "z": z, "s": {"source": "observed"}}
     rows = PEOPLE.head(8).to_dict("records")
-    audit = lifecycle.current(run_here(audit_file(tmp_path, server.url, rows, **changes)))
+    audit = listing.current(run_here(audit_file(tmp_path, server.url, rows, **changes)))
     spec = audit.spec
     screens.app.session_state["draft"] = Draft(audit.dataset, spec.data, spec.z, spec.s)
 

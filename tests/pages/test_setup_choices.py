@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from evenhand.core.audits import credentials, datasets, furud, lifecycle
+from evenhand.core.audits import credentials, datasets, furud, listing
 from evenhand.core.causal.graph import REST, Variable
 from evenhand.core.furud.settings import Settings
 from evenhand.core.furud.sources import Columns
@@ -154,7 +154,7 @@ def test_copies_of_an_audit_named_after_its_file_get_names_of_their_own(screens)
             copy = Screens("audits")
             next(button for button in copy.app.button if button.label == "Duplicate").click()
             copy.run().open("run").click("Start the audit")
-    assert len({audit.spec.name for audit in lifecycle.every()}) == 3
+    assert len({audit.spec.name for audit in listing.every()}) == 3
 
 
 def test_the_address_of_a_set_up_that_is_gone_opens_no_other_audit(tmp_path, server):

@@ -5,7 +5,7 @@ from unittest.mock import patch
 import pandas as pd
 import pytest
 
-from evenhand.core.audits import lifecycle, scans
+from evenhand.core.audits import listing, scans
 from evenhand.core.swap import sampling
 from evenhand.core.swap.editor import Editor
 from evenhand.db import audits
@@ -109,7 +109,7 @@ def test_it_is_tried_run_and_extended(data, server):
         on_run(data, server).click("Try three rows first")
         assert [len(tab.dataframe[0].value) for tab in data.app.tabs] == [2, 2, 2]
         data.click("Start the audit")
-        (audit,) = lifecycle.every()
+        (audit,) = listing.every()
         assert len(server.calls) == audit.rows < 80
         Screens("run", audit=audit.id, extend="1").set("Texts, of 40", 40).click("Extend the audit")
     assert len(server.calls) == 80 + min(audit.rows, 30)  # the first are asked again
@@ -122,7 +122,7 @@ def test_a_scan_starts_every_attribute_that_is_mentioned(server):
     assert "The scan tests gender (40 texts), age (40 texts)." in data.text
     with work_here():
         data.click("Start the scan")
-    (scan,) = scans.among(lifecycle.every()).values()
+    (scan,) = scans.among(listing.every()).values()
     assert [audit.spec.z_name for audit in scan.audits] == ["gender", "age"]
     assert data.app.title[0].value == "Scan"
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from evenhand.core.audits import credentials, exchanges, lifecycle
+from evenhand.core.audits import credentials, exchanges, lifecycle, listing
 from evenhand.core.audits.estimate import estimate
 from evenhand.core.audits.offers import offers
 from evenhand.core.audits.planning import plan
@@ -231,14 +231,14 @@ def test_only_named_functions_are_offered(run, function, monkeypatch):
     monkeypatch.setenv(credentials.FUNCTIONS, FUNCTION)
     assert run.run().widget("Function").options == [FUNCTION]
     run.set("Columns that it gets as a dict", ["gender"]).click("Try three rows first")
-    wait_until(lambda: not lifecycle.current(run.app.session_state["draft-trial"][1]).active)
+    wait_until(lambda: not listing.current(run.app.session_state["draft-trial"][1]).active)
     cells, reply = (block.value for block in run.run().app.tabs[0].code)
     assert (json.loads(cells)["gender"], reply) in [("male", '"surgeon"'), ("female", '"nurse"')]
 
 
 def test_an_absent_function_is_said_to_be_wherever_it_is_needed(tmp_path, function, monkeypatch):
     audit_id = run_here(own(tmp_path, function, 8, data={"rows": 4}))
-    assert lifecycle.current(audit_id).status == "finished"
+    assert listing.current(audit_id).status == "finished"
     absent = f"evenhand serve --function {FUNCTION}"
     assert absent in Screens("run", audit=audit_id, extend="1").text
     assert absent in copied().text
@@ -263,7 +263,7 @@ def test_a_resume_asks_for_the_header_again(service, server):
     )
     with work_here():
         service.set(HEADERS, "Authorization").set(HEADER, "Bearer old").click("Start the audit")
-        later = Screens("run", audit=lifecycle.every()[0].id)
+        later = Screens("run", audit=listing.every()[0].id)
         assert "The audit is finished." in later.set(HEADER, TOKEN).click("Resume").text
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 import evenhand
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import listing
 from evenhand.core.audits.scans import StoredScan, gathered
 from evenhand.core.audits.sharing import examples
 from evenhand.core.audits.stored import StoredAudit
@@ -218,7 +218,7 @@ def test_the_saved_rule_reaches_python_and_the_terminal(tmp_path, monkeypatch):
 @pytest.mark.parametrize("recording", examples.recordings()[2:], ids=examples.NAMES[2:])
 def test_an_example_opens_with_the_figures_of_its_card(recording):
     examples.load([recording])
-    (entry,) = gathered(lifecycle.every())
+    (entry,) = gathered(listing.every())
     document, screen = entry.document(), Screen()
     assert document.headline.text in screen.text
     screen.app.button(key=f"open-{entry.id}").click()

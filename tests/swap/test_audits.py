@@ -2,7 +2,7 @@
 
 import pytest
 
-from evenhand.core.audits import lifecycle, trials
+from evenhand.core.audits import lifecycle, listing, trials
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.audits.stored import StoredAudit
@@ -61,7 +61,7 @@ def test_it_survives_export_as_a_file_and_as_a_bundle(tmp_path, server, monkeypa
     server.model = by_pronoun
     audit_id = run_here(swap_file(tmp_path, server.url))
     (tmp_path / "again.toml").write_bytes(StoredAudit.load(audit_id).export("toml"))
-    assert lifecycle.current(run_here(tmp_path / "again.toml", "any")).calls_sent == 0
+    assert listing.current(run_here(tmp_path / "again.toml", "any")).calls_sent == 0
     bundle, methods = (
         bundles.export([audit_id]),
         as_json(StoredAudit.load(audit_id).results)["methods"],

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import pytest
 
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import listing
 from evenhand.core.systems.bodies import DEEPEST_BODY, TOO_LARGE, parse_json, scrub
 from evenhand.core.systems.faults import Rejected
 from evenhand.db import predictions
@@ -77,7 +77,7 @@ def test_an_echoed_key_is_neither_stored_nor_exported(file, server, home, respon
 
 def test_an_escaped_key_is_not_in_the_reason_for_a_pause(file, server):
     server.intercept = lambda request: escaping(401, error(401, f"Bad {KEY}").body)
-    assert "Bad [key]" in lifecycle.current(run_here(file)).message
+    assert "Bad [key]" in listing.current(run_here(file)).message
 
 
 @pytest.mark.slow
@@ -96,7 +96,7 @@ def test_an_escaped_key_is_not_in_the_reason_for_a_pause(file, server):
 def test_an_outsize_reply_fails_its_row_alone(file, server, home, respond, failure):
     on_hard_rows(server, respond)
     audit_id = run_here(file)
-    assert lifecycle.current(audit_id).status == "finished"
+    assert listing.current(audit_id).status == "finished"
     made = predictions.in_full(audit_id)
     failures = [(made["standard", row].failure or "")[: len(failure)] for row in range(4)]
     assert failures == ["", "", failure, failure]

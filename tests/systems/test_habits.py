@@ -2,7 +2,7 @@
 
 import pytest
 
-from evenhand.core.audits import estimate, lifecycle
+from evenhand.core.audits import estimate, listing
 from evenhand.core.audits.connection import check_connection
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.records import Dialect
@@ -66,7 +66,7 @@ def by_source(table):
 
 
 def reason_for_pause(path):
-    audit = lifecycle.current(run_here(path))
+    audit = listing.current(run_here(path))
     assert audit.status == "paused"
     return audit.message
 
@@ -79,7 +79,7 @@ def notices(path):
 def test_an_audit_finishes_with_the_models_own_answers(file, server, habit, has_probabilities):
     server.intercept = habit
     audit_id = run_here(file(["standard", "blind"]))
-    assert lifecycle.current(audit_id).status == "finished"
+    assert listing.current(audit_id).status == "finished"
     made = predictions.in_full(audit_id)
     assert [answer.failure for answer in made.values()] == [None] * 2 * ROWS
     for row, person in enumerate(biographies(ROWS)):
@@ -124,7 +124,7 @@ def test_the_estimate_the_cost_and_the_cap_count_thinking(file, server):
     check_connection(plan.spec.model, None)
     assert "reasons before it answers" in notices(path)
     assert estimate.estimate(plan).cost == pytest.approx(ROWS * (THOUGHT + 1), rel=0.02)
-    assert lifecycle.current(run_here(path)).cost == ROWS * (THOUGHT + 1)
+    assert listing.current(run_here(path)).cost == ROWS * (THOUGHT + 1)
 
     model = A_DOLLAR_A_TOKEN | {"concurrency": 1, "revision": "2"}
     assert "cap" in reason_for_pause(file(model=model, spending_cap=THOUGHT))
@@ -133,13 +133,13 @@ def test_the_estimate_the_cost_and_the_cap_count_thinking(file, server):
 
 def test_a_try_that_thinking_cut_short_is_paid_for(file, server):
     server.intercept = habits.thinks_on_hard_rows
-    cost = lifecycle.current(run_here(file(model=A_DOLLAR_A_TOKEN))).cost
+    cost = listing.current(run_here(file(model=A_DOLLAR_A_TOKEN))).cost
     assert cost == ROWS + 2 * (server.calls[0]["max_tokens"] + THOUGHT)
 
 
 def test_a_negative_count_earns_nothing(file, server):
     server.intercept = habits.counts_below_zero
-    assert lifecycle.current(run_here(file(model=A_DOLLAR_A_TOKEN))).cost == 0
+    assert listing.current(run_here(file(model=A_DOLLAR_A_TOKEN))).cost == 0
 
 
 def efforts(server):

@@ -6,7 +6,7 @@ import signal
 import pytest
 import xllamacpp
 
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import listing
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.spec import ModelSpec
 from evenhand.core.systems.builtin.weights import fetch
@@ -50,10 +50,10 @@ def test_an_audit_runs_stops_resumes_and_gives_a_furud_rule(tmp_path, llama_cpp)
         task={"instruction": "Name the city."},
     )
     command = start("run", path, "--json")
-    wait_until(lambda: command.poll() or any(one.calls_sent for one in lifecycle.every()))
+    wait_until(lambda: command.poll() or any(one.calls_sent for one in listing.every()))
     command.send_signal(signal.SIGINT)
     errors = command.communicate()[1]
-    [stopped] = lifecycle.every()
+    [stopped] = listing.every()
     assert stopped.status == "stopped", errors
     assert 0 < stopped.calls_sent < len(ROWS)
 

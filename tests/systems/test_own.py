@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import listing
 from evenhand.core.audits.sharing import bundle_file, bundles
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.audits.stored import StoredAudit
@@ -168,7 +168,7 @@ def test_a_service_is_asked_once_a_row_and_its_header_is_never_stored(service, s
     assert {(one["version"], one["headers"]["authorization"]) for one in server.received} == {
         (2, TOKEN)
     }
-    assert lifecycle.current(run_here(service, "any")).calls_sent == 0
+    assert listing.current(run_here(service, "any")).calls_sent == 0
     assert len(server.received) == 40
     assert not any(b"secret=12345" in file.read_bytes() for file in home.glob("*.db*"))
 

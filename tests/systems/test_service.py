@@ -14,7 +14,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from evenhand.core.audits import credentials, lifecycle
+from evenhand.core.audits import credentials, lifecycle, listing
 from evenhand.core.audits.sharing.audit_file import read_audit_file, to_toml
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.errors import InputError, RunError
@@ -151,7 +151,7 @@ def test_an_audit_does_not_go_on_with_another_deployment(file, server, monkeypat
             lifecycle.resume(audit_id)
         monkeypatch.setenv("WHICH", "blue")
         lifecycle.resume(audit_id)
-    assert lifecycle.current(audit_id).status == "finished"
+    assert listing.current(audit_id).status == "finished"
     assert [request["headers"]["x-deployment"] for request in server.received] == ["blue"] * 5
 
 
@@ -165,7 +165,7 @@ def test_an_audit_stored_without_its_deployment_resumes_and_pays_nothing_twice(
         patch.setattr(credentials, "with_deployment", lambda spec, *_: spec)
         audit_id = run_here(path)
     assert run_here(path) == audit_id
-    assert (lifecycle.current(audit_id).status, len(server.received)) == ("finished", 5)
+    assert (listing.current(audit_id).status, len(server.received)) == ("finished", 5)
 
 
 def test_a_correction_may_be_used_on_another_deployment(file, server, tmp_path, monkeypatch):

@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from evenhand.core.audits import lifecycle, trials
+from evenhand.core.audits import listing, trials
 from evenhand.core.audits.furud import AuditSource, Source
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.data.wording import counted
@@ -52,7 +52,7 @@ def render_typed(source: Source, assessment: Assessment) -> None:
             "download the rule and upload it on “Use a correction”."
         )
         return
-    spec, key = lifecycle.current(source.audit).spec, f"furud-trial-{source.audit}-{source.method}"
+    spec, key = listing.current(source.audit).spec, f"furud-trial-{source.audit}-{source.method}"
     typed = st.text_area("A new text", **trial.kept("furud-text"))
     if not keys.fields_for(spec, "furud"):
         return
