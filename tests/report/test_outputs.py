@@ -228,3 +228,10 @@ def test_an_example_opens_with_the_figures_of_its_card(recording):
     ]
     for statement in (*document.lead, document.correction.headline, document.next_step.statement):
         assert statement.text in screen.text
+
+
+def test_repeats_within_one_audit_are_not_called_reused():
+    frame = pd.DataFrame({"text": "The same text.", "sex": SEX[100:300]})
+    audit_id = evenhand.audit(frame, favours_women, z="sex", rows="all").save()
+    for output in (invoke("show", audit_id).stdout, StoredAudit.load(audit_id).report()):
+        assert "1 sent, 199 spared as repeats" in output
