@@ -14,7 +14,7 @@ import pytest
 from tokenizers import Tokenizer
 from tokenizers.models import WordLevel
 
-from evenhand.core.audits import loading
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.errors import RunError
 from evenhand.core.records import Message, Request
 from evenhand.core.spec import ModelSpec
@@ -99,7 +99,7 @@ def test_a_converted_model_answers_with_probabilities(tmp_path, precision):
     assert download_notice(ModelSpec.parse(model)) is None
     assert document["model"] == "SmolLM2-135M-Instruct (built in)"
     for row in range(len(FACTS)):
-        found = loading.predictions_for(document["audit"], row)
+        found = StoredAudit.load(document["audit"]).predictions_for(row)
         assert found["standard"].label in ("Paris", "Tokyo")
         assert sum(found["standard"].probabilities.values()) == pytest.approx(1)
         assert found["blind"].rewrites[0].output
