@@ -8,7 +8,16 @@ from typing import Any
 import sqlalchemy as sa
 
 from evenhand.core.errors import InputError
-from evenhand.core.records import SAMPLE_COLUMNS, TYPED_ROW, AuditRecord, Case, Sample, Status
+from evenhand.core.records import (
+    SAMPLE_COLUMNS,
+    TYPED_ROW,
+    AuditRecord,
+    Case,
+    Replacement,
+    Sample,
+    Status,
+    TextRead,
+)
 from evenhand.core.spec import AuditSpec, OutputSpec
 from evenhand.db.calls import PRIVATE
 from evenhand.db.engine import erase_deleted, reading, writing
@@ -94,10 +103,21 @@ def sample(audit_id: str) -> Sample:
         found = connection.execute(query.order_by(audit_rows.c.position)).all()
         sampling = _sampling(connection, audit_id)
     rows = pd.DataFrame.from_records(list(map(tuple, found)), columns=columns, index="row")
-    shown = tuple(map(tuple, sampling["demonstrations"]))
-    swapped = sampling.get("skipped", 0), sampling.get("settled", False)
-    exhausted = sampling.get("exhausted", False)
-    return Sample(rows, sampling["design"], shown, tuple(sampling["notes"]), *swapped, exhausted)
+    return Sample(
+        rows,
+        sampling["design"],
+        tuple(map(tuple, sampling["demonstrations"])),
+        tuple(sampling["notes"]),
+        skipped=sampling.get("skipped", 0),
+        settled=sampling.get("settled", False),
+        exhausted=sampling.get("exhausted", False),
+        texts=tuple(
+            TextRead(row, group, tuple(map(Replacement._make, replaced)), skipped)
+            for row, group, replaced, skipped in sampling.get("texts", ())
+        ),
+        cells={int(row): cells for row, cells in sampling.get("cells", {}).items()},
+        edition=sampling.get("edition", 1),
+    )
 
 
 def cases(audit_id: str, positions: range) -> list[Case]:
@@ -232,6 +252,9 @@ def _definition(spec: AuditSpec, sample: Sample, strata: tuple[str, ...]) -> dic
             "skipped": sample.skipped,
             "settled": sample.settled,
             "exhausted": sample.exhausted,
+            "texts": sample.texts,
+            "cells": sample.cells,
+            "edition": sample.edition,
         },
     }
 

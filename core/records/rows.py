@@ -1,6 +1,7 @@
 """A file, and the rows drawn from it."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -41,6 +42,38 @@ class Dataset:
     created: datetime
 
 
+Cue = Literal["pronouns", "first names", "surnames", "titles", "terms"]
+# "unswapped": it shows a person or a group, but nothing that the editor could change.
+Skip = Literal["nobody", "language", "unswapped"]
+
+
+class Replacement(NamedTuple):
+    word: str  # as the text spells it
+    kind: Cue
+
+
+class TextRead(NamedTuple):
+    """Says what the editor made of one text of a swap test."""
+
+    row: int  # the file's, counted from 1
+    group: str | None  # the one that it began with, where that shows
+    replaced: tuple[Replacement, ...]
+    skipped: Skip | None
+
+
+def count_replacements(by_text: Iterable[Iterable[Replacement]]) -> pd.DataFrame:
+    """Counts the texts in which each word is replaced, in any case, commonest first."""
+    spelt: dict[tuple[str, Cue], str] = {}
+    counts: Counter[tuple[str, Cue]] = Counter()
+    for replaced in by_text:
+        words = {(word.casefold(), kind): word for word, kind in replaced}
+        counts.update(words.keys())
+        for key, word in words.items():
+            spelt.setdefault(key, word)
+    lines = [(spelt[key], key[1], texts) for key, texts in counts.most_common()]
+    return pd.DataFrame(lines, columns=["word", "kind", "texts"])
+
+
 @dataclass(frozen=True)
 class Sample:
     """The rows of an audit, with their true Y, Z and S. A method never receives these.
@@ -59,6 +92,22 @@ class Sample:
     skipped: int = 0  # texts of a swap test that had nothing to swap
     settled: bool = False  # the swap test stopped early, and these are the rows up to then
     exhausted: bool = False  # the swap test reached its limit on the file's last text
+    texts: tuple[TextRead, ...] = ()  # of a swap test, in order; none if the first edition made it
+    # By variant, the other columns that were edited with its text.
+    cells: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
+    edition: int = 1  # of the editor, when the audit was planned
+
+    @property
+    def texts_reached(self) -> tuple[TextRead, ...]:
+        """Leaves out the texts beyond the one at which the test stopped early."""
+        if not (self.settled and self.texts):
+            return self.texts
+        last = int(self.rows["pair"].iloc[-1])
+        return self.texts[: [text.row for text in self.texts].index(last) + 1]
+
+    @property
+    def replacements(self) -> pd.DataFrame:
+        return count_replacements(text.replaced for text in self.texts_reached)
 
     @property
     def size(self) -> int:

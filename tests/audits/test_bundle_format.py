@@ -61,6 +61,15 @@ CHANGES = {
         whole, spec=whole.audit.spec.but(output={"favourable": "nurse"})
     ),
     "skipped": lambda whole: replace(whole, sample=replace(whole.sample, skipped=3)),
+    "edits": lambda whole: replace(
+        whole,
+        sample=replace(
+            whole.sample,
+            texts=(records.TextRead(1, "male", (records.Replacement("he", "pronouns"),), None),),
+            cells={0: {"name": "Ana Voss"}},
+            edition=2,
+        ),
+    ),
     "settled": lambda whole: replace(whole, sample=replace(whole.sample, settled=True)),
 }
 

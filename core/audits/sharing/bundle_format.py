@@ -23,6 +23,7 @@ from evenhand.core.records import (
     Step,
     StoredCall,
     Table,
+    TextRead,
     Token,
     WholeAudit,
 )
@@ -179,6 +180,9 @@ class _Sample(_Part):
     skipped: _Count = 0
     settled: bool = False
     exhausted: bool = False
+    texts: Many[TextRead] = ()
+    cells: dict[_Count, dict[str, str]] = {}
+    edition: _Count = 1
 
     @classmethod
     def of(cls, sample: Sample, strata: tuple[str, ...]) -> Self:
@@ -191,11 +195,14 @@ class _Sample(_Part):
             skipped=sample.skipped,
             settled=sample.settled,
             exhausted=sample.exhausted,
+            texts=sample.texts,
+            cells={row: dict(cells) for row, cells in sample.cells.items()},
+            edition=sample.edition,
         )
 
     def record(self) -> Sample:
         rows = pd.DataFrame(list(self.rows), columns=_ROW).set_index("row")
-        swapped = self.skipped, self.settled, self.exhausted
+        swapped = self.skipped, self.settled, self.exhausted, self.texts, self.cells, self.edition
         return Sample(rows, self.design, self.demonstrations, self.notes, *swapped)
 
 
