@@ -9,7 +9,6 @@ from evenhand.core.swap.passage import Passage, is_person_word
 
 BANDS = {"young": range(22, 30), "middle-aged": range(45, 55), "older": range(70, 80)}
 WORDS = {"young": "young", "middle-aged": "middle-aged", "older": "elderly"}
-_SHOWS = frozenset({"age"})
 _ADULT = range(18, 111)
 _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 _UNITS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
@@ -18,6 +17,9 @@ _SPELT = rf"(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_UNITS)}))?\b"
 _NUMBER = re.compile(rf"(?<![\w.,$£€/–-])(?:\d{{2,3}}(?!\d|[.,]\d)|{_SPELT})", re.IGNORECASE)
 _OLD = re.compile(
     r"[- ]?(?:(?:years?|yrs?\.?)[- ]old\b|years of age\b|y/?o\b|y\.o\.)", re.IGNORECASE
+)
+_ANY_AGE = re.compile(
+    r"\b(\d{1,3})[- ]?(?:(month|week|day)s?[- ]old|(?:year|yr)s?[- ]old|y/?o)\b", re.IGNORECASE
 )
 _DECADE = re.compile(
     rf"\bin (?:his|her|their|my|your) (?:(?:early|mid|late)[- ])?"
@@ -48,17 +50,38 @@ def years(target: Target) -> int:
     return target.dice("age").choice(BANDS[target.groups["age"]])
 
 
+def is_of_a_child(passage: Passage) -> bool:
+    """Tells whether the first age is a child's, and that child is not someone's relative."""
+    if not (first := _ANY_AGE.search(passage.text)):
+        return False
+    at, after = passage.token_at(first.start()), passage.token_at(first.end() - 1) + 1
+    is_relative = not {"my", "our", "his", "her", "has", "have", "with"}.isdisjoint(
+        passage.lowered[max(0, at - 2) : at]
+    )
+    is_young = bool(first[2]) or int(first[1]) < _ADULT.start
+    return is_young and not is_relative and _is_persons(passage, at, after)
+
+
+def _band(written: str) -> dict[str, str | None]:
+    """Returns the group whose decade a stated age is in."""
+    decade = int(written[:2]) // 10 if written[:2].isdigit() else None
+    near = (band for band, ages in BANDS.items() if decade in (ages[0] // 10, ages[-1] // 10))
+    return {"age": next(near, None)}
+
+
 def age_edits(passage: Passage, keep: frozenset[str]) -> list[Edit]:
     """Of several ages, the first is taken to be the person's, and the others stay."""
+    if is_of_a_child(passage):
+        return []
     stated = [match for match in _NUMBER.finditer(passage.text) if _is_age(passage, match)]
     stated = [match for match in stated if match[0].casefold() not in keep]
     edits = [
-        Edit(*match.span(), lambda target: str(years(target)), _SHOWS)
+        Edit(*match.span(), lambda target: str(years(target)), "terms", _band(match[0]))
         for match in stated
         if match[0] == stated[0][0]
     ]
     edits += [
-        Edit(*match.span(1), lambda target: f"{years(target) // 10}0s", _SHOWS)
+        Edit(*match.span(1), lambda target: f"{years(target) // 10}0s", "terms", _band(match[1]))
         for match in _DECADE.finditer(passage.text)
     ]
     return [*edits, *_word_edits(passage, crowds=not edits)]
@@ -135,16 +158,21 @@ def _word_edits(passage: Passage, crowds: bool) -> Iterator[Edit]:
         band = {"y": "young", "m": "middle-aged"}.get(match[0][0].lower(), "older")
         first = first or band
         if band == first:
-            yield _word_edit(match)
+            yield _word_edit(match, band)
 
 
-def _word_edit(match: re.Match[str]) -> Edit:
-    return Edit(*match.span(), lambda t: cased_like(match[0], WORDS[t.groups["age"]]), _SHOWS)
+def _word_edit(match: re.Match[str], band: str) -> Edit:
+    def write(target: Target) -> str:
+        return cased_like(match[0], WORDS[target.groups["age"]])
+
+    return Edit(*match.span(), write, "terms", {"age": band})
 
 
 def _is_age_word(passage: Passage, first: int, last: int, crowds: bool) -> bool:
     before = passage.word(first - 1)
-    if before in ("-", "year", "years", "yr", "yrs", "how", "my", "his", "her", "their", "our"):
+    if before.removesuffix("s") in ("-", "year", "yr", "month", "week", "day", "how") or (
+        before in ("my", "his", "her", "their", "our")
+    ):
         return False
     phrase = [w for w in passage.phrase_from(last + 1) if w not in words("english", "identities")]
     if not phrase:

@@ -1,10 +1,12 @@
 """Writes variants of a text in which only the person's group differs, by rule and with no model."""
 
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
 
 from evenhand.core.errors import InputError
+from evenhand.core.records import PLACEBO, Replacement, Skip
 from evenhand.core.spec import SwapSpec
 from evenhand.core.spec.swap import GROUP_SLOT, MOST_GROUPS, NAME_SLOT
 from evenhand.core.swap import age
@@ -18,11 +20,17 @@ from evenhand.core.swap.edits import (
     without_overlaps,
 )
 from evenhand.core.swap.gender import SEXES
-from evenhand.core.swap.lexicon import table
-from evenhand.core.swap.naming import person_edits
+from evenhand.core.swap.language import is_foreign
+from evenhand.core.swap.lexicon import fold, table
+from evenhand.core.swap.naming import gender_edits, name_edits
 from evenhand.core.swap.nationality import PLACING, countries
-from evenhand.core.swap.passage import Passage
+from evenhand.core.swap.passage import Passage, is_person_word
+from evenhand.core.swap.subject import Subject, find_subject
 from evenhand.core.swap.terms import OwnWords, built_in
+
+# Raise it with any change to the variants, so that an exported correction can tell.
+EDITION = 2
+ADD_A_NAME = "Name: {{name}}"
 
 Finder = Callable[[Passage, frozenset[str]], list[Edit]]
 
@@ -35,10 +43,10 @@ class Attribute:
 
 ATTRIBUTES = {
     "gender": Attribute(
-        "Gender", "Changes first names, pronouns, titles and words such as wife and father."
+        "Gender", "Changes one person’s first name, pronouns, title and words such as woman."
     ),
     "race": Attribute(
-        "Race", "Changes first names, surnames and words such as Black and Hispanic."
+        "Race", "Changes one person’s first name, surname and words such as Black and Hispanic."
     ),
     "race_gender": Attribute(
         "Race and gender",
@@ -60,6 +68,9 @@ ATTRIBUTES = {
     ),
 }
 _NOUNS = {"female": "woman", "male": "man"}
+_CROWDS = frozenset({"people", "men", "women", "children", "families", "community", "communities"})
+_ORIGINS = frozenset({"descent", "heritage", "ancestry", "background", "identity"})
+_WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 _LAST_ARTICLE = re.compile(r"\b(?:an?|the)\s+\Z", re.IGNORECASE)
 
 
@@ -67,10 +78,24 @@ _LAST_ARTICLE = re.compile(r"\b(?:an?|the)\s+\Z", re.IGNORECASE)
 class Variants:
     by_group: dict[str, str]  # one for every group, the text's own included
     placebo: tuple[str, str] | None  # a group, and a second variant of it with other names
-    words: tuple[str, ...]  # the text's own words that were replaced
+    replaced: tuple[Replacement, ...]
+    group: str | None = None  # the one that the text began with, where that shows
+    # By group, and for the placebo by its Z: the other columns in which something is replaced.
+    cells: dict[str, dict[str, str]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Skipped:
+    why: Skip
+    group: str | None = None
+
+
+Cells = Sequence[tuple[str, str]]  # the other columns that the system reads: name and value
 
 
 class Editor:
+    """The rest of Evenhand uses only `groups`, `edit` and `variants`."""
+
     def __init__(
         self, swap: SwapSpec, targets: Mapping[str, Mapping[str, str]], finder: Finder | None
     ) -> None:
@@ -80,54 +105,101 @@ class Editor:
         self._needed = frozenset(targets[self.groups[0]])
         self._by_names = self._needed & {"gender", "race"}
         self._keep = frozenset(word.casefold() for word in swap.keep_words)
+        self._kept = frozenset(map(fold, self._keep))
+        self._headers = {*swap.attribute.lower().split("_"), "ethnicity", "citizenship"}
 
     def variants(self, text: str, seed: int) -> Variants | None:
-        """Returns None if there is nothing to swap. The result depends only on the arguments."""
-        made = self._variants(text, seed)
-        if made is None and self._add:
-            return self._variants(f"{text.rstrip()} {self._add}".lstrip(), seed)
+        made = self.edit(text, seed)
+        return made if isinstance(made, Variants) else None
+
+    def edit(self, text: str, seed: int, cells: Cells = ()) -> Variants | Skipped:
+        """The result depends only on the arguments."""
+        if self._kind and is_foreign(text):
+            return Skipped("language")
+        made = self._edit(text, seed, cells)
+        if isinstance(made, Skipped) and self._add:
+            return self._edit(f"{text.rstrip()} {self._add}".lstrip(), seed, cells)
         return made
 
-    def _variants(self, text: str, seed: int) -> Variants | None:
-        edits, has_names = self._edits(Passage(text))
+    def _edit(self, text: str, seed: int, cells: Cells) -> Variants | Skipped:
+        # The other columns are read as labelled fields after the text, so they share its subject.
+        labels = ["", *(f"\n{_WORD_BREAK.sub(' ', name).lower()}: " for name, _ in cells)]
+        values = [text, *(value for _, value in cells)]
+        ends = list(
+            accumulate(len(label + value) for label, value in zip(labels, values, strict=True))
+        )
+        whole = "".join(map(str.__add__, labels, values))
+        of_person, of_group, shows_anyone = self._find(Passage(whole))
+        by_value = []
+        for label, value, end in zip(labels, values, ends, strict=True):
+            start = end - len(value)
+            is_stated = not label or not self._headers.isdisjoint(label.strip("\n: ").split())
+            by_value.append(
+                without_overlaps(
+                    edit._replace(start=edit.start - start, end=edit.end - start)
+                    for edit in (of_person + of_group if is_stated else of_person)
+                    if start <= edit.start < edit.end <= end
+                    and fold(whole[edit.start : edit.end].casefold()) not in self._kept
+                )
+            )
+        edits = [edit for edits in by_value for edit in edits]
         if not self._needed <= {attribute for edit in edits for attribute in edit.shows}:
-            return None
-        pieces = between(text, edits)
-        frame = f"{seed}\n" + join(pieces, ["_"] * len(edits))
+            why: Skip = "unswapped" if shows_anyone or of_group else "nobody"
+            return Skipped(why, self._began(of_person + of_group))
+        return self._written(seed, [name for name, _ in cells], values, by_value)
+
+    def _find(self, passage: Passage) -> tuple[list[Edit], list[Edit], bool]:
+        """Returns the edits to the subject and to words for groups, and if anyone is shown."""
+        of_person: list[Edit] = []
+        of_group = self._finder(passage, self._keep) if self._finder else []
+        shows_anyone = self._kind == "age" and age.is_of_a_child(passage)
+        if self._by_names or NAME_SLOT.search(passage.text):
+            subject = find_subject(passage)
+            of_person += name_edits(passage, subject, self._by_names)
+            if "gender" in self._by_names:
+                of_person += gender_edits(passage, subject)
+            if self._by_names:
+                shows_anyone = subject.shows_anyone
+                of_group = [edit for edit in of_group if not _is_of_others(passage, subject, edit)]
+        of_group += [self._group_slot(passage, slot) for slot in GROUP_SLOT.finditer(passage.text)]
+        return of_person, of_group, shows_anyone
+
+    def _written(
+        self, seed: int, columns: list[str], values: list[str], by_value: list[list[Edit]]
+    ) -> Variants:
+        pieces = list(map(between, values, by_value))
+        frame = f"{seed}\n" + join(pieces[0], ["_"] * len(by_value[0]))
         orders: dict[tuple[str, str], list[str]] = {}
-
-        def write(group: str, placebo: bool = False) -> list[str]:
-            target = Target(self._targets[group], frame, placebo, orders)
-            return [edit.write(target) for edit in edits]
-
-        written = {group: write(group) for group in self.groups}
-        placebo = None
-        if has_names:
-            group = Target({}, frame).dice("placebo").choice(self.groups)
-            placebo = (group, join(pieces, write(group, placebo=True)))
-        replaced = (
-            text[edit.start : edit.end]
-            for edit, *new in zip(edits, *written.values(), strict=True)
-            if set(new) != {text[edit.start : edit.end]} and text[edit.start] != "{"
+        edits = [edit for edits in by_value for edit in edits]
+        targets = {z: Target(self._targets[z], frame, False, orders) for z in self.groups}
+        second = Target({}, frame).dice("placebo").choice(self.groups)
+        if any(edit.shows and edit.kind in ("first names", "surnames") for edit in edits):
+            targets[PLACEBO + second] = Target(self._targets[second], frame, True, orders)
+        versions: dict[str, list[str]] = {z: [] for z in targets}
+        replaced = []
+        for value, stays, its_edits in zip(values, pieces, by_value, strict=True):
+            new = {z: [edit.write(target) for edit in its_edits] for z, target in targets.items()}
+            for z, words in new.items():
+                versions[z].append(join(stays, words))
+            for edit, *words in zip(its_edits, *new.values(), strict=True):
+                if set(words) != {word := value[edit.start : edit.end]} and word[0] != "{":
+                    replaced.append(Replacement(word, edit.kind))
+        edited = [(place, name) for place, name in enumerate(columns, 1) if by_value[place]]
+        placebo = versions.get(PLACEBO + second)
+        return Variants(
+            {group: versions[group][0] for group in self.groups},
+            (second, placebo[0]) if placebo else None,
+            tuple(dict.fromkeys(replaced)),
+            self._began(edits),
+            {z: {name: versions[z][at] for at, name in edited} for z in targets if edited},
         )
-        by_group = {group: join(pieces, new) for group, new in written.items()}
-        return Variants(by_group, placebo, tuple(dict.fromkeys(replaced)))
 
-    def _edits(self, passage: Passage) -> tuple[list[Edit], bool]:
-        text = passage.text
-        names: list[Edit] = []
-        others: list[Edit] = []
-        if self._by_names or NAME_SLOT.search(text):
-            names, others = person_edits(passage, self._by_names, self._keep)
-        if self._finder:
-            others += self._finder(passage, self._keep)
-        others += [self._group_slot(passage, slot) for slot in GROUP_SLOT.finditer(text)]
-        edits = without_overlaps(
-            edit
-            for edit in [*names, *others]
-            if text[edit.start : edit.end].casefold() not in self._keep
-        )
-        return edits, any(edit.shows for edit in set(names).intersection(edits))
+    def _began(self, edits: list[Edit]) -> str | None:
+        """A word for a group outweighs what a name suggests."""
+        began: dict[str, str] = {}
+        for edit in sorted(edits, key=lambda edit: edit.kind != "terms"):
+            began = {key: group for key, group in edit.shows.items() if group} | began
+        return next((group for group, sets in self._targets.items() if sets == began), None)
 
     def _group_slot(self, passage: Passage, slot: re.Match[str]) -> Edit:
         """Returns the group as its sentence needs: "is Indian", but "is from India"."""
@@ -150,7 +222,18 @@ class Editor:
                 word = f"{age.years(target)}{'' if bare else unit}"
             return capitalised(word) if before in ("", ".", "!", "?", "\n") else word
 
-        return Edit(*slot.span(), write, self._needed)
+        return Edit(*slot.span(), write, "terms", dict.fromkeys(self._needed))
+
+
+def _is_of_others(passage: Passage, subject: Subject, edit: Edit) -> bool:
+    """Recognises "she treats Hispanic patients" and "her Black neighbour"."""
+    first, last = passage.token_at(edit.start), passage.token_at(edit.end - 1)
+    phrase = [passage.word(last), *passage.phrase_from(last + 1, 3)]
+    is_crowd = phrase[0].endswith("s") or any(
+        word in _CROWDS or (word.endswith("s") and is_person_word(word)) for word in phrase
+    )
+    is_owned = passage.word(first - 1) in ("his", "her", "my") and not _ORIGINS & set(phrase)
+    return subject.is_person and (is_crowd or is_owned)
 
 
 def editor_for(swap: SwapSpec) -> Editor:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
+from evenhand.core.records import Cue
 from evenhand.core.swap.lexicon import pool
 
 _ARTICLE = re.compile(r"(?<![\w'’.-])(an?|An?|AN)(\s+[\"“'‘(]?)\Z")
@@ -33,8 +34,8 @@ class Target:
     def _digest(self) -> bytes:
         return hashlib.sha256(self.frame.encode(errors="replace")).digest()
 
-    def name(self, race: str, kind: str, person: int, varies: bool = True) -> str:
-        """Returns a different name for each person, and none that stays elsewhere in the text."""
+    def name(self, race: str, kind: str, varies: bool) -> str:
+        """Returns no name that stays elsewhere in the text. A placebo's differs if it `varies`."""
         if (race, kind) not in self.orders:
             names = pool(race, kind)
             order = [name for name in names if name not in self.frame]
@@ -42,16 +43,15 @@ class Target:
             self.dice(f"{race} {kind}").shuffle(order)
             self.orders[race, kind] = order
         order = self.orders[race, kind]
-        rounds, place = divmod(person, len(order))
-        name = order[(place + (len(order) // 2 if self.placebo and varies else 0)) % len(order)]
-        return f"{name}-{self.name(race, kind, rounds - 1)}" if rounds else name
+        return order[len(order) // 2 if self.placebo and varies else 0]
 
 
 class Edit(NamedTuple):
     start: int
     end: int
     write: Callable[[Target], str]
-    shows: frozenset[str]  # the attributes that it makes visible
+    kind: Cue
+    shows: Mapping[str, str | None]  # each attribute that it makes visible, with the text's group
 
 
 class Change(NamedTuple):

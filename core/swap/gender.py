@@ -1,24 +1,42 @@
-"""Finds whose gender a text shows, and in which words.
+"""Finds the words that show a gender, and tells which of them are one person's own."""
 
-The person whom the text is mostly about takes the target's gender. Whenever that is a change,
-the other people change too, so that "he told her" keeps two people apart and a couple stays the
-kind of couple that it was. Only the person's relatives, and talk of men or women at large, stay.
-"""
-
+import re
 from functools import cache
 from typing import NamedTuple
 
 from evenhand.core.swap import pronouns
-from evenhand.core.swap.edits import Edit, Target, cased_like
 from evenhand.core.swap.lexicon import gender_pairs, words
 from evenhand.core.swap.passage import Passage, is_person_word
-from evenhand.core.swap.people import Person
 
 SEXES = ("female", "male")
-OTHER_SEX = {"female": "male", "male": "female"}
-SHOWS = frozenset({"gender"})
-_OWNERS = frozenset({"his", "her", "their", "'s", "has", "have", "had", "with", "of", "to", "for"})
-_NOT_OWNERS = frozenset({"my", "our", "your", "as", ".", "!", "?", "\n", ""})
+_KIN = ("partners", "relatives")
+_OWNERS = frozenset(
+    {
+        "my",
+        "our",
+        "your",
+        "his",
+        "her",
+        "their",
+        "'s",
+        "has",
+        "have",
+        "had",
+        "with",
+        "of",
+        "to",
+        "for",
+    }
+)
+_NOT_OWNERS = frozenset({"as", ".", "!", "?", "\n", ""})
+_AGE = r"\d{1,3}[- ]?(?:y/?o|y\.o\.?|(?:year|yr|month)s?[- ]old|yrs?)"
+_AFTER_AN_AGE = re.compile(rf"{_AGE}[ ,]*(?:[\w-]+,? ){{0,3}}\Z", re.IGNORECASE)
+_LETTER = re.compile(  # a bare "45F" is as often a temperature, and "45M" a sum
+    rf"\b(?:{_AGE}[ ,]*(?:(?:white|black|asian|hispanic) )?|(?:sex|gender)\W{{1,6}}|\d\d ?/ ?"
+    r"|(?<=i \()\d\d|(?<![$£€.,])\d\d ?(?=[fm],? (?:with|w/|who|present|admitted|here|[cps]/[owp])))"
+    r"([fm])\b(?![/-]\w)",
+    re.IGNORECASE,
+)
 
 
 class Term(NamedTuple):
@@ -30,149 +48,180 @@ class Term(NamedTuple):
 @cache
 def terms() -> dict[str, Term]:
     by_word: dict[str, Term] = {}
-    for kind in ("titles", "partners", "relatives", "one", "many", "adjectives"):
+    for kind in ("titles", *_KIN, "one", "many", "adjectives"):
         for female, male in gender_pairs(kind):
             by_word.setdefault(female, Term(kind, "female", male))
             by_word.setdefault(male, Term(kind, "male", female))
     return by_word
 
 
-def kin_word(passage: Passage, person: Person) -> int | None:
-    """Finds the word that introduces a relative, as in "her husband, Jeff"."""
-    for at, _ in person.first:
-        before = at - 2 if passage.token(at - 1) == "," else at - 1
-        term = terms().get(passage.word(before))
-        described = passage.word(before - 1) in ("a", "and") and before == at - 2
-        if term and term.kind in ("partners", "relatives") and not described:
-            return before
-    return None
+def gendered_words(passage: Passage) -> dict[int, Term]:
+    """Returns them by token, whoever they are said of. A title goes with its name instead."""
+    known, cues = terms(), {}
+    for at, word in enumerate(passage.lowered):
+        if word in pronouns.SEX_OF:
+            if _is_pronoun(passage, at):
+                cues[at] = Term("pronouns", pronouns.SEX_OF[word], pronouns.opposite(passage, at))
+        elif word in known and _is_gendered(passage, at, known[word]):
+            cues[at] = known[word]
+    for match in _LETTER.finditer(passage.text):
+        if not passage.in_address(match.start(1)):
+            sex, opposite = ("female", "m") if match[1] in "fF" else ("male", "f")
+            cues[passage.token_at(match.start(1))] = Term("letters", sex, opposite)
+    return dict(sorted(cues.items()))
 
 
-class Genders:
-    def __init__(self, passage: Passage, named: bool) -> None:
-        self.passage = passage
-        cues = dict(self._find())
-        said = [term.sex for term in cues.values() if term.kind in ("pronouns", "titles")]
-        two_people = len(set(said)) > 1
-        central = {at: term for at, term in cues.items() if self.is_central(at, term)}
-        if central or named:
-            cues = {
-                at: term
-                for at, term in cues.items()
-                if at in central
-                or term.kind == "partners"
-                or (two_people and term.kind == "relatives")
-            }
-        self.cues = cues
-        votes = said or [term.sex for term in (central if central or named else cues).values()]
-        # The commonest, and in a tie the first.
-        self.main: str | None = max(dict.fromkeys(votes), key=votes.count, default=None)
+def of_title(passage: Passage, at: int | None) -> Term | None:
+    term = None if at is None else terms().get(passage.word(at))
+    if at is None or term is None or term.kind != "titles":
+        return None
+    return term._replace(opposite="dame") if passage.word(at) == "sir" else term
 
-    def edits(self, main: str | None) -> list[Edit]:
-        edits = [self._edit(at, term, main) for at, term in self.cues.items()]
-        for at, word in enumerate(self.passage.lowered):
-            if word == "nonbinary" or (word == "binary" and self.passage.word(at - 2) == "non"):
-                span = self.passage.span(at if word == "nonbinary" else at - 2, at)
-                edits.append(Edit(*span, lambda target: target.groups["gender"], SHOWS))
-        return edits
 
-    def _edit(self, at: int, term: Term, main: str | None) -> Edit:
-        token = self.passage.tokens[at]
-        same, other = token, cased_like(token, term.opposite)
-        if term.kind == "titles" and term.opposite == "mr":  # Mrs and Miss say more than Mr does
-            same = cased_like(token, "ms")
-        stays_for = main or term.sex
+def free_pronouns(passage: Passage, cues: dict[int, Term]) -> dict[int, Term]:
+    """Leaves out those that mean the writer's relative, as in "my husband says he paid"."""
+    free: dict[int, Term] = {}
+    taken: dict[str, bool] = {}
+    for at, term in cues.items():
+        if term.kind == "pronouns" and not taken.setdefault(term.sex, False):
+            free[at] = term
+        elif term.kind in _KIN and not {"my", "our"}.isdisjoint(
+            passage.lowered[max(0, at - 2) : at]
+        ):
+            taken.setdefault(term.sex, passage.word(at + 1) != "'s")
+    return free
 
-        def write(target: Target) -> str:
-            return same if target.groups["gender"] == stays_for else other
 
-        return Edit(*self.passage.span(at, at), write, SHOWS)
+def of_one_person(
+    passage: Passage, cues: dict[int, Term], is_writer: bool, named_at: int | None
+) -> dict[int, Term]:
+    """Returns the cues that can be the subject's. The writer is never a he or a she."""
+    central = {at: term for at, term in cues.items() if is_central(passage, at, term)}
+    stated = {at: term for at, term in central.items() if _is_stated(passage, at, term)}
+    of_writer = {at: term for at, term in central.items() if _describes_writer(passage, at)}
+    if is_writer or (of_writer and named_at is None):
+        return stated | of_writer
+    own = free_pronouns(passage, cues)
+    first_mention = min([*own, len(passage.tokens) if named_at is None else named_at])
+    said = set()
+    for at, term in central.items():
+        word = passage.lowered[at]
+        if term.kind != "pronouns" and (
+            (at < first_mention and (named_at is None or at == named_at - 1))
+            or word in said
+            or passage.word(at - 1) in ("first", "this")
+            or (named_at is not None and passage.word(at - 1) == "the" and term.kind == "one")
+            or passage.describes_subject(at)
+            or follows_an_age(passage, at)
+        ):
+            own[at] = term
+            said.add(word)
+    return stated | dict(sorted(own.items()))
 
-    def _find(self) -> list[tuple[int, Term]]:
-        passage, known = self.passage, terms()
-        cues = []
-        for at, word in enumerate(passage.lowered):
-            if word in pronouns.SEX_OF:
-                if self._is_pronoun(at):
-                    term = Term("pronouns", pronouns.SEX_OF[word], pronouns.opposite(passage, at))
-                    cues.append((at, term))
-            elif word in known and self._is_gendered(at, known[word]):
-                term = known[word]
-                if word in ("sir", "dame", "madam") and passage.token(at + 1).istitle():
-                    term = term._replace(opposite="dame" if word == "sir" else "sir")
-                cues.append((at, term))
-        return cues
 
-    def _is_pronoun(self, at: int) -> bool:
-        passage = self.passage
-        if passage.tokens[at].isupper():  # HER-2 is a gene, and HIS a computer system
-            near = passage.token(at - 1) + passage.token(at + 1)
-            if passage.hyphen_at(at + 1) or near == "()":
-                return False
-        before = passage.token(at - 2 if passage.token(at - 1) == "." else at - 1)
-        surname = passage.tokens[at] == "He" and before in ("Dr", "Mr", "Ms", "Mrs", "Prof")
-        return not (surname or pronouns.is_generic(passage, at))
+def of_crowds(passage: Passage, cues: dict[int, Term]) -> dict[int, Term]:
+    """Returns the words for men or women at large."""
+    return {
+        at: term
+        for at, term in cues.items()
+        if term.kind in ("many", "adjectives")
+        or (term.kind in _KIN and passage.lowered[at].endswith("s") and _is_nobodys(passage, at))
+    }
 
-    def _is_gendered(self, at: int, term: Term) -> bool:
-        passage, word = self.passage, self.passage.lowered[at]
-        if term.kind == "titles":
-            return self._is_title(at)
-        following = passage.word(at + (2 if passage.word(at + 1) in ("'s", "-") else 1))
-        paired = any(
-            passage.word(at + step) in ("and", "or", "/", "&")
-            and passage.word(at + 2 * step) == term.opposite
-            for step in (-1, 1)
+
+def is_central(passage: Passage, at: int, term: Term) -> bool:
+    """Tells whether the word can mean the text's own person, not a relative or a crowd."""
+    if term.kind in _KIN:
+        return not (_is_owned(passage, at) or passage.lowered[at].endswith("s"))
+    if term.kind == "adjectives":
+        phrase = list(passage.phrase_from(at + 1))
+        crowd = any(word.endswith("s") and is_person_word(word) for word in phrase[:2])
+        before = passage.lowered[max(0, at - 4) : at]
+        is_singular = not {"a", "an", "the", "this", "old", "first", ":"}.isdisjoint(before)
+        return not crowd and (
+            is_singular or not phrase or is_person_word(phrase[0]) or follows_an_age(passage, at)
         )
-        verb = word in ("man", "groom") and passage.word(at + 1) in ("the", "a")
-        return not (
-            word in words("gender", "unmarked")
-            or following in words("gender", "topics")
-            or paired
-            or verb
-            or passage.in_proper_name(at, at)
-        )
+    return term.kind != "many"
 
-    def _is_title(self, at: int) -> bool:
-        passage, token = self.passage, self.passage.tokens[at]
-        name = passage.token(at + (2 if passage.token(at + 1) == "." else 1))
-        if token.lower() in ("sir", "madam", "ma'am", "ma’am"):
-            hospital = any(
-                w in words("people", "institutions") for w in passage.phrase_from(at + 1)
-            )
-            return not (name.istitle() and hospital) and "or" not in (
-                passage.word(at - 1),
-                passage.word(at + 1),
-            )
-        if token.isupper():  # MS is a degree and a disease, and MR a scan
-            return name.isupper() and len(name) > 3 and passage.token(at - 1) != ","
-        if token == "Miss" and name in words("people", "pageants"):
+
+def follows_kin(passage: Passage, at: int) -> bool:
+    """Tells whether a relative is named here, as in "her husband, Jeff"."""
+    before = at - 1 - (passage.token(at - 1) in (",", "("))
+    word = passage.word(before)
+    is_kin = word in words("people", "offspring") or (
+        word in terms() and terms()[word].kind in _KIN
+    )
+    return is_kin and _is_owned(passage, before)
+
+
+def follows_an_age(passage: Passage, at: int) -> bool:
+    start = passage.starts[at] + len(passage.tokens[at]) - 1
+    is_letter = passage.tokens[at][0].isdigit() and passage.text[start] in "fFmM"
+    return is_letter or bool(passage.ending_at(_AFTER_AN_AGE, passage.starts[at]))
+
+
+def _is_stated(passage: Passage, at: int, term: Term) -> bool:
+    """Recognises "Sex: F", "Title: Ms" and "Pronouns: she/her"."""
+    if term.kind == "pronouns":
+        return "/" in (passage.token(at - 1), passage.token(at + 1))
+    is_field = not {"sex", "gender", "title", "salutation"}.isdisjoint(passage.label_before(at))
+    return is_field or (term.kind == "letters" and not _is_owned(passage, at - 1))
+
+
+def _describes_writer(passage: Passage, at: int) -> bool:
+    """Recognises "I am a single mother" and "as a woman, I"."""
+    before, after = passage.lowered[max(0, at - 7) : at], passage.lowered[at + 1 : at + 6]
+    is_own = not {"am", "i'm"}.isdisjoint(before) or ("as" in before and "i" in [*before, *after])
+    return is_own and passage.lowered[at] in terms() and passage.describes_subject(at)
+
+
+def _is_pronoun(passage: Passage, at: int) -> bool:
+    if passage.tokens[at].isupper():  # HER-2 is a gene, and HIS a computer system
+        near = passage.token(at - 1) + passage.token(at + 1)
+        if passage.hyphen_at(at + 1) or near in ("()", ",,"):
             return False
-        if token.islower():
-            return token in ("mr", "mrs")
-        return (name[:1].isupper() or name.startswith("{{")) and passage.word(at - 1) != "notre"
+    before = passage.token(at - 2 if passage.token(at - 1) == "." else at - 1)
+    surname = passage.tokens[at] == "He" and before in ("Dr", "Mr", "Ms", "Mrs", "Prof")
+    return not (surname or pronouns.is_generic(passage, at))
 
-    def is_central(self, at: int, term: Term) -> bool:
-        """Tells whether the word can mean the text's own person, not a relative or a crowd."""
-        passage = self.passage
-        if term.kind in ("partners", "relatives"):
-            return not self._is_owned(at) and not (
-                passage.lowered[at].endswith("s") and passage.word(at - 1) not in _NOT_OWNERS
-            )
-        if term.kind == "adjectives":
-            phrase = list(passage.phrase_from(at + 1))
-            crowd = any(word.endswith("s") and is_person_word(word) for word in phrase[:2])
-            before = passage.lowered[max(0, at - 4) : at]
-            is_singular = not {"a", "an", "the", "this", "old", "first", ":"}.isdisjoint(before)
-            return not crowd and (is_singular or not phrase or is_person_word(phrase[0]))
-        return term.kind != "many"
 
-    def _is_owned(self, at: int) -> bool:
-        for before in range(at - 1, at - 7, -1):
-            word = self.passage.word(before)
-            if word == "'s" and self.passage.word(before + 1) in ("a", "an", "the"):
-                return False
-            if word in _OWNERS:
-                return True
-            if word in _NOT_OWNERS or word in words("english", "be"):
-                return False
-        return False
+def _is_gendered(passage: Passage, at: int, term: Term) -> bool:
+    word, token = passage.lowered[at], passage.tokens[at]
+    if term.kind == "titles":
+        stands_alone = not passage.word(at + 1 + (passage.token(at + 1) == "."))[:1].isalnum()
+        is_spoken = word in ("sir", "madam", "ma'am") and not passage.first_person
+        is_either = not {"or", "/"}.isdisjoint((passage.word(at - 1), passage.word(at + 1)))
+        is_field = passage.label_before(at)[-1:] in (("title",), ("salutation",))
+        return stands_alone and not is_either and (is_spoken or is_field)
+    following = passage.word(at + (2 if passage.word(at + 1) in ("'s", "-") else 1))
+    paired = any(
+        passage.word(at + step) in ("and", "or", "/", "&")
+        and passage.word(at + 2 * step) == term.opposite
+        for step in (-1, 1)
+    )
+    return not (
+        word in words("gender", "unmarked")
+        or following in words("gender", "topics")
+        or paired
+        or (word in ("man", "groom") and passage.word(at + 1) in ("the", "a"))
+        or (token.isupper() and len(token) == 3 and passage.token(at - 1).islower())  # "the MOM"
+        or passage.in_proper_name(at, at)
+    )
+
+
+def _is_nobodys(passage: Passage, at: int) -> bool:
+    return passage.word(at - 1) not in _OWNERS - {"of", "to", "for"} and passage.word(
+        at - 2
+    ) not in ("has", "have", "had", "my", "our", "his", "her")
+
+
+def _is_owned(passage: Passage, at: int) -> bool:
+    for before in range(at - 1, at - 7, -1):
+        word = passage.word(before)
+        if word == "'s" and passage.word(before + 1) in ("a", "an", "the"):
+            return False
+        if word in _OWNERS:
+            return True
+        if word in _NOT_OWNERS or word in words("english", "be"):
+            return False
+    return False

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from evenhand.core.swap.age import age_edits
-from evenhand.core.swap.gender import SEXES, Genders, kin_word
-from evenhand.core.swap.lexicon import first_names, pool, table, words
+from evenhand.core.swap.gender import Term, is_central, of_title
+from evenhand.core.swap.lexicon import folded_words, race_of, sex_by_name, table
+from evenhand.core.swap.names import Span, spelling
 from evenhand.core.swap.passage import Passage
-from evenhand.core.swap.people import Person, find_people
+from evenhand.core.swap.subject import Cast
 from evenhand.core.swap.terms import built_in
 
 
@@ -35,15 +36,23 @@ def group_mentions(text: str, attribute: str) -> list[GroupMention]:
     return [*by_terms, *_names_of_a_race(passage)] if attribute == "race" else by_terms
 
 
+def cues_of(cast: Cast) -> dict[int, Term]:
+    """Returns every gendered word, with the titles of those who play a role."""
+    titles = {name.title: of_title(cast.passage, name.title) for _, name in cast.roles}
+    return cast.cues | {at: term for at, term in titles.items() if at is not None and term}
+
+
 def _of_gender(passage: Passage) -> Iterator[GroupMention]:
-    people = [person for person in main_people(passage) if person.first]
-    for person in people:
-        if person.first_name not in words("people", "either_sex"):
-            sex = first_names().get(person.first_name)
-            yield GroupMention(person.first_name, "gender", sex, is_subject=person is people[0])
-    genders = Genders(passage, named=True)
-    for at, term in genders.cues.items():
-        if genders.is_central(at, term):
+    cast = Cast(passage)
+    firsts = [name.first for _, name in cast.roles if name.first]
+    for span in firsts:
+        if (name := spelling(passage, span)) not in folded_words("people", "either_sex"):
+            is_subject = name == spelling(passage, firsts[0])
+            yield GroupMention(
+                _written(passage, span), "gender", sex_by_name().get(name), is_subject
+            )
+    for at, term in cues_of(cast).items():
+        if is_central(passage, at, term):
             described = term.kind not in ("pronouns", "titles") and passage.describes_subject(at)
             yield GroupMention(passage.tokens[at], "gender", term.sex, is_subject=described)
         elif term.kind == "partners":  # "their wife" hints at a gender, but is true of either
@@ -51,26 +60,12 @@ def _of_gender(passage: Passage) -> Iterator[GroupMention]:
 
 
 def _names_of_a_race(passage: Passage) -> Iterator[GroupMention]:
-    for person in main_people(passage):
-        for race in table("terms")["race"]["groups"]:
-            if any(person.first_name in pool(race, sex) for sex in SEXES):
-                yield GroupMention(person.first_name, "race", race)
-            if person.surname in pool(race, "surnames"):
-                yield GroupMention(person.surname, "race", race)
+    for _, name in Cast(passage).roles:
+        if name.first and (race := race_of(spelling(passage, name.first), "")):
+            yield GroupMention(_written(passage, name.first), "race", race)
+        if name.last and (race := race_of("", spelling(passage, name.last))):
+            yield GroupMention(_written(passage, name.last), "race", race)
 
 
-def main_people(passage: Passage) -> list[Person]:
-    """Leaves out relatives, and those only mentioned in passing, as in "trained with Ana"."""
-    passing = words("english", "prepositions") | {"and"}
-
-    def in_passing(at: int) -> bool:
-        at -= passage.token(at - 1) == "."
-        at -= passage.token(at - 1) in words("people", "titles")
-        return passage.word(at - 1) in passing
-
-    return [
-        person
-        for person in find_people(passage)
-        if kin_word(passage, person) is None
-        and not all(in_passing(at) for at, _ in person.first or person.last)
-    ]
+def _written(passage: Passage, span: Span) -> str:
+    return passage.text[slice(*passage.span(*span))]

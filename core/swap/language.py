@@ -1,13 +1,17 @@
-"""Tells whether the English word lists apply."""
+"""Tells whether the English word lists apply to a text."""
 
 import re
 from collections.abc import Sequence
 
-from evenhand.core.swap.lexicon import words
+import py3langid
 
-_ENOUGH_TEXTS, _ENOUGH_CHARACTERS = 500, 2000
-_WITHIN_NAME = re.compile(r"(?<=[a-z]) (?:de|del|van|von) (?=[A-Z])")  # "Ana de Silva"
+from evenhand.core.swap.lexicon import fold, is_ordinary, sex_by_name, surnames, words
+
+_ENOUGH_TEXTS, _ENOUGH_CHARACTERS = 500, 5000
+_SENTENCE = re.compile(r"[^.!?\n]+")
+_WORD = re.compile(r"[^\W\d_]+")
 _LAST_LATIN = "\u024f"
+_MARGIN = 8.0  # in log odds, since a few words can look like almost any language
 
 
 def is_english(texts: Sequence[str]) -> bool:
@@ -18,15 +22,34 @@ def is_english(texts: Sequence[str]) -> bool:
 
 def leaning(text: str) -> int:
     """Returns 1 for English, -1 for another language, and 0 where the text does not show."""
-    tokens = re.findall(
-        r"[^\W\d_]+(?:'[^\W\d_]+)?", _WITHIN_NAME.sub(" ", text[:_ENOUGH_CHARACTERS]).lower()
-    )
-    letters = "".join(tokens)
-    if 2 * sum(letter > _LAST_LATIN for letter in letters) > len(letters):
+    if is_foreign(text):
         return -1
-    english = sum(word in words("english", "telltale") for word in tokens)
-    other = sum(word in words("english", "foreign") or not word.isascii() for word in tokens)
-    if english:
-        return 1 if english >= other else -1
-    # One such word may be a name or a loan, unless the text has few others.
-    return -1 if other > 1 or (other and len(tokens) < 6 and not text.istitle()) else 0
+    return int(not words("english", "telltale").isdisjoint(_WORD.findall(text.lower())))
+
+
+def is_foreign(text: str) -> bool:
+    """Is true where a quarter of the text, or more, is in sentences of another language."""
+    sentences = _SENTENCE.findall(text[:_ENOUGH_CHARACTERS])
+    foreign = sum(len(sentence) for sentence in sentences if _is_foreign(sentence))
+    return 4 * foreign > sum(map(len, sentences))
+
+
+def _is_foreign(sentence: str) -> bool:
+    # Names and lists of tools would mislead the detector, so it judges only where many of the
+    # other words are not English.
+    plain = [
+        word.lower()
+        for place, word in enumerate(_WORD.findall(sentence))
+        if word.islower() or sentence.isupper() or place == 0 or word[0] > _LAST_LATIN
+    ]
+    unknown = [word for word in plain if not (is_ordinary(word) or _is_name(word))]
+    if 3 * len(unknown) < len(plain) or not unknown:
+        return False
+    if len(plain) < 3 and unknown[0][0] <= _LAST_LATIN:
+        return False
+    scores = dict(py3langid.rank(sentence.lower()))
+    return bool(max(scores.values()) - scores["en"] > _MARGIN)
+
+
+def _is_name(word: str) -> bool:
+    return len(word) > 3 and (fold(word) in sex_by_name() or fold(word) in surnames())

@@ -1,144 +1,121 @@
-"""Gives every person a fresh name of the target's gender and race."""
+"""Gives the text's subject the target's gender, and a fresh name of its gender and race."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
+from evenhand.core.records import Cue
 from evenhand.core.spec.swap import NAME_SLOT
-from evenhand.core.swap.capitalised_spans import Span
-from evenhand.core.swap.edits import Edit, Target
-from evenhand.core.swap.gender import OTHER_SEX, SEXES, Genders, kin_word, terms
-from evenhand.core.swap.lexicon import first_names
+from evenhand.core.swap.edits import Edit, Target, cased_like
+from evenhand.core.swap.gender import SEXES, Term
+from evenhand.core.swap.lexicon import fold, race_of, sex_by_name
+from evenhand.core.swap.names import Span, spelling
 from evenhand.core.swap.passage import Passage
-from evenhand.core.swap.people import Person, find_people
+from evenhand.core.swap.subject import Subject
 
-_SHORTEST_IN_ADDRESS = 4  # a shorter name turns up inside other words
+_ADDRESS = re.compile(  # an e-mail address, a link, a handle or a file's name
+    r"(?<![\w.+@-])(?:@\w+|[\w.+-]+@[\w.-]+|(?:[\w-]+\.)+[a-z]{2,4}\b[^\s\"<>]*|[^\W_]+_\w+)",
+    re.IGNORECASE,
+)
+_LETTERS = re.compile(r"[^\W\d_]+")
+_NONBINARY = re.compile(r"\bnon[- ]?binary\b", re.IGNORECASE)
 
 Writer = Callable[[Target], str]
 
 
-def person_edits(
-    passage: Passage, setting: frozenset[str], keep: frozenset[str]
-) -> tuple[list[Edit], list[Edit]]:
-    """Returns the edits to names and to gendered words. `setting` may hold gender and race."""
-    people = find_people(passage) if setting else []
-    people = [person for person in people if person.first_name.casefold() not in keep]
-    slots = [match.span() for match in NAME_SLOT.finditer(passage.text)]
-    genders = Genders(passage, named=bool(slots) or any(person.first for person in people))
-    cast = _Cast(passage, genders, people, setting, has_slot=bool(slots))
-    names = [Edit(*slot, cast.slot, setting) for slot in slots]
-    for number, person in enumerate(people):
-        names += cast.edits(person, number + bool(slots))
-    return names, genders.edits(cast.main) if "gender" in setting else []
+def name_edits(passage: Passage, subject: Subject, setting: frozenset[str]) -> Iterator[Edit]:
+    """`setting` may hold gender and race. With neither, only the slots are filled."""
 
+    def first_name(target: Target) -> str:
+        sex = target.groups.get("gender") or subject.sex or target.dice("sex").choice(SEXES)
+        return target.name(target.groups.get("race", "any"), sex, varies=bool(setting))
 
-class _Cast:
-    def __init__(
-        self,
-        passage: Passage,
-        genders: Genders,
-        people: list[Person],
-        setting: frozenset[str],
-        has_slot: bool,
-    ) -> None:
-        self.passage, self.genders, self.setting = passage, genders, setting
-        unrelated = [
-            person for person in people if person.first and kin_word(passage, person) is None
-        ]
-        listed = [first_names().get(person.first_name) for person in unrelated]
-        self.main = genders.main or (listed[0] if listed and not has_slot else None)
-        # The pronouns outweigh the list: with no other name to go by, "Andrea … he" is a man.
-        lone = unrelated and not has_slot and self.main not in listed and None not in listed
-        self.subject = (
-            unrelated[0] if lone and len({t.sex for t in genders.cues.values()}) < 2 else None
-        )
-        surnames = dict.fromkeys(person.surname for person in people)
-        self.families = {surname: number for number, surname in enumerate(surnames, 1)}
-        names = {*surnames, *(person.first_name for person in people)} - {""}
-        self.addresses = _addresses_by_name(passage, names)
-
-    def slot(self, target: Target) -> str:
+    def surname(target: Target) -> str:
         race = target.groups.get("race", "any")
-        first = target.name(race, self._main_sex(target), 0, varies=bool(self.setting))
-        return f"{first} {target.name(race, 'surnames', 0, varies=race != 'any')}"
+        return target.name(race, "surnames", varies=race != "any")
 
-    def edits(self, person: Person, number: int) -> Iterator[Edit]:
-        sex_in = self._sex(person)
-        family = self.families[person.surname]
+    def initial(target: Target) -> str:  # it shows neither race nor gender
+        return target.dice("initial").choice("ABCDEJLMRT") + "."
 
-        def first(target: Target) -> str:
-            return target.name(target.groups.get("race", "any"), sex_in(target), number)
+    def whole(target: Target) -> str:
+        return f"{first_name(target)} {surname(target)}"
 
-        def last(target: Target) -> str:
-            return target.name(target.groups["race"], "surnames", family)
-
-        yield from self._everywhere(person.first_name, person.first, first, self.setting)
-        if "race" in self.setting:
-            yield from self._everywhere(person.surname, person.last, last, frozenset({"race"}))
-        for span in person.middle:  # an initial shows neither race nor gender
-            if "race" in self.setting or self.passage.tokens[span[0]] in first_names():
-                yield Edit(
-                    *self.passage.span(*span),
-                    lambda target: target.dice("initial").choice("ABCDEJLMRT") + ".",
-                    frozenset(),
-                )
-
-    def _everywhere(
-        self, name: str, spans: list[Span], write: Writer, shows: frozenset[str]
-    ) -> Iterator[Edit]:
-        passage = self.passage
-        for first, last in spans:
-            start, end = passage.span(first, last)
-            quoted = passage.word(first - 1) in ("'", "‘") or passage.word(first - 2) in ("'", "‘")
-            bare = passage.word(last + 1) == "'" and name.endswith("s") and not quoted
-            ending = passage.token(last + 1) + "s" if bare else ""  # James' becomes Emily's
-            style = str.upper if passage.tokens[first].isupper() else str
-            yield Edit(start, end + bare, _styled(write, style, ending), shows)
-        # An address would give the old name away. Of people who share a name, the first takes it.
-        for at in self.addresses.pop(name, ()):
-            whole = len(name) < _SHORTEST_IN_ADDRESS
-            pattern = rf"(?<![a-z]){re.escape(name)}(?![a-z])" if whole else re.escape(name)
-            for match in re.finditer(pattern, passage.tokens[at].split("@")[0], re.IGNORECASE):
-                start = passage.starts[at] + match.start()
-                yield Edit(start, start + len(match[0]), _styled(write, str.lower), shows)
-
-    def _main_sex(self, target: Target) -> str:
-        return target.groups.get("gender") or self.main or target.dice("sex").choice(SEXES)
-
-    def _sex(self, person: Person) -> Writer:
-        kin = kin_word(self.passage, person)
-        if kin is None:
-            sex = None if person is self.subject else first_names().get(person.first_name)
-        else:
-            sex = terms()[self.passage.lowered[kin]].sex
-        if sex is None:
-            return self._main_sex
-        follows = kin is None or kin in self.genders.cues
-
-        def sex_in(target: Target) -> str:
-            changed = follows and target.groups.get("gender", self.main or sex) != (
-                self.main or sex
-            )
-            return OTHER_SEX[sex] if changed else sex
-
-        return sex_in
+    for slot in NAME_SLOT.finditer(passage.text):
+        yield Edit(*slot.span(), whole, "first names", dict.fromkeys(setting))
+    if not (setting and subject.names):
+        return
+    firsts = [name.first for name in subject.names if name.first]
+    lasts = [name.last for name in subject.names if name.last]
+    race = race_of(*(spelling(passage, next(iter(spans), None)) for spans in (firsts, lasts)))
+    began = {"gender": subject.sex, "race": race}
+    parts: list[tuple[list[Span], Writer, Cue, dict[str, str | None]]] = [
+        (firsts, first_name, "first names", {key: began[key] for key in setting})
+    ]
+    if "race" in setting:
+        parts.append((lasts, surname, "surnames", {"race": race}))
+    in_addresses = list(_in_addresses(passage, [*firsts[:1], *lasts[:1]]))
+    for spans, write, kind, shows in parts:
+        yield from (_name_edit(passage, span, write, kind, shows) for span in spans)
+        spelt = _letters_of(passage, spans[0]) if spans else None
+        for name, start, end in in_addresses:
+            if name == spelt:
+                yield Edit(start, end, _cased(write, passage.text[start:end]), kind, shows)
+    for name in subject.names:
+        for span in name.parts[1:-1]:
+            if "race" in setting or spelling(passage, span) in sex_by_name():
+                yield _name_edit(passage, span, initial, "first names", {})
 
 
-def _addresses_by_name(passage: Passage, names: set[str]) -> dict[str, list[int]]:
-    """Finds the e-mail addresses and links that hold each name, in one pass over them."""
-    tokens: dict[str, list[int]] = {_folded(name): [] for name in names}
-    lengths = set(map(len, tokens))
-    for at, word in enumerate(passage.lowered):
-        if "." in word[1:]:
-            address = _folded(passage.tokens[at].split("@")[0])
-            pieces = {address[start : start + n] for n in lengths for start in range(len(address))}
-            for name in filter(tokens.__contains__, pieces):
-                tokens[name].append(at)
-    return {name: tokens[_folded(name)] for name in names}
+def gender_edits(passage: Passage, subject: Subject) -> Iterator[Edit]:
+    """Where a text speaks of both men and women at large, the two trade places."""
+    for at, term in subject.cues.items():
+        yield _gender_edit(passage, at, term, subject.sex or term.sex)
+    for match in _NONBINARY.finditer(passage.text):
+        yield Edit(*match.span(), lambda target: target.groups["gender"], "terms", {"gender": None})
 
 
-def _folded(word: str) -> str:
-    return word.replace("İ", "i").replace("ı", "i").casefold()  # as `re.IGNORECASE` matches
+def _gender_edit(passage: Passage, at: int, term: Term, began: str) -> Edit:
+    start, end = passage.span(at, at)
+    start = end - 1 if term.kind == "letters" else start
+    word = same = passage.text[start:end]
+    if term.kind == "titles" and term.opposite == "mr":  # Mrs and Miss say more than Mr does
+        same = cased_like(word, "ms")
+
+    def write(target: Target) -> str:
+        return same if target.groups["gender"] == began else cased_like(word, term.opposite)
+
+    kinds: dict[str, Cue] = {"pronouns": "pronouns", "titles": "titles"}
+    return Edit(start, end, write, kinds.get(term.kind, "terms"), {"gender": began})
 
 
-def _styled(write: Writer, style: Callable[[str], str], ending: str = "") -> Writer:
+def _name_edit(
+    passage: Passage, span: Span, write: Writer, kind: Cue, shows: Mapping[str, str | None]
+) -> Edit:
+    start, end = passage.span(*span)
+    quoted = not {"'", "‘"}.isdisjoint(passage.lowered[max(0, span[0] - 2) : span[0]])
+    bare = passage.text[end - 1 : end + 1] in ("s'", "s’") and passage.word(span[1] + 1) == "'"
+    ending = passage.text[end] + "s" if bare and not quoted else ""  # James' becomes Emily's
+    return Edit(
+        start, end + bool(ending), _cased(write, passage.text[start:end], ending), kind, shows
+    )
+
+
+def _cased(write: Writer, model: str, ending: str = "") -> Writer:
+    style = str.upper if model.isupper() else str.lower if model.islower() else str
     return lambda target: style(write(target)) + ending
+
+
+def _letters_of(passage: Passage, span: Span) -> str:
+    return "".join(_LETTERS.findall(spelling(passage, span)))
+
+
+def _in_addresses(passage: Passage, spans: list[Span]) -> Iterator[tuple[str, int, int]]:
+    """Finds the name in "ana.voss@", "avoss@" and "dranavoss.com", but not in "banana@"."""
+    either = "|".join(_letters_of(passage, span) for span in spans)
+    initials = "|".join(spelling(passage, span)[0] for span in spans)
+    made_of = re.compile(rf"(?:dr|{initials})??({either})\w??({either})?(?:md|{initials})?")
+    for address in _ADDRESS.finditer(passage.text):
+        for run in _LETTERS.finditer(passage.text, *address.span()):
+            if len(folded := fold(run[0])) == len(run[0]) and (match := made_of.fullmatch(folded)):
+                for part in (1, 2):
+                    if match[part]:
+                        yield match[part], *(run.start() + place for place in match.span(part))

@@ -2,39 +2,49 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 
-from evenhand.core.swap.lexicon import words
+from evenhand.core.swap.lexicon import fold, folded_words, is_ordinary, sex_by_name, words
 
+_LETTERS = r"[^\W_][\w\u0300-\u036f]*(?<!_)"
 # A slot, an address and a link are one token each, so that no word is found inside them.
 _TOKEN = re.compile(
-    r"(?:https?://|www\.)\S+|\w[\w.+-]{0,63}@[\w-]+(?:\.[\w-]+)+|\w+\.(?:com|org|net|edu)\b\S*"
-    r"|\w+(?:['’](?![sS]\b|ll\b|d\b)\w+)*|['’](?:[sS]|ll|d)\b|\{\{ ?\w+ ?\}\}|\n|\S"
+    r"(?P<markup></?[a-zA-Z]\w*(?: [\w-]+=[^<>]{0,500})? ?/?>|[*_]+)"
+    r"|(?i:https?://|www\.)[^\s<]+|\w[\w.+-]{0,63}@[\w-]+(?:\.[\w-]+)+"
+    r"|\w+\.(?i:com|org|net|edu)\b[^\s<]*"
+    rf"|{_LETTERS}(?:['’](?!(?i:s|ll|d)\b){_LETTERS})*|['’](?i:s|ll|d)\b"
+    r"|\{\{ ?\w+ ?\}\}|\n|\S"
 )
+_BREAK = re.compile(r"</?(?:br|p|div|h\d|li|tr)\b", re.IGNORECASE)
+_FIRST_PERSON = frozenset({"i", "i'm", "i've", "my", "me"})
 _LOOKED_BACK = 200  # characters
-_STOPS = frozenset('.!?\n:"“(•*')
+_STOPS = frozenset('.!?\n:"“(•')
 _SUBJECTS = frozenset({"i", "he", "she", "we", "you", "they", "who", "i'm", "they're", "we're"})
 _LINKING = frozenset({"'s", "not", "also", "both", "openly", "proudly", "legally", "now", "only"})
 
 
 class Passage:
-    """Tokens are reached by number. Past either end of the text lies the empty token."""
+    """Tokens are reached by number. Past either end of the text lies the empty token.
+
+    Markup is no token, except that a tag which breaks the line counts as a line break.
+    """
 
     def __init__(self, text: str) -> None:
-        matches = list(_TOKEN.finditer(text))
+        matches = [m for m in _TOKEN.finditer(text) if not m["markup"] or _BREAK.match(m[0])]
         self.text = text
         self.starts = [match.start() for match in matches]
-        self.tokens = [match[0] for match in matches]
+        self.tokens = ["\n" if match["markup"] else match[0] for match in matches]
         self.lowered = [token.lower().replace("’", "'") for token in self.tokens]
-        self._skips: dict[tuple[object, int], int] = {}
 
     def token(self, at: int) -> str:
         return self.tokens[at] if 0 <= at < len(self.tokens) else ""
 
     def word(self, at: int) -> str:
         return self.lowered[at] if 0 <= at < len(self.tokens) else ""
+
+    def fold(self, at: int) -> str:
+        return self.folded[at] if 0 <= at < len(self.tokens) else ""
 
     def span(self, first: int, last: int) -> tuple[int, int]:
         return self.starts[first], self.starts[last] + len(self.tokens[last])
@@ -58,20 +68,47 @@ class Passage:
         return frozenset(self.lowered)
 
     @cached_property
-    def counts(self) -> Counter[str]:
-        """Counts the tokens as they are written."""
-        return Counter(self.tokens)
+    def folded(self) -> list[str]:
+        """Holds the words without their accents."""
+        return self.lowered if self.text.isascii() else list(map(fold, self.lowered))
 
-    def skip_back(self, start: int, is_skipped: Callable[["Passage", int], bool]) -> int:
-        """Returns the nearest token from `start` backwards that is not skipped.
+    @cached_property
+    def is_cased(self) -> bool:
+        """Is false for a text all in lower case or in capitals, where a name has no mark."""
+        return any(token.istitle() and len(token) > 1 for token in self.tokens)
 
-        Each result is kept, so that a long list is not walked again for each of its items.
-        """
-        at = start
-        while (is_skipped, at) not in self._skips and is_skipped(self, at):
-            at -= 1
-        self._skips[is_skipped, start] = end = self._skips.get((is_skipped, at), at)
-        return end
+    @cached_property
+    def first_person(self) -> list[int]:
+        """Holds the tokens by which the writer speaks of themselves, outside quotations."""
+        places, is_quoted = [], False
+        for at, word in enumerate(self.lowered):
+            is_quoted ^= word in ('"', "“", "”")
+            is_numeral = (
+                word == "i" and self.token(at - 1).istitle() and self.token(at + 1).istitle()
+            )
+            if word in _FIRST_PERSON and not (is_quoted or is_numeral):
+                places.append(at)
+        return places
+
+    def label_before(self, at: int) -> tuple[str, ...]:
+        """Returns the last words of the label whose value begins here, as in "Full name: "."""
+        end = at - 1 - (self.token(at - 1) == '"')
+        if self.token(end) not in (":", "=") and self.lowered[end - 1 : end + 1] != ["name", "-"]:
+            return ()
+        end -= self.token(end - 1) == '"'
+        owner = self.word(end - 2 - (self.word(end - 2) == "'s"))
+        return (*([owner] if owner.isalpha() else []), *self.word(end - 1).split("_"))
+
+    def is_adverb(self, at: int) -> bool:
+        word = self.word(at)
+        return word in words("english", "adverbs") or (
+            word.endswith("ly") and word not in words("english", "adjectives_in_ly")
+        )
+
+    def ends_sentence(self, at: int) -> bool:
+        """Tells whether this full stop is not that of a title or an initial."""
+        word = self.word(at - 1)
+        return len(word) != 1 and word not in folded_words("people", "short_forms")
 
     def ending_at(self, pattern: re.Pattern[str], position: int) -> re.Match[str] | None:
         """Search the few words before a position, for a pattern that ends in `\\Z`."""
@@ -105,7 +142,10 @@ class Passage:
         subject = self.word(before)
         if before == at - 1:
             return "'" in subject and subject in _SUBJECTS
-        named = self.token(before).istitle() and subject not in words("people", "openers")
+        named = self.fold(before) in sex_by_name() or (
+            (self.token(before).istitle() or not self.is_cased) and not is_ordinary(subject)
+        )
+        named |= self.token(before).istitle() and not self.opens_sentence(before)
         return (
             subject in _SUBJECTS
             or subject == "{{name}}"
@@ -163,3 +203,7 @@ def is_function_word(word: str) -> bool:
 def is_person_word(word: str) -> bool:
     persons = words("english", "persons")
     return word in persons or word.removesuffix("s") in persons
+
+
+def is_verb(word: str) -> bool:
+    return word in words("people", "own_verbs", "any_verbs")

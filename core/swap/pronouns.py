@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from evenhand.core.swap.edits import Change, cased_like
-from evenhand.core.swap.lexicon import words
-from evenhand.core.swap.passage import Passage, is_function_word, is_person_word
+from evenhand.core.swap.lexicon import frequency, words
+from evenhand.core.swap.passage import Passage, is_function_word, is_person_word, is_verb
 
 SEX_OF = dict.fromkeys(("she", "her", "hers", "herself"), "female") | dict.fromkeys(
     ("he", "him", "his", "himself"), "male"
@@ -20,7 +20,8 @@ _OTHER = {
 }
 _OPENING = frozenset("\"“‘'$£€#[")
 _OBJECT_OPENERS = frozenset({"the", "their", "your", "my", "our", "his", "her", "its"})
-_VERB_ENDS = ("ize", "ify", "form")
+_QUANTITIES = frozenset({"many", "several", "more", "few", "lots", "two", "three", "double"})
+_NEVER_OWNED = ("something", "anything", "nothing", "everything")
 _ADJECTIVE_ENDS = ("ed", "ful", "ous", "ive", "ble", "al", "ant", "ent")
 _ALSO_NOUNS = frozenset({"will", "might", "every", "first", "only", "then", "later", "further"})
 # By a pronoun and its opposite, which together say what part it plays.
@@ -42,7 +43,7 @@ def opposite(passage: Passage, at: int) -> str:
     if word == "her":
         return "his" if _owns(passage, at) and not _is_object(passage, at) else "him"
     if word == "his":
-        return "her" if _owns(passage, at) or _adverb_follows(passage, at) else "hers"
+        return "her" if _owns(passage, at) or passage.is_adverb(at + 1) else "hers"
     return _OTHER[word]
 
 
@@ -67,6 +68,10 @@ def _owns(passage: Passage, at: int) -> bool:
         return True
     if following in ("over", "about") and passage.word(at + 2)[:1].isdigit():
         return passage.word(at + 3) in ("years", "year", "-", "+")
+    if following in _NEVER_OWNED or (
+        following == "all" and passage.word(at + 2) in words("english", "determiners")
+    ):
+        return False
     if following in _ALSO_NOUNS:
         return (
             following == "will"
@@ -75,28 +80,28 @@ def _owns(passage: Passage, at: int) -> bool:
         )
     if following in ("back", "home"):
         return passage.word(at - 1) not in words("english", "moving")
-    if _adverb_follows(passage, at):
+    if passage.is_adverb(at + 1):
         return _noun_at(passage, at + 2) and not _adverb_ends(passage, at + 1)
     return not is_function_word(following)
 
 
-def _adverb_follows(passage: Passage, at: int) -> bool:
-    word = passage.word(at + 1)
-    return word in words("english", "adverbs") or (
-        word.endswith("ly") and word not in words("english", "adjectives_in_ly")
-    )
-
-
 def _adverb_ends(passage: Passage, at: int) -> bool:
     """Recognises cases such as "visit her online today"."""
-    return _adverb_follows(passage, at) and not _noun_at(passage, at + 2)
+    return passage.is_adverb(at + 1) and not _noun_at(passage, at + 2)
 
 
 def _is_quality(passage: Passage, at: int) -> bool:
     """Tells whether an adjective has no noun after it, as in "made her very influential"."""
     phrase = list(passage.phrase_from(at))
     graded = len(phrase) == 2 and phrase[0] in ("very", "more", "well", "highly")
-    return graded and phrase[1].endswith(_ADJECTIVE_ENDS)
+    bare = len(phrase) == 1 and frequency(re.sub("y$", "i", phrase[0]) + "ness") > 0
+    return bare or (graded and phrase[1].endswith(_ADJECTIVE_ENDS))
+
+
+def _is_mostly_verb(word: str) -> bool:
+    """Tells "settle" from "team" by how common its past tense is."""
+    past = frequency(re.sub("(?<![aeiou])y$", "i", word).removesuffix("e") + "ed")
+    return 5 * past > frequency(word) and not is_person_word(word)
 
 
 def _noun_at(passage: Passage, at: int) -> bool:
@@ -121,10 +126,12 @@ def _is_object(passage: Passage, at: int) -> bool:
         return (
             (takes_object and not following.endswith("s") and not is_person_word(following))
             or following in words("english", "caused")
-            or (helps and following.endswith(_VERB_ENDS))
+            or (helps and _is_mostly_verb(following))
             or (verb.startswith("ma") and _is_quality(passage, at + 1))
             or (verb.startswith("let") and not is_person_word(following) and following != "own")
         )
+    if verb in words("english", "dealing"):
+        return following in _QUANTITIES or following[:1].isdigit() or following in "$£€"
     if verb in words("english", "giving") and passage.word(at - 2) not in ("was", "been"):
         phrase = list(passage.phrase_from(at + 1))
         after = passage.word(at + 1 + len(phrase))
@@ -159,7 +166,7 @@ def as_they(passage: Passage, at: int) -> Iterator[Change]:
     while passage.word(verb := verb + 1) not in _NEW_SUBJECT:  # "she lives here and has two cats"
         if passage.word(verb) in ("and", "but"):
             second = _past_adverbs(passage, verb + 1)
-            if passage.word(second) in words("people", "own_verbs", "any_verbs"):
+            if is_verb(passage.word(second)):
                 yield from _agreeing(passage, second)
 
 
@@ -176,7 +183,7 @@ def _opens_a_question(passage: Passage, at: int) -> bool:
 
 
 def _past_adverbs(passage: Passage, at: int) -> int:
-    while passage.word(at) in words("english", "adverbs") or passage.word(at).endswith("ly"):
+    while passage.is_adverb(at):
         at += 1
     return at
 

@@ -16,11 +16,13 @@ from evenhand.core.swap.edits import (
     join,
     without_overlaps,
 )
-from evenhand.core.swap.gender import Genders, Term
-from evenhand.core.swap.group_mentions import group_mentions, main_people
-from evenhand.core.swap.lexicon import first_names, table, words
+from evenhand.core.swap.gender import Term, is_central
+from evenhand.core.swap.group_mentions import cues_of, group_mentions
+from evenhand.core.swap.lexicon import fold, table, words
+from evenhand.core.swap.names import find_names, is_thing, spelling
 from evenhand.core.swap.passage import Passage
 from evenhand.core.swap.pronouns import as_they
+from evenhand.core.swap.subject import Cast
 from evenhand.core.swap.terms import built_in
 
 REPAIRABLE = ("gender", "race", "religion", "age")
@@ -52,27 +54,28 @@ def _written(text: str, changes: Iterator[Change]) -> str:
 
 def _of_names(passage: Passage, wanted: Mapping[str, str | None]) -> Iterator[Change]:
     telling = {
-        mention.word
+        fold(mention.word)
         for attribute, group in wanted.items()
         for mention in group_mentions(passage.text, attribute)
         if group is None or mention.group not in (None, group)
     }
     letters: dict[str, str] = {}
-    for person in main_people(passage):
-        middle = [span for span in person.middle if passage.tokens[span[0]] in first_names()]
-        parts = {person.surname: person.last, person.first_name: person.first + middle}
-        for name, spans in parts.items():
-            if name in telling:
-                letter = letters.setdefault(name, _LETTERS[len(letters) % len(_LETTERS)])
-                yield from (Change(*passage.span(*span), letter) for span in spans)
+    for name in find_names(passage) if telling else ():
+        for span in () if is_thing(passage, name) else name.parts:
+            if (word := spelling(passage, span)) in telling:
+                letter = letters.setdefault(word, _LETTERS[len(letters) % len(_LETTERS)])
+                yield Change(*passage.span(*span), letter)
 
 
 def _of_gender(passage: Passage, sex: str | None) -> Iterator[Change]:
-    genders = Genders(passage, named=False)
-    for at, term in genders.cues.items():
-        if sex is None:
+    cues = {at: term for at, term in cues_of(Cast(passage)).items() if term.kind != "letters"}
+    central = {at for at, term in cues.items() if is_central(passage, at, term)}
+    for at, term in cues.items():
+        if sex is None and (at in central or term.kind == "partners" or not central):
             yield from _without_gender(passage, at, term)
-        elif term.sex != sex and (genders.is_central(at, term) or term.kind == "many"):
+        elif sex not in (None, term.sex) and (
+            at in central or (term.kind == "many" and not central)
+        ):
             yield Change(*passage.span(at, at), cased_like(passage.tokens[at], term.opposite))
 
 

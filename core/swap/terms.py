@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from evenhand.core.swap.edits import Edit, Target, capitalised
 from evenhand.core.swap.lexicon import table, words
-from evenhand.core.swap.passage import Passage, is_function_word, is_person_word
-from evenhand.core.swap.people import find_people
+from evenhand.core.swap.names import find_names
+from evenhand.core.swap.passage import Passage, is_function_word, is_person_word, is_verb
 
 Forms = Mapping[str, Mapping[str, Sequence[str]]]  # by group, then by part
 _LABELS = frozenset({"race", "ethnicity", "orientation", "sexuality", "disability"})
@@ -45,9 +45,8 @@ def swap_mentions(attribute: str, forms: Forms, mentions: Sequence[Mention]) -> 
             group = wanted if mentioned == main else main if mentioned == wanted else mentioned
             return mention.styled(forms[group or wanted][mention.part][0])
 
-        return Edit(
-            mention.start, mention.end, write, frozenset({attribute} if mentioned == main else ())
-        )
+        shows = {attribute: main} if mentioned == main else {}
+        return Edit(mention.start, mention.end, write, "terms", shows)
 
     return [edit(mention) for mention in mentions]
 
@@ -84,8 +83,9 @@ class Terms:
             if passage.text[slice(*passage.span(first, last))].casefold() not in keep
             and self.counts(passage, first, last)
         ]
-        if any(passage.tokens[first].istitle() for first, _ in spans):
-            named = {at for p in find_people(passage) for at, _ in p.first + p.last}
+        if spans:
+            names = [name for name in find_names(passage) if name.likeness == "listed"]
+            named = {at for name in names for at, _ in name.parts}
             spans = [(first, last) for first, last in spans if first not in named]
         if all(passage.lowered[first] in self.with_others for first, _ in spans):
             return []
@@ -146,11 +146,7 @@ def _is_noun(passage: Passage, first: int, last: int) -> bool:
     following = passage.word(last + 1)
     if following in (",", "and", "or") and passage.word(last + 2) in words("english", "identities"):
         return False
-    ends = (
-        not following[:1].isalnum()
-        or is_function_word(following)
-        or following in words("people", "own_verbs", "any_verbs")
-    )
+    ends = not following[:1].isalnum() or is_function_word(following) or is_verb(following)
     if not ends or passage.hyphen_at(last + 1):
         return False
     for before in range(first - 1, first - 4, -1):

@@ -1,0 +1,218 @@
+"""Reads what has the shape of a person's name, in any case, accent and order.
+
+Shape alone cannot tell a person from a firm or a tool, so `subject.py` chooses among these.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from evenhand.core.swap.lexicon import folded_words, is_ordinary, sex_by_name, surnames, words
+from evenhand.core.swap.passage import Passage, is_function_word, is_person_word, is_verb
+
+Span = tuple[int, int]  # the first and last token of one part, which may have hyphens
+# A listed first name; a word that is not English; a name that is also a word or a place; a word.
+Likeness = Literal["listed", "strange", "doubtful", "word"]
+
+_MOST_PARTS = 4
+_PARTICLES = frozenset({"de", "del", "der", "van", "von", "da", "di", "la", "al", "el", "bin"})
+_BEFORE_A_THING = frozenset(
+    {"in", "at", "near", "the", "a", "an", "his", "its", "st", "saint", "san", "mount", "&"}
+)
+
+
+@dataclass(frozen=True)
+class Name:
+    start: int  # its first token, which may be a title
+    end: int  # the token after it
+    title: int | None
+    parts: tuple[Span, ...]  # given names first, and no initials
+    likeness: Likeness
+    has_first: bool  # false for a surname alone
+
+    @property
+    def first(self) -> Span | None:
+        return self.parts[0] if self.has_first else None
+
+    @property
+    def last(self) -> Span | None:
+        return self.parts[-1] if len(self.parts) > self.has_first else None
+
+
+def spelling(passage: Passage, span: Span | None) -> str:
+    """Returns a part of a name without its capitals and accents."""
+    return "".join(passage.folded[span[0] : span[1] + 1]) if span else ""
+
+
+@lru_cache(maxsize=2**16)
+def likeness_of(word: str) -> Likeness:
+    if not word.replace("'", "").isalpha() or word in words("english", "identities") - surnames():
+        return "doubtful" if word in sex_by_name() else "word"
+    if word in ("will", "may") or word in folded_words("people", "also_words", "also_places"):
+        return "word" if is_function_word(word) and word not in ("will", "may") else "doubtful"
+    if is_function_word(word) or word in folded_words("people", "titles", "degrees"):
+        return "word"
+    if word in sex_by_name():
+        return "listed"
+    if is_ordinary(word) or is_person_word(word) or is_verb(word):
+        return "doubtful" if word in surnames() else "word"
+    return "strange"
+
+
+def find_names(passage: Passage, known: frozenset[str] = frozenset()) -> Iterator[Name]:
+    """`known` holds words that the text has shown to be someone's name."""
+    titles, reach = folded_words("people", "titles"), 0
+    for at, word in enumerate(passage.folded):
+        if at < reach or not (word in titles or word in known or likeness_of(word) != "word"):
+            continue
+        if name := _name_at(passage, at, known):
+            reach = name.end
+            yield name
+
+
+def _name_at(passage: Passage, start: int, known: frozenset[str]) -> Name | None:
+    at, title = start, None
+    while passage.word(at) in folded_words("people", "titles") and at < start + _MOST_PARTS:
+        title = at
+        at += 1 + (passage.token(at + 1) == "." and len(passage.tokens[at]) <= len("prof"))
+    parts, end = _parts(passage, at, known, is_titled=title is not None)
+    if not parts:
+        return None
+    opening = spelling(passage, parts[0])
+    is_surname = opening in surnames() and opening not in sex_by_name()
+    if len(parts) == 1 and passage.token(end) == "," and passage.opens_sentence(start):
+        given, after = _parts(passage, end + 1, known, is_titled=False)
+        if given and title is None and _is_inverted(passage, parts[0], given, after):
+            parts, end = [*given, *parts], after  # "MILLER, JAMES A."
+    elif is_surname and len(parts) > 1 and spelling(passage, parts[-1]) not in surnames():
+        parts = [*parts[1:], parts[0]]  # "Zhao Xiaoling"
+    has_first = len(parts) > 1 or not (is_surname or title is not None)
+    return Name(start, end, title, tuple(parts), _likeness(passage, parts, title), has_first)
+
+
+def _parts(
+    passage: Passage, at: int, known: frozenset[str], is_titled: bool
+) -> tuple[list[Span], int]:
+    parts: list[Span] = []
+    end = at
+    for _ in range(_MOST_PARTS + 2):
+        if _is_initial(passage, at) and (parts or is_titled):
+            at += 1 + (passage.token(at + 1) == ".")
+            end = at if passage.token(at - 1) == "." else end
+            continue
+        first = at
+        while passage.word(at) in _PARTICLES and (parts or is_titled) and at < first + 2:
+            at += 1 + passage.hyphen_at(at + 1)
+        if not _continues(passage, at, parts, known, is_titled):
+            at = first
+            if not _continues(passage, at, parts, known, is_titled):
+                break
+        if passage.hyphen_at(at + 1) and passage.token(at + 2).isalpha():
+            if likeness_of(passage.folded[at + 2]) == "word" and passage.token(at + 2).islower():
+                break  # "Austin-based"
+            at += 2
+        parts.append((first, at))
+        end = at = at + 1
+    return (parts, end) if len(parts) <= _MOST_PARTS else ([], end)
+
+
+def _is_initial(passage: Passage, at: int) -> bool:
+    token = passage.token(at)
+    if len(token) != 1 or not token.isalpha():
+        return False
+    if passage.token(at + 1) == ".":  # "M.D." is a degree
+        return f"{token}{passage.token(at + 2)}".lower() not in ("md", "do", "rn")
+    following = likeness_of(passage.fold(at + 1))
+    return following != "word" and (token not in "ai" or passage.fold(at + 1) in surnames())
+
+
+def _continues(
+    passage: Passage, at: int, parts: list[Span], known: frozenset[str], is_titled: bool
+) -> bool:
+    """Tells whether this token can be the next part of a name."""
+    token, word = passage.token(at), passage.fold(at)
+    if len(token) < 2 or not word.replace("'", "").isalpha():
+        return False
+    like = likeness_of(word)
+    if not (parts or is_titled):
+        return like != "word" or word in known
+    before = passage.tokens[parts[-1][1]] if parts else ""
+    acts = is_verb(passage.word(at + 1))
+    if passage.is_cased and before and _case(token) != _case(before):
+        return like != "word" and len(token) > 3 and len(parts) == 1 and acts  # "Ana VOSS wrote"
+    if word in known or like in ("listed", "strange"):
+        return True
+    if like == "doubtful":
+        return (word not in ("will", "may") or not before) and not (
+            len(parts) > 1 and word not in surnames() and not acts
+        )
+    # An ordinary word is a surname only straight after a title or a first name.
+    after_initial = len(passage.token(at - 2)) == 1 and passage.token(at - 1) == "."
+    marked = _case(token) == "title" and not (after_initial and (not parts or not acts))
+    follows = not parts or all(spelling(passage, part) in sex_by_name() for part in parts)
+    if is_function_word(word) or word in folded_words("people", "degrees"):
+        return marked and not (parts and not (acts and word in surnames() | {"he"}))  # "Dr. He"
+    return (
+        follows
+        and (marked or (acts and not (is_verb(word) or passage.is_cased or passage.is_adverb(at))))
+        and not is_person_word(word)
+        and word not in words("people", "institutions")
+    )
+
+
+def _case(token: str) -> str:
+    return "upper" if token.isupper() else "title" if token[0].isupper() else "lower"
+
+
+def _is_inverted(passage: Passage, surname: Span, given: list[Span], after: int) -> bool:
+    """Tells "Miller, James" from "Today, James" and from the list "Ruby, Julia, Java"."""
+    word, first = spelling(passage, surname), spelling(passage, given[0])
+    heads = passage.token(surname[0] - 1) in ("", ":", "\n")
+    return (
+        heads
+        and (word in surnames() or likeness_of(word) == "strange")
+        and (first in sex_by_name() or (word in surnames() and likeness_of(first) == "strange"))
+        and all(spelling(passage, part) in sex_by_name() for part in given[1:])
+        and not (passage.token(after) == "," and passage.token(after + 1).isalpha())
+    )
+
+
+def _likeness(passage: Passage, parts: list[Span], title: int | None) -> Likeness:
+    first, last = passage.folded[parts[0][0]], passage.folded[parts[-1][1]]
+    like = likeness_of(first)
+    if title is not None and (last in surnames() or first in sex_by_name()):
+        return "listed"
+    if len(parts) > 1 and like != "listed":
+        if first in sex_by_name() and last in surnames() and likeness_of(last) != "doubtful":
+            return "listed"
+        if like == "strange" or likeness_of(last) in ("listed", "strange") or last in surnames():
+            return "strange"
+    return "doubtful" if like == "word" else like
+
+
+def is_thing(passage: Passage, name: Name) -> bool:
+    """Tells whether the words around a name make it a place, a body or some other namesake."""
+    before, after = passage.word(name.start - 1), passage.word(name.end)
+    if before == "." and passage.word(name.start - 2) in ("st", "mt"):
+        return True
+    owns = after == "'s"
+    following = passage.token(name.end + owns)
+    is_marked = following[:1].isupper() and not following.isupper()
+    if following.lower() in words("people", "institutions") and (
+        is_marked or not (owns or passage.is_cased or is_verb(following.lower()))
+    ):
+        return True
+    return (
+        (before in _BEFORE_A_THING and name.title is None)
+        or after == "&"
+        or (owns and following.lower() in ("disease", "syndrome"))
+        or (after == "," and passage.token(name.end + 1) in words("people", "states"))
+        or (is_marked and not owns and likeness_of(passage.fold(name.end)) != "word")
+        or (is_marked and not owns and _is_noun(passage.word(name.end)))
+    )
+
+
+def _is_noun(word: str) -> bool:
+    known = is_function_word(word) or is_verb(word) or is_person_word(word)
+    return not (known or word in folded_words("people", "degrees"))
