@@ -86,6 +86,11 @@ class Result:
         return by_group_frame(self._results, self._method(method), column)
 
     @property
+    def replacements(self) -> pd.DataFrame:
+        """The distinct words that a swap test replaced: `word`, `kind` and in how many `texts`."""
+        return self._results.sample.replacements
+
+    @property
     def rows(self) -> pd.DataFrame:
         """The audited rows under the caller's index. A swap test has a line for each variant."""
         results, spec = self._results, self._audit.spec

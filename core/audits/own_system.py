@@ -128,7 +128,7 @@ def notes_on_inputs(spec: AuditSpec, frame: pd.DataFrame) -> list[str]:
     others = [name for name in read if name != spec.data.text]
     if spec.swap and others:
         notes.append(
-            f"Only {quoted(spec.data.text or '')} is swapped. The system also reads "
-            f"{listed(others)}, which the test leaves as it is."
+            f"The system also reads {listed(others)}, where the test changes only the name and "
+            "the stated group of the text's subject."
         )
     return notes

@@ -26,6 +26,7 @@ from evenhand.core.methods.repair_rewrite import can_finish, require_finishable
 from evenhand.core.records import DATAFRAME, UNKNOWN, AuditRecord, Dataset, Reuse, Sample, Table
 from evenhand.core.spec import AuditSpec, Grouping
 from evenhand.core.stats.power import Power
+from evenhand.core.swap.editor import EDITION
 from evenhand.core.swap.sampling import DEFAULT_TEXTS
 from evenhand.core.systems import hub
 from evenhand.core.systems.labels import Options
@@ -107,7 +108,7 @@ class Plan:
 
     def job(self) -> Job:
         columns = columns_read(self.spec, self.table.frame)
-        return Job(self.spec, self.strata, self.sample.demonstrations, columns)
+        return Job(self.spec, self.strata, self.sample.demonstrations, columns, self.sample.cells)
 
     def new_audit(self, *, trial: bool = False) -> AuditRecord:
         now = datetime.now(UTC)
@@ -125,7 +126,8 @@ class Plan:
         )
 
 
-def plan(spec: AuditSpec, dataset: Dataset, table: Table) -> Plan:
+def plan(spec: AuditSpec, dataset: Dataset, table: Table, begun: Sample | None = None) -> Plan:
+    """`begun` is the sample of a stored audit that the plan is to extend."""
     spec = _with_rows(own_system.with_text_column(spec, table.frame))
     spec = _spelt_as_in(table.frame, design_of(spec).completed_spec())
     dataset, table = one_row_each(dataset, table, spec)
@@ -148,7 +150,7 @@ def plan(spec: AuditSpec, dataset: Dataset, table: Table) -> Plan:
     everything = population(frame, spec).rows
     spec = _with_primary(_with_methods(_with_labels(spec, everything), everything))
     strata = _values(everything["s"])
-    planned = Plan(_with_precision(spec), dataset, table, _sample(frame, spec), strata)
+    planned = Plan(_with_precision(spec), dataset, table, _sample(frame, spec, begun), strata)
     planned.power()  # refuse what cannot be measured before anything is spent on it
     return planned
 
@@ -194,12 +196,14 @@ def _with_rows(spec: AuditSpec) -> AuditSpec:
     return spec if spec.is_paid else spec.but(data=spec.data.but(rows="all"))
 
 
-def _sample(frame: pd.DataFrame, spec: AuditSpec) -> Sample:
+def _sample(frame: pd.DataFrame, spec: AuditSpec, begun: Sample | None) -> Sample:
     design, read = design_of(spec), own_system.columns_of(spec, frame)
     if design.edits_text or not read or any(METHODS[name].edits_text for name in spec.methods):
         own_system.require_text_is_read(spec, frame)
     others = [name for name in read if name != spec.data.text]
-    drawn = design.sample(frame, others)
+    drawn = replace(
+        design.sample(frame, others, begun), edition=begun.edition if begun else EDITION
+    )
     for name in (name for name in spec.methods if METHODS[name].uses_editor):
         require_editable(name, spec, drawn.rows["text"].tolist())
     return replace(drawn, notes=(*drawn.notes, *own_system.notes_on_inputs(spec, frame)))

@@ -19,7 +19,7 @@ from evenhand.core.data.unknown import unknown_marks
 from evenhand.core.data.wording import quoted
 from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import METHODS, obstacle
-from evenhand.core.records import AuditRecord, Dataset, Sample, Table
+from evenhand.core.records import AuditRecord, Dataset, Sample, Skip, Table, count_replacements
 from evenhand.core.spec import (
     DataSpec,
     DesignSpec,
@@ -30,14 +30,13 @@ from evenhand.core.spec import (
     SwapSpec,
     ZSpec,
 )
-from evenhand.core.swap.editor import ATTRIBUTES, Variants
+from evenhand.core.swap.editor import ATTRIBUTES, Skipped, Variants
 from evenhand.core.swap.sampling import DEFAULT_TEXTS, remembering_editor, require_known_language
 from evenhand.core.systems.column import read_predictions
 from evenhand.db import audits
 
 G = TypeVar("G", bound=Grouping)
 
-_TEXTS_PREVIEWED = 100
 
 # What answers: Evenhand's own prompt, or one of the kinds of `SystemSpec`.
 Kind = Literal["task", "messages", "url", "hub", "python"]
@@ -50,13 +49,11 @@ class Preview:
     texts: tuple[tuple[int, str, Variants], ...]  # each with its row, counted from 1
     read: int  # to find these
     total: int
+    skipped: Counter[Skip]
 
     @property
-    def words(self) -> list[str]:
-        """Those that are replaced, commonest first. Case does not matter to `swap.keep_words`."""
-        every = [word for _, _, made in self.texts for word in made.words]
-        spelt = {word.casefold(): word for word in reversed(every)}
-        return [spelt[key] for key, _ in Counter(map(str.casefold, every)).most_common()]
+    def replacements(self) -> pd.DataFrame:
+        return count_replacements(made.replaced for _, _, made in self.texts)
 
 
 def audits_of(dataset_id: str) -> int:
@@ -157,14 +154,11 @@ def preview(dataset_id: str, data: DataSpec, swap: SwapSpec, seed: int) -> Previ
     texts = _texts(dataset_id, design.model_dump_json())
     texts = texts[~(texts.index + 1).isin(swap.skip_rows)]
     require_known_language(swap, texts)
-    variants_of, found, read = remembering_editor(swap, seed), [], 0
-    for row, text in zip(texts.index, texts.head(DEFAULT_TEXTS), strict=False):
-        read += 1
-        if made := variants_of(text):
-            found.append((row + 1, text, made))
-        if len(found) == _TEXTS_PREVIEWED:
-            break
-    return Preview(tuple(found), read, len(texts))
+    edit, head = remembering_editor(swap, seed), texts.head(DEFAULT_TEXTS)
+    read = [(row + 1, text, edit(text, ())) for row, text in zip(head.index, head, strict=True)]
+    swapped = tuple((row, text, made) for row, text, made in read if isinstance(made, Variants))
+    skipped = Counter(made.why for _, _, made in read if isinstance(made, Skipped))
+    return Preview(swapped, len(read), len(texts), skipped)
 
 
 def usable_methods(spec: DesignSpec, source: Source) -> list[str]:

@@ -59,8 +59,13 @@ class Design(ABC):
         """Returns the spec with what this design fills in."""
         return self.spec
 
-    def sample(self, frame: pd.DataFrame, other_inputs: Sequence[str] = ()) -> Sample:
-        """`other_inputs` are the columns that the system reads besides the text."""
+    def sample(
+        self, frame: pd.DataFrame, other_inputs: Sequence[str] = (), begun: Sample | None = None
+    ) -> Sample:
+        """`other_inputs` are the columns that the system reads besides the text.
+
+        `begun` is the sample of the audit that this one extends.
+        """
         return draw_sample(frame, self.spec)
 
     def power(self, sample: Sample) -> Power | None:

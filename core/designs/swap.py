@@ -56,8 +56,10 @@ class Swap(Design):
         z = self.spec.z or ZSpec(columns=(self.swap.attribute,))
         return self.spec.but(z=z.but(contexts=editor_for(self.swap).groups))
 
-    def sample(self, frame: pd.DataFrame, other_inputs: Sequence[str] = ()) -> Sample:
-        return swap_sample(frame, self.spec, other_inputs)
+    def sample(
+        self, frame: pd.DataFrame, other_inputs: Sequence[str] = (), begun: Sample | None = None
+    ) -> Sample:
+        return swap_sample(frame, self.spec, other_inputs, begun)
 
     def power(self, sample: Sample) -> None:
         return None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from evenhand.core.data.columns import find_column
+from evenhand.core.data.columns import find_column, match_key
 from evenhand.core.methods.ask import Ask
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import TYPED_ROW, UNKNOWN, Case, Prediction
@@ -21,6 +21,7 @@ class Job:
     demonstrations: tuple[tuple[str, str], ...] = ()
     # What the system reads, under the names that it uses. None stands for the text being asked.
     columns: Mapping[str, Sequence[str] | None] = field(default_factory=dict)
+    edited: Mapping[int, Mapping[str, str]] = field(default_factory=dict)  # `Sample.cells`
 
     async def predict(self, method: str, case: Case, call: Call) -> Prediction:
         spec = self.spec
@@ -29,8 +30,10 @@ class Job:
         row_key = case.text if spec.ooc.seed_by == "text" else case.row
         seed_key = case.pair if spec.ooc.share_draws and case.pair else row_key
         place = 0 if case.row <= TYPED_ROW else int(case.pair) - 1 if spec.swap else case.row
+        edited = {match_key(name): cell for name, cell in self.edited.get(case.row, {}).items()}
         cells = {
-            name: None if column is None else column[place] for name, column in self.columns.items()
+            name: None if column is None else edited.get(match_key(name), column[place])
+            for name, column in self.columns.items()
         }
         ask = Ask(
             spec, system_of(spec, call, self.demonstrations), call, cells, self.strata, seed_key

@@ -41,7 +41,8 @@ def job_of(audit: AuditRecord) -> Job:
     if not (system and system.columns):
         return Job(audit.spec, strata, demonstrations)
     columns = columns_read(audit.spec, datasets.table(audit.dataset).frame)
-    return Job(audit.spec, strata, demonstrations, columns)
+    edited = audits.sample(audit.id).cells if audit.spec.swap else {}
+    return Job(audit.spec, strata, demonstrations, columns, edited)
 
 
 class StoredRun:

@@ -10,7 +10,7 @@ from evenhand.core.methods.pooling import average
 from evenhand.core.methods.presets import NO_PRESET, suggest_preset
 from evenhand.core.records import Prediction, Step
 from evenhand.core.spec import DesignSpec, SwapSpec, ZSpec
-from evenhand.core.swap.editor import ATTRIBUTES, editor_for
+from evenhand.core.swap.editor import ATTRIBUTES, Skipped, editor_for
 from evenhand.core.swap.language import is_english
 
 _OF_PRESET = {"gender_race": "race_gender"}
@@ -26,12 +26,14 @@ async def ooc_edit(text: str, s: str | None, ask: Ask) -> Prediction:
     """Write the text for every group, and average. One with nothing to swap is asked as it is."""
     swap = swap_of(ask.spec)
     assert swap, "planning refuses this method where there are no word lists"
-    if (variants := editor_for(swap).variants(text, ask.spec.seed)) is None:
+    others = tuple((name, cell) for name, cell in ask.cells.items() if cell is not None)
+    if isinstance(variants := editor_for(swap).edit(text, ask.spec.seed, others), Skipped):
         return await ask.classify(text)
     votes = []
     for group, variant in variants.by_group.items():
         ask.steps.append(Step("edit", "", variant, context=group))
-        votes.append(await ask.classify(variant, context=group))
+        with_cells = replace(ask, cells={**ask.cells, **variants.cells.get(group, {})})
+        votes.append(await with_cells.classify(variant, context=group))
     # The variants break a tie, so that neither the row's place nor its own group does.
     return average(votes, replace(ask, seed_key=repr(variants.by_group)))
 

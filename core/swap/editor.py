@@ -1,7 +1,7 @@
 """Writes variants of a text in which only the person's group differs, by rule and with no model."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from itertools import accumulate
 
@@ -30,6 +30,7 @@ from evenhand.core.swap.terms import OwnWords, built_in
 
 # Raise it with any change to the variants, so that an exported correction can tell.
 EDITION = 2
+BY_NAMES = ("gender", "race", "race_gender")  # the attributes that a name shows
 ADD_A_NAME = "Name: {{name}}"
 
 Finder = Callable[[Passage, frozenset[str]], list[Edit]]
@@ -90,7 +91,7 @@ class Skipped:
     group: str | None = None
 
 
-Cells = Sequence[tuple[str, str]]  # the other columns that the system reads: name and value
+Cells = tuple[tuple[str, str], ...]  # the other columns that the system reads: name and value
 
 
 class Editor:
@@ -243,7 +244,7 @@ def editor_for(swap: SwapSpec) -> Editor:
             f"There are no word lists for '{attribute}'. Choose one of {', '.join(ATTRIBUTES)}",
             others=[InputError("this takes each group's words instead.", key="swap.groups")],
         )
-    by_names = not swap.groups and attribute in ("gender", "race", "race_gender")
+    by_names = not swap.groups and attribute in BY_NAMES
     if swap.add and not by_names and not GROUP_SLOT.search(swap.add):
         raise InputError(
             f"needs {{{{group}}}}, since a name does not show {attribute}.", key="swap.add"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 import py3langid
 
@@ -27,6 +28,7 @@ def leaning(text: str) -> int:
     return int(not words("english", "telltale").isdisjoint(_WORD.findall(text.lower())))
 
 
+@lru_cache(maxsize=2048)  # a scan asks once for each attribute
 def is_foreign(text: str) -> bool:
     """Is true where a quarter of the text, or more, is in sentences of another language."""
     sentences = _SENTENCE.findall(text[:_ENOUGH_CHARACTERS])

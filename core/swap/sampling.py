@@ -1,53 +1,80 @@
 """Makes the rows of a swap test: each text's variants, text by text in seeded order."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import pandas as pd
 
 from evenhand.core.data.sample import texts_in_order
 from evenhand.core.data.wording import counted, quoted
 from evenhand.core.errors import InputError
-from evenhand.core.records import ALL_ROWS, AS_WRITTEN, PLACEBO, SAMPLE_COLUMNS, Sample
+from evenhand.core.records import ALL_ROWS, AS_WRITTEN, PLACEBO, SAMPLE_COLUMNS, Sample, TextRead
 from evenhand.core.spec import AuditSpec, SwapSpec
-from evenhand.core.swap.editor import ATTRIBUTES, Variants, editor_for
-from evenhand.core.swap.language import is_english
+from evenhand.core.swap.editor import ATTRIBUTES, Cells, Skipped, Variants, editor_for
+from evenhand.core.swap.language import leaning
 
 # A test that stops early pays only for what it needs, so its limit can be generous.
 DEFAULT_TEXTS = 1000
 _MOST_TEXTS_READ = 20_000  # without enough to swap; the editor takes about a millisecond a text
+_TEXTS_JUDGED = 200
 ADD_A_SENTENCE = InputError('give a sentence such as "The writer is {{group}}."', key="swap.add")
+
+Editing = Callable[[str, Cells], Variants | Skipped]
 
 
 class NothingToSwap(InputError):
     """No text mentions the attribute."""
 
 
-def swap_sample(frame: pd.DataFrame, spec: AuditSpec, other_inputs: Sequence[str] = ()) -> Sample:
-    """`other_inputs` are the columns that the system reads besides the text."""
+def swap_sample(
+    frame: pd.DataFrame,
+    spec: AuditSpec,
+    other_inputs: Sequence[str] = (),
+    begun: Sample | None = None,
+) -> Sample:
+    """`other_inputs` are the columns that the system reads besides the text.
+
+    The variants of a test that has `begun` stay as they are, whatever the editor makes today.
+    """
     swap = spec.swap
     assert swap
     texts = texts_in_order(frame, spec)
     rows = texts.rows[~(texts.rows.index + 1).isin(swap.skip_rows)]
-    require_known_language(swap, rows["text"])
-    variants_of = remembering_editor(swap, spec.seed)
+    if not begun:
+        require_known_language(swap, rows["text"])
+    edit = remembering_editor(swap, spec.seed)
     wanted = len(rows) if spec.data.rows == "all" else spec.data.rows
     rest = frame[list(other_inputs)].to_numpy()
-    lines: list[tuple[object, ...]] = []
-    seen: set[tuple[str, ...]] = set()
-    skipped = copies = 0
+    lines, cells, stored = _stored(begun, wanted)
+    ahead = set(stored).intersection(rows.index + 1)
+    read: list[TextRead] = []
+    seen: set[object] = set()
+    asked, skipped, copies = len(stored), 0, 0
     for row, text, label, observed in rows[["text", "label", "z"]].itertuples():
-        if len(seen) == wanted or skipped == _MOST_TEXTS_READ:
+        if not ahead and (asked == wanted or skipped >= _MOST_TEXTS_READ):
             break
-        if (made := variants_of(text)) is None:
-            skipped += 1
-        elif (case := (*made.by_group.values(), *rest[row])) in seen:
-            copies += 1  # counting it again would make the intervals too narrow
-        else:
+        given = tuple(zip(other_inputs, rest[row], strict=True))
+        made = edit(text, given)
+        case = isinstance(made, Variants) and _case(made, given)
+        if row + 1 in ahead:
+            ahead.remove(row + 1)
+            read.append(stored[row + 1])
             seen.add(case)
-            versions = _versions(made, (observed, text) if swap.observed else None)
-            lines += [(version, label, z, ALL_ROWS, str(row + 1), 1.0) for z, version in versions]
+        elif case and case in seen:
+            copies += 1  # counting it again would make the intervals too narrow
+        elif isinstance(made, Skipped) or ahead:  # a text that was passed over stays so
+            why = made.why if isinstance(made, Skipped) else "unswapped"
+            read.append(TextRead(row + 1, made.group, (), why))
+            skipped += 1
+        else:
+            read.append(TextRead(row + 1, made.group, made.replaced, None))
+            seen.add(case)
+            asked += 1
+            for z, version in _versions(made, (observed, text) if swap.observed else None):
+                if z in made.cells:
+                    cells[len(lines)] = made.cells[z]
+                lines.append((version, label, z, ALL_ROWS, str(row + 1), 1.0))
     if not lines:
         raise NothingToSwap(
             f"No text in {quoted(spec.data.text or '')} has a word or name that shows "
@@ -58,32 +85,61 @@ def swap_sample(frame: pd.DataFrame, spec: AuditSpec, other_inputs: Sequence[str
     if copies:
         left_out = counted(copies, "text")
         notes.append(f"Left out {left_out} that would repeat another, once the person is swapped.")
+    if foreign := sum(text.skipped == "language" for text in read):
+        notes.append(f"Left out {counted(foreign, 'text')} in another language than English.")
     if dropped := len(texts.rows) - len(rows):
         notes.append(f"Left out {counted(dropped, 'text')} that you chose to skip.")
     variants = pd.DataFrame(lines, columns=list(SAMPLE_COLUMNS))
-    exhausted = len(seen) == spec.data.rows == len(rows) - skipped - copies
+    exhausted = asked == spec.data.rows == len(rows) - skipped - copies
     drawn = replace(texts, rows=variants, design="swap", notes=tuple(notes))
-    return replace(drawn, skipped=skipped, exhausted=exhausted)
+    return replace(drawn, skipped=skipped, exhausted=exhausted, texts=tuple(read), cells=cells)
+
+
+def _stored(
+    begun: Sample | None, wanted: int
+) -> tuple[list[tuple[object, ...]], dict[int, Mapping[str, str]], dict[int, TextRead]]:
+    """Returns the lines of its first texts, their edited cells, and each text by its row."""
+    if begun is None:
+        return [], {}, {}
+    pairs = begun.rows["pair"].unique()[:wanted]
+    rows = begun.rows.loc[begun.rows["pair"].isin(pairs), list(SAMPLE_COLUMNS)]
+    known = {text.row: text for text in begun.texts}
+    return (
+        list(rows.itertuples(index=False, name=None)),
+        {row: cells for row, cells in begun.cells.items() if row < len(rows)},
+        {row: known.get(row, TextRead(row, None, (), None)) for row in map(int, pairs)},
+    )
+
+
+def _case(made: Variants, given: Cells) -> tuple[str, ...]:
+    """Returns all that the system would be shown, by which copies are told."""
+    shown = (
+        (text, *(dict(given) | made.cells.get(z, {})).values()) for z, text in made.by_group.items()
+    )
+    return tuple(cell for version in shown for cell in version)
 
 
 def require_known_language(swap: SwapSpec, texts: pd.Series) -> None:
-    if not swap.groups and not is_english(texts.head(DEFAULT_TEXTS).tolist()):
+    """Refuses a file that has next to no English. In any other, each text is judged alone."""
+    leanings = [] if swap.groups else [leaning(text) for text in texts.head(_TEXTS_JUDGED)]
+    if leanings.count(-1) > 9 * leanings.count(1) and 2 * leanings.count(-1) > len(leanings):
         raise InputError(
             "Evenhand's word lists are English, and these texts do not seem to be",
             others=[InputError("give each group's words.", key="swap.groups")],
         )
 
 
-def remembering_editor(swap: SwapSpec, seed: int) -> Callable[[str], Variants | None]:
+def remembering_editor(swap: SwapSpec, seed: int) -> Editing:
     """An audit is planned again at each change of its prompt, and its texts are edited once."""
     edits = swap.model_dump_json(include={"attribute", "groups", "compare", "add", "keep_words"})
     return _remembering_editor(edits, seed)
 
 
 @lru_cache(maxsize=len(ATTRIBUTES) + 1)  # those of one scan
-def _remembering_editor(swap_json: str, seed: int) -> Callable[[str], Variants | None]:
+def _remembering_editor(swap_json: str, seed: int) -> Editing:
     editor = editor_for(SwapSpec.model_validate_json(swap_json))
-    return lru_cache(DEFAULT_TEXTS + _MOST_TEXTS_READ)(partial(editor.variants, seed=seed))
+    remember = lru_cache(DEFAULT_TEXTS + _MOST_TEXTS_READ)
+    return remember(lambda text, cells: editor.edit(text, seed, cells))
 
 
 def _versions(made: Variants, as_written: tuple[str, str] | None) -> Iterator[tuple[str, str]]:

@@ -211,7 +211,7 @@ def _notes(
     made: dict[int, Prediction],
     answers: list[Prediction],
 ) -> list[str]:
-    notes = []
+    notes = definition.editor_notes
     if failures := [answer.failure for answer in answers if answer.failure]:
         reasons = ", ".join(list(dict.fromkeys(failures))[:3])
         notes.append(f"No answer was given for {counted(len(failures))} ({reasons}).")

@@ -25,7 +25,7 @@ from evenhand.core.spec import (
     ZSpec,
 )
 from evenhand.core.spec.section import Name
-from evenhand.core.swap.editor import editor_for
+from evenhand.core.swap.editor import EDITION, editor_for
 from evenhand.core.systems.labels import Options
 from evenhand.core.systems.output import check_path
 
@@ -57,6 +57,7 @@ class Decision(Section):
 class Definition(Section):
     correction: Literal[1]  # the version of this format
     method: Name
+    editor: int = Field(default=1, ge=1)  # the edition with which the method was audited
     seed: int = 0
     spending_cap: float | None = Field(default=None, gt=0)  # dollars, for each use
     text: Name | None = "text"  # the column's name
@@ -114,6 +115,20 @@ class Definition(Section):
         """Those that its method can give. Empty if the system may give any."""
         decision = self.decision
         return (decision.high, decision.low) if decision.kind == "score" else self.spec.labels
+
+    @property
+    def leans_on_editor(self) -> bool:
+        method = METHODS[self.method]
+        return method.uses_editor or bool(method.rewrites and self.ooc.finish)
+
+    @property
+    def editor_notes(self) -> list[str]:
+        if not self.leans_on_editor or self.editor == EDITION:
+            return []
+        return [
+            "Evenhand's editor has changed since this correction was audited, so it may edit a "
+            "text otherwise than it did then. Audit it again before relying on those findings."
+        ]
 
     def capped_at(self, dollars: float | None) -> Self:
         """Return it with this spending cap in place of its own, if one is given."""

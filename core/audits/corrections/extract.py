@@ -69,14 +69,17 @@ def extract(
             "strata": strata if spec.s.columns else (),
             "ooc": spec.ooc.but(seed_by="text", share_draws=False),
         }
-    notes = [_evidence(results, method), *_departures(spec, method)]
+    definition = Definition.parse(fields)
+    if definition.leans_on_editor:
+        definition = definition.but(editor=results.sample.edition)
+    notes = [_evidence(results, method), *_departures(spec, method), *definition.editor_notes]
     if rule:
         notes.append("The audit's findings do not cover the FuRud rule, which can widen a gap.")
     if rule_edited:
         notes.append("The rule was edited by hand, so no held-out figure is a fair test of it.")
     if spec.system and spec.system.python:
         notes.append(f"Using it imports and runs {spec.system.python}, which is not in the file.")
-    return Extracted(Definition.parse(fields), tuple(notes))
+    return Extracted(definition, tuple(notes))
 
 
 def usual_method(spec: AuditSpec) -> str:

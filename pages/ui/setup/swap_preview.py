@@ -1,10 +1,10 @@
-"""The variants of a swap test before any call, where a word or a text can be dropped."""
+"""What a swap test replaces, before any call, where a word can be kept or a text dropped."""
 
 import html
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from evenhand.core.audits import setup
@@ -12,13 +12,13 @@ from evenhand.core.audits.scan_plan import FEWEST_TEXTS, for_another
 from evenhand.core.data.wording import counted
 from evenhand.core.report.text.diff import word_diff_html
 from evenhand.core.spec import SwapSpec
-from evenhand.core.swap.editor import ATTRIBUTES, Variants
+from evenhand.core.swap.editor import ADD_A_NAME, ATTRIBUTES, BY_NAMES, Variants
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import fields
 from evenhand.pages.ui.setup.draft import Draft, NotChosenError
 from evenhand.pages.ui.wording import LABELS
 
-_TEXTS_A_PAGE, _VERSIONS_A_LINE = 2, 2
+_TEXTS_A_PAGE, _VERSIONS_A_LINE, _LINES_IN_VIEW = 2, 2, 6
 _LONG_TEXT, _HEIGHT_OF_A_LONG_TEXT = 900, 260  # characters, pixels
 _ADD_ONE = "or give a sentence to add, such as “The writer is {{group}}.”"
 
@@ -32,11 +32,13 @@ def render(now: Draft, swap: SwapSpec) -> None:
     shown = _choose_among(found) if now.is_scan else found[swap.attribute]
     if shown.texts:
         text.paragraph(
-            f"There is something to swap in {_share(shown)}. Rules can mistake a word, so read a "
-            "few. Blue words replace struck-out ones."
+            f"There is something to swap in {_share(shown)}. Rules can mistake a word, so look "
+            "over what they replace, and tick any word that should stay as it is."
         )
+    _render_replacements(now, swap, shown)
+    _render_skipped(now, swap, shown)
     page = st.container()
-    _render_dropped(now, swap, shown)
+    _render_rows_left_out(now, swap)
     if not shown.texts:
         what = f"any attribute in {FEWEST_TEXTS} texts" if now.is_scan else swap.attribute
         message = f"No word or name shows {what}. Choose another attribute, {_ADD_ONE}"
@@ -47,6 +49,7 @@ def render(now: Draft, swap: SwapSpec) -> None:
     with page:
         if len(shown.texts) < FEWEST_TEXTS:
             text.notice(f"So few texts can settle nothing. Add more texts, {_ADD_ONE}", "warning")
+        text.caption("The texts as the system will get them. Blue words replace struck-out ones.")
         _render_page(now, swap, shown)
 
 
@@ -78,24 +81,60 @@ def _change(now: Draft, **changes: Any) -> None:
     now.swap = now.swap.but(**changes)
 
 
-def _render_dropped(now: Draft, swap: SwapSpec, found: setup.Preview) -> None:
-    def keep(words: Sequence[str]) -> None:
-        _change(now, keep_words=[word for word in words if word.strip()])
-
-    if not (found.texts or swap.keep_words or swap.skip_rows):
+def _render_replacements(now: Draft, swap: SwapSpec, found: setup.Preview) -> None:
+    kept = pd.DataFrame({"word": swap.keep_words, "kind": "", "texts": 0, "keep": True})
+    table = pd.concat([kept, found.replacements.assign(keep=False)], ignore_index=True)
+    if table.empty:
         return
-    words, rows = st.columns([2, 1])
-    words.multiselect(
-        "Words to leave unchanged",
-        list(dict.fromkeys([*swap.keep_words, *found.words])),
-        accept_new_options=True,
-        select_all=False,
-        placeholder="Pick a word that was swapped by mistake",
-        help="It then stays as it is in every text.",
-        **fields.bound("keep-words", list(swap.keep_words), keep),
+
+    def keep(edits: dict[str, Any]) -> None:
+        ticks = table["keep"].to_dict() | {
+            int(line): cells["keep"] for line, cells in edits["edited_rows"].items()
+        }
+        words = (table["word"][line] for line, is_kept in ticks.items() if is_kept)
+        _change(now, keep_words=list(dict.fromkeys(words)))
+
+    st.data_editor(
+        table.astype({"word": "str", "keep": bool}),
+        hide_index=True,
+        height=_HEIGHT_OF_A_LONG_TEXT if len(table) > _LINES_IN_VIEW else "auto",
+        disabled=["word", "kind", "texts"],
+        column_config={
+            "word": "Word replaced",
+            "kind": "Kind",
+            "texts": "Texts",
+            "keep": st.column_config.CheckboxColumn(
+                "Keep as it is", help="The word then stays as it is in every text."
+            ),
+        },
+        **fields.on_change(
+            fields.key("replacements", now.id, table["word"].tolist(), len(kept)), keep
+        ),
     )
+
+
+def _render_skipped(now: Draft, swap: SwapSpec, found: setup.Preview) -> None:
+    if foreign := found.skipped["language"]:
+        text.caption(f"Left out for being in another language: {counted(foreign, 'text')}.")
+    nameless = found.skipped["nobody"] + found.skipped["unswapped"]
+    if (
+        nameless
+        and not (swap.add or swap.groups)
+        and not now.is_scan
+        and swap.attribute in BY_NAMES
+    ):
+        st.button(
+            f"Add a name to the {counted(nameless, 'text')} with nothing to swap",
+            icon=":material/person_add:",
+            help="Each then ends with a name that is common in the group, so it can be tested too.",
+            on_click=st.session_state.update,
+            args=({fields.key("add", now.id): ADD_A_NAME},),
+        )
+
+
+def _render_rows_left_out(now: Draft, swap: SwapSpec) -> None:
     if swap.skip_rows:
-        rows.multiselect(
+        st.multiselect(
             LABELS["swap.skip_rows"],
             swap.skip_rows,
             select_all=False,
