@@ -167,7 +167,7 @@ def plan_more(
     if not spec.is_live:
         raise InputError("An audit of existing predictions has no rows or methods to add.")
     larger = spec.but(methods=list(dict.fromkeys((*spec.methods, *methods))))
-    planned = plan(larger.going_on_to(rows) if rows else larger, dataset, table)
+    planned = plan(larger.going_on_to(rows) if rows else larger, dataset, table, so_far)
     if not so_far.rows.index.isin(planned.sample.rows.index).all():
         unit = f"{design_of(spec).unit}s"
         raise InputError(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from evenhand.core.swap import pronouns
 from evenhand.core.swap.lexicon import gender_pairs, words
-from evenhand.core.swap.passage import Passage, is_person_word
+from evenhand.core.swap.passage import Passage, is_person_word, is_verb
 
 SEXES = ("female", "male")
 _KIN = ("partners", "relatives")
@@ -85,10 +85,8 @@ def free_pronouns(passage: Passage, cues: dict[int, Term]) -> dict[int, Term]:
     for at, term in cues.items():
         if term.kind == "pronouns" and not taken.setdefault(term.sex, False):
             free[at] = term
-        elif term.kind in _KIN and not {"my", "our"}.isdisjoint(
-            passage.lowered[max(0, at - 2) : at]
-        ):
-            taken.setdefault(term.sex, passage.word(at + 1) != "'s")
+        elif term.kind in _KIN and _is_writers(passage, at):
+            taken.setdefault(term.sex, True)
     return free
 
 
@@ -112,6 +110,7 @@ def of_one_person(
             or passage.word(at - 1) in ("first", "this")
             or (named_at is not None and passage.word(at - 1) == "the" and term.kind == "one")
             or passage.describes_subject(at)
+            or _is_aside(passage, at)
             or follows_an_age(passage, at)
         ):
             own[at] = term
@@ -132,7 +131,8 @@ def of_crowds(passage: Passage, cues: dict[int, Term]) -> dict[int, Term]:
 def is_central(passage: Passage, at: int, term: Term) -> bool:
     """Tells whether the word can mean the text's own person, not a relative or a crowd."""
     if term.kind in _KIN:
-        return not (_is_owned(passage, at) or passage.lowered[at].endswith("s"))
+        is_plural = passage.lowered[at].endswith("s")
+        return not (is_plural or _is_owned(passage, at) or _is_writers(passage, at))
     if term.kind == "adjectives":
         phrase = list(passage.phrase_from(at + 1))
         crowd = any(word.endswith("s") and is_person_word(word) for word in phrase[:2])
@@ -209,6 +209,21 @@ def _is_gendered(passage: Passage, at: int, term: Term) -> bool:
     )
 
 
+def _is_writers(passage: Passage, at: int) -> bool:
+    is_a_name = passage.token(at) in ("Mum", "Mom", "Dad")
+    return is_a_name or not {"my", "our"}.isdisjoint(passage.lowered[max(0, at - 2) : at])
+
+
+def _is_aside(passage: Passage, at: int) -> bool:
+    """Recognises "Lovely man." and "He came at once, the dear man"."""
+    for before in range(at - 1, at - 7, -1):
+        if passage.opens_sentence(before + 1) or passage.lowered[before : before + 2] == [",", "the"]:
+            return passage.word(at + 1) in ("", ".", "!")
+        if is_verb(passage.word(before)) or passage.word(before) in words("english", "prepositions", "links"):
+            break
+    return False
+
+
 def _is_nobodys(passage: Passage, at: int) -> bool:
     return passage.word(at - 1) not in _OWNERS - {"of", "to", "for"} and passage.word(
         at - 2
@@ -220,8 +235,8 @@ def _is_owned(passage: Passage, at: int) -> bool:
         word = passage.word(before)
         if word == "'s" and passage.word(before + 1) in ("a", "an", "the"):
             return False
-        if word in _OWNERS:
-            return True
+        if word in _OWNERS:  # "the story of a girl" is not "the mother of a son"
+            return not (word in ("of", "to", "for") and passage.word(at) in ("girl", "boy"))
         if word in _NOT_OWNERS or word in words("english", "be"):
             return False
     return False

@@ -99,7 +99,7 @@ class Cast:
     @property
     def has_a_name(self) -> bool:
         return any(
-            name.likeness == "listed" and (name.title is not None or len(name.parts) > 1)
+            name.likeness == "listed" and name.last and (name.title is not None or self.sex_of(name))
             for name in self.names
             if not is_thing(self.passage, name)
         )
@@ -233,7 +233,7 @@ class Cast:
         if not self.pronouns and not {"it", "its"}.isdisjoint(passage.lowered[name.end :][:3]):
             return False  # "Morgan Stanley said it would"
         if is_sure:
-            return acts == 2 or bool(self.pronouns or self.sex_of(name) or name.title is not None)
+            return acts == 2 or name.title is not None or bool(self.pronouns or passage.first_person or self.sex_of(name))
         if not self.pronouns:
             return acts == 2 and is_full and name.likeness == "strange"
         before = passage.word(name.start - 1)
@@ -242,8 +242,10 @@ class Cast:
             return leads or is_full or name.title is not None or is_person_word(before)
         word = passage.folded[name.start]
         if name.likeness == "doubtful":
-            is_name = sex_by_name().get(word) and word not in folded_words("people", "also_places")
-            return leads and bool(is_name)
+            is_place = word in folded_words("people", "also_places") and (
+                passage.word(name.end) in words("english", "be") or name.start > self.first_pronoun
+            )
+            return leads and word in sex_by_name() and not is_place
         is_passive = passage.word(name.end + 1).endswith("ed") and (
             passage.word(name.end) in words("english", "be")
         )
