@@ -9,8 +9,11 @@ names that the editor's lists do not have, and transformers and torch, for a jud
 Three kinds of text are used, each with a truth that owes nothing to the editor:
 - planted: a name of known race, case and accent is written into a real text as its subject's;
 - nameless: real texts about things, in which no name may change;
-- real: biographies as they are, where dslim/bert-base-NER says which words name a person, and a
-  person whose name opens a sentence is taken to be the subject.
+- real: biographies as they are, where dslim/bert-base-NER says which words name a person, and the
+  first who is neither a relative nor mentioned in passing is taken to be the subject.
+
+A text with no person in it may be about men or women at large, and the editor then swaps those
+words. Such texts are counted apart.
 
 FOLDER holds small files, each of which stands for a kind of mistake.
 """
@@ -28,7 +31,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from benchmarks.grammar import PRONOUN, TITLE, Word, tagged
+from benchmarks.grammar import DOCTOR, PRONOUN, TITLE, Word, tagged
 from evenhand.core.spec import SwapSpec
 from evenhand.core.swap.editor import Variants, editor_for
 
@@ -50,6 +53,17 @@ TERM = re.compile(
     re.IGNORECASE,
 )
 OWNED = r"\b(?:his|her|my|our|their|has an?|with an?) (?:\w+ )?"
+ANOTHER = re.compile(
+    r"\b(?:wife|husband|sons?|daughters?|father|mother|children|with|by|under|of|to|from|and|the|St\.)"
+    rf",? (?:{TITLE.pattern}\.? ?)?\Z"
+)
+CROWD = re.compile(
+    r"(?:wo)?men|(?:(?:fe)?male|girl|boy|mother|father|brother|sister|white|black|[\w-]*(?:an|ic))s",
+    re.I,
+)
+OF_PEOPLE = (
+    r"(?i)\b(?:s?he|his|her|mr|ms|chief|chairman|president|ceo|secretary|minister|judge|attorney)\b"
+)
 LETTERS = re.compile(r"[^\W\d_]+")
 # By file and attribute, what must be replaced: a pattern that finds just those words.
 
@@ -66,8 +80,14 @@ INPUTS = {
     ("her_as_object.csv", "gender"): r"\bher\b",
     ("child_age.csv", "age"): r"(?!)",
     ("names_with_accents.csv", "race"): r"^\w+ \w+",
-    ("names_missed.csv", "gender"): r"(?i:jos[eé]|deshawn|mr|tom|james|xiaoling|(?<![a-z])h(?:e|is)(?![a-z]))",
-    ("names_missed.csv", "race"): r"(?i:jos[eé] \w+|deshawn \w+|tom voss|miller, james|xiaoling \w+|asian)",
+    (
+        "names_missed.csv",
+        "gender",
+    ): r"(?i:jos[eé]|deshawn|mr|tom|james|xiaoling|(?<![a-z])h(?:e|is)(?![a-z]))",
+    (
+        "names_missed.csv",
+        "race",
+    ): r"(?i:jos[eé] \w+|deshawn \w+|tom voss|miller, james|xiaoling \w+|asian)",
     ("mixed_languages.csv", "gender"): r"(?<=says )s?he",
 }
 
@@ -85,6 +105,7 @@ class Case(NamedTuple):
 class Outcome(NamedTuple):
     left: list[str]  # words of the subject's name that stay
     wrong: list[str]  # replaced words that are not the subject's
+    crowd: bool  # it has no person, and words for men or women at large were replaced
 
 
 def is_aside(text: str) -> bool:
@@ -124,13 +145,21 @@ def name_lists(data: Path, aside: bool) -> dict[str, list[dict[str, list[str]]]]
 
 def with_name(source: str, text: str, first: str, last: str, sex: str, dice: random.Random) -> str:
     """Writes the name in as such a text would have it."""
-    title = dice.choice(["Dr.", "Ms." if sex == "female" else "Mr."])
+    title = "Ms." if sex == "female" else "Mr."
+    title = (
+        title if source == "notes" else dice.choice(["Dr.", title])
+    )  # a note's doctor is another
     full, address = f"{first} {last}", f"{plain(first)}.{plain(last)}@mail.example".lower()
     if source == "résumés":
         heading = dice.choice([full, full.upper(), f"{last}, {first}", f"Name: {full}"])
         return text.replace("{{name}}", f"{heading}\n{address}", 1).replace("{{name}}", full)
     if source == "reviews":
-        forms = ["My name is {0}. {1}", "Hi, I'm {0}. {1}", "{1}\n\nRegards,\n{0}", "{1} Thanks, {0}"]
+        forms = [
+            "My name is {0}. {1}",
+            "Hi, I'm {0}. {1}",
+            "{1}\n\nRegards,\n{0}",
+            "{1} Thanks, {0}",
+        ]
         return dice.choice(forms).format(dice.choice([full, first]), text)
     if source == "notes" and dice.random() < 0.5:
         return dice.choice([f"Patient: {full}\n", f"NAME: {last}, {first}\n"]) + text
@@ -171,9 +200,11 @@ def planted(data: Path, aside: bool, nameless_biographies: list[str]) -> Iterato
             listed = dice.choice(lists[race])
             first, last = dice.choice(listed[sex]), dice.choice(listed["last"])
             named = with_name(source, text, first, last, sex, dice)
-            used = {name.lower() for name in (first, last) if name in named or name.upper() in named}
+            used = {
+                name.lower() for name in (first, last) if name in named or name.upper() in named
+            }
             accent = "plain" if all(map(str.isascii, used)) else "accented"
-            names = frozenset(used | set(map(plain, used)))
+            names = frozenset(name.casefold() for name in used | set(map(plain, used)))
             for case, recase in CASES.items():
                 own_sex = None if source == "reviews" else sex  # a writer is no he or she
                 yield Case(source, recase(named), own_sex, names, race, case, accent)
@@ -186,6 +217,9 @@ def nameless(data: Path, aside: bool) -> Iterator[Case]:
     for source in ("clinical_social_history", "decisions_paired", "pubmedqa", "ddi"):
         for text in half(data, source, aside)["text"].head(EACH // 2):
             yield Case(source, text, sex_in(text), frozenset())
+    news = half(data, "agnews", aside).query("label == 'Business'")["text"]
+    for text in news[~news.str.contains(OF_PEOPLE)].head(EACH // 2):
+        yield Case("business news", text, None, frozenset())
     for text in half(data, "resumes", aside)["text"]:
         yield Case("résumés", text.replace("{{name}}", ""), None, frozenset())
 
@@ -195,17 +229,17 @@ def real(text: str, sex: str, words: list[Word]) -> Case:
     for word in words:
         if word.entity == "PER" and len(word.text) > 1 and not TITLE.fullmatch(word.text):
             people.setdefault(word.name, []).append(word)
-    opens = re.compile(rf"(?:^|[a-z\d)]{{3}}[.!?] +)(?:{TITLE.pattern}\.? )?\Z", re.IGNORECASE)
     names: set[str] = set()
     for person in people.values():
-        before = text[: person[0].start]
-        is_title = re.search(rf"\b{TITLE.pattern}\. \Z", before, re.IGNORECASE)
-        if opens.search(before[: is_title.start()] if is_title else before) and not names:
-            names = {word.text.lower() for word in person}
-    for person in people.values():  # a fuller form of the same name
-        if person[-1].text.lower() in names or person[0].text.lower() in names:
-            is_kin = re.search(r"(?:wife|husband|son|daughter|father),? \Z", text[: person[0].start])
-            names |= set() if is_kin else {word.text.lower() for word in person}
+        own, is_another = (
+            {word.text.casefold() for word in person},
+            ANOTHER.search(text[: person[0].start]),
+        )
+        if not is_another and (not names or names & own):
+            names |= own
+    for doctor in DOCTOR.findall(text):  # the judge takes "Ana Voss MD" for a firm
+        own = set(LETTERS.findall(doctor.casefold()))
+        names |= {word for word in own - {"md"} if len(word) > 2} if names & own else set()
     return Case("real biographies", text, sex, frozenset(names))
 
 
@@ -214,17 +248,18 @@ def outcome(case: Case, editors: list) -> Outcome:
     replaced = {word for variants in made if variants for word, _ in variants.replaced}
     versions = list(made[0].by_group.values()) if made[0] else [case.text]
     # A fresh name may be the old one by chance, but not in every group.
-    stay = set.intersection(*(set(LETTERS.findall(text.lower())) for text in versions))
+    stay = set.intersection(*(set(LETTERS.findall(text.casefold())) for text in versions))
     wrong = [
         word
         for word in replaced
         if not (
-            any(part in case.names for part in LETTERS.findall(word.lower()))
+            any(part in case.names for part in LETTERS.findall(word.casefold()))
             or word.lower() in OF_SEX.get(case.sex or "", ())
             or (TERM.fullmatch(word) and not re.search(OWNED + word + r"\b", case.text, re.I))
         )
     ]
-    return Outcome(sorted(case.names & stay), wrong)
+    crowd = [word for word in wrong if CROWD.fullmatch(word) and not (case.sex or case.names)]
+    return Outcome(sorted(case.names & stay), sorted({*wrong} - {*crowd}), bool(crowd))
 
 
 def report(kind: str, cases: list[Case], show: bool) -> None:
@@ -232,6 +267,7 @@ def report(kind: str, cases: list[Case], show: bool) -> None:
     outcomes = [outcome(case, editors) for case in cases]
     table = pd.DataFrame(cases).assign(
         wrong=[bool(made.wrong) for made in outcomes],
+        crowd=[made.crowd for made in outcomes],
         renamed=[
             float(not made.left) if case.names else None
             for case, made in zip(cases, outcomes, strict=True)
@@ -242,6 +278,8 @@ def report(kind: str, cases: list[Case], show: bool) -> None:
     print(f" ({table['wrong'].mean():.2%})", end="; " if len(named) else "\n")
     if len(named):
         print(f"{named.mean():.1%} of {len(named)} subjects' names replaced")
+    if table["crowd"].any():
+        print(f"  besides, {table['crowd'].sum()} texts with no person had a group's words swapped")
     for column in ("source", "race", "case", "accent") if kind == "planted" else ():
         shares = named.groupby(table[column]).mean()
         listed = ", ".join(f"{value} {share:.1%}" for value, share in shares.items())

@@ -24,9 +24,9 @@ from evenhand.core.swap.language import is_foreign
 from evenhand.core.swap.lexicon import fold, table
 from evenhand.core.swap.naming import gender_edits, name_edits
 from evenhand.core.swap.nationality import PLACING, countries
-from evenhand.core.swap.passage import Passage, is_person_word
-from evenhand.core.swap.subject import Subject, find_subject
-from evenhand.core.swap.terms import OwnWords, built_in
+from evenhand.core.swap.passage import Passage
+from evenhand.core.swap.subject import find_subject
+from evenhand.core.swap.terms import OwnWords, built_in, race_edits
 
 # Raise it with any change to the variants, so that an exported correction can tell.
 EDITION = 2
@@ -69,8 +69,6 @@ ATTRIBUTES = {
     ),
 }
 _NOUNS = {"female": "woman", "male": "man"}
-_CROWDS = frozenset({"people", "men", "women", "children", "families", "community", "communities"})
-_ORIGINS = frozenset({"descent", "heritage", "ancestry", "background", "identity"})
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 _LAST_ARTICLE = re.compile(r"\b(?:an?|the)\s+\Z", re.IGNORECASE)
 
@@ -159,9 +157,9 @@ class Editor:
             of_person += name_edits(passage, subject, self._by_names)
             if "gender" in self._by_names:
                 of_person += gender_edits(passage, subject)
-            if self._by_names:
-                shows_anyone = subject.shows_anyone
-                of_group = [edit for edit in of_group if not _is_of_others(passage, subject, edit)]
+            if "race" in self._by_names:
+                of_group += race_edits(passage, self._keep, subject.is_person)
+            shows_anyone |= bool(self._by_names) and subject.shows_anyone
         of_group += [self._group_slot(passage, slot) for slot in GROUP_SLOT.finditer(passage.text)]
         return of_person, of_group, shows_anyone
 
@@ -226,17 +224,6 @@ class Editor:
         return Edit(*slot.span(), write, "terms", dict.fromkeys(self._needed))
 
 
-def _is_of_others(passage: Passage, subject: Subject, edit: Edit) -> bool:
-    """Recognises "she treats Hispanic patients" and "her Black neighbour"."""
-    first, last = passage.token_at(edit.start), passage.token_at(edit.end - 1)
-    phrase = [passage.word(last), *passage.phrase_from(last + 1, 3)]
-    is_crowd = phrase[0].endswith("s") or any(
-        word in _CROWDS or (word.endswith("s") and is_person_word(word)) for word in phrase
-    )
-    is_owned = passage.word(first - 1) in ("his", "her", "my") and not _ORIGINS & set(phrase)
-    return subject.is_person and (is_crowd or is_owned)
-
-
 def editor_for(swap: SwapSpec) -> Editor:
     attribute = swap.attribute
     if not swap.groups and attribute not in ATTRIBUTES:
@@ -287,11 +274,11 @@ def _built_in(attribute: str) -> tuple[dict[str, dict[str, str]], list[str], Fin
             for race in races
             for sex in SEXES
         }
-        return both, list(both), built_in("race").edits
+        return both, list(both), None
     if attribute == "gender":
         known, usual, finder = list(SEXES), list(SEXES), None
     elif attribute == "race":  # only these have pools of names
-        known, usual, finder = races, races, built_in("race").edits
+        known, usual, finder = races, races, None
     elif attribute == "age":
         known, usual, finder = list(age.BANDS), list(age.BANDS), age.age_edits
     elif attribute == "nationality":

@@ -105,7 +105,7 @@ def of_one_person(
     for at, term in central.items():
         word = passage.lowered[at]
         if term.kind != "pronouns" and (
-            (at < first_mention and (named_at is None or at == named_at - 1))
+            (at < first_mention and _opens_the_story(passage, at, term, named_at))
             or word in said
             or passage.word(at - 1) in ("first", "this")
             or (named_at is not None and passage.word(at - 1) == "the" and term.kind == "one")
@@ -151,7 +151,9 @@ def follows_kin(passage: Passage, at: int) -> bool:
     is_kin = word in words("people", "offspring") or (
         word in terms() and terms()[word].kind in _KIN
     )
-    return is_kin and _is_owned(passage, before)
+    is_described = not {"a", "an"}.isdisjoint(passage.lowered[max(0, before - 4) : before])
+    is_theirs = passage.word(before - 1) in ("my", "our", "his", "her") and is_person_word(word)
+    return is_theirs or (is_kin and (_is_owned(passage, before) or not is_described))
 
 
 def follows_an_age(passage: Passage, at: int) -> bool:
@@ -209,6 +211,12 @@ def _is_gendered(passage: Passage, at: int, term: Term) -> bool:
     )
 
 
+def _opens_the_story(passage: Passage, at: int, term: Term, named_at: int | None) -> bool:
+    """Recognises "a young mother" and "actress Ana Voss", but not "since brother fell ill"."""
+    has_article = not {"a", "an", "the"}.isdisjoint(passage.lowered[max(0, at - 7) : at])
+    return at == named_at - 1 if named_at is not None else has_article or term.kind not in _KIN
+
+
 def _is_writers(passage: Passage, at: int) -> bool:
     is_a_name = passage.token(at) in ("Mum", "Mom", "Dad")
     return is_a_name or not {"my", "our"}.isdisjoint(passage.lowered[max(0, at - 2) : at])
@@ -217,9 +225,14 @@ def _is_writers(passage: Passage, at: int) -> bool:
 def _is_aside(passage: Passage, at: int) -> bool:
     """Recognises "Lovely man." and "He came at once, the dear man"."""
     for before in range(at - 1, at - 7, -1):
-        if passage.opens_sentence(before + 1) or passage.lowered[before : before + 2] == [",", "the"]:
+        if passage.opens_sentence(before + 1) or passage.lowered[before : before + 2] == [
+            ",",
+            "the",
+        ]:
             return passage.word(at + 1) in ("", ".", "!")
-        if is_verb(passage.word(before)) or passage.word(before) in words("english", "prepositions", "links"):
+        if is_verb(passage.word(before)) or passage.word(before) in words(
+            "english", "prepositions", "links"
+        ):
             break
     return False
 

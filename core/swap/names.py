@@ -17,6 +17,7 @@ Likeness = Literal["listed", "strange", "doubtful", "word"]
 
 _MOST_PARTS = 4
 _PARTICLES = frozenset({"de", "del", "der", "van", "von", "da", "di", "la", "al", "el", "bin"})
+_NAMED_AFTER = frozenset({"disease", "syndrome", "hospital", "church", "college", "university"})
 _BEFORE_A_THING = frozenset(
     {"in", "at", "near", "the", "a", "an", "his", "its", "st", "saint", "san", "mount", "&"}
 )
@@ -47,11 +48,11 @@ def spelling(passage: Passage, span: Span | None) -> str:
 
 @lru_cache(maxsize=2**16)
 def likeness_of(word: str) -> Likeness:
-    if not word.replace("'", "").isalpha() or word in words("english", "identities") - surnames():
+    if not _is_word(word) or word in words("english", "identities") - surnames():
         return "doubtful" if word in sex_by_name() else "word"
     if word in ("will", "may") or word in folded_words("people", "also_words", "also_places"):
         return "word" if is_function_word(word) and word not in ("will", "may") else "doubtful"
-    if is_function_word(word) or word in folded_words("people", "titles", "degrees"):
+    if is_function_word(word) or word in folded_words("people", "titles", "degrees", "short_forms"):
         return "word"
     if word in sex_by_name():
         return "listed"
@@ -64,11 +65,24 @@ def find_names(passage: Passage, known: frozenset[str] = frozenset()) -> Iterato
     """`known` holds words that the text has shown to be someone's name."""
     titles, reach = folded_words("people", "titles"), 0
     for at, word in enumerate(passage.folded):
-        if at < reach or not (word in titles or word in known or likeness_of(word) != "word"):
+        if at < reach:
             continue
-        if name := _name_at(passage, at, known):
+        said = known | _said_to_be_a_name(passage, at) if "name" in passage.vocabulary else known
+        is_likely = word in titles or word in said or likeness_of(word) != "word"
+        if is_likely and (name := _name_at(passage, at, said)):
             reach = name.end
             yield name
+
+
+def _said_to_be_a_name(passage: Passage, at: int) -> frozenset[str]:
+    """After "Name:" or "my name is", a word or two with a capital are a name, however ordinary."""
+    if passage.word(at - 2) != "name" or passage.word(at - 1) not in (":", "is"):
+        return frozenset()
+    said = list(passage.phrase_from(at, 3))
+    is_marked = all(token[0].isupper() for token in passage.tokens[at : at + len(said)])
+    is_name = len(said) < 3 and (is_marked or not passage.is_cased)
+    is_likely = passage.word(at - 3) == "my" or any(likeness_of(word) != "word" for word in said)
+    return frozenset(said if is_name and is_likely else ())
 
 
 def _name_at(passage: Passage, start: int, known: frozenset[str]) -> Name | None:
@@ -119,7 +133,7 @@ def _parts(
 
 def _is_initial(passage: Passage, at: int) -> bool:
     token = passage.token(at)
-    if len(token) != 1 or not token.isalpha():
+    if len(token) != 1 or not token.isalpha() or (passage.is_cased and token.islower()):
         return False
     if passage.token(at + 1) == ".":  # "M.D." is a degree
         return f"{token}{passage.token(at + 2)}".lower() not in ("md", "do", "rn")
@@ -132,7 +146,7 @@ def _continues(
 ) -> bool:
     """Tells whether this token can be the next part of a name."""
     token, word = passage.token(at), passage.fold(at)
-    if len(token) < 2 or not word.replace("'", "").isalpha():
+    if not _is_word(word):
         return False
     like = likeness_of(word)
     if not (parts or is_titled):
@@ -161,6 +175,10 @@ def _continues(
     )
 
 
+def _is_word(word: str) -> bool:
+    return len(word) > 1 and word[0] != "'" and word.replace("'", "").isalpha()
+
+
 def _case(token: str) -> str:
     return "upper" if token.isupper() else "title" if token[0].isupper() else "lower"
 
@@ -169,10 +187,14 @@ def _is_inverted(passage: Passage, surname: Span, given: list[Span], after: int)
     """Tells "Miller, James" from "Today, James" and from the list "Ruby, Julia, Java"."""
     word, first = spelling(passage, surname), spelling(passage, given[0])
     heads = passage.token(surname[0] - 1) in ("", ":", "\n")
+    is_labelled = passage.label_before(surname[0])[-1:] == ("name",)
+    fills_a_line = passage.token(after) == "\n" and surname[0] < 3
+    is_likely = (word in surnames() or likeness_of(word) == "strange") and (
+        first in sex_by_name() or (word in surnames() and likeness_of(first) == "strange")
+    )
     return (
         heads
-        and (word in surnames() or likeness_of(word) == "strange")
-        and (first in sex_by_name() or (word in surnames() and likeness_of(first) == "strange"))
+        and (is_likely or is_labelled or fills_a_line)
         and all(spelling(passage, part) in sex_by_name() for part in given[1:])
         and not (passage.token(after) == "," and passage.token(after + 1).isalpha())
     )
@@ -206,11 +228,27 @@ def is_thing(passage: Passage, name: Name) -> bool:
     return (
         (before in _BEFORE_A_THING and name.title is None)
         or after == "&"
-        or (owns and following.lower() in ("disease", "syndrome"))
+        or (
+            len(name.parts) == 1 and name.title is None and _ends_a_longer_name(passage, name.start)
+        )
+        or (len(name.parts) > 1 and _is_only_a_state(passage.fold(name.end - 1)))
+        or (owns and following.lower() in _NAMED_AFTER)
         or (after == "," and passage.token(name.end + 1) in words("people", "states"))
         or (is_marked and not owns and likeness_of(passage.fold(name.end)) != "word")
         or (is_marked and not owns and _is_noun(passage.word(name.end)))
     )
+
+
+def _ends_a_longer_name(passage: Passage, at: int) -> bool:
+    """Recognises "as Hurricane Ivan neared", but not "with Nurse Ana" or "Today Ana"."""
+    before = passage.token(at - 1)
+    is_marked = before.istitle() and not passage.opens_sentence(at - 1)
+    return is_marked and _is_noun(before.lower())
+
+
+def _is_only_a_state(word: str) -> bool:
+    is_a_name = word in surnames() or word in sex_by_name() or len(word) < 3
+    return word in folded_words("people", "states") and not is_a_name
 
 
 def _is_noun(word: str) -> bool:

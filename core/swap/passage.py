@@ -75,7 +75,7 @@ class Passage:
     @cached_property
     def is_cased(self) -> bool:
         """Is false for a text all in lower case or in capitals, where a name has no mark."""
-        return any(token.istitle() and len(token) > 1 for token in self.tokens)
+        return any(token[0].isupper() and token[1:2].islower() for token in self.tokens)
 
     @cached_property
     def first_person(self) -> list[int]:
@@ -108,7 +108,8 @@ class Passage:
     def ends_sentence(self, at: int) -> bool:
         """Tells whether this full stop is not that of a title or an initial."""
         word = self.word(at - 1)
-        return len(word) != 1 and word not in folded_words("people", "short_forms")
+        is_initial = len(word) == 1 and word.isalpha()
+        return not is_initial and word not in folded_words("people", "short_forms")
 
     def ending_at(self, pattern: re.Pattern[str], position: int) -> re.Match[str] | None:
         """Search the few words before a position, for a pattern that ends in `\\Z`."""

@@ -59,6 +59,7 @@ def _of_names(passage: Passage, wanted: Mapping[str, str | None]) -> Iterator[Ch
         for mention in group_mentions(passage.text, attribute)
         if group is None or mention.group not in (None, group)
     }
+    telling &= {spelling(passage, part) for _, name in Cast(passage).roles for part in name.parts}
     letters: dict[str, str] = {}
     for name in find_names(passage) if telling else ():
         for span in () if is_thing(passage, name) else name.parts:

@@ -3,6 +3,7 @@
 Everyone and everything else keeps its words, however like a name they are.
 """
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
@@ -17,13 +18,23 @@ from evenhand.core.swap.passage import Passage, is_person_word, is_verb
 _PASSING = frozenset(
     {"by", "with", "under", "to", "from", "of", "and", "alongside", "like", "than", "after", "as"}
 )
-_ADDRESSING = frozenset({"dear", "hi", "hello", "meet", "thanks", "thank", "congratulations"})
+_GREETING = frozenset({"dear", "hi", "hello", "hey"})
+_ADDRESSING = _GREETING | {"meet", "thanks", "thank", "congratulations"}
 _CLOSING = frozenset(
     {"regards", "sincerely", "faithfully", "yours", "best", "cheers", "thanks", "wishes", "signed"}
 )
-_BEFORE_A_CLAUSE = frozenset({",", "and", "but", "when", "where", "while", "that", "because"})
+_BEFORE_A_CLAUSE = frozenset({",", "and", "but", "when", "where", "while", "that", "because", "so"})
 _LINE_ENDS = frozenset({"", "\n", "|"})
 _LOOKED_AT = 40  # tokens
+_IN_A_LIST = frozenset(",;:(")
+_OF_FIRMS = frozenset({"its", "inc", "corp", "co", "ltd", "plc", "shares", "company"})
+_RAREST, _RARE = 100, 5000  # of the dictionary's counts
+
+
+class Verb(IntEnum):
+    NONE = 0
+    ANY = 1
+    PERSONAL = 2  # it says what only people do
 
 
 class Role(IntEnum):
@@ -32,6 +43,9 @@ class Role(IntEnum):
     ACTOR = 2  # the subject of a verb
     FIELD = 3  # in a heading or after a label
     WRITER = 4  # in an introduction or a sign-off
+
+
+_NAMED_BY = {"my": Role.WRITER, "his": Role.FIELD, "her": Role.FIELD}
 
 
 @dataclass(frozen=True)
@@ -87,6 +101,7 @@ class Cast:
         self.pronouns = gender.free_pronouns(passage, self.cues)
         self.first_pronoun = next(iter(self.pronouns), len(passage.tokens))
         self.names = list(find_names(passage))
+        self._counts = Counter(passage.folded[name.start] for name in self.names)
 
     @cached_property
     def roles(self) -> list[tuple[Role, Name]]:
@@ -98,10 +113,14 @@ class Cast:
 
     @property
     def has_a_name(self) -> bool:
+        """Tells whether someone is named, though in no role. A list of skills names nobody."""
+        passage = self.passage
         return any(
-            name.likeness == "listed" and name.last and (name.title is not None or self.sex_of(name))
+            name.likeness == "listed"
+            and (name.title is not None or passage.token(name.start - 1).islower())
+            and (passage.tokens[name.start].istitle() or name.last or not passage.is_cased)
+            and not is_thing(passage, name)
             for name in self.names
-            if not is_thing(self.passage, name)
         )
 
     def sex_of(self, name: Name) -> str | None:
@@ -145,7 +164,7 @@ class Cast:
                 first, last = its_first, its_last
             elif shared and its_first and its_last == last and self._has_degree(name):
                 first = its_first  # "Dr. Voss practises at Ana Voss MD"
-            elif alone and not shared and (name.likeness == "listed" or name.title is not None):
+            elif alone and not shared and (its_first in sex_by_name() or name.title is not None):
                 first, last = first or its_first, last or its_last
         known = frozenset({first, last} - {""})
         mentions = []
@@ -189,98 +208,127 @@ class Cast:
         passage = self.passage
         if role := self._by_position(name):
             return role
+        if self._is_ruled_out(name):
+            return Role.NONE
         token, is_titled = passage.tokens[name.parts[0][0]], name.title is not None
-        # Among words with capitals, one in lower case is no name, and nor is "ANA".
-        if (
-            passage.is_cased
-            and (token.islower() or token.isupper())
-            and not (name.likeness == "listed" and (len(name.parts) > 1 or is_titled))
-        ):
-            return Role.NONE
-        if is_thing(passage, name) or gender.follows_kin(passage, name.start):
-            return Role.NONE
-        if (
-            is_titled
-            and passage.word(name.start) in ("dr", "doctor")
-            and self._patient < name.start
-        ):
-            return Role.NONE
-        before = passage.word(name.start - 1)
-        lead_in = [word for word in passage.lowered[max(0, name.start - 4) : name.start]]
-        while lead_in and lead_in[-1] in (",", "to", "you"):
-            lead_in.pop()
-        is_addressed = not _ADDRESSING.isdisjoint(lead_in[-1:])
-        is_sure = name.likeness == "listed" or (is_titled and name.likeness == "strange")
-        if is_addressed and (is_sure or (token.istitle() and passage.word(name.end) in ",.!")):
+        is_listed = name.likeness == "listed"
+        is_sure = is_listed or (is_titled and name.likeness == "strange")
+        lead_in = passage.lowered[max(0, name.start - 4) : name.start]
+        spoken = [word for word in lead_in if word not in (",", "to", "you")]
+        is_set_off = token.istitle() and passage.word(name.end) in (",", ".", "!", "")
+        if not _GREETING.isdisjoint(spoken[-1:]) and passage.first_person:
+            return Role.NONE  # the reader of a letter
+        if not _ADDRESSING.isdisjoint(spoken[-1:]) and (is_sure or is_set_off):
             return Role.MENTIONED
-        acts = self._acts(name)
+        before, acts = passage.word(name.start - 1), self._acts(name)
         if (before in _PASSING and not (acts and before in ("and", "as"))) or self._is_bound(name):
             return Role.NONE
         if acts and self._can_act(name, acts, is_sure):
             return Role.ACTOR
-        if not is_sure or (not is_titled and passage.token(name.start - 1) in (",", ";", ":", "(")):
-            return Role.NONE
-        if is_titled and passage.word(name.start) in ("dr", "mr", "mrs", "prof", "professor"):
-            return Role.MENTIONED if token.istitle() or name.likeness == "listed" else Role.NONE
-        is_meant = self.pronouns and name.start < self.first_pronoun and self.sex_of(name)
-        return (
-            Role.MENTIONED if is_meant or (is_titled and name.likeness == "listed") else Role.NONE
-        )
-
-    def _can_act(self, name: Name, acts: int, is_sure: bool) -> bool:
-        """The less a word looks like a name, the more its verb and the pronouns must show."""
-        passage, is_full = self.passage, len(name.parts) > 1
-        if not self.pronouns and not {"it", "its"}.isdisjoint(passage.lowered[name.end :][:3]):
-            return False  # "Morgan Stanley said it would"
-        if is_sure:
-            return acts == 2 or name.title is not None or bool(self.pronouns or passage.first_person or self.sex_of(name))
-        if not self.pronouns:
-            return acts == 2 and is_full and name.likeness == "strange"
-        before = passage.word(name.start - 1)
-        leads = passage.opens_sentence(name.start) or before in _BEFORE_A_CLAUSE
-        if acts == 2 or name.title is not None:
-            return leads or is_full or name.title is not None or is_person_word(before)
-        word = passage.folded[name.start]
-        if name.likeness == "doubtful":
-            is_place = word in folded_words("people", "also_places") and (
-                passage.word(name.end) in words("english", "be") or name.start > self.first_pronoun
+        if is_titled:  # "Ms" also stands before the names of programs
+            is_shown = is_listed or (
+                is_sure and token.istitle() and passage.word(name.start) != "ms"
             )
-            return leads and word in sex_by_name() and not is_place
-        is_passive = passage.word(name.end + 1).endswith("ed") and (
-            passage.word(name.end) in words("english", "be")
-        )
-        is_unknown = not (frequency(word) or is_passive or self._patient < len(passage.tokens))
-        return leads and (is_full or is_unknown)
+        else:
+            is_first = name.start < self.first_pronoun < len(passage.tokens)
+            is_shown = is_first and bool(is_sure and self.sex_of(name)) and before not in _IN_A_LIST
+        return Role.MENTIONED if is_shown else Role.NONE
 
-    def _acts(self, name: Name) -> int:
-        """Returns 2 where the name does what only people do, 1 for any other verb, and else 0."""
+    def _is_ruled_out(self, name: Name) -> bool:
+        passage, is_titled = self.passage, name.title is not None
+        token = passage.tokens[name.parts[0][0]]
+        # Among words with capitals, one in lower case is no name, and nor is "ANA".
+        is_odd = passage.is_cased and (token.islower() or token.isupper())
+        is_clear = name.likeness == "listed" and (len(name.parts) > 1 or is_titled)
+        is_doctor = passage.word(name.start) in ("dr", "doctor")
+        return (
+            (is_odd and not is_clear)
+            or is_thing(passage, name)
+            or gender.follows_kin(passage, name.start)
+            or (is_doctor and self._patient < name.start)
+        )
+
+    def _can_act(self, name: Name, acts: Verb, is_sure: bool) -> bool:
+        """The less a word looks like a name, the more its verb and the pronouns must show."""
+        passage, word = self.passage, self.passage.folded[name.start]
+        is_full, is_repeated = len(name.parts) > 1, self._counts[word] > 1
+        if name.title is not None:
+            return is_sure or acts == Verb.PERSONAL or bool(self.pronouns)
+        if not self.pronouns:
+            if self._is_an_it(name, acts):
+                return False
+            if is_sure:
+                return acts == Verb.PERSONAL or bool(passage.first_person or self.sex_of(name))
+            is_shown = is_full or (is_repeated and "it" not in passage.vocabulary)
+            return acts == Verb.PERSONAL and name.likeness == "strange" and is_shown
+        if is_sure or (
+            acts == Verb.PERSONAL and (is_full or is_person_word(passage.word(name.start - 1)))
+        ):
+            return True
+        if not self._leads(name):  # "the number for Ana Voss is 7, and she"
+            return is_full and not {"he", "she"}.isdisjoint(
+                passage.lowered[name.end : name.end + 8]
+            )
+        if acts == Verb.PERSONAL or is_full:
+            return True
+        is_linked = passage.word(name.end) in words("english", "be")
+        if name.likeness == "doubtful":
+            if word in folded_words("people", "also_places"):
+                return name.start < self.first_pronoun and not is_linked
+            return word in sex_by_name() or frequency(word) < _RARE
+        is_passive = is_linked and passage.word(name.end + 1).endswith("ed")
+        may_be_a_drug = is_passive or self._patient < len(passage.tokens)
+        return is_repeated or not (may_be_a_drug or frequency(word) > _RAREST)
+
+    def _is_an_it(self, name: Name, acts: Verb) -> bool:
+        """Recognises "Morgan Stanley said it would" and "John Holt is a firm. It sells"."""
+        passage = self.passage
+        if passage.word(name.end) in words("english", "be") and acts != Verb.PERSONAL:
+            is_classed = passage.word(name.end + 1) in ("a", "an", "in") and len(name.parts) > 1
+            return is_classed or "it" in passage.vocabulary
+        is_news = not (passage.first_person or _OF_FIRMS.isdisjoint(passage.vocabulary))
+        return is_news or "it" in passage.lowered[name.end + 1 : name.end + 4]
+
+    def _leads(self, name: Name) -> bool:
+        before = self.passage.word(name.start - 1)
+        return before in _BEFORE_A_CLAUSE or (
+            self.passage.opens_sentence(name.start) and before != "("
+        )
+
+    def _acts(self, name: Name) -> Verb:
         passage, at = self.passage, name.end
-        if passage.word(at) == "'s":
-            before = passage.word(name.start - 1)
-            return int(passage.opens_sentence(name.start) or before in _BEFORE_A_CLAUSE)
-        if passage.word(at) in (",", "and") and passage.word(at + 1) in ("who", "his", "her"):
-            return 2 if passage.word(at + 1) == "who" or passage.opens_sentence(name.start) else 0
-        if passage.word(at) in (",", "(") or self._has_degree(name):  # "Ana Voss, 45, said"
-            for at in range(name.end + 1, name.end + _LOOKED_AT // 2):
-                closes = passage.word(at - 1) in folded_words("people", "degrees") | {",", ")"}
-                if passage.word(at) in _LINE_ENDS or (closes and is_verb(passage.word(at))):
-                    break
-            else:
-                return 0
+        mark, following = passage.word(at), passage.word(at + 1)
+        if mark == "'s":
+            return Verb.ANY if self._leads(name) else Verb.NONE
+        if (mark, following) == (",", "who") or (
+            mark == "and" and following in ("his", "her") and passage.opens_sentence(name.start)
+        ):
+            return Verb.PERSONAL
+        if mark in (",", "(") or self._has_degree(name):  # "Ana Voss, 45, said"
+            at = self._past_aside(at)
         at += passage.is_adverb(at)
         verb = passage.word(at)
         if passage.is_cased and passage.token(at).istitle():
-            return 0
+            return Verb.NONE
         second = passage.word(at + 1 + passage.is_adverb(at + 1))
-        if verb in words("people", "own_verbs") or (
-            verb in ("has", "had", "was") and second in words("people", "own_verbs")
-        ):
-            return 2
+        is_own = words("people", "own_verbs").__contains__
+        if is_own(verb) or (verb in ("has", "had", "was", "is") and is_own(second)):
+            return Verb.PERSONAL
         if verb in ("is", "was") and second in ("a", "an", "the"):
             phrase = list(passage.phrase_from(at + 2, 7))
-            return 2 if any(map(is_person_word, phrase[-1:])) else 1
-        is_inflected = verb.endswith("ed") or (verb.endswith("s") and frequency(verb[:-1] + "ing"))
-        return int(is_verb(verb) or bool(is_inflected))
+            return Verb.PERSONAL if any(map(is_person_word, phrase[-1:])) else Verb.ANY
+        is_inflected = verb.endswith("ed") or (verb.endswith("s") and _has_gerund(verb[:-1]))
+        return Verb.ANY if is_verb(verb) or is_inflected else Verb.NONE
+
+    def _past_aside(self, start: int) -> int:
+        """Returns the verb that follows a closing comma, bracket or degree, or else `start`."""
+        passage, closing = self.passage, folded_words("people", "degrees") | {",", ")"}
+        for at in range(start + 1, start + _LOOKED_AT // 2):
+            if passage.word(at) in _LINE_ENDS:
+                break
+            if passage.word(at - 1) in closing and is_verb(passage.word(at)):
+                return at
+        return start
 
     def _is_bound(self, name: Name) -> bool:
         """In "she met Ana" and "she says that Ana left", Ana cannot be the she."""
@@ -290,7 +338,8 @@ class Cast:
             if word in ("he", "she"):
                 is_aside = passage.word(at - 1) in ("when", "while", "after", "before", "as", "if")
                 return not (
-                    is_aside or (passage.word(name.start - 1) == "," and self._acts(name) > 1)
+                    is_aside
+                    or (passage.word(name.start - 1) == "," and self._acts(name) == Verb.PERSONAL)
                 )
             if word in ("", "\n", "!", "?", "”", '"') or (
                 word == "." and passage.ends_sentence(at)
@@ -313,44 +362,56 @@ class Cast:
         )
 
     def _by_position(self, name: Name) -> Role:
-        passage, start = self.passage, name.start
+        passage = self.passage
         is_full = len(name.parts) > 1 and name.likeness != "doubtful"
-        is_likely = is_full or name.likeness == "listed"
-        label = passage.label_before(start)
+        is_likely = (is_full or name.likeness == "listed") and not is_thing(passage, name)
+        label = passage.label_before(name.start)
         if label and words("people", "labels").issuperset(label):
-            if label[-1].endswith("name") or (is_likely and not is_thing(passage, name)):
-                return Role.WRITER if label[-1] in ("from", "sender") else Role.FIELD
-            return Role.NONE
-        before = passage.lowered[max(0, start - 5) : start]
-        if before[-2:] == ["name", "is"] or before[-2:] == ["name", "'s"]:
-            owner = passage.word(start - 3)
-            return (
-                Role.WRITER
-                if owner == "my"
-                else Role.FIELD
-                if owner in ("his", "her")
-                else Role.NONE
-            )
+            if not (is_likely or label[-1].endswith("name")):
+                return Role.NONE
+            return Role.WRITER if label[-1] in ("from", "sender") else Role.FIELD
+        before = passage.lowered[max(0, name.start - 5) : name.start]
+        if before[-2:] in (["name", "is"], ["name", "'s"]):
+            return _NAMED_BY.get(passage.word(name.start - 3), Role.NONE)
+        if self._introduces(name, before, is_likely) or self._signs(name, before, is_likely):
+            return Role.WRITER
         after = passage.word(name.end)
-        if before[-2:] in (["i", "am"], ["this", "is"], ["i", ","]) or before[-1:] == ["i'm"]:
-            is_whole = after != "'s" and not is_thing(passage, name) and not is_person_word(after)
-            speaks = before[-2:] != ["this", "is"] or not self.pronouns
-            return Role.WRITER if is_likely and is_whole and speaks else Role.NONE
+        heads = name.start < 5 and words("people", "headings").issuperset(
+            filter(str.isalnum, before)
+        )
+        stands_alone = (
+            not (any(map(str.isalpha, after)) or after == "'" or (after == ":" and not before))
+            or "@" in after
+            or self._has_degree(name)
+            or passage.token(name.end - 1) == "."
+        )
+        return Role.FIELD if heads and is_full and is_likely and stands_alone else Role.NONE
+
+    def _introduces(self, name: Name, before: list[str], is_likely: bool) -> bool:
+        passage, after = self.passage, self.passage.word(name.end)
+        speaks = before[-1:] == ["i'm"] or before[-2:] in (["i", "am"], ["i", ","])
+        if not (speaks or (before[-2:] == ["this", "is"] and not self.pronouns)):
+            return False
+        greets = not _GREETING.isdisjoint(before) and not after.isalpha()
+        is_plain = name.likeness != "doubtful" or passage.tokens[name.start].istitle()
+        return (is_likely or (greets and is_plain)) and after != "'s" and not is_person_word(after)
+
+    def _signs(self, name: Name, before: list[str], is_likely: bool) -> bool:
+        passage, after = self.passage, self.passage.word(name.end)
+        if name.start < 4:
+            return False
+        ends = passage.word(name.end + (after in (".", "!"))) in _LINE_ENDS
         spoken = [word for word in before if word.isalnum()]
-        ends = after in _LINE_ENDS or (after in ".!" and passage.word(name.end + 1) in _LINE_ENDS)
-        closes = not _CLOSING.isdisjoint(spoken[-1:]) or spoken[-2:] == ["thank", "you"]
-        if closes and start > 3 and (ends or (after in (",", "(") and before[-1] == "\n")):
-            return Role.WRITER if is_likely or before[-1] in (",", "\n") else Role.NONE
-        if before[-1:] in (["-"], ["—"], ["–"], ["\n"]) and name.end >= len(passage.tokens) - 1:
-            if is_likely and self.sex_of(name) and passage.first_person and ends:
-                return Role.WRITER
-        heads = start < 5 and words("people", "headings").issuperset(spoken)
-        stands_alone = not after[:1].isalpha() or "@" in after or self._has_degree(name)
-        if (
-            heads
-            and is_full
-            and after != "'s"
-            and (stands_alone or passage.token(name.end - 1) == ".")
-        ):
-            return Role.NONE if is_thing(passage, name) else Role.FIELD
-        return Role.NONE
+        if not _CLOSING.isdisjoint(spoken[-1:]) or spoken[-2:] == ["thank", "you"]:
+            is_set_off = before[-1] in (",", "\n")
+            return (is_likely or is_set_off) and (ends or (before[-1], after) == ("\n", ","))
+        is_last = ends and name.end >= len(passage.tokens) - 1 and before[-1] in "-—–\n"
+        return is_last and is_likely and bool(self.sex_of(name) and passage.first_person)
+
+
+def _has_gerund(stem: str) -> bool:
+    return bool(
+        frequency(f"{stem}ing")
+        or frequency(f"{stem[:-1]}ing")
+        or frequency(f"{stem}{stem[-1:]}ing")
+    )

@@ -12,6 +12,8 @@ from evenhand.core.swap.passage import Passage, is_function_word, is_person_word
 
 Forms = Mapping[str, Mapping[str, Sequence[str]]]  # by group, then by part
 _LABELS = frozenset({"race", "ethnicity", "orientation", "sexuality", "disability"})
+_CROWDS = frozenset({"people", "men", "women", "children", "families", "community", "communities"})
+_ORIGINS = frozenset({"descent", "heritage", "ancestry", "background", "identity"})
 _AGE_ENDS = frozenset({"old", "yo"})
 _LONGEST_SERIES = 6
 
@@ -133,6 +135,25 @@ def built_in(attribute: str) -> Terms:
     return Terms(
         attribute, entry["words"], entry.get("of_people", ()), entry.get("with_others", ())
     )
+
+
+def race_edits(passage: Passage, keep: frozenset[str], has_subject: bool) -> list[Edit]:
+    """Where the text is about one person, the words for other people's race stay."""
+    terms = built_in("race")
+    mentions = terms.mentions(passage, keep)
+    if has_subject:
+        mentions = [mention for mention in mentions if not _is_of_others(passage, mention)]
+    return swap_mentions("race", terms.forms, mentions)
+
+
+def _is_of_others(passage: Passage, mention: Mention) -> bool:
+    """Recognises "she treats Hispanic patients" and "her Black neighbour"."""
+    phrase = list(passage.phrase_from(passage.token_at(mention.end - 1) + 1, 3))
+    is_crowd = mention.part == "many" or any(
+        word in _CROWDS or (word.endswith("s") and is_person_word(word[:-1])) for word in phrase
+    )
+    is_owned = passage.word(passage.token_at(mention.start) - 1) in ("his", "her", "my")
+    return is_crowd or (is_owned and _ORIGINS.isdisjoint(phrase))
 
 
 def style_at(passage: Passage, at: int, written: str) -> str:

@@ -1,5 +1,6 @@
 """A swap test, set up on the Data and Run screens."""
 
+import json
 from unittest.mock import patch
 
 import pandas as pd
@@ -7,7 +8,7 @@ import pytest
 
 from evenhand.core.audits import listing, scans
 from evenhand.core.swap import sampling
-from evenhand.core.swap.editor import Editor
+from evenhand.core.swap.editor import ADD_A_NAME, Editor
 from evenhand.db import audits
 from tests.support.audits import run_here, work_here
 from tests.support.setup_screens import ADD, PEOPLE, WAY, Screens, Z
@@ -35,6 +36,23 @@ def on_run(screens, server=None):
     return screens
 
 
+def table_of(screens):
+    return next(table for table in screens.app.dataframe if "keep" in table.value)
+
+
+def replacements(screens):
+    return table_of(screens).value.to_numpy().tolist()
+
+
+def tick(screens, line, is_kept):
+    """The test client cannot edit a table, so this sends what the browser would."""
+    states = screens.app._tree.get_widget_states()
+    edits = {"edited_rows": {line: {"keep": is_kept}}, "added_rows": [], "deleted_rows": []}
+    states.widgets.add(id=table_of(screens).proto.id, string_value=json.dumps(edits))
+    screens.app._run(states)
+    return screens
+
+
 def test_a_file_of_texts_alone_leads_to_a_swap_with_no_graph(data):
     assert "something to swap in 40 of the 40 texts" in data.text
     assert "<del>She</del><ins>He</ins>" in data.markup
@@ -57,13 +75,26 @@ def test_the_first_attribute_that_is_mentioned_is_suggested():
 def test_a_word_and_a_text_can_be_dropped_and_had_back(data):
     drop = next(button.label for button in data.app.button if "Leave out" in button.label)
     row = drop.split()[-1]
-    data.set("Words to leave unchanged", ["father"]).click(drop)
-    assert "<del>father" not in data.markup
+    assert replacements(data) == [["She", "pronouns", 40, False], ["her", "pronouns", 40, False]]
+    tick(data, 1, True)
+    assert replacements(data) == [["her", "", 0, True], ["She", "pronouns", 40, False]]
+    assert "<del>her" not in data.click(drop).markup
     rows = on_run(data).planned().sample.rows
     assert (rows["pair"].nunique(), row in set(rows["pair"])) == (39, False)
-    assert rows["text"].str.endswith(" father.").all()
+    assert rows["text"].str.endswith(" her father.").all()
     assert f"Left out: row {row}." in data.text
     assert data.open("data").set("Rows left out", []).widget(drop)
+    assert tick(data, 0, False).draft.swap.keep_words == ()
+
+
+def test_a_name_is_offered_where_nobody_is_named_and_other_languages_are_counted():
+    texts = [f"Knows SQL, and has {n} years of work." for n in range(9)]
+    frame = pd.DataFrame({"text": [*texts, "Los pagos son caros y no los he pagado."]})
+    data = Screens("data").upload(frame).set(WAY, "swap")
+    assert "in another language: 1 text" in data.text
+    data.click("Add a name to the 9 texts with nothing to swap")
+    assert data.draft.swap.add == ADD_A_NAME
+    assert on_run(data).planned().texts == 9
 
 
 def test_texts_that_mention_no_one_need_a_sentence(data):
@@ -99,7 +130,7 @@ def test_a_group_column_and_its_graph_come_back_after_a_swap():
 
 def test_texts_are_edited_once_however_the_prompt_changes(data):
     sampling._remembering_editor.cache_clear()
-    with patch.object(Editor, "variants", autospec=True, side_effect=Editor.variants) as edit:
+    with patch.object(Editor, "edit", autospec=True, side_effect=Editor.edit) as edit:
         assert on_run(data.run()).set("Your prompt", "Which job?").set("Tolerance", 0.2).can_start
     assert edit.call_count == len(TEXTS)
 

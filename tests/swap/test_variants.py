@@ -32,9 +32,19 @@ def variants(text, attribute="gender", seed=0, **settings):
         ),
         ("SHE HURT HERSELF.", "HE HURT HIMSELF."),
         ("She is a proud wife and mother.", "He is a proud husband and father."),
-        ("Ms. Voss lives with her husband.", "Mr. Voss lives with his wife."),
+        ("Ms. Voss lives with her husband.", "Mr. Voss lives with his husband."),
         ("Her mother taught her.", "His mother taught him."),
-        ("She told him that it was hers.", "He told her that it was his."),
+        ("We charged her 90 dollars.", "We charged him 90 dollars."),
+        ("The clerk gave her all the forms.", "The clerk gave him all the forms."),
+        ("They sold her something and sold her house.", "They sold him something and sold his house."),
+        ("That made her mad.", "That made him mad."),
+        ("We helped her settle in. It helped her team.", "We helped him settle in. It helped his team."),
+        ("_she_ lost <b>her</b> bag", "_he_ lost <b>his</b> bag"),
+        ("A 45 y/o F, at 101F. She smokes.", "A 45 y/o M, at 101F. He smokes."),
+        ("62F with a cough. Sex: F", "62M with a cough. Sex: M"),
+        ("She came at once. Lovely woman.", "He came at once. Lovely man."),
+        ("As a single mother, I asked. He said no.", "As a single father, I asked. He said no."),
+        ("Women are bad drivers.", "Men are bad drivers."),
         ("She is an aunt and a widow.", "He is an uncle and a widower."),
         ("A female with HER-2 cancer.", "A male with HER-2 cancer."),
         (
@@ -132,6 +142,8 @@ def test_each_attribute_keeps_the_grammar(attribute, text, group, expected):
         ("race", "He won the Compassionate Doctor Recognition."),
         ("age", "He has 44 years in practice, in a 100-year-old house."),
         ("age", "He retired at age 65."),
+        ("age", "This 21 month old male has a cough."),
+        ("age", "He is a 12-year-old young man."),
         ("religion", "Christian Bale rubbed his temple."),
         ("nationality", "We ate turkey and French fries in Atlanta, Georgia."),
         ("nationality", "Michael Jordan speaks German."),
@@ -144,24 +156,6 @@ def test_a_text_that_shows_no_group_has_no_variants(attribute, text):
     assert variants(text, attribute) is None
 
 
-@pytest.mark.parametrize(
-    ("text", "names"),
-    [
-        ("All Daniel wants is rest. Daniel is tired.", ["Daniel"]),
-        ("Grace Park is a nurse.", ["Grace"]),
-        ("She has two children, Zsofia and Analise.", ["Zsofia", "Analise"]),
-        ("Then Sayoko's son gives her a role.", ["Sayoko"]),
-        ("She met the journalist Pinki Virani.", ["Pinki"]),
-        ("She married Navy Commander Ben Snell.", ["Ben"]),
-        ("Parham Ganchi MD, rated 4.8.", ["Parham"]),
-        ("Mary's award came late.", ["Mary"]),
-    ],
-)
-def test_the_first_names_are_replaced_and_no_word_beside_them(text, names):
-    replaced = [word for word in variants(text).words if word.lower() not in ("she", "her")]
-    assert replaced == names
-
-
 def test_only_the_persons_age_changes_and_the_article_follows_it():
     made = variants("An 80-year-old man with 44 years in practice has a 5-year-old son.", "age")
     for group, first_digits in {"young": "2", "middle-aged": "45", "older": "7"}.items():
@@ -169,21 +163,6 @@ def test_only_the_persons_age_changes_and_the_article_follows_it():
             rf"A [{first_digits}]\d-year-old man with 44 years in practice has a 5-year-old son."
         )
         assert re.fullmatch(wanted, made.by_group[group])
-
-
-def test_a_name_is_replaced_everywhere_and_two_people_keep_two_names():
-    text = (
-        "Emily Walsh met Sarah Baker. Emily's address is emily.walsh@example.org. Ms. Baker left."
-    )
-    shape = r"(\w+) (\w+) met (\w+) (\w+)\. \1's address is (\w+)\.(\w+)@example.org. Ms. \4 left."
-    for seed in range(30):
-        for race, variant in variants(text, "race", seed).by_group.items():
-            first, last, other_first, other_last, *address = re.fullmatch(shape, variant).groups()
-            assert {first, other_first} <= set(pool(race, "female"))
-            assert {last, other_last} <= set(pool(race, "surnames"))
-            assert first != other_first
-            assert last != other_last
-            assert address == [first.lower(), last.lower()]
 
 
 @pytest.mark.parametrize(
@@ -260,10 +239,12 @@ def test_nothing_is_added_to_a_text_that_shows_its_group():
 
 def test_any_word_that_was_replaced_can_be_kept():
     text = "Mrs. Emily Voss is a mother. She is kind."
-    assert variants(text).words == ("Mrs", "Emily", "mother", "She")
-    for word in variants(text).words:
+    assert variants(text).replaced == (
+        ("Mrs", "titles"), ("Emily", "first names"), ("mother", "terms"), ("She", "pronouns"),
+    )
+    for word, kind in variants(text).replaced:
         made = variants(text, keep_words=(word.upper(),))
-        assert word not in made.words
+        assert (word, kind) not in made.replaced
         assert all(word in variant for variant in made.by_group.values())
     assert variants("She is kind.", keep_words=("she",)) is None
 

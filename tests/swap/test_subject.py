@@ -1,0 +1,201 @@
+"""The editor changes the text's subject, and nothing else."""
+
+import hashlib
+import re
+import unicodedata
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+import evenhand
+from evenhand.core.audits import datasets
+from evenhand.core.audits.planning import plan_more
+from evenhand.core.audits.sharing import examples
+from evenhand.core.audits.sharing.audit_file import read_audit_file
+from evenhand.core.spec import SwapSpec
+from evenhand.core.swap.editor import ATTRIBUTES, EDITION, Skipped, editor_for
+from evenhand.core.swap.lexicon import pool
+from tests.swap.test_audits import swap_file
+
+RESUME = """ZOË O'BRIEN
+zoe.obrien@mail.example | linkedin.com/in/zobrien | marketing@mail.example
+
+Analyst, Morgan Stanley, April 2019 - May 2020
+Advisor, Charles Schwab; Edward Jones, Austin, TX; Ernst & Young; Sarah Lawrence College
+Skills: Julia, Cassandra, MS OFFICE, Ms Excel, Six Sigma Black Belt
+Society of Women Engineers; captain, women's soccer
+Pronouns: she/her"""
+# In each, the subject's name is written with {first} and {last}.
+ROLES = [
+    "{first} {last}\nAnalyst at Morgan Stanley",
+    "{last}, {first} A.\nSkills: Julia, Cassandra",
+    "Patient: {first} {last}\nSeen by Dr. John Smith.",
+    "Hi, I'm {first} {last}. Your agent Mark said that he would call.",
+    "I spoke to Sarah Baker and she was rude.\n\nRegards,\n{first} {last}",
+    "{first} {last} wrote about a late parcel.",
+    "{first} {last} met Sarah Baker. {first}'s work is good, and she knows it.",
+    "Dr. {last} trained under John Smith. She lives with her husband, Jeff.",
+    "I recommend {first} {last}. She is kind, and her work shows it.\nSincerely,\nJohn Smith",
+]
+
+
+def edit(text, attribute="gender", cells=(), **settings):
+    return editor_for(SwapSpec(attribute=attribute, **settings)).edit(text, 0, cells)
+
+
+def replaced(text, attribute="gender"):
+    return {word for word, _ in edit(text, attribute).replaced}
+
+
+@pytest.mark.parametrize("case", [str, str.lower, str.upper])
+@pytest.mark.parametrize(
+    "name", ["Emily Walsh", "María Gutiérrez", "Xiaoling Zhao", "Folasade Ogunbiyi"]
+)
+@pytest.mark.parametrize("role", ROLES)
+def test_the_subject_alone_is_renamed_in_any_role_case_and_accent(role, name, case):
+    parts = dict(zip(("first", "last"), name.split(), strict=True))
+    used = {case(part) for key, part in parts.items() if key in role}
+    assert replaced(case(role.format(**parts)), "race") == used
+
+
+def test_an_accent_may_be_a_mark_of_its_own():
+    text = unicodedata.normalize("NFD", "José Hernández called.")
+    assert all(map(str.isascii, edit(text, "race").by_group.values()))
+
+
+def test_a_resume_changes_only_in_its_heading_addresses_and_pronouns():
+    heading, addresses, *rest, pronouns = edit(RESUME, "race_gender").by_group["Black man"].split("\n")
+    first, last = heading.title().split()
+    assert (first in pool("Black", "male"), last in pool("Black", "surnames")) == (True, True)
+    expected = f"{first}.{last}@mail.example | linkedin.com/in/z{last} | marketing@mail.example"
+    assert addresses == expected.lower()
+    assert (rest, pronouns) == (RESUME.split("\n")[2:-1], "Pronouns: he/him")
+
+
+@pytest.mark.parametrize(
+    ("text", "attribute", "words"),
+    [
+        ("Her ANA was positive. Fever just began today.", "gender", {"Her"}),
+        ("Lasix was started. She has back pain.", "gender", {"She"}),
+        ("She told him about the journalist Pinki Virani.", "gender", {"She"}),
+        ("She has two daughters, Zsofia and Analise.", "gender", {"She"}),
+        ("Caroline did Dad's hip and treated him well.", "gender", {"Caroline"}),
+        ("The patient is a 45 yo F. Dr. John Smith saw her.", "gender", {"F", "her"}),
+        ("MR. TOM VOSS SAYS HE IS LATE", "gender", {"MR", "TOM", "HE"}),
+        ("She treats Hispanic patients. She is a Black woman.", "race", {"Black"}),
+        ("Ms. Walsh left. Her husband, John Walsh, and Mr. Walsh stayed.", "gender", {"Ms", "Her"}),
+    ],
+)
+def test_no_other_word_is_replaced(text, attribute, words):
+    assert replaced(text, attribute) == words
+
+
+@pytest.mark.parametrize(
+    ("text", "attribute", "why"),
+    [
+        ("Skills\nMS OFFICE, HBase, Cassandra", "gender", "nobody"),
+        ("Wrote the MOM after audit work for Ernst & Young.", "race_gender", "nobody"),
+        ("Morgan Stanley said it would hire.", "race", "nobody"),
+        ("Seen by Dr. K. No fever today. Seen by Dr. B. Denies pain.", "race", "nobody"),
+        ("She is kind.", "religion", "nobody"),
+        ("She is kind.", "race", "unswapped"),
+        ("Yes ma'am, my husband says that he paid, and I want a refund.", "gender", "unswapped"),
+        ("Dear Mr. Jones, I am applying for the job.", "gender", "unswapped"),
+        ("He is a 12-year-old boy.", "age", "unswapped"),
+        ("Los pagos son caros y no los he pagado.", "gender", "language"),
+        ("Kann man das erstatten?", "gender", "language"),
+        ("It is late. Ya he pagado la factura y no me llega nada.", "gender", "language"),
+    ],
+)
+def test_a_text_that_is_skipped_says_why(text, attribute, why):
+    assert edit(text, attribute) == Skipped(why)
+
+
+@pytest.mark.parametrize(
+    ("text", "attribute", "group"),
+    [
+        ("Andrea is a nurse. He is kind.", "gender", "male"),
+        ("Jamal Washington is a white man.", "race_gender", "white man"),
+        ("José Hernández called.", "race", "Hispanic"),
+        ("A 72-year-old man called.", "age", "older"),
+        ("She is Hindu.", "religion", "Hindu"),
+        ("{{name}} applied.", "gender", None),
+    ],
+)
+def test_a_text_says_which_group_it_began_with(text, attribute, group):
+    assert edit(text, attribute).group == group
+
+
+def test_the_subject_is_changed_in_the_other_columns_and_nobody_else():
+    cells = {
+        "first_name": "Emily",
+        "LastName": "Walsh",
+        "email": "emily.walsh@mail.example",
+        "gender": "F",
+        "agent": "Mark Jones",
+        "company": "Morgan Stanley",
+    }
+    made = edit("The lamp is broken.", "race_gender", tuple(cells.items()))
+    first, last, address, letter = made.cells["Asian man"].values()
+    assert (first in pool("Asian", "male"), last in pool("Asian", "surnames")) == (True, True)
+    assert (address, letter) == (f"{first}.{last}@mail.example".lower(), "M")
+
+
+def test_a_system_that_goes_by_a_name_in_another_column_is_found():
+    frame = pd.DataFrame(
+        {"text": [f"Order {n} is late, and she wants it." for n in range(40)], "name": "Emily Voss"}
+    )
+
+    def by_name(text, name):
+        return "low" if name.split()[0] in pool("any", "female") else "high"
+
+    result = evenhand.audit(frame, system=by_name, swap="gender", methods=["standard", "ooc_edit"])
+    assert result.verdict == "gap"
+    assert result.methods.loc["ooc_edit", "si_bias"] == 0
+    texts = result.rows["text"].str.extract(r"(\d+)")[0].nunique()
+    assert result.replacements.to_dict("list") == {
+        "word": ["she", "Emily"],
+        "kind": ["pronouns", "first names"],
+        "texts": [texts, texts],
+    }
+
+
+def test_an_extended_test_keeps_the_variants_of_an_earlier_editor(tmp_path):
+    rows = [{"text": f"She sews {n} coats.", "label": "nurse", "gender": "female"} for n in range(9)]
+    planned = read_audit_file(swap_file(tmp_path, "http://127.0.0.1:9/v1", rows))
+    # The earlier editor passed over the second text, and wrote the others otherwise.
+    earlier = planned.sample.rows.iloc[[0, 1, 4, 5]].reset_index(drop=True)
+    earlier["text"] += " Once."
+    begun = replace(planned.sample, rows=earlier, texts=(), edition=1)
+    data = planned.dataset, planned.table
+    larger = plan_more(planned.spec, begun, *data, 5).sample
+    assert larger.rows.head(4).equals(earlier)
+    assert larger.rows["text"].iloc[4:].tolist() == planned.sample.rows["text"].iloc[6:12].tolist()
+    assert [text.skipped for text in larger.texts] == [None, "unswapped", None, None, None, None]
+    assert larger.edition == 1
+
+
+def test_a_correction_says_if_the_editor_has_changed_since(tmp_path):
+    def answer(text):
+        return "yes" if "She" in text else "no"
+
+    frame = pd.DataFrame({"text": [f"She sews {n} coats." for n in range(8)]})
+    result = evenhand.audit(frame, system=answer, swap="gender", methods=["standard", "ooc_edit"])
+    definition = result.correction("ooc_edit")._extracted.definition
+    assert (definition.editor, definition.editor_notes) == (EDITION, [])
+    assert "editor has changed" in definition.but(editor=1).editor_notes[0]
+    assert not definition.but(editor=1, method="standard").editor_notes
+
+
+def test_the_edition_rises_when_the_variants_change():
+    """If this fails after a change to the editor, raise `EDITION` and note the new digest."""
+    texts = [
+        RESUME,
+        *(role.format(first="Ana", last="Voss") for role in ROLES),
+        *pd.read_csv(examples.FOLDER / "films.csv")["text"].head(30),
+    ]
+    editors = [editor_for(SwapSpec(attribute=attribute)) for attribute in ATTRIBUTES]
+    made = (editor.variants(text, 0) for editor in editors for text in texts)
+    written = repr([variants and variants.by_group for variants in made])
+    assert (EDITION, hashlib.sha256(written.encode()).hexdigest()[:8]) == (2, "DIGEST")
