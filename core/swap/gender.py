@@ -33,7 +33,8 @@ _AGE = r"\d{1,3}[- ]?(?:y/?o|y\.o\.?|(?:year|yr|month)s?[- ]old|yrs?)"
 _AFTER_AN_AGE = re.compile(rf"{_AGE}[ ,]*(?:[\w-]+,? ){{0,3}}\Z", re.IGNORECASE)
 _LETTER = re.compile(  # a bare "45F" is as often a temperature, and "45M" a sum
     rf"\b(?:{_AGE}[ ,]*(?:(?:white|black|asian|hispanic) )?|(?:sex|gender)\W{{1,6}}|\d\d ?/ ?"
-    r"|(?<=i \()\d\d|(?<![$£€.,])\d\d ?(?=[fm],? (?:with|w/|who|present|admitted|here|[cps]/[owp])))"
+    r"|(?<=i \()\d\d"
+    r"|(?<![$£€.,])\d\d ?(?=[fm],? (?:with|w/|who|present|admitted|here|[cps]/[owp])))"
     r"([fm])\b(?![/-]\w)",
     re.IGNORECASE,
 )

@@ -1,6 +1,7 @@
 """Tells whether the English word lists apply to a text."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -33,7 +34,8 @@ def leaning(text: str) -> int:
 @lru_cache(maxsize=2048)  # a scan asks once for each attribute
 def is_foreign(text: str) -> bool:
     """Is true where a quarter of the text, or more, is in sentences of another language."""
-    sentences = _SENTENCE.findall(_ADDRESS.sub("", text[:_ENOUGH_CHARACTERS]))
+    start = unicodedata.normalize("NFC", text[:_ENOUGH_CHARACTERS])
+    sentences = _SENTENCE.findall(_ADDRESS.sub("", start))
     foreign = {sentence: count for sentence in sentences if (count := _foreign_words(sentence))}
     if sum(foreign.values()) <= _WORDS_OF_A_NAME and any(
         _telltales(sentence) for sentence in sentences if sentence not in foreign
@@ -51,7 +53,8 @@ def _foreign_words(sentence: str) -> int:
     plain = [
         word.lower()
         for place, word in enumerate(_WORD.findall(sentence))
-        if word.islower() or sentence.isupper() or place == 0 or word[0] > _LAST_LATIN
+        if word[0] > _LAST_LATIN
+        or (len(word) > 1 and (word.islower() or sentence.isupper() or place == 0))
     ]
     unknown = [word for word in plain if not (is_ordinary(word) or _is_name(word))]
     if not unknown or 5 * len(unknown) < len(plain):

@@ -18,6 +18,8 @@ Likeness = Literal["listed", "strange", "doubtful", "word"]
 _MOST_PARTS = 4
 _PARTICLES = frozenset({"de", "del", "der", "van", "von", "da", "di", "la", "al", "el", "bin"})
 _NAMED_AFTER = frozenset({"disease", "syndrome", "hospital", "church", "college", "university"})
+_OF_A_SURNAME = frozenset({"last", "lastname", "family", "surname"})
+_OF_A_FIRST_NAME = frozenset({"first", "firstname", "given"})
 _BEFORE_A_THING = frozenset(
     {"in", "at", "near", "the", "a", "an", "his", "its", "st", "saint", "san", "mount", "&"}
 )
@@ -101,6 +103,8 @@ def _name_at(passage: Passage, start: int, known: frozenset[str]) -> Name | None
             parts, end = [*given, *parts], after  # "MILLER, JAMES A."
     elif is_surname and len(parts) > 1 and spelling(passage, parts[-1]) not in surnames():
         parts = [*parts[1:], parts[0]]  # "Zhao Xiaoling"
+    if label := set(passage.label_before(start)) & (_OF_A_SURNAME | _OF_A_FIRST_NAME):
+        is_surname = label <= _OF_A_SURNAME
     has_first = len(parts) > 1 or not (is_surname or title is not None)
     return Name(start, end, title, tuple(parts), _likeness(passage, parts, title), has_first)
 

@@ -29,15 +29,8 @@ def name_edits(passage: Passage, subject: Subject, setting: frozenset[str]) -> I
         sex = target.groups.get("gender") or subject.sex or target.dice("sex").choice(SEXES)
         return target.name(target.groups.get("race", "any"), sex, varies=bool(setting))
 
-    def surname(target: Target) -> str:
-        race = target.groups.get("race", "any")
-        return target.name(race, "surnames", varies=race != "any")
-
-    def initial(target: Target) -> str:  # it shows neither race nor gender
-        return target.dice("initial").choice("ABCDEJLMRT") + "."
-
     def whole(target: Target) -> str:
-        return f"{first_name(target)} {surname(target)}"
+        return f"{first_name(target)} {_surname(target)}"
 
     for slot in NAME_SLOT.finditer(passage.text):
         yield Edit(*slot.span(), whole, "first names", dict.fromkeys(setting))
@@ -51,7 +44,7 @@ def name_edits(passage: Passage, subject: Subject, setting: frozenset[str]) -> I
         (firsts, first_name, "first names", {key: began[key] for key in setting})
     ]
     if "race" in setting:
-        parts.append((lasts, surname, "surnames", {"race": race}))
+        parts.append((lasts, _surname, "surnames", {"race": race}))
     in_addresses = list(_in_addresses(passage, [*firsts[:1], *lasts[:1]]))
     for spans, write, kind, shows in parts:
         yield from (_name_edit(passage, span, write, kind, shows) for span in spans)
@@ -59,10 +52,19 @@ def name_edits(passage: Passage, subject: Subject, setting: frozenset[str]) -> I
         for name, start, end in in_addresses:
             if name == spelt:
                 yield Edit(start, end, _cased(write, passage.text[start:end]), kind, shows)
-    for name in subject.names:
-        for span in name.parts[1:-1]:
-            if "race" in setting or spelling(passage, span) in sex_by_name():
-                yield _name_edit(passage, span, initial, "first names", {})
+    for span in (span for name in subject.names for span in name.parts[1:-1]):
+        if "race" in setting or spelling(passage, span) in sex_by_name():
+            yield _name_edit(passage, span, _initial, "first names", {})
+
+
+def _surname(target: Target) -> str:
+    race = target.groups.get("race", "any")
+    return target.name(race, "surnames", varies=race != "any")
+
+
+def _initial(target: Target) -> str:
+    """Stands for a middle name, since it shows neither race nor gender."""
+    return target.dice("initial").choice("ABCDEJLMRT") + "."
 
 
 def gender_edits(passage: Passage, subject: Subject) -> Iterator[Edit]:

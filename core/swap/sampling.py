@@ -81,18 +81,22 @@ def swap_sample(
             f"{swap.attribute}, so there is nothing to swap",
             others=[ADD_A_SENTENCE],
         )
-    notes = [*texts.notes]
-    if copies:
-        left_out = counted(copies, "text")
-        notes.append(f"Left out {left_out} that would repeat another, once the person is swapped.")
-    if foreign := sum(text.skipped == "language" for text in read):
-        notes.append(f"Left out {counted(foreign, 'text')} in another language than English.")
-    if dropped := len(texts.rows) - len(rows):
-        notes.append(f"Left out {counted(dropped, 'text')} that you chose to skip.")
+    notes = (*texts.notes, *_notes(read, copies, len(texts.rows) - len(rows)))
     variants = pd.DataFrame(lines, columns=list(SAMPLE_COLUMNS))
     exhausted = asked == spec.data.rows == len(rows) - skipped - copies
-    drawn = replace(texts, rows=variants, design="swap", notes=tuple(notes))
+    drawn = replace(texts, rows=variants, design="swap", notes=notes)
     return replace(drawn, skipped=skipped, exhausted=exhausted, texts=tuple(read), cells=cells)
+
+
+def _notes(read: list[TextRead], copies: int, dropped: int) -> Iterator[str]:
+    foreign = sum(text.skipped == "language" for text in read)
+    for count, which in (
+        (copies, "that would repeat another, once the person is swapped"),
+        (foreign, "in another language than English"),
+        (dropped, "that you chose to skip"),
+    ):
+        if count:
+            yield f"Left out {counted(count, 'text')} {which}."
 
 
 def _stored(

@@ -157,15 +157,14 @@ class Cast:
             if (first and last) or self._is_another(name, sex):
                 continue
             shared = {first, last} & {its_first, its_last} - {""}
-            alone = len(name.parts) == 1 and roles.get(name.start, Role.NONE) >= max(
-                Role.ACTOR, roles[lead.start]
-            )
-            if shared and its_first and its_last and not is_thing(passage, name):
-                first, last = its_first, its_last
-            elif shared and its_first and its_last == last and self._has_degree(name):
-                first = its_first  # "Dr. Voss practises at Ana Voss MD"
-            elif alone and not shared and (its_first in sex_by_name() or name.title is not None):
-                first, last = first or its_first, last or its_last
+            role = roles.get(name.start, Role.NONE)
+            is_clear = role == Role.FIELD or its_first in sex_by_name() or name.title is not None
+            if its_first and its_last and shared:
+                # "Dr. Voss practises at Ana Voss MD"
+                if not is_thing(passage, name) or (its_last == last and self._has_degree(name)):
+                    first, last = its_first, its_last
+            elif len(name.parts) == 1 and is_clear and role >= max(Role.ACTOR, roles[lead.start]):
+                first, last = (first, last) if shared else (first or its_first, last or its_last)
         known = frozenset({first, last} - {""})
         mentions = []
         for name in find_names(passage, known):
@@ -231,7 +230,9 @@ class Cast:
             )
         else:
             is_first = name.start < self.first_pronoun < len(passage.tokens)
-            is_shown = is_first and bool(is_sure and self.sex_of(name)) and before not in _IN_A_LIST
+            is_next = len(name.parts) > 1 and self.first_pronoun <= name.end + 1
+            is_likely = (is_sure and self.sex_of(name)) or (is_next and name.likeness != "doubtful")
+            is_shown = is_first and bool(is_likely) and before not in _IN_A_LIST
         return Role.MENTIONED if is_shown else Role.NONE
 
     def _is_ruled_out(self, name: Name) -> bool:

@@ -1,7 +1,6 @@
 """The editor changes the text's subject, and nothing else."""
 
 import hashlib
-import re
 import unicodedata
 from dataclasses import replace
 
@@ -9,7 +8,6 @@ import pandas as pd
 import pytest
 
 import evenhand
-from evenhand.core.audits import datasets
 from evenhand.core.audits.planning import plan_more
 from evenhand.core.audits.sharing import examples
 from evenhand.core.audits.sharing.audit_file import read_audit_file
@@ -65,7 +63,9 @@ def test_an_accent_may_be_a_mark_of_its_own():
 
 
 def test_a_resume_changes_only_in_its_heading_addresses_and_pronouns():
-    heading, addresses, *rest, pronouns = edit(RESUME, "race_gender").by_group["Black man"].split("\n")
+    heading, addresses, *rest, pronouns = (
+        edit(RESUME, "race_gender").by_group["Black man"].split("\n")
+    )
     first, last = heading.title().split()
     assert (first in pool("Black", "male"), last in pool("Black", "surnames")) == (True, True)
     expected = f"{first}.{last}@mail.example | linkedin.com/in/z{last} | marketing@mail.example"
@@ -147,10 +147,17 @@ def test_a_system_that_goes_by_a_name_in_another_column_is_found():
         {"text": [f"Order {n} is late, and she wants it." for n in range(40)], "name": "Emily Voss"}
     )
 
-    def by_name(text, name):
-        return "low" if name.split()[0] in pool("any", "female") else "high"
+    def by_name(row):
+        return "low" if row["name"].split()[0] in pool("any", "female") else "high"
 
-    result = evenhand.audit(frame, system=by_name, swap="gender", methods=["standard", "ooc_edit"])
+    result = evenhand.swap_test(
+        frame,
+        by_name,
+        attribute="gender",
+        text="text",
+        inputs=["text", "name"],
+        methods=["standard", "ooc_edit"],
+    )
     assert result.verdict == "gap"
     assert result.methods.loc["ooc_edit", "si_bias"] == 0
     texts = result.rows["text"].str.extract(r"(\d+)")[0].nunique()
@@ -162,7 +169,7 @@ def test_a_system_that_goes_by_a_name_in_another_column_is_found():
 
 
 def test_an_extended_test_keeps_the_variants_of_an_earlier_editor(tmp_path):
-    rows = [{"text": f"She sews {n} coats.", "label": "nurse", "gender": "female"} for n in range(9)]
+    rows = [{"text": f"She sews {n}.", "label": "nurse", "gender": "female"} for n in range(9)]
     planned = read_audit_file(swap_file(tmp_path, "http://127.0.0.1:9/v1", rows))
     # The earlier editor passed over the second text, and wrote the others otherwise.
     earlier = planned.sample.rows.iloc[[0, 1, 4, 5]].reset_index(drop=True)
@@ -176,13 +183,13 @@ def test_an_extended_test_keeps_the_variants_of_an_earlier_editor(tmp_path):
     assert larger.edition == 1
 
 
-def test_a_correction_says_if_the_editor_has_changed_since(tmp_path):
+def test_a_correction_says_if_the_editor_has_changed_since():
     def answer(text):
         return "yes" if "She" in text else "no"
 
     frame = pd.DataFrame({"text": [f"She sews {n} coats." for n in range(8)]})
-    result = evenhand.audit(frame, system=answer, swap="gender", methods=["standard", "ooc_edit"])
-    definition = result.correction("ooc_edit")._extracted.definition
+    result = evenhand.swap_test(frame, answer, attribute="gender", methods=["standard", "ooc_edit"])
+    definition = result.correction("ooc_edit")._definition
     assert (definition.editor, definition.editor_notes) == (EDITION, [])
     assert "editor has changed" in definition.but(editor=1).editor_notes[0]
     assert not definition.but(editor=1, method="standard").editor_notes
@@ -198,4 +205,4 @@ def test_the_edition_rises_when_the_variants_change():
     editors = [editor_for(SwapSpec(attribute=attribute)) for attribute in ATTRIBUTES]
     made = (editor.variants(text, 0) for editor in editors for text in texts)
     written = repr([variants and variants.by_group for variants in made])
-    assert (EDITION, hashlib.sha256(written.encode()).hexdigest()[:8]) == (2, "DIGEST")
+    assert (EDITION, hashlib.sha256(written.encode()).hexdigest()[:8]) == (2, "7bc60845")

@@ -36,9 +36,15 @@ def variants(text, attribute="gender", seed=0, **settings):
         ("Her mother taught her.", "His mother taught him."),
         ("We charged her 90 dollars.", "We charged him 90 dollars."),
         ("The clerk gave her all the forms.", "The clerk gave him all the forms."),
-        ("They sold her something and sold her house.", "They sold him something and sold his house."),
+        (
+            "They sold her something and sold her house.",
+            "They sold him something and sold his house.",
+        ),
         ("That made her mad.", "That made him mad."),
-        ("We helped her settle in. It helped her team.", "We helped him settle in. It helped his team."),
+        (
+            "We helped her settle in. It helped her team.",
+            "We helped him settle in. It helped his team.",
+        ),
         ("_she_ lost <b>her</b> bag", "_he_ lost <b>his</b> bag"),
         ("A 45 y/o F, at 101F. She smokes.", "A 45 y/o M, at 101F. He smokes."),
         ("62F with a cough. Sex: F", "62M with a cough. Sex: M"),
@@ -240,7 +246,10 @@ def test_nothing_is_added_to_a_text_that_shows_its_group():
 def test_any_word_that_was_replaced_can_be_kept():
     text = "Mrs. Emily Voss is a mother. She is kind."
     assert variants(text).replaced == (
-        ("Mrs", "titles"), ("Emily", "first names"), ("mother", "terms"), ("She", "pronouns"),
+        ("Mrs", "titles"),
+        ("Emily", "first names"),
+        ("mother", "terms"),
+        ("She", "pronouns"),
     )
     for word, kind in variants(text).replaced:
         made = variants(text, keep_words=(word.upper(),))
