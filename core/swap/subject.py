@@ -276,7 +276,8 @@ class Cast:
         if name.likeness == "doubtful":
             if word in folded_words("people", "also_places"):
                 return name.start < self.first_pronoun and not is_linked
-            return word in sex_by_name() or frequency(word) < _RARE
+            is_marked = passage.is_cased or passage.opens_sentence(name.start)
+            return is_marked and (word in sex_by_name() or frequency(word) < _RARE)
         is_passive = is_linked and passage.word(name.end + 1).endswith("ed")
         may_be_a_drug = is_passive or self._patient < len(passage.tokens)
         return is_repeated or not (may_be_a_drug or frequency(word) > _RAREST)
