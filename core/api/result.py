@@ -27,6 +27,7 @@ from evenhand.core.report.contract.frames import by_group_frame, methods_frame
 from evenhand.core.report.document import Figure
 from evenhand.core.report.render import html
 from evenhand.core.report.results import Results
+from evenhand.core.swap.sampling import count_replacements
 
 
 class Paused(RunError):
@@ -88,7 +89,7 @@ class Result:
     @property
     def replacements(self) -> pd.DataFrame:
         """The distinct words that a swap test replaced: `word`, `kind` and in how many `texts`."""
-        return self._results.sample.replacements
+        return count_replacements(text.replaced for text in self._results.sample.texts_reached)
 
     @property
     def rows(self) -> pd.DataFrame:

@@ -19,7 +19,7 @@ from evenhand.core.data.unknown import unknown_marks
 from evenhand.core.data.wording import quoted
 from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import METHODS, obstacle
-from evenhand.core.records import AuditRecord, Dataset, Sample, Skip, Table, count_replacements
+from evenhand.core.records import AuditRecord, Dataset, Sample, Skip, Table
 from evenhand.core.spec import (
     DataSpec,
     DesignSpec,
@@ -31,7 +31,12 @@ from evenhand.core.spec import (
     ZSpec,
 )
 from evenhand.core.swap.editor import ATTRIBUTES, Skipped, Variants
-from evenhand.core.swap.sampling import DEFAULT_TEXTS, remembering_editor, require_known_language
+from evenhand.core.swap.sampling import (
+    DEFAULT_TEXTS,
+    count_replacements,
+    remembering_editor,
+    require_known_language,
+)
 from evenhand.core.systems.column import read_predictions
 from evenhand.db import audits
 

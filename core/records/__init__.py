@@ -37,7 +37,6 @@ from evenhand.core.records.rows import (
     Skip,
     Table,
     TextRead,
-    count_replacements,
 )
 
 __all__ = [
@@ -77,6 +76,5 @@ __all__ = [
     "TextRead",
     "Token",
     "WholeAudit",
-    "count_replacements",
     "outcome_table",
 ]

@@ -1,7 +1,6 @@
 """A file, and the rows drawn from it."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -61,19 +60,6 @@ class TextRead(NamedTuple):
     skipped: Skip | None
 
 
-def count_replacements(by_text: Iterable[Iterable[Replacement]]) -> pd.DataFrame:
-    """Counts the texts in which each word is replaced, in any case, commonest first."""
-    spelt: dict[tuple[str, Cue], str] = {}
-    counts: Counter[tuple[str, Cue]] = Counter()
-    for replaced in by_text:
-        words = {(word.casefold(), kind): word for word, kind in replaced}
-        counts.update(words.keys())
-        for key, word in words.items():
-            spelt.setdefault(key, word)
-    lines = [(spelt[key], key[1], texts) for key, texts in counts.most_common()]
-    return pd.DataFrame(lines, columns=["word", "kind", "texts"])
-
-
 @dataclass(frozen=True)
 class Sample:
     """The rows of an audit, with their true Y, Z and S. A method never receives these.
@@ -104,10 +90,6 @@ class Sample:
             return self.texts
         last = int(self.rows["pair"].iloc[-1])
         return self.texts[: [text.row for text in self.texts].index(last) + 1]
-
-    @property
-    def replacements(self) -> pd.DataFrame:
-        return count_replacements(text.replaced for text in self.texts_reached)
 
     @property
     def size(self) -> int:

@@ -1,6 +1,7 @@
 """Makes the rows of a swap test: each text's variants, text by text in seeded order."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -9,7 +10,16 @@ import pandas as pd
 from evenhand.core.data.sample import texts_in_order
 from evenhand.core.data.wording import counted, quoted
 from evenhand.core.errors import InputError
-from evenhand.core.records import ALL_ROWS, AS_WRITTEN, PLACEBO, SAMPLE_COLUMNS, Sample, TextRead
+from evenhand.core.records import (
+    ALL_ROWS,
+    AS_WRITTEN,
+    PLACEBO,
+    SAMPLE_COLUMNS,
+    Cue,
+    Replacement,
+    Sample,
+    TextRead,
+)
 from evenhand.core.spec import AuditSpec, SwapSpec
 from evenhand.core.swap.editor import ATTRIBUTES, Cells, Skipped, Variants, editor_for
 from evenhand.core.swap.language import leaning
@@ -121,6 +131,19 @@ def _case(made: Variants, given: Cells) -> tuple[str, ...]:
         (text, *(dict(given) | made.cells.get(z, {})).values()) for z, text in made.by_group.items()
     )
     return tuple(cell for version in shown for cell in version)
+
+
+def count_replacements(by_text: Iterable[Iterable[Replacement]]) -> pd.DataFrame:
+    """Counts the texts in which each word is replaced, in any case, commonest first."""
+    spelt: dict[tuple[str, Cue], str] = {}
+    counts: Counter[tuple[str, Cue]] = Counter()
+    for replaced in by_text:
+        words = {(word.casefold(), kind): word for word, kind in replaced}
+        counts.update(words.keys())
+        for key, word in words.items():
+            spelt.setdefault(key, word)
+    lines = [(spelt[key], key[1], texts) for key, texts in counts.most_common()]
+    return pd.DataFrame(lines, columns=["word", "kind", "texts"])
 
 
 def require_known_language(swap: SwapSpec, texts: pd.Series) -> None:
