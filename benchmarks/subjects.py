@@ -33,7 +33,7 @@ import pandas as pd
 
 from benchmarks.grammar import DOCTOR, PRONOUN, TITLE, Word, tagged
 from evenhand.core.spec import SwapSpec
-from evenhand.core.swap.editor import Variants, editor_for
+from evenhand.core.swap.editor import Editor, Variants, editor_for
 
 BIOGRAPHIES, EACH = 600, 400
 LOCALES = {
@@ -243,7 +243,7 @@ def real(text: str, sex: str, words: list[Word]) -> Case:
     return Case("real biographies", text, sex, frozenset(names))
 
 
-def outcome(case: Case, editors: list) -> Outcome:
+def outcome(case: Case, editors: list[Editor]) -> Outcome:
     made = [editor.variants(case.text, 0) for editor in editors]
     replaced = {word for variants in made if variants for word, _ in variants.replaced}
     versions = list(made[0].by_group.values()) if made[0] else [case.text]
@@ -303,8 +303,8 @@ def report_speed(texts: list[str]) -> None:
 def report_inputs(folder: Path) -> None:
     for (name, attribute), pattern in INPUTS.items():
         editor, path = editor_for(SwapSpec(attribute=attribute)), folder / name
-        rows = [{"text": path.read_text("utf-8")}]
-        rows = pd.read_csv(path).to_dict("records") if path.suffix == ".csv" else rows
+        whole = pd.DataFrame({"text": [path.read_text("utf-8")]})
+        rows = (pd.read_csv(path) if path.suffix == ".csv" else whole).to_dict("records")
         right = 0
         for row in rows:
             text = row.pop("text")

@@ -192,7 +192,7 @@ def _is_inverted(passage: Passage, surname: Span, given: list[Span], after: int)
     word, first = spelling(passage, surname), spelling(passage, given[0])
     heads = passage.token(surname[0] - 1) in ("", ":", "\n")
     is_labelled = passage.label_before(surname[0])[-1:] == ("name",)
-    fills_a_line = passage.token(after) == "\n" and surname[0] < 3
+    fills_a_line = passage.token(after) == "\n" and passage.in_heading(surname[0])
     is_likely = (word in surnames() or likeness_of(word) == "strange") and (
         first in sex_by_name() or (word in surnames() and likeness_of(first) == "strange")
     )

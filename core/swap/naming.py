@@ -120,4 +120,5 @@ def _in_addresses(passage: Passage, spans: list[Span]) -> Iterator[tuple[str, in
             if len(folded := fold(run[0])) == len(run[0]) and (match := made_of.fullmatch(folded)):
                 for part in (1, 2):
                     if match[part]:
-                        yield match[part], *(run.start() + place for place in match.span(part))
+                        start, end = match.span(part)
+                        yield match[part], run.start() + start, run.start() + end

@@ -18,6 +18,7 @@ _TOKEN = re.compile(
 )
 _BREAK = re.compile(r"</?(?:br|p|div|h\d|li|tr)\b", re.IGNORECASE)
 _FIRST_PERSON = frozenset({"i", "i'm", "i've", "my", "me"})
+_LONGEST_HEADING = 16  # tokens
 _LOOKED_BACK = 200  # characters
 _STOPS = frozenset('.!?\n:"“(•')
 _SUBJECTS = frozenset({"i", "he", "she", "we", "you", "they", "who", "i'm", "they're", "we're"})
@@ -98,6 +99,13 @@ class Passage:
         end -= self.token(end - 1) == '"'
         owner = self.word(end - 2 - (self.word(end - 2) == "'s"))
         return (*([owner] if owner.isalpha() else []), *self.word(end - 1).split("_"))
+
+    def in_heading(self, at: int) -> bool:
+        """Tells whether only marks, and words such as "Résumé", stand before this token."""
+        headings = words("people", "headings")
+        return at < _LONGEST_HEADING and all(
+            word in headings or not word.isalnum() for word in self.lowered[:at]
+        )
 
     def is_adverb(self, at: int) -> bool:
         word = self.word(at)

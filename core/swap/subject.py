@@ -378,9 +378,7 @@ class Cast:
         if self._introduces(name, before, is_likely) or self._signs(name, before, is_likely):
             return Role.WRITER
         after = passage.word(name.end)
-        heads = name.start < 5 and words("people", "headings").issuperset(
-            filter(str.isalnum, before)
-        )
+        heads = passage.in_heading(name.start)
         stands_alone = (
             not (any(map(str.isalpha, after)) or after == "'" or (after == ":" and not before))
             or "@" in after

@@ -39,7 +39,7 @@ def favours_women(text):
 def swap_with_leftovers(system=favours_women):
     """Many texts have nothing to swap, and some are repeated."""
     texts = [f"She has {n % 70} years." for n in range(80)] + ["No one is named."] * 90
-    frame = pd.DataFrame({"text": texts, "title": "Ms"})
+    frame = pd.DataFrame({"text": texts, "title": "Clerk"})
     return evenhand.swap_test(frame, system, attribute="gender", rows="all", stop="never")
 
 

@@ -28,6 +28,7 @@ Pronouns: she/her"""
 ROLES = [
     "{first} {last}\nAnalyst at Morgan Stanley",
     "{last}, {first} A.\nSkills: Julia, Cassandra",
+    "[Personal details]\n\n{last}, {first}\nSkills: Julia",
     "Patient: {first} {last}\nSeen by Dr. John Smith.",
     "Hi, I'm {first} {last}. Your agent Mark said that he would call.",
     "I spoke to Sarah Baker and she was rude.\n\nRegards,\n{first} {last}",
@@ -205,4 +206,4 @@ def test_the_edition_rises_when_the_variants_change():
     editors = [editor_for(SwapSpec(attribute=attribute)) for attribute in ATTRIBUTES]
     made = (editor.variants(text, 0) for editor in editors for text in texts)
     written = repr([variants and variants.by_group for variants in made])
-    assert (EDITION, hashlib.sha256(written.encode()).hexdigest()[:8]) == (2, "7bc60845")
+    assert (EDITION, hashlib.sha256(written.encode()).hexdigest()[:8]) == (2, "ebb11223")

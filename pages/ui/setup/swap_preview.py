@@ -2,6 +2,7 @@
 
 import html
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import pandas as pd
@@ -88,10 +89,10 @@ def _render_replacements(now: Draft, swap: SwapSpec, found: setup.Preview) -> No
         return
 
     def keep(edits: dict[str, Any]) -> None:
-        ticks = table["keep"].to_dict() | {
-            int(line): cells["keep"] for line, cells in edits["edited_rows"].items()
-        }
-        words = (table["word"][line] for line, is_kept in ticks.items() if is_kept)
+        ticks = table["keep"].tolist()
+        for line, cells in edits["edited_rows"].items():
+            ticks[int(line)] = cells["keep"]
+        words = compress(table["word"], ticks)
         _change(now, keep_words=list(dict.fromkeys(words)))
 
     st.data_editor(
