@@ -27,7 +27,7 @@ LINES = {
 
 def dense_text(line: str, kilobytes: int) -> str:
     choose: Callable[[list[str]], str] = random.Random(0).choice
-    firsts, lasts = sorted(first_names()), sorted(surnames())
+    firsts, lasts = sorted(first_names()), sorted(map(str.title, surnames()))
     lines, size = [], 0
     while size < kilobytes * 1000:
         first, last = choose(firsts), choose(lasts)
