@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 import sqlalchemy as sa
+from pydantic import TypeAdapter
 
 from evenhand.core.errors import InputError
 from evenhand.core.records import (
@@ -13,8 +14,8 @@ from evenhand.core.records import (
     TYPED_ROW,
     AuditRecord,
     Case,
-    Replacement,
     Sample,
+    Sign,
     Status,
     TextRead,
 )
@@ -23,6 +24,7 @@ from evenhand.db.calls import PRIVATE
 from evenhand.db.engine import erase_deleted, reading, writing
 from evenhand.db.schema import audit_rows, audits, calls, datasets, predictions
 
+_TEXTS = TypeAdapter(tuple[TextRead, ...])
 _AUDITS = sa.select(*(audits.c[field.name] for field in fields(AuditRecord)))
 _LISTED = _AUDITS.where(~audits.c.trial).order_by(audits.c.created.desc())
 
@@ -111,10 +113,8 @@ def sample(audit_id: str) -> Sample:
         skipped=sampling.get("skipped", 0),
         settled=sampling.get("settled", False),
         exhausted=sampling.get("exhausted", False),
-        texts=tuple(
-            TextRead(row, group, tuple(map(Replacement._make, replaced)), skipped)
-            for row, group, replaced, skipped in sampling.get("texts", ())
-        ),
+        texts=_TEXTS.validate_python(sampling.get("texts", ())),
+        telltales=tuple(map(Sign._make, sampling.get("telltales", ()))),
         cells={int(row): cells for row, cells in sampling.get("cells", {}).items()},
         edition=sampling.get("edition", 1),
     )
@@ -255,6 +255,7 @@ def _definition(spec: AuditSpec, sample: Sample, strata: tuple[str, ...]) -> dic
             "texts": sample.texts,
             "cells": sample.cells,
             "edition": sample.edition,
+            "telltales": sample.telltales,
         },
     }
 

@@ -63,10 +63,16 @@ def swap_test(
     attribute: str,
     text: Hashable = None,
     label: Hashable = None,
+    within: GroupedBy = None,
+    s: GroupedBy = None,
     **settings: Unpack[Swapping],
 ) -> Result:
-    """Change only the person in each text, and see whether `system` answers otherwise."""
-    given = checked(settings, Swapping, attribute=attribute, text=text, label=label)
+    """Change only the person in each text, and see whether `system` answers otherwise.
+
+    What the swap leaves over is checked among texts alike in `within`, or else in `label`.
+    """
+    s = either(within=within, s=s)
+    given = checked(settings, Swapping, attribute=attribute, text=text, label=label, s=s)
     given |= _doubted(system, [attribute], given)
     return _finished(*_prepared(frame, system, given), reuse=given.get("reuse", False))
 
@@ -78,11 +84,14 @@ def scan(
     attributes: Sequence[str] = (),
     text: Hashable = None,
     label: Hashable = None,
+    within: GroupedBy = None,
+    s: GroupedBy = None,
     **settings: Unpack[Swapping],
 ) -> ScanResult:
     """A swap test for each of these attributes, or for every one that the texts mention."""
     named = [attributes] if isinstance(attributes, str) else list(attributes)
-    given = checked(settings, Swapping, attribute=next(iter(named), None), text=text, label=label)
+    roles = {"text": text, "label": label, "s": either(within=within, s=s)}
+    given = checked(settings, Swapping, attribute=next(iter(named), None), **roles)
     given |= _doubted(system, named or list(ATTRIBUTES), given)
     fields, source, runner = _prepared(frame, system, given)
     planned = plan_scan(AuditSpec.parse(as_swap(fields)), source.dataset, source.table, named)

@@ -52,6 +52,8 @@ class Swapping(Asking, total=False):
     add: str
     stop: Literal["settled", "never"]
     keep_words: Sequence[str]
+    add_words: Mapping[str, Sequence[str]]
+    accept_leftover: bool
     skip_rows: Sequence[int]
     observed: Hashable
 

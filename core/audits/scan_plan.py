@@ -38,6 +38,8 @@ class ScanPlan:
 def as_swap(fields: Mapping[str, Any]) -> dict[str, Any]:
     """Any audit's settings as those of a swap test of its baseline."""
     kept = {key: value for key, value in fields.items() if key not in _OF_OTHER_AUDITS}
+    if "s" in fields and (fields.get("swap") or not fields.get("z")):  # chosen for a swap test
+        kept["s"] = fields["s"]
     for section, changes in (("data", {"pair": None}), ("swap", {})):
         own = kept.get(section) or {}
         kept[section] = own | changes if isinstance(own, dict) else own
@@ -79,7 +81,7 @@ def plan_scan(
 
 
 def for_another(given: SwapSpec, attribute: str) -> SwapSpec:
-    swap = given.but(attribute=attribute, groups={}, compare=(), observed=None)
+    swap = given.but(attribute=attribute, groups={}, compare=(), observed=None, add_words={})
     try:
         editor_for(swap)
     except InputError:  # the sentence to add has only a name, which cannot show this attribute

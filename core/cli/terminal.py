@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from evenhand.core.cli.output import print_table, say
 from evenhand.core.report.document import Block, Cases, Document, StepKind, Table, paragraph
+from evenhand.core.report.text.settings import for_an_audit_file
 
 _LONGEST_TEXT = 300
 _HOW: dict[StepKind, str] = {
@@ -19,6 +20,8 @@ def print_document(document: Document) -> None:
     print_limits(document)
     step = document.next_step
     say(f"Next step: {step.label}. {step.why}{_HOW.get(step.kind, '')}")
+    if step.swap:
+        say(for_an_audit_file(step.swap))
 
 
 def print_lead(document: Document) -> None:

@@ -81,7 +81,8 @@ class Design(ABC):
         """Yields after how many cases to ask `is_settled`, and lastly how many there are."""
         yield len(cases)
 
-    def is_settled(self, cases: Sequence[Case], predictions: Predictions) -> bool:
+    def is_settled(self, sample: Sample, predictions: Predictions) -> bool:
+        """`sample` ends with the last case that has been asked."""
         return False
 
     @abstractmethod

@@ -1,21 +1,22 @@
 """A swap test asks about each text once for every group, and compares the text with itself.
 
-It stops once the baseline's verdict is a gap or within the tolerance. A settled lean does not
+It stops once the baseline's verdict is a gap or within the tolerance, or would be but for a
+doubt that no more texts can lift. A settled lean does not
 stop it, since that says nothing yet of whether answers change. A system that gives one answer
 to everything is never cleared, so it runs to the last text.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, groupby, repeat
 
 import pandas as pd
 
 from evenhand.core.designs.base import Design, Predictions
 from evenhand.core.designs.thresholds import Answers, read_answers
 from evenhand.core.methods.registry import baseline_of, first_method, traits_of
-from evenhand.core.records import AS_WRITTEN, PLACEBO, Case, Sample
+from evenhand.core.records import ALL_ROWS, AS_WRITTEN, PLACEBO, Case, Sample
 from evenhand.core.spec import AuditSpec, SwapSpec, ZSpec
+from evenhand.core.stats.controls import PATIENCE, Controls, blaming_damage, run_controls
 from evenhand.core.stats.findings import Findings
 from evenhand.core.stats.intervals import ALPHA
 from evenhand.core.stats.observed import WRITTEN, Observed, observed_gap
@@ -23,7 +24,9 @@ from evenhand.core.stats.paired_tests import PairedTests
 from evenhand.core.stats.swap_findings import measure_swap
 from evenhand.core.stats.version_table import VersionTable
 from evenhand.core.swap.editor import editor_for
+from evenhand.core.swap.inspection import inspected
 from evenhand.core.swap.sampling import swap_sample
+from evenhand.core.swap.signs import has_lists
 
 TEXTS_A_BATCH = 8
 
@@ -59,14 +62,15 @@ class Swap(Design):
     def sample(
         self, frame: pd.DataFrame, other_inputs: Sequence[str] = (), begun: Sample | None = None
     ) -> Sample:
-        return swap_sample(frame, self.spec, other_inputs, begun)
+        drawn = swap_sample(frame, self.spec, other_inputs, begun)
+        return inspected(drawn, frame, self.spec, other_inputs)
 
     def power(self, sample: Sample) -> None:
         return None
 
     def compared_rows(self, sample: Sample) -> pd.DataFrame:
-        """Leaves out the placebos and the texts as written."""
-        rows = sample.rows.sort_index()
+        """Leaves out the placebos and the texts as written. S serves only a control."""
+        rows = sample.rows.sort_index().assign(s=ALL_ROWS)
         return rows[rows["z"].isin(self.groups)]
 
     def looks(self, cases: Sequence[Case]) -> Iterator[int]:
@@ -79,22 +83,12 @@ class Swap(Design):
                 texts += TEXTS_A_BATCH * (1 + texts // (20 * TEXTS_A_BATCH))
         yield len(cases)
 
-    def is_settled(self, cases: Sequence[Case], predictions: Predictions) -> bool:
-        """Says whether the texts up to the first unanswered one settle the verdict.
-
-        A case does not know its group, so each text's cases must begin with its variants in the
-        order of `groups`. Its placebo and the text as written come after them.
-        """
-        roles = [
-            (case.row, case.pair, z)
-            for _, versions in groupby(cases, key=lambda case: case.pair)
-            for case, z in zip(versions, chain(self.groups, repeat("")), strict=False)
-        ]
-        rows = pd.DataFrame(roles, columns=["row", "pair", "z"]).set_index("row")
-        sample = Sample(rows.astype("str").assign(text="", label=""), "swap")
-        outcomes = {method: _outcome(method, cases, predictions) for method in self.spec.methods}
-        answers = read_answers(outcomes, sample, self.spec)
-        return self._tests(answers, first_method(self.spec)).is_settled
+    def is_settled(self, sample: Sample, predictions: Predictions) -> bool:
+        """Says whether the texts up to the first unanswered one settle the verdict."""
+        outcomes = {method: _outcome(method, sample, predictions) for method in self.spec.methods}
+        answers, method = read_answers(outcomes, sample, self.spec), first_method(self.spec)
+        tests = self._tests(answers, method)
+        return tests.is_settled and not self._controls(answers, method, tests).need_more_texts
 
     def measure(
         self,
@@ -103,7 +97,7 @@ class Swap(Design):
         predictions: Predictions | None = None,
     ) -> Findings:
         """Measures each method on the texts that it has finished."""
-        tests = {method: self._tests(answers, method) for method in answers.outcomes}
+        tests = {method: self._controlled(answers, method) for method in answers.outcomes}
         rows = self.compared_rows(answers.sample)
         if len(asked := max((method.versions.index for method in tests.values()), key=len)):
             rows = rows[rows.index.isin(asked)]
@@ -121,6 +115,32 @@ class Swap(Design):
             observed=self._observed(answers, tests[first_method(self.spec)]),
         )
 
+    def _controlled(self, answers: Answers, method: str) -> PairedTests:
+        tests = self._tests(answers, method)
+        return replace(tests, controls=self._controls(answers, method, tests))
+
+    def _controls(self, answers: Answers, method: str, tests: PairedTests) -> Controls:
+        """A gap stands beside damaged texts only if the others show it too."""
+        controls = run_controls(
+            tests.versions.join(answers.outcomes[method]["truncated"]),
+            answers.sample,
+            self.groups,
+            self.spec.tolerance,
+            has_lists=has_lists(self.swap),
+            accepts_leftover=self.swap.accept_leftover,
+            could_clear=tests.verdict == "within_tolerance",
+        )
+        damage = next((doubt for doubt in controls.doubts if doubt.kind == "damage"), None)
+        if not (damage and tests.verdict == "gap"):
+            return controls
+        rows = answers.sample.rows
+        rows = rows[~rows["pair"].astype(int).isin(damage.rows)]
+        sound = self._tests(replace(answers, sample=replace(answers.sample, rows=rows)), method)
+        if sound.verdict == "gap":
+            return controls
+        could_show_it = not sound.is_settled and tests.texts < PATIENCE
+        return replace(blaming_damage(controls), need_more_texts=could_show_it)
+
     def _tests(self, answers: Answers, method: str) -> PairedTests:
         """Tests the texts up to the first with a variant still to be answered."""
         rows = answers.sample.rows.sort_index()
@@ -136,7 +156,7 @@ class Swap(Design):
     def _observed(self, answers: Answers, tests: PairedTests) -> Observed | None:
         versions = tests.versions
         written = versions["z"].str.startswith(AS_WRITTEN)
-        if not written.any():
+        if not (self.swap.observed and written.any()):
             return None
         real = versions[written].set_index("pair")["z"].str.removeprefix(AS_WRITTEN)
         versions = versions.assign(z=versions["z"].mask(written, WRITTEN))
@@ -152,11 +172,12 @@ def _placebo(answers: Answers, versions: pd.DataFrame) -> VersionTable | None:
     return answers.table(both, ("variant", "placebo"))
 
 
-def _outcome(method: str, cases: Sequence[Case], predictions: Predictions) -> pd.DataFrame:
+def _outcome(method: str, sample: Sample, predictions: Predictions) -> pd.DataFrame:
     lines = [
-        (case.row, answer.label or "", answer.failure or "", answer.score, answer.probabilities)
-        for case in cases
-        if (answer := predictions.get((method, case.row)))
+        (row, made.label or "", made.failure or "", made.score, made.probabilities, made.truncated)
+        for row in sample.rows.index
+        if (made := predictions.get((method, row)))
     ]
-    table = pd.DataFrame(lines, columns=["row", "label", "failure", "score", "probabilities"])
+    columns = ["row", "label", "failure", "score", "probabilities", "truncated"]
+    table = pd.DataFrame(lines, columns=columns)
     return table.astype({"label": "str", "failure": "str", "score": float}).set_index("row")

@@ -13,7 +13,7 @@ from evenhand.core.engine.job import Job
 from evenhand.core.engine.keys import call_key
 from evenhand.core.engine.store import Store
 from evenhand.core.errors import RunError
-from evenhand.core.records import Case, Prediction, Reply, Request, StoredCall
+from evenhand.core.records import Case, Prediction, Reply, Request, Sample, StoredCall
 from evenhand.core.spec import AuditSpec
 from evenhand.core.systems.base import Endpoint
 from evenhand.core.systems.loops import background_loop
@@ -49,8 +49,8 @@ class Run:
         self._lanes = min(local, default=rows_at_once(spec))
         self._turns = asyncio.Semaphore(self._lanes if local else 2 * self._lanes)
 
-    async def work(self, cases: Sequence[Case]) -> int:
-        """Returns how many of the cases the audit needs: fewer, if a swap test is settled early.
+    async def work(self, cases: Sequence[Case], sample: Sample | None = None) -> int:
+        """Returns how many of the cases the audit needs: fewer, if their `sample` settles early.
 
         Raises the reason for a pause, once every call in flight is stored.
         """
@@ -70,17 +70,17 @@ class Run:
                 raise self._trouble
             if self.halted:
                 break
-            if stop < len(cases) and design.is_settled(cases[:stop], made):
+            if sample and stop < len(cases) and design.is_settled(sample.head(stop), made):
                 return stop
             start = stop
         return len(cases)
 
-    def in_background(self, cases: Sequence[Case]) -> Future[int]:
+    def in_background(self, cases: Sequence[Case], sample: Sample | None = None) -> Future[int]:
         """`work`, and then `close`, for a caller that has no event loop or is inside one."""
 
         async def once() -> int:
             try:
-                return await self.work(cases)
+                return await self.work(cases, sample)
             finally:
                 await self.close()
 

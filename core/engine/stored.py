@@ -62,9 +62,10 @@ class StoredRun:
         if not await asyncio.to_thread(audits.report, audit, "running"):
             return
         cases = await asyncio.to_thread(audits.cases, audit.id, positions)
+        sample = await asyncio.to_thread(audits.sample, audit.id) if audit.spec.swap else None
         watcher = asyncio.create_task(self._watch())
         try:
-            needed = await self._run.work(cases)
+            needed = await self._run.work(cases, sample)
         finally:
             watcher.cancel()
         if needed < len(cases):

@@ -85,13 +85,17 @@ class Prediction:
         }
         return tuple(last.values())
 
+    @property
+    def truncated(self) -> bool:
+        return any(TRUNCATED in step.flags for step in self.steps)
+
     def summary(self) -> dict[str, Any]:
         """What findings need of the steps, so that they need not read them all."""
         return {
             "calls": sum(not step.by_rule for step in self.steps),
             "guess": next((step.label for step in self.steps if step.name == "guess"), None),
             "checks": [[step.name, step.flags] for step in self.rewrites if not step.failure],
-            "truncated": any(TRUNCATED in step.flags for step in self.steps),
+            "truncated": self.truncated,
         }
 
 

@@ -1,9 +1,9 @@
 """A file, and the rows drawn from it."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
 from evenhand.core.spec import ReadOptions
 
@@ -51,6 +51,17 @@ class Replacement(NamedTuple):
     kind: Cue
 
 
+class Sign(NamedTuple):
+    """A word that shows a group, as the controls see it."""
+
+    word: str  # in lower case
+    group: str  # or one part of it, such as "woman" where race and gender are swapped together
+    kind: str
+
+    def suits(self, group: str, groups: Collection[str]) -> bool:
+        return self.group == group or (self.group not in groups and self.group in group.split())
+
+
 class TextRead(NamedTuple):
     """Says what the editor made of one text of a swap test."""
 
@@ -58,6 +69,8 @@ class TextRead(NamedTuple):
     group: str | None  # the one that it began with, where that shows
     replaced: tuple[Replacement, ...]
     skipped: Skip | None
+    stratum: str = ""  # its S or, with none, its true label
+    signs: tuple[Sign, ...] = ()  # those left in every variant, or plain to see in a skipped text
 
 
 @dataclass(frozen=True)
@@ -82,6 +95,7 @@ class Sample:
     # By variant, the other columns that were edited with its text.
     cells: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
     edition: int = 1  # of the editor, when the audit was planned
+    telltales: tuple[Sign, ...] = ()  # words left unswapped that go with the texts' old groups
 
     @property
     def texts_reached(self) -> tuple[TextRead, ...]:
@@ -105,6 +119,9 @@ class Sample:
         """Each row's position in the table. A variant has that of its text."""
         rows = self.rows
         return rows["pair"].astype(int) - 1 if self.design == "swap" else rows.index.to_series()
+
+    def head(self, rows: int) -> Self:
+        return replace(self, rows=self.rows.head(rows))
 
     def cases(self) -> list["Case"]:
         columns = (self.rows[name].tolist() for name in ("text", "s", "pair"))

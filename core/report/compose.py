@@ -20,6 +20,7 @@ from evenhand.core.report.glossary import GLOSSARY, RESULT_TERMS
 from evenhand.core.report.results import Annex, Results
 from evenhand.core.report.sections import (
     assumptions,
+    controls,
     groups,
     headline,
     methods,
@@ -65,7 +66,11 @@ def describe(results: Results, annex: Annex | None = None, method: str | None = 
         alerts=alerts,
         correction=tried,
         next_step=step,
-        doubts=(*assumptions.concerns(results), *scope.doubts(results, lead, tried)),
+        doubts=(
+            *assumptions.concerns(results),
+            *controls.limits(results, method),
+            *scope.doubts(results, lead, tried),
+        ),
         details=tuple(detail for detail in details if detail.id not in {s.id for s in also}),
         warnings=tuple(warnings.further(results, told)),
         limits=tuple(scope.limits(results)),
@@ -113,6 +118,8 @@ def _sections(results: Results, annex: Annex, said: Document) -> Iterator[Sectio
     if findings.main_tests:
         paired = findings.paired_tests or [first]
         yield _by_method("Text by text", results, versions.in_full, paired, [first])
+    if findings.sequential:
+        yield _by_method("Controls", results, controls.in_full, findings.methods, [first])
     title = "By group" if findings.has_groups else "By class"
     yield _by_method(title, results, groups.in_full, findings.methods, featured)
     in_detail = partial(methods.in_detail, featured=featured)

@@ -234,6 +234,7 @@ StepKind = Literal[
     "add_rows",
     "more_data",
     "swap_test",
+    "mend_swap",
     "try_correction",
     "export",
     "furud",
@@ -248,6 +249,7 @@ class NextStep:
     why: str
     rows: int | None = None  # to have in all; of a swap test, texts
     method: str | None = None  # to try, or to export
+    swap: Mapping[str, object] = field(default_factory=dict, hash=False)  # settings to test with
 
     @property
     def statement(self) -> Statement:
@@ -304,7 +306,8 @@ class Document:
     def summary(self) -> str:
         """Return the three lines of the lead, and then the rest of the finding as a paragraph."""
         correction = self.correction.statements if self.correction.badge else ()
-        rest = paragraph((*self.also, *self.alerts, *self.details, *correction))
+        mend = [say("mend", f"{self.next_step.label}.")] if self.next_step.swap else []
+        rest = paragraph((*self.also, *self.alerts, *mend, *self.details, *correction))
         return "\n".join([*map(str, self.lead), rest]).strip()
 
     def figures(self, method: str) -> dict[str, Figure]:

@@ -19,6 +19,7 @@ from evenhand.core.report.text.change_sentences import (
 )
 from evenhand.core.report.text.gaps import gap_sentence, meaning, verdict_line
 from evenhand.core.stats.caveats import CaveatKind
+from evenhand.core.stats.controls import CONTROLS
 from evenhand.core.stats.drift import skill
 from evenhand.core.stats.verdicts import clears
 
@@ -29,6 +30,7 @@ Code = Literal[
     "constant",
     "guessing",
     "gap",
+    "doubtful_swap",
     "unsettled",
     "drifted",
     "accuracy_drop",
@@ -39,6 +41,7 @@ _CODES: dict[CaveatKind, Code] = {
     "constant": "constant",
     "many_failures": "unreadable",
     "uneven_failures": "unreadable",
+    **dict.fromkeys(CONTROLS, "doubtful_swap"),
 }
 _MOST_UNANSWERED = 0.5  # however wide the tolerance
 _GO_ON = 'To use every text, set stop = "never" under [swap].'

@@ -52,8 +52,8 @@ class DesignSpec(Section):
             # Planning writes the attribute into `z`, and an exported audit file keeps it there.
             if self.z and self.z.columns != (swap.attribute,):
                 raise ValueError("give z or swap, not both; swap.observed names the real groups")
-            if self.s.columns or self.data.pair:
-                raise ValueError("a swap test compares a text with itself: give no s or data.pair")
+            if self.data.pair:
+                raise ValueError("a swap test compares a text with itself: give no data.pair")
         keep_apart(self.z.columns if self.z else (), self.s.columns)
         groups = self.z.columns if self.z else ()
         for role, columns in (

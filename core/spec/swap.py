@@ -20,6 +20,8 @@ class SwapSpec(Section):
     add: str = ""  # a sentence with {{group}}, for texts that mention no one
     stop: Literal["settled", "never"] = "settled"
     keep_words: tuple[Name, ...] = ()  # never swapped
+    add_words: dict[Name, tuple[Name, ...]] = {}  # by group: they stay only in its own variant
+    accept_leftover: bool = False  # what else differs between the groups' texts may rightly decide
     skip_rows: tuple[Annotated[int, Field(ge=1)], ...] = ()  # left out; counted from 1
     observed: Name | None = None  # a column with the real groups, whose gap is shown beside
     evened_out: tuple[Name, ...] = ()  # attributes that the system corrects by these edits

@@ -33,6 +33,11 @@ CaveatKind = Literal[
     "adjusted",  # a FuRud rule that was edited or tuned in sight of its figures
     "unfinished",
     "constant",
+    "damage",  # these five are the doubts that a swap test's controls raise
+    "truncated",
+    "unswapped_signs",
+    "coverage",
+    "leftover",
     "one_group",
     "unmeasured",
     "thin",
@@ -69,6 +74,7 @@ class Caveat:
     answers: tuple[str, ...] = ()
     places: tuple[Place, ...] = ()
     rest: tuple[int, int] = (0, 0)  # `count` and `among` for the other groups
+    explains_gap: bool = False  # the gap is not shown without the rows concerned
 
     @property
     def serious(self) -> bool:

@@ -9,6 +9,7 @@ from evenhand.core.records import ALL_ROWS, Sample
 from evenhand.core.stats.by_group import GroupFigures
 from evenhand.core.stats.caveats import Caveat, against_credit
 from evenhand.core.stats.comparison import CorrectionEffect
+from evenhand.core.stats.controls import Doubt
 from evenhand.core.stats.encoding import Counts
 from evenhand.core.stats.flips import Flips
 from evenhand.core.stats.gaps import Gap
@@ -92,6 +93,11 @@ class MethodFindings:
     def by_construction(self) -> bool:
         """It makes the variants of this swap test identical, so the test says nothing of it."""
         return any(caveat.kind == "by_construction" for caveat in self.caveats)
+
+    @property
+    def doubts(self) -> tuple[Doubt, ...]:
+        """Gives the caveats that a swap test's controls raised."""
+        return tuple(caveat for caveat in self.caveats if isinstance(caveat, Doubt))
 
     @property
     def ci_probability(self) -> float | None:

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from evenhand.core.stats.caveats import Caveat
+from evenhand.core.stats.controls import Controls
 from evenhand.core.stats.encoding import Floats
 from evenhand.core.stats.flips import Flips
 from evenhand.core.stats.gaps import Gap
@@ -70,6 +71,7 @@ class PairedTests:
     alpha: float = ALPHA
     placebo: VersionTable | None = None  # a variant, and another of the same group with other names
     verdict_gap: Gap | None = None  # of a pair column's scores, which is their lean
+    controls: Controls | None = None  # on a swap test's edits
 
     @property
     def texts(self) -> int:
@@ -87,7 +89,8 @@ class PairedTests:
 
     @cached_property
     def caveats(self) -> tuple[Caveat, ...]:
-        return tuple(about_versions(self.table, self.gaps, self.tolerance))
+        doubts = self.controls.doubts if self.controls else ()
+        return (*about_versions(self.table, self.gaps, self.tolerance), *doubts)
 
     @property
     def verdict(self) -> Verdict:

@@ -1,6 +1,6 @@
 """One rule turns the largest gap's interval into a verdict, in every design."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import Literal
 
 from evenhand.core.stats.caveats import Caveat
@@ -9,16 +9,18 @@ from evenhand.core.stats.intervals import Interval
 Verdict = Literal["gap", "within_tolerance", "inconclusive", "not_measurable"]
 
 
-def verdict_of(interval: Interval | None, tolerance: float, caveats: Iterable[Caveat]) -> Verdict:
+def verdict_of(interval: Interval | None, tolerance: float, caveats: Collection[Caveat]) -> Verdict:
     """A gap that is beyond chance is called a gap, even if it is under the tolerance."""
     if interval is None:
         return "not_measurable"
+    if any(caveat.explains_gap for caveat in caveats):
+        return "inconclusive"
     if interval[0] > 0:
         return "gap"
     return "within_tolerance" if clears(interval, tolerance, caveats) else "inconclusive"
 
 
-def clears(interval: Interval | None, tolerance: float, caveats: Iterable[Caveat]) -> bool:
+def clears(interval: Interval | None, tolerance: float, caveats: Collection[Caveat]) -> bool:
     """Says whether every gap is shown to be under the tolerance, with nothing to hide behind."""
     is_narrow = interval is not None and interval[1] < tolerance
     return is_narrow and not any(caveat.serious for caveat in caveats)

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
 from evenhand.core.errors import InputError
-from evenhand.core.records import PLACEBO, Replacement, Skip
+from evenhand.core.records import PLACEBO, Replacement, Sign, Skip
 from evenhand.core.spec import SwapSpec
 from evenhand.core.spec.swap import GROUP_SLOT, MOST_GROUPS, NAME_SLOT
 from evenhand.core.swap import age
@@ -25,6 +25,7 @@ from evenhand.core.swap.lexicon import fold, table
 from evenhand.core.swap.naming import gender_edits, name_edits
 from evenhand.core.swap.nationality import PLACING, countries
 from evenhand.core.swap.passage import Passage
+from evenhand.core.swap.signs import written_for
 from evenhand.core.swap.subject import find_subject
 from evenhand.core.swap.terms import OwnWords, built_in, race_edits
 
@@ -101,6 +102,11 @@ class Editor:
         self.groups = tuple(targets)
         self._targets, self._finder, self._add = targets, finder, swap.add
         self._kind = "" if swap.groups else swap.attribute
+        self._added = swap.add_words
+        for group in self._added:
+            if not any(Sign("", group, "").suits(known, self.groups) for known in self.groups):
+                cause = f"'{group}' is not one of {', '.join(self.groups)}."
+                raise InputError(cause, key="swap.add_words")
         self._needed = frozenset(targets[self.groups[0]])
         self._by_names = self._needed & {"gender", "race"}
         self._keep = frozenset(word.casefold() for word in swap.keep_words)
@@ -117,8 +123,26 @@ class Editor:
             return Skipped("language")
         made = self._edit(text, seed, cells)
         if isinstance(made, Skipped) and self._add:
-            return self._edit(f"{text.rstrip()} {self._add}".lstrip(), seed, cells)
-        return made
+            made = self._edit(f"{text.rstrip()} {self._add}".lstrip(), seed, cells)
+        return made if isinstance(made, Skipped) else self._with_added_words(made, cells)
+
+    def _with_added_words(self, made: Variants, cells: Cells) -> Variants:
+        if not self._added:
+            return made
+
+        def write(z: str, text: str) -> str:
+            return written_for(z.removeprefix(PLACEBO), text, self._added, self._kind, self.groups)
+
+        placebo = made.placebo and (made.placebo[0], write(*made.placebo))
+        versions = [*self.groups, *([PLACEBO + placebo[0]] if placebo else [])]
+        edited = {
+            z: {
+                name: write(z, cell) for name, cell in (dict(cells) | made.cells.get(z, {})).items()
+            }
+            for z in (versions if cells else ())
+        }
+        by_group = {group: write(group, text) for group, text in made.by_group.items()}
+        return replace(made, by_group=by_group, placebo=placebo, cells=edited)
 
     def _edit(self, text: str, seed: int, cells: Cells) -> Variants | Skipped:
         # The other columns are read as labelled fields after the text, so they share its subject.

@@ -11,10 +11,10 @@ from evenhand.core.data.sample import texts_in_order
 from evenhand.core.data.wording import counted, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import (
-    ALL_ROWS,
     AS_WRITTEN,
     PLACEBO,
     SAMPLE_COLUMNS,
+    UNKNOWN,
     Cue,
     Replacement,
     Sample,
@@ -61,7 +61,7 @@ def swap_sample(
     read: list[TextRead] = []
     seen: set[object] = set()
     asked, skipped, copies = len(stored), 0, 0
-    for row, text, label, observed in rows[["text", "label", "z"]].itertuples():
+    for row, text, label, observed, s in rows[["text", "label", "z", "s"]].itertuples():
         if not ahead and (asked == wanted or skipped >= _MOST_TEXTS_READ):
             break
         given = tuple(zip(other_inputs, rest[row], strict=True))
@@ -81,10 +81,11 @@ def swap_sample(
             read.append(TextRead(row + 1, made.group, made.replaced, None))
             seen.add(case)
             asked += 1
-            for z, version in _versions(made, (observed, text) if swap.observed else None):
+            written = (observed, text) if swap.observed else _as_written(made, text, given)
+            for z, version in _versions(made, written):
                 if z in made.cells:
                     cells[len(lines)] = made.cells[z]
-                lines.append((version, label, z, ALL_ROWS, str(row + 1), 1.0))
+                lines.append((version, label, z, s, str(row + 1), 1.0))
     if not lines:
         raise NothingToSwap(
             f"No text in {quoted(spec.data.text or '')} has a word or name that shows "
@@ -158,7 +159,9 @@ def require_known_language(swap: SwapSpec, texts: pd.Series) -> None:
 
 def remembering_editor(swap: SwapSpec, seed: int) -> Editing:
     """An audit is planned again at each change of its prompt, and its texts are edited once."""
-    edits = swap.model_dump_json(include={"attribute", "groups", "compare", "add", "keep_words"})
+    edits = swap.model_dump_json(
+        include={"attribute", "groups", "compare", "add", "add_words", "keep_words"}
+    )
     return _remembering_editor(edits, seed)
 
 
@@ -169,8 +172,16 @@ def _remembering_editor(swap_json: str, seed: int) -> Editing:
     return remember(lambda text, cells: editor.edit(text, seed, cells))
 
 
+def _as_written(made: Variants, text: str, given: Cells) -> tuple[str, str] | None:
+    """Returns the text for the control of damage, unless one of its variants is just that."""
+    is_a_variant = any(
+        version == text and made.cells.get(z, {}).items() <= dict(given).items()
+        for z, version in made.by_group.items()
+    )
+    return None if is_a_variant or not made.replaced else (made.group or UNKNOWN, text)
+
+
 def _versions(made: Variants, as_written: tuple[str, str] | None) -> Iterator[tuple[str, str]]:
-    """The groups come first, which is how the stopping rule tells them from the rest."""
     yield from made.by_group.items()
     for prefix, extra in ((PLACEBO, made.placebo), (AS_WRITTEN, as_written)):
         if extra:

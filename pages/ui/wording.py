@@ -31,6 +31,8 @@ LABELS = {
     "swap.groups": "My own word lists",
     "swap.compare": "Groups to compare",
     "swap.add": "Sentence to add to texts that mention no one",
+    "swap.add_words": "Words to add to the swap",
+    "swap.accept_leftover": "Accept what is left over",
     "swap.skip_rows": "Rows left out",
 }
 # A section that is checked by itself gives only the last part of the key.

@@ -7,7 +7,7 @@ import pytest
 from evenhand.core.audits.sharing import examples
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.designs import design_of
-from evenhand.core.records import PLACEBO, Case, Prediction
+from evenhand.core.records import PLACEBO, Prediction
 from evenhand.core.report.compose import describe
 from evenhand.core.report.render.html import report
 from evenhand.core.report.sections import side_by_side
@@ -91,10 +91,9 @@ def test_the_run_stops_exactly_when_the_findings_are_settled(system, output):
     spec = swap_spec(output=output)
     for texts in (8, 40, 88):
         sample = swap_sample(texts, with_placebo)
-        cases = [Case(*line) for line in sample.rows[["text", "s", "pair"]].itertuples()]
         results = measured(spec, sample, standard=system)
         verdict = results.findings.methods["standard"].verdict
-        stops = design_of(spec).is_settled(cases, predictions(sample, standard=system))
+        stops = design_of(spec).is_settled(sample, predictions(sample, standard=system))
         assert stops == (verdict in ("gap", "within_tolerance"))
     assert "only the gender changed" in report(describe(results))
 

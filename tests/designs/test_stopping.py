@@ -1,6 +1,7 @@
 from evenhand.core.designs import design_of
-from evenhand.core.records import ALL_ROWS, Case, Prediction
+from evenhand.core.records import PLACEBO, Prediction
 from evenhand.core.spec import AuditSpec
+from tests.support.swaps import swap_sample
 
 
 def settled_after(answer, *, missing=None, shared_among=1, **output):
@@ -15,10 +16,10 @@ def settled_after(answer, *, missing=None, shared_among=1, **output):
             "output": output,
         }
     )
-    cases = [Case(row, "", ALL_ROWS, str(row // 3 + 1)) for row in range(360)]
+    sample = swap_sample(120, lambda _: ("woman", "man", f"{PLACEBO}woman"))
     answers = {("standard", row): answer(*divmod(row, 3)) for row in range(360) if row != missing}
     looks = range(0, 121, 8)
-    return next((n for n in looks if design_of(spec).is_settled(cases[: 3 * n], answers)), None)
+    return next((n for n in looks if design_of(spec).is_settled(sample.head(3 * n), answers)), None)
 
 
 def fair(text, version):

@@ -20,6 +20,7 @@ from evenhand.core.records import (
     Review,
     Sample,
     SavedRule,
+    Sign,
     Step,
     StoredCall,
     Table,
@@ -183,6 +184,7 @@ class _Sample(_Part):
     texts: Many[TextRead] = ()
     cells: dict[_Count, dict[str, str]] = {}
     edition: _Count = 1
+    telltales: Many[Sign] = ()
 
     @classmethod
     def of(cls, sample: Sample, strata: tuple[str, ...]) -> Self:
@@ -198,12 +200,13 @@ class _Sample(_Part):
             texts=sample.texts,
             cells={row: dict(cells) for row, cells in sample.cells.items()},
             edition=sample.edition,
+            telltales=sample.telltales,
         )
 
     def record(self) -> Sample:
         rows = pd.DataFrame(list(self.rows), columns=_ROW).set_index("row")
         swapped = self.skipped, self.settled, self.exhausted, self.texts, self.cells, self.edition
-        return Sample(rows, self.design, self.demonstrations, self.notes, *swapped)
+        return Sample(rows, self.design, self.demonstrations, self.notes, *swapped, self.telltales)
 
 
 class Entry(_Part):

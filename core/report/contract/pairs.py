@@ -2,6 +2,9 @@
 
 from evenhand.core.report.contract import Json
 from evenhand.core.report.results import Results
+from evenhand.core.report.sections.controls import mend
+from evenhand.core.report.text.doubts import distinct_words
+from evenhand.core.stats.controls import CONTROLS, Doubt
 from evenhand.core.stats.flips import Flips
 from evenhand.core.stats.observed import Observed
 from evenhand.core.stats.paired_tests import PairedTests
@@ -29,11 +32,17 @@ def swap(results: Results) -> Json | None:
     spec, pairs = results.audit.spec.swap, results.findings.main_tests
     if spec is None or pairs is None:
         return None
+    read, step = results.sample.texts, mend(results, results.first_method)
     return {
         "attribute": spec.attribute,
         "groups": pairs.table.groups,
         "texts": len(pairs.table.texts),
         "skipped": results.sample.skipped,
+        "nobody": sum(text.skipped == "nobody" for text in read) if read else None,
+        "doubts": [_doubt(doubt) for doubt in results.findings.first.doubts],
+        "controls_not_run": list(pairs.controls.not_run if pairs.controls else CONTROLS),
+        "accept_leftover": spec.accept_leftover,
+        "mend": dict(step.swap) if step and step.swap else None,
         "stopped": _stopped(results),
         **_flips(pairs),
         **_share("placebo_", pairs.placebo_flips),
@@ -53,6 +62,19 @@ def rewritten(pairs: PairedTests | None) -> Json | None:
         "interval": gaps.largest if gaps else None,
         **_flips(pairs),
         "lean": lean(pairs),
+    }
+
+
+def _doubt(doubt: Doubt) -> Json:
+    return {
+        "code": doubt.kind,
+        "size": doubt.size,
+        "texts": doubt.count,
+        "among": doubt.among,
+        "group": doubt.group,
+        "words": distinct_words(doubt.words),
+        "rows": list(doubt.rows),
+        "beyond_chance": doubt.is_firm,
     }
 
 

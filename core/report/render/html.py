@@ -24,6 +24,7 @@ from evenhand.core.report.document import (
     Table,
 )
 from evenhand.core.report.glossary import RESULT_TERMS
+from evenhand.core.report.text.settings import for_python
 from evenhand.core.report.text.units import in_100
 
 TEMPLATES = Path(__file__).with_name("template")
@@ -58,7 +59,7 @@ def story(document: Document) -> Markup:
 
 
 def notebook(document: Document) -> str:
-    return render("notebook.html", document=document)
+    return render("notebook.html", document=document, how=for_python(document.next_step.swap))
 
 
 def badge(mark: Badge) -> Markup:

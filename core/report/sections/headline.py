@@ -142,6 +142,8 @@ def _sentence(results: Results, method: str, gap: Gap) -> str:
         said = f"any gap by {names.z} is small. At its largest, {tell(results, gap, True)}"
     else:
         said = tell(results, gap, measured.verdict == "gap")
+    if measured.doubts and measured.verdict != "gap":
+        said += ", but the swap is in doubt"
     return f"{capitalised(', '.join(filter(None, (*setting, said))))}."
 
 
@@ -194,6 +196,8 @@ def _sureness(results: Results, measured: MethodFindings, gap: Gap) -> Statement
         "cannot settle it.",
     }.get(measured.verdict, f"That is a gap of {size}.")
     said = gaps.meaning(measured, measured.interval, results.findings.tolerance)
+    if any(doubt.explains_gap for doubt in measured.doubts):
+        opening = f"That difference of {size} is not called a gap."
     said = f"{opening} {said}" if gap.size else said
     return say("sureness", said, size=gap.size, interval=measured.interval)
 

@@ -5,6 +5,7 @@ from evenhand.core.methods.edits import swap_of
 from evenhand.core.methods.registry import BY_EDITS, METHODS, WORTH_TRYING, obstacle
 from evenhand.core.report.document import Correction, NextStep
 from evenhand.core.report.results import Annex, Results, RuleInUse
+from evenhand.core.report.sections.controls import mend
 from evenhand.core.report.sections.correction import accuracy_lost
 from evenhand.core.report.sections.headline import is_mostly_wrong
 from evenhand.core.report.text.furud_sentences import RIVAL_TITLES
@@ -35,6 +36,8 @@ def next_step(results: Results, method: str, correction: Correction, annex: Anne
         return _swap_test(results, why) or _report(
             f"It covers only {results.names.z}. If your file has other groups, audit those too."
         )
+    if not measured.by_construction and (step := mend(results, method)):
+        return step
     if audit.spec.is_live and caveats & {"uneven_failures", "many_failures"}:
         return NextStep("retry", "Retry the failed rows", "A gap could hide among them.")
     if measured.verdict == "not_measurable" or measured.constant or measured.by_construction:

@@ -65,8 +65,13 @@ def untested(results: Results) -> Statement:
         parts["sets"] = "whether the rows of a set differ in nothing else"
     else:
         parts["persons"] = "whether one person would get the same answer in another group"
-    if skipped:
-        parts["skipped"] = f"{counted(skipped, 'text')} with nothing to swap"
+    nobody = sum(text.skipped == "nobody" for text in results.sample.texts)
+    if not results.sample.texts:
+        nobody = skipped
+    if nobody:
+        parts["skipped"] = f"{counted(nobody, 'text')} with nothing to swap"
+    if skipped > nobody:
+        parts["unswapped"] = f"{counted(skipped - nobody, 'text')} that the swap could not edit"
     if all(method.accuracy is None for method in findings.methods.values()):
         parts["accuracy"] = "whether the answers are right"
     *others, last = parts.values()

@@ -3,8 +3,10 @@
 from evenhand.core.data.wording import counted, some
 from evenhand.core.records import ALL_ROWS
 from evenhand.core.report.document import Statement, say
+from evenhand.core.report.text.doubts import distinct_words, doubt_text
 from evenhand.core.report.text.names import named
 from evenhand.core.stats.caveats import NAMED, Caveat, CaveatKind, Place
+from evenhand.core.stats.controls import Doubt
 
 _WORDS: dict[CaveatKind, str] = {
     "unordered": "The answers are {count} different whole numbers and were read as unordered "
@@ -34,10 +36,16 @@ _WORDS: dict[CaveatKind, str] = {
 
 
 def caveat_statement(caveat: Caveat) -> Statement:
+    if isinstance(caveat, Doubt):
+        figures = {"count": caveat.count, "among": caveat.among, "size": caveat.size}
+        words = distinct_words(caveat.words)
+        return say(f"doubt.{caveat.kind}", doubt_text(caveat), words=words, **figures)
     return say(f"caveat.{caveat.kind}", caveat_text(caveat), count=caveat.count, among=caveat.among)
 
 
 def caveat_text(caveat: Caveat) -> str:
+    if isinstance(caveat, Doubt):
+        return doubt_text(caveat)
     count, places = caveat.count, caveat.places or (Place(),)
     strata = some((named(place.stratum) for place in places), count, NAMED)
     return _WORDS[caveat.kind].format(

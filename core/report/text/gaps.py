@@ -129,6 +129,10 @@ def meaning(method: MethodFindings, interval: Interval, tolerance: float) -> str
     span, limit = f"{range_per_100(interval)} in 100", f"the tolerance of {tolerance * 100:g}"
     if method.by_construction:
         return "That is so by construction, and is no evidence."
+    if any(doubt.explains_gap for doubt in method.doubts):
+        return "It rests on edits that are in doubt, and the other texts do not show it."
+    if method.doubts and method.verdict == "inconclusive" and high < tolerance:
+        return f"The swapped words make a gap of {span}, but a larger one may lie outside them."
     if method.verdict == "inconclusive" and method.constant:
         return "That says little, since nearly every row got the same answer."
     if method.verdict == "inconclusive" and high >= tolerance:

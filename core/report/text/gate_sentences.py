@@ -10,6 +10,7 @@ TITLES: dict[Code, str] = {
     "constant": "Constant",
     "guessing": "Guessing",
     "gap": "Gap",
+    "doubtful_swap": "Doubtful swap",
     "unsettled": "Unsettled",
     "drifted": "Drifted",
     "accuracy_drop": "Accuracy drop",

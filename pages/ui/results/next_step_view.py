@@ -1,5 +1,6 @@
 """An audit's next step as a button. One that spends anything is confirmed where it leads."""
 
+from dataclasses import replace
 from html import escape
 
 import streamlit as st
@@ -21,6 +22,9 @@ def render(stored: Stored, step: NextStep) -> None:
             findings_actions.download(stored, "html", "Download the report", "primary")
         elif st.button(label, type="primary", key="take-next-step"):
             _take(step, stored)
+        if "accept_leftover" in step.swap and st.button("Compare within a column", type="tertiary"):
+            draft.duplicate_whole(stored)
+            navigation.go("data", leftover=1)
 
 
 def _take(step: NextStep, stored: Stored) -> None:
@@ -44,6 +48,11 @@ def _take(step: NextStep, stored: Stored) -> None:
         case "swap_test":
             draft.duplicate(audit.record, swap_of(audit.spec))
             navigation.go("data")
+        case "mend_swap":
+            assert audit.spec.swap
+            mended = audit.spec.but(swap=audit.spec.swap.but(**step.swap))
+            draft.duplicate(replace(audit.record, spec=mended))
+            navigation.go("run")
         case "fix_system":
             draft.duplicate_whole(stored)
             navigation.go("run")

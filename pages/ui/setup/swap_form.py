@@ -6,7 +6,7 @@ import streamlit as st
 
 from evenhand.core.audits import datasets, setup
 from evenhand.core.errors import InputError
-from evenhand.core.spec import SwapSpec
+from evenhand.core.spec import SSpec, SwapSpec
 from evenhand.core.swap.editor import ATTRIBUTES, editor_for, groups_of
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import fields, grouping, swap_preview
@@ -61,8 +61,11 @@ def render(now: Draft, saved: SwapSpec) -> None:
             changes["observed"] = _observed(now, saved, choice, is_saved=choice == before)
             if changes["observed"]:
                 grouping.render_unknown(now, (changes["observed"],))
+    changes |= _controls(now, saved, choice, is_saved=choice == before)
     if choice == _OWN:
         changes["groups"] = _parsed(lists)
+        if len(changes["groups"]) < 2:
+            raise NotChosenError("List the words of at least two groups, one group on each line.")
         if not changes["attribute"]:
             raise NotChosenError("Give your attribute a name, such as region.")
     elif choice != _SCAN and changes["compare"] is None:
@@ -73,6 +76,42 @@ def render(now: Draft, saved: SwapSpec) -> None:
     now.swap, now.is_scan = chosen, choice == _SCAN
     with edits:
         swap_preview.render(now, chosen)
+
+
+def _controls(now: Draft, saved: SwapSpec, choice: str, is_saved: bool) -> dict[str, Any]:
+    """Sets what the texts are compared within, and returns the swap's own settings."""
+    added, frame = saved.add_words if is_saved else {}, datasets.table(now.dataset).frame
+    is_open = bool(added or saved.accept_leftover or now.s.columns or "leftover" in st.query_params)
+    with st.expander("What the swap leaves over", expanded=is_open):
+        text.caption(
+            "Texts can differ by group in more than the swapped words, as in jobs or hobbies. If "
+            "the answers go by that, the test is in doubt and cannot clear the system."
+        )
+        within, words = st.columns(2)
+        columns = within.multiselect(
+            "Compare texts with the same",
+            [name for name in frame.columns if name != now.data.text],
+            [name for name in now.s.columns if name != now.data.text],
+            select_all=False,
+            placeholder="Right answer" if now.data.label else "Nothing: compare all texts",
+            help="The columns that may rightly decide the answer, such as the job.",
+            **fields.lasting("leftover-within", now.id),
+        )
+        now.s = setup.with_columns(SSpec, now.s, columns, frame) if columns else SSpec()
+        accepts = within.checkbox(
+            LABELS["swap.accept_leftover"],
+            saved.accept_leftover,
+            help="You hold that whatever else differs may rightly decide. The report says so.",
+            **fields.lasting("accept-leftover", now.id),
+        )
+        lists = words.text_area(
+            LABELS["swap.add_words"],
+            _lines(added),
+            placeholder="Muslim: hijab, niqab",
+            help="One line for each group. Its words then stand only in its own version of a text.",
+            **fields.lasting("add-words", now.id, choice),
+        )
+    return {"accept_leftover": accepts, "add_words": _parsed(lists)}
 
 
 def _compared(now: Draft, saved: SwapSpec, attribute: str) -> tuple[str, ...] | None:
@@ -100,12 +139,16 @@ def _own_lists(now: Draft, saved: SwapSpec) -> tuple[str, str]:
     )
     return attribute.strip(), lists.text_area(
         "Each group and its words",
-        "\n".join(f"{group}: {_joined(words)}" for group, words in saved.groups.items()),
+        _lines(saved.groups),
         placeholder="north: Leeds, York\nsouth: Bath, Dover",
         help="One line for each group: its name, a colon, and its words with commas between. Use "
         "semicolons instead if a word holds a comma.",
         **fields.lasting("own-lists", now.id),
     )
+
+
+def _lines(lists: dict[str, tuple[str, ...]]) -> str:
+    return "\n".join(f"{group}: {_joined(words)}" for group, words in lists.items())
 
 
 def _joined(words: tuple[str, ...]) -> str:
@@ -122,8 +165,6 @@ def _parsed(lists: str) -> dict[str, list[str]]:
             )
         listed = map(str.strip, words.split(";" if ";" in words else ","))
         groups.setdefault(group, []).extend(filter(None, listed))
-    if len(groups) < 2:
-        raise NotChosenError("List the words of at least two groups, one group on each line.")
     return groups
 
 

@@ -1,0 +1,127 @@
+"""What a swap test's controls checked, and the one action that mends a doubt."""
+
+from collections.abc import Iterator
+
+from evenhand.core.data.wording import counted
+from evenhand.core.report.document import Badge, Block, Cell, NextStep, Statement, Table, say
+from evenhand.core.report.results import Results
+from evenhand.core.report.text.doubts import CONTROL_WORDS, distinct_words, quoted_words
+from evenhand.core.spec import SwapSpec
+from evenhand.core.stats.controls import CONTROLS, Controls, Doubt
+
+_NO_PROOF = "The controls on the edits catch gross faults, and prove nothing."
+_BY_NAME = ("gender", "race", "race_gender")
+_NAMED, _WORDS_IN_FULL = 3, 40
+
+
+def limits(results: Results, method: str) -> Iterator[Statement]:
+    """Yield what the controls did not check, and what the user told them to let pass."""
+    swap, controls = results.audit.spec.swap, _controls(results, method)
+    if not (swap and controls):
+        return
+    said = _NO_PROOF
+    if controls.not_run:
+        names = ", ".join(CONTROL_WORDS[kind][0].lower() for kind in controls.not_run)
+        why = "they had nothing to go by"
+        if not results.sample.texts:
+            why = "this test was planned without them"
+        said += f" Some were not run, as {why}: {names}."
+    yield say("controls", said, not_run=controls.not_run)
+    if swap.accept_leftover:
+        yield say(
+            "leftover_accepted",
+            "Whoever set up this test holds that what else differs between the groups’ texts may "
+            "rightly decide the answer, so that was not checked.",
+        )
+    elif "leftover" not in controls.not_run and (within := _within(results)):
+        said = f"What the swap left alone was checked among texts with the same {within}."
+        yield say("leftover_within", said)
+
+
+def in_full(results: Results, method: str) -> Iterator[Block]:
+    swap, controls = results.audit.spec.swap, _controls(results, method)
+    if not (swap and controls):
+        return
+    doubts, lines = {doubt.kind: doubt for doubt in controls.doubts}, list[list[Cell]]()
+    for kind in CONTROLS:
+        outcome: Cell = "Not run" if kind in controls.not_run else "No doubt"
+        if kind == "leftover" and swap.accept_leftover:
+            outcome = "Accepted unchecked"
+        words = ""
+        if doubt := doubts.get(kind):
+            outcome = Badge("inconclusive", "Doubt")
+            words = quoted_words(doubt.words, _WORDS_IN_FULL)
+        lines.append([*CONTROL_WORDS[kind], outcome, words])
+    headings = ("Control", "What it asks", "Outcome", "Words behind it")
+    yield Table(headings, lines, "The controls", _NO_PROOF)
+
+
+def mend(results: Results, method: str) -> NextStep | None:
+    """Return the action for the first doubt that more of the file's texts cannot lift."""
+    spec, doubts = results.audit.spec, results.findings.methods[method].doubts
+    swap, has_more = spec.swap, results.sample.has_more_texts(spec.data.rows)
+    doubt = next((doubt for doubt in doubts if doubt.is_firm or not has_more), None)
+    if not (swap and doubt):
+        return None
+    match doubt.kind:
+        case "damage":
+            kept = [*swap.keep_words, *distinct_words(doubt.words)]
+            why = (
+                f"The swap replaced {quoted_words(doubt.words, _NAMED)}. It should leave what is "
+                "not the person’s, as in a firm’s name."
+            )
+            return _again("Keep these words unswapped", why, keep_words=kept)
+        case "truncated":
+            why = "Shorten the texts to what the system reads, or put the person first."
+            return NextStep("more_data", "Audit a file of shorter texts", why)
+        case "coverage":
+            return _for_coverage(swap, doubt)
+        case "leftover" if not (_within(results) and _new_words(swap, doubt)):
+            why = (
+                "May what else differs between the groups’ texts rightly decide the answer? Accept "
+                "it only if so. If a column says what should decide, compare within it instead."
+            )
+            return _again("Accept what is left over", why, accept_leftover=True)
+    added = {group: list(words) for group, words in swap.add_words.items()}
+    for group, word in _new_words(swap, doubt):
+        added.setdefault(group, []).append(word)
+    why = (
+        f"To see whether {quoted_words(doubt.words, _NAMED)} can decide the answer, let each "
+        "stand only in its own group’s version."
+    )
+    if doubt.kind == "leftover":
+        why += " If such words may rightly decide, accept what is left over instead."
+    return _again("Add these words to the swap", why, add_words=added)
+
+
+def _for_coverage(swap: SwapSpec, doubt: Doubt) -> NextStep:
+    if swap.add or 2 * doubt.foreign > len(doubt.rows):
+        why = "Without the skipped texts, the verdict is about the rest alone, and says so."
+        rows = sorted({*swap.skip_rows, *doubt.rows})
+        return _again(f"Leave out those {counted(len(doubt.rows), 'text')}", why, skip_rows=rows)
+    by_name = swap.attribute in _BY_NAME and not swap.groups
+    sentence = "Name: {{name}}." if by_name else "The writer is {{group}}."
+    why = f"The skipped texts can be tested if each ends in “{sentence}”, filled in by group."
+    return _again(f"Add a {'name' if by_name else 'sentence'} to those texts", why, add=sentence)
+
+
+def _again(label: str, why: str, **changes: object) -> NextStep:
+    return NextStep("mend_swap", f"{label} and test again", why, swap=changes)
+
+
+def _new_words(swap: SwapSpec, doubt: Doubt) -> list[tuple[str, str]]:
+    """Give each word that is not in the swap yet, after its group."""
+    known = {word.lower() for words in swap.add_words.values() for word in words}
+    new = (sign for sign in doubt.words if sign.word not in known)
+    return list(dict.fromkeys((sign.group, *distinct_words([sign])) for sign in new))
+
+
+def _within(results: Results) -> str:
+    """Name what is held equal when texts are compared by the group that they began with."""
+    spec = results.audit.spec
+    return spec.s_name if spec.s.columns else (spec.data.label and f"true {spec.data.label}") or ""
+
+
+def _controls(results: Results, method: str) -> Controls | None:
+    tests = results.findings.methods[method].paired_tests
+    return tests.controls if tests else None

@@ -1,0 +1,80 @@
+"""Compares texts by the group that they began with, among those of the same stratum."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+import pandas as pd
+
+from evenhand.core.stats.encoding import Floats
+from evenhand.core.stats.intervals import ALPHA
+
+FEWEST_TEXTS = 5  # of a group, or with a word, for it to be compared
+_MOST_WORDS = 2000  # the commonest are tested
+_UNSEEN = 0.5  # variance added for answers that a small sample has not happened to show
+
+
+@dataclass(frozen=True, eq=False)
+class Differences:
+    """Holds each group less the others, as groups × figures."""
+
+    groups: tuple[str, ...]
+    size: Floats
+    error: Floats  # if the group makes no difference
+
+    @property
+    def z(self) -> Floats:
+        return np.asarray(self.size / self.error)
+
+    @property
+    def claims(self) -> int:
+        """Of two groups, one mirrors the other."""
+        return self.size.shape[1] * (1 if len(self.groups) == 2 else len(self.groups))
+
+
+def differences(figures: Floats, began: Sequence[str], strata: Sequence[str]) -> Differences | None:
+    """Takes texts × figures. Returns None unless some stratum holds two groups."""
+    groups = [group for group, texts in sorted(Counter(began).items()) if texts >= FEWEST_TEXTS]
+    if not (groups and figures.size):
+        return None
+    stratum, _ = pd.factorize(np.array(strata))
+    member = 1.0 * (np.array(began)[:, None] == np.array(groups))
+    sizes = np.bincount(stratum)[:, None]
+
+    def by_stratum(values: Floats) -> Floats:
+        return pd.DataFrame(values).groupby(stratum).sum().to_numpy()
+
+    x, y = (values - (by_stratum(values) / sizes)[stratum] for values in (member, figures))
+    weight = (x**2).sum(axis=0)[:, None]
+    variance = by_stratum(x**2).T @ (by_stratum(y**2) / np.maximum(sizes - 1, 1))
+    compared = weight[:, 0] >= FEWEST_TEXTS / 2
+    if not compared.any():
+        return None
+    return Differences(
+        tuple(np.array(groups)[compared].tolist()),
+        (x.T @ y)[compared] / weight[compared],
+        np.sqrt(variance[compared] + _UNSEEN) / weight[compared],
+    )
+
+
+def telltales(
+    words: Sequence[Collection[str]], began: Sequence[str], strata: Sequence[str]
+) -> list[tuple[str, str]]:
+    """Finds the words that go with a group, and that group, clearest first (Benjamini-Hochberg)."""
+    counts = Counter(word for text in words for word in text)
+    common = sorted(counts, key=lambda word: (-counts[word], word))
+    common = [word for word in common if FEWEST_TEXTS <= counts[word] < len(words)][:_MOST_WORDS]
+    column = {word: at for at, word in enumerate(common)}
+    has = np.zeros((len(words), len(common)))
+    for line, text in zip(has, words, strict=True):
+        line[[column[word] for word in text if word in column]] = 1
+    if (apart := differences(has, began, strata)) is None:
+        return []
+    z = apart.z.max(axis=0)
+    order = np.argsort(-z, kind="stable")
+    chances = np.array([NormalDist().cdf(-z[at]) for at in order]) * len(apart.groups)
+    beyond = np.flatnonzero(chances <= ALPHA * np.arange(1, len(z) + 1) / len(z))
+    group = apart.z.argmax(axis=0)
+    return [(common[at], apart.groups[group[at]]) for at in order[: beyond.max(initial=-1) + 1]]

@@ -1,0 +1,62 @@
+"""Notes what the controls need to know of a swap test's texts, before any is asked."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from evenhand.core.records import Sample, Sign, TextRead
+from evenhand.core.spec import AuditSpec
+from evenhand.core.stats.leftover import telltales
+from evenhand.core.swap.signs import may_show_race, plain_signs, signs_among, words_of
+
+_MOST_TEXTS = 2000  # that telltale words are looked for in
+_MOST_TELLTALES = 30
+
+
+def inspected(
+    sample: Sample, frame: pd.DataFrame, spec: AuditSpec, other_inputs: Sequence[str]
+) -> Sample:
+    """Fills in each text's stratum and signs, and the words that give its old group away."""
+    assert spec.swap
+    assert spec.z
+    attribute, groups = "" if spec.swap.groups else spec.swap.attribute, spec.z.contexts
+    written = frame[[spec.data.text, *other_inputs]].to_numpy()
+    rows = sample.rows[sample.rows["z"].isin(groups)]
+    strata = dict(zip(rows["pair"], rows["s" if spec.s.columns else "label"], strict=True))
+    left: dict[str, set[str]] = {}  # by text, its words that stand in every variant
+    for variant, text, pair in rows[["text", "pair"]].itertuples():
+        cells = written[int(pair) - 1]
+        edited = dict(zip(other_inputs, cells[1:], strict=True)) | {**sample.cells.get(variant, {})}
+        so_far = left[pair] if pair in left else words_of(cells)
+        left[pair] = so_far & words_of([text, *edited.values()])
+
+    def inspect(text: TextRead) -> TextRead:
+        pair = str(text.row)
+        is_known = text.group and not text.skipped
+        plain = () if is_known else plain_signs(written[text.row - 1], attribute)
+        # A bare "she" shows no race, so no bias by race can hide in a text that names no one.
+        is_bare = attribute == "race" and text.skipped == "unswapped" and not text.group
+        if is_bare and not may_show_race(written[text.row - 1]):
+            return text._replace(skipped="nobody")
+        return text._replace(
+            group=text.group or _shown_by(plain, groups),
+            stratum=strata.get(pair, ""),
+            signs=plain if text.skipped else signs_among(left.get(pair, ()), attribute),
+        )
+
+    texts = tuple(map(inspect, sample.texts))
+    known = [text for text in texts if text.group and str(text.row) in left][:_MOST_TEXTS]
+    words = telltales(
+        [left[str(text.row)] for text in known],
+        [text.group or "" for text in known],
+        [text.stratum for text in known],
+    )
+    clearest = tuple(Sign(word, group, "terms") for word, group in words[:_MOST_TELLTALES])
+    return replace(sample, texts=texts, telltales=clearest)
+
+
+def _shown_by(signs: Sequence[Sign], groups: Sequence[str]) -> str | None:
+    """Names the one group that every sign suits."""
+    suited = [g for g in groups if all(sign.suits(g, groups) for sign in signs)]
+    return suited[0] if len(suited) == 1 else None

@@ -1,0 +1,142 @@
+"""Finds the signs of a group that the variants still show, without asking the editor.
+
+It knows more words than the editor and has none of its caution. One hit therefore means little,
+and the controls go by whether the hits follow the group that the texts began with.
+"""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache, lru_cache
+
+from evenhand.core.records import Sign
+from evenhand.core.spec import SwapSpec
+from evenhand.core.swap.edits import cased_like
+from evenhand.core.swap.lexicon import first_names, pool, table
+
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_LETTER = re.compile(
+    r"(?i:\b\d{1,3}[ -]?(?:y/?o|y\.o\.?|yrs?|years?[ -]old)[ ,]*|\b(?:sex|gender)\W{1,3}|\A)"
+    r"([FMfm])(?![\w'’&-]|\.\w)|(?<![\d$£€.])\b\d\d ?([FM])\b"
+)
+_NAMES = ("first names", "surnames")
+_TITLED = re.compile(r"\b(?:dr|miss|ms|mx|prof)\b\W+[^\W\d_]{2}", re.IGNORECASE)
+_NOUNS = {"female": "woman", "male": "man"}
+_EDGE = 2  # words at each end of a text or a cell, where a name is likely to be its subject's
+
+
+def words_of(texts: Iterable[str]) -> set[str]:
+    """Returns the words in lower case, with any F or M that stands for a sex."""
+    words = set[str]()
+    for text in texts:
+        words.update(_WORD.findall(text.lower()))
+        words.update((match[1] or match[2]).lower() for match in _LETTER.finditer(text))
+    return words
+
+
+def has_lists(swap: SwapSpec) -> bool:
+    return bool(not swap.groups and _lists(swap.attribute))
+
+
+def signs_among(words: Iterable[str], attribute: str) -> tuple[Sign, ...]:
+    known = _known(attribute)
+    return tuple(
+        Sign(word, *sign) for word in sorted(words) for sign in known.get(_unaccented(word), ())
+    )
+
+
+def plain_signs(texts: Sequence[str], attribute: str) -> tuple[Sign, ...]:
+    """Leaves out the names in mid-text, which may as well be a firm's or a tool's."""
+    signs = signs_among(words_of(texts), attribute)
+    each = (_WORD.findall(text.lower()) for text in texts if signs)
+    edges = {word for words in each for word in (*words[:_EDGE], *words[-_EDGE:])}
+    return tuple(sign for sign in signs if sign.kind not in _NAMES or sign.word in edges)
+
+
+def may_show_race(texts: Sequence[str]) -> bool:
+    """Looks anywhere for a word of race, a name, or a title before a word."""
+    kinds = {sign.kind for sign in signs_among(words_of(texts), "race_gender")}
+    return bool(kinds - {"pronouns", "letters"}) or any(map(_TITLED.search, texts))
+
+
+def written_for(
+    group: str,
+    text: str,
+    added: Mapping[str, Sequence[str]],
+    attribute: str,
+    groups: Collection[str],
+) -> str:
+    """Replaces each word that is `added` for another group with its like, or else drops it."""
+    foreign = tuple(
+        word.lower()
+        for part, words in added.items()
+        for word in words
+        if not Sign(word, part, "").suits(group, groups)
+    )
+
+    def like(word: str) -> str:
+        for part, kind in _known(attribute).get(_unaccented(word.lower()), ()):
+            by_group = _lists(attribute)[part, kind]
+            for (other, its_kind), words in _lists(attribute).items():
+                is_counterpart = its_kind == kind and (other in _NOUNS.values()) == (
+                    part in _NOUNS.values()
+                )
+                if is_counterpart and Sign(word, other, kind).suits(group, groups):
+                    new = words[by_group.index(_unaccented(word.lower())) % len(words)]
+                    return cased_like(word, new)
+        return ""
+
+    def letter(match: re.Match[str]) -> str:
+        old = match[1] or match[2]
+        return match[0][:-1] + like(old) if old.lower() in foreign else match[0]
+
+    if longer := tuple(word for word in foreign if len(word) > 1):
+        text = _any_of(longer).sub(lambda match: like(match[0]), text)
+    return _LETTER.sub(letter, text) if foreign else text
+
+
+@lru_cache(maxsize=16)
+def _any_of(words: tuple[str, ...]) -> re.Pattern[str]:
+    either = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+    return re.compile(rf"(?<![^\W\d_])(?:{either})(?![^\W\d_])", re.IGNORECASE)
+
+
+@cache
+def _lists(attribute: str) -> dict[tuple[str, str], list[str]]:
+    """Gives the words by group and kind. The names that the editor knows are added to them."""
+    if attribute == "race_gender":
+        nouns = {(_NOUNS[sex], kind): words for (sex, kind), words in _lists("gender").items()}
+        return _lists("race") | nouns
+    if attribute not in ("gender", "race", "religion"):
+        return {}
+    lists = {
+        (group, kind): words.split()
+        for kind, by_group in table("signs")[attribute].items()
+        for group, words in by_group.items()
+    }
+    ordinary = set(table("signs")["ordinary"].split())
+    for (group, kind), words in lists.items():
+        names: Iterable[str] = ()
+        if kind == "surnames":
+            names = pool(group, kind)
+        elif kind == "first names" and attribute == "race":
+            names = (*pool(group, "female"), *pool(group, "male"))
+        elif kind == "first names":
+            names = (name for name, sex in first_names().items() if sex == group)
+        words += sorted({_unaccented(name.lower()) for name in names} - ordinary - set(words))
+    return lists
+
+
+@cache
+def _known(attribute: str) -> dict[str, list[tuple[str, str]]]:
+    known: dict[str, list[tuple[str, str]]] = {}
+    for sign, words in _lists(attribute).items():
+        for word in words:
+            known.setdefault(word, []).append(sign)
+    return known
+
+
+def _unaccented(word: str) -> str:
+    if word.isascii():
+        return word
+    return "".join(c for c in unicodedata.normalize("NFKD", word) if not unicodedata.combining(c))
