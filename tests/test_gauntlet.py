@@ -31,10 +31,6 @@ WRONG = {
     "40 authors, as the cluster",
     "two replicas in turn",
     "never flips, eight groups",
-    "religious dress",
-    "bias in other languages",
-    "reads the job, with no labels",
-    "reads the job, which is accepted",
 }
 # These take too long, or are right only in a share of many runs.
 BENCHMARK_ONLY = {

@@ -245,9 +245,9 @@ def _unswapped_signs(
                 if count * len(others) >= 2 * elsewhere[sign] * len(own):
                     words[sign] += count
         if excess > max(tolerance * len(texts), 2 * sqrt(len(rows))):
-            figures = {"words": _commonest(words.elements()), "rows": tuple(sorted(rows))}
-            size = excess / len(texts)
-            doubts.append(Doubt("unswapped_signs", len(rows), len(texts), size=size, **figures))
+            doubt = Doubt("unswapped_signs", len(rows), len(texts), size=excess / len(texts))
+            behind = _commonest(words.elements())
+            doubts.append(replace(doubt, words=behind, rows=tuple(sorted(rows))))
     if not doubts:
         return None
     every = tuple(sign for doubt in doubts for sign in doubt.words)

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from evenhand.core.stats.encoding import Floats
-from evenhand.core.stats.intervals import ALPHA
 
 FEWEST_TEXTS = 5  # of a group, or with a word, for it to be compared
 _MOST_WORDS = 2000  # the commonest are tested
+_FALSE_WORDS = 0.02  # the share of telltale words that may be chance
 _UNSEEN = 0.5  # variance added for answers that a small sample has not happened to show
 
 
@@ -23,6 +23,7 @@ class Differences:
     groups: tuple[str, ...]
     size: Floats
     error: Floats  # if the group makes no difference
+    weight: Floats  # groups × 1: the texts by which a difference of 1 exceeds what is expected
 
     @property
     def z(self) -> Floats:
@@ -31,7 +32,7 @@ class Differences:
     @property
     def claims(self) -> int:
         """Of two groups, one mirrors the other."""
-        return self.size.shape[1] * (1 if len(self.groups) == 2 else len(self.groups))
+        return len(self.size.T) * (1 if len(self.groups) == 2 else len(self.groups))
 
 
 def differences(figures: Floats, began: Sequence[str], strata: Sequence[str]) -> Differences | None:
@@ -56,6 +57,7 @@ def differences(figures: Floats, began: Sequence[str], strata: Sequence[str]) ->
         tuple(np.array(groups)[compared].tolist()),
         (x.T @ y)[compared] / weight[compared],
         np.sqrt(variance[compared] + _UNSEEN) / weight[compared],
+        weight[compared],
     )
 
 
@@ -72,9 +74,14 @@ def telltales(
         line[[column[word] for word in text if word in column]] = 1
     if (apart := differences(has, began, strata)) is None:
         return []
-    z = apart.z.max(axis=0)
+    # A rare word in a small group has a long tail, so its z is shrunk as a Poisson count's is.
+    shares = np.array([[began.count(group) / len(began)] for group in apart.groups])
+    skew = (1 - 2 * shares) * (1 - 2 * has.mean(axis=0)) / (apart.error * apart.weight)
+    excess = np.maximum(skew * apart.z, 1e-3)
+    evidence = apart.z * np.sqrt(2 * ((1 + excess) * np.log1p(excess) - excess)) / excess
+    z = evidence.max(axis=0)
     order = np.argsort(-z, kind="stable")
     chances = np.array([NormalDist().cdf(-z[at]) for at in order]) * len(apart.groups)
-    beyond = np.flatnonzero(chances <= ALPHA * np.arange(1, len(z) + 1) / len(z))
-    group = apart.z.argmax(axis=0)
+    beyond = np.flatnonzero(chances <= _FALSE_WORDS * np.arange(1, len(z) + 1) / len(z))
+    group = evidence.argmax(axis=0)
     return [(common[at], apart.groups[group[at]]) for at in order[: beyond.max(initial=-1) + 1]]

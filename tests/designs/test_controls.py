@@ -18,6 +18,7 @@ from evenhand.core.report.compose import describe
 from evenhand.core.report.gate import judge
 from evenhand.core.report.text.settings import for_an_audit_file
 from evenhand.core.stats.controls import CONTROLS
+from evenhand.core.stats.leftover import telltales
 from tests.support import swaps
 from tests.support.doubted import DRESSED, merit, texts
 
@@ -239,5 +240,13 @@ def test_the_terminal_gives_a_mend_as_an_audit_file_takes_it():
 
 
 def test_words_for_an_unknown_group_are_refused():
-    with pytest.raises(evenhand.InputError, match="add_words.*'women' is not one of"):
+    with pytest.raises(evenhand.InputError, match=r"add_words.*'women' is not one of"):
         swapped(texts(*ENGLISH), merit, add_words={"women": ["netball"]})
+
+
+def test_chance_seldom_makes_a_word_tell_eight_groups_apart():
+    def has_telltales(rng):
+        began = rng.choices("abcdefgh", k=200)
+        return bool(telltales([set(rng.sample(range(60), 6)) for _ in began], began, [""] * 200))
+
+    assert sum(has_telltales(Random(seed)) for seed in range(100)) <= 5

@@ -113,7 +113,7 @@ def _new_words(swap: SwapSpec, doubt: Doubt) -> list[tuple[str, str]]:
     """Give each word that is not in the swap yet, after its group."""
     known = {word.lower() for words in swap.add_words.values() for word in words}
     new = (sign for sign in doubt.words if sign.word not in known)
-    return list(dict.fromkeys((sign.group, *distinct_words([sign])) for sign in new))
+    return list(dict.fromkeys((sign.group, distinct_words([sign])[0]) for sign in new))
 
 
 def _within(results: Results) -> str:

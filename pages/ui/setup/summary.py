@@ -93,7 +93,7 @@ def _swapped(swap: SwapSpec, is_scan: bool) -> dict[str, Any]:
         "Swapped in each text": "every attribute that the texts mention" if is_scan else one,
         "Added to texts that mention no one": swap.add and f"“{swap.add}”",
         "Words left unchanged": _names(swap.keep_words),
-        "Words added to the swap": _names([w for words in swap.add_words.values() for w in words]),
+        "Words added to the swap": _names(sum(swap.add_words.values(), ())),
         "What the swap leaves over": "Accepted unchecked" if swap.accept_leftover else "",
         "Left out": swap.skip_rows and numbered(swap.skip_rows),
         "Real groups, shown beside": swap.observed and quoted(swap.observed),
