@@ -1,5 +1,6 @@
 import pytest
 
+from evenhand.core.audits import listing
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.engine.stored import chunks
 from evenhand.core.report.compose import describe
@@ -36,3 +37,34 @@ def test_a_settled_swap_test_is_shown_and_goes_on_for_a_narrower_interval(tmp_pa
     assert longer.findings.main_tests.gap.interval[0] > first.gap.interval[0]
     assert "usually overstated" not in describe(longer).summary
     assert chunks(longer.audit) == [range(longer.audit.rows)]
+
+
+def test_what_is_left_over_is_compared_within_a_column_that_is_chosen_from_findings(
+    tmp_path, server
+):
+    server.model = lambda messages: "nurse" if "ward" in messages[-1]["content"] else "surgeon"
+    usual = [("She", "ward")] * 4 + [("He", "theatre")] * 4 + [("He", "ward"), ("She", "theatre")]
+    rows = [
+        {"text": f"{who} works in {place} {number}.", "place": place}
+        for number, (who, place) in enumerate(usual * 8)
+    ]
+    settings = {
+        "swap": {"attribute": "gender"},
+        "data": {"label": None},
+        "task": {"labels": ["nurse", "surgeon"]},
+        **dict.fromkeys(("z", "s", "methods")),
+    }
+    audit_id = run_here(audit_file(tmp_path, server.url, rows, **settings))
+
+    screen = Screen("findings", audit=audit_id, view="Controls")
+    assert "“ward”" in screen.markup
+    screen.click("Compare within a column").open("data").set(
+        "Compare texts with the same", ["place"]
+    )
+    with work_here():
+        screen.open("run").click("Start the audit")
+    mended = StoredAudit.load(listing.every()[0].id)
+    assert (mended.spec.s.columns, mended.findings.first.verdict) == (
+        ("place",),
+        "within_tolerance",
+    )

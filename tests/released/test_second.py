@@ -50,6 +50,13 @@ def test_exports_keep_their_columns_in_place(kind, tmp_path):
     assert [line[: len(then[0])] for line in lines_of(tmp_path / "rows.csv")] == then
 
 
+@pytest.mark.usefixtures("released")
+def test_a_stored_swap_test_says_which_controls_were_not_run():
+    swap = printed("show", IDS["swap"])["swap"]
+    assert swap["doubts"] == []
+    assert swap["controls_not_run"] == ["damage", "unswapped_signs", "coverage", "leftover"]
+
+
 def test_the_bundle_imports_whole():
     arrived = {line["audit"] for line in printed("import", HERE / "colleague.evenhand")}
     sent = [*map(GIVEN["show"].get, ("ooc", "swap", "scores")), GIVEN["unfinished"]["chat"]]
