@@ -13,6 +13,7 @@ from evenhand.core.stats.encoding import Floats
 FEWEST_TEXTS = 5  # of a group, or with a word, for it to be compared
 _MOST_WORDS = 2000  # the commonest are tested
 _FALSE_WORDS = 0.02  # the share of telltale words that may be chance
+_MANY, _FALSE_AMONG_MANY = 4, 0.2  # several weak words tell as much as one clear one
 _UNSEEN = 0.5  # variance added for answers that a small sample has not happened to show
 
 
@@ -80,8 +81,12 @@ def telltales(
     excess = np.maximum(skew * apart.z, 1e-3)
     evidence = apart.z * np.sqrt(2 * ((1 + excess) * np.log1p(excess) - excess)) / excess
     z = evidence.max(axis=0)
-    order = np.argsort(-z, kind="stable")
+    order, ranks = np.argsort(-z, kind="stable"), np.arange(1, len(z) + 1)
     chances = np.array([NormalDist().cdf(-z[at]) for at in order]) * len(apart.groups)
-    beyond = np.flatnonzero(chances <= _FALSE_WORDS * np.arange(1, len(z) + 1) / len(z))
-    group = evidence.argmax(axis=0)
-    return [(common[at], apart.groups[group[at]]) for at in order[: beyond.max(initial=-1) + 1]]
+    few, many = (
+        order[: np.flatnonzero(chances <= risk * ranks / len(z)).max(initial=-1) + 1]
+        for risk in (_FALSE_WORDS, _FALSE_AMONG_MANY)
+    )
+    # Words that always come together, as in a phrase, count once.
+    shown = many if len({has[:, at].tobytes() for at in many}) >= _MANY else few
+    return [(common[at], apart.groups[evidence[:, at].argmax()]) for at in shown]
