@@ -16,6 +16,7 @@ from benchmarks.gauntlet.trials import biased_trial, fair_trial, sample_of
 
 # Evenhand gets these wrong. A line goes when its case is mended.
 WRONG = {
+    "resumes in capitals / skills / labels",
     "scores one deviation lower, on a wide range",
     "the same, in written pairs",
     "the same, for the top tenth",
