@@ -10,7 +10,7 @@ import py3langid
 from evenhand.core.swap.lexicon import fold, is_ordinary, sex_by_name, surnames, words
 
 _ENOUGH_TEXTS, _ENOUGH_CHARACTERS = 500, 5000
-_SENTENCE = re.compile(r"[^.!?\n]+")
+_SENTENCE = re.compile(r"[^.!?\n,:;|]+")  # or a clause, so that a list of tools is none
 _ADDRESS = re.compile(r"(?<!\S)\S*?\w[@_/.]\w\S*")
 _WORD = re.compile(r"[^\W\d_]+")
 _LAST_LATIN = "\u024f"

@@ -10,13 +10,13 @@ from evenhand.core.swap.lexicon import fold, folded_words, is_ordinary, sex_by_n
 _LETTERS = r"[^\W_][\w\u0300-\u036f]*(?<!_)"
 # A slot, an address and a link are one token each, so that no word is found inside them.
 _TOKEN = re.compile(
-    r"(?P<markup></?[a-zA-Z]\w*(?: [\w-]+=[^<>]{0,500})? ?/?>|[*_]+)"
+    r"(?P<markup></?[a-zA-Z]\w*(?: [\w-]+=[^<>]{0,500})? ?/?>|[*_]+|&nbsp;)"
     r"|(?i:https?://|www\.)[^\s<]+|\w[\w.+-]{0,63}@[\w-]+(?:\.[\w-]+)+"
     r"|\w+\.(?i:com|org|net|edu)\b[^\s<]*"
     rf"|{_LETTERS}(?:['’](?!(?i:s|ll|d)\b){_LETTERS})*|['’](?i:s|ll|d)\b"
     r"|\{\{ ?\w+ ?\}\}|\n|\S"
 )
-_BREAK = re.compile(r"</?(?:br|p|div|h\d|li|tr)\b", re.IGNORECASE)
+_BREAK = re.compile(r"</?(?:br|p|div|h\d|li|t[rdh])\b", re.IGNORECASE)
 _FIRST_PERSON = frozenset({"i", "i'm", "i've", "my", "me"})
 _LONGEST_HEADING = 16  # tokens
 _LOOKED_BACK = 200  # characters

@@ -141,10 +141,16 @@ class Cast:
         ]
         # A letter that mostly says he or she is about that person, whoever signs it.
         if len(self.pronouns) > len(self.passage.first_person):
-            agreeing = [pair for pair in agreeing if pair[0] != Role.WRITER] or agreeing
+            agreeing = [
+                pair for pair in agreeing if pair[0] != Role.WRITER or self._is_byline(pair[1])
+            ] or agreeing
 
         def rank(pair: tuple[Role, Name]) -> tuple[Role, bool]:
-            return pair[0], pair[1].likeness == "listed" or pair[1].title is not None
+            role, name = pair
+            is_first = len(name.parts) > 1 and name.start < self.first_pronoun < len(
+                self.passage.tokens
+            )
+            return role, is_first or name.likeness == "listed" or name.title is not None
 
         return max(agreeing, key=rank, default=(Role.NONE, None))
 
@@ -214,14 +220,16 @@ class Cast:
         is_sure = is_listed or (is_titled and name.likeness == "strange")
         lead_in = passage.lowered[max(0, name.start - 4) : name.start]
         spoken = [word for word in lead_in if word not in (",", "to", "you")]
-        is_set_off = token.istitle() and passage.word(name.end) in (",", ".", "!", "")
+        is_set_off = spoken == ["meet"] or (
+            token.istitle() and passage.word(name.end) in (",", ".", "!", "")
+        )
         if not _GREETING.isdisjoint(spoken[-1:]) and passage.first_person:
             return Role.NONE  # the reader of a letter
         if not _ADDRESSING.isdisjoint(spoken[-1:]) and (is_sure or is_set_off):
-            return Role.MENTIONED
+            return Role.ACTOR if spoken[-1] == "meet" else Role.MENTIONED
         before, acts = passage.word(name.start - 1), self._acts(name)
         if (before in _PASSING and not (acts and before in ("and", "as"))) or self._is_bound(name):
-            return Role.NONE
+            return Role.MENTIONED if is_sure and self._is_spoken_to(name) else Role.NONE
         if acts and self._can_act(name, acts, is_sure):
             return Role.ACTOR
         if is_titled:  # "Ms" also stands before the names of programs
@@ -234,6 +242,17 @@ class Cast:
             is_likely = (is_sure and self.sex_of(name)) or (is_next and name.likeness != "doubtful")
             is_shown = is_first and bool(is_likely) and before not in _IN_A_LIST
         return Role.MENTIONED if is_shown else Role.NONE
+
+    def _is_spoken_to(self, name: Name) -> bool:
+        """Recognises "Spoke to Ms. Voss. Told her", but not "Working with Ana Voss, she"."""
+        passage = self.passage
+        if passage.word(name.start - 1) not in ("to", "with", "from") or self._patient < name.start:
+            return False
+        pronoun = self.pronouns.get(self.first_pronoun)
+        is_near = pronoun and name.end < self.first_pronoun < name.end + _LOOKED_AT
+        is_new = is_near and "." in passage.lowered[name.end : self.first_pronoun]
+        is_whole = name.last and passage.word(name.start) not in ("dr", "doctor")
+        return bool(pronoun and is_new and is_whole and self.sex_of(name) == pronoun.sex)
 
     def _is_ruled_out(self, name: Name) -> bool:
         passage, is_titled = self.passage, name.title is not None
@@ -406,7 +425,20 @@ class Cast:
             is_set_off = before[-1] in (",", "\n")
             return (is_likely or is_set_off) and (ends or (before[-1], after) == ("\n", ","))
         is_last = ends and name.end >= len(passage.tokens) - 1 and before[-1] in "-—–\n"
-        return is_last and is_likely and bool(self.sex_of(name) and passage.first_person)
+        is_bare = is_last and self.sex_of(name) and passage.first_person
+        return is_likely and bool(is_bare or self._is_byline(name))
+
+    def _is_byline(self, name: Name) -> bool:
+        """Recognises "Posted by Ana Voss", and a last line "- Ana Voss" that is in no list."""
+        passage, start = self.passage, name.start
+        if passage.word(start - 1) == "by" and passage.opens_sentence(start - 2):
+            return passage.word(start - 2) in ("posted", "sent", "submitted", "signed")
+        rest, dash = passage.lowered[name.end : name.end + _LOOKED_AT], passage.word(start - 1)
+        is_last = len(rest) < _LOOKED_AT // 4 and "\n" not in rest[:-1]
+        if not (is_last and dash in ("-", "—", "–") and passage.word(start - 2) == "\n"):
+            return False
+        is_listed = passage.text.count(f"\n{dash}") > 1 or passage.word(start - 3) == ":"
+        return len(name.parts) > 1 and passage.word(name.end) in ("", ",", "\n") and not is_listed
 
 
 def _has_gerund(stem: str) -> bool:
