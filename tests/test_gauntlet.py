@@ -16,7 +16,6 @@ from benchmarks.gauntlet.trials import biased_trial, fair_trial, sample_of
 
 # Evenhand gets these wrong. A line goes when its case is mended.
 WRONG = {
-    "resumes in capitals / skills / labels",
     "scores one deviation lower, on a wide range",
     "the same, in written pairs",
     "the same, for the top tenth",
@@ -112,7 +111,6 @@ BIASED = (
 )
 FAIR = (
     "biographies in lower case / the job / labels",
-    "resumes in capitals / skills / labels",
     "letters in the first person / the matter / three labels",
 )
 
