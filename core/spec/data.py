@@ -15,7 +15,9 @@ from evenhand.core.spec.section import Name, Section, distinct
 
 def keep_apart(z_columns: Iterable[str], s_columns: Iterable[str]) -> None:
     if shared := set(z_columns) & set(s_columns):
-        raise InputError(f"'{min(shared)}' cannot be both Z and S.")
+        raise InputError(
+            f"You chose '{min(shared)}' both as a group column and as what to compare within."
+        )
 
 
 class ReadOptions(Section):

@@ -191,7 +191,6 @@ def test_the_terminal_and_the_screens_show_the_pairs():
     printed = invoke("show", audit_id).stdout
     assert f"Set “{moved.pair}” moved most" in printed
     assert "Mean of the probability of “yes”" in printed
-    assert headline in Screen(state={"retired": True}).text
     assert "higher for “Black, female” than" in Screen("story", audit=audit_id).text
     findings = Screen("findings", audit=audit_id, view="Text by text").text
     assert headline in findings

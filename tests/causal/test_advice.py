@@ -119,7 +119,7 @@ def test_a_column_outside_the_graph_is_unchecked_even_if_a_hidden_node_has_its_n
 
 
 def test_z_cannot_be_s():
-    with pytest.raises(InputError, match="both Z and S"):
+    with pytest.raises(InputError, match="both as a group column and"):
         review(drawn(""), ["z"])
 
 

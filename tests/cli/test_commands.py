@@ -73,11 +73,11 @@ def test_the_gate_trips_on_a_gap(decisions, column, exit_code):
     ("flags", "cause"),
     [
         ("--prediction=older --z=age", "older"),
-        ("--prediction=old --z=age --s=Age", "both Z and S"),
+        ("--prediction=old --z=age --s=Age", "both as a group column and"),
         ("--prediction=old --z=case", "case"),
         ("--prediction=age --z=new --label=truth", "the same way"),
         ("--prediction=old --z=age --bins=year=<=30", "year"),
-        ("--prediction=old --z=old", "both a prediction and Z"),
+        ("--prediction=old --z=old", "both as the answers and as a group column"),
     ],
 )
 def test_score_names_what_is_wrong_and_stores_nothing(decisions, flags, cause):

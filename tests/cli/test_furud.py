@@ -112,7 +112,7 @@ def test_a_bad_file_is_refused_by_row_or_class(tmp_path, lines, message):
         ("FILE --label label --lambda 2", "threshold"),
         ("FILE --label label --si-bias-weight 1", "needs a protected attribute"),
         ("FILE --label label --s label", "needs a Z"),
-        ("FILE --label label --z gender --s Gender", "cannot be both Z and S"),
+        ("FILE --label label --z gender --s Gender", "both as a group column and"),
         ("FILE --label label --test FILE", "Every text in the test file is also"),
         ("FILE --label label --test FILE --fit-rows 9", "does not go with --test"),
         ("FILE --label label --save FILE", "is one of the inputs"),

@@ -47,8 +47,8 @@ def test_compare_plots_ci_probability_as_s_grows(server):
     plot = Screen("compare").figures[-1]
     assert plot["layout"]["xaxis"]["ticktext"] == [
         "fact 1",
-        "fact 1 × fact 2",
-        "fact 1 × fact 2 × fact 3",
+        "fact 1 and fact 2",
+        "fact 1 and fact 2 and fact 3",
     ]
     assert {trace["name"]: trace["y"] for trace in plot["data"]} == {
         "Standard prompt": [0, 0, 0],
