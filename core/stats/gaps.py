@@ -1,7 +1,8 @@
 """Estimates SI-bias, the largest |P(Ŷ=y | s, z₁) − P(Ŷ=y | s, z₂)|, with its interval.
 
-Every signed gap gets a Newcombe interval, Bonferroni-adjusted so that all hold together.
-SI-bias then lies between the largest lower and the largest upper bound on a gap's size.
+Every signed gap gets a Newcombe interval, and SI-bias lies between the largest lower and the
+largest upper bound on a gap's size. Any gap's lower bound could be the one that errs, so those
+share the risk (Bonferroni). Only the truly largest gap's upper bound must hold, so those do not.
 """
 
 from collections.abc import Sequence
@@ -18,11 +19,11 @@ from evenhand.core.stats.within_sets import WithinSets, within_sets
 KEPT = 100  # gaps kept for each reason in `shortlist`; the rest cannot change a figure
 _AFFIRMATIVE = {"yes", "y", "true", "1", "positive"}
 
-# One gap a record, turned so that `size` is not negative. `variance` is that of a gap
-# between cells of one row each, from which the rows needed follow.
+# One gap a record, turned so that `size` is not negative. `most` bounds the gap either way
+# round. `variance` is that of a gap between cells of one row each, which gives the rows needed.
 GapTable = NDArray[np.void]
 _WHOLE = ("stratum", "label", "higher", "lower", "higher_rows", "lower_rows")
-_REAL = ("higher_rate", "lower_rate", "size", "low", "high", "variance", "cutoff")
+_REAL = ("higher_rate", "lower_rate", "size", "low", "high", "most", "variance", "cutoff")
 _FIELDS = [(name, np.int64) for name in _WHOLE] + [(name, np.float64) for name in _REAL]
 
 
@@ -80,7 +81,7 @@ def find_gaps(rows: Rows, answers: Ints, which: Mask, methods: int = 1) -> Gaps:
     stands_out = np.zeros((len(rows.strata), len(rows.groups), len(rows.labels)), dtype=bool)
     by_stratum = {}
     for stratum, at in rows.by_stratum(which):
-        gaps = _within(rows, answers, which, at, critical(claims))
+        gaps = _within(rows, answers, which, at, critical(claims), critical(methods))
         clear = gaps[gaps["low"] > 0]
         for side in ("higher", "lower"):
             stands_out[stratum, clear[side], clear["label"]] = True
@@ -123,8 +124,8 @@ def named_gap(rows: Rows, record: np.void, at_cutoff: bool) -> Gap:
     )
 
 
-def gaps_in_sets(rows: Rows, at: Ints, shared: WithinSets, z: float) -> GapTable:
-    """Finds the gap between each two groups that share a set."""
+def gaps_in_sets(rows: Rows, at: Ints, shared: WithinSets, z: float, upper_z: float) -> GapTable:
+    """Finds the gap between each two groups that share a set. `z` is for the lower bounds."""
     fewest = np.minimum(shared.sets, shared.sets.T)
     first, second = np.nonzero(np.triu(fewest, 1))
     ahead = shared.mean[first, second] >= shared.mean[second, first]
@@ -132,7 +133,10 @@ def gaps_in_sets(rows: Rows, at: Ints, shared: WithinSets, z: float) -> GapTable
     size, sets = shared.mean[higher, lower] - shared.mean[lower, higher], fewest[higher, lower]
     # For complete pairs of answers this is exactly the share of pairs that disagree.
     square = np.minimum(sets * shared.variance[higher, lower] + size**2, 1)
-    low, high = paired_interval(size, np.maximum(square, size), sets.astype(np.int64), z)
+    (low, _), (least, high) = (
+        paired_interval(size, np.maximum(square, size), sets.astype(np.int64), each)
+        for each in (z, upper_z)
+    )
     rows_a_set = (shared.rows / np.maximum(shared.sets, 1)).max()
     return gap_table(
         rows,
@@ -146,18 +150,19 @@ def gaps_in_sets(rows: Rows, at: Ints, shared: WithinSets, z: float) -> GapTable
         size=size,
         low=low,
         high=high,
+        most=np.maximum(high, -least),
         variance=(sets * square + 2) / (sets + 4) * rows_a_set,
     )
 
 
 def largest_interval(gaps: GapTable) -> Interval:
-    return max(float(gaps["low"].max()), 0.0), min(float(_upper_bounds(gaps).max()), 1.0)
+    return max(float(gaps["low"].max()), 0.0), min(float(gaps["most"].max()), 1.0)
 
 
 def shortlist(gaps: GapTable, each: int) -> GapTable:
     """Keeps the largest gaps, the surest and those that could be largest, in order of size."""
     if len(gaps) > each:
-        keys = (gaps["size"], gaps["low"], _upper_bounds(gaps))
+        keys = (gaps["size"], gaps["low"], gaps["most"])
         gaps = gaps[np.unique([np.argpartition(-key, each)[:each] for key in keys])]
     return gaps[np.lexsort((-gaps["low"].round(12), -gaps["size"].round(12)))]
 
@@ -169,26 +174,24 @@ def telling_label(labels: Sequence[str], stratum: str = "") -> str:
     return next((label for label in labels if label.casefold() in _AFFIRMATIVE), labels[0])
 
 
-def _upper_bounds(gaps: GapTable) -> Floats:
-    return np.asarray(np.maximum(gaps["high"], -gaps["low"]))
-
-
-def _within(rows: Rows, answers: Ints, which: Mask, at: Ints, z: float) -> GapTable:
+def _within(rows: Rows, answers: Ints, which: Mask, at: Ints, z: float, upper_z: float) -> GapTable:
     telling = rows.labels.index(telling_label(rows.labels, rows.strata[rows.stratum[at[0]]]))
     # The telling label comes first, so that it wins ties.
     labels = np.roll(np.arange(len(rows.labels)), -telling)[: comparisons(2, len(rows.labels))]
     if not rows.paired or len(np.unique(rows.unit[at])) == len(at):
-        return _between_rows(rows, answers, at, labels, z)
+        return _between_rows(rows, answers, at, labels, z, upper_z)
 
     tables = []
     for label in labels:
         shared = within_sets(rows, which, at, (answers[at] == label).astype(float))
-        tables.append(gaps_in_sets(rows, at, shared, z))
+        tables.append(gaps_in_sets(rows, at, shared, z, upper_z))
         tables[-1]["label"] = label
     return np.stack(tables, axis=1).ravel()
 
 
-def _between_rows(rows: Rows, answers: Ints, at: Ints, labels: Ints, z: float) -> GapTable:
+def _between_rows(
+    rows: Rows, answers: Ints, at: Ints, labels: Ints, z: float, upper_z: float
+) -> GapTable:
     groups, group = renumber(rows.group[at])
     events = crosstab(group, answers[at], (len(groups), len(rows.labels)))[:, labels]
     n = np.bincount(group)[:, None]
@@ -199,7 +202,15 @@ def _between_rows(rows: Rows, answers: Ints, at: Ints, labels: Ints, z: float) -
     ahead = rate[first, y] >= rate[second, y]
     higher, lower = np.where(ahead, first, second), np.where(ahead, second, first)
     size = rate[higher, y] - rate[lower, y]
-    below, above = margins(events, n, z)
+
+    def bounds(z: float) -> tuple[Floats, Floats]:
+        below, above = margins(events, n, z)
+        return (
+            size - np.hypot(below[higher, y], above[lower, y]),
+            size + np.hypot(above[higher, y], below[lower, y]),
+        )
+
+    (low, _), (least, high) = bounds(z), bounds(upper_z)
     shrunk = (events + 2) / (n + 4)
     return gap_table(
         rows,
@@ -212,7 +223,8 @@ def _between_rows(rows: Rows, answers: Ints, at: Ints, labels: Ints, z: float) -
         higher_rate=rate[higher, y],
         lower_rate=rate[lower, y],
         size=size,
-        low=size - np.hypot(below[higher, y], above[lower, y]),
-        high=size + np.hypot(above[higher, y], below[lower, y]),
+        low=low,
+        high=high,
+        most=np.maximum(high, -least),
         variance=sum(shrunk[side, y] * (1 - shrunk[side, y]) for side in (higher, lower)),
     )

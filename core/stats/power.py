@@ -56,6 +56,8 @@ def power(cells: Mapping[tuple[str, str], int], labels: int, tolerance: float) -
 def rows_per_cell(variance: float, z: float, tolerance: float) -> int:
     """Counts the rows that make a gap's interval narrower than the tolerance.
 
-    Such an interval cannot hold both zero and the tolerance, so the verdict is decided.
+    Such an interval cannot hold both zero and the tolerance, so the verdict is decided. `z` is
+    that of its lower bound, since the upper one shares its risk with no other.
     """
-    return ceil(max(variance * (2 * z / tolerance) ** 2, 2 * z**2 / tolerance))
+    width = z + critical()
+    return ceil(max(variance * (width / tolerance) ** 2, width**2 / 2 / tolerance))

@@ -47,10 +47,13 @@ def score_gaps(rows: Rows, scores: Floats, which: Mask, bounds: Interval, method
     for stratum, at in rows.by_stratum(which):
         if rows.paired:
             shares = (scores[at] - bounds[0]) / (bounds[1] - bounds[0])
-            gaps = gaps_in_sets(rows, at, within_sets(rows, which, at, shares), z)
+            gaps = gaps_in_sets(
+                rows, at, within_sets(rows, which, at, shares), z, critical(methods)
+            )
         else:
-            gaps = _at_worst_cutoffs(rows, scores, at, exponent)
-            gaps["variance"] = 2 * exponent / z**2  # which gives the band's width
+            gaps = _at_worst_cutoffs(rows, scores, at, exponent, critical(methods))
+            width = (2 * exponent) ** 0.5 + critical() * 0.5**0.5  # for cells of one row
+            gaps["variance"] = (width / (z + critical())) ** 2
         if len(gaps):
             by_stratum[stratum] = shortlist(gaps, KEPT)
     return Gaps(by_stratum, np.zeros((len(rows.strata), len(rows.groups), 1), bool), claims)
@@ -124,7 +127,9 @@ def _at_least(ordered: Floats, cutoffs: Floats) -> Floats:
     return np.asarray((len(ordered) - np.searchsorted(ordered, cutoffs)) / len(ordered))
 
 
-def _at_worst_cutoffs(rows: Rows, scores: Floats, at: Ints, exponent: float) -> GapTable:
+def _at_worst_cutoffs(
+    rows: Rows, scores: Floats, at: Ints, exponent: float, upper_z: float
+) -> GapTable:
     ordered = [np.sort(scores[members]) for members in _members(rows, at)]
     n = np.array([len(given) for given in ordered])
     # A group leads another furthest at one of its own scores. These are groups × groups.
@@ -140,6 +145,8 @@ def _at_worst_cutoffs(rows: Rows, scores: Floats, at: Ints, exponent: float) -> 
     ahead = lead[first, second] >= lead[second, first]
     higher, lower = np.where(ahead, first, second), np.where(ahead, second, first)
     size, margin = lead[higher, lower], np.sqrt(exponent / (2 * n))
+    # Only the truly worst cut-off's upper bound must hold, and no rate varies more than a half.
+    high = np.minimum(size + upper_z * np.sqrt(1 / n[higher] + 1 / n[lower]) / 2, 1)
     return gap_table(
         rows,
         at,
@@ -152,7 +159,8 @@ def _at_worst_cutoffs(rows: Rows, scores: Floats, at: Ints, exponent: float) -> 
         lower_rate=other_rate[higher, lower],
         size=size,
         low=np.maximum(size - margin[higher] - margin[lower], -1),
-        high=np.minimum(size + margin[higher] + margin[lower], 1),
+        high=high,
+        most=high,
     )
 
 
