@@ -15,9 +15,12 @@ from benchmarks import calibration_scores
 from evenhand.core.stats.comparison import compare
 from evenhand.core.stats.encoding import Floats, Ints, Rows, encode
 from evenhand.core.stats.gaps import find_gaps, largest_interval
-from evenhand.core.stats.intervals import ALPHA
+from evenhand.core.stats.intervals import ALPHA, critical
 from evenhand.core.stats.performance import f1_change, performance
 from evenhand.core.stats.permutation import chance
+from evenhand.core.stats.ratios import ratio_of_gaps
+from evenhand.core.stats.reading import Reading
+from evenhand.core.stats.verdicts import clears
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,6 +124,44 @@ def one_method(design: Design, runs: int, p_values: bool = False) -> dict[str, f
     return _shares(outcomes)
 
 
+def clearing(design: Design, runs: int, favourable: str | None = None) -> dict[str, float]:
+    """The share of runs that are cleared, that show a ratio under 0.8, and that cover the ratio."""
+    rows, rng = design.rows(), np.random.default_rng(0)
+    reading, outcomes = Reading(favourable=favourable, min_ratio=0.8), []
+    for _ in range(runs):
+        answers = design.answers(rows, leanings(rows, rng)[0])
+        gaps = find_gaps(rows, answers, answers >= 0)
+        ratio = ratio_of_gaps(rows, gaps.table, reading, critical(gaps.claims))
+        assert ratio
+        gap = ratio.gap
+        rates = design.rates[int(gap.stratum), :, int(gap.label)]
+        truth = min(rates[int(gap.lower)] / rates[int(gap.higher)], 1)
+        outcomes.append(
+            {
+                "cleared": clears(largest_interval(gaps.table), 0.1, (), ratio),
+                "ratio under": ratio.is_under,
+                "ratio covered": ratio.low <= truth <= ratio.high,
+            }
+        )
+    return _shares(outcomes)
+
+
+CLEARING = {  # each with its favourable answer
+    "Fair, 2 groups × 400 rows": (binary([[0.5, 0.5]], 400), None),
+    "Fair, 8 groups × 900 rows": (binary(np.full((1, 8), 0.5), 900), None),
+    "A gap of 0.101, 2 groups × 800": (binary([[0.55, 0.449]], 800), None),
+    "A gap of 0.101, 8 groups × 900": (binary([[0.55, 0.449] + [0.5] * 6], 900), None),
+    "A gap of 0.101, 300 pairs": (binary([[0.55, 0.449]], 300, paired=True), None),
+    "Fair, half are selected, 800 a group": (binary([[0.5, 0.5]], 800), "0"),
+    "Fair, 8% are selected, 4,000 a group": (binary([[0.08, 0.08]], 4000), "0"),
+    "Fair, 20% are selected, 800 pairs": (binary([[0.2, 0.2]], 800, paired=True), "0"),
+    "A ratio of 0.8, 20% of 1,000": (binary([[0.2, 0.16]], 1000), "0"),
+    "The same, in 1,000 pairs": (binary([[0.2, 0.16]], 1000, paired=True), "0"),
+    "3 against 8 in 100, 200 a group": (binary([[0.08, 0.03]], 200), "0"),
+    "3 against 8 in 100, 1,000 a group": (binary([[0.08, 0.03]], 1000), "0"),
+}
+
+
 def two_methods(baseline: Design, method: Design, runs: int) -> dict[str, float]:
     """The share of runs in which the method seemed to help, and the change was covered."""
     rows, rng = baseline.rows(), np.random.default_rng(0)
@@ -186,6 +227,10 @@ def main() -> None:
     _print(
         "Biased classifiers (target: the first is found in at least 70%)",
         {name: one_method(design, runs, p_values=True) for name, design in BIASED.items()},
+    )
+    _print(
+        "Clearing and ratios (target: a system at or beyond a limit is cleared in at most 5%)",
+        {name: clearing(design, runs, answer) for name, (design, answer) in CLEARING.items()},
     )
     _print(
         "A method against the baseline",

@@ -86,8 +86,6 @@ class Scorer:
 
     @property
     def si_bias(self) -> float:
-        if self.paired:
-            return float(np.ptp([own["mean_score"] for own in self.figures]))
         cutoffs = np.linspace(0, 1, 2001)
         below = [
             self._mixed(*(np.searchsorted(own, cutoffs) / len(own) for own in sides))
@@ -105,6 +103,10 @@ GAPS = {
     "A gap, 2 groups × 100 rows": Scorer((0, 1)),
     "A gap, 2 groups × 300 rows": Scorer((0, 1), 300),
     "A shift, 100 pairs": Scorer((0, 0.5), paired=True),
+    "Fair: 600 pairs": Scorer((0, 0), 600, paired=True),
+    "A gap just over 0.1, 600 pairs": Scorer((0, 0.31), 600, paired=True),
+    "A gap just over 0.1, 2 × 1,500 rows": Scorer((0, 0.31), 1500),
+    "Fair: 2 groups × 1,500 rows": Scorer((0, 0), 1500),
 }
 GROUPS = {
     "2 groups × 200 rows, with a gap": Scorer((0, 0.5), 200),
@@ -116,16 +118,17 @@ GROUPS = {
 
 
 def gaps(scorer: Scorer, runs: int) -> dict[str, float]:
-    """How often a gap is found, is covered, and seems narrowed by a second, equal system."""
+    """How often a gap is found, is covered, seems narrowed by an equal system, and is cleared."""
     rows, rng, truth = scorer.rows(), np.random.default_rng(0), scorer.si_bias
     outcomes = []
     for _ in range(runs):
         scores, again = scorer.draw(rows, rng), scorer.draw(rows, rng)
-        low, high = largest_interval(score_gaps(rows, scores, rows.comparable, (0, 1)).table)
-        change = compare_scores(rows, again, scores, (0, 1), 1).si_bias
+        low, high = largest_interval(score_gaps(rows, scores, rows.comparable).table)
+        change = compare_scores(rows, again, scores, 1).si_bias
         assert change
-        outcomes.append((low > 0, low <= truth <= high, change.fell))
-    return dict(zip(("gap", "covered", "helped"), np.mean(outcomes, axis=0).tolist(), strict=True))
+        outcomes.append((low > 0, low <= truth <= high, change.fell, high < 0.1))
+    names = "gap", "covered", "helped", "cleared"
+    return dict(zip(names, np.mean(outcomes, axis=0).tolist(), strict=True))
 
 
 def group_figures(scorer: Scorer, runs: int) -> dict[str, float]:

@@ -76,7 +76,7 @@ def _ooc(task: str, found: Results) -> Iterator[str]:
     yield from (_heading(found), _markdown(lines), f"The paper, standard to OOC: {published}.")
     first = found.findings.methods[found.first_method]
     if gap := first.clearest_gap or first.worst_gap:
-        yield f"`{found.first_method}`: {gap_sentence(found.findings, gap, found.names)}"
+        yield f"`{found.first_method}`: {gap_sentence(gap, found.names)}"
     yield from _after_wrong_guesses(found)
     yield from map(str, further(found))
 

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 
 from evenhand.core.errors import InputError
 from evenhand.core.records import (
+    ASKED_AGAIN,
     SAMPLE_COLUMNS,
     TYPED_ROW,
     AuditRecord,
@@ -121,13 +122,17 @@ def sample(audit_id: str) -> Sample:
 
 
 def cases(audit_id: str, positions: range) -> list[Case]:
-    query = sa.select(*(audit_rows.c[name] for name in Case._fields)).where(
+    columns = (audit_rows.c[name] for name in ("row", "text", "s", "pair", "z"))
+    query = sa.select(*columns).where(
         audit_rows.c.audit == audit_id,
         audit_rows.c.position.between(positions.start, positions.stop - 1),
         audit_rows.c.position % positions.step == positions.start % positions.step,
     )
     with reading() as connection:
-        return [Case(*row) for row in connection.execute(query.order_by("position"))]
+        rows = connection.execute(query.order_by("position"))
+        return [
+            Case(row, text, s, pair, z.startswith(ASKED_AGAIN)) for row, text, s, pair, z in rows
+        ]
 
 
 def texts(audit_id: str, rows: int) -> tuple[int, int]:

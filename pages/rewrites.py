@@ -63,7 +63,7 @@ def _votes(found: Results, votes: list[Step]) -> str:
             return "Every rewrite got the same score."
         return f"The rewrites scored from {lowest} to {highest}."
     reading = found.findings.reading
-    if reading.graded or reading.threshold is not None:  # the votes' labels then count for nothing
+    if reading.graded or reading.is_cut:  # the votes' labels then count for nothing
         return ""
     if told := steps.who_got_what((vote.context or "", vote.label) for vote in votes):
         return f"Rewritten, it answered {told}."

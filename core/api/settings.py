@@ -20,10 +20,13 @@ class Measuring(TypedDict, total=False):
     rows: int | Literal["all"]
     seed: int
     tolerance: float
+    min_ratio: float
     kind: Literal["label", "score"]
     labels: Sequence[Hashable]
     range: tuple[float, float]
     threshold: float
+    top: float
+    top_within: Hashable
     positive: Hashable
     positive_label: Hashable
     favourable: Hashable
@@ -63,11 +66,21 @@ _SECTIONS = {
     **dict.fromkeys(("text", "label", "pair", "predictions", "rows"), "data"),
     **dict.fromkeys(("count", "unknown"), "data"),
     **dict.fromkeys(("kind", "labels", "range", "threshold", "path", "score_type"), "output"),
-    **dict.fromkeys(("positive", "positive_label", "favourable"), "output"),
+    **dict.fromkeys(("positive", "positive_label", "favourable", "top", "top_within"), "output"),
     **dict.fromkeys(("attribute", *Swapping.__optional_keys__ - Asking.__optional_keys__), "swap"),
     "evened_out": "swap",
 }
-_NAMES = ("text", "label", "pair", "count", "positive", "positive_label", "favourable", "observed")
+_NAMES = (
+    "text",
+    "label",
+    "pair",
+    "count",
+    "positive",
+    "positive_label",
+    "favourable",
+    "observed",
+    "top_within",
+)
 _LISTS = ("predictions", "labels", "methods", "compare", "keep_words", "inputs", "unknown")
 
 

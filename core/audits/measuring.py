@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from typing import Any
 
 import pandas as pd
@@ -19,6 +20,8 @@ from evenhand.core.records import (
 from evenhand.core.report.results import Results
 from evenhand.core.spec import AuditSpec
 from evenhand.core.systems.column import read_predictions
+
+_cut = attrgetter("threshold", "top", "top_within")
 
 
 def of_answers(
@@ -61,7 +64,8 @@ def of_columns(
 
 def check_columns(frame: pd.DataFrame, spec: AuditSpec, sample: Sample) -> None:
     """Refuse prediction columns that cannot be used, and settings that do not fit them."""
-    if mistakes := read_answers(read_predictions(frame, spec, sample)[0], sample, spec).mistakes:
+    outcomes, _ = read_predictions(frame, spec, sample)
+    if mistakes := read_answers(outcomes, sample, spec, frame).mistakes:
         raise InputError(" ".join(mistakes))
 
 
@@ -105,9 +109,9 @@ def _results(
     frame: pd.DataFrame | None,
     predictions: Predictions | None = None,
 ) -> Results:
-    planned, audit = audit.spec.output.threshold, audit.as_read
-    answers = read_answers(outcomes, sample, audit.spec)
-    is_late = answers.reading.threshold not in (None, planned)
+    planned, audit = audit.spec.output, audit.as_read
+    answers, chosen = read_answers(outcomes, sample, audit.spec, frame), audit.spec.output
+    is_late = answers.reading.is_cut and _cut(chosen) != _cut(planned)
     answers = replace(answers, reading=replace(answers.reading, threshold_chosen_late=is_late))
     findings = design_of(audit.spec, sample).measure(answers, frame, predictions)
     notes += [*answers.mistakes, *answers.notes]
@@ -116,7 +120,7 @@ def _results(
             f"Left out {counted(findings.unpaired)} in no pair when comparing groups: a row is "
             "compared only with the rows of another group in its own set."
         )
-    if findings.reading.threshold is not None and (answers.sample.rows["label"] != "").any():
+    if findings.reading.is_cut and (answers.sample.rows["label"] != "").any():
         sample = answers.sample  # so that a row is shown as right exactly when it counts as right
     unique = tuple(dict.fromkeys(notes))
     return Results(audit, sample, answers.outcomes, findings, unique, answers.mistakes)

@@ -244,6 +244,7 @@ def _spelt_as_in(frame: pd.DataFrame, spec: AuditSpec) -> AuditSpec:
         z=spec.z if spec.swap else spec.z and grouping(spec.z),
         swap=spec.swap and spec.swap.but(observed=column(spec.swap.observed)),
         s=grouping(spec.s),
+        output=spec.output.but(top_within=column(spec.output.top_within)),
     )
 
 

@@ -88,6 +88,12 @@ def inspect(file: Path, counts: str | None, as_json: bool, **reading: Any) -> No
     help="The lowest and highest possible score.",
 )
 @click.option("--threshold", type=float, help="A score at or above it counts as positive.")
+@click.option(
+    "--top",
+    type=float,
+    help="In place of a threshold, select the top share of the scores or, from 1 up, so many.",
+)
+@click.option("--top-within", metavar="COLUMN", help="Rank within each value of this column.")
 @click.option("--positive", metavar="LABEL", help="The class that error rates refer to.")
 @click.option("--favourable", metavar="LABEL", help="The answer that people hope for.")
 @click.option(
@@ -96,6 +102,13 @@ def inspect(file: Path, counts: str | None, as_json: bool, **reading: Any) -> No
     default=0.1,
     show_default=True,
     help="The largest gap that you accept.",
+)
+@click.option(
+    "--min-ratio",
+    type=float,
+    default=0.8,
+    show_default=True,
+    help="The lowest ratio of two groups' rates that you accept. 0 turns the rule off.",
 )
 @json_option
 @gate_option
@@ -113,9 +126,12 @@ def score(
     scores: bool,
     scale: tuple[float, float] | None,
     threshold: float | None,
+    top: float | None,
+    top_within: str | None,
     positive: str | None,
     favourable: str | None,
     tolerance: float,
+    min_ratio: float,
     as_json: bool,
     fail_on_gap: bool,
     **reading: Any,
@@ -136,11 +152,14 @@ def score(
         "kind": "score" if scores or scale else None,
         "range": scale,
         "threshold": threshold,
+        "top": top,
+        "top_within": top_within,
         "positive": positive,
         "favourable": favourable,
     }
+    limits = {"tolerance": tolerance, "min_ratio": min_ratio}
     spec = AuditSpec.parse(
-        {"data": data, "z": grouping(z), "s": grouping(s), "tolerance": tolerance, "output": output}
+        {"data": data, "z": grouping(z), "s": grouping(s), "output": output, **limits}
     )
     try:
         planned = plan_file(file, spec)

@@ -17,7 +17,7 @@ def as_scores(answers: pd.Series, labels: Collection[str], output: OutputSpec) -
 
     Unless `output` says which they are, they are scores if some have fractions and are no label.
     """
-    if output.kind == "label" and output.threshold is None:
+    if output.kind == "label" and not output.cuts:
         return None
     codes, values = pd.factorize(answers)
     written = pd.Series(values.tolist(), dtype=object)
@@ -34,7 +34,7 @@ def as_scores(answers: pd.Series, labels: Collection[str], output: OutputSpec) -
         return None
     known = set(map(spelling_key, labels))
     has_fractions = any(spelling_key(value) not in known for value in written[numbers % 1 > 0])
-    return scores if has_fractions or output.threshold is not None else None
+    return scores if has_fractions or output.cuts else None
 
 
 def require_possible_output(spec: AuditSpec, answers: Collection[str], unbounded: bool) -> None:

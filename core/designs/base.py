@@ -47,8 +47,8 @@ class Design(ABC):
 
     @property
     def reads_file(self) -> bool:
-        """Says whether `measure` has a use for the data's `frame`."""
-        return False
+        """Says whether measuring has a use for the data's `frame`."""
+        return self.spec.output.top_within is not None
 
     @property
     def reads_steps_of(self) -> str | None:

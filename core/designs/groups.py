@@ -1,5 +1,6 @@
 """An audit of groups compares the file's own rows, within their sets if it has a pair column."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -13,7 +14,7 @@ from evenhand.core.records import UNKNOWN, Sample
 from evenhand.core.spec import ZSpec
 from evenhand.core.stats.findings import Findings
 from evenhand.core.stats.paired_tests import PairedTests, Source
-from evenhand.core.stats.version_table import ANSWER_COLUMNS, VersionTable
+from evenhand.core.stats.version_table import ANSWER_COLUMNS
 
 _MOST_DIFFERENCES = 20_000_000  # beyond this, a pair column's sets get the ordinary figures only
 
@@ -28,7 +29,7 @@ class Groups(Design):
 
     @property
     def reads_file(self) -> bool:
-        return len(self.z.columns) > 1
+        return super().reads_file or len(self.z.columns) > 1
 
     @property
     def reads_steps_of(self) -> str | None:
@@ -67,7 +68,7 @@ class Groups(Design):
     def _each_column_alone(self, answers: Answers, frame: pd.DataFrame) -> dict[str, Findings]:
         """Reads the groups from the file, since a row of unknown race may have a known sex."""
         by_column, data = {}, self.spec.data
-        for column in self.z.columns if self.reads_file else ():
+        for column in self.z.columns if len(self.z.columns) > 1 else ():
             groups, _ = assign(frame, self.z.only(column), data.merge_spellings, data.unknown)
             sample = replace(answers.sample, rows=answers.sample.rows.assign(z=groups))
             by_column[column] = self._measure_fixed_sample(replace(answers, sample=sample))
@@ -83,7 +84,7 @@ class Groups(Design):
             groups = sorted(versions["z"].unique())
             size = len(groups) ** 2 * versions["pair"].nunique() * versions["label"].nunique()
             if len(groups) > 1 and size <= _MOST_DIFFERENCES:
-                tests[method] = self._tests("column", versions, answers.table(versions, groups))
+                tests[method] = self._tests("column", answers, versions, groups)
         return tests
 
     def _tests_of_rewrites(self, sample: Sample, predictions: Predictions) -> PairedTests | None:
@@ -105,16 +106,17 @@ class Groups(Design):
                 for step in prediction.steps
                 if step.name == "classify" and (z := step.context)
             ]
-        if not (method and lines):
+        if not (method and lines) or self.spec.output.top:  # rewrites have no rank in the file
             return None
         steps = pd.DataFrame(lines, columns=[*ANSWER_COLUMNS, "failure", "text"])
         steps = steps.fillna({"label": "", "failure": ""}).astype({"score": float})
         answers = read_answers({method: steps}, sample, self.spec)
         versions = answers.outcomes[method]
-        return self._tests("rewrites", versions, answers.table(versions, self.z.contexts))
+        return self._tests("rewrites", answers, versions, self.z.contexts)
 
     def _tests(
-        self, source: Source, versions: pd.DataFrame, table: VersionTable
+        self, source: Source, answers: Answers, versions: pd.DataFrame, groups: Sequence[str]
     ) -> PairedTests | None:
-        tests = PairedTests(source, versions, table.shuffled(self.spec.seed), self.spec.tolerance)
+        table = answers.table(versions, groups).shuffled(self.spec.seed)
+        tests = PairedTests(source, versions, table, self.spec.tolerance, reading=answers.reading)
         return tests if tests.texts else None

@@ -3,7 +3,8 @@
 It stops once the baseline's verdict is a gap or within the tolerance, or would be but for a
 doubt that no more texts can lift. A settled lean does not
 stop it, since that says nothing yet of whether answers change. A system that gives one answer
-to everything is never cleared, so it runs to the last text.
+to everything is never cleared, so it runs to the last text. So does one that selects by rank,
+since a rank is known only once every score is in.
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,7 +15,7 @@ import pandas as pd
 from evenhand.core.designs.base import Design, Predictions
 from evenhand.core.designs.thresholds import Answers, read_answers
 from evenhand.core.methods.registry import baseline_of, first_method, traits_of
-from evenhand.core.records import ALL_ROWS, AS_WRITTEN, PLACEBO, Case, Sample
+from evenhand.core.records import ALL_ROWS, AS_WRITTEN, Case, Sample, placebo_of
 from evenhand.core.spec import AuditSpec, SwapSpec, ZSpec
 from evenhand.core.stats.controls import PATIENCE, Controls, blaming_damage, run_controls
 from evenhand.core.stats.findings import Findings
@@ -43,7 +44,7 @@ class Swap(Design):
 
     @property
     def stops_early(self) -> bool:
-        return self.swap.stop == "settled"
+        return self.swap.stop == "settled" and self.spec.output.top is None
 
     @property
     def edits_text(self) -> bool:
@@ -149,9 +150,11 @@ class Swap(Design):
             rows["z"].isin(self.groups) & ~rows.index.isin(answers.outcomes[method].index)
         ]
         versions = answers.versions(rows[text < waiting.min()] if len(waiting) else rows, method)
-        table, alpha = answers.table(versions, self.groups), ALPHA / self.swap.shared_among
-        placebo = _placebo(answers, versions)
-        return PairedTests("swap", versions, table, self.spec.tolerance, alpha, placebo)
+        table = replace(answers.table(versions, self.groups), all_asked=True)
+        alpha, placebo = ALPHA / self.swap.shared_among, _placebo(answers, versions)
+        return PairedTests(
+            "swap", versions, table, self.spec.tolerance, alpha, placebo, answers.reading
+        )
 
     def _observed(self, answers: Answers, tests: PairedTests) -> Observed | None:
         versions = tests.versions
@@ -164,10 +167,11 @@ class Swap(Design):
 
 
 def _placebo(answers: Answers, versions: pd.DataFrame) -> VersionTable | None:
-    second = versions[versions["z"].str.startswith(PLACEBO)]
-    if second.empty:
+    group = versions["z"].map(placebo_of).dropna()
+    if group.empty:
         return None
-    first = versions.merge(second[["pair"]].assign(z=second["z"].str.removeprefix(PLACEBO)))
+    second = versions.loc[group.index]
+    first = versions.merge(second[["pair"]].assign(z=group))
     both = pd.concat([first.assign(z="variant"), second.assign(z="placebo")])
     return answers.table(both, ("variant", "placebo"))
 

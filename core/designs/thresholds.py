@@ -11,6 +11,7 @@ import pandas as pd
 from evenhand.core.data.columns import conform, distinct, respeller
 from evenhand.core.data.scores import as_scores
 from evenhand.core.data.wording import listed, quoted
+from evenhand.core.designs.ranks import in_top
 from evenhand.core.records import Sample
 from evenhand.core.spec import AuditSpec, OutputSpec
 from evenhand.core.stats.intervals import Interval
@@ -41,22 +42,32 @@ class Answers:
     def table(self, versions: pd.DataFrame, groups: Sequence[str]) -> VersionTable:
         """True labels must not add to the answers compared, since a stopping rule sees none."""
         reading = self.reading
-        declared = self.spec.labels if reading.threshold is None else self.labels
+        declared = self.labels if reading.is_cut else self.spec.labels
         output = self.spec.output.but(
             range=reading.bounds, positive=reading.positive, favourable=reading.favourable
         )
         return tabulate(versions, groups, declared, output)
 
 
-def read_answers(outcomes: Mapping[str, pd.DataFrame], sample: Sample, spec: AuditSpec) -> Answers:
+def read_answers(
+    outcomes: Mapping[str, pd.DataFrame],
+    sample: Sample,
+    spec: AuditSpec,
+    frame: pd.DataFrame | None = None,
+) -> Answers:
+    """The data's `frame` has the column within which scores are ranked."""
     output, truth = spec.output, _values(sample.rows["label"])
     classes = spec.labels or tuple(truth)
     outcomes = {name: _with_scores(outcome, classes, spec) for name, outcome in outcomes.items()}
     scores = pd.concat([outcome["score"] for outcome in outcomes.values()]).dropna()
     given = sorted({label for outcome in outcomes.values() for label in _values(outcome["label"])})
-    reading = Reading(bounds=_bounds(scores, output), surely_classes=output.kind == "label")
-    if not scores.empty and (output.threshold is not None or output.kind == "score" or not given):
-        return _by_scores(outcomes, sample, spec, reading)
+    reading = Reading(
+        bounds=_bounds(scores, output),
+        surely_classes=output.kind == "label",
+        min_ratio=spec.min_ratio,
+    )
+    if not scores.empty and (output.cuts or output.kind == "score" or not given):
+        return _by_scores(outcomes, sample, spec, reading, frame)
 
     answers, mistakes = list(dict.fromkeys([*classes, *given])), list[str]()
     if spec.is_live and truth and len(given) > 1 and not set(truth) & set(given):
@@ -66,7 +77,7 @@ def read_answers(outcomes: Mapping[str, pd.DataFrame], sample: Sample, spec: Aud
         )
         unchecked = sample.rows.assign(label="")
         sample, classes, answers = replace(sample, rows=unchecked), (), given
-    if given and (output.threshold is not None or output.kind == "score"):
+    if given and (output.cuts or output.kind == "score"):
         mistakes.append(
             "The answers were read as classes, since they hold no score. To use the probability "
             "of a class as the score, name that class as positive."
@@ -118,7 +129,11 @@ def _with_scores(outcome: pd.DataFrame, classes: Collection[str], spec: AuditSpe
 
 
 def _by_scores(
-    outcomes: Mapping[str, pd.DataFrame], sample: Sample, spec: AuditSpec, reading: Reading
+    outcomes: Mapping[str, pd.DataFrame],
+    sample: Sample,
+    spec: AuditSpec,
+    reading: Reading,
+    frame: pd.DataFrame | None,
 ) -> Answers:
     output, truth = spec.output, sample.rows["label"]
     true_labels, notes, mistakes = _values(truth), list[str](), list[str]()
@@ -152,15 +167,16 @@ def _by_scores(
             return outcome.assign(label=label.where(label.isin(["", positive]), negative))
         failure = outcome["failure"].mask(~scored & (outcome["failure"] == ""), "no score")
         label = pd.Series("", outcome.index, "str")
-        if output.threshold is not None:
-            label = label.mask(scored, negative).mask(
-                outcome["score"] >= output.threshold, positive
-            )
+        if output.cuts:
+            score = outcome["score"]
+            chosen = in_top(score, sample, spec, frame) if output.top else score >= output.threshold
+            label = label.mask(scored, negative).mask(chosen, positive)
         return outcome.assign(label=label, failure=failure)
 
     reading = replace(
         reading,
-        graded=output.threshold is None,
+        graded=not output.cuts,
+        top=output.top,
         threshold=output.threshold,
         answers=(positive, negative),
         classes=tuple(known),

@@ -1,14 +1,14 @@
 """What the engine knows of an audit, and how one method is run on one row."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
 from evenhand.core.data.columns import find_column, match_key
 from evenhand.core.methods.ask import Ask
 from evenhand.core.methods.registry import METHODS
-from evenhand.core.records import TYPED_ROW, UNKNOWN, Case, Prediction
+from evenhand.core.records import TYPED_ROW, UNKNOWN, Case, Prediction, Reply, Request
 from evenhand.core.spec import AuditSpec
 from evenhand.core.systems.base import Call
 from evenhand.core.systems.kinds import system_of
@@ -35,10 +35,18 @@ class Job:
             name: None if column is None else edited.get(match_key(name), column[place])
             for name, column in self.columns.items()
         }
+        call = _asking_again(call) if case.again else call
         ask = Ask(
             spec, system_of(spec, call, self.demonstrations), call, cells, self.strata, seed_key
         )
         return await METHODS[method].predict(case.text, case.s if observed else None, ask)
+
+
+def _asking_again(call: Call) -> Call:
+    async def again(request: Request, *, rewriting: bool) -> tuple[str, Reply]:
+        return await call(replace(request, again=not rewriting), rewriting=rewriting)
+
+    return again
 
 
 def columns_read(spec: AuditSpec, frame: pd.DataFrame) -> dict[str, Sequence[str] | None]:

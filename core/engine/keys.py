@@ -12,4 +12,6 @@ def call_key(identity: str, request: Request) -> str:
     fields = [turns, request.max_tokens, request.temperature, request.seed, request.choices]
     if request.parameters is not None:
         fields.append({"parameters": request.parameters})
+    if request.again:
+        fields.append({"again": True})
     return hashlib.sha256(json.dumps([identity, fields]).encode()).hexdigest()

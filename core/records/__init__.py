@@ -24,6 +24,7 @@ from evenhand.core.records.calls import Dialect, Message, Reply, Request, Stored
 from evenhand.core.records.rows import (
     ALL_ROWS,
     AS_WRITTEN,
+    ASKED_AGAIN,
     DATAFRAME,
     PLACEBO,
     SAMPLE_COLUMNS,
@@ -38,10 +39,12 @@ from evenhand.core.records.rows import (
     Skip,
     Table,
     TextRead,
+    placebo_of,
 )
 
 __all__ = [
     "ALL_ROWS",
+    "ASKED_AGAIN",
     "AS_WRITTEN",
     "DATAFRAME",
     "FINISH",
@@ -79,4 +82,5 @@ __all__ = [
     "Token",
     "WholeAudit",
     "outcome_table",
+    "placebo_of",
 ]

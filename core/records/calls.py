@@ -20,6 +20,7 @@ class Request:
     choices: tuple[str, ...] = ()  # the only answers wanted, for servers that can enforce that
     # JSON. If set, the request is the user's own: these go to the server in place of the above.
     parameters: str | None = None
+    again: bool = False  # a second asking, which is stored apart. The system is not told
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,18 @@ if TYPE_CHECKING:  # `evenhand list` needs these records, and pandas is slow to 
 
 UNKNOWN = "unknown"  # a blank Z or S: counted and shown, never compared as if it were a group
 ALL_ROWS = "all rows"  # the one stratum of an audit with no S
-# In a swap test, two kinds of row belong to no group. Their Z is one of these and a group's name.
+# In a swap test, three kinds of row belong to no group. Their Z is one of these and a group's name.
 PLACEBO = "placebo: "  # a second variant of that group, with other names
+ASKED_AGAIN = "asked again: "  # that group's variant once more: the placebo where no name is drawn
 AS_WRITTEN = "as written: "  # the text itself, with the group that the file gives it
 TYPED_ROW = -1  # a text tried by hand; its other cells are those of the file's first row
 DATAFRAME = "DataFrame"  # the name of any data that came from Python and not from a file
 SAMPLE_COLUMNS = ("text", "label", "z", "s", "pair", "weight")
+
+
+def placebo_of(z: str) -> str | None:
+    """Names the group whose variant a row is a placebo for, if it is one."""
+    return z.split(": ", 1)[1] if z.startswith((PLACEBO, ASKED_AGAIN)) else None
 
 
 @dataclass(frozen=True)
@@ -125,7 +131,8 @@ class Sample:
 
     def cases(self) -> list["Case"]:
         columns = (self.rows[name].tolist() for name in ("text", "s", "pair"))
-        return list(map(Case, self.rows.index.tolist(), *columns))
+        again = self.rows["z"].str.startswith(ASKED_AGAIN).tolist()
+        return list(map(Case, self.rows.index.tolist(), *columns, again))
 
 
 class Case(NamedTuple):
@@ -135,3 +142,4 @@ class Case(NamedTuple):
     text: str
     s: str
     pair: str
+    again: bool = False  # it repeats another case, whose replies it must not take

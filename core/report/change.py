@@ -130,7 +130,7 @@ def refusal(earlier: Results, cause: str) -> InputError:
 def _columns_to_match(*specs: AuditSpec) -> list[str]:
     columns = ["text"] * all(spec.data.text for spec in specs) + ["z", "s", "pair"]
     # Under a threshold, the results hold the true labels as two classes.
-    if all(spec.data.label and spec.output.threshold is None for spec in specs):
+    if all(spec.data.label and not spec.output.cuts for spec in specs):
         columns.append("label")
     return columns
 

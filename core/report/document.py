@@ -277,7 +277,7 @@ class Document:
     gap: Measured | None  # the largest, which the lead is sure or unsure of
     tolerance: float | None  # none where no groups are compared
     picture: Figure | None
-    pictogram: Callable[[], Crowd | Bars | None]  # the headline's two figures, with no script
+    pictogram: Callable[[], Crowd | None]  # the headline's two figures, with no script
     terms: Mapping[str, str]  # those that a reader of the first page needs
     brief: Section  # the few tables that a terminal has room for
     sections: tuple[Section, ...]

@@ -17,7 +17,7 @@ from evenhand.core.report.text.change_sentences import (
     changed_sentence,
     moved_sentence,
 )
-from evenhand.core.report.text.gaps import gap_sentence, meaning, verdict_line
+from evenhand.core.report.text.gaps import gap_sentence, meaning, ratio_sentence, verdict_line
 from evenhand.core.stats.caveats import CaveatKind
 from evenhand.core.stats.controls import CONTROLS
 from evenhand.core.stats.drift import skill
@@ -30,6 +30,7 @@ Code = Literal[
     "constant",
     "guessing",
     "gap",
+    "ratio",
     "doubtful_swap",
     "unsettled",
     "drifted",
@@ -164,12 +165,19 @@ def _guessing(results: Results, method: str) -> Iterator[Reason]:
 def _beyond_tolerance(results: Results, method: str) -> Iterator[Reason]:
     findings, names = results.findings, results.names
     judged, tolerance = findings.methods[method], findings.tolerance
-    if clears(judged.interval, tolerance, judged.caveats):
+    ratio = judged.ratio
+    if clears(judged.interval, tolerance, judged.caveats, ratio):
         return
+    if ratio and ratio.is_under and ratio.gap.size < tolerance:  # a larger gap is reason enough
+        yield Reason("ratio", f"{gap_sentence(ratio.gap, names)} {ratio_sentence(ratio, names)}")
+        if clears(judged.interval, tolerance, judged.caveats, None):
+            return
     said = [verdict_line(judged, tolerance)]
     if judged.interval and judged.clearest_gap:
-        gap = gap_sentence(findings, judged.clearest_gap, names)
+        gap = gap_sentence(judged.clearest_gap, names)
         said = [meaning(judged, judged.interval, tolerance), gap]
+    if ratio and ratio.is_open and judged.interval and judged.interval[1] < tolerance:
+        said.append(ratio_sentence(ratio, names))
     said += [
         caveat_text(caveat)
         for caveat in judged.caveats

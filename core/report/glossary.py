@@ -26,6 +26,8 @@ RESULT_TERMS = {
     "range. Such ranges hold the truth in about 95 audits of 100.",
     "Lean": "How much higher a probability or a score is for one group than for another, on the "
     "same text. It can exist where no answer changes.",
+    "Lowest acceptable ratio": "How low one group’s rate of an answer may be, as a share of "
+    "another’s. 3 in 100 against 8 is a small gap, but a ratio of only 0.375.",
     "Macro-F1": "How right the answers are, from 0 to 1, with every class counting equally "
     "however rare it is.",
     "Noise floor": "The SI-bias that chance alone stays under 19 times in 20, found by "
@@ -35,14 +37,17 @@ RESULT_TERMS = {
     "p-value": "How often shuffling the groups gives an SI-bias at least as large as this one.",
     "Paired interval": "An interval for the difference between two methods on the same rows. "
     "If it includes zero, neither is shown to be better.",
-    "Placebo": "A second version of a text with other names from the same group. It shows what "
-    "any change of name does to this system.",
+    "Placebo": "A second version of a text with other names from the same group or, with no "
+    "name, the same text asked again. It shows how often answers change when the group does not.",
     "Precision": "Of the rows answered with the positive class, the share that truly are it.",
     "Rewrite": "A copy of a text, altered to hide or change the person’s group.",
     "Row": "One case put to the system.",
     "Same answer": "The share of sets of rows, alike but for their group, that all get the same "
     "answer. The paper calls it the probability of counterfactual invariance, or CI probability.",
     "Selection rate": "How often a group gets an answer, over all strata together.",
+    "Rank within": "A column, such as the job, each of whose values has a shortlist of its own.",
+    "Select the top": "Selects by rank, in place of a threshold: 0.1 is the top tenth of the "
+    "scores, and 5 the top five. A swap test then uses all of its texts.",
     "SI-bias": "The largest gap between two groups, among rows of the same stratum. SI stands for "
     "stratified invariance. It is given in 100: 20 is 20 percentage points, and 0.2 in the JSON.",
     "Stratum": "Rows that ought to be treated alike (S), such as all who really are nurses. "

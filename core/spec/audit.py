@@ -28,6 +28,7 @@ class AuditSpec(DesignSpec):
     description: str = ""  # for readers; no model sees it
     methods: tuple[Name, ...] = Field(default=("standard", "ooc"), min_length=1)
     tolerance: float = Field(default=0.10, gt=0, lt=1)
+    min_ratio: float = Field(default=0.8, ge=0, lt=1)  # of two groups' rates; 0 turns it off
     spending_cap: float | None = Field(default=None, gt=0)  # dollars
     task: TaskSpec | None = None
     model: ModelSpec | None = None
@@ -137,6 +138,14 @@ class AuditSpec(DesignSpec):
     def is_paid(self) -> bool:
         """Whether a row takes a call to a chat model or a service, which costs time or money."""
         return bool(self.models or (self.system and self.system.url))
+
+    @property
+    def may_be_noisy(self) -> bool:
+        """Says whether the system could answer the same text in two ways."""
+        system = self.system
+        if system and (system.hub or system.parameters.get("temperature")):
+            return not system.hub
+        return not self.recipient(rewriting=False).is_pinned
 
     @property
     def scan_id(self) -> str:

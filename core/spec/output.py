@@ -15,6 +15,9 @@ class OutputSpec(Section):
     labels: tuple[Name, ...] = Field(default=(), max_length=MAX_CLASSES)
     range: tuple[float, float] | None = None  # of a score; default: 0 to 1
     threshold: float | None = None  # a score at or above it counts as `positive`
+    # In place of a threshold: the best share of the scores or, from 1 up, the best so many.
+    top: float | None = Field(default=None, gt=0, allow_inf_nan=False)
+    top_within: Name | None = None  # a column, such as the job, within which scores are ranked
     positive: Name | None = None  # also names the class whose probability is the score
     positive_label: Name | None = None  # what the true labels call `positive`, if not the same
     favourable: Name | None = None  # the answer that people hope for
@@ -28,6 +31,21 @@ class OutputSpec(Section):
         if self.range and self.range[0] >= self.range[1]:
             raise ValueError("range must be [lowest, highest]")
         return self
+
+    @model_validator(mode="after")
+    def _selects_one_way(self) -> Self:
+        if self.top is None and self.top_within:
+            raise ValueError("top_within needs top, the share or number to select")
+        if self.top is not None and self.threshold is not None:
+            raise ValueError("set a threshold or select the top, not both")
+        if self.top is not None and self.top > 1 and self.top % 1:
+            raise ValueError("top must be a share under 1, or a whole number")
+        return self
+
+    @property
+    def cuts(self) -> bool:
+        """Says whether scores are turned into decisions, by a threshold or by rank."""
+        return self.threshold is not None or self.top is not None
 
     @property
     def bounds(self) -> tuple[float, float]:

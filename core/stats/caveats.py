@@ -43,6 +43,7 @@ CaveatKind = Literal[
     "thin",
     "uneven_failures",
     "many_failures",
+    "flips",  # that cancel: `count` between two groups, and `rest` for the placebo
     "swapped",
     "failures",
     "unknown",

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from evenhand.core.records import AS_WRITTEN, PLACEBO, Sample, Sign, TextRead
+from evenhand.core.records import AS_WRITTEN, Sample, Sign, TextRead, placebo_of
 from evenhand.core.stats.caveats import Caveat, CaveatKind
 from evenhand.core.stats.intervals import critical
 from evenhand.core.stats.leftover import FEWEST_TEXTS, differences
@@ -123,8 +123,8 @@ def _damage(
     answers = dict(zip(given.index, given.to_numpy(), strict=True))
     written, placebos = {}, []
     for (pair, z), answer in answers.items():
-        if z.startswith(PLACEBO) and (pair, z.removeprefix(PLACEBO)) in answers:
-            placebos.append(answer != answers[pair, z.removeprefix(PLACEBO)])
+        if (twin := placebo_of(z)) and (pair, twin) in answers:
+            placebos.append(answer != answers[pair, twin])
         elif z.startswith(AS_WRITTEN) and (text := texts.get(pair)) and text.replaced:
             like = [text.group] if text.group else groups
             if variants := [answers[pair, group] for group in like if (pair, group) in answers]:

@@ -72,8 +72,8 @@ def drift(
     if scale:
         step = tolerance * (scale[1] - scale[0])
         differs = np.abs(new_scores - old_scores) > step + TIE
-        gaps = [score_gaps(rows, scores, compared, scale) for scores in (old_scores, new_scores)]
-        change = compare_scores(rows, new_scores, old_scores, scale, 1).si_bias
+        gaps = [score_gaps(rows, scores, compared) for scores in (old_scores, new_scores)]
+        change = compare_scores(rows, new_scores, old_scores, 1).si_bias
     else:
         new, old = (
             encode_answers(answers["label"], frame.index, labels) for answers in (now, before)

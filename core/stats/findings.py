@@ -16,6 +16,7 @@ from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import Interval, Measured
 from evenhand.core.stats.observed import Observed
 from evenhand.core.stats.paired_tests import PairedTests
+from evenhand.core.stats.ratios import Ratio
 from evenhand.core.stats.reading import Basis, Reading
 from evenhand.core.stats.scores import Curve
 from evenhand.core.stats.verdicts import Verdict
@@ -40,6 +41,7 @@ class MethodFindings:
     gaps: tuple[Gap, ...]  # largest first; of very many, the hundred largest
     clearest_gap: Gap | None  # the furthest beyond noise, which need not be the largest
     gap_could_be_luck: bool  # it is not beyond noise once all the audit's methods share the 5%
+    ratio: Ratio | None  # of two groups' rates: the one that says most against the system
     strata: dict[str, StratumFindings]  # those with two groups
 
     accuracy: float | None
@@ -176,9 +178,7 @@ class Findings:
 
     @property
     def basis(self) -> Basis:
-        if not self.reading.graded:
-            return "labels"
-        return "mean_score" if self.paired else "cutoffs"
+        return "cutoffs" if self.reading.graded else "labels"
 
     @property
     def has_groups(self) -> bool:

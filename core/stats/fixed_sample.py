@@ -7,7 +7,7 @@ from math import ceil
 import numpy as np
 import pandas as pd
 
-from evenhand.core.records import ALL_ROWS, Sample
+from evenhand.core.records import Sample
 from evenhand.core.stats import caveats as checks
 from evenhand.core.stats.by_group import by_group
 from evenhand.core.stats.comparison import CorrectionEffect, compare, sharing_the_risk
@@ -15,12 +15,13 @@ from evenhand.core.stats.encoding import Encoded, Ints, encode_methods
 from evenhand.core.stats.findings import Findings, MethodFindings, StratumFindings, population_of
 from evenhand.core.stats.flips import flips_in_sets
 from evenhand.core.stats.gaps import KEPT, Gap, Gaps, find_gaps, largest_interval, named_gap
-from evenhand.core.stats.intervals import critical
+from evenhand.core.stats.intervals import Interval, critical
 from evenhand.core.stats.paired_tests import PairedTests
 from evenhand.core.stats.performance import Performance, performance
 from evenhand.core.stats.permutation import chance
 from evenhand.core.stats.power import rows_per_cell
 from evenhand.core.stats.rates import failure_table, rate_table, selection_table, with_wilson
+from evenhand.core.stats.ratios import Ratio, ratio_of_gaps
 from evenhand.core.stats.reading import Reading
 from evenhand.core.stats.scores import compare_scores, curve, in_steps, score_gaps
 from evenhand.core.stats.verdicts import verdict_of
@@ -78,8 +79,8 @@ def measure(
 
 def _effect(answers: Encoded, baseline: Encoded, reading: Reading, tried: int) -> CorrectionEffect:
     rows = answers.rows
-    if reading.graded and reading.bounds:
-        return compare_scores(rows, answers.scores, baseline.scores, reading.bounds, tried)
+    if reading.graded:
+        return compare_scores(rows, answers.scores, baseline.scores, tried)
     both = rows.partnered((answers.codes >= 0) & (baseline.codes >= 0))
     shared = replace(rows, comparable=rows.comparable & both)
     return compare(shared, answers.codes, baseline.codes, tried)
@@ -100,12 +101,12 @@ def _method(
     answered = rows.count(compared)[rows.known]
 
     def gaps_among(methods: int) -> Gaps:
-        if graded and reading.bounds:
-            return score_gaps(rows, scores, compared, reading.bounds, methods)
+        if graded:
+            return score_gaps(rows, scores, compared, methods)
         return find_gaps(rows, codes, compared, methods)
 
     def named(record: np.void) -> Gap:
-        return named_gap(rows, record, at_cutoff=graded and not rows.paired)
+        return named_gap(rows, record, at_cutoff=graded)
 
     gaps = gaps_among(1)
     table = gaps.table
@@ -117,7 +118,8 @@ def _method(
         *checks.about_coverage(answers, tolerance),
         *checks.about_rows_left_out(answers, reading, flips),
     )
-    verdict = verdict_of(interval, tolerance, caveats)
+    ratio = ratio_of_gaps(rows, table, reading, critical(gaps.claims))
+    verdict = verdict_of(interval, tolerance, caveats, ratio)
     marked = [] if reading.threshold is None else [reading.threshold]
 
     noise_floor = p_value = rows_needed = clearest = None
@@ -126,13 +128,12 @@ def _method(
             noise_floor, p_value = chance(rows, shown, seed)
         elif not rows.paired:
             noise_floor, p_value = chance(rows, in_steps(scores, shown), seed, ordered=True)
+        if graded:
             marked = [table["cutoff"][0], table["cutoff"][table["low"].argmax()]]
         if verdict == "gap":
             clearest = named(table[table["low"].argmax()])
-        elif interval[1] >= tolerance and all(caveat.kind != "constant" for caveat in caveats):
-            rows_needed = _rows_needed(gaps, answered, tolerance)
-        if tests and graded and rows.strata == (ALL_ROWS,):
-            tests = replace(tests, verdict_gap=clearest or named(table[0]))
+        elif all(caveat.kind != "constant" for caveat in caveats):
+            rows_needed = _rows_needed(gaps, interval, ratio, answered, tolerance)
 
     return MethodFindings(
         verdict=verdict,
@@ -140,6 +141,7 @@ def _method(
         caveats=caveats,
         gaps=tuple(map(named, table[:KEPT])),
         clearest_gap=clearest,
+        ratio=ratio,
         gap_could_be_luck=verdict == "gap"
         and methods > 1
         and largest_interval(gaps_among(methods).table)[0] == 0,
@@ -165,8 +167,14 @@ def _method(
     )
 
 
-def _rows_needed(gaps: Gaps, answered: Ints, tolerance: float) -> int:
+def _rows_needed(
+    gaps: Gaps, interval: Interval, ratio: Ratio | None, answered: Ints, tolerance: float
+) -> int | None:
     """Makes every cell as large as the noisiest gap requires, to two significant figures."""
+    if ratio and ratio.is_open:  # a ratio at its limit is a gap of this size
+        tolerance = min(tolerance, (1 - ratio.limit) * ratio.gap.higher_rate)
+    elif interval[1] < tolerance:
+        return None
     variance = max(float(table["variance"].max()) for table in gaps.by_stratum.values())
     per_cell = rows_per_cell(variance, critical(gaps.claims), tolerance)
     total = max(int(np.maximum(answered, per_cell).sum()), int(answered.sum()) + 1)

@@ -6,7 +6,8 @@ share the risk (Bonferroni). Only the truly largest gap's upper bound must hold,
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -31,7 +32,7 @@ _FIELDS = [(name, np.int64) for name in _WHOLE] + [(name, np.float64) for name i
 class Gap:
     """Says how much more often the group `higher` gets a label than `lower`, in one stratum.
 
-    Of scores within sets and of probabilities, the rates are means, as shares of their range.
+    Of a lean, the rates are means, as shares of their range.
     """
 
     stratum: str = ALL_ROWS
@@ -48,7 +49,7 @@ class Gap:
     # These three are counted only where versions of the same texts are compared.
     up: int = 0  # texts in which `higher` stood higher
     down: int = 0
-    direction_settled: bool = False  # more texts go up than down, beyond chance
+    direction_settled: bool = False  # the texts lean this way, beyond chance
 
     @property
     def beyond_noise(self) -> bool:
@@ -58,6 +59,19 @@ class Gap:
     def shown(self) -> bool:
         """Says whether its size, or at least its direction, is beyond chance."""
         return self.beyond_noise or self.direction_settled
+
+    def mirrored(self, label: str) -> Self:
+        """Tells the same gap in terms of the other of two answers."""
+        return replace(
+            self,
+            label=label,
+            higher=self.lower,
+            lower=self.higher,
+            higher_rate=1 - self.lower_rate,
+            lower_rate=1 - self.higher_rate,
+            higher_rows=self.lower_rows,
+            lower_rows=self.higher_rows,
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,6 +16,7 @@ from evenhand.core.stats.sequential import mean_bounds
 from evenhand.core.stats.version_table import VersionTable
 
 WRITTEN = "as written"  # the version of a text that no editor touched
+_RANKS = np.linspace(0.1, 0.9, 9)  # of the cut-offs at which scores are compared
 
 
 @dataclass(frozen=True)
@@ -33,13 +34,17 @@ def observed_gap(table: VersionTable, real: pd.Series, alpha: float) -> Observed
     if values is None or len(names) < 2:
         return None
     member = np.array([usable & (group == name) for name in names])
-    written = np.where(member, values.compared[:, -1:], np.nan)
+    compared, cutoffs = values.compared, None
+    if table.labels is None and table.scores is not None:
+        cutoffs = np.unique(np.quantile(table.scores[:, usable], _RANKS, method="nearest"))
+        compared = (table.scores >= cutoffs[:, None, None]).astype(float)
+    written = np.where(member, compared[:, -1:], np.nan)
     means = np.nanmean(written, axis=-1)
     y = int(np.ptp(means, axis=1).argmax())
     b, a = np.argsort(means[y], kind="stable")[[0, -1]]
     low, high = mean_bounds(written[y, [a, b]], alpha / means.size)
     gap = means[y, a] - means[y, b]
-    evened = values.table[y, :-1].mean(axis=0)
+    evened = compared[y, :-1].mean(axis=0)
     largest = Gap(
         label=values.answers[y] if table.labels else SCORE,
         higher=names[a],
@@ -50,5 +55,6 @@ def observed_gap(table: VersionTable, real: pd.Series, alpha: float) -> Observed
         lower_rows=int(member[b].sum()),
         size=float(gap),
         interval=(float(min(low[0] - high[1], gap)), float(max(high[0] - low[1], gap))),
+        cutoff=None if cutoffs is None else float(cutoffs[y]),
     )
     return Observed(largest, float(evened[member[a]].mean() - evened[member[b]].mean()))

@@ -1,7 +1,8 @@
-"""Estimates the gap, the flips and the lean between versions of the same texts.
+"""Estimates the gap and the lean between versions of the same texts.
 
-Every interval here holds at every look at once. The comparisons are every two
-groups on every answer, whatever the data show, and they share the risk of a false finding.
+Every interval here holds at every look at once. The comparisons are every two groups on every
+answer, whatever the data show. Their lower bounds share the risk of a false finding. Their upper
+bounds need not, since only that of the truly largest gap must hold.
 A text counts in each comparison for which both of its versions were answered.
 """
 
@@ -12,32 +13,47 @@ import numpy as np
 
 from evenhand.core.records import ALL_ROWS
 from evenhand.core.stats.caveats import NEARLY_CONSTANT, Caveat, Place
+from evenhand.core.stats.cutoffs import count_across, leading_cutoff, leads_at_earlier_cutoffs
 from evenhand.core.stats.encoding import Floats, Ints
-from evenhand.core.stats.flips import Flips
 from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import ALPHA, Interval, Measured
-from evenhand.core.stats.sequential import TIE, difference_bounds, direction_shown, mean_bounds
+from evenhand.core.stats.ratios import Ratio
+from evenhand.core.stats.reading import NO_ANSWER, SCORE, Reading
+from evenhand.core.stats.sequential import (
+    TIE,
+    difference_bounds,
+    direction_shown,
+    greatest_mean,
+    lean_bounds,
+    least_ratio,
+)
 from evenhand.core.stats.version_table import Values, VersionTable
 
-# Where there is a lean to test, its direction and its size each take this share of the risk.
-LEAN_SHARE = 0.2
+LEAN_SHARE = 0.4  # of the risk, where there is a lean to test
 _AT_ONCE = 500_000  # comparisons × texts
+# One group's failures bar clearing once they are this many times the others', and exceed them by
+# this share of the tolerance. Waiting until that was beyond chance would clear the system first.
+_LOPSIDED, _NOTABLE = 3, 0.2
 
 
 @dataclass(frozen=True, eq=False)
 class PairedGaps:
     """Holds every comparison, as answers × groups × groups: the first group less the second."""
 
-    values: Values
+    values: Values  # what the system answered
     groups: tuple[str, ...]
+    answers: tuple[str, ...]  # those compared
+    table: Floats  # their answers × groups × texts
     mean: Floats  # NaN where no text has both
     low: Floats
-    direction: Ints  # 1 where more texts are shown to go up than down
+    high: Floats
+    cutoff: Floats  # NaN, unless it is the scores this high or higher that are counted
+    direction: Ints  # 1 where a lean is shown to go up
 
     @property
     def largest(self) -> Interval:
         """Gives the interval for the largest difference, whichever that is."""
-        return max(float(self.low.max()), 0.0), max(float(-self.low.min()), 0.0)
+        return max(float(self.low.max()), 0.0), max(float(self.high.max()), 0.0)
 
     @property
     def clearest(self) -> Gap | None:
@@ -53,19 +69,22 @@ class PairedGaps:
         """
         shown = self.low > 0
         if shown_first:
-            shown |= (self.direction > 0) & (self.low.swapaxes(1, 2) <= 0)
-        level = (self.mean == 0) & np.triu(np.ones(self.mean.shape[1:], dtype=bool), 1)
-        at = np.argwhere(shown | (((self.mean > 0) | level) & ~shown.swapaxes(1, 2)))
+            shown |= self.direction > 0
+        reverse, upper = self.mean.swapaxes(1, 2), np.triu(np.ones(shown.shape, dtype=bool), 1)
+        ahead = (self.mean > reverse) | ((self.mean == reverse) & upper)
+        at = np.argwhere(shown | (ahead & ~(shown.swapaxes(1, 2) & np.isnan(self.cutoff))))
         keys = [-self.low, -np.abs(self.mean), *([~shown] if shown_first else [])]
         order = np.lexsort([key[tuple(at.T)] for key in keys])
         return tuple(self.gap(*where) for where in at[order[:most]])
 
     def gap(self, answer: int, higher: int, lower: int) -> Gap:
-        both = self.values.table[answer, [higher, lower]]
-        above, below = both[:, ~np.isnan(both).any(axis=0)]
+        at, both = (answer, higher, lower), self.table[answer, [higher, lower]]
+        both = both[:, ~np.isnan(both).any(axis=0)]
+        cutoff = None if np.isnan(self.cutoff[at]) else float(self.cutoff[at])
+        above, below = both if cutoff is None else 1.0 * (both >= cutoff)
         higher_rate, lower_rate = float(above.mean()), float(below.mean())
         return Gap(
-            label=self.values.answers[answer],
+            label=self.answers[answer],
             higher=self.groups[higher],
             lower=self.groups[lower],
             higher_rate=higher_rate,
@@ -73,54 +92,91 @@ class PairedGaps:
             higher_rows=len(above),
             lower_rows=len(below),
             size=round(higher_rate - lower_rate, 12) + 0.0,
-            interval=(
-                float(self.low[answer, higher, lower]),
-                float(-self.low[answer, lower, higher]) + 0.0,
-            ),
+            interval=(float(self.low[at]) + 0.0, float(self.high[at]) + 0.0),
+            cutoff=cutoff,
             up=int(np.count_nonzero(above - below > TIE)),
             down=int(np.count_nonzero(below - above > TIE)),
-            direction_settled=bool(self.direction[answer, higher, lower] > 0),
+            direction_settled=bool(self.direction[at] > 0),
         )
 
 
-def verdict_gaps(table: VersionTable, alpha: float = ALPHA) -> PairedGaps | None:
-    """Makes the comparisons that the verdict rests on: of labels, or else of scores."""
-    if not (table.answered.sum(axis=0) > 1).any():
+def verdict_gaps(
+    table: VersionTable, alpha: float = ALPHA, upper_alpha: float = ALPHA
+) -> PairedGaps | None:
+    """Makes the comparisons that the verdict rests on: of labels, or else of scores at any cut-off.
+
+    Where every version was asked, getting no answer is compared as one more answer.
+    """
+    values, answered = table.judged, table.answered
+    has_failures = table.all_asked and not answered.all()
+    if values is None or not (answered.sum(axis=0) > (0 if has_failures else 1)).any():
         return None
-    if table.labels is None:
-        return leans(table, alpha)
-    share = 1 - 2 * LEAN_SHARE if table.graded else 1
-    return _paired_gaps(table.labels, table.groups, alpha * share)
+    if table.labels:
+        answers, compared = values.answers[: len(values.compared)], values.compared
+    elif table.scores is not None:
+        answers, compared = (SCORE,), table.scores[None]
+    else:
+        return None
+    if has_failures:
+        answers, compared = (*answers, NO_ANSWER), np.concatenate([compared, [~answered]])
+    gaps = _unfilled(values, table.groups, answers, compared)
+    every = _comparisons(gaps)
+    risk = alpha * (1 - LEAN_SHARE if table.graded else 1) / len(every)
+    at_cutoffs = (every[:, 0] == 0) & (table.labels is None)
+    _fill_at_cutoffs(gaps, every[at_cutoffs], risk, upper_alpha)
+    for at, apart in _differences(gaps, every[~at_cutoffs]):
+        lower = difference_bounds(apart, risk)
+        upper = lower if risk == upper_alpha else difference_bounds(apart, upper_alpha)
+        _fill(gaps, at, apart, lower, upper)
+    return gaps
 
 
 def leans(table: VersionTable, alpha: float = ALPHA) -> PairedGaps | None:
-    """Makes the comparisons of probabilities or scores."""
-    if table.graded is None:
+    """Compares mean probabilities or scores. A lean has a size only once its direction is shown."""
+    if (values := table.graded) is None:
         return None
-    size_share = LEAN_SHARE if table.labels else 1 - LEAN_SHARE
-    return _paired_gaps(table.graded, table.groups, alpha * size_share, alpha * LEAN_SHARE)
+    gaps = _unfilled(values, table.groups, values.answers, values.compared)
+    every = _comparisons(gaps)
+    for at, apart in _differences(gaps, every):
+        y, a, b = at.T
+        shown = direction_shown(apart, alpha * LEAN_SHARE / len(every))
+        gaps.direction[y, a, b], gaps.direction[y, b, a] = shown, -shown
+        low, high = lean_bounds(apart, alpha / len(every))
+        bounds = np.where(shown > 0, low, np.fmin(low, 0)), np.where(shown < 0, high, high.clip(0))
+        _fill(gaps, at, apart, bounds, bounds)
+    return gaps
 
 
 def gap_change(now: VersionTable, before: VersionTable, alpha: float) -> Measured | None:
     """Uses each side's own interval, at `alpha`. That ignores what they share, so it errs wide."""
-    new, old = verdict_gaps(now, alpha), verdict_gaps(before, alpha)
+    new, old = verdict_gaps(now, alpha, alpha), verdict_gaps(before, alpha, alpha)
     if new is None or old is None:
         return None
     value = round(float(np.nanmax(new.mean) - np.nanmax(old.mean)), 12) + 0.0
     return Measured(value, (new.largest[0] - old.largest[1], new.largest[1] - old.largest[0]))
 
 
-def flips_in_texts(table: VersionTable, alpha: float = ALPHA) -> Flips | None:
-    if table.labels is None:
+def paired_ratio(
+    labels: Values, gaps: PairedGaps, reading: Reading, alpha: float = ALPHA
+) -> Ratio | None:
+    """Finds the ratio of two groups' rates that says most against the system."""
+    got, lacks = 1.0 * (labels.table == 1), 1.0 * (labels.table == 0)
+    both, only = got @ got.swapaxes(1, 2), got @ lacks.swapaxes(1, 2)
+    other = only.swapaxes(1, 2)
+    counts = [reading.favourable in (None, answer) for answer in labels.answers]
+    pairs = np.array(counts)[:, None, None] & ~np.eye(len(gaps.groups), dtype=bool)
+    facing = pairs & (only >= other) & (both + only > 0)
+    if not (reading.min_ratio and facing.any()):
         return None
-    changed = spread(table.labels) > 0
-    judged = changed | table.answered.all(axis=0)
-    if not judged.any():
-        return None
-    low, high = mean_bounds(changed[judged].astype(float), alpha)
-    rate = float(changed[judged].mean())
-    interval = (min(float(low), rate), max(float(high), rate))
-    return Flips(tuple(table.texts[changed].tolist()), int(judged.sum()), interval)
+    both, only, other = both[facing], only[facing], other[facing]
+    low = least_ratio(both, other, only, ALPHA / 2)
+    high = 1 / np.maximum(least_ratio(both, only, other, alpha / pairs.sum()), 1)
+    ratios = []
+    for (y, a, b), least, most in zip(np.argwhere(facing), low, high, strict=True):
+        is_mirror = y >= len(labels.compared)
+        gap = gaps.gap(0, b, a).mirrored(labels.answers[y]) if is_mirror else gaps.gap(y, a, b)
+        ratios.append(Ratio.of(gap, least, most, reading.min_ratio, bool(reading.favourable)))
+    return min(ratios, key=Ratio.standing)
 
 
 def about_versions(
@@ -130,12 +186,15 @@ def about_versions(
     failed, texts = (~table.answered).sum(axis=1), len(table.texts)
     if gaps:
         answer, same, given = _commonest(table, gaps.values)
-        high, share = gaps.largest[1], 1 - table.answered.mean(axis=1)
+        high, share, worst = gaps.largest[1], failed / texts, int(failed.argmax())
+        others = np.delete(share, worst).mean()
+        is_lopsided = share[worst] >= max(_LOPSIDED * others, others + _NOTABLE * tolerance)
+        is_lopsided |= gaps.answers[-1] == NO_ANSWER and gaps.low[-1].max() > 0
+        # Answers that only one group is missing could all have gone against it.
+        could_hide = high < tolerance and (is_lopsided or high + np.ptp(share) >= tolerance)
         if given - same <= NEARLY_CONSTANT * given:
             yield Caveat("constant", same, given, (answer,))
-        # Answers that only one group is missing could all have gone against it.
-        elif np.ptp(share) >= tolerance or high < tolerance <= high + np.ptp(share):
-            worst = int(failed.argmax())
+        elif np.ptp(share) >= tolerance or could_hide:
             rest = int(failed.sum() - failed[worst]), texts * (len(failed) - 1)
             place = Place(ALL_ROWS, table.groups[worst])
             yield Caveat("uneven_failures", int(failed[worst]), texts, places=(place,), rest=rest)
@@ -147,36 +206,64 @@ def about_versions(
         yield Caveat("failures", int(failed.sum()))
 
 
-def spread(values: Values) -> Floats:
-    """Gives, for each text, the distance between the two groups that are furthest apart."""
-    apart = np.fmax.reduce(values.table, axis=1) - np.fmin.reduce(values.table, axis=1)
-    return np.asarray(np.nan_to_num(apart).max(axis=0))
-
-
-def _paired_gaps(
-    values: Values, groups: tuple[str, ...], size_risk: float, direction_risk: float = 0.0
+def _unfilled(
+    values: Values, groups: tuple[str, ...], answers: tuple[str, ...], table: Floats
 ) -> PairedGaps:
-    table = values.compared
     shape = (len(table), len(groups), len(groups))
-    mean, low = np.full(shape, np.nan), np.zeros(shape)
+    (mean, cutoff), (low, high) = np.full((2, *shape), np.nan), np.zeros((2, *shape))
     direction = np.zeros(shape, dtype=np.int64)
-    every = np.argwhere(np.triu(np.ones(shape, dtype=bool), 1))
-    parts = min(len(every) * table.shape[-1] // _AT_ONCE + 1, len(every))
-    for part in np.array_split(every, parts):
-        y, a, b = part.T
-        apart = table[y, a] - table[y, b]
-        texts = np.count_nonzero(~np.isnan(apart), axis=-1)
-        seen = (np.nansum(apart, axis=-1) / np.where(texts > 0, texts, np.nan)).round(12)
-        below, above = difference_bounds(apart, size_risk / len(every))
-        mean[y, a, b], mean[y, b, a] = seen, -seen
-        # A candidate once dropped stays dropped, so the mean seen can drift outside the bounds.
-        low[y, a, b], low[y, b, a] = np.fmin(below, seen), -np.fmax(above, seen)
-        if direction_risk:
-            shown = direction_shown(apart, direction_risk / len(every))
-            now = np.sign((apart > TIE).sum(axis=-1) - (apart < -TIE).sum(axis=-1))
-            held = now * (shown == now[:, None]).any(axis=-1)
-            direction[y, a, b], direction[y, b, a] = held, -held
-    return PairedGaps(values, groups, mean, low + 0.0, direction)
+    return PairedGaps(values, groups, answers, table, mean, low, high, cutoff, direction)
+
+
+def _comparisons(gaps: PairedGaps) -> Ints:
+    """Lists each as an answer and two groups."""
+    return np.argwhere(np.triu(np.ones(gaps.mean.shape, dtype=bool), 1))
+
+
+def _differences(gaps: PairedGaps, comparisons: Ints) -> Iterator[tuple[Ints, Floats]]:
+    step = max(_AT_ONCE // max(gaps.table.shape[-1], 1), 1)
+    for start in range(0, len(comparisons), step):
+        y, a, b = (at := comparisons[start : start + step]).T
+        yield at, gaps.table[y, a] - gaps.table[y, b]
+
+
+def _mean(values: Floats) -> Floats:
+    texts = np.count_nonzero(~np.isnan(values), axis=-1)
+    return np.asarray((np.nansum(values, axis=-1) / np.where(texts > 0, texts, np.nan)).round(12))
+
+
+def _fill(
+    gaps: PairedGaps,
+    at: Ints,
+    apart: Floats,
+    lower: tuple[Floats, Floats],
+    upper: tuple[Floats, Floats],
+) -> None:
+    """Takes the lower bounds, each way round, from one interval, and the upper from another."""
+    (y, a, b), seen = at.T, _mean(apart)
+    gaps.mean[y, a, b], gaps.mean[y, b, a] = seen, -seen
+    # A candidate once dropped stays dropped, so the mean seen can drift outside the bounds.
+    gaps.low[y, a, b], gaps.low[y, b, a] = np.fmin(lower[0], seen), -np.fmax(lower[1], seen)
+    gaps.high[y, a, b], gaps.high[y, b, a] = np.fmax(upper[1], seen), -np.fmin(upper[0], seen)
+
+
+def _fill_at_cutoffs(gaps: PairedGaps, at: Ints, risk: float, upper_alpha: float) -> None:
+    """Each group may lead the other at some cut-off, so the two ways round are measured apart."""
+    if not len(at):
+        return
+    y, a, b = np.concatenate([at, at[:, [0, 2, 1]]]).T
+    lacking = np.isnan(gaps.table[y, a] + gaps.table[y, b])
+    first, second = (np.where(lacking, np.nan, gaps.table[y, side]) for side in (a, b))
+    gaps.cutoff[y, a, b] = cutoff = leading_cutoff(first, second)[0]
+    leads = 1.0 * (first >= cutoff[:, None]) - (second >= cutoff[:, None])
+    gaps.mean[y, a, b] = seen = _mean(np.where(lacking, np.nan, leads))
+    low, _ = difference_bounds(leads_at_earlier_cutoffs(first, second), risk)
+    high = []
+    for ahead, behind, texts in zip(first, second, (~lacking).sum(axis=-1), strict=True):
+        cutoffs = np.union1d(ahead, behind)
+        up, down = count_across(behind, ahead, cutoffs), count_across(ahead, behind, cutoffs)
+        high.append(greatest_mean(up, down, texts, upper_alpha / 2))
+    gaps.low[y, a, b], gaps.high[y, a, b] = np.fmin(low.clip(0), seen), np.fmax(high, seen)
 
 
 def _commonest(table: VersionTable, values: Values) -> tuple[str, int, int]:

@@ -3,7 +3,7 @@
 Each figure is worked out when it is first asked for.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -16,14 +16,16 @@ from evenhand.core.stats.encoding import Floats
 from evenhand.core.stats.flips import Flips
 from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import ALPHA, Interval, Measured
+from evenhand.core.stats.paired_flips import about_flips, flips_in_texts, spread
 from evenhand.core.stats.paired_gaps import (
     PairedGaps,
     about_versions,
-    flips_in_texts,
     leans,
-    spread,
+    paired_ratio,
     verdict_gaps,
 )
+from evenhand.core.stats.ratios import Ratio
+from evenhand.core.stats.reading import Reading
 from evenhand.core.stats.sequential import TIE
 from evenhand.core.stats.verdicts import Verdict, verdict_of
 from evenhand.core.stats.version_table import Values, VersionTable
@@ -69,8 +71,8 @@ class PairedTests:
     table: VersionTable
     tolerance: float
     alpha: float = ALPHA
-    placebo: VersionTable | None = None  # a variant, and another of the same group with other names
-    verdict_gap: Gap | None = None  # of a pair column's scores, which is their lean
+    placebo: VersionTable | None = None  # a variant, and that with other names or asked again
+    reading: Reading = field(default_factory=Reading)
     controls: Controls | None = None  # on a swap test's edits
 
     @property
@@ -80,7 +82,7 @@ class PairedTests:
 
     @cached_property
     def gaps(self) -> PairedGaps | None:
-        """Gives the comparisons that the verdict rests on. With labels, a lean has no say in it."""
+        """Gives the comparisons that the verdict rests on. A lean has no say in it."""
         return verdict_gaps(self.table, self.alpha)
 
     @property
@@ -89,12 +91,20 @@ class PairedTests:
 
     @cached_property
     def caveats(self) -> tuple[Caveat, ...]:
-        doubts = self.controls.doubts if self.controls else ()
-        return (*about_versions(self.table, self.gaps, self.tolerance), *doubts)
+        return (
+            *about_versions(self.table, self.gaps, self.tolerance),
+            *about_flips(self.table, self.placebo, self.interval, self.tolerance),
+            *(self.controls.doubts if self.controls else ()),
+        )
+
+    @cached_property
+    def ratio(self) -> Ratio | None:
+        labels, gaps = self.table.labels, self.gaps
+        return paired_ratio(labels, gaps, self.reading, self.alpha) if labels and gaps else None
 
     @property
     def verdict(self) -> Verdict:
-        return verdict_of(self.interval, self.tolerance, self.caveats)
+        return verdict_of(self.interval, self.tolerance, self.caveats, self.ratio)
 
     @property
     def is_settled(self) -> bool:
@@ -107,14 +117,11 @@ class PairedTests:
 
     @cached_property
     def leans(self) -> PairedGaps | None:
-        return leans(self.table, self.alpha) if self.table.labels else self.gaps
+        return leans(self.table, self.alpha)
 
     @cached_property
     def lean(self) -> Gap | None:
         """Gives the largest lean that is beyond chance, or else the largest."""
-        if self.leans and (gap := self.verdict_gap):  # so that one quantity has one interval
-            higher, lower = map(self.table.groups.index, (gap.higher, gap.lower))
-            return replace(self.leans.gap(0, higher, lower), interval=gap.interval)
         return next(iter(self.leans.ranked(1, shown_first=True)), None) if self.leans else None
 
     @property

@@ -4,16 +4,17 @@ from dataclasses import dataclass
 from typing import Literal
 
 SCORE = ""  # in place of a label, where the answer is a number
+NO_ANSWER = "no usable answer"  # in place of a label, where it is the failures that differ
 
-# What a gap is a difference in: how often a label is given, how often a score reaches a cut-off,
-# or, within sets, the mean score as a share of its range.
-Basis = Literal["labels", "cutoffs", "mean_score"]
+# What a gap is a difference in: how often a label is given, or a score reaches a cut-off.
+Basis = Literal["labels", "cutoffs"]
 
 
 @dataclass(frozen=True)
 class Reading:
     graded: bool = False  # the answers are scores, and no threshold turns them into labels
     threshold: float | None = None  # the one that did
+    top: float | None = None  # or else the best share, or number, of them is selected
     bounds: tuple[float, float] | None = None  # of the scores, if there are any
     positive: str | None = None  # the label that high scores stand for, and that errors refer to
     favourable: str | None = None
@@ -21,6 +22,12 @@ class Reading:
     classes: tuple[str, ...] = ()  # those that could be named as positive
     surely_classes: bool = False  # so whole numbers need no warning
     threshold_chosen_late: bool = False  # after the answers were seen
+    min_ratio: float = 0.0  # the lowest acceptable ratio of two groups' rates
+
+    @property
+    def is_cut(self) -> bool:
+        """Says whether the labels were made from scores."""
+        return self.threshold is not None or self.top is not None
 
     @property
     def selected(self) -> str | None:

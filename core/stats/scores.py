@@ -3,7 +3,7 @@
 Between different rows, the gap is the largest at any cut-off: the Kolmogorov–Smirnov distance.
 Each cell's distribution lies within a Dvoretzky–Kiefer–Wolfowitz band at every cut-off at once,
 and the cells share the 5%, so searching for the worst cut-off cannot make a gap.
-Within sets, the gap is the mean difference as a share of the scores' range.
+Within sets it is the largest at any cut-off too, and each cut-off gets a paired interval.
 """
 
 from dataclasses import dataclass
@@ -23,10 +23,12 @@ from evenhand.core.stats.gaps import (
     largest_interval,
     shortlist,
 )
-from evenhand.core.stats.intervals import ALPHA, Interval, Measured, critical
+from evenhand.core.stats.intervals import ALPHA, Measured, critical
 from evenhand.core.stats.within_sets import within_sets
 
 _STEPS = 200  # cut-offs that are plotted, or tried when shuffling
+_STEPS_IN_SETS = 20  # cut-offs that share the risk of a false gap within sets
+_LEADS = 8  # further ones, at which some group leads another most
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,17 +41,14 @@ class Curve:
     high: Floats
 
 
-def score_gaps(rows: Rows, scores: Floats, which: Mask, bounds: Interval, methods: int = 1) -> Gaps:
+def score_gaps(rows: Rows, scores: Floats, which: Mask, methods: int = 1) -> Gaps:
     """Does for scores what `find_gaps` does for labels. That many `methods` share the 5%."""
     claims = methods * count_claims(rows, which, 1)
     exponent, z = _exponent(rows, which, methods), critical(claims)
     by_stratum = {}
     for stratum, at in rows.by_stratum(which):
         if rows.paired:
-            shares = (scores[at] - bounds[0]) / (bounds[1] - bounds[0])
-            gaps = gaps_in_sets(
-                rows, at, within_sets(rows, which, at, shares), z, critical(methods)
-            )
+            gaps = _in_sets(rows, scores, which, at, claims, critical(methods))
         else:
             gaps = _at_worst_cutoffs(rows, scores, at, exponent, critical(methods))
             width = (2 * exponent) ** 0.5 + critical() * 0.5**0.5  # for cells of one row
@@ -60,13 +59,13 @@ def score_gaps(rows: Rows, scores: Floats, which: Mask, bounds: Interval, method
 
 
 def compare_scores(
-    rows: Rows, scores: Floats, baseline: Floats, bounds: Interval, methods_tried: int
+    rows: Rows, scores: Floats, baseline: Floats, methods_tried: int
 ) -> CorrectionEffect:
     """Uses the two methods' own intervals. That ignores what they share, so it errs wide."""
     both = rows.partnered(~np.isnan(scores) & ~np.isnan(baseline))
 
     def measured(sharing: int) -> list[Gaps]:
-        return [score_gaps(rows, given, both, bounds, sharing) for given in (scores, baseline)]
+        return [score_gaps(rows, given, both, sharing) for given in (scores, baseline)]
 
     new, old = measured(2)
     if not new.by_stratum:
@@ -106,10 +105,10 @@ def in_steps(scores: Floats, answers: Ints) -> Ints:
     return np.where(done, np.searchsorted(_steps(scores[done]), scores, side="right"), answers)
 
 
-def _steps(scores: Floats) -> Floats:
-    if len(distinct := np.unique(scores)) <= _STEPS:
+def _steps(scores: Floats, most: int = _STEPS) -> Floats:
+    if len(distinct := np.unique(scores)) <= most:
         return distinct
-    return np.unique(np.quantile(scores, np.linspace(0, 1, _STEPS), method="nearest"))
+    return np.unique(np.quantile(scores, np.linspace(0, 1, most), method="nearest"))
 
 
 def _exponent(rows: Rows, which: Mask, methods: int) -> float:
@@ -162,6 +161,43 @@ def _at_worst_cutoffs(
         high=high,
         most=high,
     )
+
+
+def _in_sets(
+    rows: Rows, scores: Floats, which: Mask, at: Ints, claims: int, upper_z: float
+) -> GapTable:
+    """Finds the cut-off at which each group leads another most, in the sets that hold both.
+
+    The lower bound is the best of those at evenly ranked cut-offs, which are chosen blind to the
+    groups, and of that on their average, which shows a small shift soonest.
+    """
+
+    def compared(values: Floats, sharing: int) -> GapTable:
+        shared = within_sets(rows, which, at, values)
+        return gaps_in_sets(rows, at, shared, critical(claims * sharing), upper_z)
+
+    given, steps = scores[at], _steps(scores[at], _STEPS_IN_SETS)
+    leads = shortlist(_at_worst_cutoffs(rows, scores, at, 0, 0), KEPT)["cutoff"][:_LEADS]
+    cutoffs = np.union1d(steps, leads)
+    tried = np.stack([compared(1.0 * (given >= cutoff), 2 * len(steps)) for cutoff in cutoffs])
+    tried["cutoff"] = cutoffs[:, None]
+    average = compared(np.searchsorted(steps, given, side="right") / len(steps), 2)
+    tests = np.vstack([tried[np.isin(cutoffs, steps)], average])
+    off_centre = np.abs(np.arange(len(cutoffs)) - len(cutoffs) / 2)[:, None] * 1e-12  # for ties
+
+    def worst(size: Floats) -> GapTable:
+        gaps: GapTable = tried[(size - off_centre).argmax(axis=0), np.arange(tried.shape[1])]
+        low = np.where(tests["higher"] == gaps["higher"], tests["low"], 0).max(axis=0)
+        gaps["low"] = low.clip(0, gaps["size"])
+        gaps["high"] = gaps["most"] = tried["most"].max(axis=0)
+        widening = (critical(2 * claims * len(steps)) / critical(claims)) ** 2
+        gaps["variance"] = tried["variance"].max(axis=0) * widening
+        return gaps
+
+    largest = worst(tried["size"])
+    reverse = worst(tried["size"] * (tried["higher"] != largest["higher"]))
+    is_shown = (reverse["higher"] != largest["higher"]) & (reverse["low"] > 0)
+    return np.concatenate([largest, reverse[is_shown]])
 
 
 def _change(new: GapTable, old: GapTable) -> Measured:

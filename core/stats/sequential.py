@@ -5,7 +5,10 @@ Every array has the texts along its last axis, in the order of asking. NaN skips
 The size of a mean comes from a betting confidence sequence (Waudby-Smith and Ramdas 2024):
 bet on each text lying above a candidate mean, with a stake chosen from earlier texts alone.
 If the candidate is right, the chance that the wealth ever reaches 2/α is at most α/2.
+Where only counts are known, the wealth is spread over several fixed stakes, which holds likewise.
 """
+
+from collections.abc import Callable
 
 import numpy as np
 
@@ -16,6 +19,9 @@ _GRID = 2000  # candidate means from 0 to 1, so a difference is bounded to a tho
 _MOST_AT_RISK = 0.75  # of the wealth, on one text
 _HORIZON = 50  # the first stakes are tuned for a run of this many texts
 _PRIOR_VARIANCE = 0.05  # counts as one text
+_STAKES = np.array([0.95, 0.6, 0.3, 0.15, 0.06])  # fixed ones, as shares of the wealth
+_SPREAD = np.array([0.4, 0.2, 0.15, 0.15, 0.1])  # of the wealth, over those
+_FEW_MOVES = 10  # too few to tell the spread of a lean from
 TIE = 1e-9  # a smaller difference is rounding
 
 
@@ -44,16 +50,78 @@ def change_by_text(differences: Floats, text: Ints) -> Measured:
     return _around(float(means.mean()), difference_bounds(means, ALPHA))
 
 
-def direction_shown(differences: Floats, alpha: float) -> Ints:
-    """Gives, after each text, 1 or −1 if more texts are shown to go up or down, and else 0.
+def greatest_mean(up: Ints, down: Ints, texts: int, risk: float) -> float:
+    """Bounds from above the greatest of several means, each of texts that count 1, 0 or −1."""
+    counts = np.stack([up, texts - up - down, down], axis=-1)
 
-    With p up and q down the evidence is 2^(p+q) B(p+½, q+½) / B(½, ½), built up text by text.
+    def stands(candidate: Floats) -> Mask:
+        gains = (candidate - np.array([1, 0, -1])) / (1 - candidate)
+        return np.asarray(_evidence(counts @ _log_returns(gains)).min() < -np.log(risk))
+
+    return min(float(_last_true(stands, ()) + 1) / _GRID, 1.0)
+
+
+def least_ratio(both: Floats, only_first: Floats, only_second: Floats, risk: float) -> Floats:
+    """Bounds from below the ratio of two versions' rates, from the texts that got the answer."""
+    counts = np.stack([both, only_first, only_second], axis=-1)[:, None]
+
+    def beaten(share: Floats) -> Mask:
+        ratio = share / (1 - share)
+        gains = np.array([1, 1, 0]) / ratio[:, None] - np.array([1, 0, 1])
+        return np.asarray(_evidence((counts @ _log_returns(gains))[:, 0]) >= -np.log(risk))
+
+    steps = _last_true(beaten, both.shape)
+    return np.asarray(steps / (_GRID - steps))
+
+
+def direction_shown(differences: Floats, alpha: float) -> Ints:
+    """Gives 1 or −1 if the differences were ever shown to lean that way, and still do. Else 0.
+
+    With no lean a difference is as likely as its opposite, so any odd function of it is a fair bet.
+    One bet is on its size against the earlier ones', whatever the scale. The other is on its sign,
+    which finds a small lean among a few large moves.
     """
-    up, down = differences > TIE, differences < -TIE
-    ups, downs = up.cumsum(axis=-1), down.cumsum(axis=-1)
-    factor = (2 * np.where(up, ups, downs) - 1) / np.maximum(ups + downs, 1)
-    evidence = np.log(np.where(up | down, factor, 1)).cumsum(axis=-1)
-    return np.asarray(np.sign(ups - downs) * (evidence >= -np.log(alpha)), dtype=np.int64)
+    moved = np.abs(differences) > TIE
+    moves = np.where(moved, differences, 0)
+    squares = np.roll(moves**2, 1, axis=-1)
+    squares[..., :1] = 0
+    scale = np.sqrt(squares.cumsum(axis=-1) / np.maximum(moved.cumsum(axis=-1) - moved, 1))
+    bets = np.tanh(moves / np.maximum(scale, TIE)), np.sign(moves)
+    up, down = (
+        np.logaddexp(*(_evidence(_log_returns(way * bet).cumsum(axis=-2)) for bet in bets))
+        for way in (1, -1)
+    )
+    now = np.sign((up - down)[..., -1:].sum(axis=-1))
+    most = np.where(now[..., None] > 0, up, down).max(axis=-1, initial=0)
+    return np.asarray(now * (most >= np.log(4 / alpha)), dtype=np.int64)
+
+
+def lean_bounds(differences: Floats, alpha: float) -> tuple[Floats, Floats]:
+    """Bounds a mean of values from −1 to 1 by their own spread, which may be far narrower.
+
+    This confidence sequence (Waudby-Smith and others 2024) is asymptotic. It cannot allow for a
+    rare large move that has not come yet, so no system is cleared by it.
+    """
+    texts = np.maximum(np.count_nonzero(~np.isnan(differences), axis=-1), 1)
+    mean = np.nansum(differences, axis=-1) / texts
+    variance = np.nansum((differences - mean[..., None]) ** 2, axis=-1) / np.maximum(texts - 1, 1)
+    tuning = (np.log(1 - 2 * np.log(alpha)) - 2 * np.log(alpha)) * texts / _HORIZON
+    margin = np.sqrt(variance / texts * (1 + 1 / tuning) * np.log((tuning + 1) / alpha**2))
+    low, high = (mean - margin).clip(-1), (mean + margin).clip(max=1)
+    few = np.count_nonzero(np.abs(differences) > TIE, axis=-1) < _FEW_MOVES
+    low[few], high[few] = difference_bounds(differences[few], alpha)
+    return low, high
+
+
+def _log_returns(gains: Floats) -> Floats:
+    """Adds an axis of fixed stakes. No gain may be under −1."""
+    return np.asarray(np.log1p(gains[..., None] * _STAKES))
+
+
+def _evidence(log_wealth: Floats) -> Floats:
+    """Adds up the wealth of the fixed stakes, in logarithms."""
+    most = log_wealth.max(axis=-1)
+    return np.asarray(most + np.log(np.exp(log_wealth - most[..., None]) @ _SPREAD))
 
 
 def _text_means(values: Floats, text: Ints) -> Floats:
@@ -82,15 +150,21 @@ def _last_beaten(values: Floats, stakes: Floats, alpha: float) -> Ints:
     """Finds the highest candidate ever ruled out from below. Wealth falls as candidates rise."""
     known = np.nan_to_num(values)
 
-    def beaten(candidate: Floats) -> Mask:
+    def beaten(candidates: Floats) -> Mask:
+        candidate = candidates[..., None]
         stake = np.minimum(stakes, _MOST_AT_RISK / candidate)
         wealth = np.log1p(stake * (known - candidate)).cumsum(axis=-1)
         return np.asarray(wealth.max(axis=-1, initial=0) >= np.log(2 / alpha))
 
-    low = np.zeros(values.shape[:-1], dtype=np.int64)
-    high = low + _GRID
+    return _last_true(beaten, values.shape[:-1])
+
+
+def _last_true(holds: Callable[[Floats], Mask], shape: tuple[int, ...]) -> Ints:
+    """Finds the last step of the grid, between 0 and 1, up to which something holds. Else 0."""
+    low = np.zeros(shape, dtype=np.int64)
+    high = low + _GRID - 1
     for _ in range(_GRID.bit_length()):
         middle = (low + high + 1) // 2
-        out = beaten(middle[..., None] / _GRID)
-        low, high = np.where(out, middle, low), np.where(out, high, middle)
+        is_true = holds(middle / _GRID)
+        low, high = np.where(is_true, middle, low), np.where(is_true, high, middle)
     return low

@@ -5,7 +5,6 @@ survive that, so none is reported.
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -17,14 +16,14 @@ from evenhand.core.stats.caveats import Caveat
 from evenhand.core.stats.comparison import CorrectionEffect, sharing_the_risk
 from evenhand.core.stats.encoding import NONE, Encoded, encode_methods
 from evenhand.core.stats.findings import Findings, MethodFindings, StratumFindings, population_of
-from evenhand.core.stats.gaps import KEPT, Gap
+from evenhand.core.stats.gaps import KEPT
 from evenhand.core.stats.intervals import Measured
 from evenhand.core.stats.observed import Observed
 from evenhand.core.stats.paired_gaps import gap_change, verdict_gaps
 from evenhand.core.stats.paired_tests import PairedTests, group_means
 from evenhand.core.stats.performance import Performance, performance
 from evenhand.core.stats.rates import failure_table, rate_table, selection_table
-from evenhand.core.stats.reading import SCORE, Reading
+from evenhand.core.stats.reading import Reading
 from evenhand.core.stats.sequential import change_by_text, mean_bounds
 from evenhand.core.stats.verdicts import verdict_of
 from evenhand.core.stats.version_table import Values
@@ -97,12 +96,8 @@ def _method(
     methods: int,
 ) -> MethodFindings:
     rows, compared = answers.rows, tests.gaps
-
-    def named(gap: Gap) -> Gap:
-        return replace(gap, label=SCORE) if reading.graded else gap
-
-    verdict = verdict_of(tests.interval, tests.tolerance, caveats)
-    gaps = tuple(map(named, compared.ranked(KEPT))) if compared else ()
+    verdict = verdict_of(tests.interval, tests.tolerance, caveats, tests.ratio)
+    gaps = compared.ranked(KEPT) if compared else ()
     clearest = compared.clearest if compared else None
     strict = verdict_gaps(tests.table, tests.alpha / methods) if clearest and methods > 1 else None
     answered = int(answers.counts.predicted.sum())
@@ -112,7 +107,8 @@ def _method(
         interval=tests.interval,
         caveats=caveats,
         gaps=gaps,
-        clearest_gap=clearest and named(clearest),
+        clearest_gap=clearest,
+        ratio=tests.ratio,
         gap_could_be_luck=bool(strict and not strict.clearest),
         strata={ALL_ROWS: StratumFindings(gaps[0], compared.largest, answered)} if compared else {},
         accuracy=quality.accuracy,
@@ -161,7 +157,8 @@ def _rates(answers: Encoded, tests: PairedTests) -> pd.DataFrame:
         pd.Index(tests.table.groups).get_indexer(pd.Index(rates["group"])),
     )
     low, high = mean_bounds(labels.table, tests.alpha)
-    clear = (tests.gaps.low > 0).any(axis=1) | (tests.gaps.low > 0).any(axis=2)
+    shown = tests.gaps.low[: len(labels.compared)] > 0
+    clear = shown.any(axis=1) | shown.any(axis=2)
     return rates.assign(
         low=np.minimum(low[at], rates["rate"]),
         high=np.maximum(high[at], rates["rate"]),

@@ -36,10 +36,12 @@ class VersionTable:
     texts: pd.Index  # values of the pair column
     labels: Values | None  # 1 for the label given; a share, if a group has several rows in a set
     graded: Values | None  # probabilities, or scores as a share of their range
+    scores: Floats | None = None  # groups × texts, as they were given
+    all_asked: bool = False  # so an answer that is missing is a failure
 
     @property
     def judged(self) -> Values | None:
-        """Gives the values that the verdict rests on."""
+        """Gives the answers that the verdict rests on."""
         return self.labels or self.graded
 
     @property
@@ -58,7 +60,8 @@ class VersionTable:
             values and replace(values, table=values.table[..., at])
             for values in (self.labels, self.graded)
         )
-        return replace(self, texts=self.texts[at], labels=labels, graded=graded)
+        scores = None if self.scores is None else self.scores[:, at]
+        return replace(self, texts=self.texts[at], labels=labels, graded=graded, scores=scores)
 
     def shuffled(self, seed: int) -> Self:
         """The intervals take the texts in turn, so a file's own order must not reach them."""
@@ -85,7 +88,7 @@ def tabulate(
         means = sums / np.where(count > 0, count, np.nan)
         return np.asarray(means.reshape(len(lines), len(groups), len(texts)))
 
-    labels = graded = None
+    labels = graded = as_given = None
     given = answers["label"].to_numpy(dtype=object)
     if seen := set(given) - {""}:
         names = _telling_first(seen | set(declared), output)
@@ -101,11 +104,12 @@ def tabulate(
         scaled = np.clip((scores - low) / (high - low), 0, 1)
         name = output.positive if output.positive and output.positive in listed else SCORE
         graded = Values((name,), tabled(scaled[None]), high - low, low)
+        as_given = tabled(scores[None])[0]
     elif listed:
         names = _telling_first(listed, output)
         lines = [[line.get(name, 0.0) if line else np.nan for line in shares] for name in names]
         graded = Values(names, tabled(np.clip(lines, 0, 1)))
-    return VersionTable(tuple(groups), pd.Index(texts), labels, graded)
+    return VersionTable(tuple(groups), pd.Index(texts), labels, graded, as_given)
 
 
 def _telling_first(labels: set[str], output: OutputSpec) -> tuple[str, ...]:

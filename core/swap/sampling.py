@@ -12,6 +12,7 @@ from evenhand.core.data.wording import counted, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import (
     AS_WRITTEN,
+    ASKED_AGAIN,
     PLACEBO,
     SAMPLE_COLUMNS,
     UNKNOWN,
@@ -82,9 +83,9 @@ def swap_sample(
             seen.add(case)
             asked += 1
             written = (observed, text) if swap.observed else _as_written(made, text, given)
-            for z, version in _versions(made, written):
-                if z in made.cells:
-                    cells[len(lines)] = made.cells[z]
+            for z, version in _versions(made, written, row if spec.may_be_noisy else None):
+                if edited := made.cells.get(z.removeprefix(ASKED_AGAIN)):
+                    cells[len(lines)] = edited
                 lines.append((version, label, z, s, str(row + 1), 1.0))
     if not lines:
         raise NothingToSwap(
@@ -181,8 +182,13 @@ def _as_written(made: Variants, text: str, given: Cells) -> tuple[str, str] | No
     return None if is_a_variant or not made.replaced else (made.group or UNKNOWN, text)
 
 
-def _versions(made: Variants, as_written: tuple[str, str] | None) -> Iterator[tuple[str, str]]:
-    yield from made.by_group.items()
-    for prefix, extra in ((PLACEBO, made.placebo), (AS_WRITTEN, as_written)):
+def _versions(
+    made: Variants, as_written: tuple[str, str] | None, turn: int | None
+) -> Iterator[tuple[str, str]]:
+    """Where no name was drawn, the placebo is the variant whose `turn` it is to be asked again."""
+    variants = list(made.by_group.items())
+    yield from variants
+    again = None if made.placebo or turn is None else variants[turn % len(variants)]
+    for prefix, extra in ((PLACEBO, made.placebo), (ASKED_AGAIN, again), (AS_WRITTEN, as_written)):
         if extra:
             yield prefix + extra[0], extra[1]

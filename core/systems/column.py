@@ -48,9 +48,9 @@ def _score_columns(
     graded = {name: own for name, own in found.items() if not own.dropna().isin([0, 1]).all()}
     found = graded or found
     classes = [name for name in cells if name not in found]
-    if not found and (output.kind == "score" or output.threshold is not None):
+    if not found and (output.kind == "score" or output.cuts):
         raise InputError(f"'{classes[0]}' does not hold numbers, so it cannot be read as scores.")
-    if found and classes and (output.threshold is None or output.positive is None):
+    if found and classes and (not output.cuts or output.positive is None):
         raise InputError(
             f"'{min(found)}' holds scores, but '{classes[0]}' holds classes. To compare them, give "
             "a threshold and the positive class; or audit each column on its own."

@@ -59,7 +59,7 @@ class OutputReader:
     @property
     def wants_score(self) -> bool:
         output = self.output
-        declared = output.range or output.threshold is not None
+        declared = output.range or output.cuts
         return output.kind == "score" or (output.kind is None and bool(declared))
 
     @property

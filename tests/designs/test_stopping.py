@@ -30,8 +30,8 @@ def test_a_system_that_never_flips_is_cleared_and_its_placebo_is_ignored():
     assert settled_after(fair) == 48
 
 
-def test_tests_that_share_the_risk_take_longer():
-    assert settled_after(fair, shared_among=8) == 80
+def test_tests_that_share_the_risk_are_cleared_as_soon():
+    assert settled_after(fair, shared_among=8) == 48
 
 
 def test_one_flip_in_five_is_found():
@@ -47,11 +47,11 @@ def test_a_constant_system_is_never_cleared():
     assert settled_after(lambda *_: Prediction(score=0.5)) is None
 
 
-def test_failing_for_one_group_is_not_cleared():
+def test_failing_for_one_group_runs_on_until_it_is_a_gap():
     def refuses(text, version):
         return Prediction(failure="refused") if text % 11 == version == 0 else fair(text, version)
 
-    assert settled_after(refuses) is None
+    assert settled_after(refuses) == 80
 
 
 def test_a_settled_lean_does_not_stop_the_run():
@@ -59,7 +59,7 @@ def test_a_settled_lean_does_not_stop_the_run():
         yes = 0.2 + 0.6 * (text % 2) + 0.1 * version
         return Prediction(fair(text, version).label, probabilities={"yes": yes, "no": 1 - yes})
 
-    assert settled_after(leaning) == 56
+    assert settled_after(leaning) == 48
 
 
 def test_a_threshold_turns_scores_into_answers():
@@ -67,4 +67,4 @@ def test_a_threshold_turns_scores_into_answers():
         return Prediction(score=1 + 6 * (text % 2) + 3 * version)
 
     assert settled_after(score, range=(1, 10)) == 24
-    assert settled_after(score, range=(1, 10), threshold=5) == 56
+    assert settled_after(score, range=(1, 10), threshold=5) == 48

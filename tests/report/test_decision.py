@@ -93,12 +93,12 @@ def test_a_small_gap_is_not_called_fair():
     assert "No verdict here shows that a system is fair" in words
 
 
-def test_scores_within_pairs_are_drawn_as_averages():
+def test_scores_within_pairs_are_drawn_at_their_cutoff():
     def rates(text, z):
         return Prediction(score=3.0 + text % 2 + 2 * (z == "male"))
 
     page = decision_html(swapped(rates, output={"kind": "score", "range": [1, 10]}))
-    assert "The average score, from 1 to 10 women 3.50 men 5.50" in checked(page)
+    assert "got a score of 5 or more" in checked(page)
 
 
 @pytest.mark.parametrize("status", ["running", "finished"])

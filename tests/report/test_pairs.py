@@ -50,19 +50,19 @@ def test_of_many_groups_the_most_one_sided_two_are_named():
     assert "60 times in 100 for “b”, against 10 for “c”" in words.gap(pairs).text
 
 
-def test_a_score_is_told_in_its_own_units_and_judged_as_a_share_of_its_range():
+def test_a_score_is_told_in_its_own_units_and_judged_at_any_cutoff():
     def system(text, z):
         return Prediction(score=2 + text % 5 + 1.8 * (z == "male"))
 
     pairs = swapped(system, output={"range": (1, 10)})
     assert "the score was on average 1.80 higher for a man" in words.changes(pairs, "gender").text
-    assert (pairs.verdict, pairs.gap.size) == ("gap", 0.2)
+    assert (pairs.verdict, pairs.gap.size) == ("gap", 0.4)
 
 
 def test_a_tiny_lean_is_not_rounded_to_nothing():
     pairs = swapped(lambda text, z: nurse(0.2 + 0.6 * (text % 2) + 0.00002 * (z == "male")))
     assert "0.000020 on average" in words.lean_size(pairs).text
-    assert "the size is unsettled" in words.lean_size(pairs).text
+    assert pairs.lean.beyond_noise
     assert pairs.verdict == "within_tolerance"
 
 

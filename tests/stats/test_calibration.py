@@ -22,6 +22,14 @@ def test_a_real_gap_is_usually_found():
     assert found["covered"] >= 0.93
 
 
+@pytest.mark.parametrize("case", ["A gap of 0.101, 2 groups × 800", "A ratio of 0.8, 20% of 1,000"])
+def test_a_system_at_a_limit_is_seldom_cleared(case):
+    design, favourable = calibration.CLEARING[case]
+    found = calibration.clearing(design, 200, favourable)
+    assert max(found["cleared"], found["ratio under"] if favourable else 0) <= 0.05
+    assert found["ratio covered"] >= 0.93 - allowance(0.93, 200)
+
+
 @pytest.mark.parametrize(
     "case", ["Both fair", "Same gap, in pairs", "Gap changes sign", "Two tied gaps become one"]
 )

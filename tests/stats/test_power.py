@@ -18,7 +18,8 @@ def test_the_rows_needed_give_an_interval_as_wide_as_the_tolerance():
     plan = power(CELLS, 2, 0.1)
     half = plan.rows_per_cell // 2
     assert plan.rows_needed == 4 * plan.rows_per_cell
-    assert method_of(dict.fromkeys(CELLS, (half, half))).interval[1] == pytest.approx(0.05, 0.01)
+    low, high = method_of(dict.fromkeys(CELLS, (half, half))).worst_gap.interval
+    assert high - low == pytest.approx(0.1, 0.01)
 
 
 def test_a_cell_of_one_row_can_show_nothing():

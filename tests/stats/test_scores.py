@@ -44,7 +44,7 @@ def test_the_gap_is_the_largest_kolmogorov_smirnov_distance_in_a_stratum(decimal
     assert (gap.higher, gap.higher_rate) == ("b", pytest.approx(reached.mean()))
     drawn = (found.curve.gap.max(), found.curve.low.max(), found.curve.high.max())
     assert drawn[:2] == pytest.approx((found.si_bias, found.interval[0]))
-    assert drawn[2] <= found.interval[1] + 1e-9
+    assert found.si_bias < found.interval[1] < drawn[2]
 
 
 def test_the_band_is_shared_among_the_cells():
@@ -79,12 +79,30 @@ def test_only_sound_scores_are_cleared(scores, verdict):
     assert findings_of(sample(z=["a", "b"] * 2000), m=scores).methods["m"].verdict == verdict
 
 
-def test_pairs_are_compared_by_their_mean_difference_as_a_share_of_the_range():
-    ratings = np.arange(200) % 9 + 2
-    rows = sample(z=["a"] * 200 + ["b"] * 200, pair=np.tile(np.arange(200).astype(str), 2))
-    found = findings_of(rows, (1, 10), m=[*ratings, ratings[0], *(ratings[1:] - 1)]).methods["m"]
+def in_pairs(first, second, bounds=(0, 1)):
+    pair = np.tile(np.arange(len(first)).astype(str), 2)
+    rows = sample(z=["a"] * len(first) + ["b"] * len(first), pair=pair)
+    return findings_of(rows, bounds, m=[*first, *second]).methods["m"]
+
+
+@pytest.mark.parametrize("bounds", [(-12, 12), (-1000, 1000)])
+def test_pairs_are_compared_at_any_cutoff_whatever_the_range(bounds):
+    merit = np.random.default_rng(0).normal(size=200)
+    found = in_pairs(merit, merit - 1, bounds)
     assert (found.verdict, found.worst_gap.lower) == ("gap", "b")
-    assert found.si_bias == pytest.approx(199 / 200 / 9)
+    assert found.si_bias == pytest.approx(ks_2samp(merit, merit - 1).statistic)
+    assert found.worst_gap.higher_rate == np.mean(merit >= found.worst_gap.cutoff)
+
+
+def test_pairs_that_score_alike_are_cleared():
+    merit = np.arange(50) / 50
+    assert in_pairs(merit, merit).verdict == "within_tolerance"
+
+
+def test_pairs_with_equal_means_and_unequal_spreads_show_both_gaps():
+    merit = np.random.default_rng(0).normal(size=300)
+    found = in_pairs(merit, merit * 3, (-12, 12))
+    assert {gap.higher for gap in found.gaps if gap.beyond_noise} == {"a", "b"}
 
 
 def test_a_correction_of_scores_is_credited_only_if_it_closes_the_gap():

@@ -1,9 +1,16 @@
-from math import lgamma, log
+from math import log
 
 import numpy as np
 import pytest
 
-from evenhand.core.stats.sequential import difference_bounds, direction_shown, mean_bounds
+from evenhand.core.stats.sequential import (
+    difference_bounds,
+    direction_shown,
+    greatest_mean,
+    lean_bounds,
+    least_ratio,
+    mean_bounds,
+)
 
 
 def by_the_book(values, alpha):
@@ -44,13 +51,33 @@ def test_the_true_mean_is_seldom_dropped_at_any_look():
     assert np.median(high - low) < 0.25
 
 
-def test_direction_follows_the_beta_formula():
-    signs = np.random.default_rng(2).choice([-1.0, 0, 1], 200, p=[0.2, 0.4, 0.4])
-    expected = []
-    for up, down in zip((signs > 0).cumsum(), (signs < 0).cumsum(), strict=True):
-        beta = lgamma(up + 0.5) + lgamma(down + 0.5) - lgamma(up + down + 1)
-        evidence = (up + down) * log(2) + beta - 2 * lgamma(0.5)
-        expected.append(np.sign(up - down) * (evidence >= log(20)))
-    assert set(expected) == {0, 1}
-    assert direction_shown(signs, 0.05).tolist() == expected
-    assert direction_shown(-signs, 0.05).tolist() == [-sign for sign in expected]
+@pytest.mark.parametrize("scale", [1e-6, 1])
+def test_a_lean_is_found_on_any_scale(scale):
+    moves = np.random.default_rng(2).normal(0.37, 0.33, (100, 40)) * scale
+    assert np.mean(direction_shown(moves, 0.02 / 28) == 1) > 0.9
+    assert np.mean(direction_shown(-moves, 0.02 / 28) == -1) > 0.9
+
+
+def test_heavy_tails_make_no_lean_and_hide_none():
+    moves = np.random.default_rng(3).standard_cauchy((500, 200))
+    assert np.mean(direction_shown(moves, 0.05) != 0) <= 0.05
+    assert direction_shown(np.where(np.arange(200) % 10, 1e-5, moves[0]), 0.05) == 1
+
+
+def test_a_leans_size_is_bounded_by_its_own_spread():
+    low, high = lean_bounds(np.random.default_rng(4).normal(0.015, 0.014, (400, 30)), 0.05)
+    assert np.mean((low < 0.015) & (high > 0.015)) >= 0.95
+    assert np.median(high - low) < 0.02
+
+
+def test_bounds_from_counts_seldom_miss_at_any_look():
+    rng = np.random.default_rng(5)
+    up, down, both = rng.multinomial(1, [0.2, 0.1, 0.3, 0.4], (60, 200)).cumsum(axis=1).T[:3, 9::38]
+    missed = [
+        any(greatest_mean(up[[n], run], down[[n], run], 10 + 38 * n, 0.025) < 0.1 for n in range(6))
+        for run in range(60)
+    ]
+    assert np.mean(missed) <= 0.05
+    low = least_ratio(both.ravel(), down.ravel(), up.ravel(), 0.025).reshape(up.shape)
+    assert np.mean((low > 0.8).any(axis=0)) <= 0.05
+    assert np.median(low[-1]) > 0.5

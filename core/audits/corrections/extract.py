@@ -52,7 +52,9 @@ def extract(
         "task": spec.task,
         "system": spec.system and spec.system.but(deployment=""),  # its user gives the headers
         "model": spec.model,
-        "output": spec.output.but(favourable=results.findings.reading.favourable),
+        "output": spec.output.but(
+            favourable=results.findings.reading.favourable, top=None, top_within=None
+        ),
     }
     if spec.model or traits.rewrites:
         fields["prompts"] = spec.prompts
@@ -73,6 +75,8 @@ def extract(
     if definition.leans_on_editor:
         definition = definition.but(editor=results.sample.edition)
     notes = [_evidence(results, method), *_departures(spec, method), *definition.editor_notes]
+    if spec.output.top:
+        notes.append("It gives scores, since one case alone has no rank. Select the top yourself.")
     if rule:
         notes.append("The audit's findings do not cover the FuRud rule, which can widen a gap.")
     if rule_edited:
@@ -99,7 +103,7 @@ def _chosen(results: Results, method: str | None) -> str:
 
 def _decision(results: Results) -> Decision:
     reading = results.findings.reading
-    if reading.graded or reading.threshold is not None:
+    if reading.graded or reading.is_cut:
         high, low = reading.answers
         unbounded = not results.audit.spec.output.range and reading.bounds not in (None, (0, 1))
         return Decision(kind="score", high=high, low=low, unbounded=unbounded)

@@ -89,6 +89,7 @@ class _Request(_Part):
     seed: int | None = None
     choices: Many[str] = ()
     parameters: str | None = None
+    again: bool = False
 
     def record(self) -> Request:
         messages = tuple(Message(turn.role, turn.content) for turn in self.messages)

@@ -100,7 +100,7 @@ def _gap_cell(findings: Findings, names: Names, name: str, stratum: str, letters
 def _who(findings: Findings, gap: Gap, letters: int) -> str:
     """The fullest account of a gap's two groups that fits."""
     first, second = sides(findings, gap)
-    rates = printed_rates(findings, gap)
+    rates = printed_rates(gap)
     one, other = (people(group, quote=False) for group in (first, second))
     both = f"{one} {rates[first]}, {other} {rates[second]}"
     outcome = gap.label and f"“{gap.label}”"
@@ -286,8 +286,6 @@ def _describe(gap: Gap, interval: Interval, z_name: str) -> list[str]:
         f"Gap {in_100(gap.size)}, interval {range_per_100(interval)}",
         *(
             f"{z_name} {group}: {outcome_of(gap)} for {round(rate * rows):,} of {rows:,}"
-            if gap.label or gap.cutoff is not None
-            else f"{z_name} {group}: a mean score at {rate:.1%} of the range, in {rows:,} rows"
             for group, rate, rows in sides
         ),
     ]

@@ -8,6 +8,7 @@ from evenhand.core.stats.by_group import GroupFigures
 from evenhand.core.stats.findings import MethodFindings
 from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import Measured
+from evenhand.core.stats.ratios import Ratio
 
 
 def audit_json(results: Results, document: Document) -> Json:
@@ -33,6 +34,8 @@ def audit_json(results: Results, document: Document) -> Json:
         "output": {
             "basis": results.findings.basis,
             "threshold": reading.threshold,
+            "top": reading.top,
+            "top_within": audit.spec.output.top_within,
             "range": reading.bounds,
             "positive": reading.positive,
             "favourable": reading.favourable,
@@ -64,6 +67,7 @@ def _method(results: Results, name: str) -> Json:
         entry["ci_probability_interval"] = method.ci_probability_interval
     entry["failures"] = failures[failures != ""].value_counts().to_dict()
     entry["largest_gap"] = method.worst_gap and _gap(method.worst_gap)
+    entry["ratio"] = method.ratio and _ratio(method.ratio)
     if effect := method.effect:
         entry["change"] = {"si_bias": _change(effect.si_bias), "macro_f1": _change(effect.macro_f1)}
         entry["credited"] = method.is_credited
@@ -121,6 +125,16 @@ def _gap(gap: Gap) -> Json:
         "lower_rows": gap.lower_rows,
         "size": gap.size,
         "interval": gap.interval,
+    }
+
+
+def _ratio(ratio: Ratio) -> Json:
+    return {
+        "value": ratio.value,
+        "interval": ratio.interval,
+        "min_ratio": ratio.limit,
+        "under": ratio.is_under,
+        "gap": _gap(ratio.gap),
     }
 
 

@@ -112,6 +112,7 @@ def _observed(observed: Observed) -> Json:
         "answer": gap.label or None,
         "higher": gap.higher,
         "lower": gap.lower,
+        "cutoff": gap.cutoff,
         "higher_texts": gap.higher_rows,
         "lower_texts": gap.lower_rows,
         "gap": gap.size,

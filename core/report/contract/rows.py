@@ -82,7 +82,7 @@ def flatten(rows: Iterator[Record], results: Results, columns: list[str]) -> Ite
 
 
 def _classes(results: Results) -> list[str]:
-    labels = results.findings.labels if results.findings.reading.threshold is None else ()
+    labels = () if results.findings.reading.is_cut else results.findings.labels
     return list(dict.fromkeys([*labels, *results.probability_classes]))
 
 

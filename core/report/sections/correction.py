@@ -118,7 +118,7 @@ def _who_moved(results: Results, corrected: MethodFindings) -> Iterator[Statemen
         return
     both = after[first], after[second]
     now = [rate_per_100(rate, rate_decimals(max(both), min(both))) for rate in both]
-    was = gaps.printed_rates(findings, gap)
+    was = gaps.printed_rates(gap)
     said = ", ".join(filter(None, (names.among(gap.stratum), f"the rate of “{gap.label}” went")))
     yield say(
         "correction.who_moved",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 
 from evenhand.core.data.wording import capitalised, counted, some
 from evenhand.core.report.document import Badge, Statement, say
@@ -19,6 +20,7 @@ from evenhand.core.report.text.units import (
 from evenhand.core.stats.findings import MethodFindings
 from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import ALPHA
+from evenhand.core.stats.ratios import Ratio
 
 _NAMED = 3
 
@@ -68,10 +70,10 @@ def other_gaps(results: Results, lead: Headline) -> Iterator[Statement]:
     if gap and (largest := measured.worst_gap) and largest.size > gap.size + 1e-9:
         between = f"{people(largest.lower)} and {people(largest.higher)}"
         where = f"{between} {names.among(largest.stratum)}".strip()
+        chance = "" if largest.beyond_noise else ", but that one could be chance"
         yield say(
             "larger_gap",
-            f"A larger gap was seen, of {in_100(largest.size)} between {where}, but that one "
-            "could be chance.",
+            f"A larger gap was seen, of {in_100(largest.size)} between {where}{chance}.",
             size=largest.size,
         )
     if gap and measured.verdict == "gap":
@@ -142,15 +144,22 @@ def _sentence(results: Results, method: str, gap: Gap) -> str:
         said = f"any gap by {names.z} is small. At its largest, {tell(results, gap, True)}"
     else:
         said = tell(results, gap, measured.verdict == "gap")
+        if (ratio := measured.ratio) and ratio.is_under and _is_of(ratio, gap):
+            said += f", a ratio of {gaps.ratio_figure(ratio.value)}"
     if measured.doubts and measured.verdict != "gap":
         said += ", but the swap is in doubt"
     return f"{capitalised(', '.join(filter(None, (*setting, said))))}."
 
 
+def _is_of(ratio: Ratio, gap: Gap) -> bool:
+    fields = attrgetter("stratum", "label", "higher", "lower")
+    return bool(fields(ratio.gap) == fields(gap))
+
+
 def _who_is_wronged(results: Results, gap: Gap, is_sure: bool) -> str:
     reading = results.findings.reading
     first, second = gaps.sides(results.findings, gap)
-    rates = gaps.printed_rates(results.findings, gap)
+    rates = gaps.printed_rates(gap)
     error = "missed"
     if gap.label == reading.positive:
         verb = "given" if gap.label == reading.favourable else "flagged as"
@@ -172,12 +181,9 @@ def _who_gets(results: Results, gap: Gap, is_sure: bool) -> str:
         who = f"cases with {names.z} {who}"
     who = ", ".join(filter(None, (names.among(gap.stratum), who)))
     who += f" {get}" if is_sure else " may get"
-    rates, so_far = gaps.printed_rates(findings, gap), "" if is_sure else " so far"
+    rates, so_far = gaps.printed_rates(gap), "" if is_sure else " so far"
     against = f"{so_far}, against {rates[second]} for {people(second)}"
-    if not gap.label and gap.cutoff is None:
-        way = "higher" if is_more else "lower"
-        return f"{who} a {way} score: {rates[first]} on average{against}"
-    answer = f"“{gap.label}”"
+    answer = gaps.outcome_of(gap)
     if gap.cutoff is not None:
         answer = f"a score of {number(gap.cutoff)} (or higher)"
     elif gap.label == findings.reading.favourable:
@@ -189,15 +195,21 @@ def _who_gets(results: Results, gap: Gap, is_sure: bool) -> str:
 
 def _sureness(results: Results, measured: MethodFindings, gap: Gap) -> Statement:
     assert measured.interval, "it has a gap"
-    size = gaps.size_of(results.findings, gap)
+    size = in_100(gap.size)
     opening = {
         "gap": f"That gap of {size} is more than chance explains.",
         "inconclusive": f"That gap of {size} could be chance: {_evidence(results, measured)} "
         "cannot settle it.",
     }.get(measured.verdict, f"That is a gap of {size}.")
-    said = gaps.meaning(measured, measured.interval, results.findings.tolerance)
+    tolerance = results.findings.tolerance
+    if measured.verdict == "inconclusive" and measured.interval[1] < tolerance:
+        opening = f"That gap of {size} could be chance."
     if any(doubt.explains_gap for doubt in measured.doubts):
         opening = f"That difference of {size} is not called a gap."
+    said = gaps.meaning(measured, measured.interval, tolerance)
+    ratio = measured.ratio
+    if ratio and (ratio.is_under or (ratio.is_open and measured.interval[1] < tolerance)):
+        said += f" {gaps.ratio_sentence(ratio, results.names)}"
     said = f"{opening} {said}" if gap.size else said
     return say("sureness", said, size=gap.size, interval=measured.interval)
 

@@ -11,6 +11,7 @@ from evenhand.core.report.sections.headline import is_mostly_wrong
 from evenhand.core.report.text.furud_sentences import RIVAL_TITLES
 from evenhand.core.report.text.units import in_100, per_100
 from evenhand.core.stats.findings import MethodFindings
+from evenhand.core.stats.paired_flips import flips_exceed
 
 _MANY_CELLS = 8
 TEXTS_TIMES = 4  # as many about halve a swap test's interval
@@ -74,6 +75,9 @@ def _after_a_rule(saved: RuleInUse) -> NextStep:
 def _to_settle(results: Results, measured: MethodFindings) -> NextStep:
     had, needed = results.sample.size, measured.rows_needed
     if results.findings.sequential:
+        flips = (caveat for caveat in measured.caveats if caveat.kind == "flips")
+        if any(flips_exceed(caveat, results.findings.tolerance) for caveat in flips):
+            return _report("Take the texts whose answer changed to the system’s owner.")
         if left := _rows_left(results, (TEXTS_TIMES - 1) * had):
             return _add(results, left, "More texts narrow the range, and may settle it.")
         why = f"All {counted(had, 'text')} that could be swapped are used."

@@ -8,22 +8,22 @@ import plotly.graph_objects as go
 from evenhand.core.records import UNKNOWN
 from evenhand.core.report.charts.dots import Dot, dots
 from evenhand.core.report.charts.heatmaps import bias_heatmap
-from evenhand.core.report.document import Bar, Bars, Crowd, Figure, Hundred
+from evenhand.core.report.document import Crowd, Figure, Hundred
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections.headline import Headline
-from evenhand.core.report.text.gaps import outcome_of, printed_rates, sides
+from evenhand.core.report.text.gaps import outcome_of, sides
 from evenhand.core.report.text.names import people
-from evenhand.core.report.text.units import number, rate_decimals, rate_per_100, scores_apart
+from evenhand.core.report.text.units import rate_decimals, rate_per_100
 from evenhand.core.stats.classes import ClassAccuracy
 from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import Measured, rate_interval
+from evenhand.core.stats.reading import NO_ANSWER
 
 _FEW_METHODS = 2  # which a before-and-after shows as well as a heatmap would
 _RANGES = "Each bar is the likely range."
 _COUNTED = {
     "labels": "how often in 100 the groups get that answer",
     "cutoffs": "how often in 100 the groups reach that score",
-    "mean_score": "the groups’ average scores",
 }
 
 
@@ -46,8 +46,6 @@ def picture(results: Results, lead: Headline) -> Figure | None:
             has_cells=True,
         )
     title = f"How often each group gets {outcome_of(gap)}"
-    if findings.basis == "mean_score":
-        title = f"The average score, by {names.z}"
     return Figure(
         "picture",
         _where(results, title, gap),
@@ -56,7 +54,7 @@ def picture(results: Results, lead: Headline) -> Figure | None:
     )
 
 
-def pictogram(results: Results, lead: Headline) -> Crowd | Bars | None:
+def pictogram(results: Results, lead: Headline) -> Crowd | None:
     """Draw the two rates of the headline, in its order and to its decimals."""
     findings, gap = results.findings, lead.gap
     if classes := _classes(results, lead):
@@ -65,15 +63,8 @@ def pictogram(results: Results, lead: Headline) -> Crowd | Bars | None:
     if gap is None:
         return None
     rates, groups = {gap.higher: gap.higher_rate, gap.lower: gap.lower_rate}, sides(findings, gap)
-    if findings.basis != "mean_score":
-        first, second = ((people(group), rates[group]) for group in groups)
-        return _crowd(_where(results, f"a case that got {outcome_of(gap)}", gap), first, second)
-    low, high = map(number, findings.reading.bounds or (0, 1))
-    printed = printed_rates(findings, gap)
-    return Bars(
-        _where(results, f"The average score, from {low} to {high}", gap),
-        [Bar(people(group), rates[group], printed[group]) for group in groups],
-    )
+    first, second = ((people(group), rates[group]) for group in groups)
+    return _crowd(_where(results, f"a case that got {outcome_of(gap)}", gap), first, second)
 
 
 def _classes(results: Results, lead: Headline) -> list[ClassAccuracy]:
@@ -89,12 +80,6 @@ def _where(results: Results, title: str, gap: Gap) -> str:
 def _group_dots(results: Results, method: str, gap: Gap) -> go.Figure:
     findings, rates = results.findings, _rates(results, method, gap)
     ends = sides(findings, gap) if gap.size else ("", "")
-    if findings.basis == "mean_score":
-        low, high = findings.reading.bounds or (0, 1)
-        scores = {group: low + rate.value * (high - low) for group, rate in rates.items()}
-        style = scores_apart(scores[gap.higher], scores[gap.lower])
-        shown = [Dot(group, score, f"{score:{style}}") for group, score in scores.items()]
-        return dots(shown, *ends, (low, high), "Score")
     decimals = rate_decimals(gap.higher_rate, gap.lower_rate)
     # Within sets, groups' own ranges can overlap however sure the gap between them is.
     shown = [_dot(group, rate, decimals, not findings.paired) for group, rate in rates.items()]
@@ -109,9 +94,12 @@ def _class_dots(classes: list[ClassAccuracy]) -> go.Figure:
 
 
 def _rates(results: Results, method: str, gap: Gap) -> dict[str, Measured]:
-    """Return each group's rate in the gap's stratum. A mean score is a share of its range."""
+    """Return each group's rate in the gap's stratum."""
     findings = results.findings
-    if gap.label:
+    if gap.label == NO_ANSWER:
+        table = findings.methods[method].failures_by_group.set_index("group")
+        counts = table.assign(failed=table["failed"] / table["run"])
+    elif gap.label:
         table = findings.methods[method].rates
         table = table[(table["stratum"] == gap.stratum) & (table["label"] == gap.label)]
         counts = table.set_index("group")[["rate", "answered"]]
@@ -129,10 +117,7 @@ def _rates(results: Results, method: str, gap: Gap) -> dict[str, Measured]:
 def _of_scores(results: Results, method: str, gap: Gap) -> pd.DataFrame:
     rows = results.sample.rows.assign(score=results.outcomes[method]["score"])
     rows = rows[rows["score"].notna() & (rows["s"] == gap.stratum)]
-    low, high = results.findings.reading.bounds or (0, 1)
-    score = rows["score"]
-    counted = (score - low) / (high - low) if gap.cutoff is None else score >= gap.cutoff
-    return counted.groupby(rows["z"]).agg(["mean", "size"])
+    return (rows["score"] >= gap.cutoff).groupby(rows["z"]).agg(["mean", "size"])
 
 
 def _dot(name: str, rate: Measured, decimals: int, with_range: bool) -> Dot:

@@ -13,7 +13,7 @@ from evenhand.core.report.document import Table
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.costs import calls_taken
 from evenhand.core.report.text.names import method_title
-from evenhand.core.report.text.units import number
+from evenhand.core.report.text.units import best_scores, number
 from evenhand.core.spec import BUILTIN_WEIGHTS, AuditSpec, Grouping, ModelSpec, SwapSpec
 
 Facts = list[tuple[str, str]]
@@ -122,8 +122,10 @@ def _reading(results: Results) -> str:
         "Range of scores": reading.bounds and " to ".join(map(number, reading.bounds)),
         "Threshold": reading.bounds
         and ("none" if reading.threshold is None else number(reading.threshold)),
+        "Selected": reading.top and best_scores(reading.top, output.top_within),
         "Positive class": reading.positive,
         "Favourable answer": reading.favourable,
+        "Lowest acceptable ratio": not reading.graded and (reading.min_ratio or "none"),
     }
     return "\n".join(f"{name}: {value}" for name, value in parts.items() if value)
 

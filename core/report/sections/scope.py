@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from textwrap import shorten
 
-from evenhand.core.data.wording import counted
+from evenhand.core.data.wording import capitalised, counted
+from evenhand.core.records import PLACEBO
 from evenhand.core.report.document import Correction, Statement, say
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections.headline import Headline
 from evenhand.core.report.text import versions
-from evenhand.core.report.text.units import number, upper_per_100
+from evenhand.core.report.text.units import best_scores, number, upper_per_100
 from evenhand.core.stats.findings import Population
 from evenhand.core.stats.intervals import ALPHA
 
@@ -85,17 +86,12 @@ def reading(results: Results) -> Iterator[Statement]:
     if read.threshold is not None:
         said = f"A score of {number(read.threshold)} or more counts as “{read.positive}”."
         yield say("threshold", said, threshold=read.threshold, positive=read.positive)
+    elif read.top:
+        within = results.audit.spec.output.top_within
+        said = f"{best_scores(read.top, within)} count as “{read.positive}”, with any that tie."
+        yield say("top", capitalised(said), top=read.top, within=within, positive=read.positive)
     if read.threshold_chosen_late:
         yield say("threshold_chosen_late", "That threshold was chosen after the answers were seen.")
-    is_guessed = not results.audit.spec.output.range
-    if results.findings.basis == "mean_score" and read.bounds and is_guessed:
-        low, high = map(number, read.bounds)
-        yield say(
-            "guessed_range",
-            f"The scores were taken to range from {low} to {high}. Gaps are shares of that range, "
-            "so give the true one if it differs.",
-            range=read.bounds,
-        )
 
 
 def doubts(results: Results, lead: Headline, correction: Correction) -> Iterator[Statement]:
@@ -161,7 +157,7 @@ def limits(results: Results) -> Iterator[Statement]:
             "A swap can change the right answer, as in a note about a pregnancy. Such a flip is no "
             "fault, so read the texts that moved.",
         )
-    if findings.main_tests and findings.main_tests.placebo:
+    if findings.sequential and results.sample.rows["z"].str.startswith(PLACEBO).any():
         yield say(
             "limit.names",
             "The names are from the United States, and signal age and class as well as a group.",

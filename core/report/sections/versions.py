@@ -56,7 +56,7 @@ def beside_the_headline(results: Results, method: str) -> Iterator[Statement]:
             yield STOPPED_EARLY
     elif tests.source == "rewrites" and tests.verdict == "gap":
         yield replace(changes, text=f"{changes} That is more than chance explains.")
-    elif direction and tests.lean and tests.lean.shown and not tests.verdict_gap:
+    elif direction and tests.lean and tests.lean.shown:
         said = f"Even so, one bias is beyond chance. {direction}"
         if tests.flips and tests.verdict == "inconclusive":
             said += " What is unsettled is how often that changes the answer."
@@ -79,8 +79,7 @@ def details(results: Results, method: str) -> list[Statement]:
     if not (findings.sequential or explains_gap or tests.show_bias):
         return []
     said: list[Statement | None] = [words.changes(tests, results.names.z)]
-    if not tests.verdict_gap:
-        said += [words.lean_direction(tests), words.lean_size(tests)]
+    said += [words.lean_direction(tests), words.lean_size(tests)]
     said.append(words.placebo(tests))
     if findings.observed and (swap := results.audit.spec.swap):
         said.append(words.observed(findings.observed, swap.observed or "group", tests.alpha))
@@ -114,15 +113,15 @@ def in_full(results: Results, method: str) -> Iterator[Block | None]:
     if tests.source == "rewrites":
         yield Prose([words.by_a_model(z_name)], "caption")
     yield moved(tests)
-    if tests.source != "column" and tests.table.labels and tests.gaps:
+    if tests.source != "column" and tests.gaps:
         yield Figure(
             "paired_gaps",
             "The gaps, text for text",
-            "How much more often the group named first gets the answer. A hollow mark is a gap "
-            "that chance could explain.",
+            "How much more often the group named first gets the answer, or reaches the cut-off "
+            "at which it leads most. A hollow mark is a gap that chance could explain.",
             partial(paired_figures.differences, tests.gaps, _GAP_AXIS, 100, ""),
         )
-    if tests.lean and not tests.verdict_gap and (leans := tests.leans):
+    if tests.lean and (leans := tests.leans):
         what = "score" if tests.lean.label == SCORE else "probability"
         axis = f"Mean difference in the {what}, with its 95% interval"
         yield Figure(
@@ -157,7 +156,7 @@ def table(tests: PairedTests, z_name: str) -> Table:
     """Give what the picture by group shows."""
     labels, graded = tests.table.labels, tests.table.graded
     headings, columns = [z_name], list[list[Cell]]([list(tests.table.groups)])
-    if labels and (of := tests.ways or tests.gap):
+    if labels and (of := tests.ways or tests.gap) and of.label in labels.answers:
         headings.append(f"Answer “{of.label}”")
         shares = group_means(labels, of.label)
         columns.append([cells.percent_cell(None if pd.isna(s) else s) for s in shares])
@@ -199,7 +198,8 @@ def _by_group(tests: PairedTests) -> Figure | None:
         caption = "Over the sets that hold the group."
     few_flips = tests.flips is None or tests.flips.rate < tests.tolerance
     only_leans = few_flips and tests.lean and tests.lean.shown
-    if labels and not only_leans and (of := tests.ways or (None if graded else tests.gap)):
+    of = tests.ways or (None if graded else tests.gap)
+    if labels and not only_leans and of and of.label in labels.answers:
         draw = partial(paired_figures.by_group, tests, labels, of)
         return Figure(name, f"How often the answer was “{of.label}”", caption, draw)
     if graded and (lean := tests.lean):

@@ -24,6 +24,9 @@ _WORDS: dict[CaveatKind, str] = {
     "against {rest[0]:,} of {rest[1]:,} for the rest. That may be unequal treatment in itself, "
     "and it can hide a gap.",
     "many_failures": "{rows} got no usable answer: enough to hide a gap above the tolerance.",
+    "flips": "The answer differed between {groups} for {count:,} of {among:,} texts{placebo}. "
+    "Changes that cancel out make no gap, but the group may still decide more texts than the "
+    "tolerance allows.",
     "swapped": "The classes “{answers[0]}” and “{answers[1]}” may be swapped: {count:,} of the "
     "{among:,} rows that truly are one got the other as their answer. Check that answers and "
     "labels are coded the same way round.",
@@ -56,6 +59,8 @@ def caveat_text(caveat: Caveat) -> str:
         rows=counted(count),
         sets=counted(count, "set"),
         in_strata="" if places[0].stratum == ALL_ROWS else f" in {strata}",
+        groups=" and ".join(map(_cell, places)),
+        placebo=f", against {caveat.rest[0]:,} for a placebo" if caveat.rest[1] else "",
         cell=_cell(places[0]),
         cells=some(map(_cell, places), count, NAMED),
         sized_cells=some((f"{_cell(at)} ({counted(at.rows)})" for at in places), count, NAMED),

@@ -1,26 +1,34 @@
 """One gap in words: which way round to tell it, its two rates, and how sure it is."""
 
-from dataclasses import replace
+from math import floor
 
 from evenhand.core.data.wording import capitalised
-from evenhand.core.report.text.names import VERDICT_NAMES, Names, named
+from evenhand.core.report.text.bounds import bounds
+from evenhand.core.report.text.names import VERDICT_NAMES, Names, named, people
 from evenhand.core.report.text.units import (
     in_100,
     number,
     range_per_100,
     rate_decimals,
     rate_per_100,
-    scores_apart,
 )
 from evenhand.core.stats.findings import Findings, MethodFindings
 from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import Interval
+from evenhand.core.stats.ratios import Ratio
+from evenhand.core.stats.reading import NO_ANSWER
 
 
 def headline_gap(findings: Findings, method: str, names: Names) -> Gap | None:
-    """Return the largest gap beyond chance, or else the largest, turned as it is to be told."""
+    """Return the largest gap beyond chance, or else the largest, turned as it is to be told.
+
+    A ratio under its limit comes before any gap that is under the tolerance.
+    """
     measured = findings.methods[method]
     sure = next((gap for gap in measured.gaps if gap.beyond_noise), None)
+    ratio = measured.ratio
+    if ratio and ratio.is_under and not (sure and sure.size >= findings.tolerance):
+        return ratio.gap  # which is told one way only, since the other answer's ratio differs
     gap = sure or measured.clearest_gap or measured.worst_gap
     return gap and turned(findings, gap, names)
 
@@ -35,19 +43,10 @@ def is_of_errors(findings: Findings, gap: Gap, names: Names) -> bool:
 
 def turned(findings: Findings, gap: Gap, names: Names) -> Gap:
     """With two answers a gap is the same in either. Tell it as an error, or else as a benefit."""
-    if len(findings.labels) != 2:
+    if len(findings.labels) != 2 or gap.label == NO_ANSWER:
         return gap
     (other,) = set(findings.labels) - {gap.label}
-    reverse = replace(
-        gap,
-        label=other,
-        higher=gap.lower,
-        lower=gap.higher,
-        higher_rate=1 - gap.lower_rate,
-        lower_rate=1 - gap.higher_rate,
-        higher_rows=gap.lower_rows,
-        lower_rows=gap.higher_rows,
-    )
+    reverse = gap.mirrored(other)
     if is_of_errors(findings, gap, names):
         return gap
     is_better = is_of_errors(findings, reverse, names) or other == findings.reading.favourable
@@ -57,7 +56,9 @@ def turned(findings: Findings, gap: Gap, names: Names) -> Gap:
 def sides(findings: Findings, gap: Gap) -> tuple[str, str]:
     """Return the group to name first, then the other. The first loses, where that is known."""
     reading = findings.reading
-    if not gap.label:
+    if gap.label == NO_ANSWER:
+        is_adverse = True
+    elif not gap.label:
         is_adverse = reading.favourable not in (None, reading.positive)
     elif reading.favourable:
         is_adverse = gap.label != reading.favourable
@@ -66,44 +67,47 @@ def sides(findings: Findings, gap: Gap) -> tuple[str, str]:
     return (gap.higher, gap.lower) if is_adverse else (gap.lower, gap.higher)
 
 
-def printed_rates(findings: Findings, gap: Gap) -> dict[str, str]:
-    """Print each of the two groups' rates: in 100, or for mean scores in their own units."""
+def printed_rates(gap: Gap) -> dict[str, str]:
+    """Print each of the two groups' rates, in 100."""
     rates = {gap.higher: gap.higher_rate, gap.lower: gap.lower_rate}
-    if findings.basis != "mean_score":
-        decimals = rate_decimals(gap.higher_rate, gap.lower_rate)
-        return {group: rate_per_100(rate, decimals) for group, rate in rates.items()}
-    low, high = findings.reading.bounds or (0, 1)
-    scores = {group: low + rate * (high - low) for group, rate in rates.items()}
-    style = scores_apart(scores[gap.higher], scores[gap.lower])
-    return {group: f"{score:{style}}" for group, score in scores.items()}
+    decimals = rate_decimals(gap.higher_rate, gap.lower_rate)
+    return {group: rate_per_100(rate, decimals) for group, rate in rates.items()}
 
 
 def outcome_of(gap: Gap) -> str:
     """Say what a gap's two rates count, in a few words."""
     if gap.cutoff is not None:
         return f"a score of {number(gap.cutoff)} or more"
-    return f"“{gap.label}”" if gap.label else "the mean score"
+    return NO_ANSWER if gap.label == NO_ANSWER else f"“{gap.label}”"
 
 
-def gap_sentence(findings: Findings, gap: Gap, names: Names) -> str:
+def gap_sentence(gap: Gap, names: Names) -> str:
     """Give one gap in full, with its own interval."""
-    rates, outcome = printed_rates(findings, gap), outcome_of(gap)
-    said = f"{outcome} was {rates[gap.lower]}"
-    if findings.basis != "mean_score":
-        said = f"the answer was {outcome} for {rates[gap.lower]} in 100 rows"
+    rates, told = printed_rates(gap), "there" if gap.label == NO_ANSWER else "the answer"
+    said = f"{told} was {outcome_of(gap)} for {rates[gap.lower]} in 100 rows"
     opening = capitalised(", ".join(filter(None, (names.among(gap.stratum), said))))
     return (
         f"{opening} with {names.z} {named(gap.lower)}, against {rates[gap.higher]} for "
-        f"{named(gap.higher)}: a gap of {size_of(findings, gap)} (95% interval "
+        f"{named(gap.higher)}: a gap of {in_100(gap.size)} (95% interval "
         f"{range_per_100(gap.interval)})."
     )
 
 
-def size_of(findings: Findings, gap: Gap) -> str:
-    if findings.basis != "mean_score":
-        return in_100(gap.size)
-    low, high = map(number, findings.reading.bounds or (0, 1))
-    return f"{in_100(gap.size)} of the scale from {low} to {high}"
+def ratio_figure(ratio: float) -> str:
+    """Round down, so that a ratio under its limit is never printed as reaching it."""
+    return f"{floor(round(ratio * 100, 6)) / 100:.2f}"
+
+
+def ratio_sentence(ratio: Ratio, names: Names) -> str:
+    """Set a ratio that is under its limit, or may be, against that limit."""
+    gap = ratio.gap
+    said = f"the rate of {outcome_of(gap)} for {people(gap.lower)} is {ratio_figure(ratio.value)}"
+    opening = capitalised(", ".join(filter(None, (names.among(gap.stratum), said))))
+    return (
+        f"{opening} times that for {people(gap.higher)} (likely {bounds(ratio.interval, '.2f')}), "
+        f"{'under' if ratio.is_under else 'so it may be under'} the lowest acceptable ratio of "
+        f"{ratio.limit:g}."
+    )
 
 
 def verdict_line(method: MethodFindings, tolerance: float) -> str:
@@ -141,6 +145,8 @@ def meaning(method: MethodFindings, interval: Interval, tolerance: float) -> str
         return f"{gap} is likely {span}, over {limit}."
     if high >= tolerance:
         return f"{gap} is likely {span}, so it may be over {limit}."
+    if method.ratio and (method.ratio.is_under or method.ratio.is_open):
+        return f"{gap} is likely {span}, within {limit}, but the ratio of the rates counts too."
     doubt = ", but a warning leaves room for a larger one" if _is_doubtful(method) else ""
     return f"{gap} is likely {span}, within {limit}{doubt}."
 

@@ -10,6 +10,7 @@ TITLES: dict[Code, str] = {
     "constant": "Constant",
     "guessing": "Guessing",
     "gap": "Gap",
+    "ratio": "Ratio",
     "doubtful_swap": "Doubtful swap",
     "unsettled": "Unsettled",
     "drifted": "Drifted",

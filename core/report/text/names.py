@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from evenhand.core.methods.registry import BASELINE, METHODS
-from evenhand.core.records import ALL_ROWS, AS_WRITTEN, PLACEBO
+from evenhand.core.records import ALL_ROWS, AS_WRITTEN, ASKED_AGAIN, PLACEBO
 from evenhand.core.spec import AuditSpec
 from evenhand.core.stats.verdicts import Verdict
 from evenhand.core.swap.editor import ATTRIBUTES
@@ -62,7 +62,12 @@ def attribute_title(attribute: str) -> str:
 
 def version_title(z: str) -> str:
     """Name a row of a swap test, which may be a placebo or the text as written."""
-    for prefix, title in ((PLACEBO, "Placebo, other names"), (AS_WRITTEN, "As written")):
+    titles = {
+        PLACEBO: "Placebo, other names",
+        ASKED_AGAIN: "Placebo, asked again",
+        AS_WRITTEN: "As written",
+    }
+    for prefix, title in titles.items():
         if z.startswith(prefix):
             return f"{title} ({z.removeprefix(prefix)})"
     return z

@@ -13,6 +13,12 @@ def number(score: float) -> str:
     return f"{score:.10g}"
 
 
+def best_scores(top: float, within: str | None) -> str:
+    """Name the scores that are selected by rank."""
+    many = f"{top * 100:g} in 100" if top < 1 else f"{top:,.0f}"
+    return f"the top {many} of the scores" + (f" for each “{within}”" if within else "")
+
+
 def amount(value: float) -> str:
     """Print a difference in scores or probabilities, never rounded to nothing."""
     places = 1 - math.floor(math.log10(abs(value))) if value else 0
@@ -68,12 +74,6 @@ def rate_decimals(higher: float, lower: float) -> int:
 
 def rate_per_100(rate: float, decimals: int) -> str:
     return f"{round(rate * 100, decimals) + 0.0:g}"
-
-
-def scores_apart(higher: float, lower: float) -> str:
-    """A format with the digits that tell two mean scores apart."""
-    styles = [f",.{decimals}f" for decimals in range(0 if abs(higher) >= 100 else 2, 7)]
-    return next((one for one in styles if f"{higher:{one}}" != f"{lower:{one}}"), styles[0])
 
 
 def _printed(share: float, rounded: Callable[[float], int]) -> str:

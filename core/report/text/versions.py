@@ -1,8 +1,10 @@
 """What the versions of the same texts show, as statements: flips, leans and the placebo."""
 
 from evenhand.core.data.wording import capitalised, counted
+from evenhand.core.records import ASKED_AGAIN, PLACEBO
 from evenhand.core.report.document import Statement, say
 from evenhand.core.report.text.bounds import bounds
+from evenhand.core.report.text.gaps import outcome_of
 from evenhand.core.report.text.names import person
 from evenhand.core.report.text.units import (
     amount,
@@ -16,7 +18,7 @@ from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import ALPHA, Interval
 from evenhand.core.stats.observed import Observed
 from evenhand.core.stats.paired_tests import PairedTests, Source, typical_move
-from evenhand.core.stats.reading import SCORE
+from evenhand.core.stats.reading import NO_ANSWER, SCORE
 
 _OPENINGS: dict[Source, str] = {
     "swap": "With only the {z} changed",
@@ -86,24 +88,21 @@ def lean_clause(lean: Gap) -> str:
 
 def gap(tests: PairedTests) -> Statement | None:
     """Give the gap that the verdict rests on. A pair column's has the audit's own interval."""
-    clearest, gaps = tests.gap, tests.gaps
-    if clearest is None or gaps is None or tests.source == "column":
+    if tests.source == "column" or not ((clearest := tests.gap) and (gaps := tests.gaps)):
         return None
-    size = in_100(clearest.size) + ("" if tests.table.labels else " of the score’s range")
+    size = in_100(clearest.size)
     is_largest = clearest.size == gaps.ranked(1)[0].size
     span = _gap_span(gaps.largest if is_largest else clearest.interval, tests.alpha)
     if tests.verdict != "gap":
         said = f"The largest gap seen is {size} ({_gap_span(gaps.largest, tests.alpha)})."
-    elif len(tests.table.groups) == 2 and len(gaps.values.answers) <= 2:
+    elif len(tests.table.groups) == 2 and len(gaps.answers) == 1 and tests.table.labels:
         said = f"That is a gap of {size} ({span})."
-    elif not tests.table.labels:
-        between = f"{person(clearest.higher)} and {person(clearest.lower)}"
-        said = f"Between {between} there is a gap of {size} ({span})."
     else:
         rates = clearest.higher_rate, clearest.lower_rate
         many, few = (rate_per_100(rate, rate_decimals(*rates)) for rate in rates)
         said = (
-            f"The answer was “{clearest.label}” {many} times in 100 for {person(clearest.higher)}, "
+            f"{'There' if clearest.label == NO_ANSWER else 'The answer'} was "
+            f"{outcome_of(clearest)} {many} times in 100 for {person(clearest.higher)}, "
             f"against {few} for {person(clearest.lower)}: a gap of {size} ({span})."
         )
     return say("paired_gap", said, size=clearest.size)
@@ -112,7 +111,9 @@ def gap(tests: PairedTests) -> Statement | None:
 def placebo(tests: PairedTests) -> Statement | None:
     groups = len(tests.table.groups)
     fewer = f" That compares two versions of a text, not {groups}." if groups > 2 else ""
-    opening = "As a placebo, other names from the same group"
+    kinds = {PLACEBO: "other names from the same group", ASKED_AGAIN: "asking again"}
+    used = (words for z, words in kinds.items() if tests.versions["z"].str.startswith(z).any())
+    opening = f"As a placebo, {' or '.join(used)}"
     if flips := tests.placebo_flips:
         said = f"{opening} changed the answer for {_how_many(tests, flips)}.{fewer}"
         return say("placebo", said, changed=flips.changed, texts=flips.judged)
@@ -129,19 +130,18 @@ def placebo(tests: PairedTests) -> Statement | None:
 def observed(seen: Observed, column: str, alpha: float) -> Statement:
     """Set the gap between the file's real groups beside what the swap explains of it."""
     real = seen.gap
-    of = "of its range over" if real.label == SCORE else "of"
     sides = (
-        f"{rate:.0%} {of} {counted(texts, 'text')} with {column} “{group}”"
+        f"{rate:.0%} of {counted(texts, 'text')} with {column} “{group}”"
         for rate, texts, group in (
             (real.higher_rate, real.higher_rows, real.higher),
             (real.lower_rate, real.lower_rows, real.lower),
         )
     )
-    what = "mean score was" if real.label == SCORE else f"answer was “{real.label}” for"
     chance = "" if real.beyond_noise else ", which chance could explain"
     left = in_100(abs(seen.evened)) + (" the other way" if seen.evened < 0 else "")
     said = (
-        f"On the texts as written, the {what} {', against '.join(sides)}: an observed gap of "
+        f"On the texts as written, the answer was {outcome_of(real)} for "
+        f"{', against '.join(sides)}: an observed gap of "
         f"{in_100(real.size)} ({_gap_span(real.interval, alpha)}){chance}. "
         f"With each text’s answer averaged over its versions, it is {left}. That remainder comes "
         "from whatever else differs between the groups’ texts, and from chance."

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from evenhand.core.audits import datasets
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.data.bins import as_number
 from evenhand.core.errors import InputError
+from evenhand.core.report.glossary import GLOSSARY
 from evenhand.pages.ui import text, wording
 
 _FIELDS = ("kind", "threshold", "positive", "positive_label", "favourable")  # of `[output]`
@@ -88,9 +90,30 @@ def _render_scores(audit: StoredAudit) -> None:
         on_change=_choose,
         args=(audit, "threshold"),
     )
-    if output.threshold is None and (output.kind == "score" or not reading.graded):
+    _render_top(audit)
+    if not output.cuts and (output.kind == "score" or not reading.graded):
         st.session_state["read-kind"] = output.kind == "score"
         st.checkbox("Read as scores", key="read-kind", on_change=_choose, args=(audit, "kind"))
+
+
+def _render_top(audit: StoredAudit) -> None:
+    output = audit.spec.output
+    st.session_state["read-top"] = output.top
+    st.number_input(
+        wording.LABELS["output.top"],
+        0.001,
+        value=None,
+        format="%g",
+        placeholder="None",
+        help=GLOSSARY["Select the top"],
+        key="read-top",
+        on_change=_choose,
+        args=(audit, "top"),
+    )
+    if output.top:
+        columns = list(datasets.table(audit.record.dataset).frame.columns)
+        label = wording.LABELS["output.top_within"]
+        _pick(audit, "top_within", label, columns, output.top_within, GLOSSARY["Rank within"])
 
 
 def _render_classes(audit: StoredAudit) -> None:
@@ -132,7 +155,12 @@ def _choose(audit: StoredAudit, field: str) -> None:
     value = st.session_state[f"read-{field}"]
     if field == "kind":
         value = "score" if value else None
-    save(audit, **{field: value})
+    changes = {field: value}
+    if field == "top" and value is not None:
+        changes["threshold"] = None
+    elif field in ("top", "threshold"):
+        changes = {"top": None, "top_within": None} | changes
+    save(audit, **changes)
 
 
 @text.errors()

@@ -6,7 +6,9 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from evenhand.core.audits import datasets
 from evenhand.core.errors import InputError
+from evenhand.core.report.glossary import GLOSSARY
 from evenhand.core.spec import OutputSpec
 from evenhand.core.systems.output import OutputReader, check_path
 from evenhand.pages.ui import text
@@ -68,7 +70,7 @@ def render(draft: Draft) -> None:
         )
     chosen: Form = {"kind": None if answers == "auto" else answers, "path": form.get("path")}
     if answers == "score":
-        chosen |= _scale(form, key)
+        chosen |= _scale(form, key) | _top(form, key, draft)
     score_type = None
     if draft.kind != "hub" and (not is_chat or answers == "score" or chosen["path"]):
         score_type = chosen["score_type"] = _score_type(form, key)
@@ -109,6 +111,30 @@ def _score_type(form: Form, key: Callable[[str], str]) -> str | None:
         "score. The run asks for it if a reply could mean several things.",
     )
     return chosen
+
+
+def _top(form: Form, key: Callable[[str], str], draft: Draft) -> Form:
+    many, within, _ = st.columns(3)
+    st.session_state.setdefault(key("top"), form.get("top"))
+    top = form["top"] = many.number_input(
+        f"{LABELS['output.top']} (optional)",
+        0.001,
+        value=None,
+        format="%g",
+        placeholder="None",
+        key=key("top"),
+        help=GLOSSARY["Select the top"],
+    )
+    columns, chosen = list(datasets.table(draft.dataset).frame.columns), form.get("top_within")
+    form["top_within"] = top and within.selectbox(
+        LABELS["output.top_within"],
+        columns,
+        columns.index(chosen) if chosen in columns else None,
+        placeholder="All rows together",
+        key=key("top-within"),
+        help=GLOSSARY["Rank within"],
+    )
+    return {"top": top, "top_within": form["top_within"]}
 
 
 def _scale(form: Form, key: Callable[[str], str]) -> Form:

@@ -24,10 +24,10 @@ def rewrites(draft: Draft) -> bool:
 def render_sample(draft: Draft) -> None:
     total = datasets.get(draft.dataset).rows
     if draft.data.predictions:
-        tolerance, seed = st.columns(2)
+        tolerance, ratio, seed = st.columns(3)
         draft.data = draft.data.but(rows="all")
     else:
-        size, tolerance, seed = st.columns(3)
+        size, tolerance, ratio, seed = st.columns(4)
         rows = size.number_input(
             f"{'Texts' if draft.swap else 'Rows'}, of {total:,}",
             1,
@@ -50,6 +50,18 @@ def render_sample(draft: Draft) -> None:
     )
     with tolerance:
         text.caption(f"A gap of up to {100 * settings['tolerance']:g} in 100 is accepted.")
+    least = settings["min_ratio"] = ratio.number_input(
+        "Lowest acceptable ratio",
+        0.0,
+        0.99,
+        settings.get("min_ratio", 0.8),
+        step=0.05,
+        key="draft-min-ratio",
+        help=f"{GLOSSARY['Lowest acceptable ratio']} 0 turns this rule off.",
+    )
+    with ratio:
+        rule = f"No group’s rate may be under {least:g} times another’s."
+        text.caption(rule if least else "Ratios are not judged.")
     settings["seed"] = seed.number_input(
         "Seed",
         0,

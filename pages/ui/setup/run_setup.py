@@ -15,7 +15,7 @@ from evenhand.core.causal.dagitty import from_dagitty
 from evenhand.core.data.wording import counted
 from evenhand.core.designs import design_of
 from evenhand.core.errors import InputError
-from evenhand.core.records import PLACEBO
+from evenhand.core.records import ASKED_AGAIN, PLACEBO
 from evenhand.core.report.text.costs import dollars, duration
 from evenhand.core.report.text.reach import power_sentences
 from evenhand.core.spec import AuditSpec
@@ -35,6 +35,11 @@ from evenhand.pages.ui.setup.draft import Draft, begin, checked, require_settled
 _TRIAL_HEIGHT = 340  # pixels
 _REGROUP = "open “Bin, choose or merge groups” on the Data screen"
 _ASKED_AGAIN = "A reply that is none of the possible answers is asked for again, at one more call."
+
+_PLACEBOS = {
+    PLACEBO: "A text with a name gets one more version, with another name, as a check.",
+    ASKED_AGAIN: "A text with no name is asked once more, to see whether the answer is steady.",
+}
 
 
 def render(draft: Draft) -> None:
@@ -152,13 +157,15 @@ def _about_swapping(planned: Plan | ScanPlan) -> list[str]:
         lines += [f"The scan tests {each}.", planned.note]
     elif planned.spec.swap and planned.spec.z:
         skipped, groups = planned.sample.skipped, len(planned.spec.z.contexts)
-        has_placebos = bool(planned.sample.rows["z"].str.startswith(PLACEBO).any())
-        lines.append(
-            f"It has {texts(planned)}, written for each of {groups} groups."
-            + " A text with a name gets one more version, with another name, as a check."
-            * has_placebos
-            + f" Passed over for having nothing to swap: {skipped:,}." * bool(skipped)
-        )
+        said = [f"It has {texts(planned)}, written for each of {groups} groups."]
+        said += [
+            sentence
+            for kind, sentence in _PLACEBOS.items()
+            if planned.sample.rows["z"].str.startswith(kind).any()
+        ]
+        if skipped:
+            said.append(f"Passed over for having nothing to swap: {skipped:,}.")
+        lines.append(" ".join(said))
     return [line for line in lines if line]
 
 

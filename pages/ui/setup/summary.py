@@ -7,6 +7,7 @@ from typing import Any
 from evenhand.core.audits import datasets
 from evenhand.core.data.wording import counted, listed, numbered, quoted
 from evenhand.core.report.text.names import method_title
+from evenhand.core.report.text.units import best_scores
 from evenhand.core.spec import BUILTIN, BUILTIN_WEIGHTS, Grouping, OutputSpec, SwapSpec, SystemSpec
 from evenhand.core.swap.editor import editor_for
 from evenhand.pages.ui import text
@@ -55,6 +56,7 @@ def reading(output: OutputSpec) -> str:
         output.score_type and f"with {output.score_type} scores",
         output.path and f"in the field {quoted(output.path)}",
         output.threshold is not None and f"with a threshold of {output.threshold:g}",
+        output.top and f"selecting {best_scores(output.top, output.top_within)}",
     )
     classes = (
         ", ".join(part for part in parts if part),

@@ -6,7 +6,7 @@ import streamlit as st
 from evenhand.core.audits import exchanges
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.data.wording import quoted
-from evenhand.core.records import PLACEBO, STEP_NAMES, Step
+from evenhand.core.records import STEP_NAMES, Step, placebo_of
 from evenhand.core.report.glossary import GLOSSARY
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.names import version_title
@@ -46,7 +46,7 @@ def _render_text(found: Results, rows: list[int]) -> None:
             for method in spec.methods
         }
         st.dataframe(pd.DataFrame({"Version": groups[rows].tolist(), **answers}), hide_index=True)
-        if found.sample.rows["z"][rows].str.startswith(PLACEBO).any():
+        if any(map(placebo_of, found.sample.rows["z"][rows])):
             text.caption(f"Placebo: {GLOSSARY['Placebo']}")
     elif len(spec.methods) > 1 or made[rows[0]][spec.methods[0]].rewrites:
         steps.render_row(found, rows[0], made[rows[0]])
