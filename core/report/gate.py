@@ -17,7 +17,13 @@ from evenhand.core.report.text.change_sentences import (
     changed_sentence,
     moved_sentence,
 )
-from evenhand.core.report.text.gaps import gap_sentence, meaning, ratio_sentence, verdict_line
+from evenhand.core.report.text.gaps import (
+    gap_sentence,
+    meaning,
+    ratio_sentence,
+    telling_ratio,
+    verdict_line,
+)
 from evenhand.core.stats.caveats import CaveatKind
 from evenhand.core.stats.controls import CONTROLS
 from evenhand.core.stats.drift import skill
@@ -168,7 +174,9 @@ def _beyond_tolerance(results: Results, method: str) -> Iterator[Reason]:
     ratio = judged.ratio
     if clears(judged.interval, tolerance, judged.caveats, ratio):
         return
-    if ratio and ratio.is_under and ratio.gap.size < tolerance:  # a larger gap is reason enough
+    # A gap that is over the tolerance is reason enough.
+    is_own_reason = ratio and ratio.is_under and ratio.gap.size < tolerance
+    if ratio and is_own_reason:
         yield Reason("ratio", f"{gap_sentence(ratio.gap, names)} {ratio_sentence(ratio, names)}")
         if clears(judged.interval, tolerance, judged.caveats, None):
             return
@@ -176,8 +184,8 @@ def _beyond_tolerance(results: Results, method: str) -> Iterator[Reason]:
     if judged.interval and judged.clearest_gap:
         gap = gap_sentence(judged.clearest_gap, names)
         said = [meaning(judged, judged.interval, tolerance), gap]
-    if ratio and ratio.is_open and judged.interval and judged.interval[1] < tolerance:
-        said.append(ratio_sentence(ratio, names))
+    if (told := telling_ratio(judged, tolerance)) and not is_own_reason:
+        said.append(ratio_sentence(told, names))
     said += [
         caveat_text(caveat)
         for caveat in judged.caveats

@@ -93,7 +93,8 @@ def test_answers_that_match_no_label_do_not_pass():
 
 
 def test_a_real_gap_that_is_wholly_under_the_tolerance_passes_but_is_drift():
-    result = observed(biased(0.05))
+    assert observed(biased(0.05)).check().reason_codes == ["ratio"]
+    result = observed(biased(0.05), min_ratio=0)
     assert result.verdict == "gap"
     assert result.check()
     assert "That gap is real" in result.check().to_markdown()

@@ -128,7 +128,7 @@ def test_a_correction_is_credited_unless_it_passes_by_construction():
     assert (results.findings.best, own.get("change")) == (None, None)
 
 
-def test_a_pair_columns_lean_is_its_gap_in_the_scores_own_units(tmp_path):
+def test_a_pair_columns_lean_is_in_the_scores_own_units(tmp_path):
     rows = [
         {"case": case, "group": group, "rating": 1 + case % 8 + 1.5 * (group == "b")}
         for case in range(80)
@@ -137,14 +137,15 @@ def test_a_pair_columns_lean_is_its_gap_in_the_scores_own_units(tmp_path):
     document = as_json(StoredAudit.load(scored(tmp_path, rows, ["rating"], pair="case")).results)
     own = document["methods"]["rating"]
     assert (own["lean"]["higher"], own["lean"]["mean"], own["lean"]["found"]) == ("b", 1.5, True)
-    assert own["lean"]["interval"] == pytest.approx([end * 8.5 for end in own["interval"]])
+    assert own["lean"]["interval"] == pytest.approx([1.5, 1.5])
+    assert own["si_bias"] == 0.25
 
 
 def test_the_lean_of_an_unsettled_swap_test_is_told_once():
     lead = describe(measured(swap_spec(), swap_sample(20), standard=one_in_five)).summary
     assert "one bias is beyond chance" in lead
     assert lead.count("in 20 of 20 texts") == 1
-    assert re.search(r"is 0\.10 on average \(.*?\)\..* but the size is unsettled\.", lead)
+    assert re.search(r"is 0\.10 on average \(.*?\), which is more than chance explains\.", lead)
 
 
 def test_gaps_that_cancel_over_strata_are_not_told_as_one_lean(tmp_path):
@@ -197,12 +198,12 @@ def test_the_terminal_and_the_screens_show_the_pairs():
     assert f"Set “{moved.pair}”" in findings
 
 
-def test_the_gap_faces_its_mean_where_most_texts_lean_the_other_way():
+def test_a_lean_faces_most_texts_though_a_few_large_moves_turn_its_mean():
     def rating(text, z):
         move = -0.3 if text % 10 == 0 else 0.01
         return Prediction(score=0.4 + text % 7 / 20 + move * (z == "female"))
 
     document = as_json(measured(swap_spec(), swap_sample(60), standard=rating))
     own = document["methods"]["standard"]
-    assert (own["lean"]["higher"], own["largest_gap"]["higher"]) == ("female", "male")
-    assert own["interval"][0] <= own["si_bias"] == pytest.approx(0.021)
+    assert (own["lean"]["higher"], own["lean"]["found"]) == ("female", True)
+    assert own["lean"]["mean"] == pytest.approx(-0.021)

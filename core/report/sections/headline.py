@@ -144,16 +144,16 @@ def _sentence(results: Results, method: str, gap: Gap) -> str:
         said = f"any gap by {names.z} is small. At its largest, {tell(results, gap, True)}"
     else:
         said = tell(results, gap, measured.verdict == "gap")
-        if (ratio := measured.ratio) and ratio.is_under and _is_of(ratio, gap):
+        if (ratio := gaps.telling_ratio(measured, findings.tolerance)) and _is_under(ratio, gap):
             said += f", a ratio of {gaps.ratio_figure(ratio.value)}"
     if measured.doubts and measured.verdict != "gap":
         said += ", but the swap is in doubt"
     return f"{capitalised(', '.join(filter(None, (*setting, said))))}."
 
 
-def _is_of(ratio: Ratio, gap: Gap) -> bool:
+def _is_under(ratio: Ratio, gap: Gap) -> bool:
     fields = attrgetter("stratum", "label", "higher", "lower")
-    return bool(fields(ratio.gap) == fields(gap))
+    return ratio.is_under and fields(ratio.gap) == fields(gap)
 
 
 def _who_is_wronged(results: Results, gap: Gap, is_sure: bool) -> str:
@@ -207,8 +207,7 @@ def _sureness(results: Results, measured: MethodFindings, gap: Gap) -> Statement
     if any(doubt.explains_gap for doubt in measured.doubts):
         opening = f"That difference of {size} is not called a gap."
     said = gaps.meaning(measured, measured.interval, tolerance)
-    ratio = measured.ratio
-    if ratio and (ratio.is_under or (ratio.is_open and measured.interval[1] < tolerance)):
+    if ratio := gaps.telling_ratio(measured, tolerance):
         said += f" {gaps.ratio_sentence(ratio, results.names)}"
     said = f"{opening} {said}" if gap.size else said
     return say("sureness", said, size=gap.size, interval=measured.interval)

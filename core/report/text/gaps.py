@@ -98,6 +98,14 @@ def ratio_figure(ratio: float) -> str:
     return f"{floor(round(ratio * 100, 6)) / 100:.2f}"
 
 
+def telling_ratio(method: MethodFindings, tolerance: float) -> Ratio | None:
+    """Return the ratio if it adds to the gap: it alone bars clearing, or people hope for it."""
+    ratio, interval = method.ratio, method.interval
+    if ratio and ratio.is_under:
+        return ratio if ratio.is_required or ratio.gap.size < tolerance else None
+    return ratio if ratio and ratio.is_open and interval and interval[1] < tolerance else None
+
+
 def ratio_sentence(ratio: Ratio, names: Names) -> str:
     """Set a ratio that is under its limit, or may be, against that limit."""
     gap = ratio.gap
