@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import shutil
 
 import pytest
@@ -10,6 +11,12 @@ import pytest
 from tests.support.audits import invoke, work_here
 
 SENTENCES = {"summary", "notes", "warnings"}  # for people to read, so they may be reworded
+# The largest gap's upper bound shares its risk with no other, so it and the rows needed may fall.
+MAY_FALL = re.compile(r"(interval\[1\]|\.rows_needed|\.rows_per_cell)$")
+REMEASURED = re.compile(
+    r"\.lean\.interval\["  # bounded by the differences seen, and not by the scores' range
+    r"|^scan\.attributes\[0\]\.(si_bias|interval|verdict)"  # its scores are judged at cut-offs
+)
 
 
 def install(database, home):
@@ -23,7 +30,7 @@ def printed(*arguments):
 
 
 def assert_keeps(now, then, path=""):
-    """Keys may be added. None may go, or change its value."""
+    """Keys may be added. None may go, or change its value but as is said above."""
     if isinstance(then, dict):
         for key, value in then.items():
             assert key in now, f"{path}.{key} is gone"
@@ -35,6 +42,10 @@ def assert_keeps(now, then, path=""):
         assert len(now) == len(then), path
         for position, (new, old) in enumerate(zip(now, then, strict=True)):
             assert_keeps(new, old, f"{path}[{position}]")
+    elif REMEASURED.search(path):
+        assert type(now) is type(then), path
+    elif MAY_FALL.search(path) and then and ("_interval" not in path or "si_bias" in path):
+        assert 0.7 * then <= now <= then + 1e-9, path
     else:
         assert now == (pytest.approx(then) if isinstance(then, float) else then), path
 
