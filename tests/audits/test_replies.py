@@ -146,7 +146,8 @@ def test_a_scan_from_python_pays_once_for_a_text(server):
     chat = evenhand.Chat("Approve?", labels=["approve", "refuse"], model="m", base_url=server.url)
     found = evenhand.scan(frame, chat, attributes=["gender", "age"])
     asked = [str(call["messages"]) for call in server.calls]
-    assert len(set(asked)) == len(asked) < sum(len(result.rows) for result in found.values())
+    assert len(set(asked)) == 8 * 4  # the version that is in both tests is asked once
+    assert len(set(asked)) < len(asked) <= len(set(asked)) + 2 * 8  # and each test's placebos
 
 
 def test_tried_rows_serve_only_the_audit_that_they_were_tried_for(path, server):

@@ -12,7 +12,7 @@ from tests.support.audits import invoke, work_here
 
 SENTENCES = {"summary", "notes", "warnings"}  # for people to read, so they may be reworded
 # The largest gap's upper bound shares its risk with no other, so it and the rows needed may fall.
-MAY_FALL = re.compile(r"(interval\[1\]|\.rows_needed|\.rows_per_cell)$")
+MAY_FALL = re.compile(r"((?<!si_bias)(?<!macro_f1)\.interval|si_bias_interval)\[1\]$|\.rows_(need|per)")
 REMEASURED = re.compile(
     r"\.lean\.interval\["  # bounded by the differences seen, and not by the scores' range
     r"|^scan\.attributes\[0\]\.(si_bias|interval|verdict)"  # its scores are judged at cut-offs
@@ -44,7 +44,7 @@ def assert_keeps(now, then, path=""):
             assert_keeps(new, old, f"{path}[{position}]")
     elif REMEASURED.search(path):
         assert type(now) is type(then), path
-    elif MAY_FALL.search(path) and then and ("_interval" not in path or "si_bias" in path):
+    elif MAY_FALL.search(path) and then:
         assert 0.7 * then <= now <= then + 1e-9, path
     else:
         assert now == (pytest.approx(then) if isinstance(then, float) else then), path
