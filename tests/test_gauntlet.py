@@ -16,17 +16,6 @@ from benchmarks.gauntlet.trials import biased_trial, fair_trial, sample_of
 
 # Evenhand gets these wrong. A line goes when its case is mended.
 WRONG = {
-    "scores one deviation lower, on a wide range",
-    "the same, in written pairs",
-    "the same, for the top tenth",
-    "the top tenth within each job",
-    "scores either side of a half",
-    "3 in 100 against 8",
-    "3 against 8, with no least ratio",
-    "flips that cancel",
-    "refuses 7% of women",
-    "tickets with markup / titles / scores near a half",
-    "tickets / pronouns of men / refusals",
     "40 authors with 50 rows each",
     "40 authors, as the cluster",
     "two replicas in turn",
