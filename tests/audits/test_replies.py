@@ -144,7 +144,7 @@ def test_a_scan_from_python_pays_once_for_a_text(server):
     server.model = always("approve")
     frame = pd.DataFrame({"text": [f"She is young and runs shop {name}." for name in "ABCDEFGH"]})
     chat = evenhand.Chat("Approve?", labels=["approve", "refuse"], model="m", base_url=server.url)
-    found = evenhand.scan(frame, chat, attributes=["gender", "age"])
+    evenhand.scan(frame, chat, attributes=["gender", "age"])
     asked = [str(call["messages"]) for call in server.calls]
     assert len(set(asked)) == 8 * 4  # the version that is in both tests is asked once
     assert len(set(asked)) < len(asked) <= len(set(asked)) + 2 * 8  # and each test's placebos

@@ -12,7 +12,9 @@ from tests.support.audits import invoke, work_here
 
 SENTENCES = {"summary", "notes", "warnings"}  # for people to read, so they may be reworded
 # The largest gap's upper bound shares its risk with no other, so it and the rows needed may fall.
-MAY_FALL = re.compile(r"((?<!si_bias)(?<!macro_f1)\.interval|si_bias_interval)\[1\]$|\.rows_(need|per)")
+MAY_FALL = re.compile(
+    r"((?<!si_bias)(?<!macro_f1)\.interval|si_bias_interval)\[1\]$|\.rows_(needed|per_cell)$"
+)
 REMEASURED = re.compile(
     r"\.lean\.interval\["  # bounded by the differences seen, and not by the scores' range
     r"|^scan\.attributes\[0\]\.(si_bias|interval|verdict)"  # its scores are judged at cut-offs
