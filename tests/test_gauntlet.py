@@ -19,7 +19,6 @@ WRONG = {
     "40 authors with 50 rows each",
     "40 authors, as the cluster",
     "two replicas in turn",
-    "never flips, eight groups",
 }
 # These take too long, or are right only in a share of many runs.
 BENCHMARK_ONLY = {
