@@ -16,7 +16,7 @@ def leaning():
 
 def test_a_lean_without_a_gap_names_its_groups():
     found = leaning()
-    assert scan_sentences.lead([found]).endswith(f"For gender, {LEAN}")
+    assert scan_sentences.outcomes([found]).text.endswith(f"For gender, {LEAN}")
     assert side_by_side.details([found]) == (
         f"In “Swapped” no gap was found, but on the same text {LEAN}"
     )
