@@ -107,3 +107,15 @@ def test_a_check_sees_no_drift_in_a_threshold_that_was_moved_on_the_earlier_audi
     StoredAudit.load(rated).read_as(threshold=4).save_reading()
     expected = unchanged.check(against=unchanged).to_dict()["against"]
     assert unchanged.check(against=rated).to_dict()["against"] == expected
+
+
+def test_the_top_takes_the_place_of_the_threshold_on_findings(rated):
+    findings = Screen("findings", audit=rated).set("Select the top", 0.5)
+    findings = findings.set("Rank within", "gender")
+    ranked = StoredAudit.load(rated)
+    said = by_id(ranked.document())["top"]
+    assert (ranked.reading.threshold, said.values["within"]) == (None, "gender")
+    assert said.text in findings.text
+
+    findings.set("Threshold", 6.0)
+    assert (threshold_of(rated), StoredAudit.load(rated).reading.top) == (6, None)
