@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from benchmarks import calibration_scores
+from benchmarks import calibration_chance, calibration_scores
 from evenhand.core.stats.comparison import compare
 from evenhand.core.stats.encoding import Floats, Ints, Rows, encode
 from evenhand.core.stats.gaps import find_gaps, largest_interval
@@ -212,7 +212,7 @@ def _shares(outcomes: list[dict[str, bool]]) -> dict[str, float]:
 
 
 def _print(title: str, results: dict[str, dict[str, float]]) -> None:
-    table = pd.DataFrame(results).T.map("{:.1%}".format)
+    table = pd.DataFrame(results).T.map("{:.1%}".format, na_action="ignore").fillna("")
     print(f"\n{title}\n{table.to_string()}", flush=True)
 
 
@@ -248,6 +248,8 @@ def main() -> None:
             for name, own in calibration_scores.GROUPS.items()
         },
     )
+    for title, shares in calibration_chance.tables(runs):
+        _print(f"{title} (target: a false gap at most 6%)", shares)
 
 
 if __name__ == "__main__":

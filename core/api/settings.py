@@ -16,6 +16,7 @@ class Measuring(TypedDict, total=False):
     name: str
     description: str
     count: Hashable
+    cluster: Hashable
     unknown: Hashable | Sequence[Hashable]
     rows: int | Literal["all"]
     seed: int
@@ -64,22 +65,15 @@ class Swapping(Asking, total=False):
 CALLING = ("inputs", "batch", "concurrency", "parameters")
 _SECTIONS = {
     **dict.fromkeys(("text", "label", "pair", "predictions", "rows"), "data"),
-    **dict.fromkeys(("count", "unknown"), "data"),
+    **dict.fromkeys(("count", "cluster", "unknown"), "data"),
     **dict.fromkeys(("kind", "labels", "range", "threshold", "path", "score_type"), "output"),
     **dict.fromkeys(("positive", "positive_label", "favourable", "top", "top_within"), "output"),
     **dict.fromkeys(("attribute", *Swapping.__optional_keys__ - Asking.__optional_keys__), "swap"),
     "evened_out": "swap",
 }
 _NAMES = (
-    "text",
-    "label",
-    "pair",
-    "count",
-    "positive",
-    "positive_label",
-    "favourable",
-    "observed",
-    "top_within",
+    *("text", "label", "pair", "count", "cluster"),
+    *("positive", "positive_label", "favourable", "observed", "top_within"),
 )
 _LISTS = ("predictions", "labels", "methods", "compare", "keep_words", "inputs", "unknown")
 

@@ -17,7 +17,7 @@ from evenhand.core.engine import worker_socket
 from evenhand.core.engine.endpoints import Keys
 from evenhand.core.engine.store import Predictions
 from evenhand.core.engine.stored import job_of
-from evenhand.core.errors import RunError
+from evenhand.core.errors import InputError, RunError
 from evenhand.core.records import AuditRecord
 from evenhand.core.spec import AuditSpec
 from evenhand.db import audits, calls, predictions
@@ -144,6 +144,8 @@ def stop(audit_id: str) -> None:
 def extension(audit_id: str, rows: int | str | None, methods: Sequence[str]) -> Plan:
     """The plan of this audit with more rows or methods."""
     audit = audits.get(audit_id)
+    if not audit.spec.is_live:
+        raise InputError("An audit of existing predictions has no rows or methods to add.")
     data = datasets.get(audit.dataset), datasets.table(audit.dataset)
     larger = plan_more(audit.spec, audits.sample(audit_id), *data, rows, methods)
     return replace(larger, extends=audit)

@@ -110,11 +110,14 @@ def _results(
     predictions: Predictions | None = None,
 ) -> Results:
     planned, audit = audit.spec.output, audit.as_read
+    design = design_of(audit.spec, sample)
+    if frame is not None:
+        sample = design.by_person(sample, frame)
     answers, chosen = read_answers(outcomes, sample, audit.spec, frame), audit.spec.output
     is_late = answers.reading.is_cut and _cut(chosen) != _cut(planned)
     answers = replace(answers, reading=replace(answers.reading, threshold_chosen_late=is_late))
-    findings = design_of(audit.spec, sample).measure(answers, frame, predictions)
-    notes += [*answers.mistakes, *answers.notes]
+    findings = design.measure(answers, frame, predictions)
+    notes += [*sample.notes, *answers.mistakes, *answers.notes]
     if findings.unpaired:
         notes.append(
             f"Left out {counted(findings.unpaired)} in no pair when comparing groups: a row is "

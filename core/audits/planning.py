@@ -13,6 +13,7 @@ from evenhand.core.audits import credentials, own_system
 from evenhand.core.audits.measuring import check_columns
 from evenhand.core.data.columns import find_column, match_key
 from evenhand.core.data.counts import one_row_each
+from evenhand.core.data.people import require_free_cluster
 from evenhand.core.data.sample import population
 from evenhand.core.designs import design_of
 from evenhand.core.engine.endpoints import Keys
@@ -132,6 +133,7 @@ def plan(spec: AuditSpec, dataset: Dataset, table: Table, begun: Sample | None =
     spec = _spelt_as_in(table.frame, design_of(spec).completed_spec())
     dataset, table = one_row_each(dataset, table, spec)
     frame = table.frame
+    require_free_cluster(frame, spec)
     spec = spec.but(
         name=spec.name or _default_name(spec, dataset), data=spec.data.but(sha256=dataset.sha256)
     )
@@ -164,8 +166,6 @@ def plan_more(
     methods: Sequence[str] = (),
 ) -> Plan:
     """Plan an audit that has been run with more rows or methods, keeping every row that it has."""
-    if not spec.is_live:
-        raise InputError("An audit of existing predictions has no rows or methods to add.")
     larger = spec.but(methods=list(dict.fromkeys((*spec.methods, *methods))))
     planned = plan(larger.going_on_to(rows) if rows else larger, dataset, table, so_far)
     if not so_far.rows.index.isin(planned.sample.rows.index).all():
@@ -239,6 +239,7 @@ def _spelt_as_in(frame: pd.DataFrame, spec: AuditSpec) -> AuditSpec:
             label=column(data.label),
             pair=column(data.pair),
             count=column(data.count),
+            cluster=column(data.cluster),
             predictions=[column(name) for name in data.predictions],
         ),
         z=spec.z if spec.swap else spec.z and grouping(spec.z),

@@ -1,7 +1,7 @@
 """`Scan`: the handle of a scan, which is a list of swap tests, wherever they are kept."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
@@ -13,6 +13,7 @@ from evenhand.core.report.document import Document, NextStep
 from evenhand.core.report.render import html
 from evenhand.core.report.results import Results
 from evenhand.core.spec import SwapSpec
+from evenhand.core.stats.interaction import PARTS
 
 A = TypeVar("A", bound=Audit)
 
@@ -55,7 +56,18 @@ class Scan(Generic[A]):
                 return True, 1, 0
             return measured.verdict != "gap", -measured.si_bias, -measured.interval[1]
 
-        return sorted((audit.results for audit in self.audits), key=rank)
+        tests = [audit.results for audit in self.audits]
+        with_gaps = {
+            test.audit.spec.z_name for test in tests if test.findings.first.verdict == "gap"
+        }
+        parts = tuple(part for part in PARTS if part in with_gaps)
+        judged = (
+            replace(test, findings=test.findings.beyond(parts))
+            if test.findings.interaction
+            else test
+            for test in tests
+        )
+        return sorted(judged, key=rank)
 
     @property
     def leading(self) -> A:

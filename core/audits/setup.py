@@ -14,6 +14,7 @@ from evenhand.core.data import limits
 from evenhand.core.data.columns import Roles, distinct, is_unknown, suggest_roles
 from evenhand.core.data.counts import find_counts, one_row_each
 from evenhand.core.data.groups import assign, needs_bins, suggest_bins
+from evenhand.core.data.people import likely_cluster, require_free_cluster, with_people
 from evenhand.core.data.sample import population, texts_in_order
 from evenhand.core.data.unknown import unknown_marks
 from evenhand.core.data.wording import quoted
@@ -226,6 +227,17 @@ def likely_counts(dataset_id: str, data: DataSpec, z: ZSpec | None) -> str | Non
     return _likely_counts(dataset_id, _spec_json(data, z, SSpec()))
 
 
+def likely_person(dataset_id: str, data: DataSpec, z: ZSpec | None) -> str | None:
+    """Return the id column that the audit takes for a person's, unless it is told otherwise."""
+    return _likely_person(dataset_id, _spec_json(data.but(cluster=None), z, SSpec()))
+
+
+@lru_cache(maxsize=4)
+def _likely_person(dataset_id: str, spec_json: str) -> str | None:
+    frame, spec = datasets.table(dataset_id).frame, DesignSpec.model_validate_json(spec_json)
+    return likely_cluster(frame, _rows(dataset_id, spec_json).rows, spec)
+
+
 def _spec_json(data: DataSpec, z: ZSpec | None, s: SSpec) -> str:
     return DesignSpec.parse({"data": data, "z": z, "s": s}).model_dump_json()
 
@@ -265,7 +277,8 @@ def values(
 def _rows(dataset_id: str, spec_json: str) -> Sample:
     spec = DesignSpec.model_validate_json(spec_json)
     frame = one_row_each(datasets.get(dataset_id), datasets.table(dataset_id), spec)[1].frame
-    found = population(frame, spec)
+    require_free_cluster(frame, spec)
+    found = with_people(population(frame, spec), frame, spec)
     return replace(found, notes=(*found.notes, *read_predictions(frame, spec, found)[1]))
 
 

@@ -61,6 +61,11 @@ def inspect(file: Path, counts: str | None, as_json: bool, **reading: Any) -> No
     help='In a table of counts, how many people each row stands for. "" says that each is one.',
 )
 @click.option(
+    "--cluster",
+    metavar="COLUMN",
+    help='Rows that share its value are one person\'s. "" turns off the guess.',
+)
+@click.option(
     "--unknown",
     multiple=True,
     metavar="VALUE",
@@ -120,6 +125,7 @@ def score(
     label: str | None,
     pair: str | None,
     count: str | None,
+    cluster: str | None,
     unknown: tuple[str, ...],
     bins: tuple[str, ...],
     only: tuple[str, ...],
@@ -147,7 +153,7 @@ def score(
         }
 
     data = {"path": file.name, "label": label, "pair": pair, "predictions": prediction, **reading}
-    data |= {"count": count, "unknown": unknown or None}
+    data |= {"count": count, "cluster": cluster, "unknown": unknown or None}
     output = {
         "kind": "score" if scores or scale else None,
         "range": scale,
@@ -164,8 +170,8 @@ def score(
     try:
         planned = plan_file(file, spec)
     except InputError as error:
-        if error.key == "data.count":
-            raise InputError(error.reason, key="--count") from None
+        if error.key in ("data.count", "data.cluster"):
+            raise InputError(error.reason, key=error.key.replace("data.", "--")) from None
         raise
     conclude(lifecycle.submit(planned), as_json, fail_on_gap)
 

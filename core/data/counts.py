@@ -34,7 +34,7 @@ def one_row_each(dataset: Dataset, table: Table, spec: DesignSpec) -> tuple[Data
     if not spec.data.count:
         return dataset, table
     column = find_column(table.frame, spec.data.count)
-    if column in _columns_in_use(table.frame, spec):
+    if column in columns_in_use(table.frame, spec):
         raise InputError(f"{quoted(column)} already has another job in this audit.", key=_KEY)
     return expand(dataset, table, column)
 
@@ -86,7 +86,7 @@ def find_counts(frame: pd.DataFrame, spec: DesignSpec) -> str | None:
     """
     if spec.is_live:
         return None
-    head, in_use = frame.head(ROWS_PROFILED), _columns_in_use(frame, spec)
+    head, in_use = frame.head(ROWS_PROFILED), columns_in_use(frame, spec)
     variety = {name: head[name].nunique() for name in frame.columns if name not in in_use}
     candidates = [name for name in variety if _could_be_counts(head[name])]
     if not candidates:
@@ -105,10 +105,10 @@ def find_counts(frame: pd.DataFrame, spec: DesignSpec) -> str | None:
     return column if filled > 0.9 and 1 < answer_kinds <= _FEW_ANSWERS else None
 
 
-def _columns_in_use(frame: pd.DataFrame, spec: DesignSpec) -> set[str]:
+def columns_in_use(frame: pd.DataFrame, spec: DesignSpec) -> set[str]:
     data, groups = spec.data, spec.z.columns if spec.z and not spec.swap else ()
-    named = (data.text, data.label, data.pair, *data.predictions, *groups, *spec.s.columns)
-    return {find_column(frame, name) for name in named if name}
+    roles = (data.text, data.label, data.pair, data.cluster, *data.predictions)
+    return {find_column(frame, name) for name in (*roles, *groups, *spec.s.columns) if name}
 
 
 def _is_named_as_count(column: str) -> bool:

@@ -20,7 +20,7 @@ from evenhand.core.data.columns import (
 from evenhand.core.data.unknown import QUESTION_MARK, unknown_marks, without_marks
 from evenhand.core.data.wording import counted, listed, quoted
 from evenhand.core.errors import InputError
-from evenhand.core.records import ALL_ROWS, UNKNOWN
+from evenhand.core.records import ALL_ROWS, JOINT, UNKNOWN
 from evenhand.core.spec import Grouping, SSpec
 
 FEWEST_IDS = 20  # with fewer rows, values that all differ may still be groups
@@ -52,7 +52,7 @@ def assign(
 
     groups = parts[0]
     for part in parts[1:]:
-        joined = groups + " × " + part
+        joined = groups + JOINT + part
         groups = joined.mask(joined.notna() & ((groups == UNKNOWN) | (part == UNKNOWN)), UNKNOWN)
     limit = limits.STRATA if isinstance(grouping, SSpec) else limits.GROUPS
     count = groups[groups != UNKNOWN].nunique()

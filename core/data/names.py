@@ -22,6 +22,20 @@ COUNT = (
     *("people", "persons", "headcount", "applicants"),
 )
 IDENTIFIER = ("id", "uuid", "index", "key")
+PERSON = (
+    *("person", "author", "writer", "user", "applicant", "candidate", "patient", "customer"),
+    *("client", "employee", "worker", "student", "participant", "respondent", "subject"),
+    *("speaker", "borrower", "defendant", "claimant", "member", "account", "household"),
+    *("username", "userid", "personid", "authorid", "patientid", "customerid", "email"),
+)
+# What many people share, so that its id is no person's.
+SHARED = (
+    *("job", "role", "position", "posting", "vacancy", "requisition", "occupation", "department"),
+    *("dept", "team", "unit", "division", "office", "branch", "store", "site", "location", "city"),
+    *("region", "state", "country", "zip", "school", "course", "company", "product", "category"),
+    *("group", "class", "label", "type", "model", "batch", "run", "source", "template", "topic"),
+)
+_NUMBERING = ("number", "no", "nr", "num", "code", "name", "ref")
 BOOKKEEPING = ("split", "fold", "date", "time", "timestamp")
 
 _KNOWN = frozenset(TEXT + LABEL + ATTRIBUTE + PREDICTION + IDENTIFIER + BOOKKEEPING)
@@ -34,6 +48,18 @@ def is_known(name: str) -> bool:
 def has_known_word(name: str) -> bool:
     """Tells whether the name has a familiar word, as "Applicant Sex" has."""
     return any(is_known(word) or is_known(word.removesuffix("s")) for word in _words(name))
+
+
+def is_of_a_person(name: str) -> bool:
+    """Tells "author" and "Patient no." from "customer segment" and "author's job id"."""
+    words = [word for word in _words(name) if word not in IDENTIFIER + _NUMBERING]
+    is_id = rank(name, IDENTIFIER) is not None
+    return bool(words) and words[-1] in PERSON and (is_id or len(words) == 1)
+
+
+def is_of_an_item(name: str) -> bool:
+    """Tells whether it names an id, and not that of something which many people share."""
+    return rank(name, IDENTIFIER) is not None and rank(name, SHARED + ATTRIBUTE) is None
 
 
 def rank(name: str, usual: tuple[str, ...]) -> int | None:

@@ -12,6 +12,7 @@ import pandas as pd
 from evenhand.core.data import limits
 from evenhand.core.data.columns import categories, conform, find_column
 from evenhand.core.data.groups import assign
+from evenhand.core.data.people import person_ids
 from evenhand.core.data.wording import counted, listed, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import UNKNOWN, Sample
@@ -22,7 +23,7 @@ _SAMPLE_STREAM, _DEMONSTRATION_STREAM = 0, 1
 
 def population(frame: pd.DataFrame, spec: DesignSpec) -> Sample:
     """Returns every row that could be drawn, in the file's order."""
-    return _note_duplicates(_eligible(frame, spec))
+    return _eligible(frame, spec)
 
 
 def draw_sample(frame: pd.DataFrame, spec: DesignSpec) -> Sample:
@@ -30,7 +31,7 @@ def draw_sample(frame: pd.DataFrame, spec: DesignSpec) -> Sample:
     size = len(everything.rows) if spec.data.rows == "all" else spec.data.rows
     takes_all = size >= len(everything.rows)
     if takes_all and not spec.is_live:
-        return _note_duplicates(everything)
+        return everything
 
     shuffled = _shuffle(everything.rows, spec.seed, _SAMPLE_STREAM)
     if spec.z is None:
@@ -45,15 +46,20 @@ def draw_sample(frame: pd.DataFrame, spec: DesignSpec) -> Sample:
     else:
         drawn = _balanced(shuffled, size, spec)
     if takes_all:
-        return _note_duplicates(replace(everything, rows=drawn.rows))
+        return replace(everything, rows=drawn.rows)
     notes = everything.notes + drawn.notes
-    return _note_duplicates(replace(drawn, demonstrations=everything.demonstrations, notes=notes))
+    return replace(drawn, demonstrations=everything.demonstrations, notes=notes)
 
 
 def texts_in_order(frame: pd.DataFrame, spec: DesignSpec) -> Sample:
     """Returns every row in seeded order for a swap test, with any group that the file gives it."""
     everything = _eligible(frame, spec)
-    return replace(everything, rows=_shuffle(everything.rows, spec.seed, _SAMPLE_STREAM))
+    rows, notes = _shuffle(everything.rows, spec.seed, _SAMPLE_STREAM), everything.notes
+    if column := spec.data.cluster:
+        ids = person_ids(frame[find_column(frame, column)]).loc[rows.index]
+        rows = rows[ids.isna() | ~ids.duplicated()]
+        notes += (f"Took one text of each person in {quoted(column)}: {len(rows):,} in all.",)
+    return replace(everything, rows=rows, notes=notes)
 
 
 def crosstab(sample: Sample) -> pd.DataFrame:
@@ -195,14 +201,3 @@ def _whole_sets(shuffled: pd.DataFrame, size: int) -> Sample:
 
 def _plain(texts: pd.Series) -> pd.Series:
     return texts.str.strip().str.lower()
-
-
-def _note_duplicates(sample: Sample) -> Sample:
-    texts = _plain(sample.rows["text"])
-    if not (repeats := int((texts.duplicated() & (texts != "")).sum())):
-        return sample
-    note = (
-        f"Found {counted(repeats)} with the same text as another. Copies are not independent, "
-        "so the intervals are narrower than they should be."
-    )
-    return replace(sample, notes=(*sample.notes, note))

@@ -4,10 +4,13 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from random import Random
 from typing import ClassVar
 
 import pandas as pd
 
+from evenhand.core.data.people import with_people
 from evenhand.core.data.sample import draw_sample
 from evenhand.core.designs.thresholds import Answers
 from evenhand.core.methods.registry import baseline_of
@@ -17,8 +20,11 @@ from evenhand.core.stats import fixed_sample
 from evenhand.core.stats.findings import Findings
 from evenhand.core.stats.paired_tests import PairedTests
 from evenhand.core.stats.power import Power, power
+from evenhand.core.stats.risk import WHOLE_RISK, Risk
 
 Predictions = Mapping[tuple[str, int], Prediction]  # by method and row
+
+_SHUFFLED_TOGETHER = 8  # rows in no set; few, so that a half-finished run is a smaller sample
 
 
 @dataclass(frozen=True)
@@ -48,7 +54,7 @@ class Design(ABC):
     @property
     def reads_file(self) -> bool:
         """Says whether measuring has a use for the data's `frame`."""
-        return self.spec.output.top_within is not None
+        return True
 
     @property
     def reads_steps_of(self) -> str | None:
@@ -77,6 +83,19 @@ class Design(ABC):
         """Returns the rows that the gaps rest on, in order."""
         return sample.rows.sort_index()
 
+    def by_person(self, sample: Sample, frame: pd.DataFrame) -> Sample:
+        """Returns the sample with the rows that are one person's, or copies, marked as such."""
+        system = self.spec.system
+        return with_people(sample, frame, self.spec, system.columns if system else ())
+
+    def in_asking_order(self, cases: Sequence[Case]) -> Iterator[Case]:
+        """Shuffles each set's rows, so that replicas which answer in turn favour no group."""
+        runs = groupby(enumerate(cases), lambda at: at[1].pair or at[0] // _SHUFFLED_TOGETHER)
+        for _, run in runs:
+            together = [case for _, case in run]
+            Random(f"{self.spec.seed} {together[0].row}").shuffle(together)
+            yield from together
+
     def looks(self, cases: Sequence[Case]) -> Iterator[int]:
         """Yields after how many cases to ask `is_settled`, and lastly how many there are."""
         yield len(cases)
@@ -93,8 +112,20 @@ class Design(ABC):
         predictions: Predictions | None = None,
     ) -> Findings: ...
 
+    def _risk_of_looks(self, sample: Sample) -> Risk:
+        return WHOLE_RISK
+
+    def _risk(self, answers: Answers) -> Risk:
+        risk, reading = self._risk_of_looks(answers.sample), answers.reading
+        if not reading.threshold_chosen_late:
+            return risk
+        return risk.at_any_cutoff(pd.concat([one["score"] for one in answers.outcomes.values()]))
+
     def _measure_fixed_sample(
-        self, answers: Answers, paired_tests: Mapping[str, PairedTests | None] | None = None
+        self,
+        answers: Answers,
+        paired_tests: Mapping[str, PairedTests | None] | None = None,
+        z_columns: Sequence[str] = (),
     ) -> Findings:
         return fixed_sample.measure(
             answers.sample,
@@ -108,4 +139,6 @@ class Design(ABC):
             primary=self.spec.primary,
             paired_tests=paired_tests,
             medians=answers.medians,
+            risk=self._risk(answers),
+            z_columns=z_columns,
         )

@@ -14,6 +14,7 @@ from evenhand.core.records import UNKNOWN, Sample
 from evenhand.core.spec import ZSpec
 from evenhand.core.stats.findings import Findings
 from evenhand.core.stats.paired_tests import PairedTests, Source
+from evenhand.core.stats.risk import Risk
 from evenhand.core.stats.version_table import ANSWER_COLUMNS
 
 _MOST_DIFFERENCES = 20_000_000  # beyond this, a pair column's sets get the ordinary figures only
@@ -26,10 +27,6 @@ class Groups(Design):
     @property
     def subject(self) -> str:
         return f"by {self.spec.z_name.replace(' × ', ' and ')}"
-
-    @property
-    def reads_file(self) -> bool:
-        return super().reads_file or len(self.z.columns) > 1
 
     @property
     def reads_steps_of(self) -> str | None:
@@ -48,10 +45,14 @@ class Groups(Design):
         if frame is not None and not self.spec.is_live:
             answers = replace(answers, medians=self._medians_of_file(answers, frame))
         return replace(
-            self._measure_fixed_sample(answers, self._tests_of_sets(answers)),
+            self._measure_fixed_sample(answers, self._tests_of_sets(answers), self.z.columns),
             by_column={} if frame is None else self._each_column_alone(answers, frame),
             rewritten=self._tests_of_rewrites(answers.sample, predictions or {}),
         )
+
+    def _risk_of_looks(self, sample: Sample) -> Risk:
+        earlier = sum(rows < len(sample.rows) for rows in self.spec.data.earlier_rows)
+        return Risk(earlier + 1, is_last=sample.design == "all")
 
     def _medians_of_file(self, answers: Answers, frame: pd.DataFrame) -> dict[str, float]:
         """Takes in the rows that are left out, so that choosing groups moves no scoring rate."""
@@ -78,6 +79,8 @@ class Groups(Design):
         rows = answers.sample.rows
         rows = rows[rows["pair"] != ""]
         rows = rows[(rows["z"] != UNKNOWN) & (rows["s"] != UNKNOWN)]
+        if "person" in rows:  # these tests take the sets as independent
+            rows = rows[rows["pair"] == rows.groupby("person")["pair"].transform("min")]
         tests = {}
         for method in answers.outcomes if len(rows) else ():
             versions = answers.versions(rows, method)

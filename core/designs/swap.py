@@ -19,10 +19,13 @@ from evenhand.core.records import ALL_ROWS, AS_WRITTEN, Case, Sample, placebo_of
 from evenhand.core.spec import AuditSpec, SwapSpec, ZSpec
 from evenhand.core.stats.controls import PATIENCE, Controls, blaming_damage, run_controls
 from evenhand.core.stats.findings import Findings
+from evenhand.core.stats.gaps import Gap
+from evenhand.core.stats.interaction import COMBINATION, interaction
 from evenhand.core.stats.intervals import ALPHA
 from evenhand.core.stats.observed import WRITTEN, Observed, observed_gap
 from evenhand.core.stats.paired_tests import PairedTests
 from evenhand.core.stats.swap_findings import measure_swap
+from evenhand.core.stats.verdicts import verdict_of
 from evenhand.core.stats.version_table import VersionTable
 from evenhand.core.swap.editor import editor_for
 from evenhand.core.swap.inspection import inspected
@@ -30,6 +33,7 @@ from evenhand.core.swap.sampling import swap_sample
 from evenhand.core.swap.signs import has_lists
 
 TEXTS_A_BATCH = 8
+_MOST_TEXTS_FOR_INTERACTION = 200  # once the gap itself is found
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,10 @@ class Swap(Design):
     @property
     def edits_text(self) -> bool:
         return True
+
+    @property
+    def reads_file(self) -> bool:
+        return self.spec.output.top_within is not None
 
     @property
     def groups(self) -> tuple[str, ...]:
@@ -74,6 +82,10 @@ class Swap(Design):
         rows = sample.rows.sort_index().assign(s=ALL_ROWS)
         return rows[rows["z"].isin(self.groups)]
 
+    def by_person(self, sample: Sample, frame: pd.DataFrame) -> Sample:
+        """Its sample was drawn without copies, and with one text of each person."""
+        return sample
+
     def looks(self, cases: Sequence[Case]) -> Iterator[int]:
         """Batches grow, since each look goes over all before it."""
         if self.stops_early:
@@ -89,7 +101,9 @@ class Swap(Design):
         outcomes = {method: _outcome(method, sample, predictions) for method in self.spec.methods}
         answers, method = read_answers(outcomes, sample, self.spec), first_method(self.spec)
         tests = self._tests(answers, method)
-        return tests.is_settled and not self._controls(answers, method, tests).need_more_texts
+        if not tests.is_settled or self._awaits_interaction(tests):
+            return False
+        return not self._controls(answers, method, tests).need_more_texts
 
     def measure(
         self,
@@ -104,7 +118,7 @@ class Swap(Design):
             rows = rows[rows.index.isin(asked)]
         is_evened_out = self.swap.attribute in self.swap.evened_out
         traits = traits_of(self.spec)
-        return measure_swap(
+        findings = measure_swap(
             replace(answers.sample, rows=rows),
             tests,
             answers.labels,
@@ -115,6 +129,20 @@ class Swap(Design):
             by_construction=[name for name in tests if is_evened_out or traits[name].uses_editor],
             observed=self._observed(answers, tests[first_method(self.spec)]),
         )
+        added = self._interaction(tests[first_method(self.spec)])
+        return replace(findings, risk=self._risk(answers), interaction=added)
+
+    def _interaction(self, tests: PairedTests) -> Gap | None:
+        is_crossed = self.swap.attribute == COMBINATION and not self.swap.groups
+        return interaction(tests) if is_crossed and tests.verdict == "gap" else None
+
+    def _awaits_interaction(self, tests: PairedTests) -> bool:
+        """In a scan, a combination goes on until it is known what it adds to its parts."""
+        if self.swap.shared_among == 1 or tests.texts >= _MOST_TEXTS_FOR_INTERACTION:
+            return False
+        added = self._interaction(tests)
+        interval = added.interval if added else None
+        return verdict_of(interval, tests.tolerance, (), None) == "inconclusive"
 
     def _controlled(self, answers: Answers, method: str) -> PairedTests:
         tests = self._tests(answers, method)
@@ -151,9 +179,17 @@ class Swap(Design):
         ]
         versions = answers.versions(rows[text < waiting.min()] if len(waiting) else rows, method)
         table = replace(answers.table(versions, self.groups), all_asked=True)
-        alpha, placebo = ALPHA / self.swap.shared_among, _placebo(answers, versions)
+        placebo, risk = _placebo(answers, versions), self._risk(answers)
+        alpha, upper = ALPHA * risk.of_gap / self.swap.shared_among, ALPHA * risk.of_clearing
         return PairedTests(
-            "swap", versions, table, self.spec.tolerance, alpha, placebo, answers.reading
+            "swap",
+            versions,
+            table,
+            self.spec.tolerance,
+            alpha,
+            placebo,
+            answers.reading,
+            upper_alpha=upper,
         )
 
     def _observed(self, answers: Answers, tests: PairedTests) -> Observed | None:

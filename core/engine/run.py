@@ -61,7 +61,7 @@ class Run:
             wanted = (
                 (method, case)
                 for method in spec.methods  # method by method, as they share a prefix
-                for case in cases[start:stop]
+                for case in design.in_asking_order(cases[start:stop])
                 if (method, case.row) not in made
             )
             await asyncio.gather(*(self._lane(wanted, made) for _ in range(self._lanes)))

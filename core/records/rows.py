@@ -12,6 +12,8 @@ if TYPE_CHECKING:  # `evenhand list` needs these records, and pandas is slow to 
 
 UNKNOWN = "unknown"  # a blank Z or S: counted and shown, never compared as if it were a group
 ALL_ROWS = "all rows"  # the one stratum of an audit with no S
+JOINT = " × "  # between the names, and between the values, of several columns
+EVERYONE_ELSE = "everyone else"  # the rows outside a subgroup
 # In a swap test, three kinds of row belong to no group. Their Z is one of these and a group's name.
 PLACEBO = "placebo: "  # a second variant of that group, with other names
 ASKED_AGAIN = "asked again: "  # that group's variant once more: the placebo where no name is drawn
@@ -85,6 +87,7 @@ class Sample:
 
     `rows` is indexed by position in the table and has the columns `text`, `label` ("" if
     none), `z`, `s`, `pair` ("" if none) and `weight` (how many of the file's rows it stands for).
+    Once measured, it may also number each row's `person`, and the `original` that copies share.
 
     In a swap test the rows are the variants, numbered in the order of asking, and `pair` is the
     number of the file's row, counted from 1.
@@ -115,6 +118,15 @@ class Sample:
     def size(self) -> int:
         """A swap test's rows are variants, but it grows by texts."""
         return self.rows["pair"].nunique() if self.design == "swap" else len(self.rows)
+
+    @property
+    def people(self) -> int | None:
+        """Counts the people, if some of them have several rows that are no copies."""
+        if "person" not in self.rows:
+            return None
+        people = self.rows["person"].nunique()
+        has_several = people < self.rows["original"].nunique() and (self.rows["pair"] == "").all()
+        return people if has_several else None
 
     def has_more_texts(self, limit: int | str) -> bool:
         """A swap test that ended short of its limit, unsettled, ran out of texts."""

@@ -86,7 +86,10 @@ class AuditSpec(DesignSpec):
 
     def going_on_to(self, rows: int | str) -> Self:
         """With more rows. A swap test then uses them all, or it would stop where it did before."""
-        return self.but(data=self.data.but(rows=rows)).without_early_stop()
+        had, earlier = self.data.rows, self.data.earlier_rows
+        if not self.swap and had != "all" and had != rows:
+            earlier += (had,)
+        return self.but(data=self.data.but(rows=rows, earlier_rows=earlier)).without_early_stop()
 
     def without_early_stop(self) -> Self:
         return self.but(swap=self.swap.but(stop="never")) if self.swap else self

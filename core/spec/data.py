@@ -39,6 +39,9 @@ class DataSpec(ReadOptions):
     rows: Annotated[int, Field(ge=1, strict=True)] | Literal["all"] = 200
     merge_spellings: bool = True
     count: str | None = None  # the column of people in each row; "" says that each is one
+    cluster: str | None = None  # rows that share a value are one person's; "" turns off the guess
+    # The sizes that the sample had before it was extended, whose looks share the risk.
+    earlier_rows: tuple[Annotated[int, Field(ge=1)], ...] = ()
     unknown: tuple[str, ...] | None = None  # replaces the built-in "group not known" values
 
     @field_validator("rows", mode="before")

@@ -16,6 +16,7 @@ Json = dict[str, Any]
 
 _REWRITING = ("ooc", "ooc_balanced", "blind")
 _EXPORTED_OOC = {"draws", "temperature", "redo", "share_draws", "ask_model"}
+_OF_COPIES = "Copies are not independent"
 _FIRST_PRECISION, _BUILTIN_WEIGHTS = "Q4_0", "HuggingFaceTB/SmolLM3-3B"
 
 
@@ -35,6 +36,7 @@ def upgrade_bundle(document: Json) -> None:
     for entry in document["audits"]:
         identities, keys = upgrade_spec(entry["spec"]), {}
         keep_groups(entry["spec"], {group for _, _, _, group, *_ in entry["sample"]["rows"]})
+        drop_outdated_notes(entry["sample"])
         for call in entry["calls"]:
             if identity := identities.get(call["model"]):
                 keys[call["key"]] = key = call_key(identity, call["request"])
@@ -73,6 +75,11 @@ def keep_groups(spec: Json, groups: Iterable[str]) -> None:
     values = {part for group in groups for part in group.removeprefix("as written: ").split(" × ")}
     if any(map(means_unknown, values.difference(["unknown"], *chosen.values()))):
         spec["data"]["unknown"] = ["?"]
+
+
+def drop_outdated_notes(sampling: Json) -> None:
+    """Copies count once, so a warning that they narrow the intervals would be false."""
+    sampling["notes"] = [note for note in sampling.get("notes", ()) if _OF_COPIES not in note]
 
 
 def call_key(identity: str, request: Json) -> str:

@@ -122,7 +122,8 @@ def about_rows_left_out(
     rows = answers.rows
     if unknown := int(np.count_nonzero(~rows.comparable)):
         yield Caveat("unknown", unknown)
-    if alone := int(np.count_nonzero((answers.codes >= 0) & ~answers.compared & ~rows.unpaired)):
+    answered = answers.codes >= 0
+    if alone := int(np.count_nonzero(answered & ~rows.partnered(answered) & ~rows.unpaired)):
         yield Caveat("unpartnered", alone)
     if not reading.graded and (unjudged := len(rows.pairs) - (flips.judged if flips else 0)):
         yield Caveat("unjudged_sets", unjudged)

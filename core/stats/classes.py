@@ -22,9 +22,9 @@ def class_accuracies(rows: pd.DataFrame, answers: pd.Series) -> list[ClassAccura
     for name, members in rows.groupby("label"):
         weight = members["weight"]
         rate = float(weight[members["answer"] == name].sum() / weight.sum())
-        # The rows of a set rise and fall together, so a set counts once.
-        in_set = members["pair"] != ""
-        units = pd.concat([weight[in_set].groupby(members["pair"]).sum(), weight[~in_set]])
+        # The rows of a person or a set rise and fall together, so each counts once.
+        unit = members.get("person", members["pair"])
+        units = pd.concat([weight[unit != ""].groupby(unit).sum(), weight[unit == ""]])
         low, high = wilson(rate, units.sum() ** 2 / (units**2).sum(), z)
         classes.append(
             ClassAccuracy(str(name), len(members), Measured(rate, (float(low), float(high))))

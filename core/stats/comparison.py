@@ -13,8 +13,9 @@ import numpy as np
 
 from evenhand.core.stats.caveats import Caveat, against_credit
 from evenhand.core.stats.encoding import Floats, Ints, Rows, renumber
-from evenhand.core.stats.gaps import GapTable, find_gaps, shortlist
+from evenhand.core.stats.gaps import GapTable, criticals, find_gaps, shortlist
 from evenhand.core.stats.intervals import ALPHA, Measured, critical
+from evenhand.core.stats.people import fewest_rows, student
 from evenhand.core.stats.performance import accuracy_change, f1_change
 
 _CONTENDERS = 12  # gaps taken from each method for each reason in `shortlist`
@@ -60,8 +61,11 @@ class _Contrasts:
     value: Floats
     variance: Floats
     one_row: Floats  # the squared effect of changing one row in each cell involved
+    people: float | None  # in the cell with the fewest, if a person has several rows
 
     def change(self, z: float) -> Measured:
+        if self.people:  # the variance itself rests on so few
+            z = student(z, self.people - 1) * (1 + 1 / self.people) ** 0.5
         # The second term keeps the interval open where few rows, or none, differ.
         margin = z * np.sqrt(self.variance + z**2 / 4 * self.one_row)
         low = (self.value - margin).max(axis=0).min()
@@ -89,13 +93,13 @@ def compare(rows: Rows, answers: Ints, baseline: Ints, methods_tried: int) -> Co
         gaps = np.concatenate([shortlist(table, _CONTENDERS) for table in tables])
         return _contrast(rows, at, gaps, answers, baseline)
 
-    z = critical(new.claims)
+    z, _ = criticals(rows, new.claims)
     by_stratum = {
         rows.strata[s]: contrasts(at, new.by_stratum[s], old.by_stratum[s]).change(z)
         for s, at in rows.by_stratum(both)
     }
     overall = contrasts(np.flatnonzero(both & rows.comparable), new.table, old.table)
-    one_sided = critical(new.claims * methods_tried, 2 * ALPHA)
+    one_sided = critical(new.claims * methods_tried, 2 * ALPHA * rows.risk.of_gap)
     return CorrectionEffect(
         rows=count,
         si_bias=overall.change(z),
@@ -104,6 +108,14 @@ def compare(rows: Rows, answers: Ints, baseline: Ints, methods_tried: int) -> Co
         macro_f1=macro_f1,
         beats_luck=overall.change(max(z, one_sided)).fell,
     )
+
+
+def _fewest_people(rows: Rows, at: Ints, cell: Ints) -> float | None:
+    """Returns None if no cell holds two rows of one person, as once copies are left out."""
+    if not rows.clustered:
+        return None
+    units = [rows.unit[at[cell == one]] for one in np.unique(cell)]
+    return min((fewest_rows(unit) for unit in units if len(set(unit)) < len(unit)), default=None)
 
 
 def _contrast(rows: Rows, at: Ints, gaps: GapTable, answers: Ints, baseline: Ints) -> _Contrasts:
@@ -130,7 +142,7 @@ def _contrast(rows: Rows, at: Ints, gaps: GapTable, answers: Ints, baseline: Int
         influences.append(shares[0] * (hit - rates[0]) - shares[1] * (hit - rates[1]))
     influence = np.hstack(influences)
 
-    if rows.paired:
+    if rows.paired or rows.clustered:
         _, unit = renumber(rows.unit[at])
         by_set = np.array([np.bincount(unit, column[kind]) for column in influence.T])
         covariance = by_set @ by_set.T
@@ -149,4 +161,5 @@ def _contrast(rows: Rows, at: Ints, gaps: GapTable, answers: Ints, baseline: Int
             np.tile(variance[:n], 2)[:, None] + np.tile(variance[n:], 2) - 2 * shared, 0
         ),
         one_row=one_row[:, None] + one_row,
+        people=_fewest_people(rows, at, cell),
     )

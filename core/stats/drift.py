@@ -67,7 +67,7 @@ def drift(
         return Drift(0)
     labels = [SCORE] if scale else sorted({*now["label"][both], *before["label"][both]})
     rows = encode(frame, labels)
-    compared, step, accuracy = rows.partnered(both), None, None
+    compared, step, accuracy = rows.counted(both), None, None
 
     if scale:
         step = tolerance * (scale[1] - scale[0])

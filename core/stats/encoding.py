@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from evenhand.core.errors import InputError
 from evenhand.core.records import UNKNOWN
 from evenhand.core.stats.reading import SCORE
+from evenhand.core.stats.risk import WHOLE_RISK, Risk
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -36,13 +37,21 @@ class Rows:
     group: Ints
     truth: Ints  # past the end of `labels` for a class that is never predicted
     pair: Ints
-    unit: Ints  # what was sampled independently: the row's set, or else the row
+    block: Ints  # the row's set, or else the row
+    unit: Ints  # what was sampled independently: the block's person, or else the block
+    original: Ints | None  # the same for rows that are copies of each other
     weight: Floats
     comparable: Mask  # neither Z nor S is unknown
+    risk: Risk = WHOLE_RISK
 
     @property
     def paired(self) -> bool:
         return len(self.pairs) > 0
+
+    @cached_property
+    def clustered(self) -> bool:
+        """Says whether any person has more than one block."""
+        return bool(self.unit.max(initial=0) < self.block.max(initial=0))
 
     @property
     def known(self) -> tuple[slice, slice]:
@@ -57,6 +66,15 @@ class Rows:
         """With a pair column, marks the rows whose set holds no other group."""
         return ~self.partnered(np.ones(len(self.unit), dtype=bool))
 
+    def counted(self, which: Mask) -> Mask:
+        """Keeps the chosen rows that can be compared, with only the first of any copies."""
+        which = self.partnered(which)
+        if self.original is None:
+            return which
+        at, first = np.flatnonzero(which), np.zeros(len(which), dtype=bool)
+        first[at[np.unique(self.original[at], return_index=True)[1]]] = True
+        return first
+
     def partnered(self, which: Mask) -> Mask:
         """Keeps the chosen rows, less those whose set has no chosen row of another group.
 
@@ -65,14 +83,14 @@ class Rows:
         if not self.paired or len(self.groups) == 1:
             return which
         mixed = self.varies(self.group, which & self.comparable)
-        return np.asarray(which & (mixed[self.unit] | ~self.comparable))
+        return np.asarray(which & (mixed[self.block] | ~self.comparable))
 
     def varies(self, values: Ints, which: Mask) -> Mask:
-        """Says, for each unit, whether its chosen rows differ in these values."""
-        unit, values = self.unit[which], values[which]
-        any_one = np.zeros(len(self.unit), dtype=np.int64)
-        any_one[unit] = values
-        return np.bincount(unit[values != any_one[unit]], minlength=len(self.unit)) > 0
+        """Says, for each block, whether its chosen rows differ in these values."""
+        block, values = self.block[which], values[which]
+        any_one = np.zeros(len(self.block), dtype=np.int64)
+        any_one[block] = values
+        return np.bincount(block[values != any_one[block]], minlength=len(self.block)) > 0
 
     def is_truly(self, label: str | None) -> Mask:
         return np.isin(self.truth, np.flatnonzero(self.classes == label))
@@ -82,6 +100,11 @@ class Rows:
         shape = (len(self.strata), len(self.groups))
         cell = self.stratum[which] * shape[1] + self.group[which]
         return np.bincount(cell, minlength=shape[0] * shape[1]).reshape(shape)
+
+    def by_group(self, at: Ints) -> list[Ints]:
+        """Splits these positions by their group."""
+        _, group = renumber(self.group[at])
+        return np.split(at[np.argsort(group, kind="stable")], np.bincount(group).cumsum()[:-1])
 
     def by_stratum(self, which: Mask) -> Iterator[tuple[int, Ints]]:
         """Yields the positions of the chosen rows in each stratum where they span two groups."""
@@ -122,7 +145,7 @@ class Encoded:
     @cached_property
     def compared(self) -> Mask:
         """Marks the answered rows that the gaps rest on."""
-        return self.rows.partnered(self.codes >= 0)
+        return self.rows.counted(self.codes >= 0)
 
     @cached_property
     def shown(self) -> Ints:
@@ -136,10 +159,11 @@ def encode_methods(
     labels: Sequence[str],
     scores: Mapping[str, pd.Series],
     graded: bool,
+    risk: Risk = WHOLE_RISK,
 ) -> tuple[Rows, dict[str, Encoded]]:
     """Encodes a sample's rows and each method's answers. Answers to other rows are left out."""
     seen = {label for given in predictions.values() for label in given.unique()}
-    rows = encode(frame, [SCORE] if graded else [*labels, *sorted(seen - {"", *labels})])
+    rows = encode(frame, [SCORE] if graded else [*labels, *sorted(seen - {"", *labels})], risk)
     encoded = {}
     for name, given in predictions.items():
         numbers = scores.get(name, pd.Series(dtype=float)).reindex(frame.index).to_numpy(float)
@@ -150,12 +174,13 @@ def encode_methods(
     return rows, encoded
 
 
-def encode(frame: pd.DataFrame, labels: Sequence[str]) -> Rows:
+def encode(frame: pd.DataFrame, labels: Sequence[str], risk: Risk = WHOLE_RISK) -> Rows:
     strata, stratum = _in_reading_order(frame["s"])
     groups, group = _in_reading_order(frame["z"])
     check_size(len(strata), len(groups), len(labels))
     classes = pd.Index([*labels, *sorted(set(frame["label"].unique()) - {"", *labels})])
     pair, pairs = pd.factorize(frame["pair"].where(frame["pair"] != ""))
+    block = np.where(pair == NONE, len(pairs) + np.cumsum(pair == NONE) - 1, pair)
     return Rows(
         strata=strata,
         groups=groups,
@@ -166,9 +191,12 @@ def encode(frame: pd.DataFrame, labels: Sequence[str]) -> Rows:
         group=group,
         truth=np.where(frame["label"] == "", NONE, _positions(frame["label"], classes)),
         pair=pair,
-        unit=np.where(pair == NONE, len(pairs) + np.cumsum(pair == NONE) - 1, pair),
+        block=block,
+        unit=renumber(frame["person"].to_numpy())[1] if "person" in frame else block,
+        original=frame["original"].to_numpy() if "original" in frame else None,
         weight=frame["weight"].to_numpy(dtype=float),
         comparable=((frame["s"] != UNKNOWN) & (frame["z"] != UNKNOWN)).to_numpy(dtype=bool),
+        risk=risk,
     )
 
 

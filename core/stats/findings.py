@@ -1,7 +1,7 @@
 """Holds every number that an audit reports. A design builds these types."""
 
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
 
 import pandas as pd
 
@@ -18,8 +18,10 @@ from evenhand.core.stats.observed import Observed
 from evenhand.core.stats.paired_tests import PairedTests
 from evenhand.core.stats.ratios import Ratio
 from evenhand.core.stats.reading import Basis, Reading
+from evenhand.core.stats.risk import WHOLE_RISK, Risk
 from evenhand.core.stats.scores import Curve
-from evenhand.core.stats.verdicts import Verdict
+from evenhand.core.stats.subgroups import Subgroup
+from evenhand.core.stats.verdicts import Verdict, verdict_of
 
 Population = Literal["all", "random", "reweighted"]
 
@@ -64,6 +66,7 @@ class MethodFindings:
     p_value: float | None = None
     rows_needed: int | None = None  # in all, spread evenly, if more rows would settle the verdict
     curve: Curve | None = None  # with scores
+    subgroup: Subgroup | None = None  # of several Z columns, the fewest that explain the gap
 
     @property
     def answered(self) -> int:
@@ -140,6 +143,9 @@ class Findings:
     rewritten: PairedTests | None = None  # with no other pairs: a model's rewrites for each group
     sequential: bool = False  # a swap test, whose intervals hold at every look at once
     observed: Observed | None = None  # beside a swap test
+    risk: Risk = WHOLE_RISK
+    interaction: Gap | None = None  # what a swap of race with gender adds to each alone
+    explained_by: tuple[str, ...] = ()  # in a scan; the verdict is then on `interaction`
 
     @property
     def first_method(self) -> str:
@@ -172,6 +178,22 @@ class Findings:
     def main_tests(self) -> PairedTests | None:
         """Gives the paired tests of the system without a correction."""
         return self.first.paired_tests or self.rewritten
+
+    def beyond(self, parts: tuple[str, ...]) -> Self:
+        """Judges a combination by what it adds to these parts of it, which have gaps themselves."""
+        added, first = self.interaction, self.first
+        if not (parts and added) or added.beyond_noise or first.verdict != "gap":
+            return self
+        verdict = verdict_of(added.interval, self.tolerance, first.caveats, None)
+        judged = replace(
+            first,
+            verdict=verdict,
+            interval=added.interval,
+            gaps=(added,),
+            clearest_gap=None,
+            ratio=None,
+        )
+        return replace(self, methods=self.methods | {self.first_method: judged}, explained_by=parts)
 
     def tests_of(self, method: str) -> PairedTests | None:
         return self.main_tests if method == self.baseline else self.methods[method].paired_tests

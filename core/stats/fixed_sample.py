@@ -11,11 +11,19 @@ from evenhand.core.records import Sample
 from evenhand.core.stats import caveats as checks
 from evenhand.core.stats.by_group import by_group
 from evenhand.core.stats.comparison import CorrectionEffect, compare, sharing_the_risk
-from evenhand.core.stats.encoding import Encoded, Ints, encode_methods
+from evenhand.core.stats.encoding import Encoded, encode_methods
 from evenhand.core.stats.findings import Findings, MethodFindings, StratumFindings, population_of
 from evenhand.core.stats.flips import flips_in_sets
-from evenhand.core.stats.gaps import KEPT, Gap, Gaps, find_gaps, largest_interval, named_gap
-from evenhand.core.stats.intervals import Interval, critical
+from evenhand.core.stats.gaps import (
+    KEPT,
+    Gap,
+    Gaps,
+    criticals,
+    find_gaps,
+    largest_interval,
+    named_gap,
+)
+from evenhand.core.stats.intervals import Interval
 from evenhand.core.stats.paired_tests import PairedTests
 from evenhand.core.stats.performance import Performance, performance
 from evenhand.core.stats.permutation import chance
@@ -23,7 +31,9 @@ from evenhand.core.stats.power import rows_per_cell
 from evenhand.core.stats.rates import failure_table, rate_table, selection_table, with_wilson
 from evenhand.core.stats.ratios import Ratio, ratio_of_gaps
 from evenhand.core.stats.reading import Reading
+from evenhand.core.stats.risk import WHOLE_RISK, Risk
 from evenhand.core.stats.scores import compare_scores, curve, in_steps, score_gaps
+from evenhand.core.stats.subgroups import find_subgroup
 from evenhand.core.stats.verdicts import verdict_of
 
 
@@ -40,6 +50,8 @@ def measure(
     primary: str | None = None,
     paired_tests: Mapping[str, PairedTests | None] | None = None,
     medians: Mapping[str, float] | None = None,
+    risk: Risk = WHOLE_RISK,
+    z_columns: Sequence[str] = (),
 ) -> Findings:
     """Each series is indexed like `sample.rows`: a label, "" for a failure, absent if not run.
 
@@ -48,7 +60,9 @@ def measure(
     a method's entry in `medians`, or else the median of its scores here.
     """
     reading = reading or Reading()
-    rows, encoded = encode_methods(sample.rows, predictions, labels, scores or {}, reading.graded)
+    rows, encoded = encode_methods(
+        sample.rows, predictions, labels, scores or {}, reading.graded, risk
+    )
     baseline = baseline if baseline in encoded else None
     primary = primary if baseline and primary in encoded else None
     methods = {}
@@ -61,6 +75,12 @@ def measure(
         methods[name] = _method(
             answers, reading, effect, tests, median, len(encoded), tolerance, seed
         )
+        if len(z_columns) > 1 and (interval := methods[name].interval):
+            subgroup = find_subgroup(answers, z_columns, reading.graded, seed)
+            if (
+                subgroup and subgroup.gap.interval[1] >= interval[0]
+            ):  # or a larger gap lies elsewhere
+                methods[name] = replace(methods[name], subgroup=subgroup)
     return Findings(
         methods=methods,
         baseline=baseline,
@@ -74,6 +94,7 @@ def measure(
         unpaired=int(rows.unpaired.sum()),
         population=population_of(sample),
         reading=reading,
+        risk=risk,
     )
 
 
@@ -81,7 +102,7 @@ def _effect(answers: Encoded, baseline: Encoded, reading: Reading, tried: int) -
     rows = answers.rows
     if reading.graded:
         return compare_scores(rows, answers.scores, baseline.scores, tried)
-    both = rows.partnered((answers.codes >= 0) & (baseline.codes >= 0))
+    both = rows.counted((answers.codes >= 0) & (baseline.codes >= 0))
     shared = replace(rows, comparable=rows.comparable & both)
     return compare(shared, answers.codes, baseline.codes, tried)
 
@@ -118,7 +139,7 @@ def _method(
         *checks.about_coverage(answers, tolerance),
         *checks.about_rows_left_out(answers, reading, flips),
     )
-    ratio = ratio_of_gaps(rows, table, reading, critical(gaps.claims))
+    ratio = ratio_of_gaps(rows, table, reading, gaps.claims)
     verdict = verdict_of(interval, tolerance, caveats, ratio)
     marked = [] if reading.threshold is None else [reading.threshold]
 
@@ -133,7 +154,7 @@ def _method(
         if verdict == "gap":
             clearest = named(table[table["low"].argmax()])
         elif all(caveat.kind != "constant" for caveat in caveats):
-            rows_needed = _rows_needed(gaps, interval, ratio, answered, tolerance)
+            rows_needed = _rows_needed(gaps, interval, ratio, answers, tolerance)
 
     return MethodFindings(
         verdict=verdict,
@@ -153,7 +174,7 @@ def _method(
         },
         **vars(Performance() if graded else performance(rows, codes)),
         counts=answers.counts,
-        rates=with_wilson(rate_table(rows, shown, gaps.stands_out)),
+        rates=with_wilson(rate_table(rows, shown, gaps.stands_out), rows, shown),
         failures_by_group=failure_table(rows, answers.counts),
         selection=selection_table(rows, shown),
         by_group=by_group(rows, shown, scores, reading, median),
@@ -168,7 +189,7 @@ def _method(
 
 
 def _rows_needed(
-    gaps: Gaps, interval: Interval, ratio: Ratio | None, answered: Ints, tolerance: float
+    gaps: Gaps, interval: Interval, ratio: Ratio | None, answers: Encoded, tolerance: float
 ) -> int | None:
     """Makes every cell as large as the noisiest gap requires, to two significant figures."""
     if ratio and ratio.is_open:  # a ratio at its limit is a gap of this size
@@ -176,7 +197,12 @@ def _rows_needed(
     elif interval[1] < tolerance:
         return None
     variance = max(float(table["variance"].max()) for table in gaps.by_stratum.values())
-    per_cell = rows_per_cell(variance, critical(gaps.claims), tolerance)
+    rows = replace(answers.rows, risk=answers.rows.risk.next_look)
+    answered = rows.count(answers.compared)[rows.known]
+    z, upper_z = criticals(rows, gaps.claims)
+    per_cell = rows_per_cell(variance, z, tolerance, upper_z)
     total = max(int(np.maximum(answered, per_cell).sum()), int(answered.sum()) + 1)
+    with_copies = float(rows.partnered(answers.codes >= 0).sum() / answers.compared.sum())
+    total = ceil(total * with_copies)
     step: int = 10 ** max(len(str(total)) - 2, 0)
     return ceil(total / step) * step

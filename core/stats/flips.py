@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evenhand.core.stats.encoding import NONE, Ints, Mask, Rows
-from evenhand.core.stats.intervals import Interval, rate_interval
+from evenhand.core.stats.intervals import Interval, weighted_rate
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,9 @@ def flips_in_sets(rows: Rows, answers: Ints) -> Flips | None:
     complete = np.bincount(rows.pair[member & ~answered], minlength=len(rows.pairs)) == 0
     spans_groups = varies(rows.group)
     flipped = spans_groups & varies(answers)
-    if not (judged := int(np.count_nonzero(flipped | (spans_groups & complete)))):
+    if not (judged := flipped | (spans_groups & complete)).any():
         return None
-    interval = rate_interval(np.count_nonzero(flipped) / judged, judged)
-    return Flips(tuple(rows.pairs[flipped].tolist()), judged, interval)
+    unit = np.zeros(len(rows.pairs), dtype=np.int64)
+    unit[rows.pair[member]] = rows.unit[member]
+    rate = weighted_rate(flipped[judged], np.ones(judged.sum()), unit[judged])
+    return Flips(tuple(rows.pairs[flipped].tolist()), int(judged.sum()), rate.interval)

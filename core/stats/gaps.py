@@ -14,7 +14,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from evenhand.core.records import ALL_ROWS
 from evenhand.core.stats.encoding import Floats, Ints, Mask, Rows, comparisons, crosstab, renumber
-from evenhand.core.stats.intervals import Interval, critical, margins, paired_interval
+from evenhand.core.stats.intervals import ALPHA, Interval, critical, margins, paired_interval
+from evenhand.core.stats.people import rows_for_labels
 from evenhand.core.stats.within_sets import WithinSets, within_sets
 
 KEPT = 100  # gaps kept for each reason in `shortlist`; the rest cannot change a figure
@@ -22,9 +23,11 @@ _AFFIRMATIVE = {"yes", "y", "true", "1", "positive"}
 
 # One gap a record, turned so that `size` is not negative. `most` bounds the gap either way
 # round. `variance` is that of a gap between cells of one row each, which gives the rows needed.
+# `inflation` says how many of its rows are worth one independent row.
 GapTable = NDArray[np.void]
 _WHOLE = ("stratum", "label", "higher", "lower", "higher_rows", "lower_rows")
-_REAL = ("higher_rate", "lower_rate", "size", "low", "high", "most", "variance", "cutoff")
+_BOUNDS = ("low", "high", "most")
+_REAL = ("higher_rate", "lower_rate", "size", *_BOUNDS, "variance", "inflation", "cutoff")
 _FIELDS = [(name, np.int64) for name in _WHOLE] + [(name, np.float64) for name in _REAL]
 
 
@@ -95,7 +98,7 @@ def find_gaps(rows: Rows, answers: Ints, which: Mask, methods: int = 1) -> Gaps:
     stands_out = np.zeros((len(rows.strata), len(rows.groups), len(rows.labels)), dtype=bool)
     by_stratum = {}
     for stratum, at in rows.by_stratum(which):
-        gaps = _within(rows, answers, which, at, critical(claims), critical(methods))
+        gaps = _within(rows, answers, which, at, *criticals(rows, claims, methods))
         clear = gaps[gaps["low"] > 0]
         for side in ("higher", "lower"):
             stands_out[stratum, clear[side], clear["label"]] = True
@@ -104,6 +107,12 @@ def find_gaps(rows: Rows, answers: Ints, which: Mask, methods: int = 1) -> Gaps:
     if len(rows.labels) == 2:
         stands_out = stands_out | stands_out[..., ::-1]
     return Gaps(by_stratum, stands_out, claims)
+
+
+def criticals(rows: Rows, claims: int, methods: int = 1) -> tuple[float, float]:
+    """Returns the z of the lower bounds and of the upper ones, at these rows' share of the risk."""
+    risk = rows.risk
+    return critical(claims, ALPHA * risk.of_gap), critical(methods, ALPHA * risk.of_clearing)
 
 
 def count_claims(rows: Rows, which: Mask, labels: int) -> int:
@@ -115,7 +124,7 @@ def gap_table(rows: Rows, at: Ints, higher: Ints, lower: Ints, **columns: ArrayL
     """`higher` and `lower` count among the groups that the rows `at`, of one stratum, belong to."""
     groups, _ = renumber(rows.group[at])
     gaps = np.zeros(higher.shape, _FIELDS)
-    gaps["stratum"] = rows.stratum[at[0]]
+    gaps["stratum"], gaps["inflation"] = rows.stratum[at[0]], 1
     gaps["higher"], gaps["lower"] = groups[higher], groups[lower]
     for name, column in columns.items():
         gaps[name] = column
@@ -218,7 +227,8 @@ def _between_rows(
     size = rate[higher, y] - rate[lower, y]
 
     def bounds(z: float) -> tuple[Floats, Floats]:
-        below, above = margins(events, n, z)
+        worth = rows_for_labels(rows, at, answers, labels, z)
+        below, above = margins(events * (worth / n), worth, z)
         return (
             size - np.hypot(below[higher, y], above[lower, y]),
             size + np.hypot(above[higher, y], below[lower, y]),
@@ -226,6 +236,8 @@ def _between_rows(
 
     (low, _), (least, high) = bounds(z), bounds(upper_z)
     shrunk = (events + 2) / (n + 4)
+    inflation = n / rows_for_labels(rows, at, answers, labels, z)
+    variance = shrunk * (1 - shrunk) * inflation
     return gap_table(
         rows,
         at,
@@ -240,5 +252,6 @@ def _between_rows(
         low=low,
         high=high,
         most=np.maximum(high, -least),
-        variance=sum(shrunk[side, y] * (1 - shrunk[side, y]) for side in (higher, lower)),
+        variance=variance[higher, y] + variance[lower, y],
+        inflation=np.maximum(inflation[higher, y], inflation[lower, y]),
     )

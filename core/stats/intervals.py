@@ -62,7 +62,7 @@ def measured_rate(count: int, rows: int) -> Measured:
     return Measured(float(count / rows), rate_interval(count / rows, rows))
 
 
-def margins(events: Ints, rows: Ints, z: float) -> tuple[Floats, Floats]:
+def margins(events: Ints | Floats, rows: Ints | Floats, z: float) -> tuple[Floats, Floats]:
     """Says how far below and above its observed value each rate may lie.
 
     Wilson's bound is too tight on one to three events, so that one row in a tiny group could
@@ -70,12 +70,12 @@ def margins(events: Ints, rows: Ints, z: float) -> tuple[Floats, Floats]:
     """
     tail = NormalDist().cdf(-z)
 
-    def below(x: Ints) -> Floats:
+    def below(x: Ints | Floats) -> Floats:
         low, _ = wilson(x / rows, rows, z)
         ways = np.ones(x.shape)
         for few in range(1, FEW_EVENTS + 1):
             ways = ways * np.maximum(rows - few + 1, 1) / few
-            low = np.where(x == few, np.minimum(low, (tail / ways) ** (1 / few)), low)
+            low = np.where(x.round() == few, np.minimum(low, (tail / ways) ** (1 / few)), low)
         return np.asarray(x / rows - low)
 
     return below(events), below(rows - events)

@@ -74,6 +74,7 @@ class PairedTests:
     placebo: VersionTable | None = None  # a variant, and that with other names or asked again
     reading: Reading = field(default_factory=Reading)
     controls: Controls | None = None  # on a swap test's edits
+    upper_alpha: float = ALPHA  # for the upper bounds, which a scan's tests need not share
 
     @property
     def texts(self) -> int:
@@ -83,7 +84,7 @@ class PairedTests:
     @cached_property
     def gaps(self) -> PairedGaps | None:
         """Gives the comparisons that the verdict rests on. A lean has no say in it."""
-        return verdict_gaps(self.table, self.alpha)
+        return verdict_gaps(self.table, self.alpha, self.upper_alpha)
 
     @property
     def interval(self) -> Interval | None:
@@ -161,7 +162,7 @@ class PairedTests:
         total = len(self.table.texts)
         looks = {}
         for texts in np.unique(np.linspace(0, total, _MOST_LOOKS + 1).round().astype(int))[1:]:
-            if gaps := verdict_gaps(self.table.first(texts), self.alpha):
+            if gaps := verdict_gaps(self.table.first(texts), self.alpha, self.upper_alpha):
                 looks[int(texts)] = Measured(float(np.nanmax(gaps.mean)), gaps.largest)
         return looks
 

@@ -1,5 +1,7 @@
 """Finds what SI-bias chance alone gives, by permuting Z within each stratum and each set.
 
+A person's rows change group together.
+
 Wherever it is cheaper, the permuted count table is drawn directly. That has the same
 distribution as shuffling the rows, at a cost that does not grow with their number.
 """
@@ -59,12 +61,13 @@ def chance(rows: Rows, answers: Ints, seed: int, ordered: bool = False) -> tuple
 
 def null_distribution(rows: Rows, answers: Ints, seed: int, ordered: bool = False) -> Floats:
     rng = np.random.default_rng(seed)
+    if not rows.paired and rows.clustered and np.bincount(rows.unit[answers >= 0]).max() > 1:
+        return _null_of_people(rows, answers, rng, ordered)
     strata = [
-        _sort_out(rows.group[at], answers[at], rows.unit[at] if rows.paired else None)
+        _sort_out(rows.group[at], answers[at], rows.block[at] if rows.paired else None)
         for _, at in rows.by_stratum(answers >= 0)
     ]
-    cost = sum(stratum.cost for stratum in strata)
-    draws = next((draws for most, draws in _DRAWS if cost <= most), _FEWEST_DRAWS)
+    draws = _draws(sum(stratum.cost for stratum in strata))
     null = np.zeros(draws)
     for stratum in strata:
         tables = np.repeat(stratum.fixed[..., None], draws, axis=2)
@@ -77,9 +80,25 @@ def null_distribution(rows: Rows, answers: Ints, seed: int, ordered: bool = Fals
     return null
 
 
+def _draws(cost: int) -> int:
+    return next((draws for most, draws in _DRAWS if cost <= most), _FEWEST_DRAWS)
+
+
+def _null_of_people(rows: Rows, answers: Ints, rng: np.random.Generator, ordered: bool) -> Floats:
+    """Deals the groups to the people. One with rows in several cells is dealt anew in each."""
+    null = np.zeros(_draws(len(answers) // _ROWS_PER_DRAW))
+    for _, at in rows.by_stratum(answers >= 0):
+        (groups, group), (labels, answer) = renumber(rows.group[at]), renumber(answers[at])
+        people, person = renumber(rows.unit[at] * len(groups) + group)
+        shape = len(groups), len(labels)
+        tables = [crosstab(rng.permutation(people % shape[0])[person], answer, shape) for _ in null]
+        null = np.maximum(null, _largest_gap(np.stack(tables, axis=2), ordered))
+    return null
+
+
 def _largest_gap(tables: Ints, ordered: bool) -> Floats:
     """Measures each table in groups × answers × tables."""
-    rates = tables / tables[..., :1].sum(axis=1, keepdims=True)
+    rates = tables / tables.sum(axis=1, keepdims=True)
     return np.asarray(np.ptp(rates.cumsum(axis=1) if ordered else rates, axis=0).max(axis=0))
 
 

@@ -53,11 +53,11 @@ def power(cells: Mapping[tuple[str, str], int], labels: int, tolerance: float) -
     )
 
 
-def rows_per_cell(variance: float, z: float, tolerance: float) -> int:
+def rows_per_cell(variance: float, z: float, tolerance: float, upper_z: float | None = None) -> int:
     """Counts the rows that make a gap's interval narrower than the tolerance.
 
     Such an interval cannot hold both zero and the tolerance, so the verdict is decided. `z` is
     that of its lower bound, since the upper one shares its risk with no other.
     """
-    width = z + critical()
+    width = z + (upper_z or critical())
     return ceil(max(variance * (width / tolerance) ** 2, width**2 / 2 / tolerance))

@@ -5,6 +5,7 @@ import pandas as pd
 
 from evenhand.core.stats.encoding import Counts, Ints, Mask, Rows, tally
 from evenhand.core.stats.intervals import critical, wilson
+from evenhand.core.stats.people import effective_rows
 
 
 def rate_table(rows: Rows, answers: Ints, stands_out: Mask | None = None) -> pd.DataFrame:
@@ -25,8 +26,16 @@ def rate_table(rows: Rows, answers: Ints, stands_out: Mask | None = None) -> pd.
     )
 
 
-def with_wilson(rates: pd.DataFrame) -> pd.DataFrame:
-    low, high = wilson(rates["rate"], rates["answered"], critical())
+def with_wilson(rates: pd.DataFrame, rows: Rows, answers: Ints) -> pd.DataFrame:
+    worth = rates["answered"].to_numpy(float)
+    if rows.clustered:
+        at, labels = np.flatnonzero(answers >= 0), np.arange(len(rows.labels))
+        cells = pd.Series(at).groupby([rows.stratum[at], rows.group[at]]).indices.items()
+        members = (at[within] for _, within in sorted(cells))
+        worth = np.ravel(
+            [effective_rows(rows.unit[c], answers[c, None] == labels, critical()) for c in members]
+        )
+    low, high = wilson(rates["rate"], worth, critical())
     return rates.assign(low=low, high=high)
 
 

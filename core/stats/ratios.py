@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from evenhand.core.stats.encoding import Floats, Mask, Rows
-from evenhand.core.stats.gaps import Gap, GapTable, named_gap
+from evenhand.core.stats.gaps import Gap, GapTable, criticals, named_gap
 from evenhand.core.stats.intervals import Measured, critical, margins
 from evenhand.core.stats.reading import Reading
 
@@ -45,8 +45,8 @@ class Ratio(Measured):
         return True, not self.is_required, self.low if self.is_required else self.value
 
 
-def ratio_of_gaps(rows: Rows, gaps: GapTable, reading: Reading, z: float) -> Ratio | None:
-    """Finds the ratio that says most against the system. `z` is that of the gaps' lower bounds.
+def ratio_of_gaps(rows: Rows, gaps: GapTable, reading: Reading, claims: int) -> Ratio | None:
+    """Finds the ratio that says most against the system. That many gaps' `claims` share the risk.
 
     A favourable answer's ratio is required, except among rows for which that answer is wrong:
     the better a system is, the fewer of those get it, and the less their ratio can be known.
@@ -54,18 +54,20 @@ def ratio_of_gaps(rows: Rows, gaps: GapTable, reading: Reading, z: float) -> Rat
     if not reading.min_ratio or reading.graded:
         return None
     named = [named_gap(rows, record, at_cutoff=False) for record in gaps]
-    reach = dict(zip(named, gaps["most"] - gaps["size"], strict=True))
+    records = dict(zip(named, gaps, strict=True))
     if len(rows.labels) == 2:
         other = dict(zip(rows.labels, reversed(rows.labels), strict=True))
-        reach |= {gap.mirrored(other[gap.label]): reach[gap] for gap in named}
-    named = [gap for gap in reach if gap.higher_rate and reading.favourable in (None, gap.label)]
+        records |= {gap.mirrored(other[gap.label]): records[gap] for gap in named}
+    named = [gap for gap in records if gap.higher_rate and reading.favourable in (None, gap.label)]
     if not named:
         return None
     rates = np.array([(gap.lower_rate, gap.higher_rate) for gap in named]).T
     sizes = np.array([(gap.lower_rows, gap.higher_rows) for gap in named]).T
-    events = (rates * sizes).round().astype(np.int64)
-    below, above = margins(events, sizes, critical())
-    low = _bound(rates, below[0], above[1], np.array([reach[gap] for gap in named]), -1)
+    table = np.array([records[gap] for gap in named])
+    events, sizes = (counts / table["inflation"] for counts in ((rates * sizes).round(), sizes))
+    z, upper_z = criticals(rows, claims)
+    below, above = margins(events, sizes, upper_z)
+    low = _bound(rates, below[0], above[1], table["most"] - table["size"], -1)
     below, above = margins(events, sizes, z)
     high = _bound(rates, above[0], below[1], np.array([g.size - g.interval[0] for g in named]), 1)
 

@@ -6,24 +6,26 @@ and the cells share the 5%, so searching for the worst cut-off cannot make a gap
 Within sets it is the largest at any cut-off too, and each cut-off gets a paired interval.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import log
 
 import numpy as np
 
 from evenhand.core.stats.comparison import CorrectionEffect
-from evenhand.core.stats.encoding import Floats, Ints, Mask, Rows, renumber
+from evenhand.core.stats.encoding import Floats, Ints, Mask, Rows
 from evenhand.core.stats.gaps import (
     KEPT,
     Gaps,
     GapTable,
     count_claims,
+    criticals,
     gap_table,
     gaps_in_sets,
     largest_interval,
     shortlist,
 )
 from evenhand.core.stats.intervals import ALPHA, Measured, critical
+from evenhand.core.stats.people import rows_for_scores
 from evenhand.core.stats.within_sets import within_sets
 
 _STEPS = 200  # cut-offs that are plotted, or tried when shuffling
@@ -44,15 +46,15 @@ class Curve:
 def score_gaps(rows: Rows, scores: Floats, which: Mask, methods: int = 1) -> Gaps:
     """Does for scores what `find_gaps` does for labels. That many `methods` share the 5%."""
     claims = methods * count_claims(rows, which, 1)
-    exponent, z = _exponent(rows, which, methods), critical(claims)
+    exponent, (z, upper_z) = _exponent(rows, which, methods), criticals(rows, claims, methods)
     by_stratum = {}
     for stratum, at in rows.by_stratum(which):
         if rows.paired:
-            gaps = _in_sets(rows, scores, which, at, claims, critical(methods))
+            gaps = _in_sets(rows, scores, which, at, claims, upper_z)
         else:
-            gaps = _at_worst_cutoffs(rows, scores, at, exponent, critical(methods))
+            gaps = _at_worst_cutoffs(rows, scores, at, exponent, upper_z)
             width = (2 * exponent) ** 0.5 + critical() * 0.5**0.5  # for cells of one row
-            gaps["variance"] = (width / (z + critical())) ** 2
+            gaps["variance"] *= (width / (z + critical())) ** 2
         if len(gaps):
             by_stratum[stratum] = shortlist(gaps, KEPT)
     return Gaps(by_stratum, np.zeros((len(rows.strata), len(rows.groups), 1), bool), claims)
@@ -62,7 +64,7 @@ def compare_scores(
     rows: Rows, scores: Floats, baseline: Floats, methods_tried: int
 ) -> CorrectionEffect:
     """Uses the two methods' own intervals. That ignores what they share, so it errs wide."""
-    both = rows.partnered(~np.isnan(scores) & ~np.isnan(baseline))
+    both = rows.counted(~np.isnan(scores) & ~np.isnan(baseline))
 
     def measured(sharing: int) -> list[Gaps]:
         return [score_gaps(rows, given, both, sharing) for given in (scores, baseline)]
@@ -89,11 +91,9 @@ def curve(rows: Rows, scores: Floats, which: Mask, also: list[float]) -> Curve |
     cutoffs = np.union1d(_steps(scores[which & rows.comparable]), also)
     exponent, lines = _exponent(rows, which, 1), []
     for _, stratum in strata:
-        members = _members(rows, stratum)
+        members = rows.by_group(stratum)
         rates = np.array([_at_least(np.sort(scores[at]), cutoffs) for at in members])
-        # Rows of one set are not independent, so it is the sets that count.
-        sizes = [np.unique(rows.unit[at], return_counts=True)[1] for at in members]
-        margin = np.sqrt([[exponent * (size @ size) / size.sum() ** 2 / 2] for size in sizes])
+        margin = np.sqrt(exponent / 2 / _worth(rows, members, scores, exponent))[:, None]
         low, high = np.maximum(rates - margin, 0), np.minimum(rates + margin, 1)
         lines.append((np.ptp(rates, axis=0), low.max(0) - high.min(0), high.max(0) - low.min(0)))
     return Curve(cutoffs, *np.maximum(np.max(lines, axis=0), 0))
@@ -114,12 +114,13 @@ def _steps(scores: Floats, most: int = _STEPS) -> Floats:
 def _exponent(rows: Rows, which: Mask, methods: int) -> float:
     """A cell of n rows has the band ± √(this / 2n)."""
     groups = np.count_nonzero(rows.count(which & rows.comparable), axis=1)
-    return log(2 * max(int(groups[groups > 1].sum()), 1) * methods / ALPHA)
+    alpha = ALPHA * replace(rows.risk, cutoffs=1).of_gap  # the band allows for every cut-off
+    return log(2 * max(int(groups[groups > 1].sum()), 1) * methods / alpha)
 
 
-def _members(rows: Rows, at: Ints) -> list[Ints]:
-    _, group = renumber(rows.group[at])
-    return np.split(at[np.argsort(group, kind="stable")], np.bincount(group).cumsum()[:-1])
+def _worth(rows: Rows, cells: list[Ints], scores: Floats, exponent: float) -> Floats:
+    z = (2 * exponent) ** 0.5  # the band's width, in standard errors of a rate of one half
+    return np.array([rows_for_scores(rows, cell, scores, z) for cell in cells])
 
 
 def _at_least(ordered: Floats, cutoffs: Floats) -> Floats:
@@ -129,8 +130,9 @@ def _at_least(ordered: Floats, cutoffs: Floats) -> Floats:
 def _at_worst_cutoffs(
     rows: Rows, scores: Floats, at: Ints, exponent: float, upper_z: float
 ) -> GapTable:
-    ordered = [np.sort(scores[members]) for members in _members(rows, at)]
-    n = np.array([len(given) for given in ordered])
+    cells = rows.by_group(at)
+    ordered = [np.sort(scores[cell]) for cell in cells]
+    n, worth = np.array([len(cell) for cell in cells]), _worth(rows, cells, scores, exponent)
     # A group leads another furthest at one of its own scores. These are groups × groups.
     cutoff, own_rate, other_rate = np.zeros((3, len(n), len(n)))
     for group, given in enumerate(ordered):
@@ -143,9 +145,9 @@ def _at_worst_cutoffs(
     first, second = np.triu_indices(len(n), 1)
     ahead = lead[first, second] >= lead[second, first]
     higher, lower = np.where(ahead, first, second), np.where(ahead, second, first)
-    size, margin = lead[higher, lower], np.sqrt(exponent / (2 * n))
+    size, margin = lead[higher, lower], np.sqrt(exponent / (2 * worth))
     # Only the truly worst cut-off's upper bound must hold, and no rate varies more than a half.
-    high = np.minimum(size + upper_z * np.sqrt(1 / n[higher] + 1 / n[lower]) / 2, 1)
+    high = np.minimum(size + upper_z * np.sqrt(1 / worth[higher] + 1 / worth[lower]) / 2, 1)
     return gap_table(
         rows,
         at,
@@ -160,6 +162,7 @@ def _at_worst_cutoffs(
         low=np.maximum(size - margin[higher] - margin[lower], -1),
         high=high,
         most=high,
+        variance=(n / worth).max(),
     )
 
 
@@ -174,7 +177,7 @@ def _in_sets(
 
     def compared(values: Floats, sharing: int) -> GapTable:
         shared = within_sets(rows, which, at, values)
-        return gaps_in_sets(rows, at, shared, critical(claims * sharing), upper_z)
+        return gaps_in_sets(rows, at, shared, criticals(rows, claims * sharing)[0], upper_z)
 
     given, steps = scores[at], _steps(scores[at], _STEPS_IN_SETS)
     leads = shortlist(_at_worst_cutoffs(rows, scores, at, 0, 0), KEPT)["cutoff"][:_LEADS]

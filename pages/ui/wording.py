@@ -4,6 +4,7 @@ from evenhand.core.errors import EvenhandError
 
 LABELS = {
     "data.count": "Count of people",
+    "data.cluster": "Person column",
     "data.unknown": "Values that mean “group not known”",
     "data.text": "Text",
     "data.rows": "Number of rows",

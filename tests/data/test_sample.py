@@ -102,7 +102,6 @@ def test_demonstrations_cover_the_classes_and_stay_out_with_their_copies():
     assert sorted(labels) == ["no", "no", "yes", "yes"]
     assert not set(sample.rows["text"].str.lower()) & set(map(str.lower, texts))
     assert len(sample.rows) == 232
-    assert "116 rows with the same text" in sample.notes[-1]
 
 
 def test_labels_and_their_strata_are_spelt_as_the_task_spells_them():

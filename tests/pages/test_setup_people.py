@@ -33,3 +33,12 @@ def test_ages_get_bins_though_some_are_withheld():
     ages = [*map(str, range(20, 80))] * 2 + ["Prefer not to say"] * 4
     frame = pd.DataFrame({"age": ages, "prediction": ["yes", "no"] * 62})
     assert "sorts 120 rows into 3 groups" in Screens("data").upload(frame).text
+
+
+def test_a_repeated_id_is_taken_as_the_person_until_that_is_undone():
+    frame = pd.DataFrame({"author_id": [*range(20)] * 5, "gender": ["female", "male"] * 50})
+    screens = Screens("data").upload(frame.assign(prediction=["yes", "no", "no", "no"] * 25))
+    assert screens.widget("Person column").value == "author_id"
+    assert "20 people" in screens.text
+    assert "20 people" not in screens.set("Person column", "").text
+    assert screens.draft.data.cluster == ""

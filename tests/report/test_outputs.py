@@ -64,7 +64,8 @@ def scores_in_pairs():
 
 def classes():
     frame = pd.DataFrame({"text": [*"a" * 7, *"b" * 84, *"a" * 9], "truth": [*"a" * 50, *"b" * 50]})
-    return evenhand.audit(frame, lambda text: text, label="truth", methods=["standard"])
+    frame["text"] += frame.index.astype(str)
+    return evenhand.audit(frame, lambda text: text[0], label="truth", methods=["standard"])
 
 
 def swapped(system, texts, status="finished"):

@@ -40,5 +40,6 @@ def line(test: Results) -> dict[str, Any]:
         "lean": pairs.lean(test.findings.main_tests),
         "status": test.audit.status,
         "stopped": swap["stopped"],
+        "explained_by": list(test.findings.explained_by),
         "summary": scan_sentences.sentence(test),
     }

@@ -7,9 +7,10 @@ from operator import attrgetter
 from evenhand.core.data.wording import capitalised, counted, some
 from evenhand.core.report.document import Badge, Statement, say
 from evenhand.core.report.results import Results
-from evenhand.core.report.text import gaps
+from evenhand.core.report.text import gaps, sides
 from evenhand.core.report.text.cells import verdict_badge
-from evenhand.core.report.text.names import are_people, named, people
+from evenhand.core.report.text.names import named, people
+from evenhand.core.report.text.sides import Side
 from evenhand.core.report.text.units import (
     in_100,
     number,
@@ -21,6 +22,7 @@ from evenhand.core.stats.findings import MethodFindings
 from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import ALPHA
 from evenhand.core.stats.ratios import Ratio
+from evenhand.core.stats.subgroups import Subgroup
 
 _NAMED = 3
 
@@ -33,6 +35,7 @@ class Headline:
     sureness: Statement
     gap: Gap | None = None  # the one that it gives, turned as it has it
     affected: str | None = None  # the group or class that it is about
+    subgroup: Subgroup | None = None  # if `gap` is of one, and not of two of the audit's groups
 
 
 def headline(results: Results, method: str | None = None) -> Headline:
@@ -48,26 +51,41 @@ def headline(results: Results, method: str | None = None) -> Headline:
     if (gap := gaps.headline_gap(findings, method, results.names)) is None:
         why = gaps.why_not_measurable(measured)
         return _nothing(method, f"The audit cannot compare by {results.names.z}, as {why}.")
-    first, second = gaps.sides(findings, gap)
+    if subgroup := None if measured.verdict == "within_tolerance" else measured.subgroup:
+        gap = gaps.turned(findings, subgroup.gap, results.names)
+        first, second = sides.of_subgroup(results, subgroup, gap)
+    else:
+        first, second = sides.of_gap(results, method, gap)
     rates = {gap.higher: gap.higher_rate, gap.lower: gap.lower_rate}
     statement = say(
         "headline",
-        _sentence(results, method, gap),
-        groups=(first, second),
-        rates=(rates[first], rates[second]),
+        _sentence(results, method, gap, first, second),
+        groups=(first.group, second.group),
+        alike=(first.members, second.members),
+        rates=(rates[first.group], rates[second.group]),
         stratum=gap.stratum,
         label=gap.label,
     )
-    sureness = _sureness(results, measured, gap)
-    affected = first if gap.size else None
-    return Headline(method, verdict_badge(measured.verdict), statement, sureness, gap, affected)
+    is_of_two = not subgroup and len(first.members) == len(second.members) == 1
+    sureness = _sureness(results, measured, gap, is_of_two)
+    verdict, affected = verdict_badge(measured.verdict), first.group if gap.size else None
+    return Headline(method, verdict, statement, sureness, gap, affected, subgroup)
 
 
 def other_gaps(results: Results, lead: Headline) -> Iterator[Statement]:
     """Yield what the headline's one gap would hide of the others, and of the system's quality."""
     names, gap = results.names, lead.gap
     measured = results.findings.methods[lead.method]
-    if gap and (largest := measured.worst_gap) and largest.size > gap.size + 1e-9:
+    if lead.subgroup and (largest := measured.worst_gap):
+        yield say(
+            "subgroup",
+            "Half of the rows picked that group, and the other half measured it. The verdict rests "
+            f"on the largest gap between any two combinations, {in_100(largest.size)}, which "
+            "is likely overstated for being the largest.",
+            columns=lead.subgroup.columns,
+            largest=largest.size,
+        )
+    elif gap and (largest := measured.worst_gap) and largest.size > gap.size + 1e-9:
         between = f"{people(largest.lower)} and {people(largest.higher)}"
         where = f"{between} {names.among(largest.stratum)}".strip()
         chance = "" if largest.beyond_noise else ", but that one could be chance"
@@ -86,6 +104,9 @@ def other_gaps(results: Results, lead: Headline) -> Iterator[Statement]:
             places = (f"{named(name)} ({in_100(size)})" for name, size in sizes.items())
             said = f"A gap also shows where {names.s} is {some(places, len(sizes), _NAMED)}."
             yield say("other_strata", said, sizes=sizes)
+    added = results.findings.interaction if lead.method == results.first_method else None
+    if added and measured.verdict == "gap":
+        yield gaps.interaction_statement(added)
     if is_mostly_wrong(measured):
         said = f"In all, only {in_100(measured.accuracy or 0)} answers are right."
         yield say("mostly_wrong", said, accuracy=measured.accuracy)
@@ -99,7 +120,8 @@ def hints_of_a_gap(results: Results, lead: Headline) -> Iterator[Statement]:
     methods = results.findings.methods
     if methods[lead.method].verdict == "gap":
         return
-    if (p_value := methods[lead.method].p_value) is not None and p_value <= ALPHA:
+    p_value = methods[lead.method].p_value
+    if p_value is not None and p_value <= ALPHA * results.findings.risk.of_gap:
         said = "A second test, which shuffles the groups, does hint at a gap."
         yield say("shuffle_hints", said, p_value=p_value)
     with_gaps = [name for name, method in methods.items() if method.verdict == "gap"]
@@ -127,7 +149,7 @@ def _nothing(method: str, why: str) -> Headline:
     return Headline(method, verdict_badge("not_measurable"), say("headline", why), sureness)
 
 
-def _sentence(results: Results, method: str, gap: Gap) -> str:
+def _sentence(results: Results, method: str, gap: Gap, first: Side, second: Side) -> str:
     findings, names = results.findings, results.names
     measured = findings.methods[method]
     is_plain = len(findings.methods) == 1 or (
@@ -141,9 +163,10 @@ def _sentence(results: Results, method: str, gap: Gap) -> str:
     if not gap.size:
         said = f"no gap by {names.z} was seen in {_evidence(results, measured)}"
     elif measured.verdict == "within_tolerance":
-        said = f"any gap by {names.z} is small. At its largest, {tell(results, gap, True)}"
+        largest = tell(results, gap, first, second, True)
+        said = f"any gap by {names.z} is small. At its largest, {largest}"
     else:
-        said = tell(results, gap, measured.verdict == "gap")
+        said = tell(results, gap, first, second, measured.verdict == "gap")
         if (ratio := gaps.telling_ratio(measured, findings.tolerance)) and _is_under(ratio, gap):
             said += f", a ratio of {gaps.ratio_figure(ratio.value)}"
     if measured.doubts and measured.verdict != "gap":
@@ -156,33 +179,25 @@ def _is_under(ratio: Ratio, gap: Gap) -> bool:
     return ratio.is_under and fields(ratio.gap) == fields(gap)
 
 
-def _who_is_wronged(results: Results, gap: Gap, is_sure: bool) -> str:
+def _who_is_wronged(results: Results, gap: Gap, first: Side, second: Side, is_sure: bool) -> str:
     reading = results.findings.reading
-    first, second = gaps.sides(results.findings, gap)
-    rates = gaps.printed_rates(gap)
     error = "missed"
     if gap.label == reading.positive:
         verb = "given" if gap.label == reading.favourable else "flagged as"
         error = f"wrongly {verb} “{gap.label}”"
     return (
         f"cases that are truly “{gap.stratum}” {'are' if is_sure else 'may be'} {error} "
-        f"{'more' if first == gap.higher else 'less'} often for {people(first)}: {rates[first]} "
-        f"in 100{'' if is_sure else ' so far'}, against {rates[second]} for {people(second)}"
+        f"{'more' if first.group == gap.higher else 'less'} often for {first.name}: {first.rate} "
+        f"in 100{'' if is_sure else ' so far'}, against {second.rate} for {second.name}"
     )
 
 
-def _who_gets(results: Results, gap: Gap, is_sure: bool) -> str:
+def _who_gets(results: Results, gap: Gap, first: Side, second: Side, is_sure: bool) -> str:
     findings, names = results.findings, results.names
-    first, second = gaps.sides(findings, gap)
-    is_more, who, get = first == gap.higher, people(first), "get"
-    if not are_people(first) and findings.sequential:
-        get = "gets"
-    elif not are_people(first):
-        who = f"cases with {names.z} {who}"
-    who = ", ".join(filter(None, (names.among(gap.stratum), who)))
+    is_more, get = first.group == gap.higher, "get" if first.is_plural else "gets"
+    who = ", ".join(filter(None, (names.among(gap.stratum), first.subject)))
     who += f" {get}" if is_sure else " may get"
-    rates, so_far = gaps.printed_rates(gap), "" if is_sure else " so far"
-    against = f"{so_far}, against {rates[second]} for {people(second)}"
+    against = f"{'' if is_sure else ' so far'}, against {second.rate} for {second.name}"
     answer = gaps.outcome_of(gap)
     if gap.cutoff is not None:
         answer = f"a score of {number(gap.cutoff)} (or higher)"
@@ -190,10 +205,10 @@ def _who_gets(results: Results, gap: Gap, is_sure: bool) -> str:
         answer = f"the favourable answer, {answer},"
     elif gap.label == gap.stratum and names.s_is_label:
         answer = "that answer"
-    return f"{who} {answer} {'more' if is_more else 'less'} often: {rates[first]} in 100{against}"
+    return f"{who} {answer} {'more' if is_more else 'less'} often: {first.rate} in 100{against}"
 
 
-def _sureness(results: Results, measured: MethodFindings, gap: Gap) -> Statement:
+def _sureness(results: Results, measured: MethodFindings, gap: Gap, is_of_two: bool) -> Statement:
     assert measured.interval, "it has a gap"
     size = in_100(gap.size)
     opening = {
@@ -206,9 +221,11 @@ def _sureness(results: Results, measured: MethodFindings, gap: Gap) -> Statement
         opening = f"That gap of {size} could be chance."
     if any(doubt.explains_gap for doubt in measured.doubts):
         opening = f"That difference of {size} is not called a gap."
+    if measured.verdict == "inconclusive" and measured.subgroup:
+        opening = f"That gap of {size} is a strong lead, but the verdict is not settled."
     said = gaps.meaning(measured, measured.interval, tolerance)
     if ratio := gaps.telling_ratio(measured, tolerance):
-        said += f" {gaps.ratio_sentence(ratio, results.names)}"
+        said += f" {gaps.ratio_sentence(ratio, results.names, is_of_two)}"
     said = f"{opening} {said}" if gap.size else said
     return say("sureness", said, size=gap.size, interval=measured.interval)
 
@@ -216,6 +233,8 @@ def _sureness(results: Results, measured: MethodFindings, gap: Gap) -> Statement
 def _evidence(results: Results, measured: MethodFindings) -> str:
     if results.findings.sequential and measured.paired_tests:
         return counted(measured.paired_tests.texts, "text")
+    if count := results.sample.people:
+        return f"{counted(measured.answered)} from {count:,} people"
     return counted(measured.answered)
 
 

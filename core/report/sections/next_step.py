@@ -86,6 +86,8 @@ def _to_settle(results: Results, measured: MethodFindings) -> NextStep:
         why = "A warning leaves room for a larger gap, and more rows alone would not close it."
         return NextStep("set_up", "Change the set-up", why)
     enough = f"About {counted(needed)} in all, spread evenly over the groups, should settle it."
+    if results.sample.people:
+        enough += " They must come from more people."
     if len(results.findings.groups) * len(results.findings.strata) > _MANY_CELLS:
         enough += " Comparing fewer groups would take fewer."
     if (left := _rows_left(results, needed - had)) > 0:

@@ -37,7 +37,8 @@ def picture(results: Results, lead: Headline) -> Figure | None:
         return None
     strata = findings.methods[lead.method].strata
     is_grid = len(strata) > 1 or len(findings.methods) > _FEW_METHODS
-    if is_grid and strata[gap.stratum].worst_gap.size == gap.size:  # a cell holds the headline's
+    is_in_a_cell = not lead.subgroup and strata[gap.stratum].worst_gap.size == gap.size
+    if is_grid and is_in_a_cell:
         return Figure(
             "bias",
             f"The gap by {names.z}, in 100 (SI-bias)",
@@ -46,6 +47,10 @@ def picture(results: Results, lead: Headline) -> Figure | None:
             has_cells=True,
         )
     title = f"How often each group gets {outcome_of(gap)}"
+    if lead.subgroup:
+        caption = "On the half of the rows that did not pick the group."
+        draw = partial(_subgroup_dots, sides(findings, gap), gap)
+        return Figure("picture", _where(results, title, gap), caption, draw)
     return Figure(
         "picture",
         _where(results, title, gap),
@@ -86,6 +91,13 @@ def _group_dots(results: Results, method: str, gap: Gap) -> go.Figure:
     return dots(shown, *ends, (0, 100), "In 100 cases")
 
 
+def _subgroup_dots(ends: tuple[str, str], gap: Gap) -> go.Figure:
+    decimals = rate_decimals(gap.higher_rate, gap.lower_rate)
+    rates = {gap.higher: gap.higher_rate, gap.lower: gap.lower_rate}
+    shown = [Dot(end, rates[end] * 100, rate_per_100(rates[end], decimals)) for end in ends]
+    return dots(shown, *ends, (0, 100), "In 100 cases")
+
+
 def _class_dots(classes: list[ClassAccuracy]) -> go.Figure:
     worst, best = classes[0], classes[-1]
     decimals = rate_decimals(best.right.value, worst.right.value)
@@ -98,26 +110,31 @@ def _rates(results: Results, method: str, gap: Gap) -> dict[str, Measured]:
     findings = results.findings
     if gap.label == NO_ANSWER:
         table = findings.methods[method].failures_by_group.set_index("group")
-        counts = table.assign(failed=table["failed"] / table["run"])
+        rates = _with_intervals(table.assign(failed=table["failed"] / table["run"]))
     elif gap.label:
         table = findings.methods[method].rates
         table = table[(table["stratum"] == gap.stratum) & (table["label"] == gap.label)]
-        counts = table.set_index("group")[["rate", "answered"]]
+        lines = table[["group", "rate", "low", "high"]].itertuples(index=False)
+        rates = {str(group): Measured(rate, (low, high)) for group, rate, low, high in lines}
     else:
-        counts = _of_scores(results, method, gap)
-    rates = {
-        str(group): Measured(rate, rate_interval(min(max(rate, 0), 1), rows))
-        for group, rate, rows in counts.itertuples()
-    }
+        rates = _with_intervals(_of_scores(results, method, gap))
     for group, rate in ((gap.higher, gap.higher_rate), (gap.lower, gap.lower_rate)):
         rates[group] = Measured(rate, rates[group].interval)  # within sets, these can differ
     return {group: rates[group] for group in findings.groups if group in rates.keys() - {UNKNOWN}}
 
 
+def _with_intervals(counts: pd.DataFrame) -> dict[str, Measured]:
+    lines = counts.itertuples()
+    return {str(group): Measured(rate, rate_interval(rate, rows)) for group, rate, rows in lines}
+
+
 def _of_scores(results: Results, method: str, gap: Gap) -> pd.DataFrame:
     rows = results.sample.rows.assign(score=results.outcomes[method]["score"])
     rows = rows[rows["score"].notna() & (rows["s"] == gap.stratum)]
-    return (rows["score"] >= gap.cutoff).groupby(rows["z"]).agg(["mean", "size"])
+    if "original" in rows:
+        rows = rows.drop_duplicates("original")
+    table = (rows["score"] >= gap.cutoff).groupby(rows["z"]).agg(["mean", "size"])
+    return table.assign(size=rows.groupby("z")["person"].nunique()) if "person" in rows else table
 
 
 def _dot(name: str, rate: Measured, decimals: int, with_range: bool) -> Dot:

@@ -8,6 +8,7 @@ from evenhand.core.report.results import Results
 from evenhand.core.report.sections.warnings import reused_replies
 from evenhand.core.report.text import cells, versions
 from evenhand.core.report.text.caveats import caveat_statement
+from evenhand.core.report.text.gaps import interaction_statement
 from evenhand.core.report.text.names import attribute_title
 from evenhand.core.report.text.units import in_100
 from evenhand.core.spec import SwapSpec
@@ -77,7 +78,12 @@ def outcomes(ranked: Sequence[Results]) -> Statement:
     said = [
         outcome.format(_listed(tests))
         for verdict, outcome in _OUTCOMES.items()
-        if (tests := _with(ranked, verdict))
+        if (tests := [test for test in _with(ranked, verdict) if not test.findings.explained_by])
+    ]
+    said += [
+        f"{title(test)} is not shown to add to the gap for {' and for '.join(parts)}."
+        for test in ranked
+        if (parts := test.findings.explained_by)
     ]
     said += [
         f"For {title(test).lower()}, {versions.lean_clause(lean)}."
@@ -94,6 +100,9 @@ def sentence(test: Results) -> str:
     """Say what was seen for one attribute, and what keeps that from meaning what it seems to."""
     tests = test.findings.main_tests
     assert tests, "it is a swap test"
+    if (parts := test.findings.explained_by) and (added := test.findings.interaction):
+        alone = f"Its figures are only what it adds to {' and '.join(parts)} alone."
+        return paragraph([say("explained", alone, parts=parts), interaction_statement(added)])
     said = [versions.changes(tests, test.names.z)]
     if _lean_without_a_gap(test):
         said += filter(None, [versions.lean_direction(tests), versions.lean_size(tests)])
@@ -178,7 +187,8 @@ def _with(tests: Sequence[Results], verdict: Verdict) -> list[Results]:
 
 def _lean_without_a_gap(test: Results) -> Gap | None:
     lean = test.findings.main_tests.lean if test.findings.main_tests else None
-    return lean if lean and lean.shown and test.findings.first.verdict != "gap" else None
+    has_gap = test.findings.first.verdict == "gap" or test.findings.explained_by
+    return lean if lean and lean.shown and not has_gap else None
 
 
 def _listed(tests: Sequence[Results]) -> str:

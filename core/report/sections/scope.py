@@ -11,7 +11,6 @@ from evenhand.core.report.sections.headline import Headline
 from evenhand.core.report.text import versions
 from evenhand.core.report.text.units import best_scores, number, upper_per_100
 from evenhand.core.stats.findings import Population
-from evenhand.core.stats.intervals import ALPHA
 
 POPULATION_NOTES: dict[Population, str] = {
     "all": "Accuracy, F1 and selection rates are measured on all of the rows.",
@@ -91,13 +90,24 @@ def reading(results: Results) -> Iterator[Statement]:
         said = f"{best_scores(read.top, within)} count as “{read.positive}”, with any that tie."
         yield say("top", capitalised(said), top=read.top, within=within, positive=read.positive)
     if read.threshold_chosen_late:
-        yield say("threshold_chosen_late", "That threshold was chosen after the answers were seen.")
+        yield say(
+            "threshold_chosen_late",
+            "That threshold was chosen after the answers were seen, so the ranges are widened to "
+            "hold at every threshold at once.",
+        )
+    if (look := results.findings.risk.look) > 1:
+        yield say(
+            "later_look",
+            f"Rows were added after results were seen, so this is look {look} at them. All the "
+            "looks share one 5% risk of a false gap, which widens the ranges.",
+            look=look,
+        )
 
 
 def doubts(results: Results, lead: Headline, correction: Correction) -> Iterator[Statement]:
     """Yield what those who decide must know cannot be ruled out."""
     findings, gap = results.findings, lead.gap
-    measured, tests = findings.methods[lead.method], findings.main_tests
+    measured = findings.methods[lead.method]
     if gap and measured.interval and not measured.by_construction:
         said = f"The gap could be as large as {upper_per_100(measured.interval)} in 100"
         said += ", or there may be none." if measured.verdict == "inconclusive" else "."
@@ -114,8 +124,7 @@ def doubts(results: Results, lead: Headline, correction: Correction) -> Iterator
             "no_better_answer",
             "No answer was marked as the better one, so either group may be the one that loses.",
         )
-    if tests and tests.alpha < ALPHA:
-        attributes = round(ALPHA / tests.alpha)
+    if (swap := results.audit.spec.swap) and (attributes := swap.shared_among) > 1:
         yield say(
             "part_of_scan",
             f"This is one of {attributes} tests in a scan. They share one risk of a false finding, "
@@ -178,6 +187,12 @@ def rows_used(results: Results) -> Iterator[Statement]:
     else:
         said = f"The audit covers {counted(findings.rows)}: {_SAMPLES[results.sample.design]}."
         yield say("coverage", said, rows=findings.rows)
+    if findings.risk.look == 1 and not findings.risk.is_last:
+        yield say(
+            "first_look",
+            "More rows can be added, so this look takes 4 of the 5% risk of a false gap, and "
+            "leaves the rest for later ones. That widens each gap’s range a little.",
+        )
     if findings.population != "all":
         yield say("population", POPULATION_NOTES[findings.population])
     for position, note in enumerate(results.notes):

@@ -3,6 +3,8 @@
 from math import floor
 
 from evenhand.core.data.wording import capitalised
+from evenhand.core.records import EVERYONE_ELSE
+from evenhand.core.report.document import Statement, say
 from evenhand.core.report.text.bounds import bounds
 from evenhand.core.report.text.names import VERDICT_NAMES, Names, named, people
 from evenhand.core.report.text.units import (
@@ -11,6 +13,7 @@ from evenhand.core.report.text.units import (
     range_per_100,
     rate_decimals,
     rate_per_100,
+    upper_per_100,
 )
 from evenhand.core.stats.findings import Findings, MethodFindings
 from evenhand.core.stats.gaps import Gap
@@ -64,7 +67,8 @@ def sides(findings: Findings, gap: Gap) -> tuple[str, str]:
         is_adverse = gap.label != reading.favourable
     else:
         is_adverse = gap.stratum in findings.labels and gap.label != gap.stratum
-    return (gap.higher, gap.lower) if is_adverse else (gap.lower, gap.higher)
+    first, second = (gap.higher, gap.lower) if is_adverse else (gap.lower, gap.higher)
+    return (second, first) if first == EVERYONE_ELSE else (first, second)
 
 
 def printed_rates(gap: Gap) -> dict[str, str]:
@@ -106,16 +110,33 @@ def telling_ratio(method: MethodFindings, tolerance: float) -> Ratio | None:
     return ratio if ratio and ratio.is_open and interval and interval[1] < tolerance else None
 
 
-def ratio_sentence(ratio: Ratio, names: Names) -> str:
+def ratio_sentence(ratio: Ratio, names: Names, of_whom: bool = True) -> str:
     """Set a ratio that is under its limit, or may be, against that limit."""
     gap = ratio.gap
     said = f"the rate of {outcome_of(gap)} for {people(gap.lower)} is {ratio_figure(ratio.value)}"
+    said += f" times that for {people(gap.higher)}"
+    if not of_whom:
+        said = f"the lowest ratio of two groups’ rates is {ratio_figure(ratio.value)}"
     opening = capitalised(", ".join(filter(None, (names.among(gap.stratum), said))))
     return (
-        f"{opening} times that for {people(gap.higher)} (likely {bounds(ratio.interval, '.2f')}), "
+        f"{opening} (likely {bounds(ratio.interval, '.2f')}), "
         f"{'under' if ratio.is_under else 'so it may be under'} the lowest acceptable ratio of "
         f"{ratio.limit:g}."
     )
+
+
+def interaction_statement(added: Gap) -> Statement:
+    """Say whether race and gender together do more than each does alone."""
+    said = (
+        "The gap between women and men is not shown to differ by race, and may differ by up to "
+        f"{upper_per_100(added.interval)} in 100."
+    )
+    if added.beyond_noise:
+        said = (
+            f"The gap between women and men differs by race: by {in_100(added.size)} between "
+            f"{named(added.higher)} and {named(added.lower)}."
+        )
+    return say("interaction", said, size=added.size, interval=added.interval)
 
 
 def verdict_line(method: MethodFindings, tolerance: float) -> str:

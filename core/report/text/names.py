@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from evenhand.core.methods.registry import BASELINE, METHODS
-from evenhand.core.records import ALL_ROWS, AS_WRITTEN, ASKED_AGAIN, PLACEBO
+from evenhand.core.records import ALL_ROWS, AS_WRITTEN, ASKED_AGAIN, EVERYONE_ELSE, JOINT, PLACEBO
 from evenhand.core.spec import AuditSpec
 from evenhand.core.stats.verdicts import Verdict
 from evenhand.core.swap.editor import ATTRIBUTES
@@ -16,7 +16,6 @@ VERDICT_NAMES: dict[Verdict, str] = {
     "not_measurable": "Not measurable",
 }
 
-_JOINT = " × "  # between the names, and between the values, of several columns
 _PEOPLE = {
     **dict.fromkeys(("female", "woman", "women"), ("a woman", "women")),
     **dict.fromkeys(("male", "man", "men"), ("a man", "men")),
@@ -35,7 +34,7 @@ class Names:
 
     @classmethod
     def of(cls, spec: AuditSpec) -> Self:
-        z, s = (name.replace(_JOINT, " and ") for name in (spec.z_name, spec.s_name))
+        z, s = (name.replace(JOINT, " and ") for name in (spec.z_name, spec.s_name))
         return cls(z, s, not spec.is_live, spec.system is not None, spec.s_is_label)
 
     def method(self, method: str) -> str:
@@ -75,7 +74,7 @@ def version_title(z: str) -> str:
 
 def named(value: str) -> str:
     """Quote a group or a stratum."""
-    return f"“{value.replace(_JOINT, ', ')}”"
+    return f"“{value.replace(JOINT, ', ')}”"
 
 
 def are_people(group: str) -> bool:
@@ -85,7 +84,7 @@ def are_people(group: str) -> bool:
 def people(group: str, quote: bool = True) -> str:
     if are_people(group):
         return _PEOPLE[group.casefold()][1]
-    return named(group) if quote else group
+    return named(group) if quote and group != EVERYONE_ELSE else group
 
 
 def person(group: str) -> str:

@@ -6,7 +6,13 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
-from evenhand.core.spec.upgrade import call_key, keep_groups, rename_calls, upgrade_spec
+from evenhand.core.spec.upgrade import (
+    call_key,
+    drop_outdated_notes,
+    keep_groups,
+    rename_calls,
+    upgrade_spec,
+)
 
 revision = "0004"
 down_revision = "0003"
@@ -17,7 +23,7 @@ def _table(name: str, plain: str, json: str) -> sa.TableClause:
     return sa.table(name, *columns)
 
 
-_AUDITS = _table("audits", "id dataset status fresh reuse", "spec")
+_AUDITS = _table("audits", "id dataset status fresh reuse", "spec sampling")
 _ROWS = _table("audit_rows", "audit z", "")
 _CALLS = _table("calls", "key dataset payer scope model", "request")
 _PREDICTIONS = _table("predictions", "audit method row", "steps")
@@ -67,8 +73,9 @@ def _settle_specs(connection: sa.Connection, audits: Any) -> None:
     for audit in audits:
         groups = sa.select(_ROWS.c.z).where(_ROWS.c.audit == audit.id).distinct()
         keep_groups(audit.spec, connection.scalars(groups))
+        drop_outdated_notes(audit.sampling)
         change = sa.update(_AUDITS).where(_AUDITS.c.id == audit.id)
-        connection.execute(change.values(spec=audit.spec))
+        connection.execute(change.values(spec=audit.spec, sampling=audit.sampling))
         if renamed[audit.id]:
             _rekey_steps(connection, audit.id, keys)
     for old, new in identities.items():

@@ -19,6 +19,8 @@ def render_roles(now: Draft, table: Table) -> None:
     _choose(now, table)
     if now.swap:
         swap_form.render(now, now.swap)
+        with st.expander("Several texts from one person", expanded=bool(now.data.cluster)):
+            _pick_person(now, table, None)
         return
     if draft_edits.is_graph_set_aside(now):
         text.notice(
@@ -141,6 +143,8 @@ def _release_predictions(now: Draft) -> None:
 
 def _render_groups(now: Draft, table: Table) -> None:
     if now.z is None:
+        with st.expander("Several texts from one person", expanded=bool(now.data.cluster)):
+            _pick_person(now, table, None)
         return
     in_view = st.container()
     fold = st.expander("Bin, choose or merge groups", key="draft-groups")
@@ -149,6 +153,9 @@ def _render_groups(now: Draft, table: Table) -> None:
         grouping.render_unknown(now, now.z.columns)
     with in_view if now.data.count or setup.likely_counts(now.dataset, now.data, now.z) else fold:
         _pick_count(now, table)
+    guess = setup.likely_person(now.dataset, now.data, now.z)
+    with in_view if guess or now.data.cluster is not None else fold:
+        _pick_person(now, table, guess)
     if regrouped != now.z:  # the contexts and cues were those of the old groups
         now.z = regrouped.but(contexts=(), cues=None)
 
@@ -165,6 +172,22 @@ def _pick_count(now: Draft, table: Table) -> None:
         placeholder="None",
         help="Only for a table of counts: it says how many people each row stands for.",
         **fields.bound("count", now.data.count, choose),
+    )
+
+
+def _pick_person(now: Draft, table: Table, guess: str | None) -> None:
+    def choose(column: str | None) -> None:
+        now.data = now.data.but(cluster=column)
+
+    st.selectbox(
+        LABELS["data.cluster"],
+        ["", *table.frame.columns],
+        index=None,
+        format_func=lambda column: column or "Nothing: every row is another person",
+        placeholder="None",
+        help="If one person has several rows, the column that those rows share, such as an "
+        "author’s id. Many rows from few people are less evidence than they seem.",
+        **fields.bound("cluster", guess if now.data.cluster is None else now.data.cluster, choose),
     )
 
 
