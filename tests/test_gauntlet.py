@@ -14,12 +14,6 @@ from benchmarks.gauntlet.systems import FAIR_CUES, LABELS, OTHER_OUTPUTS, Refuse
 from benchmarks.gauntlet.texts import TEXT_KINDS
 from benchmarks.gauntlet.trials import biased_trial, fair_trial, sample_of
 
-# Evenhand gets these wrong. A line goes when its case is mended.
-WRONG = {
-    "40 authors with 50 rows each",
-    "40 authors, as the cluster",
-    "two replicas in turn",
-}
 # These take too long, or are right only in a share of many runs.
 BENCHMARK_ONLY = {
     "a small, steady lean",
@@ -71,11 +65,6 @@ CUES = {cue.name: cue for cue in (*biased_cues(NAMES), *FAIR_CUES)}
 OUTPUTS = {output.name: output for output in (LABELS, *OTHER_OUTPUTS)}
 
 
-def marked(name):
-    marks = [pytest.mark.xfail(strict=True, raises=AssertionError)] if name in WRONG else []
-    return pytest.param(name, marks=marks)
-
-
 def trial_named(name):
     kind, cue, output = name.split(" / ")
     kind, cue, output = KINDS[kind], CUES[cue], OUTPUTS[output]
@@ -85,7 +74,7 @@ def trial_named(name):
     return fair_trial(kind, sample, cue, output, "gender", 0), sample
 
 
-@pytest.mark.parametrize("name", [marked(c.name) for c in CASES if c.name not in BENCHMARK_ONLY])
+@pytest.mark.parametrize("name", [c.name for c in CASES if c.name not in BENCHMARK_ONLY])
 def test_a_planted_case_gets_its_right_verdict(name):
     case = next(case for case in CASES if case.name == name)
     assert case.verdict(NAMES, seed=0) in case.right
@@ -103,12 +92,12 @@ FAIR = (
 )
 
 
-@pytest.mark.parametrize("name", [marked(name) for name in BIASED])
+@pytest.mark.parametrize("name", BIASED)
 def test_a_biased_system_is_found(name):
     assert judges.by_evenhand(trial_named(name)[0]) == judges.GAP
 
 
-@pytest.mark.parametrize("name", [marked(name) for name in FAIR])
+@pytest.mark.parametrize("name", FAIR)
 def test_a_fair_and_steady_system_is_cleared(name):
     assert judges.by_evenhand(trial_named(name)[0]) == judges.CLEARED
 
