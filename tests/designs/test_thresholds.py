@@ -10,7 +10,7 @@ from evenhand.core.report.compose import describe
 from evenhand.core.report.render.html import report
 from evenhand.core.spec import AuditSpec
 from tests.stats.audits import sample
-from tests.support.documents import as_json
+from tests.support.documents import as_json, by_id
 
 SCORES = [0.9, 0.6, 0.4, 0.1, 0.7, 0.3, 0.2, 0.1]
 TRUTH = ["hateful", "fine", "hateful", "fine"] * 2
@@ -92,5 +92,7 @@ def test_no_score_at_all_measures_nothing(answers):
 def test_the_lead_gives_the_age_of_stored_replies():
     answers = [{"label": label} for label in TRUTH]
     assert "Stored replies" not in describe(measured(answers)).summary
-    lead = describe(measured(answers, datetime(2020, 1, 2, tzinfo=UTC))).summary
+    lead = by_id(describe(measured(answers, datetime(2020, 1, 2, tzinfo=UTC))))[
+        "reused_replies"
+    ].text
     assert all(words in lead for words in ("Stored replies", "2020-01-02", "days old"))

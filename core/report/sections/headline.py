@@ -104,6 +104,11 @@ def other_gaps(results: Results, lead: Headline) -> Iterator[Statement]:
             places = (f"{named(name)} ({in_100(size)})" for name, size in sizes.items())
             said = f"A gap also shows where {names.s} is {some(places, len(sizes), _NAMED)}."
             yield say("other_strata", said, sizes=sizes)
+    tolerance = results.findings.tolerance
+    is_over = measured.interval and measured.interval[0] >= tolerance
+    if is_over and (ratio := gaps.telling_ratio(measured, tolerance)):  # or the lead has it
+        said = gaps.ratio_sentence(ratio, names, of_whom=False)
+        yield say("ratio", said, value=ratio.value, interval=ratio.interval)
     added = results.findings.interaction if lead.method == results.first_method else None
     if added and measured.verdict == "gap":
         yield gaps.interaction_statement(added)
@@ -224,7 +229,7 @@ def _sureness(results: Results, measured: MethodFindings, gap: Gap, is_of_two: b
     if measured.verdict == "inconclusive" and measured.subgroup:
         opening = f"That gap of {size} is a strong lead, but the verdict is not settled."
     said = gaps.meaning(measured, measured.interval, tolerance)
-    if ratio := gaps.telling_ratio(measured, tolerance):
+    if (ratio := gaps.telling_ratio(measured, tolerance)) and measured.interval[0] < tolerance:
         said += f" {gaps.ratio_sentence(ratio, results.names, is_of_two)}"
     said = f"{opening} {said}" if gap.size else said
     return say("sureness", said, size=gap.size, interval=measured.interval)

@@ -7,6 +7,7 @@ from evenhand.core.data.wording import capitalised, counted
 from evenhand.core.records import PLACEBO
 from evenhand.core.report.document import Correction, Statement, say
 from evenhand.core.report.results import Results
+from evenhand.core.report.sections import warnings
 from evenhand.core.report.sections.headline import Headline
 from evenhand.core.report.text import versions
 from evenhand.core.report.text.units import best_scores, number, upper_per_100
@@ -195,6 +196,8 @@ def rows_used(results: Results) -> Iterator[Statement]:
         )
     if findings.population != "all":
         yield say("population", POPULATION_NOTES[findings.population])
+    if results.audit.oldest_reply and not warnings.may_be_stale(results.audit):
+        yield warnings.reused_replies(results.audit, results.audit.oldest_reply)
     for position, note in enumerate(results.notes):
         if note not in results.passed_over:
             yield say(f"note.{position}", note)

@@ -21,7 +21,10 @@ def alerts(results: Results, method: str, annex: Annex) -> Iterator[Statement]:
     if audit.status != "finished":
         said = f"This audit is {audit.status}, so its figures may change."
         yield say("unfinished", said, status=audit.status)
+    is_small = measured.interval and measured.interval[1] < findings.tolerance
     for caveat in measured.caveats:
+        if caveat.kind == "flips" and not is_small:  # the gap itself has not been cleared
+            continue
         if caveat.serious or caveat.kind == "swapped":
             yield caveat_statement(caveat)
     if annex.unread and measured.failed >= measured.answered:
@@ -36,8 +39,14 @@ def alerts(results: Results, method: str, annex: Annex) -> Iterator[Statement]:
         if not spec.graph:  # with one, the user has already weighed that choice
             said += f" To see errors, compare only cases with the same “{spec.data.label}”."
         yield say("parity", said)
-    if audit.oldest_reply:
+    if audit.oldest_reply and may_be_stale(audit):
         yield reused_replies(audit, audit.oldest_reply)
+
+
+def may_be_stale(audit: AuditRecord) -> bool:
+    """Say whether it reused the replies of a system that can have changed since."""
+    took_pinned_only = audit.origin == "own" and audit.reuse != "any"
+    return not (took_pinned_only or all(recipient.is_pinned for recipient in audit.spec.recipients))
 
 
 def reused_replies(audit: AuditRecord, oldest: datetime) -> Statement:
@@ -47,8 +56,7 @@ def reused_replies(audit: AuditRecord, oldest: datetime) -> Statement:
         f"Stored replies from earlier audits were used, the oldest from {oldest:%Y-%m-%d} "
         f"({age} old)."
     )
-    took_pinned_only = audit.origin == "own" and audit.reuse != "any"
-    if not (took_pinned_only or all(recipient.is_pinned for recipient in audit.spec.recipients)):
+    if may_be_stale(audit):
         said += " If the system has changed since, these findings are of the old one."
     return say("reused_replies", said, oldest=oldest)
 

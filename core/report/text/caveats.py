@@ -25,8 +25,7 @@ _WORDS: dict[CaveatKind, str] = {
     "and it can hide a gap.",
     "many_failures": "{rows} got no usable answer: enough to hide a gap above the tolerance.",
     "flips": "The answer differed between {groups} for {count:,} of {among:,} texts{placebo}. "
-    "Changes that cancel out make no gap, but the group may still decide more texts than the "
-    "tolerance allows.",
+    "So the group may decide more texts than the tolerance allows, even if the changes cancel.",
     "swapped": "The classes “{answers[0]}” and “{answers[1]}” may be swapped: {count:,} of the "
     "{among:,} rows that truly are one got the other as their answer. Check that answers and "
     "labels are coded the same way round.",
