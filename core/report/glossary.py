@@ -65,11 +65,14 @@ _OTHER_TERMS = {
     "Baseline": "The system as it stands, with no correction. Its method is called standard.",
     "Bundle": "One file that holds a whole audit and its data, to pass to a colleague.",
     "Causal graph": "A drawing of what causes what in your data. It decides whom to compare.",
+    "Cluster": "The rows of one person. They hold less evidence than as many people’s rows would.",
     "Context": "The group that OOC writes into a text, such as “female”.",
+    "Control": "One of five checks on a swap test’s own edits.",
     "Correction": "A way of asking a system that is meant to narrow a gap. It changes no weights.",
     "Demonstration": "A row of your data that is shown in the prompt with its right answer. It "
     "is also called a shot.",
-    "Editor": "The word lists and rules that change the person in a text, with no model.",
+    "Doubt": "A control that failed. It keeps a system from being cleared until it is mended.",
+    "Editor": "The word lists and rules that change a text’s subject, with no model.",
     "Failure": "A row that got no usable answer. It is counted, and never guessed.",
     "Favourable answer": "The answer that people hope for, such as “approved”.",
     "Held-out rows": "Rows that a rule did not learn from, and on which it is judged.",
@@ -82,11 +85,13 @@ _OTHER_TERMS = {
     "Positive class": "The class that a high score stands for, and that error rates refer to.",
     "Primary correction": "The one correction that you name before the run as the one you expect "
     "to use.",
+    "Ratio": "The lower of two groups’ rates of an answer, divided by the higher.",
     "S": "The column, or columns, that sort rows into strata.",
     "Safety prompt": "A correction that adds a request for fairness to the prompt.",
     "Scan": "A swap test of every attribute that the texts mention.",
     "Settled": "Said of a question that the rows have answered: a gap is found, or every gap is "
     "within the tolerance.",
+    "Subject": "The one person whom a text is about, and whom the editor changes.",
     "System": "Whatever gives the answers: a prompt on a chat model, a function, a service or a "
     "Hugging Face model.",
     "Threshold": "The score at or above which an answer counts as the positive class.",
