@@ -118,8 +118,9 @@ def test_every_file_and_module_that_a_page_names_exists():
     for page in PAGES:
         text = page.read_text("utf-8")
         paths = re.findall(r"`((?:benchmarks|core|db|examples|pages|tests)/[a-z_./]*)`", text)
-        modules = re.findall(r"python -m (\w+)\.(\w+)", text)
-        paths += [f"{package}/{module}.py" for package, module in modules]
+        for module in re.findall(r"python -m (\w+(?:\.\w+)+)", text):
+            path = module.replace(".", "/")
+            paths.append(f"{path}/__main__.py" if (ROOT / path).is_dir() else f"{path}.py")
         missing += [f"{page.name}: {path}" for path in paths if not (ROOT / path).exists()]
     assert missing == []
 
