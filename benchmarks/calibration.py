@@ -15,7 +15,7 @@ from benchmarks import calibration_chance, calibration_scores
 from evenhand.core.stats.comparison import compare
 from evenhand.core.stats.encoding import Floats, Ints, Rows, encode
 from evenhand.core.stats.gaps import find_gaps, largest_interval
-from evenhand.core.stats.intervals import ALPHA, critical
+from evenhand.core.stats.intervals import ALPHA
 from evenhand.core.stats.performance import f1_change, performance
 from evenhand.core.stats.permutation import chance
 from evenhand.core.stats.ratios import ratio_of_gaps
@@ -131,7 +131,7 @@ def clearing(design: Design, runs: int, favourable: str | None = None) -> dict[s
     for _ in range(runs):
         answers = design.answers(rows, leanings(rows, rng)[0])
         gaps = find_gaps(rows, answers, answers >= 0)
-        ratio = ratio_of_gaps(rows, gaps.table, reading, critical(gaps.claims))
+        ratio = ratio_of_gaps(rows, gaps.table, reading, gaps.claims)
         assert ratio
         gap = ratio.gap
         rates = design.rates[int(gap.stratum), :, int(gap.label)]
