@@ -34,7 +34,7 @@ class Paused(RunError):
     """A run could not go on. `result` holds the answers so far, and can be saved or resumed."""
 
     def __init__(self, result: "Result") -> None:
-        kept = " The answers so far are in this error's `result`." * result.has_answers
+        kept = " The answers so far are in this error's `result`." if result.has_answers else ""
         super().__init__(result.to_dict()["message"] + kept)
         self.result = result
 
@@ -111,7 +111,7 @@ class Result:
         for method, outcome in results.outcomes.items():
             own = outcome.reindex(table.index)
             is_graded, name = results.findings.reading.graded, method
-            name += "_prediction" * (method in table)
+            name += "_prediction" if method in table else ""
             table[name] = own["score"] if is_graded else as_given(own["label"])
             if own["score"].notna().any() and not is_graded:
                 table[f"{method}_score"] = own["score"]

@@ -53,12 +53,20 @@ def size_of(plan: Plan) -> str:
 
 def takes(expected: Estimate, plan: Plan) -> str:
     early = design_of(plan.spec).stops_early
-    most = "up to about " * early
+    most = "up to about " if early else ""
     cost = f"{most * bool(expected.cost)}{dollars(expected.cost)}"
     return (
         f"{most}{expected.calls:,} calls to send and {expected.cached:,} to reuse, about "
         f"{expected.input_tokens + expected.output_tokens:,} tokens and "
         f"{duration(expected.seconds)}. Cost: {cost}."
-        + " Each unreadable reply takes one more call." * bool(plan.spec.task and expected.calls)
-        + " A swap test stops once its verdict is settled, often after a few dozen texts." * early
+        + (
+            " Each unreadable reply takes one more call."
+            if plan.spec.task and expected.calls
+            else ""
+        )
+        + (
+            " A swap test stops once its verdict is settled, often after a few dozen texts."
+            if early
+            else ""
+        )
     )

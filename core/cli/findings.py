@@ -48,7 +48,7 @@ def _watch(look: Callable[[], list[lifecycle.Progress]], told: Iterable[str]) ->
                 tell(line)
             is_due = not console.is_terminal and time.monotonic() - logged > _LOG_SECONDS
             for now in every:
-                doing = f"{now.audit.spec.z_name}: " * (len(every) > 1) + _doing(now)
+                doing = (f"{now.audit.spec.z_name}: " if len(every) > 1 else "") + _doing(now)
                 bar.update(tasks[now.audit.id], completed=now.stage_share, description=doing)
                 if is_due:
                     logged = time.monotonic()

@@ -37,7 +37,7 @@ def cause(spec: AuditSpec, made: Prediction) -> str:
             said = " ".join(step.output.split())
             if not said:
                 return f"Your system’s reply had no text ({step.failure})."
-            quote = said[:_CHARACTERS_QUOTED] + "…" * (len(said) > _CHARACTERS_QUOTED)
+            quote = said[:_CHARACTERS_QUOTED] + ("…" if len(said) > _CHARACTERS_QUOTED else "")
             return f"Your system said “{quote}”, {_fault(spec, step.failure)}."
     return ""
 

@@ -34,7 +34,8 @@ def plain(text: str) -> str:
     The word joiner stops what backslashes do not: links, emoji codes and arrows.
     """
     return _PUNCTUATION.sub(
-        lambda mark: f"\\{mark[0]}" + "\u2060" * (mark[0] in ":.@-<>=~"), " ".join(text.split())
+        lambda mark: f"\\{mark[0]}" + ("\u2060" if mark[0] in ":.@-<>=~" else ""),
+        " ".join(text.split()),
     )
 
 

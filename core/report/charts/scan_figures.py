@@ -28,7 +28,7 @@ def ranking(ranked: Sequence[Results]) -> go.Figure:
         for one in ranked
         for own in [one.findings.first]
     ]
-    unit = "in 100" + " of the score’s range" * _is_graded(ranked)
+    unit = "in 100" + (" of the score’s range" if _is_graded(ranked) else "")
     figure = forest(estimates, f"The largest gap between groups, {unit}")
     mark_tolerance(figure, ranked[0].findings.tolerance * 100, "x")
     figure.update_xaxes(rangemode="nonnegative")

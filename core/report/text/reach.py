@@ -17,7 +17,7 @@ def power_sentences(
     sizes = rows.groupby(["s", "z"]).size()
     sizes = sizes[sizes.groupby(level="s").transform("size") > 1]  # as `power` compares them
     stratum, group = sizes.index[int(sizes.argmin())]
-    among = f" where {spec.s_name} is {quoted(stratum)}" * (stratum != ALL_ROWS)
+    among = f" where {spec.s_name} is {quoted(stratum)}" if stratum != ALL_ROWS else ""
     smallest = f"{quoted(group)}{among}, which has {counted(power.smallest_cell)}"
     reach = (
         f"This sample would usually detect a gap of {in_100(power.detectable_gap)} or more"
@@ -38,7 +38,7 @@ def _rows_needed(power: Power, spec: AuditSpec, taken: int, file_rows: int, stra
     question = f"whether the gap is within {spec.tolerance * 100:g} in 100"
     if power.smallest_cell >= power.rows_per_cell:
         return f"It has enough rows to settle {question}."
-    each = "each group" + f" for each value of {spec.s_name}" * strata
+    each = "each group" + (f" for each value of {spec.s_name}" if strata else "")
     has = f"The file has {'only ' * (file_rows < power.rows_needed)}{counted(file_rows)}"
     return (
         f"Settling {question} can take {power.rows_per_cell:,} rows of {each}, or "

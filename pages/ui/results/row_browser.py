@@ -42,8 +42,12 @@ def choose_row(found: Results, method: str, reviews: review.Reviews) -> int | No
     with bar:
         text.caption(
             f"Row {numbers[position]} of the data · {position + 1:,} of {len(numbers):,}"
-            + f" matching {counted(in_use, 'filter')}" * bool(in_use)
-            + f" · Rows whose answer changed ({changed.sum():,}) come first" * bool(changed.any())
+            + (f" matching {counted(in_use, 'filter')}" if in_use else "")
+            + (
+                f" · Rows whose answer changed ({changed.sum():,}) come first"
+                if changed.any()
+                else ""
+            )
         )
     return int(table.index[position])
 

@@ -82,7 +82,11 @@ def _live(scan_id: str) -> None:
         done = sum(audit.status == "finished" for audit in scan.audits)
         text.lead(
             f"Done: {done} of {len(scan.audits)} attributes, with {_spent(scan)}. "
-            + "Each stops as soon as its verdict is settled." * (scan.swap.stop == "settled")
+            + (
+                "Each stops as soon as its verdict is settled."
+                if scan.swap.stop == "settled"
+                else ""
+            )
         )
         text.bullets(scan.messages)
         tests = [audit.results for audit in scan.audits]  # unranked, so no line jumps
@@ -165,4 +169,6 @@ def _render_lines(ranked: Sequence[Results]) -> None:
 
 
 def _spent(scan: StoredScan) -> str:
-    return f"{scan.calls_sent:,} calls sent" + f" and {dollars(scan.cost)} spent" * bool(scan.cost)
+    return f"{scan.calls_sent:,} calls sent" + (
+        f" and {dollars(scan.cost)} spent" if scan.cost else ""
+    )

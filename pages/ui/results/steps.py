@@ -53,7 +53,7 @@ def render_draws(
             if step.context
             else f"Finished by rule, to hide {spec.z_name}",
         }[step.name]
-        heading = f"Draw {step.draw + 1} · " * several + heading
+        heading = (f"Draw {step.draw + 1} · " if several else "") + heading
         (between if is_between else last).append(_card(step, heading, original, prediction, usual))
     if rewrites:
         text.key(
@@ -137,12 +137,12 @@ def _card(
 ) -> Card:
     same = [s for s in prediction.steps if (s.draw, s.context) == (step.draw, step.context)]
     redone = sum(other.name == step.name for other in same) - 1
-    heading += f" · redone {redone}×" * bool(redone)
+    heading += f" · redone {redone}×" if redone else ""
     if step.failure:
         failed = f"This rewrite failed ({step.failure}), so it casts no vote."
         return Card(heading, escape(step.output), [(failed, "error")])
     is_finished = _is_finished(step, prediction)
-    heading += " · as the model left it" * is_finished
+    heading += " · as the model left it" if is_finished else ""
     notices: list[tuple[str, text.Tone]] = [
         (f"Vote: {answer_text(vote)}", "warning" if _departs(vote, usual) else "info")
         for vote in same

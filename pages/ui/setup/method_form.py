@@ -48,7 +48,9 @@ def _render_boxes(draft: Draft, offered: Sequence[Offer], saved: Sequence[str]) 
                 if st.checkbox(title(one.name), one.name in saved, key=key):
                     ticked.append(one.name)
                 text.paragraph(f"{counted(one.calls, 'call')} {unit}")
-                unsuited = " It suits only groups such as gender or race." * (not one.is_suited)
+                unsuited = (
+                    " It suits only groups such as gender or race." if not one.is_suited else ""
+                )
                 text.caption(METHODS[one.name].summary + unsuited)
     return ticked
 

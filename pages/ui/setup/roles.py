@@ -85,7 +85,7 @@ def _choose(now: Draft, table: Table) -> None:
     if way != "swap" and not z_columns and (predictions or not data.label):
         raise NotChosenError(
             "Choose the column that holds each row’s group, such as its gender."
-            + f" If the file has none, choose “{ways.TITLES['swap']}”." * bool(data.text)
+            + (f" If the file has none, choose “{ways.TITLES['swap']}”." if data.text else "")
         )
 
 

@@ -128,7 +128,7 @@ def render_cost(planned: Plan | ScanPlan) -> None:
 
 
 def _render_estimate(expected: Estimate, spec: AuditSpec) -> None:
-    up_to = "up to " * design_of(spec).stops_early
+    up_to = "up to " if design_of(spec).stops_early else ""
     calls, *others = st.columns(4)
     calls.metric(
         "Calls, up to about" if up_to else "Calls",
@@ -277,8 +277,8 @@ def _in_brief(planned: Plan | ScanPlan) -> str:
     expected = _estimate(_about(planned), planned)
     calls = counted(expected.calls, "call")
     if design_of(spec).stops_early:
-        calls = f"Up to about {calls}" + " (more if replies are unreadable)" * bool(spec.task)
-    reused = f", and {expected.cached:,} reused" * bool(expected.cached)
+        calls = f"Up to about {calls}" + (" (more if replies are unreadable)" if spec.task else "")
+    reused = f", and {expected.cached:,} reused" if expected.cached else ""
     cost = f"Time, roughly: {duration(expected.seconds)}. Cost: {dollars(expected.cost)}."
     addresses = [
         spec.system.url if spec.system else None,
@@ -286,7 +286,7 @@ def _in_brief(planned: Plan | ScanPlan) -> str:
     ]
     places = " and ".join(dict.fromkeys(filter(None, addresses)))
     where = f"The text is sent to {places}." if places else "It runs on this machine."
-    download = " The first run downloads the model." * needs_download(spec)
+    download = " The first run downloads the model." if needs_download(spec) else ""
     return f"{calls}{reused}. {cost}\n{where}{download}"
 
 

@@ -89,7 +89,7 @@ def _model(model: Mapping[str, Any]) -> str:
 
 
 def _swapped(swap: SwapSpec, is_scan: bool) -> dict[str, Any]:
-    own = " by your own word lists" * bool(swap.groups)
+    own = " by your own word lists" if swap.groups else ""
     one = f"{quoted(swap.attribute)}{own} (as {_names(editor_for(swap).groups)})"
     return {
         "Swapped in each text": "every attribute that the texts mention" if is_scan else one,

@@ -55,7 +55,7 @@ def render(now: Draft, swap: SwapSpec) -> None:
 
 
 def _share(found: setup.Preview) -> str:
-    first = "first " * (found.read < found.total)
+    first = "first " if found.read < found.total else ""
     return f"{len(found.texts):,} of the {first}{counted(found.read, 'text')}"
 
 
