@@ -28,8 +28,7 @@ def ranking(ranked: Sequence[Results]) -> go.Figure:
         for one in ranked
         for own in [one.findings.first]
     ]
-    unit = "in 100" + (" of the score’s range" if _is_graded(ranked) else "")
-    figure = forest(estimates, f"The largest gap between groups, {unit}")
+    figure = forest(estimates, "The largest gap between groups, in 100")
     mark_tolerance(figure, ranked[0].findings.tolerance * 100, "x")
     figure.update_xaxes(rangemode="nonnegative")
     return figure.update_layout(height=30 * len(estimates) + 110)
@@ -62,7 +61,3 @@ def side_by_side(scans: Sequence[tuple[str, Sequence[Results]]]) -> go.Figure:
 
 def _about(results: Results) -> list[str]:
     return [VERDICT_NAMES[results.findings.first.verdict], f"Texts: {words.texts(results):,}"]
-
-
-def _is_graded(ranked: Sequence[Results]) -> bool:
-    return any(one.findings.reading.graded for one in ranked)
