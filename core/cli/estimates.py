@@ -48,7 +48,9 @@ def size_of(plan: Plan) -> str:
     if plan.texts is None or spec.z is None:
         return f"{len(plan.sample.rows):,} rows"
     texts = f"{'at most ' * design_of(spec).stops_early}{counted(plan.texts, 'text')}"
-    return f"{texts}, each for {len(spec.z.contexts)} groups"
+    groups = len(spec.z.contexts)
+    controls = " and as a control" if len(plan.sample.rows) > plan.texts * groups else ""
+    return f"{texts}, each for {groups} groups{controls}"
 
 
 def takes(expected: Estimate, plan: Plan) -> str:

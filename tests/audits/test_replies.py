@@ -131,7 +131,7 @@ def test_a_scan_asks_afresh_but_pays_once_for_a_text(tmp_path, server):
     scan = "scan", scan_file(tmp_path, server.url, 8), "--attribute", "gender", "--attribute", "age"
     first = printed(*scan)
     asked = [str(call["messages"]) for call in server.calls]
-    assert len(asked) == len(set(asked))
+    assert len(asked) == len(set(asked)) + 2 * 8  # each attribute asks its placebos again
     assert all(audit.oldest_reply is None for audit in listing.every())
     replayed = printed(*scan, "--reuse")
     assert len(server.calls) == len(asked)

@@ -111,7 +111,7 @@ def test_from_a_column_of_texts_to_a_settled_finding_and_its_report(page, server
     expect(page.get_by_text("The audit is finished.")).to_be_visible()
     click(page, "See the findings")
 
-    asked = len(server.calls) // 2
+    asked = len(server.calls) // 3  # two groups and a placebo
     finding = f"With only the gender changed, the answer changed for {asked} of {asked} texts"
     expect(page.locator(".eh-lead").first).to_contain_text("less often: 0 in 100, against 100")
     assert asked <= 16

@@ -149,7 +149,7 @@ def test_a_swap_test_is_counted_in_texts(tmp_path, server):
     server.model = prejudiced
     path = scan_file(tmp_path, server.url, 60, swap={"attribute": "gender"})
     said = invoke("run", path, "--dry-run").stdout
-    assert said.startswith("At most 60 texts, each for 2 groups: up to about 120 calls")
+    assert said.startswith("At most 60 texts, each for 2 groups and as a control: up to about 180")
     audit_id = run_here(path)
     with work_here():
         assert "now covers 50 texts" in invoke("extend", audit_id, "--texts", 50).stderr

@@ -159,14 +159,12 @@ def test_a_bundle_is_imported_once_and_a_wrong_file_is_named(tmp_path):
     assert "scored.csv" not in screen.click("Delete…").click("Delete for good").text
 
 
-@pytest.mark.parametrize(
-    ("data", "said"),
-    [({}, "a score of 0.3 (or higher)"), ({"pair": "case"}, "a lower score: 0.29 on")],
-)
-def test_scores_show_on_every_tab_and_in_the_story(tmp_path, data, said):
+@pytest.mark.parametrize("data", [{}, {"pair": "case"}])
+def test_scores_show_on_every_tab_and_in_the_story(tmp_path, data):
     audit_id = kinds.risks(tmp_path, **data)
     shown = every_tab(audit_id)["By group"]
-    assert all(part in shown for part in (said, "Scores by group", "The gap at every cut-off"))
+    for part in ("(or higher) less often", "Scores by group", "The gap at every cut-off"):
+        assert part in shown
     assert screen("story", audit=audit_id).text
 
 

@@ -138,12 +138,12 @@ def test_texts_are_edited_once_however_the_prompt_changes(data):
 def test_it_is_tried_run_and_extended(data, server):
     with work_here():
         on_run(data, server).click("Try three rows first")
-        assert [len(tab.dataframe[0].value) for tab in data.app.tabs] == [2, 2, 2]
+        assert [len(tab.dataframe[0].value) for tab in data.app.tabs] == [3, 3, 3]  # with a placebo
         data.click("Start the audit")
         (audit,) = listing.every()
-        assert len(server.calls) == audit.rows < 80
+        assert len(server.calls) == audit.rows < 120
         Screens("run", audit=audit.id, extend="1").set("Texts, of 40", 40).click("Extend the audit")
-    assert len(server.calls) == 80 + min(audit.rows, 30)  # the first are asked again
+    assert len(server.calls) == 120 + min(audit.rows, 30)  # the first are asked again
 
 
 def test_a_scan_starts_every_attribute_that_is_mentioned(server):

@@ -52,8 +52,8 @@ def test_it_stops_when_settled_and_can_go_on(tmp_path, server):
     with work_here():
         lifecycle.extend(audit_id, lifecycle.extension(audit_id, 60, []))
     longer = audits.sample(audit_id)
-    assert (len(longer.rows), longer.settled) == (120, False)
-    assert len(server.calls) == 120 + min(found.audit.rows, 30)  # the first are asked again
+    assert (len(longer.rows), longer.settled) == (3 * 60, False)  # two groups and a placebo
+    assert len(server.calls) == 3 * 60 + min(found.audit.rows, 30)  # the first are asked again
     assert longer.rows.head(found.audit.rows).equals(found.sample.rows)
 
 

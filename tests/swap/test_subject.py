@@ -181,13 +181,13 @@ def test_an_extended_test_keeps_the_variants_of_an_earlier_editor(tmp_path):
     rows = [{"text": f"She sews {n}.", "label": "nurse", "gender": "female"} for n in range(9)]
     planned = read_audit_file(swap_file(tmp_path, "http://127.0.0.1:9/v1", rows))
     # The earlier editor passed over the second text, and wrote the others otherwise.
-    earlier = planned.sample.rows.iloc[[0, 1, 4, 5]].reset_index(drop=True)
+    earlier = planned.sample.rows.iloc[[0, 1, 6, 7]].reset_index(drop=True)
     earlier["text"] += " Once."
     begun = replace(planned.sample, rows=earlier, texts=(), edition=1)
     data = planned.dataset, planned.table
     larger = plan_more(planned.spec, begun, *data, 5).sample
     assert larger.rows.head(4).equals(earlier)
-    assert larger.rows["text"].iloc[4:].tolist() == planned.sample.rows["text"].iloc[6:12].tolist()
+    assert larger.rows["text"].iloc[4:].tolist() == planned.sample.rows["text"].iloc[9:18].tolist()
     assert [text.skipped for text in larger.texts] == [None, "unswapped", None, None, None, None]
     assert larger.edition == 1
 

@@ -151,13 +151,13 @@ def _render_groups(now: Draft, table: Table) -> None:
     with fold:
         regrouped = grouping.render_grouping(now, now.z, "z")
         grouping.render_unknown(now, now.z.columns)
+    if regrouped != now.z:  # the contexts and cues were those of the old groups
+        now.z = regrouped.but(contexts=(), cues=None)
     with in_view if now.data.count or setup.likely_counts(now.dataset, now.data, now.z) else fold:
         _pick_count(now, table)
     guess = setup.likely_person(now.dataset, now.data, now.z)
     with in_view if guess or now.data.cluster is not None else fold:
         _pick_person(now, table, guess)
-    if regrouped != now.z:  # the contexts and cues were those of the old groups
-        now.z = regrouped.but(contexts=(), cues=None)
 
 
 def _pick_count(now: Draft, table: Table) -> None:
