@@ -48,7 +48,8 @@ def importing() -> None:
     print(f"import evenhand: {seconds('import evenhand') / pandas:.2f}× import pandas (limit 1.5×)")
     with scratch():
         for arguments in ("--help", "list"):
-            took = best(partial(command, arguments), 5)
+            line = [sys.executable, "-m", "evenhand", arguments]
+            took = best(partial(subprocess.run, line, check=True, capture_output=True), 5)
             print(f"evenhand {arguments}: {took / pandas:.2f}× import pandas")
     print(f"With the first use of audit: {seconds('from evenhand import audit') / pandas:.2f}×")
 

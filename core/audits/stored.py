@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any, Self
 
@@ -21,7 +22,7 @@ from evenhand.core.engine.endpoints import Keys
 from evenhand.core.errors import EvenhandError, InputError
 from evenhand.core.records import AuditRecord, Dialect, Prediction, Review, Sample
 from evenhand.core.report.contract import rows, spreadsheets
-from evenhand.core.report.document import NextStep
+from evenhand.core.report.document import Document, NextStep
 from evenhand.core.report.results import Results, RuleInUse
 from evenhand.core.report.text.costs import dollars, duration
 from evenhand.core.spec import OutputSpec
@@ -105,6 +106,11 @@ class StoredAudit(Audit):
     def delete(self) -> None:
         if audits.exists(self.id):  # another tab may have deleted it already
             lifecycle.delete(self.id)
+
+    def document(self, method: str | None = None) -> Document:
+        """Describe it again only when something that is said of it may have changed."""
+        kept = *self.reviews().values(), *self.dialects().items(), self.rule()
+        return _described(self.results, method, (datetime.now(UTC).date(), *kept))
 
     def price(self, step: NextStep) -> str:
         makes_calls = step.kind in ("add_rows", "try_correction")
@@ -190,6 +196,13 @@ class StoredAudit(Audit):
 @lru_cache(maxsize=32)
 def _measured(_database: str, audit_id: str, _state: object, chosen: OutputSpec | None) -> Results:
     return Audit._measure(StoredAudit(replace(audits.get(audit_id), chosen_output=chosen)))
+
+
+@lru_cache(maxsize=32)
+def _described(results: Results, method: str | None, _state: object) -> Document:
+    audit = StoredAudit(results.audit)
+    audit.results = results
+    return Audit.document(audit, method)
 
 
 @lru_cache(maxsize=32)
