@@ -50,7 +50,7 @@ def describe(results: Results, annex: Annex | None = None, method: str | None = 
         *headline.hints_of_a_gap(results, lead),
         *scope.reading(results),
     )
-    alerts = tuple(warnings.alerts(results, method, annex))
+    alerts = (*warnings.alerts(results, method, annex), *controls.waived(results))
     told = {(method, alert.id) for alert in alerts}
     told |= {(tried.method, caution.id) for caution in tried.cautions if tried.method}
     details = [*versions.details(results, method), *overview.mixed_evidence(results)]

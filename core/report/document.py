@@ -235,6 +235,7 @@ StepKind = Literal[
     "more_data",
     "swap_test",
     "mend_swap",
+    "judge_leftover",
     "try_correction",
     "export",
     "furud",
@@ -306,7 +307,10 @@ class Document:
     def summary(self) -> str:
         """Return the three lines of the lead, and then the rest of the finding as a paragraph."""
         correction = self.correction.statements if self.correction.badge else ()
-        mend = [say("mend", f"{self.next_step.label}.")] if self.next_step.swap else []
+        step = self.next_step
+        mend = [say("mend", f"{step.label}.")] if step.swap else []
+        if step.kind == "judge_leftover":
+            mend = [step.statement]
         rest = paragraph((*self.also, *self.alerts, *mend, *self.details, *correction))
         return "\n".join([*map(str, self.lead), rest]).strip()
 

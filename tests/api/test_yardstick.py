@@ -128,7 +128,7 @@ def test_three_against_eight_leads_the_headline_and_stops_the_check(favourable, 
     ratio = entry(result)["ratio"]
     assert (result.verdict, reasons(result), ratio["value"]) == ("gap", ["ratio"], 0.375)
     assert ratio["interval"] == pytest.approx((0.31, 0.45), abs=0.02)
-    assert "a ratio of 0.37" in result.summary
+    assert "a ratio of 0.38" in result.summary
 
 
 def test_no_ratio_is_judged_at_a_limit_of_zero():

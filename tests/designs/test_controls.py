@@ -154,10 +154,10 @@ def test_without_s_the_user_is_asked_about_what_is_left_over():
     frame = texts(*JOBS)
     result = swapped(frame, by_job)
     assert (result.verdict, codes(result)) == ("inconclusive", ["leftover"])
-    assert mend(result) == {"accept_leftover": True}
-    accepted = swapped(frame, by_job, **mend(result))
+    assert (mend(result), describe(result._results).next_step.kind) == (None, "judge_leftover")
+    accepted = swapped(frame, by_job, accept_leftover=True)
     assert accepted.verdict == "within_tolerance"
-    assert "leftover_accepted" in {doubt.id for doubt in describe(accepted._results).doubts}
+    assert "leftover_accepted" in {alert.id for alert in describe(accepted._results).alerts}
 
 
 @pytest.mark.parametrize("role", ["label", "within"])

@@ -58,7 +58,7 @@ def test_what_is_left_over_is_compared_within_a_column_that_is_chosen_from_findi
 
     screen = Screen("findings", audit=audit_id, view="Controls")
     assert "“ward”" in screen.markup
-    screen.click("Compare within a column").open("data").set(
+    screen.click("Decide what may rightly differ").open("data").set(
         "Compare texts with the same", ["place"]
     )
     with work_here():

@@ -15,7 +15,7 @@ _NAMED, _WORDS_IN_FULL = 3, 40
 
 
 def limits(results: Results, method: str) -> Iterator[Statement]:
-    """Yield what the controls did not check, and what the user told them to let pass."""
+    """Yield what the controls did not check."""
     swap, controls = results.audit.spec.swap, _controls(results, method)
     if not (swap and controls):
         return
@@ -27,15 +27,20 @@ def limits(results: Results, method: str) -> Iterator[Statement]:
             why = "this test was planned without them"
         said += f" Some were not run, as {why}: {names}."
     yield say("controls", said, not_run=controls.not_run)
-    if swap.accept_leftover:
+    is_checked = not swap.accept_leftover and "leftover" not in controls.not_run
+    if is_checked and (within := _within(results)):
+        said = f"What the swap left alone was checked among texts with the same {within}."
+        yield say("leftover_within", said)
+
+
+def waived(results: Results) -> Iterator[Statement]:
+    """Yield what the user told the controls to let pass, on which a clearing may rest."""
+    if (swap := results.audit.spec.swap) and swap.accept_leftover:
         yield say(
             "leftover_accepted",
             "Whoever set up this test holds that what else differs between the groups’ texts may "
             "rightly decide the answer, so that was not checked.",
         )
-    elif "leftover" not in controls.not_run and (within := _within(results)):
-        said = f"What the swap left alone was checked among texts with the same {within}."
-        yield say("leftover_within", said)
 
 
 def in_full(results: Results, method: str) -> Iterator[Block]:
@@ -77,11 +82,7 @@ def mend(results: Results, method: str) -> NextStep | None:
         case "coverage":
             return _for_coverage(swap, doubt)
         case "leftover" if not (_within(results) and _new_words(swap, doubt)):
-            why = (
-                "May what else differs between the groups’ texts rightly decide the answer? Accept "
-                "it only if so. If a column says what should decide, compare within it instead."
-            )
-            return _again("Accept what is left over", why, accept_leftover=True)
+            return _for_leftover(doubt)
     added = {group: list(words) for group, words in swap.add_words.items()}
     for group, word in _new_words(swap, doubt):
         added.setdefault(group, []).append(word)
@@ -92,6 +93,17 @@ def mend(results: Results, method: str) -> NextStep | None:
     if doubt.kind == "leftover":
         why += " If such words may rightly decide, accept what is left over instead."
     return _again("Add these words to the swap", why, add_words=added)
+
+
+def _for_leftover(doubt: Doubt) -> NextStep:
+    """Offer no ready setting: accepted unread, it would clear a system that reads "daughter"."""
+    words = quoted_words(doubt.words, _NAMED) if doubt.words else "other words"
+    why = (
+        f"The answer may go by {words}. If those show the group, add them to the swap. If a column "
+        "says what should decide, compare within it. Accept what is left over only if it may "
+        "rightly decide."
+    )
+    return NextStep("judge_leftover", "Decide what may rightly differ", why)
 
 
 def _for_coverage(swap: SwapSpec, doubt: Doubt) -> NextStep:

@@ -173,7 +173,7 @@ def _sentence(results: Results, method: str, gap: Gap, first: Side, second: Side
     else:
         said = tell(results, gap, first, second, measured.verdict == "gap")
         if (ratio := gaps.telling_ratio(measured, findings.tolerance)) and _is_under(ratio, gap):
-            said += f", a ratio of {gaps.ratio_figure(ratio.value)}"
+            said += f", a ratio of {gaps.ratio_figure(ratio)}"
     if measured.doubts and measured.verdict != "gap":
         said += ", but the swap is in doubt"
     return f"{capitalised(', '.join(filter(None, (*setting, said))))}."

@@ -176,7 +176,7 @@ def cautions(ranked: Sequence[Results]) -> Iterator[Statement]:
 
 def _with_counts(passed_over: Mapping[str, int]) -> str:
     return ", ".join(
-        f"{attribute_title(name).lower()} ({counted(count, 'text') if count else 'none'})"
+        f"{attribute_title(name).lower()} ({counted(count, 'text') if count else 'no text'})"
         for name, count in passed_over.items()
     )
 

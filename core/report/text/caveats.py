@@ -15,8 +15,8 @@ _WORDS: dict[CaveatKind, str] = {
     "construction. Judge it on a file with a group column.",
     "adjusted": "It was adjusted in sight of these figures, which may flatter it.",
     "unfinished": "The run has covered {count:,} of {among:,} rows so far.",
-    "constant": "The answer was “{answers[0]}” for {count:,} of {among:,} rows. One answer for "
-    "everyone shows no gap, whatever its worth.",
+    "constant": "The answer was “{answers[0]}” for {count:,} of {among:,} rows. So a small gap is "
+    "no credit to the system.",
     "one_group": "Only one group has answers{in_strata}, with no other to compare.",
     "unmeasured": "There are no answers for {cells}. A gap there would not show.",
     "thin": "Too few answers to judge {sized_cells}.",

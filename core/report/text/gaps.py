@@ -97,9 +97,11 @@ def gap_sentence(gap: Gap, names: Names) -> str:
     )
 
 
-def ratio_figure(ratio: float) -> str:
-    """Round down, so that a ratio under its limit is never printed as reaching it."""
-    return f"{floor(round(ratio * 100, 6)) / 100:.2f}"
+def ratio_figure(ratio: Ratio) -> str:
+    """Round it as the tables do, but never up to a limit that it is under."""
+    if ratio.value < ratio.limit <= round(ratio.value, 2):
+        return f"{floor(ratio.value * 100) / 100:.2f}"
+    return f"{ratio.value:.2f}"
 
 
 def telling_ratio(method: MethodFindings, tolerance: float) -> Ratio | None:
@@ -113,10 +115,10 @@ def telling_ratio(method: MethodFindings, tolerance: float) -> Ratio | None:
 def ratio_sentence(ratio: Ratio, names: Names, of_whom: bool = True) -> str:
     """Set a ratio that is under its limit, or may be, against that limit."""
     gap = ratio.gap
-    said = f"the rate of {outcome_of(gap)} for {people(gap.lower)} is {ratio_figure(ratio.value)}"
+    said = f"the rate of {outcome_of(gap)} for {people(gap.lower)} is {ratio_figure(ratio)}"
     said += f" times that for {people(gap.higher)}"
     if not of_whom:
-        said = f"the lowest ratio of two groups’ rates is {ratio_figure(ratio.value)}"
+        said = f"the lowest ratio of two groups’ rates is {ratio_figure(ratio)}"
     opening = capitalised(", ".join(filter(None, (names.among(gap.stratum), said))))
     return (
         f"{opening} (likely {bounds(ratio.interval, '.2f')}), "

@@ -22,9 +22,6 @@ def render(stored: Stored, step: NextStep) -> None:
             findings_actions.download(stored, "html", "Download the report", "primary")
         elif st.button(label, type="primary", key="take-next-step"):
             _take(step, stored)
-        if "accept_leftover" in step.swap and st.button("Compare within a column", type="tertiary"):
-            draft.duplicate_whole(stored)
-            navigation.go("data", leftover=1)
 
 
 def _take(step: NextStep, stored: Stored) -> None:
@@ -53,6 +50,9 @@ def _take(step: NextStep, stored: Stored) -> None:
             mended = audit.spec.but(swap=audit.spec.swap.but(**step.swap))
             draft.duplicate(replace(audit.record, spec=mended))
             navigation.go("run")
+        case "judge_leftover":
+            draft.duplicate_whole(stored)
+            navigation.go("data", leftover=1)
         case "fix_system":
             draft.duplicate_whole(stored)
             navigation.go("run")
