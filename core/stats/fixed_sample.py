@@ -77,9 +77,8 @@ def measure(
         )
         if len(z_columns) > 1 and (interval := methods[name].interval):
             subgroup = find_subgroup(answers, z_columns, reading.graded, seed)
-            if (
-                subgroup and subgroup.gap.interval[1] >= interval[0]
-            ):  # or a larger gap lies elsewhere
+            # Otherwise a larger gap lies elsewhere.
+            if subgroup and subgroup.gap.interval[1] >= interval[0]:
                 methods[name] = replace(methods[name], subgroup=subgroup)
     return Findings(
         methods=methods,

@@ -155,12 +155,6 @@ def better_rival_sentence(rivals: Sequence[Rival]) -> str | None:
     return f"A simpler correction, “{RIVAL_TITLES[best.name]}”, {how} than FuRud’s rule does{but}."
 
 
-def evenness_sentence(evaluation: Evaluation) -> str:
-    """Whether the rule evens out the classes. Blank where they cannot be compared."""
-    evenness = _evenness(evaluation)
-    return evenness and f"With a FuRud rule, {evenness}"
-
-
 def class_sentence(evaluation: Evaluation, name: str) -> str:
     if evaluation.before.class_accuracy[name] is None:
         return "No rows to judge by"

@@ -161,33 +161,35 @@ def _render_groups(now: Draft, table: Table) -> None:
 
 
 def _pick_count(now: Draft, table: Table) -> None:
-    def choose(column: str | None) -> None:
-        now.data = now.data.but(count=column)
-
-    st.selectbox(
-        LABELS["data.count"],
-        ["", *table.frame.columns],
-        index=None,
-        format_func=lambda column: column or "Nothing: each row is one person",
-        placeholder="None",
-        help="Only for a table of counts: it says how many people each row stands for.",
-        **fields.bound("count", now.data.count, choose),
-    )
+    tip = "Only for a table of counts: it says how many people each row stands for."
+    _pick_or_refuse(now, table, "count", now.data.count, "each row is one person", tip)
 
 
 def _pick_person(now: Draft, table: Table, guess: str | None) -> None:
-    def choose(column: str | None) -> None:
-        now.data = now.data.but(cluster=column)
+    tip = (
+        "If one person has several rows, the column that those rows share, such as an "
+        "author’s id. Many rows from few people are less evidence than they seem."
+    )
+    column = guess if now.data.cluster is None else now.data.cluster
+    _pick_or_refuse(now, table, "cluster", column, "every row is another person", tip)
+
+
+def _pick_or_refuse(
+    now: Draft, table: Table, role: str, column: str | None, if_refused: str, tip: str
+) -> None:
+    """Offer a column for a role that is otherwise guessed. A blank one turns the guess off."""
+
+    def choose(chosen: str | None) -> None:
+        now.data = now.data.but(**{role: chosen})
 
     st.selectbox(
-        LABELS["data.cluster"],
+        LABELS[f"data.{role}"],
         ["", *table.frame.columns],
         index=None,
-        format_func=lambda column: column or "Nothing: every row is another person",
+        format_func=lambda name: name or f"Nothing: {if_refused}",
         placeholder="None",
-        help="If one person has several rows, the column that those rows share, such as an "
-        "author’s id. Many rows from few people are less evidence than they seem.",
-        **fields.bound("cluster", guess if now.data.cluster is None else now.data.cluster, choose),
+        help=tip,
+        **fields.bound(role, column, choose),
     )
 
 
