@@ -22,7 +22,7 @@ from evenhand.core.records import (
 )
 from evenhand.core.spec import AuditSpec, OutputSpec
 from evenhand.db.calls import PRIVATE
-from evenhand.db.engine import erase_deleted, reading, writing
+from evenhand.db.engine import erase_deleted, insert, reading, writing
 from evenhand.db.schema import audit_rows, audits, calls, datasets, predictions
 
 _TEXTS = TypeAdapter(tuple[TextRead, ...])
@@ -48,6 +48,14 @@ def add(
         connection.execute(sa.insert(audits), line(audit, sample, strata))
         connection.execute(sa.insert(audit_rows), row_lines(audit.id, sample))
     return audit.id
+
+
+def add_job(job: AuditRecord) -> None:
+    """Store a follow-up's job, unless it is there. It has no rows, and samples as its parent."""
+    with writing() as connection:
+        settings = {"spec": job.spec.model_dump(mode="json"), **_chosen(None)}
+        values = vars(job) | settings | {"sampling": _sampling(connection, job.payer)}
+        connection.execute(insert(connection, audits).on_conflict_do_nothing(), values)
 
 
 def line(audit: AuditRecord, sample: Sample, strata: tuple[str, ...]) -> dict[str, Any]:
@@ -165,9 +173,9 @@ def settle(audit: AuditRecord, rows: int) -> None:
 
 
 def spent(audit: AuditRecord) -> float:
-    """Dollars that count towards its cap. The audits of a scan share one."""
+    """Dollars that count towards its cap. Its follow-ups share it, as do a scan's audits."""
     scan = audit.spec.scan_id
-    which = audits.c.spec["swap"]["scan"].as_string() == scan if scan else audits.c.id == audit.id
+    which = audits.c.spec["swap"]["scan"].as_string() == scan if scan else _with_jobs(audit.payer)
     with reading() as connection:
         return connection.scalar(sa.select(sa.func.sum(audits.c.cost)).where(which)) or 0.0
 
@@ -223,8 +231,12 @@ def delete(audit: AuditRecord) -> None:
     with writing() as connection:
         trials = connection.scalars(typed).all()
         connection.execute(sa.delete(calls).where(is_private | calls.c.payer.in_(trials)))
-        connection.execute(sa.delete(audits).where(audits.c.id.in_([audit.id, *trials])))
+        connection.execute(sa.delete(audits).where(_with_jobs(audit.id) | audits.c.id.in_(trials)))
     erase_deleted()
+
+
+def _with_jobs(audit_id: str) -> sa.ColumnElement[bool]:
+    return (audits.c.id == audit_id) | (audits.c.parent == audit_id)
 
 
 def _is_this_run(audit: AuditRecord) -> sa.ColumnElement[bool]:

@@ -89,10 +89,15 @@ def line(audit: AuditRecord, call: StoredCall, *, brought: bool = False) -> dict
     scope = (
         {"imported": PRIVATE, "example": EXAMPLE}.get(audit.origin, SHARED) if brought else SHARED
     )
-    is_recheck = audit.trial and audit.reuse == "none"
+    is_recheck = audit.trial and not audit.parent and audit.reuse == "none"
     if is_recheck or (system and system.is_function and call.model == system.identity):
         scope = PRIVATE
-    return {"dataset": audit.dataset, "payer": audit.id, "scope": scope, **_CALL.dump_python(call)}
+    return {
+        "dataset": audit.dataset,
+        "payer": audit.payer,
+        "scope": scope,
+        **_CALL.dump_python(call),
+    }
 
 
 def stored(audit: AuditRecord, keys: Collection[str]) -> tuple[StoredCall, ...]:
@@ -144,14 +149,19 @@ def _usable(audit: AuditRecord, keys: Sequence[str]) -> dict[str, Line]:
 
     def rank(line: Line) -> tuple[bool, bool, timedelta, bool]:
         age = audit.created - line.created
-        return line.payer != audit.id, age < timedelta(0), abs(age), line.dataset != audit.dataset
+        return (
+            line.payer != audit.payer,
+            age < timedelta(0),
+            abs(age),
+            line.dataset != audit.dataset,
+        )
 
     return {line.key: line for line in sorted(_lines(audit, keys), key=rank, reverse=True)}
 
 
 def _lines(audit: AuditRecord, keys: Sequence[str]) -> Iterator[Line]:
     """Yields every reply that may serve this audit. The audits of a scan count as one."""
-    is_shared, is_own = calls.c.scope == SHARED, calls.c.payer == audit.id
+    is_shared, is_own = calls.c.scope == SHARED, calls.c.payer == audit.payer
     if scan := audit.spec.scan_id:
         in_scan = audits.c.spec["swap"]["scan"].as_string() == scan
         is_own |= is_shared & sa.exists().where(audits.c.id == calls.c.payer, in_scan)

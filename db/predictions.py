@@ -104,7 +104,7 @@ def in_full(
         }
 
 
-def forget_failures(audit: AuditRecord) -> int:
+def forget_failures(audit: AuditRecord, failed_calls: Collection[str] = ()) -> int:
     """Remove failed predictions and the replies that failed them, so that both are asked anew."""
     failed = predictions.c.audit == audit.id, predictions.c.failure.is_not(None)
     with writing() as connection:
@@ -112,7 +112,7 @@ def forget_failures(audit: AuditRecord) -> int:
             sa.delete(predictions).where(*failed).returning(predictions.c.steps)
         ).all()
         keys = {step["call"] for steps in removed for step in steps if step["failure"]}
-        calls.forget(connection, audit, keys)
+        calls.forget(connection, audit, {*keys, *failed_calls})
     return len(removed)
 
 

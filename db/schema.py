@@ -66,6 +66,17 @@ audits = sa.Table(
     sa.Column("oldest_reply", Moment),
     sa.Column("reuse", sa.Text, nullable=False, server_default="pinned"),
     sa.Column("chosen_output", sa.JSON(none_as_null=True)),
+    sa.Column("parent", sa.Text),  # of a follow-up's job
+)
+
+follow_ups = sa.Table(
+    "follow_ups",
+    metadata,
+    _owner("audit", primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),
+    _required("settings", sa.JSON),
+    sa.Column("outcome", sa.JSON(none_as_null=True)),
+    _required("basis", sa.Text),
 )
 
 audit_rows = sa.Table(

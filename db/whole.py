@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import sqlalchemy as sa
 
 from evenhand.core.records import WholeAudit
-from evenhand.db import audits, calls, datasets, predictions, reviews, rules, schema
+from evenhand.db import audits, calls, datasets, follow_ups, predictions, reviews, rules, schema
 from evenhand.db.engine import insert, writing
 
 
@@ -22,11 +22,12 @@ def read(audit_id: str) -> WholeAudit:
         calls=calls.stored(audit, used),
         reviews=tuple(reviews.of(audit_id).values()),
         rules=tuple(rules.of(audit.dataset, audit_id)),
+        follow_ups=tuple(follow_ups.of(audit_id).values()),
     )
 
 
 def add(wholes: Sequence[WholeAudit]) -> None:
-    """All or none. A call or an audit that is stored already stays as it is."""
+    """All or none. A call or an audit that is stored already stays, but gains follow-ups."""
     with writing() as connection:
         for whole in wholes:
             _add(connection, whole)
@@ -49,3 +50,5 @@ def _add(connection: sa.Connection, whole: WholeAudit) -> None:
     for table, values in lines.items():
         if values:
             connection.execute(insert(connection, table).on_conflict_do_nothing(), values)
+    for follow_up in whole.follow_ups:
+        follow_ups.put(connection, audit.id, follow_up)

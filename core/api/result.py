@@ -1,5 +1,6 @@
 """`Result`: Python's face of an audit that is held in memory."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from os import PathLike, fspath
@@ -15,8 +16,10 @@ from evenhand.core.api.frames import GivenFrame
 from evenhand.core.api.furud import FittedRule, fitted_on
 from evenhand.core.api.running import Runner
 from evenhand.core.api.systems import AnySystem
+from evenhand.core.audits.credentials import own_code_of
 from evenhand.core.audits.handle import MemoryAudit
 from evenhand.core.audits.planning import Plan, plan_more
+from evenhand.core.audits.procedures import require_finished
 from evenhand.core.audits.recheck import require_unchanged
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.furud.rule import Rule
@@ -237,6 +240,28 @@ class Result:
     @property
     def _results(self) -> Results:
         return self._audit.results
+
+    def _follow_up(
+        self, name: str, settings: Mapping[str, Any], spending_cap: float | None = None
+    ) -> None:
+        """Carry one out. That of a stored audit is stored too, and runs in the worker."""
+        require_finished(self._audit)
+        if not self._is_stored:
+            self._runner.follow_up(self._audit, name, settings, spending_cap)
+            return
+        from evenhand.core.audits.follow_ups import StoredFollowUp
+        from evenhand.core.audits.stored import StoredAudit
+
+        stored = StoredAudit.load(self.id)
+        follow_up = StoredFollowUp(stored, name)
+        follow_up.start(settings, own_code_of(stored.record), spending_cap)
+        try:
+            job = follow_up.wait()
+        finally:
+            follow_up.stop()
+        if job and job.status != "finished":
+            raise RunError(job.message or "It was stopped.")
+        self._audit.keep(stored.follow_ups()[name])
 
     def _figures(self, method: str | None) -> dict[str, Figure]:
         """Return them with the one that answers the audit's question first."""

@@ -1,22 +1,36 @@
 """Run a plan in this process, with a progress bar, and keep what Ctrl-C interrupts."""
 
+import asyncio
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Never
 
 from tqdm import tqdm
 
 from evenhand.core.audits import credentials
-from evenhand.core.audits.planning import Plan
+from evenhand.core.audits.handle import MemoryAudit
+from evenhand.core.audits.planning import Plan, plan_more
+from evenhand.core.audits.procedures import carry_out
+from evenhand.core.audits.recheck import require_unchanged
 from evenhand.core.engine.endpoints import Endpoints, Keys
+from evenhand.core.engine.job import Job
 from evenhand.core.engine.run import Run
 from evenhand.core.engine.store import MemoryStore, Predictions
 from evenhand.core.errors import EvenhandError, InputError, RunError
-from evenhand.core.records import AuditRecord, Dialect, Status, StoredCall, WholeAudit
+from evenhand.core.records import (
+    AuditRecord,
+    Case,
+    Dialect,
+    Prediction,
+    Status,
+    StoredCall,
+    WholeAudit,
+)
 from evenhand.core.systems.function import Caller, Function, import_function
+from evenhand.core.systems.loops import background_loop
 
 _SECONDS_A_LOOK = 0.1
 
@@ -60,9 +74,44 @@ class Runner:
             audit = replace(audit, oldest_reply=min(older, default=None))
         elif audit.reuse == "pinned" and planned.spec.scan_id:
             self._scan_calls |= {call.key: call for call in calls if not call.reply.failure}
-        return WholeAudit(
-            audit, planned.dataset, planned.table, sample, planned.strata, made, calls, (), ()
-        )
+        data = planned.dataset, planned.table, sample, planned.strata
+        return WholeAudit(audit, *data, made, calls, (), (), earlier.follow_ups if earlier else ())
+
+    def follow_up(
+        self, audit: MemoryAudit, name: str, settings: Mapping[str, Any], spending_cap: float | None
+    ) -> None:
+        """Adds its outcome to the audit. Whatever ends it, the audit keeps the replies."""
+        whole = audit.whole
+        spec = whole.audit.spec.but(spending_cap=spending_cap or whole.audit.spec.spending_cap)
+        if not spec.is_live:
+            audit.keep(carry_out(audit, name, settings, lambda *_: [], lambda _: None))
+            return
+        planned = plan_more(spec, whole.sample, whole.dataset, whole.table, None)
+        require_unchanged(planned, whole.sample, whole.predictions, self.answers_to)
+        store = MemoryStore(self.spent, replace(whole, predictions={}), self._offered(whole.audit))
+        keys = credentials.secrets_of(spec, self.keys)
+        run, loop = Run(planned.job(), store, self._open(planned), keys), background_loop("engine")
+        bar = self._bar(unit=" calls")
+
+        def send(job: Job, method: str, cases: Sequence[Case]) -> list[Prediction]:
+            asking = asyncio.run_coroutine_threadsafe(run.answers(job, method, cases), loop)
+            try:
+                while not wait([asking], _SECONDS_A_LOOK).done:
+                    bar.update(store.sent - whole.audit.calls_sent - bar.n)
+            except KeyboardInterrupt:
+                run.halted = True
+                wait([asking])
+                raise
+            return asking.result()
+
+        try:
+            audit.keep(carry_out(audit, name, settings, send, bar.set_description_str))
+        finally:
+            bar.close()
+            asyncio.run_coroutine_threadsafe(run.close(), loop).result()
+            calls = {call.key: call for call in whole.calls} | store.calls
+            audit.whole = replace(audit.whole, calls=tuple(calls.values()))
+            self.spent = store.spent
 
     def answers_to(self, planned: Plan) -> Predictions:
         ended = self.run(planned)
@@ -112,14 +161,16 @@ class Runner:
             self._endpoints = Endpoints(self._caller, self.dialects.__setitem__)
         return self._endpoints
 
-    def _follow(self, working: Future[int], store: MemoryStore, planned: Plan) -> None:
+    def _bar(self, **options: Any) -> "tqdm[Never]":
         is_watched = sys.stderr.isatty() or "ipykernel" in sys.modules
-        with tqdm(
+        is_shown = is_watched if self.progress is None else self.progress
+        return tqdm(leave=False, disable=not is_shown, **options)
+
+    def _follow(self, working: Future[int], store: MemoryStore, planned: Plan) -> None:
+        with self._bar(
             desc=planned.spec.z_name if planned.spec.swap else None,
             total=len(planned.sample.rows) * len(planned.spec.methods),
             unit=" answers",
-            leave=False,
-            disable=not (is_watched if self.progress is None else self.progress),
         ) as bar:
             while not wait([working], _SECONDS_A_LOOK).done:
                 message, share = store.waiting_for

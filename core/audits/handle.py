@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import itemgetter
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import pandas as pd
 
@@ -17,11 +17,13 @@ from evenhand.core.audits.corrections.extract import Extracted, extract
 from evenhand.core.designs import design_of
 from evenhand.core.designs.base import Predictions
 from evenhand.core.engine import unreadable
+from evenhand.core.engine.job import Job, columns_read
 from evenhand.core.furud.rule import Rule
 from evenhand.core.records import (
     OUTCOME_COLUMNS,
     AuditRecord,
     Dialect,
+    FollowUp,
     Prediction,
     Review,
     Sample,
@@ -39,6 +41,8 @@ from evenhand.core.report.results import Annex, Results, RuleInUse
 from evenhand.core.spec import AuditSpec
 from evenhand.core.stats.findings import Findings
 from evenhand.core.stats.reading import Reading
+
+T = TypeVar("T")
 
 
 class Audit(ABC):
@@ -87,9 +91,25 @@ class Audit(ABC):
         """Describe it, leading with the baseline's answers or with those of `method`."""
         reviews = list(self.reviews().values())
         annex = Annex(
-            self.predictions_for, self.dialects(), reviews, self.rule(), self.why_unread()
+            self.predictions_for,
+            self.dialects(),
+            reviews,
+            self.rule(),
+            self.why_unread(),
+            self.outcome,
         )
         return describe(self.results, annex, method)
+
+    def outcome(self, name: str, kind: type[T]) -> T | None:
+        """Return what a follow-up found, unless the rows or their reading have changed since."""
+        follow_up = self.follow_ups().get(name)
+        return follow_up.outcome_for(self.record, kind) if follow_up else None
+
+    def job(self) -> Job:
+        """Return what the engine needs to ask as this audit does."""
+        spec, sample = self.record.spec, self._sample()
+        columns = columns_read(spec, self.frame())
+        return Job(spec, self._strata(), sample.demonstrations, columns, sample.cells)
 
     def to_dict(self) -> dict[str, Any]:
         return audit_json(self.results, self.document())
@@ -130,19 +150,19 @@ class Audit(ABC):
 
     def row_records(self) -> Iterator[rows.Record]:
         """Yield each audited row with its answers, steps and reviews."""
-        return rows.records(self.results, self._frame(), self._predictions(), self.reviews())
+        return rows.records(self.results, self.frame(), self._predictions(), self.reviews())
 
     def row_lines(self) -> list[list[Any]]:
         """Return a header and then the rows, for a spreadsheet."""
-        return list(rows.flatten(self.row_records(), self.results, list(self._frame().columns)))
+        return list(rows.flatten(self.row_records(), self.results, list(self.frame().columns)))
 
     def _measure(self) -> Results:
         record, sample, notes = self.record, self._sample(), self._notes()
         if not record.spec.is_live:
-            return measuring.of_columns(record, sample, self._frame(), notes)
+            return measuring.of_columns(record, sample, self.frame(), notes)
         design = design_of(record.spec, sample)
         has_cells = design.reads_file and not record.trial  # a typed text has none
-        frame = self._frame() if has_cells else None
+        frame = self.frame() if has_cells else None
         steps = self._predictions(design.reads_steps_of) if design.reads_steps_of else None
         return measuring.of_answers(record, sample, self._answers(), notes, frame, steps)
 
@@ -162,6 +182,9 @@ class Audit(ABC):
     def rule(self) -> RuleInUse | None: ...
 
     @abstractmethod
+    def follow_ups(self) -> dict[str, FollowUp]: ...
+
+    @abstractmethod
     def dialects(self) -> Mapping[str, Dialect]: ...
 
     @abstractmethod
@@ -171,7 +194,7 @@ class Audit(ABC):
     def _strata(self) -> tuple[str, ...]: ...
 
     @abstractmethod
-    def _frame(self) -> pd.DataFrame: ...
+    def frame(self) -> pd.DataFrame: ...
 
     @abstractmethod
     def _notes(self) -> tuple[str, ...]: ...
@@ -199,6 +222,10 @@ class MemoryAudit(Audit):
     def as_begun(self) -> Self:
         return replace(self, whole=replace(self.whole, audit=self.record.as_begun))
 
+    def keep(self, follow_up: FollowUp) -> None:
+        follow_ups = self.follow_ups() | {follow_up.name: follow_up}
+        self.whole = replace(self.whole, follow_ups=tuple(follow_ups.values()))
+
     def predictions_for(self, row: int) -> dict[str, Prediction]:
         made = self.whole.predictions
         return {name: made[name, row] for name in self.spec.methods if (name, row) in made}
@@ -209,6 +236,9 @@ class MemoryAudit(Audit):
     def rule(self) -> RuleInUse | None:
         return self.rule_in_use
 
+    def follow_ups(self) -> dict[str, FollowUp]:
+        return {follow_up.name: follow_up for follow_up in self.whole.follow_ups}
+
     def dialects(self) -> Mapping[str, Dialect]:
         return self.probed
 
@@ -218,7 +248,7 @@ class MemoryAudit(Audit):
     def _strata(self) -> tuple[str, ...]:
         return self.whole.strata
 
-    def _frame(self) -> pd.DataFrame:
+    def frame(self) -> pd.DataFrame:
         return self.whole.table.frame
 
     def _notes(self) -> tuple[str, ...]:

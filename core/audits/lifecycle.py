@@ -154,11 +154,22 @@ def extension(audit_id: str, rows: int | str | None, methods: Sequence[str]) -> 
 def extend(audit_id: str, larger: Plan, keys: Keys | None = None) -> None:
     """Raises `SystemChanged`, and adds nothing, if the system answers otherwise than it did."""
     keys = credentials.for_worker(larger.spec, keys)
-    sample = audits.sample(audit_id)
-    stored = predictions.answers(audit_id, sample.rows.index.tolist())
-    require_unchanged(larger, sample, stored, partial(_answers_to, keys=keys))
+    recheck(audit_id, larger, keys)
     audits.extend(audit_id, larger.spec, larger.sample, larger.strata)
     _start(audits.get(audit_id), larger.spec, keys)
+
+
+def recheck(audit_id: str, planned: Plan, keys: Keys) -> None:
+    """Raises `SystemChanged` if the system answers this audit's rows otherwise than it did."""
+    sample = audits.sample(audit_id)
+    stored = predictions.answers(audit_id, sample.rows.index.tolist())
+    require_unchanged(planned, sample, stored, partial(_answers_to, keys=keys))
+
+
+def wait_for(audit_id: str) -> AuditRecord:
+    while (audit := current(audit_id)).active:
+        time.sleep(_POLL_SECONDS)
+    return audit
 
 
 def progress(audit_id: str) -> Progress:
@@ -175,9 +186,7 @@ def delete(audit_id: str) -> None:
 def _answers_to(planned: Plan, keys: Keys) -> Predictions:
     """Runs a trial in the worker, which alone may have the system's key, and waits for it."""
     trial_id = submit(planned, keys, trial=True)
-    while (trial := current(trial_id)).active:
-        time.sleep(_POLL_SECONDS)
-    if trial.status != "finished":
+    if (trial := wait_for(trial_id)).status != "finished":
         raise RunError(f"The system could not be asked, so nothing was added. {trial.message}")
     return predictions.answers(trial_id, planned.sample.rows.index.tolist())
 
@@ -189,11 +198,15 @@ def _start(audit: AuditRecord, spec: AuditSpec, keys: Keys) -> None:
     some = audits.cases(audit.id, range(0, audit.rows, -(-audit.rows // WALKED_ROWS)))
     # Before a worker is started, so that it skips the chunks that it recovers from the last run.
     audits.begin_run(audit.id, walk(audit, job_of(audit), some).calls, spec)
+    hand_to_worker(audit.id, keys)
+
+
+def hand_to_worker(audit_id: str, keys: Keys) -> None:
     try:
         worker_socket.ensure_one()
-        which = {"audit": audit.id, "run": audits.get(audit.id).run}
+        which = {"audit": audit_id, "run": audits.get(audit_id).run}
         worker_socket.tell({**which, "keys": dict(keys)})
         if not worker_socket.tell({**which, "enqueue": True}, every=False):
             raise RunError("The worker stopped before it took the audit.")
     except RunError as error:
-        audits.report(audits.get(audit.id), "paused", str(error))
+        audits.report(audits.get(audit_id), "paused", str(error))

@@ -20,13 +20,13 @@ from evenhand.core.data.wording import listed, quoted
 from evenhand.core.designs.base import Predictions
 from evenhand.core.engine.endpoints import Keys
 from evenhand.core.errors import EvenhandError, InputError
-from evenhand.core.records import AuditRecord, Dialect, Prediction, Review, Sample
+from evenhand.core.records import AuditRecord, Dialect, FollowUp, Prediction, Review, Sample
 from evenhand.core.report.contract import rows, spreadsheets
 from evenhand.core.report.document import Document, NextStep
 from evenhand.core.report.results import Results, RuleInUse
 from evenhand.core.report.text.costs import dollars, duration
 from evenhand.core.spec import OutputSpec
-from evenhand.db import audits, calls, predictions, reviews, whole
+from evenhand.db import audits, calls, follow_ups, predictions, reviews, whole
 from evenhand.db.home import database_url
 
 prompt_of = calls.request
@@ -110,7 +110,8 @@ class StoredAudit(Audit):
     def document(self, method: str | None = None) -> Document:
         """Describe it again only when something that is said of it may have changed."""
         kept = *self.reviews().values(), *self.dialects().items(), self.rule()
-        return _described(self.results, method, (datetime.now(UTC).date(), *kept))
+        state = datetime.now(UTC).date(), repr(self.follow_ups()), *kept
+        return _described(self.results, method, state)
 
     def price(self, step: NextStep) -> str:
         makes_calls = step.kind in ("add_rows", "try_correction")
@@ -156,6 +157,9 @@ class StoredAudit(Audit):
         assert isinstance(kept.source, furud.AuditSource)
         return RuleInUse(kept.source.method, furud.assess(kept.source, kept.settings, kept.rule))
 
+    def follow_ups(self) -> dict[str, FollowUp]:
+        return follow_ups.of(self.id)
+
     def dialects(self) -> Mapping[str, Dialect]:
         return calls.dialects_of(self.record.spec)
 
@@ -180,7 +184,7 @@ class StoredAudit(Audit):
     def _strata(self) -> tuple[str, ...]:
         return audits.setting(self.id)[0]
 
-    def _frame(self) -> pd.DataFrame:
+    def frame(self) -> pd.DataFrame:
         return datasets.table(self.record.dataset).frame
 
     def _notes(self) -> tuple[str, ...]:

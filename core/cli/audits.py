@@ -21,6 +21,7 @@ from evenhand.core.cli.estimates import (
     takes,
 )
 from evenhand.core.cli.findings import conclude, follow, gate_option, print_findings
+from evenhand.core.cli.follow_up import spending_cap_option
 from evenhand.core.cli.output import PATH, json_option, print_json, say, tell
 from evenhand.core.report.text.reach import power_sentences
 
@@ -73,11 +74,7 @@ def stop(audit_id: str) -> None:
 @json_option
 @gate_option
 @click.option("--retry-failed", is_flag=True, help="Ask again for the rows that failed.")
-@click.option(
-    "--spending-cap",
-    type=click.FloatRange(0, min_open=True),
-    help="A new spending cap, in dollars.",
-)
+@spending_cap_option
 def resume(
     audit_id: str, as_json: bool, fail_on_gap: bool, retry_failed: bool, spending_cap: float | None
 ) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from evenhand.core.audits.follow_ups import open_run
 from evenhand.core.cli.key_options import key_for_option, read_keys
 from evenhand.core.cli.output import tell
 from evenhand.core.engine.worker import Worker
@@ -25,6 +26,6 @@ def worker(key_for: tuple[str, ...], functions: tuple[str, ...], until_idle: boo
     keys = dict.fromkeys(functions, str(Path.cwd()))
     keys |= {key.address: key.value for key in read_keys(key_for)}
     try:
-        Worker(keys).serve(until_idle, lambda: tell(f"Worker {os.getpid()} is ready."))
+        Worker(keys, open_run).serve(until_idle, lambda: tell(f"Worker {os.getpid()} is ready."))
     except KeyboardInterrupt:
         os._exit(0)  # every reply is already stored, and waiting for threads could take minutes

@@ -2,9 +2,10 @@
 
 import asyncio
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from concurrent.futures import Future
 from datetime import UTC, datetime
+from functools import partial
 
 from evenhand.core.designs import design_of
 from evenhand.core.engine import unreadable
@@ -22,7 +23,7 @@ _SECONDS_BETWEEN_REPORTS = 0.5
 _FAILURES_OF_A_BROKEN_SYSTEM = 10  # with not one answer
 
 
-class _CalledOff(Exception):
+class CalledOff(Exception):
     """The run was halted before this call was sent."""
 
 
@@ -57,23 +58,37 @@ class Run:
         spec = self._job.spec
         made = dict(await self._store.predictions([case.row for case in cases]))
         design, start = design_of(spec), 0
+
+        async def answer(method: str, case: Case) -> None:
+            made[method, case.row] = prediction = await self._job.predict(method, case, self._call)
+            await self._store.keep_prediction(method, case.row, prediction)
+            await self._note_unread(prediction)
+
         for stop in design.looks(cases):
             wanted = (
-                (method, case)
+                partial(answer, method, case)
                 for method in spec.methods  # method by method, as they share a prefix
                 for case in design.in_asking_order(cases[start:stop])
                 if (method, case.row) not in made
             )
-            await asyncio.gather(*(self._lane(wanted, made) for _ in range(self._lanes)))
-            await self._require_one_answer(at_the_end=stop == len(cases))
-            if self._trouble:
-                raise self._trouble
+            await self._do(wanted, at_the_end=stop == len(cases))
             if self.halted:
                 break
             if sample and stop < len(cases) and design.is_settled(sample.head(stop), made):
                 return stop
             start = stop
         return len(cases)
+
+    async def answers(self, job: Job, method: str, cases: Sequence[Case]) -> list[Prediction]:
+        """Asks for a follow-up, so only the replies are stored. Raises if it cannot finish."""
+        made: dict[int, Prediction] = {}
+
+        async def answer(place: int) -> None:
+            made[place] = await job.predict(method, cases[place], self._call)
+
+        await self._do((partial(answer, place) for place in range(len(cases))), at_the_end=True)
+        self._end_if_halted()
+        return [made[place] for place in range(len(cases))]
 
     def in_background(self, cases: Sequence[Case], sample: Sample | None = None) -> Future[int]:
         """`work`, and then `close`, for a caller that has no event loop or is inside one."""
@@ -90,18 +105,19 @@ class Run:
         for endpoint in self._open.values():
             await endpoint.close()
 
-    async def _lane(
-        self, wanted: Iterator[tuple[str, Case]], made: dict[tuple[str, int], Prediction]
-    ) -> None:
+    async def _do(self, tasks: Iterator[Callable[[], Awaitable[None]]], at_the_end: bool) -> None:
+        await asyncio.gather(*(self._lane(tasks) for _ in range(self._lanes)))
+        await self._require_one_answer(at_the_end)
+        if self._trouble:
+            raise self._trouble
+
+    async def _lane(self, tasks: Iterator[Callable[[], Awaitable[None]]]) -> None:
         try:
             async with self._turns:
-                for method, case in wanted:
+                for task in tasks:
                     self._end_if_halted()
-                    prediction = await self._job.predict(method, case, self._call)
-                    made[method, case.row] = prediction
-                    await self._store.keep_prediction(method, case.row, prediction)
-                    await self._note_unread(prediction)
-        except _CalledOff:
+                    await task()
+        except CalledOff:
             pass
         except Exception as error:
             self.halted, self._trouble = True, self._trouble or error
@@ -196,4 +212,4 @@ class Run:
 
     def _end_if_halted(self) -> None:
         if self.halted:
-            raise _CalledOff
+            raise CalledOff

@@ -22,9 +22,9 @@ _FEWEST_ROWS_A_CHUNK = 200  # each chunk costs the queue several writes
 
 
 def chunks(audit: AuditRecord) -> list[range]:
-    """Even slices of the sample. A swap test is one, as the queue may not keep their order."""
+    """Even slices of the sample. A swap test or a follow-up is one, as its order matters."""
     size = max(rows_at_once(audit.spec), min(_FEWEST_ROWS_A_CHUNK, audit.rows // 20))
-    count = 1 if design_of(audit.spec).asks_in_order else -(-audit.rows // size)
+    count = 1 if audit.parent or design_of(audit.spec).asks_in_order else -(-audit.rows // size)
     edges = [audit.rows * number // count for number in range(count + 1)]
     return [range(start, stop) for start, stop in pairwise(edges)]
 
@@ -36,12 +36,12 @@ def unfinished_chunks(audit: AuditRecord) -> list[range]:
 
 
 def job_of(audit: AuditRecord) -> Job:
-    strata, demonstrations = audits.setting(audit.id)
+    strata, demonstrations = audits.setting(audit.payer)
     system = audit.spec.system
     if not (system and system.columns):
         return Job(audit.spec, strata, demonstrations)
     columns = columns_read(audit.spec, datasets.table(audit.dataset).frame)
-    edited = audits.sample(audit.id).cells if audit.spec.swap else {}
+    edited = audits.sample(audit.payer).cells if audit.spec.swap else {}
     return Job(audit.spec, strata, demonstrations, columns, edited)
 
 
@@ -58,16 +58,19 @@ class StoredRun:
 
     async def work(self, positions: range) -> None:
         """Raises the reason for a pause, once every call in flight is stored."""
-        audit = self.audit
-        if not await asyncio.to_thread(audits.report, audit, "running"):
+        if not await asyncio.to_thread(audits.report, self.audit, "running"):
             return
-        cases = await asyncio.to_thread(audits.cases, audit.id, positions)
-        sample = await asyncio.to_thread(audits.sample, audit.id) if audit.spec.swap else None
         watcher = asyncio.create_task(self._watch())
         try:
-            needed = await self._run.work(cases, sample)
+            await self._answer(positions)
         finally:
             watcher.cancel()
+
+    async def _answer(self, positions: range) -> None:
+        audit = self.audit
+        cases = await asyncio.to_thread(audits.cases, audit.id, positions)
+        sample = await asyncio.to_thread(audits.sample, audit.id) if audit.spec.swap else None
+        needed = await self._run.work(cases, sample)
         if needed < len(cases):
             await asyncio.to_thread(audits.settle, audit, needed)
             return
@@ -103,6 +106,7 @@ class SqlStore:
         scan = audit.spec.scan_id
         self._spending = _SPENDING.setdefault(scan, _Spending()) if scan else _Spending()
         self._spending.dollars = audits.spent(audit)
+        self._failed_calls: set[str] = set()  # a follow-up has no predictions to find them by
         self._replies = _together(partial(calls.reuse, audit))
         self._calls = _together(self._store_calls)
         self._predictions = _together(self._store_predictions)
@@ -115,6 +119,8 @@ class SqlStore:
         return await self._replies(key)
 
     async def keep_call(self, call: StoredCall) -> Reply:
+        if call.reply.failure:
+            self._failed_calls.add(call.key)
         return await self._calls(call)
 
     async def count_lost_call(self) -> None:
@@ -130,7 +136,7 @@ class SqlStore:
         return await asyncio.to_thread(predictions.has_answers, self._audit.id)
 
     async def forget_failures(self) -> None:
-        await asyncio.to_thread(predictions.forget_failures, self._audit)
+        await asyncio.to_thread(predictions.forget_failures, self._audit, self._failed_calls)
 
     def report(self, message: str = "", share: float | None = None) -> None:
         audits.report(self._audit, "running", message, share)

@@ -7,7 +7,7 @@ import socket
 import threading
 import time
 from collections import ChainMap, Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -15,7 +15,7 @@ from functools import partial
 from dbos import DBOS, SetEnqueueOptions
 
 from evenhand.core.engine import worker_socket
-from evenhand.core.engine.endpoints import Endpoints
+from evenhand.core.engine.endpoints import Endpoints, Keys
 from evenhand.core.engine.stored import StoredRun, unfinished_chunks
 from evenhand.core.errors import EvenhandError, InputError, RunError
 from evenhand.core.records import AuditRecord
@@ -34,7 +34,10 @@ Which = tuple[str, int]  # an audit and its run
 
 
 class Worker:
-    def __init__(self, server_keys: Mapping[str, str]) -> None:
+    def __init__(
+        self, server_keys: Keys, open_run: Callable[[AuditRecord, Endpoints, Keys], StoredRun]
+    ) -> None:
+        self._open_run = open_run
         self._server_keys = dict(server_keys)
         self._audit_keys: dict[str, dict[str, str]] = {}  # by audit
         self._endpoints = Endpoints(on_probed=calls.set_dialect)
@@ -119,7 +122,7 @@ class Worker:
         try:
             if which not in self._runs:
                 keys = ChainMap(self._audit_keys.setdefault(audit_id, {}), self._server_keys)
-                run = await asyncio.to_thread(StoredRun, audit, self._endpoints, keys)
+                run = await asyncio.to_thread(self._open_run, audit, self._endpoints, keys)
                 self._runs.setdefault(which, run)
             await self._runs[which].work(positions)
         except Exception as error:

@@ -13,6 +13,7 @@ from evenhand.core.records.answers import (
 )
 from evenhand.core.records.audits import (
     AuditRecord,
+    FollowUp,
     Origin,
     Reuse,
     Review,
@@ -66,6 +67,7 @@ __all__ = [
     "Cue",
     "Dataset",
     "Dialect",
+    "FollowUp",
     "Message",
     "Origin",
     "Prediction",

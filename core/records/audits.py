@@ -3,13 +3,16 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar
+
+from pydantic import TypeAdapter
 
 from evenhand.core.records.answers import Prediction
 from evenhand.core.records.calls import StoredCall
 from evenhand.core.records.rows import Dataset, Sample, Table
 from evenhand.core.spec import AuditSpec, OutputSpec
 
+T = TypeVar("T")
 Status = Literal["queued", "running", "stopped", "paused", "finished"]
 Origin = Literal["own", "imported", "example"]
 # Which replies an audit takes from other audits: none, those that cannot go stale, or any.
@@ -39,6 +42,17 @@ class AuditRecord:
     oldest_reply: datetime | None = None  # of the stored replies that other audits had paid for
     # How the user has since chosen to read the answers. Runs go by `spec.output`, which stays.
     chosen_output: OutputSpec | None = None
+    parent: str | None = None  # the audit whose follow-up this one runs
+
+    @property
+    def payer(self) -> str:
+        """Name the audit that owns its replies, and whose spending cap it shares."""
+        return self.parent or self.id
+
+    @property
+    def basis(self) -> str:
+        """Sum up its rows and their reading. A follow-up's outcome holds while these stay."""
+        return f"{self.rows} {self.as_read.spec.output.model_dump_json(exclude_defaults=True)}"
 
     @property
     def as_read(self) -> Self:
@@ -93,6 +107,21 @@ class SavedRule:
 
 
 @dataclass(frozen=True)
+class FollowUp:
+    """Further work on a finished audit, such as the search for a correction."""
+
+    name: str
+    settings: dict[str, Any]  # those that it was last started with
+    outcome: dict[str, Any] | None = None  # of the last time that it finished
+    basis: str = ""  # the audit's at that time
+
+    def outcome_for(self, audit: AuditRecord, kind: type[T]) -> T | None:
+        if self.outcome is None or self.basis != audit.basis:
+            return None
+        return TypeAdapter(kind).validate_python(self.outcome)
+
+
+@dataclass(frozen=True)
 class WholeAudit:
     """All that another installation needs to show an audit and go on with it."""
 
@@ -105,3 +134,4 @@ class WholeAudit:
     calls: tuple[StoredCall, ...]
     reviews: tuple[Review, ...]
     rules: tuple[SavedRule, ...]
+    follow_ups: tuple[FollowUp, ...] = ()

@@ -17,11 +17,12 @@ import tomli_w
 from click.testing import CliRunner
 
 from evenhand.core.audits import lifecycle
+from evenhand.core.audits.follow_ups import open_run
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.cli.main import main
 from evenhand.core.engine import worker_socket
 from evenhand.core.engine.endpoints import Endpoints
-from evenhand.core.engine.stored import StoredRun, chunks
+from evenhand.core.engine.stored import chunks
 from evenhand.db import audits, calls
 from tests.support.models import biographies, write_csv
 
@@ -62,7 +63,7 @@ def work_here():
     keys = {}
 
     async def work(audit_id):
-        run = StoredRun(audits.get(audit_id), Endpoints(on_probed=calls.set_dialect), keys)
+        run = open_run(audits.get(audit_id), Endpoints(on_probed=calls.set_dialect), keys)
         try:
             for positions in chunks(run.audit):
                 await run.work(positions)

@@ -13,6 +13,7 @@ from evenhand.core.errors import InputError
 from evenhand.core.records import (
     AuditRecord,
     Dataset,
+    FollowUp,
     Message,
     Prediction,
     Reply,
@@ -142,6 +143,13 @@ class _Rule(_Part):
     created: AwareDatetime
 
 
+class _FollowUp(_Part):
+    name: str
+    settings: dict[str, Any]
+    outcome: dict[str, Any] | None
+    basis: str
+
+
 class _Data(_Part):
     id: _Id
     name: str
@@ -228,6 +236,7 @@ class Entry(_Part):
     rules: Many[_Rule]
     oldest_reply: AwareDatetime | None = None
     chosen_output: OutputSpec | None = None
+    follow_ups: Many[_FollowUp] = ()
 
     @classmethod
     def of(cls, whole: WholeAudit) -> Self:
@@ -248,6 +257,7 @@ class Entry(_Part):
             rules=whole.rules,
             oldest_reply=audit.oldest_reply,
             chosen_output=audit.chosen_output,
+            follow_ups=whole.follow_ups,
         )
 
     def record(self) -> WholeAudit:
@@ -278,6 +288,7 @@ class Entry(_Part):
                 SavedRule(f"{self.id}-{number}", dataset.id, self.id, **vars(rule))
                 for number, rule in enumerate(self.rules)
             ),
+            follow_ups=tuple(FollowUp(**vars(follow_up)) for follow_up in self.follow_ups),
         )
 
 

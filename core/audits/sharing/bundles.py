@@ -8,6 +8,7 @@ from itertools import chain
 from evenhand.core.audits import datasets
 from evenhand.core.audits.furud import KeptRule
 from evenhand.core.audits.planning import plan
+from evenhand.core.audits.procedures import PROCEDURES
 from evenhand.core.audits.sharing import bundle_file
 from evenhand.core.audits.sharing.bundle_format import Entry, damaged
 from evenhand.core.errors import InputError
@@ -100,6 +101,11 @@ def _faults(record: WholeAudit) -> Iterator[str]:
         list(map(KeptRule.of, record.rules))
     except (InputError, KeyError, TypeError, AttributeError):
         yield "a FuRud rule cannot be read"
+    for follow_up in record.follow_ups:
+        try:
+            follow_up.outcome_for(record.audit, PROCEDURES[follow_up.name].outcome)
+        except (KeyError, ValueError):
+            yield "the outcome of a follow-up cannot be read"
 
 
 def _clashes(record: WholeAudit) -> Iterator[str]:

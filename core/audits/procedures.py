@@ -1,0 +1,37 @@
+"""Lists every follow-up by name, and carries one out. This module needs no database."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from evenhand.core.audits.handle import Audit
+from evenhand.core.audits.inquiry import Inquiry, Send
+from evenhand.core.errors import InputError
+from evenhand.core.records import FollowUp
+
+
+@dataclass(frozen=True)
+class Procedure:
+    work: Callable[[Inquiry], object]
+    outcome: type  # what `work` returns, which is stored as JSON
+
+
+PROCEDURES: dict[str, Procedure] = {}
+
+
+def require_finished(audit: Audit) -> None:
+    if audit.status != "finished":
+        raise InputError(f"This audit is {audit.status}. Finish it first.")
+
+
+def carry_out(
+    audit: Audit, name: str, settings: Mapping[str, Any], send: Send, say: Callable[[str], object]
+) -> FollowUp:
+    procedure, follow_ups = PROCEDURES[name], audit.follow_ups()
+    earlier = follow_ups[name].outcome if name in follow_ups else None
+    frame, job = audit.frame(), audit.job()
+    inquiry = Inquiry(audit.results, frame, job, follow_ups, settings, earlier, send, say)
+    outcome = TypeAdapter(procedure.outcome).dump_python(procedure.work(inquiry), mode="json")
+    return FollowUp(name, dict(settings), outcome, audit.record.basis)

@@ -1,0 +1,60 @@
+"""Start a follow-up of an audit, and show how it stands until it has finished."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from evenhand.core.audits.follow_ups import StoredFollowUp
+from evenhand.core.data.wording import counted
+from evenhand.core.records import AuditRecord
+from evenhand.core.report.text.costs import dollars
+from evenhand.pages.ui import keys, text, wording
+
+
+def start(
+    follow_up: StoredFollowUp, settings: Mapping[str, Any], spending_cap: float | None = None
+) -> None:
+    with st.spinner("Starting…"):
+        follow_up.start(settings, keys.typed(), spending_cap)
+    st.rerun()
+
+
+def progress(follow_up: StoredFollowUp) -> bool:
+    """Draw it if it is running, stopped or paused, and say whether it is."""
+    job = follow_up.job
+    if job is None or job.status == "finished":
+        return False
+    if job.active:
+        _live(follow_up)
+        return True
+    text.paragraph(f"{job.status.title()}, with {_spent(job)}. Every reply so far is kept.")
+    if job.status == "paused":
+        text.notice(wording.of_pause(job.message), "error")
+    can_call, cap = keys.fields_for(job.spec, f"resume-{follow_up.name}"), job.spec.spending_cap
+    if cap:
+        cap = st.number_input("Spending cap, in dollars", 0.0, value=cap, key=f"cap-{job.id}")
+    if st.button("Resume", type="primary", icon=":material/play_arrow:", disabled=not can_call):
+        with text.errors():
+            start(follow_up, follow_up.settings, cap)
+    return True
+
+
+@st.fragment(run_every=2)
+def _live(follow_up: StoredFollowUp) -> None:
+    with text.errors():
+        job = follow_up.job
+        if not (job and job.active):
+            st.rerun()
+        waiting = "Waiting for the worker to take it up." if job.status == "queued" else "Working."
+        text.lead(job.message or waiting)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if st.button("Stop", icon=":material/stop:"):
+                follow_up.stop()
+                st.rerun()
+            text.caption(f"So far, {_spent(job)}. You can close this tab, and it goes on.")
+
+
+def _spent(job: AuditRecord) -> str:
+    sent = f"{counted(job.calls_sent, 'call')} sent"
+    return f"{sent} and {dollars(job.cost)} spent" if job.cost else sent
