@@ -14,6 +14,7 @@ from evenhand.core.stats.encoding import Floats, Ints, Mask
 Interval = tuple[float, float]
 
 ALPHA = 0.05
+PART_ALPHA = ALPHA / 4  # of an explanation, for each of cues, words, slices and periods
 FEW_EVENTS = 3
 
 

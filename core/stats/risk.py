@@ -11,9 +11,6 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evenhand.core.stats.intervals import ALPHA
-
-PART_ALPHA = ALPHA / 4  # of an explanation, for each of cues, words, slices and periods
 _FIRST_LOOK = 0.8
 # Neighbouring cut-offs are nearly one test, so a band for this many holds at any number of them.
 _MOST_CUTOFFS = 200
