@@ -15,17 +15,16 @@ from pathlib import Path
 from time import perf_counter
 
 import numpy as np
-import pandas as pd
 
-from evenhand.core.furud.evaluation import ClassPerformance, evaluate
-from evenhand.core.furud.from_table import from_table
+from benchmarks import furud_forms
+from evenhand.core.furud.evaluation import evaluate
 from evenhand.core.furud.intervals import cobias_change, cobias_estimate
 from evenhand.core.furud.probabilities import Probabilities, from_arrays
-from evenhand.core.furud.search import FUZZY, Search
+from evenhand.core.furud.search import Search
 from evenhand.core.furud.settings import Objective
-from evenhand.core.furud.split import Split, split_files, split_rows
+from evenhand.core.furud.split import Split, split_files
 from evenhand.core.furud.study import Study
-from evenhand.core.records import Table
+from evenhand.core.furud.triangles import FUZZY
 from evenhand.core.stats.performance import cobias
 
 FILES = ("probs_agnews_gpt2", "probs_sst2_gpt2")
@@ -42,8 +41,7 @@ TRUE_RECALLS = {
 
 
 def read(folder: Path, name: str) -> Split:
-    frame = pd.read_csv(folder / f"{name}.csv", dtype=str, keep_default_na=False)
-    return split_rows(from_table(Table(frame), "label"))
+    return furud_forms.read(folder / f"{name}.csv")
 
 
 def simulated(rows: int, classes: int, seed: int = 0) -> Probabilities:
@@ -61,20 +59,7 @@ def simulated(rows: int, classes: int, seed: int = 0) -> Probabilities:
 
 
 def reference(folder: Path) -> None:
-    def show(title: str, figures: ClassPerformance) -> None:
-        assert figures.cobias
-        print(f"  {title:22}{figures.accuracy.value:.3f} / {figures.cobias.value:.3f}")
-
-    for name in FILES:
-        study = Study(read(folder, name))
-        fit = study.fit()
-        evaluation = evaluate(fit.rule, study.split.test)
-        rule = " ".join(triangle.name for triangle in fit.rule.triangles)
-        print(f"{name}: {rule}, energy {fit.energy:.4f}; held-out accuracy / COBias")
-        show("before", evaluation.before)
-        show("furud", evaluation.after)
-        for rival in study.rivals(evaluation):
-            show(rival.name, rival.performance)
+    print(furud_forms.table({name: read(folder, name) for name in FILES}))
 
 
 def plain_loop(rows: Probabilities, rules: list[tuple[int, ...]]) -> float:

@@ -31,8 +31,8 @@ class FittedRule:
     _classes: dict[str, Hashable]  # the caller's own value for each class
 
     @property
-    def rule(self) -> dict[str, dict[str, float]]:
-        """The corners of each class's triangle."""
+    def rule(self) -> dict[str, dict[str, Any]]:
+        """The corners of each class's triangle, with its weight and calibration if it has them."""
         return self._found.rule.to_dict()
 
     @property
@@ -87,11 +87,12 @@ def furud(
     z: Iterable[Hashable] | None = None,
     fit_rows: int | None = None,
     seed: int = 0,
-    **objective: float,
+    **objective: float | str,
 ) -> FittedRule:
     """Learn a rule that evens out the classes' accuracies. `probabilities` has a column a class.
 
-    Half of the rows are held out to judge it. Other keywords weigh the parts of the objective.
+    Half of the rows are held out to judge it. `form="paper"` gives FuRud as published, and other
+    keywords weigh the parts of the objective.
     Given `z`, a rule that widens the gap between groups is not chosen, unless `may_widen_gap=True`.
     """
     settings = Settings.parse({"objective": objective, "fit_rows": fit_rows, "seed": seed})

@@ -195,7 +195,9 @@ class Result:
         extracted = replace(extracted, definition=extracted.definition.but(decision=decision))
         return Correction(extracted, system, runner.keys)
 
-    def furud(self, method: str | None = None, *, seed: int = 0, **objective: float) -> FittedRule:
+    def furud(
+        self, method: str | None = None, *, seed: int = 0, **objective: float | str
+    ) -> FittedRule:
         """A FuRud rule on one method's probabilities, fitted on half of the labelled rows."""
         whole, own = self._audit.whole, self._results.outcomes[self._method(method)]
         shares = own["probabilities"].dropna().sort_index()

@@ -62,8 +62,9 @@ class KeptRule:
         else:
             source = FileSource(saved.dataset, Columns.parse(document["columns"]))
         settings = Settings.parse(document["settings"])
-        if "may_widen_gap" not in settings.objective.model_fields_set:  # fitted with no such limit
-            settings = settings.but(objective=settings.objective.but(may_widen_gap=True))
+        # A rule that was saved without these settings was fitted so.
+        stated = settings.objective.model_dump(exclude_unset=True)
+        settings = settings.but(objective={"may_widen_gap": True, "form": "paper"} | stated)
         rule = Rule.from_json(json.dumps(document["rule"]))
         return cls(saved.id, saved.created, source, settings, rule, document["edited"])
 

@@ -29,6 +29,7 @@ from evenhand.core.data.as_given import rows_as_given
 from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
 from evenhand.core.furud.assessment import Assessment
+from evenhand.core.furud.forms import FORMS
 from evenhand.core.furud.from_table import PREFIX, apply_rule
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.search import SLOW_SECONDS
@@ -80,6 +81,14 @@ def _energy_option(flag: str, field: str, meaning: str) -> Callable[[Command], C
     default=0,
     show_default=True,
     help="The seed of the split and of the search.",
+)
+@click.option(
+    "--form",
+    type=click.Choice(["best", *FORMS]),
+    default=DEFAULT.form,
+    show_default=True,
+    help="What the rule is made of. `best` chooses by cross-validation on the fitting rows, and "
+    "`paper` is FuRud as published.",
 )
 @_energy_option("--lambda", "threshold", "The accuracy that every class should reach.")
 @_energy_option("--error-weight", "error", "The weight of the share of wrong answers.")

@@ -4,11 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from evenhand.core.furud.bitsets import Choices, Family
+from evenhand.core.furud.bitsets import Choices
+from evenhand.core.furud.triangles import Family
 from evenhand.core.stats.encoding import Floats
 
 CHAINS = 48  # independent runs, advanced together so that one NumPy call serves them all
 TEMPERATURES = np.geomspace(0.15, 0.001, 50)
+QUICK_TEMPERATURES = TEMPERATURES[::7]
 MOVES_PER_CLASS = 4  # at each temperature
 MOVES = (30, 80)  # and never fewer or more than these
 SAME_ENERGY = 1e-12
@@ -21,7 +23,9 @@ def moves_a_temperature(classes: int) -> int:
     return int(np.clip(MOVES_PER_CLASS * classes, *MOVES))
 
 
-def anneal(energy: Energy, family: Family, classes: int, seed: int) -> Choices:
+def anneal(
+    energy: Energy, family: Family, classes: int, seed: int, temperatures: Floats
+) -> Choices:
     """Return the best rule found, with each chain's best and the rules it passed on the way."""
     random = np.random.default_rng(seed)
     chains = np.arange(CHAINS)
@@ -29,7 +33,7 @@ def anneal(energy: Energy, family: Family, classes: int, seed: int) -> Choices:
     current, current_energy = start.copy(), energy(start)
     best, best_energy = current.copy(), current_energy.copy()
     passed = [start[:1]]
-    for temperature in TEMPERATURES:
+    for temperature in temperatures:
         for _ in range(moves_a_temperature(classes)):
             moved = current.copy()
             changed = chains, random.integers(classes, size=CHAINS)

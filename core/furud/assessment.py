@@ -4,12 +4,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from evenhand.core.furud.evaluation import Evaluation, evaluate
+from evenhand.core.furud.forms import FORMS, cross_validation_seconds
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.search import search_seconds
 from evenhand.core.furud.settings import Objective
 from evenhand.core.furud.sources import Material
 from evenhand.core.furud.stability import RESAMPLES
 from evenhand.core.furud.study import DEFAULT, Alternative, Fit, Rival, Study
+from evenhand.core.furud.triangles import FUZZY
 from evenhand.core.stats.caveats import Caveat
 from evenhand.core.stats.comparison import CorrectionEffect
 
@@ -24,12 +26,15 @@ class Assessment:
 
     @cached_property
     def seconds(self) -> float:
-        """Guess how long the two searches will take: for the rule, and for per-class weights."""
-        return 2 * search_seconds(self.study.split.fit, self.objective)
+        """Guess how long it takes to choose the form and to find the rule and its rivals."""
+        rows, objective = self.study.split.fit, self.objective
+        choosing = cross_validation_seconds(rows, objective) if objective.form == "best" else 0
+        return choosing + 2 * search_seconds(rows, objective, FUZZY)
 
     @property
     def resampling_seconds(self) -> float:
-        return RESAMPLES * search_seconds(self.study.split.fit, self.objective)
+        family = FORMS[self.fit.form].family
+        return RESAMPLES * search_seconds(self.study.split.fit, self.objective, family)
 
     def search(self) -> None:
         """Do the slow work now, rather than when a figure is first read."""
@@ -49,12 +54,13 @@ class Assessment:
 
     @property
     def edited(self) -> bool:
-        return self.rule != self.fit.rule
+        return self.rule.triangles != self.fit.rule.triangles
 
     @property
     def tuned(self) -> bool:
-        """Tell whether a weight, λ or the seed was changed."""
-        return self.objective.but(may_widen_gap=False) != DEFAULT or self.study.seed != 0
+        """Tell whether a setting is neither the default nor the paper's own."""
+        usual = (DEFAULT, DEFAULT.but(form="paper"))
+        return self.objective.but(may_widen_gap=False) not in usual or self.study.seed != 0
 
     @cached_property
     def evaluation(self) -> Evaluation:

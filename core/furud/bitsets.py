@@ -4,13 +4,13 @@ A class wins a row when it beats every rival, and whether it beats one rival dep
 triangles only. With those outcomes packed as bits, a count is an AND and a popcount.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.core.furud.rule import rank_key, tie_order
+from evenhand.core.furud.triangles import Family
 from evenhand.core.stats.encoding import Floats, Ints
 
 Bits = NDArray[np.uint64]
@@ -18,20 +18,6 @@ Choices = NDArray[np.int8]  # rules × classes: the position of each class's opt
 
 WORD_BITS = 64
 _WORDS_AT_ONCE = 2**18  # keeps the intermediate arrays in the processor's cache
-
-
-@dataclass(frozen=True)
-class Family:
-    """The options of every class: functions from its probability to its score."""
-
-    options: tuple[Callable[[Floats], Floats], ...]
-    unchanged: int  # the option that returns the probability
-
-    def __len__(self) -> int:
-        return len(self.options)
-
-    def scores(self, probabilities: Floats) -> Floats:
-        return np.stack([option(probabilities) for option in self.options])
 
 
 def words_for(groups: Sequence[Ints]) -> list[int]:

@@ -1,20 +1,30 @@
-"""The simpler corrections that FuRud is compared with. Each fits, then predicts held-out rows."""
+"""Corrections that shift and mix the classes' log-probabilities."""
 
 from collections import deque
 from collections.abc import Callable
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
 
-from evenhand.core.furud.bitsets import Family
 from evenhand.core.furud.probabilities import Probabilities
 from evenhand.core.stats.encoding import Floats, Ints
 
-WEIGHTS = np.linspace(1, 1 / 19, 19)  # as many as there are triangles, so one search serves both
-WEIGHTED = Family(tuple(partial(np.multiply, weight) for weight in WEIGHTS), unchanged=0)
-
-INVERSE_PENALTY = 10.0  # scikit-learn's C
 _SMALLEST = 1e-12  # stands in for a probability of 0, which has no logarithm
+_DECIMALS = 7
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Gives each class new odds, from the log-probabilities of all the classes."""
+
+    slopes: tuple[tuple[float, ...], ...]  # by the class that gets the odds, then the class read
+    intercepts: tuple[float, ...]
+
+    def apply(self, values: Floats) -> Floats:
+        """Return the calibrated probabilities, as rows × classes."""
+        logits = _log(values) @ np.transpose(self.slopes) + self.intercepts
+        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
 def batch_calibration(fit: Probabilities, values: Floats) -> Ints:
@@ -24,32 +34,44 @@ def batch_calibration(fit: Probabilities, values: Floats) -> Ints:
 
 
 def logistic_calibration(fit: Probabilities, values: Floats) -> Ints:
-    """Fit a multinomial logistic regression on the log-probabilities, with a light L2 penalty."""
+    """Predict by the usual calibration, which aims at the most right answers."""
+    calibration = _regression(fit, np.ones(len(fit)), inverse_penalty=10)
+    predicted: Ints = calibration.apply(values).argmax(axis=1)
+    return predicted
+
+
+def balanced_calibration(fit: Probabilities) -> Calibration:
+    """Fit a calibration in which every class counts alike, so that a rare one is not given up."""
+    weights = len(fit) / len(fit.classes) / fit.class_sizes[fit.labels]
+    return _regression(fit, weights, inverse_penalty=1)
+
+
+def _regression(fit: Probabilities, weights: Floats, inverse_penalty: float) -> Calibration:
+    """Fit a multinomial logistic regression. `inverse_penalty` is scikit-learn's C."""
     classes, centre = len(fit.classes), _log(fit.values).mean(axis=0)
-
-    def features(probabilities: Floats) -> Floats:
-        return np.column_stack([_log(probabilities) - centre, np.ones(len(probabilities))])
-
-    inputs, truth = features(fit.values), np.eye(classes)[fit.labels]
+    inputs = np.column_stack([_log(fit.values) - centre, np.ones(len(fit))])
+    truth = np.eye(classes)[fit.labels] * weights[:, None]
     # Two classes share one coefficient vector, half each, so each half pays double.
-    strength = (2 if classes == 2 else 1) / INVERSE_PENALTY
+    strength = (2 if classes == 2 else 1) / inverse_penalty
     penalty = np.append(np.full(classes, strength), 0.0)[:, None]  # intercepts go free
 
     def loss(coefficients: Floats) -> tuple[float, Floats]:
         logits = inputs @ coefficients
         logits -= logits.max(axis=1, keepdims=True)
         odds = np.exp(logits)
-        totals = odds.sum(axis=1, keepdims=True)
-        value = (
-            np.log(totals).sum() - np.vdot(truth, logits) + (penalty * coefficients**2).sum() / 2
+        totals = odds.sum(axis=1)
+        value = weights @ np.log(totals) - np.vdot(truth, logits)
+        gradient = inputs.T @ (odds * (weights / totals)[:, None] - truth)
+        shrinkage = penalty * coefficients
+        return (
+            (value + np.vdot(shrinkage, coefficients) / 2) / len(fit),
+            (gradient + shrinkage) / len(fit),
         )
-        gradient = inputs.T @ (odds / totals - truth) + penalty * coefficients
-        return value / len(fit), gradient / len(fit)
 
-    predicted: Ints = (features(values) @ _minimise(loss, np.zeros((classes + 1, classes)))).argmax(
-        1
-    )
-    return predicted
+    coefficients = _minimise(loss, np.zeros((classes + 1, classes)))
+    slopes = coefficients[:-1].round(_DECIMALS)
+    intercepts = (coefficients[-1] - centre @ slopes).round(_DECIMALS)
+    return Calibration(tuple(map(tuple, slopes.T.tolist())), tuple(intercepts.tolist()))
 
 
 def _log(values: Floats) -> Floats:

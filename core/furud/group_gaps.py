@@ -6,9 +6,9 @@ from statistics import NormalDist
 import numpy as np
 import pandas as pd
 
-from evenhand.core.furud.bitsets import Choices, Contest, Family
+from evenhand.core.furud.bitsets import Choices, Contest
 from evenhand.core.furud.probabilities import FEW_ROWS, Probabilities
-from evenhand.core.furud.rule import winners
+from evenhand.core.furud.triangles import Family
 from evenhand.core.records import UNKNOWN
 from evenhand.core.stats.encoding import Floats, Ints, Mask
 
@@ -29,6 +29,12 @@ def comparable_cells(rows: Probabilities, fewest: int = 1) -> Strata:
         for _, stratum in known.groupby("s")
     )
     return [groups for groups in strata if len(groups) > 1]
+
+
+def largest_gap(predicted: Ints, strata: Strata) -> float:
+    tables = (_counts(predicted, groups) for groups in strata)
+    rates = (table / table.sum(axis=1, keepdims=True) for table in tables)
+    return max((float(np.ptp(by_group, axis=0).max()) for by_group in rates), default=0.0)
 
 
 class GroupGaps:
@@ -68,22 +74,31 @@ class GapLimit:
     among the groups that are not small is held too.
     """
 
-    def __init__(self, family: Family, rows: Probabilities) -> None:
-        self._family, self._values = family, rows.values
+    def __init__(self, rows: Probabilities) -> None:
         every, large = comparable_cells(rows), comparable_cells(rows, FEW_ROWS)
         self._strata, self._is_paired = every, len(set(rows.sets)) < len(rows)
         views = [every] if sum(map(len, every)) == sum(map(len, large)) else [every, large]
         before = rows.values.argmax(axis=1)
         self._limits = [
-            (strata, self._largest_gap(before, strata) + _SAME_GAP) for strata in views if strata
+            (strata, largest_gap(before, strata) + _SAME_GAP) for strata in views if strata
         ]
 
-    def is_broken_by(self, choice: Choices) -> bool:
-        """Check one rule by its predictions, which needs no bitsets."""
-        predicted = self._predict(choice)
-        return any(self._largest_gap(predicted, strata) > most for strata, most in self._limits)
+    def bars(self, predicted: Ints) -> bool:
+        """Tell whether the answers widen the gap by more than noise."""
+        return self.is_broken_by(predicted) and not self._is_only_noise(predicted)
 
-    def is_only_noise(self, choice: Choices) -> bool:
+    def is_broken_by(self, predicted: Ints) -> bool:
+        return any(largest_gap(predicted, strata) > most for strata, most in self._limits)
+
+    def broken_by_every_rule(self, family: Family, values: Floats) -> Mask:
+        """Check all rules, in the order of `every_rule`."""
+        broken = [
+            GroupGaps(family, values, strata).si_bias_of_every_rule() > most
+            for strata, most in self._limits
+        ]
+        return np.asarray(np.any(broken, axis=0))
+
+    def _is_only_noise(self, predicted: Ints) -> bool:
         """Tell whether a rule's answers show no sign of depending on the group, in any stratum.
 
         A system that always gives one answer has no gap, and even a perfect rule gives it one in
@@ -91,30 +106,13 @@ class GapLimit:
         """
         if self._is_paired:
             return False
-        predicted, level = self._predict(choice), SIGN_OF_A_GAP / len(self._strata)
-        return not any(_differ(self._counts(predicted, groups), level) for groups in self._strata)
+        level = SIGN_OF_A_GAP / len(self._strata)
+        return not any(_differ(_counts(predicted, groups), level) for groups in self._strata)
 
-    def broken_by_every_rule(self) -> Mask:
-        """Check all rules, in the order of `every_rule`."""
-        broken = [
-            GroupGaps(self._family, self._values, strata).si_bias_of_every_rule() > most
-            for strata, most in self._limits
-        ]
-        return np.asarray(np.any(broken, axis=0))
 
-    def _predict(self, choice: Choices) -> Ints:
-        options = (self._family.options[position] for position in choice)
-        scores = [option(column) for option, column in zip(options, self._values.T, strict=True)]
-        return winners(np.column_stack(scores), self._values)
-
-    def _counts(self, predicted: Ints, groups: Sequence[Ints]) -> Ints:
-        classes = self._values.shape[1]
-        return np.array([np.bincount(predicted[group], minlength=classes) for group in groups])
-
-    def _largest_gap(self, predicted: Ints, strata: Strata) -> float:
-        tables = (self._counts(predicted, groups) for groups in strata)
-        rates = (table / table.sum(axis=1, keepdims=True) for table in tables)
-        return max(float(np.ptp(by_group, axis=0).max()) for by_group in rates)
+def _counts(predicted: Ints, groups: Sequence[Ints]) -> Ints:
+    answers = predicted.max() + 1
+    return np.array([np.bincount(predicted[group], minlength=answers) for group in groups])
 
 
 def _differ(counts: Ints, level: float) -> bool:

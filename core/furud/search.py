@@ -8,6 +8,7 @@ import numpy as np
 from evenhand.core.errors import InputError
 from evenhand.core.furud.annealing import (
     CHAINS,
+    QUICK_TEMPERATURES,
     TEMPERATURES,
     anneal,
     descend,
@@ -15,14 +16,16 @@ from evenhand.core.furud.annealing import (
     lowest_allowed,
     moves_a_temperature,
 )
-from evenhand.core.furud.bitsets import WORD_BITS, Choices, Contest, Family, every_rule, words_for
+from evenhand.core.furud.bitsets import WORD_BITS, Choices, Contest, every_rule, words_for
 from evenhand.core.furud.group_gaps import GapLimit, GroupGaps, Strata, comparable_cells
 from evenhand.core.furud.probabilities import Probabilities
+from evenhand.core.furud.rule import winners
 from evenhand.core.furud.settings import EnergyTerms, Objective
-from evenhand.core.furud.triangles import DONT_CHANGE, TRIANGLES
+from evenhand.core.furud.triangles import FUZZY, Family
 from evenhand.core.stats.encoding import Floats, Ints, Mask
 
-MAX_EXACT_CLASSES = 5
+MOST_EXACT_RULES = len(FUZZY) ** 5
+MOST_QUICK_RULES = len(FUZZY) ** 4
 MAX_BITSET_BYTES = 300_000_000  # a study holds two searches
 _RULES_AT_ONCE = 64
 SLOW_SECONDS = 5
@@ -32,8 +35,6 @@ _WORD = 2.5e-9  # an AND and a popcount
 _RULE = 3e-7  # the energy of one rule in an exact search
 _CELL = 8e-9  # one rule's rate for one class in one cell of group and stratum
 _CALL = 5e-5  # counting one class in one move of annealing
-
-FUZZY = Family(tuple(triangle.score for triangle in TRIANGLES), TRIANGLES.index(DONT_CHANGE))
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,10 +59,13 @@ class Search:
             Contest(family, rows.values, label, [group]) for label, group in enumerate(members)
         ]
 
-    def best(self, objective: Objective, seed: int) -> Optimum:
-        if len(self._contests) <= MAX_EXACT_CLASSES:
+    def best(self, objective: Objective, seed: int, *, quick: bool = False) -> Optimum:
+        """Return the best rule found. A quick search serves to compare the forms of rule."""
+        if len(self._family) == 1:
+            return self.unchanged(objective)
+        if _is_exact(self._rows, self._family, quick):
             return self.exact(objective)
-        return self.annealed(objective, seed)
+        return self.annealed(objective, seed, QUICK_TEMPERATURES if quick else TEMPERATURES)
 
     def exact(self, objective: Objective) -> Optimum:
         choices, terms, front = self._every_rule
@@ -80,12 +84,14 @@ class Search:
             front=front,
         )
 
-    def annealed(self, objective: Objective, seed: int) -> Optimum:
+    def annealed(
+        self, objective: Objective, seed: int, temperatures: Floats = TEMPERATURES
+    ) -> Optimum:
         def energy(choices: Choices) -> Floats:
             # Scaled, so that one cooling schedule suits any weights.
             return self._energy(objective, choices) / objective.largest_weight
 
-        choices = anneal(energy, self._family, len(self._contests), seed)
+        choices = anneal(energy, self._family, len(self._contests), seed, temperatures)
         energies = np.concatenate([energy(batch) for batch in _batches(choices)])
         best = choices[lowest(energies, choices, self._family)]
         if held_back := self._widens(objective, best):
@@ -101,19 +107,31 @@ class Search:
             front=choices[_front(self._terms(choices))],
         )
 
-    def unchanged(self, objective: Objective) -> tuple[float, float]:
-        """Return the energy and the accuracy of the rule that changes nothing."""
+    def unchanged(self, objective: Objective) -> Optimum:
+        """Return the rule that changes nothing."""
         choices = np.full((1, len(self._contests)), self._family.unchanged, dtype=np.int8)
-        return float(self._energy(objective, choices)[0]), float(self._terms(choices).accuracy[0])
+        return Optimum(
+            choice=tuple(choices[0].tolist()),
+            energy=float(self._energy(objective, choices)[0]),
+            accuracy=float(self._terms(choices).accuracy[0]),
+            exact=True,
+            held_back=False,
+            front=choices,
+        )
 
     def _widens(self, objective: Objective, best: Choices) -> bool:
         """Tell whether the best rule must give way. Its stand-in gets no allowance for noise."""
         if objective.may_widen_gap or self._rows.z is None:
             return False
-        return self._gap_limit.is_broken_by(best) and not self._gap_limit.is_only_noise(best)
+        return self._gap_limit.bars(self._predict(best))
 
     def _keeps_gap(self, choice: Choices) -> bool:
-        return not self._gap_limit.is_broken_by(choice)
+        return not self._gap_limit.is_broken_by(self._predict(choice))
+
+    def _predict(self, choice: Choices) -> Ints:
+        options, values = self._family.options, self._rows.values
+        scores = [options[at].score(column) for at, column in zip(choice, values.T, strict=True)]
+        return winners(np.column_stack(scores), values)
 
     def _energy(self, objective: Objective, choices: Choices) -> Floats:
         si_bias = self._group_gaps.si_bias(choices) if objective.si_bias else 0.0
@@ -153,12 +171,12 @@ class Search:
 
     @cached_property
     def _gap_limit(self) -> GapLimit:
-        return GapLimit(self._family, self._rows)
+        return GapLimit(self._rows)
 
     @cached_property
     def _every_widening(self) -> Mask:
         self._require_room_for(comparable_cells(self._rows))
-        return self._gap_limit.broken_by_every_rule()
+        return self._gap_limit.broken_by_every_rule(self._family, self._rows.values)
 
     def _require_room_for(self, strata: Strata, advice: str = "") -> None:
         words = sum(sum(words_for(cells)) for cells in strata)
@@ -166,7 +184,7 @@ class Search:
 
     def _require_room(self, words: int, held: int, advice: str = "") -> int:
         classes = len(self._rows.classes)
-        needed = held + 8 * words * classes * len(self._family) ** 2
+        needed = held + _bytes(words, classes, self._family)
         if needed > MAX_BITSET_BYTES:
             raise InputError(
                 f"Searching {classes} classes on {len(self._rows):,} fitting rows needs "
@@ -176,20 +194,41 @@ class Search:
         return needed
 
 
-def search_seconds(rows: Probabilities, objective: Objective) -> float:
+def has_room(rows: Probabilities, family: Family) -> bool:
+    """Tell whether any search with these options keeps within the limit on memory."""
+    classes = len(rows.classes)
+    words = len(rows) // WORD_BITS + classes
+    words += classes * sum(sum(words_for(cells)) for cells in comparable_cells(rows))
+    return _bytes(words, classes, family) <= MAX_BITSET_BYTES
+
+
+def search_seconds(
+    rows: Probabilities, objective: Objective, family: Family, *, quick: bool = False
+) -> float:
     """Guess how long a search takes, so that a slow one can be announced."""
     classes, words = len(rows.classes), len(rows) / WORD_BITS
     cells, passes = 0, 1
-    is_exact = classes <= MAX_EXACT_CLASSES
+    is_exact = _is_exact(rows, family, quick)
     counts_gaps = objective.si_bias or (is_exact and not objective.may_widen_gap)
     if counts_gaps and rows.z is not None and rows.s is not None:
         # A gap counts every class's wins on every row, not only on the class's own.
         cells, passes = len(set(zip(rows.z, rows.s, strict=True))), 1 + classes
     if is_exact:
         each_rule = _RULE + passes * words * _WORD + classes * cells * _CELL
-        return float(len(TRIANGLES) ** classes * each_rule)
+        return float(len(family) ** classes * each_rule)
     each_class = _CALL * (3 if cells else 1) + CHAINS * passes * (words + cells) * _WORD
-    return len(TEMPERATURES) * moves_a_temperature(classes) * classes * each_class
+    temperatures = QUICK_TEMPERATURES if quick else TEMPERATURES
+    return len(temperatures) * moves_a_temperature(classes) * classes * each_class
+
+
+def _is_exact(rows: Probabilities, family: Family, quick: bool) -> bool:
+    return bool(
+        len(family) ** len(rows.classes) <= (MOST_QUICK_RULES if quick else MOST_EXACT_RULES)
+    )
+
+
+def _bytes(words: int, classes: int, family: Family) -> int:
+    return 8 * words * classes * len(family) ** 2
 
 
 def _batches(choices: Choices) -> list[Choices]:

@@ -1,7 +1,7 @@
 """The settings that decide which rule is found, and the energy that the search minimises."""
 
 from dataclasses import dataclass
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from evenhand.core.stats.encoding import Floats, Ints
 from evenhand.core.stats.performance import cobias
 
 Weight = Annotated[float, Field(ge=0, le=1000)]
+FormName = Literal["paper", "mixed", "calibration", "calibrated", "calibrated_mixed"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +35,7 @@ class EnergyTerms:
 
 
 class Objective(Section):
-    """The weights of the energy's terms, and λ. `parse` and `but` raise `InputError`."""
+    """The rule's form, the energy's weights and λ. `parse` and `but` raise `InputError`."""
 
     error: Weight = 1.0
     cobias: Weight = 1.0
@@ -42,6 +43,7 @@ class Objective(Section):
     si_bias: Weight = 0.0
     threshold: float = Field(default=0.5, ge=0, le=1)  # λ
     may_widen_gap: bool = False  # whether a rule may leave the groups further apart
+    form: Literal["best", FormName] = "best"
 
     @model_validator(mode="after")
     def _weighs_something(self) -> Self:

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from evenhand.core.errors import InputError
+from evenhand.core.furud.forms import FORMS, Fitter
 from evenhand.core.furud.rule import Rule
-from evenhand.core.furud.search import Search
-from evenhand.core.furud.settings import Objective
 from evenhand.core.furud.split import Split
+from evenhand.core.furud.study import Fit
 from evenhand.core.furud.triangles import TRIANGLES, Triangle
 from evenhand.core.stats.intervals import Measured, measured_rate
 
@@ -22,25 +22,27 @@ RESAMPLES = 30
 class Stability:
     rules: tuple[Rule, ...]  # one a resample
     accuracies: tuple[float, ...]  # of each, on the held-out rows
+    options: tuple[Triangle, ...] = TRIANGLES
 
     def picks(self, name: str) -> dict[Triangle, Measured]:
-        """Count how often a class picked each of the 19 triangles."""
+        """Count how often a class picked each option."""
         counts = Counter(rule.triangle(name) for rule in self.rules)
-        return {option: measured_rate(counts[option], len(self.rules)) for option in TRIANGLES}
+        return {option: measured_rate(counts[option], len(self.rules)) for option in self.options}
 
 
 def stability(
     split: Split,
-    objective: Objective,
+    fitted: Fit,
     *,
     resamples: int = RESAMPLES,
     seed: int = 0,
     on_progress: Callable[[float], object] = lambda share: None,
 ) -> Stability:
-    """Refit on sets drawn with replacement within each class. Each resample is a whole search."""
+    """Refit the same form on sets drawn with replacement within each class."""
     if resamples < 1:
         raise InputError("Stability needs at least one resample.")
     fit, test, random = split.fit, split.test, np.random.default_rng(seed)
+    objective, form = fitted.objective, FORMS[fitted.form]
     keys = pd.DataFrame({"label": fit.labels})
     if objective.si_bias and fit.z is not None:
         keys = keys.assign(z=fit.z, s=fit.s)  # so that no resample loses a gap that the term needs
@@ -55,7 +57,8 @@ def stability(
     for done in range(1, resamples + 1):
         drawn = np.concatenate([random.choice(sets, len(sets)) for sets in kinds])
         resample = fit.take(np.concatenate([rows_of_set[number] for number in drawn]))
-        rules.append(Rule.from_choice(fit.classes, Search(resample).best(objective, seed).choice))
+        fitter = Fitter(resample, form)
+        rules.append(fitter.rule(fitter.search.best(objective, seed).choice))
         on_progress(done / resamples)
     accuracies = (float((rule.predict(test.values) == test.labels).mean()) for rule in rules)
-    return Stability(tuple(rules), tuple(accuracies))
+    return Stability(tuple(rules), tuple(accuracies), form.family.options)

@@ -1,23 +1,20 @@
 """Everything that is learned from one split: the rule, its rivals and its alternatives."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import compress
 from math import ceil
 from typing import Literal
 
-from evenhand.core.furud.calibration import (
-    WEIGHTED,
-    WEIGHTS,
-    batch_calibration,
-    logistic_calibration,
-)
+from evenhand.core.furud.calibration import batch_calibration, logistic_calibration
 from evenhand.core.furud.evaluation import ClassPerformance, Evaluation, effect_between
-from evenhand.core.furud.rule import Rule, winners
-from evenhand.core.furud.search import Optimum, Search
-from evenhand.core.furud.settings import Objective
+from evenhand.core.furud.forms import FORMS, Fitter, Form, cross_validate
+from evenhand.core.furud.group_gaps import GapLimit
+from evenhand.core.furud.rule import Rule
+from evenhand.core.furud.search import Optimum
+from evenhand.core.furud.settings import FormName, Objective
 from evenhand.core.furud.split import Split
-from evenhand.core.furud.triangles import DONT_CHANGE
+from evenhand.core.furud.triangles import WEIGHTED
 from evenhand.core.stats.comparison import CorrectionEffect
 from evenhand.core.stats.intervals import Measured
 
@@ -33,6 +30,8 @@ _FIGURES = ("accuracy", "COBias")
 class Fit:
     rule: Rule
     objective: Objective
+    form: FormName
+    forms: dict[FormName, float]  # cross-validated energies; empty if the form was given
     exact: bool  # every rule was tried; otherwise it is the best that annealing found
     held_back: bool  # a rule that fits better was passed over, since it widens the gap
     energy: float  # on the fitting rows
@@ -76,31 +75,42 @@ class Study:
 
     def __init__(self, split: Split, *, seed: int = 0) -> None:
         self.split, self.seed = split, seed
-        self._optima: dict[tuple[Search, Objective], Optimum] = {}
+        # A search can hold hundreds of megabytes, so only the rule's and its rival's are kept.
+        self._fitter = lru_cache(maxsize=2)(lambda form: Fitter(split.fit, form))
+        self._fits: dict[Objective, Fit] = {}
+        self._weights: dict[Objective, Rule] = {}
 
     def fit(self, objective: Objective = DEFAULT) -> Fit:
-        optimum, classes = self._best(self._search, objective), self.split.fit.classes
-        return Fit(
-            rule=Rule.from_choice(classes, optimum.choice),
-            objective=objective,
-            exact=optimum.exact,
-            held_back=optimum.held_back,
-            energy=optimum.energy,
-            fitting_accuracy=optimum.accuracy,
-            front=tuple(Rule.from_choice(classes, choice) for choice in optimum.front),
-        )
+        if objective not in self._fits:
+            self._fits[objective] = self._fit(objective)
+        return self._fits[objective]
+
+    def _fit(self, objective: Objective) -> Fit:
+        """Fit the form that was asked for, or else the best that keeps the gap between groups."""
+        rows, energies = self.split.fit, {}
+        if objective.form == "best":
+            energies = cross_validate(rows, objective, self.seed)
+        held_back = False
+        for form in list(energies) if objective.form == "best" else [objective.form]:
+            fitter = self._fitter(FORMS[form])
+            optimum = fitter.search.best(objective, self.seed)
+            fit = _as_fit(fitter, optimum, objective, form, energies)
+            if not self._calibration_widens_gap(fit):
+                return replace(fit, held_back=held_back or fit.held_back)
+            held_back = True
+        return self.withdraw(fit)
 
     def withdraw(self, fit: Fit) -> Fit:
         """Return the fit with the rule that changes nothing in place of its own."""
-        energy, accuracy = self._search.unchanged(fit.objective)
-        rule = Rule(fit.rule.classes, (DONT_CHANGE,) * len(fit.rule.classes))
-        return replace(fit, rule=rule, held_back=True, energy=energy, fitting_accuracy=accuracy)
+        fitter, objective = self._fitter(FORMS["paper"]), fit.objective
+        unchanged = _as_fit(fitter, fitter.search.unchanged(objective), objective, "paper", {})
+        return replace(unchanged, held_back=True, front=fit.front)
 
     def rivals(self, furud: Evaluation, objective: Objective = DEFAULT) -> tuple[Rival, ...]:
         """Compare the rivals with an evaluation on `split.test`. Class weights share its energy."""
         test = self.split.test
-        weights = WEIGHTS[list(self._best(self._weight_search, objective).choice)]
-        weighted = ClassPerformance.of(test, winners(test.values * weights, test.values))
+        weights = self._class_weights(objective.but(form="best"))
+        weighted = ClassPerformance.of(test, weights.predict(test.values))
         performances = self._calibrations.copy()
         performances["class_weights"] = weighted
         return tuple(
@@ -117,18 +127,17 @@ class Study:
             alternatives.append(Alternative(rule, performance.accuracy, performance.cobias))
         return tuple(alternatives)
 
-    def _best(self, search: Search, objective: Objective) -> Optimum:
-        if (search, objective) not in self._optima:
-            self._optima[search, objective] = search.best(objective, self.seed)
-        return self._optima[search, objective]
+    def _class_weights(self, objective: Objective) -> Rule:
+        if objective not in self._weights:
+            fitter = self._fitter(Form(False, WEIGHTED))
+            self._weights[objective] = fitter.rule(fitter.search.best(objective, self.seed).choice)
+        return self._weights[objective]
 
-    @cached_property
-    def _search(self) -> Search:
-        return Search(self.split.fit)
-
-    @cached_property
-    def _weight_search(self) -> Search:
-        return Search(self.split.fit, WEIGHTED)
+    def _calibration_widens_gap(self, fit: Fit) -> bool:
+        """A search keeps the gap of the probabilities that it reads, which are calibrated."""
+        if fit.objective.may_widen_gap or not fit.rule.calibration:
+            return False
+        return GapLimit(self.split.fit).bars(fit.rule.predict(self.split.fit.values))
 
     @cached_property
     def _calibrations(self) -> dict[RivalName, ClassPerformance]:
@@ -139,3 +148,23 @@ class Study:
                 test, logistic_calibration(fit, test.values)
             ),
         }
+
+
+def _as_fit(
+    fitter: Fitter,
+    optimum: Optimum,
+    objective: Objective,
+    form: FormName,
+    energies: dict[FormName, float],
+) -> Fit:
+    return Fit(
+        rule=fitter.rule(optimum.choice),
+        objective=objective,
+        form=form,
+        forms=energies,
+        exact=optimum.exact,
+        held_back=optimum.held_back,
+        energy=optimum.energy,
+        fitting_accuracy=optimum.accuracy,
+        front=tuple(map(fitter.rule, optimum.front)),
+    )

@@ -46,14 +46,18 @@ def test_options_reach_the_search_and_ten_rows_come_with_a_warning(file):
         *("--si-bias-weight", 5),
     )
     weights = {"error": 2, "cobias": 3, "shortfall": 4, "si_bias": 5}
-    assert result["objective"] == weights | {"threshold": 0.7, "may_widen_gap": False}
+    assert result["objective"] == weights | {
+        "threshold": 0.7,
+        "may_widen_gap": False,
+        "form": "best",
+    }
     assert (result["rows"]["fitting"], result["rows"]["held_out"]) == (10, 110)
     assert result["after"]["si_bias_interval"]
     assert "learned from 10 rows" in result["warnings"][0]
 
 
 def test_the_text_gives_the_same_figures_as_the_json(file):
-    arguments = (file, "--label", "label", "--z", "gender", "--s", "label")
+    arguments = (file, "--label", "label", "--z", "gender", "--s", "label", "--form", "paper")
     result, printed = fit(*arguments), invoke("furud", *arguments).stdout
     assert f"to {result['after']['accuracy']:.1%}" in printed
     assert f"energy {result['energy']:.4f}" in printed

@@ -1,5 +1,7 @@
 """Simulated class probabilities."""
 
+import math
+
 import numpy as np
 
 from evenhand.core.furud.probabilities import from_arrays
@@ -33,13 +35,26 @@ def score(corners, probability):
     """The paper's triangle, written apart from the product's."""
     a, b, c = (corners[name] for name in "abc")
     if probability == b:
-        return 1.0
+        return corners.get("weight", 1.0)
     if not a < probability < c:
         return 0.0
-    return (probability - a) / (b - a) if probability < b else (c - probability) / (c - b)
+    height = (probability - a) / (b - a) if probability < b else (c - probability) / (c - b)
+    return corners.get("weight", 1.0) * height
+
+
+def calibrated(rule, line):
+    """The probabilities that the triangles read, by the formula in the manual."""
+    p = {name: float(line[f"p_{name}"]) for name in rule}
+    if "slopes" not in next(iter(rule.values())):
+        return p
+    odds = {
+        name: math.exp(entry["intercept"]) * math.prod(p[k] ** entry["slopes"][k] for k in p)
+        for name, entry in rule.items()
+    }
+    return {name: value / sum(odds.values()) for name, value in odds.items()}
 
 
 def winner(rule, line):
     """`line` is a row of a file, and `rule` is as in JSON."""
-    p = {name: float(line[f"p_{name}"]) for name in rule}
+    p = calibrated(rule, line)
     return max(rule, key=lambda name: (round(score(rule[name], p[name]), 9), p[name]))

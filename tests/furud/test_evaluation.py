@@ -124,7 +124,7 @@ def test_calibrations_take_probabilities_of_zero(calibrate):
 
 def test_the_trade_off_is_measured_on_held_out_rows():
     study = Study(split_rows(skewed(600)))
-    alternatives, test = study.trade_off(study.fit()), study.split.test
+    alternatives, test = study.trade_off(study.fit(Objective(form="calibrated"))), study.split.test
     assert len(alternatives) > 1
     for other in alternatives:
         assert other.accuracy.value == (other.rule.predict(test.values) == test.labels).mean()
@@ -132,9 +132,9 @@ def test_the_trade_off_is_measured_on_held_out_rows():
 
 def test_stability_counts_the_picks_of_seeded_resamples():
     split, progress = split_rows(skewed(120, z="ffmm" * 30)), []
-    objective = Objective(si_bias=1)
-    result = stability(split, objective, resamples=8, on_progress=progress.append)
-    assert result == stability(split, objective, resamples=8)
+    fit = Study(split).fit(Objective(si_bias=1, form="calibrated"))
+    result = stability(split, fit, resamples=8, on_progress=progress.append)
+    assert result == stability(split, fit, resamples=8)
     assert len(set(result.rules)) > 1
     assert sum(share.value for share in result.picks("A").values()) == 1
     assert progress == [step / 8 for step in range(1, 9)]
@@ -142,5 +142,5 @@ def test_stability_counts_the_picks_of_seeded_resamples():
 
 def test_a_perfect_classifier_is_stable():
     split = split_rows(from_arrays("AB", [[0.9, 0.1], [0.1, 0.9]] * 10, "AB" * 10))
-    result = stability(split, Objective(), resamples=3)
+    result = stability(split, Study(split).fit(), resamples=3)
     assert (result.picks("B")[DONT_CHANGE].value, result.accuracies) == (1, (1, 1, 1))

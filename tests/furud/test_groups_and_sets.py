@@ -42,12 +42,13 @@ def as_rows(table, labels, z, **columns):
     return from_arrays([name[2:] for name in table], table, labels, z=z, **columns)
 
 
-@pytest.mark.parametrize("classes", [2, 6])
-def test_a_rule_that_widens_the_gap_is_not_chosen(classes):
+@pytest.mark.parametrize(("classes", "form"), [(2, "best"), (2, "calibration"), (6, "paper")])
+def test_a_rule_that_widens_the_gap_is_not_chosen(classes, form):
     table, labels, z = hidden_gap(600, classes)
     study = Study(split_rows(as_rows(table, labels, z, s=labels)))
-    assert evaluate(study.fit(UNLIMITED).rule, study.split.test).group_bias.after.si_bias == 1
-    fit = study.fit()
+    unlimited = study.fit(UNLIMITED.but(form=form))
+    assert evaluate(unlimited.rule, study.split.test).group_bias.after.si_bias == 1
+    fit = study.fit(Objective(form=form))
     assert fit.held_back
     assert evaluate(fit.rule, study.split.test).group_bias.after.si_bias == 0
 
@@ -132,7 +133,8 @@ def test_four_variants_that_agree_say_no_more_than_one_row():
 def test_stability_and_the_warning_of_few_rows_count_sets():
     rows = skewed(40, 2)
     single, sets = (split_files(fit, skewed(20, 2, 1)) for fit in (rows, in_sets_of_four(rows)))
-    assert stability(sets, Objective(), resamples=6) == stability(single, Objective(), resamples=6)
+    fit = Study(single).fit(Objective(form="paper"))
+    assert stability(sets, fit, resamples=6) == stability(single, fit, resamples=6)
     assessment = Assessment(Material(sets.fit, "group"), Study(sets), Objective())
     assert "from 40 sets of like rows, only 20 of them" in warnings(assessment)[0]
 

@@ -66,6 +66,8 @@ def test_json_round_trip_alone_or_in_a_result():
         ('{"A": OK, "B": {"a": 0, "b": true, "c": 1}}', "'B' must give the numbers"),
         ('{"A": OK, "B": {"a": 0, "b": NaN, "c": 1}}', "'B' has .* not one of"),
         ('{"A": OK, "B": {"a": 0, "b": 0.3, "c": 1}}', "'B' has .* not one of"),
+        ('{"A": OK, "B": {"a": 0, "b": 1, "c": 1, "weight": -1}}', "'B' has .* not one of"),
+        ('{"A": OK, "B": {"a": 0, "b": 1, "c": 1, "intercept": 1}}', "'A' needs a number"),
     ],
 )
 def test_bad_rules(document, message):

@@ -16,7 +16,7 @@ from evenhand.core.records import UNKNOWN
 from tests.furud.made_up import skewed
 
 # Few enough for brute force at five classes. f9 and f17 leave many rows with every score 0.
-NARROW = Family(tuple(FUZZY.options[number - 1] for number in (9, 17, 18, 5)), unchanged=2)
+NARROW = Family(tuple(FUZZY.options[number - 1] for number in (9, 17, 18, 5)))
 GAP_ALONE = Objective(error=0, cobias=0, shortfall=0, si_bias=1)
 
 

@@ -10,8 +10,9 @@ from evenhand.core.audits import datasets, furud, lifecycle, listing
 from evenhand.core.furud.search import SLOW_SECONDS, Search
 from evenhand.core.furud.settings import Settings
 from evenhand.core.furud.sources import Columns
+from evenhand.core.report.text.furud_sentences import FORM_TITLES
 from evenhand.core.spec import ReadOptions
-from tests.furud.made_up import score, skewed_file, winner
+from tests.furud.made_up import calibrated, score, skewed_file, winner
 from tests.support.audits import audit_file, run_here, wait_until, work_here
 from tests.support.models import biased
 from tests.support.screens import Screen
@@ -40,7 +41,7 @@ def test_with_nothing_yet_a_file_is_uploaded_and_fitted(file):
     screen.run()
     assert screen.app.query_params["dataset"] == datasets.every()[0].id
     assert "“C” loses out" in screen.text
-    assert "Exact search: no rule among all 6,859" in screen.text
+    assert "It was chosen among 5 on the fitting rows alone" in screen.text
     assert len(screen.figures) == 3
     assert "no longer held out" not in screen.text
 
@@ -54,7 +55,9 @@ def test_a_bad_file_gets_a_message_and_its_columns_can_be_corrected(file):
 
 @pytest.mark.slow
 def test_settings_refit_without_counting_again(dataset):
-    screen = Screen("furud", dataset=dataset, z="gender")
+    screen = Screen("furud", dataset=dataset, z="gender", form=FORM_TITLES["paper"])
+    assert "Exact search: no rule among all 6,859" in screen.text
+    assert "not the default settings" not in screen.text
     first = screen.figures
     with patch.object(Search, "__init__", side_effect=AssertionError):
         screen.set(LAMBDA, 0.0).set("Weight of errors", 0.0)
@@ -72,7 +75,7 @@ def test_the_row_in_the_url_is_explained_and_marked(file, dataset):
     assert line["text"] in screen.text
     assert screen.app.dataframe[1].value["Class"][0] == winner(rule, line)
     for name, figure in zip(rule, screen.figures, strict=True):
-        mark, probability = figure["data"][-1], line[f"p_{name}"]
+        mark, probability = figure["data"][-1], calibrated(rule, line)[name]
         assert mark["x"] + mark["y"] == pytest.approx([probability, score(rule[name], probability)])
 
 

@@ -99,7 +99,7 @@ def test_which_method_wins(accuracy, cobias, own, overall):
 def test_few_fitting_rows_are_called_out():
     def warning(fit_rows):
         split = split_rows(skewed(300, 2), fit_rows=fit_rows)
-        fit = Study(split).fit()
+        fit = Study(split).fit(Objective(form="paper"))
         assert "all 361" in sentences.search_sentence(fit)
         return sentences.few_rows_warning(split, fit, evaluate(fit.rule, split.test))
 

@@ -11,7 +11,6 @@ from evenhand.core.furud.probabilities import Probabilities
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.stability import Stability
 from evenhand.core.furud.study import Alternative, Rival
-from evenhand.core.furud.triangles import TRIANGLES
 from evenhand.core.report.charts.style import (
     BLUE,
     GREEN,
@@ -52,7 +51,7 @@ def membership_figure(
 ) -> go.Figure:
     """One class's triangle over its probability on rows that are and are not of that class."""
     triangle, position = rule.triangle(name), rows.classes.index(name)
-    values, own = rows.values[:, position], rows.labels == position
+    values, own = rule.calibrated(rows.values)[:, position], rows.labels == position
     figure = _figure(320)
     for title, chosen, colour in (
         ("This class", own, SKY),
@@ -109,10 +108,11 @@ def membership_figure(
             hovertemplate=point,
             cliponaxis=False,
         )
+    read = "Calibrated probability" if rule.calibration else "Probability"
     return figure.update_layout(
         barmode="overlay",
         bargap=0.05,
-        xaxis={"title": f"Probability of {_tick(name)}", "range": [0, 1], "dtick": 0.25},
+        xaxis={"title": f"{read} of {_tick(name)}", "range": [0, 1], "dtick": 0.25},
         yaxis={"title": "Share of rows", "side": "right", "tickformat": ".0%", "showgrid": False},
         yaxis2={
             "title": "Score",
@@ -127,13 +127,14 @@ def membership_figure(
     )
 
 
-def as_one_of_several(membership: go.Figure) -> go.Figure:
+def as_one_of_several(membership: go.Figure, rule: Rule) -> go.Figure:
     """Small enough to stand beside others, under one key. Hovering still gives a bar's share."""
+    read = "Calibrated probability" if rule.calibration else "The model’s probability"
     return membership.update_layout(
         height=190,
         showlegend=False,
         margin={"l": 0, "r": 8, "t": 4, "b": 0},
-        xaxis={"dtick": 0.5, "title": {"text": "The model’s probability", "standoff": 4}},
+        xaxis={"dtick": 0.5, "title": {"text": read, "standoff": 4}},
         yaxis_visible=False,
         yaxis2={"tickvals": [0, 1], "title_standoff": 4},
     )
@@ -231,11 +232,11 @@ def stability_figure(stability: Stability, rule: Rule) -> go.Figure:
     ]
     figure = _heatmap(rule.classes, shares, printed, hover)
     for row, triangle in enumerate(rule.triangles):
-        column = TRIANGLES.index(triangle)
+        column = stability.options.index(triangle)
         box = {"x0": column - 0.5, "x1": column + 0.5, "y0": row - 0.5, "y1": row + 0.5}
         figure.add_shape(type="rect", line={"color": VERMILION, "width": 2}, **box)
     return figure.update_layout(
-        xaxis=_class_axis([triangle.name for triangle in TRIANGLES])
+        xaxis=_class_axis([triangle.name for triangle in stability.options])
         | {"title": "% of resamples that pick each triangle; the rule's own is outlined"}
     )
 

@@ -30,6 +30,8 @@ def result_json(split: Split, fit: Fit, evaluation: Evaluation, rivals: Sequence
         change |= _figure("si_bias", groups.change)
     return {
         "rule": fit.rule.to_dict(),
+        "form": fit.form,
+        "forms": fit.forms,
         "energy": fit.energy,
         "exact": fit.exact,
         "before": before,

@@ -80,6 +80,7 @@ def in_full(results: Results, saved: RuleInUse) -> Iterator[Block]:
         f"{results.title(saved.method)}. This is the rule last saved. Only the first page and "
         "this section use it.",
         "" if rule.edited else furud_sentences.search_sentence(rule.fit),
+        furud_sentences.CALIBRATES if rule.rule.calibration else "",
         furud_sentences.split_sentence(split),
         *split.notes,
     ]

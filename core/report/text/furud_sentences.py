@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from evenhand.core.data.wording import capitalised, counted
 from evenhand.core.furud.assessment import Assessment
 from evenhand.core.furud.evaluation import ClassPerformance, Evaluation
+from evenhand.core.furud.forms import FOLDS, FORMS
 from evenhand.core.furud.probabilities import FEW_ROWS
 from evenhand.core.furud.rule import CorrectedRow, Rule
+from evenhand.core.furud.settings import FormName
 from evenhand.core.furud.split import Split
 from evenhand.core.furud.stability import Stability
 from evenhand.core.furud.study import Fit, Rival, RivalName
-from evenhand.core.furud.triangles import DONT_CHANGE, TRIANGLES, Triangle
+from evenhand.core.furud.triangles import DONT_CHANGE, Triangle
 from evenhand.core.report.text.bounds import span, verb_of, with_interval
 from evenhand.core.report.text.units import in_100, per_100, range_per_100, signed_per_100
 from evenhand.core.stats.intervals import Measured, rate_interval
@@ -20,6 +22,17 @@ RIVAL_TITLES: dict[RivalName, str] = {
     "logistic_calibration": "Logistic calibration",
     "class_weights": "Per-class weighting (DNIP)",
 }
+FORM_TITLES: dict[FormName, str] = {
+    "paper": "Triangles, as in the FuRud paper",
+    "mixed": "A weight or a triangle for each class (DCS)",
+    "calibration": "Calibration alone",
+    "calibrated": "Calibration, then triangles",
+    "calibrated_mixed": "Calibration, then a weight or a triangle for each class",
+}
+CALIBRATES = (
+    "The rule first calibrates: it learns from known answers how far each of the model’s "
+    "probabilities is off, and adjusts them."
+)
 _AHEAD = {"accuracy": "gets more answers right", "COBias": "leaves the classes more even"}
 EDITED = (
     "This rule was edited in sight of these figures, so its rows are no longer held out and the "
@@ -35,16 +48,21 @@ def triangle_name(triangle: Triangle) -> str:
     """Short and distinct, for a picker."""
     if triangle == DONT_CHANGE:
         return f"{triangle.name}: Don't Change"
+    if triangle.is_weight:
+        return f"{triangle.name}: a weight"
     return f"{triangle.name}: peak {triangle.b:g}, from {triangle.a:g} to {triangle.c:g}"
 
 
 def choice_name(rule: Rule) -> str:
-    return " ".join(triangle.name for triangle in rule.triangles)
+    names = " ".join(triangle.name for triangle in rule.triangles)
+    return f"calibration + {names}" if rule.calibration else names
 
 
 def triangle_in_words(triangle: Triangle) -> str:
     if triangle == DONT_CHANGE:
         return "probabilities count as they are (Don't Change)"
+    if triangle.is_weight:
+        return f"probabilities count for {triangle.weight:.0%} of their value"
     limits = [f"below {triangle.a:g}"] if triangle.a > 0 else []
     limits += [f"above {triangle.c:g}"] if triangle.c < 1 else []
     rest = f"{' or '.join(limits)} they count for nothing"
@@ -64,12 +82,20 @@ def rule_in_words(rule: Rule) -> list[str]:
 
 
 def search_sentence(fit: Fit) -> str:
-    options, classes = len(TRIANGLES), len(fit.rule.classes)
+    options, classes = len(FORMS[fit.form].family), len(fit.rule.classes)
+    form = f"The rule’s form is “{FORM_TITLES[fit.form]}”"
+    if fit.forms:
+        form += (
+            f". It was chosen among {len(fit.forms)} on the fitting rows alone, by learning from "
+            f"{FOLDS - 1} parts of them and testing on the last, in turn"
+        )
+    if options == 1:
+        return f"{form}."
     if fit.exact:
         unless = " without widening the gap between groups" if fit.held_back else ""
-        return f"Exact search: no rule among all {options**classes:,} fits better{unless}."
+        return f"{form}. Exact search: no rule among all {options**classes:,} fits better{unless}."
     return (
-        f"Simulated annealing: {classes} classes allow too many rules to try them all, "
+        f"{form}. Simulated annealing: {classes} classes allow too many rules to try them all, "
         "so a better one may exist."
     )
 
@@ -259,9 +285,10 @@ def screen_warnings(assessment: Assessment) -> list[str]:
 
 
 def stability_sentence(stability: Stability, rule: Rule, split: Split) -> str:
+    same = sum(other.triangles == rule.triangles for other in stability.rules)
     sentence = (
-        f"{stability.rules.count(rule)} of {counted(len(stability.rules), 'resample')} of the "
-        f"fitting rows gave this very rule. The resamples' rules score from "
+        f"{same} of {counted(len(stability.rules), 'resample')} of the "
+        f"fitting rows gave each class the same choice. The resamples' rules score from "
         f"{min(stability.accuracies):.1%} to {max(stability.accuracies):.1%} on the held-out rows."
     )
     if split.fit.class_sets.min() < FEW_ROWS:
@@ -271,7 +298,7 @@ def stability_sentence(stability: Stability, rule: Rule, split: Split) -> str:
 
 def ties_sentence(evaluation: Evaluation) -> str:
     return (
-        "Where the top score is shared, or every score is 0, the original probabilities decide. "
+        "Where the top score is shared, or every score is 0, the probabilities decide. "
         f"The share of held-out rows decided so is {_percent(evaluation.tie_share)}."
     )
 

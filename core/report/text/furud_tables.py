@@ -38,8 +38,13 @@ def corrections(evaluation: Evaluation, rivals: Sequence[Rival]) -> Table:
 
 def scores(correction: CorrectedRow) -> pd.DataFrame:
     """A line a class, the winner first."""
-    table = pd.DataFrame({"Probability": correction.probabilities, "Score": correction.scores})
-    ranked = table.sort_values(["Score", "Probability"], ascending=False, kind="stable")
+    columns = {
+        "Probability": correction.probabilities,
+        "Calibrated": correction.calibrated,
+        "Score": correction.scores,
+    }
+    table = pd.DataFrame({name: values for name, values in columns.items() if values})
+    ranked = table.sort_values(list(table.columns[::-1]), ascending=False, kind="stable")
     return ranked.reset_index(names="Class")
 
 

@@ -95,7 +95,7 @@ def render_stability(assessment: Assessment) -> None:
             return
         bar = place.progress(0.0)
         resampled = stability(
-            study.split, assessment.objective, seed=study.seed, on_progress=bar.progress
+            study.split, assessment.fit, seed=study.seed, on_progress=bar.progress
         )
         st.session_state["furud-stability"] = subject, resampled
         st.rerun()

@@ -10,7 +10,7 @@ from evenhand.core.furud.assessment import Assessment
 from evenhand.core.furud.evaluation import Evaluation
 from evenhand.core.furud.rule import CorrectedRow, Rule
 from evenhand.core.furud.settings import Settings
-from evenhand.core.furud.triangles import TRIANGLES
+from evenhand.core.furud.triangles import MIXED
 from evenhand.core.report.charts.furud_figures import (
     RULE_BLUE,
     as_one_of_several,
@@ -29,7 +29,7 @@ _KEY = (
     f'<i style="border-top: 0.7rem solid {SKY}99"></i>Rows of this class',
     f'<i style="border-top: 0.7rem solid {ORANGE}99"></i>Other rows',
 )
-_BY_NAME = {sentences.triangle_name(triangle): triangle for triangle in TRIANGLES}
+_BY_NAME = {sentences.triangle_name(triangle): triangle for triangle in MIXED.options}
 
 
 def edit_for(source: Source, settings: Settings, opened: KeptRule | None) -> Rule | None:
@@ -55,6 +55,8 @@ def render_undo() -> None:
 
 def render_rule(assessment: Assessment) -> None:
     render_plots(assessment, "rule")
+    if assessment.rule.calibration:
+        text.caption(sentences.CALIBRATES)
     text.caption(sentences.ties_sentence(assessment.evaluation))
 
 
@@ -64,7 +66,7 @@ def render_scores(correction: CorrectedRow) -> None:
     st.dataframe(
         tables.scores(correction),
         hide_index=True,
-        column_config={"Probability": share, "Score": share},
+        column_config={"Probability": share, "Calibrated": share, "Score": share},
     )
 
 
@@ -77,12 +79,12 @@ def render_plots(
     cards = st.container()
     for name in _in_cards(cards, _drawn(evaluation, place, correction)):
         position = rule.classes.index(name)
-        marked = correction.probabilities[name] if correction else None
+        marked = (correction.calibrated or correction.probabilities)[name] if correction else None
         with st.container(gap=None):
             text.heading(name)
             text.caption(sentences.class_sentence(evaluation, name))
         charts.show(
-            as_one_of_several(membership_figure(rule, name, evaluation.rows, marked)),
+            as_one_of_several(membership_figure(rule, name, evaluation.rows, marked), rule),
             f"membership-{place}-{position}",
             f"Membership function. {words[position]}",
         )

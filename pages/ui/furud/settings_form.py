@@ -1,4 +1,4 @@
-"""λ, the weights and the fitting rows. Each is kept in the URL, and changing one refits."""
+"""The rule's settings. Each is kept in the URL, and changing one refits."""
 
 import streamlit as st
 
@@ -8,9 +8,12 @@ from evenhand.core.furud.settings import Settings
 from evenhand.core.furud.sources import Material
 from evenhand.core.furud.study import DEFAULT
 from evenhand.core.report.glossary import GLOSSARY
-from evenhand.core.report.text.furud_sentences import slow_sentence
+from evenhand.core.report.text.furud_sentences import FORM_TITLES, slow_sentence
 from evenhand.pages.ui import text
 
+_FORMS = {"Whichever does best on the fitting rows": "best"} | {
+    title: name for name, title in FORM_TITLES.items()
+}
 _WEIGHTS = {
     "error": ("Weight of errors", "How much each wrong answer counts."),
     "cobias": ("Weight of COBias", GLOSSARY["COBias"]),
@@ -25,8 +28,17 @@ _WEIGHTS = {
 
 def choose(material: Material) -> Settings:
     has_z = material.rows.z is not None
-    target, rows, seed = st.columns([2, 1, 1])
-    objective = {
+    shape, target, rows, seed = st.columns([2, 2, 1, 1])
+    form = shape.selectbox(
+        "What the rule is made of",
+        list(_FORMS),
+        key="form",
+        bind="query-params",
+        help="Calibration adjusts the model’s probabilities by how far they were off on known "
+        "answers. A triangle turns a probability into a score, and a weight scales it down.",
+    )
+    objective: dict[str, object] = {
+        "form": _FORMS[form],
         "threshold": target.slider(
             "Accuracy that every class should reach (λ)",
             0.0,
@@ -35,7 +47,7 @@ def choose(material: Material) -> Settings:
             0.01,
             key="lambda",
             bind="query-params",
-        )
+        ),
     }
     fields = {
         "fit_rows": rows.number_input(
@@ -93,6 +105,7 @@ def parameters(settings: Settings) -> dict[str, object]:
 def _by_key(settings: Settings) -> dict[str, object]:
     objective = settings.objective
     return {
+        "form": next(title for title, name in _FORMS.items() if name == objective.form),
         "lambda": objective.threshold,
         "fit_rows": settings.fit_rows,
         "seed": settings.seed,
