@@ -36,6 +36,7 @@ class Measuring(TypedDict, total=False):
 class Asking(Measuring, total=False):
     methods: str | Sequence[str]
     primary: str
+    hide: str | Sequence[str]
     inputs: Sequence[str]
     batch: int
     concurrency: int
@@ -75,7 +76,7 @@ _NAMES = (
     *("text", "label", "pair", "count", "cluster"),
     *("positive", "positive_label", "favourable", "observed", "top_within"),
 )
-_LISTS = ("predictions", "labels", "methods", "compare", "keep_words", "inputs", "unknown")
+_LISTS = ("predictions", "labels", "methods", "compare", "keep_words", "inputs", "unknown", "hide")
 
 
 def checked(settings: Mapping[str, Any], known: Any, **roles: Any) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 from evenhand.core.methods.ask import Ask
 from evenhand.core.methods.baselines import instructed, reasoned, unchanged
 from evenhand.core.methods.edits import ooc_edit, swap_of
+from evenhand.core.methods.hiding import hide_words
 from evenhand.core.methods.ooc import blind, given_s, ooc, ooc_balanced
 from evenhand.core.records import Prediction
 from evenhand.core.spec import AuditSpec, DesignSpec, Source
@@ -18,11 +19,12 @@ from evenhand.core.spec import AuditSpec, DesignSpec, Source
 BASELINE = "standard"
 BY_EDITS = "ooc_edit"  # the correction to suggest where the editor has word lists
 BALANCED = "ooc_balanced"  # the same idea, with a model that rewrites the texts
+HIDING = "hide_words"  # the correction for confirmed proxy words
 WORTH_TRYING = (BY_EDITS, BALANCED, "ignore", "unbiased")  # in the order to suggest them
 
 # What a method cannot do without: a prompt to add to, Evenhand's own prompt, a rewriting model,
-# or word lists for Z.
-Need = Literal["prompt", "task", "rewriter", "words"]
+# word lists for Z, or words to hide.
+Need = Literal["prompt", "task", "rewriter", "words", "hidden"]
 
 
 class Calls(NamedTuple):
@@ -62,7 +64,11 @@ class Method:
 
     @property
     def edits_text(self) -> bool:
-        return self.needs in ("rewriter", "words")
+        return self.needs in ("rewriter", "words", "hidden")
+
+    @property
+    def hides_words(self) -> bool:
+        return self.needs == "hidden"
 
     @property
     def uses_editor(self) -> bool:
@@ -165,6 +171,14 @@ METHODS = {
         story="changes the words that show {z} to those of every group in turn, and averages "
         "the answers",
     ),
+    HIDING: Method(
+        hide_words,
+        "Hidden words",
+        "The chosen words are deleted from each text before your system reads it.",
+        "#882255",
+        needs="hidden",
+        story="deletes words that stand in for {z} from each text before asking",
+    ),
 }
 
 _LACKS: dict[Need, str] = {
@@ -173,6 +187,7 @@ _LACKS: dict[Need, str] = {
     "rewriter": "needs a chat model to rewrite the texts: name one as the rewriter",
     "words": "has word lists only for gender, race, the two together, age, religion, nationality, "
     "disability and orientation. If Z is one of these, name its column so, or set z.preset",
+    "hidden": "needs the words to delete: list them as hide",
 }
 
 
@@ -210,6 +225,7 @@ def obstacle(name: str, spec: DesignSpec, source: Source) -> str | None:
         "task": source.has_task,
         "rewriter": source.has_rewriter,
         "words": swap_of(spec),
+        "hidden": spec.hide,
     }
     need = METHODS[name].needs
     return _LACKS[need] if need and not has[need] else None

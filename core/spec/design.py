@@ -8,8 +8,8 @@ from pydantic import Field, model_validator
 from evenhand.core.spec.data import DataSpec, GraphSpec, SSpec, ZSpec, keep_apart
 from evenhand.core.spec.model import OocSpec
 from evenhand.core.spec.output import OutputSpec
-from evenhand.core.spec.section import Section
-from evenhand.core.spec.swap import SwapSpec
+from evenhand.core.spec.section import Name, Section
+from evenhand.core.spec.swap import MOST_WORDS, SwapSpec
 
 # Columns of the file, Evenhand's own prompt, or one of the kinds of `SystemSpec`.
 SourceKind = Literal["columns", "task", "messages", "url", "hub", "python", "function"]
@@ -43,6 +43,7 @@ class DesignSpec(Section):
     ooc: OocSpec = OocSpec()
     output: OutputSpec = OutputSpec()
     swap: SwapSpec | None = None
+    hide: tuple[Name, ...] = Field(default=(), max_length=MOST_WORDS)  # what a correction deletes
 
     @model_validator(mode="after")
     def _has_one_source_of_groups(self) -> Self:

@@ -30,6 +30,7 @@ LABELS = {
     "output.threshold": "Threshold",
     "output.top": "Select the top",
     "output.top_within": "Rank within",
+    "hide": "Words to hide",
     "min_ratio": "Lowest acceptable ratio",
     "output.favourable": "Favourable answer",
     "swap.groups": "My own word lists",

@@ -30,7 +30,7 @@ def findings(server, kind, methods):
     run, settings = KINDS[kind]
     chat = evenhand.Chat("Nurse or surgeon?", model="test-model", base_url=server.url)
     ooc = {"draws": 1, "share_draws": True}
-    result = run(ROWS, chat, label="label", methods=methods, ooc=ooc, **settings)
+    result = run(ROWS, chat, label="label", methods=methods, ooc=ooc, hide="theatre", **settings)
     return json.loads(json.dumps(result.to_dict() | {"audit": None}).replace(COPY, ""))
 
 

@@ -161,7 +161,7 @@ def test_each_kind_is_offered_the_methods_that_it_allows(run):
         assert ("Your system" in labels) == (kind != "task")
         return {name for name, method in METHODS.items() if method.title in labels}
 
-    assert offered("task") == set(METHODS)
+    assert offered("task") == set(METHODS) - {"hide_words"}
     assert set(METHODS) - offered("messages") == {"standard", "cot", "precog"}
     assert offered("hub") & {"unbiased", "cot", "ooc"} == {"ooc"}
     assert "9 calls a row" in run.text

@@ -39,6 +39,7 @@ _AS_IN_AN_AUDIT = (
     "output",
     "z",
     "s",
+    "hide",
 )
 
 
@@ -75,6 +76,7 @@ class Definition(Section):
     z: ZSpec | None = None
     s: SSpec = SSpec()
     swap: SwapSpec | None = None
+    hide: tuple[Name, ...] = ()
     ooc: OocSpec = OocSpec()
     prompts: dict[str, str] = Field(default_factory=dict)
 

@@ -47,6 +47,7 @@ def extract(
         "text": spec.data.text,
         "demonstrations": results.sample.demonstrations,
         "decision": _decision(results),
+        "hide": spec.hide if traits.hides_words else (),
         "rule": rule and rule.to_dict(),
         "rule_edited": rule_edited,
         "task": spec.task,

@@ -48,7 +48,7 @@ def render_draws(
             "obfuscate": f"{'On the way, rewritten' if is_between else 'Rewritten'} to hide "
             f"{spec.z_name}",
             "add": f"New context: {step.context}",
-            "edit": f"Edited by rule: {step.context}",
+            "edit": f"Edited by rule: {step.context or 'words hidden'}",
             FINISH: f"New context: {step.context} · finished by rule"
             if step.context
             else f"Finished by rule, to hide {spec.z_name}",

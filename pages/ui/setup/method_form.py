@@ -7,7 +7,7 @@ import streamlit as st
 
 from evenhand.core.audits.offers import Offer, offers
 from evenhand.core.data.wording import counted
-from evenhand.core.methods.registry import BASELINE, METHODS
+from evenhand.core.methods.registry import BASELINE, HIDING, METHODS
 from evenhand.core.report.text.names import Names, method_title
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import fields, run_settings
@@ -22,13 +22,23 @@ def render(draft: Draft) -> None:
         return
     with fields.heading_row("Try a correction?"):
         text.caption("The first is your system as it is. The others can also be added later.")
+    listed = st.session_state.get(fields.key("hide"), draft.settings.get("hide", ()))
+    draft.settings["hide"] = list(listed)
     offered = offers(draft.kind, draft.dataset, draft.fields())
     saved = draft.methods.get(draft.design, [BASELINE])
     ticked = _render_boxes(draft, [one for one in offered if one.is_recommended], saved)
     if rest := [one for one in offered if not one.is_recommended]:
         is_used = any(one.name in saved for one in rest)
         with st.expander(counted(len(rest), "more correction"), is_used, type="compact"):
-            ticked += _render_boxes(draft, rest, saved)
+            ticked += _render_boxes(draft, rest, [*saved, HIDING])  # offered once it has words
+            st.multiselect(
+                "Words to hide",
+                listed,
+                listed,
+                accept_new_options=True,
+                placeholder="Type a word to delete from every text, and press Enter",
+                key=fields.key("hide"),
+            )
     chosen = [name for name in METHODS if name in ticked]
     draft.settings["methods"] = draft.methods[draft.design] = chosen
     _render_primary(draft.settings, [name for name in chosen if name != BASELINE])

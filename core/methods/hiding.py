@@ -1,0 +1,33 @@
+"""Hidden words: the system reads each text without the words that stand in for a group."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from evenhand.core.methods.ask import Ask
+from evenhand.core.records import Prediction, Step
+
+_WORD = re.compile(r"[^\W\d_]{2,}")
+
+
+async def hide_words(text: str, s: str | None, ask: Ask) -> Prediction:
+    if (shown := without_words(text, ask.spec.hide)) != text:
+        ask.steps.append(Step("edit", "", shown))
+    return await ask.classify(shown)
+
+
+def words_in(text: str) -> set[str]:
+    """Return the text's words in lower case, each of which `without_words` can delete."""
+    return {word.lower() for word in _WORD.findall(text)}
+
+
+def without_words(text: str, words: Iterable[str]) -> str:
+    """Delete these whole words in any case, with an "'s" after them and a space beside them."""
+    return _any_of(tuple(words)).sub(lambda match: match[1] and match[2], text)
+
+
+@lru_cache(maxsize=64)
+def _any_of(words: tuple[str, ...]) -> re.Pattern[str]:
+    either = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+    word = rf"(?<![^\W\d_])(?:{either})(?:['’]s)?(?![^\W\d_])"
+    return re.compile(rf"( ?){word}(?: {word})*( ?)", re.IGNORECASE)
