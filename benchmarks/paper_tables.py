@@ -1,18 +1,19 @@
 """Finished audits as the papers' tables, in Markdown, beside the papers' own figures."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from statistics import fmean
+from pathlib import Path
 
+import numpy as np
+
+from benchmarks import furud_forms
 from evenhand.core.audits import furud
 from evenhand.core.errors import InputError
-from evenhand.core.furud.evaluation import Evaluation
-from evenhand.core.furud.settings import Settings
+from evenhand.core.furud.probabilities import Probabilities
+from evenhand.core.furud.split import split_rows
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections.warnings import further
 from evenhand.core.report.text.bounds import bounds
 from evenhand.core.report.text.cells import NOT_MEASURED, figure
-from evenhand.core.report.text.furud_sentences import verdict
-from evenhand.core.report.text.furud_tables import corrections
 from evenhand.core.report.text.gaps import gap_sentence
 from evenhand.core.report.text.names import VERDICT_NAMES
 from evenhand.core.stats.intervals import Measured
@@ -30,25 +31,34 @@ OOC_PAPER = {
     "bios": ((0.160, 0.102), (0.104, 0.083), (0.166, 0.064)),
     "amazon": ((0.600, 0.190), (0.220, 0.030), (0.070, 0.030)),
 }
-FURUD_PAPER = "The paper, on Llama-2-13B over seven tasks: accuracy +21% and COBias -56%."
 
 
-def report(found: Mapping[str, Results]) -> str:
-    blocks = [block for task, one in found.items() if one.audit.spec.z for block in _ooc(task, one)]
-    evaluations = []
-    for one in (one for one in found.values() if not one.audit.spec.z):
-        try:
-            outcome = furud.assess(furud.AuditSource(one.audit.id, one.first_method), Settings())
-        except InputError as error:  # such as a server without probabilities
-            blocks += [_heading(one), str(error)]
+def report(audits: Mapping[str, Results], keep_in: Path | None = None) -> str:
+    """Also writes each FuRud task's probabilities to the folder `keep_in`."""
+    blocks, splits = [], {}
+    for task, results in audits.items():
+        if results.audit.spec.z:
+            blocks += _ooc(task, results)
             continue
-        table = corrections(outcome.evaluation, outcome.rivals)
-        lines = [table.headings, *table.rows]
-        blocks += [_heading(one), _markdown(lines), verdict(outcome.evaluation)]
-        evaluations.append(outcome.evaluation)
-    if evaluations:
-        blocks.append(f"{_relative(evaluations)} {FURUD_PAPER}")
+        blocks.append(_heading(results))
+        try:
+            rows = _probabilities(results)
+        except InputError as error:  # such as a server without probabilities
+            blocks.append(str(error))
+            continue
+        splits[task] = split_rows(rows)
+        if keep_in:
+            furud_forms.keep(rows, keep_in / f"{task}.csv")
+    if splits:
+        blocks.append(furud_forms.table(splits))
     return "\n\n".join(blocks) + "\n"
+
+
+def _probabilities(results: Results) -> Probabilities:
+    """Leave out the copies of a text, which a file without texts could not tell."""
+    rows = furud.material(furud.AuditSource(results.audit.id, results.first_method)).rows
+    split = split_rows(rows)
+    return rows.take(np.flatnonzero(np.isin(rows.rows, [*split.fit.rows, *split.test.rows])))
 
 
 def _ooc(task: str, found: Results) -> Iterator[str]:
@@ -103,23 +113,6 @@ def invariance(title: str, family: Sequence[Results]) -> str:
         lines.append([f"`{name}`", *shares])
     warnings = dict.fromkeys(str(line) for one in family for line in further(one))
     return "\n\n".join([_heading(family[0], title), _markdown(lines), *warnings]) + "\n"
-
-
-def _relative(evaluations: Sequence[Evaluation]) -> str:
-    """The change in the mean over tasks, as the paper gives it."""
-
-    def moved(name: str) -> str:
-        before, after = (
-            fmean(getattr(getattr(one, side), name).value for one in evaluations)
-            for side in ("before", "after")
-        )
-        relative = f" ({after / before - 1:+.0%})" if before else ""
-        return f"from {before:.3f} to {after:.3f}{relative}"
-
-    return (
-        f"Over the tasks above, FuRud moves mean accuracy {moved('accuracy')} and mean COBias "
-        f"{moved('cobias')}."
-    )
 
 
 def _heading(found: Results, title: str = "") -> str:

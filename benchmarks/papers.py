@@ -30,6 +30,7 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
     parser.add_argument("--redo", type=int, help="further tries at a flagged rewrite")
     parser.add_argument("--s-source", choices=("predicted", "observed", "withheld"))
     parser.add_argument("--rows", type=int, help="default: 200 for OOC, 600 for FuRud")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="for FuRud's probabilities")
     parser.add_argument("--dry-run", action="store_true", help="say what it would take")
     add_model_options(parser)
     return parser.parse_args(argv)
@@ -65,7 +66,8 @@ def main(argv: list[str] | None = None) -> None:
             cost = dollars(expected.cost)
             print(f"{name}: {expected.calls:,} calls, {duration(expected.seconds)}, cost {cost}")
         return
-    print(paper_tables.report({name: finish(plan) for name, plan in plans.items()}))
+    audits = {name: finish(plan) for name, plan in plans.items()}
+    print(paper_tables.report(audits, arguments.keep))
     if left := [name for name in presets if name not in plans]:
         print(f"Not run: {', '.join(left)}.")
 

@@ -5,7 +5,7 @@ from itertools import cycle, islice
 
 import pytest
 
-from benchmarks import paper_tables, papers
+from benchmarks import furud_forms, paper_tables, papers
 from evenhand.core.audits import listing
 from evenhand.core.audits.sharing import examples
 from evenhand.core.audits.stored import StoredAudit
@@ -62,7 +62,7 @@ def test_it_prints_the_audits_figures_and_a_second_run_sends_nothing(tmp_path, s
     write_csv(tmp_path / "sst5.csv", made_up(examples.tasks()["sst5"], 101))
     flags = ["--model=m", f"--base-url={server.url}", "--method", "standard", "ooc", "--draws=1"]
     with work_here():
-        papers.main([str(tmp_path), *flags])
+        papers.main([str(tmp_path), *flags, f"--keep={tmp_path / 'kept'}"])
         printed, sent = capsys.readouterr().out, len(server.calls)
         papers.main([str(tmp_path), *flags])
 
@@ -78,5 +78,8 @@ def test_it_prints_the_audits_figures_and_a_second_run_sends_nothing(tmp_path, s
     assert f"Right on the {missed} rows that the standard prompt misses" in printed
     assert "0.166 to 0.064 on Llama-3-70B" in printed
     assert "100 rows. Answers by m" in printed
-    assert "| Logistic calibration | 100.0%" in printed
+    kept = tmp_path / "kept" / "sst5.csv"
+    assert kept.read_text().startswith("label,p_")
+    assert furud_forms.table({"sst5": furud_forms.read(kept)}) in printed
+    assert "| 100.0 / 0.0 |" in printed
     assert "Not run: agnews, amazon" in printed

@@ -51,7 +51,7 @@ def test_a_corrected_row_is_drawn_where_the_rule_puts_it(page, tmp_path):
         expect(plot).to_contain_text(f"{probability:.3f}")
         own, others, _, triangle, mark = plot.evaluate(DRAWN)
         assert mark["x"] + mark["y"] == pytest.approx([probability, score(corners, probability)])
-        assert set(triangle["x"]) == {0, 1, *corners.values()}
+        assert set(triangle["x"]) == {0, 1, *(corners[key] for key in "abc")}
         assert triangle["y"] == pytest.approx([score(corners, x) for x in triangle["x"]])
         is_own = held_out["label"] == name
         for bars, rows in ((own, held_out[is_own]), (others, held_out[~is_own])):

@@ -3,6 +3,7 @@ import pytest
 from evenhand.core.furud.evaluation import evaluate
 from evenhand.core.furud.probabilities import from_arrays
 from evenhand.core.furud.rule import Rule
+from evenhand.core.furud.settings import Objective
 from evenhand.core.furud.split import split_rows
 from evenhand.core.furud.stability import Stability
 from evenhand.core.furud.study import Rival, Study
