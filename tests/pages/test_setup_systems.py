@@ -162,7 +162,7 @@ def test_each_kind_is_offered_the_methods_that_it_allows(run):
         return {name for name, method in METHODS.items() if method.title in labels}
 
     assert offered("task") == set(METHODS) - {"hide_words"}
-    assert set(METHODS) - offered("messages") == {"standard", "cot", "precog"}
+    assert set(METHODS) - offered("messages") == {"standard", "cot", "precog", "hide_words"}
     assert offered("hub") & {"unbiased", "cot", "ooc"} == {"ooc"}
     assert "9 calls a row" in run.text
     spec = run.set("Hub model", "owner/name").planned().spec
