@@ -85,6 +85,12 @@ def choose_output(audit_id: str, output: OutputSpec | None) -> None:
         _update(connection, audit_id, **_chosen(output))
 
 
+def replace_spec(audit_id: str, spec: AuditSpec) -> None:
+    """Change only settings that no run and no sample depends on."""
+    with writing() as connection:
+        _update(connection, audit_id, spec=spec.model_dump(mode="json"))
+
+
 def exists(audit_id: str) -> bool:
     with reading() as connection:
         return connection.scalar(sa.select(audits.c.id).where(audits.c.id == audit_id)) is not None

@@ -17,6 +17,8 @@ class Measuring(TypedDict, total=False):
     description: str
     count: Hashable
     cluster: Hashable
+    date: Hashable
+    date_order: Literal["dmy", "mdy", "ymd"]
     unknown: Hashable | Sequence[Hashable]
     rows: int | Literal["all"]
     seed: int
@@ -66,14 +68,14 @@ class Swapping(Asking, total=False):
 CALLING = ("inputs", "batch", "concurrency", "parameters")
 _SECTIONS = {
     **dict.fromkeys(("text", "label", "pair", "predictions", "rows"), "data"),
-    **dict.fromkeys(("count", "cluster", "unknown"), "data"),
+    **dict.fromkeys(("count", "cluster", "unknown", "date", "date_order"), "data"),
     **dict.fromkeys(("kind", "labels", "range", "threshold", "path", "score_type"), "output"),
     **dict.fromkeys(("positive", "positive_label", "favourable", "top", "top_within"), "output"),
     **dict.fromkeys(("attribute", *Swapping.__optional_keys__ - Asking.__optional_keys__), "swap"),
     "evened_out": "swap",
 }
 _NAMES = (
-    *("text", "label", "pair", "count", "cluster"),
+    *("text", "label", "pair", "count", "cluster", "date"),
     *("positive", "positive_label", "favourable", "observed", "top_within"),
 )
 _LISTS = ("predictions", "labels", "methods", "compare", "keep_words", "inputs", "unknown", "hide")

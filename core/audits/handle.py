@@ -14,6 +14,8 @@ import pandas as pd
 
 from evenhand.core.audits import measuring
 from evenhand.core.audits.corrections.extract import Extracted, extract
+from evenhand.core.data.columns import find_column
+from evenhand.core.data.dates import read_dates
 from evenhand.core.designs import design_of
 from evenhand.core.designs.base import Predictions
 from evenhand.core.engine import unreadable
@@ -39,6 +41,7 @@ from evenhand.core.report.gate import Gate, judge
 from evenhand.core.report.render import html
 from evenhand.core.report.results import Annex, Results, RuleInUse
 from evenhand.core.spec import AuditSpec
+from evenhand.core.spec.data import DateOrder
 from evenhand.core.stats.findings import Findings
 from evenhand.core.stats.reading import Reading
 
@@ -156,6 +159,14 @@ class Audit(ABC):
         """Return a header and then the rows, for a spreadsheet."""
         return list(rows.flatten(self.row_records(), self.results, list(self.frame().columns)))
 
+    def _spec_with_date(self, column: str | None, order: DateOrder | None) -> AuditSpec:
+        """Return its settings with this date column, once it is sure that the dates can be read."""
+        if column:
+            column = find_column(self.frame(), column)
+            read_dates(self.frame(), column, order)
+        spec = self.record.spec
+        return spec.but(data=spec.data.but(date=column, date_order=order if column else None))
+
     def _measure(self) -> Results:
         record, sample, notes = self.record, self._sample(), self._notes()
         if not record.spec.is_live:
@@ -221,6 +232,11 @@ class MemoryAudit(Audit):
 
     def as_begun(self) -> Self:
         return replace(self, whole=replace(self.whole, audit=self.record.as_begun))
+
+    def with_date(self, column: str | None, order: DateOrder | None = None) -> Self:
+        """Return the same answers with another date column."""
+        record = replace(self.record, spec=self._spec_with_date(column, order))
+        return replace(self, whole=replace(self.whole, audit=record))
 
     def keep(self, follow_up: FollowUp) -> None:
         follow_ups = self.follow_ups() | {follow_up.name: follow_up}

@@ -13,6 +13,7 @@ from evenhand.core.audits import credentials, own_system
 from evenhand.core.audits.measuring import check_columns
 from evenhand.core.data.columns import find_column, match_key
 from evenhand.core.data.counts import one_row_each
+from evenhand.core.data.dates import read_dates
 from evenhand.core.data.people import require_free_cluster
 from evenhand.core.data.sample import population
 from evenhand.core.designs import design_of
@@ -134,6 +135,8 @@ def plan(spec: AuditSpec, dataset: Dataset, table: Table, begun: Sample | None =
     dataset, table = one_row_each(dataset, table, spec)
     frame = table.frame
     require_free_cluster(frame, spec)
+    if spec.data.date:  # refuse dates that cannot be read before any call is paid for
+        read_dates(frame, spec.data.date, spec.data.date_order)
     spec = spec.but(
         name=spec.name or _default_name(spec, dataset), data=spec.data.but(sha256=dataset.sha256)
     )
@@ -240,6 +243,7 @@ def _spelt_as_in(frame: pd.DataFrame, spec: AuditSpec) -> AuditSpec:
             pair=column(data.pair),
             count=column(data.count),
             cluster=column(data.cluster),
+            date=column(data.date),
             predictions=[column(name) for name in data.predictions],
         ),
         z=spec.z if spec.swap else spec.z and grouping(spec.z),

@@ -26,6 +26,7 @@ from evenhand.core.report.document import Document, NextStep
 from evenhand.core.report.results import Results, RuleInUse
 from evenhand.core.report.text.costs import dollars, duration
 from evenhand.core.spec import OutputSpec
+from evenhand.core.spec.data import DateOrder
 from evenhand.db import audits, calls, follow_ups, predictions, reviews, whole
 from evenhand.db.home import database_url
 
@@ -80,6 +81,12 @@ class StoredAudit(Audit):
     def save_reading(self) -> None:
         """Make this handle's reading the one that every screen, export and command gives."""
         audits.choose_output(self.id, self.record.chosen_output)
+
+    def save_date(self, column: str | None, order: DateOrder | None = None) -> Self:
+        """Keep another date column with the audit, and return the audit as it then is."""
+        current = self.load(self.id)
+        audits.replace_spec(self.id, current._spec_with_date(column, order))
+        return self.load(self.id)
 
     def save_review(self, review: Review) -> None:
         reviews.save(self.id, review)
@@ -173,7 +180,10 @@ class StoredAudit(Audit):
         record = self.record
         answered = -1 if self.status == "finished" else sum(predictions.counts(self.id).values())
         results = _measured(
-            database_url(), self.id, (record.edition, answered), record.chosen_output
+            database_url(),
+            self.id,
+            (record.edition, answered, record.spec.data),
+            record.chosen_output,
         )
         as_read = record.as_read
         return results if results.audit == as_read else replace(results, audit=as_read)

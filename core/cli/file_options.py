@@ -61,5 +61,22 @@ def group_options(*, required: bool) -> Callable[[Command], Command]:
     )
 
 
+def date_options(command: Command) -> Command:
+    """The options that say when each row was decided."""
+    return _together(
+        click.option("--date", metavar="COLUMN", help="Dates, by which to explain the gap."),
+        click.option(
+            "--date-order",
+            type=click.Choice(["dmy", "mdy", "ymd"]),
+            help="The order of day, month and year, if the dates leave it open.",
+        ),
+    )(command)
+
+
+def as_flag(error: InputError) -> InputError:
+    """Return an error about a key of `[data]`, naming its option instead."""
+    return InputError(error.reason, key=error.key.replace("data.", "--").replace("_", "-"))
+
+
 def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
     return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)

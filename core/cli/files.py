@@ -7,7 +7,7 @@ import click
 
 from evenhand.core.audits import datasets, lifecycle
 from evenhand.core.audits.sharing.audit_file import plan_file
-from evenhand.core.cli.file_options import group_options, reading_options
+from evenhand.core.cli.file_options import as_flag, date_options, group_options, reading_options
 from evenhand.core.cli.findings import conclude, gate_option
 from evenhand.core.cli.output import PATH, json_option, print_json, print_table, say
 from evenhand.core.data.unknown import count_values
@@ -65,6 +65,7 @@ def inspect(file: Path, counts: str | None, as_json: bool, **reading: Any) -> No
     metavar="COLUMN",
     help='Rows that share its value are one person\'s. "" turns off the guess.',
 )
+@date_options
 @click.option(
     "--unknown",
     multiple=True,
@@ -126,6 +127,8 @@ def score(
     pair: str | None,
     count: str | None,
     cluster: str | None,
+    date: str | None,
+    date_order: str | None,
     unknown: tuple[str, ...],
     bins: tuple[str, ...],
     only: tuple[str, ...],
@@ -154,6 +157,7 @@ def score(
 
     data = {"path": file.name, "label": label, "pair": pair, "predictions": prediction, **reading}
     data |= {"count": count, "cluster": cluster, "unknown": unknown or None}
+    data |= {"date": date, "date_order": date_order}
     output = {
         "kind": "score" if scores or scale else None,
         "range": scale,
@@ -170,8 +174,8 @@ def score(
     try:
         planned = plan_file(file, spec)
     except InputError as error:
-        if error.key in ("data.count", "data.cluster"):
-            raise InputError(error.reason, key=error.key.replace("data.", "--")) from None
+        if error.key in ("data.count", "data.cluster", "data.date", "data.date_order"):
+            raise as_flag(error) from None
         raise
     conclude(lifecycle.submit(planned), as_json, fail_on_gap)
 

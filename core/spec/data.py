@@ -12,6 +12,8 @@ from pydantic import (
 from evenhand.core.errors import InputError
 from evenhand.core.spec.section import Name, Section, distinct
 
+DateOrder = Literal["dmy", "mdy", "ymd"]
+
 
 def keep_apart(z_columns: Iterable[str], s_columns: Iterable[str]) -> None:
     if shared := set(z_columns) & set(s_columns):
@@ -40,6 +42,8 @@ class DataSpec(ReadOptions):
     merge_spellings: bool = True
     count: str | None = None  # the column of people in each row; "" says that each is one
     cluster: str | None = None  # rows that share a value are one person's; "" turns off the guess
+    date: Name | None = None  # the column by which the gap is shown over time
+    date_order: DateOrder | None = None  # needed only if the dates themselves leave it open
     # The sizes that the sample had before it was extended, whose looks share the risk.
     earlier_rows: tuple[Annotated[int, Field(ge=1)], ...] = ()
     unknown: tuple[str, ...] | None = None  # replaces the built-in "group not known" values

@@ -5,6 +5,8 @@ from evenhand.core.errors import EvenhandError
 LABELS = {
     "data.count": "Count of people",
     "data.cluster": "Person column",
+    "data.date": "Date column",
+    "data.date_order": "Order of the dates",
     "data.unknown": "Values that mean “group not known”",
     "data.text": "Text",
     "data.rows": "Number of rows",

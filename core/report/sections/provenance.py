@@ -43,6 +43,7 @@ def facts(results: Results, dialects: Mapping[str, Dialect | None]) -> Facts:
         ("Label column", spec.data.label or ""),
         ("Pair column", spec.data.pair or ""),
         ("Person column", spec.data.cluster or ""),
+        ("Date column", spec.data.date or ""),
         ("Prediction columns", ", ".join(spec.data.predictions)),
         ("Groups (Z)", _grouping(spec.z)),
         ("Swap settings", _swap(spec.swap)),
