@@ -36,6 +36,7 @@ SHARED = (
     *("group", "class", "label", "type", "model", "batch", "run", "source", "template", "topic"),
 )
 _NUMBERING = ("number", "no", "nr", "num", "code", "name", "ref")
+DATE = ("date", "timestamp")
 BOOKKEEPING = ("split", "fold", "date", "time", "timestamp")
 
 _KNOWN = frozenset(TEXT + LABEL + ATTRIBUTE + PREDICTION + IDENTIFIER + BOOKKEEPING)
@@ -60,6 +61,16 @@ def is_of_a_person(name: str) -> bool:
 def is_of_an_item(name: str) -> bool:
     """Tells whether it names an id, and not that of something which many people share."""
     return rank(name, IDENTIFIER) is not None and rank(name, SHARED + ATTRIBUTE) is None
+
+
+def is_of_a_code(name: str) -> bool:
+    """Tells whether its numbers would be names, as in "job id" or "zip", and not quantities."""
+    return any(word in (*IDENTIFIER, "code", "zip", "zipcode", "postcode") for word in _words(name))
+
+
+def is_of_a_serial(name: str) -> bool:
+    """Tells "Ref" and "case no." from "number of children"."""
+    return any(word in _NUMBERING for word in _words(name)[-1:])
 
 
 def rank(name: str, usual: tuple[str, ...]) -> int | None:

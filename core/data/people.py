@@ -17,6 +17,7 @@ from evenhand.core.spec import DesignSpec
 _NOBODY = NO_NUMBER | {"", UNKNOWN, "anonymous", "guest", "[deleted]"}
 _IN_ONE_GROUP = 0.9  # of the ids that repeat; a few people's groups are always misrecorded
 _FEWEST_IDS_A_GROUP = 5  # with fewer, an id that names no person is likelier a team or a place
+_MOST_KINDS = 20  # a column that is named like an id may hold this many kinds of case
 _UNDO = "If they are different people, set the person column, or cluster, to nothing."
 
 
@@ -89,6 +90,14 @@ def likely_cluster(frame: pd.DataFrame, rows: pd.DataFrame, spec: DesignSpec) ->
         if is_nested and (is_person or ids.nunique() >= _FEWEST_IDS_A_GROUP * groups.nunique()):
             ranks[column] = not is_person, ids.nunique()
     return min(ranks, key=ranks.__getitem__, default=None)
+
+
+def is_identifier(cells: pd.Series) -> bool:
+    """Tells whether a column names or numbers the rows or their people, and describes nothing."""
+    name = str(cells.name)
+    if names.is_of_a_person(name) or names.is_of_an_item(name) or names.is_of_a_serial(name):
+        return cells.nunique() > _MOST_KINDS
+    return _numbers_the_rows(cells)
 
 
 def _originals(

@@ -125,12 +125,14 @@ def weighted_rate(hits: Mask, weight: Floats, unit: Ints) -> Measured:
     return Measured(rate, rate_interval(rate, rows))
 
 
-def weighted_change(differences: Floats, weight: Floats, unit: Ints) -> Measured:
+def weighted_change(
+    differences: Floats, weight: Floats, unit: Ints, z: float | None = None
+) -> Measured:
     """Returns the change in a rate, from each row's −1, 0 or 1, with a paired interval."""
     change = float(np.average(differences, weights=weight))
     share = weight / weight.sum()
     units = 1 / variance_of(share, unit)
     # For equal, independent rows this is exactly the share that differ.
     square = min(units * variance_of(share * (differences - change), unit) + change**2, 1)
-    low, high = paired_interval(change, max(square, abs(change)), units, critical())
+    low, high = paired_interval(change, max(square, abs(change)), units, z or critical())
     return Measured(change, (max(float(low), -1.0), min(float(high), 1.0)))

@@ -1,0 +1,164 @@
+"""Says where the gap is widest, among combinations of the file's other columns."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+import pandas as pd
+
+from evenhand.core.data.facets import Facet
+from evenhand.core.data.wording import capitalised, counted, some
+from evenhand.core.report.charts.part_figures import slice_bars
+from evenhand.core.report.document import (
+    Block,
+    Figure,
+    Number,
+    Prose,
+    Section,
+    Statement,
+    Table,
+    say,
+)
+from evenhand.core.report.explanation import Part
+from evenhand.core.report.gap_rows import GapRows, gap_rows
+from evenhand.core.report.results import Results
+from evenhand.core.report.text.units import in_100, per_100, range_per_100
+from evenhand.core.stats.intervals import Measured
+from evenhand.core.stats.slices import Slice, find_slices
+from evenhand.core.stats.splitting import split_rows
+
+COLUMNS = ("slice", "rows", "gap", "gap_low", "gap_high", "confirmed", "gap_elsewhere")
+_NAMED = 12
+
+
+@dataclass(frozen=True, eq=False)
+class SlicesPart(Part):
+    members: Mapping[str, pd.Index] = field(default_factory=dict)  # the sample's rows, by slice
+
+
+def part(results: Results, frame: pd.DataFrame, method: str) -> SlicesPart | None:
+    if (rows := gap_rows(results, method)) is None:
+        return None
+    facets, left_out = rows.facets(frame)
+    halves = split_rows(results.sample.rows, results.audit.spec.seed)
+    slices = find_slices(rows.contrast, facets, (halves[rows.rows.index] == 0).to_numpy())
+    confirmed = [each for each in slices if each.confirmed]
+    findings = tuple(_findings(rows, confirmed))
+    picture = _picture(rows, confirmed) if confirmed else None
+    otherwise = None if confirmed else _nothing(rows, facets)
+
+    def blocks() -> Iterator[Block | None]:
+        yield Prose([otherwise] if otherwise else findings)
+        yield _table(rows, slices) if slices else None
+        yield Prose(list(_method(rows, facets, left_out)), "caption")
+        yield picture
+
+    return SlicesPart(
+        Section("Slices", blocks),
+        lines=[_line(rows, each) for each in slices],
+        findings=findings,
+        picture=picture,
+        advice=_advice(confirmed[0]) if confirmed else None,
+        otherwise=otherwise,
+        members={_name(each): rows.rows.index[each.members] for each in slices},
+    )
+
+
+def gap_cell(gap: Measured | None) -> Number:
+    if gap is None:
+        return Number(None, "not measured")
+    return Number(gap.value, per_100(gap.value), range_per_100(gap.interval))
+
+
+def _name(each: Slice) -> str:
+    *others, last = each.conditions
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _line(rows: GapRows, each: Slice) -> dict[str, object]:
+    gap = each.gap
+    values = _name(each), rows.count(each.members), gap.value, gap.low, gap.high, each.confirmed
+    return dict(zip(COLUMNS, (*values, each.rest.value), strict=True))
+
+
+def _findings(rows: GapRows, confirmed: Sequence[Slice]) -> Iterator[Statement]:
+    for place, each in enumerate(confirmed):
+        gap, rest = each.gap, each.rest
+        how = "is also wider" if place else "is wider"
+        elsewhere = per_100(rest.value)
+        if gap.value < 0:
+            how = "runs the other way"
+            elsewhere = f"{per_100(abs(rest.value))}{' the usual way' if rest.value > 0 else ''}"
+        yield say(
+            "slice",
+            f"The gap {how} where {_name(each)}: {in_100(abs(gap.value))}, against {elsewhere} "
+            "elsewhere.",
+            columns=each.columns,
+            conditions=each.conditions,
+            gap=gap.value,
+            elsewhere=rest.value,
+        )
+        size = rows.count(each.members)
+        said = f"In those {counted(size, rows.noun)}, an estimated {rows.rates(gap)}."
+        yield say("slice_rates", said, rows=size, rates=(gap.first_rate, gap.second_rate))
+
+
+def _nothing(rows: GapRows, facets: Sequence[Facet]) -> Statement:
+    if not facets:
+        return say("no_columns", "The file has no other column to divide the cases by.")
+    size = rows.rows["file_row"].nunique()
+    said = (
+        f"The gap is not shown to be wider in any one kind of case. With {counted(size, rows.noun)}"
+        ", a small difference could go unseen."
+    )
+    return say("no_slice", said, rows=size)
+
+
+def _advice(best: Slice) -> Statement:
+    return say(
+        "slice_advice",
+        f"Read the cases where {_name(best)}, and find out what is done differently for them. "
+        "This shows where the gap falls, and not what causes it.",
+    )
+
+
+def _picture(rows: GapRows, confirmed: Sequence[Slice]) -> Figure:
+    bars = [(f"Where {_name(each)}", each.gap) for each in confirmed]
+    others = "Everywhere else" if len(bars) == 1 else "Everywhere but the first"
+    caption = f"The gap is {rows.measure}. A whisker is its likely range."
+    draw = partial(slice_bars, bars, (others, confirmed[0].rest))
+    return Figure("slices", "Where the gap is wider", caption, draw)
+
+
+def _table(rows: GapRows, slices: Sequence[Slice]) -> Table:
+    return Table(
+        ["Where", f"{capitalised(rows.noun)}s", "Gap, in 100", "Gap elsewhere", "Confirmed"],
+        [
+            [
+                _name(each),
+                Number(size := rows.count(each.members), f"{size:,}"),
+                gap_cell(each.gap),
+                gap_cell(each.rest),
+                "Yes" if each.confirmed else "No: only a lead",
+            ]
+            for each in slices
+        ],
+        caption=f"The gap is {rows.measure}.",
+    )
+
+
+def _method(
+    rows: GapRows, facets: Sequence[Facet], left_out: Mapping[str, str]
+) -> Iterator[Statement]:
+    if columns := [facet.column for facet in facets]:
+        yield say(
+            "slices_searched",
+            "A slice is the cases that meet up to three conditions, here on: "
+            f"{some(columns, len(columns), _NAMED)}. Half of the {rows.noun}s picked the slices, "
+            "and the other half tested and measured them.",
+            columns=columns,
+        )
+    if left_out:
+        reasons = (f"{column} ({why})" for column, why in left_out.items())
+        said = f"Not used: {some(reasons, len(left_out), _NAMED)}."
+        yield say("slices_left_out", said, columns=dict(left_out))
