@@ -39,9 +39,10 @@ class Facet:
 def facet_of(cells: pd.Series) -> Facet | None:
     """Returns None unless enough rows share a value, or the values are quantities."""
     column = str(cells.name)
-    numbers = None if names.is_of_a_code(column) else _as_numbers(cells)
+    codes, values = pd.factorize(cells)
+    numbers = None if names.is_of_a_code(column) else _as_numbers(pd.Series(values))
     if numbers is not None and numbers.nunique() > 2:
-        return _of_quantity(column, numbers)
+        return _of_quantity(column, numbers.iloc[codes])
     return _of_categories(column, cells)
 
 

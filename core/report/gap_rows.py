@@ -18,7 +18,7 @@ from evenhand.core.stats.contrast import Contrast, PartGap
 from evenhand.core.stats.encoding import Mask
 from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.reading import NO_ANSWER
-from evenhand.core.stats.slices import gives_away
+from evenhand.core.stats.slices import gives_away, is_cut_from
 from evenhand.core.stats.splitting import units_of
 
 _SHARED_BY_A_SET = 0.9  # of the rows, whose cell is that of their set's first row
@@ -91,7 +91,8 @@ class GapRows:
             return "one value, or none that many rows share"
         if gives_away(facet, self.contrast.is_first):
             return "all but a copy of the group"
-        if gives_away(facet, self.contrast.hit):
+        scores = self.rows["score"].to_numpy(float)
+        if gives_away(facet, self.contrast.hit) or is_cut_from(facet, scores):
             return "all but a copy of the answer"
         return facet
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from evenhand.core.data.facets import Facet
 from evenhand.core.stats.contrast import Contrast, PartGap
-from evenhand.core.stats.encoding import Ints, Mask
+from evenhand.core.stats.encoding import Floats, Ints, Mask, crosstab
 from evenhand.core.stats.intervals import PART_ALPHA, critical
 
 _MOST_CONDITIONS = 3
@@ -19,6 +19,7 @@ _MOST_SLICES = 3
 _BEAM = 30  # slices of each size that are narrowed further
 _KEPT_A_COLUMN = 2  # so that one quantity's many ranges do not fill the beam
 _COPY = 0.6  # of the variance of an answer or a side that a column explains
+_CUTOFFS = np.linspace(0.02, 0.98, 49)
 _SORTED_ALIKE = 0.98  # the chance that a quantity puts two rows in the order of their answers
 
 
@@ -77,6 +78,17 @@ def gives_away(facet: Facet, values: Mask) -> bool:
         return False
     below = np.mean([np.searchsorted(others, these, side) for side in ("left", "right")])
     return bool(abs(below / len(others) - 0.5) >= _SORTED_ALIKE - 0.5)
+
+
+def is_cut_from(facet: Facet, scores: Floats) -> bool:
+    """Says whether the column all but tells which scores reach some cut-off, as a decision does."""
+    codes, scores = facet.codes[~np.isnan(scores)], scores[~np.isnan(scores)]
+    cutoffs = np.unique(np.quantile(scores, _CUTOFFS)) if len(scores) else scores
+    shape = facet.members.shape[1], len(cutoffs) + 1
+    below = crosstab(codes, np.searchsorted(cutoffs, scores), shape).cumsum(axis=1)
+    sizes, rates = below[:, -1], below.sum(axis=0) / max(len(scores), 1)
+    explained = sizes @ (below / np.maximum(sizes, 1)[:, None] - rates) ** 2
+    return bool((explained > _COPY * len(scores) * rates * (1 - rates) + 1e-9).any())
 
 
 def _stands_out(

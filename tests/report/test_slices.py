@@ -69,6 +69,13 @@ def test_no_slice_goes_by_an_id_or_a_copy_of_the_answer_or_the_group():
     }
 
 
+def test_no_slice_of_scores_goes_by_a_decision_that_was_cut_from_them():
+    cases = decisions(600, "region == 'north'")
+    cases["answer"] = cases["margin"] > cases["margin"].quantile(0.9)
+    part = part_of(slices, evenhand.score(cases, "margin", group="sex"))
+    assert said(part, "slices_searched")["columns"] == ["region", "age"]
+
+
 def test_a_gap_that_only_the_strata_make_is_no_slice():
     """In the north, men apply for the job that takes more people. Within a job there is no gap."""
     lines = [

@@ -112,18 +112,16 @@ def _findings(timeline: Timeline, change: Change) -> Iterator[Statement]:
         last = _name(periods[change.end - 1])
         when = f"in {start}" if last == start else f"from {start} to {last}"
         said = f"The gap was {in_100(gap.value)} {when}, against {per_100(rest.value)} otherwise."
-        parts = "then", "otherwise"
+        parts = (gap, "then"), (rest, "otherwise")
     else:
         said = (
             f"The gap changed over time: it was {in_100(rest.value)} before {start}, and "
             f"{per_100(gap.value)} from then on."
         )
-        parts = "from then on", "before"
+        parts = (rest, "before"), (gap, "from then on")
     yield say("change", said, **_change_json(timeline, change))
-    said = (
-        f"It was likely {range_per_100(gap.interval)} {parts[0]}, and "
-        f"{range_per_100(rest.interval)} {parts[1]}."
-    )
+    ranges = (f"{range_per_100(each.interval)} {time}" for each, time in parts)
+    said = f"It was likely {', and '.join(ranges)}."
     if min(gap.value, rest.value) < 0:
         said += " A gap under 0 runs the other way."
     yield say("change_sureness", said, gap=gap.interval, other_gap=rest.interval)

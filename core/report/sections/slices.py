@@ -23,12 +23,14 @@ from evenhand.core.report.explanation import Part
 from evenhand.core.report.gap_rows import GapRows, gap_rows
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.units import in_100, per_100, range_per_100
+from evenhand.core.stats.contrast import FEWEST_A_SIDE
 from evenhand.core.stats.intervals import Measured
 from evenhand.core.stats.slices import Slice, find_slices
 from evenhand.core.stats.splitting import split_rows
 
 COLUMNS = ("slice", "rows", "gap", "gap_low", "gap_high", "confirmed", "gap_elsewhere")
 _NAMED = 12
+_FEWEST_ROWS = 8 * FEWEST_A_SIDE  # two sides, in a slice and outside it, in each half
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +41,7 @@ class SlicesPart(Part):
 def part(results: Results, frame: pd.DataFrame, method: str) -> SlicesPart | None:
     if (rows := gap_rows(results, method)) is None:
         return None
-    facets, left_out = rows.facets(frame)
+    facets, left_out = rows.facets(frame) if len(rows.rows) >= _FEWEST_ROWS else ([], {})
     halves = split_rows(results.sample.rows, results.audit.spec.seed)
     slices = find_slices(rows.contrast, facets, (halves[rows.rows.index] == 0).to_numpy())
     confirmed = [each for each in slices if each.confirmed]
@@ -84,11 +86,10 @@ def _line(rows: GapRows, each: Slice) -> dict[str, object]:
 def _findings(rows: GapRows, confirmed: Sequence[Slice]) -> Iterator[Statement]:
     for place, each in enumerate(confirmed):
         gap, rest = each.gap, each.rest
-        how = "is also wider" if place else "is wider"
-        elsewhere = per_100(rest.value)
-        if gap.value < 0:
-            how = "runs the other way"
-            elsewhere = f"{per_100(abs(rest.value))}{' the usual way' if rest.value > 0 else ''}"
+        how = "runs the other way" if gap.value < 0 else f"is {'also ' if place else ''}wider"
+        elsewhere = per_100(abs(rest.value))
+        if gap.value * rest.value < 0:
+            elsewhere += " the usual way" if rest.value > 0 else " the other way"
         yield say(
             "slice",
             f"The gap {how} where {_name(each)}: {in_100(abs(gap.value))}, against {elsewhere} "
@@ -104,9 +105,12 @@ def _findings(rows: GapRows, confirmed: Sequence[Slice]) -> Iterator[Statement]:
 
 
 def _nothing(rows: GapRows, facets: Sequence[Facet]) -> Statement:
-    if not facets:
-        return say("no_columns", "The file has no other column to divide the cases by.")
     size = rows.rows["file_row"].nunique()
+    if len(rows.rows) < _FEWEST_ROWS:
+        said = f"With {counted(size, rows.noun)}, there are too few to tell where the gap is wider."
+        return say("few_rows_to_slice", said, rows=size)
+    if not facets:
+        return say("no_columns", "The file has no other column that could divide the cases.")
     said = (
         f"The gap is not shown to be wider in any one kind of case. With {counted(size, rows.noun)}"
         ", a small difference could go unseen."
