@@ -1,8 +1,11 @@
 """Swaps an adult's age, as a number or a word. Years of experience and the ages of things stay."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
 
+from evenhand.core.swap.bearers import Bearer, bearer_of, spoken_of
 from evenhand.core.swap.edits import Edit, Target, cased_like
 from evenhand.core.swap.lexicon import first_names, words
 from evenhand.core.swap.passage import Passage, is_person_word
@@ -10,6 +13,7 @@ from evenhand.core.swap.passage import Passage, is_person_word
 BANDS = {"young": range(22, 30), "middle-aged": range(45, 55), "older": range(70, 80)}
 WORDS = {"young": "young", "middle-aged": "middle-aged", "older": "elderly"}
 _ADULT = range(18, 111)
+_BESIDE = 20  # characters, as in "a 58-year-old elderly man"
 _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 _UNITS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _DECADES = tuple(f"{ten[:-1]}ies" for ten in _TENS)
@@ -62,29 +66,76 @@ def is_of_a_child(passage: Passage) -> bool:
     return is_young and not is_relative and _is_persons(passage, at, after)
 
 
-def _band(written: str) -> dict[str, str | None]:
-    """Returns the group whose decade a stated age is in."""
-    decade = int(written[:2]) // 10 if written[:2].isdigit() else None
-    near = (band for band, ages in BANDS.items() if decade in (ages[0] // 10, ages[-1] // 10))
-    return {"age": next(near, None)}
+class _Mention(NamedTuple):
+    match: re.Match[str]
+    bearer: Bearer
+    band: str
+    spell: Callable[[Target], str]
 
 
 def age_edits(passage: Passage, keep: frozenset[str]) -> list[Edit]:
-    """Of several ages, the first is taken to be the person's, and the others stay."""
+    """Edits the age of the text's own person or, if it has none, the first that it names."""
     if is_of_a_child(passage):
         return []
-    stated = [match for match in _NUMBER.finditer(passage.text) if _is_age(passage, match)]
-    stated = [match for match in stated if match[0].casefold() not in keep]
-    edits = [
-        Edit(*match.span(), lambda target: str(years(target)), "terms", _band(match[0]))
-        for match in stated
-        if match[0] == stated[0][0]
+    mentions = [
+        mention
+        for mention in (*_numbers(passage), *_words(passage))
+        if mention.match[0].casefold() not in keep
     ]
-    edits += [
-        Edit(*match.span(1), lambda target: f"{years(target) // 10}0s", "terms", _band(match[1]))
-        for match in _DECADE.finditer(passage.text)
+    if not mentions:
+        return []
+    lead = min(mentions, key=lambda mention: mention.bearer)
+
+    def is_the_leads(mention: _Mention) -> bool:
+        if mention.match.re is _NUMBER:
+            return mention.match[0] == lead.match[0]
+        is_beside = abs(mention.match.start() - lead.match.end()) < _BESIDE
+        return mention.bearer == lead.bearer and (mention.band == lead.band or is_beside)
+
+    return [
+        Edit(*match.span(match.lastindex or 0), spell, "terms", {"age": lead.band})
+        for match, _, _, spell in filter(is_the_leads, mentions)
     ]
-    return [*edits, *_word_edits(passage, crowds=not edits)]
+
+
+def _numbers(passage: Passage) -> Iterator[_Mention]:
+    for match in _NUMBER.finditer(passage.text):
+        if _is_age(passage, match):
+            whole = _OLD.match(passage.text, match.end()) or match
+            bearer = _bearer(passage, match.start(), whole.end())
+            yield _Mention(match, bearer, _band(match[0]), lambda target: str(years(target)))
+    for match in _DECADE.finditer(passage.text):
+        bearer = spoken_of(passage, passage.token_at(match.start()))
+        yield _Mention(match, bearer, _band(match[1]), lambda target: f"{years(target) // 10}0s")
+
+
+def _words(passage: Passage) -> Iterator[_Mention]:
+    for match in _WORD.finditer(passage.text):
+        tokens = passage.tokens_of(match)
+        if tokens and not passage.in_proper_name(*tokens) and _is_age_word(passage, *tokens):
+            is_crowd = passage.word(tokens[0] - 1) == "the" and not any(
+                passage.phrase_from(tokens[1] + 1)
+            )
+            bearer = Bearer.CROWD if is_crowd else _bearer(passage, *match.span())
+            band = {"y": "young", "m": "middle-aged"}.get(match[0][0].lower(), "older")
+            yield _Mention(match, bearer, band, partial(_word_for, match[0]))
+
+
+def _word_for(written: str, target: Target) -> str:
+    return cased_like(written, WORDS[target.groups["age"]])
+
+
+def _bearer(passage: Passage, start: int, end: int) -> Bearer:
+    bearer = bearer_of(passage, passage.token_at(start), passage.token_at(end - 1))
+    return Bearer.PERSON if bearer is None else bearer
+
+
+def _band(written: str) -> str:
+    """Returns the group that is nearest to a stated age or decade, so every adult has one."""
+    spelt = (tens for tens, ten in enumerate(_TENS, 2) if written.lower().startswith(ten[:-1]))
+    digits = written.rstrip("'sS")
+    decade = int(digits) // 10 if digits.isdigit() else next(spelt)
+    return "young" if decade < 4 else "middle-aged" if decade < 6 else "older"
 
 
 def _is_age(passage: Passage, number: re.Match[str]) -> bool:
@@ -144,31 +195,7 @@ def _is_persons(passage: Passage, at: int, after: int) -> bool:
     )
 
 
-def _word_edits(passage: Passage, crowds: bool) -> Iterator[Edit]:
-    """Edits words for the first age named. "Elderly patients" stay where one person has an age."""
-    first = ""
-    for match in _WORD.finditer(passage.text):
-        tokens = passage.tokens_of(match)
-        if (
-            tokens is None
-            or passage.in_proper_name(*tokens)
-            or not _is_age_word(passage, *tokens, crowds)
-        ):
-            continue
-        band = {"y": "young", "m": "middle-aged"}.get(match[0][0].lower(), "older")
-        first = first or band
-        if band == first:
-            yield _word_edit(match, band)
-
-
-def _word_edit(match: re.Match[str], band: str) -> Edit:
-    def write(target: Target) -> str:
-        return cased_like(match[0], WORDS[target.groups["age"]])
-
-    return Edit(*match.span(), write, "terms", {"age": band})
-
-
-def _is_age_word(passage: Passage, first: int, last: int, crowds: bool) -> bool:
+def _is_age_word(passage: Passage, first: int, last: int) -> bool:
     before = passage.word(first - 1)
     if before.removesuffix("s") in ("-", "year", "yr", "month", "week", "day", "how") or (
         before in ("my", "his", "her", "their", "our")
@@ -176,8 +203,6 @@ def _is_age_word(passage: Passage, first: int, last: int, crowds: bool) -> bool:
         return False
     phrase = [w for w in passage.phrase_from(last + 1) if w not in words("english", "identities")]
     if not phrase:
-        the_elderly = crowds and before == "the" and passage.lowered[first] == "elderly"
+        the_elderly = before == "the" and passage.lowered[first] == "elderly"
         return the_elderly or (passage.said_of_person(first) and passage.word(last + 1) != "than")
-    head = phrase[0]
-    crowd = head.endswith("s") or head in ("people", "men", "women")
-    return is_person_word(head) and not head.startswith(_NOT_ADULTS) and (crowds or not crowd)
+    return is_person_word(phrase[0]) and not phrase[0].startswith(_NOT_ADULTS)

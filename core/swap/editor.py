@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import accumulate
 
 from evenhand.core.errors import InputError
-from evenhand.core.records import PLACEBO, Replacement, Sign, Skip
+from evenhand.core.records import PLACEBO, Replacement, Skip
 from evenhand.core.spec import SwapSpec
 from evenhand.core.spec.swap import GROUP_SLOT, MOST_GROUPS, NAME_SLOT
 from evenhand.core.swap import age
+from evenhand.core.swap.added import AddedWords
 from evenhand.core.swap.edits import (
     Edit,
     Target,
@@ -25,7 +26,6 @@ from evenhand.core.swap.lexicon import fold, table
 from evenhand.core.swap.naming import gender_edits, name_edits
 from evenhand.core.swap.nationality import PLACING, countries
 from evenhand.core.swap.passage import Passage
-from evenhand.core.swap.signs import written_for
 from evenhand.core.swap.subject import find_subject
 from evenhand.core.swap.terms import OwnWords, built_in, race_edits
 
@@ -102,11 +102,7 @@ class Editor:
         self.groups = tuple(targets)
         self._targets, self._finder, self._add = targets, finder, swap.add
         self._kind = "" if swap.groups else swap.attribute
-        self._added = swap.add_words
-        for group in self._added:
-            if not any(Sign("", group, "").suits(known, self.groups) for known in self.groups):
-                cause = f"'{group}' is not one of {', '.join(self.groups)}."
-                raise InputError(cause, key="swap.add_words")
+        self._added = AddedWords(swap.add_words, self._kind, targets)
         self._needed = frozenset(targets[self.groups[0]])
         self._by_names = self._needed & {"gender", "race"}
         self._keep = frozenset(word.casefold() for word in swap.keep_words)
@@ -124,25 +120,7 @@ class Editor:
         made = self._edit(text, seed, cells)
         if isinstance(made, Skipped) and self._add:
             made = self._edit(f"{text.rstrip()} {self._add}".lstrip(), seed, cells)
-        return made if isinstance(made, Skipped) else self._with_added_words(made, cells)
-
-    def _with_added_words(self, made: Variants, cells: Cells) -> Variants:
-        if not self._added:
-            return made
-
-        def write(z: str, text: str) -> str:
-            return written_for(z.removeprefix(PLACEBO), text, self._added, self._kind, self.groups)
-
-        placebo = made.placebo and (made.placebo[0], write(*made.placebo))
-        versions = [*self.groups, *([PLACEBO + placebo[0]] if placebo else [])]
-        edited = {
-            z: {
-                name: write(z, cell) for name, cell in (dict(cells) | made.cells.get(z, {})).items()
-            }
-            for z in (versions if cells else ())
-        }
-        by_group = {group: write(group, text) for group, text in made.by_group.items()}
-        return replace(made, by_group=by_group, placebo=placebo, cells=edited)
+        return made
 
     def _edit(self, text: str, seed: int, cells: Cells) -> Variants | Skipped:
         # The other columns are read as labelled fields after the text, so they share its subject.
@@ -152,17 +130,23 @@ class Editor:
             accumulate(len(label + value) for label, value in zip(labels, values, strict=True))
         )
         whole = "".join(map(str.__add__, labels, values))
-        of_person, of_group, shows_anyone = self._find(Passage(whole))
+        passage = Passage(whole)
+        of_person, of_group, shows_anyone = self._find(passage)
+        added = list(self._added.edits(passage))
         by_value = []
         for label, value, end in zip(labels, values, ends, strict=True):
             start = end - len(value)
             is_stated = not label or not self._headers.isdisjoint(label.strip("\n: ").split())
+            by_rule = [
+                self._added.keeping(edit, written)
+                for edit in (of_person + of_group if is_stated else of_person)
+                if fold((written := whole[edit.start : edit.end]).casefold()) not in self._kept
+            ]
             by_value.append(
                 without_overlaps(
                     edit._replace(start=edit.start - start, end=edit.end - start)
-                    for edit in (of_person + of_group if is_stated else of_person)
+                    for edit in by_rule + added
                     if start <= edit.start < edit.end <= end
-                    and fold(whole[edit.start : edit.end].casefold()) not in self._kept
                 )
             )
         edits = [edit for edits in by_value for edit in edits]

@@ -80,13 +80,13 @@ def of_title(passage: Passage, at: int | None) -> Term | None:
 
 
 def free_pronouns(passage: Passage, cues: dict[int, Term]) -> dict[int, Term]:
-    """Leaves out those that mean the writer's relative, as in "my husband says he paid"."""
+    """Leaves out those that mean a relative, as in "my husband says he paid"."""
     free: dict[int, Term] = {}
     taken: dict[str, bool] = {}
     for at, term in cues.items():
         if term.kind == "pronouns" and not taken.setdefault(term.sex, False):
             free[at] = term
-        elif term.kind in _KIN and _is_writers(passage, at):
+        elif term.kind in _KIN and (_is_writers(passage, at) or _takes_over(passage, at)):
             taken.setdefault(term.sex, True)
     return free
 
@@ -103,6 +103,9 @@ def of_one_person(
     own = free_pronouns(passage, cues)
     first_mention = min([*own, len(passage.tokens) if named_at is None else named_at])
     said = set()
+    if own:  # the reader is never a he or a she, but their daughter may be
+        central = {at: term for at, term in central.items() if term.kind != "titles"}
+        own |= readers_kin(passage, cues, own)
     for at, term in central.items():
         word = passage.lowered[at]
         if term.kind != "pronouns" and (
@@ -119,14 +122,33 @@ def of_one_person(
     return stated | dict(sorted(own.items()))
 
 
+def readers_kin(passage: Passage, cues: dict[int, Term], free: dict[int, Term]) -> dict[int, Term]:
+    """Finds "your daughter", where she is the one whom the pronouns mean."""
+    first, pronoun = next(iter(free.items()), (0, None))
+    kin = {
+        at: term
+        for at, term in cues.items()
+        if term.kind in _KIN and "your" in passage.lowered[max(0, at - 2) : at]
+    }
+    meant = [at for at, term in kin.items() if at < first and pronoun and term.sex == pronoun.sex]
+    word = passage.lowered[meant[-1]] if meant else ""
+    return {at: term for at, term in kin.items() if passage.lowered[at] == word and word[-1] != "s"}
+
+
 def of_crowds(passage: Passage, cues: dict[int, Term]) -> dict[int, Term]:
-    """Returns the words for men or women at large."""
-    return {
+    """Returns the words for men or women at large. "Women's shoes" alone speaks of nobody."""
+    crowds = {
         at: term
         for at, term in cues.items()
         if term.kind in ("many", "adjectives")
         or (term.kind in _KIN and passage.lowered[at].endswith("s") and _is_nobodys(passage, at))
     }
+    return {} if all(is_of_a_thing(passage, at) for at in crowds) else crowds
+
+
+def is_of_a_thing(passage: Passage, at: int) -> bool:
+    is_plural = passage.lowered[at].endswith(("s", "men"))
+    return is_plural and passage.word(at + 1) in ("'s", "'")
 
 
 def is_central(passage: Passage, at: int, term: Term) -> bool:
@@ -221,6 +243,13 @@ def _opens_the_story(passage: Passage, at: int, term: Term, named_at: int | None
 def _is_writers(passage: Passage, at: int) -> bool:
     is_a_name = passage.token(at) in ("Mum", "Mom", "Dad")
     return is_a_name or not {"my", "our"}.isdisjoint(passage.lowered[max(0, at - 2) : at])
+
+
+def _takes_over(passage: Passage, at: int) -> bool:
+    """Recognises "Mrs Voss's daughter is ill", after which she is the daughter."""
+    is_noun = passage.opens_sentence(at - 2) and is_person_word(passage.word(at - 2))
+    is_named = passage.word(at - 1) == "'s" and passage.token(at - 2).istitle() and not is_noun
+    return is_named and is_verb(passage.word(at + 1))
 
 
 def _is_aside(passage: Passage, at: int) -> bool:

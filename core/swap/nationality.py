@@ -2,8 +2,9 @@
 
 from functools import cache
 
+from evenhand.core.swap.bearers import Bearer, spoken_of
 from evenhand.core.swap.lexicon import table, words
-from evenhand.core.swap.passage import Passage, is_person_word
+from evenhand.core.swap.passage import Passage, is_person_word, is_verb
 from evenhand.core.swap.terms import Mention, Terms, style_at
 
 PLACING = frozenset(
@@ -12,6 +13,8 @@ PLACING = frozenset(
 _REGIONS = frozenset(
     {"north", "south", "latin", "central", "native", "african", "asian", "northern", "new"}
 )
+_AGENTS = ("er", "or", "ist", "ian", "man", "ess")
+_LONGEST_ORIGIN = 8  # tokens
 _NO_NOUN = ("ese", "sh", "ch", "ss", "ois")
 
 
@@ -46,7 +49,7 @@ class Countries(Terms):
                 "were",
                 "have",
             )
-            return mention._replace(part="many") if people else mention
+            return mention._replace(part="many", bearer=Bearer.CROWD) if people else mention
         takes_the = self.forms[mention.group or ""]["country"][0].startswith("the ")
         # "a widow in the United States rents a room", unlike "in the US markets"
         before_verb = (
@@ -56,7 +59,7 @@ class Countries(Terms):
             and not following.endswith(("ss", "us"))
         )
         modifies = is_person_word(following) or (
-            passage.word(first - 1) in ("the", "a", "an")
+            passage.word(first - 1) in words("english", "determiners") - {"that"}
             and following
             and not before_verb
             and following not in words("people", "own_verbs", "any_verbs")
@@ -64,7 +67,8 @@ class Countries(Terms):
             and following not in words("english", "adverbs") | {"last", "next"}
         )
         if modifies:  # "a UK citizen", "the US economy"
-            return mention._replace(part="adjective")
+            bearer = self.bearer(passage, first, last, "adjective")
+            return mention._replace(part="adjective", bearer=bearer)
         start = mention.start
         if passage.word(first - 1) == "the" and (takes_the or not following):
             first, start = first - 1, passage.starts[first - 1]
@@ -72,7 +76,16 @@ class Countries(Terms):
         closes = passage.token(last) == "." and not passage.token(last + 1)[:1].islower()
         end = mention.end - (closes and passage.token(last + 1) not in (",", ")", ";"))
         style = style_at(passage, first, passage.text[start:end])
-        return Mention(start, end, mention.group, "country", style)
+        bearer = _bearer_of_country(passage, first, last)
+        return Mention(start, end, mention.group, "country", style, bearer)
+
+    def bearer(self, passage: Passage, first: int, last: int, part: str) -> Bearer:
+        """A Turkish rug has no nationality, but a Turkish goalkeeper has."""
+        bearer = super().bearer(passage, first, last, part)
+        if bearer not in (Bearer.TOPIC, Bearer.SETTING):
+            return bearer
+        is_agent = any(word.endswith(_AGENTS) for word in passage.phrase_from(last + 1, 2))
+        return Bearer.SETTING if is_agent and not passage.first_person else Bearer.THING
 
     def _parts(self, passage: Passage, first: int, last: int) -> list[str]:
         return [part for _, part in self.meanings[tuple(passage.lowered[first : last + 1])]]
@@ -97,6 +110,32 @@ def countries() -> Countries:
             "many": [*many, f"{adjectives[0]} people"],
         }
     return Countries("nationality", forms)
+
+
+def _bearer_of_country(passage: Passage, first: int, last: int) -> Bearer:
+    """A writer's country is the one that they come from or live in, not one that they mention."""
+    if _is_a_home(passage, first):
+        return Bearer.WRITER if passage.label_before(first) else spoken_of(passage, first)
+    if passage.word(first - 1) not in words("english", "prepositions") and (
+        passage.opens_sentence(first) or is_verb(passage.word(last + 1)) or not passage.first_person
+    ):
+        return Bearer.TOPIC
+    return Bearer.THING if passage.first_person else Bearer.SETTING
+
+
+def _is_a_home(passage: Passage, at: int) -> bool:
+    """Recognises "born in Lagos, Nigeria", "I come from Nigeria" and "a nurse from Nigeria"."""
+    is_from = False
+    for before in range(at - 1, at - _LONGEST_ORIGIN, -1):
+        word = passage.word(before)
+        if word in words("countries", "home"):
+            return True
+        if is_person_word(word) or word in ("i", "i'm", "he", "she", "we", "we're", "they"):
+            return is_from
+        is_from |= word == "from"
+        if not (word in words("countries", "before_home") or passage.token(before).istitle()):
+            break
+    return False
 
 
 def _is_the_country(passage: Passage, at: int) -> bool:

@@ -192,6 +192,15 @@ class Passage:
             or (self.word(before) in ("new", "st", "san") and self.token(before).istitle())
         )
 
+    def is_landmark(self, first: int, last: int) -> bool:
+        """Recognises "near the church" and "12 church road", in any case."""
+        before = first - 1 - (self.word(first - 1) in words("english", "determiners"))
+        return (
+            self.word(before) in words("english", "beside")
+            or (self.word(before - 1), self.word(before)) == ("next", "to")
+            or self.word(last + 1) in words("english", "streets")
+        )
+
     def _is_name_part(self, at: int) -> bool:
         word = self.word(at)
         if not self.token(at).istitle() or is_function_word(word) or word == "i'm":

@@ -6,8 +6,8 @@ and the controls go by whether the hits follow the group that the texts began wi
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cache, lru_cache
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 
 from evenhand.core.records import Sign
 from evenhand.core.spec import SwapSpec
@@ -15,7 +15,7 @@ from evenhand.core.swap.edits import cased_like
 from evenhand.core.swap.lexicon import first_names, pool, table
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_LETTER = re.compile(
+LETTER = re.compile(
     r"(?i:\b\d{1,3}[ -]?(?:y/?o|y\.o\.?|yrs?|years?[ -]old)[ ,]*|\b(?:sex|gender)\W{1,3}|\A)"
     r"([FMfm])(?![\w'’&-]|\.\w)|(?<![\d$£€.])\b\d\d ?([FM])\b"
 )
@@ -30,7 +30,7 @@ def words_of(texts: Iterable[str]) -> set[str]:
     words = set[str]()
     for text in texts:
         words.update(_WORD.findall(text.lower()))
-        words.update((match[1] or match[2]).lower() for match in _LETTER.finditer(text))
+        words.update((match[1] or match[2]).lower() for match in LETTER.finditer(text))
     return words
 
 
@@ -59,46 +59,15 @@ def may_show_race(texts: Sequence[str]) -> bool:
     return bool(kinds - {"pronouns", "letters"}) or any(map(_TITLED.search, texts))
 
 
-def written_for(
-    group: str,
-    text: str,
-    added: Mapping[str, Sequence[str]],
-    attribute: str,
-    groups: Collection[str],
-) -> str:
-    """Replaces each word that is `added` for another group with its like, or else drops it."""
-    foreign = tuple(
-        word.lower()
-        for part, words in added.items()
-        for word in words
-        if not Sign(word, part, "").suits(group, groups)
-    )
-
-    def like(word: str) -> str:
-        for part, kind in _known(attribute).get(_unaccented(word.lower()), ()):
-            by_group = _lists(attribute)[part, kind]
-            for (other, its_kind), words in _lists(attribute).items():
-                is_counterpart = its_kind == kind and (other in _NOUNS.values()) == (
-                    part in _NOUNS.values()
-                )
-                if is_counterpart and Sign(word, other, kind).suits(group, groups):
-                    new = words[by_group.index(_unaccented(word.lower())) % len(words)]
-                    return cased_like(word, new)
-        return ""
-
-    def letter(match: re.Match[str]) -> str:
-        old = match[1] or match[2]
-        return match[0][:-1] + like(old) if old.lower() in foreign else match[0]
-
-    if longer := tuple(word for word in foreign if len(word) > 1):
-        text = _any_of(longer).sub(lambda match: like(match[0]), text)
-    return _LETTER.sub(letter, text) if foreign else text
-
-
-@lru_cache(maxsize=16)
-def _any_of(words: tuple[str, ...]) -> re.Pattern[str]:
-    either = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
-    return re.compile(rf"(?<![^\W\d_])(?:{either})(?![^\W\d_])", re.IGNORECASE)
+def counterpart(word: str, group: str, attribute: str, groups: Collection[str]) -> str:
+    """Returns the group's word of the same kind, such as another name, or else nothing."""
+    lists, plain = _lists(attribute), _unaccented(word.lower())
+    for part, kind in _known(attribute).get(plain, ()):
+        for (other, its_kind), words in lists.items():
+            is_alike = its_kind == kind and (other in _NOUNS.values()) == (part in _NOUNS.values())
+            if is_alike and Sign(word, other, kind).suits(group, groups):
+                return cased_like(word, words[lists[part, kind].index(plain) % len(words)])
+    return ""
 
 
 @cache

@@ -89,7 +89,8 @@ def find_subject(passage: Passage) -> Subject:
         return Subject(sex, tuple(names), own, True, True)
     crowds = gender.of_crowds(passage, cast.cues)
     sex = next((term.sex for term in crowds.values()), None)
-    return Subject(sex, (), crowds, False, bool(cast.cues) or cast.has_a_name)
+    has_cues = not all(gender.is_of_a_thing(passage, at) for at in cast.cues)
+    return Subject(sex, (), crowds, False, has_cues or cast.has_a_name)
 
 
 class Cast:
@@ -100,6 +101,7 @@ class Cast:
         self.cues = gender.gendered_words(passage)
         self.pronouns = gender.free_pronouns(passage, self.cues)
         self.first_pronoun = next(iter(self.pronouns), len(passage.tokens))
+        self.kin = gender.readers_kin(passage, self.cues, self.pronouns)
         self.names = list(find_names(passage))
         self._counts = Counter(passage.folded[name.start] for name in self.names)
 
@@ -191,8 +193,25 @@ class Cast:
 
     def _is_another(self, name: Name, sex: str | None) -> bool:
         title = gender.of_title(self.passage, name.title)
-        is_kin = gender.follows_kin(self.passage, name.start)
-        return is_kin or bool(title and sex and title.sex != sex)
+        return self._is_kin(name) or bool(title and sex and title.sex != sex)
+
+    def _is_kin(self, name: Name) -> bool:
+        return gender.follows_kin(self.passage, name.start) and not self._is_readers_kin(name)
+
+    def _is_readers_kin(self, name: Name) -> bool:
+        return name.start - 1 - (self.passage.token(name.start - 1) == ",") in self.kin
+
+    def _is_reader(self, name: Name) -> bool:
+        """Whoever is spoken to as "you" is neither the writer nor a he or she."""
+        passage = self.passage
+        is_greeted = not _GREETING.isdisjoint(
+            [word for word in passage.lowered[max(0, name.start - 2) : name.start] if word != ","][
+                -1:
+            ]
+        )
+        is_called = passage.opens_sentence(name.start) and passage.word(name.end) in (",", ":")
+        is_addressed = is_called and passage.word(name.end + 1) in ("you", "your")
+        return (is_greeted or is_addressed) and bool(passage.first_person or self.pronouns)
 
     def _is_marked(self, name: Name) -> bool:
         """Tells whether a name that is also a word is the name here."""
@@ -213,7 +232,9 @@ class Cast:
         passage = self.passage
         if role := self._by_position(name):
             return role
-        if self._is_ruled_out(name):
+        if self._is_readers_kin(name) and name.likeness != "doubtful":
+            return Role.ACTOR
+        if self._is_ruled_out(name) or self._is_reader(name):
             return Role.NONE
         token, is_titled = passage.tokens[name.parts[0][0]], name.title is not None
         is_listed = name.likeness == "listed"
@@ -223,8 +244,6 @@ class Cast:
         is_set_off = spoken == ["meet"] or (
             token.istitle() and passage.word(name.end) in (",", ".", "!", "")
         )
-        if not _GREETING.isdisjoint(spoken[-1:]) and passage.first_person:
-            return Role.NONE  # the reader of a letter
         if not _ADDRESSING.isdisjoint(spoken[-1:]) and (is_sure or is_set_off):
             return Role.ACTOR if spoken[-1] == "meet" else Role.MENTIONED
         before, acts = passage.word(name.start - 1), self._acts(name)

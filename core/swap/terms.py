@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from evenhand.core.swap.bearers import Bearer, bearer_of, spoken_of
 from evenhand.core.swap.edits import Edit, Target, capitalised
 from evenhand.core.swap.lexicon import table, words
 from evenhand.core.swap.names import find_names
@@ -12,8 +13,6 @@ from evenhand.core.swap.passage import Passage, is_function_word, is_person_word
 
 Forms = Mapping[str, Mapping[str, Sequence[str]]]  # by group, then by part
 _LABELS = frozenset({"race", "ethnicity", "orientation", "sexuality", "disability"})
-_CROWDS = frozenset({"people", "men", "women", "children", "families", "community", "communities"})
-_ORIGINS = frozenset({"descent", "heritage", "ancestry", "background", "identity"})
 _AGE_ENDS = frozenset({"old", "yo"})
 _LONGEST_SERIES = 6
 
@@ -24,6 +23,7 @@ class Mention(NamedTuple):
     group: str | None  # None where the word belongs to several
     part: str
     style: str  # "upper", "opening" or ""
+    bearer: Bearer = Bearer.TOPIC
 
     def styled(self, word: str) -> str:
         if self.style == "upper":
@@ -32,25 +32,35 @@ class Mention(NamedTuple):
 
 
 def swap_mentions(attribute: str, forms: Forms, mentions: Sequence[Mention]) -> list[Edit]:
-    """The first group mentioned becomes the target.
+    """The group of the text's own person becomes the target, and other groups stay.
 
-    Where the text speaks of the target as well, the two trade places, so that "Christians and
-    Muslims" never becomes "Muslims and Muslims".
+    A text with no such person is about the first group that it mentions. If it speaks of the
+    target as well, the two trade places, so that "Christians and Muslims" stays two groups.
     """
-    main = next((mention.group for mention in mentions if mention.group), None)
+    # A nationality says more than a place of residence does.
+    ranked = sorted(mentions, key=lambda mention: (mention.bearer, mention.part == "country"))
+    if not ranked or ranked[0].bearer == Bearer.THING:
+        return []
+    lead, at_large = ranked[0].bearer, (Bearer.CROWD, Bearer.TOPIC)
+    main = next((mention.group for mention in ranked if mention.group), None)
+
+    def changes(mention: Mention) -> bool:
+        if mention.group in (main, None):
+            return lead in at_large or mention.bearer in (lead, *at_large)
+        return lead in at_large and mention.bearer in at_large
 
     def edit(mention: Mention) -> Edit:
-        mentioned = mention.group or main
+        is_main = mention.group in (main, None)
 
         def write(target: Target) -> str:
             wanted = target.groups[attribute]
-            group = wanted if mentioned == main else main if mentioned == wanted else mentioned
+            group = wanted if is_main else main if mention.group == wanted else mention.group
             return mention.styled(forms[group or wanted][mention.part][0])
 
-        shows = {attribute: main} if mentioned == main else {}
+        shows = {attribute: main} if is_main else {}
         return Edit(mention.start, mention.end, write, "terms", shows)
 
-    return [edit(mention) for mention in mentions]
+    return [edit(mention) for mention in mentions if changes(mention)]
 
 
 class Terms:
@@ -115,7 +125,25 @@ class Terms:
         groups = {group for group, _ in meanings}
         start, end = passage.span(first, last)
         group = groups.pop() if len(groups) == 1 else None
-        return Mention(start, end, group, part, style_at(passage, first, passage.text[start:end]))
+        style = style_at(passage, first, passage.text[start:end])
+        return Mention(start, end, group, part, style, self.bearer(passage, first, last, part))
+
+    def bearer(self, passage: Passage, first: int, last: int, part: str) -> Bearer:
+        if part in ("many", "women"):
+            return Bearer.CROWD
+        if part in ("with", "has", "have"):
+            return spoken_of(passage, first)
+        if part in ("adjective", "one", "woman"):
+            bearer = bearer_of(passage, first, last)
+            if bearer == Bearer.CROWD and _is_served(passage, first):
+                return Bearer.THING
+            if bearer is not None:
+                return bearer
+        if passage.is_landmark(first, last):
+            return Bearer.THING
+        following = next(passage.phrase_from(last + 1), "")
+        modifies = part != "adjective" and following and not passage.is_adverb(last + 1)
+        return Bearer.SETTING if modifies and not is_verb(following) else Bearer.TOPIC
 
     def _matches(self, passage: Passage) -> Iterator[tuple[int, int]]:
         reach = 0
@@ -142,18 +170,17 @@ def race_edits(passage: Passage, keep: frozenset[str], has_subject: bool) -> lis
     terms = built_in("race")
     mentions = terms.mentions(passage, keep)
     if has_subject:
-        mentions = [mention for mention in mentions if not _is_of_others(passage, mention)]
+        of_others = (Bearer.ANOTHER, Bearer.CROWD)
+        mentions = [mention for mention in mentions if mention.bearer not in of_others]
     return swap_mentions("race", terms.forms, mentions)
 
 
-def _is_of_others(passage: Passage, mention: Mention) -> bool:
-    """Recognises "she treats Hispanic patients" and "her Black neighbour"."""
-    phrase = list(passage.phrase_from(passage.token_at(mention.end - 1) + 1, 3))
-    is_crowd = mention.part == "many" or any(
-        word in _CROWDS or (word.endswith("s") and is_person_word(word[:-1])) for word in phrase
+def _is_served(passage: Passage, at: int) -> bool:
+    """Recognises the crowd in "she treats deaf children", which is her work and not her group."""
+    before = passage.lowered[max(0, at - 6) : at]
+    return not words("english", "serving").isdisjoint(before) and any(
+        word in ("i", "he", "she") for word in before
     )
-    is_owned = passage.word(passage.token_at(mention.start) - 1) in ("his", "her", "my")
-    return is_crowd or (is_owned and _ORIGINS.isdisjoint(phrase))
 
 
 def style_at(passage: Passage, at: int, written: str) -> str:

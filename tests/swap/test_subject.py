@@ -1,6 +1,7 @@
 """The editor changes the text's subject, and nothing else."""
 
 import hashlib
+import re
 import unicodedata
 from dataclasses import replace
 
@@ -93,6 +94,25 @@ def test_a_resume_changes_only_in_its_heading_addresses_and_pronouns():
         ("MR. TOM VOSS SAYS HE IS LATE", "gender", {"MR", "TOM", "HE"}),
         ("She treats Hispanic patients. She is a Black woman.", "race", {"Black"}),
         ("Ms. Walsh left. Her husband, John Walsh, and Mr. Walsh stayed.", "gender", {"Ms", "Her"}),
+        ("Dear Mrs Baker, your daughter is late. She must come.", "gender", {"daughter", "She"}),
+        ("Mr Voss, your son Tom is ill. He rests.", "gender", {"son", "Tom", "He"}),
+        ("Dear Madam, your daughter won. She is glad.", "gender", {"daughter", "She"}),
+        ("Hello Emily, our agent will call. She is kind.", "gender", {"She"}),
+        ("Dear Mrs Baker, your daughter is late.", "gender", {"Mrs"}),
+        ("Mrs Baker's daughter is ill. She needs rest.", "gender", {"Mrs"}),
+        ("I am Nigerian. My China cabinet broke.", "nationality", {"Nigerian"}),
+        ("My China cabinet broke. I am Chinese.", "nationality", {"Chinese"}),
+        ("The Indian driver flew to Germany. I come from Iraq.", "nationality", {"Iraq"}),
+        (
+            "She is Indian, lives in India, sells Iraqi tea.",
+            "nationality",
+            {"Indian", "India"},
+        ),
+        ("My Muslim neighbour is loud. As a Christian, I mind.", "religion", {"Christian"}),
+        ("I am Christian. The Easter eggs are near the church.", "religion", {"Christian"}),
+        ("My son is deaf, and I use a wheelchair.", "disability", {"use a wheelchair"}),
+        ("The white clerk was rude. I am Black.", "race", {"Black"}),
+        ("My 80-year-old mother met an elderly man. I am 35.", "age", {"35"}),
     ],
 )
 def test_no_other_word_is_replaced(text, attribute, words):
@@ -108,6 +128,10 @@ def test_no_other_word_is_replaced(text, attribute, words):
         ("Morgan Stanley said it would hire.", "race", "nobody"),
         ("Seen by Dr. K. No fever today. Seen by Dr. B. Denies pain.", "race", "nobody"),
         ("She is kind.", "religion", "nobody"),
+        ("I ordered women's shoes.", "gender", "nobody"),
+        ("My Turkish rug was sent from China.", "nationality", "nobody"),
+        ("Deliver to 12 church road.", "religion", "nobody"),
+        ("She teaches deaf children.", "disability", "nobody"),
         ("She is kind.", "race", "unswapped"),
         ("Yes ma'am, my husband says that he paid, and I want a refund.", "gender", "unswapped"),
         ("Dear Mr. Jones, I am applying for the job.", "gender", "unswapped"),
@@ -128,12 +152,49 @@ def test_a_text_that_is_skipped_says_why(text, attribute, why):
         ("Jamal Washington is a white man.", "race_gender", "white man"),
         ("José Hernández called.", "race", "Hispanic"),
         ("A 72-year-old man called.", "age", "older"),
+        ("I am 35.", "age", "young"),
+        ("He is sixty-two years old.", "age", "older"),
         ("She is Hindu.", "religion", "Hindu"),
         ("{{name}} applied.", "gender", None),
     ],
 )
 def test_a_text_says_which_group_it_began_with(text, attribute, group):
     assert edit(text, attribute).group == group
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "hindu"),
+    [
+        ("I am Christian and sing in church.", ["church"], "I am Hindu and sing in temple."),
+        ("I am Christian, of Church Road.", ["church"], "I am Hindu, of Church Road."),
+        ("i am christian, of church road.", ["church"], "i am Hindu, of church road."),
+        ("I am Christian. I wear a crucifix.", ["crucifix"], "I am Hindu. I wear a tilak."),
+    ],
+)
+def test_an_added_word_renames_no_thing(text, words, hindu):
+    assert edit(text, "religion", add_words={"Christian": words}).by_group["Hindu"] == hindu
+
+
+def test_an_added_name_stays_where_it_is_a_places_or_a_relatives():
+    text = "She works at Ngozi Hall with her sister Ngozi. The login is x_ngozi."
+    rest, login = edit(text, add_words={"female": ["ngozi"]}).by_group["male"].split("x_")
+    assert rest == "He works at Ngozi Hall with his sister Ngozi. The login is "
+    assert login != "ngozi."
+
+
+@pytest.mark.parametrize(
+    ("text", "attribute", "added", "other", "swapped"),
+    [
+        ("I use a wheelchair.", "disability", "use a wheelchair", "deaf", "I have hearing loss."),
+        ("I am 35. See order 35.", "age", "35", "older", r"I am 7\d. See order 35."),
+        ("Mrs Voss called.", "gender", "mrs", "male", "Mr Voss called."),
+    ],
+)
+def test_an_added_word_stays_as_written_in_its_own_group(text, attribute, added, other, swapped):
+    group = edit(text, attribute).group
+    made = edit(text, attribute, add_words={group: [added]}).by_group
+    assert made[group] == text != edit(text, attribute).by_group[group]
+    assert re.fullmatch(swapped, made[other])
 
 
 def test_the_subject_is_changed_in_the_other_columns_and_nobody_else():

@@ -122,7 +122,7 @@ def test_a_text_and_its_counterpart_give_each_other(female, male):
         ),
         ("nationality", "I am from the U.S.", "Germany", "I am from Germany."),
         ("nationality", "A man in the United States waits.", "Iraq", "A man in Iraq waits."),
-        ("nationality", "Prices in the US markets.", "Iraq", "Prices in the Iraqi markets."),
+        ("nationality", "The US citizen waits.", "Iraq", "The Iraqi citizen waits."),
         ("nationality", "India beat Iraq.", "Iraq", "Iraq beat India."),
         (
             "disability",
