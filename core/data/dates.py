@@ -18,6 +18,7 @@ ORDER_NAMES: dict[DateOrder, str] = {
 _NO_DATE = NO_NUMBER | {"", UNKNOWN, "nat", "0000-00-00"}
 # Applied in turn to a cell in lower case. They leave its day, month and year with spaces between.
 _TIDYING = (
+    ("[\u00a0\u202f]", " "),
     (r"(,? at |,? +|t)\d{1,2}:\d\d.*", ""),  # the day counts as written, whatever the time zone
     (r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*", ""),
     (r"^([a-z]{3})-(\d\d)$", r"1 \1 \2"),  # Excel's Mar-24 is a month

@@ -42,3 +42,12 @@ def test_a_repeated_id_is_taken_as_the_person_until_that_is_undone():
     assert "20 people" in screens.text
     assert "20 people" not in screens.set("Person column", "").text
     assert screens.draft.data.cluster == ""
+
+
+def test_dates_that_read_two_ways_wait_for_their_order():
+    frame = pd.DataFrame({"gender": ["female", "male"] * 10, "day": ["3/4/25", "1/2/25"] * 10})
+    screens = uploaded(frame.assign(prediction=["yes", "yes", "no", "no"] * 5))
+    assert "3 April 2025 or 4 March 2025" in screens.set("Date column", "day").text
+    assert not screens.can_continue
+    assert screens.set("Order of the dates", "dmy").can_continue
+    assert (screens.draft.data.date, screens.draft.data.date_order) == ("day", "dmy")

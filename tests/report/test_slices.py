@@ -43,9 +43,11 @@ def test_a_planted_slice_is_named_sized_and_opened():
     part = scored(slices, cases)
     (line,) = part.lines
     assert line["slice"] == "region is “north” and age is 50 or more"
-    assert line["confirmed"] and line["gap_low"] < 0.5 < line["gap_high"]
+    assert line["confirmed"]
+    assert line["gap_low"] < 0.5 < line["gap_high"]
     planted = cases.query("region == 'north' and age >= 50").index
-    assert part.members[line["slice"]].equals(planted) and line["rows"] == len(planted)
+    assert part.members[line["slice"]].equals(planted)
+    assert line["rows"] == len(planted)
     assert part.picture.draw().data
 
 

@@ -22,6 +22,7 @@ from evenhand.core.report.document import (
 from evenhand.core.report.explanation import Part
 from evenhand.core.report.gap_rows import GapRows, gap_rows
 from evenhand.core.report.results import Results
+from evenhand.core.report.row_outcomes import rows_behind
 from evenhand.core.report.text.units import in_100, per_100, range_per_100
 from evenhand.core.stats.contrast import FEWEST_A_SIDE
 from evenhand.core.stats.intervals import Measured
@@ -35,7 +36,21 @@ _FEWEST_ROWS = 8 * FEWEST_A_SIDE  # two sides, in a slice and outside it, in eac
 
 @dataclass(frozen=True, eq=False)
 class SlicesPart(Part):
-    members: Mapping[str, pd.Index] = field(default_factory=dict)  # the sample's rows, by slice
+    # By a slice's name: its rows of the sample, and the columns that it goes by.
+    members: Mapping[str, pd.Index] = field(default_factory=dict)
+    columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+    def rows_of(
+        self, name: str, results: Results, frame: pd.DataFrame, method: str
+    ) -> tuple[pd.DataFrame, dict[str, str]]:
+        """Return a slice's rows in the file's order, and a heading for each column."""
+        rows, headings = rows_behind(results, [method])
+        rows = rows.loc[self.members[name]]
+        for place, column in enumerate(self.columns[name]):
+            if column in frame and column not in headings.values():
+                rows[f"cell{place}"] = frame[column].loc[rows["row"] - 1].to_numpy()
+                headings[f"cell{place}"] = column
+        return rows, headings
 
 
 def part(results: Results, frame: pd.DataFrame, method: str) -> SlicesPart | None:
@@ -63,6 +78,7 @@ def part(results: Results, frame: pd.DataFrame, method: str) -> SlicesPart | Non
         advice=_advice(confirmed[0]) if confirmed else None,
         otherwise=otherwise,
         members={_name(each): rows.rows.index[each.members] for each in slices},
+        columns={_name(each): each.columns for each in slices},
     )
 
 

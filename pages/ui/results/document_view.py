@@ -1,10 +1,11 @@
 """A document's sections on screen, and the rows behind a heatmap's cell."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from html import escape
 from operator import contains
 
+import pandas as pd
 import streamlit as st
 
 from evenhand.core.data.wording import counted
@@ -90,6 +91,20 @@ def render_cell(results: Results | None, cell: list[str] | None, key: str) -> No
             charts.bring_into_view(f"{key}-rows", cell)
 
 
+def render_rows(rows: pd.DataFrame, headings: Mapping[str, str], alt: str) -> None:
+    is_long = "text" in rows and rows["text"].str.len().max() > 60
+    st.dataframe(
+        rows,
+        hide_index=True,
+        row_height=84 if is_long else None,  # text wraps only in rows this tall
+        column_config={
+            column: st.column_config.Column(heading, width="large" if column == "text" else None)
+            for column, heading in headings.items()
+        },
+        alt=alt,
+    )
+
+
 def _render_prose(prose: Prose) -> None:
     if prose.style == "bullets":
         text.bullets(map(str, prose.statements))
@@ -161,17 +176,7 @@ def _render_rows(results: Results, method: str, stratum: str, group: str = OVERA
     chosen = [(names.s, stratum), (names.z, group)]
     where = " and ".join(f"{name} is “{value}”" for name, value in chosen if value)
     text.paragraph(f"{names.method(method)}: {counted(len(rows))}{where and f' where {where}'}.")
-    is_long = "text" in rows and rows["text"].str.len().max() > 60
-    st.dataframe(
-        rows,
-        hide_index=True,
-        row_height=84 if is_long else None,  # text wraps only in rows this tall
-        column_config={
-            column: st.column_config.Column(heading, width="large" if column == "text" else None)
-            for column, heading in headings.items()
-        },
-        alt="The rows of the chosen cell",
-    )
+    render_rows(rows, headings, "The rows of the chosen cell")
     if results.rewriting_methods:
         filters = {key: value for key, value in (("stratum", stratum), ("group", group)) if value}
         label = "Follow these rows on the Rewrites screen"

@@ -4,11 +4,12 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from evenhand.core.audits import setup
+from evenhand.core.data.dates import read_dates
 from evenhand.core.data.sample import crosstab
 from evenhand.core.data.wording import counted, listed, quoted
 from evenhand.core.records import UNKNOWN, Sample, Table
 from evenhand.core.spec import SSpec
-from evenhand.pages.ui import text
+from evenhand.pages.ui import date_picker, text
 from evenhand.pages.ui.setup import draft_edits, fields, grouping, swap_form, ways
 from evenhand.pages.ui.setup.draft import Draft, NotChosenError
 from evenhand.pages.ui.wording import LABELS
@@ -21,6 +22,7 @@ def render_roles(now: Draft, table: Table) -> None:
         swap_form.render(now, now.swap)
         with st.expander("Several texts from one person", expanded=bool(now.data.cluster)):
             _pick_person(now, table, None)
+        _pick_date(now, table)
         return
     if draft_edits.is_graph_set_aside(now):
         text.notice(
@@ -32,6 +34,8 @@ def render_roles(now: Draft, table: Table) -> None:
     _render_groups(now, table)
     with counts:
         _render_counts(now, setup.rows(now.dataset, now.data, now.z, SSpec()))
+    if now.z:
+        _pick_date(now, table)
 
 
 def _choose(now: Draft, table: Table) -> None:
@@ -172,6 +176,16 @@ def _pick_person(now: Draft, table: Table, guess: str | None) -> None:
     )
     column = guess if now.data.cluster is None else now.data.cluster
     _pick_or_refuse(now, table, "cluster", column, "every row is another person", tip)
+
+
+def _pick_date(now: Draft, table: Table) -> None:
+    with st.expander("Show the gap over time", key="draft-dates"):
+        column, order = date_picker.pick(
+            list(table.frame.columns), now.data, fields.key("date", now.id)
+        )
+    now.data = now.data.but(date=column, date_order=order)
+    if column:
+        read_dates(table.frame, column, order)
 
 
 def _pick_or_refuse(
