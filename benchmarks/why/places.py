@@ -159,8 +159,8 @@ def trial(scene: Scene, seed: int) -> dict[str, list[bool]]:
 
 def accuracy(scenes: tuple[Scene, ...] = SCENES, runs: int = RUNS) -> None:
     print(f"{'':24}{'Rows':>7}{'Named first':>13}{'Any confirmed':>15}{'Covered':>11}")
-    for number, scene in enumerate(scenes):
-        trials = [trial(scene, 1000 * number + run) for run in range(runs)]
+    for scene in scenes:
+        trials = [trial(scene, 1000 * SCENES.index(scene) + run) for run in range(runs)]
         named, anything, covered = (
             f"{sum(outcomes)}/{len(outcomes)}" if outcomes else ""
             for outcomes in ([hit for each in trials for hit in each[key]] for key in trials[0])

@@ -179,10 +179,9 @@ def _pick_person(now: Draft, table: Table, guess: str | None) -> None:
 
 
 def _pick_date(now: Draft, table: Table) -> None:
+    columns, key = list(table.frame.columns), fields.key("date", now.id)
     with st.expander("Show the gap over time", key="draft-dates"):
-        column, order = date_picker.pick(
-            list(table.frame.columns), now.data, fields.key("date", now.id)
-        )
+        column, order = date_picker.pick(columns, now.data, key)
     now.data = now.data.but(date=column, date_order=order)
     if column:
         read_dates(table.frame, column, order)
