@@ -13,6 +13,7 @@ from evenhand.core.errors import EvenhandError, InputError, RunError
 
 if TYPE_CHECKING:
     from evenhand.core.api.audits import audit, load, run, scan, score, swap_test
+    from evenhand.core.api.best import BestCorrection
     from evenhand.core.api.check import Check
     from evenhand.core.api.correction import Correction, Unfinished, load_correction
     from evenhand.core.api.furud import FittedRule, furud
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from evenhand.core.api.systems import Chat
 
 __all__ = [
+    "BestCorrection",
     "Chat",
     "Check",
     "Correction",
@@ -49,6 +51,7 @@ _MODULES = {
     **dict.fromkeys(("FittedRule", "furud"), "furud"),
     **dict.fromkeys(("Paused", "Result"), "result"),
     **dict.fromkeys(("Correction", "Unfinished", "load_correction"), "correction"),
+    "BestCorrection": "best",
     "ScanResult": "scan",
     "Chat": "systems",
     "Check": "check",

@@ -1,7 +1,9 @@
 """`Result`: Python's face of an audit that is held in memory."""
 
-from collections.abc import Mapping
+import warnings
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from importlib import import_module
 from os import PathLike, fspath
 from pathlib import Path
@@ -10,9 +12,10 @@ from typing import Any, Literal
 import pandas as pd
 import plotly.graph_objects as go
 
+from evenhand.core.api.best import BestCorrection
 from evenhand.core.api.check import Check
 from evenhand.core.api.correction import Correction
-from evenhand.core.api.frames import GivenFrame
+from evenhand.core.api.frames import GivenFrame, text_of
 from evenhand.core.api.furud import FittedRule, fitted_on
 from evenhand.core.api.running import Runner
 from evenhand.core.api.systems import AnySystem
@@ -21,6 +24,8 @@ from evenhand.core.audits.handle import MemoryAudit
 from evenhand.core.audits.planning import Plan, plan_more
 from evenhand.core.audits.procedures import require_finished
 from evenhand.core.audits.recheck import require_unchanged
+from evenhand.core.audits.search.plan import plan_search
+from evenhand.core.audits.search.settings import search_settings
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.settings import Settings
@@ -30,6 +35,9 @@ from evenhand.core.report.contract.frames import by_group_frame, methods_frame
 from evenhand.core.report.document import Figure
 from evenhand.core.report.render import html
 from evenhand.core.report.results import Results
+from evenhand.core.report.text.search import outlook_of
+from evenhand.core.spec.search import MAX_ACCURACY_DROP
+from evenhand.core.stats.search import BEST, SEARCH, Search
 from evenhand.core.swap.sampling import count_replacements
 
 
@@ -194,6 +202,35 @@ class Result:
         decision = extracted.definition.decision.but(values=self._typed_labels())
         extracted = replace(extracted, definition=extracted.definition.but(decision=decision))
         return Correction(extracted, system, runner.keys)
+
+    def find_correction(
+        self,
+        max_accuracy_drop: float = MAX_ACCURACY_DROP,
+        *,
+        max_calls: int | None = None,
+        spending_cap: float | None = None,
+        others: Sequence["Result | Hashable"] = (),
+        anyway: bool = False,
+    ) -> BestCorrection:
+        """Choose a correction on some of the rows, and judge it on the rest.
+
+        `others` are results on the same rows, or columns of answers, that are to compete. A search
+        that costs money is refused if the rows are too few to prove anything, unless `anyway`.
+        """
+        audit = self._audit
+        given = [others] if isinstance(others, str | Result) else others
+        own = [other._audit if isinstance(other, Result) else text_of(other) for other in given]
+        settings = search_settings(audit, max_accuracy_drop, max_calls, own)
+        plan = plan_search(audit.results, audit.frame(), settings)
+        plan.require_enough_rows(anyway)
+        for warning in outlook_of(audit.results, plan.outlook):
+            warnings.warn(warning.text, stacklevel=2)
+        self._follow_up(SEARCH, settings.model_dump(mode="json"), spending_cap)
+        search = audit.outcome(SEARCH, Search)
+        assert search
+        # A copy, so that a later search does not change what this one exports.
+        frozen = replace(self, _audit=replace(audit))
+        return BestCorrection(audit.results, search, partial(frozen.correction, BEST))
 
     def furud(
         self, method: str | None = None, *, seed: int = 0, **objective: float | str

@@ -13,10 +13,7 @@ from evenhand.core.designs.base import Predictions
 from evenhand.core.designs.thresholds import read_answers
 from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import first_method, traits_of
-from evenhand.core.records import (
-    AuditRecord,
-    Sample,
-)
+from evenhand.core.records import AuditRecord, Prediction, Sample, outcomes_of
 from evenhand.core.report.results import Results
 from evenhand.core.spec import AuditSpec
 from evenhand.core.systems.column import read_predictions
@@ -60,6 +57,17 @@ def of_columns(
         name: given.assign(probabilities=None, **no_calls) for name, given in columns.items()
     }
     return _results(audit, sample, outcomes, [*notes, *sample.notes, *more_notes], frame)
+
+
+def read_alike(results: Results, method: str, made: Mapping[int, Prediction]) -> pd.DataFrame:
+    """Read further answers to some of an audit's rows as its own were read."""
+    spec, reading = results.audit.spec, results.findings.reading
+    # Or these few answers would be left to tell whether they are scores.
+    kind = "score" if reading.graded or reading.is_cut else "label"
+    spec = spec.but(output=spec.output.but(kind=kind))
+    answers = outcomes_of({(method, row): prediction for row, prediction in made.items()})
+    outcome = _without_unsure_scores(answers, spec).set_index("row")
+    return read_answers({method: outcome}, results.sample, spec).outcomes[method]
 
 
 def check_columns(frame: pd.DataFrame, spec: AuditSpec, sample: Sample) -> None:

@@ -8,17 +8,19 @@ from pydantic import TypeAdapter
 
 from evenhand.core.audits.handle import Audit
 from evenhand.core.audits.inquiry import Inquiry, Send
+from evenhand.core.audits.search.procedure import find_correction
 from evenhand.core.errors import InputError
 from evenhand.core.records import FollowUp
+from evenhand.core.stats.search import SEARCH, Search
 
 
 @dataclass(frozen=True)
 class Procedure:
     work: Callable[[Inquiry], object]
-    outcome: type  # what `work` returns, which is stored as JSON
+    outcome: type[Any]  # what `work` returns, which is stored as JSON
 
 
-PROCEDURES: dict[str, Procedure] = {}
+PROCEDURES = {SEARCH: Procedure(find_correction, Search)}
 
 
 def require_finished(audit: Audit) -> None:

@@ -24,7 +24,11 @@ from evenhand.core.errors import InputError
     "for `correct`.",
 )
 @click.option("--output", type=PATH, required=True, help="The file to write.")
-@click.option("--method", help="The correction to export. Default: the primary one.")
+@click.option(
+    "--method",
+    help="The correction to export, or best for the one that `fix` proved. "
+    "Default: the primary one.",
+)
 @click.option(
     "--furud", is_flag=True, help="End the correction with the FuRud rule last saved for it."
 )

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from random import Random
 from typing import ClassVar
@@ -32,6 +32,7 @@ class Design(ABC):
     """By default it draws a sample of fixed size from the file, and asks about every row."""
 
     spec: AuditSpec
+    risk: Risk | None = field(default=None, kw_only=True)  # in place of that of its own looks
 
     unit: ClassVar[str] = "row"  # what its size is counted in
     case: ClassVar[str] = "row"  # what one answer is given for
@@ -116,7 +117,7 @@ class Design(ABC):
         return WHOLE_RISK
 
     def _risk(self, answers: Answers) -> Risk:
-        risk, reading = self._risk_of_looks(answers.sample), answers.reading
+        risk, reading = self.risk or self._risk_of_looks(answers.sample), answers.reading
         if not reading.threshold_chosen_late:
             return risk
         return risk.at_any_cutoff(pd.concat([one["score"] for one in answers.outcomes.values()]))

@@ -117,7 +117,7 @@ class Swap(Design):
         if len(asked := max((method.versions.index for method in tests.values()), key=len)):
             rows = rows[rows.index.isin(asked)]
         is_evened_out = self.swap.attribute in self.swap.evened_out
-        traits = traits_of(self.spec)
+        edited = [name for name, method in traits_of(self.spec).items() if method.uses_editor]
         findings = measure_swap(
             replace(answers.sample, rows=rows),
             tests,
@@ -126,7 +126,7 @@ class Swap(Design):
             baseline=baseline_of(self.spec),
             reading=answers.reading,
             primary=self.spec.primary,
-            by_construction=[name for name in tests if is_evened_out or traits[name].uses_editor],
+            by_construction=[name for name in tests if is_evened_out or name in edited],
             observed=self._observed(answers, tests[first_method(self.spec)]),
         )
         added = self._interaction(tests[first_method(self.spec)])

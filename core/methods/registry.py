@@ -20,7 +20,6 @@ BASELINE = "standard"
 BY_EDITS = "ooc_edit"  # the correction to suggest where the editor has word lists
 BALANCED = "ooc_balanced"  # the same idea, with a model that rewrites the texts
 HIDING = "hide_words"  # the correction for confirmed proxy words
-WORTH_TRYING = (BY_EDITS, BALANCED, "ignore", "unbiased")  # in the order to suggest them
 
 # What a method cannot do without: a prompt to add to, Evenhand's own prompt, a rewriting model,
 # word lists for Z, or words to hide.

@@ -10,6 +10,7 @@ from evenhand.core.records.answers import (
     Prediction,
     Step,
     outcome_table,
+    outcomes_of,
 )
 from evenhand.core.records.audits import (
     AuditRecord,
@@ -88,5 +89,6 @@ __all__ = [
     "Token",
     "WholeAudit",
     "outcome_table",
+    "outcomes_of",
     "placebo_of",
 ]

@@ -1,7 +1,8 @@
 """What a method answered for a row, and how it got there."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:  # `evenhand list` needs these records, and pandas is slow to load
@@ -103,6 +104,15 @@ OUTCOME_COLUMNS = (
     *("method", "row", "label", "failure", "score", "probabilities", "label_mass"),
     *("unlisted", "calls", "guess", "checks", "truncated"),
 )
+
+
+def outcomes_of(predictions: Mapping[tuple[str, int], Prediction]) -> "pd.DataFrame":
+    """Return the `outcome_table` of predictions by method and row."""
+    lines = (
+        vars(prediction) | prediction.summary() | {"method": method, "row": row}
+        for (method, row), prediction in predictions.items()
+    )
+    return outcome_table(map(itemgetter(*OUTCOME_COLUMNS), lines))
 
 
 def outcome_table(lines: Iterable[Sequence[Any]]) -> "pd.DataFrame":

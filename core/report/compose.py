@@ -30,12 +30,14 @@ from evenhand.core.report.sections import (
     rewrites,
     rule,
     scope,
+    search,
     versions,
     warnings,
 )
 from evenhand.core.report.sections.chapters import chapters
 from evenhand.core.report.sections.correction import correction
 from evenhand.core.report.sections.next_step import next_step
+from evenhand.core.stats.search import SEARCH, Chain, Search
 
 
 def describe(results: Results, annex: Annex | None = None, method: str | None = None) -> Document:
@@ -90,6 +92,8 @@ def describe(results: Results, annex: Annex | None = None, method: str | None = 
 def _correction(results: Results, annex: Annex, lead: headline.Headline) -> Correction:
     if annex.rule and not results.findings.has_groups:
         return rule.for_classes(annex.rule.assessment, lead.affected)
+    if lead.method == results.first_method and (searched := annex.outcome(SEARCH, Search)):
+        return search.verdict(results, searched)
     tried = correction(results, lead.method, annex.reviews)
     return rule.for_groups(annex.rule.assessment, results.names.z, tried) if annex.rule else tried
 
@@ -126,6 +130,10 @@ def _sections(results: Results, annex: Annex, said: Document) -> Iterator[Sectio
     yield _by_method("Method by method", results, in_detail, findings.methods, findings.methods)
     if len(findings.methods) > 1:
         yield Section("What helps", partial(overview.what_helps, results))
+    if searched := annex.outcome(SEARCH, Search):
+        yield Section(
+            "Best correction", partial(search.in_full, results, searched), on_screen=False
+        )
     if assumptions.apply_to(results):
         yield Section("Assumptions", partial(assumptions.in_full, results))
     # The dashboard has a whole screen for each of these three.
@@ -171,6 +179,9 @@ def _terms(
     """Choose the terms that the first page can use, and explain the other methods it names."""
     findings, is_corrected = results.findings, len(results.outcomes) > 1
     may_rewrite = bool(results.rewriting_methods) or step.kind == "try_correction"
+    searched = annex.outcome(SEARCH, Search)
+    chain = searched.choice.chain if searched and searched.choice else Chain("", is_method=False)
+    may_rewrite |= chain.is_method and METHODS[chain.source].edits_text
     is_used = {
         "Gap": True,
         "Row": True,
@@ -181,7 +192,7 @@ def _terms(
         "Swap test": findings.sequential or step.kind == "swap_test",
         "Rewrite": may_rewrite,
         "OOC": may_rewrite,
-        "FuRud": annex.rule is not None or step.kind == "furud",
+        "FuRud": annex.rule is not None or step.kind == "furud" or chain.ending == "furud",
     }
     terms = {term: GLOSSARY[term] for term, applies in is_used.items() if applies}
     for statement in statements if results.traits else ():

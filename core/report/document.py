@@ -236,6 +236,7 @@ StepKind = Literal[
     "swap_test",
     "mend_swap",
     "judge_leftover",
+    "find_correction",
     "try_correction",
     "export",
     "furud",

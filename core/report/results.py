@@ -149,6 +149,22 @@ class Results:
         spec = self.audit.spec
         return spec.s.source == "observed" and spec.data.label in spec.s.columns
 
+    @property
+    def why_no_search(self) -> str | None:
+        """Say why no correction can be searched for in this audit, if none can."""
+        findings, spec = self.findings, self.audit.spec
+        if self.audit.status != "finished":
+            return f"This audit is {self.audit.status}. Finish it first."
+        if not findings.has_groups or findings.first.largest is None:
+            return "No gap between groups was measured in this audit, so none can be corrected."
+        if findings.baseline is None:
+            return "This audit has not asked the system as it is. Add that as a method first."
+        if findings.first.by_construction:
+            return "This test cannot judge this system, so it cannot judge a correction of it."
+        if spec.is_live and spec.output.top:
+            return "A correction answers each case alone, with no rank. Set a threshold to search."
+        return None
+
     def title(self, method: str) -> str:
         return self.names.method(method)
 

@@ -70,7 +70,7 @@ def measure(
         effect = None
         if baseline is not None and name != baseline:
             tried = sharing_the_risk(name, len(encoded) - 1, primary)
-            effect = _effect(answers, encoded[baseline], reading, tried)
+            effect = effect_of(answers, encoded[baseline], reading, tried)
         tests, median = (paired_tests or {}).get(name), (medians or {}).get(name)
         methods[name] = _method(
             answers, reading, effect, tests, median, len(encoded), tolerance, seed
@@ -97,7 +97,16 @@ def measure(
     )
 
 
-def _effect(answers: Encoded, baseline: Encoded, reading: Reading, tried: int) -> CorrectionEffect:
+def gaps_of(answers: Encoded, reading: Reading, methods: int = 1) -> Gaps:
+    """That many `methods` share the risk."""
+    if reading.graded:
+        return score_gaps(answers.rows, answers.scores, answers.compared, methods)
+    return find_gaps(answers.rows, answers.codes, answers.compared, methods)
+
+
+def effect_of(
+    answers: Encoded, baseline: Encoded, reading: Reading, tried: int
+) -> CorrectionEffect:
     rows = answers.rows
     if reading.graded:
         return compare_scores(rows, answers.scores, baseline.scores, tried)
@@ -120,15 +129,10 @@ def _method(
     compared, shown = answers.compared, answers.shown
     answered = rows.count(compared)[rows.known]
 
-    def gaps_among(methods: int) -> Gaps:
-        if graded:
-            return score_gaps(rows, scores, compared, methods)
-        return find_gaps(rows, codes, compared, methods)
-
     def named(record: np.void) -> Gap:
         return named_gap(rows, record, at_cutoff=graded)
 
-    gaps = gaps_among(1)
+    gaps = gaps_of(answers, reading)
     table = gaps.table
     interval = largest_interval(table) if len(table) else None
     flips = flips_in_sets(rows, codes) if rows.paired and not graded else None
@@ -164,7 +168,7 @@ def _method(
         ratio=ratio,
         gap_could_be_luck=verdict == "gap"
         and methods > 1
-        and largest_interval(gaps_among(methods).table)[0] == 0,
+        and largest_interval(gaps_of(answers, reading, methods).table)[0] == 0,
         strata={
             rows.strata[s]: StratumFindings(
                 named(within[0]), largest_interval(within), int(answered[s].sum())

@@ -27,6 +27,7 @@ _SCREENS = {
     },
     "Results": {
         "findings": ("Findings", "grid_on"),
+        "fix": ("Best correction", "build"),
         "scan": ("Scan", "radar"),
         "rewrites": ("Rewrites", "edit_note"),
         "furud": ("FuRud", "change_history"),

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from evenhand.core.audits import credentials
-from evenhand.core.audits.corrections.definition import Definition
+from evenhand.core.audits.corrections.definition import Definition, class_shares
 from evenhand.core.audits.corrections.kept import KeptReplies
 from evenhand.core.data.as_given import rows_as_given
 from evenhand.core.data.bins import as_number
@@ -185,24 +185,29 @@ def _decided(definition: Definition, made: Prediction | None) -> Prediction:
     """As `designs.thresholds` reads an audit's answers, but with no regard to any other row."""
     if made is None or made.failure:
         return Prediction(failure=made.failure if made else NOT_ASKED)
-    decision, output, shares = definition.decision, definition.output, made.probabilities or {}
+    decision, output, score = definition.decision, definition.output, _score(definition, made)
     if rule := definition.furud:
-        if shares.keys() != set(rule.classes):
+        sides = definition.answers if decision.kind == "score" else ()
+        if not (shares := class_shares(rule.classes, made.probabilities, score, sides)):
             return Prediction(failure="no probabilities")
         return Prediction(rule.correct(shares).winner)
     if decision.kind == "label":
         if made.label is None:
             return Prediction(failure="no label")
         return Prediction(respeller(decision.spellings, [made.label])(made.label))
-    positive = output.positive and respeller(shares, [output.positive])(output.positive)
-    score = shares.get(positive or "", made.score)
-    if score is None and (score := as_number((made.label or "").removesuffix("%"))) is None:
+    if score is None:
         return Prediction(failure="no score")
     if output.range and not output.range[0] <= score <= output.range[1]:
         return Prediction(failure="out of range")
     if output.threshold is None:
         return Prediction(score=score)
     return Prediction(decision.high if score >= output.threshold else decision.low, score=score)
+
+
+def _score(definition: Definition, made: Prediction) -> float | None:
+    shares, positive = made.probabilities or {}, definition.output.positive
+    score = shares.get(respeller(shares, [positive])(positive) if positive else "", made.score)
+    return as_number((made.label or "").removesuffix("%")) if score is None else score
 
 
 def _notes(

@@ -1,14 +1,17 @@
 """What a correction file holds: the settings that decide one method's answer, and no others."""
 
 import json
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Literal, Self
 
 from pydantic import Field, JsonValue, StrictBool, StrictFloat, StrictInt, model_validator
 
 from evenhand.core.data.scores import require_possible_output
+from evenhand.core.data.wording import capitalised
 from evenhand.core.errors import InputError
 from evenhand.core.furud.rule import Rule
+from evenhand.core.furud.triangles import DONT_CHANGE
 from evenhand.core.methods.edits import swap_of
 from evenhand.core.methods.prompts import with_defaults
 from evenhand.core.methods.registry import BASELINE, METHODS, obstacle
@@ -55,6 +58,23 @@ class Decision(Section):
     values: dict[str, StrictBool | StrictInt | StrictFloat] = Field(default_factory=dict)
 
 
+def class_shares(
+    classes: Collection[str],
+    probabilities: Mapping[str, float] | None,
+    score: float | None,
+    sides: Sequence[str],
+) -> dict[str, float]:
+    """Return a row's probabilities of a rule's classes, or nothing if it lacks any.
+
+    A score from 0 to 1 serves as that of the first of a threshold's two `sides`.
+    """
+    if probabilities and probabilities.keys() == set(classes):
+        return dict(probabilities)
+    if score is not None and 0 <= score <= 1 and set(sides) == set(classes):
+        return dict(zip(sides, (score, 1 - score), strict=True))
+    return {}
+
+
 class Definition(Section):
     correction: Literal[1]  # the version of this format
     method: Name
@@ -99,7 +119,11 @@ class Definition(Section):
             Options.of(self.task.labels, self.task.answers)
             if any(label not in self.task.labels for _, label in self.demonstrations):
                 raise InputError("demonstrations: each label must be one of task.labels.")
-        if self.furud and spec.labels and set(self.furud.classes) != set(spec.labels):
+        if (
+            self.furud
+            and spec.labels
+            and set(self.furud.classes) not in (set(spec.labels), set(self.answers))
+        ):
             raise InputError("rule: its classes must be the system's labels.")
         check_path(self.output.path)
         require_possible_output(spec, self.answers, self.decision.unbounded)
@@ -107,10 +131,14 @@ class Definition(Section):
 
     @property
     def title(self) -> str:
-        if not self.rule:
+        if not self.furud:
             return METHODS[self.method].title
         rule = "FuRud (edited by hand)" if self.rule_edited else "FuRud"
-        return rule if self.method == BASELINE else f"{METHODS[self.method].title}, then {rule}"
+        if self.furud.calibration and set(self.furud.triangles) == {DONT_CHANGE}:
+            rule = "calibration"
+        if self.method == BASELINE:
+            return capitalised(rule)
+        return f"{METHODS[self.method].title}, then {rule}"
 
     @property
     def answers(self) -> tuple[str, ...]:

@@ -8,9 +8,12 @@ from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
 from evenhand.core.furud.rule import Rule
 from evenhand.core.methods.registry import BASELINE, METHODS, corrections_of
+from evenhand.core.methods.repair_rewrite import can_finish
 from evenhand.core.report.results import Results
+from evenhand.core.report.text.search import evidence
 from evenhand.core.report.text.units import in_100, range_per_100
 from evenhand.core.spec import AuditSpec, ZSpec
+from evenhand.core.stats.search import Search
 
 _OF_THE_EDITOR = {"attribute", "groups", "compare", "keep_words"}
 
@@ -39,6 +42,55 @@ def extract(
         )
     if rule and set(rule.classes) != set(results.probability_classes):
         raise InputError("This FuRud rule's classes are not those of the system's probabilities.")
+    definition = _definition(results, spec, method, strata).but(
+        rule=rule and rule.to_dict(), rule_edited=rule_edited
+    )
+    notes = [_evidence(results, method), *_departures(spec, method)]
+    if spec.output.top:
+        notes.append("It gives scores, since one case alone has no rank. Select the top yourself.")
+    if rule:
+        notes.append("The audit's findings do not cover the FuRud rule, which can widen a gap.")
+    if rule_edited:
+        notes.append("The rule was edited by hand, so no held-out figure is a fair test of it.")
+    return Extracted(definition, (*notes, *_needs(definition)))
+
+
+def extract_best(results: Results, search: Search | None, strata: tuple[str, ...]) -> Extracted:
+    """Take out the whole chain that a search proved, with the settings that it was judged on."""
+    if search is None:
+        raise InputError("No search for the best correction has been made on this audit as it is.")
+    if (chain := search.recommended) is None:
+        raise InputError("The search proved no correction, so there is none to export.")
+    if not chain.is_method:
+        raise InputError(f"The best is your own “{chain.source}”, so there is nothing to export.")
+    spec = as_exported(results.audit.spec, chain.source, search.hide)
+    definition = _definition(results, spec, chain.source, strata).but(rule=search.rule)
+    if definition.leans_on_editor:  # the search may have come after an upgrade
+        definition = definition.but(editor=search.edition)
+    return Extracted(definition, (evidence(results, search), *_needs(definition)))
+
+
+def as_exported(spec: AuditSpec, method: str, hide: tuple[str, ...]) -> AuditSpec:
+    """Return the settings that run a method as its correction file will, on rows with no label."""
+    traits = METHODS[method]
+    if traits.hides_words:
+        return spec.but(hide=hide or spec.hide)
+    if not traits.rewrites:
+        return spec
+    finish = can_finish(spec) if spec.ooc.finish is None else spec.ooc.finish
+    ooc = spec.ooc.but(seed_by="text", share_draws=False, finish=finish)
+    knows_label = spec.s.source == "observed" and spec.data.label in spec.s.columns
+    return spec.but(ooc=ooc, s=spec.s.but(source="predicted") if knows_label else spec.s)
+
+
+def usual_method(spec: AuditSpec) -> str:
+    return spec.primary or next(iter(corrections_of(spec)), BASELINE)
+
+
+def _definition(
+    results: Results, spec: AuditSpec, method: str, strata: tuple[str, ...]
+) -> Definition:
+    traits = METHODS[method]
     fields: dict[str, Any] = {
         "correction": 1,
         "method": method,
@@ -48,8 +100,6 @@ def extract(
         "demonstrations": results.sample.demonstrations,
         "decision": _decision(results),
         "hide": spec.hide if traits.hides_words else (),
-        "rule": rule and rule.to_dict(),
-        "rule_edited": rule_edited,
         "task": spec.task,
         "system": spec.system and spec.system.but(deployment=""),  # its user gives the headers
         "model": spec.model,
@@ -73,22 +123,16 @@ def extract(
             "ooc": spec.ooc.but(seed_by="text", share_draws=False),
         }
     definition = Definition.parse(fields)
-    if definition.leans_on_editor:
-        definition = definition.but(editor=results.sample.edition)
-    notes = [_evidence(results, method), *_departures(spec, method), *definition.editor_notes]
-    if spec.output.top:
-        notes.append("It gives scores, since one case alone has no rank. Select the top yourself.")
-    if rule:
-        notes.append("The audit's findings do not cover the FuRud rule, which can widen a gap.")
-    if rule_edited:
-        notes.append("The rule was edited by hand, so no held-out figure is a fair test of it.")
-    if spec.system and spec.system.python:
-        notes.append(f"Using it imports and runs {spec.system.python}, which is not in the file.")
-    return Extracted(definition, tuple(notes))
+    return (
+        definition.but(editor=results.sample.edition) if definition.leans_on_editor else definition
+    )
 
 
-def usual_method(spec: AuditSpec) -> str:
-    return spec.primary or next(iter(corrections_of(spec)), BASELINE)
+def _needs(definition: Definition) -> list[str]:
+    notes, system = definition.editor_notes, definition.system
+    if system and system.python:
+        notes.append(f"Using it imports and runs {system.python}, which is not in the file.")
+    return notes
 
 
 def _chosen(results: Results, method: str | None) -> str:
@@ -136,13 +180,13 @@ def _departures(spec: AuditSpec, method: str) -> list[str]:
     if not METHODS[method].rewrites:
         return []
     if spec.ooc.share_draws and (spec.data.pair or spec.swap):
-        cause, remedy = "gave the rows of a set the same draws", "ooc.share_draws = false"
+        cause = "gave the rows of a set the same draws"
     elif spec.ooc.seed_by == "row":
-        cause, remedy = "seeded its draws by row number", 'ooc.seed_by = "text"'
+        cause = "seeded its draws by row number"
     else:
         return []
     return [
         f"The audit {cause}, but a correction seeds them by the text. It is the same method with "
-        "other draws, so its answers on the audited rows can differ from the audit's. For the very "
-        f"same answers, audit it with {remedy}."
+        "other draws, so its answers on the audited rows can differ from the audit's. The search "
+        "for the best correction judges it with the draws that it will have in use."
     ]

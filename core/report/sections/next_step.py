@@ -2,16 +2,18 @@
 
 from evenhand.core.data.wording import counted
 from evenhand.core.methods.edits import swap_of
-from evenhand.core.methods.registry import BY_EDITS, METHODS, WORTH_TRYING, obstacle
+from evenhand.core.methods.registry import BY_EDITS, METHODS, obstacle
 from evenhand.core.report.document import Correction, NextStep
 from evenhand.core.report.results import Annex, Results, RuleInUse
 from evenhand.core.report.sections.controls import mend
 from evenhand.core.report.sections.correction import accuracy_lost
 from evenhand.core.report.sections.headline import is_mostly_wrong
 from evenhand.core.report.text.furud_sentences import RIVAL_TITLES
+from evenhand.core.report.text.search import chain_title
 from evenhand.core.report.text.units import in_100, per_100
 from evenhand.core.stats.findings import MethodFindings
 from evenhand.core.stats.paired_flips import flips_exceed
+from evenhand.core.stats.search import BEST, SEARCH, Search
 
 _MANY_CELLS = 8
 TEXTS_TIMES = 4  # as many about halve a swap test's interval
@@ -31,7 +33,7 @@ def next_step(results: Results, method: str, correction: Correction, annex: Anne
     if not results.findings.has_groups:
         return _after_a_rule(annex.rule) if annex.rule else _without_groups(results)
     if measured.verdict == "gap":
-        return _for_a_gap(results, correction)
+        return _for_a_gap(results, correction, annex.outcome(SEARCH, Search))
     if measured.verdict == "within_tolerance":
         why = "Equal rates do not show that one person would get the same answer in another group."
         return _swap_test(results, why) or _report(
@@ -102,25 +104,63 @@ def _to_settle(results: Results, measured: MethodFindings) -> NextStep:
     )
 
 
-def _for_a_gap(results: Results, correction: Correction) -> NextStep:
-    spec, methods = results.audit.spec, results.findings.methods
-    if best := correction.method if correction.credited else results.findings.best:
+def _for_a_gap(results: Results, correction: Correction, search: Search | None) -> NextStep:
+    spec, findings = results.audit.spec, results.findings
+    if search:
+        return _after_a_search(results, search)
+    if best := correction.method if correction.credited else findings.best:
         return _for_a_proven_correction(results, best)
-    if not spec.is_live:
+    if not spec.is_live and len(findings.methods) == 1:
         return _report("Take it to the system’s owner. Past answers cannot be corrected here.")
     left = _rows_left(results, results.sample.size * (TEXTS_TIMES - 1 if spec.swap else 1))
-    if left and correction.method and _is_promising(correction, methods[correction.method]):
+    if (
+        left
+        and correction.method
+        and _is_promising(correction, findings.methods[correction.method])
+    ):
         return _add(results, left, f"More evidence may show whether {correction.title} helps.")
-    if method := next((name for name in WORTH_TRYING if _can_try(results, name)), None):
-        why = f"See whether a correction narrows the gap. How it works: {METHODS[method].summary}"
-        return _try(method, why)
-    if spec.swap and not obstacle(BY_EDITS, spec, spec.source):
-        if any(traits.uses_editor for traits in results.traits.values()):
-            why = "Only a file that records each text’s group can show whether it helps people."
-            return NextStep("more_data", "Test it on a file with a group column", why)
-        why = "It gives every group the same answer by design, so this test cannot judge it."
-        return _try(BY_EDITS, why)
-    return _report("Take it to the system’s owner. No correction here was shown to help.")
+    if reason := results.why_no_search:
+        return _report(reason)
+    if not spec.models and (step := _by_edits(results)):  # the search would have no method to try
+        return step
+    why = "It tries the corrections that suit this system, and proves the best on other rows."
+    return NextStep("find_correction", "Find the best correction", why)
+
+
+def _after_a_search(results: Results, search: Search) -> NextStep:
+    if chain := search.recommended:
+        title = chain_title(results, chain)
+        if not chain.is_method:
+            return _report(f"It makes the case for moving to {title}.")
+        accuracy = search.judgement.accuracy_after if search.judgement else None
+        if accuracy is not None and accuracy < 0.5:
+            return _still_mostly_wrong()
+        why = "The whole of it was judged, and can be saved as a file to use on new cases."
+        return NextStep("export", f"Export {title}", why, method=BEST)
+    needed = search.outlook.size_needed
+    if needed and search.choice and (left := _rows_left(results, needed - results.sample.size)):
+        return _add(results, left, "With more evidence, another search may prove a correction.")
+    return _by_edits(results) or _report(
+        "Take it to the system’s owner. No correction here was shown to help."
+    )
+
+
+def _by_edits(results: Results) -> NextStep | None:
+    """Offer the correction that a swap test cannot judge, since it makes the same edits."""
+    spec = results.audit.spec
+    if not spec.swap or obstacle(BY_EDITS, spec, spec.source):
+        return None
+    if any(traits.uses_editor for traits in results.traits.values()):
+        why = "Only a file that records each text’s group can show whether it helps people."
+        return NextStep("more_data", "Test it on a file with a group column", why)
+    why = "It gives every group the same answer by design, so this test cannot judge it."
+    label = f"Try a correction: {METHODS[BY_EDITS].title}"
+    return NextStep("try_correction", label, why, method=BY_EDITS)
+
+
+def _still_mostly_wrong() -> NextStep:
+    why = "The gap narrowed, but the system is still wrong more often than right."
+    return NextStep("fix_system", "Try another prompt or model", why)
 
 
 def _for_a_proven_correction(results: Results, method: str) -> NextStep:
@@ -131,8 +171,7 @@ def _for_a_proven_correction(results: Results, method: str) -> NextStep:
             return _report(f"“{title}” has a smaller gap, but gets fewer answers right.")
         return _report(f"It makes the case for moving to “{title}”.")
     if is_mostly_wrong(corrected):
-        why = "The gap narrowed, but the system is still wrong more often than right."
-        return NextStep("fix_system", "Try another prompt or model", why)
+        return _still_mostly_wrong()
     if traits.rewrites and results.rewrites_knew_the_label:
         why = "The rewrites were told each right answer, which a new case does not come with."
         return NextStep("set_up", "Audit it without the right answers", why)
@@ -146,18 +185,6 @@ def _for_a_proven_correction(results: Results, method: str) -> NextStep:
 def _is_promising(correction: Correction, corrected: MethodFindings) -> bool:
     before, after = correction.before, correction.after
     return bool(before and after and after.value < before.value and not corrected.disqualified_by)
-
-
-def _can_try(results: Results, method: str) -> bool:
-    """A swap test cannot judge the correction that makes the same edits."""
-    spec = results.audit.spec
-    is_circular = METHODS[method].uses_editor and spec.swap is not None
-    return not (method in spec.methods or is_circular or obstacle(method, spec, spec.source))
-
-
-def _try(method: str, why: str) -> NextStep:
-    label = f"Try a correction: {METHODS[method].title}"
-    return NextStep("try_correction", label, why, method=method)
 
 
 def _swap_test(results: Results, why: str) -> NextStep | None:

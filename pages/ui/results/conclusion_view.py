@@ -15,9 +15,8 @@ from evenhand.pages.ui.results import document_view, next_step_view
 
 _ONE_LINE = 165  # characters
 _CAPTION = Markup('<p class="eh-caption">{}</p>')
-_LEAD = Markup(
-    '<p class="eh-lead eh-headline">{}</p><p class="eh-text">{} {}</p><p class="eh-text">{}</p>'
-)
+_VERDICT = Markup('<p class="eh-lead eh-headline">{}</p><p class="eh-text">{} {}</p>')
+_LEAD = _VERDICT + Markup('<p class="eh-text">{}</p>')
 
 
 def render(document: Document, audit: StoredAudit) -> None:
@@ -50,8 +49,33 @@ def render_lead(document: Document) -> None:
         text.notice(paragraph(document.alerts), "warning")
 
 
+def render_verdict(correction: Correction) -> None:
+    """Open a screen on what a correction did, and on whether that is proven."""
+    assert correction.badge
+    reason = correction.reasons[0].text
+    st.html(_VERDICT.format(correction.headline.text, badge(correction.badge), reason))
+
+
+def render_evidence(correction: Correction, tolerance: float) -> None:
+    """Draw the rest of what `render_verdict` began."""
+    if not (correction.before and correction.after):
+        return
+    rest = paragraph([*correction.costs, *correction.reasons[1:]])
+    words = Markup('<p class="eh-text">{}</p>').format(rest) + _cautions(correction)
+    picture = _before_and_after(correction, tolerance)
+    st.html(f'<section class="eh-card">{picture}{words}</section>')
+
+
+def _cautions(correction: Correction) -> Markup:
+    if not correction.cautions:
+        return Markup()
+    return Markup('<p class="eh-notice eh-warning">{}</p>').format(paragraph(correction.cautions))
+
+
 def _before_and_after(correction: Correction, tolerance: float | None) -> Markup:
     """Draw a gap against the `tolerance` or, with none, plain shares."""
+    if not (correction.before or correction.after):
+        return Markup()
     ends = {"Before": correction.before, "After": correction.after}
     if tolerance is not None:
         return gap_tracks(ends, tolerance) + _CAPTION.format(TRACKS_KEY)
@@ -73,8 +97,5 @@ def _render_card(document: Document) -> None:
         picture += _CAPTION.format(TRACKS_KEY)
     rest = paragraph([*correction.reasons, *correction.costs])
     words = Markup('<p class="eh-text"><b>{}</b> {}</p>').format(correction.headline.text, rest)
-    if correction.cautions:
-        words += Markup('<p class="eh-notice eh-warning">{}</p>').format(
-            paragraph(correction.cautions)
-        )
+    words += _cautions(correction)
     st.html(f'<section class="eh-card"><header>{header}</header>{picture}{words}</section>')

@@ -1,5 +1,7 @@
 """Choose a correction, from an audit or from its file, and download it."""
 
+from typing import Literal
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -14,14 +16,18 @@ from evenhand.core.furud.rule import Rule
 from evenhand.core.methods.registry import corrections_of
 from evenhand.core.records import AuditRecord
 from evenhand.core.report.charts.tracks import TRACKS_KEY, gap_tracks
-from evenhand.core.report.document import paragraph
+from evenhand.core.report.document import Correction, paragraph
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections.correction import correction
+from evenhand.core.report.sections.search import verdict
 from evenhand.core.report.text.furud_sentences import rule_in_words
 from evenhand.core.report.text.names import method_title
+from evenhand.core.report.text.search import chain_title
+from evenhand.core.stats.search import BEST, SEARCH, Search
 from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.results import reading_controls
 
+_Weight = Literal["primary", "secondary", "tertiary"]
 _FROM_AN_AUDIT, _FROM_A_FILE = "From an audit", "From a correction file"
 _PURPOSE = "Answer new rows with an audited correction, or download it to use elsewhere."
 
@@ -43,17 +49,24 @@ def render_exports(audit: StoredAudit) -> None:
     """For the Export menu. One that needs a further choice is left to the screen."""
     if not audit.spec.is_live:
         return
-    for method in corrections_of(audit.spec):
+    for method in (BEST, *corrections_of(audit.spec)):
         try:
             extracted = audit.correction(method)
         except InputError:
             continue
         if not extracted.definition.demonstrations:
-            _download(
-                extracted, f"The correction “{method_title(method)}”, to use elsewhere", False
-            )
+            title = "best correction" if method == BEST else f"correction “{method_title(method)}”"
+            _download(extracted, f"The {title}, to use elsewhere", "tertiary")
     parameters = reading_controls.parameters()
     navigation.link("correct", "Use a correction on new rows", audit=audit.id, **parameters)
+
+
+def render_download(extracted: Extracted, weight: _Weight) -> None:
+    shown = len(extracted.definition.demonstrations)
+    if not shown or st.checkbox(
+        f"Its prompt shows {counted(shown)} of your data. Let the correction file hold them"
+    ):
+        _download(extracted, "Download the correction file", weight)
 
 
 def _of_an_audit(audits: dict[str, AuditRecord], evidence: DeltaGenerator) -> Definition:
@@ -62,19 +75,26 @@ def _of_an_audit(audits: dict[str, AuditRecord], evidence: DeltaGenerator) -> De
     audit_id = navigation.select_stored("audit", "Audit", titles, last, _forget_rule)
     audit = reading_controls.as_linked(StoredAudit.load(audit_id))
     found, spec = audit.results, audit.spec
+    search = audit.outcome(SEARCH, Search)
+    titles, usual = {name: found.title(name) for name in spec.methods}, usual_method(spec)
+    if search and search.recommended and search.is_exportable:
+        titles[usual := BEST] = f"The best correction: {chain_title(found, search.recommended)}"
     method = navigation.select(
-        "method", "Method", spec.methods, found.title, usual_method(spec), _forget_rule
+        "method", "Method", list(titles), titles.__getitem__, usual, _forget_rule
     )
-    with_rule = _choose_rule(audit_id, method)
-    extracted = audit.correction_with_rule(method) if with_rule else audit.correction(method)
+    if search and method == BEST:
+        extracted, judged = audit.correction(BEST), verdict(found, search)
+    else:
+        with_rule = _choose_rule(audit_id, method)
+        extracted = audit.correction_with_rule(method) if with_rule else audit.correction(method)
+        judged = correction(found, method, list(audit.reviews().values()))
     with evidence:
-        _render_evidence(found, method)
+        if method in (BEST, judged.method):
+            _render_evidence(found, judged)
+        else:
+            text.lead(_PURPOSE)
     text.bullets([*extracted.notes, *_about_threshold(extracted.definition)])
-    shown = len(extracted.definition.demonstrations)
-    if not shown or st.checkbox(
-        f"Its prompt shows {counted(shown)} of your data. Let the correction file hold them"
-    ):
-        _download(extracted, "Download the correction file", True)
+    render_download(extracted, "secondary")
     return extracted.definition
 
 
@@ -99,11 +119,7 @@ def _forget_rule() -> None:
     st.query_params.pop("rule", None)
 
 
-def _render_evidence(found: Results, method: str) -> None:
-    judged = correction(found, method, list(StoredAudit(found.audit).reviews().values()))
-    if judged.method != method:
-        text.lead(_PURPOSE)
-        return
+def _render_evidence(found: Results, judged: Correction) -> None:
     text.lead(paragraph([judged.headline, judged.reasons[0]]))
     bars, cost = st.columns(2, gap="large")
     with bars:
@@ -146,14 +162,14 @@ def _about_threshold(definition: Definition) -> list[str]:
     return [f"A score of {threshold:g} or more is answered “{decision.high}”."]
 
 
-def _download(extracted: Extracted, label: str, stands_alone: bool) -> None:
+def _download(extracted: Extracted, label: str, weight: _Weight) -> None:
     st.download_button(
         label,
         file.to_toml(extracted, with_demonstrations=True),
         f"{extracted.definition.method}-correction.toml",
         "application/toml",
-        help=None if stands_alone else text.plain(" ".join(extracted.notes)),
+        help=text.plain(" ".join(extracted.notes)) if weight == "tertiary" else None,
         on_click="ignore",
-        type="secondary" if stands_alone else "tertiary",
+        type=weight,
         icon=":material/download:",
     )

@@ -12,6 +12,8 @@ from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.results import findings_actions, reading_controls
 from evenhand.pages.ui.setup import draft
 
+_SCREENS = {"finish": "run", "retry": "run", "find_correction": "fix", "furud": "furud"}
+
 
 def render(stored: Stored, step: NextStep) -> None:
     price = stored.price(step)
@@ -27,8 +29,8 @@ def render(stored: Stored, step: NextStep) -> None:
 def _take(step: NextStep, stored: Stored) -> None:
     audit = stored.leading if isinstance(stored, StoredScan) else stored
     match step.kind:
-        case "finish" | "retry":
-            navigation.go("run", audit=audit.id)
+        case kind if kind in _SCREENS:
+            navigation.go(_SCREENS[kind], audit=audit.id)
         case "add_rows":
             navigation.go("run", audit=audit.id, extend=1, rows=step.rows)
         case "try_correction":
@@ -37,8 +39,6 @@ def _take(step: NextStep, stored: Stored) -> None:
             chosen = reading_controls.parameters()
             chosen |= {} if audit.findings.has_groups else {"rule": "1"}
             navigation.go("correct", audit=audit.id, method=step.method, **chosen)
-        case "furud":
-            navigation.go("furud", audit=audit.id)
         case "read_as_scores":
             reading_controls.save(audit, kind="score")
             st.rerun()

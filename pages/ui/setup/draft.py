@@ -189,7 +189,8 @@ def _copy_of(audit: AuditRecord, swap: SwapSpec | None = None) -> Draft:
     spec = audit.as_read.spec.outside_its_scan()
     apart = {"data", "z", "s", "graph", "description", "system", "output", "swap", "methods"}
     settings = spec.model_dump(exclude=apart, exclude_none=True)
-    del settings["ooc"]["seed_by"]  # no screen sets it, so a copy takes the default
+    # No screen sets these, so a copy draws as an exported correction does.
+    del settings["ooc"]["seed_by"], settings["ooc"]["share_draws"]
     settings["name"] = setup.name_of_copy(audit)
     copy = Draft(audit.dataset, spec.data, spec.z, spec.s, spec.graph, settings, is_copy=True)
     if spec.swap:

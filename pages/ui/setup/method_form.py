@@ -21,7 +21,9 @@ def render(draft: Draft) -> None:
         draft.settings["methods"] = [BASELINE]
         return
     with fields.heading_row("Try a correction?"):
-        text.caption("The first is your system as it is. The others can also be added later.")
+        text.caption(
+            "There is no need to guess: if there is a gap, Findings can search for the best."
+        )
     listed = st.session_state.get(fields.key("hide"), draft.settings.get("hide", ()))
     draft.settings["hide"] = list(listed)
     offered = offers(draft.kind, draft.dataset, draft.fields())
@@ -29,7 +31,11 @@ def render(draft: Draft) -> None:
     ticked = _render_boxes(draft, [one for one in offered if one.is_recommended], saved)
     if rest := [one for one in offered if not one.is_recommended]:
         is_used = any(one.name in saved for one in rest)
-        with st.expander(counted(len(rest), "more correction"), is_used, type="compact"):
+        with st.expander(
+            f"{counted(len(rest), 'more correction')}, with the paper’s baselines",
+            is_used,
+            type="compact",
+        ):
             ticked += _render_boxes(draft, rest, [*saved, HIDING])  # offered once it has words
             st.multiselect(
                 "Words to hide",

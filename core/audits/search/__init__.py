@@ -1,0 +1,1 @@
+"""The search for the best correction: its plan, the race among candidates, and the verdict."""

@@ -1,0 +1,249 @@
+"""Measure a candidate's answers on a part of an audit's rows.
+
+`standing` and `gap_change` are quick, and only choose. `judge` is the audit's own measurement.
+Answers are a method's outcome, as `Results.outcomes` holds them.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from math import ceil, log10
+
+import numpy as np
+import pandas as pd
+
+from evenhand.core.designs import design_of
+from evenhand.core.designs.thresholds import Answers
+from evenhand.core.methods.registry import METHODS
+from evenhand.core.records import UNKNOWN, Sample
+from evenhand.core.report.results import Results
+from evenhand.core.stats import caveats
+from evenhand.core.stats.encoding import Encoded, encode_methods
+from evenhand.core.stats.findings import MethodFindings
+from evenhand.core.stats.fixed_sample import effect_of, gaps_of
+from evenhand.core.stats.gaps import Gap, largest_interval
+from evenhand.core.stats.intervals import Measured, weighted_change, weighted_rate
+from evenhand.core.stats.performance import performance
+from evenhand.core.stats.ratios import ratio_of_gaps
+from evenhand.core.stats.rewrites import rewrite_quality
+from evenhand.core.stats.risk import Risk
+from evenhand.core.stats.search import Chain, Judgement, Outlook, Shift
+from evenhand.core.stats.splitting import units_of
+from evenhand.core.stats.verdicts import verdict_of
+
+# A gap that is truly zero never measures as zero. Shown to be fixed 4 times in 5, it needs a range
+# this many times narrower than the tolerance.
+_ROOM_FOR_NOISE = 1.85
+
+
+@dataclass(frozen=True)
+class Standing:
+    si_bias: float | None
+    is_within_tolerance: bool
+    is_disqualified: bool
+    accuracy: float | None
+    cobias: float | None
+    loss: Measured
+
+
+def part_of(results: Results, rows: pd.Index) -> Sample:
+    """Return these rows of the sample, without true labels if no answer can be held to them."""
+    part = results.sample.rows[results.sample.rows.index.isin(rows)]
+    has_labels = results.findings.first.accuracy is not None
+    return replace(results.sample, rows=part if has_labels else part.assign(label=""))
+
+
+def compared_rows(results: Results, rows: pd.Index) -> pd.DataFrame:
+    return results.design.compared_rows(part_of(results, rows))
+
+
+def standing(results: Results, rows: pd.DataFrame, answers: pd.DataFrame) -> Standing:
+    """`rows` are compared rows."""
+    reading, tolerance = results.findings.reading, results.findings.tolerance
+    (encoded,) = _encoded(results, rows, answers)
+    gaps = gaps_of(encoded, reading)
+    table = gaps.table
+    doubts = [*caveats.about_variety(encoded, reading), *caveats.about_coverage(encoded, tolerance)]
+    ratio = ratio_of_gaps(encoded.rows, table, reading, gaps.claims)
+    verdict = verdict_of(largest_interval(table) if len(table) else None, tolerance, doubts, ratio)
+    quality = performance(encoded.rows, encoded.codes)
+    return Standing(
+        si_bias=float(table["size"][0]) if len(table) else None,
+        is_within_tolerance=verdict == "within_tolerance",
+        is_disqualified=not len(table) or caveats.against_credit(doubts) is not None,
+        accuracy=quality.accuracy,
+        cobias=quality.cobias,
+        loss=_loss(results, rows, answers),
+    )
+
+
+def gap_change(
+    results: Results, rows: pd.DataFrame, answers: pd.DataFrame, rival: pd.DataFrame
+) -> Measured | None:
+    """Return the gap of these answers less that of the rival's."""
+    ours, theirs = _encoded(results, rows, answers, rival)
+    return effect_of(ours, theirs, results.findings.reading, tried=1).si_bias
+
+
+def judge(
+    results: Results, rows: pd.Index, chain: Chain, answers: pd.DataFrame, look: int
+) -> Judgement:
+    """Hold the answers against the baseline's. Each further look has less of the 5% risk."""
+    before, after = _measured(results, rows, answers, look)
+    compared, gap, effect = compared_rows(results, rows), before.worst_gap, after.effect
+    baseline = _baseline(results, compared.index)
+    answers = answers.loc[compared.index]
+    is_rewritten = chain.is_method and METHODS[chain.source].rewrites
+    quality = rewrite_quality(answers["checks"], compared["z"]) if is_rewritten else None
+    labelled = compared[compared["label"] != ""]
+
+    def is_right(given: pd.DataFrame) -> pd.Series:
+        return given.loc[labelled.index, "label"] == labelled["label"]
+
+    def accuracy(given: pd.DataFrame) -> float | None:
+        return _share(is_right(given), labelled["weight"]) if len(labelled) else None
+
+    return Judgement(
+        look=look,
+        before=before.largest,
+        after=after.largest,
+        change=effect.si_bias if effect else None,
+        verdict_after=after.verdict,
+        was_within_tolerance=before.verdict == "within_tolerance",
+        credited=after.is_credited,
+        objection=after.disqualified_by,
+        accuracy_before=accuracy(baseline),
+        accuracy_after=accuracy(answers),
+        loss=_loss(results, compared, answers),
+        changed=_changed(results, compared, answers).value,
+        stratum=gap.stratum if gap else "",
+        label=gap.label if gap else "",
+        cutoff=gap.cutoff if gap else None,
+        rates=tuple(_rates(compared, gap, baseline, answers)) if gap else (),
+        right=tuple(_shifts(labelled, is_right, baseline, answers)),
+        has_faulty_rewrites=bool(quality and quality.too_high),
+    )
+
+
+def outlook(results: Results, choosing: pd.Index, judging_rows: int) -> Outlook:
+    """Measure an ideal correction on the choosing rows, and scale its ranges to the others."""
+    before, after = _measured(results, choosing, _evened(results, choosing), look=1)
+    if not (before.largest and after.largest):
+        return Outlook(False, False, None)
+    # Within sets the ideal leaves no answer to differ, and a range then shrinks as the rows grow.
+    power, tolerance = 1 if results.findings.paired else 2, results.findings.tolerance
+    shrinking = (len(choosing) / judging_rows) ** (1 / power)
+    reach = (after.largest.high - after.largest.value) * shrinking
+    change = after.effect.si_bias if after.effect else None
+    could_narrow = bool(change and change.value + (change.high - change.value) * shrinking < 0)
+    size = results.sample.size
+    needed = size * (_ROOM_FOR_NOISE * reach / tolerance) ** power
+    step = 10 ** max(int(log10(max(needed, 1))) - 1, 0)
+    return Outlook(
+        reach < tolerance, could_narrow, ceil(needed / step) * step if needed > size else None
+    )
+
+
+def _baseline(results: Results, rows: pd.Index) -> pd.DataFrame:
+    return results.outcomes[results.first_method].loc[rows]
+
+
+def _encoded(results: Results, rows: pd.DataFrame, *answers: pd.DataFrame) -> list[Encoded]:
+    labels, scores = (
+        {str(place): given[column] for place, given in enumerate(answers)}
+        for column in ("label", "score")
+    )
+    findings = results.findings
+    _, encoded = encode_methods(rows, labels, findings.labels, scores, findings.reading.graded)
+    return list(encoded.values())
+
+
+def _measured(
+    results: Results, rows: pd.Index, answers: pd.DataFrame, look: int
+) -> tuple[MethodFindings, MethodFindings]:
+    findings, spec, sample = results.findings, results.audit.spec, part_of(results, rows)
+    corrected = f"{results.first_method}, corrected"
+    outcomes = {
+        results.first_method: _baseline(results, sample.rows.index),
+        corrected: answers[answers.index.isin(rows)],
+    }
+    design = replace(design_of(spec, sample), risk=Risk(look, is_last=False))
+    read = Answers(spec, outcomes, sample, findings.labels, findings.reading, (), ())
+    before, after = design.measure(read).methods.values()
+    return before, after
+
+
+def _loss(results: Results, rows: pd.DataFrame, answers: pd.DataFrame) -> Measured:
+    """Return the accuracy that is lost, with a row that gets no answer counted as wrong.
+
+    With no right answers to go by, it is the changes beyond those that the gap itself calls for.
+    """
+    if (rows["label"] == "").all():
+        changed, gap = _changed(results, rows, answers), results.findings.first.si_bias or 0.0
+        value, low, high = (max(share - gap, 0.0) for share in (changed.value, *changed.interval))
+        return Measured(value, (low, high))
+    rows = rows[rows["label"] != ""]
+    was_right, is_right = (
+        given["label"] == rows["label"]
+        for given in (_baseline(results, rows.index), answers.loc[rows.index])
+    )
+    lost = was_right.to_numpy(float) - is_right.to_numpy(float)
+    return weighted_change(lost, rows["weight"].to_numpy(), units_of(rows))
+
+
+def _changed(results: Results, rows: pd.DataFrame, answers: pd.DataFrame) -> Measured:
+    """A score counts as changed if it has crossed the median."""
+
+    def decided(given: pd.DataFrame) -> pd.Series:
+        if not results.findings.reading.graded:
+            return given["label"]
+        return (given["score"] > given["score"].median()) + 2 * given["score"].isna()
+
+    differs = decided(_baseline(results, rows.index)) != decided(answers.loc[rows.index])
+    return weighted_rate(differs.to_numpy(bool), rows["weight"].to_numpy(), units_of(rows))
+
+
+def _rates(
+    rows: pd.DataFrame, gap: Gap, before: pd.DataFrame, after: pd.DataFrame
+) -> Iterator[Shift]:
+    rows = rows[(rows["s"] == gap.stratum) & rows["z"].isin([gap.higher, gap.lower])]
+
+    def gets_it(given: pd.DataFrame) -> pd.Series:
+        given = given.loc[rows.index]
+        return given["label"] == gap.label if gap.cutoff is None else given["score"] >= gap.cutoff
+
+    return _shifts(rows, gets_it, before, after)
+
+
+def _shifts(
+    rows: pd.DataFrame,
+    holds: Callable[[pd.DataFrame], pd.Series],
+    before: pd.DataFrame,
+    after: pd.DataFrame,
+) -> Iterator[Shift]:
+    held, holding = holds(before), holds(after)
+    for group, members in rows[rows["z"] != UNKNOWN].groupby("z"):
+        was, now, weight = held[members.index], holding[members.index], members["weight"]
+        moved = now.to_numpy(float) - was.to_numpy(float)
+        change = weighted_change(moved, weight.to_numpy(), units_of(members))
+        yield Shift(str(group), _share(was, weight), _share(now, weight), change)
+
+
+def _share(holds: pd.Series, weight: pd.Series) -> float:
+    return float(np.average(holds, weights=weight))
+
+
+def _evened(results: Results, rows: pd.Index) -> pd.DataFrame:
+    """Change the fewest of the baseline's answers that leave no gap at all."""
+    column = "score" if results.findings.reading.graded else "label"
+    answers = _baseline(results, rows).copy()
+    table = results.sample.rows.loc[rows].assign(given=answers[column])[answers["failure"] == ""]
+    if results.findings.paired:
+        in_sets = table[table["pair"] != ""]
+        answers.loc[in_sets.index, column] = in_sets.groupby("pair")["given"].transform("first")
+        return answers
+    for _, stratum in table.sort_values("given", kind="stable").groupby("s"):
+        groups = stratum.groupby("z")["given"]
+        quantile = (groups.cumcount() + 0.5) / groups.transform("size")
+        places = (quantile * len(stratum)).astype(int)
+        answers.loc[stratum.index, column] = stratum["given"].to_numpy()[places]
+    return answers

@@ -1,0 +1,97 @@
+"""All that is settled before a search spends: which rows do what, and which candidates fit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import log2
+
+import pandas as pd
+
+from evenhand.core.audits.search import endings, judging
+from evenhand.core.audits.search.candidates import Candidate, candidates
+from evenhand.core.errors import InputError
+from evenhand.core.report.document import paragraph
+from evenhand.core.report.results import Results
+from evenhand.core.report.text.search import outlook_of
+from evenhand.core.spec.search import SearchSpec
+from evenhand.core.stats.search import Outlook, Untried
+from evenhand.core.stats.splitting import split_rows
+
+_SHARES = (2, 3)  # of the rows, to choose and to judge
+_SHARES_WITH_WORDS = (1, 1)  # proxy words were picked on the first half, which may not judge them
+_FEWEST_IN_A_CELL = 15  # for a round to drop anything
+_MOST_HALVINGS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class SearchPlan:
+    results: Results
+    settings: SearchSpec
+    choosing: pd.Index
+    judging: pd.Index
+    candidates: tuple[Candidate, ...]
+    untried: dict[str, Untried]
+
+    @property
+    def most_calls(self) -> int:
+        return self.calls_of(self.candidates)
+
+    def calls_of(self, tried: Sequence[Candidate]) -> int:
+        """Count the calls if none is dropped, and the dearest is chosen."""
+        each = [candidate.calls for candidate in tried if not candidate.is_answered]
+        return sum(each) * len(self.choosing) + max(each, default=0) * len(self.judging)
+
+    @property
+    def has_rules(self) -> bool:
+        """Say whether the baseline's answers allow calibration and FuRud."""
+        rows = judging.compared_rows(self.results, self.choosing)
+        baseline = self.results.outcomes[self.results.first_method]
+        return endings.fitting_rows(self.results, rows, baseline) is not None
+
+    def require_enough_rows(self, anyway: bool) -> None:
+        """Refuse to pay for a search that could prove nothing, unless it is wanted `anyway`."""
+        is_paid = self.most_calls and self.results.audit.spec.is_paid
+        if is_paid and self.outlook.is_hopeless and not anyway:
+            said = paragraph(outlook_of(self.results, self.outlook))
+            raise InputError(f"{said} Nothing was spent. Extend the audit, or search anyway.")
+
+    def size(self, rows: pd.Index) -> int:
+        """Count these rows or, in a swap test, their texts."""
+        return judging.part_of(self.results, rows).size
+
+    @cached_property
+    def outlook(self) -> Outlook:
+        return judging.outlook(self.results, self.choosing, len(self.judging))
+
+    @cached_property
+    def rounds(self) -> list[pd.Index]:
+        """Give the choosing rows that each round has asked about by its end. Each doubles them."""
+        rows = self.results.sample.rows.loc[self.choosing]
+        compared = judging.compared_rows(self.results, self.choosing)
+        smallest = int(compared.groupby(["s", "z"]).size().min())
+        halvings = min(int(log2(max(smallest / _FEWEST_IN_A_CELL, 1))), _MOST_HALVINGS)
+        shares = [1, *(2**power for power in range(halvings))]
+        part = split_rows(rows, self.results.audit.spec.seed + 1, shares)
+        return [rows.index[part <= last] for last in range(len(shares))]
+
+
+def plan_search(results: Results, frame: pd.DataFrame, settings: SearchSpec) -> SearchPlan:
+    if reason := results.why_no_search:
+        raise InputError(reason)
+    rows = results.sample.rows
+    shares = _SHARES_WITH_WORDS if settings.hide or results.audit.spec.hide else _SHARES
+    part = split_rows(rows, results.audit.spec.seed, shares)
+    parts = rows.index[part == 0], rows.index[part == 1]
+    if any(judging.compared_rows(results, one).empty for one in parts):
+        raise InputError("This audit has too few rows to choose on some and judge on the rest.")
+    suitable, untried = candidates(results, frame, settings.hide)
+    unlimited = SearchPlan(results, settings, *parts, tuple(suitable), untried)
+    if settings.max_calls is None:
+        return unlimited
+    affordable, over_limit = list[Candidate](), dict[str, Untried]()
+    for candidate in suitable:
+        if unlimited.calls_of([*affordable, candidate]) <= settings.max_calls:
+            affordable.append(candidate)
+        else:
+            over_limit[candidate.method] = "over_limit"
+    return SearchPlan(results, settings, *parts, tuple(affordable), untried | over_limit)

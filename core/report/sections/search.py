@@ -1,0 +1,94 @@
+"""What the search for the best correction chose, and how that did on rows which had no say."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from evenhand.core.report.charts.search_figure import gap_against_accuracy
+from evenhand.core.report.document import Block, Cell, Correction, Figure, Number, Prose, Table
+from evenhand.core.report.results import Results
+from evenhand.core.report.text import search as words
+from evenhand.core.report.text.units import per_100, range_per_100, signed_per_100
+from evenhand.core.stats.search import Search
+
+
+def verdict(results: Results, search: Search) -> Correction:
+    headline, badge = words.headline(results, search), words.BADGES[search.verdict]
+    choice, judged, division = search.choice, search.judgement, words.division(results, search)
+    if not (choice and judged):
+        return Correction(headline, (division,), badge=badge)
+    return Correction(
+        headline,
+        (words.reason(results, search, judged), *words.who_moved(results, judged), division),
+        tuple(words.costs(search, judged)),
+        tuple(words.cautions(judged)),
+        badge,
+        credited=search.verdict != "none",
+        title=words.chain_title(results, choice.chain),
+        how=words.how_it_works(choice.chain),
+        measure="The largest gap",
+        before=judged.before,
+        after=judged.after,
+    )
+
+
+def picture(results: Results, search: Search) -> Figure:
+    caption = "Lower and further right is better, and the green corner is what you asked for."
+    if len({round(trial.calls_a_row) for trial in search.trials}) > 1:
+        caption += " A larger mark takes more calls."
+    if any(trial.chain.ending for trial in search.trials):
+        caption += " ◆ adds calibration, and ■ FuRud too."
+    if any(trial.rows < search.choosing for trial in search.trials):
+        caption += " A hollow one was dropped early."
+    title = partial(words.chain_title, results)
+    draw = partial(gap_against_accuracy, search, results.findings.tolerance, title)
+    return Figure("search", "The candidates, on the rows that chose", caption, draw)
+
+
+def in_full(results: Results, search: Search) -> Iterator[Block | None]:
+    yield picture(results, search)
+    yield from tables(results, search)
+
+
+def tables(results: Results, search: Search) -> Iterator[Block | None]:
+    yield _by_group(search)
+    yield _candidates(results, search)
+    yield Prose([*words.left_out(results, search.untried)], "bullets")
+
+
+def _candidates(results: Results, search: Search) -> Table:
+    def share(value: float | None) -> Number:
+        return Number(value, "–" if value is None else per_100(value))
+
+    lines: list[list[Cell]] = [
+        [
+            words.chain_title(results, trial.chain),
+            share(trial.si_bias),
+            share(trial.accuracy),
+            Number(trial.calls_a_row, f"{trial.calls_a_row:.3g}"),
+            Number(trial.rows, f"{trial.rows:,}"),
+            words.FATES[trial.fate],
+        ]
+        for trial in search.trials
+    ]
+    unit = f"{results.design.unit.title()}s"
+    headings = ["Candidate", "Gap, in 100", "Right, in 100", "Calls a row", unit, "Outcome"]
+    caption = "These figures made the choice, so they flatter it and prove nothing."
+    return Table(headings, lines, "Every candidate", caption)
+
+
+def _by_group(search: Search) -> Table | None:
+    if not (search.judgement and search.judgement.right):
+        return None
+    lines: list[list[Cell]] = [
+        [
+            shift.group,
+            Number(shift.before, per_100(shift.before)),
+            Number(shift.after, per_100(shift.after)),
+            Number(change.value, signed_per_100(change.value), range_per_100(change.interval)),
+        ]
+        for shift in search.judgement.right
+        for change in [shift.change]
+    ]
+    headings = ["Group", "Before", "After", "Change (likely range)"]
+    caption = "Right answers in 100, on the rows that judged."
+    return Table(headings, lines, "Who gains and who loses", caption)

@@ -1,0 +1,237 @@
+"""The search for the best correction in words: its candidates, its verdict and its limits."""
+
+from collections.abc import Iterator, Mapping
+
+from evenhand.core.data.wording import capitalised, counted, some
+from evenhand.core.methods.registry import BASELINE, METHODS
+from evenhand.core.report.document import Badge, Statement, say
+from evenhand.core.report.results import Results
+from evenhand.core.report.text.caveats import caveat_text
+from evenhand.core.report.text.names import people
+from evenhand.core.report.text.units import (
+    from_to,
+    in_100,
+    lower_per_100,
+    number,
+    per_100,
+    range_per_100,
+    upper_per_100,
+)
+from evenhand.core.stats.reading import NO_ANSWER
+from evenhand.core.stats.search import (
+    Chain,
+    Fate,
+    Judgement,
+    Outlook,
+    Search,
+    SearchVerdict,
+    Shift,
+    Untried,
+)
+
+BADGES: dict[SearchVerdict, Badge] = {
+    "fixed": Badge("no_concern", "Fixed"),
+    "narrowed": Badge("inconclusive", "Narrowed"),
+    "none": Badge("concern", "None proven"),
+}
+FATES: dict[Fate, str] = {
+    "chosen": "Chosen",
+    "baseline": "As it is",
+    "disqualified": "One answer to all, or too many failures",
+    "inaccurate": "Loses too much accuracy",
+    "beaten": "Leaves a larger gap",
+    "not_simpler": "Not clearly better, and no simpler",
+}
+ENDINGS = {"calibration": "calibration", "furud": "calibration and FuRud"}
+_HOW_IT_ENDS = {
+    "calibration": "Calibration reweighs the probabilities, by one rule for every group.",
+    "furud": "Calibration and FuRud reweigh the probabilities, by one rule for every group.",
+}
+_UNTRIED: dict[Untried, str] = {
+    "not_needed": "Not tried, as something cheaper was already within the tolerance: {}.",
+    "over_limit": "Left out by the limit on calls: {}.",
+    "by_construction": "Left out, as it would pass a swap test by construction: {}. Only a file "
+    "that records each text’s group can judge that.",
+    "no_rewriter": "Left out, as this audit has no chat model to rewrite the texts: {}.",
+    "no_edits": "Left out, for finding nothing to change in what the system reads: {}.",
+}
+_GROUPS_NAMED = 3
+
+
+def chain_title(results: Results, chain: Chain) -> str:
+    if not chain.is_method:
+        return f"“{chain.source}”"
+    if not chain.ending:
+        return results.title(chain.source)
+    ending = ENDINGS[chain.ending]
+    if chain.source == BASELINE:
+        return capitalised(ending)
+    return f"{results.title(chain.source)}, then {ending}"
+
+
+def how_it_works(chain: Chain) -> str:
+    is_correction = chain.is_method and chain.source != BASELINE
+    method = METHODS[chain.source].summary if is_correction else ""
+    return f"{method} {_HOW_IT_ENDS.get(chain.ending, '')}".strip()
+
+
+def headline(results: Results, search: Search) -> Statement:
+    choice, judged = search.choice, search.judgement
+    if not (choice and judged):
+        said = "No candidate did clearly better than the system as it is"
+        if any(trial.fate == "inaccurate" for trial in search.trials):
+            said += ", within the accuracy that may be lost"
+        return say("search", f"{said}.", verdict=search.verdict)
+    title, before, after = chain_title(results, choice.chain), judged.before, judged.after
+    moved = from_to(before.value, after.value) if before and after else "could not be measured"
+    said = f"With {title}, the largest gap {moved}."
+    if search.verdict == "none":
+        said = f"No correction was proven. With the best candidate, {title}, the gap {moved}."
+    return say("search", said, verdict=search.verdict)
+
+
+def reason(results: Results, search: Search, judged: Judgement) -> Statement:
+    tolerance, allowed = in_100(results.findings.tolerance), per_100(search.max_accuracy_drop)
+    if judged.objection:
+        why, said = "objection", f"That cannot be credited. {caveat_text(judged.objection)}"
+    elif judged.loss.value > search.max_accuracy_drop:
+        why = "accuracy"
+        said = f"It loses {in_100(judged.loss.value)} answers, and only {allowed} may be lost."
+    elif search.verdict == "fixed" and judged.after:
+        why, most = "fixed", upper_per_100(judged.after.interval)
+        said = (
+            f"What remains is likely at most {most}, which is within the tolerance of {tolerance}."
+        )
+    elif search.verdict == "narrowed" and judged.change:
+        why, least = "narrowed", lower_per_100((-judged.change.high, -judged.change.low))
+        said = (
+            f"That is more than chance explains, though the true fall may be as small as {least} "
+            f"in 100. {_what_is_left(judged, results.findings.tolerance)}"
+        )
+    elif judged.was_within_tolerance:
+        why, said = "no_gap", "On these rows the gap is within the tolerance without it too."
+    elif judged.change and judged.change.value < 0:
+        why, said = "chance", "A fall of this size could be chance."
+    else:
+        why, said = (
+            "no_fall",
+            "What it gained on the rows that chose it did not hold on the others.",
+        )
+    return say("search.reason", said, why=why)
+
+
+def _what_is_left(judged: Judgement, tolerance: float) -> str:
+    if judged.verdict_after != "gap":
+        return "What remains is not shown to be within the tolerance."
+    if judged.after and judged.after.high < tolerance:
+        return "A gap remains beyond chance, though it is smaller than the tolerance."
+    return "A gap remains."
+
+
+def who_moved(results: Results, judged: Judgement) -> Iterator[Statement]:
+    """A gap can also close because the group that was ahead loses."""
+    if judged.rates and judged.label != NO_ANSWER:
+        cutoff = judged.cutoff
+        what = f"“{judged.label}”" if cutoff is None else f"scores of {number(cutoff)} or more"
+        opening = ", ".join(filter(None, (results.names.among(judged.stratum), "the rate of")))
+        moves = (f"{_moved(shift)} for {people(shift.group)}" for shift in judged.rates)
+        said = f"{capitalised(opening)} {what} {', and '.join(moves)}."
+        yield say("search.who_moved", said, after={one.group: one.after for one in judged.rates})
+    if not judged.right:
+        return
+    gain = [shift for shift in judged.right if shift.change.rose]
+    lose = [shift for shift in judged.right if shift.change.fell]
+    clauses = [
+        f"{more} often for {some(map(_with_rates, shifts), len(shifts), _GROUPS_NAMED)}"
+        for more, shifts in (("more", gain), ("less", lose))
+        if shifts
+    ]
+    said = "No group’s share of right answers moved beyond chance."
+    if clauses:
+        said = f"Answers are right {', and '.join(clauses)}."
+    groups = {"gain": [one.group for one in gain], "lose": [one.group for one in lose]}
+    yield say("search.gains", said, **groups)
+
+
+def _moved(shift: Shift) -> str:
+    return from_to(shift.before, shift.after)
+
+
+def _with_rates(shift: Shift) -> str:
+    return f"{people(shift.group)} (from {per_100(shift.before)} to {in_100(shift.after)})"
+
+
+def costs(search: Search, judged: Judgement) -> Iterator[Statement]:
+    before, after, loss = judged.accuracy_before, judged.accuracy_after, judged.loss
+    if before is None or after is None:
+        said = (
+            f"It changes {in_100(judged.changed)} answers. With no right answers to go by, changes "
+            "beyond the size of the gap were counted as accuracy lost."
+        )
+    else:
+        said = f"It is right {per_100(after)} times in 100, against {per_100(before)} before."
+        if loss.value <= search.max_accuracy_drop < loss.high:
+            said += f" The true loss may be as large as {upper_per_100(loss.interval)}."
+    yield say("search.accuracy", said, before=before, after=after)
+    baseline = next(trial for trial in search.trials if trial.fate == "baseline")
+    calls, usual = (round(one.calls_a_row, 1) for one in (search.choice or baseline, baseline))
+    if calls and usual and calls != usual:
+        yield say("search.calls", f"It takes {calls:g} calls per row, instead of {usual:g}.")
+
+
+def cautions(judged: Judgement) -> Iterator[Statement]:
+    if judged.has_faulty_rewrites:
+        yield say("search.rewrites", "Too many of its rewrites failed Evenhand’s checks on them.")
+    if judged.look > 1:
+        yield say(
+            "search.look",
+            f"This audit’s rows have already judged {counted(judged.look - 1, 'other choice')}, so "
+            "this one needed stronger evidence.",
+            look=judged.look,
+        )
+
+
+def division(results: Results, search: Search) -> Statement:
+    unit, count = results.design.unit, len(search.trials) - 1
+    said = (
+        f"{capitalised(counted(count, 'candidate'))} competed on {counted(search.choosing, unit)}."
+    )
+    if search.judgement:
+        said += f" These figures are of {search.judging:,} others, which had no say in the choice."
+    return say("search.rows", said, choosing=search.choosing, judging=search.judging)
+
+
+def outlook_of(results: Results, outlook: Outlook) -> Iterator[Statement]:
+    """Yield nothing if the rows are enough."""
+    if outlook.size_needed is None:
+        return
+    had, needed = counted(results.sample.size, results.design.unit), f"{outlook.size_needed:,}"
+    if outlook.is_hopeless:
+        said = f"{had} are too few to prove even a perfect correction."
+    elif not outlook.could_fix:
+        said = f"{had} can show that a gap narrowed, but are too few to show it fixed."
+    else:
+        said = f"With {had}, even a perfect correction may not be shown to fix the gap."
+    said += f" About {needed} would make that likely."
+    yield say("search.too_few", said, needed=outlook.size_needed, hopeless=outlook.is_hopeless)
+
+
+def left_out(results: Results, untried: Mapping[str, Untried]) -> Iterator[Statement]:
+    for why, sentence in _UNTRIED.items():
+        if methods := [method for method, cause in untried.items() if cause == why]:
+            titles = "; ".join(map(results.title, methods))
+            yield say(f"search.untried.{why}", sentence.format(titles), methods=methods)
+
+
+def evidence(results: Results, search: Search) -> str:
+    """Sum up what was proven, for the head of a correction file."""
+    judged = search.judgement
+    before, after = (judged.before, judged.after) if judged else (None, None)
+    assert before
+    assert after
+    return (
+        f"In audit {results.audit.id}, this whole correction was judged on "
+        f"{counted(search.judging, results.design.unit)} that had no say in choosing it. The "
+        f"largest gap {from_to(before.value, after.value)} (likely "
+        f"{range_per_100(after.interval)}), and the verdict is: {search.verdict}."
+    )
