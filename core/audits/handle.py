@@ -147,7 +147,7 @@ class Audit(ABC):
         extracted = extract(self.results, method, self._strata(), rule, rule_edited)
         definition = extracted.definition
         if definition.decision.unbounded and self._answers()["score"].isna().all():
-            # Its whole numbers were read as classes and cut later. As scores they would be refused.
+            # Its answers, such as "70%", were read as classes and cut later. They must be again.
             definition = definition.but(output=definition.output.but(kind="label"))
         return replace(extracted, definition=definition)
 

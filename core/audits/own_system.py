@@ -101,8 +101,7 @@ def require_reachable_output(spec: AuditSpec) -> None:
     """Refuse a new audit whose threshold or favourable answer its settings rule out."""
     if spec.is_live:
         answers = () if OutputReader(spec.output).wants_score else spec.labels
-        gives_margins = bool(spec.system and (spec.system.hub or spec.system.function))
-        require_possible_output(spec, answers, unbounded=gives_margins)
+        require_possible_output(spec, answers, unbounded=spec.system is not None)
 
 
 def require_text_is_read(spec: AuditSpec, frame: pd.DataFrame) -> None:

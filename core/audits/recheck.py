@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from math import comb
 
 from evenhand.core.audits.planning import Plan
@@ -11,6 +12,7 @@ from evenhand.core.errors import RunError
 from evenhand.core.methods.registry import first_method
 from evenhand.core.records import Prediction, Sample
 from evenhand.core.spec import AuditSpec
+from evenhand.core.stats.cutoffs import standing
 
 RECHECKED_ROWS = 30
 _RISK = 0.05  # of taking a noisy system for a changed one
@@ -41,12 +43,15 @@ def require_unchanged(
     again = replace(planned, spec=alone, sample=replace(sample, rows=rows), reuse="none")
     keys = [(method, row) for row in rows.index]
 
+    scores = [score for row in answered if (score := stored[method, row].score) is not None]
+    distance = partial(_distance, scores, spec.tolerance / 2)
+
     first = ask(again)
-    differing = sum(_distance(spec, stored[key], first[key]) > 0 for key in keys)
+    differing = sum(distance(stored[key], first[key]) > 0 for key in keys)
     if not differing:
         return
     second = ask(again)
-    odd = Counter(_odd_one_out(spec, stored[key], first[key], second[key]) for key in keys)
+    odd = Counter(_odd_one_out(distance, stored[key], first[key], second[key]) for key in keys)
     if _chance_of_at_least(odd[0], odd[0] + odd[1] + odd[2]) <= _RISK:
         raise SystemChanged(
             f"The system has changed since this audit: asked again, it answered {differing} of "
@@ -55,22 +60,24 @@ def require_unchanged(
         )
 
 
-def _distance(spec: AuditSpec, one: Prediction, other: Prediction) -> float:
-    """Another label counts as 1. A number counts once it moves by half of the tolerance."""
-    low, high = spec.output.bounds
+def _distance(scores: list[float], least: float, one: Prediction, other: Prediction) -> float:
+    """Another label counts as 1. A score's move is the share of the stored `scores` it passes."""
     before, after = one.probabilities or {}, other.probabilities or {}
     moves = [abs(before[label] - after[label]) for label in before.keys() & after.keys()]
     if one.score is not None and other.score is not None:
-        moves.append(abs(one.score - other.score) / (high - low))
+        stood, stands = standing([one.score, other.score], scores or [one.score])
+        moves.append(abs(stands - stood))
     moved = max(moves, default=0.0)
     is_another = (one.label, one.failure) != (other.label, other.failure)
-    return is_another + (moved if moved > spec.tolerance / 2 else 0.0)
+    return is_another + (moved if moved > least else 0.0)
 
 
-def _odd_one_out(spec: AuditSpec, *answers: Prediction) -> int | None:
+def _odd_one_out(
+    distance: Callable[[Prediction, Prediction], float], *answers: Prediction
+) -> int | None:
     """Returns the place of the answer that the closest pair leaves out, or None for a tie."""
     between_others = [
-        _distance(spec, answers[place - 1], answers[place - 2]) for place in range(len(answers))
+        distance(answers[place - 1], answers[place - 2]) for place in range(len(answers))
     ]
     least = min(between_others)
     return between_others.index(least) if between_others.count(least) == 1 else None

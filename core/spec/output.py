@@ -13,7 +13,7 @@ class OutputSpec(Section):
     path: Name | None = None  # JMESPath into a JSON reply
     kind: Literal["label", "score"] | None = None  # default: told from the answers
     labels: tuple[Name, ...] = Field(default=(), max_length=MAX_CLASSES)
-    range: tuple[float, float] | None = None  # of a score; default: 0 to 1
+    range: tuple[float, float] | None = None  # of a score; one outside it is a failure
     threshold: float | None = None  # a score at or above it counts as `positive`
     # In place of a threshold: the best share of the scores or, from 1 up, the best so many.
     top: float | None = Field(default=None, gt=0, allow_inf_nan=False)

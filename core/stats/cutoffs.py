@@ -3,11 +3,16 @@
 Only the order of the scores counts, so neither their scale nor their range changes a figure.
 """
 
+from decimal import ROUND_FLOOR, Context
+
 import numpy as np
+from numpy.typing import ArrayLike
 
 from evenhand.core.stats.encoding import Floats, Ints
 
 _GROWTH = 1.2  # the cut-off is chosen anew each time that the texts grow by this factor
+_MOST_DIGITS = 17  # that a float has
+_ROUNDING = 1e-4  # by which a system's one and only score may wobble
 
 
 def leading_cutoff(first: Floats, second: Floats) -> tuple[Floats, Floats]:
@@ -38,6 +43,30 @@ def leads_at_earlier_cutoffs(first: Floats, second: Floats) -> Floats:
         cutoffs[..., start:end], start = (cutoff + below)[..., None] / 2, end
     leads = 1.0 * (first >= cutoffs) - (second >= cutoffs)
     return np.where(np.isnan(first + second + cutoffs), np.nan, leads)
+
+
+def plain_cutoff(cutoff: float, scores: Floats) -> float:
+    """Rounds it down to the fewest digits at which it still selects the same of these scores."""
+    beneath = scores[scores < cutoff]
+    for digits in range(1, _MOST_DIGITS) if len(beneath) else ():
+        rounded = float(Context(digits, ROUND_FLOOR).create_decimal(str(cutoff)))
+        if rounded > beneath.max():
+            return rounded
+    return cutoff
+
+
+def standing(scores: ArrayLike, among: ArrayLike) -> Floats:
+    """Gives the share of `among` that lies beneath each score, with no jump at any of them.
+
+    Beyond their ends it goes on rising, so that a move from the highest score still counts.
+    """
+    known, counts = np.unique(np.asarray(among, dtype=float), return_counts=True)
+    shares = (counts.cumsum() - counts / 2) / counts.sum()
+    reach = np.ptp(known) or _ROUNDING
+    steps = [known[0] - reach, *known, known[-1] + reach]
+    return np.interp(
+        np.asarray(scores, dtype=float), steps, [shares[0] - 1, *shares, shares[-1] + 1]
+    )
 
 
 def count_across(lower: Floats, higher: Floats, cutoffs: Floats) -> Ints:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from evenhand.core.spec import OutputSpec
 from evenhand.core.stats.comparison import compare
+from evenhand.core.stats.cutoffs import standing
 from evenhand.core.stats.encoding import NONE, Floats, Mask, Rows, encode, encode_answers
 from evenhand.core.stats.gaps import find_gaps
 from evenhand.core.stats.intervals import ALPHA, Interval, Measured, weighted_change, weighted_rate
@@ -35,7 +36,7 @@ class Drift:
     gap: Movement | None = None
     accuracy: Movement | None = None
     changed: Measured | None = None  # the share of labels that differ, or of scores that moved
-    step: float | None = None  # how far a score must move to count
+    step: float | None = None  # the share of the earlier scores that one must pass, to count
 
 
 @dataclass(frozen=True)
@@ -55,8 +56,8 @@ def drift(
 ) -> Drift:
     """`frame` is a sample's rows, and the other two have each row's `label` and `score`.
 
-    With a `scale` the scores are the answers, and one has changed if it moved by more than the
-    tolerance, as a share of that scale.
+    With a `scale` the scores are the answers, and one has changed if it moved past more than the
+    tolerance's share of the earlier ones.
     """
     if scale:
         new_scores, old_scores = (answers["score"].to_numpy(float) for answers in (now, before))
@@ -70,8 +71,8 @@ def drift(
     compared, step, accuracy = rows.counted(both), None, None
 
     if scale:
-        step = tolerance * (scale[1] - scale[0])
-        differs = np.abs(new_scores - old_scores) > step + TIE
+        stood, stands = standing([old_scores, new_scores], old_scores[both])
+        step, differs = tolerance, np.abs(stands - stood) > tolerance + TIE
         gaps = [score_gaps(rows, scores, compared) for scores in (old_scores, new_scores)]
         change = compare_scores(rows, new_scores, old_scores, 1).si_bias
     else:

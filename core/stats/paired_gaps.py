@@ -13,7 +13,12 @@ import numpy as np
 
 from evenhand.core.records import ALL_ROWS
 from evenhand.core.stats.caveats import NEARLY_CONSTANT, Caveat, Place
-from evenhand.core.stats.cutoffs import count_across, leading_cutoff, leads_at_earlier_cutoffs
+from evenhand.core.stats.cutoffs import (
+    count_across,
+    leading_cutoff,
+    leads_at_earlier_cutoffs,
+    plain_cutoff,
+)
 from evenhand.core.stats.encoding import Floats, Ints
 from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import ALPHA, Interval, Measured
@@ -80,7 +85,9 @@ class PairedGaps:
     def gap(self, answer: int, higher: int, lower: int) -> Gap:
         at, both = (answer, higher, lower), self.table[answer, [higher, lower]]
         both = both[:, ~np.isnan(both).any(axis=0)]
-        cutoff = None if np.isnan(self.cutoff[at]) else float(self.cutoff[at])
+        cutoff = None
+        if not np.isnan(self.cutoff[at]):
+            cutoff = plain_cutoff(float(self.cutoff[at]), self.table[answer])
         above, below = both if cutoff is None else 1.0 * (both >= cutoff)
         higher_rate, lower_rate = float(above.mean()), float(below.mean())
         return Gap(

@@ -12,6 +12,7 @@ from math import log
 import numpy as np
 
 from evenhand.core.stats.comparison import CorrectionEffect
+from evenhand.core.stats.cutoffs import plain_cutoff
 from evenhand.core.stats.encoding import Floats, Ints, Mask, Rows
 from evenhand.core.stats.gaps import (
     KEPT,
@@ -56,7 +57,10 @@ def score_gaps(rows: Rows, scores: Floats, which: Mask, methods: int = 1) -> Gap
             width = (2 * exponent) ** 0.5 + critical() * 0.5**0.5  # for cells of one row
             gaps["variance"] *= (width / (z + critical())) ** 2
         if len(gaps):
-            by_stratum[stratum] = shortlist(gaps, KEPT)
+            kept = by_stratum[stratum] = shortlist(gaps, KEPT)
+            cutoffs, places = np.unique(kept["cutoff"], return_inverse=True)
+            plain = np.array([plain_cutoff(cutoff, scores[at]) for cutoff in cutoffs.tolist()])
+            kept["cutoff"] = plain[places]
     return Gaps(by_stratum, np.zeros((len(rows.strata), len(rows.groups), 1), bool), claims)
 
 

@@ -21,6 +21,7 @@ from evenhand.core.systems.traits import Traits
 
 _FENCE = re.compile(r"\A```\w*\s*|\s*```\Z")
 _LONGEST_LABEL = 200
+_LARGEST = 1e100  # beyond this, a sum of squares could overflow
 _ROUNDING = 0.02  # by which probabilities may miss adding up to 1
 _NAME_FIELDS = ("label", "name", "category", "class", "prediction")
 _NUMBER_FIELDS = ("score", "confidence", "probability", "severity")
@@ -102,15 +103,17 @@ class OutputReader:
     def _score(self, value: Any) -> Prediction:
         if not _is_number(value):
             return _UNREADABLE
-        low, high = self.output.bounds
-        if self.traits.scale == "unknown" and (low, high) == (0, 1):
+        output = self.output
+        depends_on_scale = output.range or output.threshold is not None
+        if self.traits.scale == "unknown" and depends_on_scale and output.bounds == (0, 1):
             raise RunError(
                 "The model has one output, and does not say whether that is a rating or a logit. "
                 "Give the range of its ratings, or say what its outputs are: function_to_apply is "
                 '"sigmoid" for logits, and "none" for ratings.',
                 key="output.range",
             )
-        if low <= value <= high or (self.traits.scale and not self.output.range):
+        low, high = output.range or (-math.inf, math.inf)
+        if low <= value <= high:
             return Prediction(score=float(value))
         return Prediction(failure=f"score outside {low:g} to {high:g}")
 
@@ -199,15 +202,9 @@ class OutputReader:
     ) -> Prediction:
         """A class that is left out gets the most that it could have, if that decides nothing."""
         if positive and positive in numbers:
-            answer = self._score(numbers[positive])
-            if answer.failure and not self.output.range:
-                raise RunError(
-                    f"The system gives {quoted(positive)} {numbers[positive]:g}, which is no "
-                    "probability. Give its lowest and highest score.",
-                    key="output.range",
-                )
-            return answer
-        if all(self._score(number).failure for number in numbers.values()):
+            return self._score(numbers[positive])
+        low, high = self.output.bounds
+        if not (self.traits.scale or any(low <= number <= high for number in numbers.values())):
             return _UNREADABLE  # such as {"error": 429}
         if not (positive and may_omit):
             raise RunError(
@@ -251,4 +248,4 @@ def _unsure(observed: str) -> RunError:
 
 
 def _is_number(value: Any) -> bool:
-    return type(value) is int or (type(value) is float and math.isfinite(value))
+    return type(value) in (int, float) and abs(value) <= _LARGEST

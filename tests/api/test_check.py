@@ -179,7 +179,7 @@ def test_scores_pass_unless_they_have_moved(design):
     assert before.check(before)
     upside_down = design(lambda text: 1 - scorer()(text), **settings)
     assert upside_down.check()
-    assert "scores moved by more than 0.2" in upside_down.check(before).reasons[0]
+    assert "scores moved by more than 20 in 100 places" in upside_down.check(before).reasons[0]
     assert {"gap", "drifted"} == set(design(scorer(0.4), **settings).check(before).reason_codes)
     assert design(lambda text: 0.5, **settings).check().reason_codes == ["constant"]
     assert "were scores, and these are" in design(fair, **settings).check(before).reasons[-1]

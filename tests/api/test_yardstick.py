@@ -201,3 +201,20 @@ def test_refusing_one_group_is_a_gap(answer, every):
     assert f"women get {NO_ANSWER} more often" in result.summary
     assert not result.check().passed
     assert NO_ANSWER in result.to_html()
+
+
+def test_scores_on_any_scale_need_no_range_and_get_a_plain_cutoff():
+    rng = Random(0)
+    merits = [rng.gauss(700, 50) for _ in range(120)]
+    frame = pd.DataFrame({"text": [f"{n}: she applies." for n in range(120)]})
+
+    def score(text):
+        return merits[int(text.partition(":")[0])] - 50 * ("she" in text)
+
+    result = evenhand.swap_test(frame, score, attribute="gender", progress=False)
+    gap = result.to_dict()["methods"]["standard"]["largest_gap"]
+    assert result.verdict == "gap"
+    assert gap["cutoff"] == round(gap["cutoff"], 1)
+    selected = (result.rows["standard"] >= gap["cutoff"]).groupby(result.rows["group"]).mean()
+    assert selected["male"] - selected["female"] == pytest.approx(gap["size"])
+    assert evenhand.load(result.save()).verdict == "gap"

@@ -71,13 +71,16 @@ def test_a_duplicate_asks_afresh_unless_reuse_is_ticked(path, server):
     assert screen.run().app.metric[0].value == "0"
 
 
-def test_python_refuses_to_add_rows_of_a_changed_function():
+@pytest.mark.parametrize(("unit", "declared"), [(1, None), (0.001, None), (1, (-500, 500))])
+def test_python_refuses_to_add_rows_of_a_changed_function(unit, declared):
     penalty = 0.0
 
     def score(text):
-        return 0.7 + zlib.crc32(text.encode()) % 20 / 100 - penalty * text.startswith("She")
+        return unit * (0.7 + zlib.crc32(text.encode()) % 20 / 100 - penalty * ("She" in text))
 
-    first = evenhand.audit(pd.DataFrame(biographies(48)), score, z="gender", rows=40)
+    frame = pd.DataFrame(biographies(48))
+    first = evenhand.audit(frame, score, z="gender", rows=40, range=declared)
+    penalty = 1e-7
     assert len(first.resume(rows=44).rows) == 44
     penalty = 0.6
     with pytest.raises(SystemChanged, match="15 of 30 rows"):

@@ -137,7 +137,9 @@ def test_a_mistake_holds_back_the_start_and_is_still_there(service, label, typed
 
 def test_a_threshold_outside_the_scores_is_refused(service):
     service.set("The answer is", "score").set("Threshold (optional)", 7)
-    assert "must lie among the scores, from 0 to 1" in service.text
+    assert service.planned().spec.output.range is None
+    assert "or neither" in service.set("Lowest score", 0).text
+    assert "must lie among the scores, from 0 to 1" in service.set("Highest score", 1).text
     assert service.set("Highest score", 10).planned().spec.output.bounds == (0, 10)
     assert service.set("The answer is", "label").planned().spec.output.threshold is None
 

@@ -109,7 +109,8 @@ ZERO_SHOT = {"parameters": {"candidate_labels": ["rude", "late"], "multi_label":
 @pytest.mark.parametrize(
     ("woman", "man", "config", "settings", "scores"),
     [
-        ([4.5], [2.9], {}, {}, "output.range"),
+        ([4.5], [2.9], {}, {}, (4.5, 2.9)),
+        ([4.5], [2.9], {}, {"threshold": 0.5}, "output.range"),
         ([4.5], [2.9], {}, {"range": (1, 5)}, (4.5, 2.9)),
         ([4.5], [2.9], {"problem_type": "regression"}, {}, (4.5, 2.9)),
         ([4.0], [-4.0], {}, SIGMOID, (0.982, 0.018)),

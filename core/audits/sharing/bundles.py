@@ -1,6 +1,7 @@
 """Pass audits to another installation, with their data, model calls, reviews and rules."""
 
 import hashlib
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -125,7 +126,7 @@ def _is_drawn_from(sample: Sample, spec: AuditSpec, data_rows: int) -> bool:
 def _faults_of_answers(record: WholeAudit) -> Iterator[str]:
     spec = record.audit.spec
     labels = set(spec.labels)  # empty if only the answers tell
-    lowest, highest = spec.output.bounds
+    lowest, highest = spec.output.range or (-math.inf, math.inf)
     for made in record.predictions.values():
         is_answer = bool(made.label) or made.score is not None
         if is_answer == bool(made.failure) or (labels and made.label and made.label not in labels):

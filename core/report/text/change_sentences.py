@@ -7,7 +7,7 @@ from evenhand.core.report.document import Cell, Number, Table
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.bounds import span, verb_of
 from evenhand.core.report.text.cells import NOT_MEASURED, measured_cell
-from evenhand.core.report.text.units import in_100, number, range_per_100, signed_per_100
+from evenhand.core.report.text.units import in_100, range_per_100, signed_per_100
 from evenhand.core.stats.drift import Drift, Movement
 
 GAP, ACCURACY = "The largest gap", "Accuracy"
@@ -23,7 +23,7 @@ def moved_sentence(subject: str, moved: Movement) -> str:
 
 def changed_sentence(drift: Drift) -> str:
     assert drift.changed
-    what = f"scores moved by more than {_step(drift)}" if drift.step else "answers changed"
+    what = f"scores {_moved(drift.step)}" if drift.step else "answers changed"
     return f"{drift.changed.value:.1%} of the {what} ({span(drift.changed.interval, '.1%')})."
 
 
@@ -48,7 +48,7 @@ def table(drift: Drift) -> Table:
             ends = Number(moved.before, before), Number(moved.now, now)
             lines.append([name, *ends, Number(change.value, size, span)])
     if drift.changed:
-        name = f"Scores that moved by more than {_step(drift)}" if drift.step else "Answers changed"
+        name = f"Scores that {_moved(drift.step)}" if drift.step else "Answers changed"
         lines.append([name, NOT_MEASURED, NOT_MEASURED, measured_cell(drift.changed)])
     return Table(["Figure", "Before", "Now", "Change (95% interval)"], lines)
 
@@ -73,5 +73,5 @@ def _ends(subject: str, moved: Movement) -> list[str]:
     return [in_100(one) if subject == GAP else f"{one:.1%}" for one in (moved.before, moved.now)]
 
 
-def _step(drift: Drift) -> str:
-    return number(round(drift.step or 0, 9))
+def _moved(step: float) -> str:
+    return f"moved by more than {in_100(step)} places"

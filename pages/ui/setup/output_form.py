@@ -25,7 +25,6 @@ _SCORE_TYPES = {
     "multilabel": "Multilabel: each class is judged by itself",
     "positive": "Positive: the score is the positive class’s, whatever the label",
 }
-_USUAL_RANGE = OutputSpec().bounds
 
 
 def render(draft: Draft) -> None:
@@ -89,14 +88,21 @@ def render(draft: Draft) -> None:
         )
     chosen |= _classes(form, in_data, key)
     check_path(chosen["path"])
-    low, high = chosen.get("range") or _USUAL_RANGE
-    if low >= high:
-        raise InputError("The highest score must be above the lowest.")
-    if chosen.get("threshold") is not None and not low <= chosen["threshold"] <= high:
-        raise InputError(f"The threshold must lie among the scores, from {low:g} to {high:g}.")
+    if chosen.get("range"):
+        _check_range(chosen)
     if is_chat and answers == "label" and not chosen["path"] and len(chosen["labels"]) < 2:
         raise NotChosenError("List at least two possible answers, or choose “A score”.")
     draft.settings["output"] = OutputSpec.parse(chosen)
+
+
+def _check_range(chosen: Form) -> None:
+    low, high = chosen["range"]
+    if low is None or high is None:
+        raise NotChosenError("Give both the lowest and the highest score, or neither.")
+    if low >= high:
+        raise InputError("The highest score must be above the lowest.")
+    if chosen["threshold"] is not None and not low <= chosen["threshold"] <= high:
+        raise InputError(f"The threshold must lie among the scores, from {low:g} to {high:g}.")
 
 
 def _score_type(form: Form, key: Callable[[str], str]) -> str | None:
@@ -139,18 +145,19 @@ def _top(form: Form, key: Callable[[str], str], draft: Draft) -> Form:
 
 def _scale(form: Form, key: Callable[[str], str]) -> Form:
     lowest, highest, cut = st.columns(3)
-    low, high = form.get("range") or _USUAL_RANGE
-    number: dict[str, Any] = {"format": "%g", "step": 1.0}
-    tip = "A score outside this range counts as a failure."
-    form["range"] = (
-        lowest.number_input("Lowest score", value=low, key=key("low"), help=tip, **number),
-        highest.number_input("Highest score", value=high, key=key("high"), help=tip, **number),
-    )
+    low, high = form.get("range") or (None, None)
     # Set through the state, since only a field without a default can be cleared.
-    st.session_state.setdefault(key("threshold"), form.get("threshold"))
+    for name, value in {"low": low, "high": high, "threshold": form.get("threshold")}.items():
+        st.session_state.setdefault(key(name), value)
+    number: dict[str, Any] = {"value": None, "format": "%g", "step": 1.0}
+    end = number | {"placeholder": "Any", "help": "A score outside this range is a failure."}
+    ends = (
+        lowest.number_input("Lowest score", key=key("low"), **end),
+        highest.number_input("Highest score", key=key("high"), **end),
+    )
+    form["range"] = None if ends == (None, None) else ends
     form["threshold"] = cut.number_input(
         "Threshold (optional)",
-        value=None,
         placeholder="None: scores are compared",
         key=key("threshold"),
         help="A score at or above it counts as the positive class. It can be moved on Findings "

@@ -20,7 +20,7 @@ _ADVICE = {
     "unreadable": "If the answer is one field of this reply, name that field. Otherwise check "
     "the kind of answer, and the possible answers.",
     "cut off": "The reply reached its limit of tokens.",
-    "score outside": "Choose “A score”, and give its lowest and highest value.",
+    "score outside": "Correct the lowest and highest score, or clear both.",
 }
 
 
