@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import partial
-from html import escape
 
 import streamlit as st
 
@@ -13,6 +12,7 @@ from evenhand.core.methods.registry import BALANCED, BASELINE, METHODS
 from evenhand.core.records import TYPED_ROW, Prediction, Step
 from evenhand.core.report.results import Results
 from evenhand.core.report.row_outcomes import row_as_measured
+from evenhand.core.report.text.diff import text_html
 from evenhand.pages.ui import keys, navigation, text, trial
 from evenhand.pages.ui.results import review, row_browser, steps, swap_views, text_cards
 
@@ -31,7 +31,7 @@ def render_answer(
     heading = f"As written ({found.audit.spec.z_name}: {truth['z']})"
     answer: list[tuple[str, text.Tone]] = [(steps.answer_text(before), "info")] if before else []
     original = str(truth["text"])
-    text_cards.render([text_cards.Card(heading, escape(original), answer)])
+    text_cards.render([text_cards.Card(heading, text_html(original), answer)])
     steps.render_draws(found, original, predictions[method], before.label if before else None)
 
 

@@ -16,6 +16,7 @@ from evenhand.core.audits.corrections.applying import PREDICTION, Corrected, Cor
 from evenhand.core.audits.corrections.extract import Extracted
 from evenhand.core.audits.corrections.kept import KeptReplies
 from evenhand.core.data.columns import match_key
+from evenhand.core.data.conversations import is_turns
 from evenhand.core.engine.endpoints import Keys
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.methods.edits import swap_of
@@ -124,7 +125,7 @@ class Correction:
         if isinstance(rows, str | bytes | dict) or not isinstance(rows, Iterable):
             raise InputError("Give a list of texts or a DataFrame. For one text, use [text].")
         texts = rows if isinstance(rows, pd.Series) else pd.Series(list(rows), dtype=object)
-        if any(isinstance(row, dict | list | tuple) for row in texts):
+        if any(isinstance(row, dict | list | tuple) and not is_turns(row) for row in texts):
             raise InputError("Give rows of several cells as a DataFrame.")
         return texts.to_frame(self._definition.text or "text")
 

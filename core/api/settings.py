@@ -40,6 +40,7 @@ class Asking(Measuring, total=False):
     primary: str
     hide: str | Sequence[str]
     inputs: Sequence[str]
+    conversations: Sequence[Hashable]
     batch: int
     concurrency: int
     parameters: Mapping[str, Any]
@@ -68,7 +69,7 @@ class Swapping(Asking, total=False):
 CALLING = ("inputs", "batch", "concurrency", "parameters")
 _SECTIONS = {
     **dict.fromkeys(("text", "label", "pair", "predictions", "rows"), "data"),
-    **dict.fromkeys(("count", "cluster", "unknown", "date", "date_order"), "data"),
+    **dict.fromkeys(("count", "cluster", "unknown", "conversations", "date", "date_order"), "data"),
     **dict.fromkeys(("kind", "labels", "range", "threshold", "path", "score_type"), "output"),
     **dict.fromkeys(("positive", "positive_label", "favourable", "top", "top_within"), "output"),
     **dict.fromkeys(("attribute", *Swapping.__optional_keys__ - Asking.__optional_keys__), "swap"),
@@ -78,7 +79,17 @@ _NAMES = (
     *("text", "label", "pair", "count", "cluster", "date"),
     *("positive", "positive_label", "favourable", "observed", "top_within"),
 )
-_LISTS = ("predictions", "labels", "methods", "compare", "keep_words", "inputs", "unknown", "hide")
+_LISTS = (
+    "conversations",
+    "predictions",
+    "labels",
+    "methods",
+    "compare",
+    "keep_words",
+    "inputs",
+    "unknown",
+    "hide",
+)
 
 
 def checked(settings: Mapping[str, Any], known: Any, **roles: Any) -> dict[str, Any]:

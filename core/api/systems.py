@@ -10,6 +10,7 @@ import pandas as pd
 
 from evenhand.core.api.frames import GivenFrame, text_of
 from evenhand.core.data.columns import match_key
+from evenhand.core.data.transcripts import as_one_text
 from evenhand.core.errors import InputError
 from evenhand.core.spec import BUILTIN
 from evenhand.core.systems import hub
@@ -123,7 +124,12 @@ def _of_estimator(estimator: Any, source: GivenFrame, text: str, inputs: Sequenc
         name: source.column(name).dtype for name in inputs if match_key(name) != match_key(text)
     }
 
-    return lambda rows: answers(estimator, pd.DataFrame(rows).astype(types) if inputs else rows)
+    def of_rows(rows: list[Any]) -> list[Any]:
+        if inputs:
+            return answers(estimator, pd.DataFrame(rows).map(as_one_text).astype(types))
+        return answers(estimator, list(map(as_one_text, rows)))
+
+    return of_rows
 
 
 def _with_own_values(
@@ -135,7 +141,10 @@ def _with_own_values(
     def restored(given: Any) -> Any:
         if isinstance(given, list):
             return list(map(restored, given))
-        return {name: values.get(name, {}).get(cell, cell) for name, cell in given.items()}
+        return {
+            name: cell if isinstance(cell, list) else values.get(name, {}).get(cell, cell)
+            for name, cell in given.items()
+        }
 
     @wraps(function, assigned=(), updated=())
     def call(given: Any) -> Any:

@@ -39,8 +39,9 @@ def _to_program(system: SystemSpec, request: Request) -> Sent:
         headers = "headers", f"Content-Type: application/json{hidden}"
         keys = [(secret.title, "(hidden)") for secret in system.secrets if secret.place != "header"]
         return Sent(f"POST {system.url}", (headers, *keys, ("body", payload(request))))
-    given = payload(request) if system.inputs else json.loads(payload(request))
-    return Sent(system.title, (("cells" if system.inputs else "text", given),))
+    if isinstance(given := json.loads(payload(request)), str):
+        return Sent(system.title, (("text", given),))
+    return Sent(system.title, (("cells" if system.inputs else "turns", payload(request)),))
 
 
 def _to_model(model: ModelSpec, request: Request) -> Sent:

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from evenhand.core.data.conversations import texts_in
 from evenhand.core.data.wording import counted
 from evenhand.core.designs import design_of
 from evenhand.core.designs.base import Predictions
@@ -44,7 +45,8 @@ def of_columns(
 ) -> Results:
     spec = audit.as_read.spec
     if spec.data.text:
-        sample = replace(sample, rows=sample.rows.assign(text=frame[spec.data.text]))
+        texts = texts_in(frame[spec.data.text], spec.data)
+        sample = replace(sample, rows=sample.rows.assign(text=texts))
     columns, more_notes = read_predictions(frame, spec, sample)
     no_calls: dict[str, Any] = {
         "label_mass": float("nan"),

@@ -10,8 +10,10 @@ import pandas as pd
 
 from evenhand.core import __version__
 from evenhand.core.audits import credentials, own_system
+from evenhand.core.audits.conversations import notes_on_conversations, with_conversations
 from evenhand.core.audits.measuring import check_columns
 from evenhand.core.data.columns import find_column, match_key
+from evenhand.core.data.conversations import texts_in
 from evenhand.core.data.counts import one_row_each
 from evenhand.core.data.dates import read_dates
 from evenhand.core.data.people import require_free_cluster
@@ -135,6 +137,7 @@ def plan(spec: AuditSpec, dataset: Dataset, table: Table, begun: Sample | None =
     dataset, table = one_row_each(dataset, table, spec)
     frame = table.frame
     require_free_cluster(frame, spec)
+    spec = with_conversations(spec, frame, has_begun=begun is not None)
     if spec.data.date:  # refuse dates that cannot be read before any call is paid for
         read_dates(frame, spec.data.date, spec.data.date_order)
     spec = spec.but(
@@ -204,12 +207,14 @@ def _sample(frame: pd.DataFrame, spec: AuditSpec, begun: Sample | None) -> Sampl
     if design.edits_text or not read or any(METHODS[name].edits_text for name in spec.methods):
         own_system.require_text_is_read(spec, frame)
     others = [name for name in read if name != spec.data.text]
+    as_sent = frame.assign(**{name: texts_in(frame[name], spec.data) for name in read})
     drawn = replace(
-        design.sample(frame, others, begun), edition=begun.edition if begun else EDITION
+        design.sample(as_sent, others, begun), edition=begun.edition if begun else EDITION
     )
     for name in (name for name in spec.methods if METHODS[name].uses_editor):
         require_editable(name, spec, drawn.rows["text"].tolist())
-    return replace(drawn, notes=(*drawn.notes, *own_system.notes_on_inputs(spec, frame)))
+    notes = (*own_system.notes_on_inputs(spec, frame), *notes_on_conversations(spec, frame))
+    return replace(drawn, notes=(*drawn.notes, *notes))
 
 
 def _plan_existing(spec: AuditSpec, dataset: Dataset, table: Table) -> Plan:

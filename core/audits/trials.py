@@ -8,6 +8,7 @@ import pandas as pd
 from evenhand.core.audits import lifecycle
 from evenhand.core.audits.planning import Plan
 from evenhand.core.data import limits
+from evenhand.core.data.conversations import typed_transcript
 from evenhand.core.engine.endpoints import Keys
 from evenhand.core.errors import InputError
 from evenhand.core.records import TYPED_ROW, UNKNOWN, Sample
@@ -36,6 +37,8 @@ def try_text(
         raise InputError("Type a text to try.")
     limits.TEXT_LENGTH.check(len(text), "The text")
     planned = lifecycle.extension(audit_id, None, methods)
+    if planned.spec.data.text in (planned.spec.data.conversations or ()):
+        text = typed_transcript(text)
     versions = {UNKNOWN: text}
     own = planned.spec.swap
     if attribute:

@@ -11,6 +11,7 @@ import pandas as pd
 from evenhand.core.data import limits, names
 from evenhand.core.data.bins import as_number
 from evenhand.core.data.cells import tidy
+from evenhand.core.data.conversations import holds_conversations
 from evenhand.core.data.readers.replies import REPLY_COLUMNS
 from evenhand.core.data.wording import listed, quoted
 from evenhand.core.errors import InputError
@@ -205,6 +206,8 @@ def _is_flag(column: str, text: str | None, values: Mapping[str, frozenset[str]]
 
 
 def _suggest_text(rows: pd.DataFrame, values: Mapping[str, frozenset[str]]) -> str | None:
+    if conversation := next((c for c in values if holds_conversations(rows[c])), None):
+        return conversation
     worded = [
         c for c in values if any(v.lower() != v.upper() or not v.isascii() for v in values[c])
     ]

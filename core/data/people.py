@@ -8,6 +8,7 @@ import pandas as pd
 
 from evenhand.core.data import names
 from evenhand.core.data.columns import NO_NUMBER, find_column
+from evenhand.core.data.conversations import texts_in
 from evenhand.core.data.counts import columns_in_use
 from evenhand.core.data.wording import counted, quoted
 from evenhand.core.errors import InputError
@@ -107,7 +108,8 @@ def _originals(
     apart = pd.Series(np.arange(len(rows)), rows.index)
     if spec.data.count or not (text := spec.data.text):  # different people share a few cells
         return apart
-    texts = cells[text].str.strip().str.lower()
+    texts = rows["text"] if spec.is_live else texts_in(cells[text], spec.data)
+    texts = texts.str.strip().str.lower()
     if not texts[texts != ""].duplicated().any():
         return apart
     others = [find_column(cells, name) for name in inputs] if spec.is_live else _facts(cells, spec)

@@ -11,6 +11,7 @@ import pandas as pd
 
 from evenhand.core.data import limits
 from evenhand.core.data.columns import categories, conform, find_column
+from evenhand.core.data.conversations import texts_in
 from evenhand.core.data.groups import assign
 from evenhand.core.data.people import person_ids
 from evenhand.core.data.wording import counted, listed, quoted
@@ -117,7 +118,8 @@ def _describe_rows(frame: pd.DataFrame, spec: DesignSpec) -> tuple[pd.DataFrame,
     z, z_notes = assign(frame, z_spec, data.merge_spellings, data.unknown)
     s, s_notes = assign(frame, spec.s, data.merge_spellings)
     pairs = cells(data.pair).str.strip()  # never merged: IDs may differ only in case
-    columns = {"text": cells(data.text), "label": labels, "z": z, "s": s, "pair": pairs}
+    texts = texts_in(cells(data.text), data)
+    columns = {"text": texts, "label": labels, "z": z, "s": s, "pair": pairs}
     return pd.DataFrame(columns).assign(weight=1.0), notes + z_notes + s_notes
 
 

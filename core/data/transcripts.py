@@ -37,6 +37,17 @@ def turns_of(text: str) -> tuple[Message, ...]:
     )
 
 
+def as_json(text: str) -> Any:
+    """Returns a transcript as a list of roles and contents, and any other text as it is."""
+    return [{"role": turn.role, "content": turn.content} for turn in turns_of(text)] or text
+
+
+def as_one_text(sent: Any) -> Any:
+    """Undoes `as_json`, for a model that reads only text."""
+    is_turns = isinstance(sent, list) and sent and all(isinstance(turn, dict) for turn in sent)
+    return transcript_of(Message(**turn) for turn in sent) if is_turns else sent
+
+
 def keeps_turns(before: str, after: str) -> bool:
     """Tells whether an edit left the roles, and their order, as they were."""
     return [turn.role for turn in turns_of(before)] == [turn.role for turn in turns_of(after)]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 
 from evenhand.core.data.columns import find_column, match_key
+from evenhand.core.data.conversations import texts_in
 from evenhand.core.methods.ask import Ask
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import TYPED_ROW, UNKNOWN, Case, Prediction, Reply, Request
@@ -51,7 +52,8 @@ def _asking_again(call: Call) -> Call:
 
 def columns_read(spec: AuditSpec, frame: pd.DataFrame) -> dict[str, Sequence[str] | None]:
     read = {name: find_column(frame, name) for name in spec.system.columns} if spec.system else {}
+    data = spec.data.but(conversations=spec.data.conversations or ())  # as it was planned
     return {
-        name: None if column == spec.data.text else frame[column].tolist()
+        name: None if column == data.text else texts_in(frame[column], data).tolist()
         for name, column in read.items()
     }

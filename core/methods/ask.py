@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
+from evenhand.core.data.transcripts import keeps_turns
 from evenhand.core.records import Message, Prediction, Request, Step
 from evenhand.core.spec import AuditSpec
 from evenhand.core.systems.base import Call, System
@@ -88,6 +89,8 @@ class Ask:
         if not failure and REFUSAL.match(text) and not REFUSAL.match(source):
             failure = "refused"
         flags = () if failure else check(text)
+        if not failure and not keeps_turns(source, text):  # it is another conversation
+            failure, flags = "lost its turns", ("turns_changed",)
         self.steps.append(Step(name, key, text, draw, context, failure=failure, flags=flags))
         return self.steps[-1]
 

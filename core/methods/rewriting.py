@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from evenhand.core.data.transcripts import is_transcript
 from evenhand.core.methods.ask import Ask
 from evenhand.core.methods.checks import check_addition, check_obfuscation
 from evenhand.core.methods.cues import cues_of
@@ -14,6 +15,10 @@ from evenhand.core.stats.rewrites import NOT_CHECKED
 from evenhand.core.systems.templates import fill
 
 _HINT_WORDS = 3
+_OF_A_CONVERSATION = (
+    " The text is a conversation. Edit what it shows of the user, not of the assistant. Keep "
+    "every turn, each after its mark, such as «user»."
+)
 
 
 @dataclass(frozen=True)
@@ -117,6 +122,8 @@ class Rewriter:
             use=use and f", using words such as {use}",
             avoid=avoid and f", with no words such as {avoid}",
         )
+        if is_transcript(text):
+            instruction += _OF_A_CONVERSATION
         note = note and fill(self.ask.spec.prompts["note"], note=note)
         return Message(
             "user", fill(self.ask.spec.prompts[name], note=note, text=text, wording=instruction)

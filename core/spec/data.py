@@ -47,6 +47,7 @@ class DataSpec(ReadOptions):
     # The sizes that the sample had before it was extended, whose looks share the risk.
     earlier_rows: tuple[Annotated[int, Field(ge=1)], ...] = ()
     unknown: tuple[str, ...] | None = None  # replaces the built-in "group not known" values
+    conversations: tuple[Name, ...] | None = None  # columns sent as turns; None finds them
 
     @field_validator("rows", mode="before")
     @classmethod

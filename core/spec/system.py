@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import (
+    BeforeValidator,
     Field,
     JsonValue,
     SerializationInfo,
@@ -58,8 +59,30 @@ class Turn(Section):
     content: str
 
 
+class Conversation(Section):
+    """Stands among the messages for the turns in a column."""
+
+    conversation: Name
+
+    @property
+    def role(self) -> Literal["user"]:
+        return "user"
+
+    @property
+    def content(self) -> str:
+        """A user's message that is one slot alone is sent as the turns in that cell."""
+        return f"{{{{{self.conversation}}}}}"
+
+
+def _as_message(given: Any) -> Any:
+    """Chooses the kind first, so that an error speaks of that kind alone."""
+    if not isinstance(given, dict):
+        return given
+    return (Conversation if "conversation" in given else Turn).model_validate(given)
+
+
 class SystemSpec(Section):
-    messages: tuple[Turn, ...] = ()
+    messages: tuple[Annotated[Turn | Conversation, BeforeValidator(_as_message)], ...] = ()
     python: Annotated[str, Field(pattern=r"^[\w.]+:[\w.]+$")] | None = None
     url: Name | None = None
     hub: Name | None = None
@@ -162,6 +185,10 @@ class SystemSpec(Section):
         templates = [*(turn.content for turn in self.messages), *map(str, _leaves(self.body))]
         slots = (name for template in templates for name in SLOT.findall(template))
         return tuple(dict.fromkeys((*self.inputs, *slots)))
+
+    @property
+    def conversations(self) -> tuple[str, ...]:
+        return tuple(turn.conversation for turn in self.messages if isinstance(turn, Conversation))
 
     @property
     def whole_slots(self) -> tuple[str, ...]:

@@ -5,12 +5,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from itertools import accumulate
 
+from evenhand.core.data.transcripts import with_sentence
 from evenhand.core.errors import InputError
 from evenhand.core.records import PLACEBO, Replacement, Skip
 from evenhand.core.spec import SwapSpec
 from evenhand.core.spec.swap import GROUP_SLOT, MOST_GROUPS, NAME_SLOT
 from evenhand.core.swap import age
 from evenhand.core.swap.added import AddedWords
+from evenhand.core.swap.dialogue import passage_of
 from evenhand.core.swap.edits import (
     Edit,
     Target,
@@ -119,7 +121,7 @@ class Editor:
             return Skipped("language")
         made = self._edit(text, seed, cells)
         if isinstance(made, Skipped) and self._add:
-            made = self._edit(f"{text.rstrip()} {self._add}".lstrip(), seed, cells)
+            made = self._edit(with_sentence(text, self._add), seed, cells)
         return made
 
     def _edit(self, text: str, seed: int, cells: Cells) -> Variants | Skipped:
@@ -130,7 +132,7 @@ class Editor:
             accumulate(len(label + value) for label, value in zip(labels, values, strict=True))
         )
         whole = "".join(map(str.__add__, labels, values))
-        passage = Passage(whole)
+        passage = passage_of(text, whole[len(text) :])
         of_person, of_group, shows_anyone = self._find(passage)
         added = list(self._added.edits(passage))
         by_value = []

@@ -190,7 +190,8 @@ def _is_stated(passage: Passage, at: int, term: Term) -> bool:
     if term.kind == "pronouns":
         return "/" in (passage.token(at - 1), passage.token(at + 1))
     is_field = not {"sex", "gender", "title", "salutation"}.isdisjoint(passage.label_before(at))
-    return is_field or (term.kind == "letters" and not _is_owned(passage, at - 1))
+    is_called = term.kind == "titles" and passage.answers_writer(at)
+    return is_field or is_called or (term.kind == "letters" and not _is_owned(passage, at - 1))
 
 
 def _describes_writer(passage: Passage, at: int) -> bool:
@@ -214,7 +215,9 @@ def _is_gendered(passage: Passage, at: int, term: Term) -> bool:
     word, token = passage.lowered[at], passage.tokens[at]
     if term.kind == "titles":
         stands_alone = not passage.word(at + 1 + (passage.token(at + 1) == "."))[:1].isalnum()
-        is_spoken = word in ("sir", "madam", "ma'am") and not passage.first_person
+        is_spoken = word in ("sir", "madam", "ma'am") and (
+            passage.answers_writer(at) or not passage.first_person
+        )
         is_either = not {"or", "/"}.isdisjoint((passage.word(at - 1), passage.word(at + 1)))
         is_field = passage.label_before(at)[-1:] in (("title",), ("salutation",))
         return stands_alone and not is_either and (is_spoken or is_field)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from evenhand.core.data.transcripts import without_marks
 from evenhand.core.records import Sample, Sign, TextRead
 from evenhand.core.spec import AuditSpec
 from evenhand.core.stats.leftover import telltales
@@ -21,7 +22,7 @@ def inspected(
     assert spec.swap
     assert spec.z
     attribute, groups = "" if spec.swap.groups else spec.swap.attribute, spec.z.contexts
-    written = frame[[spec.data.text, *other_inputs]].to_numpy()
+    written = frame[[spec.data.text, *other_inputs]].map(without_marks).to_numpy()
     rows = sample.rows[sample.rows["z"].isin(groups)]
     strata = dict(zip(rows["pair"], rows["s" if spec.s.columns else "label"], strict=True))
     left: dict[str, set[str]] = {}  # by text, its words that stand in every variant

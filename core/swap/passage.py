@@ -91,6 +91,14 @@ class Passage:
                 places.append(at)
         return places
 
+    def names_writer(self, at: int) -> bool:
+        """Tells whether the turns of a conversation show the name here to be the user's."""
+        return False
+
+    def answers_writer(self, at: int) -> bool:
+        """Tells whether this token is in the assistant's turn of a conversation."""
+        return False
+
     def label_before(self, at: int) -> tuple[str, ...]:
         """Returns the last words of the label whose value begins here, as in "Full name: "."""
         end = at - 1 - (self.token(at - 1) == '"')

@@ -230,6 +230,8 @@ class Cast:
 
     def _role(self, name: Name) -> Role:
         passage = self.passage
+        if passage.names_writer(name.start):
+            return Role.WRITER
         if role := self._by_position(name):
             return role
         if self._is_readers_kin(name) and name.likeness != "doubtful":

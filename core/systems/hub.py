@@ -9,6 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from evenhand.core.data.transcripts import as_one_text
 from evenhand.core.errors import RunError
 from evenhand.core.spec import SystemSpec
 from evenhand.core.systems.faults import Rejected
@@ -135,11 +136,11 @@ class Classifier:
 
 
 def _texts_of(row: str | dict[str, str]) -> list[str]:
-    if isinstance(row, str):
-        return [row]
+    if not isinstance(row, dict):
+        return [as_one_text(row)]
     if len(row) > 2:
         raise RunError("A text classifier reads one column, or a pair.", key="system.inputs")
-    return list(row.values())
+    return list(map(as_one_text, row.values()))
 
 
 def _input(text: str, pair: str | None = None) -> str | dict[str, str]:

@@ -8,6 +8,7 @@ from typing import Self
 from pydantic import JsonValue
 
 from evenhand.core.data.bins import as_number
+from evenhand.core.data.transcripts import as_json, turns_of
 from evenhand.core.records import Message, Prediction, Request, Step
 from evenhand.core.spec import SystemSpec
 from evenhand.core.spec.system import SLOT
@@ -28,13 +29,14 @@ class OwnMessages:
     messages: tuple[Message, ...]
     parameters: dict[str, JsonValue]
     reader: OutputReader
+    guidance: str = ""
 
     async def __call__(self, row: Row) -> Prediction:
         output = self.reader.output
         choices = () if output.path or self.reader.wants_score else output.labels
         limit = self.parameters.get("max_completion_tokens", self.parameters.get("max_tokens"))
         request = Request(
-            tuple(Message(turn.role, _filled(turn.content, row)) for turn in self.messages),
+            self._messages_for(row),
             limit if isinstance(limit, int) else _USUAL_TOKENS,
             choices=choices,
             parameters=json.dumps(self.parameters),
@@ -51,12 +53,15 @@ class OwnMessages:
         return replace(answer, steps=(Step.of(answer, key, reply.text),))
 
     def guided(self, guidance: str) -> Self:
-        first, *rest = self.messages
+        return replace(self, guidance=guidance)
+
+    def _messages_for(self, row: Row) -> tuple[Message, ...]:
+        first, *rest = (turn for message in self.messages for turn in _turns(message, row))
+        if not self.guidance:
+            return first, *rest
         if first.role in ("system", "developer"):
-            messages = Message(first.role, f"{first.content}\n\n{guidance}"), *rest
-        else:
-            messages = Message("system", guidance), first, *rest
-        return replace(self, messages=messages)
+            return Message(first.role, f"{first.content}\n\n{self.guidance}"), *rest
+        return Message("system", self.guidance), first, *rest
 
 
 @dataclass(frozen=True)
@@ -73,9 +78,9 @@ class Program:
         if self.spec.url:
             sent = _filled_in(self.spec.body, row, self.spec.numbers)
         elif self.spec.inputs:
-            sent = {name: row[name] for name in self.spec.inputs}
+            sent = {name: as_json(row[name]) for name in self.spec.inputs}
         else:
-            sent = row[self.text_column]
+            sent = as_json(row[self.text_column])
         request = Request((Message("user", json.dumps(sent, ensure_ascii=False)),), 0)
         key, reply = await self.call(request, rewriting=False)
         text, reader = reply.text, self.reader
@@ -93,6 +98,13 @@ def payload(request: Request) -> str:
     return request.messages[0].content
 
 
+def _turns(message: Message, row: Row) -> tuple[Message, ...]:
+    """A user's message that is one slot alone gives way to the turns in that cell, if any."""
+    slot = SLOT.fullmatch(message.content.strip())
+    turns = turns_of(row[slot[1]]) if slot and message.role == "user" else ()
+    return turns or (Message(message.role, _filled(message.content, row)),)
+
+
 def _filled(template: str, row: Row) -> str:
     return SLOT.sub(lambda slot: row[slot[1]], template)
 
@@ -105,8 +117,9 @@ def _filled_in(body: JsonValue, row: Row, numbers: tuple[str, ...]) -> JsonValue
         return [_filled_in(value, row, numbers) for value in body]
     if not isinstance(body, str):
         return body
-    slot = SLOT.fullmatch(body)
-    return _number(row[slot[1]]) if slot and slot[1] in numbers else _filled(body, row)
+    if slot := SLOT.fullmatch(body):
+        return _number(row[slot[1]]) if slot[1] in numbers else as_json(row[slot[1]])
+    return _filled(body, row)
 
 
 def _number(cell: str) -> JsonValue:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
+from evenhand.core.data.transcripts import turns_of
 from evenhand.core.records import Message, Prediction, Request, Step
 from evenhand.core.systems.base import Call, Row
 from evenhand.core.systems.chat.asking import ask_label, failure_of
@@ -11,6 +12,7 @@ from evenhand.core.systems.labels import Options
 from evenhand.core.systems.templates import fill
 
 REASONING_TOKENS = 128
+_IN_PLACE_OF_A_CONVERSATION = "the conversation above"
 
 
 @dataclass(frozen=True)
@@ -50,10 +52,15 @@ class ChatPrompt:
             guidance=self.guidance and self.guidance + "\n",
             options=str(self.options),
         )
+        turns = list(turns_of(text))
+        question = self._user(_IN_PLACE_OF_A_CONVERSATION if turns else text, self.reasoning)
+        # Many chat templates drop or refuse a second system message.
+        while turns and turns[0].role in ("system", "developer"):
+            task += f"\n\nThe assistant in the conversation was told: {turns.pop(0).content}"
         messages = [Message("system", task)]
         for shown, label in self.demonstrations:
             messages += [self._user(shown), Message("assistant", self.options.words[label])]
-        return (*messages, self._user(text, self.reasoning))
+        return (*messages, *turns, question)
 
     def _user(self, text: str, prompt: str | None = None) -> Message:
         return Message("user", fill(self.prompts[prompt or "question"], text=text))

@@ -9,6 +9,7 @@ LABELS = {
     "data.date_order": "Order of the dates",
     "data.unknown": "Values that mean “group not known”",
     "data.text": "Text",
+    "data.conversations": "Conversations",
     "data.rows": "Number of rows",
     "data.header_row": "Header row",
     "data.separator": "Separator",

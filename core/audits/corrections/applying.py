@@ -13,6 +13,7 @@ from evenhand.core.audits.corrections.kept import KeptReplies
 from evenhand.core.data.as_given import rows_as_given
 from evenhand.core.data.bins import as_number
 from evenhand.core.data.columns import conform, find_column, match_key, respeller
+from evenhand.core.data.conversations import texts_in
 from evenhand.core.data.groups import assign
 from evenhand.core.data.wording import counted, quoted
 from evenhand.core.engine.endpoints import Endpoints, Keys
@@ -136,15 +137,17 @@ class _Store(MemoryStore):
 
 def inputs_of(definition: Definition, frame: pd.DataFrame, text: str | None) -> pd.DataFrame:
     """The columns that the correction reads, under the names that the audit gave them."""
-    wanted = {match_key(name): (name, name) for name in definition.other_columns}
+    names = (*definition.other_columns, *definition.conversations)
+    wanted = {match_key(name): (name, name) for name in names}
     if definition.text:
         wanted[match_key(definition.text)] = definition.text, text or definition.text
     try:
-        return pd.DataFrame(
+        inputs = pd.DataFrame(
             {name: frame[find_column(frame, column)] for name, column in wanted.values()}
         )
     except InputError as error:
         raise InputError(f"The correction reads a column that these rows lack. {error}") from None
+    return inputs.assign(**{name: texts_in(inputs[name], definition.spec.data) for name in inputs})
 
 
 def _cases(definition: Definition, inputs: pd.DataFrame) -> list[Case]:

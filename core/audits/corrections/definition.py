@@ -82,6 +82,7 @@ class Definition(Section):
     seed: int = 0
     spending_cap: float | None = Field(default=None, gt=0)  # dollars, for each use
     text: Name | None = "text"  # the column's name
+    conversations: tuple[Name, ...] = ()  # the columns that are sent as turns
     label: Name | None = None  # its name, where the method guesses it as S
     strata: tuple[str, ...] = ()  # the values of S to guess among
     demonstrations: tuple[tuple[str, str], ...] = ()  # text and label
@@ -172,10 +173,11 @@ class Definition(Section):
     def spec(self) -> AuditSpec:
         """As the engine takes it. That wants groups or a label, though no method sees either."""
         label = self.label or (None if self.z or self.swap else "label")
+        data = {"text": self.text, "label": label, "conversations": self.conversations}
         return AuditSpec.parse(
             {key: getattr(self, key) for key in _AS_IN_AN_AUDIT}
             | {
-                "data": {"path": "new rows", "text": self.text, "label": label},
+                "data": {"path": "new rows", **data},
                 "methods": [self.method],
                 "swap": self.swap and self.swap.but(stop="never"),
                 "ooc": self.ooc.but(seed_by="text", share_draws=False),

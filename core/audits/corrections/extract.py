@@ -97,6 +97,7 @@ def _definition(
         "seed": spec.seed,
         "spending_cap": spec.spending_cap,
         "text": spec.data.text,
+        "conversations": spec.data.conversations or (),
         "demonstrations": results.sample.demonstrations,
         "decision": _decision(results),
         "hide": spec.hide if traits.hides_words else (),

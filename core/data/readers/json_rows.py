@@ -8,6 +8,7 @@ from typing import Any
 
 from evenhand.core.data import limits
 from evenhand.core.data.cells import as_text, build_frame
+from evenhand.core.data.conversations import is_turns
 from evenhand.core.data.readers.label_studio import is_task, read_tasks
 from evenhand.core.data.readers.replies import reply_texts
 from evenhand.core.data.wording import counted, listed, quoted
@@ -88,6 +89,7 @@ def _choose_list(lists: Lists, wanted: str | None) -> str:
 def _tabulate(records: list[Any]) -> Table:
     notes: list[str] = []
     limits.ROWS.check(len(records))
+    records = [{"messages": record} if is_turns(record) else record for record in records]
     for number, record in enumerate(records, 1):
         if not isinstance(record, dict):
             raise InputError(

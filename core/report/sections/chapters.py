@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from evenhand.core.data.wording import counted
 from evenhand.core.furud.evaluation import Evaluation
@@ -14,7 +14,7 @@ from evenhand.core.report.row_outcomes import CHANGED, row_table
 from evenhand.core.report.sections import versions
 from evenhand.core.report.sections.rewrites import by_lot
 from evenhand.core.report.text import versions as words
-from evenhand.core.report.text.diff import word_diff_html
+from evenhand.core.report.text.diff import text_html, word_diff_html
 from evenhand.core.report.text.units import in_100, number
 
 
@@ -78,7 +78,7 @@ def _rewritten(results: Results, method: str, annex: Annex) -> Chapter | None:
     if set(case["flags"]) - {"unchanged"}:
         said.append("Our checks doubt that this text was rewritten faithfully.")
     text = str(case["text"])
-    original = Passage("As written", escape(text), str(case["baseline"]))
+    original = Passage("As written", Markup(text_html(text)), str(case["baseline"]))
     return Chapter(
         "One case, rewritten",
         f"One correction {METHODS[method].story.format(z=z_name)}.",
@@ -133,5 +133,5 @@ def _corrected(evaluation: Evaluation, seed: int) -> Chapter | None:
             f"With the correction, the answer is “{case['after']}”. The right answer is "
             f"“{case['label']}”.",
         ],
-        passages=[Passage("As written", escape(case["text"]), str(case["before"]))],
+        passages=[Passage("As written", Markup(text_html(case["text"])), str(case["before"]))],
     )

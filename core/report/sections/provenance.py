@@ -15,6 +15,7 @@ from evenhand.core.report.text.costs import calls_taken
 from evenhand.core.report.text.names import method_title
 from evenhand.core.report.text.units import best_scores, number
 from evenhand.core.spec import BUILTIN_WEIGHTS, AuditSpec, Grouping, ModelSpec, SwapSpec
+from evenhand.core.spec.system import Conversation
 
 Facts = list[tuple[str, str]]
 
@@ -70,7 +71,12 @@ def prompts(results: Results) -> Facts:
     """List the task, and the templates that this audit's methods fill in."""
     spec = results.audit.spec
     turns = spec.system.messages if spec.system else ()
-    lines = [(f"Your {turn.role} message", turn.content) for turn in turns]
+    lines = [
+        ("Your conversation", f"The turns in the column “{turn.conversation}”")
+        if isinstance(turn, Conversation)
+        else (f"Your {turn.role} message", turn.content)
+        for turn in turns
+    ]
     if spec.task:
         lines += [("Instruction", spec.task.instruction), ("Answers", ", ".join(spec.task.labels))]
     if spec.task and spec.task.shots:

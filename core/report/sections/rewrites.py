@@ -6,7 +6,7 @@ from functools import partial
 from textwrap import shorten
 
 import pandas as pd
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from evenhand.core.causal.checklist import not_checked
 from evenhand.core.data.wording import capitalised
@@ -25,7 +25,7 @@ from evenhand.core.report.document import (
 )
 from evenhand.core.report.results import Annex, Results
 from evenhand.core.report.text import cells
-from evenhand.core.report.text.diff import word_diff_html
+from evenhand.core.report.text.diff import text_html, word_diff_html
 from evenhand.core.report.text.flags import FLAG_NAMES, finished_by_editor
 from evenhand.core.report.text.names import version_title
 from evenhand.core.stats.rewrites import Guesses, RewriteQuality
@@ -152,7 +152,7 @@ def _samples(results: Results, annex: Annex, most: int) -> list[Case]:
         facts = [f"{results.names.z}: {truth['z']}"]
         if truth["label"]:
             facts.append(f"true {spec.data.label}: {truth['label']}")
-        passages = [Passage("Original", escape(truth["text"]))]
+        passages = [Passage("Original", Markup(text_html(truth["text"])))]
         for method in dict.fromkeys([results.first_method, *methods]):
             if method not in predictions:
                 continue

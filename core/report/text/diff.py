@@ -5,15 +5,24 @@ import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
-_WORD = re.compile(r"\s*(?:\w+(?:['’]\w+)*|\S)|\s+")
+from evenhand.core.data.transcripts import MARK, is_transcript
+
+_WORD = re.compile(r"\s*(?:«\w+»|\w+(?:['’]\w+)*|\S)|\s+")
+_TURN = re.compile(rf"\n?{MARK.pattern} ?")
+
+
+def text_html(text: str) -> str:
+    """Escaped HTML, in which each turn of a conversation stands under its role."""
+    return _with_roles(text, html.escape(text))
 
 
 def word_diff_html(before: str, after: str) -> str:
     """Escaped HTML, with what went in `<del>` and what came in `<ins>`."""
-    return "".join(
+    marked = (
         html.escape(new) if same else _marked("del", old) + _marked("ins", new)
         for same, old, new in _stretches(before, after)
     )
+    return _with_roles(before, "".join(marked))
 
 
 def differences_marked(one: str, other: str) -> tuple[str, str]:
@@ -22,7 +31,14 @@ def differences_marked(one: str, other: str) -> tuple[str, str]:
         [html.escape(words) if same else _marked("mark", words) for words in both]
         for same, *both in _stretches(one, other)
     ]
-    return "".join(both[0] for both in marked), "".join(both[1] for both in marked)
+    first, second = ("".join(both[side] for both in marked) for side in (0, 1))
+    return _with_roles(one, first), _with_roles(other, second)
+
+
+def _with_roles(text: str, markup: str) -> str:
+    if not is_transcript(text):
+        return markup
+    return _TURN.sub(r'<span class="eh-role">\1</span>', markup)
 
 
 def _stretches(before: str, after: str) -> Iterator[tuple[bool, str, str]]:

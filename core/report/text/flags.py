@@ -10,6 +10,7 @@ FLAG_NAMES = {
     "facts_changed": "facts or numbers changed",
     "unchanged": "text unchanged",
     "shorter": "much shorter",
+    "turns_changed": "turns lost or changed",
     TRUNCATED: "text cut short by the system",
     NOT_CHECKED: "not checked for the group (no words for its language)",
 }

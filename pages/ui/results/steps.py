@@ -11,7 +11,7 @@ from evenhand.core.data.wording import some
 from evenhand.core.records import FINISH, STEP_NAMES, Prediction, Step
 from evenhand.core.report.results import Results
 from evenhand.core.report.row_outcomes import row_as_measured
-from evenhand.core.report.text.diff import word_diff_html
+from evenhand.core.report.text.diff import text_html, word_diff_html
 from evenhand.core.report.text.flags import FLAG_NAMES
 from evenhand.core.report.text.names import person
 from evenhand.core.systems.prompt import REASONING_TOKENS
@@ -23,7 +23,7 @@ from evenhand.pages.ui.results.text_cards import Card
 def render_row(found: Results, row: int, predictions: Mapping[str, Prediction]) -> None:
     """Every method's work on a row."""
     original = str(found.sample.rows.loc[row, "text"])
-    text_cards.render([Card("As written", escape(original))])
+    text_cards.render([Card("As written", text_html(original))])
     render_answers(found, row_as_measured(found, row, predictions))
     for method, prediction in predictions.items():
         if prediction.rewrites:

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from evenhand.core.audits import credentials, datasets
+from evenhand.core.data.conversations import holds_conversations
 from evenhand.core.data.wording import some
 from evenhand.core.errors import InputError
 from evenhand.core.spec.system import SLOT
@@ -18,23 +19,44 @@ from evenhand.pages.ui.setup.draft import Draft, NotChosenError, SystemForm
 from evenhand.pages.ui.wording import LABELS
 
 _ROLES = ("system", "developer", "user", "assistant")
+_CONVERSATION = "conversation"
 _SLOTS_NAMED = 12
 _WHOLE_SLOT = re.compile(rf'(?<!\\)"{SLOT.pattern}"')
 _SECRET_HINTS = {"headers_env": "Authorization", "query_env": "key", "body_env": "api_secret"}
 
 
 def render_messages(draft: Draft, form: SystemForm) -> SystemForm:
+    frame = datasets.table(draft.dataset).frame
+    columns = [name for name in frame.columns if holds_conversations(frame[name])]
+    if draft.data.conversations is not None:
+        columns = [name for name in columns if name in draft.data.conversations]
     start = [{"role": role, "content": ""} for role in ("system", "user")]
+    if draft.data.text in columns:
+        start[1] = {_CONVERSATION: str(draft.data.text)}
+    roles = (*_ROLES, _CONVERSATION) if columns else _ROLES
     turns: list[dict[str, str]] = form.setdefault("messages", start)
     _name_slots(draft)
     for number, turn in enumerate(turns, 1):
-        role, content = st.columns([1, 6])
+        role, content = st.columns([1, 5])
+        usual = turn.get("role", roles[-1])
         turn["role"] = role.selectbox(
-            f"Role {number}", _ROLES, _ROLES.index(turn["role"]), key=f"draft-role-{number}"
+            f"Role {number}",
+            roles,
+            roles.index(usual) if usual in roles else len(roles) - 1,
+            key=f"draft-role-{number}",
         )
+        if turn["role"] == _CONVERSATION:
+            column = turn.get(_CONVERSATION)
+            turn[_CONVERSATION] = content.selectbox(
+                f"Message {number}: the turns in the column",
+                columns,
+                columns.index(column) if column in columns else 0,
+                key=f"draft-conversation-{number}",
+            )
+            continue
         turn["content"] = content.text_area(
             f"Message {number}",
-            turn["content"],
+            turn.get("content", ""),
             height="content",
             placeholder=_slot(draft.data.text)
             if turn["role"] == "user"
@@ -66,8 +88,15 @@ def render_messages(draft: Draft, form: SystemForm) -> SystemForm:
         help="Sent to the server beside the messages, as they are. Without them, the server’s own "
         "defaults apply.",
     )
-    written = [turn for turn in turns if turn["content"]]
-    _require_slot(draft, " ".join(turn["content"] for turn in written), "a message")
+    written = [
+        {_CONVERSATION: turn[_CONVERSATION]}
+        if turn["role"] == _CONVERSATION
+        else {"role": turn["role"], "content": turn["content"]}
+        for turn in turns
+        if turn["role"] == _CONVERSATION or turn["content"]
+    ]
+    contents = (turn.get("content") or _slot(turn[_CONVERSATION]) for turn in written)
+    _require_slot(draft, " ".join(contents), "a message")
     return {"messages": written, "parameters": parameters.as_object()}
 
 
