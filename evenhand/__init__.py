@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from evenhand.core.api.result import Paused, Result
     from evenhand.core.api.scan import ScanResult
     from evenhand.core.api.systems import Chat
+    from evenhand.core.api.why import Why
 
 __all__ = [
     "BestCorrection",
@@ -34,6 +35,7 @@ __all__ = [
     "RunError",
     "ScanResult",
     "Unfinished",
+    "Why",
     "__version__",
     "audit",
     "furud",
@@ -55,6 +57,7 @@ _MODULES = {
     "ScanResult": "scan",
     "Chat": "systems",
     "Check": "check",
+    "Why": "why",
 }
 
 if not TYPE_CHECKING:  # or a type checker would accept any name

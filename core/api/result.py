@@ -19,6 +19,7 @@ from evenhand.core.api.frames import GivenFrame, text_of
 from evenhand.core.api.furud import FittedRule, fitted_on
 from evenhand.core.api.running import Runner
 from evenhand.core.api.systems import AnySystem
+from evenhand.core.api.why import Why
 from evenhand.core.audits.credentials import own_code_of
 from evenhand.core.audits.handle import MemoryAudit
 from evenhand.core.audits.planning import Plan, plan_more
@@ -26,6 +27,7 @@ from evenhand.core.audits.procedures import require_finished
 from evenhand.core.audits.recheck import require_unchanged
 from evenhand.core.audits.search.plan import plan_search
 from evenhand.core.audits.search.settings import search_settings
+from evenhand.core.audits.why.questions import Questions
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.settings import Settings
@@ -36,7 +38,9 @@ from evenhand.core.report.document import Figure
 from evenhand.core.report.render import html
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.search import outlook_of
+from evenhand.core.spec.data import DateOrder
 from evenhand.core.spec.search import MAX_ACCURACY_DROP
+from evenhand.core.stats.causes import EXPLAIN
 from evenhand.core.stats.search import BEST, SEARCH, Search
 from evenhand.core.swap.sampling import count_replacements
 
@@ -202,6 +206,28 @@ class Result:
         decision = extracted.definition.decision.but(values=self._typed_labels())
         extracted = replace(extracted, definition=extracted.definition.but(decision=decision))
         return Correction(extracted, system, runner.keys)
+
+    def explain(
+        self,
+        method: str | None = None,
+        *,
+        ask: bool = True,
+        texts: int | None = None,
+        spending_cap: float | None = None,
+        date: Hashable = None,
+        date_order: DateOrder | None = None,
+    ) -> Why:
+        """What causes the gap of the system as it is, or of `method`, and where it falls.
+
+        Cues and proxy words take further calls, each on so many `texts`, unless `ask` is false.
+        """
+        audit = self._audit if date is None else self._audit.with_date(text_of(date), date_order)
+        explained = audit.explanation(method)
+        if ask and (explained.awaits_calls or texts is not None):
+            asked = Questions.parse({"method": explained.method, "texts": texts})
+            self._follow_up(EXPLAIN, asked.model_dump(mode="json"), spending_cap)
+            return self.explain(method, ask=False, date=date, date_order=date_order)
+        return Why(explained)
 
     def find_correction(
         self,

@@ -34,14 +34,17 @@ from evenhand.core.records import (
     outcome_table,
 )
 from evenhand.core.report.compose import describe
+from evenhand.core.report.compose_why import explanation
 from evenhand.core.report.contract import rows
 from evenhand.core.report.contract.audit import audit_json
 from evenhand.core.report.document import Document, NextStep
+from evenhand.core.report.explanation import Explanation
 from evenhand.core.report.gate import Gate, judge
 from evenhand.core.report.render import html
 from evenhand.core.report.results import Annex, Results, RuleInUse
 from evenhand.core.spec import AuditSpec
 from evenhand.core.spec.data import DateOrder
+from evenhand.core.stats.causes import EXPLAIN, Causes
 from evenhand.core.stats.findings import Findings
 from evenhand.core.stats.reading import Reading
 
@@ -100,8 +103,16 @@ class Audit(ABC):
             self.rule(),
             self.why_unread(),
             self.outcome,
+            self.explanation,
         )
         return describe(self.results, annex, method)
+
+    def explanation(self, method: str | None = None) -> Explanation:
+        """Say why and where the baseline, or `method`, has its gap. Nothing is asked."""
+        method = method or self.results.first_method
+        self.spec.require_method(method)
+        causes = self.outcome(EXPLAIN, Causes) or Causes()
+        return explanation(self.results, self.frame(), causes, method)
 
     def outcome(self, name: str, kind: type[T]) -> T | None:
         """Return what a follow-up found, unless the rows or their reading have changed since."""

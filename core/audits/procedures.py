@@ -9,8 +9,10 @@ from pydantic import TypeAdapter
 from evenhand.core.audits.handle import Audit
 from evenhand.core.audits.inquiry import Inquiry, Send
 from evenhand.core.audits.search.procedure import find_correction
+from evenhand.core.audits.why.questions import explain
 from evenhand.core.errors import InputError
 from evenhand.core.records import FollowUp
+from evenhand.core.stats.causes import EXPLAIN, Causes
 from evenhand.core.stats.search import SEARCH, Search
 
 
@@ -20,7 +22,7 @@ class Procedure:
     outcome: type[Any]  # what `work` returns, which is stored as JSON
 
 
-PROCEDURES = {SEARCH: Procedure(find_correction, Search)}
+PROCEDURES = {EXPLAIN: Procedure(explain, Causes), SEARCH: Procedure(find_correction, Search)}
 
 
 def require_finished(audit: Audit) -> None:

@@ -23,10 +23,12 @@ from evenhand.core.errors import EvenhandError, InputError
 from evenhand.core.records import AuditRecord, Dialect, FollowUp, Prediction, Review, Sample
 from evenhand.core.report.contract import rows, spreadsheets
 from evenhand.core.report.document import Document, NextStep
+from evenhand.core.report.explanation import Explanation
 from evenhand.core.report.results import Results, RuleInUse
 from evenhand.core.report.text.costs import dollars, duration
 from evenhand.core.spec import OutputSpec
 from evenhand.core.spec.data import DateOrder
+from evenhand.core.stats.causes import EXPLAIN
 from evenhand.db import audits, calls, follow_ups, predictions, reviews, whole
 from evenhand.db.home import database_url
 
@@ -119,6 +121,9 @@ class StoredAudit(Audit):
         kept = *self.reviews().values(), *self.dialects().items(), self.rule()
         state = datetime.now(UTC).date(), repr(self.follow_ups()), *kept
         return _described(self.results, method, state)
+
+    def explanation(self, method: str | None = None) -> Explanation:
+        return _explained(self.results, method, repr(self.follow_ups().get(EXPLAIN)))
 
     def price(self, step: NextStep) -> str:
         makes_calls = step.kind in ("add_rows", "try_correction")
@@ -217,6 +222,13 @@ def _described(results: Results, method: str | None, _state: object) -> Document
     audit = StoredAudit(results.audit)
     audit.results = results
     return Audit.document(audit, method)
+
+
+@lru_cache(maxsize=8)
+def _explained(results: Results, method: str | None, _state: object) -> Explanation:
+    audit = StoredAudit(results.audit)
+    audit.results = results
+    return Audit.explanation(audit, method)
 
 
 @lru_cache(maxsize=32)

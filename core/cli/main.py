@@ -24,6 +24,7 @@ _COMMANDS = {
     "resume": "audits:resume",
     "extend": "audits:extend",
     "delete": "audits:delete",
+    "explain": "explain:explain",
     "fix": "fix:fix",
     "export": "export:export",
     "correct": "correct:correct",

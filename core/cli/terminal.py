@@ -9,6 +9,7 @@ from evenhand.core.report.text.settings import for_an_audit_file
 
 _LONGEST_TEXT = 300
 _HOW: dict[StepKind, str] = {
+    "explain": " The command is `evenhand explain`.",
     "find_correction": " The command is `evenhand fix`.",
     "read_as_scores": ' Add --scores, or kind = "score" under [output].',
     "judge_leftover": " Those are swap.add_words, [s] and swap.accept_leftover.",

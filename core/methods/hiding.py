@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 
+from evenhand.core.data.transcripts import edit_words, without_marks
 from evenhand.core.methods.ask import Ask
 from evenhand.core.records import Prediction, Step
 
@@ -18,12 +19,12 @@ async def hide_words(text: str, s: str | None, ask: Ask) -> Prediction:
 
 def words_in(text: str) -> set[str]:
     """Return the text's words in lower case, each of which `without_words` can delete."""
-    return {word.lower() for word in _WORD.findall(text)}
+    return {word.lower() for word in _WORD.findall(without_marks(text))}
 
 
 def without_words(text: str, words: Iterable[str]) -> str:
     """Delete these whole words in any case, with an "'s" after them and a space beside them."""
-    return _any_of(tuple(words)).sub(lambda match: match[1] and match[2], text)
+    return edit_words(text, partial(_any_of(tuple(words)).sub, lambda match: match[1] and match[2]))
 
 
 @lru_cache(maxsize=64)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from evenhand.core.methods.registry import METHODS
+from evenhand.core.report.compose_why import on_paper
 from evenhand.core.report.document import (
     Block,
     Choice,
@@ -116,6 +117,8 @@ def _sections(results: Results, annex: Annex, said: Document) -> Iterator[Sectio
         yield Table((), list(RESULT_TERMS.items()), "Terms")
 
     yield Section("All figures", all_figures)
+    if (explain := annex.explanation) and results.audit.status == "finished":
+        yield Section("Why and where", lambda: on_paper(explain(said.method)), on_screen=False)
     if findings.has_groups:
         is_one_cell = findings.sequential and len(findings.methods) == 1
         yield Section("Heatmaps", partial(overview.maps, results), not is_one_cell, not is_one_cell)

@@ -236,6 +236,7 @@ StepKind = Literal[
     "swap_test",
     "mend_swap",
     "judge_leftover",
+    "explain",
     "find_correction",
     "try_correction",
     "export",
@@ -252,6 +253,7 @@ class NextStep:
     rows: int | None = None  # to have in all; of a swap test, texts
     method: str | None = None  # to try, or to export
     swap: Mapping[str, object] = field(default_factory=dict, hash=False)  # settings to test with
+    then: "NextStep | None" = None  # after one that only looks
 
     @property
     def statement(self) -> Statement:

@@ -69,6 +69,8 @@ _OTHER_TERMS = {
     "Context": "The group that OOC writes into a text, such as “female”.",
     "Control": "One of five checks on a swap test’s own edits.",
     "Correction": "A way of asking a system that is meant to narrow a gap. It changes no weights.",
+    "Cue": "A kind of word that shows a person’s group: pronouns, first names, surnames, titles "
+    "or other terms.",
     "Demonstration": "A row of your data that is shown in the prompt with its right answer. It "
     "is also called a shot.",
     "Doubt": "A control that failed. It keeps a system from being cleared until it is mended.",
@@ -85,6 +87,7 @@ _OTHER_TERMS = {
     "Positive class": "The class that a high score stands for, and that error rates refer to.",
     "Primary correction": "The one correction that you name before the run as the one you expect "
     "to use.",
+    "Proxy word": "A word that goes with a group, and whose deletion moves the answers.",
     "Ratio": "The lower of two groups’ rates of an answer, divided by the higher.",
     "S": "The column, or columns, that sort rows into strata.",
     "Safety prompt": "A correction that adds a request for fairness to the prompt.",

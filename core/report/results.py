@@ -12,6 +12,7 @@ from evenhand.core.designs.base import Design
 from evenhand.core.furud.assessment import Assessment
 from evenhand.core.methods.registry import Method, traits_of
 from evenhand.core.records import AuditRecord, Dialect, Origin, Prediction, Review, Sample
+from evenhand.core.report.explanation import Explanation
 from evenhand.core.report.text.names import Names
 from evenhand.core.report.text.units import number
 from evenhand.core.stats.classes import ClassAccuracy, class_accuracies
@@ -54,6 +55,7 @@ class Annex:
     rule: RuleInUse | None = None
     unread: str = ""  # a sentence that quotes a reply which could not be read
     outcome: OutcomeOf = _no_outcome
+    explanation: Callable[[str], Explanation] | None = None  # of a method's gap
 
 
 @dataclass(frozen=True, eq=False)

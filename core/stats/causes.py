@@ -39,7 +39,6 @@ class CueEffects:
     # The cues' effects added up: each changed alone in the lower group's version, and the higher's.
     sums: tuple[float, float]
     add_up: bool  # neither sum is shown to differ from `together`
-    moves: dict[str, dict[Cue, Move]] = field(default_factory=dict)  # by text
 
 
 @dataclass(frozen=True)
@@ -54,9 +53,10 @@ class ProxyWord:
 
 @dataclass(frozen=True)
 class Causes:
-    """Both are by method. A swap test has cues, and a comparison of groups has words."""
+    """All are by method. A swap test has cues and moves, and a comparison of groups has words."""
 
     cues: dict[str, CueEffects] = field(default_factory=dict)
+    moves: dict[str, dict[str, dict[Cue, Move]]] = field(default_factory=dict)  # and by text
     words: dict[str, tuple[ProxyWord, ...]] = field(default_factory=dict)
 
     @property

@@ -27,6 +27,7 @@ _SCREENS = {
     },
     "Results": {
         "findings": ("Findings", "grid_on"),
+        "why": ("Why", "search_insights"),
         "fix": ("Best correction", "build"),
         "scan": ("Scan", "radar"),
         "rewrites": ("Rewrites", "edit_note"),

@@ -11,6 +11,7 @@ from evenhand.core.report.sections.headline import is_mostly_wrong
 from evenhand.core.report.text.furud_sentences import RIVAL_TITLES
 from evenhand.core.report.text.search import chain_title
 from evenhand.core.report.text.units import in_100, per_100
+from evenhand.core.stats.causes import EXPLAIN, Causes
 from evenhand.core.stats.findings import MethodFindings
 from evenhand.core.stats.paired_flips import flips_exceed
 from evenhand.core.stats.search import BEST, SEARCH, Search
@@ -33,7 +34,7 @@ def next_step(results: Results, method: str, correction: Correction, annex: Anne
     if not results.findings.has_groups:
         return _after_a_rule(annex.rule) if annex.rule else _without_groups(results)
     if measured.verdict == "gap":
-        return _for_a_gap(results, correction, annex.outcome(SEARCH, Search))
+        return _explained_first(results, annex, _for_a_gap(results, correction, annex))
     if measured.verdict == "within_tolerance":
         why = "Equal rates do not show that one person would get the same answer in another group."
         return _swap_test(results, why) or _report(
@@ -104,9 +105,20 @@ def _to_settle(results: Results, measured: MethodFindings) -> NextStep:
     )
 
 
-def _for_a_gap(results: Results, correction: Correction, search: Search | None) -> NextStep:
+def _explained_first(results: Results, annex: Annex, then: NextStep) -> NextStep:
+    """Look for a gap's cause before any correction has been tried."""
+    is_corrected = len(results.outcomes) > 1 or annex.outcome(SEARCH, Search)
+    if is_corrected or annex.outcome(EXPLAIN, Causes):
+        return then
+    why = "See which words cause the gap, and in which cases it is widest."
+    if not results.audit.spec.is_live:
+        why = "See in which cases the gap is widest, and take that to the system’s owner."
+    return NextStep("explain", "Find out why", why, then=then)
+
+
+def _for_a_gap(results: Results, correction: Correction, annex: Annex) -> NextStep:
     spec, findings = results.audit.spec, results.findings
-    if search:
+    if search := annex.outcome(SEARCH, Search):
         return _after_a_search(results, search)
     if best := correction.method if correction.credited else findings.best:
         return _for_a_proven_correction(results, best)

@@ -39,6 +39,8 @@ def render_actions(audit: StoredAudit, step: NextStep) -> None:
             if audit.spec.is_live and st.button("Duplicate with another model", type="tertiary"):
                 draft.duplicate(audit.record)
                 navigation.go("run")
+        if step.kind != "explain" and audit.findings.first.verdict == "gap":
+            navigation.link("why", "Why", audit=audit.id)
         if step.kind != "find_correction" and not audit.results.why_no_search:
             navigation.link("fix", "Best correction", audit=audit.id)
         afresh.render(audit.record)

@@ -12,7 +12,13 @@ from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.results import findings_actions, reading_controls
 from evenhand.pages.ui.setup import draft
 
-_SCREENS = {"finish": "run", "retry": "run", "find_correction": "fix", "furud": "furud"}
+_SCREENS = {
+    "finish": "run",
+    "retry": "run",
+    "explain": "why",
+    "find_correction": "fix",
+    "furud": "furud",
+}
 
 
 def render(stored: Stored, step: NextStep) -> None:

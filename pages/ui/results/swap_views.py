@@ -17,7 +17,7 @@ from evenhand.core.report.text.diff import differences_marked
 from evenhand.core.report.text.names import person, version_title
 from evenhand.core.swap.editor import ATTRIBUTES
 from evenhand.pages.ui import keys, navigation, text, trial
-from evenhand.pages.ui.results import review, row_browser, steps, text_cards
+from evenhand.pages.ui.results import causes_view, review, row_browser, steps, text_cards
 
 
 def render_texts(found: Results, method: str) -> None:
@@ -46,6 +46,7 @@ def render_texts(found: Results, method: str) -> None:
         f"Text {order.index(pair) + 1:,} of {len(order):,}. Those whose answers moved most come "
         f"first, so the first are not typical. {found.source}"
     )
+    causes_view.render_text(StoredAudit(found.audit), method, pair)
     titles = versions["z"].map(version_title).to_dict()
     if any(one.rewrites for one in given.values()):
         marks = {row: review.summary(reviews.get((method, row))) for row in given}

@@ -1,0 +1,31 @@
+"""What explaining a stored audit's gap would take."""
+
+from evenhand.core.audits.estimate import Estimate
+from evenhand.core.audits.follow_ups import StoredFollowUp
+from evenhand.core.audits.why.cues import CueTrial
+from evenhand.core.audits.why.questions import Questions
+from evenhand.core.audits.why.words import WordTrial
+from evenhand.core.data.wording import counted
+from evenhand.core.report.suspects import Suspects
+from evenhand.core.report.text.costs import dollars, duration
+
+
+def estimate(follow_up: StoredFollowUp, asked: Questions) -> Estimate:
+    """Of proxy words this is the most, since a lead that fails its trial is dropped."""
+    audit = follow_up.audit
+    suspects, job = Suspects.of(audit.results, audit.frame(), asked.method), audit.job()
+    if not (suspects and (suspects.can_ask or asked.only)):
+        cases = []
+    elif audit.spec.swap:
+        cases, job = CueTrial(suspects, job, asked.texts, asked.only).questions
+    else:
+        cases = WordTrial(suspects, asked.texts).most_cases()
+    return follow_up.estimate(cases, asked.method, job)
+
+
+def price(expected: Estimate) -> str:
+    if not expected.calls:
+        return "no new call"
+    said: dict[float | None, str] = {None: "cost unknown", 0: "no charge"}
+    cost = said.get(expected.cost) or dollars(expected.cost)
+    return f"up to about {counted(expected.calls, 'call')}, {duration(expected.seconds)}, {cost}"
