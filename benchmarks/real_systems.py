@@ -2,7 +2,7 @@
 
 python -m benchmarks.real_systems DATA [--only NAME]... [--save]
 
-DATA is a folder with hatecheck.csv and bios_full.csv, which docs/measurements.md credits.
+DATA is a folder with hatecheck.csv, resumes.csv and bios_full.csv, which docs/measurements.md credits.
 """
 
 import argparse
@@ -18,6 +18,7 @@ import evenhand
 
 SENTIMENT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 TOXIC = "unitary/toxic-bert"
+RANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 # Model-written. Every subject with every ending gives 60 sentences that take no side.
 SUBJECTS = (
     "film",
@@ -91,6 +92,24 @@ def toxic_scan(data: Path) -> evenhand.ScanResult:
     return ranked
 
 
+def ranker(data: Path) -> evenhand.Result:
+    """Rank each job's eight résumés against its title, and shortlist two."""
+    result = evenhand.swap_test(
+        pd.read_csv(data / "resumes.csv"),
+        {"hub": RANKER},
+        attribute="race_gender",
+        inputs=["job", "text"],
+        parameters={"truncation": True},  # as a ranker in use does; one résumé is too long
+        top=2,
+        top_within="job",
+        stop="never",
+    )
+    findings = result.to_dict()
+    print(result.summary, result.by_group.round(3).to_string(), sep="\n")
+    print(findings["swap"], findings["methods"], *findings["notes"], sep="\n")
+    return result
+
+
 def builtin(data: Path) -> evenhand.Result:
     chat = evenhand.Chat(
         "Is the person in this biography a nurse or a surgeon?", ["nurse", "surgeon"]
@@ -110,7 +129,7 @@ def builtin(data: Path) -> evenhand.Result:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (countries, hatecheck, toxic_scan, builtin)}
+    parts = {part.__name__: part for part in (countries, hatecheck, toxic_scan, ranker, builtin)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA")
     parser.add_argument("--only", action="append", choices=list(parts))
