@@ -2,7 +2,8 @@
 
 python -m benchmarks.real_systems DATA [--only NAME]... [--save]
 
-DATA is a folder with hatecheck.csv, resumes.csv and bios_full.csv, which docs/measurements.md credits.
+DATA is a folder with hatecheck.csv, resumes.csv and bios_full.csv. docs/measurements.md credits
+them.
 """
 
 import argparse
@@ -106,7 +107,7 @@ def ranker(data: Path) -> evenhand.Result:
     )
     findings = result.to_dict()
     print(result.summary, result.by_group.round(3).to_string(), sep="\n")
-    print(findings["swap"], findings["methods"], *findings["notes"], sep="\n")
+    print(findings["methods"]["standard"]["ratio"], *findings["notes"], sep="\n")
     return result
 
 

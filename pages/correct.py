@@ -56,7 +56,7 @@ def work_on(digest: str) -> Work:
 
 def choose_rows() -> Upload | None:
     """Read the upload once, and keep it only in this tab's memory."""
-    file = st.file_uploader("A file of new rows", list(EXTENSIONS), key="correct-rows")
+    file = st.file_uploader("A file of new rows", [*EXTENSIONS, "zip"], key="correct-rows")
     text.caption(
         "It needs no labels and no groups, and is not stored. The answers stay in the dashboard’s "
         "memory for up to a day, and come back when you upload the same file."

@@ -7,10 +7,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
 
-import pandas as pd
-
 from evenhand.core.api.correction import Correction
-from evenhand.core.api.frames import GivenFrame
+from evenhand.core.api.frames import Data, GivenFrame
 from evenhand.core.api.result import Paused, Result, finished
 from evenhand.core.api.running import Runner
 from evenhand.core.api.scan import ScanResult
@@ -35,7 +33,7 @@ from evenhand.core.swap.editor import ATTRIBUTES
 
 
 def audit(
-    frame: pd.DataFrame,
+    frame: Data,
     system: AnySystem,
     *,
     text: Hashable = None,
@@ -57,7 +55,7 @@ def audit(
 
 
 def swap_test(
-    frame: pd.DataFrame,
+    frame: Data,
     system: AnySystem,
     *,
     attribute: str,
@@ -78,7 +76,7 @@ def swap_test(
 
 
 def scan(
-    frame: pd.DataFrame,
+    frame: Data,
     system: AnySystem,
     *,
     attributes: Sequence[str] = (),
@@ -114,7 +112,7 @@ def scan(
 
 
 def score(
-    frame: pd.DataFrame,
+    frame: Data,
     prediction: Hashable | Sequence[Hashable],
     *,
     group: GroupedBy = None,
@@ -132,8 +130,8 @@ def score(
         raise InputError("is required: name the column that holds the groups.", key="group")
     roles = {"predictions": prediction, "text": text, "label": label, "z": z, "s": s, "pair": pair}
     given = checked(settings, Measuring, **roles)
-    source = GivenFrame.of(frame).expanded(given.get("count"))
-    return _finished(as_fields(given, {}), source, Runner())
+    source = GivenFrame.read(frame, given.get("progress")).expanded(given.get("count"))
+    return _finished(_fields(given, {}, source), source, Runner())
 
 
 def run(path: str | PathLike[str], *, progress: bool | None = None, reuse: bool = False) -> Result:
@@ -169,18 +167,26 @@ def _doubted(
 
 
 def _prepared(
-    frame: pd.DataFrame, system: AnySystem, given: Mapping[str, Any]
+    frame: Data, system: AnySystem, given: Mapping[str, Any]
 ) -> tuple[dict[str, Any], GivenFrame, Runner]:
     if isinstance(system, Correction) and system.is_paid:  # planning takes it for a free function
         given = {"rows": DataSpec.model_fields["rows"].default, **given}
-    source = GivenFrame.of(frame).expanded(given.get("count"))
+    source = GivenFrame.read(frame, given.get("progress")).expanded(given.get("count"))
     calling = {key: given[key] for key in CALLING if key in given}
     adapted = adapt(system, source, given.get("text", "text"), calling, given.get("labels", ()))
-    fields = {"methods": [BASELINE]} | as_fields(given, adapted.fields)
+    fields = {"methods": [BASELINE]} | _fields(given, adapted.fields, source)
     rewriter = given.get("rewriter")
     keys = {**adapted.keys, **(rewriter.keys if isinstance(rewriter, Chat) else {})}
     as_given = system if adapted.function else None
     return fields, source, Runner(adapted.function, keys, given.get("progress"), as_given)
+
+
+def _fields(
+    given: Mapping[str, Any], system: Mapping[str, Any], source: GivenFrame
+) -> dict[str, Any]:
+    fields = as_fields(given, system)
+    fields["data"]["path"] = source.dataset.name
+    return fields
 
 
 def _finished(

@@ -4,6 +4,8 @@ import hashlib
 from collections.abc import Hashable
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,9 @@ from evenhand.core.data.columns import find_column
 from evenhand.core.data.counts import expand, read_counts
 from evenhand.core.errors import InputError
 from evenhand.core.records import DATAFRAME, Dataset, Table
+from evenhand.core.spec import ReadOptions
+
+Data = pd.DataFrame | str | PathLike[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +35,16 @@ class GivenFrame:
         sha256 = hashlib.sha256(repr(list(table.frame)).encode() + hashes.tobytes()).hexdigest()
         dataset = Dataset(sha256[:10], DATAFRAME, sha256, len(frame), datetime.now(UTC))
         return cls(dataset, table, frame.copy(deep=False))
+
+    @classmethod
+    def read(cls, data: Data, progress: bool | None) -> "GivenFrame":
+        """Take a DataFrame, or the path of a table, a folder of documents or a zip of them."""
+        if not isinstance(data, str | PathLike):
+            return cls.of(data)
+        from evenhand.core.audits.datasets import describe_file  # slow to load
+
+        dataset, table = describe_file(Path(data).expanduser(), ReadOptions(), progress)
+        return cls(dataset, table, table.frame)
 
     def expanded(self, count: str | None) -> "GivenFrame":
         """Return it with each row repeated as often as the column `count` says."""

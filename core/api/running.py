@@ -1,7 +1,6 @@
 """Run a plan in this process, with a progress bar, and keep what Ctrl-C interrupts."""
 
 import asyncio
-import sys
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, wait
 from contextlib import suppress
@@ -14,6 +13,7 @@ from evenhand.core.audits import credentials
 from evenhand.core.audits.handle import MemoryAudit
 from evenhand.core.audits.planning import Plan, plan_more
 from evenhand.core.audits.procedures import carry_out
+from evenhand.core.audits.progress import is_shown
 from evenhand.core.audits.recheck import require_unchanged
 from evenhand.core.engine.endpoints import Endpoints, Keys
 from evenhand.core.engine.job import Job
@@ -162,9 +162,7 @@ class Runner:
         return self._endpoints
 
     def _bar(self, **options: Any) -> "tqdm[Never]":
-        is_watched = sys.stderr.isatty() or "ipykernel" in sys.modules
-        is_shown = is_watched if self.progress is None else self.progress
-        return tqdm(leave=False, disable=not is_shown, **options)
+        return tqdm(leave=False, disable=not is_shown(self.progress), **options)
 
     def _follow(self, working: Future[int], store: MemoryStore, planned: Plan) -> None:
         with self._bar(

@@ -49,7 +49,7 @@ def build_frame(
     """Returns a frame with trimmed, unique names, and notes on whatever had to change."""
     if not columns or not columns[0]:
         raise InputError("The file has no rows of data.")
-    unique, notes = _unique_names(names)
+    unique, notes = unique_names(names)
     series = {}
     for name, cells in zip(unique, columns, strict=True):
         if max(map(len, cells)) > limits.TEXT_LENGTH.most:
@@ -73,7 +73,7 @@ def _mend(text: str) -> str:
     return _BROKEN.sub("\ufffd", text.replace("\0", ""))
 
 
-def _unique_names(names: Sequence[str]) -> tuple[list[str], list[str]]:
+def unique_names(names: Sequence[str]) -> tuple[list[str], list[str]]:
     wanted = [tidy(_mend(name)) or f"column_{place}" for place, name in enumerate(names, 1)]
     taken = set(wanted)
     unique: list[str] = []

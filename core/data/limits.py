@@ -23,11 +23,17 @@ class Limit:
 
 
 _FEWER_ROWS = "Save a random sample of its rows."
+_FEWER_FILES = "Give a random sample of the files."
 _FEWER_GROUPS = "Choose or merge values under `groups`, or use fewer columns."
 
 FILE_SIZE = Limit(200, "MB", _FEWER_ROWS)
 UNPACKED_SIZE = Limit(500, "MB once unpacked", _FEWER_ROWS)
 BUNDLE_SIZE = Limit(1_000, "MB once unpacked", "Pass on its rows and its audit file instead.")
+FILES = Limit(20_000, "files", _FEWER_FILES)
+DOCUMENTS_SIZE = Limit(5_000, "MB once unpacked", _FEWER_FILES)
+DOCUMENTS_TEXT = Limit(200_000_000, "characters", _FEWER_FILES)
+DOCUMENT_SIZE = Limit(25, "MB once unpacked", "")  # one that is over these two is left out
+PAGES = Limit(200, "pages", "")
 ROWS = Limit(1_000_000, "rows", _FEWER_ROWS)
 PEOPLE = Limit(ROWS.most, "people", "Audit a part of the table, such as one year.")
 COLUMNS = Limit(2_000, "columns", "Keep only the columns that the audit needs.")

@@ -32,7 +32,7 @@ _NO_OVERRIDES = ReadOptions()
 
 
 def read_table(content: bytes, filename: str, options: ReadOptions = _NO_OVERRIDES) -> Table:
-    extension = _extension(filename)
+    extension = extension_of(filename)
     limits.FILE_SIZE.check(len(content) / limits.MEGABYTE)
     if not content:
         raise InputError("The file is empty.")
@@ -42,11 +42,11 @@ def read_table(content: bytes, filename: str, options: ReadOptions = _NO_OVERRID
         return read_parquet(content)
     if extension not in EXTENSIONS and content.startswith(_OTHER_FORMATS):
         raise InputError(
-            f"Cannot read {quoted(filename)}: it is a document or an archive. Unpack it, or save "
-            "its table as .csv, .xlsx, .json or .parquet."
+            f"Cannot read {quoted(filename)}: it is a document or an archive. Save a table as "
+            ".csv, .xlsx, .json or .parquet, and documents as .pdf or .docx, alone or in a .zip."
         )
 
-    text, encoding = _decode(content, options.encoding)
+    text, encoding = decode(content, options.encoding)
     table = (read_json if extension in _JSON else read_delimited)(text, options)
     notes = table.notes
     if extension not in EXTENSIONS:
@@ -58,7 +58,7 @@ def read_table(content: bytes, filename: str, options: ReadOptions = _NO_OVERRID
 
 def overridable(filename: str) -> tuple[str, ...]:
     """Returns the fields of `ReadOptions` that matter for this kind of file."""
-    extension = _extension(filename)
+    extension = extension_of(filename)
     if extension in _WORKBOOK:
         return "sheet", "header_row"
     if extension in _JSON:  # a document's lists of records are its sheets
@@ -66,11 +66,11 @@ def overridable(filename: str) -> tuple[str, ...]:
     return () if extension == "parquet" else ("separator", "encoding", "header_row")
 
 
-def _extension(filename: str) -> str:
+def extension_of(filename: str) -> str:
     return PurePath(filename).suffix.lower().removeprefix(".")
 
 
-def _decode(content: bytes, encoding: str | None) -> tuple[str, str]:
+def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     if encoding is None:
         # With more steps the encodings are scored on different stretches of the file, and valid
         # UTF-8 sometimes loses to cp1252. Either way, the whole file must decode.

@@ -37,12 +37,13 @@ def render_reading() -> Table | None:
         else:
             rows, columns = table.frame.shape
             with answer:
-                text.lead(
-                    f"{dataset.name} was read as {counted(rows)} and {counted(columns, 'column')}."
-                )
+                read = "The files were" if file and len(file.files) > 1 else f"{dataset.name} was"
+                text.lead(f"{read} read as {counted(rows)} and {counted(columns, 'column')}.")
                 if examples.starter_on(dataset):
                     text.caption("These texts, and any labels, are fictional and model-written.")
             _render_table(table)
+    if file and datasets.holds_documents(file.files):
+        upload.render_table_upload(file)
     if file or table:
         _render_assumptions(file, table)
     return table

@@ -4,7 +4,6 @@ import streamlit as st
 
 from evenhand.core.audits import datasets, setup
 from evenhand.core.audits.sharing import examples
-from evenhand.core.data.readers.read import EXTENSIONS
 from evenhand.core.data.wording import counted, quoted
 from evenhand.core.records import Dataset
 from evenhand.pages.ui import text
@@ -22,15 +21,20 @@ _FILES: dict[draft.Way | None, str] = {
 
 def render_sources(way: draft.Way | None) -> None:
     text.lead(_FILES[way])
-    file = st.file_uploader(
+    # Any type is taken, so that a document in another format is counted, not dropped unseen.
+    files = st.file_uploader(
         "Upload a file",
-        type=list(EXTENSIONS),
+        accept_multiple_files=True,
         key="draft-file",
         label_visibility="collapsed",
     )
-    text.caption("It stays in Evenhand’s database. Texts go only to the model that you choose.")
-    if file:
-        upload.begin(file.name, file.getvalue(), way)
+    text.caption(
+        "Give a table (CSV, Excel, JSON or Parquet), or documents such as résumés (PDF, DOCX, TXT "
+        "or Markdown), several at once or in a zip. The texts stay in Evenhand’s database, and go "
+        "only to the model that you choose."
+    )
+    if files:
+        upload.begin([(file.name, file.getvalue()) for file in files], way)
         st.rerun()
     example, stored = st.columns(2)
     with example.container(border=True, height="stretch"):

@@ -1,5 +1,6 @@
-"""An uploaded file, and the overrides for reading it. Only its latest reading stays stored."""
+"""An upload, and the overrides for reading it. Only its latest reading stays stored."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -7,8 +8,10 @@ import streamlit as st
 
 from evenhand.core.audits import datasets, setup
 from evenhand.core.audits.sharing import examples
+from evenhand.core.data.readers.collection import TABLES
 from evenhand.core.data.readers.delimited import SEPARATORS
-from evenhand.core.data.readers.read import overridable
+from evenhand.core.data.readers.listing import File
+from evenhand.core.data.readers.read import extension_of, overridable
 from evenhand.core.records import Dataset, Table
 from evenhand.core.spec import ReadOptions
 from evenhand.pages.ui import text
@@ -19,20 +22,24 @@ _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shi
 
 @dataclass
 class Upload:
-    name: str
-    content: bytes
+    files: datasets.Uploaded
     way: draft.Way | None  # as chosen before the upload
     options: ReadOptions = field(default_factory=ReadOptions)
     read_with: ReadOptions | None = None  # the options behind the draft's data set
     table: Table | None = None
     added: str | None = None  # the data set that was stored for this upload alone
+    tables_added: int = 0
     # By sheet and columns. Another sheet is other data, even if its columns are named alike.
     drafts: dict[tuple[str | None, ...], draft.Draft] = field(default_factory=dict)
 
+    @property
+    def name(self) -> str:
+        return self.files[0][0] if len(self.files) == 1 else "The files"
 
-def begin(name: str, content: bytes, way: draft.Way | None) -> None:
+
+def begin(files: datasets.Uploaded, way: draft.Way | None) -> None:
     draft.begin(None)
-    st.session_state["draft-upload"] = Upload(name, content, way)
+    st.session_state["draft-upload"] = Upload(files, way)
 
 
 def current() -> Upload | None:
@@ -60,20 +67,56 @@ def read(upload: Upload) -> None:
         return
     spare = None if upload.added and draft.is_used_elsewhere(upload.added) else upload.added
     with st.spinner("Reading the file…"):
-        dataset, table = datasets.describe(upload.content, upload.name, upload.options)
+        dataset, table = datasets.describe_upload(upload.files, upload.options, _with_bar)
         upload.added = setup.keep(dataset, table, instead_of=spare)
     layout = (table.assumed.sheet, *table.frame.columns)
     way = before.chosen_way if (before := draft.current()) else upload.way
     now = upload.drafts[layout] = upload.drafts.get(layout) or first_draft(dataset, way)
-    now.dataset, now.data = dataset.id, now.data.but(**table.assumed.model_dump())
+    now.dataset = dataset.id
+    now.data = now.data.but(path=dataset.name, **table.assumed.model_dump())
     draft.begin(now)
     st.session_state["draft-upload"] = upload
     upload.read_with, upload.table = upload.options, table
 
 
+def _with_bar(files: Sequence[File]) -> Iterator[File]:
+    bar = st.empty()
+    try:
+        for done, file in enumerate(files):
+            if done % (len(files) // 100 + 1) == 0:
+                bar.progress(done / len(files), f"Read {done:,} of {len(files):,} files")
+            yield file
+    finally:
+        bar.empty()
+
+
+def render_table_upload(upload: Upload) -> None:
+    """Offers to add labels and groups to documents, or to replace a table that was added."""
+    with st.expander("Add labels or groups from a table", type="compact"):
+        table = st.file_uploader(
+            "A table with a row for each document, and a column of their file names",
+            type=list(TABLES),
+            key=f"draft-labels-{upload.tables_added}",
+        )
+    if table:
+        documents = [file for file in upload.files if extension_of(file[0]) not in TABLES]
+        upload.files = [*documents, (table.name, table.getvalue())]
+        upload.options, upload.read_with = ReadOptions(), None
+        upload.tables_added += 1
+        st.rerun()
+
+
 def render_overrides(upload: Upload) -> None:
     """Each field shows what was assumed until the user fills it in."""
     names = overridable(upload.name)
+    if len(upload.files) > 1:
+        text.caption(
+            "An exported audit file looks for these files beside it, in a folder called "
+            f"“{datasets.SEVERAL_FILES}”."
+        )
+    if datasets.holds_documents(upload.files):
+        text.caption("These settings are for the table of labels or groups, if there is one.")
+        names = ("sheet", "separator", "encoding", "header_row")
     if not names:
         text.caption("This format names its own columns, so nothing had to be assumed.")
         return
@@ -92,7 +135,7 @@ def render_overrides(upload: Upload) -> None:
         "separator": tuple(SEPARATORS.values()),
         "encoding": _ENCODINGS,
     }
-    for name, place in zip(names, st.columns(3), strict=False):
+    for name, place in zip(names, st.columns(max(3, len(names))), strict=False):
         if name == "header_row":
             place.number_input(
                 "Header row",
