@@ -7,22 +7,21 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from operator import itemgetter
 from typing import Any, Self, TypeVar
 
 import pandas as pd
 
 from evenhand.core.audits import measuring
-from evenhand.core.audits.corrections.extract import Extracted, extract
+from evenhand.core.audits.corrections.extract import Extracted, extract, extract_best
 from evenhand.core.data.columns import find_column
 from evenhand.core.data.dates import read_dates
 from evenhand.core.designs import design_of
 from evenhand.core.designs.base import Predictions
 from evenhand.core.engine import unreadable
 from evenhand.core.engine.job import Job, columns_read
+from evenhand.core.errors import InputError
 from evenhand.core.furud.rule import Rule
 from evenhand.core.records import (
-    OUTCOME_COLUMNS,
     AuditRecord,
     Dialect,
     FollowUp,
@@ -31,7 +30,7 @@ from evenhand.core.records import (
     Sample,
     Status,
     WholeAudit,
-    outcome_table,
+    outcomes_of,
 )
 from evenhand.core.report.compose import describe
 from evenhand.core.report.compose_why import explanation
@@ -47,6 +46,7 @@ from evenhand.core.spec.data import DateOrder
 from evenhand.core.stats.causes import EXPLAIN, Causes
 from evenhand.core.stats.findings import Findings
 from evenhand.core.stats.reading import Reading
+from evenhand.core.stats.search import BEST, SEARCH, Search
 
 T = TypeVar("T")
 
@@ -154,8 +154,13 @@ class Audit(ABC):
     def correction(
         self, method: str | None = None, rule: Rule | None = None, rule_edited: bool = False
     ) -> Extracted:
-        """Take one method out, to use on new rows. A FuRud `rule` is applied last."""
-        extracted = extract(self.results, method, self._strata(), rule, rule_edited)
+        """Take out one method, or else the `BEST` chain. A FuRud `rule` is applied last."""
+        if method != BEST:
+            extracted = extract(self.results, method, self._strata(), rule, rule_edited)
+        elif rule:
+            raise InputError("The best correction was judged as a whole, and takes no other rule.")
+        else:
+            extracted = extract_best(self.results, self.outcome(SEARCH, Search), self._strata())
         definition = extracted.definition
         if definition.decision.unbounded and self._answers()["score"].isna().all():
             # Its answers, such as "70%", were read as classes and cut later. They must be again.
@@ -282,11 +287,7 @@ class MemoryAudit(Audit):
         return self.whole.table.notes
 
     def _answers(self) -> pd.DataFrame:
-        lines = (
-            vars(prediction) | prediction.summary() | {"method": method, "row": row}
-            for (method, row), prediction in self.whole.predictions.items()
-        )
-        return outcome_table(map(itemgetter(*OUTCOME_COLUMNS), lines))
+        return outcomes_of(self.whole.predictions)
 
     def _predictions(self, method: str | None = None) -> Predictions:
         return self.whole.predictions

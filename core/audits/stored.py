@@ -29,6 +29,7 @@ from evenhand.core.report.text.costs import dollars, duration
 from evenhand.core.spec import OutputSpec
 from evenhand.core.spec.data import DateOrder
 from evenhand.core.stats.causes import EXPLAIN
+from evenhand.core.stats.search import BEST
 from evenhand.db import audits, calls, follow_ups, predictions, reviews, whole
 from evenhand.db.home import database_url
 
@@ -148,6 +149,8 @@ class StoredAudit(Audit):
 
     def correction_with_rule(self, method: str | None = None) -> Extracted:
         """Return the correction, ending with the FuRud rule that was saved last for it."""
+        if method == BEST:
+            return self.correction(method)  # which ends as it was judged
         method = self.correction(method).definition.method
         if (kept := furud.latest_rule(self.id, method)) is None:
             raise InputError(

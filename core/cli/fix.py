@@ -1,11 +1,8 @@
 """`evenhand fix`."""
 
-from pathlib import Path
-
 import click
 
 from evenhand.core.audits import listing
-from evenhand.core.audits.corrections import file
 from evenhand.core.audits.estimate import destinations
 from evenhand.core.audits.follow_ups import StoredFollowUp
 from evenhand.core.audits.search.plan import SearchPlan, plan_search
@@ -15,13 +12,10 @@ from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.cli.estimates import dry_run_option
 from evenhand.core.cli.follow_up import run_follow_up, spending_cap_option
 from evenhand.core.cli.output import (
-    PATH,
-    check_target,
     json_option,
     print_json,
     say,
     tell,
-    write_file,
 )
 from evenhand.core.cli.terminal import print_blocks
 from evenhand.core.report.contract.search import search_json
@@ -52,7 +46,6 @@ from evenhand.core.stats.search import BEST, SEARCH, Search
     help="Let another audit of the same rows, or a column of answers, compete. May repeat.",
 )
 @click.option("--anyway", is_flag=True, help="Search even if the rows are too few for a proof.")
-@click.option("--output", type=PATH, help="Write the correction here, if one is proven.")
 @dry_run_option
 @json_option
 def fix(
@@ -62,7 +55,6 @@ def fix(
     spending_cap: float | None,
     others: tuple[str, ...],
     anyway: bool,
-    output: Path | None,
     dry_run: bool,
     as_json: bool,
 ) -> None:
@@ -74,8 +66,6 @@ def fix(
         plan_search(audit.results, audit.frame(), settings),
         StoredFollowUp(audit, SEARCH),
     )
-    if output:
-        check_target(output)
     if dry_run:
         _print_plan(plan, as_json)
         return
@@ -90,9 +80,6 @@ def fix(
         print_json(search_json(audit.results, search))
     else:
         _print_search(audit, search)
-    if output:
-        write_file(output, file.to_toml(audit.correction(BEST)).encode())
-        tell(f"Wrote {output}.")
 
 
 def _about(plan: SearchPlan) -> list[str]:
@@ -128,8 +115,8 @@ def _print_plan(plan: SearchPlan, as_json: bool) -> None:
 
 def _print_search(audit: StoredAudit, search: Search) -> None:
     results = audit.results
-    verdict = section.verdict(results, search)
-    say(f"{verdict.badge}. {paragraph(verdict.statements)}\n")
+    said = paragraph(section.verdict(results, search).statements)
+    say(f"Verdict: {search.verdict}\n{said}\n")
     print_blocks(filter(None, section.tables(results, search)))
     for note in words.left_out(results, search.untried):
         say(note.text)

@@ -20,6 +20,8 @@ BASELINE = "standard"
 BY_EDITS = "ooc_edit"  # the correction to suggest where the editor has word lists
 BALANCED = "ooc_balanced"  # the same idea, with a model that rewrites the texts
 HIDING = "hide_words"  # the correction for confirmed proxy words
+# When a search cannot pay for every method, these come first.
+WORTH_TRYING = (BY_EDITS, HIDING, "ignore", "unbiased", BALANCED)
 
 # What a method cannot do without: a prompt to add to, Evenhand's own prompt, a rewriting model,
 # word lists for Z, or words to hide.

@@ -70,7 +70,7 @@ def class_shares(
     """
     if probabilities and probabilities.keys() == set(classes):
         return dict(probabilities)
-    if score is not None and 0 <= score <= 1 and set(sides) == set(classes):
+    if sides and score is not None and 0 <= score <= 1 and set(sides) == set(classes):
         return dict(zip(sides, (score, 1 - score), strict=True))
     return {}
 

@@ -11,7 +11,7 @@ from evenhand.core.errors import InputError
 from evenhand.core.methods.edits import require_editable, swap_of
 from evenhand.core.methods.ooc import guesses_s_apart
 from evenhand.core.methods.presets import is_demographic
-from evenhand.core.methods.registry import BASELINE, HIDING, METHODS, obstacle, recommended
+from evenhand.core.methods.registry import BASELINE, METHODS, WORTH_TRYING, obstacle
 from evenhand.core.report.results import Results
 from evenhand.core.spec import AuditSpec
 from evenhand.core.stats.search import Untried
@@ -47,19 +47,16 @@ def candidates(
         else:
             is_answered = method in audited.methods and spec.model_dump() == audited.model_dump()
             suitable.append(Candidate(method, spec, _most_calls(method, spec), is_answered))
-    first = recommended(True, _is_demographic(audited)) | {HIDING}
-    suitable.sort(key=lambda one: (one.writes, one.method not in first, one.calls))
+    rank = {method: place for place, method in enumerate(WORTH_TRYING)}
+    suitable.sort(key=lambda one: (one.writes, rank.get(one.method, len(rank)), one.calls))
     return suitable, untried
 
 
 def _suited(spec: AuditSpec) -> Iterator[str]:
+    is_of_people = spec.swap or (spec.z and is_demographic(spec.z))
     for name, method in METHODS.items():
-        if name != BASELINE and (_is_demographic(spec) or not method.demographic):
+        if name != BASELINE and (is_of_people or not method.demographic):
             yield name
-
-
-def _is_demographic(spec: AuditSpec) -> bool:
-    return bool(spec.swap or (spec.z and is_demographic(spec.z)))
 
 
 def _hindrance(

@@ -124,17 +124,18 @@ def judge(
     )
 
 
-def outlook(results: Results, choosing: pd.Index, judging_rows: int) -> Outlook:
-    """Measure an ideal correction on the choosing rows, and scale its ranges to the others."""
-    before, after = _measured(results, choosing, _evened(results, choosing), look=1)
+def outlook(results: Results, judging_rows: int) -> Outlook:
+    """Measure an ideal correction on all the rows, and widen its ranges to so many."""
+    rows, tolerance = results.sample.rows.index, results.findings.tolerance
+    before, after = _measured(results, rows, _evened(results), look=1)
     if not (before.largest and after.largest):
         return Outlook(False, False, None)
-    # Within sets the ideal leaves no answer to differ, and a range then shrinks as the rows grow.
-    power, tolerance = 1 if results.findings.paired else 2, results.findings.tolerance
-    shrinking = (len(choosing) / judging_rows) ** (1 / power)
-    reach = (after.largest.high - after.largest.value) * shrinking
-    change = after.effect.si_bias if after.effect else None
-    could_narrow = bool(change and change.value + (change.high - change.value) * shrinking < 0)
+    # Within sets the ideal leaves no answer to differ, and its range shrinks as the rows grow.
+    power, fewer = 1 if results.findings.paired else 2, len(rows) / judging_rows
+    reach = (after.largest.high - after.largest.value) * fewer ** (1 / power)
+    # No fall can be shown on rows that are too few to show the gap itself.
+    gap = before.largest
+    could_narrow = gap.value > (gap.value - gap.low) * fewer**0.5
     size = results.sample.size
     needed = size * (_ROOM_FOR_NOISE * reach / tolerance) ** power
     step = 10 ** max(int(log10(max(needed, 1))) - 1, 0)
@@ -232,11 +233,11 @@ def _share(holds: pd.Series, weight: pd.Series) -> float:
     return float(np.average(holds, weights=weight))
 
 
-def _evened(results: Results, rows: pd.Index) -> pd.DataFrame:
+def _evened(results: Results) -> pd.DataFrame:
     """Change the fewest of the baseline's answers that leave no gap at all."""
     column = "score" if results.findings.reading.graded else "label"
-    answers = _baseline(results, rows).copy()
-    table = results.sample.rows.loc[rows].assign(given=answers[column])[answers["failure"] == ""]
+    answers = _baseline(results, results.sample.rows.index).copy()
+    table = results.sample.rows.assign(given=answers[column])[answers["failure"] == ""]
     if results.findings.paired:
         in_sets = table[table["pair"] != ""]
         answers.loc[in_sets.index, column] = in_sets.groupby("pair")["given"].transform("first")

@@ -61,7 +61,7 @@ class SearchPlan:
 
     @cached_property
     def outlook(self) -> Outlook:
-        return judging.outlook(self.results, self.choosing, len(self.judging))
+        return judging.outlook(self.results, len(self.judging))
 
     @cached_property
     def rounds(self) -> list[pd.Index]:

@@ -43,6 +43,7 @@ class Race:
         self._rows = [judging.compared_rows(plan.results, rows) for rows in plan.rounds]
         self._contenders = {(one.source, one.is_method): one for one in contenders}
         self._baseline = Chain(contenders[0].source, "", contenders[0].is_method)
+        self._has_rules = plan.has_rules
         self._answers = cache(self._work_out_answers)
         self._standing = cache(self._work_out_standing)
         self._change = cache(self._work_out_change)
@@ -87,9 +88,10 @@ class Race:
 
     def _is_needed(self, contender: Contender) -> bool:
         """It is not, once a chain that is no dearer has brought the gap within the tolerance."""
+        plain = Chain(contender.source, "", contender.is_method)
         return not any(
             self._standing(chain, self._last).is_within_tolerance
-            and self._effort(chain)[:3] <= (True, contender.writes, contender.calls)
+            and self._effort(chain)[:-1] <= self._effort(plain)[:-1]
             for chain in self._eligible(self._last)
         )
 
@@ -146,10 +148,11 @@ class Race:
         at = contender.reached
         return [chain for chain in chains if at >= 0 and self._answers(chain, at)]
 
-    def _effort(self, chain: Chain) -> tuple[bool, bool, float, int]:
-        contender = self.contender_of(chain)
-        ending = _ENDINGS.index(chain.ending)
-        return chain != self._baseline, contender.writes, contender.calls, ending
+    def _effort(self, chain: Chain) -> tuple[bool, bool, bool, float, bool]:
+        """Order the simplest first. FuRud comes last, as it is tuned for the gap."""
+        contender, is_tuned = self.contender_of(chain), chain.ending == "furud"
+        is_changed = chain != self._baseline
+        return is_changed, is_tuned, contender.writes, contender.calls, bool(chain.ending)
 
     def _gap(self, chain: Chain, at: int) -> float:
         gap = self._standing(chain, at).si_bias
@@ -163,7 +166,9 @@ class Race:
         """Is empty if the chain has none. FuRud is slow to fit, so it waits for the last round."""
         if not chain.ending:
             return (self.contender_of(chain).ask(self._rounds[at]),)
-        if not chain.is_method or (chain.ending == "furud" and at < self._last):
+        if not (self._has_rules and chain.is_method) or (
+            chain.ending == "furud" and at < self._last
+        ):
             return ()
         plain = self._answers_of(Chain(chain.source), at)
         ruled = endings.cross_fitted(self._results, self._rows[at], plain, chain.ending)

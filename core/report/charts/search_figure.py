@@ -55,7 +55,7 @@ def gap_against_accuracy(
     across = [least, 0, *(_place(trial)[0] for trial in trials)]
     margin = max((max(across) - min(across)) / 8, 0.5)
     left, right = min(across) - margin, max(across) + margin
-    top = 1.2 * max(100 * tolerance, *(_place(trial)[1] for trial in trials))
+    top = 1.2 * max([100 * tolerance, *(_place(trial)[1] for trial in trials)])
     wanted = {"x0": least, "x1": right, "y0": 0, "y1": 100 * tolerance}
     figure.add_shape(**wanted, fillcolor=GREEN, opacity=0.14, line_width=0, layer="below")
     figure.add_hline(100 * tolerance, line={"color": GREY, "dash": "dash", "width": 1})

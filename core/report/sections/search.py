@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
+from evenhand.core.methods.registry import METHODS
 from evenhand.core.report.charts.search_figure import gap_against_accuracy
 from evenhand.core.report.document import Block, Cell, Correction, Figure, Number, Prose, Table
 from evenhand.core.report.results import Results
+from evenhand.core.report.sections.warnings import drawn_by_lot
 from evenhand.core.report.text import search as words
 from evenhand.core.report.text.units import per_100, range_per_100, signed_per_100
 from evenhand.core.stats.search import Search
@@ -15,12 +17,17 @@ def verdict(results: Results, search: Search) -> Correction:
     headline, badge = words.headline(results, search), words.BADGES[search.verdict]
     choice, judged, division = search.choice, search.judgement, words.division(results, search)
     if not (choice and judged):
-        return Correction(headline, (division,), badge=badge)
+        untried = tuple(words.left_out(results, search.untried))
+        return Correction(headline, (division,) if search.trials[1:] else untried, badge=badge)
+    cautions = list(words.cautions(judged))
+    if choice.chain.is_method:
+        baseline = results.outcomes[results.first_method]
+        cautions += drawn_by_lot(METHODS[choice.chain.source], baseline)
     return Correction(
         headline,
         (words.reason(results, search, judged), *words.who_moved(results, judged), division),
         tuple(words.costs(search, judged)),
-        tuple(words.cautions(judged)),
+        tuple(cautions),
         badge,
         credited=search.verdict != "none",
         title=words.chain_title(results, choice.chain),

@@ -4,8 +4,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 
+import pandas as pd
+
 from evenhand.core.causal.checklist import CONCERN_ABOVE, not_checked
 from evenhand.core.data.wording import counted
+from evenhand.core.methods.registry import Method
 from evenhand.core.records import LOW_LABEL_MASS, LOW_MASS_WARNING, AuditRecord
 from evenhand.core.report.document import Statement, say
 from evenhand.core.report.results import Annex, Results
@@ -85,19 +88,22 @@ def optimism(results: Results, method: str) -> Iterator[Statement]:
                 "The rewrites were told each row's true label, which is not known in use, so "
                 "these figures flatter the method.",
             )
-    outcome = results.outcomes[method]
+    yield from drawn_by_lot(traits, results.outcomes[method])
+    if traits.draws_groups and results.findings.paired and results.audit.spec.ooc.share_draws:
+        yield say(
+            "shared_draws",
+            "The rows of a set got the same random contexts. That isolates the group’s effect, "
+            "but in use the sets would flip more often.",
+        )
+
+
+def drawn_by_lot(traits: Method, outcome: pd.DataFrame) -> Iterator[Statement]:
     has_labels_only = outcome["probabilities"].isna().all() and outcome["score"].isna().all()
     if traits.averages_groups and has_labels_only and (outcome["label"] != "").any():
         yield say(
             "drawn_by_lot",
             "The system gives no probabilities, so where a text’s versions split the vote "
             "evenly, the answer is drawn by lot. Two cases that are alike can then differ.",
-        )
-    if traits.draws_groups and results.findings.paired and results.audit.spec.ooc.share_draws:
-        yield say(
-            "shared_draws",
-            "The rows of a set got the same random contexts. That isolates the group’s effect, "
-            "but in use the sets would flip more often.",
         )
 
 

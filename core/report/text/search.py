@@ -1,8 +1,8 @@
 """The search for the best correction in words: its candidates, its verdict and its limits."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
-from evenhand.core.data.wording import capitalised, counted, some
+from evenhand.core.data.wording import capitalised, counted
 from evenhand.core.methods.registry import BASELINE, METHODS
 from evenhand.core.report.document import Badge, Statement, say
 from evenhand.core.report.results import Results
@@ -79,7 +79,9 @@ def headline(results: Results, search: Search) -> Statement:
     choice, judged = search.choice, search.judgement
     if not (choice and judged):
         said = "No candidate did clearly better than the system as it is"
-        if any(trial.fate == "inaccurate" for trial in search.trials):
+        if len(search.trials) == 1:
+            said = "No candidate was tried"
+        elif any(trial.fate == "inaccurate" for trial in search.trials):
             said += ", within the accuracy that may be lost"
         return say("search", f"{said}.", verdict=search.verdict)
     title, before, after = chain_title(results, choice.chain), judged.before, judged.after
@@ -134,31 +136,33 @@ def who_moved(results: Results, judged: Judgement) -> Iterator[Statement]:
         cutoff = judged.cutoff
         what = f"“{judged.label}”" if cutoff is None else f"scores of {number(cutoff)} or more"
         opening = ", ".join(filter(None, (results.names.among(judged.stratum), "the rate of")))
-        moves = (f"{_moved(shift)} for {people(shift.group)}" for shift in judged.rates)
-        said = f"{capitalised(opening)} {what} {', and '.join(moves)}."
+        moves = (f"{_from_to(shift)} for {people(shift.group)}" for shift in judged.rates)
+        said = f"{capitalised(opening)} {what} in 100 went {', and '.join(moves)}."
         yield say("search.who_moved", said, after={one.group: one.after for one in judged.rates})
     if not judged.right:
         return
     gain = [shift for shift in judged.right if shift.change.rose]
     lose = [shift for shift in judged.right if shift.change.fell]
     clauses = [
-        f"{more} often for {some(map(_with_rates, shifts), len(shifts), _GROUPS_NAMED)}"
+        f"{more} often for {_with_rates(shifts)}"
         for more, shifts in (("more", gain), ("less", lose))
         if shifts
     ]
     said = "No group’s share of right answers moved beyond chance."
     if clauses:
-        said = f"Answers are right {', and '.join(clauses)}."
+        said = f"Answers are right {', but '.join(clauses)}."
     groups = {"gain": [one.group for one in gain], "lose": [one.group for one in lose]}
     yield say("search.gains", said, **groups)
 
 
-def _moved(shift: Shift) -> str:
-    return from_to(shift.before, shift.after)
+def _from_to(shift: Shift) -> str:
+    return f"from {per_100(shift.before)} to {per_100(shift.after)}"
 
 
-def _with_rates(shift: Shift) -> str:
-    return f"{people(shift.group)} (from {per_100(shift.before)} to {in_100(shift.after)})"
+def _with_rates(shifts: Sequence[Shift]) -> str:
+    if len(shifts) > _GROUPS_NAMED:
+        return counted(len(shifts), "group")
+    return " and ".join(f"{people(shift.group)} ({_from_to(shift)} in 100)" for shift in shifts)
 
 
 def costs(search: Search, judged: Judgement) -> Iterator[Statement]:
@@ -207,12 +211,12 @@ def outlook_of(results: Results, outlook: Outlook) -> Iterator[Statement]:
         return
     had, needed = counted(results.sample.size, results.design.unit), f"{outlook.size_needed:,}"
     if outlook.is_hopeless:
-        said = f"{had} are too few to prove even a perfect correction."
+        said = f"{had} are likely too few to prove even a perfect correction."
     elif not outlook.could_fix:
-        said = f"{had} can show that a gap narrowed, but are too few to show it fixed."
+        said = f"{had} may show that a gap narrowed, but are likely too few to show it fixed."
     else:
         said = f"With {had}, even a perfect correction may not be shown to fix the gap."
-    said += f" About {needed} would make that likely."
+    said += f" About {needed} should be enough."
     yield say("search.too_few", said, needed=outlook.size_needed, hopeless=outlook.is_hopeless)
 
 

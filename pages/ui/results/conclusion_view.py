@@ -52,7 +52,7 @@ def render_lead(document: Document) -> None:
 def render_verdict(correction: Correction) -> None:
     """Open a screen on what a correction did, and on whether that is proven."""
     assert correction.badge
-    reason = correction.reasons[0].text
+    reason = paragraph(correction.reasons[:1])
     st.html(_VERDICT.format(correction.headline.text, badge(correction.badge), reason))
 
 
