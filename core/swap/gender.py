@@ -154,6 +154,8 @@ def is_of_a_thing(passage: Passage, at: int) -> bool:
 def is_central(passage: Passage, at: int, term: Term) -> bool:
     """Tells whether the word can mean the text's own person, not a relative or a crowd."""
     if term.kind in _KIN:
+        if passage.lowered[at] in words("gender", "relational") and passage.word(at - 1) != "the":
+            return passage.describes_subject(at) and not _is_owned(passage, at)
         is_plural = passage.lowered[at].endswith("s")
         return not (is_plural or _is_owned(passage, at) or _is_writers(passage, at))
     if term.kind == "adjectives":

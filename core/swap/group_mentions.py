@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from evenhand.core.swap.age import age_edits
+from evenhand.core.swap.cast import Cast
 from evenhand.core.swap.gender import Term, is_central, of_title
 from evenhand.core.swap.lexicon import folded_words, race_of, sex_by_name, table
 from evenhand.core.swap.names import Span, spelling
 from evenhand.core.swap.passage import Passage
-from evenhand.core.swap.subject import Cast
 from evenhand.core.swap.terms import built_in
 
 

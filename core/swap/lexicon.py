@@ -74,6 +74,8 @@ def frequency(word: str) -> int:
 @lru_cache(maxsize=2**16)
 def is_ordinary(word: str) -> bool:
     """Tells an English word from a name: it is common, or it is built as words are."""
+    if word.endswith(("lises", "lizes", "lised", "lized")):
+        return True
     count = frequency(word)
     stem = frequency(word.removesuffix("s"))
     return count >= _COMMON or (count > 0 and (word.endswith(_ENDINGS) or stem >= _COMMON))

@@ -1,27 +1,40 @@
 """Reads what has the shape of a person's name, in any case, accent and order.
 
-Shape alone cannot tell a person from a firm or a tool, so `subject.py` chooses among these.
+Shape alone cannot tell a person from a firm or a tool, so `cast.py` chooses among these.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal
 
-from evenhand.core.swap.lexicon import folded_words, is_ordinary, sex_by_name, surnames, words
+from evenhand.core.swap.gender import of_title
+from evenhand.core.swap.lexicon import (
+    fold,
+    folded_words,
+    frequency,
+    is_ordinary,
+    sex_by_name,
+    surnames,
+    table,
+    words,
+)
 from evenhand.core.swap.passage import Passage, is_function_word, is_person_word, is_verb
+from evenhand.core.swap.verbs import Verb, is_a_person, verb_after
 
 Span = tuple[int, int]  # the first and last token of one part, which may have hyphens
 # A listed first name; a word that is not English; a name that is also a word or a place; a word.
 Likeness = Literal["listed", "strange", "doubtful", "word"]
 
 _MOST_PARTS = 4
+_COMMON = 10_000  # of the dictionary's counts
 _PARTICLES = frozenset({"de", "del", "der", "van", "von", "da", "di", "la", "al", "el", "bin"})
 _NAMED_AFTER = frozenset({"disease", "syndrome", "hospital", "church", "college", "university"})
 _OF_A_SURNAME = frozenset({"last", "lastname", "family", "surname"})
 _OF_A_FIRST_NAME = frozenset({"first", "firstname", "given"})
 _BEFORE_A_THING = frozenset(
-    {"in", "at", "near", "the", "a", "an", "his", "its", "st", "saint", "san", "mount", "&"}
+    {"in", "at", "near", "the", "a", "an", "his", "its", "st", "saint", "san", "mount"}
 )
 
 
@@ -33,6 +46,10 @@ class Name:
     parts: tuple[Span, ...]  # given names first, and no initials
     likeness: Likeness
     has_first: bool  # false for a surname alone
+
+    @property
+    def is_sure(self) -> bool:
+        return self.likeness == "listed" or (self.title is not None and self.likeness == "strange")
 
     @property
     def first(self) -> Span | None:
@@ -48,8 +65,17 @@ def spelling(passage: Passage, span: Span | None) -> str:
     return "".join(passage.folded[span[0] : span[1] + 1]) if span else ""
 
 
+def sex_of(passage: Passage, name: Name) -> str | None:
+    if title := of_title(passage, name.title):
+        return title.sex
+    return sex_by_name().get(passage.folded[name.first[0]]) if name.first else None
+
+
 @lru_cache(maxsize=2**16)
 def likeness_of(word: str) -> Likeness:
+    if (plain := fold(word)) != word:  # "Tú" and "Đặng" are no English words, but "café" is
+        is_borrowed = word in words("english", "accented") or not _is_word(plain)
+        return "word" if is_borrowed else "listed" if plain in sex_by_name() else "strange"
     if not _is_word(word) or word in words("english", "identities") - surnames():
         return "doubtful" if word in sex_by_name() else "word"
     if word in ("will", "may") or word in folded_words("people", "also_words", "also_places"):
@@ -58,9 +84,14 @@ def likeness_of(word: str) -> Likeness:
         return "word"
     if word in sex_by_name():
         return "listed"
-    if is_ordinary(word) or is_person_word(word) or is_verb(word):
+    if is_ordinary(word) or word in _countries() or is_person_word(word) or is_verb(word):
         return "doubtful" if word in surnames() else "word"
     return "strange"
+
+
+@cache
+def _countries() -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", table("countries")["countries"].lower()))
 
 
 def find_names(passage: Passage, known: frozenset[str] = frozenset()) -> Iterator[Name]:
@@ -70,10 +101,22 @@ def find_names(passage: Passage, known: frozenset[str] = frozenset()) -> Iterato
         if at < reach:
             continue
         said = known | _said_to_be_a_name(passage, at) if "name" in passage.vocabulary else known
-        is_likely = word in titles or word in said or likeness_of(word) != "word"
+        is_likely = word in titles or word in said or likeness_of(passage.lowered[at]) != "word"
+        if not is_likely and passage.tokens[at].istitle() and _acts_as_a_person(passage, at):
+            is_likely, said = True, said | {word}
         if is_likely and (name := _name_at(passage, at, said)):
             reach = name.end
             yield name
+
+
+def _acts_as_a_person(passage: Passage, at: int) -> bool:
+    """Recognises an ordinary word as a name in "Cone is a surgeon" and "In May, Cone graduated"."""
+    if passage.opens_sentence(at):
+        acts = is_a_person(passage, at + 1)
+    else:
+        acts = passage.word(at - 1) == "," and verb_after(passage, at, at + 1) == Verb.PERSONAL
+    word = passage.lowered[at]
+    return acts and frequency(word) < _COMMON and not (is_person_word(word) or word.endswith("ing"))
 
 
 def _said_to_be_a_name(passage: Passage, at: int) -> frozenset[str]:
@@ -152,13 +195,14 @@ def _continues(
     token, word = passage.token(at), passage.fold(at)
     if not _is_word(word):
         return False
-    like = likeness_of(word)
+    like = likeness_of(passage.word(at))
     if not (parts or is_titled):
         return like != "word" or word in known
     before = passage.tokens[parts[-1][1]] if parts else ""
     acts = is_verb(passage.word(at + 1))
     if passage.is_cased and before and _case(token) != _case(before):
-        return like != "word" and len(token) > 3 and len(parts) == 1 and acts  # "Ana VOSS wrote"
+        is_likely = like != "word" and len(token) > 3 and (token.isupper() or word in surnames())
+        return is_likely and len(parts) == 1 and acts  # "Ana VOSS wrote"
     if word in known or like in ("listed", "strange"):
         return True
     if like == "doubtful":
@@ -168,6 +212,7 @@ def _continues(
     # An ordinary word is a surname only straight after a title or a first name.
     after_initial = len(passage.token(at - 2)) == 1 and passage.token(at - 1) == "."
     marked = _case(token) == "title" and not (after_initial and (not parts or not acts))
+    is_after_dr = (passage.word(at - 2), passage.word(at - 1)) == ("dr", ".")
     follows = not parts or all(spelling(passage, part) in sex_by_name() for part in parts)
     if is_function_word(word) or word in folded_words("people", "degrees"):
         return marked and not (parts and not (acts and word in surnames() | {"he"}))  # "Dr. He"
@@ -175,7 +220,7 @@ def _continues(
         follows
         and (marked or (acts and not (is_verb(word) or passage.is_cased or passage.is_adverb(at))))
         and not is_person_word(word)
-        and word not in words("people", "institutions")
+        and (word not in words("people", "institutions") or (marked and is_after_dr))
     )
 
 
@@ -206,7 +251,7 @@ def _is_inverted(passage: Passage, surname: Span, given: list[Span], after: int)
 
 def _likeness(passage: Passage, parts: list[Span], title: int | None) -> Likeness:
     first, last = passage.folded[parts[0][0]], passage.folded[parts[-1][1]]
-    like = likeness_of(first)
+    like = likeness_of(passage.word(parts[0][0]))
     if title is not None and (last in surnames() or first in sex_by_name()):
         return "listed"
     if len(parts) > 1 and like != "listed":
@@ -220,7 +265,7 @@ def _likeness(passage: Passage, parts: list[Span], title: int | None) -> Likenes
 def is_thing(passage: Passage, name: Name) -> bool:
     """Tells whether the words around a name make it a place, a body or some other namesake."""
     before, after = passage.word(name.start - 1), passage.word(name.end)
-    if before == "." and passage.word(name.start - 2) in ("st", "mt"):
+    if is_namesake(passage, name):
         return True
     owns = after == "'s"
     following = passage.token(name.end + owns)
@@ -231,15 +276,25 @@ def is_thing(passage: Passage, name: Name) -> bool:
         return True
     return (
         (before in _BEFORE_A_THING and name.title is None)
-        or after == "&"
         or (
             len(name.parts) == 1 and name.title is None and _ends_a_longer_name(passage, name.start)
         )
         or (len(name.parts) > 1 and _is_only_a_state(passage.fold(name.end - 1)))
-        or (owns and following.lower() in _NAMED_AFTER)
-        or (after == "," and passage.token(name.end + 1) in words("people", "states"))
         or (is_marked and not owns and likeness_of(passage.fold(name.end)) != "word")
         or (is_marked and not owns and _is_noun(passage.word(name.end)))
+    )
+
+
+def is_namesake(passage: Passage, name: Name) -> bool:
+    """Recognises what is named for someone else, even in a text about a person of that name."""
+    before, after = passage.word(name.start - 1), passage.word(name.end)
+    following = passage.word(name.end + (after == "'s"))
+    return (
+        (before == "." and passage.word(name.start - 2) in ("st", "mt"))
+        or "&" in (after, before if name.title is None else "")
+        or (following in _NAMED_AFTER and (after == "'s" or name.title is None))
+        or (after == "," and passage.token(name.end + 1) in words("people", "states"))
+        or (after in words("english", "streets") and name.title is None)
     )
 
 

@@ -25,7 +25,8 @@ class Countries(Terms):
         if token.lower() in ("us", "u") and (not token.isupper() or before != "the"):
             return False
         region = passage.word(first - 2 if before == "-" else first - 1) in _REGIONS
-        if not token[0].isupper() or (
+        is_of_someone = _is_a_home(passage, first) or passage.said_of_person(first)
+        if not (token[0].isupper() or is_of_someone) or (
             region and passage.token(first - (2 if before == "-" else 1)).istitle()
         ):
             return False

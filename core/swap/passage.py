@@ -124,7 +124,7 @@ class Passage:
     def ends_sentence(self, at: int) -> bool:
         """Tells whether this full stop is not that of a title or an initial."""
         word = self.word(at - 1)
-        is_initial = len(word) == 1 and word.isalpha()
+        is_initial = len(word) == 1 and word.isalpha() and self.token(at + 1) != "The"
         return not is_initial and word not in folded_words("people", "short_forms")
 
     def ending_at(self, pattern: re.Pattern[str], position: int) -> re.Match[str] | None:
@@ -165,6 +165,7 @@ class Passage:
         named |= self.token(before).istitle() and not self.opens_sentence(before)
         return (
             subject in _SUBJECTS
+            or self.word(before + 1) == "am"
             or subject == "{{name}}"
             or is_person_word(subject)
             or (named and self.word(before - 1) not in words("english", "determiners"))
@@ -174,7 +175,8 @@ class Passage:
         """Tells whether the noun here ends "she is a proud …" or "as a …"."""
         for before in range(at - 1, at - 8, -1):
             word = self.word(before)
-            if word in words("english", "be") or word == "as":
+            is_contracted = word == "'s" and self.word(before - 1) in ("he", "she")
+            if word in words("english", "be") or word == "as" or is_contracted:
                 return word == "as" or self.said_of_person(before + 1)
             passed = word in ("a", "an", "the", "and", ",", "-")
             seeing = word.endswith("ing") and self.word(before + 1) in ("a", "an", "the")

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 
 from evenhand.core.swap.age import age_edits
+from evenhand.core.swap.cast import Cast
 from evenhand.core.swap.edits import (
     Change,
     between,
@@ -22,7 +23,6 @@ from evenhand.core.swap.lexicon import fold, table, words
 from evenhand.core.swap.names import find_names, is_thing, spelling
 from evenhand.core.swap.passage import Passage
 from evenhand.core.swap.pronouns import as_they
-from evenhand.core.swap.subject import Cast
 from evenhand.core.swap.terms import built_in
 
 REPAIRABLE = ("gender", "race", "religion", "age")

@@ -64,6 +64,12 @@ def test_an_accent_may_be_a_mark_of_its_own():
     assert all(map(str.isascii, edit(text, "race").by_group.values()))
 
 
+def test_the_subjects_own_practice_is_renamed_but_no_other_namesake():
+    text = "Dr. Voss runs the Voss Clinic, at Voss Road by Voss Hospital. She is kind."
+    variant = edit(text, "race").by_group["Asian"]
+    assert variant == text.replace("Voss", variant.split()[1], 2)
+
+
 def test_a_resume_changes_only_in_its_heading_addresses_and_pronouns():
     heading, addresses, *rest, pronouns = (
         edit(RESUME, "race_gender").by_group["Black man"].split("\n")
@@ -96,10 +102,19 @@ def test_a_resume_changes_only_in_its_heading_addresses_and_pronouns():
         ("Ms. Walsh left. Her husband, John Walsh, and Mr. Walsh stayed.", "gender", {"Ms", "Her"}),
         ("Dear Mrs Baker, your daughter is late. She must come.", "gender", {"daughter", "She"}),
         ("Mr Voss, your son Tom is ill. He rests.", "gender", {"son", "Tom", "He"}),
+        ("To Mrs Baker: I saw your daughter. She won.\nYours,\nTom", "gender", {"daughter", "She"}),
+        ("i live in Germany and am nigerian.", "nationality", {"nigerian"}),
         ("Dear Madam, your daughter won. She is glad.", "gender", {"daughter", "She"}),
         ("Hello Emily, our agent will call. She is kind.", "gender", {"She"}),
         ("Dear Mrs Baker, your daughter is late.", "gender", {"Mrs"}),
         ("Mrs Baker's daughter is ill. She needs rest.", "gender", {"Mrs"}),
+        ("Dear Mr Baker, your son Tom Baker is ill. He rests.", "gender", {"son", "Tom", "He"}),
+        ("She's a woman who loves her work.", "gender", {"She", "woman", "her"}),
+        ("Her co-author, Ana Voss, is a nurse.", "gender", {"Her"}),
+        ("Among her patients, Emily is loved.", "gender", {"her", "Emily"}),
+        ("She operates. Cone is an active researcher.", "race", {"Cone"}),
+        ("Dr. High sees patients. He is kind.", "race", {"High"}),
+        ("Tú Đặng lives here. He is kind.", "race", {"Tú", "Đặng"}),
         ("I am Nigerian. My China cabinet broke.", "nationality", {"Nigerian"}),
         ("My China cabinet broke. I am Chinese.", "nationality", {"Chinese"}),
         ("The Indian driver flew to Germany. I come from Iraq.", "nationality", {"Iraq"}),
@@ -133,6 +148,7 @@ def test_no_other_word_is_replaced(text, attribute, words):
         ("Deliver to 12 church road.", "religion", "nobody"),
         ("She teaches deaf children.", "disability", "nobody"),
         ("She is kind.", "race", "unswapped"),
+        ("He serves Tampa Bay, Clearwater as well as Niger, Haiti.", "race", "unswapped"),
         ("Yes ma'am, my husband says that he paid, and I want a refund.", "gender", "unswapped"),
         ("Dear Mr. Jones, I am applying for the job.", "gender", "unswapped"),
         ("He is a 12-year-old boy.", "age", "unswapped"),
