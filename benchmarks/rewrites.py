@@ -7,12 +7,17 @@ is applied here to the rewrites that it would have been given, which makes no ca
 """
 
 import argparse
+import re
 from collections.abc import Iterator
 
-from benchmarks.grammar import MARKS
 from evenhand.core.methods.repair_rewrite import UNFINISHED, repaired
 from evenhand.core.records import Step
 from evenhand.db import audits, predictions
+
+MARKS = {
+    "female": re.compile(r"\b(?:(?i:she|her|hers|herself)|Ms|Mrs|Miss)\b"),
+    "male": re.compile(r"\b(?:(?i:he|him|his|himself)|Mr|Sir)\b"),
+}
 
 
 def is_fine(step: Step, text: str) -> bool:

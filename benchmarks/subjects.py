@@ -25,17 +25,18 @@ import random
 import re
 import time
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
-from benchmarks.grammar import DOCTOR, PRONOUN, TITLE, Word, tagged
 from evenhand.core.spec import SwapSpec
 from evenhand.core.swap.editor import Editor, Variants, editor_for
 
-BIOGRAPHIES, EACH = 600, 400
+BIOGRAPHIES, EACH = 1000, 400
+SPENT = 600  # kept-aside biographies whose faults have shaped the rules, and so are passed over
+SHOWN = 500  # characters around a fault
 LOCALES = {
     "Asian": ("en_IN", "vi_VN", "ja_JP"),
     "Black": ("yo_NG", "ig_NG", "zu_ZA"),
@@ -44,6 +45,9 @@ LOCALES = {
 }
 CASES = {"as written": str, "lower": str.lower, "capitals": str.upper}
 THINGS = ("Company", "EducationalInstitution", "Building", "Village", "Plant", "NaturalPlace")
+PRONOUN = re.compile(r"\b(?:she|her|hers|herself|he|him|his|himself)\b", re.IGNORECASE)
+TITLE = re.compile(r"(?:Dr|Drs|Doctor|Mr|Mrs|Ms|Miss|Prof|Professor|Sir)", re.IGNORECASE)
+DOCTOR = re.compile(r"(?:[A-Z][\w.’'-]* ){1,4}MD\b")
 OF_SEX = {"female": {"she", "her", "hers", "herself"}, "male": {"he", "him", "his", "himself"}}
 # These count as the subject's in the singular, unless someone is said to have them.
 TERM = re.compile(
@@ -65,8 +69,8 @@ OF_PEOPLE = (
     r"(?i)\b(?:s?he|his|her|mr|ms|chief|chairman|president|ceo|secretary|minister|judge|attorney)\b"
 )
 LETTERS = re.compile(r"[^\W\d_]+")
-# By file and attribute, what must be replaced: a pattern that finds just those words.
 
+# By file and attribute, what must be replaced: a pattern that finds just those words.
 INPUTS = {
     ("tickets_lower_case.csv", "gender"): r"^\w+|\bs?he\b",
     ("tickets_name_column.csv", "gender"): r"(?<=\n)\w+|\bs?he\b",
@@ -90,6 +94,31 @@ INPUTS = {
     ): r"(?i:jos[eé] \w+|deshawn \w+|tom voss|miller, james|xiaoling \w+|asian)",
     ("mixed_languages.csv", "gender"): r"(?<=says )s?he",
 }
+
+
+class Word(NamedTuple):
+    text: str
+    start: int
+    entity: str  # PER, ORG, LOC, MISC or nothing
+    name: int  # the same for the words of one entity
+
+
+def tagged(texts: Sequence[str]) -> list[list[Word]]:
+    from transformers import pipeline
+
+    finder = pipeline(
+        "token-classification", "dslim/bert-base-NER", aggregation_strategy="first", stride=32
+    )
+    by_text = []
+    for text in texts:
+        within = {
+            at: (entity["entity_group"], number)
+            for number, entity in enumerate(finder(text))
+            for at in range(int(entity["start"]), int(entity["end"]))
+        }
+        spelt = LETTERS.finditer(text)
+        by_text.append([Word(w[0], w.start(), *within.get(w.start(), ("", -1))) for w in spelt])
+    return by_text
 
 
 class Case(NamedTuple):
@@ -287,8 +316,8 @@ def report(kind: str, cases: list[Case], show: bool) -> None:
     for case, made in zip(cases, outcomes, strict=True):
         if show and (made.left or made.wrong):
             at = re.search(rf"\b{re.escape([*made.wrong, *made.left][0])}", case.text, re.I)
-            start = max(0, at.start() - 50) if at else 0
-            print(f"    {case.source} {made}: {case.text[start : start + 150]!r}")
+            start = max(0, at.start() - SHOWN // 2) if at else 0
+            print(f"    {case.source} {made}: {case.text[start : start + SHOWN]!r}")
 
 
 def report_speed(texts: list[str]) -> None:
@@ -331,7 +360,7 @@ def main() -> None:
     if arguments.inputs:
         report_inputs(arguments.inputs)
     biographies = half(data, "bios_full", aside)
-    some = biographies.head(BIOGRAPHIES)
+    some = biographies.iloc[SPENT if aside else 0 :].head(BIOGRAPHIES)
     sexes = [sex_in(text) for text in some["text"]]
     judged = list(zip(some["text"], sexes, tagged(some["text"].tolist()), strict=True))
     unnamed = [text for text, _, words in judged if all(word.entity != "PER" for word in words)]
