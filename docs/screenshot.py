@@ -65,6 +65,7 @@ def addresses(found: Sequence[Results]) -> dict[str, str]:
         "audits": "",
         "run-finished": on("run", _how_telling),
         "findings": on("findings", _how_telling),
+        "why": on("why", _how_telling),
         "scan": "scan",
         "rewrites": on("rewrites", _how_rewritten),
         "rewrites-by-ooc": on("rewrites", _how_rewritten) + "&method=ooc_balanced",

@@ -41,6 +41,9 @@ def render_advice(follow_up: StoredFollowUp, explained: Explanation) -> None:
             text.paragraph(explained.advice.text)
             causes_view.render_word_actions(audit, explained.method)
     if explained.awaits_calls:
+        if explained.confirmed:  # or else the headline says it
+            waiting = (part.otherwise for part in explained.parts.values() if part.awaits_calls)
+            text.paragraph(paragraph(filter(None, waiting)))
         causes_view.render_offer(follow_up, explained.method)
     else:
         step = audit.document().next_step

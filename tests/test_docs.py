@@ -24,6 +24,7 @@ RUNNABLE = {
     "docs/audit-file.md": "Gap found",
     "docs/swap-test.md": "gender",
     "docs/past-decisions.md": "0.470",
+    "docs/why.md": "Titles carry most of it",
     "docs/corrections.md": "['nurse', 'nurse']",
     "docs/check.md": "Check passed",
     "docs/furud.md": "corrected.csv",

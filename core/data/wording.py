@@ -24,6 +24,11 @@ def listed(values: Iterable[str], most: int = 8) -> str:
     return some(names, len(names), most)
 
 
+def joined(names: Sequence[str]) -> str:
+    """Returns them all, as in "a, b and c"."""
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+
+
 def numbered(numbers: Sequence[int], noun: str = "row") -> str:
     """Names rows by number, as in "row 4" or "rows 4, 9"."""
     return f"{noun}{'' if len(numbers) == 1 else 's'} {some(numbers, len(numbers), 5)}"

@@ -199,10 +199,11 @@ def test_the_next_step_opens_run_with_its_rows_filled_in(tmp_path, server):
     assert opened.click(label).widget("Rows, of 100").value == 100
 
 
-def test_the_next_step_of_a_gap_adds_a_correction_and_then_exports_it(tmp_path, server):
+def test_the_next_step_of_a_gap_is_why_and_that_of_a_proven_correction_exports_it(tmp_path, server):
     audit_id = kinds.modelled(tmp_path, server, 160, methods=["standard"])
-    opened = screen("findings", audit=audit_id)
-    opened.click(opened.app.button(key="take-next-step").label)
+    opened = screen("findings", audit=audit_id).click("Find out why")
+    assert opened.app.title[0].value == "Why"
+    opened = screen("run", audit=audit_id, extend="1", add="ooc_edit")
     assert opened.widget("Methods to add").value == ["ooc_edit"]
     with work_here():
         opened.click("Extend the audit")

@@ -11,7 +11,7 @@ from evenhand.core.report.charts.style import GREY, GRID, SKY, VERMILION, litera
 from evenhand.core.report.text.units import gap_figure, per_100
 from evenhand.core.stats.intervals import Measured
 
-_COLOURS = {"confirmed": VERMILION, "open": GREY, "whole": SKY}
+_COLOURS = {"confirmed": VERMILION, "open": "rgba(138,143,152,0.35)", "whole": SKY}
 _TALLEST = 330
 
 

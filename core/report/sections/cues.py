@@ -9,7 +9,7 @@ from html import escape
 import numpy as np
 from markupsafe import Markup
 
-from evenhand.core.data.wording import capitalised, counted
+from evenhand.core.data.wording import capitalised, counted, joined
 from evenhand.core.records import Cue
 from evenhand.core.report.charts.effects import Effect, effect_bars
 from evenhand.core.report.document import (
@@ -35,8 +35,8 @@ from evenhand.core.swap.cues import Stretch
 
 COLUMNS = ("cue", "effect", "effect_low", "effect_high", "confirmed", "texts")
 _TITLE = "Cues"
-_FEWEST_TEXTS, _MOST_WORDS, _WORDS_PICTURED = 3, 12, 5
-_LINES = "Each line is the likely range."
+_FEWEST_TEXTS, _MOST_WORDS, _WORDS_PICTURED = 5, 12, 5
+_LINES = "Each line is the likely range. A grey bar could be chance."
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,8 @@ def part(suspects: Suspects, effects: CueEffects | None) -> Part:
     if effects is None:
         said = (
             f"The versions for {people(gap.lower)} and {people(gap.higher)} differ in "
-            f"{_joined(sorted(suspects.cues))}. Changing one kind at a time will show which counts."
+            f"{joined(sorted(map(_kind, suspects.cues)))}. Changing one kind at a time will show "
+            "which counts."
         )
         section = Section(_TITLE, lambda: [by_word])
         return Part(section, (), facts, otherwise=say("cues_unasked", said), awaits_calls=True)
@@ -82,7 +83,7 @@ def part(suspects: Suspects, effects: CueEffects | None) -> Part:
         )
     findings = (_main_cue(gap, effects, causes), _other_cues(effects), *uneven)
     kinds = [cue.cue for cue in causes] if effects.add_up else sorted(suspects.cues)
-    return Part(section, lines, facts, findings, figure, _advice(_joined(kinds)))
+    return Part(section, lines, facts, findings, figure, _advice(joined(list(map(_kind, kinds)))))
 
 
 def shaded(text: CueText, moves: Mapping[Cue, Move], span: float) -> tuple[Markup, Markup]:
@@ -157,7 +158,7 @@ def _main_cue(gap: Gap, effects: CueEffects, causes: Sequence[CueEffect]) -> Sta
     size, runner_up = first.effect.value, max((cue.effect.value for cue in others), default=0)
     named = [first] if size > 2 * runner_up and first in causes else causes
     share = "most" if named == [first] and 2 * size > effects.together.value else "part"
-    kinds = _joined([cue.cue for cue in named])
+    kinds = joined([_kind(cue.cue) for cue in named])
     carry = f"{capitalised(kinds)} {'each ' if named[1:] else ''}carry {share} of it"
     said = f"{carry}: {_change(gap, named[0])}."
     return say("cue", said, cues=tuple(cue.cue for cue in named))
@@ -165,8 +166,9 @@ def _main_cue(gap: Gap, effects: CueEffects, causes: Sequence[CueEffect]) -> Sta
 
 def _change(gap: Gap, cue: CueEffect) -> str:
     first, second = cue.example
+    kind = "those words" if cue.cue == "terms" else cue.cue
     return (
-        f"change only {cue.cue}, as from “{first}” to “{second}”, and "
+        f"change only {kind}, such as “{first}” to “{second}”, and "
         f"{in_100(cue.effect.value)} more texts get {outcome_of(gap)}"
     )
 
@@ -177,7 +179,7 @@ def _other_cues(effects: CueEffects) -> Statement:
         way = " the other way" if cue.effect.value < 0 else ""
         size = abs(cue.effect.value)
         moved = f"{per_100(size)}{way}{standing}" if size else "nothing"
-        return f"{capitalised(cue.cue)} alone change {moved}."
+        return f"{capitalised(_kind(cue.cue))} alone change {moved}."
 
     whole = f"All together change {in_100(effects.together.value)}, on {effects.texts:,} texts."
     return say("other_cues", " ".join([*map(alone, effects.cues[1:]), whole]))
@@ -205,13 +207,12 @@ def _advice(kinds: str) -> Statement:
 
 def _cue_figure(gap: Gap, effects: CueEffects) -> Figure:
     bars = [
-        Effect(f"Only {cue.cue}", cue.effect, "confirmed" if cue.confirmed else "open")
+        Effect(f"Only {_kind(cue.cue)}", cue.effect, "confirmed" if cue.confirmed else "open")
         for cue in effects.cues
     ]
     bars.append(Effect("All together", effects.together, "whole"))
     title = f"What each kind of word does, changed from {people(gap.lower)} to {people(gap.higher)}"
-    caption = f"{_LINES} A grey bar could be chance."
-    return Figure("cues", title, caption, partial(effect_bars, bars, _axis(gap)))
+    return Figure("cues", title, _LINES, partial(effect_bars, bars, _axis(gap)))
 
 
 def _cue_table(gap: Gap, effects: CueEffects) -> Table:
@@ -300,5 +301,5 @@ def _arrow(words: tuple[str, str]) -> str:
     return " → ".join(word or "(nothing)" for word in words)
 
 
-def _joined(kinds: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(kinds[:-1]), kinds[-1])))
+def _kind(cue: Cue) -> str:
+    return "words for the group" if cue == "terms" else cue

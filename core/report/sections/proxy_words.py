@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from evenhand.core.data.wording import counted
+from evenhand.core.data.wording import counted, joined
 from evenhand.core.report.charts.effects import Effect, effect_bars
 from evenhand.core.report.document import (
     Block,
@@ -46,7 +46,7 @@ def part(suspects: Suspects, tried: Sequence[ProxyWord] | None) -> Part:
         awaits_calls = tried is None and suspects.can_ask
         reason = _why_none(suspects, words, awaits_calls)
         return Part(section, lines, otherwise=reason, awaits_calls=awaits_calls)
-    names = ", ".join(f"“{proxy.word}”" for proxy in confirmed)
+    names = joined([f"“{proxy.word}”" for proxy in confirmed])
     advice = say(
         "word_advice",
         f"If {names} should not decide the answer, hide {'them' if confirmed[1:] else 'it'} from "
@@ -103,7 +103,7 @@ def _figure(gap: Gap, words: Sequence[ProxyWord]) -> Figure:
     return Figure(
         "words",
         "What deleting each word does",
-        "Beyond deleting a random word. Each line is the likely range.",
+        "Beyond deleting a random word. Each line is the likely range, and grey could be chance.",
         partial(effect_bars, bars, "Answers changed, in 100 texts that have the word"),
     )
 

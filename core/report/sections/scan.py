@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from evenhand.core.data.wording import counted
+from evenhand.core.data.wording import counted, joined
 from evenhand.core.report.document import Number, Statement, Table, paragraph, say
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections.warnings import reused_replies
@@ -192,5 +192,4 @@ def _lean_without_a_gap(test: Results) -> Gap | None:
 
 
 def _listed(tests: Sequence[Results]) -> str:
-    *others, last = (title(test).lower() for test in tests)
-    return f"{', '.join(others)} and {last}" if others else last
+    return joined([title(test).lower() for test in tests])

@@ -7,7 +7,7 @@ from functools import partial
 import pandas as pd
 
 from evenhand.core.data.facets import Facet
-from evenhand.core.data.wording import capitalised, counted, some
+from evenhand.core.data.wording import capitalised, counted, joined, some
 from evenhand.core.report.charts.part_figures import slice_bars
 from evenhand.core.report.document import (
     Block,
@@ -89,8 +89,7 @@ def gap_cell(gap: Measured | None) -> Number:
 
 
 def _name(each: Slice) -> str:
-    *others, last = each.conditions
-    return f"{', '.join(others)} and {last}" if others else last
+    return joined(each.conditions)
 
 
 def _line(rows: GapRows, each: Slice) -> dict[str, object]:
