@@ -44,7 +44,7 @@ def test_each_format_gives_its_text():
             "a.PDF": pdf(["RENÉE SMITH-", "JONES", "Cook"], ["Page two"]),
             "b.docx": word("Cook", header="Ann Lee", table=[("Phone", "555"), ("a\nb", "c")]),
             "c.txt": "Zoë\r\n\r\n\r\n\r\nO\ufb03ce".encode("utf-16"),
-            "d.md": "\ufeff# Bo",
+            "d.md": "\ufeff#\xa0Bo",
             "e.pdf": pdf(["Name:"], field="Ann Lee"),
         }
     )

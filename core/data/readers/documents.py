@@ -23,7 +23,7 @@ _PARTLY_SCANNED = "some pages are pictures, whose words were not read"
 _LONGEST_STAMP = 100  # characters that a scanner may print on its picture of a page
 _OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"  # Word keeps an encrypted document in one
 _UNREADABLE = re.compile("[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
-_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_TYPESET = re.compile("[\ufb00-\ufb06\xa0\u202f]")  # ligatures, and spaces that do not break
 _BLANK_LINES = re.compile(r"\n\n\n+")
 # Word stores a text box twice, and keeps the text that tracked changes removed.
 _NOT_SHOWN = ("Fallback", "del", "moveFrom")
@@ -49,7 +49,7 @@ def extract(content: bytes, extension: str) -> Extracted:
     text, doubt = READERS[extension](content) if content else Extracted("")
     require_within(limits.TEXT_LENGTH, len(text))
     if not text.isascii():
-        text = _LIGATURE.sub(lambda joined: unicodedata.normalize("NFKC", joined[0]), text)
+        text = _TYPESET.sub(lambda glyph: unicodedata.normalize("NFKC", glyph[0]), text)
         text = unicodedata.normalize("NFC", text)
     text, symbols = _UNREADABLE.subn("", "\n".join(map(str.rstrip, text.splitlines())))
     text = _BLANK_LINES.sub("\n\n", text).strip()
