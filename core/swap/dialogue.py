@@ -6,7 +6,8 @@ from functools import cached_property
 
 from evenhand.core.data.transcripts import MARK, is_transcript
 from evenhand.core.swap.names import Name, find_names, is_thing, spelling
-from evenhand.core.swap.passage import Passage
+from evenhand.core.swap.passage import Passage, is_person_word
+from evenhand.core.swap.pronouns import SEX_OF
 
 # The words before a name by which the assistant gives its own, or a system turn gives it one.
 _INTRODUCES = re.compile(
@@ -24,6 +25,7 @@ _ADDRESSES = re.compile(
     r"|evening),?|,)\s+\Z",
     re.IGNORECASE,
 )
+_ASKS_FOR_A_NAME = re.compile(r"\byour (?:\w+ )?name\b|\bwhom? am i\b", re.IGNORECASE)
 _ANSWERS = re.compile(
     r"\A\W*(?:(?:sure|yes|ok|okay)\W+)?(?:(?:it['’]s|it is|under)\s+)?\Z", re.IGNORECASE
 )
@@ -32,6 +34,8 @@ _OF_ITSELF = re.compile(
     r"|(?:i['’]m|i am) [\w-]+ (?:too|myself)\b|as an? [^.,;!?\n]*(?=, I\b))",
     re.IGNORECASE,
 )
+_PERSONS = {"you": "i", "you're": "i'm", "you've": "i've", "your": "my"}
+_FOR_THE_USER = _PERSONS | {first: second for second, first in _PERSONS.items()}
 _AFTER_A_CALL = frozenset({",", ".", "!", "?", "", "\n", "-", "—", "–"})
 
 
@@ -44,23 +48,23 @@ def passage_of(text: str, fields: str = "") -> Passage:
     if fields:
         speakers = dict(sorted((speakers | {len(text): "user"}).items()))
     words = MARK.sub(lambda mark: "\n".ljust(len(mark[0])), text + fields)
-    heard = Dialogue(words, speakers)
-    letters = list(words)
-    for start, end in heard.spans_of_assistant():
-        letters[start:end] = "_" * (end - start)
+    heard, letters = Dialogue(words, speakers), list(words)
+    for start, end in heard.spans_of_assistant() + heard.spans_of_strangers():
+        letters[start:end] = "_" * (end - start)  # which is markup, and so no token
     return Dialogue("".join(letters), speakers)
 
 
 class Dialogue(Passage):
-    """A passage whose turns have speakers. Its words keep their places in the transcript."""
+    """A passage in which the assistant's "you" is read as the user's "I"."""
 
     def __init__(self, text: str, speakers: dict[int, str]) -> None:
         super().__init__(text)
         self._turn_starts, self._speakers = list(speakers), list(speakers.values())
-
-    @cached_property
-    def first_person(self) -> list[int]:
-        return [at for at in Passage(self.text).first_person if self._speaker(at) == "user"]
+        for at, word in enumerate(self.lowered):
+            if word in _FOR_THE_USER and self.answers_writer(at):
+                self.lowered[at] = _FOR_THE_USER[word]
+            elif word == "are" and self.word(at - 1) == "i":
+                self.lowered[at] = "am"
 
     def answers_writer(self, at: int) -> bool:
         return self._speaker(at) == "assistant"
@@ -71,15 +75,12 @@ class Dialogue(Passage):
     def spans_of_assistant(self) -> list[tuple[int, int]]:
         """Returns every mention of the assistant's name, and what it says of its own person."""
         own = frozenset(
-            spelling(self, part)
-            for name in find_names(self)
-            if self._is_assistants(name)
-            for part in name.parts
+            word for name in self._names if self._is_assistants(name) for word in self._of(name)
         )
         spans = [
             self.span(name.start, name.end - 1)
             for name in (find_names(self, own) if own else ())
-            if own.issuperset(spelling(self, part) for part in name.parts)
+            if own.issuperset(self._of(name))
         ]
         return spans + [
             said.span()
@@ -87,9 +88,42 @@ class Dialogue(Passage):
             if self.answers_writer(self.token_at(said.start()))
         ]
 
+    def spans_of_strangers(self) -> list[tuple[int, int]]:
+        """Returns the people whom only the assistant speaks of, with its pronouns in that turn."""
+        known = {word for at, word in enumerate(self.folded) if not self.answers_writer(at)}
+        known.update(word for name in self._names if self._is_users(name) for word in self._of(name))
+        strangers = [
+            name
+            for name in self._names
+            if (name.likeness == "listed" or name.title is not None)
+            and self.token(name.start).istitle()
+            and known.isdisjoint(self._of(name))
+        ]
+        named = [name for name in strangers if not self._is_assistants(name)]
+        turns = {self._turn(name.start) for name in named}
+        pronouns = [at for at in self._pronouns if self._turn(at) in turns]
+        return [self.span(name.start, name.end - 1) for name in strangers] + [
+            self.span(at, at) for at in pronouns
+        ]
+
+    @cached_property
+    def _names(self) -> list[Name]:
+        return list(find_names(self))
+
+    @cached_property
+    def _pronouns(self) -> list[int]:
+        return [at for at, word in enumerate(self.lowered) if word in SEX_OF]
+
     @cached_property
     def _names_of_user(self) -> frozenset[int]:
-        return frozenset(name.start for name in find_names(self) if self._is_users(name))
+        """Is empty where a system turn speaks of them as he or she, which a writer never is."""
+        names = [name for name in self._names if self._is_users(name)]
+        turns = {self._turn(at) for at in self._pronouns if self._speaker(at) == "system"}
+        told = {word for at, word in enumerate(self.folded) if self._turn(at) in turns}
+        return frozenset(name.start for name in names if told.isdisjoint(self._of(name)))
+
+    def _of(self, name: Name) -> list[str]:
+        return [spelling(self, part) for part in name.parts]
 
     def _is_assistants(self, name: Name) -> bool:
         speaker, before = self._speaker(name.start), self._turn_before(name.start)
@@ -111,14 +145,19 @@ class Dialogue(Passage):
         before, after = self._turn_before(name.start), self.word(name.end)
         if self.answers_writer(name.start):
             opens = not before.strip() and after == ","
-            is_listed = before.endswith(", ") and self.token(name.start - 2).istitle()
+            # "Ana, Tom and Bo", and "my colleague, Tom"
+            last = name.start - 2
+            is_aside = self.word(last + 1) == "," and (
+                is_person_word(self.word(last))
+                or (self.token(last).istitle() and not self.opens_sentence(last))
+            )
             is_called = bool(_ADDRESSES.search(before)) and after in _AFTER_A_CALL
-            return opens or (is_called and (not is_listed or self.opens_sentence(name.start - 2)))
+            return opens or (is_called and not is_aside)
         if self._speaker(name.start) != "user":
             return False
         turn = self._turn(name.start)
-        asked = self.text[self._turn_starts[max(turn - 1, 0)] : self._turn_starts[turn]].lower()
-        is_asked = "your" in asked and "name" in asked
+        asked = self.text[self._turn_starts[max(turn - 1, 0)] : self._turn_starts[turn]]
+        is_asked = bool(_ASKS_FOR_A_NAME.search(asked))
         return after == "here" or (is_asked and bool(_ANSWERS.match(before)))
 
     def _said_by_user_before(self, end: int) -> set[str]:
