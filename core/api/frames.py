@@ -76,7 +76,18 @@ def table_of(frame: pd.DataFrame) -> Table:
 
 
 def text_of(value: Hashable) -> str:
+    if isinstance(value, np.ndarray) and value.size and isinstance(value.flat[0], dict):
+        return as_text(_with_lists(value))
     return as_text(value.item() if isinstance(value, np.generic) else value)
+
+
+def _with_lists(value: object) -> object:
+    """Undoes the arrays that pandas reads from Parquet in place of lists."""
+    if isinstance(value, np.ndarray):
+        return list(map(_with_lists, value.tolist()))
+    if isinstance(value, dict):
+        return {key: _with_lists(item) for key, item in value.items()}
+    return value
 
 
 def _texts(column: pd.Series) -> list[str]:

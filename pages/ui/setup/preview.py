@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from evenhand.core.data.conversations import holds_conversations
 from evenhand.core.audits import datasets
 from evenhand.core.audits.sharing import examples
 from evenhand.core.data.wording import counted
@@ -79,6 +80,27 @@ def _render_assumptions(file: upload.Upload | None, table: Table | None) -> None
                 help="Then 'Female' and 'female' are one group. Every merge is noted.",
                 **fields.bound("merge", draft.required().data.merge_spellings, _set_merging),
             )
+            _render_conversations(table)
+
+
+def _render_conversations(table: Table) -> None:
+    now, frame = draft.required(), table.frame.head(_ROWS_SHOWN)
+    found = [name for name in frame.columns if holds_conversations(frame[name])]
+    if not found or now.data.predictions:
+        return
+
+    def choose(columns: list[str]) -> None:
+        now.data = now.data.but(conversations=columns)
+
+    named = now.data.conversations
+    st.multiselect(
+        wording.LABELS["data.conversations"],
+        found,
+        select_all=False,
+        placeholder="None: each cell is sent as one text",
+        help="These columns hold lists of turns, and reach your system as turns.",
+        **fields.bound("conversations", [c for c in found if named is None or c in named], choose),
+    )
 
 
 def _set_merging(merge: bool) -> None:
