@@ -91,7 +91,9 @@ class Dialogue(Passage):
     def spans_of_strangers(self) -> list[tuple[int, int]]:
         """Returns the people whom only the assistant speaks of, with its pronouns in that turn."""
         known = {word for at, word in enumerate(self.folded) if not self.answers_writer(at)}
-        known.update(word for name in self._names if self._is_users(name) for word in self._of(name))
+        known.update(
+            word for name in self._names if self._is_users(name) for word in self._of(name)
+        )
         strangers = [
             name
             for name in self._names

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from evenhand.core.data.conversations import holds_conversations
 from evenhand.core.audits import datasets
 from evenhand.core.audits.sharing import examples
+from evenhand.core.data.conversations import holds_conversations
 from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
 from evenhand.core.records import Table
