@@ -271,3 +271,19 @@ def test_a_conversation_is_shown_by_its_turns():
         '<span class="eh-role">user</span>&lt;b&gt;<del>Ana</del><ins>Tom</ins>'
         '<span class="eh-role">assistant</span>Hi'
     )
+
+
+def test_an_explanation_and_hidden_words_keep_the_turns():
+    given = []
+
+    def system(turns):
+        given.append([turn["role"] for turn in turns])
+        return against_women(turns)
+
+    frame, hidden = complaints(60), {"methods": ["standard", "hide_words"], "hide": ["user", "Ms"]}
+    why = evenhand.swap_test(frame, system, text="messages", attribute="gender").explain()
+    assert why.cues.set_index("cue")["effect"].abs().idxmax() == "titles"
+    audited = evenhand.audit(frame, system, text="messages", group="gender", **hidden)
+    assert set(audited.rows["hide_words"]) == {"yes"}
+    assert {"user", "assistant"}.isdisjoint(audited.explain().words["word"])
+    assert all(roles == ["user", "assistant", "user"] for roles in given)
