@@ -11,6 +11,7 @@ from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.data.wording import counted
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.report.document import paragraph
+from evenhand.core.report.glossary import GLOSSARY
 from evenhand.core.report.sections import search as section
 from evenhand.core.report.text import search as words
 from evenhand.core.report.text.costs import dollars, duration
@@ -24,6 +25,8 @@ from evenhand.pages.ui.results import (
     follow_up_view,
     next_step_view,
 )
+
+AGAIN = "Search with other settings"
 
 
 def render_outcome(audit: StoredAudit, search: Search) -> None:
@@ -40,8 +43,15 @@ def render_outcome(audit: StoredAudit, search: Search) -> None:
                 correction_picker.render_download(audit.correction(BEST), "primary")
                 navigation.link("correct", "Use it on new rows", audit=audit.id, method=BEST)
             else:
-                next_step_view.render(audit, audit.document().next_step)
-    document_view.render(filter(None, section.tables(results, search)))
+                render_next_step(audit)
+
+
+def render_next_step(audit: StoredAudit) -> None:
+    step = audit.document().next_step
+    if step.kind == "find_correction":  # which is on this screen
+        text.paragraph(f"{step.why} That is under “{AGAIN}”, below.")
+    else:
+        next_step_view.render(audit, step)
 
 
 def render_form(follow_up: StoredFollowUp, has_searched: bool) -> None:
@@ -66,6 +76,7 @@ def render_form(follow_up: StoredFollowUp, has_searched: bool) -> None:
                 value=last.max_calls,
                 step=100,
                 placeholder="No limit",
+                help=f"{GLOSSARY['Call']} A method that could take more is left out.",
                 key=f"calls-{audit.id}",
             )
         if any(model.base_url for model in spec.models):
@@ -168,13 +179,15 @@ if search:
 elif not is_under_way:
     text.lead("Try the corrections that suit this system, and prove the best on other rows.")
 if search or is_under_way:
-    again = st.expander("Search with other settings", key="again", on_change="rerun")
+    again = st.expander(AGAIN, key="again", on_change="rerun")
     if again.open:
         with again, text.errors():
             render_form(follow_up, has_searched=search is not None)
 else:
     with text.errors():
         render_form(follow_up, has_searched=False)
+if search:
+    document_view.render(filter(None, section.tables(audit.results, search)))
 if audit.spec.is_live:
     label = "Or run a method of your choice on every row, such as the paper’s baselines"
     navigation.link("run", label, audit=audit.id, extend=1)

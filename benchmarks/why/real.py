@@ -48,7 +48,7 @@ def toxic(data: Path) -> None:
 
 def bios(data: Path) -> None:
     """The built-in model on real biographies: by their real gender, and then with it swapped."""
-    observed = biographies("bios_full.csv", _BIOGRAPHIES, "ooc_edit").but(methods=["standard"])
+    observed = biographies(_BIOGRAPHIES)
     explain(data, observed, _TEXTS_A_WORD)
     swapped = {
         "name": "Biographies with gender swapped",

@@ -41,8 +41,9 @@ class Trial:
 
 @dataclass(frozen=True)
 class Shift:
-    """A share of one group's rows, without the correction and with it."""
+    """A share of one group's rows in one stratum, without the correction and with it."""
 
+    stratum: str
     group: str
     before: float
     after: float
@@ -65,12 +66,11 @@ class Judgement:
     accuracy_after: float | None
     loss: Measured
     changed: float  # the share of answers
-    # The cell and the answer of the largest gap without the correction, and its two groups' rates.
-    stratum: str
+    # The answer that had the largest gap without the correction, and its two groups' rates.
     label: str
     cutoff: float | None
     rates: tuple[Shift, ...]
-    right: tuple[Shift, ...]  # each group's accuracy
+    right: tuple[Shift, ...]  # each group's accuracy, in each stratum
     has_faulty_rewrites: bool
 
     def verdict(self, max_accuracy_drop: float) -> SearchVerdict:

@@ -63,10 +63,8 @@ def test_a_fix_is_proven_and_its_file_holds_on_other_rows(tmp_path):
         1,
         1,
     )
-    assert by_id(result._audit.document())["search.gains"].values == {
-        "gain": ["female", "male"],
-        "lose": [],
-    }
+    gains = by_id(result._audit.document())["search.gains"].values
+    assert gains["rose"] == [("nurse", "male"), ("surgeon", "female")]
     assert "Chosen" in best.figure().to_json()
     assert "The candidates, on the rows that chose" in result.to_html()
 

@@ -115,7 +115,6 @@ def judge(
         accuracy_after=accuracy(answers),
         loss=_loss(results, compared, answers),
         changed=_changed(results, compared, answers).value,
-        stratum=gap.stratum if gap else "",
         label=gap.label if gap else "",
         cutoff=gap.cutoff if gap else None,
         rates=tuple(_rates(compared, gap, baseline, answers)) if gap else (),
@@ -222,11 +221,12 @@ def _shifts(
     after: pd.DataFrame,
 ) -> Iterator[Shift]:
     held, holding = holds(before), holds(after)
-    for group, members in rows[rows["z"] != UNKNOWN].groupby("z"):
+    known = rows[(rows["s"] != UNKNOWN) & (rows["z"] != UNKNOWN)]
+    for (stratum, group), members in known.groupby(["s", "z"]):
         was, now, weight = held[members.index], holding[members.index], members["weight"]
         moved = now.to_numpy(float) - was.to_numpy(float)
         change = weighted_change(moved, weight.to_numpy(), units_of(members))
-        yield Shift(str(group), _share(was, weight), _share(now, weight), change)
+        yield Shift(str(stratum), str(group), _share(was, weight), _share(now, weight), change)
 
 
 def _share(holds: pd.Series, weight: pd.Series) -> float:

@@ -25,9 +25,9 @@ _LEGEND_WIDTH = 24  # characters
 def gap_against_accuracy(
     search: Search, tolerance: float, title: Callable[[Chain], str]
 ) -> go.Figure:
-    figure = new_figure(330)
+    figure = new_figure(400)
     trials = [trial for trial in search.trials if trial.si_bias is not None]
-    for trial in trials:
+    for trial in sorted(trials, key=lambda trial: trial.fate == "chosen"):  # so that it is on top
         chain, (x, y) = trial.chain, _place(trial)
         is_whole = trial.rows == search.choosing
         facts = [f"Gap: {in_100(y / 100)}", f"Accuracy: {signed_per_100(-trial.loss)} in 100"]
@@ -49,13 +49,18 @@ def gap_against_accuracy(
             cliponaxis=False,
         )
         if trial.fate in ("chosen", "baseline"):
-            _mark(figure, trial)
+            _name(figure, "Chosen" if trial.fate == "chosen" else "As it is", (x, y), _size(trial))
+
+    places = [*map(_place, trials)]
+    if search.choice and (judged := search.judgement) and judged.after:
+        places.append((-100 * judged.loss.value, 100 * judged.after.value))
+        _add_judged(figure, search.choice, places[-1])
 
     least = -100 * search.max_accuracy_drop
-    across = [least, 0, *(_place(trial)[0] for trial in trials)]
+    across = [least, 0, *(x for x, _ in places)]
     margin = max((max(across) - min(across)) / 8, 0.5)
     left, right = min(across) - margin, max(across) + margin
-    top = 1.2 * max([100 * tolerance, *(_place(trial)[1] for trial in trials)])
+    top = 1.2 * max([100 * tolerance, *(y for _, y in places)])
     wanted = {"x0": least, "x1": right, "y0": 0, "y1": 100 * tolerance}
     figure.add_shape(**wanted, fillcolor=GREEN, opacity=0.14, line_width=0, layer="below")
     figure.add_hline(100 * tolerance, line={"color": GREY, "dash": "dash", "width": 1})
@@ -79,16 +84,32 @@ def _size(trial: Trial) -> float:
     return float(12 * max(trial.calls_a_row, 1) ** 0.5)
 
 
-def _mark(figure: go.Figure, trial: Trial) -> None:
-    x, y = _place(trial)
-    name = "Chosen" if trial.fate == "chosen" else "As it is"
-    figure.add_annotation(
+def _add_judged(figure: go.Figure, choice: Trial, place: tuple[float, float]) -> None:
+    """Join the choice to where it stood on the rows that judged it."""
+    (x, y), colour = zip(_place(choice), place, strict=True), method_colour(choice.chain.source)
+    figure.add_scatter(
         x=x,
         y=y,
+        mode="lines+markers",
+        line={"color": GREY, "dash": "dot", "width": 1.5},
+        marker={"symbol": "star", "color": colour, "size": [0, 20], "opacity": 1},
+        hoverinfo="skip",
+        showlegend=False,
+        cliponaxis=False,
+    )
+    _name(figure, "When judged", place, 20, lift=52)
+
+
+def _name(
+    figure: go.Figure, name: str, place: tuple[float, float], size: float, lift: int = 26
+) -> None:
+    figure.add_annotation(
+        x=place[0],
+        y=place[1],
         text=f"<b>{name}</b>",
         ax=0,
-        ay=-24 - _size(trial) / 2,
-        standoff=_size(trial) / 2,
+        ay=-lift - size / 2,
+        standoff=size / 2,
         arrowcolor=GREY,
         arrowwidth=1,
         font_size=14,

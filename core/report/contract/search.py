@@ -60,6 +60,7 @@ def _judged(judged: Judgement) -> Json:
         "changed": judged.changed,
         "by_group": [
             {
+                "stratum": shift.stratum,
                 "group": shift.group,
                 "accuracy_before": shift.before,
                 "accuracy": shift.after,

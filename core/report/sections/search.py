@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from evenhand.core.data.wording import capitalised
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.report.charts.search_figure import gap_against_accuracy
 from evenhand.core.report.document import Block, Cell, Correction, Figure, Number, Prose, Table
@@ -46,6 +47,8 @@ def picture(results: Results, search: Search) -> Figure:
         caption += " ◆ adds calibration, and ■ FuRud too."
     if any(trial.rows < search.choosing for trial in search.trials):
         caption += " A hollow one was dropped early."
+    if search.judgement:
+        caption += " ★ is the choice on the other rows, and only that counts."
     title = partial(words.chain_title, results)
     draw = partial(gap_against_accuracy, search, results.findings.tolerance, title)
     return Figure("search", "The candidates, on the rows that chose", caption, draw)
@@ -57,7 +60,7 @@ def in_full(results: Results, search: Search) -> Iterator[Block | None]:
 
 
 def tables(results: Results, search: Search) -> Iterator[Block | None]:
-    yield _by_group(search)
+    yield _by_group(results, search)
     yield _candidates(results, search)
     yield Prose([*words.left_out(results, search.untried)], "bullets")
 
@@ -83,11 +86,12 @@ def _candidates(results: Results, search: Search) -> Table:
     return Table(headings, lines, "Every candidate", caption)
 
 
-def _by_group(search: Search) -> Table | None:
+def _by_group(results: Results, search: Search) -> Table | None:
     if not (search.judgement and search.judgement.right):
         return None
     lines: list[list[Cell]] = [
         [
+            shift.stratum,
             shift.group,
             Number(shift.before, per_100(shift.before)),
             Number(shift.after, per_100(shift.after)),
@@ -96,6 +100,13 @@ def _by_group(search: Search) -> Table | None:
         for shift in search.judgement.right
         for change in [shift.change]
     ]
-    headings = ["Group", "Before", "After", "Change (likely range)"]
+    headings = [
+        capitalised(results.names.s or "stratum"),
+        "Group",
+        "Before",
+        "After",
+        "Change (likely range)",
+    ]
     caption = "Right answers in 100, on the rows that judged."
-    return Table(headings, lines, "Who gains and who loses", caption)
+    table = Table(headings, lines, "Who gains and who loses", caption)
+    return table if results.findings.has_strata else table.only(range(1, len(headings)))

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from evenhand.core.data.wording import capitalised, counted
+from evenhand.core.data.wording import capitalised, counted, some
 from evenhand.core.methods.registry import BASELINE, METHODS
+from evenhand.core.records import ALL_ROWS
 from evenhand.core.report.document import Badge, Statement, say
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.caveats import caveat_text
-from evenhand.core.report.text.names import people
+from evenhand.core.report.text.names import named, people
 from evenhand.core.report.text.units import (
     from_to,
     in_100,
@@ -15,6 +16,7 @@ from evenhand.core.report.text.units import (
     number,
     per_100,
     range_per_100,
+    rate_per_100,
     upper_per_100,
 )
 from evenhand.core.stats.reading import NO_ANSWER
@@ -39,7 +41,7 @@ FATES: dict[Fate, str] = {
     "baseline": "As it is",
     "disqualified": "One answer to all, or too many failures",
     "inaccurate": "Loses too much accuracy",
-    "beaten": "Leaves a larger gap",
+    "beaten": "Its gap is no smaller",
     "not_simpler": "Not clearly better, and no simpler",
 }
 ENDINGS = {"calibration": "calibration", "furud": "calibration and FuRud"}
@@ -55,7 +57,7 @@ _UNTRIED: dict[Untried, str] = {
     "no_rewriter": "Left out, as this audit has no chat model to rewrite the texts: {}.",
     "no_edits": "Left out, for finding nothing to change in what the system reads: {}.",
 }
-_GROUPS_NAMED = 3
+_GROUPS_NAMED = 2
 
 
 def chain_title(results: Results, chain: Chain) -> str:
@@ -88,7 +90,7 @@ def headline(results: Results, search: Search) -> Statement:
     moved = from_to(before.value, after.value) if before and after else "could not be measured"
     said = f"With {title}, the largest gap {moved}."
     if search.verdict == "none":
-        said = f"No correction was proven. With the best candidate, {title}, the gap {moved}."
+        said = f"No correction is recommended. With the best candidate, {title}, the gap {moved}."
     return say("search", said, verdict=search.verdict)
 
 
@@ -97,8 +99,8 @@ def reason(results: Results, search: Search, judged: Judgement) -> Statement:
     if judged.objection:
         why, said = "objection", f"That cannot be credited. {caveat_text(judged.objection)}"
     elif judged.loss.value > search.max_accuracy_drop:
-        why = "accuracy"
-        said = f"It loses {in_100(judged.loss.value)} answers, and only {allowed} may be lost."
+        why, lost = "accuracy", per_100(judged.loss.value)
+        said = f"It loses {lost} right answers in 100, and only {allowed} may be lost."
     elif search.verdict == "fixed" and judged.after:
         why, most = "fixed", upper_per_100(judged.after.interval)
         said = (
@@ -132,37 +134,44 @@ def _what_is_left(judged: Judgement, tolerance: float) -> str:
 
 def who_moved(results: Results, judged: Judgement) -> Iterator[Statement]:
     """A gap can also close because the group that was ahead loses."""
-    if judged.rates and judged.label != NO_ANSWER:
-        cutoff = judged.cutoff
+    is_told_below = results.names.s_is_label and judged.right
+    if judged.rates and judged.label != NO_ANSWER and not is_told_below:
+        cutoff, among = judged.cutoff, results.names.among(judged.rates[0].stratum)
         what = f"“{judged.label}”" if cutoff is None else f"scores of {number(cutoff)} or more"
-        opening = ", ".join(filter(None, (results.names.among(judged.stratum), "the rate of")))
-        moves = (f"{_from_to(shift)} for {people(shift.group)}" for shift in judged.rates)
-        said = f"{capitalised(opening)} {what} in 100 went {', and '.join(moves)}."
+        opening = capitalised(", ".join(filter(None, (among, "the rate of"))))
+        moves = (f"from {_span(shift)} for {people(shift.group)}" for shift in judged.rates)
+        said = f"{opening} {what} in 100 went {', and '.join(moves)}."
         yield say("search.who_moved", said, after={one.group: one.after for one in judged.rates})
     if not judged.right:
         return
-    gain = [shift for shift in judged.right if shift.change.rose]
-    lose = [shift for shift in judged.right if shift.change.fell]
-    clauses = [
-        f"{more} often for {_with_rates(shifts)}"
-        for more, shifts in (("more", gain), ("less", lose))
-        if shifts
-    ]
+    moved = {
+        "rose": [shift for shift in judged.right if shift.change.rose],
+        "fell": [shift for shift in judged.right if shift.change.fell],
+    }
+    clauses = [f"{way} for {_with_rates(shifts)}" for way, shifts in moved.items() if shifts]
     said = "No group’s share of right answers moved beyond chance."
     if clauses:
-        said = f"Answers are right {', but '.join(clauses)}."
-    groups = {"gain": [one.group for one in gain], "lose": [one.group for one in lose]}
-    yield say("search.gains", said, **groups)
+        said = f"Right answers in 100 {', and '.join(clauses)}."
+    cells = {way: [(one.stratum, one.group) for one in shifts] for way, shifts in moved.items()}
+    yield say("search.gains", said, **cells)
 
 
-def _from_to(shift: Shift) -> str:
-    return f"from {per_100(shift.before)} to {per_100(shift.after)}"
+def _span(shift: Shift) -> str:
+    return f"{per_100(shift.before)} to {per_100(shift.after)}"
 
 
 def _with_rates(shifts: Sequence[Shift]) -> str:
-    if len(shifts) > _GROUPS_NAMED:
-        return counted(len(shifts), "group")
-    return " and ".join(f"{people(shift.group)} ({_from_to(shift)} in 100)" for shift in shifts)
+    """Name those that moved most."""
+    most = sorted(shifts, key=lambda shift: -abs(shift.change.value))[:_GROUPS_NAMED]
+    parts = [
+        f"{people(shift.group)} ({_span(shift)})"
+        if shift.stratum == ALL_ROWS
+        else f"{people(shift.group)} in {named(shift.stratum)} ({_span(shift)})"
+        for shift in most
+    ]
+    return (
+        some(parts, len(shifts), _GROUPS_NAMED) if len(parts) < len(shifts) else " and ".join(parts)
+    )
 
 
 def costs(search: Search, judged: Judgement) -> Iterator[Statement]:
@@ -173,7 +182,8 @@ def costs(search: Search, judged: Judgement) -> Iterator[Statement]:
             "beyond the size of the gap were counted as accuracy lost."
         )
     else:
-        said = f"It is right {per_100(after)} times in 100, against {per_100(before)} before."
+        now, was = (rate_per_100(share, 1) for share in (after, before))
+        said = f"It is right {now} times in 100, against {was} before."
         if loss.value <= search.max_accuracy_drop < loss.high:
             said += f" The true loss may be as large as {upper_per_100(loss.interval)}."
     yield say("search.accuracy", said, before=before, after=after)
@@ -196,12 +206,10 @@ def cautions(judged: Judgement) -> Iterator[Statement]:
 
 
 def division(results: Results, search: Search) -> Statement:
-    unit, count = results.design.unit, len(search.trials) - 1
-    said = (
-        f"{capitalised(counted(count, 'candidate'))} competed on {counted(search.choosing, unit)}."
-    )
+    candidates = counted(len(search.trials) - 1, "candidate")
+    said = f"The search compared {candidates} on {counted(search.choosing, results.design.unit)}."
     if search.judgement:
-        said += f" These figures are of {search.judging:,} others, which had no say in the choice."
+        said += f" These figures are of the other {search.judging:,}."
     return say("search.rows", said, choosing=search.choosing, judging=search.judging)
 
 
@@ -216,7 +224,7 @@ def outlook_of(results: Results, outlook: Outlook) -> Iterator[Statement]:
         said = f"{had} may show that a gap narrowed, but are likely too few to show it fixed."
     else:
         said = f"With {had}, even a perfect correction may not be shown to fix the gap."
-    said += f" About {needed} should be enough."
+    said += f" A fix takes roughly {needed} to show."
     yield say("search.too_few", said, needed=outlook.size_needed, hopeless=outlook.is_hopeless)
 
 

@@ -62,8 +62,12 @@ def render_evidence(correction: Correction, tolerance: float) -> None:
         return
     rest = paragraph([*correction.costs, *correction.reasons[1:]])
     words = Markup('<p class="eh-text">{}</p>').format(rest) + _cautions(correction)
-    picture = _before_and_after(correction, tolerance)
+    picture = _how(correction) + _before_and_after(correction, tolerance)
     st.html(f'<section class="eh-card">{picture}{words}</section>')
+
+
+def _how(correction: Correction) -> Markup:
+    return _CAPTION.format(f"{correction.title}: {correction.how}") if correction.how else Markup()
 
 
 def _cautions(correction: Correction) -> Markup:
@@ -88,9 +92,7 @@ def _render_card(document: Document) -> None:
     header, picture = heading.format("Did a correction help?"), Markup()
     if correction.badge:
         header = heading.format("Did the correction help?") + badge(correction.badge)
-        if correction.how:
-            picture = _CAPTION.format(f"{correction.title}: {correction.how}")
-        picture += _before_and_after(correction, document.tolerance)
+        picture = _how(correction) + _before_and_after(correction, document.tolerance)
     elif document.gap and document.tolerance is not None:
         header = heading.format("How sure is it?")
         picture = gap_tracks({"Largest gap": document.gap}, document.tolerance)
