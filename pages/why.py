@@ -62,7 +62,7 @@ def render_parts(follow_up: StoredFollowUp, explained: Explanation) -> None:
                     where_view.render_date_choice(follow_up.audit)
                 document_view.render(part.section.blocks)
                 if isinstance(part, SlicesPart):
-                    where_view.render_slice_rows(follow_up.audit, part, explained.method)
+                    where_view.render_slice_rows(part)
                 elif key in ("cues", "words") and not part.awaits_calls:
                     causes_view.render_more(follow_up, explained.method)
 

@@ -53,6 +53,7 @@ SCENES = (
     Scene("Even gap, 100 people", 2_000, 0.2, design="people"),
     Scene("Even gap, within S", 4_000, 0.2, design="strata"),
     Scene("Even gap, pairs", 1_000, 0.2, design="pairs"),
+    Scene("Three columns, more rows", 24_000, 0.05, 0.3, THREE, ("age", "channel", "region")),
 )
 
 
@@ -122,14 +123,14 @@ def trial(scene: Scene, seed: int) -> dict[str, list[bool]]:
     confirmed = [line for line in sliced.lines if line["confirmed"]]
     change = timed.facts["change"]
 
+    def members_of(line: dict) -> pd.Index:
+        return sliced.listings[line["slice"]]()[0].index
+
     def covers(low: float, high: float, which: pd.Index | pd.Series) -> bool:
         truth = cases.loc[which, "truth"].mean()
         return low <= truth <= high or (low <= -truth <= high and not scene.usual)
 
-    covered = [
-        covers(line["gap_low"], line["gap_high"], sliced.members[line["slice"]])
-        for line in confirmed
-    ]
+    covered = [covers(line["gap_low"], line["gap_high"], members_of(line)) for line in confirmed]
     if change:
         days, last = pd.to_datetime(cases["date"]), change["last_period"] or "2030-01"
         first = pd.Timestamp(change["first_period"])
@@ -141,7 +142,7 @@ def trial(scene: Scene, seed: int) -> dict[str, list[bool]]:
             bool(confirmed) and tuple(sorted(sliced.findings[0].values["columns"])) == scene.columns
         )
         if is_named:  # and it is much the same rows
-            members = cases.index.isin(sliced.members[confirmed[0]["slice"]])
+            members = cases.index.isin(members_of(confirmed[0]))
             planted = scene.planted(cases)
             is_named = (members & planted).sum() >= 0.6 * (members | planted).sum()
     else:

@@ -6,10 +6,12 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
+from evenhand.core.data.wording import quoted
 from evenhand.core.errors import InputError
 from evenhand.core.report.compose_why import COLUMNS
 from evenhand.core.report.contract.why import explanation_json
 from evenhand.core.report.explanation import Explanation
+from evenhand.core.report.sections.slices import SlicesPart
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,6 +43,15 @@ class Why:
     def periods(self) -> pd.DataFrame:
         """With a date column, the gap over time."""
         return self._table("periods")
+
+    def rows(self, slice: str) -> pd.DataFrame:
+        """The rows of one of the `slices`, with their answers. `Row` counts from 1."""
+        part = self._explained.parts.get("slices")
+        listings = part.listings if isinstance(part, SlicesPart) else {}
+        if slice not in listings:
+            raise InputError(f"There is no slice {quoted(slice)}. Take its words from `slices`.")
+        rows, headings = listings[slice]()
+        return rows.rename(columns=headings).reset_index(drop=True)
 
     def to_dict(self) -> dict[str, Any]:
         """The document that `evenhand explain --json` prints."""

@@ -73,7 +73,7 @@ class Contrast:
         rows = np.array([inside[0], outside[0]])
         usable, rows = (rows >= FEWEST_A_SIDE).all(axis=(0, 1)), np.maximum(rows, 1)
         means = np.array([inside[1], outside[1]]) / rows
-        gaps, variances = means[:, 1] - means[:, 0], self._variance * (1 / rows).sum(axis=1)
+        gaps, variances = means[:, 1] - means[:, 0], self.variance * (1 / rows).sum(axis=1)
         own, apart = gaps[0] / np.sqrt(variances[0]), (gaps[0] - gaps[1]) / np.sqrt(sum(variances))
         return own * usable, apart * usable
 
@@ -105,7 +105,7 @@ class Contrast:
         return errors + gap * self.is_first
 
     @cached_property
-    def _variance(self) -> float:
+    def variance(self) -> float:
         """Gives what a row adds to a gap's variance, allowing for sets and people."""
         _, side, errors = self._fit
         squares = np.square(np.bincount(self.unit, side * errors)).sum()

@@ -18,6 +18,7 @@ _MOST_CONDITIONS = 3
 _MOST_SLICES = 3
 _BEAM = 30  # slices of each size that are narrowed further
 _KEPT_A_COLUMN = 2  # so that one quantity's many ranges do not fill the beam
+_MUCH_NOISIER = 1.5  # a slice's variance over that of all rows; less may be an error of estimation
 _COPY = 0.6  # of the variance of an answer or a side that a column explains
 _CUTOFFS = np.linspace(0.02, 0.98, 49)
 _SORTED_ALIKE = 0.98  # the chance that a quantity puts two rows in the order of their answers
@@ -127,7 +128,14 @@ def _search(contrast: Contrast, facets: Sequence[Facet], codes: list[Ints]) -> _
         }
         beam = sorted(narrowed.values(), key=lambda candidate: -candidate.merit)[:_BEAM]
         finalists += beam[:1]
-    return max(finalists, key=lambda candidate: candidate.merit, default=None)
+    if not finalists:
+        return None
+    # Where flips or rare answers gather, chance does more, so a condition must do more too.
+    best = max(finalists, key=lambda candidate: candidate.merit)
+    inside = [facets[at].members[condition][codes[at]] for at, condition in best.conditions]
+    noise = contrast.only(np.all(inside, axis=0)).variance / contrast.variance
+    surcharge = noise - 1 if noise > _MUCH_NOISIER else 0
+    return max(finalists, key=lambda candidate: candidate.merit - surcharge * candidate.cost)
 
 
 def _narrowed(

@@ -40,15 +40,17 @@ def said(part, id):
 
 def test_a_planted_slice_is_named_sized_and_opened():
     cases = decisions(3000, "region == 'north' and age >= 50")
-    part = scored(slices, cases)
-    (line,) = part.lines
+    why = evenhand.score(cases, "answer", group="sex").explain()
+    (line,) = why.slices.to_dict("records")
     assert line["slice"] == "region is “north” and age is 50 or more"
     assert line["confirmed"]
     assert line["gap_low"] < 0.5 < line["gap_high"]
-    planted = cases.query("region == 'north' and age >= 50").index
-    assert part.members[line["slice"]].equals(planted)
+    planted = cases.query("region == 'north' and age >= 50")
+    rows = why.rows(line["slice"])
+    assert rows["Row"].tolist() == (planted.index + 1).tolist()
+    assert rows["age"].astype(int).tolist() == planted["age"].tolist()
     assert line["rows"] == len(planted)
-    assert part.picture.draw().data
+    assert why.figure("slices").data
 
 
 def test_an_even_gap_has_no_slice_and_no_change():

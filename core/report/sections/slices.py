@@ -1,6 +1,6 @@
 """Says where the gap is widest, among combinations of the file's other columns."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -34,23 +34,12 @@ _NAMED = 12
 _FEWEST_ROWS = 8 * FEWEST_A_SIDE  # two sides, in a slice and outside it, in each half
 
 
+Listing = tuple[pd.DataFrame, dict[str, str]]  # rows, and a heading for each column
+
+
 @dataclass(frozen=True, eq=False)
 class SlicesPart(Part):
-    # By a slice's name: its rows of the sample, and the columns that it goes by.
-    members: Mapping[str, pd.Index] = field(default_factory=dict)
-    columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
-
-    def rows_of(
-        self, name: str, results: Results, frame: pd.DataFrame, method: str
-    ) -> tuple[pd.DataFrame, dict[str, str]]:
-        """Return a slice's rows in the file's order, and a heading for each column."""
-        rows, headings = rows_behind(results, [method])
-        rows = rows.loc[self.members[name]]
-        for place, column in enumerate(self.columns[name]):
-            if column in frame and column not in headings.values():
-                rows[f"cell{place}"] = frame[column].loc[rows["row"] - 1].to_numpy()
-                headings[f"cell{place}"] = column
-        return rows, headings
+    listings: Mapping[str, Callable[[], Listing]] = field(default_factory=dict)  # by slice
 
 
 def part(results: Results, frame: pd.DataFrame, method: str) -> SlicesPart | None:
@@ -77,8 +66,7 @@ def part(results: Results, frame: pd.DataFrame, method: str) -> SlicesPart | Non
         picture=picture,
         advice=_advice(confirmed[0]) if confirmed else None,
         otherwise=otherwise,
-        members={_name(each): rows.rows.index[each.members] for each in slices},
-        columns={_name(each): each.columns for each in slices},
+        listings={_name(each): partial(_listing, rows, each, frame, method) for each in slices},
     )
 
 
@@ -96,6 +84,17 @@ def _line(rows: GapRows, each: Slice) -> dict[str, object]:
     gap = each.gap
     values = _name(each), rows.count(each.members), gap.value, gap.low, gap.high, each.confirmed
     return dict(zip(COLUMNS, (*values, each.rest.value), strict=True))
+
+
+def _listing(rows: GapRows, each: Slice, frame: pd.DataFrame, method: str) -> Listing:
+    """List the slice's rows of both halves, with the cells that put them in it."""
+    listed, headings = rows_behind(rows.results, [method])
+    listed = listed.loc[rows.rows.index[each.members]]
+    for place, column in enumerate(each.columns):
+        if column in frame and column not in headings.values():
+            listed[f"cell{place}"] = frame[column].loc[listed["row"] - 1].to_numpy()
+            headings[f"cell{place}"] = column
+    return listed, headings
 
 
 def _findings(rows: GapRows, confirmed: Sequence[Slice]) -> Iterator[Statement]:

@@ -8,13 +8,13 @@ from evenhand.pages.ui import date_picker, navigation, text
 from evenhand.pages.ui.results import document_view
 
 
-def render_slice_rows(audit: StoredAudit, part: SlicesPart, method: str) -> None:
-    if not (names := list(part.members)):
+def render_slice_rows(part: SlicesPart) -> None:
+    if not (names := list(part.listings)):
         return
     with st.container(width=620):
         places = range(1, len(names) + 1)
         place = navigation.select("slice", "Show the rows where", places, lambda at: names[at - 1])
-    rows, headings = part.rows_of(names[place - 1], audit.results, audit.frame(), method)
+    rows, headings = part.listings[names[place - 1]]()
     document_view.render_rows(rows, headings, "The rows of the chosen slice")
 
 
