@@ -33,9 +33,10 @@ class Stretch(NamedTuple):
 
 def compare(first: str, second: str, by_names: bool) -> list[Stretch]:
     """Only a swap `by_names` changes anything but terms."""
-    runs = groupby(_with_addresses(list(_tokens(first, second, by_names))), lambda token: token.cue)
+    tokens = _with_addresses(list(_tokens(first, second, by_names)))
+    runs = ((cue, list(run)) for cue, run in groupby(tokens, lambda token: token.cue))
     return [
-        Stretch(*("".join(side) for side in zip(*(token[:2] for token in run), strict=True)), cue)
+        Stretch("".join(token.first for token in run), "".join(token.second for token in run), cue)
         for cue, run in runs
     ]
 

@@ -15,8 +15,8 @@ def estimate(follow_up: StoredFollowUp, asked: Questions) -> Estimate:
     audit = follow_up.audit
     suspects, job = Suspects.of(audit.results, audit.frame(), asked.method), audit.job()
     if not (suspects and (suspects.can_ask or asked.only)):
-        cases = []
-    elif audit.spec.swap:
+        return follow_up.estimate([])
+    if audit.spec.swap:
         cases, job = CueTrial(suspects, job, asked.texts, asked.only).questions
     else:
         cases = WordTrial(suspects, asked.texts).most_cases()

@@ -82,7 +82,7 @@ class WordTrial:
         """Return each text without the word, and then without a random one."""
         rows = self._having(lead, self.suspects.halves[1]).head(self.wanted or _TEXTS_A_TEST)
         seed, cases = self.suspects.results.audit.spec.seed, []
-        for row, others in rows["others"].items():
+        for row, others in zip(rows.index.tolist(), rows["others"], strict=True):
             another = Random(f"{seed} {row}").choice(sorted(others))
             cases += [_without(rows, row, lead.word), _without(rows, row, another)]
         return cases

@@ -49,7 +49,7 @@ class _Replaced:
 def part(suspects: Suspects, effects: CueEffects | None) -> Part:
     """`effects` is None until the system has been asked again. A lone cue needs no asking."""
     gap, replaced = suspects.gap, _by_replaced_word(suspects)
-    facts = {"replaced": [_replaced_line(word) for word in replaced]}
+    facts: dict[str, object] = {"replaced": [_replaced_line(word) for word in replaced]}
     by_word = _words_table(gap, replaced)
     if len(suspects.cues) == 1:
         return _lone_cue(suspects, replaced, by_word, facts)
