@@ -43,6 +43,8 @@ class AddedWords:
     def keeping(self, edit: Edit, written: str) -> Edit:
         """Lets a word that the editor swaps anyway stay as written in its own group's variant."""
         homes = self._homes.get(written.lower())
+        if written.isdigit() and any(map(str.isdigit, self._homes)):  # one age stands for them all
+            homes = [sets for sets in self._targets.values() if sets == edit.shows]
         if not homes or edit.kind in _NAMES:
             return edit
         return edit._replace(

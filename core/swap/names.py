@@ -139,6 +139,9 @@ def _name_at(passage: Passage, start: int, known: frozenset[str]) -> Name | None
     if not parts:
         return None
     opening = spelling(passage, parts[0])
+    is_broken = passage.token(end) == "\n" == passage.token(end + 2) and end == start + 1
+    if is_broken and passage.in_heading(start) and passage.fold(end + 1) in surnames():
+        parts, end = [*parts, (end + 1, end + 1)], end + 2  # a heading on two lines
     is_surname = opening in surnames() and opening not in sex_by_name()
     if len(parts) == 1 and passage.token(end) == "," and passage.opens_sentence(start):
         given, after = _parts(passage, end + 1, known, is_titled=False)

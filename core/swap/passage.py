@@ -74,6 +74,11 @@ class Passage:
         return self.lowered if self.text.isascii() else list(map(fold, self.lowered))
 
     @cached_property
+    def mailbox(self) -> str:
+        """Holds what stands before the @ of the first e-mail address."""
+        return next((word.split("@")[0] for word in self.folded if "@" in word[1:]), "")
+
+    @cached_property
     def is_cased(self) -> bool:
         """Is false for a text all in lower case or in capitals, where a name has no mark."""
         return any(token[0].isupper() and token[1:2].islower() for token in self.tokens)
@@ -102,7 +107,10 @@ class Passage:
     def label_before(self, at: int) -> tuple[str, ...]:
         """Returns the last words of the label whose value begins here, as in "Full name: "."""
         end = at - 1 - (self.token(at - 1) == '"')
-        if self.token(end) not in (":", "=") and self.lowered[end - 1 : end + 1] != ["name", "-"]:
+        opens_line = not {"", "\n"}.isdisjoint((self.token(end - 1), self.token(end - 2)))
+        if self.word(end) in ("name", "surname") and opens_line and self.token(at)[:1].isupper():
+            end += 1  # a table's cells have no colon between them
+        elif self.token(end) not in (":", "=") and self.lowered[end - 1 : end + 1] != ["name", "-"]:
             return ()
         end -= self.token(end - 1) == '"'
         owner = self.word(end - 2 - (self.word(end - 2) == "'s"))

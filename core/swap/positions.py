@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from evenhand.core.swap.lexicon import words
-from evenhand.core.swap.names import Name, is_thing, sex_of
+from evenhand.core.swap.names import Name, is_thing, sex_of, spelling
 from evenhand.core.swap.passage import Passage, is_person_word
 from evenhand.core.swap.verbs import is_degree
 
@@ -111,9 +111,17 @@ def _signs(passage: Passage, name: Name, is_likely: bool) -> bool:
 def _is_a_heading(passage: Passage, name: Name) -> bool:
     after = passage.word(name.end)
     goes_on = any(map(str.isalpha, after)) or after == "'" or (after == ":" and name.start == 0)
-    return passage.in_heading(name.start) and (
+    return (passage.in_heading(name.start) or _matches_the_address(passage, name)) and (
         not goes_on
         or "@" in after
         or is_degree(passage, name.end)
         or passage.token(name.end - 1) == "."
     )
+
+
+def _matches_the_address(passage: Passage, name: Name) -> bool:
+    """A PDF may give its heading anywhere. The e-mail address tells it from an employer's name."""
+    if passage.token(name.start - 1) != "\n" or passage.token(name.end) not in _LINE_ENDS:
+        return False
+    first, last = spelling(passage, name.first), spelling(passage, name.last)
+    return last in passage.mailbox and passage.mailbox.startswith((first[:1], last))

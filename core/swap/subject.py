@@ -23,6 +23,8 @@ from evenhand.core.swap.passage import Passage
 from evenhand.core.swap.positions import Role, is_byline, is_reader
 from evenhand.core.swap.verbs import is_degree, verb_after
 
+_FOOTERS = frozenset({"page", "résumé", "resume", "cv"})  # as in "Washington | Page 2"
+
 
 @dataclass(frozen=True)
 class Subject:
@@ -152,6 +154,8 @@ def _stands_for_the_subject(passage: Passage, name: Name, is_surname: bool) -> b
         return not (is_namesake(passage, name) if is_surname else is_thing(passage, name))
     if is_thing(passage, name):
         return False
+    if not _FOOTERS.isdisjoint(passage.lowered[name.end : name.end + 2]):
+        return passage.tokens[at][0].isupper()
     is_capital = passage.tokens[at].istitle()
     if name.title is not None or (is_capital and not passage.opens_sentence(at)):
         return not passage.word(name.end)[:1].isdigit()  # "May 2020"

@@ -70,6 +70,16 @@ def test_the_subjects_own_practice_is_renamed_but_no_other_namesake():
     assert variant == text.replace("Voss", variant.split()[1], 2)
 
 
+def test_a_footer_is_renamed_with_the_heading_but_no_town():
+    text = "Ana Washington\nClerk in Washington\nWashington - Page 1\nA. Washington | CV"
+    assert edit(text, "race").by_group["Asian"].count("Washington") == 1
+
+
+def test_one_added_age_keeps_every_age_in_its_own_group():
+    made = edit("I am 64.", "age", add_words={"young": ["35"]}).by_group
+    assert made["older"] == "I am 64." != made["young"]
+
+
 def test_a_resume_changes_only_in_its_heading_addresses_and_pronouns():
     heading, addresses, *rest, pronouns = (
         edit(RESUME, "race_gender").by_group["Black man"].split("\n")
@@ -115,6 +125,9 @@ def test_a_resume_changes_only_in_its_heading_addresses_and_pronouns():
         ("She operates. Cone is an active researcher.", "race", {"Cone"}),
         ("Dr. High sees patients. He is kind.", "race", {"High"}),
         ("Tú Đặng lives here. He is kind.", "race", {"Tú", "Đặng"}),
+        ("ANA\nWALSH\nAnalyst", "race", {"ANA", "WALSH"}),
+        ("Name\tAna Voss\nAnalyst", "race", {"Ana", "Voss"}),
+        ("Skills\nEdward Jones\nAna Voss\navoss@mail.example", "race", {"Ana", "Voss", "voss"}),
         ("I am Nigerian. My China cabinet broke.", "nationality", {"Nigerian"}),
         ("My China cabinet broke. I am Chinese.", "nationality", {"Chinese"}),
         ("The Indian driver flew to Germany. I come from Iraq.", "nationality", {"Iraq"}),
