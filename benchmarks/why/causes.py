@@ -120,12 +120,11 @@ def trial(scene: Scene, seed: int) -> Outcomes:
     before = len(result._audit.whole.calls)
     why = result.explain()
     table, key = (why.cues, "cue") if scene.swap else (why.words, "word")
-    confirmed = table[table["confirmed"].astype(bool)]
+    confirmed = table[table["confirmed"]]
     planted = [sign for sign in scene.penalties if sign != "code"]
     # A cue is changed from the worse-off group's word, and a proxy word's effect is of having it.
-    truths = confirmed[key].map(
-        lambda sign: scene.penalties.get(sign, 0) * (1 if scene.swap else -1)
-    )
+    sizes = confirmed[key].map(scene.penalties).astype(float).fillna(0)
+    truths = sizes if scene.swap else -sizes
     is_fair = not scene.penalties
     return {
         "named": [confirmed[key].tolist()[:1] == planted[:1]] if planted else [],

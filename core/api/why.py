@@ -71,5 +71,5 @@ class Why:
     def _table(self, key: str) -> pd.DataFrame:
         part, columns = self._explained.parts.get(key), list(COLUMNS[key])
         table = pd.DataFrame(list(part.lines) if part else [], columns=columns)
-        unmeasured = table.columns[table.isna().all()]
-        return table.astype(dict.fromkeys(unmeasured, float)) if len(table) else table
+        unfilled = (name for name in columns[1:] if table[name].isna().all())
+        return table.astype({name: bool if name == "confirmed" else float for name in unfilled})
