@@ -6,7 +6,7 @@ import pandas as pd
 
 from evenhand.core.errors import InputError
 from evenhand.core.report.document import Block, Prose
-from evenhand.core.report.explanation import IN_THE_SYSTEM, Explanation, Part
+from evenhand.core.report.explanation import Explanation, Part
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections import cues, periods, proxy_words, slices
 from evenhand.core.report.sections.headline import headline
@@ -45,5 +45,5 @@ def on_paper(explained: Explanation) -> Iterator[Block | None]:
     for part in explained.confirmed:
         yield Prose([*part.findings, *filter(None, [part.advice])])
         yield part.picture
-    if explained.confirmed:
-        yield Prose([IN_THE_SYSTEM], "caption")
+    if explained.caution:
+        yield Prose([explained.caution], "caption")

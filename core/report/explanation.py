@@ -10,6 +10,10 @@ IN_THE_SYSTEM = say(
     "This shows what the system responds to. A cause in the system is not a cause in the world, "
     "and says nothing of what people in these groups are like.",
 )
+_NO_CAUSE = say(
+    "not_a_cause",
+    "This shows where or when the gap falls. It shows no cause, in the system or in the world.",
+)
 _NOTHING = say(
     "nothing_to_explain", "This audit compares no two groups, so it has no gap to explain."
 )
@@ -71,7 +75,10 @@ class Explanation:
 
     @property
     def caution(self) -> Statement | None:
-        return IN_THE_SYSTEM if self.confirmed else None
+        confirmed = {key for key, part in self.parts.items() if part.findings}
+        if confirmed & {"cues", "words"}:
+            return IN_THE_SYSTEM
+        return _NO_CAUSE if confirmed else None
 
     @property
     def summary(self) -> str:

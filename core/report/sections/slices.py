@@ -135,8 +135,7 @@ def _nothing(rows: GapRows, facets: Sequence[Facet]) -> Statement:
 def _advice(best: Slice) -> Statement:
     return say(
         "slice_advice",
-        f"Read the cases where {_name(best)}, and find out what is done differently for them. "
-        "This shows where the gap falls, and not what causes it.",
+        f"Read the cases where {_name(best)}, and find out what is done differently for them.",
     )
 
 
