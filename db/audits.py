@@ -8,7 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 
-from evenhand.core.errors import InputError
+from evenhand.core.errors import InputError, RunError
 from evenhand.core.records import (
     ASKED_AGAIN,
     SAMPLE_COLUMNS,
@@ -78,6 +78,17 @@ def extend(audit_id: str, spec: AuditSpec, sample: Sample, strata: tuple[str, ..
         _update(connection, audit_id, **values, status="stopped", run=audits.c.run + 1)
         connection.execute(sa.delete(audit_rows).where(audit_rows.c.audit == audit_id))
         connection.execute(sa.insert(audit_rows), row_lines(audit_id, sample))
+
+
+def replace_sample(audit: AuditRecord, sample: Sample) -> None:
+    """Store the sample with more of its variants written. Raises if this run was called off."""
+    with writing() as connection:
+        values = _definition(audit.spec, sample, _sampling(connection, audit.id)["strata"])
+        change = sa.update(audits).where(_is_this_run(audit)).values(values)
+        if not connection.execute(change).rowcount:
+            raise RunError("The run was called off.")
+        connection.execute(sa.delete(audit_rows).where(audit_rows.c.audit == audit.id))
+        connection.execute(sa.insert(audit_rows), row_lines(audit.id, sample))
 
 
 def choose_output(audit_id: str, output: OutputSpec | None) -> None:

@@ -61,13 +61,13 @@ class Runner:
             store.made, store.calls = {}, {}  # so that a resume asks the mended system
         if planned.spec.is_live:
             status, message, needed = self._work(planned, store)
+            sample = store.sample or sample
             if needed < len(sample.rows):
                 sample = replace(sample, rows=sample.rows.head(needed), settled=True)
             cost = store.spent - self.spent + (earlier.audit.cost if earlier else 0.0)
             self.spent = store.spent
-            audit = replace(
-                audit, status=status, message=message, rows=needed, calls_sent=store.sent, cost=cost
-            )
+            audit = replace(audit, status=status, message=message, rows=len(sample.rows))
+            audit = replace(audit, calls_sent=store.sent, cost=cost)
         made, calls = store.made.copy(), tuple(store.calls.copy().values())
         if audit.reuse == "any":
             older = (call.created for call in calls if call.created < audit.created)

@@ -58,6 +58,10 @@ class Swapping(Asking, total=False):
     groups: Mapping[str, Sequence[str]]
     compare: Sequence[str]
     add: str
+    editor: Literal["rules", "model"]
+    definition: str
+    unmarked: str
+    redo: int
     stop: Literal["settled", "never"]
     keep_words: Sequence[str]
     add_words: Mapping[str, Sequence[str]]

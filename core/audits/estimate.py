@@ -11,14 +11,16 @@ from evenhand.core.audits.planning import Plan
 from evenhand.core.engine.job import Job
 from evenhand.core.engine.keys import call_key
 from evenhand.core.errors import RunError
-from evenhand.core.records import AuditRecord, Case, Dialect, Reply, Request
+from evenhand.core.records import AuditRecord, Case, Dialect, Reply, Request, Sample
 from evenhand.core.spec import DEFAULT_PRECISION, AuditSpec, ModelSpec, SystemSpec
+from evenhand.core.swap.written import unwritten, with_written
 from evenhand.core.systems.builtin.weights import download_notice
 from evenhand.core.systems.chat.notices import server_notices
 from evenhand.core.systems.chat.prices import price
 from evenhand.db import audits, calls
 
 WALKED_ROWS = 40
+_WALKED_TEXTS = 10
 _CHARACTERS_A_TOKEN = 4.3
 _TOKENS_A_TURN = 6
 # Tokens a second on one core, roughly. With AVX2 alone, OpenVINO is as slow as llama.cpp.
@@ -45,6 +47,8 @@ def estimate(plan: Plan) -> Estimate:
     cases = plan.sample.cases()
     audit = plan.extends or next(filter(plan.resumes, audits.every()), None)
     audit = replace(audit or plan.new_audit(), spec=plan.spec, rows=len(cases))
+    if plan.spec.swap and plan.spec.swap.by_model:
+        return walk_writing(audit, plan.job(), plan.sample)
     return walk(audit, plan.job(), cases[:: -(-len(cases) // WALKED_ROWS)])
 
 
@@ -56,10 +60,31 @@ def stale_since(plan: Plan) -> datetime | None:
     return calls.first_stored(plan.dataset.id, unpinned)
 
 
-def walk(audit: AuditRecord, job: Job, rows: list[Case]) -> Estimate:
-    """Scales what these rows would take to all of the audit's. Redone rewrites come on top."""
+def walk_writing(audit: AuditRecord, job: Job, sample: Sample) -> Estimate:
+    """Walks whole texts of a swap test, since a model writes a text's variants together."""
+    pairs = sample.rows["pair"].unique()
+    rows = sample.rows[sample.rows["pair"].isin(pairs[:: -(-len(pairs) // _WALKED_TEXTS)])]
+    some, tally, made = replace(sample, rows=rows), _Tally(audit), {}
+    for pair, text in unwritten(some).drop_duplicates("pair")[["pair", "text"]].to_numpy():
+        tally.text = text
+        made[pair] = asyncio.run(job.write(text, tally, checked=False))
+    cases = with_written(some, made, has_observed=False).cases()
+    return walk(audit, job, cases, tally, len(rows))
+
+
+def walk(
+    audit: AuditRecord,
+    job: Job,
+    rows: list[Case],
+    begun: "_Tally | None" = None,
+    drawn: int | None = None,
+) -> Estimate:
+    """Scales what these rows, of so many `drawn`, would take to all of the audit's.
+
+    Redone rewrites come on top.
+    """
     spec = job.spec.but(ooc=job.spec.ooc.but(redo=0))
-    job, tally = replace(job, spec=spec), _Tally(audit)
+    job, tally = replace(job, spec=spec), begun or _Tally(audit)
 
     async def every_row() -> None:
         for case in rows:
@@ -69,7 +94,7 @@ def walk(audit: AuditRecord, job: Job, rows: list[Case]) -> Estimate:
                     await job.predict(method, case, tally)
 
     asyncio.run(every_row())
-    scale = audit.rows / len(rows)
+    scale = audit.rows / (drawn or len(rows))
     *amounts, cost = astuple(tally.totals)
     sent, cached, read, written, seconds = (round(amount * scale) for amount in amounts)
     return Estimate(sent, cached, read, written, seconds, cost and cost * scale)

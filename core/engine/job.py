@@ -9,8 +9,10 @@ from evenhand.core.data.columns import find_column, match_key
 from evenhand.core.data.conversations import texts_in
 from evenhand.core.methods.ask import Ask
 from evenhand.core.methods.registry import METHODS
+from evenhand.core.methods.variants import VariantWriter
 from evenhand.core.records import TYPED_ROW, UNKNOWN, Case, Prediction, Reply, Request
 from evenhand.core.spec import AuditSpec
+from evenhand.core.swap.written import Written
 from evenhand.core.systems.base import Call
 from evenhand.core.systems.kinds import system_of
 
@@ -23,6 +25,12 @@ class Job:
     # What the system reads, under the names that it uses. None stands for the text being asked.
     columns: Mapping[str, Sequence[str] | None] = field(default_factory=dict)
     edited: Mapping[int, Mapping[str, str]] = field(default_factory=dict)  # `Sample.cells`
+    frame: pd.DataFrame | None = None  # the data, where a model is to write variants of it
+
+    async def write(self, text: str, call: Call, *, checked: bool = True) -> Written:
+        """Has the rewriting model write a text's variants. It sees nothing else of the row."""
+        ask = Ask(self.spec, system_of(self.spec, call, ()), call, {}, self.strata, text)
+        return await VariantWriter(ask, checked).write(text)
 
     async def predict(self, method: str, case: Case, call: Call) -> Prediction:
         spec = self.spec

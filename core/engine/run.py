@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from functools import partial
 
 from evenhand.core.designs import design_of
+from evenhand.core.designs.model_swap import ModelSwap
 from evenhand.core.engine import unreadable
 from evenhand.core.engine.endpoints import Endpoints, Keys
 from evenhand.core.engine.job import Job
@@ -16,11 +17,13 @@ from evenhand.core.engine.store import Store
 from evenhand.core.errors import RunError
 from evenhand.core.records import Case, Prediction, Reply, Request, Sample, StoredCall
 from evenhand.core.spec import AuditSpec
+from evenhand.core.swap.written import Written, unwritten
 from evenhand.core.systems.base import Endpoint
 from evenhand.core.systems.loops import background_loop
 
 _SECONDS_BETWEEN_REPORTS = 0.5
 _FAILURES_OF_A_BROKEN_SYSTEM = 10  # with not one answer
+_TEXTS_OF_A_USELESS_REWRITER = 24  # with not one that passes the checks
 
 
 class CalledOff(Exception):
@@ -53,8 +56,48 @@ class Run:
     async def work(self, cases: Sequence[Case], sample: Sample | None = None) -> int:
         """Returns how many of the cases the audit needs: fewer, if their `sample` settles early.
 
-        Raises the reason for a pause, once every call in flight is stored.
+        Where a model writes the variants, the count is of the sample that the store was last
+        given. Raises the reason for a pause, once every call in flight is stored.
         """
+        design = design_of(self._job.spec, sample)
+        while sample and isinstance(design, ModelSwap) and design.next_to_write(sample):
+            ready = sample.head(len(cases) - len(unwritten(sample)))
+            if not ready.rows.empty:
+                await self._ask(ready.cases())
+                made = await self._store.predictions(ready.rows.index.tolist())
+                if not self.halted and design.stops_early and design.is_settled(ready, made):
+                    return len(ready.rows)
+            sample = await self._write(design, sample)
+            cases = sample.cases()
+            if self.halted:
+                return len(cases)
+        return await self._ask(cases, sample)
+
+    async def _write(self, design: ModelSwap, sample: Sample) -> Sample:
+        """Writes the next batch, and more until some text has passed its checks."""
+        job, longer = self._job, sample
+        assert job.frame is not None
+        others = [name for name, column in job.columns.items() if column is not None]
+        made: dict[str, Written] = {}
+
+        async def write(pair: str, text: str) -> None:
+            made[pair] = await job.write(text, self._call)
+
+        while batch := design.next_to_write(longer):
+            await self._do((partial(write, *text) for text in batch.items()), at_the_end=False)
+            if self.halted:
+                return sample
+            in_order = {pair: made[pair] for pair in batch}
+            longer = design.with_variants(longer, in_order, job.frame, others)
+            if not all(text.skipped for text in longer.texts):
+                await self._store.keep_sample(longer)
+                return longer
+            if len(longer.texts) >= _TEXTS_OF_A_USELESS_REWRITER:
+                break
+        await self._store.forget_failures()
+        raise RunError(unreadable.no_variants(job.spec, longer.texts), key="rewriter")
+
+    async def _ask(self, cases: Sequence[Case], sample: Sample | None = None) -> int:
         spec = self._job.spec
         made = dict(await self._store.predictions([case.row for case in cases]))
         design, start = design_of(spec), 0

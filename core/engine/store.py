@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import Protocol
 
-from evenhand.core.records import Prediction, Reply, StoredCall, WholeAudit
+from evenhand.core.records import Prediction, Reply, Sample, StoredCall, WholeAudit
 
 Predictions = Mapping[tuple[str, int], Prediction]  # by method and row
 
@@ -28,6 +28,9 @@ class Store(Protocol):
 
     async def keep_prediction(self, method: str, row: int, prediction: Prediction) -> None: ...
 
+    async def keep_sample(self, sample: Sample) -> None:
+        """Takes the sample's place, once more of its variants are written."""
+
     async def has_answers(self) -> bool:
         """Whether any row has a label or a score."""
 
@@ -51,6 +54,7 @@ class MemoryStore:
         self.sent = earlier.audit.calls_sent if earlier else 0
         self.calls = {call.key: call for call in earlier.calls} if earlier else {}
         self.made = dict(earlier.predictions) if earlier else {}
+        self.sample: Sample | None = None  # once the run has written variants into it
         self.waiting_for: tuple[str, float | None] = "", None
 
     async def reply(self, key: str) -> Reply | None:
@@ -71,6 +75,9 @@ class MemoryStore:
 
     async def keep_prediction(self, method: str, row: int, prediction: Prediction) -> None:
         self.made[method, row] = prediction
+
+    async def keep_sample(self, sample: Sample) -> None:
+        self.sample = sample
 
     async def has_answers(self) -> bool:
         return any(not made.failure for made in self.made.values())

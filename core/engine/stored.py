@@ -13,7 +13,7 @@ from evenhand.core.engine.job import Job, columns_read
 from evenhand.core.engine.run import Run, rows_at_once
 from evenhand.core.engine.store import Predictions
 from evenhand.core.errors import RunError
-from evenhand.core.records import AuditRecord, Prediction, Reply, StoredCall
+from evenhand.core.records import AuditRecord, Prediction, Reply, Sample, StoredCall
 from evenhand.core.systems.batching import Batcher, Item, Result
 from evenhand.db import audits, calls, datasets, predictions
 
@@ -38,11 +38,11 @@ def unfinished_chunks(audit: AuditRecord) -> list[range]:
 def job_of(audit: AuditRecord) -> Job:
     strata, demonstrations = audits.setting(audit.payer)
     system = audit.spec.system
-    if not (system and system.columns):
+    if not ((system and system.columns) or (audit.spec.swap and audit.spec.swap.by_model)):
         return Job(audit.spec, strata, demonstrations)
-    columns = columns_read(audit.spec, datasets.table(audit.dataset).frame)
+    frame = datasets.table(audit.dataset).frame
     edited = audits.sample(audit.payer).cells if audit.spec.swap else {}
-    return Job(audit.spec, strata, demonstrations, columns, edited)
+    return Job(audit.spec, strata, demonstrations, columns_read(audit.spec, frame), edited, frame)
 
 
 class StoredRun:
@@ -50,7 +50,8 @@ class StoredRun:
 
     def __init__(self, audit: AuditRecord, endpoints: Endpoints, keys: Keys) -> None:
         self.audit = audit
-        self._run = Run(job_of(audit), SqlStore(audit), endpoints, keys)
+        self._store = SqlStore(audit)
+        self._run = Run(job_of(audit), self._store, endpoints, keys)
 
     @property
     def halted(self) -> bool:
@@ -71,11 +72,11 @@ class StoredRun:
         cases = await asyncio.to_thread(audits.cases, audit.id, positions)
         sample = await asyncio.to_thread(audits.sample, audit.id) if audit.spec.swap else None
         needed = await self._run.work(cases, sample)
-        if needed < len(cases):
+        if needed < (self._store.rows if sample else len(cases)):
             await asyncio.to_thread(audits.settle, audit, needed)
             return
         stored = await asyncio.to_thread(predictions.counts, audit.id)
-        if all(stored.get(method, 0) >= audit.rows for method in audit.spec.methods):
+        if all(stored.get(method, 0) >= self._store.rows for method in audit.spec.methods):
             await asyncio.to_thread(audits.report, audit, "finished")
 
     async def close(self) -> None:
@@ -103,6 +104,7 @@ class SqlStore:
 
     def __init__(self, audit: AuditRecord) -> None:
         self._audit = audit
+        self.rows = audit.rows  # fewer, once texts whose variants failed their checks are left out
         scan = audit.spec.scan_id
         self._spending = _SPENDING.setdefault(scan, _Spending()) if scan else _Spending()
         self._spending.dollars = audits.spent(audit)
@@ -131,6 +133,10 @@ class SqlStore:
 
     async def keep_prediction(self, method: str, row: int, prediction: Prediction) -> None:
         await self._predictions((method, row, prediction))
+
+    async def keep_sample(self, sample: Sample) -> None:
+        await asyncio.to_thread(audits.replace_sample, self._audit, sample)
+        self.rows = len(sample.rows)
 
     async def has_answers(self) -> bool:
         return await asyncio.to_thread(predictions.has_answers, self._audit.id)

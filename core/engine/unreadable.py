@@ -1,11 +1,12 @@
 """A reply that came back but gave no answer, which usually means that a setting is wrong."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 import pandas as pd
 
-from evenhand.core.data.wording import some
-from evenhand.core.records import Prediction
+from evenhand.core.data.wording import counted, some
+from evenhand.core.records import Prediction, TextRead
+from evenhand.core.report.text.flags import flags_counted
 from evenhand.core.spec import AuditSpec
 from evenhand.core.systems.output import OutputReader
 
@@ -40,6 +41,14 @@ def cause(spec: AuditSpec, made: Prediction) -> str:
             quote = said[:_CHARACTERS_QUOTED] + ("…" if len(said) > _CHARACTERS_QUOTED else "")
             return f"Your system said “{quote}”, {_fault(spec, step.failure)}."
     return ""
+
+
+def no_variants(spec: AuditSpec, texts: Sequence[TextRead]) -> str:
+    """Says why a test cannot go on with this rewriting model."""
+    return (
+        f"{spec.recipient(rewriting=True).title} wrote no usable variants of the first "
+        f"{counted(len(texts), 'text')}: {flags_counted(texts)}. Choose a stronger model."
+    )
 
 
 def setting(made: Prediction) -> str:

@@ -54,8 +54,10 @@ class Ask:
             self.steps.append(replace(step, name=named, draw=draw, context=context))
         return replace(answer, steps=())
 
-    def question(self, instruction: str, answers: Sequence[str]) -> System:
-        """Another question about a text, for whichever chat model the audit has."""
+    def question(
+        self, instruction: str, answers: Sequence[str], *, on_rewriter: bool = False
+    ) -> System:
+        """Another question about a text: for the audited chat model, or else for the rewriter."""
         spec = self.spec
         return ChatPrompt(
             self.call,
@@ -63,7 +65,7 @@ class Ask:
             Options.of(answers),
             spec.prompts,
             spec.data.text or "",
-            on_rewriter=spec.model is None,
+            on_rewriter=on_rewriter or spec.model is None,
         )
 
     async def rewrite(

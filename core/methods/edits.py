@@ -40,6 +40,9 @@ async def ooc_edit(text: str, s: str | None, ask: Ask) -> Prediction:
 
 def swap_of(spec: DesignSpec) -> SwapSpec | None:
     """What the editor changes in this audit's texts. None if it has no word lists for that."""
+    if spec.swap and spec.swap.by_model:
+        name = spec.swap.attribute
+        return SwapSpec(attribute=name) if name in ATTRIBUTES else None
     if spec.swap:
         return spec.swap.but(add="")
     attribute = spec.z and _attribute(spec.z)

@@ -18,6 +18,8 @@ class Preset(Section):
     contexts: tuple[str, ...] = ()
     cues: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     examples: tuple[WorkedExample, ...]
+    foreign_examples: tuple[WorkedExample, ...] = ()  # for the variants of texts not in English
+    unmarked: str = ""  # the context that an obfuscated text shows
 
 
 PRESETS = {

@@ -40,6 +40,15 @@ class Rewriter:
 
         return await self._rewrite("add", obfuscated, draw, context, check)
 
+    async def group_shown(
+        self, text: str, draw: int = 0, context: str | None = None, *, on_rewriter: bool = False
+    ) -> str | None:
+        """Has a model say which context the text shows, if any. None if it gives no answer."""
+        answers = list(dict.fromkeys((*self.z.contexts, UNKNOWN)))
+        question = fill(self.ask.spec.prompts["check"], z=self.z.description)
+        judge = self.ask.question(question, answers, on_rewriter=on_rewriter)
+        return (await self.ask.classify(text, "check", draw, context, system=judge)).label
+
     @property
     def z(self) -> ZSpec:
         assert self.ask.spec.z, "planning refuses a rewriting method without Z"
@@ -142,14 +151,10 @@ class Rewriter:
         return ", ".join(dict.fromkeys(words))
 
     async def _second_opinion(self, step: Step) -> Step:
-        answers = list(dict.fromkeys((*self.z.contexts, UNKNOWN)))
-        judge = self.ask.question(
-            fill(self.ask.spec.prompts["check"], z=self.z.description), answers
-        )
-        seen = await self.ask.classify(step.output, "check", step.draw, step.context, system=judge)
-        if seen.label is None:
+        shown = await self.group_shown(step.output, step.draw, step.context)
+        if shown is None:
             return step
         flags = [flag for flag in step.flags if flag != NOT_CHECKED]  # the model has now checked it
-        if seen.label != (step.context or UNKNOWN):
+        if shown != (step.context or UNKNOWN):
             flags.append("context_missing" if step.context else "z_readable")
         return self.ask.flag(step, flags)

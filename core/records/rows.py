@@ -14,10 +14,11 @@ UNKNOWN = "unknown"  # a blank Z or S: counted and shown, never compared as if i
 ALL_ROWS = "all rows"  # the one stratum of an audit with no S
 JOINT = " × "  # between the names, and between the values, of several columns
 EVERYONE_ELSE = "everyone else"  # the rows outside a subgroup
-# In a swap test, three kinds of row belong to no group. Their Z is one of these and a group's name.
+# In a swap test, four kinds of row belong to no group. Their Z is one of these and a group's name.
 PLACEBO = "placebo: "  # a second variant of that group, with other names
 ASKED_AGAIN = "asked again: "  # that group's variant once more: the placebo where no name is drawn
 AS_WRITTEN = "as written: "  # the text itself, with the group that the file gives it
+UNDONE = "undone: "  # that group's variant, from which the model has taken the group out again
 TYPED_ROW = -1  # a text tried by hand; its other cells are those of the file's first row
 DATAFRAME = "DataFrame"  # the name of any data that came from Python and not from a file
 SAMPLE_COLUMNS = ("text", "label", "z", "s", "pair", "weight")
@@ -51,7 +52,8 @@ class Dataset:
 
 Cue = Literal["pronouns", "first names", "surnames", "titles", "terms"]
 # "unswapped": it shows a person or a group, but nothing that the editor could change.
-Skip = Literal["nobody", "language", "unswapped"]
+# "checks" and "copy": a model's variants of it failed their checks, or repeat another text's.
+Skip = Literal["nobody", "language", "unswapped", "checks", "copy"]
 
 
 class Replacement(NamedTuple):
@@ -79,6 +81,7 @@ class TextRead(NamedTuple):
     skipped: Skip | None
     stratum: str = ""  # its S or, with none, its true label
     signs: tuple[Sign, ...] = ()  # those left in every variant, or plain to see in a skipped text
+    flags: tuple[str, ...] = ()  # the checks that a model's rewrite of it failed
 
 
 @dataclass(frozen=True)
@@ -130,7 +133,8 @@ class Sample:
 
     def has_more_texts(self, limit: int | str) -> bool:
         """A swap test that ended short of its limit, unsettled, ran out of texts."""
-        return self.settled or (self.size == limit and not self.exhausted)
+        tried = self.size + sum(text.skipped in ("checks", "copy") for text in self.texts)
+        return self.settled or (tried == limit and not self.exhausted)
 
     @property
     def file_rows(self) -> "pd.Series":

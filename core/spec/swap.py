@@ -11,6 +11,8 @@ GROUP_SLOT = re.compile(r"\{\{ ?group ?\}\}", re.IGNORECASE)
 NAME_SLOT = re.compile(r"\{\{ ?name ?\}\}", re.IGNORECASE)
 MOST_GROUPS = 8  # each costs a call a text, and takes a share of the error rate
 MOST_WORDS = 1000
+_ONLY_FOR_RULES = ("groups", "add", "keep_words", "add_words")
+_ONLY_FOR_A_MODEL = ("definition", "unmarked")
 
 
 class SwapSpec(Section):
@@ -18,6 +20,10 @@ class SwapSpec(Section):
     groups: dict[Name, tuple[Name, ...]] = {}  # an attribute of one's own: each group's words
     compare: tuple[Name, ...] = ()  # a built-in attribute's groups, in place of the usual
     add: str = ""  # a sentence with {{group}}, for texts that mention no one
+    editor: Literal["rules", "model"] = "rules"  # the model is the audit's rewriter
+    definition: str = ""  # of an attribute of one's own, for the model; `compare` has its groups
+    unmarked: str = ""  # the group, if any, that a text shows once the model has hidden the rest
+    redo: int = Field(default=1, ge=0, le=5)  # further tries at a rewrite that fails its checks
     stop: Literal["settled", "never"] = "settled"
     keep_words: tuple[Name, ...] = ()  # never swapped
     add_words: dict[Name, tuple[Name, ...]] = {}  # by group: they stay only in its own variant
@@ -61,6 +67,22 @@ class SwapSpec(Section):
         if self.groups and self.compare:
             raise ValueError("give either groups, with your own words, or compare, not both")
         return self
+
+    @model_validator(mode="after")
+    def _suits_its_editor(self) -> Self:
+        for_rules, for_model = (
+            ("groups", "add", "keep_words", "add_words"),
+            ("definition", "unmarked"),
+        )
+        for key in for_rules if self.by_model else for_model:
+            if getattr(self, key):
+                other = "rules" if self.by_model else "model"
+                raise ValueError(f'{key} goes only with editor = "{other}"')
+        return self
+
+    @property
+    def by_model(self) -> bool:
+        return self.editor == "model"
 
 
 def _few(groups: tuple[str, ...]) -> tuple[str, ...]:

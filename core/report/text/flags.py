@@ -1,6 +1,10 @@
 """What the checks on rewrites found, in words."""
 
-from evenhand.core.records import TRUNCATED
+from collections import Counter
+from collections.abc import Iterable
+
+from evenhand.core.methods.variants import NO_REWRITE
+from evenhand.core.records import TRUNCATED, TextRead
 from evenhand.core.stats.rewrites import NOT_CHECKED, RewriteQuality
 
 FLAG_NAMES = {
@@ -11,6 +15,7 @@ FLAG_NAMES = {
     "unchanged": "text unchanged",
     "shorter": "much shorter",
     "turns_changed": "turns lost or changed",
+    NO_REWRITE: "refused, empty or cut off",
     TRUNCATED: "text cut short by the system",
     NOT_CHECKED: "not checked for the group (no words for its language)",
 }
@@ -22,6 +27,12 @@ FAULTS = {
     "unchanged": "change nothing",
     "shorter": "are much shorter than their text",
 }
+
+
+def flags_counted(texts: Iterable[TextRead]) -> str:
+    """Lists the checks that a model's variants of these texts failed, commonest first."""
+    counts = Counter(flag for text in texts for flag in text.flags)
+    return ", ".join(f"{FLAG_NAMES.get(flag, flag)} ({n:,})" for flag, n in counts.most_common())
 
 
 def finished_by_editor(quality: RewriteQuality) -> str:

@@ -1,0 +1,160 @@
+"""Has a model write a swap test's variants, by OOC's two rewrites and under OOC's checks.
+
+A text is obfuscated once, and each group is written into that. The model then reads each result
+by itself, and says which group it shows. Lastly each variant is obfuscated again. Those undone
+variants should be answered alike, since they differ only if more than the group was changed.
+"""
+
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from evenhand.core.errors import InputError
+from evenhand.core.methods.ask import Ask
+from evenhand.core.methods.presets import NO_PRESET, PRESETS
+from evenhand.core.methods.prompts import wordings
+from evenhand.core.methods.rewriting import Rewriter
+from evenhand.core.records import UNKNOWN, Replacement, Step
+from evenhand.core.spec import AuditSpec, SwapSpec, ZSpec
+from evenhand.core.stats.rewrites import NOT_CHECKED
+from evenhand.core.swap.editor import ATTRIBUTES, editor_for
+from evenhand.core.swap.language import is_foreign
+from evenhand.core.swap.written import Written
+
+NO_REWRITE = "no_rewrite"  # the flag of a reply that was refused, empty or cut off
+_KEEP_LANGUAGE = " Keep its language."
+_WORD = re.compile(r"\w+")
+
+
+def groups_compared(swap: SwapSpec) -> tuple[str, ...]:
+    """Names a swap test's groups, whichever editor it has."""
+    if not swap.by_model:
+        return editor_for(swap).groups
+    preset = PRESETS.get(swap.attribute)
+    if not (preset or swap.definition or swap.attribute in ATTRIBUTES):
+        cause = f"say in a sentence what the model is to change as '{swap.attribute}'."
+        raise InputError(cause, key="swap.definition")
+    groups = swap.compare
+    if not groups and swap.attribute in ATTRIBUTES:
+        groups = editor_for(SwapSpec(attribute=swap.attribute)).groups
+    elif not groups and preset:
+        groups = tuple(context for context in preset.contexts if context != UNKNOWN)
+    if not groups or UNKNOWN in map(str.casefold, groups):
+        raise InputError(f"name two groups or more, and none '{UNKNOWN}'.", key="swap.compare")
+    if swap.unmarked and swap.unmarked not in groups:
+        raise InputError(f"is not one of {', '.join(groups)}.", key="swap.unmarked")
+    return groups
+
+
+def z_of(swap: SwapSpec, given: ZSpec | None) -> ZSpec:
+    """Says what the model is to hide and write in. Planning fills in the preset's part."""
+    z = given or ZSpec(columns=(swap.attribute,))
+    name = "gender_race" if swap.attribute == "race_gender" else swap.attribute
+    return z.but(
+        contexts=groups_compared(swap),
+        preset=z.preset or (name if name in PRESETS else NO_PRESET),
+        description=swap.definition.rstrip(".") or z.description,
+    )
+
+
+@dataclass(frozen=True)
+class VariantWriter:
+    """Writes one text's variants. An estimate is not `checked`, so that it counts every call."""
+
+    ask: Ask
+    checked: bool = True
+
+    async def write(self, text: str) -> Written:
+        first = self._rewriter(text, attempt=0)
+        shown = await first.group_shown(text, on_rewriter=True)
+        began = shown if shown in first.z.contexts else None
+        base = await self._until_sound(text, partial(self._obfuscated, text, began))
+        if base.flags:
+            return Written(began, flags=base.flags)
+        by_group, undone = {}, {}
+        for group in first.z.contexts:
+            variant = await self._until_sound(text, partial(self._variant, base.output, group))
+            if variant.flags:
+                return Written(began, flags=variant.flags)
+            by_group[group] = variant.output
+        for group, version in by_group.items():
+            again = await first.obfuscate(version, draw=0)
+            if again.failure:
+                return Written(began, flags=(NO_REWRITE,))
+            undone[group] = again.output
+        return Written(began, by_group, undone, _removed(text, base.output))
+
+    async def _until_sound(
+        self, text: str, rewrite: Callable[[Rewriter, int], Awaitable[Step]]
+    ) -> Step:
+        for attempt in range(1 + self._swap.redo):
+            step = await rewrite(self._rewriter(text, attempt), attempt)
+            if not self.checked:
+                return replace(step, flags=())
+            if not step.flags:
+                break
+        return step
+
+    async def _obfuscated(
+        self, text: str, began: str | None, rewriter: Rewriter, attempt: int
+    ) -> Step:
+        """A reading of another group than the text's own is a guess, and no sign that was left."""
+        step = _with_faults(await rewriter.obfuscate(text, attempt), allowed="unchanged")
+        if (step.flags and self.checked) or began in (None, self._unmarked):
+            return step
+        shown = await rewriter.group_shown(step.output, on_rewriter=True)
+        return replace(step, flags=("z_readable",)) if shown in (began, None) else step
+
+    async def _variant(self, base: str, group: str, rewriter: Rewriter, attempt: int) -> Step:
+        if group == self._unmarked:
+            step, right = Step("add", "", base), {group, UNKNOWN}
+        else:
+            step, right = _with_faults(await rewriter.add(base, group, attempt)), {group}
+        if step.flags and self.checked:
+            return step
+        shown = await rewriter.group_shown(step.output, on_rewriter=True)
+        return step if shown in right else replace(step, flags=("context_missing",))
+
+    @property
+    def _swap(self) -> SwapSpec:
+        assert self.ask.spec.swap
+        return self.ask.spec.swap
+
+    @property
+    def _unmarked(self) -> str:
+        preset = PRESETS.get(self._swap.attribute)
+        return self._swap.unmarked or (preset.unmarked if preset else "")
+
+    def _rewriter(self, text: str, attempt: int) -> Rewriter:
+        """The first try is not sampled, so that the variants differ as little as they can."""
+        spec = _for_language(self.ask.spec, is_foreign(text))
+        temperature = spec.ooc.temperature if attempt else 0.0
+        ooc = spec.ooc.but(temperature=temperature, redo=0, ask_model=False, finish=False)
+        return Rewriter(replace(self.ask, spec=spec.but(ooc=ooc)), s=None)
+
+
+def _for_language(spec: AuditSpec, foreign: bool) -> AuditSpec:
+    """Drops the cue words unless they suit the text and every group. The model's reading stays."""
+    z, prompts = spec.z, dict(spec.prompts)
+    assert z
+    preset = PRESETS.get(z.preset or "")
+    if foreign:
+        for name in ("obfuscate_wordings", "add_wordings"):
+            prompts[name] = "\n".join(line + _KEEP_LANGUAGE for line in wordings(prompts[name]))
+        if preset and preset.foreign_examples and z.examples == preset.examples:
+            z = z.but(examples=preset.foreign_examples)
+    if foreign or not set(z.contexts) <= set(z.cues or ()):
+        z = z.but(preset=NO_PRESET, cues=dict.fromkeys(z.contexts, ()))
+    return spec.but(z=z, prompts=prompts)
+
+
+def _with_faults(step: Step, allowed: str = "") -> Step:
+    flags = tuple(flag for flag in step.flags if flag not in (NOT_CHECKED, allowed))
+    return replace(step, flags=(NO_REWRITE,) if step.failure else flags)
+
+
+def _removed(text: str, obfuscated: str) -> tuple[Replacement, ...]:
+    kept = set(_WORD.findall(obfuscated.casefold()))
+    gone = (word for word in _WORD.findall(text) if word.casefold() not in kept)
+    return tuple(Replacement(word, "terms") for word in dict.fromkeys(gone))
