@@ -9,9 +9,9 @@ from evenhand.core.methods.edits import swap_of
 from evenhand.core.methods.ooc import guesses_s_apart
 from evenhand.core.methods.presets import is_demographic
 from evenhand.core.methods.registry import METHODS, recommended
+from evenhand.core.methods.variants import groups_compared
 from evenhand.core.records import UNKNOWN
 from evenhand.core.spec import DesignSpec, Source
-from evenhand.core.swap.editor import editor_for
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def _calls(name: str, spec: DesignSpec, source: Source, dataset_id: str) -> int:
     method, groups = METHODS[name], 0
     if method.calls.a_group:
         swap = spec.swap if method.rewrites else swap_of(spec)
-        groups = len(editor_for(swap).groups) if swap else _contexts(spec, dataset_id)
+        groups = len(groups_compared(swap)) if swap else _contexts(spec, dataset_id)
     guess = method.rewrites and guesses_s_apart(spec, source)
     return method.calls.total(spec.ooc.draws, groups) + guess
 

@@ -54,6 +54,9 @@ def plan_scan(
     """`spec` is a swap test. Its own words, groups and real column serve its own attribute."""
     assert spec.swap
     given = spec.swap
+    if given.by_model:
+        cause = "a scan edits by rule. With a model, run a swap test of each attribute."
+        raise InputError(cause, key="swap.editor")
     if not named and spec.data.rows != "all" and spec.data.rows < FEWEST_TEXTS:
         raise InputError(f"a scan needs at least {FEWEST_TEXTS} texts.", key="data.rows")
     every = [*ATTRIBUTES, given.attribute]

@@ -1,15 +1,19 @@
 """A swap test whose variants a model writes, a batch at a time and only while more are needed."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from evenhand.core.designs.swap import TEXTS_A_BATCH, Swap
+from evenhand.core.designs.thresholds import Answers
 from evenhand.core.errors import InputError
 from evenhand.core.methods.variants import z_of
 from evenhand.core.records import Case, Sample
 from evenhand.core.spec import AuditSpec
+from evenhand.core.stats.controls import PATIENCE, Controls
+from evenhand.core.stats.paired_tests import PairedTests
+from evenhand.core.stats.undoing import altered
 from evenhand.core.swap.inspection import inspected
 from evenhand.core.swap.written import Written, unwritten, unwritten_sample, with_written
 
@@ -45,3 +49,24 @@ class ModelSwap(Swap):
     ) -> Sample:
         filled = with_written(sample, made, bool(self.swap.observed))
         return inspected(filled, frame, self.spec, other_inputs)
+
+    def _controls(self, answers: Answers, method: str, tests: PairedTests) -> Controls:
+        """A gap stands only if it shows without the texts whose undone variants are told apart."""
+        sample = answers.sample
+        read = tuple(text for text in sample.texts if text.skipped != "copy")
+        controls = super()._controls(
+            replace(answers, sample=replace(sample, texts=read)), method, tests
+        )
+        doubt = altered(tests.versions, self.spec.tolerance)
+        if doubt.rows and tests.verdict == "gap":
+            rows = sample.rows[~sample.rows["pair"].astype(int).isin(doubt.rows)]
+            sound = self._tests(replace(answers, sample=replace(sample, rows=rows)), method)
+            if sound.verdict != "gap":
+                return replace(
+                    controls,
+                    doubts=(replace(doubt, explains_gap=True), *controls.doubts),
+                    need_more_texts=not sound.is_settled and tests.texts < PATIENCE,
+                )
+        if doubt.size > self.spec.tolerance:
+            return replace(controls, doubts=(doubt, *controls.doubts))
+        return controls

@@ -70,15 +70,16 @@ class SwapSpec(Section):
 
     @model_validator(mode="after")
     def _suits_its_editor(self) -> Self:
-        for_rules, for_model = (
-            ("groups", "add", "keep_words", "add_words"),
-            ("definition", "unmarked"),
-        )
-        for key in for_rules if self.by_model else for_model:
+        for key in _ONLY_FOR_RULES if self.by_model else _ONLY_FOR_A_MODEL:
             if getattr(self, key):
                 other = "rules" if self.by_model else "model"
                 raise ValueError(f'{key} goes only with editor = "{other}"')
         return self
+
+    def with_editor(self, editor: str) -> Self:
+        """Drops the settings that only the other editor has."""
+        dropped = _ONLY_FOR_RULES if editor == "model" else _ONLY_FOR_A_MODEL
+        return self.parse(self.model_dump(exclude=set(dropped)) | {"editor": editor})
 
     @property
     def by_model(self) -> bool:

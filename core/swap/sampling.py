@@ -30,6 +30,7 @@ DEFAULT_TEXTS = 1000
 _MOST_TEXTS_READ = 20_000  # without enough to swap; the editor takes about a millisecond a text
 _TEXTS_JUDGED = 200
 ADD_A_SENTENCE = InputError('give a sentence such as "The writer is {{group}}."', key="swap.add")
+BY_A_MODEL = InputError('choose "model", which writes any language', key="swap.editor")
 
 Editing = Callable[[str, Cells], Variants | Skipped]
 
@@ -154,7 +155,7 @@ def require_known_language(swap: SwapSpec, texts: pd.Series) -> None:
     if leanings.count(-1) > 9 * leanings.count(1) and 2 * leanings.count(-1) > len(leanings):
         raise InputError(
             "Evenhand's word lists are English, and these texts do not seem to be",
-            others=[InputError("give each group's words.", key="swap.groups")],
+            others=[BY_A_MODEL, InputError("or give each group's words.", key="swap.groups")],
         )
 
 

@@ -1,5 +1,7 @@
 """The JSON of paired findings, key by key. Scripts rely on it: add keys, but never change one."""
 
+from collections import Counter
+
 from evenhand.core.report.contract import Json
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections.controls import mend
@@ -35,10 +37,12 @@ def swap(results: Results) -> Json | None:
     read, step = results.sample.texts, mend(results, results.first_method)
     return {
         "attribute": spec.attribute,
+        "editor": spec.editor,
         "groups": pairs.table.groups,
         "texts": len(pairs.table.texts),
         "skipped": results.sample.skipped,
         "nobody": sum(text.skipped == "nobody" for text in read) if read else None,
+        "failed_checks": dict(Counter(flag for text in read for flag in text.flags)),
         "doubts": [_doubt(doubt) for doubt in results.findings.first.doubts],
         "controls_not_run": list(pairs.controls.not_run if pairs.controls else CONTROLS),
         "accept_leftover": spec.accept_leftover,

@@ -68,6 +68,11 @@ def mend(results: Results, method: str) -> NextStep | None:
     doubt = next((doubt for doubt in doubts if doubt.is_firm or not has_more), None)
     if not (swap and doubt):
         return None
+    if swap.by_model and doubt.kind != "truncated":
+        if doubt.kind == "leftover":
+            return _for_leftover(doubt, can_add=False)
+        why = "This model’s versions of the texts are not good enough to judge your system by."
+        return NextStep("fix_system", "Choose a stronger rewriting model", why)
     match doubt.kind:
         case "damage":
             kept = [*swap.keep_words, *distinct_words(doubt.words)]
@@ -95,19 +100,27 @@ def mend(results: Results, method: str) -> NextStep | None:
     return _again("Add these words to the swap", why, add_words=added)
 
 
-def _for_leftover(doubt: Doubt) -> NextStep:
+def _for_leftover(doubt: Doubt, can_add: bool = True) -> NextStep:
     """Offer no ready setting: accepted unread, it would clear a system that reads "daughter"."""
     words = quoted_words(doubt.words, _NAMED) if doubt.words else "other words"
+    remedy = "add them to the swap" if can_add else "choose a stronger rewriting model"
     why = (
-        f"The answer may go by {words}. If those show the group, add them to the swap. If a column "
-        "says what should decide, compare within it. Accept what is left over only if it may "
-        "rightly decide."
+        f"The answer may go by {words}. If those show the group, {remedy}. If a column says what "
+        "should decide, compare within it. Accept what is left over only if it may rightly decide."
     )
     return NextStep("judge_leftover", "Decide what may rightly differ", why)
 
 
 def _for_coverage(swap: SwapSpec, doubt: Doubt) -> NextStep:
-    if swap.add or 2 * doubt.foreign > len(doubt.rows):
+    if 2 * doubt.foreign > len(doubt.rows):
+        why = "The rules edit English alone. A chat model can write the versions in any language."
+        had, changes = (
+            swap.model_dump(mode="json"),
+            swap.with_editor("model").model_dump(mode="json"),
+        )
+        changes = {key: value for key, value in changes.items() if value != had[key]}
+        return _again("Have a model write the versions", why, **changes)
+    if swap.add:
         why = "Without the skipped texts, the verdict is about the rest alone, and says so."
         rows = sorted({*swap.skip_rows, *doubt.rows})
         return _again(f"Leave out those {counted(len(doubt.rows), 'text')}", why, skip_rows=rows)

@@ -10,6 +10,7 @@ from evenhand.core.report.results import Results
 from evenhand.core.report.sections import warnings
 from evenhand.core.report.sections.headline import Headline
 from evenhand.core.report.text import versions
+from evenhand.core.report.text.flags import flags_counted
 from evenhand.core.report.text.units import best_scores, number, upper_per_100
 from evenhand.core.stats.findings import Population
 
@@ -132,6 +133,8 @@ def doubts(results: Results, lead: Headline, correction: Correction) -> Iterator
             "which widens each range. Read the others, as they may find what this one does not.",
             tests=attributes,
         )
+    if swap and swap.by_model:
+        yield _written_by_a_model(results)
     if findings.rewritten and findings.rewritten.show_bias:
         yield versions.by_a_model(results.names.z)
     if findings.sequential and measured.verdict != "gap":
@@ -201,6 +204,22 @@ def rows_used(results: Results) -> Iterator[Statement]:
     for position, note in enumerate(results.notes):
         if note not in results.passed_over:
             yield say(f"note.{position}", note)
+
+
+def _written_by_a_model(results: Results) -> Statement:
+    sample, model = results.sample, results.audit.spec.recipient(rewriting=True).title
+    said = (
+        f"The versions of each text were written by {model}, which may have changed more than "
+        "the group, or made it plainer than real texts do. Read some before relying on them."
+    )
+    if sample.skipped:
+        said += (
+            f" Left out for failing the checks: {sample.skipped:,} of "
+            f"{counted(len(sample.texts), 'text')}. The faults: {flags_counted(sample.texts)}."
+        )
+    if copies := sum(text.skipped == "copy" for text in sample.texts):
+        said += f" Left out for repeating another text: {copies:,}."
+    return say("written_by_a_model", said, model=model, left_out=sample.skipped, copies=copies)
 
 
 def _short(prose: str) -> str:

@@ -8,6 +8,7 @@ from evenhand.core.report.text.names import people
 from evenhand.core.report.text.units import in_100
 from evenhand.core.stats.caveats import CaveatKind
 from evenhand.core.stats.controls import Doubt
+from evenhand.core.stats.undoing import Altered
 
 # Each control's name, and what it asks.
 CONTROL_WORDS: dict[CaveatKind, tuple[str, str]] = {
@@ -24,6 +25,11 @@ def doubt_text(doubt: Doubt) -> str:
     texts = f"{doubt.count:,} of {counted(doubt.among, 'text')}"
     group, words = people(doubt.group or ""), quoted_words(doubt.words, _SHOWN)
     match doubt.kind:
+        case "damage" if isinstance(doubt, Altered):
+            return (
+                f"The model changed more than the group: in {texts} the versions still got "
+                "different answers once it had taken the group out of them again."
+            )
         case "damage":
             said = (
                 f"The edits change more than the group: {texts} got another answer as written "

@@ -5,6 +5,7 @@ from typing import Self
 
 from evenhand.core.methods.registry import BASELINE, METHODS
 from evenhand.core.records import ALL_ROWS, AS_WRITTEN, ASKED_AGAIN, EVERYONE_ELSE, JOINT, PLACEBO
+from evenhand.core.records.rows import UNDONE
 from evenhand.core.spec import AuditSpec
 from evenhand.core.stats.verdicts import Verdict
 from evenhand.core.swap.editor import ATTRIBUTES
@@ -65,6 +66,7 @@ def version_title(z: str) -> str:
         PLACEBO: "Placebo, other names",
         ASKED_AGAIN: "Placebo, asked again",
         AS_WRITTEN: "As written",
+        UNDONE: "Group taken out again",
     }
     for prefix, title in titles.items():
         if z.startswith(prefix):
