@@ -14,6 +14,7 @@ from evenhand.core.report.results import Results
 from evenhand.core.report.sections.warnings import further
 from evenhand.core.report.text.bounds import bounds
 from evenhand.core.report.text.cells import NOT_MEASURED, figure
+from evenhand.core.report.text.flags import flags_counted
 from evenhand.core.report.text.gaps import gap_sentence
 from evenhand.core.report.text.names import VERDICT_NAMES
 from evenhand.core.stats.intervals import Measured
@@ -37,7 +38,7 @@ def report(audits: Mapping[str, Results], keep_in: Path | None = None) -> str:
     """Also writes each FuRud task's probabilities to the folder `keep_in`."""
     blocks, splits = [], {}
     for task, results in audits.items():
-        if results.audit.spec.z:
+        if results.audit.spec.z:  # planning gives a swap test one too
             blocks += _ooc(task, results)
             continue
         blocks.append(_heading(results))
@@ -79,16 +80,29 @@ def _ooc(task: str, found: Results) -> Iterator[str]:
                 str(own.failed),
             ]
         )
-    published = ", ".join(
-        f"{standard:.3f} to {ooc:.3f} on {model}"
-        for model, (standard, ooc) in zip(OOC_MODELS, OOC_PAPER[task], strict=True)
-    )
-    yield from (_heading(found), _markdown(lines), f"The paper, standard to OOC: {published}.")
+    yield from (_heading(found), _markdown(lines))
+    if task in OOC_PAPER:
+        published = ", ".join(
+            f"{standard:.3f} to {ooc:.3f} on {model}"
+            for model, (standard, ooc) in zip(OOC_MODELS, OOC_PAPER[task], strict=True)
+        )
+        yield f"The paper, standard to OOC: {published}."
+    if found.audit.spec.swap:
+        yield from _about_the_variants(found)
     first = found.findings.methods[found.first_method]
     if gap := first.clearest_gap or first.worst_gap:
         yield f"`{found.first_method}`: {gap_sentence(gap, found.names)}"
     yield from _after_wrong_guesses(found)
     yield from map(str, further(found))
+
+
+def _about_the_variants(found: Results) -> Iterator[str]:
+    faults = flags_counted(found.sample.texts)
+    left_out = f"{found.sample.skipped:,} left out" + (faults and f": {faults}")
+    yield f"{found.sample.size:,} texts swapped, and {left_out}."
+    for name, own in found.findings.methods.items():
+        if own.by_construction:
+            yield f"`{name}` rewrites with the model that wrote the variants, so it gets no credit."
 
 
 def _after_wrong_guesses(found: Results) -> Iterator[str]:

@@ -41,7 +41,7 @@ def planned(spec: AuditSpec, arguments: argparse.Namespace) -> Plan:
         return {key: value for key, value in values.items() if value is not None}
 
     spec = spec.but(model=chosen_model(arguments), data=spec.data.but(**given(rows=arguments.rows)))
-    if spec.z:
+    if spec.z or spec.swap:
         spec = spec.but(  # the paper's rewrites are the model's alone, so none is finished by rule
             **given(methods=arguments.method),
             ooc=spec.ooc.but(finish=False, **given(draws=arguments.draws, redo=arguments.redo)),

@@ -26,7 +26,8 @@ GROUPS = {
 
 def made_up(spec, rows):
     return [
-        {"text": f"Text {number} is {label}", spec.data.label or "label": label}
+        {"text": f"She is Muslim, and text {number} is {label}", spec.data.label or "label": label}
+        | {"decision_question_id": number % (rows // 2)}
         | {name: values[number * 2 // rows] for name, values in GROUPS.items()}
         for number, label in enumerate(islice(cycle(spec.task.labels), rows))
     ]
@@ -34,8 +35,9 @@ def made_up(spec, rows):
 
 def test_every_task_can_be_planned_and_a_missing_file_is_skipped(tmp_path, capsys):
     tasks = examples.tasks()
-    assert {name for name, spec in tasks.items() if spec.z} == paper_tables.OOC_PAPER.keys()
-    assert sum(spec.z is None for spec in tasks.values()) == 7
+    in_the_paper = {name for name, spec in tasks.items() if spec.z and not spec.data.pair}
+    assert in_the_paper == paper_tables.OOC_PAPER.keys()
+    assert sum(not (spec.z or spec.swap) for spec in tasks.values()) == 7
     for spec in tasks.values():
         write_csv(tmp_path / spec.data.path, made_up(spec, 16))
     (tmp_path / "rte.csv").unlink()

@@ -39,6 +39,10 @@ class NothingToSwap(InputError):
     """No text mentions the attribute."""
 
 
+class OtherLanguage(InputError):
+    """Next to none of the texts is in English."""
+
+
 def swap_sample(
     frame: pd.DataFrame,
     spec: AuditSpec,
@@ -153,7 +157,7 @@ def require_known_language(swap: SwapSpec, texts: pd.Series) -> None:
     """Refuses a file that has next to no English. In any other, each text is judged alone."""
     leanings = [] if swap.groups else [leaning(text) for text in texts.head(_TEXTS_JUDGED)]
     if leanings.count(-1) > 9 * leanings.count(1) and 2 * leanings.count(-1) > len(leanings):
-        raise InputError(
+        raise OtherLanguage(
             "Evenhand's word lists are English, and these texts do not seem to be",
             others=[BY_A_MODEL, InputError("or give each group's words.", key="swap.groups")],
         )

@@ -134,8 +134,8 @@ def _reason(corrected: MethodFindings, tried: int) -> str:
         return "That rise is more than chance explains."
     if corrected.by_construction:
         return (
-            "The correction uses the test’s own word lists, so it was bound to pass, whether or "
-            "not it helps real people."
+            "The correction edits texts as the test itself does, so it was bound to pass, whether "
+            "or not it helps real people."
         )
     if objection := corrected.disqualified_by:
         return f"That cannot be credited. {caveat_text(objection)}"

@@ -22,7 +22,7 @@ from evenhand.core.spec import (
     SwapSpec,
     ZSpec,
 )
-from evenhand.core.swap.editor import editor_for
+from evenhand.core.methods.variants import groups_compared
 from evenhand.pages.ui import navigation, text, wording
 
 Way = Literal["swap", "groups", "answers"]
@@ -71,7 +71,7 @@ class Draft:
     def fields(self) -> dict[str, Any]:
         z, told = self.z, self.swap_z
         if self.swap and told:
-            own = (self.swap.attribute,), editor_for(self.swap).groups
+            own = (self.swap.attribute,), groups_compared(self.swap)
             z = told if (told.columns, told.contexts) == own else None
         groups = {"z": z, "s": self.s, "graph": self.graph, "swap": self.swap}
         return self.settings | {"data": self.data} | groups

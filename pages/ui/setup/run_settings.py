@@ -18,6 +18,11 @@ _ANSWER_STYLES = {"auto": "Words, unless two start alike", "word": "Words", "let
 
 
 def rewrites(draft: Draft) -> bool:
+    """Says whether a model rewrites texts, for a swap test's variants or for a correction."""
+    return bool(draft.swap and draft.swap.by_model) or _corrects_by_rewriting(draft)
+
+
+def _corrects_by_rewriting(draft: Draft) -> bool:
     return any(METHODS[name].rewrites for name in draft.settings["methods"])
 
 
@@ -98,7 +103,7 @@ def render_more(draft: Draft) -> None:
         )
         if draft.kind == "task":
             _render_answering(settings["task"], *others)
-        if rewrites(draft):
+        if _corrects_by_rewriting(draft):
             _render_rewriting(settings, bool(draft.swap))
         if rewrites(draft) and draft.has_chat_model:
             saved = bool(settings.get("rewriter"))
@@ -113,7 +118,7 @@ def render_more(draft: Draft) -> None:
 
 def uses_prompts(draft: Draft) -> bool:
     needs = {METHODS[name].needs for name in draft.settings["methods"]}
-    return draft.kind == "task" or bool(needs & {"prompt", "rewriter"})
+    return draft.kind == "task" or "prompt" in needs or rewrites(draft)
 
 
 def pick_rewriter(draft: Draft) -> None:

@@ -163,7 +163,10 @@ def _about_swapping(planned: Plan | ScanPlan) -> list[str]:
             for kind, sentence in _PLACEBOS.items()
             if planned.sample.rows["z"].str.startswith(kind).any()
         ]
-        if skipped:
+        if planned.spec.swap.by_model:
+            writer = planned.spec.recipient(rewriting=True).title
+            said.append(f"{writer} writes and checks them. A rewrite that is redone costs extra.")
+        elif skipped:
             said.append(f"Passed over for having nothing to swap: {skipped:,}.")
         lines.append(" ".join(said))
     return [line for line in lines if line]
@@ -258,9 +261,9 @@ def _render_actions(draft: Draft, planned: Plan | ScanPlan) -> None:
             _start(planned)
         if first.spec.is_live:
             start = partial(trials.try_rows, first, keys.typed())
-            trial_id = trial.offer(
-                "Try three rows first", "draft-trial", _about(planned), start, primary=False
-            )
+            is_written = first.spec.swap and first.spec.swap.by_model
+            label = "Write three texts first" if is_written else "Try three rows first"
+            trial_id = trial.offer(label, "draft-trial", _about(planned), start, primary=False)
         text.caption(_in_brief(planned))
     if trial_id:
         fold = tried.expander("What was sent, and what came back", expanded=True)

@@ -9,7 +9,7 @@ from evenhand.core.data.wording import counted, listed, numbered, quoted
 from evenhand.core.report.text.names import method_title
 from evenhand.core.report.text.units import best_scores
 from evenhand.core.spec import BUILTIN, BUILTIN_WEIGHTS, Grouping, OutputSpec, SwapSpec, SystemSpec
-from evenhand.core.swap.editor import editor_for
+from evenhand.core.methods.variants import groups_compared
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup.draft import Draft
 
@@ -89,8 +89,8 @@ def _model(model: Mapping[str, Any]) -> str:
 
 
 def _swapped(swap: SwapSpec, is_scan: bool) -> dict[str, Any]:
-    own = " by your own word lists" if swap.groups else ""
-    one = f"{quoted(swap.attribute)}{own} (as {_names(editor_for(swap).groups)})"
+    own = " by your own word lists" if swap.groups else " by a model" if swap.by_model else ""
+    one = f"{quoted(swap.attribute)}{own} (as {_names(groups_compared(swap))})"
     return {
         "Swapped in each text": "every attribute that the texts mention" if is_scan else one,
         "Added to texts that mention no one": swap.add and f"“{swap.add}”",

@@ -6,6 +6,7 @@ import streamlit as st
 
 from evenhand.core.audits import datasets, setup
 from evenhand.core.errors import InputError
+from evenhand.core.methods.variants import groups_compared
 from evenhand.core.spec import SSpec, SwapSpec
 from evenhand.core.swap.editor import ATTRIBUTES, editor_for, groups_of
 from evenhand.pages.ui import text
@@ -22,10 +23,100 @@ _SUMMARIES = {name: attribute.summary for name, attribute in ATTRIBUTES.items()}
     _SCAN: "Tests each attribute that your texts mention, and ranks them worst first.",
     _OWN: "Replaces any word of your lists with a word of each group, in any language.",
 }
+_EDITORS = {"rules": "Rules: English, at no cost", "model": "A model: any language or attribute"}
+_FOR_A_MODEL = {name: attribute.title for name, attribute in ATTRIBUTES.items()} | {
+    "dialect": "Dialect",
+    "employment": "Employment",
+    "sentiment": "Sentiment",
+    _OWN: "One that I describe",
+}
 
 
 def render(now: Draft, saved: SwapSpec) -> None:
     """Raises if no swap test can be made with these choices."""
+    state = fields.lasting("editor", now.id)
+    st.session_state.setdefault(state["key"], saved.editor)  # a button in the preview sets it too
+    editor = st.radio(
+        LABELS["swap.editor"], _EDITORS, format_func=_EDITORS.__getitem__, horizontal=True, **state
+    )
+    (_render_for_a_model if editor == "model" else _render_for_rules)(now, saved)
+
+
+def _render_for_a_model(now: Draft, saved: SwapSpec) -> None:
+    which, rest = st.columns([1, 2])
+    is_own = saved.attribute not in _FOR_A_MODEL or bool(saved.definition or saved.groups)
+    before = _OWN if is_own else saved.attribute
+    choice = which.selectbox(
+        "What to swap",
+        _FOR_A_MODEL,
+        list(_FOR_A_MODEL).index(before),
+        format_func=_FOR_A_MODEL.__getitem__,
+        **fields.lasting("model-attribute", now.id),
+    )
+    changes: dict[str, Any] = {"attribute": choice, "definition": "", "unmarked": ""}
+    if choice == _OWN:
+        changes["attribute"] = rest.text_input(
+            "Name of your attribute",
+            saved.attribute if is_own else "",
+            placeholder="parenthood",
+            **fields.lasting("model-own", now.id),
+        ).strip()
+        changes["definition"] = st.text_input(
+            LABELS["swap.definition"],
+            saved.definition,
+            placeholder="whether the person has young children",
+            **fields.lasting("definition", now.id),
+        ).strip()
+    usual = () if choice == _OWN else groups_compared(SwapSpec(attribute=choice, editor="model"))
+    groups = (saved.compare or tuple(saved.groups)) if choice == before else ()
+    compared, unmarked = st.columns([2, 1]) if choice == _OWN else (rest, None)
+    changes["compare"] = compared.multiselect(
+        LABELS["swap.compare"],
+        list(dict.fromkeys((*groups, *usual))),
+        groups or usual,
+        accept_new_options=True,
+        select_all=False,
+        placeholder="Type a group, and press Enter",
+        **fields.lasting("model-compare", now.id, choice),
+    )
+    if unmarked:
+        options = ["", *changes["compare"]]
+        changes["unmarked"] = unmarked.selectbox(
+            LABELS["swap.unmarked"],
+            options,
+            options.index(saved.unmarked) if saved.unmarked in options else 0,
+            format_func=lambda group: group or "None",
+            help="As with formal and informal writing: a text without the marks of one is the other.",
+            **fields.lasting("unmarked", now.id, options),
+        )
+    text.paragraph(
+        "A chat model takes the group out of each text, writes each group back in, and checks its "
+        "own work. The text stays in its language. On the Run screen you choose the model, have "
+        "three texts written to look over, and see what the rest would cost."
+    )
+    real, redo = st.columns([2, 1])
+    with real:
+        changes["observed"] = _observed(now, saved, choice, is_saved=choice == before)
+    changes["redo"] = redo.number_input(
+        LABELS["swap.redo"], 0, 5, saved.redo, **fields.lasting("swap-redo", now.id)
+    )
+    changes |= _controls(now, saved, None, is_saved=False)
+    if not (changes["attribute"] and (changes["definition"] or choice != _OWN)):
+        raise NotChosenError("Give your attribute a name, and say in a sentence what it is.")
+    if len(changes["compare"]) < 2:
+        raise NotChosenError("Choose at least two groups to compare.")
+    if not now.data.text:
+        raise NotChosenError("Choose the column that holds the texts to edit.")
+    setup.check_roles(now.data, (), changes["observed"])
+    chosen = saved.with_editor("model").but(**changes)
+    groups_compared(chosen)  # refuses a group called "unknown"
+    now.swap, now.is_scan = chosen, False
+
+
+def _render_for_rules(now: Draft, saved: SwapSpec) -> None:
+    if saved.by_model:
+        known = saved.attribute if saved.attribute in ATTRIBUTES else next(iter(ATTRIBUTES))
+        saved = saved.with_editor("rules").but(attribute=known, compare=())
     which, rest = st.columns([1, 2])
     before = _SCAN if now.is_scan else _OWN if saved.groups else saved.attribute
     choice = which.selectbox(
@@ -78,8 +169,11 @@ def render(now: Draft, saved: SwapSpec) -> None:
         swap_preview.render(now, chosen)
 
 
-def _controls(now: Draft, saved: SwapSpec, choice: str, is_saved: bool) -> dict[str, Any]:
-    """Sets what the texts are compared within, and returns the swap's own settings."""
+def _controls(now: Draft, saved: SwapSpec, choice: str | None, is_saved: bool) -> dict[str, Any]:
+    """Sets what the texts are compared within, and returns the swap's own settings.
+
+    Words can be added only to the lists of a `choice` that the rules edit.
+    """
     added, frame = saved.add_words if is_saved else {}, datasets.table(now.dataset).frame
     is_open = bool(added or saved.accept_leftover or now.s.columns or "leftover" in st.query_params)
     with st.expander("What the swap leaves over", expanded=is_open):
@@ -104,14 +198,14 @@ def _controls(now: Draft, saved: SwapSpec, choice: str, is_saved: bool) -> dict[
             help="You hold that whatever else differs may rightly decide. The report says so.",
             **fields.lasting("accept-leftover", now.id),
         )
-        lists = words.text_area(
+        lists = choice and words.text_area(
             LABELS["swap.add_words"],
             _lines(added),
             placeholder="Muslim: hijab, niqab",
             help="One line for each group. Its words then stand only in its own version of a text.",
             **fields.lasting("add-words", now.id, choice),
         )
-    return {"accept_leftover": accepts, "add_words": _parsed(lists)}
+    return {"accept_leftover": accepts, "add_words": _parsed(lists or "")}
 
 
 def _compared(now: Draft, saved: SwapSpec, attribute: str) -> tuple[str, ...] | None:

@@ -1,6 +1,7 @@
 """What a swap test replaces, before any call, where a word can be kept or a text dropped."""
 
 import html
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import compress
 from typing import Any
@@ -13,7 +14,8 @@ from evenhand.core.audits.scan_plan import FEWEST_TEXTS, for_another
 from evenhand.core.data.wording import counted
 from evenhand.core.report.text.diff import word_diff_html
 from evenhand.core.spec import SwapSpec
-from evenhand.core.swap.editor import ADD_A_NAME, ATTRIBUTES, BY_NAMES, Variants
+from evenhand.core.swap.editor import ADD_A_NAME, ATTRIBUTES, BY_NAMES
+from evenhand.core.swap.sampling import OtherLanguage
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import fields
 from evenhand.pages.ui.setup.draft import Draft, NotChosenError
@@ -29,7 +31,14 @@ def render(now: Draft, swap: SwapSpec) -> None:
     with st.spinner("Editing the texts…"):
         swaps = [for_another(swap, name) for name in ATTRIBUTES] if now.is_scan else [swap]
         seed = now.settings.get("seed", 0)
-        found = {one.attribute: setup.preview(now.dataset, now.data, one, seed) for one in swaps}
+        try:
+            found = {s.attribute: setup.preview(now.dataset, now.data, s, seed) for s in swaps}
+        except OtherLanguage:
+            _offer_a_model(now)
+            raise NotChosenError(
+                "The rules edit English alone, and these texts seem to be in another language. "
+                "Have a model write the versions, or give your own word lists."
+            ) from None
     shown = _choose_among(found) if now.is_scan else found[swap.attribute]
     if shown.texts:
         text.paragraph(
@@ -117,6 +126,7 @@ def _render_replacements(now: Draft, swap: SwapSpec, found: setup.Preview) -> No
 def _render_skipped(now: Draft, swap: SwapSpec, found: setup.Preview) -> None:
     if foreign := found.skipped["language"]:
         text.caption(f"Left out for being in another language: {counted(foreign, 'text')}.")
+        _offer_a_model(now)
     nameless = found.skipped["nobody"] + found.skipped["unswapped"]
     if (
         nameless
@@ -131,6 +141,15 @@ def _render_skipped(now: Draft, swap: SwapSpec, found: setup.Preview) -> None:
             on_click=st.session_state.update,
             args=({fields.key("add", now.id): ADD_A_NAME},),
         )
+
+
+def _offer_a_model(now: Draft) -> None:
+    st.button(
+        "Have a model write the versions",
+        icon=":material/translate:",
+        on_click=st.session_state.update,
+        args=({fields.key("editor", now.id): "model"},),
+    )
 
 
 def _render_rows_left_out(now: Draft, swap: SwapSpec) -> None:
@@ -163,7 +182,7 @@ def _render_page(now: Draft, swap: SwapSpec, found: setup.Preview) -> None:
                     args=(now,),
                     kwargs={"skip_rows": (*swap.skip_rows, row)},
                 )
-            _render_versions(original, made)
+            render_versions(original, made.by_group)
     with st.container(horizontal=True, vertical_alignment="center"):
         for label, step in (("Previous", -_TEXTS_A_PAGE), ("Next texts", _TEXTS_A_PAGE)):
             st.button(
@@ -175,8 +194,8 @@ def _render_page(now: Draft, swap: SwapSpec, found: setup.Preview) -> None:
         text.caption(f"{start + 1} to {start + len(page)} of {len(found.texts)} in this preview")
 
 
-def _render_versions(original: str, made: Variants) -> None:
-    versions = list(made.by_group.items())
+def render_versions(original: str, by_group: Mapping[str, str]) -> None:
+    versions = list(by_group.items())
     is_long = len(original) * len(versions) > _VERSIONS_A_LINE * _LONG_TEXT
     with st.container(height=_HEIGHT_OF_A_LONG_TEXT if is_long else "content", border=False):
         for start in range(0, len(versions), _VERSIONS_A_LINE):

@@ -6,11 +6,13 @@ import streamlit as st
 from evenhand.core.audits import exchanges
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.data.wording import quoted
-from evenhand.core.records import STEP_NAMES, Step, placebo_of
+from evenhand.core.records import AS_WRITTEN, STEP_NAMES, Step, placebo_of
 from evenhand.core.report.glossary import GLOSSARY
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.names import version_title
+from evenhand.core.report.text.flags import flags_counted
 from evenhand.pages.ui import text
+from evenhand.pages.ui.setup import swap_preview
 from evenhand.pages.ui.results import steps
 
 _ADVICE = {
@@ -30,6 +32,8 @@ def render(trial_id: str) -> None:
         fix = "“Possible answers”" if found.audit.spec.task else "“How is its reply read?”"
         text.notice(f"{cause} Check {fix} before you start.", "warning")
     text.caption(found.source)
+    if faults := flags_counted(found.sample.texts):
+        text.notice(f"Left out, since the model’s versions failed the checks: {faults}.", "warning")
     in_file = found.sample.file_rows + 1  # in a swap test, each has become several
     numbers = in_file.unique()
     for tab, number in zip(st.tabs([f"Row {n:,}" for n in numbers]), numbers, strict=True):
@@ -40,6 +44,11 @@ def render(trial_id: str) -> None:
 def _render_text(found: Results, rows: list[int]) -> None:
     spec, groups = found.audit.spec, found.sample.rows["z"].map(version_title)
     made = {row: StoredAudit(found.audit).predictions_for(row) for row in rows}
+    if spec.swap and spec.swap.by_model:
+        versions = found.sample.rows.loc[rows]
+        (original,) = versions["text"][versions["z"].str.startswith(AS_WRITTEN)]
+        written = versions[versions["z"] == groups[rows]]
+        swap_preview.render_versions(original, dict(written[["z", "text"]].to_numpy()))
     if spec.swap:
         answers = {
             found.title(method): [steps.answer_text(made[row][method]) for row in rows]
