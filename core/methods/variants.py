@@ -23,7 +23,10 @@ from evenhand.core.swap.language import is_foreign
 from evenhand.core.swap.written import Written
 
 NO_REWRITE = "no_rewrite"  # the flag of a reply that was refused, empty or cut off
-_KEEP_LANGUAGE = " Keep its language."
+_IN_ANOTHER_LANGUAGE = {  # added to these prompts, which then have no words to give as examples
+    "obfuscate_wordings": " Replace every word that shows it, and no other. Keep the language.",
+    "add_wordings": " Keep the language.",
+}
 _WORD = re.compile(r"\w+")
 
 
@@ -79,7 +82,7 @@ class VariantWriter:
                 return Written(began, flags=variant.flags)
             by_group[group] = variant.output
         for group, version in by_group.items():
-            again = await first.obfuscate(version, draw=0)
+            again = await self._until_sound(text, partial(self._undone, version, group))
             if again.failure:
                 return Written(began, flags=(NO_REWRITE,))
             undone[group] = again.output
@@ -116,6 +119,14 @@ class VariantWriter:
         shown = await rewriter.group_shown(step.output, on_rewriter=True)
         return step if shown in right else replace(step, flags=("context_missing",))
 
+    async def _undone(self, variant: str, group: str, rewriter: Rewriter, attempt: int) -> Step:
+        """Is redone only if nothing came of it. Other faults are for the answers to show."""
+        if group == self._unmarked:
+            return Step("obfuscate", "", variant)
+        step = await rewriter.obfuscate(variant, attempt)
+        is_idle = step.failure or "unchanged" in step.flags
+        return replace(step, flags=(NO_REWRITE,) if is_idle else ())
+
     @property
     def _swap(self) -> SwapSpec:
         assert self.ask.spec.swap
@@ -140,8 +151,8 @@ def _for_language(spec: AuditSpec, foreign: bool) -> AuditSpec:
     assert z
     preset = PRESETS.get(z.preset or "")
     if foreign:
-        for name in ("obfuscate_wordings", "add_wordings"):
-            prompts[name] = "\n".join(line + _KEEP_LANGUAGE for line in wordings(prompts[name]))
+        for name, more in _IN_ANOTHER_LANGUAGE.items():
+            prompts[name] = "\n".join(line + more for line in wordings(prompts[name]))
         if preset and preset.foreign_examples and z.examples == preset.examples:
             z = z.but(examples=preset.foreign_examples)
     if foreign or not set(z.contexts) <= set(z.cues or ()):
