@@ -157,6 +157,8 @@ def _doubted(
     system: AnySystem, attributes: Sequence[str], given: Mapping[str, Any]
 ) -> dict[str, Any]:
     """Warn now, and the report's readers too, of a swap test that cannot fail."""
+    if given.get("editor") == "model":  # its variants owe nothing to the correction's word lists
+        return {}
     if not (isinstance(system, Correction) and (doubt := system.doubt_about(attributes))):
         return {}
     warnings.warn(doubt, stacklevel=3)

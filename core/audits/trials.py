@@ -43,7 +43,7 @@ def try_text(
     own = planned.spec.swap
     if attribute:
         swap = own
-        if not (swap and swap.attribute == attribute):
+        if not (swap and swap.attribute == attribute) or swap.by_model:
             swap = SwapSpec.parse({"attribute": attribute})
         if (made := editor_for(swap).variants(text, planned.spec.seed)) is None:
             raise InputError(f"This text has no word or name that shows {swap.attribute}.")

@@ -14,6 +14,7 @@ from evenhand.core.errors import InputError
 from evenhand.core.methods.ask import Ask
 from evenhand.core.methods.presets import NO_PRESET, PRESETS
 from evenhand.core.methods.prompts import wordings
+from evenhand.core.methods.registry import Method
 from evenhand.core.methods.rewriting import Rewriter
 from evenhand.core.records import UNKNOWN, Replacement, Step
 from evenhand.core.spec import AuditSpec, SwapSpec, ZSpec
@@ -48,6 +49,15 @@ def groups_compared(swap: SwapSpec) -> tuple[str, ...]:
     if swap.unmarked and swap.unmarked not in groups:
         raise InputError(f"is not one of {', '.join(groups)}.", key="swap.unmarked")
     return groups
+
+
+def is_circular(method: Method, swap: SwapSpec | None) -> bool:
+    """Says whether a correction shares a swap test's editor, so that the test cannot judge it.
+
+    A rewriter would have to hide only the cues that it wrote itself, and only in the texts that
+    it managed to obfuscate before.
+    """
+    return swap is not None and (method.rewrites if swap.by_model else method.uses_editor)
 
 
 def z_of(swap: SwapSpec, given: ZSpec | None) -> ZSpec:

@@ -7,6 +7,7 @@ from evenhand.core.audits.corrections.definition import Decision, Definition
 from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
 from evenhand.core.furud.rule import Rule
+from evenhand.core.methods.edits import swap_of
 from evenhand.core.methods.registry import BASELINE, METHODS, corrections_of
 from evenhand.core.methods.repair_rewrite import can_finish
 from evenhand.core.report.results import Results
@@ -110,8 +111,8 @@ def _definition(
     }
     if spec.model or traits.rewrites:
         fields["prompts"] = spec.prompts
-    if traits.edits_text and spec.swap:
-        fields["swap"] = spec.swap.model_dump(include=_OF_THE_EDITOR)
+    if traits.edits_text and spec.swap and (swap := swap_of(spec)):
+        fields["swap"] = swap.model_dump(include=_OF_THE_EDITOR)
     elif traits.uses_editor and spec.z:
         fields["z"] = ZSpec(columns=spec.z.columns, preset=spec.z.preset)
     if traits.rewrites:

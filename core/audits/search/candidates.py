@@ -15,6 +15,7 @@ from evenhand.core.methods.registry import BASELINE, METHODS, WORTH_TRYING, obst
 from evenhand.core.report.results import Results
 from evenhand.core.spec import AuditSpec
 from evenhand.core.stats.search import Untried
+from evenhand.core.methods.variants import is_circular
 from evenhand.core.swap.editor import editor_for
 
 
@@ -63,7 +64,7 @@ def _hindrance(
     method: str, spec: AuditSpec, results: Results, frame: pd.DataFrame
 ) -> Untried | None:
     traits = METHODS[method]
-    if spec.swap and (traits.uses_editor or traits.hides_words):
+    if is_circular(traits, spec.swap) or (spec.swap and traits.hides_words):
         return "by_construction"
     if traits.rewrites and not (spec.z and len(spec.z.contexts) > 1):
         return "no_edits"

@@ -3,6 +3,7 @@
 from evenhand.core.data.wording import counted
 from evenhand.core.methods.edits import swap_of
 from evenhand.core.methods.registry import BY_EDITS, METHODS, obstacle
+from evenhand.core.methods.variants import is_circular
 from evenhand.core.report.document import Correction, NextStep
 from evenhand.core.report.results import Annex, Results, RuleInUse
 from evenhand.core.report.sections.controls import mend
@@ -160,7 +161,7 @@ def _after_a_search(results: Results, search: Search) -> NextStep:
 def _by_edits(results: Results) -> NextStep | None:
     """Offer the correction that a swap test cannot judge, since it makes the same edits."""
     spec = results.audit.spec
-    if not spec.swap or obstacle(BY_EDITS, spec, spec.source):
+    if not is_circular(METHODS[BY_EDITS], spec.swap) or obstacle(BY_EDITS, spec, spec.source):
         return None
     if any(traits.uses_editor for traits in results.traits.values()):
         why = "Only a file that records each text’s group can show whether it helps people."

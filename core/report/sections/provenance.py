@@ -81,7 +81,9 @@ def prompts(results: Results) -> Facts:
         lines += [("Instruction", spec.task.instruction), ("Answers", ", ".join(spec.task.labels))]
     if spec.task and spec.task.shots:
         lines.append(("Demonstrations", f"{len(results.sample.demonstrations)} rows of the data"))
-    if spec.z and results.rewritten_by_model:
+    by_model = bool(spec.swap and spec.swap.by_model)
+    has_rewrites = by_model or bool(results.rewritten_by_model)
+    if spec.z and has_rewrites:
         lines += [
             ("Z described as", spec.z.description),
             ("Contexts written in", ", ".join(spec.z.contexts)),
@@ -89,14 +91,14 @@ def prompts(results: Results) -> Facts:
         ]
         if spec.s.columns:
             lines.append(("Note on S", f"{spec.s.description}\nS: {_S_TOLD[spec.s.source]}"))
-    is_on = {"guess": guesses_s_apart(spec, spec.source), "check": spec.ooc.ask_model}
+    is_on = {"guess": guesses_s_apart(spec, spec.source), "check": by_model or spec.ooc.ask_model}
     for name, template in spec.prompts.items():
         if name in _EVERY_METHOD:
             is_used = bool(spec.task)
         elif any(name in method.prompts for method in METHODS.values()):
             is_used = any(name in method.prompts for method in results.traits.values())
         else:  # the rest serve the rewrites
-            is_used = bool(results.rewritten_by_model) and is_on.get(name, True)
+            is_used = has_rewrites and is_on.get(name, True)
         if is_used:
             title = method_title(name).replace("_", " ").capitalize()
             edited = "" if template == DEFAULT_PROMPTS.get(name) else " (edited)"

@@ -106,7 +106,9 @@ def render_playground(found: Results, start_from: str) -> None:
     typed = writing.text_area("Text to swap", start_from, **trial.kept("swap-text", start_from))
     titles = {name: one.title for name, one in ATTRIBUTES.items()}
     own = spec.swap.attribute if spec.swap else spec.z_name.casefold()
-    if spec.swap:
+    if spec.swap and spec.swap.by_model:
+        text.caption("Here the rules edit the text, so it must be in English.")
+    elif spec.swap:
         titles.setdefault(own, own)
     attribute = choosing.selectbox(
         "Attribute to swap",
