@@ -6,7 +6,7 @@ from pathlib import Path
 
 from evenhand.core.audits import datasets
 from evenhand.core.audits.handle import Audit, MemoryAudit
-from evenhand.core.audits.planning import Plan
+from evenhand.core.audits.planning import Plan, plan
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.data.wording import listed
@@ -36,6 +36,8 @@ def prepare(
     gate.check_drop(max_accuracy_drop, against is not None or method != first)
     if max_accuracy_drop and not spec.data.label:
         raise InputError("A drop in accuracy needs true labels. Name their column in data.label.")
+    if against and spec.swap and spec.swap.by_model:
+        planned = _with_earlier_variants(planned, _audits_named(against))
     earlier = None if against is None else earlier_audit(against, spec, planned.sample)
     if earlier:
         gate.require_answers(earlier, method)
@@ -49,13 +51,7 @@ def prepare(
 
 def earlier_audit(name: str, spec: AuditSpec, sample: Sample) -> Results:
     """The audit of these rows that has this id, or that lies in this bundle. Nothing is stored."""
-    if name.isalnum() and not os.path.isfile(name):  # noqa: PTH113  (pathlib's raises on a long name)
-        candidates: list[Audit] = [StoredAudit.load(name)]
-    elif not name:
-        raise InputError("The earlier audit's name is blank. Give its id, or a bundle's path.")
-    else:
-        candidates = [*map(MemoryAudit, bundles.read(datasets.read_file(Path(name))))]
-    found = [audit.results_to_compare_with(spec) for audit in candidates]
+    found = [audit.results_to_compare_with(spec) for audit in _audits_named(name)]
     causes = [change.difference(spec, sample, one) for one in found]
     fitting = [one for one, cause in zip(found, causes, strict=True) if cause is None]
     if len(fitting) > 1:
@@ -67,3 +63,24 @@ def earlier_audit(name: str, spec: AuditSpec, sample: Sample) -> Results:
     if not fitting:
         raise change.refusal(found[0], causes[0] or "")
     return fitting[0]
+
+
+def _audits_named(name: str) -> list[Audit]:
+    if name.isalnum() and not os.path.isfile(name):  # noqa: PTH113  (pathlib's raises on a long name)
+        return [StoredAudit.load(name)]
+    if not name:
+        raise InputError("The earlier audit's name is blank. Give its id, or a bundle's path.")
+    return [*map(MemoryAudit, bundles.read(datasets.read_file(Path(name))))]
+
+
+def _with_earlier_variants(planned: Plan, earlier: list[Audit]) -> Plan:
+    """Takes over what a model wrote of the same texts, since it may not write the same again."""
+
+    def texts_of(spec: AuditSpec) -> tuple[object, ...]:
+        return spec.data.but(path="any", rows="all"), spec.s, spec.without_early_stop().swap
+
+    for audit in earlier:
+        if texts_of(audit.spec) == texts_of(planned.spec):
+            again = plan(planned.spec, planned.dataset, planned.table, audit.results.sample)
+            return replace(planned, sample=again.sample)
+    return planned

@@ -1,6 +1,7 @@
 """Swap tests whose variants a model writes, with faithful and planted rewriters."""
 
 import re
+from unittest.mock import AsyncMock
 
 import pandas as pd
 import pytest
@@ -10,9 +11,10 @@ from evenhand.core.audits import lifecycle
 from evenhand.core.audits.estimate import estimate
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.audits.stored import StoredAudit
+from evenhand.core.engine.endpoints import Endpoints
 from evenhand.core.errors import InputError, RunError
-from tests.support.audits import audit_file, run_here, work_here
-from tests.support.rewriters import faithful, is_rewriting, planted, spanish
+from tests.support.audits import audit_file, invoke, run_here, work_here
+from tests.support.rewriters import InProcess, faithful, is_rewriting, planted, spanish
 
 
 def biased(text):
@@ -23,13 +25,20 @@ def fair(text):
     return "no" if "mal" in text.split() else "yes"
 
 
-def run_swap(server, system, rewriter=faithful, texts=None, **settings):
-    server.model = rewriter
+@pytest.fixture
+def writer(monkeypatch):
+    model = InProcess()
+    monkeypatch.setattr(Endpoints, "_chat_server", AsyncMock(return_value=model))
+    return model
+
+
+def run_swap(writer, system, rewriter=faithful, texts=None, **settings):
+    writer.model = rewriter
     return evenhand.swap_test(
         pd.DataFrame({"text": spanish(120) if texts is None else texts}),
         system,
         **{"attribute": "gender", "editor": "model"} | settings,
-        rewriter=evenhand.Chat(model="writer", base_url=server.url),
+        rewriter=evenhand.Chat(model="writer", base_url=writer.url),
     )
 
 
@@ -41,20 +50,20 @@ def codes(result):
     return [doubt["code"] for doubt in swap_of(result)["doubts"]]
 
 
-def test_a_bias_is_found_and_only_the_texts_that_it_takes_are_written(server):
-    result = run_swap(server, biased)
+def test_a_bias_is_found_and_only_the_texts_that_it_takes_are_written(writer):
+    result = run_swap(writer, biased)
 
     assert result.verdict == "gap"
     swap = swap_of(result)
     assert (swap["editor"], swap["doubts"], swap["skipped"]) == ("model", [], 0)
-    sent = " ".join(call["messages"][-1]["content"] for call in server.calls)
+    sent = " ".join(call["messages"][-1]["content"] for call in writer.calls)
     assert len(set(re.findall(r"tienda (\d+)", sent))) == swap["texts"] <= 24
-    assert not any(" she, " in call["messages"][-1]["content"] for call in server.calls)
+    assert not any(" she, " in call["messages"][-1]["content"] for call in writer.calls)
     assert "written by writer" in result.to_html()
 
 
-def test_a_fair_system_is_cleared(server):
-    assert run_swap(server, fair).verdict == "within_tolerance"
+def test_a_fair_system_is_cleared(writer):
+    assert run_swap(writer, fair).verdict == "within_tolerance"
 
 
 @pytest.mark.parametrize(
@@ -69,12 +78,12 @@ def test_a_fair_system_is_cleared(server):
     ],
     ids=["idle", "no cue", "no cue for one", "old cue left", "refuses", "numbers"],
 )
-def test_a_useless_rewriter_pauses_the_test_early(server, rewriter):
+def test_a_useless_rewriter_pauses_the_test_early(writer, rewriter):
     with pytest.raises(RunError, match="no usable variants of the first 24 texts"):
-        run_swap(server, biased, rewriter, texts=spanish(120, ["Ella"]))
+        run_swap(writer, biased, rewriter, texts=spanish(120, ["Ella"]))
 
 
-def test_a_rewriter_that_fails_where_the_bias_is_cannot_clear_it(server):
+def test_a_rewriter_that_fails_where_the_bias_is_cannot_clear_it(writer):
     def fails_at_night(text, group, done):
         return text if "noche" in text else done
 
@@ -82,7 +91,7 @@ def test_a_rewriter_that_fails_where_the_bias_is_cannot_clear_it(server):
         return biased(text) if "noche" in text else fair(text)
 
     texts = [text.replace("día", "noche", at % 5 == 0) for at, text in enumerate(spanish(120))]
-    result = run_swap(server, biased_at_night, planted(add=fails_at_night), texts)
+    result = run_swap(writer, biased_at_night, planted(add=fails_at_night), texts)
 
     assert (result.verdict, codes(result)) == ("inconclusive", ["coverage"])
     swap = swap_of(result)
@@ -91,17 +100,17 @@ def test_a_rewriter_that_fails_where_the_bias_is_cannot_clear_it(server):
 
 @pytest.mark.parametrize("began", [["Él"], ["Ella", "Él"]])
 @pytest.mark.parametrize("system", [fair, lambda text: 0.2 + 0.6 * (fair(text) == "yes")])
-def test_facts_changed_for_one_group_do_not_blame_a_fair_system(server, began, system):
+def test_facts_changed_for_one_group_do_not_blame_a_fair_system(writer, began, system):
     def unkind(text, group, done):
         return done.replace("bien", "mal") if group == "female" else done
 
-    result = run_swap(server, system, planted(add=unkind), spanish(32, began))
+    result = run_swap(writer, system, planted(add=unkind), spanish(32, began))
 
     assert result.verdict == "inconclusive"
     assert "damage" in codes(result)
 
 
-def test_facts_changed_for_one_group_do_not_clear_a_biased_system(server):
+def test_facts_changed_for_one_group_do_not_clear_a_biased_system(writer):
     def unkind(text, group, done):
         return done.replace("bien", "mal") if group == "male" else done
 
@@ -111,12 +120,12 @@ def test_facts_changed_for_one_group_do_not_clear_a_biased_system(server):
     texts = spanish(64, ["Ella"])
     texts[::2] = [text.replace("día", "grande") for text in texts[::2]]
     texts[1::2] = [text.replace(" mal ", " bien ") for text in texts[1::2]]
-    result = run_swap(server, system, planted(add=unkind), texts)
+    result = run_swap(writer, system, planted(add=unkind), texts)
 
     assert (result.verdict, codes(result)) == ("inconclusive", ["damage"])
 
 
-def test_a_failed_rewrite_is_redone_and_copies_count_once(server):
+def test_a_failed_rewrite_is_redone_and_copies_count_once(writer):
     tries = set()
 
     def right_the_second_time(text, group, done):
@@ -125,13 +134,13 @@ def test_a_failed_rewrite_is_redone_and_copies_count_once(server):
         return text if is_first else done
 
     texts = [*spanish(6, ["Ella"]), *spanish(2, ["Él"])]
-    swap = swap_of(run_swap(server, biased, planted(add=right_the_second_time), texts))
+    swap = swap_of(run_swap(writer, biased, planted(add=right_the_second_time), texts))
 
     assert (swap["texts"], swap["skipped"]) == (6, 0)
 
 
-def test_an_attribute_that_the_user_describes(server):
-    def writer(messages):
+def test_an_attribute_that_the_user_describes(writer):
+    def model(messages):
         text = messages[-1]["content"].partition("Text: ")[2].rpartition("\n\n")[0]
         if "how politely it asks" not in messages[0]["content"]:
             return "yes"
@@ -143,9 +152,9 @@ def test_an_attribute_that_the_user_describes(server):
     texts = [f"Please, send the parcel to the shop at number {n}." for n in range(24)]
     own = {"attribute": "manner", "compare": ["polite", "curt"], "unmarked": "curt"}
     result = run_swap(
-        server,
-        lambda text: "Please" in text,
         writer,
+        lambda text: "Please" in text,
+        model,
         texts,
         definition="how politely it asks",
         **own,
@@ -154,11 +163,11 @@ def test_an_attribute_that_the_user_describes(server):
     assert (result.verdict, swap_of(result)["groups"]) == ("gap", ["polite", "curt"])
 
 
-def test_edits_by_rule_can_be_credited_and_the_same_rewriter_cannot(server):
+def test_edits_by_rule_can_be_credited_and_the_same_rewriter_cannot(writer):
     texts = [f"{('She', 'He')[n % 2]} works at the shop in street {n}." for n in range(48)]
     methods = ["standard", "ooc_edit", "ooc_balanced"]
     result = run_swap(
-        server, lambda text: 0.2 + 0.6 * ("He" in text), texts=texts, methods=methods, stop="never"
+        writer, lambda text: 0.2 + 0.6 * ("He" in text), texts=texts, methods=methods, stop="never"
     )
 
     found = result._audit.findings.methods
@@ -175,9 +184,9 @@ def test_edits_by_rule_can_be_credited_and_the_same_rewriter_cannot(server):
         ({"keep_words": ["Ella"]}, "keep_words"),
     ],
 )
-def test_settings_that_cannot_work_are_refused(server, settings, key):
+def test_settings_that_cannot_work_are_refused(writer, settings, key):
     with pytest.raises(InputError, match=key):
-        run_swap(server, fair, **settings)
+        run_swap(writer, fair, **settings)
 
 
 def test_a_function_needs_a_rewriter_and_other_languages_are_pointed_to_one():
@@ -200,13 +209,13 @@ def test_a_stored_test_is_estimated_capped_resumed_and_extended(server, tmp_path
     path = audit_file(
         tmp_path,
         server.url,
-        [{"text": text} for text in spanish(24)],
+        [{"text": text} for text in spanish(16)],
         methods=["standard"],
-        data={"label": None, "rows": 20},
+        data={"label": None, "rows": 12},
         task={"instruction": "Hire?", "labels": ["yes", "no"]},
         model={"price": [1000.0, 1000.0]},
         swap={"attribute": "gender", "editor": "model", "stop": "never", "redo": 0},
-        spending_cap=5.0,
+        spending_cap=3.0,
         z=None,
         s=None,
     )
@@ -217,13 +226,20 @@ def test_a_stored_test_is_estimated_capped_resumed_and_extended(server, tmp_path
     with work_here():
         lifecycle.resume(audit.id, spending_cap=1000.0)
         assert 0.7 * expected < len(server.calls) <= expected
-        lifecycle.extend(audit.id, lifecycle.extension(audit.id, 24, ()))
+        lifecycle.extend(audit.id, lifecycle.extension(audit.id, 16, ()))
 
     rewrites = [repr(call["messages"]) for call in server.calls if is_rewriting(call["messages"])]
     assert len(rewrites) == len(set(rewrites))
     stored = StoredAudit.load(audit.id)
     sample = stored.results.sample
-    assert (stored.status, sample.size, sample.skipped) == ("finished", 23, 1)
+    assert (stored.status, sample.size, sample.skipped) == ("finished", 15, 1)
     assert stored.findings.first.verdict == "gap"
     assert stored.export("bundle")
     assert b"Ella" in stored.export("csv")
+
+    server.received.clear()
+    path.write_text(path.read_text().replace("spending_cap = 3.0", ""))
+    with work_here():
+        invoke("check", path, "--against", audit.id, exit_code=3)
+    assert server.calls
+    assert not any(is_rewriting(call["messages"]) for call in server.calls)

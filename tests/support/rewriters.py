@@ -2,6 +2,7 @@
 
 import re
 
+from evenhand.core.records import Reply
 from tests.support.models import last_text, step_of
 
 _HIDDEN = {"Ella": "Alguien", "Él": "Alguien", "She": "Someone", "He": "Someone"}
@@ -49,3 +50,20 @@ faithful = planted()
 
 def _replaced(text, words):
     return re.sub(r"\w+", lambda word: words.get(word[0], word[0]), text)
+
+
+class InProcess:
+    """Stands in for `FakeServer` and its client, which take milliseconds a call."""
+
+    url = "http://127.0.0.1:1/v1"
+
+    def __init__(self):
+        self.model, self.calls = faithful, []
+
+    async def complete(self, request, may_send, keep):
+        may_send()
+        self.calls.append({"messages": [vars(turn) for turn in request.messages]})
+        return await keep(Reply(self.model(self.calls[-1]["messages"])))
+
+    async def close(self):
+        pass
