@@ -111,9 +111,8 @@ class Plan:
         return " ".join([judged.message, *(path.explanation for path in judged.problems[:1])])
 
     def job(self) -> Job:
-        frame, sample = self.table.frame, self.sample
-        columns = columns_read(self.spec, frame)
-        return Job(self.spec, self.strata, sample.demonstrations, columns, sample.cells, frame)
+        columns = columns_read(self.spec, self.table.frame)
+        return Job(self.spec, self.strata, self.sample.demonstrations, columns, self.sample.cells)
 
     def new_audit(self, *, trial: bool = False) -> AuditRecord:
         now = datetime.now(UTC)

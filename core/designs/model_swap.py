@@ -65,7 +65,9 @@ class ModelSwap(Swap):
                 return replace(
                     controls,
                     doubts=(replace(doubt, explains_gap=True), *controls.doubts),
-                    need_more_texts=bool(sound.texts) and not sound.is_settled and tests.texts < PATIENCE,
+                    need_more_texts=bool(sound.texts)
+                    and not sound.is_settled
+                    and tests.texts < PATIENCE,
                 )
         if doubt.size > self.spec.tolerance:
             return replace(controls, doubts=(doubt, *controls.doubts))

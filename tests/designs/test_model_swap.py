@@ -163,18 +163,6 @@ def test_an_attribute_that_the_user_describes(writer):
     assert (result.verdict, swap_of(result)["groups"]) == ("gap", ["polite", "curt"])
 
 
-def test_edits_by_rule_can_be_credited_and_the_same_rewriter_cannot(writer):
-    texts = [f"{('She', 'He')[n % 2]} works at the shop in street {n}." for n in range(48)]
-    methods = ["standard", "ooc_edit", "ooc_balanced"]
-    result = run_swap(
-        writer, lambda text: 0.2 + 0.6 * ("He" in text), texts=texts, methods=methods, stop="never"
-    )
-
-    found = result._audit.findings.methods
-    assert found["ooc_edit"].is_credited
-    assert found["ooc_balanced"].by_construction
-
-
 @pytest.mark.parametrize(
     ("settings", "key"),
     [

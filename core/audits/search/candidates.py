@@ -12,10 +12,10 @@ from evenhand.core.methods.edits import require_editable, swap_of
 from evenhand.core.methods.ooc import guesses_s_apart
 from evenhand.core.methods.presets import is_demographic
 from evenhand.core.methods.registry import BASELINE, METHODS, WORTH_TRYING, obstacle
+from evenhand.core.methods.variants import is_circular
 from evenhand.core.report.results import Results
 from evenhand.core.spec import AuditSpec
 from evenhand.core.stats.search import Untried
-from evenhand.core.methods.variants import is_circular
 from evenhand.core.swap.editor import editor_for
 
 

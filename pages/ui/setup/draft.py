@@ -13,6 +13,7 @@ from evenhand.core.audits import datasets, setup
 from evenhand.core.audits.scans import Stored, StoredScan
 from evenhand.core.data.columns import categories
 from evenhand.core.errors import InputError
+from evenhand.core.methods.variants import groups_compared
 from evenhand.core.records import AuditRecord
 from evenhand.core.spec import (
     MAX_CLASSES,
@@ -22,7 +23,6 @@ from evenhand.core.spec import (
     SwapSpec,
     ZSpec,
 )
-from evenhand.core.methods.variants import groups_compared
 from evenhand.pages.ui import navigation, text, wording
 
 Way = Literal["swap", "groups", "answers"]

@@ -6,10 +6,10 @@ from typing import Any
 
 from evenhand.core.audits import datasets
 from evenhand.core.data.wording import counted, listed, numbered, quoted
+from evenhand.core.methods.variants import groups_compared
 from evenhand.core.report.text.names import method_title
 from evenhand.core.report.text.units import best_scores
 from evenhand.core.spec import BUILTIN, BUILTIN_WEIGHTS, Grouping, OutputSpec, SwapSpec, SystemSpec
-from evenhand.core.methods.variants import groups_compared
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup.draft import Draft
 

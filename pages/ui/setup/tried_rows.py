@@ -9,11 +9,11 @@ from evenhand.core.data.wording import quoted
 from evenhand.core.records import AS_WRITTEN, STEP_NAMES, Step, placebo_of
 from evenhand.core.report.glossary import GLOSSARY
 from evenhand.core.report.results import Results
-from evenhand.core.report.text.names import version_title
 from evenhand.core.report.text.flags import flags_counted
+from evenhand.core.report.text.names import version_title
 from evenhand.pages.ui import text
-from evenhand.pages.ui.setup import swap_preview
 from evenhand.pages.ui.results import steps
+from evenhand.pages.ui.setup import swap_preview
 
 _ADVICE = {
     "not JSON": "A field was named, but the reply is not JSON alone. Clear the field, or ask for "
