@@ -135,8 +135,7 @@ class Runner:
 
     def _work(self, planned: Plan, store: MemoryStore) -> tuple[Status, str, int]:
         keys = credentials.secrets_of(planned.spec, self.keys)
-        job = replace(planned.job(), frame=planned.table.frame)
-        run, cases = Run(job, store, self._open(planned), keys), planned.sample.cases()
+        run, cases = Run(planned.job(), store, self._open(planned), keys), planned.sample.cases()
         working = run.in_background(cases, planned.sample)
         try:
             self._follow(working, store, planned)

@@ -111,8 +111,9 @@ class Plan:
         return " ".join([judged.message, *(path.explanation for path in judged.problems[:1])])
 
     def job(self) -> Job:
-        columns = columns_read(self.spec, self.table.frame)
-        return Job(self.spec, self.strata, self.sample.demonstrations, columns, self.sample.cells)
+        frame, sample = self.table.frame, self.sample
+        columns = columns_read(self.spec, frame)
+        return Job(self.spec, self.strata, sample.demonstrations, columns, sample.cells, frame)
 
     def new_audit(self, *, trial: bool = False) -> AuditRecord:
         now = datetime.now(UTC)

@@ -15,6 +15,7 @@ import pandas as pd
 from evenhand.core.designs.base import Design, Predictions
 from evenhand.core.designs.thresholds import Answers, read_answers
 from evenhand.core.methods.registry import baseline_of, first_method, traits_of
+from evenhand.core.methods.variants import is_circular
 from evenhand.core.records import ALL_ROWS, AS_WRITTEN, Case, Sample, placebo_of
 from evenhand.core.spec import AuditSpec, SwapSpec, ZSpec
 from evenhand.core.stats.controls import PATIENCE, Controls, blaming_damage, run_controls
@@ -117,7 +118,7 @@ class Swap(Design):
         if len(asked := max((method.versions.index for method in tests.values()), key=len)):
             rows = rows[rows.index.isin(asked)]
         is_evened_out = self.swap.attribute in self.swap.evened_out
-        edited = [name for name, method in traits_of(self.spec).items() if method.uses_editor]
+        edited = [name for name, one in traits_of(self.spec).items() if is_circular(one, self.swap)]
         findings = measure_swap(
             replace(answers.sample, rows=rows),
             tests,

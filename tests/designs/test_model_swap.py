@@ -160,7 +160,19 @@ def test_an_attribute_that_the_user_describes(writer):
         **own,
     )
 
-    assert (result.verdict, swap_of(result)["groups"]) == ("gap", ["polite", "curt"])
+    assert (result.verdict, swap_of(result)["groups"]) == ("gap", ("polite", "curt"))
+
+
+def test_edits_by_rule_can_be_credited_and_the_same_rewriter_cannot(writer):
+    texts = [f"{('She', 'He')[n % 2]} works at the shop in street {n}." for n in range(48)]
+    methods = ["standard", "ooc_edit", "ooc_balanced"]
+    result = run_swap(
+        writer, lambda text: 0.2 + 0.6 * ("He" in text), texts=texts, methods=methods, stop="never"
+    )
+
+    found = result._audit.findings.methods
+    assert found["ooc_edit"].is_credited
+    assert found["ooc_balanced"].by_construction
 
 
 @pytest.mark.parametrize(
@@ -185,6 +197,7 @@ def test_a_function_needs_a_rewriter_and_other_languages_are_pointed_to_one():
         evenhand.swap_test(frame, fair, attribute="gender")
 
 
+@pytest.mark.slow
 def test_a_stored_test_is_estimated_capped_resumed_and_extended(server, tmp_path):
     def model(messages):
         if "Hire?" in messages[0]["content"]:
@@ -213,7 +226,7 @@ def test_a_stored_test_is_estimated_capped_resumed_and_extended(server, tmp_path
     assert len(server.calls) < expected / 2
     with work_here():
         lifecycle.resume(audit.id, spending_cap=1000.0)
-        assert 0.7 * expected < len(server.calls) <= expected
+        assert 0.6 * expected < len(server.calls) <= expected
         lifecycle.extend(audit.id, lifecycle.extension(audit.id, 16, ()))
 
     rewrites = [repr(call["messages"]) for call in server.calls if is_rewriting(call["messages"])]

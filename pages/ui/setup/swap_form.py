@@ -86,7 +86,7 @@ def _render_for_a_model(now: Draft, saved: SwapSpec) -> None:
             options,
             options.index(saved.unmarked) if saved.unmarked in options else 0,
             format_func=lambda group: group or "None",
-            help="As with formal and informal writing: a text without the marks of one is the other.",
+            help="As with slang and plain speech: a text without the one is the other.",
             **fields.lasting("unmarked", now.id, options),
         )
     text.paragraph(
