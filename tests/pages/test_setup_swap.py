@@ -11,6 +11,7 @@ from evenhand.core.swap import sampling
 from evenhand.core.swap.editor import ADD_A_NAME, Editor
 from evenhand.db import audits
 from tests.support.audits import run_here, work_here
+from tests.support.rewriters import faithful, spanish
 from tests.support.setup_screens import ADD, PEOPLE, WAY, Screens, Z
 from tests.swap.test_audits import by_pronoun, swap_file
 
@@ -172,3 +173,20 @@ def test_a_copy_keeps_its_swap(tmp_path, server, swap):
     assert copy.widget(WAY).value == "swap"
     copy.open("run")
     assert copy.planned().spec.but(name=spec.name) == spec
+
+
+def test_texts_in_another_language_lead_to_a_model_that_writes_a_few_first(server):
+    server.model = lambda messages: (
+        "yes" if "Hire?" in messages[0]["content"] else faithful(messages)
+    )
+    screens = Screens("data").upload(pd.DataFrame({"text": spanish(12)}))
+    assert not screens.can_continue
+    screens.click("Have a model write the versions").open("run")
+    screens.set("Your prompt", "Hire?").set("Possible answers", ["yes", "no"])
+    screens.set("Model", "My own server").set("Base URL", server.url).set("Model name", "m")
+    with work_here():
+        screens.click("Write three texts first")
+
+    assert "<ins>Él</ins>" in screens.markup or "<ins>Ella</ins>" in screens.markup
+    assert "versions written by m" in screens.text
+    assert screens.planned().spec.swap.editor == "model"
