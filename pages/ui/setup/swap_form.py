@@ -94,7 +94,7 @@ def _render_for_a_model(now: Draft, saved: SwapSpec) -> None:
         "own work. The text stays in its language. On the Run screen you choose the model, have "
         "three texts written to look over, and see what the rest would cost."
     )
-    real, redo = st.columns([2, 1])
+    redo, real = st.columns([1, 2])
     with real:
         changes["observed"] = _observed(now, saved, choice, is_saved=choice == before)
     changes["redo"] = redo.number_input(
