@@ -184,11 +184,11 @@ def seconds(rows: int) -> tuple[float, float]:
 
 
 def speed() -> None:
-    (_, small), (scoring, large), (_, largest) = map(seconds, (10_000, 100_000, 1_000_000))
+    (_, small), (scoring, large) = map(seconds, (10_000, 100_000))
     print(
         f"Slices, 100,000 rows: {large:.2f} s, {large / scoring:.1f}× the {scoring:.2f} s of score"
     )
-    print(f"  {large / small:.1f}× those of 10,000 rows; 1,000,000 take {largest / large:.1f}×")
+    print(f"  {large / small:.1f}× the {small:.2f} s of 10,000 rows")
 
 
 def main() -> None:
