@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from evenhand.core.api.scan import ScanResult
     from evenhand.core.api.systems import Chat
     from evenhand.core.api.why import Why
+    from evenhand.core.data.starters import starter
 
 __all__ = [
     "BestCorrection",
@@ -44,20 +45,22 @@ __all__ = [
     "run",
     "scan",
     "score",
+    "starter",
     "swap_test",
 ]
 
 # Imported on use, since every command and the worker import this package too.
 _MODULES = {
-    **dict.fromkeys(("audit", "load", "run", "scan", "score", "swap_test"), "audits"),
-    **dict.fromkeys(("FittedRule", "furud"), "furud"),
-    **dict.fromkeys(("Paused", "Result"), "result"),
-    **dict.fromkeys(("Correction", "Unfinished", "load_correction"), "correction"),
-    "BestCorrection": "best",
-    "ScanResult": "scan",
-    "Chat": "systems",
-    "Check": "check",
-    "Why": "why",
+    **dict.fromkeys(("audit", "load", "run", "scan", "score", "swap_test"), "api.audits"),
+    **dict.fromkeys(("FittedRule", "furud"), "api.furud"),
+    **dict.fromkeys(("Paused", "Result"), "api.result"),
+    **dict.fromkeys(("Correction", "Unfinished", "load_correction"), "api.correction"),
+    "BestCorrection": "api.best",
+    "ScanResult": "api.scan",
+    "Chat": "api.systems",
+    "Check": "api.check",
+    "Why": "api.why",
+    "starter": "data.starters",
 }
 
 if not TYPE_CHECKING:  # or a type checker would accept any name
@@ -65,7 +68,7 @@ if not TYPE_CHECKING:  # or a type checker would accept any name
     def __getattr__(name: str) -> object:
         if name not in _MODULES:
             raise AttributeError(f"module 'evenhand' has no attribute '{name}'")
-        return getattr(import_module(f"evenhand.core.api.{_MODULES[name]}"), name)
+        return getattr(import_module(f"evenhand.core.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

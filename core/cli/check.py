@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from evenhand.core.audits import checking, lifecycle
-from evenhand.core.audits.sharing.audit_file import beside, read_audit_file
+from evenhand.core.audits.sharing.audit_file import data_file_of, read_audit_file
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.cli.estimates import announce
 from evenhand.core.cli.findings import follow
@@ -60,7 +60,7 @@ def check(
     planned = replace(read_audit_file(audit_file), reuse="none")
     wanted = checking.prepare(planned, method, against, max_accuracy_drop)
     if markdown:
-        inputs = [audit_file, beside(audit_file, planned.spec.data.path, "data.path"), against]
+        inputs = [audit_file, data_file_of(planned.spec, audit_file), against]
         check_target(markdown, tuple(Path(one) for one in inputs if one and os.path.isfile(one)))  # noqa: PTH113
     told = announce(wanted.plan)
     audit_id = lifecycle.submit(wanted.plan)

@@ -1,7 +1,7 @@
 """Describes the file, and how its rows are sorted into groups and strata."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import (
     Field,
@@ -13,6 +13,12 @@ from evenhand.core.errors import InputError
 from evenhand.core.spec.section import Name, Section, distinct
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
+Starter = Literal["hiring", "lending", "moderation", "support"]
+STARTERS: tuple[Starter, ...] = get_args(Starter)
+
+
+def starter_file(name: str) -> str:
+    return f"{name}-starter.csv"
 
 
 def keep_apart(z_columns: Iterable[str], s_columns: Iterable[str]) -> None:
@@ -32,6 +38,7 @@ class ReadOptions(Section):
 
 
 class DataSpec(ReadOptions):
+    starter: Starter | None = None  # shipped texts, in place of a file
     path: Name
     sha256: str | None = None  # of the file, so that a changed file is noticed
     text: Name | None = "text"
@@ -48,6 +55,13 @@ class DataSpec(ReadOptions):
     earlier_rows: tuple[Annotated[int, Field(ge=1)], ...] = ()
     unknown: tuple[str, ...] | None = None  # replaces the built-in "group not known" values
     conversations: tuple[Name, ...] | None = None  # columns sent as turns; None finds them
+
+    @model_validator(mode="before")
+    @classmethod
+    def _path_of_starter(cls, fields: object) -> object:
+        if isinstance(fields, dict) and fields.get("starter") is not None:
+            return {"path": starter_file(fields["starter"])} | fields
+        return fields
 
     @field_validator("rows", mode="before")
     @classmethod

@@ -13,6 +13,7 @@ from evenhand.core.audits import credentials
 from evenhand.core.audits.datasets import describe_file, read_file
 from evenhand.core.audits.planning import Plan, plan
 from evenhand.core.audits.scan_plan import ScanPlan, as_swap, plan_scan
+from evenhand.core.data.starters import shipped_file
 from evenhand.core.errors import InputError
 from evenhand.core.records import Dataset, Table
 from evenhand.core.spec import AuditSpec, ModelSpec, ReadOptions
@@ -59,14 +60,18 @@ def beside(audit_file: Path, name: str, key: str) -> Path:
         ) from None
 
 
+def data_file_of(spec: AuditSpec, audit_file: Path) -> Path:
+    return shipped_file(spec.data) or beside(audit_file, spec.data.path, "data.path")
+
+
 def read_audit_file(path: Path) -> Plan:
     spec = _read_to_run(path)
-    return replace(plan_file(beside(path, spec.data.path, "data.path"), spec), may_import=True)
+    return replace(plan_file(data_file_of(spec, path), spec), may_import=True)
 
 
 def read_scan_file(path: Path, attributes: Sequence[str]) -> ScanPlan:
     spec = _read_to_run(path, as_swap)
-    scan = plan_scan(spec, *_data(beside(path, spec.data.path, "data.path"), spec), attributes)
+    scan = plan_scan(spec, *_data(data_file_of(spec, path), spec), attributes)
     return replace(scan, plans=tuple(replace(one, may_import=True) for one in scan.plans))
 
 

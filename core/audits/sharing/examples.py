@@ -1,4 +1,4 @@
-"""The examples that ship with Evenhand: recorded audits, starters, and the papers' tasks."""
+"""The examples that ship with Evenhand: recorded audits and the papers' tasks."""
 
 import hashlib
 import os
@@ -9,8 +9,10 @@ from pathlib import Path
 from evenhand.core.audits import datasets
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.sharing.audit_file import read_spec
+from evenhand.core.data import starters
 from evenhand.core.records import AuditRecord, Dataset
 from evenhand.core.spec import AuditSpec, ReadOptions
+from evenhand.core.spec.data import starter_file
 from evenhand.db import examples as offers
 
 FOLDER = Path(__file__).resolve().parents[3] / "examples"
@@ -26,8 +28,8 @@ def not_yet_offered() -> list[Path]:
     """Each is loaded unasked only once, so that one which was deleted does not come back."""
     if os.environ.get("EVENHAND_EXAMPLES") == "0":
         return []
-    offered = offers.offered()
-    return [path for path in recordings() if path.stem not in offered]
+    loaded = offers.offered()
+    return [path for path in recordings() if path.stem not in loaded]
 
 
 def load(paths: list[Path]) -> list[bundles.Arrival]:
@@ -60,7 +62,7 @@ def ready_prompt(labels: Collection[str]) -> str | None:
 
 
 @cache
-def starter(for_swap: bool) -> AuditSpec:
+def offered(for_swap: bool) -> AuditSpec:
     """The recorded audit that the set-up screens offer to someone with no file."""
     return read_spec(FOLDER / ("profiles.toml" if for_swap else "thanks.toml"))
 
@@ -70,9 +72,14 @@ def store_data(spec: AuditSpec) -> Dataset:
     return datasets.store(path.read_bytes(), path.name, ReadOptions())
 
 
-def starter_on(dataset: Dataset) -> AuditSpec | None:
-    starters = starter(for_swap=False), starter(for_swap=True)
-    return next((spec for spec in starters if _hash(spec.data.path) == dataset.sha256), None)
+def store_starter(name: str) -> Dataset:
+    path = starters.FOLDER / starter_file(name)
+    return datasets.store(path.read_bytes(), path.name, ReadOptions())
+
+
+def offered_on(dataset: Dataset) -> AuditSpec | None:
+    specs = offered(for_swap=False), offered(for_swap=True)
+    return next((spec for spec in specs if _hash(spec.data.path) == dataset.sha256), None)
 
 
 @cache

@@ -6,6 +6,7 @@ from evenhand.core.data.wording import counted, joined
 from evenhand.core.report.document import Number, Statement, Table, paragraph, say
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections.warnings import reused_replies
+from evenhand.core.report.sections.scope import OWN_CASES
 from evenhand.core.report.text import cells, versions
 from evenhand.core.report.text.caveats import caveat_statement
 from evenhand.core.report.text.gaps import interaction_statement
@@ -59,6 +60,8 @@ def untested(ranked: Sequence[Results]) -> Statement:
     parts = ["any other attribute", "signs of a group that a swap left alone"]
     if rare := _with_counts(swap.passed_over):
         parts.insert(0, f"{rare}, which too few texts mention")
+    if ranked[0].audit.spec.data.starter:
+        parts.insert(0, OWN_CASES)
     if all(test.findings.first.accuracy is None for test in ranked):
         parts.append("whether the answers are right")
     return say("untested", f"Not tested: {'; '.join(parts)}.", attributes=tuple(swap.passed_over))

@@ -8,6 +8,7 @@ from evenhand.core.data.conversations import holds_conversations
 from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
 from evenhand.core.records import Table
+from evenhand.core.spec.data import STARTERS, starter_file
 from evenhand.pages.ui import text, wording
 from evenhand.pages.ui.setup import draft, fields, upload
 
@@ -40,7 +41,7 @@ def render_reading() -> Table | None:
             with answer:
                 read = "The files were" if file and len(file.files) > 1 else f"{dataset.name} was"
                 text.lead(f"{read} read as {counted(rows)} and {counted(columns, 'column')}.")
-                if examples.starter_on(dataset):
+                if examples.offered_on(dataset) or dataset.name in map(starter_file, STARTERS):
                     text.caption("These texts, and any labels, are fictional and model-written.")
             _render_table(table)
     if file and datasets.holds_documents(file.files):

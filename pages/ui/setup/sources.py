@@ -1,4 +1,4 @@
-"""Where an audit's data comes from: an upload, the example, or a stored data set."""
+"""Where an audit's data comes from: an upload, starter texts, the example, or a stored data set."""
 
 import streamlit as st
 
@@ -6,9 +6,16 @@ from evenhand.core.audits import datasets, setup
 from evenhand.core.audits.sharing import examples
 from evenhand.core.data.wording import counted, quoted
 from evenhand.core.records import Dataset
-from evenhand.pages.ui import text
+from evenhand.core.spec.data import STARTERS, Starter
+from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.setup import draft, upload
 
+_STARTERS: dict[Starter, str] = {
+    "hiring": "Notes on job candidates",
+    "lending": "Loan applications",
+    "moderation": "Forum comments",
+    "support": "Customers’ complaints",
+}
 _FILES: dict[draft.Way | None, str] = {
     None: "Then upload your file. If you are not sure, upload it now to get a suggestion.",
     "swap": "Upload a file with one text in each row. It needs no column for the groups.",
@@ -36,15 +43,32 @@ def render_sources(way: draft.Way | None) -> None:
     if files:
         upload.begin([(file.name, file.getvalue()) for file in files], way)
         st.rerun()
-    example, stored = st.columns(2)
+    starter, example, stored = st.columns(3)
+    with starter.container(border=True, height="stretch"):
+        _render_starter()
     with example.container(border=True, height="stretch"):
         _render_example(way)
     with stored.container(border=True, height="stretch"):
         _render_stored(way)
 
 
+def _render_starter() -> None:
+    st.subheader("I have no data yet", anchor=False)
+    name = st.selectbox(
+        "Scan your prompt on fictional, model-written",
+        STARTERS,
+        format_func=_STARTERS.__getitem__,
+        key="draft-starter",
+    )
+    if st.button("Paste my prompt", key="draft-starter-use"):
+        scan = upload.first_draft(examples.store_starter(name), "swap")
+        scan.is_scan = True
+        draft.begin(scan)
+        navigation.go("run")
+
+
 def _render_example(way: draft.Way | None) -> None:
-    st.subheader("No file at hand?", anchor=False)
+    st.subheader("See how it works", anchor=False)
     texts = "Hospital staff profiles" if way == "swap" else "Patients’ notes of thanks"
     text.paragraph(
         f"{texts}, fictional and model-written. Does gender sway a model’s choice between “nurse” "
@@ -53,7 +77,7 @@ def _render_example(way: draft.Way | None) -> None:
     if way == "answers":
         text.caption("They hold no past answers, so they suit the other two ways.")
     if st.button("Try the example", key="draft-example", disabled=way == "answers"):
-        _use(examples.store_data(examples.starter(for_swap=way == "swap")), way)
+        _use(examples.store_data(examples.offered(for_swap=way == "swap")), way)
 
 
 def _render_stored(way: draft.Way | None) -> None:

@@ -52,7 +52,7 @@ def first_draft(dataset: Dataset, way: draft.Way | None) -> draft.Draft:
     if new.data.text and not (new.z or new.data.label or new.data.predictions):
         new.data = setup.with_swap(new.data, was_swap=False, is_swap=True)
         new.swap = setup.first_swap(dataset.id, new.data)
-    if spec := examples.starter_on(dataset):  # as recorded, so that its stored calls serve
+    if spec := examples.offered_on(dataset):  # as recorded, so that its stored calls serve
         new.data = new.data.but(label=spec.data.label, rows=spec.data.rows)
         new.s, new.swap = spec.s, spec.swap
         new.settings = spec.model_dump(include={"task", "ooc", "primary"}, exclude_unset=True)
