@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from evenhand.core.data.wording import counted, joined
 from evenhand.core.report.document import Number, Statement, Table, paragraph, say
 from evenhand.core.report.results import Results
-from evenhand.core.report.sections.warnings import reused_replies
 from evenhand.core.report.sections.scope import OWN_CASES
+from evenhand.core.report.sections.warnings import reused_replies
 from evenhand.core.report.text import cells, versions
 from evenhand.core.report.text.caveats import caveat_statement
 from evenhand.core.report.text.gaps import interaction_statement
