@@ -18,6 +18,7 @@ from evenhand.core.data.counts import one_row_each
 from evenhand.core.data.dates import read_dates
 from evenhand.core.data.people import require_free_cluster
 from evenhand.core.data.sample import population
+from evenhand.core.data.starters import with_starter
 from evenhand.core.designs import design_of
 from evenhand.core.engine.endpoints import Keys
 from evenhand.core.engine.job import Job, columns_read
@@ -141,9 +142,8 @@ def plan(spec: AuditSpec, dataset: Dataset, table: Table, begun: Sample | None =
     spec = with_conversations(spec, frame, has_begun=begun is not None)
     if spec.data.date:  # refuse dates that cannot be read before any call is paid for
         read_dates(frame, spec.data.date, spec.data.date_order)
-    spec = spec.but(
-        name=spec.name or _default_name(spec, dataset), data=spec.data.but(sha256=dataset.sha256)
-    )
+    data = with_starter(spec.data, frame).but(sha256=dataset.sha256)
+    spec = spec.but(name=spec.name or _default_name(spec, dataset), data=data)
     if spec.graph:
         from evenhand.core.causal.dagitty import from_dagitty
 

@@ -25,6 +25,7 @@ _SAMPLES = {
     "random": "a seeded random sample",
     "sets": "a seeded sample of whole sets",
 }
+OWN_CASES = "your own cases (these are Evenhand’s fictional, model-written starter texts)"
 _LONGEST = 240  # characters of the user's own prose; the report's sources have it whole
 
 
@@ -67,6 +68,8 @@ def untested(results: Results) -> Statement:
         parts["sets"] = "whether the rows of a set differ in nothing else"
     else:
         parts["persons"] = "whether one person would get the same answer in another group"
+    if results.audit.spec.data.starter:
+        parts = {"own_cases": OWN_CASES} | parts
     nobody = sum(text.skipped == "nobody" for text in results.sample.texts)
     if not results.sample.texts:
         nobody = skipped
