@@ -33,7 +33,7 @@ def test_a_result_says_that_even_a_part_of_a_starter_is_not_the_users_own():
 
     part = evenhand.starter("hiring").tail(40).rename(columns={"text": "note"})
     result = evenhand.swap_test(part, classify, attribute="nationality", text="note")
-    assert result.to_dict()["methods"]["standard"]["verdict"] == "gap_found"
+    assert result.to_dict()["methods"]["standard"]["verdict"] == "gap"
     assert OWN_CASES in result.summary
     assert "model-written starter texts" in result.to_html()
     own = pd.DataFrame({"text": part["note"] + " We met on Monday."})
@@ -43,7 +43,7 @@ def test_a_result_says_that_even_a_part_of_a_starter_is_not_the_users_own():
 def test_an_audit_file_needs_no_data_file_and_nor_does_its_export(tmp_path):
     file = tmp_path / "audit.toml"
     file.write_text(f'[data]\nstarter = "lending"\n{TASK}')
-    plans = read_scan_file(file, ["age"]).plans
+    plans = read_scan_file(file, ["gender"]).plans
     file.write_text(to_toml(plans[0].spec.outside_its_scan()))
     assert read_audit_file(file).texts == plans[0].texts == 100
 
