@@ -72,6 +72,7 @@ def addresses(found: Sequence[Results]) -> dict[str, str]:
         "furud": on("furud", _how_fit_for_furud),
         "compare": "compare",
         "story": on("story", _how_telling),
+        "fix": on("fix", _how_telling),
         "correct": on("correct", _how_telling),
     } | {f"findings-{name}": f"findings?audit={id_}" for name, id_ in _named(found).items()}
 

@@ -64,6 +64,8 @@ _OTHER_TERMS = {
     "Audit file": "A TOML file that describes an audit.",
     "Baseline": "The system as it stands, with no correction. Its method is called standard.",
     "Bundle": "One file that holds a whole audit and its data, to pass to a colleague.",
+    "Candidate": "One correction that competes in the search for the best, with any calibration "
+    "or FuRud rule that follows it.",
     "Causal graph": "A drawing of what causes what in your data. It decides whom to compare.",
     "Cluster": "The rows of one person. They hold less evidence than as many people’s rows would.",
     "Context": "The group that OOC writes into a text, such as “female”.",
