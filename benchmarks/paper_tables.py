@@ -36,7 +36,8 @@ OOC_PAPER = {
 
 def report(audits: Mapping[str, Results], keep_in: Path | None = None) -> str:
     """Also writes each FuRud task's probabilities to the folder `keep_in`."""
-    blocks, splits = [], {}
+    blocks: list[str] = []
+    splits = {}
     for task, results in audits.items():
         if results.audit.spec.z:  # planning gives a swap test one too
             blocks += _ooc(task, results)

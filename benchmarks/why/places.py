@@ -123,7 +123,7 @@ def trial(scene: Scene, seed: int) -> dict[str, list[bool]]:
     confirmed = [line for line in sliced.lines if line["confirmed"]]
     change = timed.facts["change"]
 
-    def members_of(line: dict) -> pd.Index:
+    def members_of(line: dict[str, object]) -> pd.Index:
         return sliced.listings[line["slice"]]()[0].index
 
     def covers(low: float, high: float, which: pd.Index | pd.Series) -> bool:

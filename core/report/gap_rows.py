@@ -130,7 +130,7 @@ def gap_rows(results: Results, method: str) -> GapRows | None:
         rows = rows[rows["pair"] != ""]
     if rows.empty:
         return None
-    block = rows.groupby(["pair", "s"] if findings.paired else "s").ngroup().to_numpy(np.int64)
+    block = np.asarray(rows.groupby(["pair", "s"] if findings.paired else "s").ngroup(), np.int64)
     contrast = Contrast(
         is_higher[rows.index].to_numpy(), _hits(rows, gap), block, units_of(rows), findings.paired
     )

@@ -64,9 +64,8 @@ def standing(scores: ArrayLike, among: ArrayLike) -> Floats:
     shares = (counts.cumsum() - counts / 2) / counts.sum()
     reach = np.ptp(known) or _ROUNDING
     steps = [known[0] - reach, *known, known[-1] + reach]
-    return np.interp(
-        np.asarray(scores, dtype=float), steps, [shares[0] - 1, *shares, shares[-1] + 1]
-    )
+    heights = [shares[0] - 1, *shares, shares[-1] + 1]
+    return np.asarray(np.interp(np.asarray(scores, dtype=float), steps, heights))
 
 
 def count_across(lower: Floats, higher: Floats, cutoffs: Floats) -> Ints:

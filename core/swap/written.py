@@ -79,11 +79,11 @@ def with_written(sample: Sample, made: Mapping[str, Written], has_observed: bool
             seen.add(case)
         read[pair] = text
     lines = []
-    for text, label, z, s, pair, weight in _lines(sample):
+    for original, label, z, s, pair, weight in _lines(sample):
         if pair not in read:
-            lines.append((text, label, z, s, pair, weight))
+            lines.append((original, label, z, s, pair, weight))
         elif not read[pair].skipped:
-            version, name = _filled(made[pair], text, z, has_observed)
+            version, name = _filled(made[pair], original, z, has_observed)
             lines.append((version, label, name, s, pair, weight))
     return _with_lines(sample, lines, (*sample.texts, *read.values()))
 

@@ -147,7 +147,9 @@ def inputs_of(definition: Definition, frame: pd.DataFrame, text: str | None) -> 
         )
     except InputError as error:
         raise InputError(f"The correction reads a column that these rows lack. {error}") from None
-    return inputs.assign(**{name: texts_in(inputs[name], definition.spec.data) for name in inputs})
+    return inputs.assign(
+        **{name: texts_in(inputs[name], definition.spec.data) for name in inputs.columns}
+    )
 
 
 def _cases(definition: Definition, inputs: pd.DataFrame) -> list[Case]:

@@ -1,6 +1,5 @@
 """The rules that a chain can end with. Each is one rule for every row, whatever its group."""
 
-import numpy as np
 import pandas as pd
 
 from evenhand.core.audits.corrections.definition import class_shares
@@ -55,7 +54,7 @@ def fitted(
 def applied(results: Results, rule: Rule, answers: pd.DataFrame) -> pd.DataFrame:
     """A row without probabilities gets no answer, as it would from the correction file."""
     values = _probabilities(results, answers)
-    winners = np.array(rule.classes)[rule.predict(values.to_numpy())] if len(values) else []
+    winners = [rule.classes[at] for at in rule.predict(values.to_numpy())] if len(values) else []
     labels = pd.Series(winners, values.index, "str").reindex(answers.index, fill_value="")
     has_none = (labels == "") & (answers["failure"] == "")
     return answers.assign(

@@ -97,7 +97,7 @@ def judge(
     labelled = compared[compared["label"] != ""]
 
     def is_right(given: pd.DataFrame) -> pd.Series:
-        return given.loc[labelled.index, "label"] == labelled["label"]
+        return labelled["label"].eq(given.loc[labelled.index, "label"])
 
     def accuracy(given: pd.DataFrame) -> float | None:
         return _share(is_right(given), labelled["weight"]) if len(labelled) else None
@@ -186,7 +186,7 @@ def _loss(results: Results, rows: pd.DataFrame, answers: pd.DataFrame) -> Measur
         given["label"] == rows["label"]
         for given in (_baseline(results, rows.index), answers.loc[rows.index])
     )
-    lost = was_right.to_numpy(float) - is_right.to_numpy(float)
+    lost = np.asarray(was_right, float) - np.asarray(is_right, float)
     return weighted_change(lost, rows["weight"].to_numpy(), units_of(rows))
 
 
@@ -196,7 +196,8 @@ def _changed(results: Results, rows: pd.DataFrame, answers: pd.DataFrame) -> Mea
     def decided(given: pd.DataFrame) -> pd.Series:
         if not results.findings.reading.graded:
             return given["label"]
-        return (given["score"] > given["score"].median()) + 2 * given["score"].isna()
+        scores = given["score"]
+        return scores.gt(scores.median()).astype(int).mask(scores.isna(), 2)
 
     differs = decided(_baseline(results, rows.index)) != decided(answers.loc[rows.index])
     return weighted_rate(differs.to_numpy(bool), rows["weight"].to_numpy(), units_of(rows))

@@ -52,8 +52,8 @@ class Race:
         """Return the simplest chain that cannot be told from the best. None for the baseline."""
         for contender in self._contenders.values():
             contender.reached = self._last if contender.is_free else -1
-        while contender := self._next():
-            contender.reached += 1  # its answers are asked for when they are first looked at
+        while due := self._next():
+            due.reached += 1  # its answers are asked for when they are first looked at
         if not (finalists := self._eligible(self._last)):
             return None
         best = min(finalists, key=lambda chain: self._gap(chain, self._last))

@@ -133,5 +133,5 @@ def _corrected(evaluation: Evaluation, seed: int) -> Chapter | None:
             f"With the correction, the answer is “{case['after']}”. The right answer is "
             f"“{case['label']}”.",
         ],
-        passages=[Passage("As written", Markup(text_html(case["text"])), str(case["before"]))],
+        passages=[Passage("As written", Markup(text_html(str(case["text"]))), str(case["before"]))],
     )

@@ -150,7 +150,10 @@ def _scale(form: Form, key: Callable[[str], str]) -> Form:
     for name, value in {"low": low, "high": high, "threshold": form.get("threshold")}.items():
         st.session_state.setdefault(key(name), value)
     number: dict[str, Any] = {"value": None, "format": "%g", "step": 1.0}
-    end = number | {"placeholder": "Any", "help": "A score outside this range is a failure."}
+    end: dict[str, Any] = number | {
+        "placeholder": "Any",
+        "help": "A score outside this range is a failure.",
+    }
     ends = (
         lowest.number_input("Lowest score", key=key("low"), **end),
         highest.number_input("Highest score", key=key("high"), **end),
