@@ -142,11 +142,12 @@ def _effects(hits: dict[Mix, float], texts: Sequence[CueText]) -> CueEffects:
         for cue, sides in zip(cues, alone, strict=True)
     ]
     sums = alone.sum(axis=0).T
-    excesses = [paired_effect(np.sign(side - together), z) for side in sums]
+    excess = sums - together
+    is_beyond_chance = np.abs(excess.sum(axis=1)) > z * np.linalg.norm(excess, axis=1)
     return CueEffects(
         len(texts),
         paired_effect(together, z),
         tuple(sorted(effects, key=lambda cue: -cue.effect.value)),
         (float(sums[0].mean()), float(sums[1].mean())),
-        not any(excess.rose or excess.fell for excess in excesses),
+        not is_beyond_chance.any(),
     )
