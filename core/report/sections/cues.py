@@ -81,7 +81,12 @@ def part(suspects: Suspects, effects: CueEffects | None) -> Part:
             facts,
             otherwise=say("no_cue", said),
         )
-    findings = (_main_cue(gap, effects, causes), _other_cues(effects), *uneven)
+    findings = (
+        _main_cue(gap, effects, causes),
+        _other_cues(effects),
+        *uneven,
+        *_by_a_model(suspects),
+    )
     kinds = [cue.cue for cue in causes] if effects.add_up else sorted(suspects.cues)
     return Part(section, lines, facts, findings, figure, _advice(joined(list(map(_kind, kinds)))))
 
@@ -142,6 +147,7 @@ def _lone_cue(
             "Nothing else differs between the two versions of any text, so they make the whole "
             f"gap (likely {range_per_100(gap.interval)}).",
         ),
+        *_by_a_model(suspects),
     )
     bars = [
         Effect(_arrow(word.change.words), word.gap, "confirmed" if word.gap.rose else "open")
@@ -195,6 +201,15 @@ def _not_adding_up(gap: Gap, effects: CueEffects) -> Iterator[Statement]:
         f"{people(gap.higher)}, so what one does depends on the others."
     )
     yield say("cues_interact", said, sums=effects.sums, together=effects.together.value)
+
+
+def _by_a_model(suspects: Suspects) -> Iterator[Statement]:
+    if (swap := suspects.results.audit.spec.swap) and swap.by_model:
+        yield say(
+            "cues_by_a_model",
+            "A model wrote the versions. Whatever it changed counts as a word for the group, "
+            "unless it is an English pronoun or title, or a known name.",
+        )
 
 
 def _advice(kinds: str) -> Statement:

@@ -108,8 +108,8 @@ def _to_settle(results: Results, measured: MethodFindings) -> NextStep:
 
 def _explained_first(results: Results, annex: Annex, then: NextStep) -> NextStep:
     """Look for a gap's cause before any correction has been tried."""
-    is_corrected = len(results.outcomes) > 1 or annex.outcome(SEARCH, Search)
-    if is_corrected or annex.outcome(EXPLAIN, Causes):
+    search, causes = annex.outcome(SEARCH, Search), annex.outcome(EXPLAIN, Causes)
+    if len(results.outcomes) > 1 or search or causes:
         return then
     why = "See which words cause the gap, and in which cases it is widest."
     if not results.audit.spec.is_live:
