@@ -62,6 +62,13 @@ def test_a_bias_is_found_and_only_the_texts_that_it_takes_are_written(writer):
     assert "written by writer" in result.to_html()
 
 
+def test_its_gap_is_explained_although_some_texts_could_not_be_written(writer):
+    uneven = planted(add=lambda text, group, done: "" if "3" in text else done)
+    why = run_swap(writer, biased, uneven).explain()
+    assert why.cues["confirmed"].tolist() == [True]
+    assert "A model wrote the versions" in why.summary
+
+
 def test_a_fair_system_is_cleared(writer):
     assert run_swap(writer, fair).verdict == "within_tolerance"
 
