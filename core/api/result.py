@@ -24,7 +24,7 @@ from evenhand.core.audits.credentials import own_code_of
 from evenhand.core.audits.handle import MemoryAudit
 from evenhand.core.audits.planning import Plan, plan_more
 from evenhand.core.audits.procedures import require_finished
-from evenhand.core.audits.recheck import require_unchanged
+from evenhand.core.audits.recheck import rechecks_on_resume, require_unchanged
 from evenhand.core.audits.search.plan import plan_search
 from evenhand.core.audits.search.settings import search_settings
 from evenhand.core.audits.why.questions import Questions
@@ -276,7 +276,7 @@ class Result:
     ) -> "Result":
         """A new result that goes on from this one, to its end or to more `rows`.
 
-        Before adding rows it asks some again, and raises if the system has changed.
+        It first asks some rows again, and raises if the system has changed.
         """
         whole, spec = self._audit.whole, self._audit.spec
         if self._is_stored:
@@ -286,7 +286,8 @@ class Result:
         spec = spec.but(spending_cap=spending_cap or spec.spending_cap)
         planned = plan_more(spec, whole.sample, whole.dataset, whole.table, rows)
         planned = replace(planned, reuse=whole.audit.reuse)
-        if rows and spec.is_live:
+        is_resumed = self.status != "finished" and rechecks_on_resume(whole.audit, spec)
+        if spec.is_live and (rows or is_resumed):
             require_unchanged(planned, whole.sample, whole.predictions, self._runner.answers_to)
         return finished(planned, self._source, self._runner, whole)
 

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
+from evenhand.core.api.check import Check
 from evenhand.core.api.result import Result
 from evenhand.core.audits.scan import Scan
 from evenhand.core.report.charts import scan_figures
@@ -53,6 +54,10 @@ class ScanResult(Mapping[str, Result]):
             "summary",
         ]
         return table[columns].astype({"si_bias": float})
+
+    def check(self, method: str | None = None) -> Check:
+        """It passes only if every attribute's test does. Each reason names its attribute."""
+        return Check(*self._scan.check(method))
 
     def figure(self) -> go.Figure:
         """Each attribute's gap and its interval."""

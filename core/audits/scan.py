@@ -10,8 +10,10 @@ from evenhand.core.records import AuditRecord, Status
 from evenhand.core.report.compose_scan import describe_scan, leading
 from evenhand.core.report.contract.scan import scan_json, status_of
 from evenhand.core.report.document import Document, NextStep
+from evenhand.core.report.gate import Gate, judge
 from evenhand.core.report.render import html
 from evenhand.core.report.results import Results
+from evenhand.core.report.sections.scan import title
 from evenhand.core.spec import SwapSpec
 from evenhand.core.stats.interaction import PARTS
 
@@ -79,6 +81,17 @@ class Scan(Generic[A]):
 
     def document(self) -> Document:
         return describe_scan(self.name, self.ranked, lambda test: self.audit_of(test).document())
+
+    def check(self, method: str | None = None) -> tuple[Gate, Document]:
+        """Judge every test. The gate is the first that stops, with the reasons of them all."""
+        gates = [judge(self.audit_of(test).results, method) for test in self.ranked]
+        reasons = tuple(
+            reason._replace(sentence=f"{title(gate.results)}: {reason.sentence}")
+            for gate in gates
+            for reason in gate.reasons
+        )
+        first = min(gates, key=lambda gate: gate.passed)
+        return replace(first, reasons=reasons), self.document()
 
     def to_dict(self) -> dict[str, Any]:
         return scan_json(self.ranked, self.document())

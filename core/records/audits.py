@@ -43,6 +43,7 @@ class AuditRecord:
     # How the user has since chosen to read the answers. Runs go by `spec.output`, which stays.
     chosen_output: OutputSpec | None = None
     parent: str | None = None  # the audit whose follow-up this one runs
+    rechecks: bool = True  # its system, before it is resumed
 
     @property
     def payer(self) -> str:

@@ -19,6 +19,7 @@ from sklearn.pipeline import make_pipeline
 
 import evenhand
 from evenhand.core.audits import listing
+from evenhand.core.audits.recheck import RECHECKED_ROWS
 from tests.support.audits import audit_file, invoke, run_here
 from tests.support.models import biographies
 from tests.support.server import error
@@ -141,7 +142,8 @@ def test_ctrl_c_keeps_the_answers_and_resume_asks_only_the_rest(frame):
     stopped = evenhand.audit(frame, slow, z="gender")
     assert stopped.status == "stopped"
     assert stopped.methods.loc["standard", "answered"] == len(asked) < 400
-    assert stopped.resume().methods.loc["standard", "answered"] == len(asked) == 400
+    rechecked = min(len(asked), RECHECKED_ROWS)
+    assert stopped.resume().methods.loc["standard", "answered"] == len(asked) - rechecked == 400
 
 
 @pytest.mark.slow
@@ -243,6 +245,10 @@ def test_a_scan_puts_the_biased_attribute_first():
     assert next(iter(ranked)) == "nationality"
     assert "A gap was found for nationality." in ranked._repr_html_()
     assert "age" in ranked.to_dict()["not_tested"]
+    check = ranked.check()
+    assert (check.passed, check.to_dict()["reason_codes"]) == (False, ["gap"])
+    assert check.reasons[0].startswith("Nationality: ")
+    assert "Nationality" in check.to_markdown()
     assert set(ranked.save()) == {audit.id for audit in listing.every()}
 
 

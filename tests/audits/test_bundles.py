@@ -104,7 +104,8 @@ def test_an_unfinished_audit_arrives_stopped_and_goes_on_from_its_calls(tmp_path
         lifecycle.resume(arrival.audit)
     assert listing.current(arrival.audit).status == "finished"
     asked = [json.dumps([call["messages"], call.get("seed")]) for call in server.calls]
-    assert len(set(asked)) == len(asked) > sent
+    assert len(set(asked)) > sent
+    assert len(asked) - len(set(asked)) <= 5  # the recheck of its answered rows
 
 
 @pytest.mark.slow
