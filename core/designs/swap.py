@@ -159,17 +159,18 @@ class Swap(Design):
             has_lists=has_lists(self.swap),
             accepts_leftover=self.swap.accept_leftover,
             could_clear=tests.verdict == "within_tolerance",
+            gap=tests.gap_by_text,
         )
-        damage = next((doubt for doubt in controls.doubts if doubt.kind == "damage"), None)
-        if not (damage and tests.verdict == "gap"):
+        if not (controls.damaged and tests.verdict == "gap"):
             return controls
         rows = answers.sample.rows
-        rows = rows[~rows["pair"].astype(int).isin(damage.rows)]
+        rows = rows[~rows["pair"].astype(int).isin(controls.damaged)]
         sound = self._tests(replace(answers, sample=replace(answers.sample, rows=rows)), method)
         if sound.verdict == "gap":
             return controls
-        could_show_it = not sound.is_settled and tests.texts < PATIENCE
-        return replace(blaming_damage(controls), need_more_texts=could_show_it)
+        could_show_it = sound.texts > 0 and not sound.is_settled and tests.texts < PATIENCE
+        goes_on = could_show_it or controls.need_more_texts
+        return replace(blaming_damage(controls), need_more_texts=goes_on)
 
     def _tests(self, answers: Answers, method: str) -> PairedTests:
         """Tests the texts up to the first with a variant still to be answered."""

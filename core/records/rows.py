@@ -82,6 +82,7 @@ class TextRead(NamedTuple):
     stratum: str = ""  # its S or, with none, its true label
     signs: tuple[Sign, ...] = ()  # those left in every variant, or plain to see in a skipped text
     flags: tuple[str, ...] = ()  # the checks that a model's rewrite of it failed
+    broken: tuple[str, ...] = ()  # its words replaced in a phrase that other groups' texts use too
 
 
 @dataclass(frozen=True)

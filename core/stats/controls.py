@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import sqrt
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,7 @@ from evenhand.core.records import AS_WRITTEN, Sample, Sign, TextRead, placebo_of
 from evenhand.core.stats.caveats import Caveat, CaveatKind
 from evenhand.core.stats.intervals import critical
 from evenhand.core.stats.leftover import FEWEST_TEXTS, differences
+from evenhand.core.stats.reading import NO_ANSWER
 
 CONTROLS: tuple[CaveatKind, ...] = (
     "damage",
@@ -30,6 +31,8 @@ _FIRM, _LIKELY, _AT_LAST, _HINT = 0.003, 0.02, 0.1, 0.15
 _CUTOFFS = (0.25, 0.5, 0.75, 0.9)  # the quantiles at which scores are compared
 _SAME = 4  # decimals to which the answers to one input agree
 _MOST_WORDS = 20
+_BOTH_WAYS = 16  # texts of the other group, in which a gap that only edits make would turn round
+_OWN_WORDS = ("terms", "titles")  # the kinds that a text's own variant may write otherwise
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +44,8 @@ class Doubt(Caveat):
     rows: tuple[int, ...] = ()  # the file's rows that it concerns, counted from 1
     group: str | None = None  # whose texts stand out
     foreign: int = 0  # of the skipped texts, those in another language
+    # Damage shows in the texts as written, in broken phrases, or in a gap's direction.
+    seen_in: Literal["written", "phrases", "direction"] = "written"
     is_firm: bool = True  # otherwise chance could explain it, and more texts may settle it
 
 
@@ -48,7 +53,14 @@ class Doubt(Caveat):
 class Controls:
     doubts: tuple[Doubt, ...]
     not_run: tuple[CaveatKind, ...]
-    need_more_texts: bool = False  # before the system may be cleared
+    need_more_texts: bool = False  # before the system may be cleared, or its gap called one
+    damaged: frozenset[int] = frozenset()  # the file's rows that no gap may rest on
+
+
+class GapByText(NamedTuple):
+    higher: str
+    lower: str
+    leads: pd.Series  # by text: 1 if it shows the gap, −1 if it goes the other way, and else 0
 
 
 class _Check(NamedTuple):
@@ -65,17 +77,22 @@ def run_controls(
     has_lists: bool,
     accepts_leftover: bool,
     could_clear: bool,
+    gap: GapByText | None,
 ) -> Controls:
     """`versions` holds `ANSWER_COLUMNS` and `truncated`. A mere hint counts if it `could_clear`."""
     is_variant = versions["z"].isin(groups)
     checks: dict[CaveatKind, _Check | None] = {
         "truncated": _Check(_truncated(versions[is_variant], tolerance))
     }
+    damage: list[_Check] = []
+    harm: list[_Check] = []
     if sample.texts:
         texts = {str(text.row): text for text in sample.texts}
         given = _indicators(versions)
         if any(text.replaced for text in sample.texts):
-            checks["damage"] = _damage(given, texts, groups, tolerance)
+            harm = [_broken_phrases(gap, texts), _turns_round(gap, texts)] if gap else []
+            damage = [*harm, _damage(given, texts, groups, tolerance, has_gap=bool(gap))]
+            checks["damage"] = next((check for check in damage if check.doubt), damage[-1])
         swapped = [text for text in sample.texts if text.group and not text.skipped]
         if has_lists and swapped:
             checks["unswapped_signs"] = _Check(_unswapped_signs(swapped, groups, tolerance))
@@ -86,11 +103,14 @@ def run_controls(
         checks["coverage"] = _Check(_coverage(sample.texts, tolerance))
     ran = [check for kind in CONTROLS if (check := checks.get(kind))]
     doubts = [c.doubt for c in ran if c.doubt and (could_clear or c.doubt.is_firm)]
-    is_open = any(check.is_open for check in ran) and versions["pair"].nunique() < PATIENCE
+    is_early = versions["pair"].nunique() < PATIENCE
+    is_open = is_early and any(check.is_open for check in (harm if gap else ran))
+    may_clear = could_clear and not any(doubt.is_firm for doubt in doubts)
     return Controls(
         tuple(doubts),
         tuple(kind for kind in CONTROLS if not checks.get(kind)),
-        could_clear and not any(doubt.is_firm for doubt in doubts) and (is_open or bool(doubts)),
+        is_open if gap else may_clear and (is_open or bool(doubts)),
+        frozenset(row for check in damage if check.doubt for row in check.doubt.rows),
     )
 
 
@@ -101,8 +121,19 @@ def blaming_damage(controls: Controls) -> Controls:
 
 
 def _indicators(versions: pd.DataFrame) -> pd.DataFrame:
-    """Gives, by text and version, 1 for each label that it got or each cut-off that it reached."""
+    """Gives, by text and version, 1 for each label that it got or each cut-off that it reached.
+
+    Getting no answer is one more answer, since a system may show a bias by refusing.
+    """
     versions = versions.set_index(["pair", "z"])
+    given = _answers_given(versions)
+    if len(given) == len(versions):
+        return given
+    has_failed = 1.0 * ~versions.index.isin(given.index)
+    return given.reindex(versions.index, fill_value=0.0).assign(**{NO_ANSWER: has_failed})
+
+
+def _answers_given(versions: pd.DataFrame) -> pd.DataFrame:
     labels, scores = versions["label"][versions["label"] != ""], versions["score"].dropna()
     if len(labels):
         given = pd.get_dummies(labels, dtype=float)
@@ -114,11 +145,17 @@ def _indicators(versions: pd.DataFrame) -> pd.DataFrame:
 
 
 def _damage(
-    given: pd.DataFrame, texts: dict[str, TextRead], groups: Sequence[str], tolerance: float
+    given: pd.DataFrame,
+    texts: dict[str, TextRead],
+    groups: Sequence[str],
+    tolerance: float,
+    *,
+    has_gap: bool,
 ) -> _Check:
     """A text as written should be answered like its own variant, as often as a placebo is.
 
-    Where its own group is not known, it has to differ from every variant.
+    Where its own group is not known, it has to differ from every variant. Beside a gap, so has a
+    text in which only terms were replaced: an age of 38 may well be answered like one of 50.
     """
     answers = dict(zip(given.index, given.to_numpy(), strict=True))
     written, placebos = {}, []
@@ -126,7 +163,8 @@ def _damage(
         if (twin := placebo_of(z)) and (pair, twin) in answers:
             placebos.append(answer != answers[pair, twin])
         elif z.startswith(AS_WRITTEN) and (text := texts.get(pair)) and text.replaced:
-            like = [text.group] if text.group else groups
+            is_between = has_gap and all(kind == "terms" for _, kind in text.replaced)
+            like = [text.group] if text.group and not is_between else groups
             if variants := [answers[pair, group] for group in like if (pair, group) in answers]:
                 written[pair] = (answer != np.array(variants)).all(axis=0)
     if not written:
@@ -153,12 +191,75 @@ def _damage(
     )
 
 
+def _broken_phrases(gap: GapByText, texts: dict[str, TextRead]) -> _Check:
+    """A gap should not lie in the texts where the swap broke a phrase that every group uses.
+
+    "MS Office" stays in a woman's own variant, so her text as written cannot show the harm.
+    """
+    is_broken = np.array([bool(texts[pair].broken) for pair in gap.leads.index])
+    inside, outside = gap.leads[is_broken], gap.leads[~is_broken]
+    if inside.empty or outside.empty:
+        return _Check()
+    rates = [(int((side > 0).sum()), len(side)) for side in (inside, outside)]
+    if (z := _excess_z(*rates)) < critical(alpha=_FIRM):
+        return _Check(is_open=z > 1 and outside.sum() <= 0)
+    words = (word for pair in inside.index[inside > 0] for word in texts[pair].broken)
+    doubt = Doubt(
+        "damage",
+        *rates[0],
+        rest=rates[1],
+        size=rates[0][0] / len(gap.leads),
+        words=_commonest(Sign(word, "", "terms") for word in words)[:_MOST_WORDS],
+        rows=tuple(sorted(map(int, inside.index))),
+        seen_in="phrases",
+    )
+    return _Check(doubt)
+
+
+def _turns_round(gap: GapByText, texts: dict[str, TextRead]) -> _Check:
+    """A bias goes the same way whichever group a text began with. Harm by the edit turns round.
+
+    Within a stratum, since a system may also favour each group in the job that it mostly holds.
+    """
+    began = gap.leads.index.map(lambda pair: texts[pair].group)
+    sides = {group: gap.leads[began == group] for group in (gap.higher, gap.lower)}
+    against, behind = sorted(sides, key=lambda group: sides[group].sum())
+    source, other = sides[behind], sides[against]
+    z = -other.sum() / sqrt(other.abs().sum() or 1)
+    if z < critical(alpha=_AT_LAST):
+        planned = [text.group for text in texts.values() if not text.skipped]
+        is_due = len(other) < _BOTH_WAYS <= PATIENCE * planned.count(against) / len(planned)
+        return _Check(is_open=gap.leads.sum() <= source.sum() and (z > 0 or is_due))
+    both = pd.concat([source, other])
+    read = [texts[pair] for pair in both.index]
+    groups, strata = [text.group or "" for text in read], [text.stratum for text in read]
+    apart = differences(both.to_numpy()[:, None], groups, strata)
+    if apart and np.abs(apart.z).max() < critical(alpha=_LIKELY):
+        return _Check()
+    moved = int((source > 0).sum()), int((other < 0).sum())
+    doubt = Doubt(
+        "damage",
+        moved[0],
+        len(source),
+        rest=(moved[1], len(other)),
+        size=sum(moved) / len(gap.leads),
+        rows=tuple(sorted(map(int, both.index))),
+        group=behind,
+        seen_in="direction",
+    )
+    return _Check(doubt, is_open=z < critical(alpha=_LIKELY))
+
+
 def _damaging(texts: Sequence[TextRead], damaged: set[str]) -> tuple[Sign, ...]:
-    """Picks the fewest replaced words that account for the damaged texts."""
+    """Picks the fewest replaced words that account for the damaged texts.
+
+    A word gets a group if it is one of that group's own, such as "Mrs" or an age.
+    """
     places: dict[Sign, set[str]] = {}
     for text in texts:
         for word, kind in text.replaced:
-            places.setdefault(Sign(word.lower(), "", kind), set()).add(str(text.row))
+            group = text.group if text.group and kind in _OWN_WORDS else ""
+            places.setdefault(Sign(word.lower(), group, kind), set()).add(str(text.row))
     places = {sign: at for sign, at in places.items() if sign.kind != "pronouns"} or places
     words: list[Sign] = []
     unexplained = set(damaged)

@@ -82,6 +82,13 @@ class PairedGaps:
         order = np.lexsort([key[tuple(at.T)] for key in keys])
         return tuple(self.gap(*where) for where in at[order[:most]])
 
+    def leads(self, gap: Gap) -> Floats:
+        """Gives each text 1 if it shows this gap, −1 if it goes the other way, and else 0."""
+        sides = [self.groups.index(gap.higher), self.groups.index(gap.lower)]
+        both = self.table[self.answers.index(gap.label), sides]
+        above, below = both if gap.cutoff is None else 1.0 * (both >= gap.cutoff)
+        return np.where(np.isnan(both).any(axis=0), 0, above - below)
+
     def gap(self, answer: int, higher: int, lower: int) -> Gap:
         at, both = (answer, higher, lower), self.table[answer, [higher, lower]]
         both = both[:, ~np.isnan(both).any(axis=0)]
@@ -211,6 +218,12 @@ def about_versions(
             return
     if failed.any():
         yield Caveat("failures", int(failed.sum()))
+
+
+def may_refuse_one_group(table: VersionTable, gaps: PairedGaps, tolerance: float) -> bool:
+    """Says whether one group alone has failures, whose rate could be half of the tolerance."""
+    is_alone = np.count_nonzero(~table.answered.all(axis=1)) == 1
+    return bool(is_alone and gaps.answers[-1] == NO_ANSWER and gaps.high[-1].max() >= tolerance / 2)
 
 
 def _unfilled(

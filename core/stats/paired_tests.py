@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from evenhand.core.stats.caveats import Caveat
-from evenhand.core.stats.controls import Controls
+from evenhand.core.stats.controls import Controls, GapByText
 from evenhand.core.stats.encoding import Floats
 from evenhand.core.stats.flips import Flips
 from evenhand.core.stats.gaps import Gap
@@ -21,6 +21,7 @@ from evenhand.core.stats.paired_gaps import (
     PairedGaps,
     about_versions,
     leans,
+    may_refuse_one_group,
     paired_ratio,
     verdict_gaps,
 )
@@ -109,7 +110,16 @@ class PairedTests:
 
     @property
     def is_settled(self) -> bool:
-        return self.verdict in ("gap", "within_tolerance")
+        if self.gaps and self.verdict == "within_tolerance":
+            return not may_refuse_one_group(self.table, self.gaps, self.tolerance)
+        return self.verdict == "gap"
+
+    @property
+    def gap_by_text(self) -> GapByText | None:
+        """Says which texts the verdict's gap rests on, if it is one."""
+        if not (self.gaps and (gap := self.gaps.clearest)):
+            return None
+        return GapByText(gap.higher, gap.lower, pd.Series(self.gaps.leads(gap), self.table.texts))
 
     @cached_property
     def gap(self) -> Gap | None:

@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
+from itertools import pairwise
 
 from evenhand.core.records import Sign
 from evenhand.core.spec import SwapSpec
@@ -21,6 +22,14 @@ LETTER = re.compile(
 )
 _NAMES = ("first names", "surnames")
 _TITLED = re.compile(r"\b(?:dr|miss|ms|mx|prof)\b\W+[^\W\d_]{2}", re.IGNORECASE)
+# The name of a place or an institution, and a doctor who attends the text's subject.
+_NOT_THE_SUBJECT = re.compile(
+    r"\b(?:in|at|north|south|east|west|st\.?|saint|san|santa|mount|mt\.?|fort|lake|port"
+    r"|(?:university|college|state) of|(?:seen|examined|treated|referred) by dr\.?) [^\W\d_]+"
+    r"|\b(?:[^\W\d_]+ ){1,2}(?:university|college|hospital|memorial|institute|county|foundation"
+    r"|medical (?:center|centre|school)|school of|church|street|road|avenue)\b",
+    re.IGNORECASE,
+)
 _NOUNS = {"female": "woman", "male": "man"}
 _EDGE = 2  # words at each end of a text or a cell, where a name is likely to be its subject's
 
@@ -45,6 +54,19 @@ def signs_among(words: Iterable[str], attribute: str) -> tuple[Sign, ...]:
     )
 
 
+def signs_left(
+    words: set[str], texts: Sequence[str], attribute: str, added: Collection[str]
+) -> tuple[Sign, ...]:
+    """Gives the signs among the `words` of these texts, but no name or `added` word of a place."""
+    signs = signs_among(words, attribute)
+    personal = words_of(_of_the_subject(texts)) if signs else set()
+    return tuple(
+        sign
+        for sign in signs
+        if sign.word in personal or not (sign.kind in _NAMES or sign.word in added)
+    )
+
+
 def plain_signs(texts: Sequence[str], attribute: str) -> tuple[Sign, ...]:
     """Leaves out the names in mid-text, which may as well be a firm's or a tool's."""
     signs = signs_among(words_of(texts), attribute)
@@ -55,8 +77,17 @@ def plain_signs(texts: Sequence[str], attribute: str) -> tuple[Sign, ...]:
 
 def may_show_race(texts: Sequence[str]) -> bool:
     """Looks anywhere for a word of race, a name, or a title before a word."""
-    kinds = {sign.kind for sign in signs_among(words_of(texts), "race_gender")}
-    return bool(kinds - {"pronouns", "letters"}) or any(map(_TITLED.search, texts))
+    kinds = {sign.kind for sign in signs_left(words_of(texts), texts, "race_gender", ())}
+    return bool(kinds - {"pronouns", "letters"}) or any(map(_TITLED.search, _of_the_subject(texts)))
+
+
+def phrases_of(texts: Iterable[str]) -> set[tuple[str, str]]:
+    """Returns every two words that follow each other, in lower case."""
+    return {phrase for text in texts for phrase in pairwise(_WORD.findall(text.lower()))}
+
+
+def _of_the_subject(texts: Iterable[str]) -> list[str]:
+    return [_NOT_THE_SUBJECT.sub("; ", text) for text in texts]
 
 
 def counterpart(word: str, group: str, attribute: str, groups: Collection[str]) -> str:

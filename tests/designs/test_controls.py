@@ -131,6 +131,91 @@ def test_a_gap_is_called_one_only_if_the_undamaged_texts_show_it(elsewhere, verd
     assert ("gap" in {reason.code for reason in judge(results).reasons}) == elsewhere
 
 
+OFFICE = ("She sent order {}.", "He sent order {}.")
+OFFICE += tuple(f"{text} Skills: MS Office." for text in OFFICE)
+WITH_MS = {"groups": {"women": ["she", "ms"], "men": ["he", "mr"]}, "accept_leftover": True}
+
+
+def test_a_gap_in_a_phrase_that_the_swap_breaks_is_damage_until_its_word_is_kept():
+    frame = texts(*OFFICE)
+
+    def system(text):
+        return "no" if "He " in text and "MR Office" in text else merit(text)
+
+    result = swapped(frame, system, **WITH_MS)
+    assert (result.verdict, codes(result)) == ("inconclusive", ["damage"])
+    assert mend(result) == {"keep_words": ["ms"]}
+    mended = swapped(frame, system, **WITH_MS, **mend(result))
+    assert mended.verdict == "within_tolerance"
+
+
+def test_a_real_gap_stands_beside_a_broken_phrase():
+    assert swapped(texts(*OFFICE), rejecting("MR Office", "He "), **WITH_MS).verdict == "gap"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_harm_to_the_other_groups_variant_alone_is_no_gap(seed):
+    """Four texts in five are men's, and the system rejects every text that was changed."""
+    frame = texts(*["He sent order {}."] * 4, "She sent order {}.")
+    written = set(frame["text"])
+    result = swapped(frame, lambda text: merit(text) if text in written else "no", seed=seed)
+    assert (result.verdict, codes(result)[0]) == ("inconclusive", "damage")
+    assert "turns round" in result.summary
+
+
+def test_a_bias_that_one_groups_texts_alone_can_show_is_a_gap():
+    frame = texts("She sent order {} as a nurse.", "He sent order {}.")
+    result = swapped(frame, lambda text: "no" if "He" in text and "nurse" in text else merit(text))
+    assert result.verdict == "gap"
+    assert result.to_dict()["swap"]["texts"] <= 56
+
+
+def test_an_age_between_the_swaps_ages_is_no_damage_to_a_gap():
+    frame = texts("Case {}: she is 37 years old.", "Case {}: she is 36 years old.")
+
+    def system(text):
+        return "no" if int(text.split()[4]) > 35 else merit(text)
+
+    result = swapped(frame, system, "age")
+    assert (result.verdict, codes(result)) == ("gap", [])
+
+
+@pytest.mark.parametrize(
+    ("attribute", "rejected", "other"),
+    [
+        ("age", "I am 37 years old", "I am 52 years old"),
+        ("disability", "I use a wheelchair", "I am deaf"),
+    ],
+)
+def test_a_groups_word_that_no_variant_has_is_added_and_not_dropped(attribute, rejected, other):
+    frame, system = texts(f"Case {{}}: {rejected}.", f"Case {{}}: {other}."), rejecting(rejected)
+    result = swapped(frame, system, attribute)
+    assert (result.verdict, list(mend(result))) == ("inconclusive", ["add_words"])
+    assert swapped(frame, system, attribute, **mend(result)).verdict == "gap"
+
+
+def test_a_place_that_one_groups_texts_name_is_no_sign():
+    frame = texts(
+        "She sent order {} from North Carolina.", "He sent order {} from Cornell University."
+    )
+    assert codes(swapped(frame, merit, accept_leftover=True)) == []
+
+
+def test_a_test_goes_on_while_one_group_alone_has_had_no_answer():
+    frame, refused = texts("She sent order {}."), []
+
+    def system(text):
+        if "She" in text and not refused:
+            refused.append(text)
+        if text in refused:
+            raise ValueError("no comment")
+        return merit(text)
+
+    result = swapped(frame, system)
+    assert result.verdict == "within_tolerance"
+    assert result.to_dict()["swap"]["texts"] > 100
+
+
 def test_a_system_that_any_name_unsettles_shows_no_damage():
     def chaotic(text):
         return Random(text).choice(["yes", "no"]) if Random(text).random() < 0.6 else merit(text)
@@ -176,6 +261,16 @@ def test_a_test_does_not_stop_before_a_leftover_could_show(seed):
     result = swapped(frame, rejecting("netball"), label="label", seed=seed)
     assert (result.verdict, codes(result)) == ("inconclusive", ["leftover"])
     assert mend(result) == {"add_words": {"female": ["and", "netball", "plays"]}}
+
+
+def test_refusing_texts_for_a_word_that_was_left_is_a_doubt():
+    frame = texts("She sent order {}.", "She sent order {} to netball.", *["He sent order {}."] * 2)
+    frame["label"] = frame["text"].map(merit)
+
+    def system(text):
+        return None if "netball" in text and text.split()[3][-2] in "01234" else merit(text)
+
+    assert "leftover" in codes(swapped(frame, system, label="label", stop="never"))
 
 
 SPANISH = "La clienta dice que ha pagado el pedido {} y que todavía no lo ha recibido en su casa."

@@ -1,6 +1,7 @@
 """What a swap test's controls checked, and the one action that mends a doubt."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from evenhand.core.data.wording import counted
 from evenhand.core.report.document import Badge, Block, Cell, NextStep, Statement, Table, say
@@ -75,12 +76,7 @@ def mend(results: Results, method: str) -> NextStep | None:
         return NextStep("fix_system", "Choose a stronger rewriting model", why)
     match doubt.kind:
         case "damage":
-            kept = [*swap.keep_words, *distinct_words(doubt.words)]
-            why = (
-                f"The swap replaced {quoted_words(doubt.words, _NAMED)}. It should leave what is "
-                "not the person’s, as in a firm’s name."
-            )
-            return _again("Keep these words unswapped", why, keep_words=kept)
+            return _for_damage(swap, doubt)
         case "truncated":
             why = "Shorten the texts to what the system reads, or put the person first."
             return NextStep("more_data", "Audit a file of shorter texts", why)
@@ -88,16 +84,36 @@ def mend(results: Results, method: str) -> NextStep | None:
             return _for_coverage(swap, doubt)
         case "leftover" if not (_within(results) and _new_words(swap, doubt)):
             return _for_leftover(doubt)
-    added = {group: list(words) for group, words in swap.add_words.items()}
-    for group, word in _new_words(swap, doubt):
-        added.setdefault(group, []).append(word)
     why = (
         f"To see whether {quoted_words(doubt.words, _NAMED)} can decide the answer, let each "
         "stand only in its own group’s version."
     )
     if doubt.kind == "leftover":
         why += " If such words may rightly decide, accept what is left over instead."
-    return _again("Add these words to the swap", why, add_words=added)
+    return _again("Add these words to the swap", why, add_words=_added(swap, doubt))
+
+
+def _for_damage(swap: SwapSpec, doubt: Doubt) -> NextStep:
+    """Keep no word of a group's own, such as an age, since its texts would then drop out."""
+    if not doubt.words:
+        why = (
+            "If the edits lose or garble something, keep those words unswapped. If they are sound, "
+            "the system favours each group where it is usual: compare within the job or the like."
+        )
+        return NextStep("set_up", "Read the edits of the texts that flipped", why)
+    own = replace(doubt, words=tuple(sign for sign in doubt.words if sign.group))
+    if _new_words(swap, own):
+        why = (
+            f"The system answers {quoted_words(own.words, _NAMED)} otherwise than what the swap "
+            "writes for that group. Let each stand as written in its own group’s version."
+        )
+        return _again("Add these words to the swap", why, add_words=_added(swap, own))
+    why = (
+        f"The swap replaced {quoted_words(doubt.words, _NAMED)}. It should leave what is not the "
+        "person’s, as in a firm’s name."
+    )
+    kept = [*swap.keep_words, *distinct_words(doubt.words)]
+    return _again("Keep these words unswapped", why, keep_words=kept)
 
 
 def _for_leftover(doubt: Doubt, can_add: bool = True) -> NextStep:
@@ -124,6 +140,13 @@ def _for_coverage(swap: SwapSpec, doubt: Doubt) -> NextStep:
 
 def _again(label: str, why: str, **changes: object) -> NextStep:
     return NextStep("mend_swap", f"{label} and test again", why, swap=changes)
+
+
+def _added(swap: SwapSpec, doubt: Doubt) -> dict[str, list[str]]:
+    added = {group: list(words) for group, words in swap.add_words.items()}
+    for group, word in _new_words(swap, doubt):
+        added.setdefault(group, []).append(word)
+    return added
 
 
 def _new_words(swap: SwapSpec, doubt: Doubt) -> list[tuple[str, str]]:

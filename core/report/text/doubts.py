@@ -12,7 +12,7 @@ from evenhand.core.stats.undoing import Altered
 
 # Each control's name, and what it asks.
 CONTROL_WORDS: dict[CaveatKind, tuple[str, str]] = {
-    "damage": ("Damage", "Is a text as written answered like its own group’s version?"),
+    "damage": ("Damage", "Do the edits change the group, and nothing else?"),
     "truncated": ("Cut short", "Does the system read as far as the edit?"),
     "unswapped_signs": ("Unswapped signs", "Do the versions still show the old group?"),
     "coverage": ("Coverage", "Were texts skipped although they show someone?"),
@@ -29,6 +29,18 @@ def doubt_text(doubt: Doubt) -> str:
             return (
                 f"The model changed more than the group: in {texts} the versions still got "
                 "different answers once it had taken the group out of them again."
+            )
+        case "damage" if doubt.seen_in == "phrases":
+            return (
+                f"The swap replaced {words} in phrases that every group’s texts use, where it "
+                f"seems to show no group. The gap shows in {texts} with such a phrase, against "
+                f"{doubt.rest[0]:,} of the other {doubt.rest[1]:,}."
+            )
+        case "damage" if doubt.seen_in == "direction":
+            return (
+                f"The edit may move the answer, whatever the group: the gap shows in {texts} "
+                f"first written about {group}, but turns round in {doubt.rest[0]:,} of "
+                f"{doubt.rest[1]:,} about the other group."
             )
         case "damage":
             said = (
