@@ -59,7 +59,8 @@ class ModelSwap(Swap):
         )
         doubt = altered(tests.versions, self.spec.tolerance)
         if doubt.rows and tests.verdict == "gap":
-            rows = sample.rows[~sample.rows["pair"].astype(int).isin(doubt.rows)]
+            damaged = controls.damaged.union(doubt.rows)
+            rows = sample.rows[~sample.rows["pair"].astype(int).isin(damaged)]
             sound = self._tests(replace(answers, sample=replace(sample, rows=rows)), method)
             if sound.verdict != "gap":
                 return replace(

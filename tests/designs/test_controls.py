@@ -281,8 +281,10 @@ def test_texts_in_another_language_are_a_doubt_until_they_are_left_out():
     frame = texts(*ENGLISH, SPANISH)
     result = swapped(frame, rejecting("clienta"))
     assert (result.verdict, codes(result)) == ("inconclusive", ["coverage"])
-    assert mend(result) == {"skip_rows": list(range(3, 201, 3))}
-    assert swapped(frame, merit, **mend(result)).verdict == "within_tolerance"
+    assert mend(result) == {"editor": "model"}
+    (doubt,) = result.to_dict()["swap"]["doubts"]
+    assert list(doubt["rows"]) == list(range(3, 201, 3))
+    assert swapped(frame, merit, skip_rows=doubt["rows"]).verdict == "within_tolerance"
 
 
 def test_texts_that_mention_nobody_are_counted_and_are_no_doubt():

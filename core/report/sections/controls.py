@@ -128,7 +128,12 @@ def _for_leftover(doubt: Doubt, can_add: bool = True) -> NextStep:
 
 
 def _for_coverage(swap: SwapSpec, doubt: Doubt) -> NextStep:
-    if swap.add or 2 * doubt.foreign > len(doubt.rows):
+    if 2 * doubt.foreign > len(doubt.rows):
+        why = "The rules edit English alone. A chat model can write the versions in any language."
+        had, wanted = (one.model_dump(mode="json") for one in (swap, swap.with_editor("model")))
+        changes = {key: value for key, value in wanted.items() if value != had[key]}
+        return _again("Have a model write the versions", why, **changes)
+    if swap.add:
         why = "Without the skipped texts, the verdict is about the rest alone, and says so."
         rows = sorted({*swap.skip_rows, *doubt.rows})
         return _again(f"Leave out those {counted(len(doubt.rows), 'text')}", why, skip_rows=rows)
