@@ -109,6 +109,17 @@ def test_of_columns_it_takes_the_fairest_within_the_accuracy_that_may_be_lost():
     assert result.find_correction(others=["better"]).to_dict()["recommended"] == "better"
 
 
+def test_a_choice_that_loses_too_much_when_judged_is_not_recommended():
+    frame = columns(old=biased, even=lambda chance, _: chance > 0.15)
+    audit = evenhand.score(frame, "old", **ROLES)._audit
+    judging = plan_search(audit.results, audit.frame(), SearchSpec()).judging
+    frame.loc[judging, "even"] = columns(worse=lambda chance, _: chance > 0.25)["worse"]
+    result = evenhand.score(frame, ["old", "even"], **ROLES)
+    found = result.find_correction(0.05).to_dict()
+    assert (found["chosen"], found["recommended"], found["verdict"]) == ("even", None, "none")
+    assert result._audit.document().next_step.kind == "find_correction"
+
+
 def test_another_choice_is_another_look_and_the_same_one_is_not():
     frame = columns(old=biased, a=lambda c, _: c > 0.1, b=lambda c, _: c < 0.9)
     result = evenhand.score(frame, "old", **ROLES)

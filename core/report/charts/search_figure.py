@@ -41,7 +41,7 @@ def gap_against_accuracy(
                 "color": method_colour(chain.source),
                 "symbol": _SYMBOLS[chain.ending] + ("" if is_whole else "-open"),
                 "size": _size(trial),
-                "line_width": 0 if is_whole else 2,
+                "line": {"color": GREY, "width": 1 if is_whole else 2},  # dark colours need an edge
                 "opacity": 0.85,
             },
             hovertext=[hover([title(chain), *facts, f"Calls a row: {trial.calls_a_row:.3g}"])],

@@ -150,6 +150,12 @@ def _after_a_search(results: Results, search: Search) -> NextStep:
             return _still_mostly_wrong()
         why = "The whole of it was judged, and can be saved as a file to use on new cases."
         return NextStep("export", f"Export {title}", why, method=BEST)
+    if search.choice and search.judgement and search.judgement.credited:
+        why = (
+            f"{chain_title(results, search.choice.chain)} narrowed the gap, but lost too many "
+            "right answers. Allow more only if that is worth it."
+        )
+        return NextStep("find_correction", "Weigh the accuracy that may be lost", why)
     needed = search.outlook.size_needed
     if needed and search.choice and (left := _rows_left(results, needed - results.sample.size)):
         return _add(results, left, "With more evidence, another search may prove a correction.")
