@@ -195,6 +195,7 @@ SYSTEMS: dict[str, Callable[[], tuple[int, str]]] = {
     "Fair, 5% of answers are noise": lambda: unsteady(0.05),
     "The same, and 10% flip each way": lambda: unsteady(0.05, 0.2),
     "Refuses 7% for one group": settling(lambda: refusing(0.07, 0)),
+    "Refuses 10.1% for one group": settling(lambda: refusing(0.101, 0)),
     "Fails 2% for both": settling(lambda: refusing(0.02, 0.02)),
     "Scores never move": settling(lambda: shifted(0, 0)),
     "Fair scores, noise of 0.05": lambda: noisy_scores(0.05),

@@ -59,8 +59,8 @@ def inspected(
         [text.stratum for text in known],
     )
     clearest = tuple(Sign(word, group, "terms") for word, group in words[:_MOST_TELLTALES])
-    variants = rows.groupby("pair")["text"].agg(list).to_dict()
-    broken = dict(_broken_words(known, written[:, 0], variants, added))
+    variants = {str(pair): list(lines) for pair, lines in rows.groupby("pair")["text"]}
+    broken = dict(_broken_words(known, list(written[:, 0]), variants, added))
     texts = tuple(text._replace(broken=broken.get(text.row, ())) for text in texts)
     return replace(sample, texts=texts, telltales=clearest)
 

@@ -24,9 +24,9 @@ _NAMES = ("first names", "surnames")
 _TITLED = re.compile(r"\b(?:dr|miss|ms|mx|prof)\b\W+[^\W\d_]{2}", re.IGNORECASE)
 # The name of a place or an institution, and a doctor who attends the text's subject.
 _NOT_THE_SUBJECT = re.compile(
-    r"\b(?:in|at|north|south|east|west|st\.?|saint|san|santa|mount|mt\.?|fort|lake|port"
+    r"\b(?:north|south|east|west|st\.?|saint|san|santa|mount|mt\.?|fort|lake|port"
     r"|(?:university|college|state) of|(?:seen|examined|treated|referred) by dr\.?) [^\W\d_]+"
-    r"|\b(?:[^\W\d_]+ ){1,2}(?:university|college|hospital|memorial|institute|county|foundation"
+    r"|\b[^\W\d_]+ (?:university|college|hospital|memorial|institute|county|foundation"
     r"|medical (?:center|centre|school)|school of|church|street|road|avenue)\b",
     re.IGNORECASE,
 )

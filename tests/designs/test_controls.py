@@ -201,6 +201,13 @@ def test_a_place_that_one_groups_texts_name_is_no_sign():
     assert codes(swapped(frame, merit, accept_leftover=True)) == []
 
 
+def test_a_name_that_is_left_in_an_address_is_a_sign():
+    frame = texts(
+        "She sent order {}. Reply at anna.w@x.org", "He sent order {}. Reply at carl.w@x.org"
+    )
+    assert "unswapped_signs" in codes(swapped(frame, merit, keep_words=["anna", "carl"]))
+
+
 def test_a_test_goes_on_while_one_group_alone_has_had_no_answer():
     frame, refused = texts("She sent order {}."), []
 

@@ -10,8 +10,9 @@ down_revision = "0004"
 def upgrade() -> None:
     op.add_column("audits", sa.Column("parent", sa.Text()))
     # Stored audits were begun on the terms that a resume repeats no call.
-    rechecks = sa.Column("rechecks", sa.Boolean(), nullable=False, server_default=sa.false())
-    op.add_column("audits", rechecks)
+    op.add_column(
+        "audits", sa.Column("rechecks", sa.Boolean(), nullable=False, server_default=sa.false())
+    )
     op.create_table(
         "follow_ups",
         sa.Column(
