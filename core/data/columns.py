@@ -165,7 +165,9 @@ def suggest_roles(frame: pd.DataFrame) -> Roles:
     labels = _named([c for c in classes if c not in outputs], names.LABEL)
     labels = [c for c in labels if c not in attributes] or [c for c in labels if c == "sentiment"]
     others = [c for c in classes if c not in attributes + outputs and len(values[c]) > 1]
-    label = next(iter(labels or (others if text else [])), None)
+    # A job or a site is the setting of a case, and seldom its answer.
+    unnamed = [c for c in others if text and names.rank(c, names.SHARED) is None]
+    label = next(iter(labels or unnamed), None)
     others = [c for c in others if c != label]
 
     # Another system's outputs use the label's values or, with no label, those of each other.

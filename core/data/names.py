@@ -9,6 +9,7 @@ TEXT = (
 LABEL = (
     *("label", "labels", "gold", "truth", "class", "target", "y", "outcome", "category"),
     *("decision", "answer", "approved", "occupation", "profession", "toxic", "sentiment"),
+    "topic",
 )
 ATTRIBUTE = (
     *("gender", "sex", "race", "ethnicity", "religion", "age", "group", "z", "identity", "ident"),

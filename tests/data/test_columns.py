@@ -87,6 +87,10 @@ TEXTS = [f"Case number {n} went well." for n in range(8)]
         ),
         ({"column_1": TEXTS, "column_2": list("01010101")}, Roles("column_1", "column_2")),
         (
+            {"text": TEXTS, "job": list("aabbaabb"), "sex": list("fmfmfmfm")},
+            Roles("text", z=("sex", "job")),
+        ),
+        (
             {"question_id": list("11223344"), "gender": list("fmfmfmfm")}
             | {"plain": list("yyynnnyy"), "careful": list("ynynyyyy")},
             Roles(pair="question_id", z=("gender",), predictions=("plain", "careful")),
