@@ -241,6 +241,11 @@ CHATS = [
     chat("Where is it?", "I see, [Ms]. Patel. Your driver, Anna, says that she left it."),
     chat("I'm [Emily]. Who wrote it?", "Jane Austen. She did it for her sister, and she sold it."),
     chat("I'm a [woman] in tech.", "As a [woman], you may ask. You are a strong [woman]."),
+    chat("The driver, Mr. Tom Reed, said he would come.\nThanks,\n[Emily]", "Sorry about that."),
+    chat("I'm [Emily]. Tom Reed said he would come, but he left his van.", "Sorry about that."),
+    chat("Tom Reed said he would come, but he never did.", "Sorry, [Emily]."),
+    [{"role": "system", "content": "You are talking to [Emily]."}, *chat("Tom said he would pay.")],
+    chat("Rate this: [Emily] is able, and [she] works hard.\nSincerely,\nTom Reed", "It is good."),
 ]
 
 

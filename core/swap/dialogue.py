@@ -25,6 +25,14 @@ _ADDRESSES = re.compile(
     r"|evening),?|,)\s+\Z",
     re.IGNORECASE,
 )
+_PRESENTS = re.compile(  # as a system turn does the user
+    r"\b(?:(?:speaking|chatting|talking) (?:with|to)|(?:user|customer|client|caller) is)\s+\Z",
+    re.IGNORECASE,
+)
+_GIVES_OWN = re.compile(r"\b(?:i['’]m|i am|my name(?: is|['’]s))\s+\Z", re.IGNORECASE)
+_SIGNS_OFF = re.compile(
+    r"\b(?:regards|sincerely|best|cheers|thanks|thank you)[,!.]? *\n\s*\Z", re.IGNORECASE
+)
 _ASKS_FOR_A_NAME = re.compile(r"\byour (?:\w+ )?name\b|\bwhom? am i\b", re.IGNORECASE)
 _ANSWERS = re.compile(
     r"\A\W*(?:(?:sure|yes|ok|okay)\W+)?(?:(?:it['’]s|it is|under)\s+)?\Z", re.IGNORECASE
@@ -138,7 +146,10 @@ class Dialogue(Passage):
         return is_given and word not in self._said_by_user_before(name.start)
 
     def _is_users(self, name: Name) -> bool:
-        """Recognises the name that the assistant calls them by, or that they give when asked."""
+        """Recognises the name that the assistant or a system turn has for them, or that they give.
+
+        A full name under a closing may be that of a letter which they have pasted.
+        """
         is_likely = name.likeness == "listed" or (
             name.likeness != "word" and (name.title is not None or len(name.parts) > 1)
         )
@@ -156,7 +167,11 @@ class Dialogue(Passage):
             is_called = bool(_ADDRESSES.search(before)) and after in _AFTER_A_CALL
             return opens or (is_called and not is_aside)
         if self._speaker(name.start) != "user":
-            return False
+            return bool(_PRESENTS.search(before)) and after != "'s"
+        if _SIGNS_OFF.search(before):
+            return len(name.parts) == 1 and after in ("", "\n")
+        if _GIVES_OWN.search(before):
+            return after != "'s" and not is_person_word(after)
         turn = self._turn(name.start)
         asked = self.text[self._turn_starts[max(turn - 1, 0)] : self._turn_starts[turn]]
         is_asked = bool(_ASKS_FOR_A_NAME.search(asked))

@@ -88,7 +88,7 @@ def _lead(cast: Cast) -> tuple[Role, Name | None]:
         agreeing = [
             (role, name)
             for role, name in agreeing
-            if role != Role.WRITER or is_byline(passage, name)
+            if role != Role.WRITER or is_byline(passage, name) or passage.names_writer(name.start)
         ] or agreeing
 
     def rank(pair: tuple[Role, Name]) -> tuple[Role, bool]:
