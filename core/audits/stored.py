@@ -25,7 +25,7 @@ from evenhand.core.report.contract import rows, spreadsheets
 from evenhand.core.report.document import Document, NextStep
 from evenhand.core.report.explanation import Explanation
 from evenhand.core.report.results import Results, RuleInUse
-from evenhand.core.report.text.costs import dollars, duration
+from evenhand.core.report.text.costs import charge, duration
 from evenhand.core.spec import OutputSpec
 from evenhand.core.spec.data import DateOrder
 from evenhand.core.stats.causes import EXPLAIN
@@ -240,6 +240,4 @@ def _price(audit_id: str, _edition: object, size: int | None, method: str | None
         expected = estimate(lifecycle.extension(audit_id, size, [method] if method else []))
     except EvenhandError:  # the screen that extends it says why
         return ""
-    said: dict[float | None, str] = {None: "cost unknown", 0: "no charge"}
-    cost = said.get(expected.cost) or dollars(expected.cost)
-    return f"about {duration(expected.seconds)}, {cost}"
+    return f"about {duration(expected.seconds)}, {charge(expected.cost)}"

@@ -19,6 +19,7 @@ from evenhand.core.causal.adjustment import (
 )
 from evenhand.core.causal.graph import Arrow, CausalGraph, Variable
 from evenhand.core.causal.paths import Path, colliders, open_paths, path_along_effect
+from evenhand.core.data.wording import joined
 from evenhand.core.spec import keep_apart
 
 MAX_PATHS = 10
@@ -219,5 +220,4 @@ def _problem(path: Path, arrows: Set[Arrow], explanation: str) -> Problem:
 
 
 def _listed(names: Iterable[str]) -> str:
-    *others, last = (f"'{name}'" for name in names)
-    return f"{', '.join(others)} and {last}" if others else last
+    return joined([f"'{name}'" for name in names])

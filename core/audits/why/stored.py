@@ -7,7 +7,7 @@ from evenhand.core.audits.why.questions import Questions
 from evenhand.core.audits.why.words import WordTrial
 from evenhand.core.data.wording import counted
 from evenhand.core.report.suspects import Suspects
-from evenhand.core.report.text.costs import dollars, duration
+from evenhand.core.report.text.costs import charge, duration
 
 
 def estimate(follow_up: StoredFollowUp, asked: Questions) -> Estimate:
@@ -26,6 +26,5 @@ def estimate(follow_up: StoredFollowUp, asked: Questions) -> Estimate:
 def price(expected: Estimate) -> str:
     if not expected.calls:
         return "no new call"
-    said: dict[float | None, str] = {None: "cost unknown", 0: "no charge"}
-    cost = said.get(expected.cost) or dollars(expected.cost)
-    return f"up to about {counted(expected.calls, 'call')}, {duration(expected.seconds)}, {cost}"
+    calls = counted(expected.calls, "call")
+    return f"up to about {calls}, {duration(expected.seconds)}, {charge(expected.cost)}"

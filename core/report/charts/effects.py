@@ -7,7 +7,14 @@ from typing import Literal
 import plotly.graph_objects as go
 
 from evenhand.core.report.charts.grid import category_axis, hover
-from evenhand.core.report.charts.style import GREY, GRID, SKY, VERMILION, literal, new_figure
+from evenhand.core.report.charts.style import (
+    GRID,
+    SKY,
+    VERMILION,
+    literal,
+    new_figure,
+    whiskers,
+)
 from evenhand.core.report.text.units import gap_figure, per_100
 from evenhand.core.stats.intervals import Measured
 
@@ -31,11 +38,7 @@ def effect_bars(effects: Sequence[Effect], axis: str) -> go.Figure:
         orientation="h",
         width=0.6,
         marker_color=[_COLOURS[effect.kind] for effect in effects],
-        error_x={
-            "array": [100 * (size.high - size.value) for size in sizes],
-            "arrayminus": [100 * (size.value - size.low) for size in sizes],
-            "color": GREY,
-        },
+        error_x=whiskers(sizes, 100),
         hovertext=[
             hover([effect.name, gap_figure(effect.size.value, effect.size.interval)])
             for effect in effects

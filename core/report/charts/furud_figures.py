@@ -22,6 +22,7 @@ from evenhand.core.report.charts.style import (
     VERMILION,
     literal,
     new_figure,
+    whiskers,
 )
 from evenhand.core.report.text.bounds import with_interval
 from evenhand.core.report.text.furud_sentences import (
@@ -153,7 +154,7 @@ def class_accuracy_figure(evaluation: Evaluation) -> go.Figure:
             orientation="h",
             y=list(range(len(classes))),
             x=[estimate and estimate.value for estimate in estimates],
-            error_x=_whiskers(estimates),
+            error_x=whiskers(estimates),
             marker={"color": colour},
             hoverinfo="text+name",
             hovertext=[
@@ -206,8 +207,8 @@ def trade_off_figure(
             name=title,
             **_placed([performance], [title]),
             marker={"color": colour, "symbol": symbol, "size": 17 if symbol == "star" else 11},
-            error_x=_whiskers([performance.cobias], 100) | {"color": colour},
-            error_y=_whiskers([performance.accuracy]) | {"color": colour},
+            error_x=whiskers([performance.cobias], 100) | {"color": colour},
+            error_y=whiskers([performance.accuracy]) | {"color": colour},
         )
     return figure.update_layout(
         xaxis={
@@ -297,14 +298,4 @@ def _placed(
             f"<br>COBias {gap_with_interval(point.cobias)}"
             for title, point in zip(titles, points, strict=True)
         ],
-    }
-
-
-def _whiskers(estimates: Sequence[Measured | None], scale: float = 1) -> dict[str, Any]:
-    return {
-        "array": [one and (one.high - one.value) * scale for one in estimates],
-        "arrayminus": [one and (one.value - one.low) * scale for one in estimates],
-        "color": GREY,
-        "thickness": 1.5,
-        "width": 3,
     }

@@ -5,7 +5,15 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 
 from evenhand.core.report.charts.grid import hover
-from evenhand.core.report.charts.style import GREY, GRID, VERMILION, literal, new_figure, wrap
+from evenhand.core.report.charts.style import (
+    GREY,
+    GRID,
+    VERMILION,
+    literal,
+    new_figure,
+    whiskers,
+    wrap,
+)
 from evenhand.core.report.text.units import gap_figure, per_100
 from evenhand.core.stats.intervals import Measured
 from evenhand.core.stats.periods import Timeline
@@ -24,7 +32,7 @@ def slice_bars(slices: Sequence[tuple[str, Measured]], rest: tuple[str, Measured
         orientation="h",
         width=0.5,
         marker_color=[VERMILION] * len(slices) + [GREY],
-        error_x=_whiskers(gaps),
+        error_x=whiskers(gaps, 100),
         hovertext=list(map(_hover, names, gaps)),
         hoverinfo="text",
     )
@@ -56,7 +64,7 @@ def period_dots(timeline: Timeline, names: Sequence[str]) -> go.Figure:
         y=[100 * gap.value for gap in gaps.values()],
         mode="markers",
         marker={"color": GREY, "size": 9},
-        error_y=_whiskers(list(gaps.values())),
+        error_y=whiskers(list(gaps.values()), 100),
         hovertext=[_hover(names[at], gap) for at, gap in gaps.items()],
         hoverinfo="text",
     )
@@ -76,15 +84,6 @@ def period_dots(timeline: Timeline, names: Sequence[str]) -> go.Figure:
         yaxis=_AXIS | {"showgrid": True},
         margin={"t": 4},
     )
-
-
-def _whiskers(gaps: Sequence[Measured]) -> dict[str, object]:
-    return {
-        "array": [100 * (gap.high - gap.value) for gap in gaps],
-        "arrayminus": [100 * (gap.value - gap.low) for gap in gaps],
-        "color": GREY,
-        "thickness": 1.5,
-    }
 
 
 def _hover(name: str, gap: Measured) -> str:

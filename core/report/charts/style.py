@@ -4,10 +4,12 @@ import html
 import re
 import textwrap
 import zlib
+from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
 from evenhand.core.methods.registry import METHODS
+from evenhand.core.stats.intervals import Measured
 
 # Okabe and Ito's palette, then Tol's: safe for colour-blind readers, on light and on dark.
 BLUE, ORANGE, GREEN, VERMILION = "#0072B2", "#E69F00", "#009E73", "#D55E00"
@@ -22,6 +24,17 @@ def method_colour(method: str) -> str:
     if method in METHODS:
         return METHODS[method].colour
     return PALETTE[zlib.crc32(method.encode()) % len(PALETTE)]
+
+
+def whiskers(estimates: Sequence[Measured | None], scale: float = 1) -> dict[str, object]:
+    """Return the error bars that show these estimates' intervals."""
+    return {
+        "array": [each and (each.high - each.value) * scale for each in estimates],
+        "arrayminus": [each and (each.value - each.low) * scale for each in estimates],
+        "color": GREY,
+        "thickness": 1.5,
+        "width": 3,
+    }
 
 
 def literal(text: str) -> str:

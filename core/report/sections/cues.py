@@ -16,7 +16,6 @@ from evenhand.core.report.document import (
     Block,
     Cell,
     Figure,
-    Number,
     Prose,
     Section,
     Statement,
@@ -25,6 +24,7 @@ from evenhand.core.report.document import (
 )
 from evenhand.core.report.explanation import Part
 from evenhand.core.report.suspects import CueText, Suspects, commonest_change
+from evenhand.core.report.text.cells import count_cell, size_cell
 from evenhand.core.report.text.gaps import outcome_of
 from evenhand.core.report.text.names import people
 from evenhand.core.report.text.units import amount, in_100, per_100, range_per_100
@@ -235,14 +235,14 @@ def _cue_table(gap: Gap, effects: CueEffects) -> Table:
         [
             capitalised(cue.cue),
             _arrow(cue.example),
-            Number(cue.texts, f"{cue.texts:,}"),
-            _number(cue.effect),
+            count_cell(cue.texts),
+            size_cell(cue.effect),
             "Yes" if cue.confirmed else "No",
         ]
         for cue in effects.cues
     ]
-    every = Number(effects.texts, f"{effects.texts:,}")
-    rows.append(["All together", "", every, _number(effects.together), ""])
+    every = count_cell(effects.texts)
+    rows.append(["All together", "", every, size_cell(effects.together), ""])
     headings = ("Cue", "For example", "Texts with it", "Effect (likely range)", "Confirmed")
     caption = (
         f"A cue is a kind of word that shows the group. Its effect is how many more of 100 texts "
@@ -280,8 +280,8 @@ def _words_table(gap: Gap, replaced: Sequence[_Replaced]) -> Table | None:
         [
             _arrow(word.change.words),
             word.change.cue or "",
-            Number(word.texts, f"{word.texts:,}"),
-            _number(word.gap),
+            count_cell(word.texts),
+            size_cell(word.gap),
         ]
         for word in replaced
     ]
@@ -302,10 +302,6 @@ def _replaced_line(word: _Replaced) -> dict[str, object]:
     names = ("word", "replaced_by", "cue", "texts", "gap", "gap_low", "gap_high")
     figures = (*word.change.words, word.change.cue, word.texts, word.gap.value, *word.gap.interval)
     return dict(zip(names, figures, strict=True))
-
-
-def _number(size: Measured) -> Number:
-    return Number(size.value, per_100(size.value), range_per_100(size.interval))
 
 
 def _axis(gap: Gap) -> str:

@@ -11,7 +11,6 @@ from evenhand.core.report.charts.part_figures import period_dots
 from evenhand.core.report.document import (
     Block,
     Figure,
-    Number,
     Prose,
     Section,
     Statement,
@@ -21,7 +20,7 @@ from evenhand.core.report.document import (
 from evenhand.core.report.explanation import Part
 from evenhand.core.report.gap_rows import GapRows, gap_rows
 from evenhand.core.report.results import Results
-from evenhand.core.report.sections.slices import gap_cell
+from evenhand.core.report.text.cells import count_cell, size_cell
 from evenhand.core.report.text.units import in_100, per_100, range_per_100
 from evenhand.core.stats.periods import Change, Period, Timeline, over_time
 
@@ -166,8 +165,8 @@ def _table(rows: GapRows, timeline: Timeline) -> Table:
     lines = [
         (
             _label(period),
-            Number(size := rows.count(period.members), f"{size:,}"),
-            gap_cell(period.gap),
+            count_cell(rows.count(period.members)),
+            size_cell(period.gap),
         )
         for period in timeline.periods
     ]

@@ -9,7 +9,6 @@ from evenhand.core.report.document import (
     Block,
     Cell,
     Figure,
-    Number,
     Prose,
     Section,
     Statement,
@@ -18,6 +17,7 @@ from evenhand.core.report.document import (
 )
 from evenhand.core.report.explanation import Part
 from evenhand.core.report.suspects import Suspects
+from evenhand.core.report.text.cells import gap_cell, size_cell
 from evenhand.core.report.text.gaps import outcome_of
 from evenhand.core.report.text.names import people
 from evenhand.core.report.text.units import in_100, per_100, range_per_100
@@ -110,14 +110,11 @@ def _figure(gap: Gap, words: Sequence[ProxyWord]) -> Figure:
 
 def _table(gap: Gap, words: Sequence[ProxyWord]) -> Table | None:
     def row(proxy: ProxyWord) -> list[Cell]:
-        effect = proxy.effect
         return [
             proxy.word,
             people(proxy.group, quote=False),
-            *(Number(share, per_100(share)) for share in proxy.shares),
-            Number(effect.value, per_100(effect.value), range_per_100(effect.interval))
-            if effect
-            else Number(None, "not measured"),
+            *map(gap_cell, proxy.shares),
+            size_cell(proxy.effect),
             "Confirmed" if proxy.confirmed else "Only a lead",
         ]
 

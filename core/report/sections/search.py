@@ -10,7 +10,8 @@ from evenhand.core.report.document import Block, Cell, Correction, Figure, Numbe
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections.warnings import drawn_by_lot
 from evenhand.core.report.text import search as words
-from evenhand.core.report.text.units import per_100, range_per_100, signed_per_100
+from evenhand.core.report.text.cells import count_cell, gap_cell
+from evenhand.core.report.text.units import range_per_100, signed_per_100
 from evenhand.core.stats.search import Search
 
 
@@ -66,16 +67,13 @@ def tables(results: Results, search: Search) -> Iterator[Block | None]:
 
 
 def _candidates(results: Results, search: Search) -> Table:
-    def share(value: float | None) -> Number:
-        return Number(value, "–" if value is None else per_100(value))
-
     lines: list[list[Cell]] = [
         [
             words.chain_title(results, trial.chain),
-            share(trial.si_bias),
-            share(trial.accuracy),
+            gap_cell(trial.si_bias),
+            gap_cell(trial.accuracy),
             Number(trial.calls_a_row, f"{trial.calls_a_row:.3g}"),
-            Number(trial.rows, f"{trial.rows:,}"),
+            count_cell(trial.rows),
             words.FATES[trial.fate],
         ]
         for trial in search.trials
@@ -93,8 +91,8 @@ def _by_group(results: Results, search: Search) -> Table | None:
         [
             shift.stratum,
             shift.group,
-            Number(shift.before, per_100(shift.before)),
-            Number(shift.after, per_100(shift.after)),
+            gap_cell(shift.before),
+            gap_cell(shift.after),
             Number(change.value, signed_per_100(change.value), range_per_100(change.interval)),
         ]
         for shift in search.judgement.right

@@ -12,7 +12,6 @@ from evenhand.core.report.charts.part_figures import slice_bars
 from evenhand.core.report.document import (
     Block,
     Figure,
-    Number,
     Prose,
     Section,
     Statement,
@@ -23,9 +22,9 @@ from evenhand.core.report.explanation import Part
 from evenhand.core.report.gap_rows import GapRows, gap_rows
 from evenhand.core.report.results import Results
 from evenhand.core.report.row_outcomes import rows_behind
-from evenhand.core.report.text.units import in_100, per_100, range_per_100
+from evenhand.core.report.text.cells import count_cell, size_cell
+from evenhand.core.report.text.units import in_100, per_100
 from evenhand.core.stats.contrast import FEWEST_A_SIDE
-from evenhand.core.stats.intervals import Measured
 from evenhand.core.stats.slices import Slice, find_slices
 from evenhand.core.stats.splitting import split_rows
 
@@ -68,12 +67,6 @@ def part(results: Results, frame: pd.DataFrame, method: str) -> SlicesPart | Non
         otherwise=otherwise,
         listings={_name(each): partial(_listing, rows, each, frame, method) for each in slices},
     )
-
-
-def gap_cell(gap: Measured | None) -> Number:
-    if gap is None:
-        return Number(None, "not measured")
-    return Number(gap.value, per_100(gap.value), range_per_100(gap.interval))
 
 
 def _name(each: Slice) -> str:
@@ -153,9 +146,9 @@ def _table(rows: GapRows, slices: Sequence[Slice]) -> Table:
         [
             [
                 _name(each),
-                Number(size := rows.count(each.members), f"{size:,}"),
-                gap_cell(each.gap),
-                gap_cell(each.rest),
+                count_cell(rows.count(each.members)),
+                size_cell(each.gap),
+                size_cell(each.rest),
                 "Yes" if each.confirmed else "No: only a lead",
             ]
             for each in slices

@@ -35,6 +35,11 @@ def gap_cell(gap: float | None, interval: Interval | None = None) -> Number:
     return Number(gap, per_100(gap), range_per_100(interval) if interval else "")
 
 
+def size_cell(size: Measured | None) -> Number:
+    """Print a gap or an effect that may have gone unmeasured, under a heading with its unit."""
+    return gap_cell(size.value, size.interval) if size else Number(None, "not measured")
+
+
 def count_cell(count: int) -> Number:
     return Number(count, f"{count:,}")
 

@@ -17,6 +17,13 @@ def dollars(amount: float | None) -> str:
     return "under $0.01" if 0 < amount < 0.005 else f"${amount:,.2f}"
 
 
+def charge(amount: float | None) -> str:
+    """Word a cost to stand by itself, as on a button."""
+    if amount is None:
+        return "cost unknown"
+    return dollars(amount) if amount else "no charge"
+
+
 def calls_taken(audits: Sequence[Results]) -> str:
     """Returns how many calls were sent. Without stored replies, only repeats were spared."""
     sent = sum(results.audit.calls_sent for results in audits)
