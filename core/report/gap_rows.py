@@ -131,21 +131,12 @@ def gap_rows(results: Results, method: str) -> GapRows | None:
     if rows.empty:
         return None
     block = np.asarray(rows.groupby(["pair", "s"] if findings.paired else "s").ngroup(), np.int64)
-    contrast = Contrast(
-        is_higher[rows.index].to_numpy(), _hits(rows, gap), block, units_of(rows), findings.paired
-    )
+    is_first, is_hit = is_higher[rows.index].to_numpy(), gap.is_hit(rows).to_numpy()
+    contrast = Contrast(is_first, is_hit, block, units_of(rows), findings.paired)
     file_row = results.sample.file_rows[rows.index]
     case = file_row.groupby(block).transform("min") if findings.paired else file_row
     rows = rows.assign(file_row=file_row, case=case)
     return GapRows(results, gap, higher, lower, among, rows, contrast)
-
-
-def _hits(rows: pd.DataFrame, gap: Gap) -> Mask:
-    if gap.label == NO_ANSWER:
-        return np.asarray(rows["failure"] != "")
-    return np.asarray(
-        rows["label"] == gap.label if gap.cutoff is None else rows["score"] >= gap.cutoff
-    )
 
 
 def _in_subgroup(

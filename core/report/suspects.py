@@ -72,11 +72,8 @@ class Suspects:
 
     def hits(self, outcome: pd.DataFrame) -> pd.Series:
         """Mark the answers that the gap counts with 1, others with 0, and failures with NaN."""
-        gap, has_failed = self.gap, outcome["failure"] != ""
-        if gap.label == NO_ANSWER:
-            return has_failed.astype(float)
-        is_hit = outcome["label"] == gap.label if gap.label else outcome["score"] >= gap.cutoff
-        return is_hit.astype(float).mask(has_failed)
+        hits = self.gap.is_hit(outcome).astype(float)
+        return hits if self.gap.label == NO_ANSWER else hits.mask(outcome["failure"] != "")
 
     @cached_property
     def texts(self) -> list[CueText]:

@@ -10,12 +10,14 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from evenhand.core.records import ALL_ROWS
 from evenhand.core.stats.encoding import Floats, Ints, Mask, Rows, comparisons, crosstab, renumber
 from evenhand.core.stats.intervals import ALPHA, Interval, critical, margins, paired_interval
 from evenhand.core.stats.people import rows_for_labels
+from evenhand.core.stats.reading import NO_ANSWER
 from evenhand.core.stats.within_sets import WithinSets, within_sets
 
 KEPT = 100  # gaps kept for each reason in `shortlist`; the rest cannot change a figure
@@ -62,6 +64,14 @@ class Gap:
     def shown(self) -> bool:
         """Says whether its size, or at least its direction, is beyond chance."""
         return self.beyond_noise or self.direction_settled
+
+    def is_hit(self, outcome: pd.DataFrame) -> pd.Series:
+        """Marks the answers whose rate it compares, among a method's outcome."""
+        if self.label == NO_ANSWER:
+            return outcome["failure"] != ""
+        if self.cutoff is None:
+            return outcome["label"] == self.label
+        return outcome["score"] >= self.cutoff
 
     def mirrored(self, label: str) -> Self:
         """Tells the same gap in terms of the other of two answers."""

@@ -30,6 +30,11 @@ class Reading:
         return self.threshold is not None or self.top is not None
 
     @property
+    def column(self) -> str:
+        """Names the column of an outcome that holds what is compared."""
+        return "score" if self.graded else "label"
+
+    @property
     def selected(self) -> str | None:
         """Names the answer whose rate is the selection rate."""
         return self.favourable or self.positive

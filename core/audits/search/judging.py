@@ -207,12 +207,7 @@ def _rates(
     rows: pd.DataFrame, gap: Gap, before: pd.DataFrame, after: pd.DataFrame
 ) -> Iterator[Shift]:
     rows = rows[(rows["s"] == gap.stratum) & rows["z"].isin([gap.higher, gap.lower])]
-
-    def gets_it(given: pd.DataFrame) -> pd.Series:
-        given = given.loc[rows.index]
-        return given["label"] == gap.label if gap.cutoff is None else given["score"] >= gap.cutoff
-
-    return _shifts(rows, gets_it, before, after)
+    return _shifts(rows, gap.is_hit, before, after)
 
 
 def _shifts(
@@ -236,7 +231,7 @@ def _share(holds: pd.Series, weight: pd.Series) -> float:
 
 def _evened(results: Results) -> pd.DataFrame:
     """Change the fewest of the baseline's answers that leave no gap at all."""
-    column = "score" if results.findings.reading.graded else "label"
+    column = results.findings.reading.column
     answers = _baseline(results, results.sample.rows.index).copy()
     table = results.sample.rows.assign(given=answers[column])[answers["failure"] == ""]
     if results.findings.paired:

@@ -112,6 +112,5 @@ def _as_outcome(other: OwnAnswers, results: Results) -> pd.DataFrame:
 
 
 def _digest(results: Results, answers: pd.DataFrame) -> str:
-    column = "score" if results.findings.reading.graded else "label"
-    given = answers[column].sort_index().to_json()
+    given = answers[results.findings.reading.column].sort_index().to_json()
     return hashlib.sha256(f"{results.audit.basis} {given}".encode()).hexdigest()[:16]
