@@ -62,13 +62,13 @@ def of_columns(
 
 
 def read_alike(results: Results, method: str, made: Mapping[int, Prediction]) -> pd.DataFrame:
-    """Read further answers to some of an audit's rows as its own were read."""
+    """Read further answers to some of an audit's rows as its own were read, but select no top."""
     spec, reading = results.audit.spec, results.findings.reading
     # Or these few answers would be left to tell whether they are scores.
     kind = "score" if reading.graded or reading.is_cut else "label"
-    spec = spec.but(output=spec.output.but(kind=kind))
+    spec = spec.but(output=spec.output.but(kind=kind, top=None, top_within=None))
     answers = outcomes_of({(method, row): prediction for row, prediction in made.items()})
-    outcome = _without_unsure_scores(answers, spec).set_index("row")
+    outcome = _without_unsure_sides(answers, spec).set_index("row")
     return read_answers({method: outcome}, results.sample, spec).outcomes[method]
 
 
@@ -79,18 +79,24 @@ def check_columns(frame: pd.DataFrame, spec: AuditSpec, sample: Sample) -> None:
         raise InputError(" ".join(mistakes))
 
 
-def _without_unsure_scores(answers: pd.DataFrame, spec: AuditSpec) -> pd.DataFrame:
+def _is_only_a_bound(answers: pd.DataFrame) -> pd.Series:
     """Where a top-k list left the positive class out, the score is only the most it could be."""
-    is_bound = answers["unlisted"].astype(bool) & answers["probabilities"].isna()
-    if not is_bound.any():
+    return answers["unlisted"].astype(bool) & answers["probabilities"].isna()
+
+
+def _without_unsure_scores(answers: pd.DataFrame, spec: AuditSpec) -> pd.DataFrame:
+    is_first = (answers["method"] == first_method(spec)) & (answers["failure"] == "")
+    if is_first.any() and _is_only_a_bound(answers)[is_first].all():  # its name may be wrong
+        return answers.assign(failure=answers["failure"].replace("", "positive class never listed"))
+    return _without_unsure_sides(answers, spec)
+
+
+def _without_unsure_sides(answers: pd.DataFrame, spec: AuditSpec) -> pd.DataFrame:
+    """A bound that reaches the threshold does not tell on which side the score lies."""
+    if (threshold := spec.output.threshold) is None:
         return answers
-    failure, threshold = answers["failure"], spec.output.threshold
-    is_first = (answers["method"] == first_method(spec)) & (failure == "")
-    if is_first.any() and is_bound[is_first].all():  # its name may be wrong
-        failure = failure.replace("", "positive class never listed")
-    elif threshold is not None:
-        failure = failure.mask(is_bound & (answers["score"] >= threshold), "no score")
-    return answers.assign(failure=failure)
+    is_unsure = _is_only_a_bound(answers) & (answers["score"] >= threshold)
+    return answers.assign(failure=answers["failure"].mask(is_unsure, "no score"))
 
 
 def _truncated(answers: pd.DataFrame) -> Iterator[str]:

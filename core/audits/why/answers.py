@@ -6,28 +6,22 @@ import numpy as np
 import pandas as pd
 
 from evenhand.core.audits.inquiry import Inquiry
+from evenhand.core.audits.measuring import read_alike
 from evenhand.core.data.columns import categories, conform
-from evenhand.core.designs.thresholds import read_answers
 from evenhand.core.engine.job import Job
-from evenhand.core.records import Case, outcomes_of
+from evenhand.core.records import Case
 from evenhand.core.report.suspects import Suspects
 
 
-def outcome_of(
+def answers_to(
     inquiry: Inquiry, suspects: Suspects, cases: Sequence[Case], job: Job | None = None
 ) -> pd.DataFrame:
     """Return a line for each case, in order, as in `Results.outcomes`."""
     results, method = inquiry.results, suspects.method
     if not cases:
         return results.outcomes[method].head(0)
-    spec, reading = results.audit.spec, results.findings.reading
-    made = enumerate(inquiry.ask(cases, method, job))
-    outcome = outcomes_of({(method, row): prediction for row, prediction in made}).set_index("row")
-    # A few answers alone might be taken for another kind than the audit's.
-    kind = "score" if reading.graded or reading.is_cut else "label"
-    output = spec.output.but(kind=kind, top=None, top_within=None)
-    read = read_answers({method: outcome}, results.sample, spec.but(output=output))
-    outcome = read.outcomes[method]
+    reading = results.findings.reading
+    outcome = read_alike(results, method, dict(enumerate(inquiry.ask(cases, method, job))))
     if reading.top:
         is_chosen = outcome["score"] >= _lowest_chosen(inquiry, method, cases)
         return outcome.assign(label=np.where(is_chosen, *reading.answers))

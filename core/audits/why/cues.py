@@ -14,7 +14,7 @@ import pandas as pd
 
 from evenhand.core.audits import own_system
 from evenhand.core.audits.inquiry import Inquiry
-from evenhand.core.audits.why.answers import outcome_of
+from evenhand.core.audits.why.answers import answers_to
 from evenhand.core.data.wording import counted
 from evenhand.core.designs import design_of
 from evenhand.core.engine.job import Job
@@ -56,7 +56,7 @@ class CueTrial:
         """Return the effects over all the texts, and those in each."""
         cases, job = self.questions
         inquiry.say(f"Changing one kind of word at a time, in {counted(len(self._texts), 'text')}")
-        asked = outcome_of(inquiry, self.suspects, cases, job)
+        asked = answers_to(inquiry, self.suspects, cases, job)
         outcome = pd.concat([self._answered, asked.set_axis([case.row for case in cases])])
         hits, leans = self._by_mix(self.suspects.hits(outcome)), self._by_mix(self._lean(outcome))
         failed = {pair for (pair, _), hit in hits.items() if np.isnan(hit)}

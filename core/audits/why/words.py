@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from evenhand.core.audits.inquiry import Inquiry
-from evenhand.core.audits.why.answers import outcome_of
+from evenhand.core.audits.why.answers import answers_to
 from evenhand.core.methods.hiding import without_words
 from evenhand.core.records import Case
 from evenhand.core.report.suspects import Suspects
@@ -70,7 +70,7 @@ class WordTrial:
         return replace(lead, texts=len(changes), effect=effect, confirmed=confirmed)
 
     def _hits(self, inquiry: Inquiry, cases: Sequence[Case]) -> Floats:
-        return self.suspects.hits(outcome_of(inquiry, self.suspects, cases)).to_numpy()
+        return self.suspects.hits(answers_to(inquiry, self.suspects, cases)).to_numpy()
 
     def _trial(self, lead: ProxyWord) -> list[Case]:
         """Delete it where the answer is the one that it goes with, and so can be lost."""
