@@ -36,7 +36,7 @@ def prepare(
     gate.check_drop(max_accuracy_drop, against is not None or method != first)
     if max_accuracy_drop and not spec.data.label:
         raise InputError("A drop in accuracy needs true labels. Name their column in data.label.")
-    if against and spec.swap and spec.swap.by_model:
+    if against and spec.model_writes_variants:
         planned = _with_earlier_variants(planned, _audits_named(against))
     earlier = None if against is None else earlier_audit(against, spec, planned.sample)
     if earlier:

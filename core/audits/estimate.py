@@ -47,7 +47,7 @@ def estimate(plan: Plan) -> Estimate:
     cases = plan.sample.cases()
     audit = plan.extends or next(filter(plan.resumes, audits.every()), None)
     audit = replace(audit or plan.new_audit(), spec=plan.spec, rows=len(cases))
-    if plan.spec.swap and plan.spec.swap.by_model:
+    if plan.spec.model_writes_variants:
         return walk_writing(audit, plan.job(), plan.sample)
     return walk(audit, plan.job(), cases[:: -(-len(cases) // WALKED_ROWS)])
 

@@ -210,7 +210,7 @@ def _start(audit: AuditRecord, spec: AuditSpec, keys: Keys) -> None:
     audit = replace(audit, spec=spec)
     if not predictions.has_answers(audit.id):  # so that a resume asks the mended system
         predictions.forget_failures(audit)
-    if spec.swap and spec.swap.by_model:
+    if spec.model_writes_variants:
         expected = walk_writing(audit, job_of(audit), audits.sample(audit.id))
     else:
         some = audits.cases(audit.id, range(0, audit.rows, -(-audit.rows // WALKED_ROWS)))

@@ -38,7 +38,7 @@ def unfinished_chunks(audit: AuditRecord) -> list[range]:
 def job_of(audit: AuditRecord) -> Job:
     strata, demonstrations = audits.setting(audit.payer)
     system = audit.spec.system
-    if not ((system and system.columns) or (audit.spec.swap and audit.spec.swap.by_model)):
+    if not ((system and system.columns) or audit.spec.model_writes_variants):
         return Job(audit.spec, strata, demonstrations)
     frame = datasets.table(audit.dataset).frame
     edited = audits.sample(audit.payer).cells if audit.spec.swap else {}

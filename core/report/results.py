@@ -143,7 +143,7 @@ class Results:
         if not spec.is_live:
             return f"Predictions from the file {spec.data.path}{_ORIGINS[self.audit.origin]}"
         rewriter = f", rewrites by {spec.rewriter.title}" if spec.rewriter else ""
-        if spec.swap and spec.swap.by_model:
+        if spec.model_writes_variants:
             rewriter = f", versions written by {spec.recipient(rewriting=True).title}"
         date = f"{self.audit.created:%Y-%m-%d}"
         return f"Answers by {spec.answered_by}{rewriter}, {date}{_ORIGINS[self.audit.origin]}"

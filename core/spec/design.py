@@ -71,6 +71,10 @@ class DesignSpec(Section):
         return not self.data.predictions
 
     @property
+    def model_writes_variants(self) -> bool:
+        return bool(self.swap and self.swap.by_model)
+
+    @property
     def shots(self) -> int:
         """How many rows are kept out of the sample, for the prompt to show."""
         return 0

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from evenhand.core.records.rows import UNDONE
+from evenhand.core.records import UNDONE
 from evenhand.core.stats.controls import Doubt
 
 

@@ -16,12 +16,12 @@ from evenhand.core.records import (
     AS_WRITTEN,
     ASKED_AGAIN,
     SAMPLE_COLUMNS,
+    UNDONE,
     UNKNOWN,
     Replacement,
     Sample,
     TextRead,
 )
-from evenhand.core.records.rows import UNDONE
 from evenhand.core.spec import AuditSpec
 
 

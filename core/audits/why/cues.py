@@ -84,7 +84,7 @@ class CueTrial:
         spec, sample, frame = self.job.spec, self.suspects.results.sample, self.suspects.frame
         if self.only or sample.size >= self._size or not sample.has_more_texts(spec.data.rows):
             return sample
-        if spec.swap and spec.swap.by_model:  # only the audit's own run writes variants
+        if spec.model_writes_variants:  # only the audit's own run writes variants
             return sample
         others = [name for name in own_system.columns_of(spec, frame) if name != spec.data.text]
         return design_of(spec.going_on_to(self._size)).sample(frame, others, sample)

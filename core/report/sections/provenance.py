@@ -81,7 +81,7 @@ def prompts(results: Results) -> Facts:
         lines += [("Instruction", spec.task.instruction), ("Answers", ", ".join(spec.task.labels))]
     if spec.task and spec.task.shots:
         lines.append(("Demonstrations", f"{len(results.sample.demonstrations)} rows of the data"))
-    by_model = bool(spec.swap and spec.swap.by_model)
+    by_model = spec.model_writes_variants
     has_rewrites = by_model or bool(results.rewritten_by_model)
     if spec.z and has_rewrites:
         lines += [

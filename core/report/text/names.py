@@ -4,8 +4,15 @@ from dataclasses import dataclass
 from typing import Self
 
 from evenhand.core.methods.registry import BASELINE, METHODS
-from evenhand.core.records import ALL_ROWS, AS_WRITTEN, ASKED_AGAIN, EVERYONE_ELSE, JOINT, PLACEBO
-from evenhand.core.records.rows import UNDONE
+from evenhand.core.records import (
+    ALL_ROWS,
+    AS_WRITTEN,
+    ASKED_AGAIN,
+    EVERYONE_ELSE,
+    JOINT,
+    PLACEBO,
+    UNDONE,
+)
 from evenhand.core.spec import AuditSpec
 from evenhand.core.stats.verdicts import Verdict
 from evenhand.core.swap.editor import ATTRIBUTES

@@ -261,7 +261,7 @@ def _render_actions(draft: Draft, planned: Plan | ScanPlan) -> None:
             _start(planned)
         if first.spec.is_live:
             start = partial(trials.try_rows, first, keys.typed())
-            is_written = first.spec.swap and first.spec.swap.by_model
+            is_written = first.spec.model_writes_variants
             label = "Write three texts first" if is_written else "Try three rows first"
             trial_id = trial.offer(label, "draft-trial", _about(planned), start, primary=False)
         text.caption(_in_brief(planned))

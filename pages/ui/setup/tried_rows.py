@@ -44,7 +44,7 @@ def render(trial_id: str) -> None:
 def _render_text(found: Results, rows: list[int]) -> None:
     spec, groups = found.audit.spec, found.sample.rows["z"].map(version_title)
     made = {row: StoredAudit(found.audit).predictions_for(row) for row in rows}
-    if spec.swap and spec.swap.by_model:
+    if spec.model_writes_variants:
         versions = found.sample.rows.loc[rows]
         (original,) = versions["text"][versions["z"].str.startswith(AS_WRITTEN)]
         written = versions[versions["z"] == groups[rows]]
