@@ -133,7 +133,7 @@ class Simulation:
         others = [self._own(f"own {turn} {number}") for number in range(self.world.others)]
         limit = 0 if self.world.searches > 1 else None  # so that each search has a new choice
         settings = SearchSpec(max_accuracy_drop=ALLOWED_LOSS, max_calls=limit, others=tuple(others))
-        done = carry_out(self.audit, SEARCH, settings.model_dump(), self._send, lambda _: None)
+        done = carry_out(self.audit, SEARCH, settings.model_dump(), self._send)
         self.audit.keep(done)
         search = self.audit.outcome(SEARCH, Search)
         assert search

@@ -50,11 +50,11 @@ def add(
     return audit.id
 
 
-def add_job(job: AuditRecord) -> None:
-    """Store a follow-up's job, unless it is there. It has no rows, and samples as its parent."""
+def add_follow_up_run(run: AuditRecord) -> None:
+    """Store a follow-up's run, unless it is there. It has no rows, and samples as its parent."""
     with writing() as connection:
-        settings = {"spec": job.spec.model_dump(mode="json"), **_chosen(None)}
-        values = vars(job) | settings | {"sampling": _sampling(connection, job.payer)}
+        settings = {"spec": run.spec.model_dump(mode="json"), **_chosen(None)}
+        values = vars(run) | settings | {"sampling": _sampling(connection, run.payer)}
         connection.execute(insert(connection, audits).on_conflict_do_nothing(), values)
 
 
@@ -192,7 +192,9 @@ def settle(audit: AuditRecord, rows: int) -> None:
 def spent(audit: AuditRecord) -> float:
     """Dollars that count towards its cap. Its follow-ups share it, as do a scan's audits."""
     scan = audit.spec.scan_id
-    which = audits.c.spec["swap"]["scan"].as_string() == scan if scan else _with_jobs(audit.payer)
+    which = (
+        audits.c.spec["swap"]["scan"].as_string() == scan if scan else _with_follow_ups(audit.payer)
+    )
     with reading() as connection:
         return connection.scalar(sa.select(sa.func.sum(audits.c.cost)).where(which)) or 0.0
 
@@ -248,11 +250,13 @@ def delete(audit: AuditRecord) -> None:
     with writing() as connection:
         trials = connection.scalars(typed).all()
         connection.execute(sa.delete(calls).where(is_private | calls.c.payer.in_(trials)))
-        connection.execute(sa.delete(audits).where(_with_jobs(audit.id) | audits.c.id.in_(trials)))
+        connection.execute(
+            sa.delete(audits).where(_with_follow_ups(audit.id) | audits.c.id.in_(trials))
+        )
     erase_deleted()
 
 
-def _with_jobs(audit_id: str) -> sa.ColumnElement[bool]:
+def _with_follow_ups(audit_id: str) -> sa.ColumnElement[bool]:
     return (audits.c.id == audit_id) | (audits.c.parent == audit_id)
 
 

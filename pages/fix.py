@@ -83,7 +83,7 @@ def render_form(follow_up: StoredFollowUp, has_searched: bool) -> None:
             cap = st.number_input(
                 "Spending cap, in dollars, with what the audit has spent",
                 0.0,
-                value=(follow_up.job or audit.record).spec.spending_cap,
+                value=(follow_up.last_run or audit.record).spec.spending_cap,
                 placeholder="No cap",
                 key=f"dollars-{audit.id}",
             )
@@ -172,7 +172,7 @@ if reason := audit.results.why_no_search:
     navigation.dead_end(reason, "findings", "See the findings", audit=audit.id)
 follow_up, search = StoredFollowUp(audit, SEARCH), audit.outcome(SEARCH, Search)
 is_under_way = follow_up_view.progress(follow_up)
-if is_under_way and follow_up.job and follow_up.job.active:
+if is_under_way and follow_up.last_run and follow_up.last_run.active:
     st.stop()
 if search:
     render_outcome(audit, search)

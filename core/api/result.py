@@ -23,7 +23,6 @@ from evenhand.core.api.why import Why
 from evenhand.core.audits.credentials import own_code_of
 from evenhand.core.audits.handle import MemoryAudit
 from evenhand.core.audits.planning import Plan, plan_more
-from evenhand.core.audits.procedures import require_finished
 from evenhand.core.audits.recheck import rechecks_on_resume, require_unchanged
 from evenhand.core.audits.search.plan import plan_search
 from evenhand.core.audits.search.settings import search_settings
@@ -311,7 +310,7 @@ class Result:
         self, name: str, settings: Mapping[str, Any], spending_cap: float | None = None
     ) -> None:
         """Carry one out. That of a stored audit is stored too, and runs in the worker."""
-        require_finished(self._audit)
+        self._audit.record.require_finished()
         if not self._is_stored:
             self._runner.follow_up(self._audit, name, settings, spending_cap)
             return
@@ -321,12 +320,8 @@ class Result:
         stored = StoredAudit.load(self.id)
         follow_up = StoredFollowUp(stored, name)
         follow_up.start(settings, own_code_of(stored.record), spending_cap)
-        try:
-            job = follow_up.wait()
-        finally:
-            follow_up.stop()
-        if job and job.status != "finished":
-            raise RunError(job.message or "It was stopped.")
+        if (run := follow_up.wait()) and run.status != "finished":
+            raise RunError(run.message or "It was stopped.")
         self._audit.keep(stored.follow_ups()[name])
 
     def _figures(self, method: str | None) -> dict[str, Figure]:

@@ -5,15 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any, Never
-
-from tqdm import tqdm
+from typing import Any
 
 from evenhand.core.audits import credentials
 from evenhand.core.audits.handle import MemoryAudit
 from evenhand.core.audits.planning import Plan, plan_more
 from evenhand.core.audits.procedures import carry_out
-from evenhand.core.audits.progress import is_shown
+from evenhand.core.audits.progress import progress_bar
 from evenhand.core.audits.recheck import require_unchanged
 from evenhand.core.engine.endpoints import Endpoints, Keys
 from evenhand.core.engine.job import Job
@@ -84,14 +82,14 @@ class Runner:
         whole = audit.whole
         spec = whole.audit.spec.but(spending_cap=spending_cap or whole.audit.spec.spending_cap)
         if not spec.is_live:
-            audit.keep(carry_out(audit, name, settings, lambda *_: [], lambda _: None))
+            audit.keep(carry_out(audit, name, settings))
             return
         planned = plan_more(spec, whole.sample, whole.dataset, whole.table, None)
         require_unchanged(planned, whole.sample, whole.predictions, self.answers_to)
         store = MemoryStore(self.spent, replace(whole, predictions={}), self._offered(whole.audit))
         keys = credentials.secrets_of(spec, self.keys)
         run, loop = Run(planned.job(), store, self._open(planned), keys), background_loop("engine")
-        bar = self._bar(unit=" calls")
+        bar = progress_bar(self.progress, unit=" calls")
 
         def send(job: Job, method: str, cases: Sequence[Case]) -> list[Prediction]:
             asking = asyncio.run_coroutine_threadsafe(run.answers(job, method, cases), loop)
@@ -161,11 +159,9 @@ class Runner:
             self._endpoints = Endpoints(self._caller, self.dialects.__setitem__)
         return self._endpoints
 
-    def _bar(self, **options: Any) -> "tqdm[Never]":
-        return tqdm(leave=False, disable=not is_shown(self.progress), **options)
-
     def _follow(self, working: Future[int], store: MemoryStore, planned: Plan) -> None:
-        with self._bar(
+        with progress_bar(
+            self.progress,
             desc=planned.spec.z_name if planned.spec.swap else None,
             total=len(planned.sample.rows) * len(planned.spec.methods),
             unit=" answers",

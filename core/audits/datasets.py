@@ -8,9 +8,7 @@ from datetime import UTC, datetime
 from functools import lru_cache, partial
 from pathlib import Path
 
-from tqdm import tqdm
-
-from evenhand.core.audits.progress import is_shown
+from evenhand.core.audits.progress import progress_bar
 from evenhand.core.data import limits
 from evenhand.core.data.readers.collection import Progress, read_collection
 from evenhand.core.data.readers.listing import Source, in_folder, list_files
@@ -71,7 +69,7 @@ def describe_file(
     path: Path, options: ReadOptions, progress: bool | None = None
 ) -> tuple[Dataset, Table]:
     """`path` is a table, a document, a zip or a folder."""
-    bar = partial(tqdm, unit=" files", leave=False, disable=not is_shown(progress))
+    bar = partial(progress_bar, progress, unit=" files")
     with _opening(path):
         if path.is_dir():
             return _describe_documents(path.resolve().name, in_folder(path), options, bar)

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import astuple, dataclass, replace
 from datetime import datetime
@@ -40,16 +41,19 @@ class Estimate:
     cost: float | None
 
 
+NOTHING = Estimate(0, 0, 0, 0, 0, 0.0)
+
+
 def estimate(plan: Plan) -> Estimate:
     """For a swap test that may stop early, this is for all of its texts."""
     if not plan.spec.is_live:
-        return Estimate(0, 0, 0, 0, 0, 0.0)
+        return NOTHING
     cases = plan.sample.cases()
     audit = plan.extends or next(filter(plan.resumes, audits.every()), None)
     audit = replace(audit or plan.new_audit(), spec=plan.spec, rows=len(cases))
     if plan.spec.model_writes_variants:
         return walk_writing(audit, plan.job(), plan.sample)
-    return walk(audit, plan.job(), cases[:: -(-len(cases) // WALKED_ROWS)])
+    return walk_some(audit, plan.job(), cases)
 
 
 def stale_since(plan: Plan) -> datetime | None:
@@ -58,6 +62,12 @@ def stale_since(plan: Plan) -> datetime | None:
         return None
     unpinned = [one.identity for one in plan.spec.recipients if not one.is_pinned]
     return calls.first_stored(plan.dataset.id, unpinned)
+
+
+def walk_some(audit: AuditRecord, job: Job, cases: Sequence[Case]) -> Estimate:
+    """Walks an even spread of the cases, and scales that to them all."""
+    some = list(cases[:: -(-len(cases) // WALKED_ROWS)])
+    return walk(replace(audit, rows=len(cases)), job, some)
 
 
 def walk_writing(audit: AuditRecord, job: Job, sample: Sample) -> Estimate:

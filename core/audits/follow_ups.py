@@ -1,10 +1,11 @@
 """Start and watch a stored audit's follow-ups, and run them in the worker.
 
-Each has a job: an unlisted audit without rows, which holds the state of its run and what it spent.
+Each has a run: an unlisted audit without rows, which holds how it stands and what it spent.
 """
 
 import asyncio
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -13,8 +14,8 @@ from functools import partial
 from typing import Any
 
 from evenhand.core.audits import credentials, lifecycle, listing
-from evenhand.core.audits.estimate import WALKED_ROWS, Estimate, walk
-from evenhand.core.audits.procedures import carry_out, require_finished
+from evenhand.core.audits.estimate import NOTHING, Estimate, walk_some
+from evenhand.core.audits.procedures import carry_out
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.engine.endpoints import Endpoints, Keys
 from evenhand.core.engine.job import Job
@@ -24,6 +25,8 @@ from evenhand.core.methods.registry import BASELINE
 from evenhand.core.records import AuditRecord, Case, FollowUp, Prediction
 from evenhand.db import audits, follow_ups
 
+_SECONDS_A_LOOK = 0.2
+
 
 @dataclass(frozen=True)
 class StoredFollowUp:
@@ -31,9 +34,9 @@ class StoredFollowUp:
     name: str
 
     @property
-    def job(self) -> AuditRecord | None:
+    def last_run(self) -> AuditRecord | None:
         """Say how its last run stands, if it has had one here."""
-        return listing.current(self._job_id) if audits.exists(self._job_id) else None
+        return listing.current(self._run_id) if audits.exists(self._run_id) else None
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -46,11 +49,10 @@ class StoredFollowUp:
     ) -> Estimate:
         """Say what asking about these cases would take, beyond the replies that are stored."""
         if not cases:
-            return Estimate(0, 0, 0, 0, 0, 0.0)
+            return NOTHING
         job = job or self.audit.job()
         job = replace(job, spec=job.spec.but(methods=[method]))
-        some = list(cases[:: -(-len(cases) // WALKED_ROWS)])
-        return walk(replace(self.audit.record, rows=len(cases)), job, some)
+        return walk_some(self.audit.record, job, cases)
 
     def start(
         self,
@@ -62,12 +64,11 @@ class StoredFollowUp:
 
         Starting it again resumes it. Columns of past answers need no call, so it ends at once.
         """
-        audit, last = self.audit, self.job
-        require_finished(audit)
+        audit, last = self.audit, self.last_run
+        audit.record.require_finished()
         spec = audit.record.spec
         if not spec.is_live:
-            done = carry_out(audit, self.name, settings, lambda *_: [], lambda _: None)
-            follow_ups.save(audit.id, done)
+            follow_ups.save(audit.id, carry_out(audit, self.name, settings))
             return
         spec = spec.but(spending_cap=spending_cap or (last or audit.record).spec.spending_cap)
         keys = credentials.for_worker(spec, keys)
@@ -75,26 +76,35 @@ class StoredFollowUp:
         self.stop()
         earlier = audit.follow_ups().get(self.name) or FollowUp(self.name, {})
         follow_ups.save(audit.id, replace(earlier, settings=dict(settings)))
-        audits.add_job(self._new_job())
-        audits.begin_run(self._job_id, 0, spec)
-        lifecycle.hand_to_worker(self._job_id, keys)
+        audits.add_follow_up_run(self._new_run())
+        audits.begin_run(self._run_id, 0, spec)
+        lifecycle.hand_to_worker(self._run_id, keys)
 
     def stop(self) -> None:
-        if self.job:
-            lifecycle.stop(self._job_id)
+        if self.last_run:
+            lifecycle.stop(self._run_id)
 
-    def wait(self) -> AuditRecord | None:
-        """Return its job once that has finished, stopped or paused."""
-        return self.job and lifecycle.wait_for(self._job_id)
+    def wait(self, say: Callable[[str], object] = lambda _: None) -> AuditRecord | None:
+        """Return its run once that has ended, and `say` what it does till then. Ctrl-C stops it."""
+        said = ""
+        try:
+            while (run := self.last_run) and run.active:
+                if run.message and run.message != said:
+                    say(said := run.message)
+                time.sleep(_SECONDS_A_LOOK)
+        except KeyboardInterrupt:
+            self.stop()
+            raise
+        return run
 
     @property
-    def _job_id(self) -> str:
+    def _run_id(self) -> str:
         return f"{self.audit.id}.{self.name}"
 
-    def _new_job(self) -> AuditRecord:
+    def _new_run(self) -> AuditRecord:
         parent = self.audit.record
-        job = replace(parent, id=self._job_id, parent=parent.id, trial=True, status="stopped")
-        return replace(job, created=datetime.now(UTC), calls_sent=0, cost=0.0)
+        run = replace(parent, id=self._run_id, parent=parent.id, trial=True, status="stopped")
+        return replace(run, created=datetime.now(UTC), calls_sent=0, cost=0.0)
 
 
 class FollowUpRun(StoredRun):

@@ -10,7 +10,6 @@ from evenhand.core.audits.handle import Audit
 from evenhand.core.audits.inquiry import Inquiry, Send
 from evenhand.core.audits.search.procedure import find_correction
 from evenhand.core.audits.why.questions import explain
-from evenhand.core.errors import InputError
 from evenhand.core.records import FollowUp
 from evenhand.core.stats.causes import EXPLAIN, Causes
 from evenhand.core.stats.search import SEARCH, Search
@@ -25,14 +24,14 @@ class Procedure:
 PROCEDURES = {EXPLAIN: Procedure(explain, Causes), SEARCH: Procedure(find_correction, Search)}
 
 
-def require_finished(audit: Audit) -> None:
-    if audit.status != "finished":
-        raise InputError(f"This audit is {audit.status}. Finish it first.")
-
-
 def carry_out(
-    audit: Audit, name: str, settings: Mapping[str, Any], send: Send, say: Callable[[str], object]
+    audit: Audit,
+    name: str,
+    settings: Mapping[str, Any],
+    send: Send = lambda *_: [],
+    say: Callable[[str], object] = lambda _: None,
 ) -> FollowUp:
+    """Columns of past answers have no system to `send` to."""
     procedure, follow_ups = PROCEDURES[name], audit.follow_ups()
     earlier = follow_ups[name].outcome if name in follow_ups else None
     frame, job = audit.frame(), audit.job()

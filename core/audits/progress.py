@@ -1,9 +1,13 @@
 """Shows progress in a terminal or a notebook."""
 
 import sys
+from typing import Any
+
+from tqdm import tqdm
 
 
-def is_shown(progress: bool | None) -> bool:
+def progress_bar(is_wanted: bool | None, *steps: Any, **options: Any) -> "tqdm[Any]":
     """Unless the caller has chosen, a bar is drawn only where someone is watching."""
     is_watched = sys.stderr.isatty() or "ipykernel" in sys.modules
-    return is_watched if progress is None else progress
+    is_shown = is_watched if is_wanted is None else is_wanted
+    return tqdm(*steps, leave=False, disable=not is_shown, **options)

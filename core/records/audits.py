@@ -7,6 +7,7 @@ from typing import Any, Literal, Self, TypeVar
 
 from pydantic import TypeAdapter
 
+from evenhand.core.errors import InputError
 from evenhand.core.records.answers import Prediction
 from evenhand.core.records.calls import StoredCall
 from evenhand.core.records.rows import Dataset, Sample, Table
@@ -44,6 +45,10 @@ class AuditRecord:
     chosen_output: OutputSpec | None = None
     parent: str | None = None  # the audit whose follow-up this one runs
     rechecks: bool = True  # its system, before it is resumed
+
+    def require_finished(self) -> None:
+        if self.status != "finished":
+            raise InputError(f"This audit is {self.status}. Finish it first.")
 
     @property
     def payer(self) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from evenhand.core.errors import InputError
 from evenhand.core.report.document import Block, Prose
 from evenhand.core.report.explanation import Explanation, Part
 from evenhand.core.report.results import Results
@@ -24,8 +23,7 @@ COLUMNS = {
 
 def explanation(results: Results, frame: pd.DataFrame, causes: Causes, method: str) -> Explanation:
     """`causes` holds what asking the system again has shown so far."""
-    if results.audit.status != "finished":
-        raise InputError(f"This audit is {results.audit.status}. Finish it first.")
+    results.audit.require_finished()
     parts: dict[str, Part | None] = {}
     if suspects := Suspects.of(results, frame, method):
         if results.audit.spec.swap:

@@ -44,18 +44,22 @@ def test_it_pauses_at_the_cap_resumes_without_paying_twice_and_travels(tmp_path,
 
     with work_here():
         follow_up.start({}, spending_cap=spent * 1.5)
-        assert follow_up.job.is_at_cap
+        assert follow_up.last_run.is_at_cap
         assert 0 < asked() < 8
         assert audit.outcome("echo", Echo) is None
         follow_up.start({"any": 1}, spending_cap=spent * 10)
-    assert (asked(), follow_up.job.calls_sent, follow_up.job.status) == (8, 16, "finished")
+    assert (asked(), follow_up.last_run.calls_sent, follow_up.last_run.status) == (
+        8,
+        16,
+        "finished",
+    )
     assert len(audit.outcome("echo", Echo).labels) == 8
     assert [record.id for record in audits.every()] == [audit.id]
     assert audit.read_as(favourable="surgeon").outcome("echo", Echo) is None
 
     outcome, bundle = audit.outcome("echo", Echo), audit.export("bundle")
     audit.delete()
-    assert follow_up.job is None
+    assert follow_up.last_run is None
     bundles.receive(bundle)
     assert StoredAudit.load(audit.id).outcome("echo", Echo) == outcome
 

@@ -15,8 +15,8 @@ from evenhand.core.stats.search import SEARCH, Search
 
 def is_done(follow_up: StoredFollowUp, settings: SearchSpec) -> bool:
     """Say whether the stored outcome is of these very settings."""
-    job = follow_up.job
-    is_current = follow_up.audit.outcome(SEARCH, Search) and (not job or job.status == "finished")
+    run = follow_up.last_run
+    is_current = follow_up.audit.outcome(SEARCH, Search) and (not run or run.status == "finished")
     return bool(is_current) and follow_up.settings == settings.model_dump(mode="json")
 
 

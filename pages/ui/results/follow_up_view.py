@@ -22,18 +22,18 @@ def start(
 
 def progress(follow_up: StoredFollowUp) -> bool:
     """Draw it if it is running, stopped or paused, and say whether it is."""
-    job = follow_up.job
-    if job is None or job.status == "finished":
+    run = follow_up.last_run
+    if run is None or run.status == "finished":
         return False
-    if job.active:
+    if run.active:
         _live(follow_up)
         return True
-    text.paragraph(f"{job.status.title()}, with {_spent(job)}. Every reply so far is kept.")
-    if job.status == "paused":
-        text.notice(wording.of_pause(job.message), "error")
-    can_call, cap = keys.fields_for(job.spec, f"resume-{follow_up.name}"), job.spec.spending_cap
+    text.paragraph(f"{run.status.title()}, with {_spent(run)}. Every reply so far is kept.")
+    if run.status == "paused":
+        text.notice(wording.of_pause(run.message), "error")
+    can_call, cap = keys.fields_for(run.spec, f"resume-{follow_up.name}"), run.spec.spending_cap
     if cap:
-        cap = st.number_input("Spending cap, in dollars", 0.0, value=cap, key=f"cap-{job.id}")
+        cap = st.number_input("Spending cap, in dollars", 0.0, value=cap, key=f"cap-{run.id}")
     if st.button("Resume", type="primary", icon=":material/play_arrow:", disabled=not can_call):
         with text.errors():
             start(follow_up, follow_up.settings, cap)
@@ -43,18 +43,18 @@ def progress(follow_up: StoredFollowUp) -> bool:
 @st.fragment(run_every=2)
 def _live(follow_up: StoredFollowUp) -> None:
     with text.errors():
-        job = follow_up.job
-        if not (job and job.active):
+        run = follow_up.last_run
+        if not (run and run.active):
             st.rerun()
-        waiting = "Waiting for the worker to take it up." if job.status == "queued" else "Working."
-        text.lead(job.message or waiting)
+        waiting = "Waiting for the worker to take it up." if run.status == "queued" else "Working."
+        text.lead(run.message or waiting)
         with st.container(horizontal=True, vertical_alignment="center"):
             if st.button("Stop", icon=":material/stop:"):
                 follow_up.stop()
                 st.rerun()
-            text.caption(f"So far, {_spent(job)}. You can close this tab, and it goes on.")
+            text.caption(f"So far, {_spent(run)}. You can close this tab, and it goes on.")
 
 
-def _spent(job: AuditRecord) -> str:
-    sent = f"{counted(job.calls_sent, 'call')} sent"
-    return f"{sent} and {dollars(job.cost)} spent" if job.cost else sent
+def _spent(run: AuditRecord) -> str:
+    sent = f"{counted(run.calls_sent, 'call')} sent"
+    return f"{sent} and {dollars(run.cost)} spent" if run.cost else sent
