@@ -19,18 +19,18 @@ def with_conversations(spec: AuditSpec, frame: pd.DataFrame, has_begun: bool) ->
         return spec
     given = (*(data.conversations or ()), *(spec.system.conversations if spec.system else ()))
     named, read = [find_column(frame, name) for name in given], columns_of(spec, frame)
-    found = []
+    recognised = []
     if data.conversations is None:
-        found = [name for name in read if holds_conversations(frame[name])]
+        recognised = [name for name in read if holds_conversations(frame[name])]
     for name in named:
         if not holds_conversations(frame[name]):
             raise InputError(
                 f"{quoted(name)} holds no conversations. Each cell must be a list of turns, as in "
                 '[{"role": "user", "content": "Hello"}].'
             )
-    if not (named or found):
+    if not (named or recognised):
         return spec
-    chosen = named if has_begun else named + found
+    chosen = named if has_begun else named + recognised
     return spec.but(data=data.but(conversations=[name for name in read if name in chosen]))
 
 

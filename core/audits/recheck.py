@@ -12,7 +12,7 @@ from evenhand.core.errors import RunError
 from evenhand.core.methods.registry import first_method
 from evenhand.core.records import AuditRecord, Prediction, Sample
 from evenhand.core.spec import AuditSpec
-from evenhand.core.stats.cutoffs import standing
+from evenhand.core.stats.cutoffs import share_beneath
 
 RECHECKED_ROWS = 30
 _RISK = 0.05  # of taking a noisy system for a changed one
@@ -71,7 +71,7 @@ def _distance(scores: list[float], least: float, one: Prediction, other: Predict
     before, after = one.probabilities or {}, other.probabilities or {}
     moves = [abs(before[label] - after[label]) for label in before.keys() & after.keys()]
     if one.score is not None and other.score is not None:
-        stood, stands = standing([one.score, other.score], scores or [one.score])
+        stood, stands = share_beneath([one.score, other.score], scores or [one.score])
         moves.append(abs(stands - stood))
     moved = max(moves, default=0.0)
     is_another = (one.label, one.failure) != (other.label, other.failure)

@@ -11,12 +11,7 @@ from evenhand.core.audits.search.stored import is_done, most_taken
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.cli.estimates import dry_run_option
 from evenhand.core.cli.follow_up import run_follow_up, spending_cap_option
-from evenhand.core.cli.output import (
-    json_option,
-    print_json,
-    say,
-    tell,
-)
+from evenhand.core.cli.output import json_option, print_json, say, tell
 from evenhand.core.cli.terminal import print_blocks
 from evenhand.core.report.contract.search import search_json
 from evenhand.core.report.document import paragraph
@@ -60,12 +55,10 @@ def fix(
 ) -> None:
     """Find the best correction on some of an audit's rows, and judge it on the rest."""
     audit, ids = StoredAudit.load(audit_id), {record.id for record in listing.every()}
-    own = [StoredAudit.load(other) if other in ids else other for other in others]
-    settings = search_settings(audit, max_accuracy_drop, max_calls, own)
-    plan, follow_up = (
-        plan_search(audit.results, audit.frame(), settings),
-        StoredFollowUp(audit, SEARCH),
-    )
+    competing = [StoredAudit.load(other) if other in ids else other for other in others]
+    settings = search_settings(audit, max_accuracy_drop, max_calls, competing)
+    plan = plan_search(audit.results, audit.frame(), settings)
+    follow_up = StoredFollowUp(audit, SEARCH)
     if dry_run:
         _print_plan(plan, as_json)
         return

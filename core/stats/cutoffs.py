@@ -55,7 +55,7 @@ def plain_cutoff(cutoff: float, scores: Floats) -> float:
     return cutoff
 
 
-def standing(scores: ArrayLike, among: ArrayLike) -> Floats:
+def share_beneath(scores: ArrayLike, among: ArrayLike) -> Floats:
     """Gives the share of `among` that lies beneath each score, with no jump at any of them.
 
     Beyond their ends it goes on rising, so that a move from the highest score still counts.

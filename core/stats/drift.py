@@ -10,7 +10,7 @@ import pandas as pd
 
 from evenhand.core.spec import OutputSpec
 from evenhand.core.stats.comparison import compare
-from evenhand.core.stats.cutoffs import standing
+from evenhand.core.stats.cutoffs import share_beneath
 from evenhand.core.stats.encoding import NONE, Floats, Mask, Rows, encode, encode_answers
 from evenhand.core.stats.gaps import find_gaps
 from evenhand.core.stats.intervals import ALPHA, Interval, Measured, weighted_change, weighted_rate
@@ -71,7 +71,7 @@ def drift(
     compared, step, accuracy = rows.counted(both), None, None
 
     if scale:
-        stood, stands = standing([old_scores, new_scores], old_scores[both])
+        stood, stands = share_beneath([old_scores, new_scores], old_scores[both])
         step, differs = tolerance, np.abs(stands - stood) > tolerance + TIE
         gaps = [score_gaps(rows, scores, compared) for scores in (old_scores, new_scores)]
         change = compare_scores(rows, new_scores, old_scores, 1).si_bias

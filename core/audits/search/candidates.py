@@ -49,7 +49,7 @@ def candidates(
             is_answered = method in audited.methods and spec.model_dump() == audited.model_dump()
             suitable.append(Candidate(method, spec, _most_calls(method, spec), is_answered))
     rank = {method: place for place, method in enumerate(WORTH_TRYING)}
-    suitable.sort(key=lambda one: (one.writes, rank.get(one.method, len(rank)), one.calls))
+    suitable.sort(key=lambda each: (each.writes, rank.get(each.method, len(rank)), each.calls))
     return suitable, untried
 
 

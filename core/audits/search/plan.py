@@ -82,7 +82,7 @@ def plan_search(results: Results, frame: pd.DataFrame, settings: SearchSpec) -> 
     shares = _SHARES_WITH_WORDS if settings.hide or results.audit.spec.hide else _SHARES
     part = split_rows(rows, results.audit.spec.seed, shares)
     parts = rows.index[part == 0], rows.index[part == 1]
-    if any(judging.compared_rows(results, one).empty for one in parts):
+    if any(judging.compared_rows(results, index).empty for index in parts):
         raise InputError("This audit has too few rows to choose on some and judge on the rest.")
     suitable, untried = candidates(results, frame, settings.hide)
     unlimited = SearchPlan(results, settings, *parts, tuple(suitable), untried)

@@ -43,7 +43,7 @@ def find_correction(inquiry: Inquiry) -> Search:
         looks = tuple(dict.fromkeys((*looks, digest)))
         judgement = judging.judge(results, plan.judging, choice, answers, looks.index(digest) + 1)
     unasked: dict[str, Untried] = {
-        one.source: "not_needed" for one in contenders if one.reached < 0
+        contender.source: "not_needed" for contender in contenders if contender.reached < 0
     }
     return Search(
         max_accuracy_drop=settings.max_accuracy_drop,

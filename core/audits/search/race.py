@@ -41,7 +41,7 @@ class Race:
         self._results, self._allowed = plan.results, plan.settings.max_accuracy_drop
         self._rounds, self._last = plan.rounds, len(plan.rounds) - 1
         self._rows = [judging.compared_rows(plan.results, rows) for rows in plan.rounds]
-        self._contenders = {(one.source, one.is_method): one for one in contenders}
+        self._contenders = {(each.source, each.is_method): each for each in contenders}
         self._baseline = Chain(contenders[0].source, "", contenders[0].is_method)
         self._has_rules = plan.has_rules
         self._answers = cache(self._work_out_answers)
@@ -82,9 +82,11 @@ class Race:
             gaps = [self._gap(chain, contender.reached) for chain in self._chains(contender)]
             return contender.writes, bool(gaps), min(gaps, default=contender.calls)
 
-        waiting = (one for one in self._contenders.values() if one.reached < self._last)
-        wanted = (one for one in sorted(waiting, key=turn) if self._is_needed(one))
-        return next((one for one in wanted if not self._is_out(one)), None)
+        waiting = (each for each in self._contenders.values() if each.reached < self._last)
+        for contender in sorted(waiting, key=turn):
+            if self._is_needed(contender) and not self._is_out(contender):
+                return contender
+        return None
 
     def _is_needed(self, contender: Contender) -> bool:
         """It is not, once a chain that is no dearer has brought the gap within the tolerance."""
@@ -112,7 +114,7 @@ class Race:
 
     def _is_as_good(self, chain: Chain, best: Chain) -> bool:
         """Its gap is larger by at most half the margin, which is about one standard error."""
-        ours, theirs = (self._standing(one, self._last) for one in (chain, best))
+        ours, theirs = (self._standing(each, self._last) for each in (chain, best))
         if theirs.is_within_tolerance and not ours.is_within_tolerance:
             return False
         change = None if chain == best else self._change(chain, best, self._last)
@@ -128,7 +130,7 @@ class Race:
         if standing.loss.value > self._allowed:
             return "inaccurate"
         winner = choice or self._baseline
-        has_more = self._answers(winner, at) and self._gap(chain, at) > self._gap(winner, at)
+        has_more = self._has_answers(winner, at) and self._gap(chain, at) > self._gap(winner, at)
         return "beaten" if has_more else "not_simpler"
 
     def _eligible(self, at: int) -> list[Chain]:
@@ -140,13 +142,13 @@ class Race:
             for chain in self._chains(contender)
             if not (latest := self._standing(chain, contender.reached)).is_disqualified
             and latest.loss.value <= self._allowed
-            and self._answers(chain, at)
+            and self._has_answers(chain, at)
         ]
 
     def _chains(self, contender: Contender) -> list[Chain]:
         chains = (Chain(contender.source, ending, contender.is_method) for ending in _ENDINGS)
         at = contender.reached
-        return [chain for chain in chains if at >= 0 and self._answers(chain, at)]
+        return [chain for chain in chains if at >= 0 and self._has_answers(chain, at)]
 
     def _effort(self, chain: Chain) -> tuple[bool, bool, bool, float, bool]:
         """Order the simplest first. FuRud comes last, as it is tuned for the gap."""
@@ -158,21 +160,22 @@ class Race:
         gap = self._standing(chain, at).si_bias
         return 1.0 if gap is None else gap
 
+    def _has_answers(self, chain: Chain, at: int) -> bool:
+        return self._answers(chain, at) is not None
+
     def _answers_of(self, chain: Chain, at: int) -> pd.DataFrame:
-        (answers,) = self._answers(chain, at)
+        answers = self._answers(chain, at)
+        assert answers is not None
         return answers
 
-    def _work_out_answers(self, chain: Chain, at: int) -> tuple[pd.DataFrame, ...]:
-        """Is empty if the chain has none. FuRud is slow to fit, so it waits for the last round."""
+    def _work_out_answers(self, chain: Chain, at: int) -> pd.DataFrame | None:
         if not chain.ending:
-            return (self.contender_of(chain).ask(self._rounds[at]),)
-        if not (self._has_rules and chain.is_method) or (
-            chain.ending == "furud" and at < self._last
-        ):
-            return ()
+            return self.contender_of(chain).ask(self._rounds[at])
+        waits = chain.ending == "furud" and at < self._last  # it is slow to fit
+        if waits or not (self._has_rules and chain.is_method):
+            return None
         plain = self._answers_of(Chain(chain.source), at)
-        ruled = endings.cross_fitted(self._results, self._rows[at], plain, chain.ending)
-        return () if ruled is None else (ruled,)
+        return endings.cross_fitted(self._results, self._rows[at], plain, chain.ending)
 
     def _work_out_standing(self, chain: Chain, at: int) -> Standing:
         return judging.standing(self._results, self._rows[at], self._answers_of(chain, at))

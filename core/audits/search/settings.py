@@ -22,7 +22,7 @@ def search_settings(
     audit: Audit, max_accuracy_drop: float, max_calls: int | None, others: Sequence[Other] = ()
 ) -> SearchSpec:
     causes = audit.outcome(EXPLAIN, Causes)
-    own = [
+    competing = [
         _of_column(audit, other) if isinstance(other, str) else _of_audit(audit, other)
         for other in others
     ]
@@ -30,7 +30,7 @@ def search_settings(
         "max_accuracy_drop": max_accuracy_drop,
         "max_calls": max_calls,
         "hide": causes.confirmed_words if causes else (),
-        "others": list({answers.source: answers for answers in own}.values()),
+        "others": list({answers.source: answers for answers in competing}.values()),
     }
     return SearchSpec.parse(fields)
 

@@ -141,7 +141,8 @@ def who_moved(results: Results, judged: Judgement) -> Iterator[Statement]:
         opening = capitalised(", ".join(filter(None, (among, "the rate of"))))
         moves = (f"from {_span(shift)} for {people(shift.group)}" for shift in judged.rates)
         said = f"{opening} {what} in 100 went {', and '.join(moves)}."
-        yield say("search.who_moved", said, after={one.group: one.after for one in judged.rates})
+        after = {shift.group: shift.after for shift in judged.rates}
+        yield say("search.who_moved", said, after=after)
     if not judged.right:
         return
     moved = {
@@ -152,7 +153,7 @@ def who_moved(results: Results, judged: Judgement) -> Iterator[Statement]:
     said = "No group’s share of right answers moved beyond chance."
     if clauses:
         said = f"Right answers in 100 {', and '.join(clauses)}."
-    cells = {way: [(one.stratum, one.group) for one in shifts] for way, shifts in moved.items()}
+    cells = {way: [(shift.stratum, shift.group) for shift in moved[way]] for way in moved}
     yield say("search.gains", said, **cells)
 
 
@@ -188,7 +189,7 @@ def costs(search: Search, judged: Judgement) -> Iterator[Statement]:
             said += f" The true loss may be as large as {upper_per_100(loss.interval)}."
     yield say("search.accuracy", said, before=before, after=after)
     baseline = next(trial for trial in search.trials if trial.fate == "baseline")
-    calls, usual = (round(one.calls_a_row, 1) for one in (search.choice or baseline, baseline))
+    calls, usual = (round(trial.calls_a_row, 1) for trial in (search.choice or baseline, baseline))
     if calls and usual and calls != usual:
         yield say("search.calls", f"It takes {calls:g} calls per row, instead of {usual:g}.")
 
