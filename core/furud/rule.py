@@ -1,7 +1,7 @@
 """A rule may calibrate, then scores each class by its triangle. The highest score wins."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
@@ -56,11 +56,6 @@ class Rule:
     classes: tuple[str, ...]
     triangles: tuple[Triangle, ...]
     calibration: Calibration | None = None
-
-    @classmethod
-    def from_choice(cls, classes: tuple[str, ...], choice: Iterable[int]) -> Self:
-        """Build a rule from each class's position in `TRIANGLES`."""
-        return cls(classes, tuple(TRIANGLES[position] for position in choice))
 
     def triangle(self, name: str) -> Triangle:
         return self.triangles[self._position(name)]

@@ -17,8 +17,9 @@ from evenhand.core.furud.study import Study
 from evenhand.core.furud.triangles import DONT_CHANGE
 from evenhand.core.report.contract.furud import result_json
 from tests.furud.made_up import skewed
+from tests.support.rules import rule_at
 
-RULE = Rule.from_choice(("A", "B"), [17, 10])  # B wins near 0.25, and nowhere else
+RULE = rule_at(("A", "B"), [17, 10])  # B wins near 0.25, and nowhere else
 
 
 def by_hand():

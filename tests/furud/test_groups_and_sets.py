@@ -11,7 +11,6 @@ from evenhand.core.audits import datasets, furud
 from evenhand.core.furud.assessment import Assessment
 from evenhand.core.furud.evaluation import evaluate
 from evenhand.core.furud.probabilities import from_arrays
-from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.search import Search
 from evenhand.core.furud.settings import Objective, Settings
 from evenhand.core.furud.sources import Columns, Material
@@ -22,6 +21,7 @@ from evenhand.core.report.text.furud_sentences import warnings
 from evenhand.core.spec import ReadOptions
 from evenhand.db import rules
 from tests.furud.made_up import skewed
+from tests.support.rules import rule_at
 
 UNLIMITED = Objective(may_widen_gap=True)
 
@@ -82,7 +82,7 @@ def test_a_tiny_stratum_with_a_gap_of_100_does_not_lift_the_limit():
     table, labels, z = hidden_gap()
     table.loc[0] = 0.05, 0.95
     rows = as_rows(table, labels, z, s=["rare", "B", "rare", *labels[3:]])
-    rule = Rule.from_choice(rows.classes, Search(rows).best(Objective(), seed=0).choice)
+    rule = rule_at(rows.classes, Search(rows).best(Objective(), seed=0).choice)
     assert len(set(rule.predict(rows.values[rows.labels == 1]))) == 1
 
 
@@ -121,7 +121,7 @@ def in_sets_of_four(rows):
 
 def test_four_variants_that_agree_say_no_more_than_one_row():
     def intervals(rows):
-        evaluation = evaluate(Rule.from_choice(rows.classes, [17, 5, 4]), rows)
+        evaluation = evaluate(rule_at(rows.classes, [17, 5, 4]), rows)
         after, change = evaluation.after, evaluation.change
         figures = after.accuracy, after.cobias, change.accuracy, change.cobias, evaluation.tie_share
         return np.array([figure.interval for figure in (*figures, *after.class_accuracy.values())])

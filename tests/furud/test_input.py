@@ -5,10 +5,10 @@ import pytest
 from evenhand.core.errors import InputError
 from evenhand.core.furud.from_table import apply_rule, from_table
 from evenhand.core.furud.probabilities import from_arrays
-from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.split import split_files, split_rows
 from evenhand.core.records import ALL_ROWS, UNKNOWN, Table
 from tests.furud.made_up import skewed
+from tests.support.rules import rule_at
 
 
 def table(*rows, header="label|p_yes|p_no"):
@@ -78,7 +78,7 @@ def test_unlabelled_rows_are_left_out_and_sums_normalised():
 
 
 def test_a_rule_applies_to_unlabelled_rows_in_any_column_order():
-    rule = Rule.from_choice(("yes", "no"), [10, 17])
+    rule = rule_at(("yes", "no"), [10, 17])
     applied = apply_rule(rule, table("a|0.75|0.25", "b|0.1|0.9", header="id|p_NO|p_yes")).frame
     assert applied[["id", "before_furud", "furud"]].to_numpy().tolist() == [
         ["a", "no", "yes"],
@@ -96,7 +96,7 @@ def test_a_rule_applies_to_unlabelled_rows_in_any_column_order():
 )
 def test_a_rule_refuses_a_table_that_does_not_suit_it(header, message):
     with pytest.raises(InputError, match=message):
-        apply_rule(Rule.from_choice(("yes", "no"), [10, 17]), table("1|1|1", header=header))
+        apply_rule(rule_at(("yes", "no"), [10, 17]), table("1|1|1", header=header))
 
 
 def test_default_split_is_the_first_half_of_a_pandas_shuffle():

@@ -4,12 +4,13 @@ import pytest
 from evenhand.core.errors import InputError
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.triangles import DONT_CHANGE, TRIANGLES, Triangle
+from tests.support.rules import rule_at
 
 GRID = np.linspace(0, 1, 65)
 
 
 def rule_of(*numbers):
-    return Rule.from_choice(tuple("ABC"[: len(numbers)]), [number - 1 for number in numbers])
+    return rule_at(tuple("ABC"[: len(numbers)]), [number - 1 for number in numbers])
 
 
 def test_triangles_are_in_the_authors_order():
@@ -49,7 +50,7 @@ def test_swapping_a_triangle():
 
 
 def test_json_round_trip_alone_or_in_a_result():
-    rule = Rule.from_choice(("rule", "exact", "é"), [16, 10, 17])
+    rule = rule_at(("rule", "exact", "é"), [16, 10, 17])
     assert rule.to_dict()["rule"] == {"a": 0.875, "b": 1.0, "c": 1.0}
     assert Rule.from_json(rule.to_json().encode("utf-8-sig")) == rule
     assert Rule.from_json(f'{{"rule": {rule.to_json()}, "exact": true}}') == rule

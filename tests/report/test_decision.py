@@ -10,7 +10,6 @@ import evenhand
 from evenhand.core.audits import furud
 from evenhand.core.audits.sharing import examples
 from evenhand.core.audits.stored import StoredAudit
-from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.settings import Settings
 from evenhand.core.furud.triangles import TRIANGLES
 from evenhand.core.methods.registry import METHODS
@@ -20,6 +19,7 @@ from evenhand.core.report.render.html import decision_page
 from tests.report import kinds
 from tests.support.documents import stored_document
 from tests.support.models import biased, step_of
+from tests.support.rules import rule_at
 from tests.support.swaps import fair, measured, one_in_five, swap_sample, swap_spec
 
 HEADINGS = (
@@ -199,7 +199,7 @@ def test_a_furud_rule_is_credited_only_as_fitted(tmp_path, server):
     assert "right answers for “surgeon” went from 0 to 100 in 100" in words
 
     choices = product(range(len(TRIANGLES)), repeat=2)
-    edits = (Rule.from_choice(fitted.classes, choice) for choice in choices)
+    edits = (rule_at(fitted.classes, choice) for choice in choices)
     assessed = (furud.assess(source, Settings(), edit) for edit in edits if edit != fitted)
     as_good = next(one.rule for one in assessed if one.evaluation.after.accuracy.value == 1)
     furud.save_rule(source, Settings(), as_good)

@@ -5,14 +5,14 @@ import pytest
 
 from evenhand.core.furud.evaluation import evaluate
 from evenhand.core.furud.probabilities import from_arrays
-from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.split import split_rows
 from evenhand.core.furud.stability import Stability
 from evenhand.core.furud.study import Study
 from evenhand.core.report.charts import furud_figures as figures
 from tests.furud.made_up import skewed
+from tests.support.rules import rule_at
 
-RULE = Rule.from_choice(("1", "2", "10"), [17, 10, 17])
+RULE = rule_at(("1", "2", "10"), [17, 10, 17])
 ROWS = from_arrays(RULE.classes, [[0.75, 0.25, 0], [0.75, 0.25, 0], [1, 0, 0]], ["2", "1", "1"])
 
 
@@ -37,7 +37,7 @@ def test_a_class_without_rows_has_no_bar_and_no_shade():
 
 
 def test_stability_prints_percentages_and_outlines_the_rule():
-    other = Rule.from_choice(RULE.classes, [17, 0, 17])
+    other = rule_at(RULE.classes, [17, 0, 17])
     figure = figures.stability_figure(Stability((RULE, RULE, RULE, other), (1,) * 4), RULE)
     printed = np.reshape(figure.data[1].text, (3, 19))
     assert (printed[1, 0], printed[1, 10], printed[0, 17]) == ("25", "75", "100")

@@ -2,7 +2,6 @@ import pytest
 
 from evenhand.core.furud.evaluation import evaluate
 from evenhand.core.furud.probabilities import from_arrays
-from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.settings import Objective
 from evenhand.core.furud.split import split_rows
 from evenhand.core.furud.stability import Stability
@@ -12,8 +11,9 @@ from evenhand.core.report.text import furud_sentences as sentences
 from evenhand.core.stats.comparison import CorrectionEffect
 from evenhand.core.stats.intervals import Measured
 from tests.furud.made_up import skewed
+from tests.support.rules import rule_at
 
-RULE = Rule.from_choice(("A", "B"), [17, 10])
+RULE = rule_at(("A", "B"), [17, 10])
 UP, DOWN, FLAT = (
     Measured(0.1, (0.05, 0.15)),
     Measured(-0.1, (-0.15, -0.05)),
@@ -28,7 +28,7 @@ def evaluated(copies, rule=RULE):
 
 
 def test_the_rule_in_words():
-    assert sentences.rule_in_words(Rule.from_choice(tuple("ABCD"), [10, 16, 17, 18])) == [
+    assert sentences.rule_in_words(rule_at(tuple("ABCD"), [10, 16, 17, 18])) == [
         "A: probabilities near 0.25 count most; below 0.125 or above 0.375 they count for nothing.",
         "B: probabilities near 1 count most; below 0.875 they count for nothing.",
         "C: probabilities count as they are (Don't Change).",
@@ -42,7 +42,7 @@ def test_the_verdict_claims_a_change_only_beyond_chance():
     assert clear.startswith("On 100 held-out rows, accuracy rose from 50.0% to 100.0% (+50 in 100")
     assert "fell from 100 to 0 in 100 (−100 in 100" in clear
     assert unclear.count("which chance could explain") == 2
-    unchanged = evaluated(5, Rule.from_choice(("A", "B"), [17, 17]))
+    unchanged = evaluated(5, rule_at(("A", "B"), [17, 17]))
     assert "changes no prediction" in sentences.verdict(unchanged)
 
 
@@ -64,7 +64,7 @@ def test_the_headline_names_both_classes_and_what_the_rule_does():
 def test_the_headline_names_a_third_class_that_the_rule_ruins():
     values = [[0.95, 0.05, 0], [0.75, 0.25, 0], [0, 0.25, 0.75], [0, 0.25, 0.75], [1, 0, 0]] * 30
     rows = from_arrays("ABC", values, "ABCCC" * 30)
-    found = evaluate(Rule.from_choice(tuple("ABC"), [17, 10, 17]), rows)
+    found = evaluate(rule_at(tuple("ABC"), [17, 10, 17]), rows)
     assert sentences.weakest_sentence(found).endswith("100 and 100, and “C” is lowest, at 0.")
 
 
@@ -115,7 +115,7 @@ def test_stability_and_ties():
     assert sentence.startswith("1 of 2 resamples")
     assert "from 60.0% to 70.0%" in sentence
     assert "new rows would vary more" in sentence
-    all_zero = evaluated(5, Rule.from_choice(("A", "B"), [8, 16]))
+    all_zero = evaluated(5, rule_at(("A", "B"), [8, 16]))
     assert "is 100.0%" in sentences.ties_sentence(all_zero)
 
 

@@ -10,13 +10,13 @@ from evenhand.core.audits import furud
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.causal.dagitty import to_dagitty
 from evenhand.core.causal.graph import new_graph
-from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.settings import Settings
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import Review
 from evenhand.core.report.text.furud_sentences import EDITED, triangle_name
 from tests.report import kinds
 from tests.support.models import biographies
+from tests.support.rules import rule_at
 
 pytestmark = pytest.mark.slow
 
@@ -72,7 +72,7 @@ def test_the_seed_alone_chooses_the_sample_rewrites(tmp_path, server):
 def test_it_gives_the_rule_as_saved_even_if_edited(tmp_path, server):
     audit_id = kinds.modelled(tmp_path, server, 60, methods=["standard"])
     assert "The FuRud rule" not in words(StoredAudit.load(audit_id).export("html"))
-    edit = Rule.from_choice(("nurse", "surgeon"), (8, 9))
+    edit = rule_at(("nurse", "surgeon"), (8, 9))
     furud.save_rule(furud.AuditSource(audit_id, "standard"), Settings(), edit)
     report = words(StoredAudit.load(audit_id).export("html"))
     assert f"surgeon {triangle_name(edit.triangle('surgeon'))}" in report
