@@ -9,7 +9,7 @@ from evenhand.core.data.columns import find_column, match_key
 from evenhand.core.data.conversations import texts_in
 from evenhand.core.methods.ask import Ask
 from evenhand.core.methods.registry import METHODS
-from evenhand.core.methods.variants import VariantWriter
+from evenhand.core.methods.variant_writer import VariantWriter
 from evenhand.core.records import TYPED_ROW, UNKNOWN, Case, Prediction, Reply, Request
 from evenhand.core.spec import AuditSpec
 from evenhand.core.swap.written import Written

@@ -4,10 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from html import escape
 
 import numpy as np
-from markupsafe import Markup
 
 from evenhand.core.data.wording import capitalised, counted, joined
 from evenhand.core.records import Cue
@@ -23,12 +21,12 @@ from evenhand.core.report.document import (
     say,
 )
 from evenhand.core.report.explanation import Part
-from evenhand.core.report.suspects import CueText, Suspects, commonest_change
+from evenhand.core.report.suspects import Suspects, commonest_change
 from evenhand.core.report.text.cells import count_cell, size_cell
 from evenhand.core.report.text.gaps import outcome_of
 from evenhand.core.report.text.names import people
-from evenhand.core.report.text.units import amount, in_100, per_100, range_per_100
-from evenhand.core.stats.causes import CueEffect, CueEffects, Move, paired_effect
+from evenhand.core.report.text.units import in_100, per_100, range_per_100
+from evenhand.core.stats.causes import CueEffect, CueEffects, paired_effect
 from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import PART_ALPHA, Measured, critical
 from evenhand.core.swap.cues import Stretch
@@ -89,43 +87,6 @@ def part(suspects: Suspects, effects: CueEffects | None) -> Part:
     )
     kinds = [cue.cue for cue in causes] if effects.add_up else sorted(suspects.cues)
     return Part(section, lines, facts, findings, figure, _advice(joined(list(map(_kind, kinds)))))
-
-
-def shaded(text: CueText, moves: Mapping[Cue, Move], span: float) -> tuple[Markup, Markup]:
-    """Return the two variants, each cue tinted by what it does. `span` is the scores' range."""
-
-    def marked(words: str, cue: Cue | None) -> str:
-        body = words.lstrip()
-        return words.removesuffix(body) + tinted(body, moves[cue], span) if cue else escape(words)
-
-    def variant(side: int) -> Markup:
-        parts = {"": text.text} | {f"\n{name}: ": cell for name, cell in text.cells.items()}
-        return Markup(
-            "".join(
-                escape(label) + "".join(marked(str(run[side]), run.cue) for run in stretches)
-                for label, stretches in parts.items()
-            )
-        )
-
-    return variant(0), variant(1)
-
-
-def tinted(words: str, move: Move, span: float) -> str:
-    lean = (move.lean or 0) / span
-    strength = min(max(abs(move.effect), abs(lean)), 1)
-    colour = "213,94,0" if (move.effect or lean) >= 0 else "0,114,178"
-    style = f"background: rgba({colour},{0.6 * strength:.2f})"
-    return f'<span class="eh-cue" style="{style}">{escape(words)}</span>'
-
-
-def what_it_does(move: Move, has_scores: bool) -> str:
-    if move.effect:
-        where = "both versions" if abs(move.effect) == 1 else "one version"
-        return f"change the answer in {where}{', the other way' if move.effect < 0 else ''}"
-    if move.lean:
-        figure = "score" if has_scores else "probability"
-        return f"move only the {figure}, by {amount(abs(move.lean))}"
-    return "change nothing"
 
 
 def _lone_cue(

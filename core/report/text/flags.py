@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from evenhand.core.methods.variants import NO_REWRITE
+from evenhand.core.methods.variant_writer import NO_REWRITE
 from evenhand.core.records import TRUNCATED, TextRead
 from evenhand.core.stats.rewrites import NOT_CHECKED, RewriteQuality
 

@@ -12,8 +12,8 @@ from evenhand.core.audits.why.questions import FEWEST_TEXTS, Questions
 from evenhand.core.audits.why.remedies import swap_with, with_hidden
 from evenhand.core.audits.why.stored import estimate, price
 from evenhand.core.data.wording import capitalised
-from evenhand.core.report.sections import cues
 from evenhand.core.report.suspects import Suspects
+from evenhand.core.report.text import shading
 from evenhand.core.report.text.names import version_title
 from evenhand.core.stats.causes import EXPLAIN, Causes
 from evenhand.pages.ui import keys, navigation, text
@@ -69,12 +69,12 @@ def render_text(audit: StoredAudit, method: str, pair: str) -> None:
     text.heading("What each word does")
     text.key(
         *(
-            f"{cues.tinted(capitalised(cue), move, span)} "
-            + escape(cues.what_it_does(move, bool(reading.bounds)))
+            f"{shading.tinted(capitalised(cue), move, span)} "
+            + escape(shading.what_it_does(move, bool(reading.bounds)))
             for cue, move in moves.items()
         )
     )
-    versions = cues.shaded(swapped, moves, span)
+    versions = shading.shaded(swapped, moves, span)
     groups = map(version_title, (gap.lower, gap.higher))
     text_cards.render(list(map(text_cards.Card, groups, versions)))
 
