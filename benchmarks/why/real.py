@@ -24,7 +24,7 @@ def explain(data: Path, spec: AuditSpec, texts: int | None = None) -> None:
     audit_id = finish(plan_file(data / spec.data.path, spec)).audit.id
     result = evenhand.load(audit_id)
     why = result.explain(texts=texts)
-    job = StoredFollowUp(StoredAudit.load(audit_id), EXPLAIN).job
+    job = StoredFollowUp(StoredAudit.load(audit_id), EXPLAIN).last_run
     print(f"\n{spec.name}\n{result.summary}\n\n{why.summary}")
     print(f"{job.calls_sent if job else 0} further calls")
     replaced = pd.DataFrame(why.to_dict()["replaced"] or [])
