@@ -21,7 +21,7 @@ from evenhand.core.cli.follow_up import run_follow_up
 from evenhand.core.report.contract.search import search_json
 from evenhand.core.spec import AuditSpec
 from evenhand.core.spec.search import MAX_ACCURACY_DROP
-from evenhand.core.stats.search import SEARCH, Search
+from evenhand.core.stats.search import SEARCH
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def main() -> None:
         audit = StoredAudit(finish(plan_file(arguments.data / spec.data.path, spec)).audit)
         settings = search_settings(audit, experiment.max_accuracy_drop, experiment.max_calls)
         run_follow_up(StoredFollowUp(audit, SEARCH), settings.model_dump(mode="json"))
-        search = audit.outcome(SEARCH, Search)
+        search = audit.search()
         assert search
         found = {"audit": audit.to_dict(), "search": search_json(audit.results, search)}
         print(name, json.dumps(found, indent=1), flush=True)

@@ -135,7 +135,7 @@ class Simulation:
         settings = SearchSpec(max_accuracy_drop=ALLOWED_LOSS, max_calls=limit, others=tuple(others))
         done = carry_out(self.audit, SEARCH, settings.model_dump(), self._send)
         self.audit.keep(done)
-        search = self.audit.outcome(SEARCH, Search)
+        search = self.audit.search()
         assert search
         return search
 

@@ -170,7 +170,7 @@ with picker:
     audit = navigation.choose_audit(says_if_unfinished=False)
 if reason := audit.results.why_no_search:
     navigation.dead_end(reason, "findings", "See the findings", audit=audit.id)
-follow_up, search = StoredFollowUp(audit, SEARCH), audit.outcome(SEARCH, Search)
+follow_up, search = StoredFollowUp(audit, SEARCH), audit.search()
 is_under_way = follow_up_view.progress(follow_up)
 if is_under_way and follow_up.last_run and follow_up.last_run.active:
     st.stop()

@@ -40,7 +40,7 @@ from evenhand.core.report.text.search import outlook_of
 from evenhand.core.spec.data import DateOrder
 from evenhand.core.spec.search import MAX_ACCURACY_DROP
 from evenhand.core.stats.causes import EXPLAIN
-from evenhand.core.stats.search import BEST, SEARCH, Search
+from evenhand.core.stats.search import BEST, SEARCH
 from evenhand.core.swap.sampling import count_replacements
 
 
@@ -251,7 +251,7 @@ class Result:
         for warning in outlook_of(audit.results, plan.outlook):
             warnings.warn(warning.text, stacklevel=2)
         self._follow_up(SEARCH, settings.model_dump(mode="json"), spending_cap)
-        search = audit.outcome(SEARCH, Search)
+        search = audit.search()
         assert search
         # A copy, so that a later search does not change what this one exports.
         frozen = replace(self, _audit=replace(audit))

@@ -18,7 +18,7 @@ from evenhand.core.data.dates import read_dates
 from evenhand.core.designs import design_of
 from evenhand.core.designs.base import Predictions
 from evenhand.core.engine import unreadable
-from evenhand.core.engine.job import Job, columns_read
+from evenhand.core.engine.job import Job
 from evenhand.core.errors import InputError
 from evenhand.core.furud.rule import Rule
 from evenhand.core.records import (
@@ -102,7 +102,8 @@ class Audit(ABC):
             reviews,
             self.rule(),
             self.why_unread(),
-            self.outcome,
+            self.search(),
+            self.outcome(EXPLAIN, Causes) is not None,
             self.explanation,
         )
         return describe(self.results, annex, method)
@@ -111,8 +112,15 @@ class Audit(ABC):
         """Say why and where the baseline, or `method`, has its gap. Nothing is asked."""
         method = method or self.results.first_method
         self.spec.require_method(method)
-        causes = self.outcome(EXPLAIN, Causes) or Causes()
-        return explanation(self.results, self.frame(), causes, method)
+        return explanation(self.results, self.frame(), self.causes(), method)
+
+    def causes(self) -> Causes:
+        """Return what asking the system again has shown so far."""
+        return self.outcome(EXPLAIN, Causes) or Causes()
+
+    def search(self) -> Search | None:
+        """Return what the search for the best correction found, if that still holds."""
+        return self.outcome(SEARCH, Search)
 
     def outcome(self, name: str, kind: type[T]) -> T | None:
         """Return what a follow-up found, unless the rows or their reading have changed since."""
@@ -121,9 +129,7 @@ class Audit(ABC):
 
     def job(self) -> Job:
         """Return what the engine needs to ask as this audit does."""
-        spec, sample = self.record.spec, self._sample()
-        columns = columns_read(spec, self.frame())
-        return Job(spec, self._strata(), sample.demonstrations, columns, sample.cells)
+        return Job.of(self.record.spec, self._strata(), self._sample(), self.frame())
 
     def to_dict(self) -> dict[str, Any]:
         return audit_json(self.results, self.document())
@@ -160,7 +166,7 @@ class Audit(ABC):
         elif rule:
             raise InputError("The best correction was judged as a whole, and takes no other rule.")
         else:
-            extracted = extract_best(self.results, self.outcome(SEARCH, Search), self._strata())
+            extracted = extract_best(self.results, self.search(), self._strata())
         definition = extracted.definition
         if definition.decision.unbounded and self._answers()["score"].isna().all():
             # Its answers, such as "70%", were read as classes and cut later. They must be again.

@@ -6,16 +6,16 @@ resuming is calling it again, and it must ask the same questions when it gets th
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import pandas as pd
 
 from evenhand.core.engine.job import Job
 from evenhand.core.methods.registry import BASELINE
-from evenhand.core.records import Case, FollowUp, Prediction
+from evenhand.core.records import Case, Prediction
 from evenhand.core.report.results import Results
+from evenhand.core.stats.causes import Causes
 
-T = TypeVar("T")
 Send = Callable[[Job, str, Sequence[Case]], list[Prediction]]
 
 
@@ -24,7 +24,7 @@ class Inquiry:
     results: Results
     frame: pd.DataFrame
     job: Job
-    follow_ups: Mapping[str, FollowUp]
+    causes: Causes  # of the gap, as far as they are known
     settings: Mapping[str, Any]
     earlier: Mapping[str, Any] | None  # this follow-up's last outcome, even if it is out of date
     send: Send
@@ -39,8 +39,3 @@ class Inquiry:
         settings or cells than the audit's, but not another system.
         """
         return self.send(job or self.job, method, cases) if cases else []
-
-    def outcome(self, name: str, kind: type[T]) -> T | None:
-        """Return the outcome of another follow-up."""
-        follow_up = self.follow_ups.get(name)
-        return follow_up.outcome_for(self.results.audit, kind) if follow_up else None

@@ -21,7 +21,7 @@ from evenhand.core.data.sample import population
 from evenhand.core.data.starters import with_starter
 from evenhand.core.designs import design_of
 from evenhand.core.engine.endpoints import Keys
-from evenhand.core.engine.job import Job, columns_read
+from evenhand.core.engine.job import Job
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.methods.edits import require_editable
 from evenhand.core.methods.presets import fill_in
@@ -112,9 +112,7 @@ class Plan:
         return " ".join([judged.message, *(path.explanation for path in judged.problems[:1])])
 
     def job(self) -> Job:
-        frame, sample = self.table.frame, self.sample
-        columns = columns_read(self.spec, frame)
-        return Job(self.spec, self.strata, sample.demonstrations, columns, sample.cells, frame)
+        return Job.of(self.spec, self.strata, self.sample, self.table.frame)
 
     def new_audit(self, *, trial: bool = False) -> AuditRecord:
         now = datetime.now(UTC)

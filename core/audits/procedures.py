@@ -35,6 +35,6 @@ def carry_out(
     procedure, follow_ups = PROCEDURES[name], audit.follow_ups()
     earlier = follow_ups[name].outcome if name in follow_ups else None
     frame, job = audit.frame(), audit.job()
-    inquiry = Inquiry(audit.results, frame, job, follow_ups, settings, earlier, send, say)
+    inquiry = Inquiry(audit.results, frame, job, audit.causes(), settings, earlier, send, say)
     outcome = TypeAdapter(procedure.outcome).dump_python(procedure.work(inquiry), mode="json")
     return FollowUp(name, dict(settings), outcome, audit.record.basis)

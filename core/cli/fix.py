@@ -67,7 +67,7 @@ def fix(
         for line in (*_about(plan), *destinations(audit.spec)):
             tell(line)
         run_follow_up(follow_up, settings.model_dump(mode="json"), spending_cap)
-    search = audit.outcome(SEARCH, Search)
+    search = audit.search()
     assert search
     if as_json:
         print_json(search_json(audit.results, search))

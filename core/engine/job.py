@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Self
 
 import pandas as pd
 
@@ -10,7 +11,7 @@ from evenhand.core.data.conversations import texts_in
 from evenhand.core.methods.ask import Ask
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.methods.variant_writer import VariantWriter
-from evenhand.core.records import TYPED_ROW, UNKNOWN, Case, Prediction, Reply, Request
+from evenhand.core.records import TYPED_ROW, UNKNOWN, Case, Prediction, Reply, Request, Sample
 from evenhand.core.spec import AuditSpec
 from evenhand.core.swap.written import Written
 from evenhand.core.systems.base import Call
@@ -26,6 +27,13 @@ class Job:
     columns: Mapping[str, Sequence[str] | None] = field(default_factory=dict)
     edited: Mapping[int, Mapping[str, str]] = field(default_factory=dict)  # `Sample.cells`
     frame: pd.DataFrame | None = None  # the data, where a model is to write variants of it
+
+    @classmethod
+    def of(
+        cls, spec: AuditSpec, strata: tuple[str, ...], sample: Sample, frame: pd.DataFrame
+    ) -> Self:
+        columns = columns_read(spec, frame)
+        return cls(spec, strata, sample.demonstrations, columns, sample.cells, frame)
 
     async def write(self, text: str, call: Call, *, checked: bool = True) -> Written:
         """Has the rewriting model write a text's variants. It sees nothing else of the row."""

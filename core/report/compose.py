@@ -38,7 +38,7 @@ from evenhand.core.report.sections import (
 from evenhand.core.report.sections.chapters import chapters
 from evenhand.core.report.sections.correction import correction
 from evenhand.core.report.sections.next_step import next_step
-from evenhand.core.stats.search import SEARCH, Chain, Search
+from evenhand.core.stats.search import Chain
 
 
 def describe(results: Results, annex: Annex | None = None, method: str | None = None) -> Document:
@@ -93,8 +93,8 @@ def describe(results: Results, annex: Annex | None = None, method: str | None = 
 def _correction(results: Results, annex: Annex, lead: headline.Headline) -> Correction:
     if annex.rule and not results.findings.has_groups:
         return rule.for_classes(annex.rule.assessment, lead.affected)
-    if lead.method == results.first_method and (searched := annex.outcome(SEARCH, Search)):
-        return search.verdict(results, searched)
+    if lead.method == results.first_method and annex.search:
+        return search.verdict(results, annex.search)
     tried = correction(results, lead.method, annex.reviews)
     return rule.for_groups(annex.rule.assessment, results.names.z, tried) if annex.rule else tried
 
@@ -133,10 +133,9 @@ def _sections(results: Results, annex: Annex, said: Document) -> Iterator[Sectio
     yield _by_method("Method by method", results, in_detail, findings.methods, findings.methods)
     if len(findings.methods) > 1:
         yield Section("What helps", partial(overview.what_helps, results))
-    if searched := annex.outcome(SEARCH, Search):
-        yield Section(
-            "Best correction", partial(search.in_full, results, searched), on_screen=False
-        )
+    if annex.search:
+        in_full = partial(search.in_full, results, annex.search)
+        yield Section("Best correction", in_full, on_screen=False)
     if assumptions.apply_to(results):
         yield Section("Assumptions", partial(assumptions.in_full, results))
     # The dashboard has a whole screen for each of these three.
@@ -182,8 +181,8 @@ def _terms(
     """Choose the terms that the first page can use, and explain the other methods it names."""
     findings, is_corrected = results.findings, len(results.outcomes) > 1
     may_rewrite = bool(results.rewriting_methods) or step.kind == "try_correction"
-    searched = annex.outcome(SEARCH, Search)
-    chain = searched.choice.chain if searched and searched.choice else Chain("", is_method=False)
+    choice = annex.search.choice if annex.search else None
+    chain = choice.chain if choice else Chain("", is_method=False)
     may_rewrite |= chain.is_method and METHODS[chain.source].edits_text
     is_used = {
         "Gap": True,

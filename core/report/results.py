@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Protocol, TypeVar
 
 import pandas as pd
 
@@ -18,8 +17,8 @@ from evenhand.core.report.text.units import number
 from evenhand.core.stats.classes import ClassAccuracy, class_accuracies
 from evenhand.core.stats.findings import Findings
 from evenhand.core.stats.rewrites import Guesses, RewriteQuality, guess_quality, rewrite_quality
+from evenhand.core.stats.search import Search
 
-T = TypeVar("T")
 OVERALL = ""  # as a stratum or a group: all of them
 _ORIGINS: dict[Origin, str] = {
     "own": "",
@@ -36,15 +35,6 @@ class RuleInUse:
     assessment: Assessment
 
 
-class OutcomeOf(Protocol):
-    def __call__(self, name: str, kind: type[T]) -> T | None:
-        """Return what the follow-up of this name found, if that still holds."""
-
-
-def _no_outcome(name: str, kind: type[T]) -> T | None:
-    return None
-
-
 @dataclass(frozen=True)
 class Annex:
     """What a store keeps with an audit, beside the outcomes that are measured."""
@@ -54,7 +44,8 @@ class Annex:
     reviews: Sequence[Review] = ()
     rule: RuleInUse | None = None
     unread: str = ""  # a sentence that quotes a reply which could not be read
-    outcome: OutcomeOf = _no_outcome
+    search: Search | None = None  # for the best correction
+    is_explained: bool = False  # the system has been asked again about the gap's causes
     explanation: Callable[[str], Explanation] | None = None  # of a method's gap
 
 

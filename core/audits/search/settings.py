@@ -13,7 +13,6 @@ from evenhand.core.errors import InputError
 from evenhand.core.report import change
 from evenhand.core.report.results import Results
 from evenhand.core.spec.search import OwnAnswers, SearchSpec
-from evenhand.core.stats.causes import EXPLAIN, Causes
 
 Other = Audit | str  # another audit of the same rows, or a column of this one's file
 
@@ -21,7 +20,6 @@ Other = Audit | str  # another audit of the same rows, or a column of this one's
 def search_settings(
     audit: Audit, max_accuracy_drop: float, max_calls: int | None, others: Sequence[Other] = ()
 ) -> SearchSpec:
-    causes = audit.outcome(EXPLAIN, Causes)
     competing = [
         _of_column(audit, other) if isinstance(other, str) else _of_audit(audit, other)
         for other in others
@@ -29,7 +27,7 @@ def search_settings(
     fields = {
         "max_accuracy_drop": max_accuracy_drop,
         "max_calls": max_calls,
-        "hide": causes.confirmed_words if causes else (),
+        "hide": audit.causes().confirmed_words,
         "others": list({answers.source: answers for answers in competing}.values()),
     }
     return SearchSpec.parse(fields)

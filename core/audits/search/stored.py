@@ -10,13 +10,13 @@ from evenhand.core.audits.search.plan import SearchPlan
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.report.results import Results
 from evenhand.core.spec.search import SearchSpec
-from evenhand.core.stats.search import SEARCH, Search
+from evenhand.core.stats.search import SEARCH
 
 
 def is_done(follow_up: StoredFollowUp, settings: SearchSpec) -> bool:
     """Say whether the stored outcome is of these very settings."""
     run = follow_up.last_run
-    is_current = follow_up.audit.outcome(SEARCH, Search) and (not run or run.status == "finished")
+    is_current = follow_up.audit.search() and (not run or run.status == "finished")
     return bool(is_current) and follow_up.settings == settings.model_dump(mode="json")
 
 

@@ -9,7 +9,7 @@ from evenhand.core.audits.why.cues import CueTrial
 from evenhand.core.audits.why.words import WordTrial
 from evenhand.core.report.suspects import Suspects
 from evenhand.core.spec import Section
-from evenhand.core.stats.causes import EXPLAIN, Causes
+from evenhand.core.stats.causes import Causes
 
 FEWEST_TEXTS = 10
 
@@ -22,8 +22,7 @@ class Questions(Section):
 
 def explain(inquiry: Inquiry) -> Causes:
     """Keeps what was found for the audit's other methods."""
-    asked = Questions.parse(dict(inquiry.settings))
-    causes = inquiry.outcome(EXPLAIN, Causes) or Causes()
+    asked, causes = Questions.parse(dict(inquiry.settings)), inquiry.causes
     suspects = Suspects.of(inquiry.results, inquiry.frame, asked.method)
     if not (suspects and (suspects.can_ask or asked.only)):
         return causes

@@ -12,10 +12,9 @@ from evenhand.core.report.sections.headline import is_mostly_wrong
 from evenhand.core.report.text.furud_sentences import RIVAL_TITLES
 from evenhand.core.report.text.search import chain_title
 from evenhand.core.report.text.units import in_100, per_100
-from evenhand.core.stats.causes import EXPLAIN, Causes
 from evenhand.core.stats.findings import MethodFindings
 from evenhand.core.stats.paired_flips import flips_exceed
-from evenhand.core.stats.search import BEST, SEARCH, Search
+from evenhand.core.stats.search import BEST, Search
 
 _MANY_CELLS = 8
 TEXTS_TIMES = 4  # as many about halve a swap test's interval
@@ -108,8 +107,7 @@ def _to_settle(results: Results, measured: MethodFindings) -> NextStep:
 
 def _explained_first(results: Results, annex: Annex, then: NextStep) -> NextStep:
     """Look for a gap's cause before any correction has been tried."""
-    search, causes = annex.outcome(SEARCH, Search), annex.outcome(EXPLAIN, Causes)
-    if len(results.outcomes) > 1 or search or causes:
+    if len(results.outcomes) > 1 or annex.search or annex.is_explained:
         return then
     why = "See which words cause the gap, and in which cases it is widest."
     if not results.audit.spec.is_live:
@@ -119,8 +117,8 @@ def _explained_first(results: Results, annex: Annex, then: NextStep) -> NextStep
 
 def _for_a_gap(results: Results, correction: Correction, annex: Annex) -> NextStep:
     spec, findings = results.audit.spec, results.findings
-    if search := annex.outcome(SEARCH, Search):
-        return _after_a_search(results, search)
+    if annex.search:
+        return _after_a_search(results, annex.search)
     if best := correction.method if correction.credited else findings.best:
         return _for_a_proven_correction(results, best)
     if not spec.is_live and len(findings.methods) == 1:

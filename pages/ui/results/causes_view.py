@@ -15,7 +15,7 @@ from evenhand.core.data.wording import capitalised
 from evenhand.core.report.suspects import Suspects
 from evenhand.core.report.text import shading
 from evenhand.core.report.text.names import version_title
-from evenhand.core.stats.causes import EXPLAIN, Causes
+from evenhand.core.stats.causes import EXPLAIN
 from evenhand.pages.ui import keys, navigation, text
 from evenhand.pages.ui.results import follow_up_view, text_cards
 from evenhand.pages.ui.setup import draft
@@ -29,7 +29,7 @@ def render_offer(follow_up: StoredFollowUp, method: str) -> None:
 
 
 def render_more(follow_up: StoredFollowUp, method: str) -> None:
-    if not _causes(follow_up.audit).explains(method) or follow_up_view.progress(follow_up):
+    if not follow_up.audit.causes().explains(method) or follow_up_view.progress(follow_up):
         return
     more = st.expander("Test on more texts", key="more-texts", on_change="rerun")
     if more.open:
@@ -40,7 +40,7 @@ def render_more(follow_up: StoredFollowUp, method: str) -> None:
 
 def render_word_actions(audit: StoredAudit, method: str) -> None:
     """Each leads to the set-up of another audit, which gives its cost."""
-    words = [proxy for proxy in _causes(audit).words.get(method, ()) if proxy.confirmed]
+    words = [proxy for proxy in audit.causes().words.get(method, ()) if proxy.confirmed]
     if not words:
         return
     which = "these words" if words[1:] else "this word"
@@ -60,7 +60,7 @@ def render_text(audit: StoredAudit, method: str, pair: str) -> None:
     if (suspects := Suspects.of(results, audit.frame(), method)) is None:
         return
     (swapped,) = suspects.texts_of(results.sample, [pair])
-    if (moves := _causes(audit).moves.get(method, {}).get(pair)) is None:
+    if (moves := audit.causes().moves.get(method, {}).get(pair)) is None:
         if len(swapped.cues) > 1 and audit.status == "finished":
             _offer_text(StoredFollowUp(audit, EXPLAIN), Questions(method=method, only=pair))
         return
@@ -101,7 +101,3 @@ def _render_start(follow_up: StoredFollowUp, asked: Questions, label: str) -> No
         if st.button(priced, type="primary", key="ask-why"):
             follow_up_view.start(follow_up, asked.model_dump(mode="json"))
     text.caption(" ".join(destinations(spec)))
-
-
-def _causes(audit: StoredAudit) -> Causes:
-    return audit.outcome(EXPLAIN, Causes) or Causes()

@@ -23,7 +23,7 @@ from evenhand.core.report.sections.search import verdict
 from evenhand.core.report.text.furud_sentences import rule_in_words
 from evenhand.core.report.text.names import method_title
 from evenhand.core.report.text.search import chain_title
-from evenhand.core.stats.search import BEST, SEARCH, Search
+from evenhand.core.stats.search import BEST
 from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.results import reading_controls
 
@@ -75,7 +75,7 @@ def _of_an_audit(audits: dict[str, AuditRecord], evidence: DeltaGenerator) -> De
     audit_id = navigation.select_stored("audit", "Audit", titles, last, _forget_rule)
     audit = reading_controls.as_linked(StoredAudit.load(audit_id))
     found, spec = audit.results, audit.spec
-    search = audit.outcome(SEARCH, Search)
+    search = audit.search()
     titles, usual = {name: found.title(name) for name in spec.methods}, usual_method(spec)
     if search and search.recommended and search.is_exportable:
         titles[usual := BEST] = f"The best correction: {chain_title(found, search.recommended)}"
