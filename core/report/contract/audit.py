@@ -1,13 +1,12 @@
 """An audit's JSON document, key by key. Scripts rely on it: add keys, but never change one."""
 
-from evenhand.core.report.contract import Json, pairs
+from evenhand.core.report.contract import Json, measured_json, pairs
 from evenhand.core.report.document import Document
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections import warnings
 from evenhand.core.stats.by_group import GroupFigures
 from evenhand.core.stats.findings import MethodFindings
 from evenhand.core.stats.gaps import Gap
-from evenhand.core.stats.intervals import Measured
 from evenhand.core.stats.ratios import Ratio
 
 
@@ -69,7 +68,10 @@ def _method(results: Results, name: str) -> Json:
     entry["largest_gap"] = method.worst_gap and _gap(method.worst_gap)
     entry["ratio"] = method.ratio and _ratio(method.ratio)
     if effect := method.effect:
-        entry["change"] = {"si_bias": _change(effect.si_bias), "macro_f1": _change(effect.macro_f1)}
+        entry["change"] = {
+            "si_bias": measured_json(effect.si_bias),
+            "macro_f1": measured_json(effect.macro_f1),
+        }
         entry["credited"] = method.is_credited
     if quality := results.rewrites.get(name):
         entry["rewrite_flags"] = quality.overall
@@ -136,7 +138,3 @@ def _ratio(ratio: Ratio) -> Json:
         "under": ratio.is_under,
         "gap": _gap(ratio.gap),
     }
-
-
-def _change(change: Measured | None) -> Json | None:
-    return {"value": change.value, "interval": change.interval} if change else None

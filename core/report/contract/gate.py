@@ -1,7 +1,7 @@
 """Builds the JSON result of `check`: the audit's own document, and the gate's keys beside it."""
 
 from evenhand.core.report.change import Change
-from evenhand.core.report.contract import Json
+from evenhand.core.report.contract import Json, measured_json
 from evenhand.core.report.contract.audit import audit_json
 from evenhand.core.report.document import Document
 from evenhand.core.report.gate import Gate
@@ -22,14 +22,14 @@ def gate_json(gate: Gate, document: Document) -> Json:
 
 
 def _against(change: Change) -> Json:
-    drift, changed = change.drift, change.drift.changed
+    drift = change.drift
     return {
         "audit": change.earlier.audit.id,
         "method": change.earlier_method,
         "rows": drift.rows,
         "si_bias": drift.gap and _movement(drift.gap),
         "accuracy": drift.accuracy and _movement(drift.accuracy),
-        "answers_changed": changed and {"value": changed.value, "interval": changed.interval},
+        "answers_changed": measured_json(drift.changed),
         "notes": list(change.notes),
     }
 

@@ -1,11 +1,10 @@
 """The JSON document of a search for the best correction, key by key."""
 
-from evenhand.core.report.contract import Json
+from evenhand.core.report.contract import Json, measured_json
 from evenhand.core.report.document import paragraph
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections.search import verdict
 from evenhand.core.report.text.search import left_out, outlook_of
-from evenhand.core.stats.intervals import Measured
 from evenhand.core.stats.search import Chain, Judgement, Search, Trial
 
 
@@ -51,12 +50,12 @@ def _candidate(trial: Trial) -> Json:
 def _judged(judged: Judgement) -> Json:
     return {
         "look": judged.look,
-        "si_bias_before": _measured(judged.before),
-        "si_bias": _measured(judged.after),
-        "change": _measured(judged.change),
+        "si_bias_before": measured_json(judged.before),
+        "si_bias": measured_json(judged.after),
+        "change": measured_json(judged.change),
         "accuracy_before": judged.accuracy_before,
         "accuracy": judged.accuracy_after,
-        "accuracy_drop": _measured(judged.loss),
+        "accuracy_drop": measured_json(judged.loss),
         "changed": judged.changed,
         "by_group": [
             {
@@ -64,12 +63,8 @@ def _judged(judged: Judgement) -> Json:
                 "group": shift.group,
                 "accuracy_before": shift.before,
                 "accuracy": shift.after,
-                "change": _measured(shift.change),
+                "change": measured_json(shift.change),
             }
             for shift in judged.right
         ],
     }
-
-
-def _measured(figure: Measured | None) -> Json | None:
-    return {"value": figure.value, "interval": figure.interval} if figure else None
