@@ -15,7 +15,7 @@ from pathlib import Path
 import pypdfium2
 
 from benchmarks.scratch import scratch
-from evenhand.core.audits.datasets import describe_file
+from evenhand.core.audits.files import describe_file
 from evenhand.core.spec import ReadOptions
 from tests.support.audits import start
 from tests.support.resumes import pdf

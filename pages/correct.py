@@ -9,11 +9,12 @@ from pathlib import PurePath
 import pandas as pd
 import streamlit as st
 
-from evenhand.core.audits import credentials, datasets
+from evenhand.core.audits import credentials
 from evenhand.core.audits.corrections.applying import Corrected, Corrector, inputs_of
 from evenhand.core.audits.corrections.definition import Definition
 from evenhand.core.audits.corrections.kept import KeptReplies
 from evenhand.core.audits.estimate import destinations
+from evenhand.core.audits.files import describe
 from evenhand.core.data.as_given import rows_as_given
 from evenhand.core.data.columns import match_key
 from evenhand.core.data.readers.read import EXTENSIONS
@@ -65,7 +66,7 @@ def choose_rows() -> Upload | None:
         st.session_state.pop("correct-upload", None)
         return None
     if st.session_state.get("correct-upload", [None])[0] != file.file_id:
-        dataset, table = datasets.describe(file.getvalue(), file.name, ReadOptions())
+        dataset, table = describe(file.getvalue(), file.name, ReadOptions())
         st.session_state["correct-upload"] = file.file_id, Upload(dataset.sha256, file.name, table)
     upload: Upload = st.session_state["correct-upload"][1]
     return upload

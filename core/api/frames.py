@@ -41,7 +41,7 @@ class GivenFrame:
         """Take a DataFrame, or the path of a table, a folder of documents or a zip of them."""
         if not isinstance(data, str | PathLike):
             return cls.of(data)
-        from evenhand.core.audits.datasets import describe_file  # slow to load
+        from evenhand.core.audits.files import describe_file  # slow to load
 
         dataset, table = describe_file(Path(data).expanduser(), ReadOptions(), progress)
         return cls(dataset, table, table.frame)

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from evenhand.core.audits import datasets
+from evenhand.core.audits.files import read_file
 from evenhand.core.audits.handle import Audit, MemoryAudit
 from evenhand.core.audits.planning import Plan, plan
 from evenhand.core.audits.sharing import bundles
@@ -70,7 +70,7 @@ def _audits_named(name: str) -> list[Audit]:
         return [StoredAudit.load(name)]
     if not name:
         raise InputError("The earlier audit's name is blank. Give its id, or a bundle's path.")
-    return [*map(MemoryAudit, bundles.read(datasets.read_file(Path(name))))]
+    return [*map(MemoryAudit, bundles.read(read_file(Path(name))))]
 
 
 def _with_earlier_variants(planned: Plan, earlier: list[Audit]) -> Plan:

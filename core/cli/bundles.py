@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from evenhand.core.audits import datasets
+from evenhand.core.audits.files import read_file
 from evenhand.core.audits.sharing import bundles, examples
 from evenhand.core.cli.output import PATH, json_option, print_json, say
 
@@ -14,7 +14,7 @@ from evenhand.core.cli.output import PATH, json_option, print_json, say
 @json_option
 def import_bundle(bundle: Path, as_json: bool) -> None:
     """Add the audits in a bundle that `export --format bundle` wrote."""
-    _print(bundles.receive(datasets.read_file(bundle)), as_json)
+    _print(bundles.receive(read_file(bundle)), as_json)
 
 
 @click.command("examples")

@@ -11,7 +11,7 @@ import click
 import pandas as pd
 from tqdm import tqdm
 
-from evenhand.core.audits import credentials, datasets
+from evenhand.core.audits import credentials
 from evenhand.core.audits.corrections import permissions
 from evenhand.core.audits.corrections.applying import PREDICTION, Corrected, Corrector, inputs_of
 from evenhand.core.audits.corrections.definition import Definition
@@ -19,6 +19,7 @@ from evenhand.core.audits.corrections.file import read
 from evenhand.core.audits.corrections.kept import ReplyFile
 from evenhand.core.audits.corrections.permissions import KeySlot
 from evenhand.core.audits.estimate import destinations
+from evenhand.core.audits.files import describe_file
 from evenhand.core.cli.file_options import reading_options, table_output_option, writer_for
 from evenhand.core.cli.key_options import KeyFor, key_for_option, read_keys
 from evenhand.core.cli.output import PATH, check_target, say, tell, write_file
@@ -62,7 +63,7 @@ def correct(
     write = writer_for(output)
     definition, slots = read(correction)
     definition = definition.capped_at(spending_cap)
-    _, table = datasets.describe_file(file, ReadOptions.parse(reading))
+    _, table = describe_file(file, ReadOptions.parse(reading))
     inputs_of(definition, table.frame, text)
     if output.is_dir():  # said before any call is paid for
         raise InputError(f"Cannot write {output}: it is a folder.")
@@ -149,7 +150,7 @@ def _answers_at_stake(output: Path, corrected: Corrected) -> int:
     if not output.is_file() or corrected.answered == len(corrected.answers):
         return 0
     try:
-        earlier = datasets.describe_file(output, ReadOptions())[1].frame
+        earlier = describe_file(output, ReadOptions())[1].frame
     except InputError:
         return 0
     answered = int((earlier[PREDICTION] != "").sum()) if PREDICTION in earlier else 0

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from evenhand.core.audits import datasets, lifecycle
+from evenhand.core.audits.files import describe_file
 from evenhand.core.audits.sharing.audit_file import plan_file
 from evenhand.core.cli.file_options import as_flag, date_options, group_options, reading_options
 from evenhand.core.cli.findings import conclude, gate_option
@@ -22,7 +23,7 @@ from evenhand.core.spec import AuditSpec, ReadOptions
 @json_option
 def inspect(file: Path, counts: str | None, as_json: bool, **reading: Any) -> None:
     """Show how a file is read."""
-    _, table = datasets.describe_file(file, ReadOptions.parse(reading))
+    _, table = describe_file(file, ReadOptions.parse(reading))
     values, merged = count_values(table.frame, counts) if counts else (None, [])
     notes = [*table.notes, *merged]
     if as_json:

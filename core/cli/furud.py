@@ -7,8 +7,9 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from evenhand.core.audits import datasets, listing
 from evenhand.core.audits import furud as use_cases
+from evenhand.core.audits import listing
+from evenhand.core.audits.files import describe_file, read_file
 from evenhand.core.cli.file_options import (
     Command,
     group_options,
@@ -149,9 +150,7 @@ def furud(
 def apply(rule: Path, file: Path, prefix: str, output: Path, **reading: Any) -> None:
     """Correct a file of class probabilities with a saved RULE. It needs no labels."""
     write = writer_for(output)
-    corrected = apply_rule(
-        Rule.from_json(datasets.read_file(rule)), _read(file, reading), prefix=prefix
-    )
+    corrected = apply_rule(Rule.from_json(read_file(rule)), _read(file, reading), prefix=prefix)
     frame = corrected.frame
     lines = [list(frame.columns), *rows_as_given(corrected)]
     write_file(output, write(lines), keeping=(rule, file))
@@ -227,4 +226,4 @@ def _own(section: type[Section], options: dict[str, Any]) -> dict[str, Any]:
 
 
 def _read(path: Path, options: dict[str, Any]) -> Table:
-    return datasets.describe_file(path, ReadOptions.parse(_own(ReadOptions, options)))[1]
+    return describe_file(path, ReadOptions.parse(_own(ReadOptions, options)))[1]

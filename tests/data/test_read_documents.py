@@ -8,7 +8,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 import evenhand
-from evenhand.core.audits import datasets
+from evenhand.core.audits.files import describe, describe_file, describe_upload
 from evenhand.core.audits.sharing.audit_file import read_audit_file, to_toml
 from evenhand.core.data import limits
 from evenhand.core.errors import InputError
@@ -20,7 +20,7 @@ NAMES = ("Ann Lee.txt", "2023/José_Núñez.txt", "2023/cv.txt", "2024/cv.txt", 
 
 
 def read(files):
-    return datasets.describe(zipped(files), "cvs.zip", AS_FOUND)[1]
+    return describe(zipped(files), "cvs.zip", AS_FOUND)[1]
 
 
 def texts(table):
@@ -118,7 +118,7 @@ def test_zips_of_macos_and_windows(name):
     stand_in = "x" * len(name)  # an ASCII name leaves the flag for UTF-8 unset, as they do
     litter = ("__MACOSX/cv/._a.txt", "cv/.DS_Store", "cv/~$a.docx", "cv/Thumbs.db", "cv/")
     content = zipped(dict.fromkeys((stand_in, *litter), "Ann")).replace(stand_in.encode(), name)
-    table = datasets.describe(content, "cvs.zip", AS_FOUND)[1]
+    table = describe(content, "cvs.zip", AS_FOUND)[1]
     assert (texts(table), table.notes) == ({"cv/João.txt": "Ann"}, ())
 
 
@@ -142,7 +142,7 @@ def test_too_many_documents_are_refused(monkeypatch, limit, most):
 )
 def test_a_zip_with_nothing_to_read_says_why(content, message):
     with pytest.raises(InputError, match=message):
-        datasets.describe(content, "cvs.zip", AS_FOUND)
+        describe(content, "cvs.zip", AS_FOUND)
 
 
 @pytest.mark.parametrize(
@@ -189,12 +189,12 @@ def test_an_ambiguous_table_is_refused(table, more, message):
 
 def test_an_upload_is_the_same_data_as_its_files_in_a_folder(tmp_path):
     files = [("who.csv", b"file;age\na.txt;30\n"), ("cvs.zip", zipped({"a.txt": "Ann"}))]
-    uploaded, table = datasets.describe_upload(files, AS_FOUND)
+    uploaded, table = describe_upload(files, AS_FOUND)
     folder = written(tmp_path / uploaded.name, [*files, ("audit.toml", b""), (".git/a.txt", b"x")])
     assert table.frame.to_numpy().tolist() == [["cvs.zip/a.txt", "Ann", "30"]]
-    assert datasets.describe_file(folder, table.assumed)[0].id == uploaded.id
+    assert describe_file(folder, table.assumed)[0].id == uploaded.id
     (folder / "who.csv").write_text("file;age\na.txt;31\n")
-    assert datasets.describe_file(folder, AS_FOUND)[0].sha256 != uploaded.sha256
+    assert describe_file(folder, AS_FOUND)[0].sha256 != uploaded.sha256
 
 
 def test_a_folder_is_audited_from_python_and_again_from_its_audit_file(tmp_path):

@@ -10,7 +10,7 @@ from evenhand.core.audits.corrections.definition import Definition
 from evenhand.core.audits.corrections.extract import Extracted
 from evenhand.core.audits.corrections.permissions import KeySlot, key_slots
 from evenhand.core.audits.credentials import refuse_standard_library
-from evenhand.core.audits.datasets import read_file
+from evenhand.core.audits.files import read_file
 from evenhand.core.audits.sharing.audit_file import located, parse_toml
 from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import tomli_w
 
 from evenhand.core.audits import credentials
-from evenhand.core.audits.datasets import describe_file, read_file
+from evenhand.core.audits.files import describe_file, read_file
 from evenhand.core.audits.planning import Plan, plan
 from evenhand.core.audits.scan_plan import ScanPlan, as_swap, plan_scan
 from evenhand.core.data.starters import shipped_file

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from evenhand.core.audits import datasets
+from evenhand.core.audits.files import holds_documents
 from evenhand.core.audits.sharing import examples
 from evenhand.core.data.conversations import holds_conversations
 from evenhand.core.data.wording import counted
@@ -44,7 +45,7 @@ def render_reading() -> Table | None:
                 if examples.offered_on(dataset) or dataset.name in map(starter_file, STARTERS):
                     text.caption("These texts, and any labels, are fictional and model-written.")
             _render_table(table)
-    if file and datasets.holds_documents(file.files):
+    if file and holds_documents(file.files):
         upload.render_table_upload(file)
     if file or table:
         _render_assumptions(file, table)

@@ -6,7 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from evenhand.core.audits import datasets, setup
+from evenhand.core.audits import setup
+from evenhand.core.audits.files import SEVERAL_FILES, Uploaded, describe_upload, holds_documents
 from evenhand.core.audits.sharing import examples
 from evenhand.core.data.readers.collection import TABLES
 from evenhand.core.data.readers.delimited import SEPARATORS
@@ -22,7 +23,7 @@ _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shi
 
 @dataclass
 class Upload:
-    files: datasets.Uploaded
+    files: Uploaded
     way: draft.Way | None  # as chosen before the upload
     options: ReadOptions = field(default_factory=ReadOptions)
     read_with: ReadOptions | None = None  # the options behind the draft's data set
@@ -37,7 +38,7 @@ class Upload:
         return self.files[0][0] if len(self.files) == 1 else "The files"
 
 
-def begin(files: datasets.Uploaded, way: draft.Way | None) -> None:
+def begin(files: Uploaded, way: draft.Way | None) -> None:
     draft.begin(None)
     st.session_state["draft-upload"] = Upload(files, way)
 
@@ -67,7 +68,7 @@ def read(upload: Upload) -> None:
         return
     spare = None if upload.added and draft.is_used_elsewhere(upload.added) else upload.added
     with st.spinner("Reading the file…"):
-        dataset, table = datasets.describe_upload(upload.files, upload.options, _with_bar)
+        dataset, table = describe_upload(upload.files, upload.options, _with_bar)
         upload.added = setup.keep(dataset, table, instead_of=spare)
     layout = (table.assumed.sheet, *table.frame.columns)
     way = before.chosen_way if (before := draft.current()) else upload.way
@@ -112,9 +113,9 @@ def render_overrides(upload: Upload) -> None:
     if len(upload.files) > 1:
         text.caption(
             "An exported audit file looks for these files beside it, in a folder called "
-            f"“{datasets.SEVERAL_FILES}”."
+            f"“{SEVERAL_FILES}”."
         )
-    if datasets.holds_documents(upload.files):
+    if holds_documents(upload.files):
         text.caption("These settings are for the table of labels or groups, if there is one.")
         names = ("sheet", "separator", "encoding", "header_row")
     if not names:
