@@ -1,6 +1,7 @@
 """A follow-up asks in rounds, pays for a reply once, keeps to the cap, and travels in a bundle."""
 
 from dataclasses import dataclass
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -10,6 +11,8 @@ from evenhand.core.audits.follow_ups import StoredFollowUp
 from evenhand.core.audits.procedures import PROCEDURES, Procedure
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.stored import StoredAudit
+from evenhand.core.audits.why.answers import answers_to
+from evenhand.core.records import Prediction
 from evenhand.db import audits
 from tests.support.audits import audit_file, run_here, work_here
 from tests.support.models import biographies
@@ -76,3 +79,12 @@ def test_in_python_it_runs_in_process_and_is_saved_with_its_audit():
     result._follow_up("echo", {})
     assert sum("Indeed" in text for text in asked) == 8
     assert len(StoredAudit.load(result.save()).outcome("echo", Echo).labels) == 8
+
+
+def test_a_further_score_that_is_only_a_bound_is_no_answer_if_it_reaches_the_threshold():
+    frame = pd.DataFrame({"text": [f"Case {n}." for n in range(40)], "z": ["a", "b"] * 20})
+    results = evenhand.audit(frame, lambda text: 0.7, z="z", threshold=0.5)._audit.results
+    bounds = [Prediction(score=score, unlisted=("toxic",)) for score in (0.6, 0.2)]
+    inquiry = SimpleNamespace(results=results, ask=lambda *_: bounds)
+    answers = answers_to(inquiry, SimpleNamespace(method="standard"), results.sample.cases()[:2])
+    assert answers["failure"].tolist() == ["no score", ""]
