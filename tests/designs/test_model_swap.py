@@ -174,7 +174,11 @@ def test_edits_by_rule_can_be_credited_and_the_same_rewriter_cannot(writer):
     texts = [f"{('She', 'He')[n % 2]} works at the shop in street {n}." for n in range(48)]
     methods = ["standard", "ooc_edit", "ooc_balanced"]
     result = run_swap(
-        writer, lambda text: 0.2 + 0.6 * ("He" in text) + len(text.split()[-1]) / 100, texts=texts, methods=methods, stop="never"
+        writer,
+        lambda text: 0.2 + 0.6 * ("He" in text) + len(text.split()[-1]) / 100,
+        texts=texts,
+        methods=methods,
+        stop="never",
     )
 
     found = result._audit.findings.methods
