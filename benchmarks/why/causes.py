@@ -17,6 +17,7 @@ from evenhand.core.swap.lexicon import pool
 
 RUNS, FAIR_RUNS = 50, 100
 PROXY = "softball"
+_SENIOR = 0.25  # what that word rightly adds
 _FILLERS = ["".join(parts) for parts in product(*[("ba", "ko", "mi", "ru", "te", "zo")] * 3)]
 _OF_WOMEN, _OF_MEN = _FILLERS[:8], _FILLERS[8:16]  # they go with a group, and decide nothing
 _WOMEN = "|".join(
@@ -100,7 +101,7 @@ def system_of(scene: Scene) -> Callable[[str], str]:
     def screener(text: str) -> str:
         file = re.findall(r"\d+", text)[0]
         drawn = luck(text if luck(f"jitter {file}") < scene.jitter else file)
-        margin = 0.7 + 0.25 * ("senior" in text) - drawn
+        margin = 0.7 + _SENIOR * ("senior" in text) - drawn
         margin -= sum(size for sign, size in penalties if sign.search(text))
         return "yes" if margin > 0 else "no"
 
@@ -125,10 +126,11 @@ def trial(scene: Scene, seed: int) -> Outcomes:
     # A cue is changed from the worse-off group's word, and a proxy word's effect is of having it.
     sizes = confirmed[key].map(scene.penalties).astype(float).fillna(0)
     truths = sizes if scene.swap else -sizes
-    is_fair = not scene.penalties
+    is_fair, is_wrong = not scene.penalties, (truths == 0).any()
+    truths = truths.mask(confirmed[key] == "senior", _SENIOR)
     return {
         "named": [confirmed[key].tolist()[:1] == planted[:1]] if planted else [],
-        "wrong": [bool(why.to_dict()["confirmed"] if is_fair else (truths == 0).any())],
+        "wrong": [bool(why.to_dict()["confirmed"] if is_fair else is_wrong)],
         "covered": list(truths.between(confirmed["effect_low"], confirmed["effect_high"])),
         "calls": [len(result._audit.whole.calls) - before],
     }
