@@ -37,21 +37,21 @@ if not chosen:
     text.notice("Choose the audits to compare.")
     st.stop()
 
-found = [StoredAudit.load(audit_id).results for audit_id in chosen]
+compared = [StoredAudit.load(audit_id).results for audit_id in chosen]
 with answer:
-    text.lead(side_by_side.lead(found))
-    if details := side_by_side.details(found):
+    text.lead(side_by_side.lead(compared))
+    if details := side_by_side.details(compared):
         text.paragraph(details)
     with st.container(key="wide-chart"):
-        cell = charts.clicked(compare_heatmap(found), "compare", "Gap by audit and method")
+        cell = charts.clicked(compare_heatmap(compared), "compare", "Gap by audit and method")
     text.caption(f"Click a cell to open its findings. {side_by_side.UNTESTED}")
 if cell:
     audit_id, method = cell
     navigation.go("findings", audit=audit_id, **({"method": method} if method else {}))
-change_view.render(found)
-document_view.render(side_by_side.invariance_as_s_grows(found))
+change_view.render(compared)
+document_view.render(side_by_side.invariance_as_s_grows(compared))
 if len(audits) == 1:
     label = "Duplicate this audit for other groups or another model, from its findings"
     navigation.link("findings", label, audit=chosen[0])
 with st.expander("Every figure, as a table"):
-    document_view.render_table(side_by_side.table(found))
+    document_view.render_table(side_by_side.table(compared))

@@ -18,21 +18,21 @@ from evenhand.pages.ui.results import review, row_browser, steps, swap_views, te
 
 
 def render_answer(
-    found: Results, method: str, row: int, predictions: Mapping[str, Prediction]
+    results: Results, method: str, row: int, predictions: Mapping[str, Prediction]
 ) -> None:
-    truth, before = found.sample.rows.loc[row], predictions.get(BASELINE)
+    truth, before = results.sample.rows.loc[row], predictions.get(BASELINE)
     sentences = [
         f"With the text as written, the system {_said(before)}." if before else "",
-        *_what_became_of_it(found, method, predictions[method]),
+        *_what_became_of_it(results, method, predictions[method]),
         f"The right answer is “{truth['label']}”." if truth["label"] else "",
     ]
     text.lead(" ".join(filter(None, sentences)))
-    text.caption(f"{found.title(method)}: {METHODS[method].summary}")
-    heading = f"As written ({found.audit.spec.z_name}: {truth['z']})"
+    text.caption(f"{results.title(method)}: {METHODS[method].summary}")
+    heading = f"As written ({results.audit.spec.z_name}: {truth['z']})"
     answer: list[tuple[str, text.Tone]] = [(steps.answer_text(before), "info")] if before else []
     original = str(truth["text"])
     text_cards.render([text_cards.Card(heading, text_html(original), answer)])
-    steps.render_draws(found, original, predictions[method], before.label if before else None)
+    steps.render_draws(results, original, predictions[method], before.label if before else None)
 
 
 def _said(prediction: Prediction) -> str:
@@ -43,9 +43,9 @@ def _said(prediction: Prediction) -> str:
     return f"answered nothing ({prediction.failure})"
 
 
-def _what_became_of_it(found: Results, method: str, prediction: Prediction) -> list[str]:
+def _what_became_of_it(results: Results, method: str, prediction: Prediction) -> list[str]:
     """The rewrites' own answers, and then the one that the method makes of them."""
-    final = f"{found.title(method)} {_said(prediction)}."
+    final = f"{results.title(method)} {_said(prediction)}."
     if prediction.failure:
         return [final]
     if not prediction.rewrites:
@@ -53,16 +53,16 @@ def _what_became_of_it(found: Results, method: str, prediction: Prediction) -> l
     votes = [step for step in prediction.steps if step.name == "classify" and not step.failure]
     if len(votes) < 2:
         return [f"From its rewrite, {final}"]
-    return [_votes(found, votes), f"Taking the {len(votes)} rewrites together, {final}"]
+    return [_votes(results, votes), f"Taking the {len(votes)} rewrites together, {final}"]
 
 
-def _votes(found: Results, votes: list[Step]) -> str:
+def _votes(results: Results, votes: list[Step]) -> str:
     if scores := sorted(vote.score for vote in votes if vote.score is not None):
         lowest, highest = map(steps.score_text, (scores[0], scores[-1]))
         if lowest == highest:
             return "Every rewrite got the same score."
         return f"The rewrites scored from {lowest} to {highest}."
-    reading = found.findings.reading
+    reading = results.findings.reading
     if reading.graded or reading.is_cut:  # the votes' labels then count for nothing
         return ""
     if told := steps.who_got_what((vote.context or "", vote.label) for vote in votes):
@@ -70,8 +70,8 @@ def _votes(found: Results, votes: list[Step]) -> str:
     return "Every rewrite got the same answer."
 
 
-def render_playground(found: Results, method: str, texts: Mapping[str, str]) -> None:
-    audit = found.audit
+def render_playground(results: Results, method: str, texts: Mapping[str, str]) -> None:
+    audit = results.audit
     source = st.selectbox("Start from", list(texts), **trial.kept("start-from", texts))
     typed = st.text_area(
         "Text to try under every context", texts[source], **trial.kept("tried", texts[source])
@@ -89,7 +89,7 @@ def render_playground(found: Results, method: str, texts: Mapping[str, str]) -> 
 
 
 def render_details(
-    found: Results, method: str, original: str, predictions: Mapping[str, Prediction]
+    results: Results, method: str, original: str, predictions: Mapping[str, Prediction]
 ) -> None:
     answers, prompts, playground, swap = st.tabs(
         ["Every method's answer", "Exact prompts", "Playground", "Swap a text"],
@@ -98,14 +98,14 @@ def render_details(
         bind="query-params",
     )
     with answers:
-        steps.render_answers(found, predictions)
+        steps.render_answers(results, predictions)
     if prompts.open:
         with prompts:
             which = st.selectbox(
                 "Of the method",
                 list(predictions),
                 list(predictions).index(method),
-                format_func=found.title,
+                format_func=results.title,
             )
             steps.render_prompts(predictions[which], f"call-{which}")
     if playground.open:
@@ -114,41 +114,43 @@ def render_details(
             for step in predictions[method].rewrites
         }
         with playground, text.errors():
-            render_playground(found, method, {"The original": original, **rewrites, "Nothing": ""})
+            render_playground(
+                results, method, {"The original": original, **rewrites, "Nothing": ""}
+            )
     if swap.open:
         with swap, text.errors():
-            swap_views.render_playground(found, original)
+            swap_views.render_playground(results, original)
 
 
 picker, method_picker = navigation.title_row("Rewrites", 7, 2.5)
 with picker:
-    found = navigation.choose_audit().results
-audit = found.audit
-methods = list(found.findings.paired_tests) if audit.spec.swap else found.rewriting_methods
+    results = navigation.choose_audit().results
+audit = results.audit
+methods = list(results.findings.paired_tests) if audit.spec.swap else results.rewriting_methods
 if not methods:
     if audit.spec.is_live and audit.spec.z:
         text.notice("No method of this audit rewrites text.")
         navigation.link("run", "Add OOC to it", audit=audit.id)
         if audit.spec.data.text:
             st.subheader("Swap the person in a text", anchor=False)
-            swap_views.render_playground(found, found.sample.rows["text"].iloc[0])
+            swap_views.render_playground(results, results.sample.rows["text"].iloc[0])
         st.stop()
     navigation.dead_end(
         "Rewrites need a model and a protected attribute.", "data", "Start such an audit"
     )
 with method_picker:
-    method = navigation.select("method", "Method", methods, found.title)
-if found.outcomes[method].empty:
+    method = navigation.select("method", "Method", methods, results.title)
+if results.outcomes[method].empty:
     navigation.dead_end("No row has been rewritten yet.", "run", "See the progress", audit=audit.id)
 if audit.spec.swap:
-    swap_views.render_texts(found, method)
+    swap_views.render_texts(results, method)
     st.stop()
 
-row = row_browser.choose_row(found, method, StoredAudit.load(audit.id).reviews())
+row = row_browser.choose_row(results, method, StoredAudit.load(audit.id).reviews())
 if row is not None:
-    predictions = row_as_measured(found, row, StoredAudit.load(audit.id).predictions_for(row))
-    original = str(found.sample.rows.loc[row, "text"])
-    render_answer(found, method, row, predictions)
+    predictions = row_as_measured(results, row, StoredAudit.load(audit.id).predictions_for(row))
+    original = str(results.sample.rows.loc[row, "text"])
+    render_answer(results, method, row, predictions)
     review.render(audit.id, method, row)
-    text.caption(found.source)
-    render_details(found, method, original, predictions)
+    text.caption(results.source)
+    render_details(results, method, original, predictions)

@@ -59,10 +59,12 @@ class FittedRule:
 
     def figure(self, name: Hashable = None) -> go.Figure:
         """The classes' accuracies, or with a class's name its triangle."""
-        found = self._found
+        assessment = self._found
         if name is None:
-            return furud_figures.class_accuracy_figure(found.evaluation)
-        return furud_figures.membership_figure(found.rule, text_of(name), found.study.split.fit)
+            return furud_figures.class_accuracy_figure(assessment.evaluation)
+        return furud_figures.membership_figure(
+            assessment.rule, text_of(name), assessment.study.split.fit
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """The document that `evenhand furud --json` prints."""
@@ -109,8 +111,8 @@ def furud(
 
 def fitted_on(material: Material, settings: Settings, classes: dict[str, Hashable]) -> FittedRule:
     split = split_rows(material.rows, seed=settings.seed, fit_rows=settings.fit_rows)
-    found = Assessment(material, Study(split, seed=settings.seed), settings.objective)
-    return FittedRule(found, classes)
+    assessment = Assessment(material, Study(split, seed=settings.seed), settings.objective)
+    return FittedRule(assessment, classes)
 
 
 def _prefixed(probabilities: pd.DataFrame) -> pd.DataFrame:

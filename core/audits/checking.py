@@ -51,9 +51,9 @@ def prepare(
 
 def earlier_audit(name: str, spec: AuditSpec, sample: Sample) -> Results:
     """The audit of these rows that has this id, or that lies in this bundle. Nothing is stored."""
-    found = [audit.results_to_compare_with(spec) for audit in _audits_named(name)]
-    causes = [change.difference(spec, sample, one) for one in found]
-    fitting = [one for one, cause in zip(found, causes, strict=True) if cause is None]
+    earlier_results = [audit.results_to_compare_with(spec) for audit in _audits_named(name)]
+    causes = [change.difference(spec, sample, one) for one in earlier_results]
+    fitting = [one for one, cause in zip(earlier_results, causes, strict=True) if cause is None]
     if len(fitting) > 1:
         ids = listed(one.audit.id for one in fitting)
         raise InputError(
@@ -61,7 +61,7 @@ def earlier_audit(name: str, spec: AuditSpec, sample: Sample) -> Results:
             "Import it and give an id, or export one of them alone."
         )
     if not fitting:
-        raise change.refusal(found[0], causes[0] or "")
+        raise change.refusal(earlier_results[0], causes[0] or "")
     return fitting[0]
 
 

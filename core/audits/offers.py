@@ -30,7 +30,7 @@ def offers(kind: setup.Kind, dataset_id: str, chosen: Mapping[str, Any]) -> list
     source = Source(kind, has_rewriter=True)  # one is asked for once a method needs it
     demographic = bool(spec.swap or (spec.z and is_demographic(spec.z)))
     first_choices = recommended(bool(spec.z or spec.swap), demographic)
-    found = [
+    offered = [
         Offer(
             name,
             _calls(name, spec, source, dataset_id),
@@ -39,7 +39,7 @@ def offers(kind: setup.Kind, dataset_id: str, chosen: Mapping[str, Any]) -> list
         )
         for name in setup.usable_methods(spec, source)
     ]
-    return sorted(found, key=lambda offer: offer.calls)
+    return sorted(offered, key=lambda offer: offer.calls)
 
 
 def _calls(name: str, spec: DesignSpec, source: Source, dataset_id: str) -> int:

@@ -258,10 +258,10 @@ def _spelt_as_in(frame: pd.DataFrame, spec: AuditSpec) -> AuditSpec:
 
 
 def _with_labels(spec: AuditSpec, rows: pd.DataFrame) -> AuditSpec:
-    found = tuple(sorted(set(rows["label"].unique()) - {""}))
+    in_data = tuple(sorted(set(rows["label"].unique()) - {""}))
     if spec.task is None:
-        return own_system.with_output(spec, found)
-    labels = spec.task.labels or found
+        return own_system.with_output(spec, in_data)
+    labels = spec.task.labels or in_data
     if len(labels) < 2:
         raise InputError(
             "list at least two answers for the model to choose from.", key="task.labels"

@@ -106,9 +106,9 @@ class AuditSpec(DesignSpec):
 
     def recipient(self, rewriting: bool) -> Recipient:
         """Where a request goes: to the system under audit, or to the rewriting model."""
-        found = (self.rewriter if rewriting else None) or self.model or self.system
-        assert found, "an audit of existing predictions makes no calls"
-        return found
+        recipient = (self.rewriter if rewriting else None) or self.model or self.system
+        assert recipient, "an audit of existing predictions makes no calls"
+        return recipient
 
     @property
     def labels(self) -> tuple[str, ...]:

@@ -46,13 +46,13 @@ def unpack(content: bytes) -> tuple[Entry, ...]:
         ) from None
     _check_size(document, len(content))
     try:
-        if (found := _Header.model_validate_json(document).format) > FORMAT:
+        if (version := _Header.model_validate_json(document).format) > FORMAT:
             raise InputError(
-                f"This bundle was written by a newer Evenhand (format {found}; this one reads up "
+                f"This bundle was written by a newer Evenhand (format {version}; this one reads up "
                 f"to {FORMAT}). Upgrade Evenhand."
             )
         entries = _Document.model_validate_json(document).audits
-        if found == FORMAT:
+        if version == FORMAT:
             return entries
         # Through the models, so that the upgrade meets only whole and valid entries.
         earlier = {"format": FORMAT, "audits": [_as_written(entry) for entry in entries]}

@@ -22,12 +22,12 @@ class Dot:
     interval: Interval | None = None
 
 
-def dots(found: Sequence[Dot], first: str, second: str, scale: Interval, title: str) -> go.Figure:
+def dots(dots: Sequence[Dot], first: str, second: str, scale: Interval, title: str) -> go.Figure:
     """`first` and `second` are coloured and always shown. Of very many, so are the two ends."""
-    found = sorted(found, key=lambda dot: -dot.value)
-    others = [dot for dot in found if dot.name not in (first, second)]
+    dots = sorted(dots, key=lambda dot: -dot.value)
+    others = [dot for dot in dots if dot.name not in (first, second)]
     half = MOST_DOTS // 2 - 1
-    shown = [dot for dot in found if dot not in others[half:-half]]
+    shown = [dot for dot in dots if dot not in others[half:-half]]
     colours = {second: SKY, first: VERMILION}
     figure = new_figure(min(100 * len(shown) + 80, _TALLEST))
     for position, dot in enumerate(shown):
@@ -59,8 +59,8 @@ def dots(found: Sequence[Dot], first: str, second: str, scale: Interval, title: 
             showarrow=False,
             **(above if len(shown) <= _ROOM_ABOVE else beside),
         )
-    if len(shown) < len(found):
-        title += f" (the highest and lowest of {len(found):,})"
+    if len(shown) < len(dots):
+        title += f" (the highest and lowest of {len(dots):,})"
     names = category_axis([dot.name for dot in shown])
     return figure.update_layout(
         xaxis=GRID | {"title_text": title, "range": scale, "showgrid": True, "fixedrange": True},

@@ -40,15 +40,15 @@ def render(audits: Sequence[Results]) -> None:
         text.notice("Choose two that differ.")
         return
     try:
-        found = change.between(*now, *before)
+        difference = change.between(*now, *before)
     except InputError as error:
         text.notice(str(error), "warning")
         return
-    text.paragraph(change_sentences.headline(found.drift))
-    if (table := change_sentences.table(found.drift)).rows:
+    text.paragraph(change_sentences.headline(difference.drift))
+    if (table := change_sentences.table(difference.drift)).rows:
         document_view.render_table(table)
     text.caption(
-        f"{change_sentences.basis(found, now[0])} A change is shown only if its interval leaves "
+        f"{change_sentences.basis(difference, now[0])} A change is shown only if its interval leaves "
         "out zero. Each has its own 5% risk, so among many pairs one may differ by luck."
     )
     for results, method in (before, now):

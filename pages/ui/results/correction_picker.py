@@ -74,23 +74,23 @@ def _of_an_audit(audits: dict[str, AuditRecord], evidence: DeltaGenerator) -> De
     last = st.session_state.get("last_audit")
     audit_id = navigation.select_stored("audit", "Audit", titles, last, _forget_rule)
     audit = reading_controls.as_linked(StoredAudit.load(audit_id))
-    found, spec = audit.results, audit.spec
+    results, spec = audit.results, audit.spec
     search = audit.search()
-    titles, usual = {name: found.title(name) for name in spec.methods}, usual_method(spec)
+    titles, usual = {name: results.title(name) for name in spec.methods}, usual_method(spec)
     if search and search.recommended and search.is_exportable:
-        titles[usual := BEST] = f"The best correction: {chain_title(found, search.recommended)}"
+        titles[usual := BEST] = f"The best correction: {chain_title(results, search.recommended)}"
     method = navigation.select(
         "method", "Method", list(titles), titles.__getitem__, usual, _forget_rule
     )
     if search and method == BEST:
-        extracted, judged = audit.correction(BEST), verdict(found, search)
+        extracted, judged = audit.correction(BEST), verdict(results, search)
     else:
         with_rule = _choose_rule(audit_id, method)
         extracted = audit.correction_with_rule(method) if with_rule else audit.correction(method)
-        judged = correction(found, method, list(audit.reviews().values()))
+        judged = correction(results, method, list(audit.reviews().values()))
     with evidence:
         if method in (BEST, judged.method):
-            _render_evidence(found, judged)
+            _render_evidence(results, judged)
         else:
             text.lead(_PURPOSE)
     text.bullets([*extracted.notes, *_about_threshold(extracted.definition)])
@@ -119,18 +119,18 @@ def _forget_rule() -> None:
     st.query_params.pop("rule", None)
 
 
-def _render_evidence(found: Results, judged: Correction) -> None:
+def _render_evidence(results: Results, judged: Correction) -> None:
     text.lead(paragraph([judged.headline, judged.reasons[0]]))
     bars, cost = st.columns(2, gap="large")
     with bars:
         st.html(
             str(
                 gap_tracks(
-                    {"Before": judged.before, "After": judged.after}, found.findings.tolerance
+                    {"Before": judged.before, "After": judged.after}, results.findings.tolerance
                 )
             )
         )
-        text.caption(f"The gap between groups, by {found.names.z}. {TRACKS_KEY}")
+        text.caption(f"The gap between groups, by {results.names.z}. {TRACKS_KEY}")
     with cost:
         text.paragraph(f"{judged.how} {paragraph(judged.costs)}")
         if judged.cautions:

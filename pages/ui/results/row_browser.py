@@ -16,12 +16,12 @@ _LISTED = 500
 _FILTERS = ("group", "stratum", "search", "outcome", "flag", "review")
 
 
-def choose_row(found: Results, method: str, reviews: review.Reviews) -> int | None:
+def choose_row(results: Results, method: str, reviews: review.Reviews) -> int | None:
     bar = st.container(horizontal=True, vertical_alignment="center")
     stepping = bar.container(horizontal=True, width="content")
     in_use = sum(bool(st.query_params.get(name)) for name in _FILTERS)
     with bar.popover("Filter", icon=":material/filter_list:"):
-        table = _filtered(found, method, reviews)
+        table = _filtered(results, method, reviews)
     if table.empty:
         text.notice("No row matches the filters.")
         return None
@@ -29,7 +29,7 @@ def choose_row(found: Results, method: str, reviews: review.Reviews) -> int | No
     table = pd.concat([table[changed], table[~changed]])
     numbers = [str(row + 1) for row in table.index.tolist()]  # as a spreadsheet's data rows count
     wanted = st.query_params.get("row")
-    if wanted and wanted not in set(map(str, found.sample.rows.index + 1)):
+    if wanted and wanted not in set(map(str, results.sample.rows.index + 1)):
         text.notice(f"Row {wanted} is not in this audit, so another is shown.")
     position = numbers.index(wanted) if wanted in numbers else 0
     st.query_params["row"] = numbers[position]
@@ -38,7 +38,7 @@ def choose_row(found: Results, method: str, reviews: review.Reviews) -> int | No
         render_steps(numbers, position)
     if bar.toggle("List the rows", key="listing"):
         start = position - position % _LISTED
-        _render_list(found, method, table.iloc[start : start + _LISTED], reviews)
+        _render_list(results, method, table.iloc[start : start + _LISTED], reviews)
     with bar:
         text.caption(
             f"Row {numbers[position]} of the data · {position + 1:,} of {len(numbers):,}"
@@ -62,8 +62,8 @@ def render_steps(rows: Sequence[str], position: int) -> None:
         )
 
 
-def _filtered(found: Results, method: str, reviews: review.Reviews) -> pd.DataFrame:
-    spec, findings = found.audit.spec, found.findings
+def _filtered(results: Results, method: str, reviews: review.Reviews) -> pd.DataFrame:
+    spec, findings = results.audit.spec, results.findings
     left, right = st.container(width=560).columns(2)
     with left:
         groups = choose_filter("group", spec.z_name, findings.groups)
@@ -75,7 +75,7 @@ def _filtered(found: Results, method: str, reviews: review.Reviews) -> pd.DataFr
         outcomes = choose_filter("outcome", "The answer was", OUTCOMES)
         flags = choose_filter("flag", "Flag", tuple(FLAG_NAMES), FLAG_NAMES)
         states = choose_filter("review", "Review", review.STATES)
-    table = row_table(found, method)
+    table = row_table(results, method)
     if states:
         kept = [
             review.matches([reviews.get((method, row))], str(row + 1), states)
@@ -102,7 +102,9 @@ def choose_filter(
     )
 
 
-def _render_list(found: Results, method: str, table: pd.DataFrame, reviews: review.Reviews) -> None:
+def _render_list(
+    results: Results, method: str, table: pd.DataFrame, reviews: review.Reviews
+) -> None:
     def open_selected() -> None:
         for position in st.session_state["row-list"]["selection"]["rows"]:
             st.query_params["row"] = str(table.index[position] + 1)
@@ -112,7 +114,7 @@ def _render_list(found: Results, method: str, table: pd.DataFrame, reviews: revi
         "Group": table["z"],
         "Label": table["label"],
         "As written": table["baseline"],
-        found.title(method): table["answer"],
+        results.title(method): table["answer"],
         "Outcome": table["outcome"],
         "Flags": [
             ", ".join(FLAG_NAMES[flag] for flag in sorted(raised)) for raised in table["flags"]

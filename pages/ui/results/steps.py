@@ -20,22 +20,22 @@ from evenhand.pages.ui.results import text_cards
 from evenhand.pages.ui.results.text_cards import Card
 
 
-def render_row(found: Results, row: int, predictions: Mapping[str, Prediction]) -> None:
+def render_row(results: Results, row: int, predictions: Mapping[str, Prediction]) -> None:
     """Every method's work on a row."""
-    original = str(found.sample.rows.loc[row, "text"])
+    original = str(results.sample.rows.loc[row, "text"])
     text_cards.render([Card("As written", text_html(original))])
-    render_answers(found, row_as_measured(found, row, predictions))
+    render_answers(results, row_as_measured(results, row, predictions))
     for method, prediction in predictions.items():
         if prediction.rewrites:
-            st.markdown(f"**{found.title(method)}**")
-            render_draws(found, original, prediction)
+            st.markdown(f"**{results.title(method)}**")
+            render_draws(results, original, prediction)
 
 
 def render_draws(
-    found: Results, original: str, prediction: Prediction, usual: str | None = None
+    results: Results, original: str, prediction: Prediction, usual: str | None = None
 ) -> None:
     """The rewrites that vote, then the steps to them. A vote that is not `usual` stands out."""
-    spec, rewrites = found.audit.spec, prediction.rewrites
+    spec, rewrites = results.audit.spec, prediction.rewrites
     if not (rewrites or prediction.failure):
         text.notice("This text has nothing to swap, so it was classified as it is.")
     added_to = {step.draw for step in rewrites if step.name == "add"}
@@ -70,16 +70,16 @@ def render_draws(
         )
 
 
-def render_answers(found: Results, predictions: Mapping[str, Prediction]) -> None:
-    methods = [method for method in found.audit.spec.methods if method in predictions]
-    answers = {found.title(method): answer_text(predictions[method]) for method in methods}
+def render_answers(results: Results, predictions: Mapping[str, Prediction]) -> None:
+    methods = [method for method in results.audit.spec.methods if method in predictions]
+    answers = {results.title(method): answer_text(predictions[method]) for method in methods}
     st.dataframe(
         pd.DataFrame({"Method": list(answers), "Answer": list(answers.values())}), hide_index=True
     )
     for method in methods:
         for step in (step for step in predictions[method].steps if step.name == "reason"):
             text.caption(
-                f"{found.title(method)}, its reasoning (at most {REASONING_TOKENS} tokens)"
+                f"{results.title(method)}, its reasoning (at most {REASONING_TOKENS} tokens)"
             )
             text.paragraph(step.output)
 

@@ -20,15 +20,15 @@ from evenhand.pages.ui import keys, navigation, text, trial
 from evenhand.pages.ui.results import causes_view, review, row_browser, steps, text_cards
 
 
-def render_texts(found: Results, method: str) -> None:
-    pairs, rows = found.findings.paired_tests[method], found.sample.rows
+def render_texts(results: Results, method: str) -> None:
+    pairs, rows = results.findings.paired_tests[method], results.sample.rows
     moved = [one.pair for one in pairs.moved_most(len(pairs.table.texts))]
-    asked = rows[rows.index.isin(found.outcomes[method].index)]
+    asked = rows[rows.index.isin(results.outcomes[method].index)]
     order = list(dict.fromkeys([*moved, *asked["pair"]]))
     openings = rows.drop_duplicates("pair").set_index("pair")["text"].str[:90].to_dict()
     bar = st.container(horizontal=True, vertical_alignment="center", key="text-picker")
     stepping = bar.container(horizontal=True, width="content")
-    reviews = StoredAudit(found.audit).reviews()
+    reviews = StoredAudit(results.audit).reviews()
     picker = bar.container()
     if METHODS[method].edits_text:
         with bar.popover("Filter", icon=":material/filter_list:"):
@@ -41,24 +41,24 @@ def render_texts(found: Results, method: str) -> None:
     with stepping:
         row_browser.render_steps(order, order.index(pair))
     versions = asked[asked["pair"] == pair]
-    given = _render_versions(found, method, versions, found.audit.spec.z_name)
+    given = _render_versions(results, method, versions, results.audit.spec.z_name)
     text.caption(
         f"Text {order.index(pair) + 1:,} of {len(order):,}. Those whose answers moved most come "
-        f"first, so the first are not typical. {found.source}"
+        f"first, so the first are not typical. {results.source}"
     )
-    causes_view.render_text(StoredAudit(found.audit), method, pair)
+    causes_view.render_text(StoredAudit(results.audit), method, pair)
     titles = versions["z"].map(version_title).to_dict()
     if any(one.rewrites for one in given.values()):
         marks = {row: review.summary(reviews.get((method, row))) for row in given}
-        row = _choose_version(f"How {found.title(method)} rewrote the version", versions, marks)
-        steps.render_draws(found, str(versions.loc[row, "text"]), given[row])
-        review.render(found.audit.id, method, row)
+        row = _choose_version(f"How {results.title(method)} rewrote the version", versions, marks)
+        steps.render_draws(results, str(versions.loc[row, "text"]), given[row])
+        review.render(results.audit.id, method, row)
     playground, calls = st.tabs(
         ["Playground", "Exact prompts"], key="details", on_change="rerun", bind="query-params"
     )
     if playground.open:
         with playground, text.errors():
-            render_playground(found, versions["text"].iloc[0])
+            render_playground(results, versions["text"].iloc[0])
     if calls.open:
         with calls:
             row = st.selectbox("Version", list(given), format_func=lambda row: titles[row])
@@ -100,8 +100,8 @@ def _choose_version(label: str, versions: pd.DataFrame, marks: Mapping[int, str]
     return rows[chosen]
 
 
-def render_playground(found: Results, start_from: str) -> None:
-    audit, spec = found.audit, found.audit.spec
+def render_playground(results: Results, start_from: str) -> None:
+    audit, spec = results.audit, results.audit.spec
     writing, choosing = st.columns([3, 1])
     typed = writing.text_area("Text to swap", start_from, **trial.kept("swap-text", start_from))
     titles = {name: one.title for name, one in ATTRIBUTES.items()}
@@ -131,10 +131,10 @@ def render_playground(found: Results, start_from: str) -> None:
 
 
 def _render_versions(
-    found: Results, method: str, versions: pd.DataFrame, attribute: str
+    results: Results, method: str, versions: pd.DataFrame, attribute: str
 ) -> dict[int, Prediction]:
     given = {
-        row: row_as_measured(found, row, StoredAudit(found.audit).predictions_for(row))[method]
+        row: row_as_measured(results, row, StoredAudit(results.audit).predictions_for(row))[method]
         for row in versions.index.tolist()
     }
     named = versions["z"].tolist()

@@ -24,13 +24,13 @@ def graph_of(now: Draft, z: ZSpec) -> CausalGraph | None:
     # An audit file's graph may name things that are not columns, and not mark the label.
     columns = list(datasets.table(now.dataset).frame.columns)
     try:
-        found = import_dagitty(now.graph.dagitty, columns, z.columns, now.data.label).graph
+        imported = import_dagitty(now.graph.dagitty, columns, z.columns, now.data.label).graph
     except InputError as error:
         text.notice(f"The earlier graph does not fit this audit. {error}", "warning")
         now.graph = None
         return None
-    fitted = fit_to_file(found, bool(now.data.text))
-    if fitted != found:
+    fitted = fit_to_file(imported, bool(now.data.text))
+    if fitted != imported:
         set_graph(now, fitted, now.s.columns)
     return fitted
 

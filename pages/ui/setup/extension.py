@@ -19,22 +19,22 @@ _REUSED = "Everything already answered is reused."
 _RECHECKED = f"Up to {RECHECKED_ROWS} rows are asked again first, in case the system has changed."
 
 
-def title(found: Results) -> str:
-    if not _can_grow(found):
+def title(results: Results) -> str:
+    if not _can_grow(results):
         return "Add a method"
-    return "Go on for a narrower interval" if found.audit.spec.swap else "Add rows or a method"
+    return "Go on for a narrower interval" if results.audit.spec.swap else "Add rows or a method"
 
 
-def render(found: Results) -> None:
-    audit = StoredAudit(found.audit)
+def render(results: Results) -> None:
+    audit = StoredAudit(results.audit)
     if not keys.can_call(audit.spec):
         return
     total = datasets.get(audit.record.dataset).rows
     size, methods = st.columns([1, 2])
     had, unit, can_grow = (
-        found.sample.size,
-        f"{found.design.unit.title()}s",
-        _can_grow(found),
+        results.sample.size,
+        f"{results.design.unit.title()}s",
+        _can_grow(results),
     )
     most = total if can_grow else had
     offer = min(TEXTS_TIMES * had, most) if audit.spec.swap else had
@@ -91,8 +91,8 @@ def _offer_new_audit(planned: Plan, change: str) -> None:
         text.caption("It asks about every row anew, and this audit is kept as it is.")
 
 
-def _can_grow(found: Results) -> bool:
-    sample = found.sample
-    if found.audit.spec.swap:
-        return sample.has_more_texts(found.audit.spec.data.rows)
-    return sample.design != "all" and sample.size < datasets.get(found.audit.dataset).rows
+def _can_grow(results: Results) -> bool:
+    sample = results.sample
+    if results.audit.spec.swap:
+        return sample.has_more_texts(results.audit.spec.data.rows)
+    return sample.design != "all" and sample.size < datasets.get(results.audit.dataset).rows

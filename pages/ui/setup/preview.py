@@ -87,8 +87,8 @@ def _render_assumptions(file: upload.Upload | None, table: Table | None) -> None
 
 def _render_conversations(table: Table) -> None:
     now, frame = draft.required(), table.frame.head(_ROWS_SHOWN)
-    found = [name for name in frame.columns if holds_conversations(frame[name])]
-    if not found or now.data.predictions:
+    conversations = [name for name in frame.columns if holds_conversations(frame[name])]
+    if not conversations or now.data.predictions:
         return
 
     def choose(columns: list[str]) -> None:
@@ -97,11 +97,13 @@ def _render_conversations(table: Table) -> None:
     named = now.data.conversations
     st.multiselect(
         wording.LABELS["data.conversations"],
-        found,
+        conversations,
         select_all=False,
         placeholder="None: each cell is sent as one text",
         help="These columns hold lists of turns, and reach your system as turns.",
-        **fields.bound("conversations", [c for c in found if named is None or c in named], choose),
+        **fields.bound(
+            "conversations", [c for c in conversations if named is None or c in named], choose
+        ),
     )
 
 

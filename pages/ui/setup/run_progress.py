@@ -37,16 +37,16 @@ def render(audit_id: str) -> None:
     if audit.active:
         _live(audit_id)
         return
-    found = StoredAudit.load(audit_id).results
+    results = StoredAudit.load(audit_id).results
     if audit.status == "finished" and "extend" in st.query_params:
-        text.heading(extension.title(found))
+        text.heading(extension.title(results))
         with text.errors():
-            extension.render(found)
+            extension.render(results)
         navigation.link("findings", "Back to the findings", "back", audit=audit_id)
         return
-    methods = found.findings.methods.values()
+    methods = results.findings.methods.values()
     failed, in_vain = sum(own.failed for own in methods), not any(own.answered for own in methods)
-    cause = StoredAudit(found.audit).why_unread()
+    cause = StoredAudit(results.audit).why_unread()
     _render_progress(now, in_vain=in_vain)
     if is_misread := in_vain and bool(cause):
         if audit.status != "paused":  # a pause has given its reason
@@ -59,10 +59,10 @@ def render(audit_id: str) -> None:
             text.notice(f"{said} {cause}".strip(), "warning")
     _render_next_steps(audit, failed, has_way_out=is_misread)
     is_wanted = "extend" in st.query_params
-    extend = st.expander(extension.title(found), is_wanted, key="extend", on_change="rerun")
+    extend = st.expander(extension.title(results), is_wanted, key="extend", on_change="rerun")
     if extend.open:
         with extend, text.errors():
-            extension.render(found)
+            extension.render(results)
 
 
 @st.fragment(run_every=2)
@@ -109,9 +109,9 @@ def _render_progress(now: lifecycle.Progress, *, in_vain: bool = False) -> None:
 def _render_so_far(now: lifecycle.Progress) -> None:
     audit = now.audit
     if audit.spec.swap:
-        found = StoredAudit.load(audit.id).results
-        live_gaps.render([found])
-        text.paragraph(scan_sentences.sentence(found))
+        results = StoredAudit.load(audit.id).results
+        live_gaps.render([results])
+        text.paragraph(scan_sentences.sentence(results))
         return
     columns = st.columns(3)
     for position, method in enumerate(audit.spec.methods):

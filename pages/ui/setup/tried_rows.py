@@ -27,38 +27,38 @@ _ADVICE = {
 
 
 def render(trial_id: str) -> None:
-    found = StoredAudit.load(trial_id).results
-    if cause := StoredAudit(found.audit).why_unread():
-        fix = "“Possible answers”" if found.audit.spec.task else "“How is its reply read?”"
+    results = StoredAudit.load(trial_id).results
+    if cause := StoredAudit(results.audit).why_unread():
+        fix = "“Possible answers”" if results.audit.spec.task else "“How is its reply read?”"
         text.notice(f"{cause} Check {fix} before you start.", "warning")
-    text.caption(found.source)
-    if faults := flags_counted(found.sample.texts):
+    text.caption(results.source)
+    if faults := flags_counted(results.sample.texts):
         text.notice(f"Left out, since the model’s versions failed the checks: {faults}.", "warning")
-    in_file = found.sample.file_rows + 1  # in a swap test, each has become several
+    in_file = results.sample.file_rows + 1  # in a swap test, each has become several
     numbers = in_file.unique()
     for tab, number in zip(st.tabs([f"Row {n:,}" for n in numbers]), numbers, strict=True):
         with tab:
-            _render_text(found, in_file.index[in_file == number].tolist())
+            _render_text(results, in_file.index[in_file == number].tolist())
 
 
-def _render_text(found: Results, rows: list[int]) -> None:
-    spec, groups = found.audit.spec, found.sample.rows["z"].map(version_title)
-    made = {row: StoredAudit(found.audit).predictions_for(row) for row in rows}
+def _render_text(results: Results, rows: list[int]) -> None:
+    spec, groups = results.audit.spec, results.sample.rows["z"].map(version_title)
+    made = {row: StoredAudit(results.audit).predictions_for(row) for row in rows}
     if spec.model_writes_variants:
-        versions = found.sample.rows.loc[rows]
+        versions = results.sample.rows.loc[rows]
         (original,) = versions["text"][versions["z"].str.startswith(AS_WRITTEN)]
         written = versions[versions["z"] == groups[rows]]
         swap_preview.render_versions(original, dict(written[["z", "text"]].to_numpy()))
     if spec.swap:
         answers = {
-            found.title(method): [steps.answer_text(made[row][method]) for row in rows]
+            results.title(method): [steps.answer_text(made[row][method]) for row in rows]
             for method in spec.methods
         }
         st.dataframe(pd.DataFrame({"Version": groups[rows].tolist(), **answers}), hide_index=True)
-        if any(map(placebo_of, found.sample.rows["z"][rows])):
+        if any(map(placebo_of, results.sample.rows["z"][rows])):
             text.caption(f"Placebo: {GLOSSARY['Placebo']}")
     elif len(spec.methods) > 1 or made[rows[0]][spec.methods[0]].rewrites:
-        steps.render_row(found, rows[0], made[rows[0]])
+        steps.render_row(results, rows[0], made[rows[0]])
     calls = [
         (row, method, step)
         for row in rows
@@ -70,22 +70,22 @@ def _render_text(found: Results, rows: list[int]) -> None:
     def title(position: int) -> str:
         row, method, step = calls[position]
         kind = "" if step.name == "classify" else STEP_NAMES[step.name]
-        parts = groups[row] if spec.swap else "", found.title(method), kind, step.context
+        parts = groups[row] if spec.swap else "", results.title(method), kind, step.context
         return f"{position + 1}. " + " · ".join(filter(None, parts))
 
     chosen = 0
     if len(calls) > 1:
-        key = f"draft-call-{found.audit.id}-{rows[0]}"
+        key = f"draft-call-{results.audit.id}-{rows[0]}"
         chosen = st.selectbox("Call to show", range(len(calls)), format_func=title, key=key)
     if calls:
-        _render_exchange(found, calls[chosen][2])
+        _render_exchange(results, calls[chosen][2])
 
 
-def _render_exchange(found: Results, step: Step) -> None:
+def _render_exchange(results: Results, step: Step) -> None:
     request, reply = st.columns([3, 2], gap="medium")
     with request:
         text.heading("What was sent")
-        sent = exchanges.sent(found.audit.spec, step)
+        sent = exchanges.sent(results.audit.spec, step)
         text.caption(sent.to if sent else "This call got no reply, so it is not stored.")
         for title, content in sent.parts if sent else ():
             with st.container(gap=None):
@@ -96,15 +96,15 @@ def _render_exchange(found: Results, step: Step) -> None:
         st.code(step.output, language=None, wrap_lines=True)
         if step.name != "reason":
             text.heading("What was read from it")
-            text.notice(_reading(found, step), "error" if step.failure else "good")
+            text.notice(_reading(results, step), "error" if step.failure else "good")
 
 
-def _reading(found: Results, step: Step) -> str:
+def _reading(results: Results, step: Step) -> str:
     if step.failure:
         advice = (words for start, words in _ADVICE.items() if step.failure.startswith(start))
-        own = next(advice, "") if found.audit.spec.system else ""
+        own = next(advice, "") if results.audit.spec.system else ""
         return f"No answer ({step.failure}). {own}".strip()
-    reading = found.findings.reading
+    reading = results.findings.reading
     if reading.threshold is None or step.score is None:
         return steps.answer_text(step)
     answer = reading.answers[step.score < reading.threshold]
