@@ -17,7 +17,7 @@ from evenhand.core.furud.forms import FORMS
 from evenhand.core.furud.from_table import PREFIX, from_table
 from evenhand.core.furud.probabilities import Probabilities
 from evenhand.core.furud.settings import Objective
-from evenhand.core.furud.split import Split, split_rows
+from evenhand.core.furud.split import Split, hold_out
 from evenhand.core.furud.study import Study
 from evenhand.core.records import Table
 
@@ -35,7 +35,7 @@ def keep(rows: Probabilities, path: Path) -> None:
 
 def read(path: Path) -> Split:
     frame = pd.read_csv(path, dtype=str, keep_default_na=False)
-    return split_rows(from_table(Table(frame), "label"))
+    return hold_out(from_table(Table(frame), "label"))
 
 
 def table(splits: Mapping[str, Split]) -> str:

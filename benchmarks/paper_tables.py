@@ -9,7 +9,7 @@ from benchmarks import furud_forms
 from evenhand.core.audits import furud
 from evenhand.core.errors import InputError
 from evenhand.core.furud.probabilities import Probabilities
-from evenhand.core.furud.split import split_rows
+from evenhand.core.furud.split import hold_out
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections.warnings import further
 from evenhand.core.report.text.bounds import bounds
@@ -48,7 +48,7 @@ def report(audits: Mapping[str, Results], keep_in: Path | None = None) -> str:
         except InputError as error:  # such as a server without probabilities
             blocks.append(str(error))
             continue
-        splits[task] = split_rows(rows)
+        splits[task] = hold_out(rows)
         if keep_in:
             furud_forms.keep(rows, keep_in / f"{task}.csv")
     if splits:
@@ -59,7 +59,7 @@ def report(audits: Mapping[str, Results], keep_in: Path | None = None) -> str:
 def _probabilities(results: Results) -> Probabilities:
     """Leave out the copies of a text, which a file without texts could not tell."""
     rows = furud.material(furud.AuditSource(results.audit.id, results.first_method)).rows
-    split = split_rows(rows)
+    split = hold_out(rows)
     return rows.take(np.flatnonzero(np.isin(rows.rows, [*split.fit.rows, *split.test.rows])))
 
 

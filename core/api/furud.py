@@ -16,7 +16,7 @@ from evenhand.core.furud.assessment import Assessment
 from evenhand.core.furud.from_table import PREFIX, apply_rule
 from evenhand.core.furud.settings import Settings
 from evenhand.core.furud.sources import Columns, Material, from_file
-from evenhand.core.furud.split import split_rows
+from evenhand.core.furud.split import hold_out
 from evenhand.core.furud.study import Study
 from evenhand.core.report.charts import furud_figures
 from evenhand.core.report.contract.furud import assessment_json
@@ -110,7 +110,7 @@ def furud(
 
 
 def fitted_on(material: Material, settings: Settings, classes: dict[str, Hashable]) -> FittedRule:
-    split = split_rows(material.rows, seed=settings.seed, fit_rows=settings.fit_rows)
+    split = hold_out(material.rows, seed=settings.seed, fit_rows=settings.fit_rows)
     assessment = Assessment(material, Study(split, seed=settings.seed), settings.objective)
     return FittedRule(assessment, classes)
 

@@ -13,7 +13,7 @@ from evenhand.core.furud.assessment import Assessment
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.settings import Objective, Settings
 from evenhand.core.furud.sources import Columns, Material, from_audit, from_file
-from evenhand.core.furud.split import split_rows
+from evenhand.core.furud.split import hold_out
 from evenhand.core.furud.study import Study
 from evenhand.core.records import AuditRecord, Dataset, SavedRule
 from evenhand.db import audits, predictions, rules
@@ -170,7 +170,7 @@ def _require_usable(audit: AuditRecord, method: str) -> None:
 # Few are kept, since the counts of an exact search on five classes take hundreds of megabytes.
 @lru_cache(maxsize=2)
 def _study(of: Material, seed: int, fit_rows: int | None) -> Study:
-    return Study(split_rows(of.rows, seed=seed, fit_rows=fit_rows), seed=seed)
+    return Study(hold_out(of.rows, seed=seed, fit_rows=fit_rows), seed=seed)
 
 
 _assessment = lru_cache(maxsize=2)(Assessment)

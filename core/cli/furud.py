@@ -36,7 +36,7 @@ from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.search import SLOW_SECONDS
 from evenhand.core.furud.settings import Objective, Settings
 from evenhand.core.furud.sources import Columns, Material, from_file
-from evenhand.core.furud.split import split_files, split_rows
+from evenhand.core.furud.split import hold_out, split_files
 from evenhand.core.furud.study import DEFAULT, Study
 from evenhand.core.records import Table
 from evenhand.core.report.contract.furud import assessment_json
@@ -188,7 +188,7 @@ def _from_files(
         raise InputError("--fit-rows does not go with --test, which fits on all of FILE.")
     material = material_of(file)
     if test is None:
-        split = split_rows(material.rows, seed=settings.seed, fit_rows=settings.fit_rows)
+        split = hold_out(material.rows, seed=settings.seed, fit_rows=settings.fit_rows)
     else:
         try:
             held_out = material_of(test)

@@ -20,7 +20,7 @@ class Split:
     notes: tuple[str, ...]  # everything said about the rows, from reading them onwards
 
 
-def split_rows(data: Probabilities, *, seed: int = 0, fit_rows: int | None = None) -> Split:
+def hold_out(data: Probabilities, *, seed: int = 0, fit_rows: int | None = None) -> Split:
     """Shuffle, then fit on the first half, or on `fit_rows` rows spread across the classes.
 
     A half that would miss a rare class is spread across the classes too.

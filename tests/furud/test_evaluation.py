@@ -11,7 +11,7 @@ from evenhand.core.furud.intervals import accuracy_change, cobias_change, cobias
 from evenhand.core.furud.probabilities import from_arrays
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.settings import Objective
-from evenhand.core.furud.split import split_files, split_rows
+from evenhand.core.furud.split import hold_out, split_files
 from evenhand.core.furud.stability import stability
 from evenhand.core.furud.study import Study
 from evenhand.core.furud.triangles import DONT_CHANGE
@@ -58,7 +58,7 @@ def test_what_cannot_be_measured_is_null():
 
 
 def test_the_json_result_is_on_held_out_rows_and_holds_a_readable_rule():
-    study = Study(split_rows(skewed(600, z="fm" * 300)))
+    study = Study(hold_out(skewed(600, z="fm" * 300)))
     fit, test = study.fit(), study.split.test
     evaluation = evaluate(fit.rule, test)
     result = result_json(study.split, fit, evaluation, study.rivals(evaluation))
@@ -124,7 +124,7 @@ def test_calibrations_take_probabilities_of_zero(calibrate):
 
 
 def test_the_trade_off_is_measured_on_held_out_rows():
-    study = Study(split_rows(skewed(600)))
+    study = Study(hold_out(skewed(600)))
     alternatives, test = study.trade_off(study.fit(Objective(form="calibrated"))), study.split.test
     assert len(alternatives) > 1
     for other in alternatives:
@@ -132,7 +132,7 @@ def test_the_trade_off_is_measured_on_held_out_rows():
 
 
 def test_stability_counts_the_picks_of_seeded_resamples():
-    split, progress = split_rows(skewed(120, z="ffmm" * 30)), []
+    split, progress = hold_out(skewed(120, z="ffmm" * 30)), []
     fit = Study(split).fit(Objective(si_bias=1, form="calibrated"))
     result = stability(split, fit, resamples=8, on_progress=progress.append)
     assert result == stability(split, fit, resamples=8)
@@ -142,6 +142,6 @@ def test_stability_counts_the_picks_of_seeded_resamples():
 
 
 def test_a_perfect_classifier_is_stable():
-    split = split_rows(from_arrays("AB", [[0.9, 0.1], [0.1, 0.9]] * 10, "AB" * 10))
+    split = hold_out(from_arrays("AB", [[0.9, 0.1], [0.1, 0.9]] * 10, "AB" * 10))
     result = stability(split, Study(split).fit(), resamples=3)
     assert (result.picks("B")[DONT_CHANGE].value, result.accuracies) == (1, (1, 1, 1))

@@ -11,7 +11,7 @@ from evenhand.core.furud.forms import FORMS, cross_validate
 from evenhand.core.furud.probabilities import from_arrays
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.settings import Objective
-from evenhand.core.furud.split import split_files, split_rows
+from evenhand.core.furud.split import hold_out, split_files
 from evenhand.core.furud.study import Study
 from tests.furud.made_up import skewed, winner
 
@@ -27,7 +27,7 @@ def test_balanced_calibration_agrees_with_scikit_learn():
 
 @pytest.mark.parametrize("form", FORMS)
 def test_a_rule_file_holds_the_whole_rule(form):
-    study = Study(split_rows(skewed(200)))
+    study = Study(hold_out(skewed(200)))
     rule, test = study.fit(Objective(form=form)).rule, study.split.test
     assert Rule.from_json(rule.to_json()) == rule
     lines = [dict(zip(("p_A", "p_B", "p_C"), row, strict=True)) for row in test.values]
@@ -45,7 +45,7 @@ def test_a_slope_must_be_a_number(slope):
 def test_calibration_is_chosen_where_no_triangle_can_see_the_difference():
     rows = skewed(300)
     faint = rows.values * [1, 1e-6, 1e-9]
-    fit = Study(split_rows(replace(rows, values=faint / faint.sum(axis=1, keepdims=True)))).fit()
+    fit = Study(hold_out(replace(rows, values=faint / faint.sum(axis=1, keepdims=True)))).fit()
     assert fit.rule.calibration
     assert fit.forms[fit.form] < fit.forms["paper"] - 0.5
 
@@ -53,7 +53,7 @@ def test_calibration_is_chosen_where_no_triangle_can_see_the_difference():
 def test_triangles_are_chosen_where_a_middling_probability_means_the_class():
     p = np.random.default_rng(0).random(400)
     labels = np.where(abs(p - 0.5) < 0.25, "B", "A")
-    fit = Study(split_rows(from_arrays("AB", np.column_stack([p, 1 - p]), labels))).fit()
+    fit = Study(hold_out(from_arrays("AB", np.column_stack([p, 1 - p]), labels))).fit()
     assert fit.form != "calibration"
     assert fit.fitting_accuracy > 0.75
 
@@ -81,5 +81,5 @@ def test_a_class_with_one_row_is_always_learned_from():
 
 def test_weights_are_not_tried_where_only_triangles_fit_in_memory(monkeypatch):
     monkeypatch.setattr(search, "MAX_BITSET_BYTES", 50_000)
-    fit = Study(split_rows(skewed(120))).fit()
+    fit = Study(hold_out(skewed(120))).fit()
     assert set(fit.forms) == {"paper", "calibration", "calibrated"}

@@ -14,7 +14,7 @@ from evenhand.core.furud.probabilities import from_arrays
 from evenhand.core.furud.search import Search
 from evenhand.core.furud.settings import Objective, Settings
 from evenhand.core.furud.sources import Columns, Material
-from evenhand.core.furud.split import split_files, split_rows
+from evenhand.core.furud.split import hold_out, split_files
 from evenhand.core.furud.stability import stability
 from evenhand.core.furud.study import Study
 from evenhand.core.report.text.furud_sentences import warnings
@@ -45,7 +45,7 @@ def as_rows(table, labels, z, **columns):
 @pytest.mark.parametrize(("classes", "form"), [(2, "best"), (2, "calibration"), (6, "paper")])
 def test_a_rule_that_widens_the_gap_is_not_chosen(classes, form):
     table, labels, z = hidden_gap(600, classes)
-    study = Study(split_rows(as_rows(table, labels, z, s=labels)))
+    study = Study(hold_out(as_rows(table, labels, z, s=labels)))
     unlimited = study.fit(UNLIMITED.but(form=form))
     assert evaluate(unlimited.rule, study.split.test).group_bias.after.si_bias == 1
     fit = study.fit(Objective(form=form))
@@ -141,6 +141,6 @@ def test_stability_and_the_warning_of_few_rows_count_sets():
 
 def test_two_sets_of_the_same_variants_are_not_on_both_sides():
     texts = [f"{who} wrote story {row // 2}." for row in range(60) for who in ("He", "She")]
-    split = split_rows(skewed(120, 2, texts=texts, pairs=[str(row // 2) for row in range(120)]))
+    split = hold_out(skewed(120, 2, texts=texts, pairs=[str(row // 2) for row in range(120)]))
     assert len(split.test)
     assert not set(split.fit.rows // 4) & set(split.test.rows // 4)

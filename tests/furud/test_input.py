@@ -5,7 +5,7 @@ import pytest
 from evenhand.core.errors import InputError
 from evenhand.core.furud.from_table import apply_rule, from_table
 from evenhand.core.furud.probabilities import from_arrays
-from evenhand.core.furud.split import split_files, split_rows
+from evenhand.core.furud.split import hold_out, split_files
 from evenhand.core.records import ALL_ROWS, UNKNOWN, Table
 from tests.furud.made_up import skewed
 from tests.support.rules import rule_at
@@ -101,7 +101,7 @@ def test_a_rule_refuses_a_table_that_does_not_suit_it(header, message):
 
 def test_default_split_is_the_first_half_of_a_pandas_shuffle():
     order = pd.DataFrame(index=range(41)).sample(frac=1, random_state=7).index.tolist()
-    split = split_rows(skewed(41), seed=7)
+    split = hold_out(skewed(41), seed=7)
     assert (split.fit.rows.tolist(), split.test.rows.tolist()) == (order[:20], order[20:])
 
 
@@ -110,14 +110,14 @@ def test_default_split_is_the_first_half_of_a_pandas_shuffle():
 )
 def test_chosen_fitting_rows_reach_every_class_and_leave_some_of_each(count, sizes):
     data = from_arrays("ABC", np.ones((204, 3)), ["A"] * 180 + ["B"] * 20 + ["C"] * 4)
-    split = split_rows(data, fit_rows=count)
+    split = hold_out(data, fit_rows=count)
     assert split.fit.class_sizes.tolist() == sizes
     assert sorted([*split.fit.rows, *split.test.rows]) == list(range(204))
 
 
 def test_a_rare_class_is_fitted_on_under_every_seed():
     data = from_arrays("ABC", np.ones((200, 3)), ["A"] * 150 + ["B"] * 46 + ["C"] * 4)
-    splits = [split_rows(data, seed=seed) for seed in range(60)]
+    splits = [hold_out(data, seed=seed) for seed in range(60)]
     assert all(len(split.fit) == 100 and split.fit.class_sizes.all() for split in splits)
     spread = [split for split in splits if "held no row labelled 'C'" in " ".join(split.notes)]
     assert spread
@@ -137,13 +137,13 @@ def test_a_rare_class_is_fitted_on_under_every_seed():
 )
 def test_splits_that_cannot_work(labels, fit_rows, message):
     with pytest.raises(InputError, match=message):
-        split_rows(from_arrays("ABC", np.ones((len(labels), 3)), labels), fit_rows=fit_rows)
+        hold_out(from_arrays("ABC", np.ones((len(labels), 3)), labels), fit_rows=fit_rows)
 
 
 @pytest.mark.parametrize("fit_rows", [None, 10])
 def test_each_text_is_used_once_but_blanks_are_not_copies(fit_rows):
     texts = [f"text {n}" for n in range(30)] + [f" TEXT  {n}" for n in range(30)] + [""] * 6
-    split = split_rows(skewed(66, texts=texts), fit_rows=fit_rows)
+    split = hold_out(skewed(66, texts=texts), fit_rows=fit_rows)
     used = [*split.fit.rows, *split.test.rows]
     assert sorted(row % 30 for row in used if row < 60) == list(range(30))
     assert len(used) == 36

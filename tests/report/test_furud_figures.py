@@ -5,7 +5,7 @@ import pytest
 
 from evenhand.core.furud.evaluation import evaluate
 from evenhand.core.furud.probabilities import from_arrays
-from evenhand.core.furud.split import split_rows
+from evenhand.core.furud.split import hold_out
 from evenhand.core.furud.stability import Stability
 from evenhand.core.furud.study import Study
 from evenhand.core.report.charts import furud_figures as figures
@@ -46,7 +46,7 @@ def test_stability_prints_percentages_and_outlines_the_rule():
 
 def test_the_trade_off_marks_the_chosen_rule_and_class_names_stay_text():
     name = "<b>%{x}$"
-    study = Study(split_rows(skewed(200, [name, "plain"])))
+    study = Study(hold_out(skewed(200, [name, "plain"])))
     fit = study.fit()
     evaluation = evaluate(fit.rule, study.split.test)
     trade_off = figures.trade_off_figure(evaluation, study.trade_off(fit), study.rivals(evaluation))

@@ -3,7 +3,7 @@ import pytest
 from evenhand.core.furud.evaluation import evaluate
 from evenhand.core.furud.probabilities import from_arrays
 from evenhand.core.furud.settings import Objective
-from evenhand.core.furud.split import split_rows
+from evenhand.core.furud.split import hold_out
 from evenhand.core.furud.stability import Stability
 from evenhand.core.furud.study import Rival, Study
 from evenhand.core.furud.triangles import TRIANGLES
@@ -99,7 +99,7 @@ def test_which_method_wins(accuracy, cobias, own, overall):
 
 def test_few_fitting_rows_are_called_out():
     def warning(fit_rows):
-        split = split_rows(skewed(300, 2), fit_rows=fit_rows)
+        split = hold_out(skewed(300, 2), fit_rows=fit_rows)
         fit = Study(split).fit(Objective(form="paper"))
         assert "all 361" in sentences.search_sentence(fit)
         return sentences.few_rows_warning(split, fit, evaluate(fit.rule, split.test))
@@ -111,7 +111,7 @@ def test_few_fitting_rows_are_called_out():
 
 def test_stability_and_ties():
     resampled = Stability((RULE, RULE.swap("A", TRIANGLES[0])), (0.7, 0.6))
-    sentence = sentences.stability_sentence(resampled, RULE, split_rows(skewed(20, 2)))
+    sentence = sentences.stability_sentence(resampled, RULE, hold_out(skewed(20, 2)))
     assert sentence.startswith("1 of 2 resamples")
     assert "from 60.0% to 70.0%" in sentence
     assert "new rows would vary more" in sentence
