@@ -47,7 +47,8 @@ def size_of(plan: Plan) -> str:
     spec = plan.spec
     if plan.texts is None or spec.z is None:
         return f"{len(plan.sample.rows):,} rows"
-    texts = f"{'at most ' * design_of(spec).stops_early}{counted(plan.texts, 'text')}"
+    most = "at most " if design_of(spec).stops_early else ""
+    texts = f"{most}{counted(plan.texts, 'text')}"
     groups = len(spec.z.contexts)
     controls = " and as a control" if len(plan.sample.rows) > plan.texts * groups else ""
     return f"{texts}, each for {groups} groups{controls}"
@@ -56,7 +57,7 @@ def size_of(plan: Plan) -> str:
 def takes(expected: Estimate, plan: Plan) -> str:
     early = design_of(plan.spec).stops_early
     most = "up to about " if early else ""
-    cost = f"{most * bool(expected.cost)}{dollars(expected.cost)}"
+    cost = f"{most if expected.cost else ''}{dollars(expected.cost)}"
     return (
         f"{most}{expected.calls:,} calls to send and {expected.cached:,} to reuse, about "
         f"{expected.input_tokens + expected.output_tokens:,} tokens and "

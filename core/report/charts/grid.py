@@ -102,7 +102,7 @@ def draw_grid(
     figure.update_traces(
         name="clear",
         text=[
-            [printed[y][x] * _is_clear(cell) for x, cell in enumerate(row)]
+            [printed[y][x] if _is_clear(cell) else "" for x, cell in enumerate(row)]
             for y, row in enumerate(cells)
         ],
         texttemplate="%{text}",

@@ -60,7 +60,7 @@ def render_draws(
             "<del>Words taken out</del>",
             "<ins>Words put in</ins>",
             "A vote is the system’s answer to one rewrite.",
-            *["A context is the group that is written in."] * bool(added_to),
+            *(["A context is the group that is written in."] if added_to else []),
         )
     text_cards.render(last)
     text_cards.render(between)
