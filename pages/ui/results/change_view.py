@@ -48,8 +48,8 @@ def render(audits: Sequence[Results]) -> None:
     if (table := change_sentences.table(difference.drift)).rows:
         document_view.render_table(table)
     text.caption(
-        f"{change_sentences.basis(difference, now[0])} A change is shown only if its interval leaves "
-        "out zero. Each has its own 5% risk, so among many pairs one may differ by luck."
+        f"{change_sentences.basis(difference, now[0])} A change is shown only if its interval "
+        "leaves out zero. Each has its own 5% risk, so among many pairs one may differ by luck."
     )
     for results, method in (before, now):
         if objection := results.findings.methods[method].disqualified_by:
