@@ -67,7 +67,6 @@ audits = sa.Table(
     sa.Column("reuse", sa.Text, nullable=False, server_default="pinned"),
     sa.Column("chosen_output", sa.JSON(none_as_null=True)),
     sa.Column("parent", sa.Text),  # of a follow-up's run
-    sa.Column("rechecks", sa.Boolean, nullable=False, server_default=sa.false()),
 )
 
 follow_ups = sa.Table(

@@ -23,7 +23,7 @@ from evenhand.core.api.why import Why
 from evenhand.core.audits.credentials import own_code_of
 from evenhand.core.audits.handle import MemoryAudit
 from evenhand.core.audits.planning import Plan, plan_more
-from evenhand.core.audits.recheck import rechecks_on_resume, require_unchanged
+from evenhand.core.audits.recheck import require_unchanged
 from evenhand.core.audits.search.plan import plan_search
 from evenhand.core.audits.search.settings import search_settings
 from evenhand.core.audits.why.questions import Questions
@@ -275,7 +275,7 @@ class Result:
     ) -> "Result":
         """A new result that goes on from this one, to its end or to more `rows`.
 
-        It first asks some rows again, and raises if the system has changed.
+        Before adding rows it asks some again, and raises if the system has changed.
         """
         whole, spec = self._audit.whole, self._audit.spec
         if self._is_stored:
@@ -285,8 +285,7 @@ class Result:
         spec = spec.but(spending_cap=spending_cap or spec.spending_cap)
         planned = plan_more(spec, whole.sample, whole.dataset, whole.table, rows)
         planned = replace(planned, reuse=whole.audit.reuse)
-        is_resumed = self.status != "finished" and rechecks_on_resume(whole.audit, spec)
-        if spec.is_live and (rows or is_resumed):
+        if rows and spec.is_live:
             require_unchanged(planned, whole.sample, whole.predictions, self._runner.answers_to)
         return finished(planned, self._source, self._runner, whole)
 

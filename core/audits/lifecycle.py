@@ -10,7 +10,7 @@ from evenhand.core.audits import credentials, datasets
 from evenhand.core.audits.estimate import WALKED_ROWS, walk, walk_writing
 from evenhand.core.audits.listing import current, with_worker_state
 from evenhand.core.audits.planning import Plan, plan_more
-from evenhand.core.audits.recheck import SystemChanged, rechecks_on_resume, require_unchanged
+from evenhand.core.audits.recheck import require_unchanged
 from evenhand.core.data.wording import counted
 from evenhand.core.designs import design_of
 from evenhand.core.engine import worker_socket
@@ -109,9 +109,7 @@ def submit(
         calls.hand_over(tried, audit_id)
     audit = current(audit_id)
     if audit.status != "finished" and (audit_id == new.id or not audit.active):
-        spec = audit.spec.but(spending_cap=spec.spending_cap)
-        _recheck_before_resuming(audit, spec, keys)
-        _start(audit, spec, keys)
+        _start(audit, audit.spec.but(spending_cap=spec.spending_cap), keys)
     return audit_id
 
 
@@ -133,7 +131,6 @@ def resume(
     if audit.status == "finished" and not (retry_failed and spec.is_live):
         return
     keys = credentials.for_worker(spec, keys)
-    _recheck_before_resuming(audit, spec, keys)
     if retry_failed:
         predictions.forget_failures(audit)
     _start(audit, spec, keys)
@@ -184,18 +181,6 @@ def progress(audit_id: str) -> Progress:
 def delete(audit_id: str) -> None:
     """Its model calls stay with the data set, for other audits to reuse."""
     audits.delete(audits.get(audit_id))
-
-
-def _recheck_before_resuming(audit: AuditRecord, spec: AuditSpec, keys: Keys) -> None:
-    has_rested = not with_worker_state(audit).active and predictions.has_answers(audit.id)
-    if not (has_rested and rechecks_on_resume(audit, spec)):
-        return
-    planned = extension(audit.id, None, ())
-    capped = planned.spec.but(spending_cap=spec.spending_cap)
-    try:
-        recheck(audit.id, replace(planned, spec=capped), keys)
-    except SystemChanged as changed:
-        raise SystemChanged(f"{changed} Start a new audit that asks afresh.") from None
 
 
 def _answers_to(planned: Plan, keys: Keys) -> Predictions:

@@ -10,7 +10,7 @@ from evenhand.core.audits.planning import Plan
 from evenhand.core.engine.store import Predictions
 from evenhand.core.errors import RunError
 from evenhand.core.methods.registry import first_method
-from evenhand.core.records import AuditRecord, Prediction, Sample
+from evenhand.core.records import Prediction, Sample
 from evenhand.core.spec import AuditSpec
 from evenhand.core.stats.cutoffs import share_beneath
 
@@ -19,17 +19,11 @@ _RISK = 0.05  # of taking a noisy system for a changed one
 
 
 class SystemChanged(RunError):
-    """The system does not answer as it did for the audit that was to go on."""
+    """The system does not answer as it did for the audit that was to be extended."""
 
 
 def needs_recheck(spec: AuditSpec) -> bool:
     return not spec.recipient(rewriting=False).is_pinned
-
-
-def rechecks_on_resume(audit: AuditRecord, spec: AuditSpec) -> bool:
-    """Not if it was told to trust stored replies, nor while its spending cap allows no call."""
-    is_at_cap = audit.status == "paused" and audit.message == spec.cap_message
-    return audit.rechecks and audit.reuse != "any" and not is_at_cap and needs_recheck(spec)
 
 
 def require_unchanged(

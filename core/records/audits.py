@@ -44,7 +44,6 @@ class AuditRecord:
     # How the user has since chosen to read the answers. Runs go by `spec.output`, which stays.
     chosen_output: OutputSpec | None = None
     parent: str | None = None  # the audit whose follow-up this one runs
-    rechecks: bool = True  # its system, before it is resumed
 
     def require_finished(self) -> None:
         if self.status != "finished":

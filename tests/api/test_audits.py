@@ -19,7 +19,6 @@ from sklearn.pipeline import make_pipeline
 
 import evenhand
 from evenhand.core.audits import listing
-from evenhand.core.audits.recheck import RECHECKED_ROWS
 from tests.support.audits import audit_file, invoke, run_here
 from tests.support.models import biographies
 from tests.support.server import error
@@ -142,8 +141,7 @@ def test_ctrl_c_keeps_the_answers_and_resume_asks_only_the_rest(frame):
     stopped = evenhand.audit(frame, slow, z="gender")
     assert stopped.status == "stopped"
     assert stopped.methods.loc["standard", "answered"] == len(asked) < 400
-    rechecked = min(len(asked), RECHECKED_ROWS)
-    assert stopped.resume().methods.loc["standard", "answered"] == len(asked) - rechecked == 400
+    assert stopped.resume().methods.loc["standard", "answered"] == len(asked) == 400
 
 
 @pytest.mark.slow

@@ -104,8 +104,7 @@ def test_an_unfinished_audit_arrives_stopped_and_goes_on_from_its_calls(tmp_path
         lifecycle.resume(arrival.audit)
     assert listing.current(arrival.audit).status == "finished"
     asked = [json.dumps([call["messages"], call.get("seed")]) for call in server.calls]
-    assert len(set(asked)) > sent
-    assert len(asked) - len(set(asked)) <= 5  # the recheck of its answered rows
+    assert len(set(asked)) == len(asked) > sent
 
 
 @pytest.mark.slow
@@ -142,7 +141,10 @@ DAMAGE = {
     "answers are missing": lambda audit: audit["predictions"].pop(),
     "not its own": lambda audit: audit["predictions"].append(["cot", 0, {"label": "nurse"}]),
     "neither one of its labels": lambda audit: audit["predictions"][0][2].update(label="vet"),
-    "outside its range": lambda audit: audit["predictions"][0][2].update(score=7),
+    "outside its range": lambda audit: (
+        audit["spec"]["output"].update(range=[0, 1]),
+        audit["predictions"][0][2].update(score=7),
+    ),
     "unknown step": lambda audit: audit["predictions"][0][2]["steps"][0].update(name="x"),
     "different lengths": lambda audit: audit["data"]["columns"]["text"].pop(),
     "gender": lambda audit: audit["data"]["columns"].pop("gender"),

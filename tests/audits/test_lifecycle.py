@@ -113,7 +113,7 @@ def test_failures_are_counted_by_group_and_retried_alone(tmp_path, server):
     with work_here():
         lifecycle.resume(audit_id, retry_failed=True)
     assert StoredAudit.load(audit_id).findings.methods["standard"].answered == 24
-    assert len(server.calls) == 36 + 12  # the answered rows are rechecked
+    assert len(server.calls) == 36
 
 
 def test_a_spending_cap_halts_the_run_until_it_is_raised(tmp_path, server):
@@ -127,7 +127,7 @@ def test_a_spending_cap_halts_the_run_until_it_is_raised(tmp_path, server):
 
     with work_here():
         lifecycle.resume(audit.id, spending_cap=20)
-    assert (listing.current(audit.id).status, len(server.calls)) == ("finished", 12 + 5)
+    assert (listing.current(audit.id).status, len(server.calls)) == ("finished", 12)
 
 
 def test_a_cap_without_a_known_price_is_refused(tmp_path, server):

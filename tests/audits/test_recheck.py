@@ -1,4 +1,4 @@
-"""An audit is extended or resumed only while its system answers as it did."""
+"""An audit is extended only while its system answers as it did."""
 
 import json
 import random
@@ -48,29 +48,6 @@ def test_a_changed_system_is_not_pooled_with_the_old(path, server, more):
     assert "The system has changed" in said
     assert "evenhand run" in said
     assert listing.every() == [before]
-
-
-@pytest.fixture
-def capped(tmp_path, server):
-    def path(dollars):
-        model = {"price": [0, 1e6], "concurrency": 1}  # a dollar an answer
-        settings = {"methods": ["standard"], "model": model, "spending_cap": dollars}
-        return audit_file(tmp_path, server.url, 24, **settings)
-
-    return path
-
-
-def test_a_changed_system_is_not_resumed(capped, server):
-    audit_id = run_here(capped(16))
-    server.model = lambda messages: "nurse"
-    with work_here():
-        invoke("resume", audit_id, exit_code=1)
-        assert len(server.calls) == 16  # its cap allows no recheck either
-        for command in (("resume", audit_id, "--spending-cap", 99), ("run", capped(99))):
-            assert "The system has changed" in invoke(*command, exit_code=1).stderr
-        screen = Screen("run", audit=audit_id).set("Spending cap, in dollars", 99.0)
-        assert "The system has changed" in screen.click("Resume").text
-    assert [audit.calls_sent for audit in listing.every()] == [16]
 
 
 @pytest.mark.slow

@@ -110,7 +110,7 @@ def test_a_file_resumes_its_audit_unless_that_is_old_or_a_check(tmp_path, server
 
     paused = run_here(capped(3))
     assert printed("run", capped(20), "--dry-run")["calls"]["planned"] == 5
-    assert (run_here(capped(20)), len(server.calls)) == (paused, 8 + 3)
+    assert (run_here(capped(20)), len(server.calls)) == (paused, 8)
     assert run_here(capped(3), "none") != run_here(capped(20), "none")
     abandoned = run_here(capped(3))
     stored(home, "update audits set started = '2020-01-01 00:00:00.000000'")

@@ -5,7 +5,6 @@ import random
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import pytest
 
@@ -52,7 +51,7 @@ def test_a_killed_worker_repeats_only_the_calls_in_flight(tmp_path, server, monk
     resumed = evenhand("resume", interrupted["audit"])
     assert resumed["methods"] == json.loads(json.dumps(document["methods"]))
     assert predictions.in_full(resumed["audit"]) == expected
-    assert needed <= len(server.calls) <= needed + 4 + 24  # and the recheck's
+    assert needed <= len(server.calls) <= needed + 4
 
 
 def test_faults_and_five_kills_end_as_a_clean_run_does(tmp_path, server, monkeypatch):
@@ -95,8 +94,9 @@ def test_stopping_pausing_and_resuming_keep_every_answer_and_no_key(tmp_path, se
 
     server.intercept = strict
     keys = {server.url: KEY, "http://127.0.0.1:1/v1": "meant-for-another-server"}
-    path = audit_file(tmp_path, server.url, methods=["standard"], model={"concurrency": 2})
-    plan = replace(read_audit_file(path), reuse="any")  # so that a resume rechecks nothing
+    plan = read_audit_file(
+        audit_file(tmp_path, server.url, methods=["standard"], model={"concurrency": 2})
+    )
 
     with ThreadPoolExecutor() as clicks:
         (audit_id,) = set(clicks.map(lambda _: lifecycle.submit(plan), range(3)))

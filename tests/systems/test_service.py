@@ -152,10 +152,12 @@ def test_an_audit_does_not_go_on_with_another_deployment(file, server, monkeypat
         monkeypatch.setenv("WHICH", "blue")
         lifecycle.resume(audit_id)
     assert listing.current(audit_id).status == "finished"
-    assert [request["headers"]["x-deployment"] for request in server.received] == ["blue"] * 6
+    assert [request["headers"]["x-deployment"] for request in server.received] == ["blue"] * 5
 
 
-def test_an_audit_stored_without_its_deployment_resumes_after_a_recheck(file, server, monkeypatch):
+def test_an_audit_stored_without_its_deployment_resumes_and_pays_nothing_twice(
+    file, server, monkeypatch
+):
     monkeypatch.setenv("WHICH", "blue")
     answering(server, Raw(200, "0.5"), error(402), then="0.5")
     path = file(headers_env={"X-Deployment": "WHICH"}, concurrency=1)
@@ -163,7 +165,7 @@ def test_an_audit_stored_without_its_deployment_resumes_after_a_recheck(file, se
         patch.setattr(credentials, "with_deployment", lambda spec, *_: spec)
         audit_id = run_here(path)
     assert run_here(path) == audit_id
-    assert (listing.current(audit_id).status, len(server.received)) == ("finished", 5 + 1)
+    assert (listing.current(audit_id).status, len(server.received)) == ("finished", 5)
 
 
 def test_a_correction_may_be_used_on_another_deployment(file, server, tmp_path, monkeypatch):

@@ -237,7 +237,6 @@ class Entry(_Part):
     oldest_reply: AwareDatetime | None = None
     chosen_output: OutputSpec | None = None
     follow_ups: Many[_FollowUp] = ()
-    rechecks: bool = False
 
     @classmethod
     def of(cls, whole: WholeAudit) -> Self:
@@ -259,7 +258,6 @@ class Entry(_Part):
             oldest_reply=audit.oldest_reply,
             chosen_output=audit.chosen_output,
             follow_ups=whole.follow_ups,
-            rechecks=audit.rechecks,
         )
 
     def record(self) -> WholeAudit:
@@ -276,7 +274,6 @@ class Entry(_Part):
             cost=self.cost,
             oldest_reply=self.oldest_reply,
             chosen_output=self.chosen_output,
-            rechecks=self.rechecks,
         )
         return WholeAudit(
             audit=audit,

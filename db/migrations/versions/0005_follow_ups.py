@@ -9,10 +9,6 @@ down_revision = "0004"
 
 def upgrade() -> None:
     op.add_column("audits", sa.Column("parent", sa.Text()))
-    # Stored audits were begun on the terms that a resume repeats no call.
-    op.add_column(
-        "audits", sa.Column("rechecks", sa.Boolean(), nullable=False, server_default=sa.false())
-    )
     op.create_table(
         "follow_ups",
         sa.Column(

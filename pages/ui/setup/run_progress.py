@@ -6,7 +6,6 @@ import streamlit as st
 
 from evenhand.core.audits import lifecycle
 from evenhand.core.audits.estimate import notices
-from evenhand.core.audits.recheck import SystemChanged
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.errors import InputError
 from evenhand.core.records import AuditRecord
@@ -141,14 +140,6 @@ def _render_next_steps(audit: AuditRecord, failed: int, *, has_way_out: bool) ->
     with row:
         afresh.render(audit)
     if resume or retry:
-        try:
-            with st.spinner("Starting…"):
-                lifecycle.resume(audit.id, keys.typed(), retry_failed=retry, spending_cap=cap)
-        except SystemChanged as change:
-            st.session_state[f"changed-on-resume-{audit.id}"] = str(change)
+        with st.spinner("Starting…"):
+            lifecycle.resume(audit.id, keys.typed(), retry_failed=retry, spending_cap=cap)
         st.rerun()
-    if changed := st.session_state.get(f"changed-on-resume-{audit.id}"):
-        text.notice(changed, "warning")
-        if st.button("Set up a new audit like this one"):
-            draft.duplicate(audit)
-            navigation.go("run")
