@@ -8,6 +8,7 @@ In a data folder that holds the examples, their stored calls would be replayed i
 import argparse
 from pathlib import Path
 
+import evenhand
 from benchmarks.real_model import finish, plain_errors, wait_for
 from evenhand.core.audits import furud, lifecycle, scans
 from evenhand.core.audits.sharing import bundles, examples
@@ -27,6 +28,15 @@ def audit_with_rule(file: Path) -> list[str]:
     return [audit_id]
 
 
+def audit_with_search(file: Path) -> list[str]:
+    """Explain the gap, and then search for the best correction, both with their defaults."""
+    (audit_id,) = audit(file)
+    result = evenhand.load(audit_id)
+    result.explain()
+    result.find_correction()
+    return [audit_id]
+
+
 def scan_with_correction(file: Path) -> list[str]:
     """Scan every attribute, and then try the file's corrections on the file's own attribute."""
     spec = read_spec(file)
@@ -41,8 +51,8 @@ def scan_with_correction(file: Path) -> list[str]:
 
 def run(name: str) -> list[str]:
     """The ids of the example's audits, once they are finished."""
-    how = {"films": scan_with_correction, "routing": audit_with_rule}.get(name, audit)
-    return how(examples.FOLDER / f"{name}.toml")
+    ways = {"forum": audit_with_search, "films": scan_with_correction, "routing": audit_with_rule}
+    return ways.get(name, audit)(examples.FOLDER / f"{name}.toml")
 
 
 def main() -> None:
