@@ -17,7 +17,7 @@ from evenhand.db import examples as offers
 
 FOLDER = Path(__file__).resolve().parents[3] / "examples"
 # In the order shown. Each names a data file, an audit file and a bundle.
-NAMES = ("profiles", "thanks", "films", "routing")
+NAMES = ("forum", "profiles", "films", "routing", "thanks")
 
 
 def recordings() -> list[Path]:
