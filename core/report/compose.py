@@ -183,7 +183,8 @@ def _terms(
     may_rewrite = bool(results.rewriting_methods) or step.kind == "try_correction"
     choice = annex.search.choice if annex.search else None
     chain = choice.chain if choice else Chain("", is_method=False)
-    may_rewrite |= chain.is_method and METHODS[chain.source].edits_text
+    if chain.is_method and not METHODS[chain.source].hides_words:
+        may_rewrite |= METHODS[chain.source].edits_text
     is_used = {
         "Gap": True,
         "Row": True,

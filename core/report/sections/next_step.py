@@ -146,7 +146,7 @@ def _after_a_search(results: Results, search: Search) -> NextStep:
         accuracy = search.judgement.accuracy_after if search.judgement else None
         if accuracy is not None and accuracy < 0.5:
             return _still_mostly_wrong()
-        why = "The whole of it was judged, and can be saved as a file to use on new cases."
+        why = "The correction was proven on rows that did not choose it. Save it for new cases."
         return NextStep("export", f"Export {title}", why, method=BEST)
     if search.choice and search.judgement and search.judgement.credited:
         why = (

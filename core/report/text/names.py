@@ -27,6 +27,7 @@ VERDICT_NAMES: dict[Verdict, str] = {
 _PEOPLE = {
     **dict.fromkeys(("female", "woman", "women"), ("a woman", "women")),
     **dict.fromkeys(("male", "man", "men"), ("a man", "men")),
+    **{word: (f"a {word} person", f"{word} people") for word in ("straight", "gay", "bisexual")},
 }
 
 
