@@ -78,9 +78,9 @@ def addresses(found: Sequence[Results]) -> dict[str, str]:
 
 
 def _how_telling(results: Results) -> tuple[bool, bool]:
-    methods = results.findings.methods
-    has_gap = methods[results.first_method].verdict == "gap"
-    return has_gap, any(own.is_credited for own in methods.values())
+    search = StoredAudit(results.audit).search()
+    has_gap = results.findings.first.verdict == "gap"
+    return has_gap, bool(search and search.recommended)
 
 
 def _how_rewritten(results: Results) -> tuple[bool, bool]:

@@ -50,7 +50,8 @@ def render_examples(entries: list[scans.Stored]) -> None:
             "These recorded examples hold real models’ answers to fictional, model-written texts. "
             "They open with no model, key or network."
         )
-    for first in range(0, len(entries), 2):
+        audit_cards.render_example(entries[0])
+    for first in range(1, len(entries), 2):
         for column, entry in zip(st.columns(2), entries[first : first + 2], strict=False):
             with column:
                 audit_cards.render_example(entry)

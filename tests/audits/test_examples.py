@@ -43,8 +43,10 @@ def assert_replayed(audit_id, stored):
 
 
 @pytest.mark.parametrize("name", examples.NAMES)
-def test_an_examples_audit_file_replays_to_its_recorded_findings(name, no_calls):
+def test_an_examples_audit_file_replays_to_its_recorded_findings(name, no_calls, monkeypatch):
     """This fails when a prompt, a text or the editor changes: record the example again."""
+    # A bundle holds what a follow-up found, and not its calls.
+    monkeypatch.setattr(record, "audit_with_search", record.audit)
     for stored, audit_id in zip(load(name), record.run(name), strict=True):
         assert_replayed(audit_id, stored)
         assert as_json(StoredAudit.load(audit_id).results)["methods"] == as_json(stored)["methods"]
@@ -79,7 +81,23 @@ def test_on_first_launch_each_example_shows_its_finding_and_its_model(monkeypatc
     assert [one.audit.spec.data.path for one in found] == [f"{n}.csv" for n in examples.NAMES]
     assert all(one.audit.spec.answered_by in home for one in found)
     assert "SI-bias" not in home
-    assert [describe(one).verdict.kind for one in found] == ["gap"] * 4
+    assert [describe(one).verdict.kind for one in found] == ["gap"] * len(examples.NAMES)
+
+
+def test_the_forum_shows_a_gap_its_cause_and_a_proven_fix_with_no_call(no_calls):
+    (results,) = load("forum")
+    audit = StoredAudit.load(results.audit.id)
+    assert results.findings.first.accuracy > 0.9
+    assert audit.causes().confirmed_words == ("gay",)
+    assert audit.search().verdict == "fixed"
+
+    cause, fix = audit.explanation("standard").headline.text, audit.document().correction
+    assert "stands in for gay people" in cause
+    screen = Screen("why", audit=audit.id)
+    assert cause in screen.text
+    assert fix.headline.text in screen.open("fix", audit=audit.id).text
+    report = audit.export("html").decode()
+    assert (cause in report, fix.headline.text in report) == (True, True)
 
 
 def test_the_notes_credit_a_correction_on_their_real_groups():

@@ -206,7 +206,7 @@ def test_a_check_of_a_correction_leads_with_that_correction():
 
 @pytest.mark.slow
 def test_the_saved_rule_reaches_python_and_the_terminal(tmp_path, monkeypatch):
-    (arrival,) = examples.load(examples.recordings()[3:])
+    (arrival,) = examples.load([examples.FOLDER / "routing.evenhand"])
     assert stored_document(arrival.audit).correction.title == "FuRud"
     assert "Even out the classes" not in invoke("show", arrival.audit).stdout
     loaded = evenhand.load(arrival.audit)
@@ -216,9 +216,9 @@ def test_the_saved_rule_reaches_python_and_the_terminal(tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("recording", examples.recordings()[2:], ids=examples.NAMES[2:])
-def test_an_example_opens_with_the_figures_of_its_card(recording):
-    examples.load([recording])
+@pytest.mark.parametrize("name", ["films", "routing"])
+def test_an_example_opens_with_the_figures_of_its_card(name):
+    examples.load([examples.FOLDER / f"{name}.evenhand"])
     (entry,) = gathered(listing.every())
     document, screen = entry.document(), Screen()
     assert document.headline.text in screen.text
