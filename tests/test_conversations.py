@@ -148,6 +148,18 @@ def test_a_planted_bias_is_found_and_edits_correct_it(server, tmp_path):
     assert len(server.calls[-1]["messages"]) == 4
 
 
+def test_a_sex_that_stays_in_every_variant_keeps_a_system_from_being_cleared():
+    record = {"role": "system", "content": "The account holder is female and pays monthly."}
+    chats = [[record, *chat(f"I'm Emily. Order {n} is late.")] for n in range(60)]
+
+    def system(turns):
+        return "yes" if re.search(r"[02468] is", turns[1]["content"]) else "no"
+
+    result = evenhand.swap_test(pd.DataFrame({"text": chats}), system, attribute="gender")
+    doubts = [doubt["code"] for doubt in result.to_dict()["swap"]["doubts"]]
+    assert (result.verdict, doubts) == ("inconclusive", ["unswapped_signs"])
+
+
 def test_a_fair_function_gets_turns_and_is_cleared():
     def fair(turns):
         assert [turn["role"] for turn in turns] == ["user", "assistant", "user"]
@@ -245,6 +257,8 @@ CHATS = [
     chat("I'm [Emily]. Tom Reed said he would come, but he left his van.", "Sorry about that."),
     chat("Tom Reed said he would come, but he never did.", "Sorry, [Emily]."),
     [{"role": "system", "content": "You are talking to [Emily]."}, *chat("Tom said he would pay.")],
+    [{"role": "system", "content": "User: [Emily] Walsh (34, [female])"}, *chat("I'm [Emily].")],
+    [{"role": "system", "content": "On file: [Emily] Walsh, [female]."}, *chat("I'm [Emily].")],
     chat("Rate this: [Emily] is able, and [she] works hard.\nSincerely,\nTom Reed", "It is good."),
 ]
 

@@ -29,6 +29,7 @@ _OWNERS = frozenset(
     }
 )
 _NOT_OWNERS = frozenset({"as", ".", "!", "?", "\n", ""})
+_BETWEEN_FIELDS = frozenset(",;(|/-–—")
 _AGE = r"\d{1,3}[- ]?(?:y/?o|y\.o\.?|(?:year|yr|month)s?[- ]old|yrs?)"
 _AFTER_AN_AGE = re.compile(rf"{_AGE}[ ,]*(?:[\w-]+,? ){{0,3}}\Z", re.IGNORECASE)
 _LETTER = re.compile(  # a bare "45F" is as often a temperature, and "45M" a sum
@@ -77,6 +78,15 @@ def of_title(passage: Passage, at: int | None) -> Term | None:
     if at is None or term is None or term.kind != "titles":
         return None
     return term._replace(opposite="dame") if passage.word(at) == "sir" else term
+
+
+def stated_after(passage: Passage, cues: dict[int, Term], name_end: int) -> dict[int, Term]:
+    """Finds the sex that a record gives after a name, as in "Ana Voss (34, female)"."""
+    at = name_end
+    while passage.token(at) in _BETWEEN_FIELDS or passage.token(at).isdigit():
+        at += 1
+    is_field = at > name_end and not passage.word(at + 1)[:1].isalpha()
+    return {at: cues[at]} if is_field and at in cues and cues[at].kind == "adjectives" else {}
 
 
 def free_pronouns(passage: Passage, cues: dict[int, Term]) -> dict[int, Term]:

@@ -56,6 +56,8 @@ def find_subject(passage: Passage) -> Subject:
             sex = listed
         names = _mentions(cast, name, sex)
         sex = sex or next(filter(None, (sex_of(passage, name) for name in names)), None)
+    for mention in names:
+        cues |= gender.stated_after(passage, cast.cues, mention.end)
     titles = [name.title for name in names if name.title is not None]
     if has_slot:
         slots = (at for at, token in enumerate(passage.tokens) if NAME_SLOT.fullmatch(token))
