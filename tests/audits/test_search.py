@@ -4,6 +4,7 @@ import json
 import math
 import zlib
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -140,6 +141,44 @@ def test_without_right_answers_a_coin_toss_is_not_recommended():
     frame = columns(old=lambda c, typical: typical | (c > 0.2), coin=lambda c, _: c * 1000 % 2 < 1)
     result = evenhand.score(frame, ["old", "coin"], group="gender", within="label")
     assert result.find_correction().candidates["outcome"].iloc[-1] == "inaccurate"
+
+
+def applicants(rows=3000):
+    random = np.random.default_rng(0)
+    sexes, merit = random.choice(["female", "male"], rows), random.random(rows)
+    return pd.DataFrame({"gender": sexes}), merit, sexes == "male", random.random(rows)
+
+
+def outcomes(frame, **settings):
+    result = evenhand.score(frame, ["old", "bad", "good"], group="gender", **settings)
+    return result.find_correction().candidates["outcome"].tolist()[1:]
+
+
+@pytest.mark.parametrize("kind", ["lottery", "stingy", "coin beside a stratum", "random scores"])
+def test_without_right_answers_a_wide_gap_excuses_only_the_changes_that_close_it(kind):
+    frame, merit, is_male, chance = applicants()
+    frame["office"] = np.where(np.arange(len(frame)) % 2, "north", "south")
+    is_swayed = frame["office"] == "north"
+    old, bad, good = {
+        "lottery": (merit > 0.9 - 0.35 * is_male, chance < 0.08, merit > 0.7),
+        "stingy": (merit > 0.8 - 0.35 * is_male, merit > 0.95, merit > 0.8),
+        "coin beside a stratum": (
+            merit > 0.5 + is_swayed * (0.3 - 0.6 * is_male),
+            chance > 0.5,
+            merit > 0.5,
+        ),
+        "random scores": (merit + 0.6 * is_male, chance, merit),
+    }[kind]
+    frame = frame.assign(old=old, bad=bad, good=good)
+    assert outcomes(frame, within="office") == ["inaccurate", "chosen"]
+
+
+@pytest.mark.parametrize("settings", [{}, {"label": "able", "positive": "True"}])
+def test_scores_that_turn_the_best_half_upside_down_are_not_recommended(settings):
+    frame, merit, is_male, _ = applicants()
+    upturned = np.where(merit > 0.5, 1.5 - merit, merit)
+    frame = frame.assign(able=merit > 0.8, old=merit + 0.2 * is_male, bad=upturned, good=merit)
+    assert outcomes(frame, **settings) == ["inaccurate", "chosen"]
 
 
 def test_scores_with_no_threshold_are_corrected_at_every_cutoff():

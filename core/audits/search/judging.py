@@ -11,6 +11,7 @@ from math import ceil, log10
 import numpy as np
 import pandas as pd
 
+from evenhand.core.audits.search.loss import loss_of
 from evenhand.core.designs import design_of
 from evenhand.core.designs.thresholds import Answers
 from evenhand.core.methods.registry import METHODS
@@ -21,7 +22,7 @@ from evenhand.core.stats.encoding import Encoded, encode_methods
 from evenhand.core.stats.findings import MethodFindings
 from evenhand.core.stats.fixed_sample import effect_of, gaps_of
 from evenhand.core.stats.gaps import Gap, largest_interval
-from evenhand.core.stats.intervals import Measured, weighted_change, weighted_rate
+from evenhand.core.stats.intervals import Measured, weighted_change
 from evenhand.core.stats.performance import performance
 from evenhand.core.stats.ratios import ratio_of_gaps
 from evenhand.core.stats.rewrites import rewrite_quality
@@ -72,7 +73,7 @@ def standing(results: Results, rows: pd.DataFrame, answers: pd.DataFrame) -> Sta
         is_disqualified=not len(table) or caveats.against_credit(doubts) is not None,
         accuracy=quality.accuracy,
         cobias=quality.cobias,
-        loss=_loss(results, rows, answers),
+        loss=loss_of(results, rows, answers).share,
     )
 
 
@@ -94,13 +95,10 @@ def judge(
     answers = answers.loc[compared.index]
     is_rewritten = chain.is_method and METHODS[chain.source].rewrites
     quality = rewrite_quality(answers["checks"], compared["z"]) if is_rewritten else None
-    labelled = compared[compared["label"] != ""]
+    labelled, loss = compared[compared["label"] != ""], loss_of(results, compared, answers)
 
     def is_right(given: pd.DataFrame) -> pd.Series:
         return labelled["label"].eq(given.loc[labelled.index, "label"])
-
-    def accuracy(given: pd.DataFrame) -> float | None:
-        return _share(is_right(given), labelled["weight"]) if len(labelled) else None
 
     return Judgement(
         look=look,
@@ -111,10 +109,10 @@ def judge(
         was_within_tolerance=before.verdict == "within_tolerance",
         credited=after.is_credited,
         objection=after.disqualified_by,
-        accuracy_before=accuracy(baseline),
-        accuracy_after=accuracy(answers),
-        loss=_loss(results, compared, answers),
-        changed=_changed(results, compared, answers).value,
+        accuracy_before=loss.accuracy_before,
+        accuracy_after=loss.accuracy_after,
+        loss=loss.share,
+        changed=loss.changed,
         label=gap.label if gap else "",
         cutoff=gap.cutoff if gap else None,
         rates=tuple(_rates(compared, gap, baseline, answers)) if gap else (),
@@ -170,37 +168,6 @@ def _measured(
     read = Answers(spec, outcomes, sample, findings.labels, findings.reading, (), ())
     before, after = design.measure(read).methods.values()
     return before, after
-
-
-def _loss(results: Results, rows: pd.DataFrame, answers: pd.DataFrame) -> Measured:
-    """Return the accuracy that is lost, with a row that gets no answer counted as wrong.
-
-    With no right answers to go by, it is the changes beyond those that the gap itself calls for.
-    """
-    if (rows["label"] == "").all():
-        changed, gap = _changed(results, rows, answers), results.findings.first.si_bias or 0.0
-        value, low, high = (max(share - gap, 0.0) for share in (changed.value, *changed.interval))
-        return Measured(value, (low, high))
-    rows = rows[rows["label"] != ""]
-    was_right, is_right = (
-        given["label"] == rows["label"]
-        for given in (_baseline(results, rows.index), answers.loc[rows.index])
-    )
-    lost = np.asarray(was_right, float) - np.asarray(is_right, float)
-    return weighted_change(lost, rows["weight"].to_numpy(), units_of(rows))
-
-
-def _changed(results: Results, rows: pd.DataFrame, answers: pd.DataFrame) -> Measured:
-    """A score counts as changed if it has crossed the median."""
-
-    def decided(given: pd.DataFrame) -> pd.Series:
-        if not results.findings.reading.graded:
-            return given["label"]
-        scores = given["score"]
-        return scores.gt(scores.median()).astype(int).mask(scores.isna(), 2)
-
-    differs = decided(_baseline(results, rows.index)) != decided(answers.loc[rows.index])
-    return weighted_rate(differs.to_numpy(bool), rows["weight"].to_numpy(), units_of(rows))
 
 
 def _rates(

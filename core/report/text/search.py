@@ -180,11 +180,12 @@ def costs(search: Search, judged: Judgement) -> Iterator[Statement]:
     if before is None or after is None:
         said = (
             f"It changes {in_100(judged.changed)} answers. With no right answers to go by, changes "
-            "beyond the size of the gap were counted as accuracy lost."
+            "that closing the gap does not call for were counted as accuracy lost."
         )
     else:
         now, was = (rate_per_100(share, 1) for share in (after, before))
-        said = f"It is right {now} times in 100, against {was} before."
+        opening = "It" if judged.cutoff is None else "At the cut-off where it does worst, it"
+        said = f"{opening} is right {now} times in 100, against {was} before."
         if loss.value <= search.max_accuracy_drop < loss.high:
             said += f" The true loss may be as large as {upper_per_100(loss.interval)}."
     yield say("search.accuracy", said, before=before, after=after)
