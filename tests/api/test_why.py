@@ -92,6 +92,17 @@ def test_a_system_that_any_deletion_upsets_confirms_no_word():
     assert not why.words["confirmed"].any()
 
 
+def test_a_system_that_counts_words_does_not_confirm_one_that_is_repeated():
+    def text(n):
+        fillers = [f"w{letter}" for letter in "abcdefghijklmnopqrst"[: 10 + n // 2 % 7 + n % 2 * 4]]
+        return " ".join([*fillers, *["really" if n % 2 else "quite"] * 5, str(n)])
+
+    rows = pd.DataFrame({"text": map(text, range(300)), "gender": ["male", "female"] * 150})
+    result = evenhand.audit(rows, lambda t: "yes" if len(t.split()) > 20 else "no", group="gender")
+    words = result.explain().words.set_index("word")
+    assert (words["effect"]["really"], words["confirmed"].any()) == (0, False)
+
+
 def test_a_word_that_goes_with_the_group_only_where_it_was_picked_is_not_confirmed():
     rows = pd.DataFrame({"text": [f"File {n} is here." for n in range(400)], "z": ["f", "m"] * 200})
 

@@ -15,7 +15,7 @@ import pandas as pd
 
 from evenhand.core.audits.inquiry import Inquiry
 from evenhand.core.audits.why.answers import answers_to
-from evenhand.core.methods.hiding import without_words
+from evenhand.core.methods.hiding import without_others, without_words
 from evenhand.core.records import Case
 from evenhand.core.report.suspects import Suspects
 from evenhand.core.stats.causes import ProxyWord, paired_effect
@@ -79,19 +79,25 @@ class WordTrial:
         return [_without(rows, row, lead.word) for row in rows.index]
 
     def _test(self, lead: ProxyWord) -> list[Case]:
-        """Return each text without the word, and then without a random one."""
+        """Return each text without the word, and then without as many random ones."""
         rows = self._having(lead, self.suspects.halves[1]).head(self.wanted or _TEXTS_A_TEST)
         seed, cases = self.suspects.results.audit.spec.seed, []
-        for row, others in zip(rows.index.tolist(), rows["others"], strict=True):
-            another = Random(f"{seed} {row}").choice(sorted(others))
-            cases += [_without(rows, row, lead.word), _without(rows, row, another)]
+        for row in rows.index:
+            case = _without(rows, row, lead.word)
+            control = without_others(
+                rows["text"][row], lead.word, self._leads, Random(f"{seed} {row}")
+            )
+            cases += [case, case._replace(text=control)]
         return cases
 
     def _having(self, lead: ProxyWord, rows: pd.DataFrame) -> pd.DataFrame:
-        """Keep the texts that have the word, and `others` that are no leads."""
-        leads = {other.word for other in self.suspects.leads}
-        rows = rows.loc[[lead.word in words and bool(words - leads) for words in rows["words"]]]
-        return rows.assign(others=[words - leads for words in rows["words"]])
+        """Keep the texts that have the word, and some that is no lead."""
+        leads = self._leads
+        return rows.loc[[lead.word in words and bool(words - leads) for words in rows["words"]]]
+
+    @property
+    def _leads(self) -> set[str]:
+        return {lead.word for lead in self.suspects.leads}
 
 
 def _without(rows: pd.DataFrame, row: int, word: str) -> Case:
