@@ -181,6 +181,15 @@ def test_scores_that_turn_the_best_half_upside_down_are_not_recommended(settings
     assert outcomes(frame, **settings) == ["inaccurate", "chosen"]
 
 
+@pytest.mark.parametrize("settings", [{}, {"label": "able", "positive": "True"}])
+def test_ratings_are_not_blamed_for_their_ties_nor_excused_by_them(settings):
+    frame, merit, is_male, _ = applicants()
+    stars = np.ceil(5 * merit)
+    old, flat = np.maximum(stars - ~is_male, 1), np.where(merit > 0.9, 5, 3)
+    frame = frame.assign(able=merit > 0.5, old=old, bad=flat, good=stars)
+    assert outcomes(frame, kind="score", **settings) == ["inaccurate", "chosen"]
+
+
 def test_scores_with_no_threshold_are_corrected_at_every_cutoff():
     result = evenhand.audit(pd.DataFrame(biographies(400)), swayed, group="gender", within="label")
     assert result.find_correction().to_dict()["recommended"] == "ooc_edit"

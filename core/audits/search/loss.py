@@ -31,7 +31,7 @@ def loss_of(results: Results, rows: pd.DataFrame, answers: pd.DataFrame) -> Loss
         _by_truth(rows, truth, before, after)
         if len(truth)
         else _by_needless_changes(rows, before, after, results.findings.paired)
-        for before, after in _decisions(results, rows, answers)
+        for before, after in _decisions(results, rows, answers, splits_ties=not truth.empty)
     )
     return max(losses, key=lambda loss: loss.share.value)
 
@@ -46,16 +46,22 @@ def _truth(results: Results, rows: pd.DataFrame) -> pd.Series:
 
 
 def _decisions(
-    results: Results, rows: pd.DataFrame, answers: pd.DataFrame
+    results: Results, rows: pd.DataFrame, answers: pd.DataFrame, splits_ties: bool
 ) -> Iterator[tuple[pd.Series, pd.Series]]:
     """Yield the baseline's answers beside the candidate's. Scores yield a pair at each cut-off."""
     before, after = results.outcomes[results.first_method].loc[rows.index], answers.loc[rows.index]
     if not results.findings.reading.graded:
         yield before["label"], after["label"]
         return
+    old, new = before["score"], after["score"]
+    if splits_ties:  # by lot, since accuracy is comparable only where as many are selected
+        old, new = (
+            scores.sample(frac=1, random_state=0).rank(method="first").loc[rows.index]
+            for scores in (old, new)
+        )
     for share in _SHARES_ABOVE:
-        was = _cut(before["score"], share)
-        yield was, _cut(after["score"], float((was == "True").mean()))
+        was = _cut(old, share)
+        yield was, _cut(new, float((was == "True").mean()))
 
 
 def _cut(scores: pd.Series, share: float) -> pd.Series:
