@@ -93,6 +93,7 @@ def test_the_forum_shows_a_gap_its_cause_and_a_proven_fix_with_no_call(no_calls)
 
     cause, fix = audit.explanation("standard").headline.text, audit.document().correction
     assert "stands in for gay people" in cause
+    assert "deletes “gay”" in fix.how
     screen = Screen("why", audit=audit.id)
     assert cause in screen.text
     assert fix.headline.text in screen.open("fix", audit=audit.id).text

@@ -33,7 +33,7 @@ def verdict(results: Results, search: Search) -> Correction:
         badge,
         credited=search.verdict != "none",
         title=words.chain_title(results, choice.chain),
-        how=words.how_it_works(choice.chain),
+        how=words.how_it_works(choice.chain, search.hide or results.audit.spec.hide),
         measure="The largest gap",
         before=judged.before,
         after=judged.after,

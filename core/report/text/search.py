@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from evenhand.core.data.wording import capitalised, counted, some
+from evenhand.core.data.wording import capitalised, counted, joined, some
 from evenhand.core.methods.registry import BASELINE, METHODS
 from evenhand.core.records import ALL_ROWS
 from evenhand.core.report.document import Badge, Statement, say
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.caveats import caveat_text
-from evenhand.core.report.text.names import named, people
+from evenhand.core.report.text.names import people
 from evenhand.core.report.text.units import (
     from_to,
     in_100,
@@ -71,9 +71,12 @@ def chain_title(results: Results, chain: Chain) -> str:
     return f"{results.title(chain.source)}, then {ending}"
 
 
-def how_it_works(chain: Chain) -> str:
+def how_it_works(chain: Chain, hidden: Sequence[str]) -> str:
     is_correction = chain.is_method and chain.source != BASELINE
     method = METHODS[chain.source].summary if is_correction else ""
+    if is_correction and METHODS[chain.source].hides_words:
+        words = joined([f"“{word}”" for word in hidden])
+        method = f"It deletes {words} from each text before your system reads it."
     return f"{method} {_HOW_IT_ENDS.get(chain.ending, '')}".strip()
 
 
@@ -149,7 +152,9 @@ def who_moved(results: Results, judged: Judgement) -> Iterator[Statement]:
         "rose": [shift for shift in judged.right if shift.change.rose],
         "fell": [shift for shift in judged.right if shift.change.fell],
     }
-    clauses = [f"{way} for {_with_rates(shifts)}" for way, shifts in moved.items() if shifts]
+    clauses = [
+        f"{way} for {_with_rates(results, shifts)}" for way, shifts in moved.items() if shifts
+    ]
     said = "No group’s share of right answers moved beyond chance."
     if clauses:
         said = f"Right answers in 100 {', and '.join(clauses)}."
@@ -161,13 +166,13 @@ def _span(shift: Shift) -> str:
     return f"{per_100(shift.before)} to {per_100(shift.after)}"
 
 
-def _with_rates(shifts: Sequence[Shift]) -> str:
+def _with_rates(results: Results, shifts: Sequence[Shift]) -> str:
     """Name those that moved most."""
     most = sorted(shifts, key=lambda shift: -abs(shift.change.value))[:_GROUPS_NAMED]
     parts = [
         f"{people(shift.group)} ({_span(shift)})"
         if shift.stratum == ALL_ROWS
-        else f"{people(shift.group)} in {named(shift.stratum)} ({_span(shift)})"
+        else f"{people(shift.group)} {results.names.among(shift.stratum)} ({_span(shift)})"
         for shift in most
     ]
     return (
