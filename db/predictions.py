@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from evenhand.core.records import OUTCOME_COLUMNS, AuditRecord, Prediction, Step, outcome_table
 from evenhand.db import calls
 from evenhand.db.engine import insert, reading, writing
-from evenhand.db.schema import audit_rows, predictions
+from evenhand.db.schema import audit_rows, follow_ups, predictions
 
 _STEPS, _PREDICTION = TypeAdapter(tuple[Step, ...]), TypeAdapter(Prediction)
 _STORED = [field.name for field in fields(Prediction) if field.name in predictions.c]
@@ -113,6 +113,9 @@ def forget_failures(audit: AuditRecord, failed_calls: Collection[str] = ()) -> i
         ).all()
         keys = {step["call"] for steps in removed for step in steps if step["failure"]}
         calls.forget(connection, audit, {*keys, *failed_calls})
+        if removed:  # an explanation or a search rested on these answers
+            outdated = sa.update(follow_ups).where(follow_ups.c.audit == audit.id)
+            connection.execute(outdated.values(basis=""))
     return len(removed)
 
 

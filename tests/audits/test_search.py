@@ -228,6 +228,20 @@ def test_the_command_keeps_to_its_limit_and_the_search_travels(tmp_path, server)
     assert StoredAudit.load(audit_id).document().next_step.method == "best"
 
 
+def test_a_search_lapses_when_failed_rows_are_asked_again(tmp_path, server):
+    model = server.model
+    server.model = lambda messages: (
+        "Hm." if luck(messages[-1]["content"]) < 0.2 else model(messages)
+    )
+    audit_id = run_here(audit_file(tmp_path, server.url, 40, methods=["standard"]))
+    with work_here():
+        invoke("fix", audit_id, "--max-calls", 0)
+        assert StoredAudit.load(audit_id).outcome(SEARCH, Search)
+        server.model = model
+        invoke("resume", audit_id, "--retry-failed")
+    assert StoredAudit.load(audit_id).outcome(SEARCH, Search) is None
+
+
 def test_too_few_rows_are_said_before_anything_is_spent(tmp_path, server):
     audit_id = run_here(audit_file(tmp_path, server.url, 12, methods=["standard"]))
     server.received.clear()
