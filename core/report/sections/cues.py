@@ -105,8 +105,8 @@ def _lone_cue(
         say("cue", f"{capitalised(kind)} cause it: {_change(gap, effect)}.", cues=(cue,)),
         say(
             "lone_cue",
-            "Nothing else differs between the two versions of any text, so they make the whole "
-            f"gap (likely {range_per_100(gap.interval)}).",
+            "Nothing else differs between the two versions of any text, so this is the whole "
+            f"gap. It is likely {range_per_100(gap.interval)} in 100.",
         ),
         *_by_a_model(suspects),
     )
@@ -136,7 +136,7 @@ def _change(gap: Gap, cue: CueEffect) -> str:
     kind = "those words" if cue.cue == "terms" else cue.cue
     return (
         f"change only {kind}, such as “{first}” to “{second}”, and "
-        f"{in_100(cue.effect.value)} more texts get {outcome_of(gap)}"
+        f"{per_100(cue.effect.value)} more of every 100 texts get {outcome_of(gap)}"
     )
 
 
@@ -145,10 +145,13 @@ def _other_cues(effects: CueEffects) -> Statement:
         standing = "" if cue.confirmed else ", which could be chance"
         way = " the other way" if cue.effect.value < 0 else ""
         size = abs(cue.effect.value)
-        moved = f"{per_100(size)}{way}{standing}" if size else "nothing"
+        moved = f"{in_100(size)}{way}{standing}" if size else "none of these texts"
         return f"{capitalised(_kind(cue.cue))} alone change {moved}."
 
-    whole = f"All together change {in_100(effects.together.value)}, on {effects.texts:,} texts."
+    whole = (
+        f"All together change {in_100(effects.together.value)}. These figures are from "
+        f"{effects.texts:,} texts, so that can differ from the audit’s gap."
+    )
     return say("other_cues", " ".join([*map(alone, effects.cues[1:]), whole]))
 
 

@@ -134,7 +134,7 @@ def _for_a_gap(results: Results, correction: Correction, annex: Annex) -> NextSt
         return _report(reason)
     if not spec.models and (step := _by_edits(results)):  # the search would have no method to try
         return step
-    why = "It tries the corrections that suit this system, and proves the best on other rows."
+    why = "Try the corrections that suit this system, and test the best on cases set aside."
     return NextStep("find_correction", "Find the best correction", why)
 
 

@@ -46,6 +46,7 @@ def part(suspects: Suspects, tried: Sequence[ProxyWord] | None) -> Part:
         awaits_calls = tried is None and suspects.can_ask
         reason = _why_none(suspects, words, awaits_calls)
         return Part(section, lines, otherwise=reason, awaits_calls=awaits_calls)
+    confirmed.sort(key=lambda proxy: -_size(gap, proxy).value)
     names = joined([f"“{proxy.word}”" for proxy in confirmed])
     advice = say(
         "word_advice",
@@ -67,9 +68,10 @@ def _findings(gap: Gap, confirmed: Sequence[ProxyWord]) -> Iterator[Statement]:
     )
     yield say(
         "proxy_evidence",
-        f"It is in {in_100(first.shares[0])} texts for {people(first.group)}, against "
-        f"{per_100(first.shares[1])} for {people(other)}. Its effect is beyond that of deleting a "
-        f"random word (likely {range_per_100(size.interval)}, on {counted(first.texts, 'text')}).",
+        f"That effect is likely {range_per_100(size.interval)}, going by "
+        f"{counted(first.texts, 'text')}, and leaves out what deleting any word does. Of 100 texts "
+        f"for {people(first.group)}, {per_100(first.shares[0])} have the word, against "
+        f"{per_100(first.shares[1])} for {people(other)}.",
     )
     if others:
         each = ", ".join(f"“{proxy.word}” for {people(proxy.group)}" for proxy in others)
