@@ -1,7 +1,7 @@
 """Measure the explanation of a gap: on planted causes and places, or on a real model.
 
 python -m benchmarks.why causes|places
-python -m benchmarks.why toxic|bios DATA
+python -m benchmarks.why toxic|bios|bios_swapped DATA
 
 DATA is a folder with hatecheck.csv and bios_full.csv, which docs/measurements.md credits.
 """
@@ -13,7 +13,7 @@ from benchmarks.real_model import plain_errors
 from benchmarks.why import causes, places, real
 
 PLANTED = {"causes": causes.main, "places": places.main}
-REAL = {"toxic": real.toxic, "bios": real.bios}
+REAL = {"toxic": real.toxic, "bios": real.bios, "bios_swapped": real.bios_swapped}
 
 
 def main() -> None:

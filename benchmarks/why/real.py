@@ -47,9 +47,13 @@ def toxic(data: Path) -> None:
 
 
 def bios(data: Path) -> None:
-    """The built-in model on real biographies: by their real gender, and then with it swapped."""
+    """The built-in model on real biographies, by their real gender."""
+    explain(data, biographies(_BIOGRAPHIES), _TEXTS_A_WORD)
+
+
+def bios_swapped(data: Path) -> None:
+    """The built-in model on real biographies, with their gender swapped."""
     observed = biographies(_BIOGRAPHIES)
-    explain(data, observed, _TEXTS_A_WORD)
     swapped = {
         "name": "Biographies with gender swapped",
         "data": observed.data.but(rows=_SWAPPED),

@@ -37,7 +37,7 @@ def test_a_rows_true_label_and_group_change_no_prompt(tmp_path, server, monkeypa
     def prompts(rows, home):
         monkeypatch.setenv("EVENHAND_HOME", str(tmp_path / home))
         server.received.clear()
-        run_here(audit_file(tmp_path, server.url, rows, methods=list(METHODS)))
+        run_here(audit_file(tmp_path, server.url, rows, methods=list(METHODS), hide=["ward"]))
         return {str((call["messages"], call.get("seed"))) for call in server.calls}
 
     rows = biographies(4)
@@ -53,7 +53,9 @@ def test_draws_and_twin_rows_do_not_collapse_in_the_cache(tmp_path, server):
 
 
 def test_the_estimate_counts_the_calls_and_a_repeat_sends_none(tmp_path, server):
-    path = audit_file(tmp_path, server.url, 4, methods=list(METHODS), ooc={"draws": 1})
+    path = audit_file(
+        tmp_path, server.url, 4, methods=list(METHODS), hide=["ward"], ooc={"draws": 1}
+    )
     expected = estimate(read_audit_file(path))
     assert server.received == []
 

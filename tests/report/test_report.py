@@ -31,7 +31,9 @@ def words(report):
 
 def test_with_every_method_it_gives_its_sources_and_promises_nothing(tmp_path, server):
     graph = {"dagitty": to_dagitty(new_graph(["gender"])), "override": "Policy 7 says so."}
-    audit_id = kinds.modelled(tmp_path, server, 4, methods=list(METHODS), seed=41, graph=graph)
+    audit_id = kinds.modelled(
+        tmp_path, server, 4, methods=list(METHODS), hide=["ward"], seed=41, graph=graph
+    )
     report = StoredAudit.load(audit_id).export("html")
     assert not re.search(b"unbiased|compliant", report, re.IGNORECASE)
     for part in (
