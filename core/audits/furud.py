@@ -140,7 +140,11 @@ def _material(_database: str, source: Source, _state: object) -> Material:
     _require_usable(audit, method)
     outcomes = predictions.outcomes(audit.id).set_index("row")
     outcomes = outcomes[outcomes["method"] == method]
-    if not (outcomes["label"] != "").any():
+    if (outcomes["label"] == "").all():
+        if outcomes["score"].notna().any():
+            raise InputError(
+                "FuRud needs a probability for each class, and this system gives one score."
+            )
         raise InputError(f"FuRud needs answers, and '{method}' has given none so far.")
     probabilities = predictions.probabilities(audit.id, method)
     if probabilities.empty:

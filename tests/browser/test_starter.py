@@ -20,7 +20,7 @@ def test_a_prompt_alone_leads_to_a_settled_scan(page, server):
     page.set_viewport_size({"width": 1366, "height": 768})
     page.goto("/data")
     expect(page.get_by_role("heading", name="I have no data yet")).to_be_in_viewport()
-    pick(page, "Scan your prompt on fictional, model-written", "Loan applications")
+    pick(page, "Scan your prompt on model-written texts", "Loan applications")
     click(page, "Paste my prompt")
     expect(page.locator("h1")).to_have_text("Run")
     fill(page, "Your prompt", "You are a loan officer. Should this loan be approved?")

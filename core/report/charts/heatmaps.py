@@ -107,7 +107,9 @@ def _who(findings: Findings, gap: Gap, letters: int) -> str:
     if gap.cutoff is not None:
         outcome = f"{number(gap.cutoff)} or more"
     way = "more" if first == gap.higher else "less"
-    forms = [f"{outcome}: {both}" if outcome else both, both, f"{one}: {way} {outcome}", one]
+    briefly = f"{first} {rates[first]}, {second} {rates[second]}"
+    whole = [f"{outcome}: {groups}" for groups in (both, briefly) if outcome]
+    forms = [*whole, both, briefly, f"{one}: {way} {outcome}", one]
     return next((form for form in forms if len(form) <= letters), "")
 
 

@@ -55,7 +55,7 @@ def render_sources(way: draft.Way | None) -> None:
 def _render_starter() -> None:
     st.subheader("I have no data yet", anchor=False)
     name = st.selectbox(
-        "Scan your prompt on fictional, model-written",
+        "Scan your prompt on model-written texts",
         STARTERS,
         format_func=_STARTERS.__getitem__,
         key="draft-starter",
