@@ -287,7 +287,7 @@ def check_system(shown, spec):
         assert (line and line[1]) == (model and model.precision)
     assert ("in the field 'score'" in shown) == (output.path == "score")
     assert ("a threshold of 0.5" in shown) == (output.threshold == 0.5)
-    assert ("Answer: a score" in shown) == (output.kind == "score")
+    assert ("read as: a score" in shown) == (output.kind == "score")
 
 
 @pytest.mark.parametrize("seed", range(3))
