@@ -78,7 +78,8 @@ def gap_with_interval(gap: Measured | None) -> str:
 
 
 def rule_in_words(rule: Rule) -> list[str]:
-    return [f"{name}: {triangle_in_words(rule.triangle(name))}." for name in rule.classes]
+    read = "once calibrated, " if rule.calibration else ""
+    return [f"{name}: {read}{triangle_in_words(rule.triangle(name))}." for name in rule.classes]
 
 
 def search_sentence(fit: Fit) -> str:

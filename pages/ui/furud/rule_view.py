@@ -54,9 +54,9 @@ def render_undo() -> None:
 
 
 def render_rule(assessment: Assessment) -> None:
-    render_plots(assessment, "rule")
     if assessment.rule.calibration:
         text.caption(sentences.CALIBRATES)
+    render_plots(assessment, "rule")
     text.caption(sentences.ties_sentence(assessment.evaluation))
 
 
