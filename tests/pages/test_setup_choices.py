@@ -166,16 +166,16 @@ def test_the_address_of_a_set_up_that_is_gone_opens_no_other_audit(tmp_path, ser
 
 
 def test_a_column_that_the_prompt_reads_is_not_taken_as_the_right_answer(screens):
-    screens.upload(PEOPLE.rename(columns={"label": "job"})[["text", "job", "gender"]])
-    assert screens.draft.data.label == "job"
+    screens.upload(PEOPLE.rename(columns={"label": "occupation"})[["text", "occupation", "gender"]])
+    assert screens.draft.data.label == "occupation"
     screens.open("graph").answer("Yes", "No").open("run").set(KIND, "messages")
-    screens.set("Message 2", "Hire as a {{job}}? {{text}}")
-    assert "Your system reads 'job'" in screens.text
-    assert (screens.draft.data.label, screens.draft.s.columns) == (None, ("job",))
+    screens.set("Message 2", "Hire as a {{occupation}}? {{text}}")
+    assert "Your system reads 'occupation'" in screens.text
+    assert (screens.draft.data.label, screens.draft.s.columns) == (None, ("occupation",))
     assert screens.open("data").widget("Right answer (optional)").value is None
     assert screens.open("graph").can_continue
-    screens.open("data").set("Right answer (optional)", "job")
-    assert screens.open("run").draft.data.label == "job"
+    screens.open("data").set("Right answer (optional)", "occupation")
+    assert screens.open("run").draft.data.label == "occupation"
 
 
 def test_answers_that_are_also_compared_within_are_named_in_the_screens_words(screens):

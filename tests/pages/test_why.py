@@ -48,7 +48,7 @@ def test_a_cue_is_priced_tested_named_and_shaded(tmp_path, server):
     assert len(server.calls) == sent
     click(screen, "Test each kind of word")
     assert "Titles carry most of it" in screen.text
-    job = StoredFollowUp(StoredAudit.load(audit), "explain").job
+    job = StoredFollowUp(StoredAudit.load(audit), "explain").last_run
     assert job.calls_sent == planned["estimate"]["calls"]
     assert "not a cause in the world" in screen.text
     assert screen.figures[0]["data"][0]["x"] == [100, 0, 100]
