@@ -41,6 +41,6 @@ def without_others(text: str, word: str, spared: Collection[str], random: Random
 
 @lru_cache(maxsize=64)
 def _any_of(words: tuple[str, ...]) -> re.Pattern[str]:
-    either = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+    either = "|".join(map(re.escape, sorted(words, key=len, reverse=True))) or "(?!)"
     word = rf"(?<![^\W\d_])(?:{either})(?:['’]s)?(?![^\W\d_])"
     return re.compile(rf"( ?){word}(?: {word})*( ?)", re.IGNORECASE)

@@ -30,10 +30,12 @@ def check(page, title):
     expect(page.locator("h1")).to_have_text(title)
     settle(page)
     expect(page.locator(".eh-notice[role=alert]")).to_have_count(0)
-    expect(page.locator(".eh-lead, .eh-notice, .eh-text").first).to_be_visible()
+    expect(
+        page.locator(".eh-lead, .eh-headline, .eh-notice, .eh-text, .eh-decision").first
+    ).to_be_visible()
 
 
-def test_every_screen_of_every_example(page, home, tmp_path):
+def test_every_screen_of_every_example(page, home, tmp_path, request):
     page.set_viewport_size({"width": 1366, "height": 768})
     page.goto("/")
     cards = page.get_by_role("button", name="Open", exact=True)
@@ -53,11 +55,13 @@ def test_every_screen_of_every_example(page, home, tmp_path):
         expect(page.locator(".eh-headline")).to_have_text(headline)
         expect(page.get_by_text("Next step.")).to_be_visible()
 
-    for audit in {audit.dataset: audit for audit in listing.every()}.values():
+    audits = list({audit.dataset: audit for audit in listing.every()}.values())
+    is_wheel = request.node.callspec.params["dashboard"] == "wheel"
+    for audit in audits[:1] if is_wheel else audits:  # one shows that a wheel holds every screen
         page.goto(f"/findings?audit={audit.id}")
         check(page, "Findings")
         expect(page.get_by_text("fictional and model-written")).to_be_visible()
-        for screen in ("Rewrites", "FuRud", "Compare", "Run", "Findings"):
+        for screen in ("Why", "Best correction", "Rewrites", "FuRud", "Compare", "Run", "Findings"):
             visit(page, screen)
         click(page, "Duplicate")
         click(page, "Duplicate for other groups")

@@ -85,7 +85,7 @@ def test_an_attribute_sees_at_once_what_another_spent(tmp_path, server):
     with work_here():
         scan_id = scans.submit(read_scan_file(path, ["gender", "age"]))
         first, second = scans.StoredScan.load(scan_id).audits
-        waiting = SqlStore(second)
+        waiting = SqlStore(second.record)
         before = waiting.spent
         lifecycle.extend(first.id, lifecycle.extension(first.id, None, ["cot"]))
     assert before < waiting.spent == pytest.approx(scans.StoredScan.load(scan_id).cost)
