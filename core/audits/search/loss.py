@@ -40,7 +40,7 @@ def _truth(results: Results, rows: pd.DataFrame) -> pd.Series:
     """Return the true labels that answers can be held to, named as `_decisions` names answers."""
     reading, labels = results.findings.reading, results.sample.rows["label"]
     truth = labels[labels.index.isin(rows.index) & (labels != "")]
-    if reading.graded and (labels == reading.positive).any():
+    if reading.graded and reading.positive and (labels == reading.positive).any():
         return truth.eq(reading.positive).astype(str)
     return truth.head(0) if results.findings.first.accuracy is None else truth
 
