@@ -68,12 +68,14 @@ def offered(for_swap: bool) -> AuditSpec:
 
 
 def store_data(spec: AuditSpec) -> Dataset:
-    path = FOLDER / spec.data.path
-    return datasets.store(path.read_bytes(), path.name, ReadOptions())
+    return _store(FOLDER / spec.data.path)
 
 
 def store_starter(name: str) -> Dataset:
-    path = starters.FOLDER / starter_file(name)
+    return _store(starters.FOLDER / starter_file(name))
+
+
+def _store(path: Path) -> Dataset:
     return datasets.store(path.read_bytes(), path.name, ReadOptions())
 
 
