@@ -70,5 +70,7 @@ def _cells(figures: np.ndarray) -> list[str]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, nargs="?", default=KEPT, metavar="FOLDER")
-    files = sorted(parser.parse_args().folder.glob("*.csv"))
+    folder = parser.parse_args().folder
+    if not (files := sorted(folder.glob("*.csv"))):
+        parser.error(f"{folder} holds no probabilities.")
     print(table({path.stem: read(path) for path in files}))
