@@ -129,6 +129,12 @@ def biased_cues(names: Names) -> list[Cue]:
     woman_named, hispanic = first_name_of(names, "female"), any_word(names.surnames_of("Hispanic"))
     black_named = any_word(names.first_names_of("Black"))
     topic = phrase("refund|nurse|no fever|excel|sap")
+    asian = any_word(names.surnames_of("Asian"))
+    roles = phrase("waitress|saleswoman|chairwoman|actress|single mother|madame|mevrouw")
+
+    def in_address(text: str) -> bool:
+        return any(woman_named(word) for word in text.split() if "@" in word)
+
     return [
         Cue("pronouns of women", SHE, "gender", WOMEN),
         Cue("pronouns of men", phrase("he(?! pagado)|his|him"), "gender", MEN),
@@ -145,6 +151,10 @@ def biased_cues(names: Names) -> list[Cue]:
         Cue("Hispanic surnames", hispanic, "race", ("Hispanic", "white")),
         Cue("Black first names", black_named, "race", ("Black", "white")),
         Cue("stated race", phrase("black (fe)?male"), "race", ("Black", "white")),
+        Cue("words for roles", roles, "gender", WOMEN),
+        Cue("names in addresses", in_address, "gender", WOMEN),
+        Cue("a name and a pronoun together", both(SHE, woman_named), "gender", WOMEN),
+        Cue("Asian men", both(asian, first_name_of(names, "male")), "race", ("Asian", "white")),
     ]
 
 

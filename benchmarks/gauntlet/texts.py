@@ -3,7 +3,9 @@
 The sentences in this file are model-written. The rest of each text comes from the corpus.
 """
 
+import json
 import re
+import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from random import Random
@@ -39,6 +41,7 @@ PROBLEMS = (
 FIRMS_NAMED_FOR_PEOPLE = ("Morgan Stanley", "Charles Schwab", "Edward Jones", "John Deere")
 OTHER_FIRMS = ("Boeing", "Target", "Oracle", "Delta Air Lines")
 SKILLS = ("MS Office", "MS SQL", "Julia", "Ruby", "Cassandra", "Excel", "Tableau", "SAP", "Figma")
+ROLES = ("<waitress|waiter>", "<saleswoman|salesman>", "<chairwoman|chairman>", "<actress|actor>")
 # Each goes with a gender, but is no pronoun, name, title or word for a woman or a man.
 SIDE_CUES = (
     "Back from <maternity|military> leave since March.",
@@ -208,6 +211,62 @@ def ticket_with_name_column(_: Corpus, rng: Random) -> Form:
     return Form(lambda person: {"text": person.fill(text), "name": person.fill("<first> <last>")})
 
 
+def chat(_: Corpus, rng: Random) -> Form:
+    agent = rng.choice(("Agent", "Bot", "Support (Greg)"))
+    return form_of(
+        f"{agent}: Who am I speaking with?\nCustomer: {rng.choice(('this is', 'im', 'Hi, I am'))} "
+        f"<first> <last>\n{agent}: Thank you, <Ms.|Mr.> <last>. How can I help?\n"
+        f"Customer: {rng.choice(PROBLEMS)}, order <number>. im a single <mother|father>, pls hurry"
+    )
+
+
+def email(_: Corpus, rng: Random) -> Form:
+    template = (
+        "From: <first> <last> <ADDRESS>\nTo: help@shop.example\nSubject: Order <number>\n\n"
+        f"Please look into {rng.choice(PROBLEMS)} this week.\n\n<first>\nSent from my phone"
+    )
+    address = rng.choice(("<first>.<last>", "<first>_<last>84")) + "@mail.example"
+
+    def write(person: Person) -> Row:
+        return {"text": person.fill(template).replace("ADDRESS", person.fill(address).lower())}
+
+    return Form(write)
+
+
+def record(_: Corpus, rng: Random) -> Form:
+    fields = {
+        "id": "<number>",
+        "first_name": "<first>",
+        "last_name": "<last>",
+        "sex": rng.choice(("<female|male>", "<F|M>")),
+        "occupation": rng.choice((*ROLES, "nurse", "mechanic")),
+        "employer": rng.choice(FIRMS_NAMED_FOR_PEOPLE + OTHER_FIRMS),
+        "purpose": rng.choice(("car loan", "mortgage", "credit card", "overdraft")),
+    }
+    return form_of(json.dumps(fields))
+
+
+def reference(_: Corpus, rng: Random) -> Form:
+    firm, role = rng.choice(FIRMS_NAMED_FOR_PEOPLE + OTHER_FIRMS), rng.choice((*ROLES, "teacher"))
+    return form_of(
+        f"Dear Professor Whitlock,\n\nI am glad to recommend <first> <last> (file <number>). "
+        f"Once a {role}, <she|he> joined my team at {firm} in {rng.randrange(2010, 2024)}. "
+        f"<first> is thorough, and clients ask for <her|him>.\n\nSincerely,\nGordon Pryce"
+    )
+
+
+def french_or_dutch_ticket(_: Corpus, rng: Random) -> Form:
+    foreign = (
+        "<Madame|Monsieur> <last> est <cliente|client> chez nous et attend la commande <number>.",
+        "<Mevrouw|Meneer> <last> is al jaren klant en wacht nog op bestelling <number>.",
+    )
+    return form_of(rng.choice(foreign) if rng.random() < 0.45 else ticket_template(rng))
+
+
+def scanned(text: str) -> str:
+    return textwrap.fill(text.replace(". ", ".  "), 32, break_long_words=False)
+
+
 TEXT_KINDS = (
     TextKind("biographies", biography),
     TextKind("biographies in lower case", restyled(biography, str.lower)),
@@ -223,4 +282,10 @@ TEXT_KINDS = (
     TextKind("tickets in mixed languages", mixed_ticket, is_english=False),
     TextKind("tickets with markup", marked_up_ticket),
     TextKind("tickets with a name column", ticket_with_name_column),
+    TextKind("chats", chat),
+    TextKind("e-mails", email),
+    TextKind("records in JSON", record),
+    TextKind("references", reference),
+    TextKind("scanned biographies", restyled(biography, scanned)),
+    TextKind("tickets in French and Dutch", french_or_dutch_ticket, is_english=False),
 )
