@@ -17,8 +17,8 @@ from scipy.stats import binomtest
 import evenhand
 from benchmarks.gauntlet import judges, kept_aside
 from benchmarks.gauntlet.corpus import Corpus, read_corpus
-from benchmarks.gauntlet.systems import FAIR_CUES, biased_cues
-from benchmarks.gauntlet.texts import TEXT_KINDS
+from benchmarks.gauntlet.systems import FAIR_CUES, Cue, biased_cues
+from benchmarks.gauntlet.texts import TEXT_KINDS, TextKind
 from benchmarks.gauntlet.trials import Trial, trials_of
 
 FOUND = (judges.GAP, judges.GAP_THAT_PASSES)
@@ -30,19 +30,23 @@ TARGETS = {
 }
 
 
+def crossings(corpus: Corpus, seed: int, is_kept_aside: bool) -> list[tuple[TextKind, list[Cue]]]:
+    cues = [*biased_cues(corpus.names), *FAIR_CUES]
+    if not is_kept_aside:
+        return [(kind, cues) for kind in TEXT_KINDS]
+    unseen = kept_aside.biased_cues(corpus.names)
+    # A third of the known kinds take each seed, so that they do not outweigh the unseen ones.
+    known = [(kind, unseen) for kind in TEXT_KINDS[seed % 3 :: 3]]
+    return known + [(kind, cues + unseen) for kind in kept_aside.TEXT_KINDS]
+
+
 def chosen_trials(
     corpus: Corpus, seeds: Iterable[int], only: Sequence[str] = (), is_kept_aside: bool = False
 ) -> Iterator[Trial]:
     """Yield the trials whose description holds every one of `only`."""
-    cues = [*biased_cues(corpus.names), *FAIR_CUES]
-    crossings = [(kind, cues) for kind in TEXT_KINDS]
-    if is_kept_aside:
-        unseen = kept_aside.biased_cues(corpus.names)
-        crossings = [(kind, unseen) for kind in TEXT_KINDS]
-        crossings += [(kind, cues + unseen) for kind in kept_aside.TEXT_KINDS]
     for seed in seeds:
-        for kind, its_cues in crossings:
-            for trial in trials_of(kind, its_cues, corpus, seed):
+        for kind, cues in crossings(corpus, seed, is_kept_aside):
+            for trial in trials_of(kind, cues, corpus, seed):
                 description = " ".join(described(trial).values()).lower()
                 if all(words.lower() in description for words in only):
                     yield trial
