@@ -85,7 +85,7 @@ def describe(results: Results, annex: Annex | None = None, method: str | None = 
         terms=_terms(results, annex, step, (*also, *tried.statements)),
         brief=Section("", partial(_brief, results, method)),
         sections=(),
-        chapters=partial(chapters, results, annex, method, tried.method),
+        chapters=partial(chapters, results, annex, method, tried),
     )
     return replace(document, sections=tuple(_sections(results, annex, document)))
 

@@ -101,7 +101,6 @@ class Figure:
 class Bar:
     title: str
     share: float
-    words: str
     corrected: bool = False
 
 
@@ -194,7 +193,7 @@ Block = Prose | Table | Figure | Cases | Link | Section | Choice
 
 @dataclass(frozen=True)
 class Chapter:
-    """The finding shown on a single case, for stakeholders."""
+    """One step of the finding, on a single case or in a few bars, for stakeholders."""
 
     title: str
     headline: str

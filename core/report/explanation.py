@@ -3,7 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from evenhand.core.report.document import Badge, Figure, Section, Statement, paragraph, say, walk
+from evenhand.core.report.document import (
+    Badge,
+    Figure,
+    Passage,
+    Section,
+    Statement,
+    paragraph,
+    say,
+    walk,
+)
 
 IN_THE_SYSTEM = say(
     "not_in_the_world",
@@ -26,10 +35,11 @@ class Part:
     section: Section  # all of it, leads included. Its title names its tab
     lines: Sequence[Mapping[str, object]] = ()  # its table in JSON and in Python
     facts: Mapping[str, object] = field(default_factory=dict)  # further keys of the JSON
-    # These three are given only for what is confirmed.
+    # These four are given only for what is confirmed.
     findings: tuple[Statement, ...] = ()  # the first can stand alone as the headline
     picture: Figure | None = None
     advice: Statement | None = None  # what to do about it
+    passages: Sequence[Passage] = ()  # a case that shows it
     # Why nothing is confirmed, or why nothing could be looked for, in one sentence.
     otherwise: Statement | None = None
     awaits_calls: bool = False  # asking the system again would tell more

@@ -101,6 +101,12 @@ def test_the_forum_shows_a_gap_its_cause_and_a_proven_fix_with_no_call(no_calls)
     report = audit.export("html").decode()
     assert (cause in report, fix.headline.text in report) == (True, True)
 
+    why, proven = audit.document().chapters()
+    assert (why.headline, proven.headline) == (cause, fix.headline.text)
+    assert "<mark>gay</mark>" in why.passages[0].text.lower()
+    assert why.passages[0].answer == "toxic"
+    assert [round(100 * bar.share) for bar in proven.bars.bars] == [69, 98, 100, 100]
+
 
 def test_the_notes_credit_a_correction_on_their_real_groups():
     (results,) = load("thanks")

@@ -120,7 +120,7 @@ def _before_and_after(correction: Correction) -> Bars | None:
     if not (correction.before and correction.after):
         return None
     before, after = correction.before.value, correction.after.value
-    bars = [Bar("Before", before, in_100(before)), Bar("After", after, in_100(after), True)]
+    bars = [Bar("Before", before), Bar("After", after, corrected=True)]
     return Bars(correction.measure, bars)
 
 
@@ -156,5 +156,6 @@ _environment.filters |= {
     "fitted": _fitted,
     "columns": _columns,
     "before_and_after": _before_and_after,
+    "in_100": in_100,
     "plot": _plot,
 }

@@ -1,33 +1,46 @@
-"""The finding shown on single cases, beneath the decision page of the stakeholder view."""
+"""The finding, its causes and its correction, beneath the decision page of the stakeholder view."""
 
 from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from evenhand.core.data.wording import counted
+from evenhand.core.data.wording import capitalised, counted
 from evenhand.core.furud.evaluation import Evaluation
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import FINISH, Prediction
-from evenhand.core.report.document import Bar, Bars, Chapter, Passage
+from evenhand.core.report.document import Bar, Bars, Chapter, Correction, Passage, paragraph
 from evenhand.core.report.results import Annex, Results
 from evenhand.core.report.row_outcomes import CHANGED, row_table
 from evenhand.core.report.sections import versions
 from evenhand.core.report.sections.rewrites import by_lot
 from evenhand.core.report.text import versions as words
 from evenhand.core.report.text.diff import text_html, word_diff_html
-from evenhand.core.report.text.units import in_100, number
+from evenhand.core.report.text.gaps import outcome_of
+from evenhand.core.report.text.names import people
+from evenhand.core.report.text.units import number
+from evenhand.core.stats.search import Search
+
+_PART_TITLES = {
+    "cues": "Why it happens",
+    "words": "Why it happens",
+    "slices": "Where it falls",
+    "periods": "When it changed",
+}
 
 
-def chapters(results: Results, annex: Annex, method: str, judged: str | None) -> list[Chapter]:
-    """Show `method` as it stands, and the correction that is `judged` or else any that rewrites."""
+def chapters(results: Results, annex: Annex, method: str, tried: Correction) -> list[Chapter]:
+    """Show `method` as it stands, why it has a gap, and then what corrects that."""
     if not results.findings.has_groups:
         rule, seed = annex.rule, results.audit.spec.seed
         corrected = _corrected(rule.assessment.evaluation, seed) if rule else None
         return list(filter(None, (_every_class(results, method), corrected)))
     # In the registry's order, so that the results do not choose which is shown.
-    rewriter = next((n for n in (judged, *METHODS) if n in results.rewriting_methods), None)
+    rewriter = next((n for n in (tried.method, *METHODS) if n in results.rewriting_methods), None)
     rewritten = _rewritten(results, rewriter, annex) if rewriter else None
-    return list(filter(None, (_same_text(results), rewritten)))
+    search = annex.search if method == results.first_method else None
+    proven = _proven(results, search, tried) if search else None
+    causes = _causes(results, annex, method)
+    return list(filter(None, (_same_text(results), *causes, rewritten, proven)))
 
 
 def how_it_was_picked(changed: int, cases: int, fixed: int, broken: int, noun: str = "case") -> str:
@@ -53,6 +66,38 @@ def _same_text(results: Results) -> Chapter | None:
         said.append(placebo.text)
     headline = words.changes(tests, results.names.z).text
     return Chapter("The same text, another person", headline, [" ".join(said)], passages=passages)
+
+
+def _causes(results: Results, annex: Annex, method: str) -> Iterator[Chapter]:
+    if not (annex.explanation and results.audit.status == "finished"):
+        return
+    explained = annex.explanation(method)
+    for key, part in explained.parts.items():
+        if part.findings:
+            headline, *rest = part.findings
+            caution = explained.caution if part is explained.confirmed[0] else None
+            said = [paragraph(rest), paragraph(filter(None, (part.advice, caution)))]
+            yield Chapter(_PART_TITLES[key], headline.text, said, passages=part.passages)
+
+
+def _proven(results: Results, search: Search, correction: Correction) -> Chapter | None:
+    """Show what the gap's two groups get without the recommended correction, and with it."""
+    judged = search.judgement
+    if not (search.recommended and judged and judged.rates):
+        return None
+    bars = []
+    for shift in judged.rates:
+        who = capitalised(people(shift.group))
+        bars.append(Bar(f"{who}, before", shift.before))
+        bars.append(Bar(f"{who}, after", shift.after, corrected=True))
+    among = results.names.among(judged.rates[0].stratum)
+    title = ", ".join(filter(None, (f"How often each group gets {outcome_of(judged)}", among)))
+    return Chapter(
+        "The correction, on cases that did not choose it",
+        correction.headline.text,
+        [correction.how, paragraph((*correction.reasons, *correction.cautions))],
+        Bars(title, bars),
+    )
 
 
 def _rewritten(results: Results, method: str, annex: Annex) -> Chapter | None:
@@ -109,9 +154,8 @@ def _rewrites(text: str, prediction: Prediction, z_name: str) -> Iterator[Passag
 
 def _every_class(results: Results, method: str) -> Chapter | None:
     bars = [
-        Bar(f"{kind.name} ({counted(kind.rows, 'case')})", right, in_100(right))
+        Bar(f"{kind.name} ({counted(kind.rows, 'case')})", kind.right.value)
         for kind in results.classes(method)
-        for right in [kind.right.value]
     ]
     if len(bars) <= 2:  # the decision page has shown them
         return None

@@ -3,12 +3,16 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from markupsafe import Markup
+
 from evenhand.core.data.wording import counted, joined
+from evenhand.core.methods.hiding import without_words
 from evenhand.core.report.charts.effects import Effect, effect_bars
 from evenhand.core.report.document import (
     Block,
     Cell,
     Figure,
+    Passage,
     Prose,
     Section,
     Statement,
@@ -18,6 +22,7 @@ from evenhand.core.report.document import (
 from evenhand.core.report.explanation import Part
 from evenhand.core.report.suspects import Suspects
 from evenhand.core.report.text.cells import gap_cell, size_cell
+from evenhand.core.report.text.diff import differences_marked
 from evenhand.core.report.text.gaps import outcome_of
 from evenhand.core.report.text.names import people
 from evenhand.core.report.text.units import in_100, per_100, range_per_100
@@ -53,7 +58,30 @@ def part(suspects: Suspects, tried: Sequence[ProxyWord] | None) -> Part:
         f"If {names} should not decide the answer, hide {'them' if confirmed[1:] else 'it'} from "
         "the system, and check that the gap narrows.",
     )
-    return Part(section, lines, {}, tuple(_findings(gap, confirmed)), _figure(gap, words), advice)
+    return Part(
+        section,
+        lines,
+        findings=tuple(_findings(gap, confirmed)),
+        picture=_figure(gap, words),
+        passages=_example(suspects, confirmed[0]),
+        advice=advice,
+    )
+
+
+def _example(suspects: Suspects, proxy: ProxyWord) -> list[Passage]:
+    """Show one text that has the word, and the answer that the word brings."""
+    rows = suspects.halves[1]  # which are shuffled
+    has_word = rows["words"].map(lambda words: proxy.word in words)
+    rows = rows[has_word & (rows["hit"] == (proxy.group == suspects.gap.higher))]
+    answers = suspects.results.answers(suspects.method)
+    return [
+        Passage(
+            "A text with that word and this answer, drawn by lot",
+            Markup(differences_marked(text, without_words(text, [proxy.word]))[0]),
+            answers[row],
+        )
+        for row, text in zip(rows.index[:1], rows["text"], strict=False)
+    ]
 
 
 def _findings(gap: Gap, confirmed: Sequence[ProxyWord]) -> Iterator[Statement]:

@@ -20,6 +20,7 @@ from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import Interval
 from evenhand.core.stats.ratios import Ratio
 from evenhand.core.stats.reading import NO_ANSWER
+from evenhand.core.stats.search import Judgement
 
 
 def headline_gap(findings: Findings, method: str, names: Names) -> Gap | None:
@@ -78,7 +79,7 @@ def printed_rates(gap: Gap) -> dict[str, str]:
     return {group: rate_per_100(rate, decimals) for group, rate in rates.items()}
 
 
-def outcome_of(gap: Gap) -> str:
+def outcome_of(gap: Gap | Judgement) -> str:
     """Say what a gap's two rates count, in a few words."""
     if gap.cutoff is not None:
         return f"a score of {number(gap.cutoff)} or more"
