@@ -16,16 +16,17 @@ from evenhand.core.records import (
     AuditRecord,
     Case,
     Sample,
-    Sign,
     Status,
-    TextRead,
 )
 from evenhand.core.spec import AuditSpec, OutputSpec
 from evenhand.db.calls import PRIVATE
-from evenhand.db.engine import erase_deleted, insert, reading, writing
-from evenhand.db.schema import audit_rows, audits, calls, datasets, predictions
+from evenhand.db.engine import erase_deleted, insert_new, reading, writing
+from evenhand.db.schema import audit_rows, audits, calls, datasets, predictions, scan_of_audit
 
-_TEXTS = TypeAdapter(tuple[TextRead, ...])
+# The column `sampling` holds all of a sample but its rows.
+_SAMPLING: dict[str, TypeAdapter[Any]] = {
+    field.name: TypeAdapter(field.type) for field in fields(Sample) if field.name != "rows"
+}
 _AUDITS = sa.select(*(audits.c[field.name] for field in fields(AuditRecord)))
 _LISTED = _AUDITS.where(~audits.c.trial).order_by(audits.c.created.desc())
 
@@ -53,9 +54,9 @@ def add(
 def add_follow_up_run(run: AuditRecord) -> None:
     """Store a follow-up's run, unless it is there. It has no rows, and samples as its parent."""
     with writing() as connection:
-        settings = {"spec": run.spec.model_dump(mode="json"), **_chosen(None)}
+        settings = {"spec": run.spec.model_dump(mode="json"), "chosen_output": None}
         values = vars(run) | settings | {"sampling": _sampling(connection, run.payer)}
-        connection.execute(insert(connection, audits).on_conflict_do_nothing(), values)
+        connection.execute(insert_new(connection, audits), values)
 
 
 def line(audit: AuditRecord, sample: Sample, strata: tuple[str, ...]) -> dict[str, Any]:
@@ -76,8 +77,7 @@ def extend(audit_id: str, spec: AuditSpec, sample: Sample, strata: tuple[str, ..
     values = _definition(spec, sample, strata)
     with writing() as connection:
         _update(connection, audit_id, **values, status="stopped", run=audits.c.run + 1)
-        connection.execute(sa.delete(audit_rows).where(audit_rows.c.audit == audit_id))
-        connection.execute(sa.insert(audit_rows), row_lines(audit_id, sample))
+        _replace_rows(connection, audit_id, sample)
 
 
 def replace_sample(audit: AuditRecord, sample: Sample) -> None:
@@ -87,8 +87,7 @@ def replace_sample(audit: AuditRecord, sample: Sample) -> None:
         change = sa.update(audits).where(_is_this_run(audit)).values(values)
         if not connection.execute(change).rowcount:
             raise RunError("The run was called off.")
-        connection.execute(sa.delete(audit_rows).where(audit_rows.c.audit == audit.id))
-        connection.execute(sa.insert(audit_rows), row_lines(audit.id, sample))
+        _replace_rows(connection, audit.id, sample)
 
 
 def choose_output(audit_id: str, output: OutputSpec | None) -> None:
@@ -109,10 +108,10 @@ def exists(audit_id: str) -> bool:
 
 def get(audit_id: str) -> AuditRecord:
     with reading() as connection:
-        found = connection.execute(_AUDITS.where(audits.c.id == audit_id)).first()
-    if found is None:
+        row = connection.execute(_AUDITS.where(audits.c.id == audit_id)).first()
+    if row is None:
         raise InputError(f"There is no audit '{audit_id}'. `evenhand list` shows them all.")
-    return _audit(found)
+    return _audit(row)
 
 
 def every() -> list[AuditRecord]:
@@ -128,22 +127,15 @@ def sample(audit_id: str) -> Sample:
         audit_rows.c.audit == audit_id
     )
     with reading() as connection:
-        found = connection.execute(query.order_by(audit_rows.c.position)).all()
+        lines = connection.execute(query.order_by(audit_rows.c.position)).all()
         sampling = _sampling(connection, audit_id)
-    rows = pd.DataFrame.from_records(list(map(tuple, found)), columns=columns, index="row")
-    return Sample(
-        rows,
-        sampling["design"],
-        tuple(map(tuple, sampling["demonstrations"])),
-        tuple(sampling["notes"]),
-        skipped=sampling.get("skipped", 0),
-        settled=sampling.get("settled", False),
-        exhausted=sampling.get("exhausted", False),
-        texts=_TEXTS.validate_python(sampling.get("texts", ())),
-        telltales=tuple(map(Sign._make, sampling.get("telltales", ()))),
-        cells={int(row): cells for row, cells in sampling.get("cells", {}).items()},
-        edition=sampling.get("edition", 1),
-    )
+    rows = pd.DataFrame.from_records(list(map(tuple, lines)), columns=columns, index="row")
+    described = {
+        name: kind.validate_python(sampling[name])
+        for name, kind in _SAMPLING.items()
+        if name in sampling
+    }
+    return Sample(rows, **described)
 
 
 def cases(audit_id: str, positions: range) -> list[Case]:
@@ -192,9 +184,7 @@ def settle(audit: AuditRecord, rows: int) -> None:
 def spent(audit: AuditRecord) -> float:
     """Dollars that count towards its cap. Its follow-ups share it, as do a scan's audits."""
     scan = audit.spec.scan_id
-    which = (
-        audits.c.spec["swap"]["scan"].as_string() == scan if scan else _with_follow_ups(audit.payer)
-    )
+    which = scan_of_audit == scan if scan else _with_follow_ups(audit.payer)
     with reading() as connection:
         return connection.scalar(sa.select(sa.func.sum(audits.c.cost)).where(which)) or 0.0
 
@@ -256,6 +246,11 @@ def delete(audit: AuditRecord) -> None:
     erase_deleted()
 
 
+def _replace_rows(connection: sa.Connection, audit_id: str, sample: Sample) -> None:
+    connection.execute(sa.delete(audit_rows).where(audit_rows.c.audit == audit_id))
+    connection.execute(sa.insert(audit_rows), row_lines(audit_id, sample))
+
+
 def _with_follow_ups(audit_id: str) -> sa.ColumnElement[bool]:
     return (audits.c.id == audit_id) | (audits.c.parent == audit_id)
 
@@ -282,29 +277,17 @@ def _definition(spec: AuditSpec, sample: Sample, strata: tuple[str, ...]) -> dic
     return {
         "spec": spec.model_dump(mode="json"),
         "rows": len(sample.rows),
-        "sampling": {
-            "design": sample.design,
-            "demonstrations": sample.demonstrations,
-            "notes": sample.notes,
-            "strata": strata,
-            "skipped": sample.skipped,
-            "settled": sample.settled,
-            "exhausted": sample.exhausted,
-            "texts": sample.texts,
-            "cells": sample.cells,
-            "edition": sample.edition,
-            "telltales": sample.telltales,
-        },
+        "sampling": {name: getattr(sample, name) for name in _SAMPLING} | {"strata": strata},
     }
 
 
 def _sampling(connection: sa.Connection, audit_id: str) -> dict[str, Any]:
-    found: dict[str, Any] | None = connection.scalar(
+    sampling: dict[str, Any] | None = connection.scalar(
         sa.select(audits.c.sampling).where(audits.c.id == audit_id)
     )
-    if found is None:
+    if sampling is None:
         raise InputError(f"The audit '{audit_id}' has been deleted.")
-    return found
+    return sampling
 
 
 def _update(connection: sa.Connection, audit_id: str, **values: Any) -> None:

@@ -10,8 +10,8 @@ from pydantic import TypeAdapter
 
 from evenhand.core.records import AuditRecord, Dialect, Reply, Request, StoredCall
 from evenhand.core.spec import AuditSpec
-from evenhand.db.engine import insert, reading, writing
-from evenhand.db.schema import audits, calls, dialects
+from evenhand.db.engine import insert_new, reading, upsert, writing
+from evenhand.db.schema import audits, calls, dialects, scan_of_audit
 
 # Besides the audit that paid for it, a reply is offered to all audits, those of its data set, or
 # none. An audit's `reuse` says which offers it takes.
@@ -25,35 +25,35 @@ _TRIAL_IS_RECENT = timedelta(minutes=15)
 
 
 def peek(audit: AuditRecord, key: str) -> Reply | None:
-    found = _usable(audit, [key]).get(key)
-    return None if found is None else _REPLY.validate_python(found.reply)
+    usable = _usable(audit, [key]).get(key)
+    return None if usable is None else _REPLY.validate_python(usable.reply)
 
 
 def reuse(audit: AuditRecord, keys: Sequence[str]) -> list[Reply | None]:
     """Stored replies. One that another data set paid for is copied, to outlive its deletion."""
-    found = _usable(audit, keys)
+    usable = _usable(audit, keys)
     copies = [
         {column.name: getattr(line, column.name) for column in calls.c} | {"dataset": audit.dataset}
-        for line in found.values()
+        for line in usable.values()
         if line.dataset != audit.dataset
     ]
-    oldest = min((line.created for line in found.values() if not line.is_own), default=None)
+    oldest = min((line.created for line in usable.values() if not line.is_own), default=None)
     oldest = oldest if oldest and oldest < audit.created else None
     if copies or oldest:
         with writing() as connection:
             if copies:
-                connection.execute(insert(connection, calls).on_conflict_do_nothing(), copies)
+                connection.execute(insert_new(connection, calls), copies)
             if oldest:
                 is_older = audits.c.oldest_reply.is_(None) | (audits.c.oldest_reply > oldest)
                 connection.execute(_change(audit).where(is_older).values(oldest_reply=oldest))
-    return [_REPLY.validate_python(found[key].reply) if key in found else None for key in keys]
+    return [_REPLY.validate_python(usable[key].reply) if key in usable else None for key in keys]
 
 
 def store(audit: AuditRecord, made: Sequence[StoredCall]) -> list[Reply]:
     """Returns the replies that stand: where two workers made the same call, the first stored."""
     cost = sum(call.reply.cost or 0.0 for call in made)
     with writing() as connection:
-        adding = insert(connection, calls).on_conflict_do_nothing().returning(calls.c.key)
+        adding = insert_new(connection, calls).returning(calls.c.key)
         added = set(connection.scalars(adding, [line(audit, call) for call in made]))
         _count(connection, audit, len(made), cost)
     return [
@@ -102,8 +102,8 @@ def line(audit: AuditRecord, call: StoredCall, *, brought: bool = False) -> dict
 
 def stored(audit: AuditRecord, keys: Collection[str]) -> tuple[StoredCall, ...]:
     """Those with the same opening stand together, which compresses them well."""
-    found = [_CALL.validate_python(line._asdict()) for line in _usable(audit, list(keys)).values()]
-    return tuple(sorted(found, key=lambda call: (call.request.messages[0].content, call.key)))
+    usable = [_CALL.validate_python(line._asdict()) for line in _usable(audit, list(keys)).values()]
+    return tuple(sorted(usable, key=lambda call: (call.request.messages[0].content, call.key)))
 
 
 def first_stored(dataset_id: str, models: Collection[str]) -> datetime | None:
@@ -119,26 +119,24 @@ def first_stored(dataset_id: str, models: Collection[str]) -> datetime | None:
 def request(key: str) -> Request | None:
     query = sa.select(calls.c.request).where(calls.c.key == key).order_by(calls.c.scope.desc())
     with reading() as connection:
-        found = connection.scalar(query)
-    return found and _REQUEST.validate_python(found)
+        values = connection.scalar(query)
+    return values and _REQUEST.validate_python(values)
 
 
 def dialect(model: str) -> Dialect | None:
     with reading() as connection:
-        found = connection.scalar(sa.select(dialects.c.dialect).where(dialects.c.model == model))
-    return found and Dialect(**found)
+        values = connection.scalar(sa.select(dialects.c.dialect).where(dialects.c.model == model))
+    return values and Dialect(**values)
 
 
 def dialects_of(spec: AuditSpec) -> dict[str, Dialect]:
     """By identity, for those of its models that have been probed."""
-    return {model.identity: found for model in spec.models if (found := dialect(model.identity))}
+    return {model.identity: probed for model in spec.models if (probed := dialect(model.identity))}
 
 
-def set_dialect(model: str, found: Dialect) -> None:
-    values = {"dialect": asdict(found)}
+def set_dialect(model: str, probed: Dialect) -> None:
     with writing() as connection:
-        adding = insert(connection, dialects).values(model=model, **values)
-        connection.execute(adding.on_conflict_do_update(index_elements=["model"], set_=values))
+        upsert(connection, dialects, model=model, dialect=asdict(probed))
 
 
 def _usable(audit: AuditRecord, keys: Sequence[str]) -> dict[str, Line]:
@@ -163,8 +161,7 @@ def _lines(audit: AuditRecord, keys: Sequence[str]) -> Iterator[Line]:
     """Yields every reply that may serve this audit. The audits of a scan count as one."""
     is_shared, is_own = calls.c.scope == SHARED, calls.c.payer == audit.payer
     if scan := audit.spec.scan_id:
-        in_scan = audits.c.spec["swap"]["scan"].as_string() == scan
-        is_own |= is_shared & sa.exists().where(audits.c.id == calls.c.payer, in_scan)
+        is_own |= is_shared & sa.exists().where(audits.c.id == calls.c.payer, scan_of_audit == scan)
     is_offered = is_shared | ((calls.c.scope == EXAMPLE) & (calls.c.dataset == audit.dataset))
     taken = [
         recipient.identity

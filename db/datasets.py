@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from evenhand.core.errors import InputError
 from evenhand.core.records import Dataset, Table
 from evenhand.core.spec import ReadOptions
-from evenhand.db.engine import erase_deleted, insert, reading, writing
+from evenhand.db.engine import erase_deleted, insert_new, reading, writing
 from evenhand.db.schema import datasets
 
 _SUMMARY = sa.select(*(datasets.c[field.name] for field in fields(Dataset)))
@@ -19,7 +19,7 @@ _SUMMARY = sa.select(*(datasets.c[field.name] for field in fields(Dataset)))
 def add(dataset: Dataset, table: Table) -> None:
     values = line(dataset, table)
     with writing() as connection:
-        connection.execute(insert(connection, datasets).on_conflict_do_nothing(), values)
+        connection.execute(insert_new(connection, datasets), values)
 
 
 def line(dataset: Dataset, table: Table) -> dict[str, Any]:
@@ -32,22 +32,22 @@ def line(dataset: Dataset, table: Table) -> dict[str, Any]:
 
 def every() -> list[Dataset]:
     with reading() as connection:
-        found = connection.execute(_SUMMARY.order_by(datasets.c.created.desc()))
-        return [Dataset(*row) for row in found]
+        rows = connection.execute(_SUMMARY.order_by(datasets.c.created.desc()))
+        return [Dataset(*row) for row in rows]
 
 
 def get(dataset_id: str) -> Dataset:
-    return Dataset(*_one(_SUMMARY, dataset_id))
+    return Dataset(*_row(_SUMMARY, dataset_id))
 
 
 def table(dataset_id: str) -> Table:
     columns = sa.select(datasets.c.parquet, datasets.c.notes, datasets.c.assumed)
-    parquet, notes, assumed = _one(columns, dataset_id)
+    parquet, notes, assumed = _row(columns, dataset_id)
     return Table(pd.read_parquet(io.BytesIO(parquet)), tuple(notes), ReadOptions.parse(assumed))
 
 
 def notes(dataset_id: str) -> list[str]:
-    return list(_one(sa.select(datasets.c.notes), dataset_id)[0])
+    return list(_row(sa.select(datasets.c.notes), dataset_id)[0])
 
 
 def is_used(dataset_id: str) -> bool:
@@ -69,9 +69,9 @@ def delete(dataset_id: str) -> None:
     erase_deleted()
 
 
-def _one(query: sa.Select[*tuple[Any, ...]], dataset_id: str) -> tuple[Any, ...]:
+def _row(query: sa.Select[*tuple[Any, ...]], dataset_id: str) -> tuple[Any, ...]:
     with reading() as connection:
-        found = connection.execute(query.where(datasets.c.id == dataset_id)).first()
-    if found is None:
+        row = connection.execute(query.where(datasets.c.id == dataset_id)).first()
+    if row is None:
         raise InputError(f"There is no data set '{dataset_id}'. It may have been deleted.")
-    return tuple(found)
+    return tuple(row)

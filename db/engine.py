@@ -30,9 +30,16 @@ def writing() -> Iterator[sa.Connection]:
         yield connection
 
 
-def insert(connection: sa.Connection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
-    """An insert that can say what to do on a conflict."""
-    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+def insert_new(connection: sa.Connection, table: sa.Table) -> sa.Insert:
+    """Return an insert that leaves a row alone if its key is there already."""
+    return _insert(connection, table).on_conflict_do_nothing()
+
+
+def upsert(connection: sa.Connection, table: sa.Table, **values: Any) -> None:
+    """Store a row, in place of any that has its key."""
+    adding = _insert(connection, table).values(values)
+    key = list(table.primary_key)
+    connection.execute(adding.on_conflict_do_update(index_elements=key, set_=values))
 
 
 def erase_deleted() -> None:
@@ -48,16 +55,20 @@ def check_queue() -> None:
         return
     try:
         with closing(sqlite3.connect(queue_file(), timeout=60)) as queue:
-            [found] = queue.execute("PRAGMA quick_check(1)").fetchone()
+            [health] = queue.execute("PRAGMA quick_check(1)").fetchone()
     except sqlite3.Error as error:
         if _code(error) not in _DAMAGE:
             raise RunError(_explained(error)) from None
-        found = str(error)
-    if found != "ok":
+        health = str(error)
+    if health != "ok":
         raise RunError(
             f"The queue of work, {queue_file()}, is damaged. It holds no results, so delete it, "
             "then resume the audit."
         )
+
+
+def _insert(connection: sa.Connection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
+    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
 
 
 @contextmanager

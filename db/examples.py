@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from evenhand.db.engine import insert, reading, writing
+from evenhand.db.engine import insert_new, reading, writing
 from evenhand.db.schema import offered_examples
 
 
@@ -13,5 +13,4 @@ def offered() -> set[str]:
 
 def mark_offered(name: str) -> None:
     with writing() as connection:
-        adding = insert(connection, offered_examples).on_conflict_do_nothing()
-        connection.execute(adding, {"name": name})
+        connection.execute(insert_new(connection, offered_examples), {"name": name})

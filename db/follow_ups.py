@@ -5,7 +5,7 @@ from dataclasses import fields
 import sqlalchemy as sa
 
 from evenhand.core.records import FollowUp
-from evenhand.db.engine import insert, reading, writing
+from evenhand.db.engine import reading, upsert, writing
 from evenhand.db.schema import follow_ups
 
 
@@ -18,10 +18,4 @@ def of(audit_id: str) -> dict[str, FollowUp]:
 
 def save(audit_id: str, follow_up: FollowUp) -> None:
     with writing() as connection:
-        put(connection, audit_id, follow_up)
-
-
-def put(connection: sa.Connection, audit_id: str, follow_up: FollowUp) -> None:
-    values = vars(follow_up)
-    adding = insert(connection, follow_ups).values(audit=audit_id, **values)
-    connection.execute(adding.on_conflict_do_update(index_elements=["audit", "name"], set_=values))
+        upsert(connection, follow_ups, audit=audit_id, **vars(follow_up))

@@ -20,17 +20,17 @@ def migrate(engine: sa.Engine, scripts: Path = SCRIPTS) -> None:
     # File names begin with their revision, so the usual case needs no slow import of Alembic.
     known = sorted(path.name.partition("_")[0] for path in scripts.glob("versions/*_*.py"))
     with FileLock(home() / "migration.lock"), engine.connect() as connection:
-        found = _revision(connection)
+        revision = _revision(connection)
         connection.rollback()
-        if found == known[-1]:
+        if revision == known[-1]:
             return
-        if found is not None and found not in known:
+        if revision is not None and revision not in known:
             raise InputError(
-                f"This database was written by a newer Evenhand (format {found}; this one reads "
+                f"This database was written by a newer Evenhand (format {revision}; this one reads "
                 f"up to {known[-1]}). Upgrade Evenhand. Nothing was changed."
             )
-        if found is not None:
-            _back_up(engine, home() / f"backup-format-{found}")
+        if revision is not None:
+            _back_up(engine, home() / f"backup-format-{revision}")
         _upgrade(connection, scripts)
 
 

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 
 from evenhand.core.records import OUTCOME_COLUMNS, AuditRecord, Prediction, Step, outcome_table
 from evenhand.db import calls
-from evenhand.db.engine import insert, reading, writing
+from evenhand.db.engine import insert_new, reading, writing
 from evenhand.db.schema import audit_rows, follow_ups, predictions
 
 _STEPS, _PREDICTION = TypeAdapter(tuple[Step, ...]), TypeAdapter(Prediction)
@@ -19,9 +19,9 @@ _ROWS_A_QUERY = 5000
 
 
 def add(audit_id: str, made: Iterable[tuple[str, int, Prediction]]) -> None:
-    values = [line(audit_id, *one) for one in made]
+    values = [line(audit_id, method, row, prediction) for method, row, prediction in made]
     with writing() as connection:
-        connection.execute(insert(connection, predictions).on_conflict_do_nothing(), values)
+        connection.execute(insert_new(connection, predictions), values)
 
 
 def line(audit_id: str, method: str, row: int, prediction: Prediction) -> dict[str, Any]:
@@ -58,7 +58,7 @@ def has_answers(audit_id: str) -> bool:
 def counts(audit_id: str) -> dict[str, int]:
     query = _of(audit_id, "method").add_columns(sa.func.count()).group_by("method")
     with reading() as connection:
-        return {found[0]: found[1] for found in connection.execute(query)}
+        return dict(connection.execute(query).all())
 
 
 def positions_done(audit: AuditRecord) -> set[int]:
@@ -99,8 +99,8 @@ def in_full(
         query = query.where(predictions.c.method == method)
     with reading() as connection:
         return {
-            (found.method, found.row): _PREDICTION.validate_python(found._asdict())
-            for found in connection.execute(query)
+            (stored.method, stored.row): _PREDICTION.validate_python(stored._asdict())
+            for stored in connection.execute(query)
         }
 
 

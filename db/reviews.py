@@ -3,23 +3,17 @@
 import sqlalchemy as sa
 
 from evenhand.core.records import Review
-from evenhand.db.engine import insert, reading, writing
+from evenhand.db.engine import reading, upsert, writing
 from evenhand.db.schema import reviews
 
 
 def save(audit_id: str, review: Review) -> None:
     with writing() as connection:
-        adding = insert(connection, reviews).values(audit=audit_id, **vars(review))
-        connection.execute(
-            adding.on_conflict_do_update(
-                index_elements=list(reviews.primary_key),
-                set_={"mark": review.mark, "note": review.note},
-            )
-        )
+        upsert(connection, reviews, audit=audit_id, **vars(review))
 
 
 def of(audit_id: str) -> dict[tuple[str, int], Review]:
     query = sa.select(reviews.c.method, reviews.c.row, reviews.c.mark, reviews.c.note)
     with reading() as connection:
-        found = connection.execute(query.where(reviews.c.audit == audit_id))
-        return {(row.method, row.row): Review(*row) for row in found}
+        rows = connection.execute(query.where(reviews.c.audit == audit_id))
+        return {(row.method, row.row): Review(*row) for row in rows}

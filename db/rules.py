@@ -16,8 +16,8 @@ def of(dataset_id: str, audit_id: str | None) -> list[SavedRule]:
     """An audit's rules or, with no audit, those fitted on the file itself. Newest first."""
     query = sa.select(rules).where(rules.c.dataset == dataset_id, rules.c.audit == audit_id)
     with reading() as connection:
-        found = connection.execute(query.order_by(rules.c.created.desc()))
-        return [SavedRule(*row) for row in found]
+        rows = connection.execute(query.order_by(rules.c.created.desc()))
+        return [SavedRule(*row) for row in rows]
 
 
 def delete(rule_id: str) -> None:

@@ -69,6 +69,8 @@ audits = sa.Table(
     sa.Column("parent", sa.Text),  # of a follow-up's run
 )
 
+scan_of_audit = audits.c.spec["swap"]["scan"].as_string()
+
 follow_ups = sa.Table(
     "follow_ups",
     metadata,

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from evenhand.core.records import WholeAudit
 from evenhand.db import audits, calls, datasets, follow_ups, predictions, reviews, rules, schema
-from evenhand.db.engine import insert, writing
+from evenhand.db.engine import insert_new, upsert, writing
 
 
 def read(audit_id: str) -> WholeAudit:
@@ -49,6 +49,6 @@ def _add(connection: sa.Connection, whole: WholeAudit) -> None:
     }
     for table, values in lines.items():
         if values:
-            connection.execute(insert(connection, table).on_conflict_do_nothing(), values)
+            connection.execute(insert_new(connection, table), values)
     for follow_up in whole.follow_ups:
-        follow_ups.put(connection, audit.id, follow_up)
+        upsert(connection, schema.follow_ups, audit=audit.id, **vars(follow_up))

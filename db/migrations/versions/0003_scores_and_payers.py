@@ -72,5 +72,5 @@ def _payers(call: Any, users: dict[str, Any]) -> list[tuple[str, str]]:
         earlier = [audit for audit in own if audit.created <= call.created]
         return [(max(earlier, key=lambda audit: audit.created).id if earlier else "", "shared")]
     here = [audit for audit in users.values() if audit.dataset == call.dataset]
-    payers = [(one.id, "example" if one.origin == "example" else "private") for one in here]
+    payers = [(user.id, "example" if user.origin == "example" else "private") for user in here]
     return payers or [("", "private")]
