@@ -86,7 +86,7 @@ def compare(rows: Rows, answers: Ints, baseline: Ints, methods_tried: int) -> Co
     count, macro_f1 = int(both.sum()), f1_change(rows, answers, baseline, both)
     accuracy = accuracy_change(rows, answers, baseline, both)
     new, old = find_gaps(rows, answers, both), find_gaps(rows, baseline, both)
-    if not new.claims:
+    if not new.by_stratum:
         return CorrectionEffect(rows=count, accuracy=accuracy, macro_f1=macro_f1)
 
     def contrasts(at: Ints, *tables: GapTable) -> _Contrasts:
@@ -97,6 +97,7 @@ def compare(rows: Rows, answers: Ints, baseline: Ints, methods_tried: int) -> Co
     by_stratum = {
         rows.strata[s]: contrasts(at, new.by_stratum[s], old.by_stratum[s]).change(z)
         for s, at in rows.by_stratum(both)
+        if s in new.by_stratum  # its groups may share no set
     }
     overall = contrasts(np.flatnonzero(both & rows.comparable), new.table, old.table)
     one_sided = critical(new.claims * methods_tried, 2 * ALPHA * rows.risk.of_gap)

@@ -286,3 +286,11 @@ def test_ratings_read_as_classes_get_no_clean_bill(labelled, verdict):
     given = [str(n % 10) for n in range(4000)]
     rows = sample(z=["a"] * 2000 + ["b"] * 2000, label=given if labelled else "")
     assert findings_of(rows, (), standard=given).methods["standard"].verdict == verdict
+
+
+def test_a_stratum_whose_groups_share_no_set_is_left_out_of_a_comparison():
+    lines = [("x", "a", "1"), ("x", "a", "1"), ("y", "c", "1"), ("x", "b", "2"), ("y", "c", "2")]
+    s, z, pair = map(list, zip(*lines, strict=True))
+    findings = findings_of(sample(s=s, z=z, pair=pair), standard=answers(2, 3), ooc=answers(3, 2))
+    assert findings.first.verdict == "not_measurable"
+    assert findings.methods["ooc"].effect.si_bias is None
