@@ -14,12 +14,12 @@ from evenhand.core.stats.caveats import Caveat, Place
 from evenhand.core.stats.cutoffs import count_across
 from evenhand.core.stats.encoding import Floats, Ints
 from evenhand.core.stats.flips import Flips
-from evenhand.core.stats.intervals import ALPHA, Interval
+from evenhand.core.stats.intervals import Interval
 from evenhand.core.stats.sequential import greatest_mean, mean_bounds
 from evenhand.core.stats.version_table import Values, VersionTable
 
 
-def flips_in_texts(table: VersionTable, alpha: float = ALPHA) -> Flips | None:
+def flips_in_texts(table: VersionTable, alpha: float) -> Flips | None:
     if table.labels is None:
         return None
     changed = spread(table.labels) > 0
@@ -39,7 +39,11 @@ def spread(values: Values) -> Floats:
 
 
 def about_flips(
-    table: VersionTable, placebo: VersionTable | None, gap: Interval | None, tolerance: float
+    table: VersionTable,
+    placebo: VersionTable | None,
+    gap: Interval | None,
+    tolerance: float,
+    upper_alpha: float,
 ) -> Iterator[Caveat]:
     """Looks for two groups that may disagree more than the placebo does, by over the tolerance.
 
@@ -57,7 +61,7 @@ def about_flips(
         if not (texts := int(both.sum())):
             continue
         flipped, noisy, each = _count(answers[[a, b]][:, both], steady[:, both], bool(table.labels))
-        if greatest_mean(flipped - each, noisy - each, texts, ALPHA / 2) >= tolerance:
+        if greatest_mean(flipped - each, noisy - each, texts, upper_alpha / 2) >= tolerance:
             worst = (flipped - noisy).argmax()
             placebos = int(np.count_nonzero(~np.isnan(steady[:, both]).any(axis=0)))
             places = Place(group=table.groups[a]), Place(group=table.groups[b])

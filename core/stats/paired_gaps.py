@@ -171,7 +171,7 @@ def gap_change(now: VersionTable, before: VersionTable, alpha: float) -> Measure
 
 
 def paired_ratio(
-    labels: Values, gaps: PairedGaps, reading: Reading, alpha: float = ALPHA
+    labels: Values, gaps: PairedGaps, reading: Reading, alpha: float, upper_alpha: float
 ) -> Ratio | None:
     """Finds the ratio of two groups' rates that says most against the system."""
     got, lacks = 1.0 * (labels.table == 1), 1.0 * (labels.table == 0)
@@ -183,7 +183,7 @@ def paired_ratio(
     if not (reading.min_ratio and facing.any()):
         return None
     both, only, other = both[facing], only[facing], other[facing]
-    low = least_ratio(both, other, only, ALPHA / 2)
+    low = least_ratio(both, other, only, upper_alpha / 2)
     high = 1 / np.maximum(least_ratio(both, only, other, alpha / pairs.sum()), 1)
     ratios = []
     for (y, a, b), least, most in zip(np.argwhere(facing), low, high, strict=True):

@@ -75,7 +75,7 @@ class PairedTests:
     placebo: VersionTable | None = None  # a variant, and that with other names or asked again
     reading: Reading = field(default_factory=Reading)
     controls: Controls | None = None  # on a swap test's edits
-    upper_alpha: float = ALPHA  # for the upper bounds, which a scan's tests need not share
+    upper_alpha: float = ALPHA  # for the bounds that clear, which a scan's tests need not share
 
     @property
     def texts(self) -> int:
@@ -95,14 +95,16 @@ class PairedTests:
     def caveats(self) -> tuple[Caveat, ...]:
         return (
             *about_versions(self.table, self.gaps, self.tolerance),
-            *about_flips(self.table, self.placebo, self.interval, self.tolerance),
+            *about_flips(self.table, self.placebo, self.interval, self.tolerance, self.upper_alpha),
             *(self.controls.doubts if self.controls else ()),
         )
 
     @cached_property
     def ratio(self) -> Ratio | None:
         labels, gaps = self.table.labels, self.gaps
-        return paired_ratio(labels, gaps, self.reading, self.alpha) if labels and gaps else None
+        if not (labels and gaps):
+            return None
+        return paired_ratio(labels, gaps, self.reading, self.alpha, self.upper_alpha)
 
     @property
     def verdict(self) -> Verdict:

@@ -1,7 +1,11 @@
+from dataclasses import replace
+
 from evenhand.core.designs import design_of
+from evenhand.core.designs.thresholds import read_answers
 from evenhand.core.records import PLACEBO, Prediction
 from evenhand.core.spec import AuditSpec
-from tests.support.swaps import swap_sample
+from evenhand.core.stats.risk import Risk
+from tests.support.swaps import answers, swap_sample, swap_spec
 
 
 def settled_after(answer, *, missing=None, shared_among=1, **output):
@@ -17,9 +21,9 @@ def settled_after(answer, *, missing=None, shared_among=1, **output):
         }
     )
     sample = swap_sample(120, lambda _: ("woman", "man", f"{PLACEBO}woman"))
-    answers = {("standard", row): answer(*divmod(row, 3)) for row in range(360) if row != missing}
+    made = {("standard", row): answer(*divmod(row, 3)) for row in range(360) if row != missing}
     looks = range(0, 121, 8)
-    return next((n for n in looks if design_of(spec).is_settled(sample.head(3 * n), answers)), None)
+    return next((n for n in looks if design_of(spec).is_settled(sample.head(3 * n), made)), None)
 
 
 def fair(text, version):
@@ -68,3 +72,23 @@ def test_a_threshold_turns_scores_into_answers():
 
     assert settled_after(score, range=(1, 10)) == 24
     assert settled_after(score, range=(1, 10), threshold=5) == 48
+
+
+def test_a_late_threshold_shares_the_risk_of_the_ratio_and_of_the_flips():
+    def measured(system, is_late):
+        spec = swap_spec(output={"favourable": "nurse"})
+        sample = swap_sample(400)
+        outcome = answers(sample, standard=system).set_index("row")
+        design = replace(design_of(spec), risk=Risk(cutoffs=200 if is_late else 1))
+        return design.measure(read_answers({"standard": outcome}, sample, spec)).first
+
+    def rare(text, z):
+        return Prediction("nurse" if text % 13 == 0 else "surgeon")
+
+    def cancelling(text, z):
+        is_flipped = z == "male" and text % 40 < 2
+        return Prediction("nurse" if (text % 2) ^ is_flipped else "surgeon")
+
+    for system in (rare, cancelling):
+        assert measured(system, is_late=False).verdict == "within_tolerance"
+        assert measured(system, is_late=True).verdict == "inconclusive"
