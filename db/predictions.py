@@ -38,14 +38,17 @@ def line(audit_id: str, method: str, row: int, prediction: Prediction) -> dict[s
 
 
 def answers(audit_id: str, rows: Collection[int]) -> dict[tuple[str, int], Prediction]:
-    """By method and row, without steps."""
+    """By method and row. Only one that was cut short has its steps, since those say so."""
     query = _of(audit_id, "method", "row", "label", "failure", "probabilities", "score")
+    query = query.add_columns(sa.case((predictions.c.truncated, predictions.c.steps)))
     if len(rows) <= _ROWS_A_QUERY:
         query = query.where(predictions.c.row.in_(rows))
     with reading() as connection:
         return {
-            (method, row): Prediction(label, failure, shares, score=score)
-            for method, row, label, failure, shares, score in connection.execute(query)
+            (method, row): Prediction(
+                label, failure, shares, steps=_STEPS.validate_python(steps or ()), score=score
+            )
+            for method, row, label, failure, shares, score, steps in connection.execute(query)
         }
 
 

@@ -10,9 +10,9 @@ from alembic.migration import MigrationContext
 from evenhand.core.audits import datasets, listing
 from evenhand.core.audits.stored import StoredAudit, prompt_of
 from evenhand.core.errors import InputError, RunError
-from evenhand.core.records import Review
+from evenhand.core.records import TRUNCATED, Prediction, Review, Step
 from evenhand.core.spec import ReadOptions
-from evenhand.db import engine
+from evenhand.db import engine, predictions
 from evenhand.db.migrate import SCRIPTS, backups, migrate
 from evenhand.db.schema import metadata
 from tests.support.audits import audit_file, run_here
@@ -103,3 +103,14 @@ def test_a_database_url_that_is_not_postgresql_is_refused_without_being_shown(mo
     with pytest.raises(InputError, match="must look like") as refusal:
         datasets.every()
     assert "hunter2" not in str(refusal.value)
+
+
+def test_the_stopping_rule_is_told_which_stored_answers_were_cut_short(tmp_path, server):
+    audit = run_here(audit_file(tmp_path, server.url, 4, methods=["standard"]))
+    made = [
+        ("other", row, Prediction("yes", steps=(Step("classify", "", "", flags=flags),)))
+        for row, flags in enumerate([(), (TRUNCATED,)])
+    ]
+    predictions.add(audit, made)
+    stored = predictions.answers(audit, [0, 1])
+    assert [stored["other", row].truncated for row in (0, 1)] == [False, True]
