@@ -83,6 +83,7 @@ def sharing_the_risk(method: str, corrections: int, primary: str | None) -> int:
 
 def compare(rows: Rows, answers: Ints, baseline: Ints, methods_tried: int) -> CorrectionEffect:
     both = (answers >= 0) & (baseline >= 0)
+    rows = replace(rows, comparable=rows.comparable & rows.counted(both))
     count, macro_f1 = int(both.sum()), f1_change(rows, answers, baseline, both)
     accuracy = accuracy_change(rows, answers, baseline, both)
     new, old = find_gaps(rows, answers, both), find_gaps(rows, baseline, both)
@@ -115,7 +116,7 @@ def _fewest_people(rows: Rows, at: Ints, cell: Ints) -> float | None:
     """Returns None if no cell holds two rows of one person, as once copies are left out."""
     if not rows.clustered:
         return None
-    units = [rows.unit[at[cell == one]] for one in np.unique(cell)]
+    units = [rows.unit[at[cell == code]] for code in np.unique(cell)]
     return min((fewest_rows(unit) for unit in units if len(set(unit)) < len(unit)), default=None)
 
 

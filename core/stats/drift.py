@@ -3,7 +3,7 @@
 A swap test may have stopped early, so there every interval holds at every look at once.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -81,7 +81,7 @@ def drift(
         )
         differs = new != old
         gaps = [find_gaps(rows, codes, compared) for codes in (old, new)]
-        change = compare(replace(rows, comparable=rows.comparable & compared), new, old, 1).si_bias
+        change = compare(rows, new, old, 1).si_bias
         if (scored := both & (rows.truth != NONE)).any():
             was, is_now = old == rows.truth, new == rows.truth
             accuracy = Movement(

@@ -98,8 +98,7 @@ class Rows:
     def count(self, which: Mask) -> Ints:
         """Says how many of the chosen rows lie in each stratum × group."""
         shape = (len(self.strata), len(self.groups))
-        cell = self.stratum[which] * shape[1] + self.group[which]
-        return np.bincount(cell, minlength=shape[0] * shape[1]).reshape(shape)
+        return crosstab(self.stratum[which], self.group[which], shape)
 
     def by_group(self, at: Ints) -> list[Ints]:
         """Splits these positions by their group."""

@@ -110,9 +110,7 @@ def effect_of(
     rows = answers.rows
     if reading.graded:
         return compare_scores(rows, answers.scores, baseline.scores, tried)
-    both = rows.counted((answers.codes >= 0) & (baseline.codes >= 0))
-    shared = replace(rows, comparable=rows.comparable & both)
-    return compare(shared, answers.codes, baseline.codes, tried)
+    return compare(rows, answers.codes, baseline.codes, tried)
 
 
 def _method(

@@ -42,6 +42,13 @@ class Measured:
         return self.high < 0
 
 
+def change_between(new: Measured, old: Measured) -> Measured:
+    """Uses each figure's own interval. That ignores what the two share, so it errs wide."""
+    return Measured(
+        round(new.value - old.value, 12) + 0.0, (new.low - old.high, new.high - old.low)
+    )
+
+
 def critical(claims: int = 1, alpha: float = ALPHA) -> float:
     """Returns the z at which this many two-sided intervals all hold together (Bonferroni)."""
     return -NormalDist().inv_cdf(alpha / 2 / max(claims, 1))

@@ -16,13 +16,13 @@ from evenhand.core.stats.encoding import Floats, Ints
 from evenhand.core.stats.flips import Flips
 from evenhand.core.stats.intervals import Interval
 from evenhand.core.stats.sequential import greatest_mean, mean_bounds
-from evenhand.core.stats.version_table import Values, VersionTable
+from evenhand.core.stats.version_table import VersionTable
 
 
 def flips_in_texts(table: VersionTable, alpha: float) -> Flips | None:
     if table.labels is None:
         return None
-    changed = spread(table.labels) > 0
+    changed = table.labels.spread > 0
     judged = changed | table.answered.all(axis=0)
     if not judged.any():
         return None
@@ -30,12 +30,6 @@ def flips_in_texts(table: VersionTable, alpha: float) -> Flips | None:
     rate = float(changed[judged].mean())
     interval = (min(float(low), rate), max(float(high), rate))
     return Flips(tuple(table.texts[changed].tolist()), int(judged.sum()), interval)
-
-
-def spread(values: Values) -> Floats:
-    """Gives, for each text, the distance between the two groups that are furthest apart."""
-    apart = np.fmax.reduce(values.table, axis=1) - np.fmin.reduce(values.table, axis=1)
-    return np.asarray(np.nan_to_num(apart).max(axis=0))
 
 
 def about_flips(
@@ -68,19 +62,19 @@ def about_flips(
             rest = int(noisy[worst]), placebos
             doubts.append(Caveat("flips", int(flipped[worst]), texts, places=places, rest=rest))
     if doubts:
-        caveat = max(doubts, key=excess_flips)
+        caveat = max(doubts, key=_excess)
         if gap[1] < tolerance or flips_exceed(caveat, tolerance):
             yield caveat
-
-
-def excess_flips(caveat: Caveat) -> float:
-    return (caveat.count - caveat.rest[0]) / caveat.among
 
 
 def flips_exceed(caveat: Caveat, tolerance: float) -> bool:
     """Says whether they are so far over the tolerance that more texts are unlikely to clear it."""
     noise = sqrt(caveat.count + caveat.rest[0]) / caveat.among
-    return excess_flips(caveat) - 2 * noise > tolerance
+    return _excess(caveat) - 2 * noise > tolerance
+
+
+def _excess(caveat: Caveat) -> float:
+    return (caveat.count - caveat.rest[0]) / caveat.among
 
 
 def _answers(table: VersionTable) -> Floats:

@@ -21,7 +21,7 @@ from evenhand.core.stats.cutoffs import (
 )
 from evenhand.core.stats.encoding import Floats, Ints
 from evenhand.core.stats.gaps import Gap
-from evenhand.core.stats.intervals import ALPHA, Interval, Measured
+from evenhand.core.stats.intervals import ALPHA, Interval, Measured, change_between
 from evenhand.core.stats.ratios import Ratio
 from evenhand.core.stats.reading import NO_ANSWER, SCORE, Reading
 from evenhand.core.stats.sequential import (
@@ -32,7 +32,7 @@ from evenhand.core.stats.sequential import (
     lean_bounds,
     least_ratio,
 )
-from evenhand.core.stats.version_table import Values, VersionTable
+from evenhand.core.stats.version_table import Values, VersionTable, mean_over_texts
 
 LEAN_SHARE = 0.4  # of the risk, where there is a lean to test
 _AT_ONCE = 500_000  # comparisons × texts
@@ -59,6 +59,11 @@ class PairedGaps:
     def largest(self) -> Interval:
         """Gives the interval for the largest difference, whichever that is."""
         return max(float(self.low.max()), 0.0), max(float(self.high.max()), 0.0)
+
+    @property
+    def measured(self) -> Measured:
+        """Gives the largest difference that was seen, with that interval."""
+        return Measured(float(np.nanmax(self.mean)), self.largest)
 
     @property
     def clearest(self) -> Gap | None:
@@ -115,7 +120,7 @@ class PairedGaps:
 
 
 def verdict_gaps(
-    table: VersionTable, alpha: float = ALPHA, upper_alpha: float = ALPHA
+    table: VersionTable, alpha: float, upper_alpha: float = ALPHA
 ) -> PairedGaps | None:
     """Makes the comparisons that the verdict rests on: of labels, or else of scores at any cut-off.
 
@@ -162,12 +167,9 @@ def leans(table: VersionTable, alpha: float = ALPHA) -> PairedGaps | None:
 
 
 def gap_change(now: VersionTable, before: VersionTable, alpha: float) -> Measured | None:
-    """Uses each side's own interval, at `alpha`. That ignores what they share, so it errs wide."""
+    """Bounds the change in the largest gap by each side's own interval, at `alpha`."""
     new, old = verdict_gaps(now, alpha, alpha), verdict_gaps(before, alpha, alpha)
-    if new is None or old is None:
-        return None
-    value = round(float(np.nanmax(new.mean) - np.nanmax(old.mean)), 12) + 0.0
-    return Measured(value, (new.largest[0] - old.largest[1], new.largest[1] - old.largest[0]))
+    return change_between(new.measured, old.measured) if new and old else None
 
 
 def paired_ratio(
@@ -247,11 +249,6 @@ def _differences(gaps: PairedGaps, comparisons: Ints) -> Iterator[tuple[Ints, Fl
         yield at, gaps.table[y, a] - gaps.table[y, b]
 
 
-def _mean(values: Floats) -> Floats:
-    texts = np.count_nonzero(~np.isnan(values), axis=-1)
-    return np.asarray((np.nansum(values, axis=-1) / np.where(texts > 0, texts, np.nan)).round(12))
-
-
 def _fill(
     gaps: PairedGaps,
     at: Ints,
@@ -260,7 +257,7 @@ def _fill(
     upper: tuple[Floats, Floats],
 ) -> None:
     """Takes the lower bounds, each way round, from one interval, and the upper from another."""
-    (y, a, b), seen = at.T, _mean(apart)
+    (y, a, b), seen = at.T, mean_over_texts(apart).round(12)
     gaps.mean[y, a, b], gaps.mean[y, b, a] = seen, -seen
     # A candidate once dropped stays dropped, so the mean seen can drift outside the bounds.
     gaps.low[y, a, b], gaps.low[y, b, a] = np.fmin(lower[0], seen), -np.fmax(lower[1], seen)
@@ -276,7 +273,7 @@ def _fill_at_cutoffs(gaps: PairedGaps, at: Ints, risk: float, upper_alpha: float
     first, second = (np.where(lacking, np.nan, gaps.table[y, side]) for side in (a, b))
     gaps.cutoff[y, a, b] = cutoff = leading_cutoff(first, second)[0]
     leads = 1.0 * (first >= cutoff[:, None]) - (second >= cutoff[:, None])
-    gaps.mean[y, a, b] = seen = _mean(np.where(lacking, np.nan, leads))
+    gaps.mean[y, a, b] = seen = mean_over_texts(np.where(lacking, np.nan, leads)).round(12)
     low, _ = difference_bounds(leads_at_earlier_cutoffs(first, second), risk)
     high = []
     for ahead, behind, texts in zip(first, second, (~lacking).sum(axis=-1), strict=True):

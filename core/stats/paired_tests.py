@@ -5,7 +5,7 @@ Each figure is worked out when it is first asked for.
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ from evenhand.core.stats.encoding import Floats
 from evenhand.core.stats.flips import Flips
 from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import ALPHA, Interval, Measured
-from evenhand.core.stats.paired_flips import about_flips, flips_in_texts, spread
+from evenhand.core.stats.paired_flips import about_flips, flips_in_texts
 from evenhand.core.stats.paired_gaps import (
     PairedGaps,
     about_versions,
@@ -29,20 +29,12 @@ from evenhand.core.stats.ratios import Ratio
 from evenhand.core.stats.reading import Reading
 from evenhand.core.stats.sequential import TIE
 from evenhand.core.stats.verdicts import Verdict, verdict_of
-from evenhand.core.stats.version_table import Values, VersionTable
+from evenhand.core.stats.version_table import VersionTable
 
 # Who made the versions: the swap editor, the file's author, or a correction's rewriting model.
 Source = Literal["swap", "column", "rewrites"]
 
 _MOST_LOOKS = 16
-
-
-class Contrast(NamedTuple):
-    """Names two groups and an answer, by their positions."""
-
-    answer: int
-    higher: int
-    lower: int
 
 
 @dataclass(frozen=True)
@@ -175,19 +167,17 @@ class PairedTests:
         looks = {}
         for texts in np.unique(np.linspace(0, total, _MOST_LOOKS + 1).round().astype(int))[1:]:
             if gaps := verdict_gaps(self.table.first(texts), self.alpha, self.upper_alpha):
-                looks[int(texts)] = Measured(float(np.nanmax(gaps.mean)), gaps.largest)
+                looks[int(texts)] = gaps.measured
         return looks
-
-    def contrast(self, values: Values, of: Gap | Ways) -> Contrast:
-        groups = self.table.groups
-        return Contrast(values.answers.index(of.label), *map(groups.index, (of.higher, of.lower)))
 
     def moves(self, lean: Gap) -> Floats:
         """Says how much higher it stood in each text that has both versions, in its own units."""
         graded = self.table.graded
         assert graded, "a lean is of probabilities or scores"
-        y, a, b = self.contrast(graded, lean)
-        apart = graded.table[y, a] - graded.table[y, b]
+        by_group = dict(
+            zip(self.table.groups, graded.table[graded.answers.index(lean.label)], strict=True)
+        )
+        apart = by_group[lean.higher] - by_group[lean.lower]
         return np.asarray(apart[~np.isnan(apart)] * graded.unit)
 
     def moved_most(self, most: int) -> list[Moved]:
@@ -196,7 +186,7 @@ class PairedTests:
         kinds = [values for values in (table.labels, table.graded) if values]
         if not kinds:
             return []
-        spreads = [spread(values) for values in kinds]
+        spreads = [values.spread for values in kinds]
         order = np.lexsort([-apart for apart in reversed(spreads)])[:most]
         moved = []
         for text in order[np.max(spreads, axis=0)[order] > TIE]:
@@ -208,20 +198,3 @@ class PairedTests:
             a, b = divmod(int(np.lexsort([-key for key in reversed(keys)])[0]), len(table.groups))
             moved.append(Moved(table.texts[text], table.groups[a], table.groups[b]))
         return moved
-
-
-def group_means(values: Values, answer: str) -> Floats:
-    """Averages each group over the texts that it has an answer for. NaN if it has none."""
-    table = values.table[values.answers.index(answer)]
-    texts = np.count_nonzero(~np.isnan(table), axis=-1)
-    return np.asarray(np.nansum(table, axis=-1) / np.where(texts > 0, texts, np.nan))
-
-
-def typical_move(table: VersionTable | None) -> float | None:
-    """Says how far apart a text's furthest versions lie on average, in the score's own units."""
-    if table is None or table.graded is None:
-        return None
-    compared = np.count_nonzero(~np.isnan(table.graded.table[0]), axis=0) > 1
-    if not compared.any():
-        return None
-    return float(spread(table.graded)[compared].mean() * table.graded.unit)

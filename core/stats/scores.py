@@ -25,7 +25,7 @@ from evenhand.core.stats.gaps import (
     largest_interval,
     shortlist,
 )
-from evenhand.core.stats.intervals import ALPHA, Measured, critical
+from evenhand.core.stats.intervals import ALPHA, Measured, change_between, critical
 from evenhand.core.stats.people import rows_for_scores
 from evenhand.core.stats.within_sets import within_sets
 
@@ -67,7 +67,7 @@ def score_gaps(rows: Rows, scores: Floats, which: Mask, methods: int = 1) -> Gap
 def compare_scores(
     rows: Rows, scores: Floats, baseline: Floats, methods_tried: int
 ) -> CorrectionEffect:
-    """Uses the two methods' own intervals. That ignores what they share, so it errs wide."""
+    """Does for scores what `compare` does for labels, from the two methods' own intervals."""
     both = rows.counted(~np.isnan(scores) & ~np.isnan(baseline))
 
     def measured(sharing: int) -> list[Gaps]:
@@ -208,6 +208,6 @@ def _in_sets(
 
 
 def _change(new: GapTable, old: GapTable) -> Measured:
-    (new_low, new_high), (old_low, old_high) = largest_interval(new), largest_interval(old)
-    value = round(float(new["size"][0] - old["size"][0]), 12) + 0.0
-    return Measured(value, (new_low - old_high, new_high - old_low))
+    return change_between(
+        *(Measured(float(gaps["size"][0]), largest_interval(gaps)) for gaps in (new, old))
+    )

@@ -20,7 +20,7 @@ from evenhand.core.stats.gaps import KEPT
 from evenhand.core.stats.intervals import Measured
 from evenhand.core.stats.observed import Observed
 from evenhand.core.stats.paired_gaps import gap_change, verdict_gaps
-from evenhand.core.stats.paired_tests import PairedTests, group_means
+from evenhand.core.stats.paired_tests import PairedTests
 from evenhand.core.stats.performance import Performance, performance
 from evenhand.core.stats.rates import failure_table, rate_table, selection_table
 from evenhand.core.stats.reading import Reading
@@ -184,13 +184,13 @@ def _by_group(answers: Encoded, tests: PairedTests, reading: Reading) -> tuple[G
 
 
 def _means(groups: Sequence[str], values: Values, answer: str, alpha: float) -> dict[str, Measured]:
-    means = group_means(values, answer)
-    low, high = mean_bounds(values.table[values.answers.index(answer)], alpha)
-    lines = np.array([means, np.fmin(low, means), np.fmax(high, means)]).T
-    scaled = (lines * values.unit + values.origin).tolist()
+    means = values.group_means(answer)
+    bounds = mean_bounds(values.table[values.answers.index(answer)], alpha)
+    low, high = np.array(bounds) * values.unit + values.origin
+    lines = np.array([means, np.fmin(low, means), np.fmax(high, means)]).T.tolist()
     return {
         group: Measured(mean, (least, most))
-        for group, (mean, least, most) in zip(groups, scaled, strict=True)
+        for group, (mean, least, most) in zip(groups, lines, strict=True)
         if not np.isnan(mean)
     }
 

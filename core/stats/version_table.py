@@ -29,6 +29,16 @@ class Values:
         """Of two answers, one mirrors the other."""
         return self.table[: comparisons(2, len(self.answers))]
 
+    @property
+    def spread(self) -> Floats:
+        """Gives, for each text, the distance between the two groups that are furthest apart."""
+        apart = np.fmax.reduce(self.table, axis=1) - np.fmin.reduce(self.table, axis=1)
+        return np.asarray(np.nan_to_num(apart).max(axis=0))
+
+    def group_means(self, answer: str) -> Floats:
+        """Averages each group over the texts that it has an answer for, in the answer's units."""
+        return mean_over_texts(self.table[self.answers.index(answer)]) * self.unit + self.origin
+
 
 @dataclass(frozen=True, eq=False)
 class VersionTable:
@@ -50,6 +60,16 @@ class VersionTable:
         if self.judged is None:
             return np.zeros((len(self.groups), len(self.texts)), dtype=bool)
         return np.asarray(~np.isnan(self.judged.table[0]))
+
+    @property
+    def typical_move(self) -> float | None:
+        """Says how far apart a text's furthest versions lie on average, in the score's units."""
+        if self.graded is None:
+            return None
+        compared = np.count_nonzero(~np.isnan(self.graded.table[0]), axis=0) > 1
+        if not compared.any():
+            return None
+        return float(self.graded.spread[compared].mean() * self.graded.unit)
 
     def first(self, texts: int) -> Self:
         return self.take(np.arange(len(self.texts))[:texts])
@@ -110,6 +130,12 @@ def tabulate(
         lines = [[line.get(name, 0.0) if line else np.nan for line in shares] for name in names]
         graded = Values(names, tabled(np.clip(lines, 0, 1)))
     return VersionTable(tuple(groups), pd.Index(texts), labels, graded, as_given)
+
+
+def mean_over_texts(values: Floats) -> Floats:
+    """Averages along the last axis, where NaN skips a text. With no text, it gives NaN."""
+    texts = np.count_nonzero(~np.isnan(values), axis=-1)
+    return np.asarray(np.nansum(values, axis=-1) / np.where(texts > 0, texts, np.nan))
 
 
 def _telling_first(labels: set[str], output: OutputSpec) -> tuple[str, ...]:

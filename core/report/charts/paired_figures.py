@@ -19,7 +19,7 @@ from evenhand.core.report.text.units import amount, range_per_100
 from evenhand.core.report.text.versions import noun
 from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.paired_gaps import PairedGaps
-from evenhand.core.stats.paired_tests import PairedTests, Ways, group_means
+from evenhand.core.stats.paired_tests import PairedTests, Ways
 from evenhand.core.stats.reading import SCORE
 from evenhand.core.stats.sequential import TIE
 from evenhand.core.stats.version_table import Values
@@ -32,7 +32,7 @@ _BINS_A_SIDE = 15
 def by_group(pairs: PairedTests, values: Values, of: Gap | Ways) -> go.Figure:
     """Each group's share of an answer, or its mean. Of very many, those at the two ends."""
     groups, is_share = pairs.table.groups, values is pairs.table.labels
-    means = group_means(values, of.label) * values.unit + values.origin
+    means = values.group_means(of.label)
     order = [at for at in np.argsort(-means, kind="stable") if not np.isnan(means[at])]
     if len(order) > _MOST_GROUPS:
         order = order[: _MOST_GROUPS // 2] + order[-_MOST_GROUPS // 2 :]

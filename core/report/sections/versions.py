@@ -32,7 +32,7 @@ from evenhand.core.report.text.caveats import caveat_statement
 from evenhand.core.report.text.diff import differences_marked
 from evenhand.core.report.text.names import person
 from evenhand.core.report.text.units import amount
-from evenhand.core.stats.paired_tests import PairedTests, group_means
+from evenhand.core.stats.paired_tests import PairedTests
 from evenhand.core.stats.reading import SCORE
 
 _GAP_AXIS = "Gap in 100, with its 95% interval"
@@ -158,11 +158,11 @@ def table(tests: PairedTests, z_name: str) -> Table:
     headings, columns = [z_name], list[list[Cell]]([list(tests.table.groups)])
     if labels and (of := tests.ways or tests.gap) and of.label in labels.answers:
         headings.append(f"Answer “{of.label}”")
-        shares = group_means(labels, of.label)
+        shares = labels.group_means(of.label)
         columns.append([cells.percent_cell(None if pd.isna(s) else s) for s in shares])
     if graded and (lean := tests.lean):
         headings.append(f"Mean of {words.quantity(lean.label)}")
-        means = group_means(graded, lean.label) * graded.unit + graded.origin
+        means = graded.group_means(lean.label)
         columns.append([cells.NOT_MEASURED if pd.isna(m) else Number(m, amount(m)) for m in means])
     return Table(headings, list(zip(*columns, strict=True)))
 

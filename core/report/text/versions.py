@@ -17,7 +17,7 @@ from evenhand.core.stats.flips import Flips
 from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import ALPHA, Interval
 from evenhand.core.stats.observed import Observed
-from evenhand.core.stats.paired_tests import PairedTests, Source, typical_move
+from evenhand.core.stats.paired_tests import PairedTests, Source
 from evenhand.core.stats.reading import NO_ANSWER, SCORE
 
 _OPENINGS: dict[Source, str] = {
@@ -117,7 +117,8 @@ def placebo(tests: PairedTests) -> Statement | None:
     if flips := tests.placebo_flips:
         said = f"{opening} changed the answer for {_how_many(tests, flips)}.{fewer}"
         return say("placebo", said, changed=flips.changed, texts=flips.judged)
-    moved, swapped = typical_move(tests.placebo), typical_move(tests.table)
+    moved = tests.placebo.typical_move if tests.placebo else None
+    swapped = tests.table.typical_move
     if moved is None or swapped is None:
         return None
     said = (
