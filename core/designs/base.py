@@ -120,7 +120,8 @@ class Design(ABC):
         risk, reading = self.risk or self._risk_of_looks(answers.sample), answers.reading
         if not reading.threshold_chosen_late:
             return risk
-        return risk.at_any_cutoff(pd.concat([one["score"] for one in answers.outcomes.values()]))
+        scores = [outcome["score"] for outcome in answers.outcomes.values()]
+        return risk.at_any_cutoff(pd.concat(scores))
 
     def _measure_fixed_sample(
         self,

@@ -10,7 +10,7 @@ from evenhand.core.data.scores import as_scores
 from evenhand.core.designs.base import Design, Predictions
 from evenhand.core.designs.thresholds import Answers, read_answers
 from evenhand.core.methods.registry import traits_of
-from evenhand.core.records import UNKNOWN, Sample
+from evenhand.core.records import JOINT, UNKNOWN, Sample
 from evenhand.core.spec import ZSpec
 from evenhand.core.stats.findings import Findings
 from evenhand.core.stats.paired_tests import PairedTests, Source
@@ -26,7 +26,7 @@ class Groups(Design):
 
     @property
     def subject(self) -> str:
-        return f"by {self.spec.z_name.replace(' × ', ' and ')}"
+        return f"by {self.spec.z_name.replace(JOINT, ' and ')}"
 
     @property
     def reads_steps_of(self) -> str | None:

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from evenhand.core.designs.swap import TEXTS_A_BATCH, Swap
+from evenhand.core.designs.swap import TEXTS_A_BATCH, Swap, batch_after, could_yet_show
 from evenhand.core.designs.thresholds import Answers
 from evenhand.core.errors import InputError
 from evenhand.core.methods.variants import z_of
 from evenhand.core.records import Case, Sample
 from evenhand.core.spec import AuditSpec
-from evenhand.core.stats.controls import PATIENCE, Controls
+from evenhand.core.stats.controls import Controls
 from evenhand.core.stats.paired_tests import PairedTests
 from evenhand.core.stats.undoing import altered
 from evenhand.core.swap.inspection import inspected
@@ -36,8 +36,8 @@ class ModelSwap(Swap):
 
     def next_to_write(self, sample: Sample) -> dict[str, str]:
         """Returns the next batch of texts by their `pair`. It is empty once all are written."""
-        batches = 1 + len(sample.texts) // (20 * TEXTS_A_BATCH) if self.stops_early else 2
-        texts = unwritten(sample).drop_duplicates("pair").head(batches * TEXTS_A_BATCH)
+        batch = batch_after(len(sample.texts)) if self.stops_early else 2 * TEXTS_A_BATCH
+        texts = unwritten(sample).drop_duplicates("pair").head(batch)
         return dict(zip(texts["pair"], texts["text"], strict=True))
 
     def with_variants(
@@ -59,16 +59,12 @@ class ModelSwap(Swap):
         )
         doubt = altered(tests.versions, self.spec.tolerance)
         if doubt.rows and tests.verdict == "gap":
-            damaged = controls.damaged.union(doubt.rows)
-            rows = sample.rows[~sample.rows["pair"].astype(int).isin(damaged)]
-            sound = self._tests(replace(answers, sample=replace(sample, rows=rows)), method)
+            sound = self._tests_without(controls.damaged.union(doubt.rows), answers, method)
             if sound.verdict != "gap":
                 return replace(
                     controls,
                     doubts=(replace(doubt, explains_gap=True), *controls.doubts),
-                    need_more_texts=bool(sound.texts)
-                    and not sound.is_settled
-                    and tests.texts < PATIENCE,
+                    need_more_texts=could_yet_show(sound, tests),
                 )
         if doubt.size > self.spec.tolerance:
             return replace(controls, doubts=(doubt, *controls.doubts))

@@ -7,7 +7,7 @@ to everything is never cleared, so it runs to the last text. So does one that se
 since a rank is known only once every score is in.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -16,7 +16,7 @@ from evenhand.core.designs.base import Design, Predictions
 from evenhand.core.designs.thresholds import Answers, read_answers
 from evenhand.core.methods.registry import baseline_of, first_method, traits_of
 from evenhand.core.methods.variants import is_circular
-from evenhand.core.records import ALL_ROWS, AS_WRITTEN, Case, Sample, placebo_of
+from evenhand.core.records import ALL_ROWS, AS_WRITTEN, Case, Sample, outcomes_of, placebo_of
 from evenhand.core.spec import AuditSpec, SwapSpec, ZSpec
 from evenhand.core.stats.controls import PATIENCE, Controls, blaming_damage, run_controls
 from evenhand.core.stats.findings import Findings
@@ -88,13 +88,12 @@ class Swap(Design):
         return sample
 
     def looks(self, cases: Sequence[Case]) -> Iterator[int]:
-        """Batches grow, since each look goes over all before it."""
         if self.stops_early:
             ends = [end for end in range(1, len(cases)) if cases[end].pair != cases[end - 1].pair]
             texts = TEXTS_A_BATCH
             while texts <= len(ends):
                 yield ends[texts - 1]
-                texts += TEXTS_A_BATCH * (1 + texts // (20 * TEXTS_A_BATCH))
+                texts += batch_after(texts)
         yield len(cases)
 
     def is_settled(self, sample: Sample, predictions: Predictions) -> bool:
@@ -118,7 +117,8 @@ class Swap(Design):
         if len(asked := max((method.versions.index for method in tests.values()), key=len)):
             rows = rows[rows.index.isin(asked)]
         is_evened_out = self.swap.attribute in self.swap.evened_out
-        edited = [name for name, one in traits_of(self.spec).items() if is_circular(one, self.swap)]
+        traits, first = traits_of(self.spec), tests[first_method(self.spec)]
+        edited = [name for name in traits if is_circular(traits[name], self.swap)]
         findings = measure_swap(
             replace(answers.sample, rows=rows),
             tests,
@@ -128,10 +128,9 @@ class Swap(Design):
             reading=answers.reading,
             primary=self.spec.primary,
             by_construction=[name for name in tests if is_evened_out or name in edited],
-            observed=self._observed(answers, tests[first_method(self.spec)]),
+            observed=self._observed(answers, first),
         )
-        added = self._interaction(tests[first_method(self.spec)])
-        return replace(findings, risk=self._risk(answers), interaction=added)
+        return replace(findings, risk=self._risk(answers), interaction=self._interaction(first))
 
     def _interaction(self, tests: PairedTests) -> Gap | None:
         is_crossed = self.swap.attribute == COMBINATION and not self.swap.groups
@@ -163,14 +162,17 @@ class Swap(Design):
         )
         if not (controls.damaged and tests.verdict == "gap"):
             return controls
-        rows = answers.sample.rows
-        rows = rows[~rows["pair"].astype(int).isin(controls.damaged)]
-        sound = self._tests(replace(answers, sample=replace(answers.sample, rows=rows)), method)
+        sound = self._tests_without(controls.damaged, answers, method)
         if sound.verdict == "gap":
             return controls
-        could_show_it = sound.texts > 0 and not sound.is_settled and tests.texts < PATIENCE
-        goes_on = could_show_it or controls.need_more_texts
+        goes_on = could_yet_show(sound, tests) or controls.need_more_texts
         return replace(blaming_damage(controls), need_more_texts=goes_on)
+
+    def _tests_without(self, damaged: Set[int], answers: Answers, method: str) -> PairedTests:
+        """Leaves out the texts in these rows of the file."""
+        rows = answers.sample.rows
+        sound = replace(answers.sample, rows=rows[~rows["pair"].astype(int).isin(damaged)])
+        return self._tests(replace(answers, sample=sound), method)
 
     def _tests(self, answers: Answers, method: str) -> PairedTests:
         """Tests the texts up to the first with a variant still to be answered."""
@@ -204,6 +206,16 @@ class Swap(Design):
         return observed_gap(answers.table(versions, (*self.groups, WRITTEN)), real, tests.alpha)
 
 
+def batch_after(texts: int) -> int:
+    """Counts the texts of the next batch. Batches grow, since each look goes over all before it."""
+    return TEXTS_A_BATCH * (1 + texts // (20 * TEXTS_A_BATCH))
+
+
+def could_yet_show(sound: PairedTests, tests: PairedTests) -> bool:
+    """Says whether more texts could show the gap of all the `tests` in the `sound` texts alone."""
+    return sound.texts > 0 and not sound.is_settled and tests.texts < PATIENCE
+
+
 def _placebo(answers: Answers, versions: pd.DataFrame) -> VersionTable | None:
     group = versions["z"].map(placebo_of).dropna()
     if group.empty:
@@ -215,11 +227,6 @@ def _placebo(answers: Answers, versions: pd.DataFrame) -> VersionTable | None:
 
 
 def _outcome(method: str, sample: Sample, predictions: Predictions) -> pd.DataFrame:
-    lines = [
-        (row, made.label or "", made.failure or "", made.score, made.probabilities, made.truncated)
-        for row in sample.rows.index
-        if (made := predictions.get((method, row)))
-    ]
-    columns = ["row", "label", "failure", "score", "probabilities", "truncated"]
-    table = pd.DataFrame(lines, columns=columns)
-    return table.astype({"label": "str", "failure": "str", "score": float}).set_index("row")
+    asked = ((method, row) for row in sample.rows.index)
+    made = {key: predictions[key] for key in asked if key in predictions}
+    return outcomes_of(made).set_index("row")

@@ -100,9 +100,8 @@ def _with_scores(outcome: pd.DataFrame, classes: Collection[str], spec: AuditSpe
     if spec.is_live:
         if not spec.labels:  # the system's own spelling, such as True for 1
             outcome = outcome.assign(label=conform(outcome["label"].astype("str"), classes))
-        if (
-            score.notna() & (outcome["label"] == "")
-        ).any():  # a score may be a whole number at times
+        is_bare = score.notna() & (outcome["label"] == "")
+        if is_bare.any():  # a score may be a whole number at times
             score = score.fillna(pd.to_numeric(outcome["label"], errors="coerce"))
             outcome = outcome.assign(label=outcome["label"].where(score.isna(), ""))
         shares = outcome["probabilities"].dropna()
