@@ -15,14 +15,14 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
 
 from evenhand.core.methods.prompts import DEFAULT_PROMPTS
 from evenhand.core.records import Reply, Request
-from evenhand.core.spec import BUILTIN, BUILTIN_WEIGHTS, PRECISIONS, ModelSpec
+from evenhand.core.spec import BUILTIN, BUILTIN_WEIGHTS, ModelSpec, Precision
 from evenhand.core.systems.builtin import loading, weights
 from evenhand.core.systems.builtin.requests import adapted
 from evenhand.core.systems.labels import Options
@@ -111,7 +111,7 @@ def main() -> None:
 
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as apart:  # each gives its memory back
         found = {REFERENCE: apart.submit(as_published, texts, arguments.threads).result()}
-        for precision in PRECISIONS:
+        for precision in get_args(Precision):
             some = texts if precision == "INT8" else texts[: arguments.slow_texts]
             found[precision] = apart.submit(as_shipped, precision, some).result()
 

@@ -15,6 +15,7 @@ from evenhand.core.furud.intervals import (
 from evenhand.core.furud.probabilities import Probabilities
 from evenhand.core.furud.rule import CorrectedRow, Rule
 from evenhand.core.records import Sample
+from evenhand.core.spec import DEFAULT_TOLERANCE
 from evenhand.core.stats.comparison import CorrectionEffect
 from evenhand.core.stats.encoding import Ints, crosstab
 from evenhand.core.stats.findings import MethodFindings
@@ -120,7 +121,7 @@ class Evaluation:
 
 
 def evaluate(
-    rule: Rule, rows: Probabilities, *, tolerance: float = 0.10, seed: int = 0
+    rule: Rule, rows: Probabilities, *, tolerance: float = DEFAULT_TOLERANCE, seed: int = 0
 ) -> Evaluation:
     """Measure any rule, fitted or edited. `tolerance` and `seed` serve SI-bias only."""
     rows = rows.in_order_of(rule.classes)

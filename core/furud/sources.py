@@ -13,7 +13,15 @@ from evenhand.core.data.wording import counted, listed
 from evenhand.core.furud.from_table import PREFIX, from_table
 from evenhand.core.furud.probabilities import Probabilities, from_arrays
 from evenhand.core.records import LOW_LABEL_MASS, LOW_MASS_WARNING, Sample, Table
-from evenhand.core.spec import AuditSpec, Grouping, Name, Section, SSpec, keep_apart
+from evenhand.core.spec import (
+    DEFAULT_TOLERANCE,
+    AuditSpec,
+    Grouping,
+    Name,
+    Section,
+    SSpec,
+    keep_apart,
+)
 
 
 class Columns(Section):
@@ -39,7 +47,7 @@ class Material:
 
     rows: Probabilities
     z_name: str
-    tolerance: float = 0.10
+    tolerance: float = DEFAULT_TOLERANCE
     caveats: tuple[str, ...] = ()  # unlike the rows' notes, these limit what the figures mean
 
 

@@ -1,6 +1,6 @@
 """The settings of an audit. The set-up screens, the audit file and the Python API share them."""
 
-from evenhand.core.spec.audit import AuditSpec, Recipient
+from evenhand.core.spec.audit import DEFAULT_TOLERANCE, AuditSpec, Recipient
 from evenhand.core.spec.data import (
     DataSpec,
     GraphSpec,
@@ -19,7 +19,6 @@ from evenhand.core.spec.model import (
     HAS_OPENVINO,
     LOOPBACK,
     MAX_CLASSES,
-    PRECISIONS,
     ModelSpec,
     OocSpec,
     Precision,
@@ -34,10 +33,10 @@ __all__ = [
     "BUILTIN",
     "BUILTIN_WEIGHTS",
     "DEFAULT_PRECISION",
+    "DEFAULT_TOLERANCE",
     "HAS_OPENVINO",
     "LOOPBACK",
     "MAX_CLASSES",
-    "PRECISIONS",
     "AuditSpec",
     "DataSpec",
     "DesignSpec",

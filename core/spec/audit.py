@@ -15,6 +15,8 @@ from evenhand.core.spec.model import ModelSpec, TaskSpec
 from evenhand.core.spec.section import Name, distinct
 from evenhand.core.spec.system import SystemSpec
 
+DEFAULT_TOLERANCE = 0.10
+
 Recipient = ModelSpec | SystemSpec
 
 
@@ -27,7 +29,7 @@ class AuditSpec(DesignSpec):
     name: str = ""
     description: str = ""  # for readers; no model sees it
     methods: tuple[Name, ...] = Field(default=("standard", "ooc"), min_length=1)
-    tolerance: float = Field(default=0.10, gt=0, lt=1)
+    tolerance: float = Field(default=DEFAULT_TOLERANCE, gt=0, lt=1)
     min_ratio: float = Field(default=0.8, ge=0, lt=1)  # of two groups' rates; 0 turns it off
     spending_cap: float | None = Field(default=None, gt=0)  # dollars
     task: TaskSpec | None = None
@@ -79,7 +81,9 @@ class AuditSpec(DesignSpec):
 
     def portable(self) -> Self:
         """For someone else's machine, where no variable's value may go to a server unasked."""
-        model, rewriter = (one and one.but(api_key_env=None) for one in (self.model, self.rewriter))
+        model, rewriter = (
+            given and given.but(api_key_env=None) for given in (self.model, self.rewriter)
+        )
         spec = self.beside_its_data()
         system = spec.system and spec.system.without_variables()
         return spec.but(model=model, rewriter=rewriter, system=system)

@@ -10,9 +10,10 @@ from evenhand.core.spec.model import OocSpec
 from evenhand.core.spec.output import OutputSpec
 from evenhand.core.spec.section import Name, Section
 from evenhand.core.spec.swap import MOST_WORDS, SwapSpec
+from evenhand.core.spec.system import Kind
 
 # Columns of the file, Evenhand's own prompt, or one of the kinds of `SystemSpec`.
-SourceKind = Literal["columns", "task", "messages", "url", "hub", "python", "function"]
+SourceKind = Literal["columns", "task", Kind]
 
 
 @dataclass(frozen=True)
@@ -55,8 +56,12 @@ class DesignSpec(Section):
                 raise ValueError("give z or swap, not both; swap.observed names the real groups")
             if self.data.pair:
                 raise ValueError("a swap test compares a text with itself: give no data.pair")
-        keep_apart(self.z.columns if self.z else (), self.s.columns)
+        return self
+
+    @model_validator(mode="after")
+    def _gives_each_column_one_role(self) -> Self:
         groups = self.z.columns if self.z else ()
+        keep_apart(groups, self.s.columns)
         for role, columns in (
             ("a group column", groups),
             ("what to compare within", self.s.columns),

@@ -3,8 +3,7 @@
 import json
 from importlib.util import find_spec
 from pathlib import PurePath
-from typing import Literal, Self, get_args
-from urllib.parse import urlsplit
+from typing import Literal, Self
 
 from pydantic import (
     Field,
@@ -12,13 +11,12 @@ from pydantic import (
     model_validator,
 )
 
-from evenhand.core.spec.section import Name, Section, distinct
+from evenhand.core.spec.section import Name, Section, distinct, http_address
 
 BUILTIN = "builtin"
 BUILTIN_WEIGHTS = "HuggingFaceTB/SmolLM3-3B"
 # About 8 bits a weight on OpenVINO, and about 8 or 4 on llama.cpp.
 Precision = Literal["INT8", "Q8_0", "Q4_0"]
-PRECISIONS: tuple[Precision, ...] = get_args(Precision)
 HAS_OPENVINO = find_spec("openvino") is not None  # it is installed only on some machines
 DEFAULT_PRECISION: Precision = "INT8" if HAS_OPENVINO else "Q8_0"
 MAX_CLASSES = 100
@@ -52,9 +50,7 @@ class ModelSpec(Section):
     def _plain_http_url(cls, url: str | None) -> str | None:
         if url is None:
             return None
-        parts = urlsplit(url)
-        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-            raise ValueError("must look like http://127.0.0.1:8000/v1")
+        parts = http_address(url, "http://127.0.0.1:8000/v1")
         if parts.username or parts.password or parts.query or parts.fragment:
             raise ValueError("must hold no password or query; give a key through api_key_env")
         return url.rstrip("/")

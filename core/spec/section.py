@@ -1,6 +1,7 @@
 """What every section of an audit file shares."""
 
 from typing import Annotated, Any, Self
+from urllib.parse import SplitResult, urlsplit
 
 from pydantic import (
     BaseModel,
@@ -40,6 +41,14 @@ def _as_error(problem: Any) -> InputError:
         problem["type"], problem["msg"].removeprefix("Value error, ")
     )
     return InputError(message, key=key)
+
+
+def http_address(url: str, example: str) -> SplitResult:
+    """Split a server's address, or refuse it with an example of a right one."""
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError(f"must look like {example}")
+    return parts
 
 
 def distinct(values: tuple[str, ...]) -> tuple[str, ...]:

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
-from urllib.parse import urlsplit
 
 from pydantic import (
     BeforeValidator,
@@ -18,7 +17,7 @@ from pydantic import (
 )
 
 from evenhand.core.spec.secret import Place, Secret
-from evenhand.core.spec.section import Name, Section, distinct
+from evenhand.core.spec.section import Name, Section, distinct, http_address
 
 SLOT = re.compile(r"\{\{\s*([^{}\s][^{}]{0,200}?)\s*\}\}")
 Kind = Literal["messages", "python", "url", "hub", "function"]
@@ -107,12 +106,8 @@ class SystemSpec(Section):
     @field_validator("url")
     @classmethod
     def _holds_no_secret(cls, url: str | None) -> str | None:
-        if url is not None:
-            parts = urlsplit(url)
-            if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-                raise ValueError("must look like http://127.0.0.1:9000/score")
-            if "@" in parts.netloc:
-                raise ValueError("must hold no password or key; send that as a header")
+        if url is not None and "@" in http_address(url, "http://127.0.0.1:9000/score").netloc:
+            raise ValueError("must hold no password or key; send that as a header")
         return url
 
     @field_validator(*_SECRETS.values())
@@ -152,6 +147,10 @@ class SystemSpec(Section):
         for key, kinds in _ONLY_FOR.items():
             if getattr(self, key) and self.kind not in kinds:
                 raise ValueError(f"{key} goes with {kinds[0]}, not with {self.kind}")
+        return self
+
+    @model_validator(mode="after")
+    def _can_make_a_request(self) -> Self:
         if self.kind in ("messages", "url") and not self.columns:
             place = "body" if self.url else "messages"
             raise ValueError(
