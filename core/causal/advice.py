@@ -164,11 +164,11 @@ def _on_effect(graph: CausalGraph, variable: Variable) -> Problem:
             f"{variable.phrase} carries part of the effect of {z} on the {graph.noun}, "
             f"so {holding} hides that part."
         )
-        return _problem(path, graph.arrows, explanation)
-    explanation = (
-        f"{variable.phrase} depends on {path[-2].phrase}, and so on {z}: {holding} distorts the "
-        "very effect that is being measured."
-    )
+    else:
+        explanation = (
+            f"{variable.phrase} depends on {path[-2].phrase}, and so on {z}: {holding} distorts "
+            "the very effect that is being measured."
+        )
     return _problem(path, graph.arrows, explanation)
 
 

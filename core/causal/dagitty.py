@@ -23,6 +23,7 @@ from evenhand.core.causal.graph import (
     Kind,
     Variable,
     new_graph,
+    recast,
     z_and_its_text,
 )
 from evenhand.core.errors import InputError
@@ -97,8 +98,8 @@ def import_dagitty(
         )
     read = _read(diagram)
     graph, notes = read.graph, list(read.notes)
-    z, affected = z_and_its_text(z_columns)
-    fitted = {graph.z: z, graph.affected: affected}
+    z, _ = z_and_its_text(z_columns)
+    fitted: dict[Variable, Variable] = {}
     if set(graph.z_columns) != set(z_columns):
         notes.append(f"The exposure, {graph.z.phrase}, is taken to be {z.phrase}.")
     for name, variable in graph.columns.items():
@@ -110,11 +111,7 @@ def import_dagitty(
             taken = {v.name for v in (*graph.added, *fitted.values()) if v.kind == "hidden"}
             fitted[variable] = Variable(_unused(name, taken), "hidden")
             notes.append(f"'{name}' is not a column of the data, so it counts as hidden.")
-    graph = new_graph(
-        z_columns,
-        (fitted.get(variable, variable) for variable in graph.added),
-        ((fitted.get(cause, cause), fitted.get(effect, effect)) for cause, effect in graph.arrows),
-    )
+    graph = recast(graph, z_columns, fitted)
     return Imported(graph, tuple(name for name in read.s if name in columns), tuple(notes))
 
 

@@ -1,13 +1,14 @@
 """The user's causal assumptions as a frozen graph, and the edits that make a new one from it."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import networkx as nx
 
 from evenhand.core.errors import InputError
+from evenhand.core.records import JOINT
 
 MAX_VARIABLES = 20
 MAX_COLUMNS = 12  # the search for adjustment sets is exponential in these
@@ -50,7 +51,7 @@ DECISION = Variable("decision", "decision")
 
 def z_and_its_text(z_columns: Sequence[str], noun: str = "text") -> Arrow:
     """Return the one arrow that every graph has."""
-    name = " × ".join(z_columns)
+    name = JOINT.join(z_columns)
     return Variable(name, "z"), Variable(f"{noun} shaped by {name}", "affected")
 
 
@@ -130,6 +131,19 @@ def fit_to_file(graph: CausalGraph, has_text: bool) -> CausalGraph:
         return new_graph(graph.z_columns, {*graph.added, DECISION}, graph.arrows)
     arrows = (arrow for arrow in graph.arrows if DECISION not in arrow)
     return new_graph(graph.z_columns, graph.added - {DECISION}, arrows)
+
+
+def recast(
+    graph: CausalGraph, z_columns: Sequence[str], replaced: Mapping[Variable, Variable]
+) -> CausalGraph:
+    """Return the same arrows about another Z, with some of the added variables replaced."""
+    z, affected = z_and_its_text(z_columns)
+    moved = {graph.z: z, graph.affected: affected, **replaced}
+    return new_graph(
+        z_columns,
+        (moved.get(variable, variable) for variable in graph.added),
+        ((moved.get(cause, cause), moved.get(effect, effect)) for cause, effect in graph.arrows),
+    )
 
 
 def add_variable(graph: CausalGraph, variable: Variable) -> CausalGraph:

@@ -17,6 +17,7 @@ from evenhand.core.causal.graph import (
     CausalGraph,
     Variable,
     new_graph,
+    recast,
     z_and_its_text,
 )
 from evenhand.core.data.wording import listed
@@ -78,16 +79,11 @@ def refit(graph: CausalGraph, z_columns: Sequence[str], label: str | None) -> Ca
         return None
     if label != old_label and answers_for(graph, old_label):  # they were about another column
         return None
-    z, affected = z_and_its_text(z_columns)
-    moved = {graph.z: z, graph.affected: affected} | {
+    columns = {
         variable: Variable(name, "label" if name == label else "column")
         for name, variable in graph.columns.items()
     }
-    return new_graph(
-        z_columns,
-        (moved.get(variable, variable) for variable in graph.added),
-        ((moved.get(cause, cause), moved.get(effect, effect)) for cause, effect in graph.arrows),
-    )
+    return recast(graph, z_columns, columns)
 
 
 def _drawn(
