@@ -37,9 +37,8 @@ def anneal(
         for _ in range(moves_a_temperature(classes)):
             moved = current.copy()
             changed = chains, random.integers(classes, size=CHAINS)
-            moved[changed] = (moved[changed] + random.integers(1, len(family), CHAINS)) % len(
-                family
-            )
+            steps = random.integers(1, len(family), CHAINS)
+            moved[changed] = (moved[changed] + steps) % len(family)
             moved_energy = energy(moved)
             # Accepts a rise with probability exp(−rise / temperature).
             accept = moved_energy - current_energy <= random.exponential(temperature, CHAINS)

@@ -98,25 +98,24 @@ class Search:
             # Every chain starts from the rule that changes nothing, which is always allowed.
             start = choices[lowest_allowed(energies, choices, self._family, self._keeps_gap)]
             best = descend(energy, self._family, start, self._keeps_gap)
-        return Optimum(
-            choice=tuple(best.tolist()),
-            energy=float(self._energy(objective, best[None])[0]),
-            accuracy=float(self._terms(best[None]).accuracy[0]),
-            exact=False,
-            held_back=held_back,
-            front=choices[_front(self._terms(choices))],
-        )
+        front = choices[_front(self._terms(choices))]
+        return self._optimum(objective, best, front, exact=False, held_back=held_back)
 
     def unchanged(self, objective: Objective) -> Optimum:
         """Return the rule that changes nothing."""
-        choices = np.full((1, len(self._contests)), self._family.unchanged, dtype=np.int8)
+        choice = np.full(len(self._contests), self._family.unchanged, dtype=np.int8)
+        return self._optimum(objective, choice, choice[None], exact=True, held_back=False)
+
+    def _optimum(
+        self, objective: Objective, choice: Choices, front: Choices, *, exact: bool, held_back: bool
+    ) -> Optimum:
         return Optimum(
-            choice=tuple(choices[0].tolist()),
-            energy=float(self._energy(objective, choices)[0]),
-            accuracy=float(self._terms(choices).accuracy[0]),
-            exact=True,
-            held_back=False,
-            front=choices,
+            choice=tuple(choice.tolist()),
+            energy=float(self._energy(objective, choice[None])[0]),
+            accuracy=float(self._terms(choice[None]).accuracy[0]),
+            exact=exact,
+            held_back=held_back,
+            front=front,
         )
 
     def _widens(self, objective: Objective, best: Choices) -> bool:

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from evenhand.core.errors import InputError
 from evenhand.core.furud.forms import FORMS, Fitter
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.split import Split
 from evenhand.core.furud.study import Fit
-from evenhand.core.furud.triangles import TRIANGLES, Triangle
+from evenhand.core.furud.triangles import Triangle
 from evenhand.core.stats.intervals import Measured, measured_rate
 
 RESAMPLES = 30
@@ -22,7 +21,7 @@ RESAMPLES = 30
 class Stability:
     rules: tuple[Rule, ...]  # one a resample
     accuracies: tuple[float, ...]  # of each, on the held-out rows
-    options: tuple[Triangle, ...] = TRIANGLES
+    options: tuple[Triangle, ...]
 
     def picks(self, name: str) -> dict[Triangle, Measured]:
         """Count how often a class picked each option."""
@@ -34,13 +33,10 @@ def stability(
     split: Split,
     fitted: Fit,
     *,
-    resamples: int = RESAMPLES,
     seed: int = 0,
     on_progress: Callable[[float], object] = lambda share: None,
 ) -> Stability:
     """Refit the same form on sets drawn with replacement within each class."""
-    if resamples < 1:
-        raise InputError("Stability needs at least one resample.")
     fit, test, random = split.fit, split.test, np.random.default_rng(seed)
     objective, form = fitted.objective, FORMS[fitted.form]
     keys = pd.DataFrame({"label": fit.labels})
@@ -54,11 +50,11 @@ def stability(
         sets_by_cells[tuple(np.unique(cell_of_row[rows]))].append(number)
     kinds = [sets_by_cells[cells] for cells in sorted(sets_by_cells)]
     rules = []
-    for done in range(1, resamples + 1):
+    for done in range(1, RESAMPLES + 1):
         drawn = np.concatenate([random.choice(sets, len(sets)) for sets in kinds])
         resample = fit.take(np.concatenate([rows_of_set[number] for number in drawn]))
         fitter = Fitter(resample, form)
         rules.append(fitter.rule(fitter.search.best(objective, seed).choice))
-        on_progress(done / resamples)
+        on_progress(done / RESAMPLES)
     accuracies = (float((rule.predict(test.values) == test.labels).mean()) for rule in rules)
     return Stability(tuple(rules), tuple(accuracies), form.family.options)

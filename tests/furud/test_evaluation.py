@@ -131,17 +131,19 @@ def test_the_trade_off_is_measured_on_held_out_rows():
         assert other.accuracy.value == (other.rule.predict(test.values) == test.labels).mean()
 
 
-def test_stability_counts_the_picks_of_seeded_resamples():
+def test_stability_counts_the_picks_of_seeded_resamples(monkeypatch):
+    monkeypatch.setattr("evenhand.core.furud.stability.RESAMPLES", 8)
     split, progress = hold_out(skewed(120, z="ffmm" * 30)), []
     fit = Study(split).fit(Objective(si_bias=1, form="calibrated"))
-    result = stability(split, fit, resamples=8, on_progress=progress.append)
-    assert result == stability(split, fit, resamples=8)
+    result = stability(split, fit, on_progress=progress.append)
+    assert result == stability(split, fit)
     assert len(set(result.rules)) > 1
     assert sum(share.value for share in result.picks("A").values()) == 1
     assert progress == [step / 8 for step in range(1, 9)]
 
 
-def test_a_perfect_classifier_is_stable():
+def test_a_perfect_classifier_is_stable(monkeypatch):
+    monkeypatch.setattr("evenhand.core.furud.stability.RESAMPLES", 3)
     split = hold_out(from_arrays("AB", [[0.9, 0.1], [0.1, 0.9]] * 10, "AB" * 10))
-    result = stability(split, Study(split).fit(), resamples=3)
+    result = stability(split, Study(split).fit())
     assert (result.picks("B")[DONT_CHANGE].value, result.accuracies) == (1, (1, 1, 1))

@@ -130,11 +130,12 @@ def test_four_variants_that_agree_say_no_more_than_one_row():
     assert intervals(in_sets_of_four(rows)) == pytest.approx(intervals(rows))
 
 
-def test_stability_and_the_warning_of_few_rows_count_sets():
+def test_stability_and_the_warning_of_few_rows_count_sets(monkeypatch):
+    monkeypatch.setattr("evenhand.core.furud.stability.RESAMPLES", 6)
     rows = skewed(40, 2)
     single, sets = (split_files(fit, skewed(20, 2, 1)) for fit in (rows, in_sets_of_four(rows)))
     fit = Study(single).fit(Objective(form="paper"))
-    assert stability(sets, fit, resamples=6) == stability(single, fit, resamples=6)
+    assert stability(sets, fit) == stability(single, fit)
     assessment = Assessment(Material(sets.fit, "group"), Study(sets), Objective())
     assert "from 40 sets of like rows, only 20 of them" in warnings(assessment)[0]
 

@@ -38,7 +38,9 @@ def test_a_class_without_rows_has_no_bar_and_no_shade():
 
 def test_stability_prints_percentages_and_outlines_the_rule():
     other = rule_at(RULE.classes, [17, 0, 17])
-    figure = figures.stability_figure(Stability((RULE, RULE, RULE, other), (1,) * 4), RULE)
+    figure = figures.stability_figure(
+        Stability((RULE, RULE, RULE, other), (1,) * 4, TRIANGLES), RULE
+    )
     printed = np.reshape(figure.data[1].text, (3, 19))
     assert (printed[1, 0], printed[1, 10], printed[0, 17]) == ("25", "75", "100")
     assert [box.x0 + 0.5 for box in figure.layout.shapes] == [17, 10, 17]
@@ -57,7 +59,7 @@ def test_the_trade_off_marks_the_chosen_rule_and_class_names_stay_text():
         figures.membership_figure(fit.rule, name, evaluation.rows),
         figures.class_accuracy_figure(evaluation),
         figures.confusion_figure(after),
-        figures.stability_figure(Stability((fit.rule,), (1,)), fit.rule),
+        figures.stability_figure(Stability((fit.rule,), (1,), TRIANGLES), fit.rule),
     ):
         drawn = str(json.loads(figure.to_json()))
         assert "&lt;b&gt;" in drawn

@@ -110,7 +110,7 @@ def test_few_fitting_rows_are_called_out():
 
 
 def test_stability_and_ties():
-    resampled = Stability((RULE, RULE.swap("A", TRIANGLES[0])), (0.7, 0.6))
+    resampled = Stability((RULE, RULE.swap("A", TRIANGLES[0])), (0.7, 0.6), TRIANGLES)
     sentence = sentences.stability_sentence(resampled, RULE, hold_out(skewed(20, 2)))
     assert sentence.startswith("1 of 2 resamples")
     assert "from 60.0% to 70.0%" in sentence
