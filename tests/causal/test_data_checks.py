@@ -3,8 +3,8 @@ import pytest
 
 from evenhand.core.causal.advice import review
 from evenhand.core.causal.cells import coverage
-from evenhand.core.causal.checklist import Evidence, checklist
 from evenhand.core.records import ALL_ROWS, UNKNOWN
+from evenhand.core.report.text.checklist import Evidence, checklist
 from evenhand.core.spec import SSpec
 from tests.causal.graphs import drawn
 

@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 from evenhand.core.causal.cells import coverage
-from evenhand.core.causal.checklist import Evidence, checklist
 from evenhand.core.report.sections.rewrites import checks
+from evenhand.core.report.text.checklist import Evidence, checklist
 from evenhand.core.spec import SSpec
 from evenhand.core.stats.rewrites import rewrite_quality
 from tests.support.audits import audit_file, invoke, run_here

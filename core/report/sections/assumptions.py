@@ -5,9 +5,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from evenhand.core.causal.cells import coverage
-from evenhand.core.causal.checklist import Assumption, Evidence, Standing, checklist
 from evenhand.core.report.document import Badge, Block, Figure, Prose, Section, Statement, say
 from evenhand.core.report.results import Results
+from evenhand.core.report.text.checklist import Assumption, Evidence, Standing, checklist
 from evenhand.core.stats.rewrites import NOT_CHECKED
 
 if TYPE_CHECKING:  # these load networkx, which is slow, and most audits have no graph

@@ -8,7 +8,6 @@ from textwrap import shorten
 import pandas as pd
 from markupsafe import Markup
 
-from evenhand.core.causal.checklist import not_checked
 from evenhand.core.data.wording import capitalised
 from evenhand.core.records import FINISH, Prediction, Review
 from evenhand.core.report.document import (
@@ -25,6 +24,7 @@ from evenhand.core.report.document import (
 )
 from evenhand.core.report.results import Annex, Results
 from evenhand.core.report.text import cells
+from evenhand.core.report.text.checklist import not_checked
 from evenhand.core.report.text.diff import text_html, word_diff_html
 from evenhand.core.report.text.flags import FLAG_NAMES, finished_by_editor
 from evenhand.core.report.text.names import version_title

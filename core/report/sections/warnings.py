@@ -6,13 +6,13 @@ from datetime import UTC, datetime
 
 import pandas as pd
 
-from evenhand.core.causal.checklist import CONCERN_ABOVE, not_checked
 from evenhand.core.data.wording import counted
 from evenhand.core.methods.registry import Method
 from evenhand.core.records import LOW_LABEL_MASS, LOW_MASS_WARNING, AuditRecord
 from evenhand.core.report.document import Statement, say
 from evenhand.core.report.results import Annex, Results
 from evenhand.core.report.text.caveats import caveat_statement
+from evenhand.core.report.text.checklist import CONCERN_ABOVE, not_checked
 from evenhand.core.report.text.flags import FAULTS
 from evenhand.core.report.text.units import in_100
 
