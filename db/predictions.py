@@ -81,16 +81,6 @@ def outcomes(audit_id: str) -> pd.DataFrame:
         return outcome_table(connection.execute(_of(audit_id, *OUTCOME_COLUMNS)))
 
 
-def probabilities(audit_id: str, method: str) -> pd.DataFrame:
-    """A column a label, indexed by row, for the rows that have them."""
-    query = _of(audit_id, "row", "probabilities").where(
-        predictions.c.method == method, predictions.c.probabilities.is_not(None)
-    )
-    with reading() as connection:
-        found = connection.execute(query.order_by("row")).all()
-    return pd.DataFrame([table for _, table in found], index=[row for row, _ in found])
-
-
 def in_full(
     audit_id: str, row: int | None = None, *, method: str | None = None
 ) -> dict[tuple[str, int], Prediction]:

@@ -261,12 +261,10 @@ class Result:
         self, method: str | None = None, *, seed: int = 0, **objective: float | str
     ) -> FittedRule:
         """A FuRud rule on one method's probabilities, fitted on half of the labelled rows."""
-        whole, own = self._audit.whole, self._results.outcomes[self._method(method)]
-        shares = own["probabilities"].dropna().sort_index()
-        if shares.empty or not whole.audit.spec.data.label:
+        whole, outcomes = self._audit.whole, self._results.outcomes[self._method(method)]
+        if outcomes["probabilities"].isna().all() or not whole.audit.spec.data.label:
             raise InputError("FuRud needs class probabilities and a label column.")
-        table = pd.DataFrame(shares.tolist(), shares.index)
-        material = from_audit(whole.audit.spec, whole.sample, table, own)
+        material = from_audit(whole.audit.spec, whole.sample, outcomes)
         settings = Settings.parse({"objective": objective, "seed": seed})
         return fitted_on(material, settings, self._typed_labels())
 

@@ -146,8 +146,7 @@ def _material(_database: str, source: Source, _state: object) -> Material:
                 "FuRud needs a probability for each class, and this system gives one score."
             )
         raise InputError(f"FuRud needs answers, and '{method}' has given none so far.")
-    probabilities = predictions.probabilities(audit.id, method)
-    if probabilities.empty:
+    if outcomes["probabilities"].isna().all():
         raise InputError(
             f"FuRud needs class probabilities, and the answers of '{method}' came without any. "
             "Use a server and a model that return log-probabilities, such as the built-in one."
@@ -155,8 +154,9 @@ def _material(_database: str, source: Source, _state: object) -> Material:
     sample = audits.sample(audit.id)
     if source.rows is not None:
         unlabelled = sample.rows.index[sample.rows["label"] == ""]  # kept for the note on them
-        probabilities = probabilities[probabilities.index.isin([*source.rows, *unlabelled])]
-    return from_audit(audit.spec, sample, probabilities, outcomes)
+        is_used = outcomes.index.isin([*source.rows, *unlabelled])
+        outcomes = outcomes.assign(probabilities=outcomes["probabilities"].where(is_used))
+    return from_audit(audit.spec, sample, outcomes)
 
 
 def _require_usable(audit: AuditRecord, method: str) -> None:

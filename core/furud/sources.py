@@ -70,10 +70,10 @@ def from_file(table: Table, columns: Columns) -> Material:
     return Material(rows, z_spec.title)
 
 
-def from_audit(
-    spec: AuditSpec, sample: Sample, probabilities: pd.DataFrame, outcomes: pd.DataFrame
-) -> Material:
-    """Gather the rows of one method, whose `probabilities` and `outcomes` are indexed by row."""
+def from_audit(spec: AuditSpec, sample: Sample, outcomes: pd.DataFrame) -> Material:
+    """Gather the rows that have probabilities among one method's `outcomes`, indexed by row."""
+    shares = outcomes["probabilities"].dropna().sort_index()
+    probabilities = pd.DataFrame(shares.tolist(), shares.index)
     labels = spec.labels or tuple(probabilities.columns)
     audited = sample.rows
     if spec.swap and spec.z:  # a placebo, or a text as written, is in no group
