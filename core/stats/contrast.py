@@ -74,8 +74,8 @@ class Contrast:
         usable, rows = (rows >= FEWEST_A_SIDE).all(axis=(0, 1)), np.maximum(rows, 1)
         means = np.array([inside[1], outside[1]]) / rows
         gaps, variances = means[:, 1] - means[:, 0], self.variance * (1 / rows).sum(axis=1)
-        own, apart = gaps[0] / np.sqrt(variances[0]), (gaps[0] - gaps[1]) / np.sqrt(sum(variances))
-        return own * usable, apart * usable
+        gap, apart = gaps[0] / np.sqrt(variances[0]), (gaps[0] - gaps[1]) / np.sqrt(sum(variances))
+        return gap * usable, apart * usable
 
     @cached_property
     def _sizes(self) -> Ints:

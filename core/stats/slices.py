@@ -148,11 +148,11 @@ def _narrowed(
         if at in used:
             continue
         sums = contrast.sums(codes[at], facet.members.shape[1], rows)
-        own, apart = contrast.leads(sums @ facet.members.T)
-        lead = np.minimum(np.abs(own), apart * np.sign(own))
+        gap, apart = contrast.leads(sums @ facet.members.T)
+        lead = np.minimum(np.abs(gap), apart * np.sign(gap))
         costs = parent.cost + 2 * np.log(len(facets) * facet.rivals)
         merits = np.where(lead > 0, lead**2 - costs, -np.inf)
         for best in np.argsort(-merits, kind="stable")[:_KEPT_A_COLUMN].tolist():
             if lead[best] > 0:
                 conditions = tuple(sorted((*parent.conditions, (at, best))))
-                yield _Candidate(conditions, costs[best], merits[best], own[best] > 0)
+                yield _Candidate(conditions, costs[best], merits[best], gap[best] > 0)

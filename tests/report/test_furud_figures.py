@@ -8,6 +8,7 @@ from evenhand.core.furud.probabilities import from_arrays
 from evenhand.core.furud.split import hold_out
 from evenhand.core.furud.stability import Stability
 from evenhand.core.furud.study import Study
+from evenhand.core.furud.triangles import TRIANGLES
 from evenhand.core.report.charts import furud_figures as figures
 from tests.furud.made_up import skewed
 from tests.support.rules import rule_at
