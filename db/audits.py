@@ -25,7 +25,7 @@ from evenhand.db.schema import audit_rows, audits, calls, datasets, predictions,
 
 # The column `sampling` holds all of a sample but its rows.
 _SAMPLING: dict[str, TypeAdapter[Any]] = {
-    field.name: TypeAdapter(field.type) for field in fields(Sample) if field.name != "rows"
+    name: TypeAdapter(kind) for name, kind in Sample.__annotations__.items() if name != "rows"
 }
 _AUDITS = sa.select(*(audits.c[field.name] for field in fields(AuditRecord)))
 _LISTED = _AUDITS.where(~audits.c.trial).order_by(audits.c.created.desc())
