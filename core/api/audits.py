@@ -10,7 +10,7 @@ from typing import Any, Unpack
 from evenhand.core.api.correction import Correction
 from evenhand.core.api.frames import Data, GivenFrame
 from evenhand.core.api.result import Paused, Result, finished
-from evenhand.core.api.running import Runner
+from evenhand.core.api.running import Runner, unasked
 from evenhand.core.api.scan import ScanResult
 from evenhand.core.api.settings import (
     CALLING,
@@ -94,21 +94,21 @@ def scan(
     fields, source, runner = _prepared(frame, system, given)
     planned = plan_scan(AuditSpec.parse(as_swap(fields)), source.dataset, source.table, named)
     planned = planned.reusing("any" if given.get("reuse") else "pinned")
-    found: list[Result] = []
-    for one in planned.plans:
-        if found and found[-1].status != "finished":
-            found.append(Result(MemoryAudit(runner.unasked(one)), source, runner))
+    results: list[Result] = []
+    for test in planned.plans:
+        if results and results[-1].status != "finished":
+            results.append(Result(MemoryAudit(unasked(test)), source, runner))
             continue
         try:
-            found.append(finished(one, source, runner))
+            results.append(finished(test, source, runner))
         except Paused as paused:
-            if not (found or paused.result.has_answers):
+            if not (results or paused.result.has_answers):
                 raise
             warnings.warn(
                 f"The scan ended early. {paused.result.to_dict()['message']}", stacklevel=2
             )
-            found.append(paused.result)
-    return ScanResult(found)
+            results.append(paused.result)
+    return ScanResult(results)
 
 
 def score(
@@ -131,7 +131,7 @@ def score(
     roles = {"predictions": prediction, "text": text, "label": label, "z": z, "s": s, "pair": pair}
     given = checked(settings, Measuring, **roles)
     source = GivenFrame.read(frame, given.get("progress")).expanded(given.get("count"))
-    return _finished(_fields(given, {}, source), source, Runner())
+    return _finished(as_fields(given, {}, source.dataset.name), source, Runner())
 
 
 def run(path: str | PathLike[str], *, progress: bool | None = None, reuse: bool = False) -> Result:
@@ -164,7 +164,7 @@ def _doubted(
     warnings.warn(doubt, stacklevel=3)
     return {
         "description": f"{given.get('description', '')} {doubt}".strip(),
-        "evened_out": [one for one in attributes if system.doubt_about([one])],
+        "evened_out": [name for name in attributes if system.doubt_about([name])],
     }
 
 
@@ -176,19 +176,11 @@ def _prepared(
     source = GivenFrame.read(frame, given.get("progress")).expanded(given.get("count"))
     calling = {key: given[key] for key in CALLING if key in given}
     adapted = adapt(system, source, given.get("text", "text"), calling, given.get("labels", ()))
-    fields = {"methods": [BASELINE]} | _fields(given, adapted.fields, source)
+    fields = {"methods": [BASELINE]} | as_fields(given, adapted.fields, source.dataset.name)
     rewriter = given.get("rewriter")
     keys = {**adapted.keys, **(rewriter.keys if isinstance(rewriter, Chat) else {})}
     as_given = system if adapted.function else None
     return fields, source, Runner(adapted.function, keys, given.get("progress"), as_given)
-
-
-def _fields(
-    given: Mapping[str, Any], system: Mapping[str, Any], source: GivenFrame
-) -> dict[str, Any]:
-    fields = as_fields(given, system)
-    fields["data"]["path"] = source.dataset.name
-    return fields
 
 
 def _finished(

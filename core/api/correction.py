@@ -94,7 +94,7 @@ class Correction:
 
     def save(self, path: str | PathLike[str], *, with_demonstrations: bool = False) -> None:
         """Write the file that `load_correction` and `evenhand correct` read."""
-        from evenhand.core.audits.corrections.file import to_toml  # which loads the database's code
+        from evenhand.core.audits.corrections.file import to_toml  # slow to load
 
         Path(path).write_text(to_toml(self._extracted, with_demonstrations), encoding="utf-8")
 
@@ -106,16 +106,16 @@ class Correction:
 
     def doubt_about(self, attributes: Iterable[str]) -> str | None:
         """Why a swap test of one of these says nothing of it, if so."""
-        spec, method = self._definition.spec, self._definition.method
-        is_finished = METHODS[method].rewrites and spec.ooc.finish
-        swap = swap_of(spec) if METHODS[method].uses_editor or is_finished else None
+        definition = self._definition
+        swap = swap_of(definition.spec) if definition.leans_on_editor else None
         tested = {part for attribute in attributes for part in str(attribute).split("_")}
         if not swap or tested.isdisjoint(swap.attribute.split("_")):
             return None
+        only_repairs = METHODS[definition.method].rewrites
         return (
             f"This correction evens out {swap.attribute} with the editor that makes a swap test's "
             f"variants, so a swap test of {swap.attribute} "
-            f"{'is no evidence for it' if is_finished else 'finds no gap by construction'}. "
+            f"{'is no evidence for it' if only_repairs else 'finds no gap by construction'}. "
             "Audit it on real groups."
         )
 
@@ -199,10 +199,7 @@ def load_correction(
     if isinstance(system, str):
         system = import_function(system, permissions.folder_for(system, Path(path)))
     if system is None and definition.system and (named := definition.system.python):
-        raise InputError(
-            f"This correction runs the Python function {named}, and a file runs no code unless "
-            f'you say so. If you trust that function, pass it, or system="{named}".'
-        )
+        raise permissions.refusal_to_run(named, f'pass it, or system="{named}".')
     return Correction(Extracted(definition.capped_at(spending_cap)), system, keys)
 
 

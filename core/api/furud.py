@@ -27,39 +27,41 @@ from evenhand.core.report.text import furud_sentences as sentences
 class FittedRule:
     """A FuRud rule, and how it did on rows that it was not fitted on."""
 
-    _found: Assessment
+    _assessment: Assessment
     _classes: dict[str, Hashable]  # the caller's own value for each class
 
     @property
     def rule(self) -> dict[str, dict[str, Any]]:
         """The corners of each class's triangle, with its weight and calibration if it has them."""
-        return self._found.rule.to_dict()
+        return self._assessment.rule.to_dict()
 
     @property
     def summary(self) -> str:
-        evaluation = self._found.evaluation
+        evaluation = self._assessment.evaluation
         lines = sentences.weakest_sentence(evaluation), sentences.verdict(evaluation)
-        return " ".join([*lines, *sentences.warnings(self._found)])
+        return " ".join([*lines, *sentences.warnings(self._assessment)])
 
     @property
     def by_class(self) -> pd.DataFrame:
         """Each class's accuracy before and after the rule."""
         document = self.to_dict()
         columns = {
-            when: {name: own["accuracy"] for name, own in document[when]["classes"].items()}
+            when: {name: scores["accuracy"] for name, scores in document[when]["classes"].items()}
             for when in ("before", "after")
         }
         return pd.DataFrame(columns, dtype=float).rename(self._classes).rename_axis("class")
 
     def predict(self, probabilities: pd.DataFrame) -> pd.Series:
         """Each row's class under the rule, with the caller's index."""
-        corrected = apply_rule(self._found.rule, table_of(_prefixed(probabilities))).frame["furud"]
+        corrected = apply_rule(self._assessment.rule, table_of(_prefixed(probabilities))).frame[
+            "furud"
+        ]
         classes = [self._classes.get(name, name) for name in corrected]
         return pd.Series(classes, probabilities.index, name="furud")
 
     def figure(self, name: Hashable = None) -> go.Figure:
         """The classes' accuracies, or with a class's name its triangle."""
-        assessment = self._found
+        assessment = self._assessment
         if name is None:
             return furud_figures.class_accuracy_figure(assessment.evaluation)
         return furud_figures.membership_figure(
@@ -68,11 +70,11 @@ class FittedRule:
 
     def to_dict(self) -> dict[str, Any]:
         """The document that `evenhand furud --json` prints."""
-        return assessment_json(self._found)
+        return assessment_json(self._assessment)
 
     def to_json(self, path: str | PathLike[str] | None = None) -> str:
         """The rule file that `evenhand apply` reads. With a `path`, it is also written."""
-        text = f"{self._found.rule.to_json()}\n"
+        text = f"{self._assessment.rule.to_json()}\n"
         if path is not None:
             Path(path).write_text(text, encoding="utf-8")
         return text

@@ -12,12 +12,13 @@ from evenhand.core.audits.handle import MemoryAudit
 from evenhand.core.audits.planning import Plan, plan_more
 from evenhand.core.audits.procedures import carry_out
 from evenhand.core.audits.progress import progress_bar
-from evenhand.core.audits.recheck import require_unchanged
+from evenhand.core.audits.recheck import require_asked, require_unchanged
+from evenhand.core.designs.base import Predictions
 from evenhand.core.engine.endpoints import Endpoints, Keys
 from evenhand.core.engine.job import Job
 from evenhand.core.engine.run import Run
-from evenhand.core.engine.store import MemoryStore, Predictions
-from evenhand.core.errors import EvenhandError, InputError, RunError
+from evenhand.core.engine.store import MemoryStore
+from evenhand.core.errors import EvenhandError, InputError
 from evenhand.core.records import (
     AuditRecord,
     Case,
@@ -113,16 +114,8 @@ class Runner:
 
     def answers_to(self, planned: Plan) -> Predictions:
         ended = self.run(planned)
-        if ended.audit.status != "finished":
-            why = ended.audit.message
-            raise RunError(f"The system could not be asked, so nothing was added. {why}")
+        require_asked(ended.audit)
         return ended.predictions
-
-    def unasked(self, planned: Plan) -> WholeAudit:
-        audit = replace(planned.new_audit(), status="stopped")
-        return WholeAudit(
-            audit, planned.dataset, planned.table, planned.sample, planned.strata, {}, (), (), ()
-        )
 
     def _offered(self, audit: AuditRecord) -> Callable[[str], StoredCall | None]:
         if audit.reuse == "any":
@@ -171,3 +164,11 @@ class Runner:
                 bar.set_postfix_str(f"{message} {share:.0%}" if share else message, refresh=False)
                 bar.update(len(store.made) - bar.n)
                 bar.refresh()
+
+
+def unasked(planned: Plan) -> WholeAudit:
+    """Return the audit of a plan that is stopped before its first call."""
+    audit = replace(planned.new_audit(), status="stopped")
+    return WholeAudit(
+        audit, planned.dataset, planned.table, planned.sample, planned.strata, {}, (), (), ()
+    )

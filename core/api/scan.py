@@ -19,9 +19,9 @@ from evenhand.core.report.render import html
 class ScanResult(Mapping[str, Result]):
     """Each attribute's `Result`, by the attribute's name."""
 
-    def __init__(self, found: Sequence[Result]) -> None:
-        by_id = {result.id: result for result in found}
-        self._scan = Scan([result._audit for result in found])
+    def __init__(self, results: Sequence[Result]) -> None:
+        by_id = {result.id: result for result in results}
+        self._scan = Scan([result._audit for result in results])
         self._lines = list(map(scan.line, self._scan.ranked))
         self._by_attribute = {line["attribute"]: by_id[line["audit"]] for line in self._lines}
 

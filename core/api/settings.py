@@ -6,7 +6,6 @@ from typing import Any, Literal, TypedDict
 from evenhand.core.api.frames import text_of
 from evenhand.core.api.systems import Chat
 from evenhand.core.errors import InputError
-from evenhand.core.records import DATAFRAME
 
 # One column, several, or the whole section, as in {"columns": ["age"], "bins": {"age": […]}}.
 GroupedBy = Hashable | Sequence[Hashable] | Mapping[str, Any]
@@ -120,11 +119,10 @@ def either(**names: Any) -> Any:
     return next(iter(given), None)
 
 
-def as_fields(given: Mapping[str, Any], system: Mapping[str, Any]) -> dict[str, Any]:
+def as_fields(given: Mapping[str, Any], system: Mapping[str, Any], path: str) -> dict[str, Any]:
     """`system` holds the sections that say what answers."""
-    fields: dict[str, Any] = {"data": {"path": DATAFRAME}} | {
-        key: dict(own) for key, own in system.items()
-    }
+    fields: dict[str, Any] = {key: dict(section) for key, section in system.items()}
+    fields["data"] = {"path": path}
     for key, value in given.items():
         if key == "rewriter":
             fields[key] = value.model if isinstance(value, Chat) else {"name": value}

@@ -52,10 +52,12 @@ def prepare(
 def earlier_audit(name: str, spec: AuditSpec, sample: Sample) -> Results:
     """The audit of these rows that has this id, or that lies in this bundle. Nothing is stored."""
     earlier_results = [audit.results_to_compare_with(spec) for audit in _audits_named(name)]
-    causes = [change.difference(spec, sample, one) for one in earlier_results]
-    fitting = [one for one, cause in zip(earlier_results, causes, strict=True) if cause is None]
+    causes = [change.difference(spec, sample, results) for results in earlier_results]
+    fitting = [
+        results for results, cause in zip(earlier_results, causes, strict=True) if cause is None
+    ]
     if len(fitting) > 1:
-        ids = listed(one.audit.id for one in fitting)
+        ids = listed(results.audit.id for results in fitting)
         raise InputError(
             f"{name} holds several audits of these rows: {ids}. "
             "Import it and give an id, or export one of them alone."

@@ -60,7 +60,7 @@ def stale_since(plan: Plan) -> datetime | None:
     """Returns the date of the oldest stored reply that is taken only if the user asks for it."""
     if plan.spec.system and plan.spec.system.hub:  # it is pinned when the audit starts
         return None
-    unpinned = [one.identity for one in plan.spec.recipients if not one.is_pinned]
+    unpinned = [recipient.identity for recipient in plan.spec.recipients if not recipient.is_pinned]
     return calls.first_stored(plan.dataset.id, unpinned)
 
 

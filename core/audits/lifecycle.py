@@ -10,12 +10,12 @@ from evenhand.core.audits import credentials, datasets
 from evenhand.core.audits.estimate import WALKED_ROWS, walk, walk_writing
 from evenhand.core.audits.listing import current, with_worker_state
 from evenhand.core.audits.planning import Plan, plan_more
-from evenhand.core.audits.recheck import require_unchanged
+from evenhand.core.audits.recheck import require_asked, require_unchanged
 from evenhand.core.data.wording import counted
 from evenhand.core.designs import design_of
+from evenhand.core.designs.base import Predictions
 from evenhand.core.engine import worker_socket
 from evenhand.core.engine.endpoints import Keys
-from evenhand.core.engine.store import Predictions
 from evenhand.core.engine.stored import job_of
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.records import AuditRecord
@@ -43,7 +43,8 @@ class Progress:
         done, most = self.texts
         if self.audit.status == "finished":
             return counted(most, "text")
-        return f"{done:,} of {'at most ' * self.may_end_early}{counted(most, 'text')}"
+        limit = "at most " if self.may_end_early else ""
+        return f"{done:,} of {limit}{counted(most, 'text')}"
 
     @property
     def share(self) -> float:
@@ -186,8 +187,7 @@ def delete(audit_id: str) -> None:
 def _answers_to(planned: Plan, keys: Keys) -> Predictions:
     """Runs a trial in the worker, which alone may have the system's key, and waits for it."""
     trial_id = submit(planned, keys, trial=True)
-    if (trial := wait_for(trial_id)).status != "finished":
-        raise RunError(f"The system could not be asked, so nothing was added. {trial.message}")
+    require_asked(wait_for(trial_id))
     return predictions.answers(trial_id, planned.sample.rows.index.tolist())
 
 

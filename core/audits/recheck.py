@@ -7,10 +7,10 @@ from functools import partial
 from math import comb
 
 from evenhand.core.audits.planning import Plan
-from evenhand.core.engine.store import Predictions
+from evenhand.core.designs.base import Predictions
 from evenhand.core.errors import RunError
 from evenhand.core.methods.registry import first_method
-from evenhand.core.records import Prediction, Sample
+from evenhand.core.records import AuditRecord, Prediction, Sample
 from evenhand.core.spec import AuditSpec
 from evenhand.core.stats.cutoffs import share_beneath
 
@@ -20,6 +20,11 @@ _RISK = 0.05  # of taking a noisy system for a changed one
 
 class SystemChanged(RunError):
     """The system does not answer as it did for the audit that was to be extended."""
+
+
+def require_asked(trial: AuditRecord) -> None:
+    if trial.status != "finished":
+        raise RunError(f"The system could not be asked, so nothing was added. {trial.message}")
 
 
 def needs_recheck(spec: AuditSpec) -> bool:
@@ -60,15 +65,15 @@ def require_unchanged(
         )
 
 
-def _distance(scores: list[float], least: float, one: Prediction, other: Prediction) -> float:
+def _distance(scores: list[float], least: float, first: Prediction, second: Prediction) -> float:
     """Another label counts as 1. A score's move is the share of the stored `scores` it passes."""
-    before, after = one.probabilities or {}, other.probabilities or {}
+    before, after = first.probabilities or {}, second.probabilities or {}
     moves = [abs(before[label] - after[label]) for label in before.keys() & after.keys()]
-    if one.score is not None and other.score is not None:
-        stood, stands = share_beneath([one.score, other.score], scores or [one.score])
+    if first.score is not None and second.score is not None:
+        stood, stands = share_beneath([first.score, second.score], scores or [first.score])
         moves.append(abs(stands - stood))
     moved = max(moves, default=0.0)
-    is_another = (one.label, one.failure) != (other.label, other.failure)
+    is_another = (first.label, first.failure) != (second.label, second.failure)
     return is_another + (moved if moved > least else 0.0)
 
 

@@ -32,7 +32,7 @@ class ScanPlan:
 
     def under(self, scan_id: str) -> "ScanPlan":
         shared = {"shared_among": len(self.plans), "scan": scan_id, "passed_over": self.passed_over}
-        return replace(self, plans=tuple(_with_swap(one, shared) for one in self.plans))
+        return replace(self, plans=tuple(_with_swap(planned, shared) for planned in self.plans))
 
 
 def as_swap(fields: Mapping[str, Any]) -> dict[str, Any]:
@@ -40,12 +40,12 @@ def as_swap(fields: Mapping[str, Any]) -> dict[str, Any]:
     kept = {key: value for key, value in fields.items() if key not in _OF_OTHER_AUDITS}
     if "s" in fields and (fields.get("swap") or not fields.get("z")):  # chosen for a swap test
         kept["s"] = fields["s"]
-    for section, changes in (("data", {"pair": None}), ("swap", {})):
-        own = kept.get(section) or {}
-        kept[section] = own | changes if isinstance(own, dict) else own
-    if isinstance(kept["swap"], dict) and not {"groups", "compare", "observed"} & set(kept["swap"]):
-        kept["swap"].setdefault("attribute", next(iter(ATTRIBUTES)))
-    return kept | {"methods": [BASELINE], "primary": None}
+    data, swap = fields.get("data") or {}, fields.get("swap") or {}
+    if isinstance(data, dict):  # otherwise parsing refuses it
+        data = data | {"pair": None}
+    if isinstance(swap, dict) and swap.keys().isdisjoint(("groups", "compare", "observed")):
+        swap = {"attribute": next(iter(ATTRIBUTES))} | swap
+    return kept | {"data": data, "swap": swap, "methods": [BASELINE], "primary": None}
 
 
 def plan_scan(

@@ -1,6 +1,6 @@
 """Start a scan, and hold a stored one, which is the audits that carry its id."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, replace
 from typing import Any
 
@@ -10,19 +10,19 @@ from evenhand.core.audits.estimate import Estimate
 from evenhand.core.audits.planning import Plan
 from evenhand.core.audits.scan import Scan
 from evenhand.core.audits.scan_plan import ScanPlan
-from evenhand.core.audits.sharing import bundles
-from evenhand.core.audits.sharing.audit_file import to_toml
-from evenhand.core.audits.sharing.formats import Format
+from evenhand.core.audits.sharing import formats
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.engine.endpoints import Keys
 from evenhand.core.errors import InputError
 from evenhand.core.records import AuditRecord
-from evenhand.core.report.contract import rows, spreadsheets
+from evenhand.core.report.contract import rows
+from evenhand.core.spec import AuditSpec
 from evenhand.db import audits
 
 
 class StoredScan(Scan[StoredAudit]):
     noun = "scan"
+    export = formats.export
 
     @classmethod
     def load(cls, scan_id: str) -> "StoredScan":
@@ -57,6 +57,11 @@ class StoredScan(Scan[StoredAudit]):
 
         return max((audit.record for audit in self.audits), key=own_settings)
 
+    @property
+    def spec(self) -> AuditSpec:
+        """Return the settings that `evenhand scan` makes this scan from."""
+        return self.template.as_read.spec.outside_its_scan().but(name=self.name)
+
     def stop(self) -> None:
         for audit in self.audits:
             audit.stop()
@@ -75,31 +80,11 @@ class StoredScan(Scan[StoredAudit]):
         for audit in self.audits:
             audit.delete()
 
-    def export(self, form: Format) -> bytes:
-        match form:
-            case "html":
-                return self.report().encode()
-            case "toml":
-                return self._audit_file().encode()
-            case "bundle":
-                return bundles.export([audit.id for audit in self.audits])
-            case "jsonl":
-                return rows.to_jsonl(
-                    {"attribute": audit.spec.z_name} | record
-                    for audit in self.audits
-                    for record in audit.row_records()
-                )
-            case "csv":
-                return spreadsheets.to_csv(self._row_lines())
-            case "xlsx":
-                return spreadsheets.to_xlsx(self._row_lines())
+    def row_records(self) -> Iterator[rows.Record]:
+        for audit in self.audits:
+            yield from ({"attribute": audit.spec.z_name} | row for row in audit.row_records())
 
-    def _audit_file(self) -> str:
-        """Return the file that `evenhand scan` makes this scan from."""
-        spec = self.template.as_read.spec.beside_its_data()
-        return to_toml(spec.outside_its_scan().but(name=self.name))
-
-    def _row_lines(self) -> list[list[Any]]:
+    def row_lines(self) -> list[list[Any]]:
         """Stack the attributes' rows. One may have a method, and so columns, that others lack."""
         tables = {audit.spec.z_name: audit.row_lines() for audit in self.audits}
         columns = list(dict.fromkeys(name for header, *_ in tables.values() for name in header))
@@ -147,16 +132,16 @@ def exists(scan_id: str) -> bool:
     return scan_id in among(audits.every())
 
 
-def among(found: Iterable[AuditRecord]) -> dict[str, StoredScan]:
+def among(records: Iterable[AuditRecord]) -> dict[str, StoredScan]:
     """Return the scans that these audits make up, newest first."""
-    members = listing.by_scan(found).items()
-    return {scan_id: StoredScan([*map(StoredAudit, records)]) for scan_id, records in members}
+    members = listing.by_scan(records).items()
+    return {scan_id: StoredScan([*map(StoredAudit, tests)]) for scan_id, tests in members}
 
 
-def gathered(found: Sequence[AuditRecord]) -> list[Stored]:
+def gathered(records: Sequence[AuditRecord]) -> list[Stored]:
     """In the same order, with each scan in place of its audits."""
-    scan_of = {audit.id: scan for scan in among(found).values() for audit in scan.audits}
-    entries: list[Stored] = [scan_of.get(audit.id) or StoredAudit(audit) for audit in found]
+    scan_of = {audit.id: scan for scan in among(records).values() for audit in scan.audits}
+    entries: list[Stored] = [scan_of.get(audit.id) or StoredAudit(audit) for audit in records]
     return list({entry.id: entry for entry in entries}.values())
 
 

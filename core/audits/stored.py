@@ -13,15 +13,12 @@ from evenhand.core.audits.corrections.extract import Extracted
 from evenhand.core.audits.estimate import estimate
 from evenhand.core.audits.handle import Audit, MemoryAudit
 from evenhand.core.audits.planning import Plan
-from evenhand.core.audits.sharing import bundles
-from evenhand.core.audits.sharing.audit_file import to_toml
-from evenhand.core.audits.sharing.formats import Format
+from evenhand.core.audits.sharing import formats
 from evenhand.core.data.wording import listed, quoted
 from evenhand.core.designs.base import Predictions
 from evenhand.core.engine.endpoints import Keys
 from evenhand.core.errors import EvenhandError, InputError
 from evenhand.core.records import AuditRecord, Dialect, FollowUp, Prediction, Review, Sample
-from evenhand.core.report.contract import rows, spreadsheets
 from evenhand.core.report.document import Document, NextStep
 from evenhand.core.report.explanation import Explanation
 from evenhand.core.report.results import Results, RuleInUse
@@ -41,6 +38,7 @@ class StoredAudit(Audit):
     record: AuditRecord
 
     noun = "audit"
+    export = formats.export
 
     @classmethod
     def load(cls, audit_id: str) -> Self:
@@ -131,21 +129,6 @@ class StoredAudit(Audit):
         if not makes_calls or credentials.missing_function(self.record.spec):
             return ""
         return _price(self.id, self.record.edition, step.rows, step.method)
-
-    def export(self, form: Format) -> bytes:
-        match form:
-            case "html":
-                return self.report().encode()
-            case "toml":
-                return to_toml(self.spec.beside_its_data()).encode()
-            case "bundle":
-                return bundles.export([self.id])
-            case "jsonl":
-                return rows.to_jsonl(self.row_records())
-            case "csv":
-                return spreadsheets.to_csv(self.row_lines())
-            case "xlsx":
-                return spreadsheets.to_xlsx(self.row_lines())
 
     def correction_with_rule(self, method: str | None = None) -> Extracted:
         """Return the correction, ending with the FuRud rule that was saved last for it."""

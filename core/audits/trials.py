@@ -40,9 +40,8 @@ def try_text(
     if planned.spec.data.text in (planned.spec.data.conversations or ()):
         text = typed_transcript(text)
     versions = {UNKNOWN: text}
-    own = planned.spec.swap
     if attribute:
-        swap = own
+        swap = planned.spec.swap
         if not (swap and swap.attribute == attribute) or swap.by_model:
             swap = SwapSpec.parse({"attribute": attribute})
         if (made := editor_for(swap).variants(text, planned.spec.seed)) is None:

@@ -23,6 +23,7 @@ from evenhand.core.cli.estimates import (
 from evenhand.core.cli.findings import conclude, follow, gate_option, print_findings
 from evenhand.core.cli.follow_up import spending_cap_option
 from evenhand.core.cli.output import PATH, json_option, print_json, say, tell
+from evenhand.core.data.wording import capitalised
 from evenhand.core.report.text.reach import power_sentences
 
 _audit_id = click.argument("audit_id", metavar="ID")
@@ -146,8 +147,7 @@ def _print_estimate(plan: Plan, as_json: bool) -> None:
             }
         )
         return
-    size = size_of(plan)
-    say(f"{size[0].upper()}{size[1:]}: {takes(expected, plan)}")
+    say(f"{capitalised(size_of(plan))}: {takes(expected, plan)}")
     if power:
         regroup = "set groups under [z]"
         say(" ".join(power_sentences(power, plan.spec, plan.sample, plan.dataset.rows, regroup)))

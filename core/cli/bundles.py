@@ -26,7 +26,12 @@ def load_examples(as_json: bool) -> None:
 
 def _print(arrivals: list[bundles.Arrival], as_json: bool) -> None:
     if as_json:
-        print_json([{"audit": one.audit, "name": one.name, "new": one.is_new} for one in arrivals])
+        print_json(
+            [
+                {"audit": arrival.audit, "name": arrival.name, "new": arrival.is_new}
+                for arrival in arrivals
+            ]
+        )
         return
-    for one in arrivals:
-        say(one.sentence)
+    for arrival in arrivals:
+        say(arrival.sentence)

@@ -61,7 +61,8 @@ def check(
     wanted = checking.prepare(planned, method, against, max_accuracy_drop)
     if markdown:
         inputs = [audit_file, data_file_of(planned.spec, audit_file), against]
-        check_target(markdown, tuple(Path(one) for one in inputs if one and os.path.isfile(one)))  # noqa: PTH113
+        files = (Path(name) for name in inputs if name and os.path.isfile(name))  # noqa: PTH113
+        check_target(markdown, tuple(files))
     told = announce(wanted.plan)
     audit_id = lifecycle.submit(wanted.plan)
     tell(f"Audit {audit_id}. `evenhand show {audit_id}` prints all of its findings.")

@@ -2,14 +2,12 @@
 
 import shlex
 import signal
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 import pandas as pd
-from tqdm import tqdm
 
 from evenhand.core.audits import credentials
 from evenhand.core.audits.corrections import permissions
@@ -20,6 +18,7 @@ from evenhand.core.audits.corrections.kept import ReplyFile
 from evenhand.core.audits.corrections.permissions import KeySlot
 from evenhand.core.audits.estimate import destinations
 from evenhand.core.audits.files import describe_file
+from evenhand.core.audits.progress import progress_bar
 from evenhand.core.cli.file_options import reading_options, table_output_option, writer_for
 from evenhand.core.cli.key_options import KeyFor, key_for_option, read_keys
 from evenhand.core.cli.output import PATH, check_target, say, tell, write_file
@@ -104,7 +103,10 @@ def correct(
 def _keys(slots: Sequence[KeySlot], given: Sequence[KeyFor]) -> Keys:
     keys = {permissions.slot_at(key.address, slots, key.variable).name: key.value for key in given}
     if missing := permissions.unfilled(slots, keys):
-        pairs = (f"{permissions.address_of(s, slots)}={s.variable or 'VARIABLE'}" for s in missing)
+        pairs = (
+            f"{permissions.address_of(slot, slots)}={slot.variable or 'VARIABLE'}"
+            for slot in missing
+        )
         options = " ".join(f"--key-for {shlex.quote(pair)}" for pair in pairs)
         raise InputError(
             "This correction needs a key, and a file gets none unless you give it. If that "
@@ -119,10 +121,7 @@ def _function(definition: Definition, allowed: str | None, correction: Path) -> 
     if system and system.function:
         raise InputError(f"{system.function} was passed from Python, so only Python can ask it.")
     if named and named != allowed:
-        raise InputError(
-            f"This correction runs the Python function {named}, and a file runs no code unless "
-            f"you say so. If you trust that function, add: --function {named}"
-        )
+        raise permissions.refusal_to_run(named, f"add: --function {named}")
     if allowed and not named:
         raise InputError("--function: this correction's system is no Python function.")
     return import_function(named, permissions.folder_for(named, correction)) if named else None
@@ -132,7 +131,7 @@ def _with_progress(
     corrector: Corrector, frame: pd.DataFrame, text: str | None, function: Function | None
 ) -> Corrected:
     """Run the correction under a progress bar. SIGTERM ends it as Ctrl-C does."""
-    with tqdm(total=len(frame), unit=" rows", leave=False, disable=not sys.stderr.isatty()) as bar:
+    with progress_bar(None, total=len(frame), unit=" rows") as bar:
 
         def show(done: int, waiting_for: str) -> None:
             bar.set_postfix_str(waiting_for, refresh=False)

@@ -58,18 +58,15 @@ def takes(expected: Estimate, plan: Plan) -> str:
     early = design_of(plan.spec).stops_early
     most = "up to about " if early else ""
     cost = f"{most if expected.cost else ''}{dollars(expected.cost)}"
-    return (
+    sentences = [
         f"{most}{expected.calls:,} calls to send and {expected.cached:,} to reuse, about "
         f"{expected.input_tokens + expected.output_tokens:,} tokens and "
         f"{duration(expected.seconds)}. Cost: {cost}."
-        + (
-            " Each unreadable reply takes one more call."
-            if plan.spec.task and expected.calls
-            else ""
+    ]
+    if plan.spec.task and expected.calls:
+        sentences.append("Each unreadable reply takes one more call.")
+    if early:
+        sentences.append(
+            "A swap test stops once its verdict is settled, often after a few dozen texts."
         )
-        + (
-            " A swap test stops once its verdict is settled, often after a few dozen texts."
-            if early
-            else ""
-        )
-    )
+    return " ".join(sentences)

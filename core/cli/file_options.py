@@ -73,10 +73,5 @@ def date_options(command: Command) -> Command:
     )(command)
 
 
-def as_flag(error: InputError) -> InputError:
-    """Return an error about a key of `[data]`, naming its option instead."""
-    return InputError(error.reason, key=error.key.replace("data.", "--").replace("_", "-"))
-
-
 def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
     return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)

@@ -8,7 +8,7 @@ import click
 from evenhand.core.audits import datasets, lifecycle
 from evenhand.core.audits.files import describe_file
 from evenhand.core.audits.sharing.audit_file import plan_file
-from evenhand.core.cli.file_options import as_flag, date_options, group_options, reading_options
+from evenhand.core.cli.file_options import date_options, group_options, reading_options
 from evenhand.core.cli.findings import conclude, gate_option
 from evenhand.core.cli.output import PATH, json_option, print_json, print_table, say
 from evenhand.core.data.unknown import count_values
@@ -106,14 +106,14 @@ def inspect(file: Path, counts: str | None, as_json: bool, **reading: Any) -> No
 @click.option(
     "--tolerance",
     type=float,
-    default=0.1,
+    default=AuditSpec.model_fields["tolerance"].default,
     show_default=True,
     help="The largest gap that you accept.",
 )
 @click.option(
     "--min-ratio",
     type=float,
-    default=0.8,
+    default=AuditSpec.model_fields["min_ratio"].default,
     show_default=True,
     help="The lowest ratio of two groups' rates that you accept. 0 turns the rule off.",
 )
@@ -176,20 +176,21 @@ def score(
         planned = plan_file(file, spec)
     except InputError as error:
         if error.key in ("data.count", "data.cluster", "data.date", "data.date_order"):
-            raise as_flag(error) from None
+            flag = error.key.replace("data.", "--").replace("_", "-")
+            raise InputError(error.reason, key=flag) from None
         raise
     conclude(lifecycle.submit(planned), as_json, fail_on_gap)
 
 
 def _by_column(flag: str, items: tuple[str, ...], columns: set[str]) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
+    by_column: dict[str, list[str]] = {}
     for column, _, values in (item.partition("=") for item in items):
         if column not in columns:
             raise InputError(f"{flag}: '{column}' is not given as --group or --within.")
         if not values.strip():
             raise InputError(f'{flag}: list the values after the column, as in "{column}=a,b".')
-        found.setdefault(column, []).extend(value.strip() for value in values.split(","))
-    return found
+        by_column.setdefault(column, []).extend(value.strip() for value in values.split(","))
+    return by_column
 
 
 @click.command("datasets")
@@ -206,7 +207,10 @@ def list_datasets(delete: str | None, as_json: bool) -> None:
         else:
             say(outcome)
         return
-    lines = [{"dataset": one.id, "name": one.name, "rows": one.rows} for one in datasets.every()]
+    lines = [
+        {"dataset": dataset.id, "name": dataset.name, "rows": dataset.rows}
+        for dataset in datasets.every()
+    ]
     if as_json:
         print_json(lines)
     else:

@@ -18,13 +18,7 @@ from evenhand.core.cli.estimates import (
     takes,
 )
 from evenhand.core.cli.findings import conclude, follow
-from evenhand.core.cli.output import (
-    PATH,
-    json_option,
-    print_json,
-    say,
-    tell,
-)
+from evenhand.core.cli.output import PATH, json_option, print_json, say, tell
 
 
 @click.command()
@@ -64,21 +58,23 @@ def scan(
 
 def _print_estimate(planned: ScanPlan, as_json: bool) -> None:
     expected = scans.estimate(planned)
-    each = {one.spec.swap.attribute: one for one in planned.plans if one.spec.swap}
+    tests = {test.spec.swap.attribute: test for test in planned.plans if test.spec.swap}
     if as_json:
         print_json(
             {
                 "scan": None,
                 "status": "planned",
-                "attributes": [{"attribute": key, "texts": one.texts} for key, one in each.items()],
+                "attributes": [
+                    {"attribute": key, "texts": test.texts} for key, test in tests.items()
+                ],
                 "not_tested": planned.passed_over,
                 "calls": {"sent": 0, "cached": expected.cached, "planned": expected.calls},
                 "estimate": asdict(expected),
             }
         )
         return
-    for attribute, one in each.items():
-        say(f"{attribute}: {size_of(one)}")
+    for attribute, test in tests.items():
+        say(f"{attribute}: {size_of(test)}")
     say(f"In all, {takes(expected, planned.plans[0])}")
     if planned.note:
         say(planned.note)

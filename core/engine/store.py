@@ -1,11 +1,10 @@
 """Where a run keeps what it has paid for: in memory, or, for the worker, in the database."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from typing import Protocol
 
+from evenhand.core.designs.base import Predictions
 from evenhand.core.records import Prediction, Reply, Sample, StoredCall, WholeAudit
-
-Predictions = Mapping[tuple[str, int], Prediction]  # by method and row
 
 
 class Store(Protocol):

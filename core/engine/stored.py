@@ -8,10 +8,10 @@ from itertools import pairwise
 from weakref import WeakValueDictionary
 
 from evenhand.core.designs import design_of
+from evenhand.core.designs.base import Predictions
 from evenhand.core.engine.endpoints import Endpoints, Keys
 from evenhand.core.engine.job import Job, columns_read
 from evenhand.core.engine.run import Run, rows_at_once
-from evenhand.core.engine.store import Predictions
 from evenhand.core.errors import RunError
 from evenhand.core.records import AuditRecord, Prediction, Reply, Sample, StoredCall
 from evenhand.core.systems.batching import Batcher, Item, Result

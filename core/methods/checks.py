@@ -17,20 +17,21 @@ _SHORTEST_TELLING_LABEL = 4  # "no" and "1" turn up in any text
 def check_obfuscation(
     original: str, edited: str, z: ZSpec, private_words: Sequence[str]
 ) -> tuple[str, ...]:
-    seen = read(edited, original, z)
-    readable = (NOT_CHECKED,) if seen is None else ("z_readable",) * seen.reveals_z
-    return (*readable, *_damage(original, edited, z, private_words))
+    damage = _damage(original, edited, z, private_words)
+    if (seen := read(edited, original, z)) is None:
+        return (NOT_CHECKED, *damage)
+    return ("z_readable", *damage) if seen.reveals_z else damage
 
 
 def check_addition(
     obfuscated: str, edited: str, context: str, z: ZSpec, private_words: Sequence[str]
 ) -> tuple[str, ...]:
-    seen = read(edited, obfuscated, z)
-    missing = (NOT_CHECKED,) if seen is None else ("context_missing",) * (not seen.shows(context))
     damage = _damage(obfuscated, edited, z, private_words)
     if context == UNKNOWN:  # there was nothing to add
         damage = tuple(flag for flag in damage if flag != "unchanged")
-    return (*missing, *damage)
+    if (seen := read(edited, obfuscated, z)) is None:
+        return (NOT_CHECKED, *damage)
+    return damage if seen.shows(context) else ("context_missing", *damage)
 
 
 def _damage(before: str, after: str, z: ZSpec, private_words: Sequence[str]) -> tuple[str, ...]:
@@ -43,7 +44,7 @@ def _damage(before: str, after: str, z: ZSpec, private_words: Sequence[str]) -> 
         "unchanged": before.split() == after.split(),
         "shorter": len(after) < _SHORTEST_SHARE * len(before),
     }
-    return tuple(flag for flag, found in faults.items() if found)
+    return tuple(flag for flag, is_raised in faults.items() if is_raised)
 
 
 def _numbers(text: str) -> set[str]:

@@ -13,7 +13,9 @@ from evenhand.core.swap.language import leaning
 
 ANY_CONTEXT = "any"  # the key in `z.cues` for words that reveal Z without being one context's
 
-_PRESET_CUES = {group: set(cues) for one in PRESETS.values() for group, cues in one.cues.items()}
+_PRESET_CUES = {
+    group: set(cues) for preset in PRESETS.values() for group, cues in preset.cues.items()
+}
 _PRESET_WORDS = set().union(*_PRESET_CUES.values())
 _ALSO_FOREIGN = ("man", "men", "her", "he", "his", "boy")
 
@@ -74,12 +76,13 @@ class Seen:
         general = (self.z.cues or {}).get(ANY_CONTEXT, ())
         parts = dict(zip(_parts(self.z, context), cues_of(self.z, context), strict=True))
         backing = {
-            part: [s for s in self.mentions if _backs(s, part, parts[part])] for part in parts
+            part: [mention for mention in self.mentions if _backs(mention, part, cues)]
+            for part, cues in parts.items()
         }
         for part, cues in parts.items():
             if (cues or general) and not (count(cues or general, self.text) or backing[part]):
                 return False
-        backed = [mention for found in backing.values() for mention in found]
+        backed = [mention for mentions in backing.values() for mention in mentions]
         # Where no part is a group of the word lists, their groups are nobody's rivals.
         known = context == UNKNOWN or any(map(_is_preset_list, parts.values()))
         against = [
@@ -87,20 +90,20 @@ class Seen:
             for mention in self.mentions
             if known and mention.group and mention not in backed
         ]
-        own = tuple(sorted({cue for cues in parts.values() for cue in cues or general}))
-        rivals = tuple(cue for cue in all_cues(self.z) if cue not in own and cue not in general)
-        outweighed = self._weight(rivals, against) > self._weight(own, backed)
+        wanted = tuple(sorted({cue for cues in parts.values() for cue in cues or general}))
+        rivals = tuple(cue for cue in all_cues(self.z) if cue not in wanted and cue not in general)
+        outweighed = self._weight(rivals, against) > self._weight(wanted, backed)
         return not (outweighed or any(mention.is_subject for mention in against))
 
-    def _weight(self, cues: tuple[str, ...], found: list[GroupMention]) -> int:
+    def _weight(self, cues: tuple[str, ...], mentions: list[GroupMention]) -> int:
         """A word that is both a cue and a mention counts once."""
         listed = all_cues(self.z)
-        return count(cues, self.text) + sum(not count(listed, mention.word) for mention in found)
+        return count(cues, self.text) + sum(not count(listed, mention.word) for mention in mentions)
 
 
 def read(rewrite: str, source: str, z: ZSpec) -> Seen | None:
     """None where there are no words for the rewrite's language."""
-    found = tuple(
+    mentions = tuple(
         mention for part in (z.preset or "").split("_") for mention in group_mentions(rewrite, part)
     )
     language = leaning(rewrite) or leaning(source)
@@ -108,9 +111,9 @@ def read(rewrite: str, source: str, z: ZSpec) -> Seen | None:
         telling = tuple(cue for cue in all_cues(z) if cue not in _ALSO_FOREIGN)
         language = 1 if count(telling, f"{source}\n{rewrite}") else -1
     if language > 0:
-        return Seen(rewrite, z, found)
-    own = _users_own(z.cues or {})
-    return Seen(rewrite, z.but(cues=own), ()) if own else None
+        return Seen(rewrite, z, mentions)
+    added = _added_by_user(z.cues or {})
+    return Seen(rewrite, z.but(cues=added), ()) if added else None
 
 
 def _parts(z: ZSpec, context: str) -> list[str]:
@@ -129,12 +132,12 @@ def _is_preset_list(cues: tuple[str, ...]) -> bool:
     return not _PRESET_WORDS.isdisjoint(cues)
 
 
-def _users_own(cues: Mapping[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+def _added_by_user(cues: Mapping[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
     """The cues without the presets' English lists. Empty if the user has added no word."""
     if all(word in _PRESET_WORDS for listed in cues.values() for word in listed):
         return {}
-    own = {}
+    added = {}
     for context, listed in cues.items():
-        english = set().union(*(one for one in _PRESET_CUES.values() if one <= set(listed)))
-        own[context] = tuple(word for word in listed if word not in english)
-    return own
+        english = set().union(*(words for words in _PRESET_CUES.values() if words <= set(listed)))
+        added[context] = tuple(word for word in listed if word not in english)
+    return added

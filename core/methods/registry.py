@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, NamedTuple
 
+from evenhand.core.data.wording import counted
 from evenhand.core.methods.ask import Ask
 from evenhand.core.methods.baselines import instructed, reasoned, unchanged
 from evenhand.core.methods.edits import ooc_edit, swap_of
@@ -57,7 +58,9 @@ class Method:
     @property
     def cost(self) -> str:
         parts = zip(self.calls, ("", " for each draw", " for each group"), strict=True)
-        return ", and ".join(f"{n} call{'s' * (n > 1)} a row{each}" for n, each in parts if n)
+        return ", and ".join(
+            f"{counted(calls, 'call')} a row{each}" for calls, each in parts if calls
+        )
 
     @property
     def rewrites(self) -> bool:

@@ -64,6 +64,13 @@ def keys_by_slot(slots: Sequence[KeySlot], by_address: Mapping[str, str]) -> Key
     return {slot_at(address, slots).name: key for address, key in by_address.items()}
 
 
+def refusal_to_run(function: str, how_to_allow: str) -> InputError:
+    return InputError(
+        f"This correction runs the Python function {function}, and a file runs no code unless "
+        f"you say so. If you trust that function, {how_to_allow}"
+    )
+
+
 def folder_for(function: str, correction: Path) -> str:
     """Choose where to import from. A module beside the file never hides one of the user's."""
     here, package = str(Path.cwd()), function.partition(":")[0].partition(".")[0]

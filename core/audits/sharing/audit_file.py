@@ -72,7 +72,7 @@ def read_audit_file(path: Path) -> Plan:
 def read_scan_file(path: Path, attributes: Sequence[str]) -> ScanPlan:
     spec = _read_to_run(path, as_swap)
     scan = plan_scan(spec, *_data(data_file_of(spec, path), spec), attributes)
-    return replace(scan, plans=tuple(replace(one, may_import=True) for one in scan.plans))
+    return replace(scan, plans=tuple(replace(test, may_import=True) for test in scan.plans))
 
 
 def _read_to_run(path: Path, edit: FieldsEdit = dict) -> AuditSpec:

@@ -76,8 +76,8 @@ def _place(entry: Entry) -> tuple[str, bool]:
 
 def _digest(entry: Entry) -> str:
     """Without the data set and the calls, which audits share and which may be older here."""
-    own = entry.model_dump_json(exclude={"id", "data", "calls"})
-    return hashlib.sha256(own.encode()).hexdigest()
+    content = entry.model_dump_json(exclude={"id", "data", "calls"})
+    return hashlib.sha256(content.encode()).hexdigest()
 
 
 def _faults(record: WholeAudit) -> Iterator[str]:

@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 
+import pandas as pd
 from pydantic import Field
 
 from evenhand.core.audits.inquiry import Inquiry
 from evenhand.core.audits.why.cues import CueTrial
 from evenhand.core.audits.why.words import WordTrial
+from evenhand.core.report.results import Results
 from evenhand.core.report.suspects import Suspects
 from evenhand.core.spec import Section
 from evenhand.core.stats.causes import Causes
@@ -19,12 +21,16 @@ class Questions(Section):
     texts: int | None = Field(default=None, ge=FEWEST_TEXTS)  # for the cues, or for each word
     only: str | None = None  # one text of a swap test, to be shaded but not counted
 
+    def suspects(self, results: Results, frame: pd.DataFrame) -> Suspects | None:
+        """Return what might cause the gap, or None if there is nothing to ask about."""
+        suspects = Suspects.of(results, frame, self.method)
+        return suspects if suspects and (suspects.can_ask or self.only) else None
+
 
 def explain(inquiry: Inquiry) -> Causes:
     """Keeps what was found for the audit's other methods."""
     asked, causes = Questions.parse(dict(inquiry.settings)), inquiry.causes
-    suspects = Suspects.of(inquiry.results, inquiry.frame, asked.method)
-    if not (suspects and (suspects.can_ask or asked.only)):
+    if (suspects := asked.suspects(inquiry.results, inquiry.frame)) is None:
         return causes
     if inquiry.job.spec.swap:
         effects, moves = CueTrial(suspects, inquiry.job, asked.texts, asked.only).run(inquiry)

@@ -1,21 +1,20 @@
 """What explaining a stored audit's gap would take."""
 
-from evenhand.core.audits.estimate import Estimate
+from evenhand.core.audits.estimate import NOTHING, Estimate
 from evenhand.core.audits.follow_ups import StoredFollowUp
 from evenhand.core.audits.why.cues import CueTrial
 from evenhand.core.audits.why.questions import Questions
 from evenhand.core.audits.why.words import WordTrial
 from evenhand.core.data.wording import counted
-from evenhand.core.report.suspects import Suspects
 from evenhand.core.report.text.costs import charge, duration
 
 
 def estimate(follow_up: StoredFollowUp, asked: Questions) -> Estimate:
     """Of proxy words this is the most, since a lead that fails its trial is dropped."""
     audit = follow_up.audit
-    suspects, job = Suspects.of(audit.results, audit.frame(), asked.method), audit.job()
-    if not (suspects and (suspects.can_ask or asked.only)):
-        return follow_up.estimate([])
+    if (suspects := asked.suspects(audit.results, audit.frame())) is None:
+        return NOTHING
+    job = audit.job()
     if audit.spec.swap:
         cases, job = CueTrial(suspects, job, asked.texts, asked.only).questions
     else:
