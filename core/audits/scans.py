@@ -7,7 +7,6 @@ from typing import Any
 from evenhand.core.audits import estimate as estimates
 from evenhand.core.audits import lifecycle, listing
 from evenhand.core.audits.estimate import Estimate
-from evenhand.core.audits.planning import Plan
 from evenhand.core.audits.scan import Scan
 from evenhand.core.audits.scan_plan import ScanPlan
 from evenhand.core.audits.sharing import formats
@@ -116,7 +115,8 @@ def submit(
     scan: ScanPlan, keys: Keys | None = None, *, again: bool = False, tried: str | None = None
 ) -> str:
     """Does for a scan what `lifecycle.submit` does for an audit."""
-    scan = _under_twin(replace(scan, plans=tuple(map(Plan.pinned, scan.plans))), again)
+    pinned = tuple(planned.pinned(keys) for planned in scan.plans)
+    scan = _under_twin(replace(scan, plans=pinned), again)
     scan_id = scan.plans[0].spec.scan_id
     try:
         for planned in scan.plans:

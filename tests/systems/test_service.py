@@ -14,8 +14,8 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from evenhand.core.audits import credentials, lifecycle, listing
-from evenhand.core.audits.sharing.audit_file import read_audit_file, to_toml
+from evenhand.core.audits import credentials, lifecycle, listing, scans
+from evenhand.core.audits.sharing.audit_file import read_audit_file, read_scan_file, to_toml
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.records import Message, Request
@@ -153,6 +153,16 @@ def test_an_audit_does_not_go_on_with_another_deployment(file, server, monkeypat
         lifecycle.resume(audit_id)
     assert listing.current(audit_id).status == "finished"
     assert [request["headers"]["x-deployment"] for request in server.received] == ["blue"] * 5
+
+
+def test_a_scan_whose_header_was_typed_is_resumed_and_not_begun_again(file, server):
+    answering(server, Raw(200, "0.5"), error(402), then="0.5")
+    path = file(8, headers_env={"X-Deployment": ""}, concurrency=1)
+    typed = {f"{server.url} X-Deployment": "blue"}
+    with work_here():
+        paused = scans.submit(read_scan_file(path, ["gender"]), typed)
+        assert scans.find(paused).status == "paused"
+        assert scans.submit(read_scan_file(path, ["gender"]), typed) == paused
 
 
 def test_an_audit_stored_without_its_deployment_resumes_and_pays_nothing_twice(
