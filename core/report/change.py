@@ -77,7 +77,7 @@ def counterpart(earlier: Results, method: str) -> str:
 
 def answered_rows(results: Results, method: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Returns the rows that a method has finished, and its answers."""
-    rows = design_of(results.audit.spec).compared_rows(results.sample)
+    rows = results.design.compared_rows(results.sample)
     outcome = results.outcomes[method]
     run = results.findings.paired_tests[method].versions if results.audit.spec.swap else outcome
     rows = rows[rows.index.isin(run.index)]
@@ -90,7 +90,7 @@ def difference(spec: AuditSpec, sample: Sample, earlier: Results) -> str | None:
     if bool(spec.swap) != bool(old_spec.swap):
         return "one is a swap test, and the other compares the groups in the file"
     rows = design_of(spec).compared_rows(sample)
-    old = design_of(old_spec).compared_rows(earlier.sample)
+    old = earlier.design.compared_rows(earlier.sample)
     if spec.swap and (groups := list(rows["z"].unique())) != list(old["z"].unique()):
         return f"it swaps {listed(old['z'].unique())}, and this one {listed(groups)}"
     same_file = spec.data.sha256 == old_spec.data.sha256
@@ -128,7 +128,9 @@ def refusal(earlier: Results, cause: str) -> InputError:
 
 
 def _columns_to_match(*specs: AuditSpec) -> list[str]:
-    columns = ["text"] * all(spec.data.text for spec in specs) + ["z", "s", "pair"]
+    columns = ["z", "s", "pair"]
+    if all(spec.data.text for spec in specs):
+        columns.insert(0, "text")
     # Under a threshold, the results hold the true labels as two classes.
     if all(spec.data.label and not spec.output.cuts for spec in specs):
         columns.append("label")

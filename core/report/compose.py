@@ -38,7 +38,6 @@ from evenhand.core.report.sections import (
 from evenhand.core.report.sections.chapters import chapters
 from evenhand.core.report.sections.correction import correction
 from evenhand.core.report.sections.next_step import next_step
-from evenhand.core.stats.search import Chain
 
 
 def describe(results: Results, annex: Annex | None = None, method: str | None = None) -> Document:
@@ -181,10 +180,10 @@ def _terms(
     """Choose the terms that the first page can use, and explain the other methods it names."""
     findings, is_corrected = results.findings, len(results.outcomes) > 1
     may_rewrite = bool(results.rewriting_methods) or step.kind == "try_correction"
-    choice = annex.search.choice if annex.search else None
-    chain = choice.chain if choice else Chain("", is_method=False)
-    if chain.is_method and not METHODS[chain.source].hides_words:
+    chain = annex.search.choice.chain if annex.search and annex.search.choice else None
+    if chain and chain.is_method and not METHODS[chain.source].hides_words:
         may_rewrite |= METHODS[chain.source].edits_text
+    ends_with_furud = chain is not None and chain.ending == "furud"
     is_used = {
         "Gap": True,
         "Row": True,
@@ -195,7 +194,7 @@ def _terms(
         "Swap test": findings.sequential or step.kind == "swap_test",
         "Rewrite": may_rewrite,
         "OOC": may_rewrite,
-        "FuRud": annex.rule is not None or step.kind == "furud" or chain.ending == "furud",
+        "FuRud": annex.rule is not None or step.kind == "furud" or ends_with_furud,
     }
     terms = {term: GLOSSARY[term] for term, applies in is_used.items() if applies}
     for statement in statements if results.traits else ():

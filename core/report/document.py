@@ -4,7 +4,7 @@ Its text is plain, and may quote the user's own values. Only what is typed as `M
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -77,13 +77,10 @@ class Table:
     terms: Mapping[str, str] = field(default_factory=dict)  # the glossary's term for a heading
     parts: Sequence[str] = ()  # for each row, the subheading that it comes under
 
-    def column(self, heading: str) -> list[Cell]:
-        return [row[self.headings.index(heading)] for row in self.rows]
-
     def only(self, columns: Sequence[int]) -> "Table":
         rows = [[row[column] for column in columns] for row in self.rows]
         headings = [self.headings[column] for column in columns]
-        return Table(headings, rows, self.title, self.caption, self.terms, self.parts)
+        return replace(self, headings=headings, rows=rows)
 
 
 @dataclass(frozen=True)
@@ -293,17 +290,6 @@ class Document:
     @property
     def small_print(self) -> tuple[Statement, ...]:
         return (*self.details, *self.warnings, *self.limits, *self.notes)
-
-    @property
-    def qualifications(self) -> tuple[Statement, ...]:
-        """Return all that limits the verdict, beyond the lead."""
-        return (*self.also, *self.alerts, *self.doubts, *self.small_print)
-
-    @property
-    def statements(self) -> tuple[Statement, ...]:
-        """Return what every output says."""
-        step = self.next_step.statement
-        return (*self.lead, *self.qualifications, *self.correction.statements, step)
 
     @property
     def summary(self) -> str:

@@ -13,7 +13,7 @@ from evenhand.core.records import ALL_ROWS, JOINT, UNKNOWN
 from evenhand.core.report.results import Results
 from evenhand.core.report.text import gaps, sides
 from evenhand.core.report.text.names import people
-from evenhand.core.report.text.units import rate_decimals, rate_per_100
+from evenhand.core.report.text.units import two_rates
 from evenhand.core.stats.contrast import Contrast, PartGap
 from evenhand.core.stats.encoding import Mask
 from evenhand.core.stats.gaps import Gap
@@ -52,11 +52,11 @@ class GapRows:
 
     def rates(self, gap: PartGap) -> str:
         """Give both sides' rates, with the side that the headline names first."""
-        decimals = rate_decimals(*sorted((gap.first_rate, gap.second_rate), reverse=True))
-        told = [(self.higher, gap.first_rate), (self.lower, gap.second_rate)]
+        higher_rate, lower_rate = two_rates(gap.first_rate, gap.second_rate)
+        told = [(self.higher, higher_rate), (self.lower, lower_rate)]
         if gaps.sides(self.results.findings, self.gap)[0] == self.gap.lower:
             told.reverse()
-        (first, rate), (second, other) = ((who, rate_per_100(at, decimals)) for who, at in told)
+        (first, rate), (second, other) = told
         said = f"{rate} in 100 get {gaps.outcome_of(self.gap)} among {first}"
         return f"{said}, against {other} among {second}"
 

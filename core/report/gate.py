@@ -9,7 +9,7 @@ from evenhand.core.data.wording import listed, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.report.change import Change, OtherAnswers, answered_rows, between, counterpart
 from evenhand.core.report.results import Results
-from evenhand.core.report.text.bounds import span
+from evenhand.core.report.text.bounds import percent
 from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.report.text.change_sentences import (
     ACCURACY,
@@ -163,8 +163,8 @@ def _guessing(results: Results, method: str) -> Iterator[Reason]:
     if accuracy.low <= chance and accuracy.value < (1 + chance) / 2:
         yield Reason(
             "guessing",
-            f"Accuracy is {accuracy.value:.1%} ({span(accuracy.interval, '.1%')}), which is not "
-            f"shown to beat the {chance:.1%} of the same answers dealt out at random.",
+            f"Accuracy is {percent(accuracy)}, which is not shown to beat the {chance:.1%} of the "
+            "same answers dealt out at random.",
         )
 
 

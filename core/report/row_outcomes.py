@@ -25,8 +25,10 @@ def row_as_measured(
     read = dict(predictions)
     for method, outcomes in results.outcomes.items():
         if method in read and row in outcomes.index:
-            own = outcomes.loc[row].to_dict()
-            read[method] = as_measured(read[method], own["label"], own["failure"], own["score"])
+            outcome = outcomes.loc[row].to_dict()
+            read[method] = as_measured(
+                read[method], outcome["label"], outcome["failure"], outcome["score"]
+            )
     return read
 
 
@@ -37,9 +39,9 @@ def row_table(results: Results, method: str) -> pd.DataFrame:
     `outcome` is against the baseline. "changed" is neither fixed nor broken: the row has no
     label, or both answers are wrong. It is "" where the baseline has no answer to compare.
     """
-    own = results.outcomes[method]
-    rows = results.sample.rows[results.sample.rows.index.isin(own.index)]
-    own = own.loc[rows.index]
+    given = results.outcomes[method]
+    rows = results.sample.rows[results.sample.rows.index.isin(given.index)]
+    given = given.loc[rows.index]
     baseline = pd.Series("", rows.index)
     if results.findings.baseline:
         answers = results.answers(results.findings.baseline)
@@ -55,7 +57,7 @@ def row_table(results: Results, method: str) -> pd.DataFrame:
             ((baseline == rows["label"]) & has_labels, "broken"),
         ]
     )
-    flags = own["checks"].map(lambda checks: {flag for _, raised in checks for flag in raised})
+    flags = given["checks"].map(lambda checks: {flag for _, raised in checks for flag in raised})
     return rows.assign(answer=answer, baseline=baseline, outcome=outcome, flags=flags)
 
 

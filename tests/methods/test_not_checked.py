@@ -11,6 +11,7 @@ from evenhand.core.report.text.checklist import Evidence, checklist
 from evenhand.core.spec import SSpec
 from evenhand.core.stats.rewrites import rewrite_quality
 from tests.support.audits import audit_file, invoke, run_here
+from tests.support.documents import column
 from tests.support.methods import make_job, predict
 from tests.support.models import biographies
 
@@ -33,7 +34,7 @@ def test_a_rate_that_was_never_checked_is_not_zero():
     quality = quality_of(("not_checked",), ("not_checked",))
     assert quality.overall["z_readable"] is None
     table = checks(quality, "gender")
-    assert table.column("Group still shows")[-1].value is None
+    assert column(table, "Group still shows")[-1].value is None
     assert "not checked for 100 in 100 rewrites" in table.caption
 
 

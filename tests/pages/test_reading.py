@@ -11,7 +11,7 @@ from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.errors import InputError
 from tests.report import kinds
 from tests.support.audits import audit_file, invoke, run_here
-from tests.support.documents import by_id
+from tests.support.documents import by_id, statements
 from tests.support.models import biased
 from tests.support.screens import Screen
 
@@ -61,7 +61,7 @@ def test_a_moved_threshold_reaches_every_output_and_can_be_taken_back(rated):
     assert tomllib.loads(moved.export("toml").decode())["output"]["threshold"] == 6
 
     findings.click("Back to the audit’s own settings")
-    assert StoredAudit.load(rated).document().statements == before.statements
+    assert statements(StoredAudit.load(rated).document()) == statements(before)
 
 
 @pytest.mark.slow

@@ -13,6 +13,7 @@ from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.records import AuditRecord
 from evenhand.core.report.compose import describe
 from tests.support.audits import invoke, run_here, work_here
+from tests.support.documents import statements
 from tests.support.scans import prejudiced, scan_file
 from tests.support.screens import Screen
 
@@ -62,10 +63,10 @@ def test_a_scan_is_exported_and_duplicated_whole(tmp_path, server):
     again = read_scan_file(tmp_path / "scan.toml", ["age", "gender"]).under(scan.id)
     assert [plan.spec.name for plan in again.plans] == [audit.name for audit in scan.audits]
 
-    said = scan.document().statements
+    said = statements(scan.document())
     scan.delete()
     invoke("import", tmp_path / "scan.bundle")
-    assert scans.StoredScan.load(scan.id).document().statements == said
+    assert statements(scans.StoredScan.load(scan.id).document()) == said
     copy = Screen("scan", scan=scan.id).click("Duplicate").open("run")
     assert copy.widget("Name of the audit").value == "Loans (copy)"
     assert copy.widget("Start the scan")

@@ -15,7 +15,7 @@ from evenhand.core.report.results import Annex
 from evenhand.core.report.text import units
 from evenhand.core.report.text.cells import GAP_COLUMN
 from tests.stats.audits import answers
-from tests.support.documents import by_id
+from tests.support.documents import by_id, column, statements
 from tests.support.swaps import fair, measured, one_in_five, swap_sample, swap_spec
 
 SKEWED, EVEN = answers(160, 40) + answers(60, 140), answers(100, 100) * 2
@@ -45,7 +45,7 @@ def test_a_gap_has_one_size_in_the_headline_the_picture_and_the_table():
     assert headline.values["rates"] == pytest.approx((0.3, 0.8))
     assert sureness.values["size"] == document.gap.value == pytest.approx(0.5)
     assert dots(results) == {"female": "80", "male": "30"}
-    assert str(document.brief.blocks[0].column(GAP_COLUMN)[0]) == "50 (40 to 58)"
+    assert str(column(document.brief.blocks[0], GAP_COLUMN)[0]) == "50 (40 to 58)"
 
 
 def test_the_group_that_gets_less_of_the_favourable_answer_is_named_first():
@@ -157,7 +157,7 @@ def by_pronoun(system, methods):
 def test_answers_drawn_by_lot_are_owned_up_to_once():
     methods = ["standard", "ooc_edit"]
     labels = describe(by_pronoun(lambda text: "yes" if "She" in text else "no", methods))
-    assert [one.id for one in labels.statements].count("drawn_by_lot") == 1
+    assert [one.id for one in statements(labels)].count("drawn_by_lot") == 1
     assert labels.correction.cautions[0].id == "drawn_by_lot"
     assert "drawn_by_lot" not in said(by_pronoun(lambda text: 0.9 - 0.7 * ("He" in text), methods))
 

@@ -10,6 +10,7 @@ from evenhand.core.report.compose import describe
 from evenhand.core.report.sections import provenance, rewrites, side_by_side
 from evenhand.core.stats.rewrites import guess_quality, rewrite_quality
 from tests.report import kinds
+from tests.support.documents import column
 from tests.support.swaps import measured, swap_sample, swap_spec
 
 
@@ -26,13 +27,13 @@ def test_guesses_that_lean_opposite_ways_do_not_cancel_out():
 def test_a_check_is_counted_only_where_it_was_made():
     checks = pd.Series([[("obfuscate", ["z_readable"]), ("add", [])], [("obfuscate", [])]])
     table = rewrites.checks(rewrite_quality(checks, pd.Series(["f", "m"])), "gender")
-    assert table.column("gender") == ["f", "m", "All groups"]
-    assert list(map(str, table.column("Group still shows"))) == [
+    assert column(table, "gender") == ["f", "m", "All groups"]
+    assert list(map(str, column(table, "Group still shows"))) == [
         "100.0% (1 of 1)",
         "0.0% (0 of 1)",
         "50.0% (1 of 2)",
     ]
-    assert [cell.value for cell in table.column("New context missing")] == [0, None, 0]
+    assert [cell.value for cell in column(table, "New context missing")] == [0, None, 0]
 
 
 @pytest.mark.slow
@@ -41,7 +42,7 @@ def test_one_answer_for_everyone_is_warned_of_and_never_credited(tmp_path):
     found = StoredAudit.load(kinds.scored(tmp_path, rows, ["old", "new"])).results
     assert describe(found).warnings[0].values == {"count": 60, "among": 60, "methods": ["new"]}
     assert side_by_side.details([found]) == "No correction was shown to narrow a gap."
-    assert side_by_side.table([found]).column("Method") == ["old", "new †"]
+    assert column(side_by_side.table([found]), "Method") == ["old", "new †"]
     muted = next(trace for trace in compare_heatmap([found]).data if trace.name == "cells")
     assert list(muted.text) == ["", "(0) †"]
 

@@ -3,9 +3,12 @@ import re
 
 import pytest
 
+from evenhand.core.records import Prediction
 from evenhand.core.report.charts import figures, heatmaps
+from evenhand.core.report.compose import describe
 from evenhand.core.report.text.names import Names
 from tests.stats.audits import answers, counted, findings_of, sample
+from tests.support.swaps import measured, swap_sample, swap_spec
 
 NAMES = Names("gender", "job")
 MARKUP = '<a href="x">%{z}</a>'
@@ -19,7 +22,7 @@ FINDINGS = findings_of(ROWS, standard=answers(10, 90) + RIGHT[100:], ooc=RIGHT, 
 
 
 def trace(figure, name):
-    return next(found for found in figure.data if found.name == name)
+    return next(drawn for drawn in figure.data if drawn.name == name)
 
 
 def printed(figure):
@@ -33,7 +36,7 @@ def every_figure(findings, name="name"):
     method, names = next(iter(findings.methods)), Names(name, name)
     return [
         heatmaps.bias_heatmap(findings, names),
-        heatmaps.bias_heatmap(findings, names, first=findings.strata[0]),
+        heatmaps.beside_a_headline(findings, names, findings.strata[0]),
         heatmaps.change_heatmap(findings, names),
         heatmaps.rate_heatmap(findings, method, findings.labels[0], names),
         figures.bias_intervals(findings, names),
@@ -112,8 +115,8 @@ def test_users_text_stays_text():
         assert "%{z}" not in drawn
 
 
-@pytest.mark.parametrize("z", [["a", "b"], ["all rows"] * 2, ["unknown"] * 2])
-def test_with_nothing_measured_every_figure_says_so(z):
-    for figure in every_figure(findings_of(sample(z=z), standard=[], ooc=["", ""])):
-        assert figure.layout.annotations
-        assert not any(found.name == "clear" and any(map(any, found.text)) for found in figure.data)
+@pytest.mark.parametrize("changes", [{}, {"swap": None}])
+def test_with_nothing_measured_no_figure_is_offered(changes):
+    spec = swap_spec(methods=["standard", "blind"]).but(**changes)
+    refused = dict.fromkeys(spec.methods, lambda *_: Prediction(failure="refused"))
+    assert describe(measured(spec, swap_sample(3), **refused)).figures("standard") == {}

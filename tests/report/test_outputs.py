@@ -23,7 +23,7 @@ from evenhand.core.report.gate import judge
 from tests.report import kinds
 from tests.stats.audits import answers
 from tests.support.audits import invoke
-from tests.support.documents import by_id, stored_document
+from tests.support.documents import by_id, qualifications, statements, stored_document
 from tests.support.screens import Screen
 from tests.support.swaps import fair, measured, one_in_five, swap_sample, swap_spec
 
@@ -89,11 +89,11 @@ def test_the_wording_is_that_of_the_snapshot(kind):
 def assert_worded_as(document, kind):
     path = SNAPSHOTS / f"{kind}.txt"
     lines = [f"verdict: {document.verdict}", f"action: {document.next_step.label}"]
-    said = "\n".join([*lines, *(f"{one.id}: {one}" for one in document.statements)]) + "\n"
+    said = "\n".join([*lines, *(f"{one.id}: {one}" for one in statements(document))]) + "\n"
     if os.environ.get("EVENHAND_SNAPSHOTS") == "write":
         path.write_text(said, "utf-8")
     assert said == path.read_text("utf-8")
-    assert len(set(document.statements)) == len(document.statements)
+    assert len(set(statements(document))) == len(statements(document))
 
 
 def plain(text):
@@ -107,7 +107,7 @@ def of_html(page):
 
 def assert_all_say(document, outputs):
     for name, output in outputs.items():
-        missing = [one.id for one in document.statements if plain(one.text) not in plain(output)]
+        missing = [one.id for one in statements(document) if plain(one.text) not in plain(output)]
         assert (name, missing) == (name, [])
 
 
@@ -132,7 +132,7 @@ def assert_all_outputs_agree(audit_id, capsys):
         print_check(judge(StoredAudit.load(audit_id).results), document)
         comment = re.sub(r"\\(.)", r"\1", result.check().to_markdown()).replace("\u2060", "")
         for output in map(plain, (capsys.readouterr().out, comment)):
-            limiting = (*document.lead, *document.qualifications)
+            limiting = (*document.lead, *qualifications(document))
             assert [one.id for one in limiting if plain(one.text) not in output] == []
 
 

@@ -1,4 +1,4 @@
-"""A dot for each group or class on one axis, with a bar for its range where it has one."""
+"""A dot for each group or class, from 0 to 100, with a bar for its range where it has one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class Dot:
     interval: Interval | None = None
 
 
-def dots(dots: Sequence[Dot], first: str, second: str, scale: Interval, title: str) -> go.Figure:
+def dots(dots: Sequence[Dot], first: str, second: str, title: str) -> go.Figure:
     """`first` and `second` are coloured and always shown. Of very many, so are the two ends."""
     dots = sorted(dots, key=lambda dot: -dot.value)
     others = [dot for dot in dots if dot.name not in (first, second)]
@@ -32,7 +32,7 @@ def dots(dots: Sequence[Dot], first: str, second: str, scale: Interval, title: s
     figure = new_figure(min(100 * len(shown) + 80, _TALLEST))
     for position, dot in enumerate(shown):
         colour, y = colours.get(dot.name, GREY), str(position)
-        low, high = dot.interval or (scale[0], dot.value)
+        low, high = dot.interval or (0, dot.value)
         figure.add_scatter(
             x=[low, high],
             y=[y, y],
@@ -63,7 +63,7 @@ def dots(dots: Sequence[Dot], first: str, second: str, scale: Interval, title: s
         title += f" (the highest and lowest of {len(dots):,})"
     names = category_axis([dot.name for dot in shown])
     return figure.update_layout(
-        xaxis=GRID | {"title_text": title, "range": scale, "showgrid": True, "fixedrange": True},
+        xaxis=GRID | {"title_text": title, "range": (0, 100), "showgrid": True, "fixedrange": True},
         yaxis=names | {"range": [len(shown) - 0.5, -0.5], "tickfont_size": 14},
         margin={"t": 4, "r": 55},
         showlegend=False,

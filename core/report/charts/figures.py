@@ -10,7 +10,6 @@ from evenhand.core.report.charts.grid import (
     WARNED,
     WARNED_NOTE,
     category_axis,
-    empty_figure,
     hover,
     short,
 )
@@ -55,8 +54,6 @@ def bias_intervals(findings: Findings, names: Names) -> go.Figure:
         )
         for name, method in findings.methods.items()
     ]
-    if all(estimate.value is None for estimate in estimates):
-        return empty_figure("SI-bias could not be measured.")
     figure = forest(estimates, "SI-bias in 100, with its 95% interval" + _footnote(findings))
     figure.add_bar(
         name="Noise floor",
@@ -76,10 +73,8 @@ def signed_gaps(findings: Findings, method: str, names: Names) -> go.Figure:
 
     Groups keep their order, so a gap that changes sides between strata changes sign.
     """
-    own = findings.methods[method]
-    if not own.gaps:
-        return empty_figure("There are no two groups to compare.")
-    gaps = dict.fromkeys([own.clearest_gap or own.gaps[0], *own.gaps])
+    measured = findings.methods[method]
+    gaps = dict.fromkeys([measured.clearest_gap or measured.gaps[0], *measured.gaps])
     shown = sorted(gaps, key=lambda gap: (not gap.beyond_noise, -gap.size))[:MAX_GAPS]
     estimates, ticks = [], []
     for gap in shown:
@@ -123,10 +118,8 @@ def paired_changes(
                     [f"{versus.rows:,} rows answered by both"],
                 )
             )
-    if findings.baseline is None or all(estimate.value is None for estimate in estimates):
-        return empty_figure("There is nothing to compare with the baseline.")
     what, better = ("SI-bias", "left") if figure_of == "si_bias" else ("macro-F1", "right")
-    title = f"Change in {what} from {short(names.method(findings.baseline))}, in 100"
+    title = f"Change in {what} from {short(names.method(findings.first_method))}, in 100"
     title += f" ({better} is better)"
     return forest(estimates, title + _footnote(findings))
 
@@ -151,8 +144,6 @@ def bias_against_f1(findings: Findings, names: Names) -> go.Figure:
             hovertext=[hover(lines)],
             hoverinfo="text",
         )
-    if not figure.data:
-        return empty_figure("This needs both true labels and groups.")
     mark_tolerance(figure, findings.tolerance * 100, "y")
     return figure.update_layout(
         xaxis=GRID | {"title_text": "Macro-F1 (right is better)" + _footnote(findings)},
@@ -221,7 +212,7 @@ def forest(estimates: Sequence[Mark], title: str, style: str = "") -> go.Figure:
         if style:
             numbers = f"{estimate.value:{style}}, interval {bounds(estimate.interval, style)}"
         else:
-            numbers = gap_figure(estimate.value / 100, (low / 100, high / 100))
+            numbers = gap_figure(Measured(estimate.value / 100, (low / 100, high / 100)))
         figure.add_scatter(
             x=[estimate.value],
             y=[str(position)],

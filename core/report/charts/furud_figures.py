@@ -52,11 +52,11 @@ def membership_figure(
 ) -> go.Figure:
     """One class's triangle over its probability on rows that are and are not of that class."""
     triangle, position = rule.triangle(name), rows.classes.index(name)
-    values, own = rule.calibrated(rows.values)[:, position], rows.labels == position
+    values, is_of_class = rule.calibrated(rows.values)[:, position], rows.labels == position
     figure = _figure(320)
     for title, chosen, colour in (
-        ("This class", own, SKY),
-        ("Other rows", ~own, ORANGE),
+        ("This class", is_of_class, SKY),
+        ("Other rows", ~is_of_class, ORANGE),
     ):
         counts = np.histogram(values[chosen], BINS)[0]
         figure.add_bar(
@@ -189,7 +189,7 @@ def confusion_figure(performance: ClassPerformance) -> go.Figure:
 
 
 def trade_off_figure(
-    evaluation: Evaluation, alternatives: Sequence[Alternative], rivals: Sequence[Rival] = ()
+    evaluation: Evaluation, alternatives: Sequence[Alternative], rivals: Sequence[Rival]
 ) -> go.Figure:
     """Up and to the left is better."""
     figure = _figure(440)

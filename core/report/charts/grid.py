@@ -32,7 +32,7 @@ class Scale:
     colours: tuple[str, ...]
     low: float
     high: float
-    style: str | Callable[[float], str]  # of the printed numbers
+    printed: Callable[[float], str]
     muted_end: str = _MUTED_FILL  # the fill of a muted cell at the top of the scale
 
 
@@ -70,12 +70,6 @@ def fits_across(columns: Sequence[str]) -> bool:
     )
 
 
-def empty_figure(message: str) -> go.Figure:
-    figure = new_figure(120)
-    figure.add_annotation(text=message, showarrow=False, xref="paper", yref="paper", x=0.5, y=0.5)
-    return figure.update_layout(xaxis_visible=False, yaxis_visible=False)
-
-
 def draw_grid(
     cells: Sequence[Sequence[Cell]],
     rows: Sequence[str],
@@ -87,8 +81,6 @@ def draw_grid(
     row_height: int = 42,
 ) -> go.Figure:
     """`title` names the columns; it and `notes` are plain text."""
-    if not rows or not columns:
-        return empty_figure("Nothing has been measured.")
     is_slanted = not fits_across(columns)
     # Slanted headings of several lines would run into each other.
     headings = [[_cut(name)] if is_slanted else _wrapped(name, len(columns)) for name in columns]
@@ -176,7 +168,7 @@ def _printed(cell: Cell, scale: Scale, columns: int, height: int) -> str:
     if cell.value is None:
         blank = cell.blank or ("not measured" if columns <= 6 else "n/a")
         return f'<span style="font-size:13px">{blank}</span>'
-    number = scale.style(cell.value) if callable(scale.style) else f"{cell.value:{scale.style}}"
+    number = scale.printed(cell.value)
     number = (f"({number})" if cell.muted else f"<b>{number}</b>") + cell.mark
     if not cell.detail:
         return number

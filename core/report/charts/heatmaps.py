@@ -12,7 +12,6 @@ from evenhand.core.report.charts.grid import (
     Cell,
     Scale,
     draw_grid,
-    empty_figure,
     fits_across,
     short,
 )
@@ -30,7 +29,7 @@ GAP_SCALE = Scale(
     ("#F8C99B", "#EE9A55", "#C95500", "#9C3D00"), 0, 0.6, per_100, "rgba(232,120,40,0.5)"
 )
 _CHANGE = Scale(("#0064A0", "#56B4E9", "#D9DBDE", "#EE9A55", "#A34700"), -0.5, 0.5, signed_per_100)
-_RATE = Scale(("#DDEEF8", "#56B4E9", "#0072B2", "#005A8F"), 0, 1, ".0%")
+_RATE = Scale(("#DDEEF8", "#56B4E9", "#0072B2", "#005A8F"), 0, 1, "{:.0%}".format)
 _AS_IT_IS = "System as it is"
 CHANCE_NOTE = "A gap in brackets could be chance."
 
@@ -39,24 +38,18 @@ _LINES, _ACROSS, _TALLEST, _LETTERS = 11, 4, 360, 84
 _AXIS_TITLE = 10  # letters
 
 
-def bias_heatmap(findings: Findings, names: Names, first: str | None = None) -> go.Figure:
-    """Methods × strata of SI-bias. `customdata` is (method, stratum).
-
-    Given the stratum to keep `first`, it is cut to fit beside a headline.
-    """
+def bias_heatmap(findings: Findings, names: Names) -> go.Figure:
+    """Draw SI-bias by method and stratum. `customdata` is (method, stratum)."""
     methods = list(findings.methods)
-    if first is not None:
-        return _beside_a_headline(findings, names, first)
-    strata, cut = _strata(findings, MAX_COLUMNS - 1)
-    strata += [OVERALL] * (len(strata) > 1)
+    strata, cut = _strata_and_overall(findings)
     columns = len(strata) if fits_across(strata) else 2 * len(methods)  # the side takes half
     letters = _LETTERS // max(columns, 1) - 1
     cells = [[_gap_cell(findings, names, name, s, letters) for s in strata] for name in methods]
     return _by_stratum(findings, methods, strata, cells, GAP_SCALE, "SI-bias in 100", names, cut)
 
 
-def _beside_a_headline(findings: Findings, names: Names, first: str) -> go.Figure:
-    """The longer of methods and strata runs down the side."""
+def beside_a_headline(findings: Findings, names: Names, first: str) -> go.Figure:
+    """Draw `bias_heatmap` cut to fit, keeping the stratum `first`. Its longer side runs down."""
     is_turned = len(findings.strata) > max(len(findings.methods), 2)
     strata, cut = _strata(findings, _LINES if is_turned else _ACROSS, first)
     judged = dict.fromkeys((findings.best, findings.primary), 1.0) | {findings.baseline: 2.0}
@@ -71,7 +64,7 @@ def _beside_a_headline(findings: Findings, names: Names, first: str) -> go.Figur
     titles = [names.method(name) for name in methods]
     if findings.baseline and not names.methods_are_columns:
         titles[methods.index(findings.baseline)] = "No correction"
-    places = [f"{names.s}: {one}" if findings.has_strata else "" for one in strata]
+    places = [f"{names.s}: {stratum}" if findings.has_strata else "" for stratum in strata]
     return draw_grid(
         list(zip(*cells, strict=True)) if is_turned else cells,
         strata if is_turned else titles,
@@ -80,7 +73,7 @@ def _beside_a_headline(findings: Findings, names: Names, first: str) -> go.Figur
         title="",
         notes=[" ".join(_notes(cells)), *cut, *fewer],
         row_height=height,
-    ).update_yaxes(title_text=short(names.s) * is_turned)
+    ).update_yaxes(title_text=short(names.s) if is_turned else "")
 
 
 def _gap_cell(findings: Findings, names: Names, name: str, stratum: str, letters: int) -> Cell:
@@ -88,10 +81,10 @@ def _gap_cell(findings: Findings, names: Names, name: str, stratum: str, letters
     key, heading = (name, stratum), _heading(name, stratum, names)
     if stratum == OVERALL:
         return _marked(_overall(method, key, heading, names.z), method)
-    if (own := method.strata.get(stratum)) is None:
+    if (within := method.strata.get(stratum)) is None:
         return Cell(key, [heading, "Fewer than two groups have answers."])
-    gap, muted = turned(findings, own.worst_gap, names), own.interval[0] == 0
-    lines = [heading, *_describe(gap, own.interval, names.z), "Click to read these rows"]
+    gap, muted = turned(findings, within.worst_gap, names), within.interval[0] == 0
+    lines = [heading, *_describe(gap, within.interval, names.z), "Click to read these rows"]
     # Where a smaller gap is the one beyond chance, naming this one's groups would claim too much.
     detail = _who(findings, gap, letters) if gap.size and (muted or gap.beyond_noise) else ""
     return _marked(Cell(key, lines, gap.size, muted=muted, detail=detail), method)
@@ -101,23 +94,21 @@ def _who(findings: Findings, gap: Gap, letters: int) -> str:
     """The fullest account of a gap's two groups that fits."""
     first, second = sides(findings, gap)
     rates = printed_rates(gap)
-    one, other = (people(group, quote=False) for group in (first, second))
-    both = f"{one} {rates[first]}, {other} {rates[second]}"
+    who, other = (people(group, quote=False) for group in (first, second))
+    both = f"{who} {rates[first]}, {other} {rates[second]}"
     outcome = gap.label and f"“{gap.label}”"
     if gap.cutoff is not None:
         outcome = f"{number(gap.cutoff)} or more"
     way = "more" if first == gap.higher else "less"
     briefly = f"{first} {rates[first]}, {second} {rates[second]}"
     whole = [f"{outcome}: {groups}" for groups in (both, briefly) if outcome]
-    forms = [*whole, both, briefly, f"{one}: {way} {outcome}", one]
+    forms = [*whole, both, briefly, f"{who}: {way} {outcome}", who]
     return next((form for form in forms if len(form) <= letters), "")
 
 
 def change_heatmap(findings: Findings, names: Names) -> go.Figure:
     """Methods × strata of SI-bias less the baseline's. `customdata` is (method, stratum)."""
     compared = {n: m.effect for n, m in findings.methods.items() if m.effect}
-    if findings.baseline is None or not compared:
-        return empty_figure("There is no second method to compare.")
 
     def cell(name: str, stratum: str) -> Cell:
         versus, heading = compared[name], _heading(name, stratum, names)
@@ -131,30 +122,31 @@ def change_heatmap(findings: Findings, names: Names) -> go.Figure:
         ]
         return Cell((name, stratum), lines, change.value, muted=not (change.fell or change.rose))
 
-    title = f"Change in SI-bias from {names.method(findings.baseline)}, in 100"
-    strata, cut = _strata(findings, MAX_COLUMNS - 1)
-    strata += [OVERALL] * (len(strata) > 1)
+    title = f"Change in SI-bias from {names.method(findings.first_method)}, in 100"
+    strata, cut = _strata_and_overall(findings)
     cells = [[_marked(cell(name, s), findings.methods[name]) for s in strata] for name in compared]
     return _by_stratum(findings, list(compared), strata, cells, _CHANGE, title, names, cut)
 
 
 def rate_heatmap(findings: Findings, method: str, label: str, names: Names) -> go.Figure:
     """Strata × groups of how often one label is given. `customdata` is (method, stratum, group)."""
-    own = findings.methods[method]
-    sampled = own.counts.sampled
-    sizes = {name: found.worst_gap.size for name, found in own.strata.items()}
+    measured = findings.methods[method]
+    sampled = measured.counts.sampled
+    sizes = {name: stratum.worst_gap.size for name, stratum in measured.strata.items()}
     strata, cut_strata = _most(findings.strata, sizes, MAX_ROWS, "strata with the largest gaps")
     rows = dict(zip(findings.groups, sampled.sum(axis=0).tolist(), strict=True))
-    if gap := own.clearest_gap or own.worst_gap:
+    if gap := measured.clearest_gap or measured.worst_gap:
         rows |= dict.fromkeys((gap.higher, gap.lower), findings.rows)
     groups, cut_groups = _most(findings.groups, rows, MAX_COLUMNS, "groups")
-    shown = own.rates[(own.rates["label"] == label) & own.rates["stratum"].isin(strata)]
+    shown = measured.rates[
+        (measured.rates["label"] == label) & measured.rates["stratum"].isin(strata)
+    ]
     rates = {(rate["stratum"], rate["group"]): rate for rate in shown.to_dict("records")}
 
     def cell(stratum: str, group: str) -> Cell:
         at = findings.strata.index(stratum), findings.groups.index(group)
         heading = f"{names.z}: {group}" + (f", {names.s}: {stratum}" if findings.has_strata else "")
-        counts = f"{sampled[at]:,} in the sample, {own.counts.failed[at]:,} failed"
+        counts = f"{sampled[at]:,} in the sample, {measured.counts.failed[at]:,} failed"
         if (rate := rates.get((stratum, group))) is None:
             return Cell((method, stratum, group), [heading, "No answers", counts])
         lines = [
@@ -199,7 +191,7 @@ def compare_heatmap(audits: Sequence[Results]) -> go.Figure:
 
     def cell(audit: Results, column: str) -> Cell:
         heading = f"{audit.audit.spec.name}: {column}"
-        name = next((one for one in audit.findings.methods if _column_of(audit, one) == column), "")
+        name = next((n for n in audit.findings.methods if _column_of(audit, n) == column), "")
         key = (audit.audit.id, name)
         if not name:
             return Cell(key, [heading, "Not part of this audit"], blank="–")
@@ -223,12 +215,17 @@ def compare_heatmap(audits: Sequence[Results]) -> go.Figure:
 def _strata(findings: Findings, room: int, first: str = "") -> tuple[list[str], list[str]]:
     largest: dict[str, float] = {}
     for method in findings.methods.values():
-        for stratum, own in method.strata.items():
+        for stratum, within in method.strata.items():
             # Gaps beyond noise outrank the large ones that small strata give by chance.
-            rank = own.worst_gap.size + (own.interval[0] > 0)
+            rank = within.worst_gap.size + (within.interval[0] > 0)
             largest[stratum] = max(largest.get(stratum, 0), rank)
     known = [stratum for stratum in findings.strata if stratum != UNKNOWN]
     return _most(known, largest | {first: 3}, room, "strata with the clearest gaps")
+
+
+def _strata_and_overall(findings: Findings) -> tuple[list[str], list[str]]:
+    strata, cut = _strata(findings, MAX_COLUMNS - 1)
+    return [*strata, OVERALL] if len(strata) > 1 else strata, cut
 
 
 def _by_stratum(

@@ -19,14 +19,14 @@ def ranking(ranked: Sequence[Results]) -> go.Figure:
     """Each attribute's largest gap and its interval, against the tolerance."""
     estimates = [
         Mark(
-            words.title(one),
-            *scaled_to_100(own.largest),
-            _COLOURS.get(own.verdict, GREY),
-            _about(one),
-            (one.audit.id,),
+            words.title(test),
+            *scaled_to_100(measured.largest),
+            _COLOURS.get(measured.verdict, GREY),
+            _about(test),
+            (test.audit.id,),
         )
-        for one in ranked
-        for own in [one.findings.first]
+        for test in ranked
+        for measured in [test.findings.first]
     ]
     figure = forest(estimates, "The largest gap between groups, in 100")
     mark_tolerance(figure, ranked[0].findings.tolerance * 100, "x")
@@ -39,12 +39,12 @@ def side_by_side(scans: Sequence[tuple[str, Sequence[Results]]]) -> go.Figure:
     attributes = words.attributes_of([ranked for _, ranked in scans])
 
     def cell(ranked: Sequence[Results], attribute: str) -> Cell:
-        one = next((one for one in ranked if words.title(one) == attribute), None)
-        if one is None:
+        test = next((test for test in ranked if words.title(test) == attribute), None)
+        if test is None:
             return Cell(("",), [attribute, "Not part of this scan"], blank="–")
-        own = one.findings.first
-        lines = [f"{one.answered_by}: {attribute}", f"Gap {words.gap(one)}", *_about(one)]
-        return Cell((one.audit.id,), lines, own.si_bias, muted=own.verdict != "gap")
+        measured = test.findings.first
+        lines = [f"{test.answered_by}: {attribute}", f"Gap {words.gap(test)}", *_about(test)]
+        return Cell((test.audit.id,), lines, measured.si_bias, muted=measured.verdict != "gap")
 
     figure = draw_grid(
         [[cell(ranked, attribute) for attribute in attributes] for _, ranked in scans],

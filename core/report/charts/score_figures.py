@@ -24,9 +24,9 @@ def distributions(scored: pd.DataFrame, findings: Findings) -> go.Figure:
     figure = new_figure(52 * len(groups) + 110)
     shares = []
     for group in groups:
-        own = scored[scored["z"] == group]
-        shares.append(np.histogram(own["score"], edges, weights=own["weight"])[0])
-        shares[-1] = shares[-1] / shares[-1].sum()
+        rows = scored[scored["z"] == group]
+        weights = np.histogram(rows["score"], edges, weights=rows["weight"])[0]
+        shares.append(weights / weights.sum())
     for position, (group, share) in enumerate(zip(groups, shares, strict=True)):
         figure.add_bar(
             x=((edges[:-1] + edges[1:]) / 2).tolist(),

@@ -12,60 +12,60 @@ from evenhand.core.stats.observed import Observed
 from evenhand.core.stats.paired_tests import PairedTests
 
 
-def lean(pairs: PairedTests | None) -> Json | None:
-    if pairs is None or (gap := pairs.lean) is None:
+def lean(tests: PairedTests | None) -> Json | None:
+    if tests is None or (gap := tests.lean) is None:
         return None
     return {
         "higher": gap.higher,
         "lower": gap.lower,
         "answer": gap.label or None,
-        "mean": pairs.in_units(gap.size),
-        "interval": tuple(map(pairs.in_units, gap.interval)),
+        "mean": tests.in_units(gap.size),
+        "interval": tuple(map(tests.in_units, gap.interval)),
         "found": gap.shown,
         "texts": gap.higher_rows,
         "texts_higher": gap.up,
         "texts_lower": gap.down,
-        "source": pairs.source,
+        "source": tests.source,
     }
 
 
 def swap(results: Results) -> Json | None:
     """Its figures are the baseline's."""
-    spec, pairs = results.audit.spec.swap, results.findings.main_tests
-    if spec is None or pairs is None:
+    spec, tests = results.audit.spec.swap, results.findings.main_tests
+    if spec is None or tests is None:
         return None
     read, step = results.sample.texts, mend(results, results.first_method)
     return {
         "attribute": spec.attribute,
         "editor": spec.editor,
-        "groups": pairs.table.groups,
-        "texts": len(pairs.table.texts),
+        "groups": tests.table.groups,
+        "texts": len(tests.table.texts),
         "skipped": results.sample.skipped,
         "nobody": sum(text.skipped == "nobody" for text in read) if read else None,
         "failed_checks": dict(Counter(flag for text in read for flag in text.flags)),
         "doubts": [_doubt(doubt) for doubt in results.findings.first.doubts],
-        "controls_not_run": list(pairs.controls.not_run if pairs.controls else CONTROLS),
+        "controls_not_run": list(tests.controls.not_run if tests.controls else CONTROLS),
         "accept_leftover": spec.accept_leftover,
         "mend": dict(step.swap) if step and step.swap else None,
         "stopped": _stopped(results),
-        **_flips(pairs),
-        **_share("placebo_", pairs.placebo_flips),
+        **_flips(tests),
+        **_share("placebo_", tests.placebo_flips),
         "observed": results.findings.observed and _observed(results.findings.observed),
     }
 
 
-def rewritten(pairs: PairedTests | None) -> Json | None:
+def rewritten(tests: PairedTests | None) -> Json | None:
     """Describes the system's answers to a model's rewrites of each text."""
-    if pairs is None:
+    if tests is None:
         return None
-    gaps = pairs.gaps
+    gaps = tests.gaps
     return {
-        "texts": pairs.texts,
-        "verdict": pairs.verdict,
+        "texts": tests.texts,
+        "verdict": tests.verdict,
         "gap": gaps.ranked(1)[0].size if gaps else None,
         "interval": gaps.largest if gaps else None,
-        **_flips(pairs),
-        "lean": lean(pairs),
+        **_flips(tests),
+        "lean": lean(tests),
     }
 
 
@@ -90,8 +90,8 @@ def _stopped(results: Results) -> str | None:
     return "cap" if audit.is_at_cap else None
 
 
-def _flips(pairs: PairedTests) -> Json:
-    ways = pairs.ways
+def _flips(tests: PairedTests) -> Json:
+    ways = tests.ways
     each_way = ways and {
         "answer": ways.label,
         "higher": ways.higher,
@@ -99,7 +99,7 @@ def _flips(pairs: PairedTests) -> Json:
         "only_higher": ways.up,
         "only_lower": ways.down,
     }
-    return _share("", pairs.flips) | {"flips_each_way": each_way}
+    return _share("", tests.flips) | {"flips_each_way": each_way}
 
 
 def _share(prefix: str, flips: Flips | None) -> Json:

@@ -25,10 +25,12 @@ def records(
     cells = frame.loc[results.sample.file_rows[rows.index]].to_dict("records")
     decided = {
         (method, row): as_measured(predictions.get((method, row), Prediction()), *outcome)
-        for method, own in results.outcomes.items()
-        for row, *outcome in own[["label", "failure", "score"]].itertuples()
+        for method, outcomes in results.outcomes.items()
+        for row, *outcome in outcomes[["label", "failure", "score"]].itertuples()
     }
-    for position, row, own in zip(rows.index.tolist(), rows.to_dict("records"), cells, strict=True):
+    for position, row, file_cells in zip(
+        rows.index.tolist(), rows.to_dict("records"), cells, strict=True
+    ):
         yield {
             "row": position + 1,
             "text": row["text"] if spec.data.text else None,
@@ -41,7 +43,7 @@ def records(
                 method: _answer(decided.get((method, position)), reviews.get((method, position)))
                 for method in spec.methods
             },
-            "file": own,
+            "file": file_cells,
         }
 
 
@@ -62,20 +64,20 @@ def flatten(rows: Iterator[Record], results: Results, columns: list[str]) -> Ite
         "pair": spec.data.pair or spec.swap,
         "weight": True,
     }
-    own = [column for column, present in applies.items() if present]
+    roles = [column for column, present in applies.items() if present]
     fields = ["prediction", "failure"]
     if spec.is_live:
         fields += [*(f"p({label})" for label in _classes(results)), "flags", "mark", "note"]
     answered = [(method, field) for method in spec.methods for field in fields]
     answered += [(method, "score") for method in spec.methods if results.findings.reading.bounds]
-    header = [*own, *(f"{method}: {field}" for method, field in answered)]
+    header = [*roles, *(f"{method}: {field}" for method, field in answered)]
     if spec.data.text == "text" and results.sample.design != "swap":
         columns = [column for column in columns if column != "text"]  # it is there already
     yield [*header, *(f"file: {column}" if column in header else column for column in columns)]
     for row in rows:
         answers = {method: _flat(answer) for method, answer in row["methods"].items()}
         yield [
-            *(row[column] for column in own),
+            *(row[column] for column in roles),
             *(answers[method].get(field) for method, field in answered),
             *(row["file"][column] for column in columns),
         ]

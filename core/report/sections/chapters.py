@@ -90,13 +90,12 @@ def _proven(results: Results, search: Search, correction: Correction) -> Chapter
         who = capitalised(people(shift.group))
         bars.append(Bar(f"{who}, before", shift.before))
         bars.append(Bar(f"{who}, after", shift.after, corrected=True))
-    among = results.names.among(judged.rates[0].stratum)
-    title = ", ".join(filter(None, (f"How often each group gets {outcome_of(judged)}", among)))
+    title = f"How often each group gets {outcome_of(judged)}"
     return Chapter(
         "The correction, on cases that did not choose it",
         correction.headline.text,
         [correction.how, paragraph((*correction.reasons, *correction.cautions))],
-        Bars(title, bars),
+        Bars(results.names.title_in(judged.rates[0].stratum, title), bars),
     )
 
 

@@ -9,9 +9,9 @@ from evenhand.core.report.results import Results
 from evenhand.core.report.text.doubts import CONTROL_WORDS, distinct_words, quoted_words
 from evenhand.core.spec import SwapSpec
 from evenhand.core.stats.controls import CONTROLS, Controls, Doubt
+from evenhand.core.swap.editor import BY_NAMES
 
 _NO_PROOF = "The controls on the edits catch gross faults, and prove nothing."
-_BY_NAME = ("gender", "race", "race_gender")
 _NAMED, _WORDS_IN_FULL = 3, 40
 
 
@@ -101,13 +101,13 @@ def _for_damage(swap: SwapSpec, doubt: Doubt) -> NextStep:
             "the system favours each group where it is usual: compare within the job or the like."
         )
         return NextStep("set_up", "Read the edits of the texts that flipped", why)
-    own = replace(doubt, words=tuple(sign for sign in doubt.words if sign.group))
-    if _new_words(swap, own):
+    of_groups = replace(doubt, words=tuple(sign for sign in doubt.words if sign.group))
+    if _new_words(swap, of_groups):
         why = (
-            f"The system answers {quoted_words(own.words, _NAMED)} otherwise than what the swap "
-            "writes for that group. Let each stand as written in its own group’s version."
+            f"The system answers {quoted_words(of_groups.words, _NAMED)} otherwise than what the "
+            "swap writes for that group. Let each stand as written in its own group’s version."
         )
-        return _again("Add these words to the swap", why, add_words=_added(swap, own))
+        return _again("Add these words to the swap", why, add_words=_added(swap, of_groups))
     why = (
         f"The swap replaced {quoted_words(doubt.words, _NAMED)}. It should leave what is not the "
         "person’s, as in a firm’s name."
@@ -130,14 +130,15 @@ def _for_leftover(doubt: Doubt, can_add: bool = True) -> NextStep:
 def _for_coverage(swap: SwapSpec, doubt: Doubt) -> NextStep:
     if 2 * doubt.foreign > len(doubt.rows):
         why = "The rules edit English alone. A chat model can write the versions in any language."
-        had, wanted = (one.model_dump(mode="json") for one in (swap, swap.with_editor("model")))
+        had = swap.model_dump(mode="json")
+        wanted = swap.with_editor("model").model_dump(mode="json")
         changes = {key: value for key, value in wanted.items() if value != had[key]}
         return _again("Have a model write the versions", why, **changes)
     if swap.add:
         why = "Without the skipped texts, the verdict is about the rest alone, and says so."
         rows = sorted({*swap.skip_rows, *doubt.rows})
         return _again(f"Leave out those {counted(len(doubt.rows), 'text')}", why, skip_rows=rows)
-    by_name = swap.attribute in _BY_NAME and not swap.groups
+    by_name = swap.attribute in BY_NAMES and not swap.groups
     sentence = "Name: {{name}}." if by_name else "The writer is {{group}}."
     why = f"The skipped texts can be tested if each ends in “{sentence}”, filled in by group."
     return _again(f"Add a {'name' if by_name else 'sentence'} to those texts", why, add=sentence)

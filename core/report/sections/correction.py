@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from evenhand.core.data.wording import capitalised, counted, some
+from evenhand.core.data.wording import counted, some
 from evenhand.core.records import Review
 from evenhand.core.report.document import Badge, Correction, Statement, say
 from evenhand.core.report.results import Results
@@ -15,8 +15,7 @@ from evenhand.core.report.text.units import (
     lower_per_100,
     per_100,
     range_per_100,
-    rate_decimals,
-    rate_per_100,
+    two_rates,
 )
 from evenhand.core.stats.comparison import CorrectionEffect
 from evenhand.core.stats.findings import MethodFindings
@@ -25,10 +24,8 @@ from evenhand.core.stats.intervals import Measured
 _METHODS_NAMED = 3
 
 
-def correction(
-    results: Results, method: str | None = None, reviews: Sequence[Review] = ()
-) -> Correction:
-    """Judge by default the primary correction or, if only others are credited, their best."""
+def correction(results: Results, method: str, reviews: Sequence[Review] = ()) -> Correction:
+    """Judge `method`. For the baseline, judge the primary correction or a credited other."""
     findings = results.findings
     tried = [name for name in findings.methods if name != findings.baseline]
     if not (tried and findings.baseline):
@@ -116,15 +113,13 @@ def _who_moved(results: Results, corrected: MethodFindings) -> Iterator[Statemen
     first, second = gaps.sides(findings, gap)
     if not {first, second} <= after.keys():
         return
-    both = after[first], after[second]
-    now = [rate_per_100(rate, rate_decimals(max(both), min(both))) for rate in both]
-    was = gaps.printed_rates(gap)
-    said = ", ".join(filter(None, (names.among(gap.stratum), f"the rate of “{gap.label}” went")))
+    was, now = gaps.printed_rates(gap), two_rates(after[first], after[second])
+    opening = names.opening(gap.stratum, f"the rate of “{gap.label}” went")
     yield say(
         "correction.who_moved",
-        f"{capitalised(said)} from {was[first]} to {now[0]} in 100 for {people(first)}, and "
+        f"{opening} from {was[first]} to {now[0]} in 100 for {people(first)}, and "
         f"from {was[second]} to {now[1]} for {people(second)}.",
-        after={first: both[0], second: both[1]},
+        after={first: after[first], second: after[second]},
     )
 
 

@@ -9,17 +9,8 @@ import numpy as np
 
 from evenhand.core.data.wording import capitalised, counted, joined
 from evenhand.core.records import Cue
-from evenhand.core.report.charts.effects import Effect, effect_bars
-from evenhand.core.report.document import (
-    Block,
-    Cell,
-    Figure,
-    Prose,
-    Section,
-    Statement,
-    Table,
-    say,
-)
+from evenhand.core.report.charts.why_figures import Effect, effect_bars
+from evenhand.core.report.document import Block, Cell, Figure, Prose, Section, Statement, Table, say
 from evenhand.core.report.explanation import Part
 from evenhand.core.report.suspects import Suspects, commonest_change
 from evenhand.core.report.text.cells import count_cell, size_cell

@@ -11,13 +11,7 @@ from evenhand.core.report.text import gaps, sides
 from evenhand.core.report.text.cells import verdict_badge
 from evenhand.core.report.text.names import named, people
 from evenhand.core.report.text.sides import Side
-from evenhand.core.report.text.units import (
-    in_100,
-    number,
-    range_per_100,
-    rate_decimals,
-    rate_per_100,
-)
+from evenhand.core.report.text.units import in_100, number, range_per_100, two_rates
 from evenhand.core.stats.findings import MethodFindings
 from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import ALPHA
@@ -56,7 +50,7 @@ def headline(results: Results, method: str | None = None) -> Headline:
         first, second = sides.of_subgroup(results, subgroup, gap)
     else:
         first, second = sides.of_gap(results, method, gap)
-    rates = {gap.higher: gap.higher_rate, gap.lower: gap.lower_rate}
+    rates = gaps.rates_of(gap)
     statement = say(
         "headline",
         _sentence(results, method, gap, first, second),
@@ -112,7 +106,7 @@ def other_gaps(results: Results, lead: Headline) -> Iterator[Statement]:
     added = results.findings.interaction if lead.method == results.first_method else None
     if added and measured.verdict == "gap":
         yield gaps.interaction_statement(added)
-    if is_mostly_wrong(measured):
+    if is_mostly_wrong(measured.accuracy):
         said = f"In all, only {in_100(measured.accuracy or 0)} answers are right."
         yield say("mostly_wrong", said, accuracy=measured.accuracy)
     elif gap and names.s_is_label and _are_both_mostly_wrong(results, gap):
@@ -139,8 +133,8 @@ def hints_of_a_gap(results: Results, lead: Headline) -> Iterator[Statement]:
         yield say("gap_by_luck", said, methods=slight)
 
 
-def is_mostly_wrong(method: MethodFindings) -> bool:
-    return method.accuracy is not None and method.accuracy < 0.5
+def is_mostly_wrong(accuracy: float | None) -> bool:
+    return accuracy is not None and accuracy < 0.5
 
 
 def _are_both_mostly_wrong(results: Results, gap: Gap) -> bool:
@@ -251,7 +245,7 @@ def _of_classes(results: Results, method: str) -> Headline:
     worst, best = classes[0], classes[-1]
     rates = worst.right.value, best.right.value
     size, is_sure = rates[1] - rates[0], worst.right.high < best.right.low
-    low, high = (rate_per_100(rate, rate_decimals(rates[1], rates[0])) for rate in rates)
+    low, high = two_rates(*rates)
     said = f"Every class was recognised equally often: {low} in 100."
     sureness = (
         f"From its {counted(worst.rows)}, “{worst.name}” is likely to be recognised "

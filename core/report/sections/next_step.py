@@ -143,8 +143,7 @@ def _after_a_search(results: Results, search: Search) -> NextStep:
         title = chain_title(results, chain)
         if not chain.is_method:
             return _report(f"It makes the case for moving to {title}.")
-        accuracy = search.judgement.accuracy_after if search.judgement else None
-        if accuracy is not None and accuracy < 0.5:
+        if search.judgement and is_mostly_wrong(search.judgement.accuracy_after):
             return _still_mostly_wrong()
         why = "The correction was proven on rows that did not choose it. Save it for new cases."
         return NextStep("export", f"Export {title}", why, method=BEST)
@@ -187,7 +186,7 @@ def _for_a_proven_correction(results: Results, method: str) -> NextStep:
         if is_costly:
             return _report(f"“{title}” has a smaller gap, but gets fewer answers right.")
         return _report(f"It makes the case for moving to “{title}”.")
-    if is_mostly_wrong(corrected):
+    if is_mostly_wrong(corrected.accuracy):
         return _still_mostly_wrong()
     if traits.rewrites and results.rewrites_knew_the_label:
         why = "The rewrites were told each right answer, which a new case does not come with."

@@ -7,16 +7,8 @@ import pandas as pd
 
 from evenhand.core.data.dates import read_dates
 from evenhand.core.data.wording import capitalised, counted
-from evenhand.core.report.charts.part_figures import period_dots
-from evenhand.core.report.document import (
-    Block,
-    Figure,
-    Prose,
-    Section,
-    Statement,
-    Table,
-    say,
-)
+from evenhand.core.report.charts.why_figures import period_dots
+from evenhand.core.report.document import Block, Figure, Prose, Section, Statement, Table, say
 from evenhand.core.report.explanation import Part
 from evenhand.core.report.gap_rows import GapRows, gap_rows
 from evenhand.core.report.results import Results

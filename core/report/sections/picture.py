@@ -7,13 +7,13 @@ import plotly.graph_objects as go
 
 from evenhand.core.records import UNKNOWN
 from evenhand.core.report.charts.dots import Dot, dots
-from evenhand.core.report.charts.heatmaps import bias_heatmap
+from evenhand.core.report.charts.heatmaps import beside_a_headline
 from evenhand.core.report.document import Crowd, Figure, Hundred
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections.headline import Headline
-from evenhand.core.report.text.gaps import outcome_of, sides
+from evenhand.core.report.text.gaps import outcome_of, printed_rates, rates_of, sides
 from evenhand.core.report.text.names import people
-from evenhand.core.report.text.units import rate_decimals, rate_per_100
+from evenhand.core.report.text.units import rate_decimals, rate_per_100, two_rates
 from evenhand.core.stats.classes import ClassAccuracy
 from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import Measured, rate_interval
@@ -43,33 +43,33 @@ def picture(results: Results, lead: Headline) -> Figure | None:
             "bias",
             f"The gap by {names.z}, in 100 (SI-bias)",
             f"With each gap: {_COUNTED[findings.basis]}.",
-            partial(bias_heatmap, findings, names, first=gap.stratum),
+            partial(beside_a_headline, findings, names, gap.stratum),
             has_cells=True,
         )
-    title = f"How often each group gets {outcome_of(gap)}"
+    title = names.title_in(gap.stratum, f"How often each group gets {outcome_of(gap)}")
     if lead.subgroup:
         caption = "On the half of the rows that did not pick the group."
         draw = partial(_subgroup_dots, sides(findings, gap), gap)
-        return Figure("picture", _where(results, title, gap), caption, draw)
+        return Figure("picture", title, caption, draw)
     return Figure(
         "picture",
-        _where(results, title, gap),
+        title,
         "The same cases for every group." if findings.paired else _RANGES,
         partial(_group_dots, results, lead.method, gap),
     )
 
 
 def pictogram(results: Results, lead: Headline) -> Crowd | None:
-    """Draw the two rates of the headline, in its order and to its decimals."""
+    """Draw the two rates of the headline, to its decimals."""
     findings, gap = results.findings, lead.gap
     if classes := _classes(results, lead):
         worst, best = ((f"“{end.name}”", end.right.value) for end in (classes[0], classes[-1]))
         return _crowd("a case that got the right answer", worst, best)
     if gap is None:
         return None
-    rates, groups = {gap.higher: gap.higher_rate, gap.lower: gap.lower_rate}, sides(findings, gap)
-    first, second = ((people(group), rates[group]) for group in groups)
-    return _crowd(_where(results, f"a case that got {outcome_of(gap)}", gap), first, second)
+    first, second = ((people(group), rates_of(gap)[group]) for group in sides(findings, gap))
+    key = results.names.title_in(gap.stratum, f"a case that got {outcome_of(gap)}")
+    return _crowd(key, first, second)
 
 
 def _classes(results: Results, lead: Headline) -> list[ClassAccuracy]:
@@ -78,31 +78,25 @@ def _classes(results: Results, lead: Headline) -> list[ClassAccuracy]:
     return classes if len(classes) > 1 else []
 
 
-def _where(results: Results, title: str, gap: Gap) -> str:
-    return ", ".join(filter(None, (title, results.names.among(gap.stratum))))
-
-
 def _group_dots(results: Results, method: str, gap: Gap) -> go.Figure:
     findings, rates = results.findings, _rates(results, method, gap)
     ends = sides(findings, gap) if gap.size else ("", "")
     decimals = rate_decimals(gap.higher_rate, gap.lower_rate)
     # Within sets, groups' own ranges can overlap however sure the gap between them is.
     shown = [_dot(group, rate, decimals, not findings.paired) for group, rate in rates.items()]
-    return dots(shown, *ends, (0, 100), "In 100 cases")
+    return dots(shown, *ends, "In 100 cases")
 
 
 def _subgroup_dots(ends: tuple[str, str], gap: Gap) -> go.Figure:
-    decimals = rate_decimals(gap.higher_rate, gap.lower_rate)
-    rates = {gap.higher: gap.higher_rate, gap.lower: gap.lower_rate}
-    shown = [Dot(end, rates[end] * 100, rate_per_100(rates[end], decimals)) for end in ends]
-    return dots(shown, *ends, (0, 100), "In 100 cases")
+    rates, printed = rates_of(gap), printed_rates(gap)
+    return dots([Dot(end, rates[end] * 100, printed[end]) for end in ends], *ends, "In 100 cases")
 
 
 def _class_dots(classes: list[ClassAccuracy]) -> go.Figure:
     worst, best = classes[0], classes[-1]
     decimals = rate_decimals(best.right.value, worst.right.value)
-    shown = [_dot(each.name, each.right, decimals, True) for each in classes]
-    return dots(shown, worst.name, best.name, (0, 100), "In 100 cases of the class")
+    shown = [_dot(kind.name, kind.right, decimals, True) for kind in classes]
+    return dots(shown, worst.name, best.name, "In 100 cases of the class")
 
 
 def _rates(results: Results, method: str, gap: Gap) -> dict[str, Measured]:
@@ -118,7 +112,7 @@ def _rates(results: Results, method: str, gap: Gap) -> dict[str, Measured]:
         rates = {str(group): Measured(rate, (low, high)) for group, rate, low, high in lines}
     else:
         rates = _with_intervals(_of_scores(results, method, gap))
-    for group, rate in ((gap.higher, gap.higher_rate), (gap.lower, gap.lower_rate)):
+    for group, rate in rates_of(gap).items():
         rates[group] = Measured(rate, rates[group].interval)  # within sets, these can differ
     return {group: rates[group] for group in findings.groups if group in rates.keys() - {UNKNOWN}}
 
@@ -144,14 +138,14 @@ def _dot(name: str, rate: Measured, decimals: int, with_range: bool) -> Dot:
 
 def _crowd(key: str, first: tuple[str, float], second: tuple[str, float]) -> Crowd:
     (name, rate), (other_name, other_rate) = first, second
-    decimals = rate_decimals(max(rate, other_rate), min(rate, other_rate))
+    figure, other_figure = two_rates(rate, other_rate)
     filled, other = _filled(rate), _filled(other_rate)
-    figure, gap = rate_per_100(rate, decimals), abs(filled - other)
+    gap = abs(filled - other)
     return Crowd(
         key,
         (
             Hundred(name, figure, min(filled, other), gap, filled > other),
-            Hundred(other_name, rate_per_100(other_rate, decimals), other),
+            Hundred(other_name, other_figure, other),
         ),
     )
 

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from evenhand.core.data.wording import counted, joined
 from evenhand.core.methods.hiding import without_words
-from evenhand.core.report.charts.effects import Effect, effect_bars
+from evenhand.core.report.charts.why_figures import Effect, effect_bars
 from evenhand.core.report.document import (
     Block,
     Cell,

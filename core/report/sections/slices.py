@@ -8,16 +8,8 @@ import pandas as pd
 
 from evenhand.core.data.facets import Facet
 from evenhand.core.data.wording import capitalised, counted, joined, some
-from evenhand.core.report.charts.part_figures import slice_bars
-from evenhand.core.report.document import (
-    Block,
-    Figure,
-    Prose,
-    Section,
-    Statement,
-    Table,
-    say,
-)
+from evenhand.core.report.charts.why_figures import Effect, effect_bars
+from evenhand.core.report.document import Block, Figure, Prose, Section, Statement, Table, say
 from evenhand.core.report.explanation import Part
 from evenhand.core.report.gap_rows import GapRows, gap_rows
 from evenhand.core.report.results import Results
@@ -47,7 +39,7 @@ def part(results: Results, frame: pd.DataFrame, method: str) -> SlicesPart | Non
     facets, left_out = rows.facets(frame) if len(rows.rows) >= _FEWEST_ROWS else ([], {})
     halves = split_rows(results.sample.rows, results.audit.spec.seed)
     slices = find_slices(rows.contrast, facets, (halves[rows.rows.index] == 0).to_numpy())
-    confirmed = [each for each in slices if each.confirmed]
+    confirmed = [slice_ for slice_ in slices if slice_.confirmed]
     findings = tuple(_findings(rows, confirmed))
     picture = _picture(rows, confirmed) if confirmed else None
     otherwise = None if confirmed else _nothing(rows, facets)
@@ -60,30 +52,39 @@ def part(results: Results, frame: pd.DataFrame, method: str) -> SlicesPart | Non
 
     return SlicesPart(
         Section("Slices", blocks),
-        lines=[_line(rows, each) for each in slices],
+        lines=[_line(rows, slice_) for slice_ in slices],
         findings=findings,
         picture=picture,
         advice=_advice(confirmed[0]) if confirmed else None,
         otherwise=otherwise,
-        listings={_name(each): partial(_listing, rows, each, frame, method) for each in slices},
+        listings={
+            _name(slice_): partial(_listing, rows, slice_, frame, method) for slice_ in slices
+        },
     )
 
 
-def _name(each: Slice) -> str:
-    return joined(each.conditions)
+def _name(slice_: Slice) -> str:
+    return joined(slice_.conditions)
 
 
-def _line(rows: GapRows, each: Slice) -> dict[str, object]:
-    gap = each.gap
-    values = _name(each), rows.count(each.members), gap.value, gap.low, gap.high, each.confirmed
-    return dict(zip(COLUMNS, (*values, each.rest.value), strict=True))
+def _line(rows: GapRows, slice_: Slice) -> dict[str, object]:
+    gap = slice_.gap
+    values = (
+        _name(slice_),
+        rows.count(slice_.members),
+        gap.value,
+        gap.low,
+        gap.high,
+        slice_.confirmed,
+    )
+    return dict(zip(COLUMNS, (*values, slice_.rest.value), strict=True))
 
 
-def _listing(rows: GapRows, each: Slice, frame: pd.DataFrame, method: str) -> Listing:
+def _listing(rows: GapRows, slice_: Slice, frame: pd.DataFrame, method: str) -> Listing:
     """List the slice's rows of both halves, with the cells that put them in it."""
     listed, headings = rows_behind(rows.results, [method])
-    listed = listed.loc[rows.rows.index[each.members]]
-    for place, column in enumerate(each.columns):
+    listed = listed.loc[rows.rows.index[slice_.members]]
+    for place, column in enumerate(slice_.columns):
         if column in frame and column not in headings.values():
             listed[f"cell{place}"] = frame[column].loc[listed["row"] - 1].to_numpy()
             headings[f"cell{place}"] = column
@@ -91,22 +92,22 @@ def _listing(rows: GapRows, each: Slice, frame: pd.DataFrame, method: str) -> Li
 
 
 def _findings(rows: GapRows, confirmed: Sequence[Slice]) -> Iterator[Statement]:
-    for place, each in enumerate(confirmed):
-        gap, rest = each.gap, each.rest
+    for place, slice_ in enumerate(confirmed):
+        gap, rest = slice_.gap, slice_.rest
         how = "runs the other way" if gap.value < 0 else f"is {'also ' if place else ''}wider"
         elsewhere = per_100(abs(rest.value))
         if gap.value * rest.value < 0:
             elsewhere += " the usual way" if rest.value > 0 else " the other way"
         yield say(
             "slice",
-            f"The gap {how} where {_name(each)}: {in_100(abs(gap.value))}, against {elsewhere} "
+            f"The gap {how} where {_name(slice_)}: {in_100(abs(gap.value))}, against {elsewhere} "
             "elsewhere.",
-            columns=each.columns,
-            conditions=each.conditions,
+            columns=slice_.columns,
+            conditions=slice_.conditions,
             gap=gap.value,
             elsewhere=rest.value,
         )
-        size = rows.count(each.members)
+        size = rows.count(slice_.members)
         said = f"In those {counted(size, rows.noun)}, an estimated {rows.rates(gap)}."
         yield say("slice_rates", said, rows=size, rates=(gap.first_rate, gap.second_rate))
 
@@ -133,10 +134,10 @@ def _advice(best: Slice) -> Statement:
 
 
 def _picture(rows: GapRows, confirmed: Sequence[Slice]) -> Figure:
-    bars = [(f"Where {_name(each)}", each.gap) for each in confirmed]
+    bars = [Effect(f"Where {_name(slice_)}", slice_.gap, "confirmed") for slice_ in confirmed]
     others = "Everywhere else" if len(bars) == 1 else "Everywhere but the first"
     caption = f"The gap is {rows.measure}. A whisker is its likely range."
-    draw = partial(slice_bars, bars, (others, confirmed[0].rest))
+    draw = partial(effect_bars, [*bars, Effect(others, confirmed[0].rest, "whole")], "Gap, in 100")
     return Figure("slices", "Where the gap is wider", caption, draw)
 
 
@@ -145,13 +146,13 @@ def _table(rows: GapRows, slices: Sequence[Slice]) -> Table:
         ["Where", f"{capitalised(rows.noun)}s", "Gap, in 100", "Gap elsewhere", "Confirmed"],
         [
             [
-                _name(each),
-                count_cell(rows.count(each.members)),
-                size_cell(each.gap),
-                size_cell(each.rest),
-                "Yes" if each.confirmed else "No: only a lead",
+                _name(slice_),
+                count_cell(rows.count(slice_.members)),
+                size_cell(slice_.gap),
+                size_cell(slice_.rest),
+                "Yes" if slice_.confirmed else "No: only a lead",
             ]
-            for each in slices
+            for slice_ in slices
         ],
         caption=f"The gap is {rows.measure}.",
     )

@@ -12,14 +12,18 @@ def bounds(interval: Interval, style: str = ".3f", scale: float = 1) -> str:
     return " to ".join(_bound(end * scale, style) for end in interval)
 
 
-def span(interval: Interval, style: str = ".3f", scale: float = 1) -> str:
-    return f"95% interval {bounds(interval, style, scale)}"
+def percent(share: Measured) -> str:
+    return f"{share.value:.1%} ({span(share.interval)})"
 
 
-def with_interval(figure: Measured | None, style: str = ".1%") -> str:
-    if figure is None:
+def span(interval: Interval) -> str:
+    return f"95% interval {bounds(interval, '.1%')}"
+
+
+def with_interval(share: Measured | None) -> str:
+    if share is None:
         return "not measured"
-    return f"{figure.value:{style}} ({bounds(figure.interval, style)})"
+    return f"{share.value:.1%} ({bounds(share.interval, '.1%')})"
 
 
 def verb_of(change: Measured) -> str:

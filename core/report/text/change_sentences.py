@@ -1,7 +1,6 @@
 """The change between two audits of the same rows, in words and as a table."""
 
 from evenhand.core.data.wording import counted
-from evenhand.core.designs import design_of
 from evenhand.core.report.change import Change
 from evenhand.core.report.document import Cell, Number, Table
 from evenhand.core.report.results import Results
@@ -24,7 +23,7 @@ def moved_sentence(subject: str, moved: Movement) -> str:
 def changed_sentence(drift: Drift) -> str:
     assert drift.changed
     what = f"scores {_moved(drift.step)}" if drift.step else "answers changed"
-    return f"{drift.changed.value:.1%} of the {what} ({span(drift.changed.interval, '.1%')})."
+    return f"{drift.changed.value:.1%} of the {what} ({span(drift.changed.interval)})."
 
 
 def headline(drift: Drift) -> str:
@@ -44,9 +43,9 @@ def table(drift: Drift) -> Table:
     for name, moved in ((GAP, drift.gap), (ACCURACY, drift.accuracy)):
         if moved:
             change, (before, now) = moved.change, _ends(name, moved)
-            size, span = f"{signed_per_100(change.value)} in 100", range_per_100(change.interval)
+            size, likely = f"{signed_per_100(change.value)} in 100", range_per_100(change.interval)
             ends = Number(moved.before, before), Number(moved.now, now)
-            lines.append([name, *ends, Number(change.value, size, span)])
+            lines.append([name, *ends, Number(change.value, size, likely)])
     if drift.changed:
         name = f"Scores that {_moved(drift.step)}" if drift.step else "Answers changed"
         lines.append([name, NOT_MEASURED, NOT_MEASURED, measured_cell(drift.changed)])
@@ -59,7 +58,7 @@ def basis(change: Change, now: Results) -> str:
     where = f"audit {audit.id} ({earlier.answered_by}, {audit.created:%Y-%m-%d})"
     if not change.drift.rows:
         return f"No row has an answer both here and in {where}."
-    rows = counted(change.drift.rows, design_of(audit.spec).case)
+    rows = counted(change.drift.rows, earlier.design.case)
     said = [
         f"Against “{earlier.title(change.earlier_method)}” in "
         f"{'this audit' if earlier is now else where}, on the {rows} that both answered.",
@@ -70,7 +69,7 @@ def basis(change: Change, now: Results) -> str:
 
 
 def _ends(subject: str, moved: Movement) -> list[str]:
-    return [in_100(one) if subject == GAP else f"{one:.1%}" for one in (moved.before, moved.now)]
+    return [in_100(end) if subject == GAP else f"{end:.1%}" for end in (moved.before, moved.now)]
 
 
 def _moved(step: float) -> str:

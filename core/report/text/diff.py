@@ -25,14 +25,14 @@ def word_diff_html(before: str, after: str) -> str:
     return _with_roles(before, "".join(marked))
 
 
-def differences_marked(one: str, other: str) -> tuple[str, str]:
+def differences_marked(text: str, other: str) -> tuple[str, str]:
     """Both texts as escaped HTML, each with the words that the other lacks in `<mark>`."""
     marked = [
         [html.escape(words) if same else _marked("mark", words) for words in both]
-        for same, *both in _stretches(one, other)
+        for same, *both in _stretches(text, other)
     ]
     first, second = ("".join(both[side] for both in marked) for side in (0, 1))
-    return _with_roles(one, first), _with_roles(other, second)
+    return _with_roles(text, first), _with_roles(other, second)
 
 
 def _with_roles(text: str, markup: str) -> str:

@@ -13,7 +13,7 @@ from evenhand.core.furud.split import Split
 from evenhand.core.furud.stability import Stability
 from evenhand.core.furud.study import Fit, Rival, RivalName
 from evenhand.core.furud.triangles import DONT_CHANGE, Triangle
-from evenhand.core.report.text.bounds import span, verb_of, with_interval
+from evenhand.core.report.text.bounds import percent, verb_of, with_interval
 from evenhand.core.report.text.units import in_100, per_100, range_per_100, signed_per_100
 from evenhand.core.stats.intervals import Measured, rate_interval
 
@@ -194,7 +194,7 @@ def verdict(evaluation: Evaluation) -> str:
     before, after, change = evaluation.before, evaluation.after, evaluation.change
     rows = f"On {counted(len(evaluation.rows), 'held-out row')}"
     if (before.predicted == after.predicted).all():
-        return f"{rows}, the rule changes no prediction: accuracy stays {_percent(after.accuracy)}."
+        return f"{rows}, the rule changes no prediction: accuracy stays {percent(after.accuracy)}."
     assert change.accuracy
     accuracy = (
         f"{rows}, accuracy {verb_of(change.accuracy)} from {before.accuracy.value:.1%} to "
@@ -300,7 +300,7 @@ def stability_sentence(stability: Stability, rule: Rule, split: Split) -> str:
 def ties_sentence(evaluation: Evaluation) -> str:
     return (
         "Where the top score is shared, or every score is 0, the probabilities decide. "
-        f"The share of held-out rows decided so is {_percent(evaluation.tie_share)}."
+        f"The share of held-out rows decided so is {percent(evaluation.tie_share)}."
     )
 
 
@@ -369,10 +369,6 @@ def _against_furud(rival: Rival) -> str:
         "unclear": "cannot be told apart from FuRud",
     }[rival.standing]
     return f"{RIVAL_TITLES[rival.name]} {relation}"
-
-
-def _percent(share: Measured) -> str:
-    return f"{share.value:.1%} ({span(share.interval, '.1%')})"
 
 
 def _change(change: Measured) -> str:

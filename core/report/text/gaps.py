@@ -2,7 +2,6 @@
 
 from math import floor
 
-from evenhand.core.data.wording import capitalised
 from evenhand.core.records import EVERYONE_ELSE
 from evenhand.core.report.document import Statement, say
 from evenhand.core.report.text.bounds import bounds
@@ -11,8 +10,7 @@ from evenhand.core.report.text.units import (
     in_100,
     number,
     range_per_100,
-    rate_decimals,
-    rate_per_100,
+    two_rates,
     upper_per_100,
 )
 from evenhand.core.stats.findings import Findings, MethodFindings
@@ -72,11 +70,14 @@ def sides(findings: Findings, gap: Gap) -> tuple[str, str]:
     return (second, first) if first == EVERYONE_ELSE else (first, second)
 
 
+def rates_of(gap: Gap) -> dict[str, float]:
+    return {gap.higher: gap.higher_rate, gap.lower: gap.lower_rate}
+
+
 def printed_rates(gap: Gap) -> dict[str, str]:
     """Print each of the two groups' rates, in 100."""
-    rates = {gap.higher: gap.higher_rate, gap.lower: gap.lower_rate}
-    decimals = rate_decimals(gap.higher_rate, gap.lower_rate)
-    return {group: rate_per_100(rate, decimals) for group, rate in rates.items()}
+    higher, lower = two_rates(gap.higher_rate, gap.lower_rate)
+    return {gap.higher: higher, gap.lower: lower}
 
 
 def outcome_of(gap: Gap | Judgement) -> str:
@@ -90,7 +91,7 @@ def gap_sentence(gap: Gap, names: Names) -> str:
     """Give one gap in full, with its own interval."""
     rates, told = printed_rates(gap), "there" if gap.label == NO_ANSWER else "the answer"
     said = f"{told} was {outcome_of(gap)} for {rates[gap.lower]} in 100 rows"
-    opening = capitalised(", ".join(filter(None, (names.among(gap.stratum), said))))
+    opening = names.opening(gap.stratum, said)
     return (
         f"{opening} with {names.z} {named(gap.lower)}, against {rates[gap.higher]} for "
         f"{named(gap.higher)}: a gap of {in_100(gap.size)} (95% interval "
@@ -120,7 +121,7 @@ def ratio_sentence(ratio: Ratio, names: Names, of_whom: bool = True) -> str:
     said += f" times that for {people(gap.higher)}"
     if not of_whom:
         said = f"the lowest ratio of two groups’ rates is {ratio_figure(ratio)}"
-    opening = capitalised(", ".join(filter(None, (names.among(gap.stratum), said))))
+    opening = names.opening(gap.stratum, said)
     return (
         f"{opening} (likely {bounds(ratio.interval, '.2f')}), "
         f"{'under' if ratio.is_under else 'so it may be under'} the lowest acceptable ratio of "

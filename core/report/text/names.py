@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
+from evenhand.core.data.wording import capitalised
 from evenhand.core.methods.registry import BASELINE, METHODS
 from evenhand.core.records import (
     ALL_ROWS,
@@ -56,6 +57,16 @@ class Names:
         if stratum == ALL_ROWS:
             return ""
         return f"where {'the right answer' if self.s_is_label else self.s} is {named(stratum)}"
+
+    def opening(self, stratum: str, clause: str) -> str:
+        """Begin a sentence with those cases, and go on with `clause`."""
+        among = self.among(stratum)
+        return capitalised(f"{among}, {clause}" if among else clause)
+
+    def title_in(self, stratum: str, title: str) -> str:
+        """End a title with those cases."""
+        among = self.among(stratum)
+        return f"{title}, {among}" if among else title
 
 
 def method_title(method: str) -> str:

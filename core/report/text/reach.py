@@ -39,7 +39,7 @@ def _rows_needed(power: Power, spec: AuditSpec, taken: int, file_rows: int, stra
     if power.smallest_cell >= power.rows_per_cell:
         return f"It has enough rows to settle {question}."
     each = "each group" + (f" for each value of {spec.s_name}" if strata else "")
-    has = f"The file has {'only ' * (file_rows < power.rows_needed)}{counted(file_rows)}"
+    has = f"The file has {'only ' if file_rows < power.rows_needed else ''}{counted(file_rows)}"
     return (
         f"Settling {question} can take {power.rows_per_cell:,} rows of {each}, or "
         f"{power.rows_needed:,} in all, though a large gap shows with fewer. {has}, and this "

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from evenhand.core.stats.intervals import Interval
+from evenhand.core.stats.intervals import Interval, Measured
 
 _MOST_DECIMALS = 4  # beyond this, a figure differs from zero by rounding error alone
 
@@ -59,13 +59,20 @@ def upper_per_100(interval: Interval) -> str:
     return _printed(interval[1], math.ceil)
 
 
-def gap_figure(share: float, interval: Interval | None) -> str:
-    """For a table whose heading gives the unit."""
-    return per_100(share) + (f" ({range_per_100(interval)})" if interval else "")
+def gap_figure(gap: Measured) -> str:
+    """Print a gap with its range, where something else gives the unit."""
+    return f"{per_100(gap.value)} ({range_per_100(gap.interval)})"
 
 
-def rate_decimals(higher: float, lower: float) -> int:
-    """None, if two rates as printed then differ by their gap as printed. Otherwise enough."""
+def two_rates(first: float, second: float) -> tuple[str, str]:
+    """Print both in 100, so that they differ by their gap as printed."""
+    decimals = rate_decimals(first, second)
+    return rate_per_100(first, decimals), rate_per_100(second, decimals)
+
+
+def rate_decimals(first: float, second: float) -> int:
+    """Return 0 if whole numbers differ by the gap as printed, and otherwise enough decimals."""
+    lower, higher = sorted((first, second))
     gap = higher - lower
     if per_100((round(higher * 100) - round(lower * 100)) / 100) == per_100(gap):
         return 0

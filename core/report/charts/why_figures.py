@@ -1,13 +1,16 @@
-"""A gap in each slice, and in each period."""
+"""The pictures of an explanation: a bar for each cue, word or slice, and a dot for each period."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
 
 import plotly.graph_objects as go
 
-from evenhand.core.report.charts.grid import hover
+from evenhand.core.report.charts.grid import category_axis, hover
 from evenhand.core.report.charts.style import (
     GREY,
     GRID,
+    SKY,
     VERMILION,
     literal,
     new_figure,
@@ -18,40 +21,51 @@ from evenhand.core.report.text.units import gap_figure, per_100
 from evenhand.core.stats.intervals import Measured
 from evenhand.core.stats.periods import Timeline
 
-_AXIS = GRID | {"title_text": "Gap, in 100", "fixedrange": True, "rangemode": "tozero"}
+_COLOURS = {"confirmed": VERMILION, "open": "rgba(138,143,152,0.35)", "whole": SKY}
+_TALLEST = 330
 _LETTERS_A_LINE = 34
 
 
-def slice_bars(slices: Sequence[tuple[str, Measured]], rest: tuple[str, Measured]) -> go.Figure:
-    """Draw a bar for each slice's gap, and a grey one for the other rows'."""
-    names, gaps = zip(*slices, rest, strict=True)
-    figure = new_figure(70 * len(names) + 100)
+@dataclass(frozen=True)
+class Effect:
+    name: str
+    size: Measured
+    kind: Literal["confirmed", "open", "whole"]
+
+
+def effect_bars(effects: Sequence[Effect], axis: str) -> go.Figure:
+    figure = new_figure(min(64 * len(effects) + 70, _TALLEST))
+    sizes = [effect.size for effect in effects]
     figure.add_bar(
-        x=[100 * gap.value for gap in gaps],
-        y=list(range(len(names))),
+        x=[100 * size.value for size in sizes],
+        y=[str(position) for position in range(len(effects))],
         orientation="h",
-        width=0.5,
-        marker_color=[VERMILION] * len(slices) + [GREY],
-        error_x=whiskers(gaps, 100),
-        hovertext=list(map(_hover, names, gaps)),
+        width=0.6,
+        marker_color=[_COLOURS[effect.kind] for effect in effects],
+        error_x=whiskers(sizes, 100),
+        hovertext=[hover([effect.name, gap_figure(effect.size)]) for effect in effects],
         hoverinfo="text",
     )
-    for position, gap in enumerate(gaps):
+    for position, effect in enumerate(effects):
+        printed = per_100(effect.size.value)
         figure.add_annotation(
-            x=100 * max(gap.high, 0),
-            y=position,
-            text=f"<b>{per_100(gap.value)}</b>",
-            showarrow=False,
+            x=1,
+            xref="paper",
             xanchor="left",
-            xshift=8,
-            font_size=16,
+            y=position,
+            text=printed if effect.kind == "open" else f"<b>{printed}</b>",
+            showarrow=False,
+            font_size=18,
         )
-    labels = ["<br>".join(map(literal, wrap(name, _LETTERS_A_LINE))) for name in names]
-    ticks = {"tickvals": list(range(len(names))), "ticktext": labels, "tickfont_size": 14}
+    names = [effect.name for effect in effects]
+    ticks = {
+        "ticktext": [hover(wrap(name, _LETTERS_A_LINE)) for name in names],
+        "tickfont_size": 14,
+    }
     return figure.update_layout(
-        xaxis=_AXIS | {"showgrid": True},
-        yaxis=ticks | {"range": [len(names) - 0.5, -0.5], "showgrid": False, "zeroline": False},
-        margin={"t": 4, "r": 40},
+        xaxis=GRID | {"title_text": literal(axis), "showgrid": True, "fixedrange": True},
+        yaxis=category_axis(names) | ticks | {"range": [len(names) - 0.5, -0.5]},
+        margin={"t": 4, "r": 50},
     )
 
 
@@ -65,7 +79,7 @@ def period_dots(timeline: Timeline, names: Sequence[str]) -> go.Figure:
         mode="markers",
         marker={"color": GREY, "size": 9},
         error_y=whiskers(list(gaps.values()), 100),
-        hovertext=[_hover(names[at], gap) for at, gap in gaps.items()],
+        hovertext=[hover([names[at], f"{gap_figure(gap)} in 100"]) for at, gap in gaps.items()],
         hoverinfo="text",
     )
     if change and change.confirmed:
@@ -79,12 +93,14 @@ def period_dots(timeline: Timeline, names: Sequence[str]) -> go.Figure:
             )
     every = range(0, len(names), 1 + len(names) // 9)
     ticks = {"tickvals": list(every), "ticktext": [names[at] for at in every]}
+    upwards = {
+        "title_text": "Gap, in 100",
+        "rangemode": "tozero",
+        "fixedrange": True,
+        "showgrid": True,
+    }
     return figure.update_layout(
         xaxis=ticks | {"showgrid": False, "zeroline": False, "fixedrange": True},
-        yaxis=_AXIS | {"showgrid": True},
+        yaxis=GRID | upwards,
         margin={"t": 4},
     )
-
-
-def _hover(name: str, gap: Measured) -> str:
-    return hover([name, f"{gap_figure(gap.value, gap.interval)} in 100"])
