@@ -256,6 +256,14 @@ def test_rounding_never_narrows_a_range_or_reaches_none_or_all(first, second):
     assert 0 < float(units.per_100(first)) < 100
 
 
+def test_a_file_with_true_labels_is_not_said_to_lack_them():
+    scores = [n / 400 for n in range(400)]
+    frame = pd.DataFrame({"sex": ["f", "m"] * 200, "truth": EVEN, "old": scores, "new": scores})
+    result = evenhand.score(frame, prediction=["old", "new"], z="sex", label="truth", s=[])
+    accuracy = said(result._results)["correction.accuracy"]
+    assert (accuracy.values["after"], "does not say" in accuracy.text) == (None, False)
+
+
 def test_two_rates_are_printed_so_that_they_differ_by_their_gap():
     assert (units.per_100(0.976 - 0.714), units.rate_decimals(0.976, 0.714)) == ("26", 1)
     assert units.rate_decimals(0.98, 0.714) == 0

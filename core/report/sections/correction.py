@@ -156,6 +156,8 @@ def _reason(corrected: MethodFindings, tried: int) -> str:
 def _costs(results: Results, method: str) -> Iterator[Statement]:
     corrected, baseline = results.findings.methods[method], results.findings.first
     said = "Its accuracy is unknown, as the file does not say which answers are right."
+    if results.audit.spec.data.label:
+        said = "Its accuracy is unknown, as the answers cannot be held against the true labels."
     if corrected.accuracy is not None and baseline.accuracy is not None:
         quality = corrected.effect.macro_f1 if corrected.effect else None
         said = (

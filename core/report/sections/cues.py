@@ -92,11 +92,13 @@ def _lone_cue(
     example = commonest_change(suspects.texts, cue)
     whole = Measured(gap.size, gap.interval)
     effect = CueEffect(cue, gap.higher_rows, example, whole)
+    read = len(suspects.texts)
+    compared = "any text" if read >= gap.higher_rows else f"any of the first {read:,} texts"
     findings = (
         say("cue", f"{capitalised(kind)} cause it: {_change(gap, effect)}.", cues=(cue,)),
         say(
             "lone_cue",
-            "Nothing else differs between the two versions of any text, so this is the whole "
+            f"Nothing else differs between the two versions of {compared}, so this is the whole "
             f"gap. It is likely {range_per_100(gap.interval)} in 100.",
         ),
         *_by_a_model(suspects),

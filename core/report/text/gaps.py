@@ -120,7 +120,9 @@ def ratio_sentence(ratio: Ratio, names: Names, of_whom: bool = True) -> str:
     said = f"the rate of {outcome_of(gap)} for {people(gap.lower)} is {ratio_figure(ratio)}"
     said += f" times that for {people(gap.higher)}"
     if not of_whom:
-        said = f"the lowest ratio of two groups’ rates is {ratio_figure(ratio)}"
+        said = (
+            f"the lowest ratio of two groups’ rates of {outcome_of(gap)} is {ratio_figure(ratio)}"
+        )
     opening = names.opening(gap.stratum, said)
     return (
         f"{opening} (likely {bounds(ratio.interval, '.2f')}), "

@@ -48,5 +48,5 @@ def answers(gate: Gate) -> str:
         said.append(f"Accuracy is {measured.accuracy:.1%}.")
     tests = results.findings.tests_of(gate.method)
     if gate.passed and measured.verdict != "gap" and tests and tests.show_bias:
-        said.append("Comparing each text with itself shows a lean, which the gate does not judge.")
+        said.append("Comparing each text with itself shows a bias, which the gate does not judge.")
     return " ".join(said)
