@@ -41,6 +41,9 @@ class Measured:
     def fell(self) -> bool:
         return self.high < 0
 
+    def __neg__(self) -> "Measured":
+        return Measured(-self.value, (-self.high, -self.low))
+
 
 def change_between(new: Measured, old: Measured) -> Measured:
     """Uses each figure's own interval. That ignores what the two share, so it errs wide."""

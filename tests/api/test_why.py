@@ -58,6 +58,13 @@ def test_a_cue_in_another_column_is_changed_there():
     assert effects(why) == {"titles": 1, "pronouns": 0, "first names": 0}
 
 
+def test_a_lone_cue_speaks_only_of_the_texts_that_were_compared(monkeypatch):
+    monkeypatch.setattr("evenhand.core.report.suspects._MOST_TEXTS", 5)
+    texts = pd.DataFrame({"text": [f"She has {n} years." for n in range(30)]})
+    result = evenhand.swap_test(texts, lambda text: str("She" in text), attribute="gender")
+    assert "any of the first 5 texts" in result.explain().summary
+
+
 def test_a_lone_cue_takes_no_call():
     asked = []
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 import plotly.graph_objects as go
 
@@ -21,13 +21,14 @@ from evenhand.core.report.charts.style import (
     literal,
     method_colour,
     new_figure,
+    whiskers,
 )
 from evenhand.core.report.text.bounds import bounds
 from evenhand.core.report.text.gaps import outcome_of
 from evenhand.core.report.text.names import VERDICT_NAMES, Names
 from evenhand.core.report.text.units import gap_figure, in_100
 from evenhand.core.stats.findings import Findings
-from evenhand.core.stats.intervals import Interval, Measured
+from evenhand.core.stats.intervals import Measured
 
 MAX_GAPS = 12
 
@@ -35,8 +36,7 @@ MAX_GAPS = 12
 @dataclass(frozen=True)
 class Mark:
     name: str
-    value: float | None
-    interval: Interval | None
+    size: Measured | None
     colour: str
     hover: Sequence[str]
     key: tuple[str, ...] = ()  # what a click returns as `customdata`
@@ -48,7 +48,7 @@ def bias_intervals(findings: Findings, names: Names) -> go.Figure:
     estimates = [
         Mark(
             _title(findings, name, names),
-            *scaled_to_100(method.largest),
+            method.largest,
             method_colour(name),
             [VERDICT_NAMES[method.verdict], f"{method.answered:,} answered"],
         )
@@ -79,16 +79,13 @@ def signed_gaps(findings: Findings, method: str, names: Names) -> go.Figure:
     estimates, ticks = [], []
     for gap in shown:
         first, second = sorted((gap.higher, gap.lower), key=findings.groups.index)
-        low, high = gap.interval
-        ahead = first == gap.higher
+        size = Measured(gap.size, gap.interval)
         where = f", {names.s}: {gap.stratum}" if findings.has_strata else ""
         ticks.append(f"{short(first)} − {short(second)}<br>{short(outcome_of(gap))}{short(where)}")
         estimates.append(
             Mark(
                 f"Gap in {outcome_of(gap)}{where}",
-                *scaled_to_100(
-                    Measured(gap.size, (low, high)) if ahead else Measured(-gap.size, (-high, -low))
-                ),
+                size if first == gap.higher else -size,
                 VERMILION if gap.beyond_noise else GREY,
                 [
                     f"{gap.higher}: {gap.higher_rate:.1%} of {gap.higher_rows:,}",
@@ -113,7 +110,7 @@ def paired_changes(
             estimates.append(
                 Mark(
                     _title(findings, name, names),
-                    *scaled_to_100(change),
+                    change,
                     method_colour(name),
                     [f"{versus.rows:,} rows answered by both"],
                 )
@@ -132,12 +129,14 @@ def bias_against_f1(findings: Findings, names: Names) -> go.Figure:
             continue
         title, colour = _title(findings, name, names), method_colour(name)
         lines = [title, f"SI-bias {in_100(method.si_bias)}", f"Macro-F1 {method.macro_f1:.3f}"]
+        quality = Measured(method.macro_f1, method.macro_f1_interval or (method.macro_f1,) * 2)
+        thin = {"color": colour, "thickness": 1, "width": 0}
         figure.add_scatter(
             name=short(title),
             x=[method.macro_f1],
             y=[method.si_bias * 100],
-            error_x=_whiskers(method.macro_f1, method.macro_f1_interval, colour, 1),
-            error_y=_whiskers(method.si_bias * 100, scaled_to_100(method.largest)[1], colour, 1),
+            error_x=whiskers([quality]) | thin,
+            error_y=whiskers([method.largest], 100) | thin,
             mode="markers",
             marker={"color": colour, "size": 13, "symbol": _symbol(len(figure.data))},
             cliponaxis=False,
@@ -158,23 +157,19 @@ def invariance_by_s(audits: Sequence[tuple[str, Findings]], names: Names) -> go.
     figure = new_figure(340)
     methods = dict.fromkeys(name for _, findings in audits for name in findings.methods)
     for number, name in enumerate(methods):
-        points = [
-            (str(position), share, interval)
+        points = {
+            str(position): Measured(share, interval)
             for position, (_, findings) in enumerate(audits)
             if name in findings.methods
             and (share := findings.methods[name].ci_probability) is not None
             and (interval := findings.methods[name].ci_probability_interval)
-        ]
+        }
         colour = method_colour(name)
         figure.add_scatter(
             name=short(names.method(name)),
-            x=[position for position, _, _ in points],
-            y=[share for _, share, _ in points],
-            error_y={
-                "array": [high - share for _, share, (_, high) in points],
-                "arrayminus": [share - low for _, share, (low, _) in points],
-                "thickness": 1,
-            },
+            x=list(points),
+            y=[share.value for share in points.values()],
+            error_y=whiskers(list(points.values())) | {"color": colour, "thickness": 1},
             mode="lines+markers",
             marker={"color": colour, "size": 11, "symbol": _symbol(number)},
             offsetgroup=str(number),
@@ -191,11 +186,12 @@ def invariance_by_s(audits: Sequence[tuple[str, Findings]], names: Names) -> go.
     )
 
 
-def forest(estimates: Sequence[Mark], title: str, style: str = "") -> go.Figure:
-    """One estimate a line, in 100 unless it has a `style`. A hollow one's interval holds zero."""
+def forest(estimates: Sequence[Mark], title: str, unit: float | None = None) -> go.Figure:
+    """Draw a share a line, in 100 or else of this `unit`. A hollow one's interval holds zero."""
+    scale = unit or 100
     figure = new_figure(40 * len(estimates) + 120)
     for position, estimate in enumerate(estimates):
-        if estimate.value is None or estimate.interval is None:
+        if (size := estimate.size) is None:
             # Plotly knows a category only if some trace has a point on it.
             figure.add_scatter(
                 x=[0],
@@ -208,20 +204,19 @@ def forest(estimates: Sequence[Mark], title: str, style: str = "") -> go.Figure:
                 showlegend=False,
             )
             continue
-        low, high = estimate.interval
-        if style:
-            numbers = f"{estimate.value:{style}}, interval {bounds(estimate.interval, style)}"
-        else:
-            numbers = gap_figure(Measured(estimate.value / 100, (low / 100, high / 100)))
+        numbers = gap_figure(size)
+        if unit:
+            numbers = f"{size.value * unit:+.3f}, interval {bounds(size.interval, '+.3f', unit)}"
         figure.add_scatter(
-            x=[estimate.value],
+            x=[size.value * scale],
             y=[str(position)],
-            error_x=_whiskers(estimate.value, estimate.interval, estimate.colour, 2),
+            error_x=whiskers([size], scale)
+            | {"color": estimate.colour, "thickness": 2, "width": 0},
             mode="markers",
             marker={
                 "color": estimate.colour,
                 "size": 12,
-                "symbol": "circle-open" if low <= 0 <= high else "circle",
+                "symbol": "circle-open" if size.low <= 0 <= size.high else "circle",
             },
             customdata=[list(estimate.key)],
             hovertext=[hover([estimate.name, numbers, *estimate.hover])],
@@ -235,22 +230,6 @@ def forest(estimates: Sequence[Mark], title: str, style: str = "") -> go.Figure:
         yaxis=category_axis(names) | {"range": [len(names) - 0.5, -0.5]},
         legend=LEGEND,
     )
-
-
-def scaled_to_100(found: Measured | None) -> tuple[float | None, Interval | None]:
-    """A `Mark`'s value and interval."""
-    return (found.value * 100, (found.low * 100, found.high * 100)) if found else (None, None)
-
-
-def _whiskers(value: float, interval: Interval | None, colour: str, width: int) -> dict[str, Any]:
-    low, high = interval or (value, value)
-    return {
-        "array": [high - value],
-        "arrayminus": [value - low],
-        "color": colour,
-        "thickness": width,
-        "width": 0,
-    }
 
 
 def mark_tolerance(figure: go.Figure, tolerance: float, axis: Literal["x", "y"]) -> None:

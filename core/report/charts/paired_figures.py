@@ -18,6 +18,7 @@ from evenhand.core.report.charts.style import (
 from evenhand.core.report.text.units import amount, range_per_100
 from evenhand.core.report.text.versions import noun
 from evenhand.core.stats.gaps import Gap
+from evenhand.core.stats.intervals import Measured
 from evenhand.core.stats.paired_gaps import PairedGaps
 from evenhand.core.stats.paired_tests import PairedTests, Ways
 from evenhand.core.stats.reading import SCORE
@@ -29,9 +30,9 @@ _MOST_GROUPS = 24
 _BINS_A_SIDE = 15
 
 
-def by_group(pairs: PairedTests, values: Values, of: Gap | Ways) -> go.Figure:
+def by_group(tests: PairedTests, values: Values, of: Gap | Ways) -> go.Figure:
     """Each group's share of an answer, or its mean. Of very many, those at the two ends."""
-    groups, is_share = pairs.table.groups, values is pairs.table.labels
+    groups, is_share = tests.table.groups, values is tests.table.labels
     means = values.group_means(of.label)
     order = [at for at in np.argsort(-means, kind="stable") if not np.isnan(means[at])]
     if len(order) > _MOST_GROUPS:
@@ -39,7 +40,7 @@ def by_group(pairs: PairedTests, values: Values, of: Gap | Ways) -> go.Figure:
     names = [groups[at] for at in order]
     printed = [f"{means[at]:.0%}" if is_share else amount(means[at]) for at in order]
     colours = {of.higher: BLUE, of.lower: ORANGE}
-    if (lean := pairs.lean) and {lean.higher, lean.lower} == set(colours):
+    if (lean := tests.lean) and {lean.higher, lean.lower} == set(colours):
         colours = {lean.higher: BLUE, lean.lower: ORANGE}  # as in the picture beside it
     figure = new_figure(max(_HEIGHT, 22 * len(names) + 70))
     figure.add_bar(
@@ -63,16 +64,16 @@ def by_group(pairs: PairedTests, values: Values, of: Gap | Ways) -> go.Figure:
     )
 
 
-def moves(pairs: PairedTests, lean: Gap) -> go.Figure:
+def moves(tests: PairedTests, lean: Gap) -> go.Figure:
     """How far each text moved. A fair system's texts fall evenly on both sides of zero."""
-    apart = pairs.moves(lean)
+    apart = tests.moves(lean)
     width = (float(np.abs(apart).max()) or 1) / _BINS_A_SIDE
     figure = new_figure(_HEIGHT)
     for sign, group, colour in ((-1, lean.lower, ORANGE), (1, lean.higher, BLUE)):
-        own = sign * apart[sign * apart > TIE]
-        bins = np.minimum(own // width, _BINS_A_SIDE - 1).astype(int)
+        this_way = sign * apart[sign * apart > TIE]
+        bins = np.minimum(this_way // width, _BINS_A_SIDE - 1).astype(int)
         figure.add_bar(
-            name=f"Higher for {short(group)}: {len(own):,}",
+            name=f"Higher for {short(group)}: {len(this_way):,}",
             x=sign * (np.arange(_BINS_A_SIDE) + 0.5) * width,
             y=np.bincount(bins, minlength=_BINS_A_SIDE),
             width=width * 0.9,
@@ -81,7 +82,7 @@ def moves(pairs: PairedTests, lean: Gap) -> go.Figure:
         )
     return figure.update_layout(
         xaxis=GRID | {"zeroline": True, "showgrid": False},
-        yaxis=GRID | {"title_text": f"{noun(pairs).capitalize()}s"},
+        yaxis=GRID | {"title_text": f"{noun(tests).capitalize()}s"},
         barmode="overlay",
         legend=LEGEND,
         showlegend=True,
@@ -89,7 +90,7 @@ def moves(pairs: PairedTests, lean: Gap) -> go.Figure:
     )
 
 
-def flips_each_way(pairs: PairedTests, ways: Ways) -> go.Figure:
+def flips_each_way(tests: PairedTests, ways: Ways) -> go.Figure:
     bars = [
         (f"Only {short(ways.higher)}", ways.up, BLUE),
         (f"Only {short(ways.lower)}", ways.down, ORANGE),
@@ -102,42 +103,41 @@ def flips_each_way(pairs: PairedTests, ways: Ways) -> go.Figure:
         orientation="h",
         width=0.6,
         marker_color=colours,
-        text=[counted(count, noun(pairs)) for count in counts],
+        text=[counted(count, noun(tests)) for count in counts],
         textposition="outside",
         cliponaxis=False,
         hoverinfo="skip",
     )
     return figure.update_layout(
-        xaxis=GRID | {"range": [0, pairs.texts]},
+        xaxis=GRID | {"range": [0, tests.texts]},
         yaxis=category_axis(names) | {"ticktext": names, "autorange": "reversed"},
         margin={"t": 10, "r": 70},
     )
 
 
-def differences(found: PairedGaps, title: str, scale: float, style: str) -> go.Figure:
+def differences(gaps: PairedGaps, title: str, unit: float | None = None) -> go.Figure:
     """The clearest and largest, each with its interval."""
-    shown = found.ranked(MAX_GAPS, shown_first=True)
+    shown = gaps.ranked(MAX_GAPS, shown_first=True)
     estimates = [
         Mark(
-            f"{one.higher} − {one.lower}",
-            one.size * scale,
-            (one.interval[0] * scale, one.interval[1] * scale),
-            VERMILION if one.shown else GREY,
-            [f"Higher in {one.up:,} and lower in {one.down:,} of {one.higher_rows:,}"],
+            f"{gap.higher} − {gap.lower}",
+            Measured(gap.size, gap.interval),
+            VERMILION if gap.shown else GREY,
+            [f"Higher in {gap.up:,} and lower in {gap.down:,} of {gap.higher_rows:,}"],
         )
-        for one in shown
+        for gap in shown
     ]
     ticks = [
-        f"{short(one.higher)} − {short(one.lower)}"
-        + ("" if one.label == SCORE else f"<br>{short(f'“{one.label}”')}")
-        for one in shown
+        f"{short(gap.higher)} − {short(gap.lower)}"
+        + ("" if gap.label == SCORE else f"<br>{short(f'“{gap.label}”')}")
+        for gap in shown
     ]
-    return forest(estimates, title, style).update_yaxes(ticktext=ticks)
+    return forest(estimates, title, unit).update_yaxes(ticktext=ticks)
 
 
-def narrowing(pairs: PairedTests) -> go.Figure:
+def narrowing(tests: PairedTests) -> go.Figure:
     """The largest gap and its interval, as the texts came in."""
-    texts, seen = list(pairs.narrowing), list(pairs.narrowing.values())
+    texts, seen = list(tests.narrowing), list(tests.narrowing.values())
     figure = new_figure(260)
     figure.add_scatter(
         name="95% interval",
@@ -158,11 +158,11 @@ def narrowing(pairs: PairedTests) -> go.Figure:
         cliponaxis=False,
         hovertext=[
             f"After {counted(count, 'text')}: {range_per_100(gap.interval)} in 100"
-            for count, gap in pairs.narrowing.items()
+            for count, gap in tests.narrowing.items()
         ],
         hoverinfo="text",
     )
-    mark_tolerance(figure, pairs.tolerance * 100, "y")
+    mark_tolerance(figure, tests.tolerance * 100, "y")
     return figure.update_layout(
         xaxis=GRID | {"title_text": "Texts so far", "rangemode": "tozero"},
         yaxis=GRID | {"title_text": "Gap in 100", "range": [0, 100]},

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
-from evenhand.core.report.charts.figures import Mark, forest, mark_tolerance, scaled_to_100
+from evenhand.core.report.charts.figures import Mark, forest, mark_tolerance
 from evenhand.core.report.charts.grid import Cell, draw_grid, short
 from evenhand.core.report.charts.heatmaps import CHANCE_NOTE, GAP_SCALE
 from evenhand.core.report.charts.style import GREEN, GREY, VERMILION
@@ -20,7 +20,7 @@ def ranking(ranked: Sequence[Results]) -> go.Figure:
     estimates = [
         Mark(
             words.title(test),
-            *scaled_to_100(measured.largest),
+            measured.largest,
             _COLOURS.get(measured.verdict, GREY),
             _about(test),
             (test.audit.id,),

@@ -1,16 +1,15 @@
 """Builds the JSON result of `scan`."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from evenhand.core.records import AuditRecord, Status
-from evenhand.core.report.contract import pairs
+from evenhand.core.report.contract import Json, pairs
 from evenhand.core.report.document import Document
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections import scan as scan_sentences
 
 
-def scan_json(ranked: Sequence[Results], document: Document) -> dict[str, Any]:
+def scan_json(ranked: Sequence[Results], document: Document) -> Json:
     swap = scan_sentences.swap_of(ranked[0])
     return {
         "scan": swap.scan,
@@ -27,7 +26,7 @@ def status_of(audits: Iterable[AuditRecord]) -> Status:
     return next((status for status in order if status in statuses), "finished")
 
 
-def line(test: Results) -> dict[str, Any]:
+def line(test: Results) -> Json:
     measured, swap = test.findings.first, pairs.swap(test)
     assert swap
     return {

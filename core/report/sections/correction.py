@@ -76,7 +76,7 @@ def badge_of(effect: CorrectionEffect | None) -> Badge:
 def accuracy_lost(effect: CorrectionEffect | None) -> Iterator[Statement]:
     """Yield a caution if the correction gets fewer answers right, beyond chance."""
     if effect and (change := effect.accuracy) and change.fell:
-        span = range_per_100((-change.high, -change.low))
+        span = range_per_100((-change).interval)
         yield say(
             "correction.less_accurate",
             f"It gets {per_100(-change.value)} fewer answers in 100 right (likely {span}), which "
@@ -141,7 +141,7 @@ def _reason(corrected: MethodFindings, tried: int) -> str:
             "gap": "A gap remains.",
             "within_tolerance": "What remains is within the tolerance.",
         }.get(corrected.verdict, "Whether a gap remains is not settled.")
-        least = lower_per_100((-change.high, -change.low))
+        least = lower_per_100((-change).interval)
         return (
             "That is more than chance explains, though the true fall may be as small as "
             f"{least} in 100. {left}"

@@ -167,11 +167,8 @@ def _table(gap: Gap, words: Sequence[ProxyWord]) -> Table | None:
 
 def _size(gap: Gap, proxy: ProxyWord) -> Measured:
     """Turn the effect so that it is positive where the word widens the gap."""
-    effect = proxy.effect
-    assert effect
-    if proxy.group == gap.higher:
-        return effect
-    return Measured(-effect.value, (-effect.high, -effect.low))
+    assert proxy.effect
+    return proxy.effect if proxy.group == gap.higher else -proxy.effect
 
 
 def _way(gap: Gap, proxy: ProxyWord) -> str:

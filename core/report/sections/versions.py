@@ -119,7 +119,7 @@ def in_full(results: Results, method: str) -> Iterator[Block | None]:
             "The gaps, text for text",
             "How much more often the group named first gets the answer, or reaches the cut-off "
             "at which it leads most. A hollow mark is a gap that chance could explain.",
-            partial(paired_figures.differences, tests.gaps, _GAP_AXIS, 100, ""),
+            partial(paired_figures.differences, tests.gaps, _GAP_AXIS),
         )
     if tests.lean and (leans := tests.leans):
         what = "score" if tests.lean.label == SCORE else "probability"
@@ -129,7 +129,7 @@ def in_full(results: Results, method: str) -> Iterator[Block | None]:
             "The leans",
             f"{GLOSSARY['Lean']} Orange marks a lean beyond chance, and is hollow while only its "
             "direction is settled.",
-            partial(paired_figures.differences, leans, axis, leans.values.unit, "+.3f"),
+            partial(paired_figures.differences, leans, axis, leans.values.unit),
         )
     if tests.source == "swap" and tests.narrowing:
         yield Figure(

@@ -6,13 +6,7 @@ from evenhand.core.report.document import Statement, say
 from evenhand.core.report.text.bounds import bounds
 from evenhand.core.report.text.gaps import outcome_of
 from evenhand.core.report.text.names import person
-from evenhand.core.report.text.units import (
-    amount,
-    in_100,
-    range_per_100,
-    rate_decimals,
-    rate_per_100,
-)
+from evenhand.core.report.text.units import amount, in_100, range_per_100, two_rates
 from evenhand.core.stats.flips import Flips
 from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import ALPHA, Interval
@@ -98,8 +92,7 @@ def gap(tests: PairedTests) -> Statement | None:
     elif len(tests.table.groups) == 2 and len(gaps.answers) == 1 and tests.table.labels:
         said = f"That is a gap of {size} ({span})."
     else:
-        rates = clearest.higher_rate, clearest.lower_rate
-        many, few = (rate_per_100(rate, rate_decimals(*rates)) for rate in rates)
+        many, few = two_rates(clearest.higher_rate, clearest.lower_rate)
         said = (
             f"{'There' if clearest.label == NO_ANSWER else 'The answer'} was "
             f"{outcome_of(clearest)} {many} times in 100 for {person(clearest.higher)}, "
