@@ -106,6 +106,20 @@ def stored(audit: AuditRecord, keys: Collection[str]) -> tuple[StoredCall, ...]:
     return tuple(sorted(usable, key=lambda call: (call.request.messages[0].content, call.key)))
 
 
+def paid_by(audit: AuditRecord) -> set[str]:
+    """Returns the keys of the calls that it has made, with its follow-ups.
+
+    Those of a trial before it are left out, since they may be of other settings or other data.
+    """
+    query = sa.select(calls.c.key).where(
+        calls.c.dataset == audit.dataset,
+        calls.c.payer == audit.id,
+        calls.c.created >= audit.created,
+    )
+    with reading() as connection:
+        return set(connection.scalars(query))
+
+
 def first_stored(dataset_id: str, models: Collection[str]) -> datetime | None:
     """Returns when the first reply of these models was stored that this data set could reuse."""
     query = sa.select(sa.func.min(calls.c.created)).where(

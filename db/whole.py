@@ -19,7 +19,7 @@ def read(audit_id: str) -> WholeAudit:
         sample=audits.sample(audit_id),
         strata=audits.setting(audit_id)[0],
         predictions=made,
-        calls=calls.stored(audit, used),
+        calls=calls.stored(audit, used | calls.paid_by(audit)),
         reviews=tuple(reviews.of(audit_id).values()),
         rules=tuple(rules.of(audit.dataset, audit_id)),
         follow_ups=tuple(follow_ups.of(audit_id).values()),

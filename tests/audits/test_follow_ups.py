@@ -36,7 +36,7 @@ def echo(monkeypatch):
     monkeypatch.setitem(PROCEDURES, "echo", Procedure(two_rounds, Echo))
 
 
-def test_it_pauses_at_the_cap_resumes_without_paying_twice_and_travels(tmp_path, server):
+def test_it_pauses_at_the_cap_resumes_without_paying_twice_and_travels(tmp_path, server, monkeypatch):
     model = {"price": [1000, 1000], "concurrency": 1}
     path = audit_file(tmp_path, server.url, 8, methods=["standard"], model=model)
     audit = StoredAudit.load(run_here(path))
@@ -63,8 +63,12 @@ def test_it_pauses_at_the_cap_resumes_without_paying_twice_and_travels(tmp_path,
     outcome, bundle = audit.outcome("echo", Echo), audit.export("bundle")
     audit.delete()
     assert follow_up.last_run is None
+    monkeypatch.setenv("EVENHAND_HOME", str(tmp_path / "colleague"))
     bundles.receive(bundle)
     assert StoredAudit.load(audit.id).outcome("echo", Echo) == outcome
+    with work_here():
+        follow_up.start({}, spending_cap=spent * 10)
+    assert (asked(), follow_up.last_run.status) == (8, "finished")
 
 
 def test_in_python_it_runs_in_process_and_is_saved_with_its_audit():

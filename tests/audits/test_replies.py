@@ -3,6 +3,7 @@
 import json
 import shutil
 import sqlite3
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -159,6 +160,15 @@ def test_tried_rows_serve_only_the_audit_that_they_were_tried_for(path, server):
         audit = listing.current(lifecycle.submit(planned, tried=tried))
     assert (audit.calls_sent, audit.oldest_reply, answers(audit.id)) == (5, None, {"surgeon"})
     assert listing.current(run_here(path)).calls_sent == 8
+
+
+def test_a_prompt_that_was_only_tried_is_in_no_bundle(path):
+    planned = read_audit_file(path)
+    draft = planned.spec.but(task=planned.spec.task.but(instruction="A private draft"))
+    with work_here():
+        tried = trials.try_rows(replace(planned, spec=draft), {})
+        audit_id = lifecycle.submit(planned, tried=tried)
+    assert len(whole.read(audit_id).calls) == 8
 
 
 def test_rows_tried_long_ago_are_asked_again(path, home):
