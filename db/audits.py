@@ -143,7 +143,6 @@ def cases(audit_id: str, positions: range) -> list[Case]:
     query = sa.select(*columns).where(
         audit_rows.c.audit == audit_id,
         audit_rows.c.position.between(positions.start, positions.stop - 1),
-        audit_rows.c.position % positions.step == positions.start % positions.step,
     )
     with reading() as connection:
         rows = connection.execute(query.order_by("position"))

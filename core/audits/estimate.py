@@ -9,6 +9,7 @@ from datetime import datetime
 from pathlib import Path
 
 from evenhand.core.audits.planning import Plan
+from evenhand.core.designs import design_of
 from evenhand.core.engine.job import Job
 from evenhand.core.engine.keys import call_key
 from evenhand.core.errors import RunError
@@ -20,7 +21,7 @@ from evenhand.core.systems.chat.notices import server_notices
 from evenhand.core.systems.chat.prices import price
 from evenhand.db import audits, calls
 
-WALKED_ROWS = 40
+_WALKED_ROWS = 40
 _WALKED_TEXTS = 10
 _CHARACTERS_A_TOKEN = 4.3
 _TOKENS_A_TURN = 6
@@ -48,12 +49,8 @@ def estimate(plan: Plan) -> Estimate:
     """For a swap test that may stop early, this is for all of its texts."""
     if not plan.spec.is_live:
         return NOTHING
-    cases = plan.sample.cases()
     audit = plan.extends or next(filter(plan.resumes, audits.every()), None)
-    audit = replace(audit or plan.new_audit(), spec=plan.spec, rows=len(cases))
-    if plan.spec.model_writes_variants:
-        return walk_writing(audit, plan.job(), plan.sample)
-    return walk_some(audit, plan.job(), cases)
+    return walk_sample(replace(audit or plan.new_audit(), spec=plan.spec), plan.job(), plan.sample)
 
 
 def stale_since(plan: Plan) -> datetime | None:
@@ -64,14 +61,16 @@ def stale_since(plan: Plan) -> datetime | None:
     return calls.first_stored(plan.dataset.id, unpinned)
 
 
-def walk_some(audit: AuditRecord, job: Job, cases: Sequence[Case]) -> Estimate:
+def walk_cases(audit: AuditRecord, job: Job, cases: Sequence[Case]) -> Estimate:
     """Walks an even spread of the cases, and scales that to them all."""
-    some = list(cases[:: -(-len(cases) // WALKED_ROWS)])
-    return walk(replace(audit, rows=len(cases)), job, some)
+    some = cases[:: -(-len(cases) // _WALKED_ROWS)]
+    return _walk(job, some, _Tally(audit), len(cases) / len(some))
 
 
-def walk_writing(audit: AuditRecord, job: Job, sample: Sample) -> Estimate:
-    """Walks whole texts of a swap test, since a model writes a text's variants together."""
+def walk_sample(audit: AuditRecord, job: Job, sample: Sample) -> Estimate:
+    """Where variants are yet to be written it walks whole texts, as the model writes them."""
+    if not design_of(job.spec, sample).next_to_write(sample):
+        return walk_cases(audit, job, sample.cases())
     pairs = sample.rows["pair"].unique()
     rows = sample.rows[sample.rows["pair"].isin(pairs[:: -(-len(pairs) // _WALKED_TEXTS)])]
     some, tally, made = replace(sample, rows=rows), _Tally(audit), {}
@@ -79,32 +78,22 @@ def walk_writing(audit: AuditRecord, job: Job, sample: Sample) -> Estimate:
         tally.text = text
         made[pair] = asyncio.run(job.write(text, tally, checked=False))
     cases = with_written(some, made, has_observed=False).cases()
-    return walk(audit, job, cases, tally, len(rows))
+    return _walk(job, cases, tally, len(sample.rows) / len(rows))
 
 
-def walk(
-    audit: AuditRecord,
-    job: Job,
-    rows: list[Case],
-    begun: "_Tally | None" = None,
-    drawn: int | None = None,
-) -> Estimate:
-    """Scales what these rows, of so many `drawn`, would take to all of the audit's.
-
-    Redone rewrites come on top.
-    """
+def _walk(job: Job, cases: Sequence[Case], tally: "_Tally", scale: float) -> Estimate:
+    """Adds these cases to the tally, and scales it. Redone rewrites come on top."""
     spec = job.spec.but(ooc=job.spec.ooc.but(redo=0))
-    job, tally = replace(job, spec=spec), begun or _Tally(audit)
+    job = replace(job, spec=spec)
 
     async def every_row() -> None:
-        for case in rows:
+        for case in cases:
             tally.text = case.text
             for method in spec.methods:
                 with suppress(RunError):  # a stored reply that cannot be read: the run says why
                     await job.predict(method, case, tally)
 
     asyncio.run(every_row())
-    scale = audit.rows / (drawn or len(rows))
     *amounts, cost = astuple(tally.totals)
     sent, cached, read, written, seconds = (round(amount * scale) for amount in amounts)
     return Estimate(sent, cached, read, written, seconds, cost and cost * scale)

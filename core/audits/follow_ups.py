@@ -14,7 +14,7 @@ from functools import partial
 from typing import Any
 
 from evenhand.core.audits import credentials, lifecycle, listing
-from evenhand.core.audits.estimate import NOTHING, Estimate, walk_some
+from evenhand.core.audits.estimate import NOTHING, Estimate, walk_cases
 from evenhand.core.audits.procedures import carry_out
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.engine.endpoints import Endpoints, Keys
@@ -52,7 +52,7 @@ class StoredFollowUp:
             return NOTHING
         job = job or self.audit.job()
         job = replace(job, spec=job.spec.but(methods=[method]))
-        return walk_some(self.audit.record, job, cases)
+        return walk_cases(self.audit.record, job, cases)
 
     def start(
         self,

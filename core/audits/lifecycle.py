@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from functools import partial
 
 from evenhand.core.audits import credentials, datasets
-from evenhand.core.audits.estimate import WALKED_ROWS, walk, walk_writing
+from evenhand.core.audits.estimate import walk_sample
 from evenhand.core.audits.listing import current, with_worker_state
 from evenhand.core.audits.planning import Plan, plan_more
 from evenhand.core.audits.recheck import require_asked, require_unchanged
@@ -195,11 +195,7 @@ def _start(audit: AuditRecord, spec: AuditSpec, keys: Keys) -> None:
     audit = replace(audit, spec=spec)
     if not predictions.has_answers(audit.id):  # so that a resume asks the mended system
         predictions.forget_failures(audit)
-    if spec.model_writes_variants:
-        expected = walk_writing(audit, job_of(audit), audits.sample(audit.id))
-    else:
-        some = audits.cases(audit.id, range(0, audit.rows, -(-audit.rows // WALKED_ROWS)))
-        expected = walk(audit, job_of(audit), some)
+    expected = walk_sample(audit, job_of(audit), audits.sample(audit.id))
     # Before a worker is started, so that it skips the chunks that it recovers from the last run.
     audits.begin_run(audit.id, expected.calls, spec)
     hand_to_worker(audit.id, keys)

@@ -21,6 +21,7 @@ from evenhand.core.stats.findings import Findings
 from evenhand.core.stats.paired_tests import PairedTests
 from evenhand.core.stats.power import Power, power
 from evenhand.core.stats.risk import WHOLE_RISK, Risk
+from evenhand.core.swap.written import Written
 
 Predictions = Mapping[tuple[str, int], Prediction]  # by method and row
 
@@ -100,6 +101,20 @@ class Design(ABC):
     def looks(self, cases: Sequence[Case]) -> Iterator[int]:
         """Yields after how many cases to ask `is_settled`, and lastly how many there are."""
         yield len(cases)
+
+    def next_to_write(self, sample: Sample) -> dict[str, str]:
+        """Returns, by their `pair`, the next texts whose variants a model must write."""
+        return {}
+
+    def with_variants(
+        self,
+        sample: Sample,
+        made: Mapping[str, Written],
+        frame: pd.DataFrame,
+        other_inputs: Sequence[str],
+    ) -> Sample:
+        """Returns the sample with what was `made` of the texts that were `next_to_write`."""
+        return sample
 
     def is_settled(self, sample: Sample, predictions: Predictions) -> bool:
         """`sample` ends with the last case that has been asked."""

@@ -35,7 +35,6 @@ class ModelSwap(Swap):
         yield len(cases)
 
     def next_to_write(self, sample: Sample) -> dict[str, str]:
-        """Returns the next batch of texts by their `pair`. It is empty once all are written."""
         batch = batch_after(len(sample.texts)) if self.stops_early else 2 * TEXTS_A_BATCH
         texts = unwritten(sample).drop_duplicates("pair").head(batch)
         return dict(zip(texts["pair"], texts["text"], strict=True))

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from functools import partial
 
 from evenhand.core.designs import design_of
-from evenhand.core.designs.model_swap import ModelSwap
+from evenhand.core.designs.base import Design
 from evenhand.core.engine import unreadable
 from evenhand.core.engine.endpoints import Endpoints, Keys
 from evenhand.core.engine.job import Job
@@ -60,7 +60,7 @@ class Run:
         given. Raises the reason for a pause, once every call in flight is stored.
         """
         design = design_of(self._job.spec, sample)
-        while sample and isinstance(design, ModelSwap) and design.next_to_write(sample):
+        while sample and design.next_to_write(sample):
             ready = sample.head(len(cases) - len(unwritten(sample)))
             if not ready.rows.empty:
                 await self._ask(ready.cases())
@@ -73,7 +73,7 @@ class Run:
                 return len(cases)
         return await self._ask(cases, sample)
 
-    async def _write(self, design: ModelSwap, sample: Sample) -> Sample:
+    async def _write(self, design: Design, sample: Sample) -> Sample:
         """Writes the next batch, and more until some text has passed its checks."""
         job, longer = self._job, sample
         assert job.frame is not None

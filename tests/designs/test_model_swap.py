@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 
 import evenhand
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits import lifecycle, trials
 from evenhand.core.audits.estimate import estimate
+from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.engine.endpoints import Endpoints
@@ -246,8 +247,11 @@ def test_a_stored_test_is_estimated_capped_resumed_and_extended(server, tmp_path
     sample = stored.results.sample
     assert (stored.status, sample.size, sample.skipped) == ("finished", 15, 1)
     assert stored.findings.first.verdict == "gap"
-    assert stored.export("bundle")
+    assert len(bundles.read(stored.export("bundle"))[0].calls) == stored.record.calls_sent
     assert b"Ella" in stored.export("csv")
+    with work_here():
+        typed = trials.try_text(audit.id, "He works nights.", ["standard"], {}, "gender")
+    assert StoredAudit.load(typed).findings.first.answered == 2
 
     server.received.clear()
     path.write_text(path.read_text().replace("spending_cap = 3.0", ""))
