@@ -114,7 +114,9 @@ class Result:
         table = sample[[name for name, used in roles.items() if used]]
         table = table.rename(columns={"z": "group", "s": "stratum"})
         typed = [*spec.data.predictions, *filter(None, [spec.data.label])]
-        values = {text: own for name in typed for text, own in self._source.values(name).items()}
+        values = {
+            text: value for name in typed for text, value in self._source.values(name).items()
+        }
 
         def as_given(labels: pd.Series) -> pd.Series:
             given = [values.get(label, label) if label else None for label in labels.fillna("")]
@@ -123,13 +125,13 @@ class Result:
         if spec.data.label:
             table["label"] = as_given(table["label"])
         for method, outcome in results.outcomes.items():
-            own = outcome.reindex(table.index)
+            answers = outcome.reindex(table.index)
             is_graded, name = results.findings.reading.graded, method
             name += "_prediction" if method in table else ""
-            table[name] = own["score"] if is_graded else as_given(own["label"])
-            if own["score"].notna().any() and not is_graded:
-                table[f"{method}_score"] = own["score"]
-            table[f"{method}_failure"] = own["failure"].replace("", None)
+            table[name] = answers["score"] if is_graded else as_given(answers["label"])
+            if answers["score"].notna().any() and not is_graded:
+                table[f"{method}_score"] = answers["score"]
+            table[f"{method}_failure"] = answers["failure"].replace("", None)
         places = results.sample.file_rows[sample.index].to_numpy()
         return table.set_axis(self._source.given.index[places])
 
@@ -196,9 +198,14 @@ class Result:
         """
         audit, runner = self._audit.record, self._runner
         system = runner.system if system is None else system
-        if system is None and audit.origin != "own" and (own := audit.spec.system) and own.python:
+        if (
+            system is None
+            and audit.origin != "own"
+            and (named := audit.spec.system)
+            and named.python
+        ):
             raise InputError(
-                f"{own.python} came in a bundle, so it is not imported. Pass it as system=."
+                f"{named.python} came in a bundle, so it is not imported. Pass it as system=."
             )
         furud = Rule.from_json(rule.to_json()) if rule else None
         extracted = self._audit.correction(method, furud)
@@ -244,8 +251,10 @@ class Result:
         """
         audit = self._audit
         given = [others] if isinstance(others, str | Result) else others
-        own = [other._audit if isinstance(other, Result) else text_of(other) for other in given]
-        settings = search_settings(audit, max_accuracy_drop, max_calls, own)
+        competing = [
+            other._audit if isinstance(other, Result) else text_of(other) for other in given
+        ]
+        settings = search_settings(audit, max_accuracy_drop, max_calls, competing)
         plan = plan_search(audit.results, audit.frame(), settings)
         plan.require_enough_rows(anyway)
         for warning in outlook_of(audit.results, plan.outlook):
@@ -304,7 +313,7 @@ class Result:
         return self._audit.results
 
     def _follow_up(
-        self, name: str, settings: Mapping[str, Any], spending_cap: float | None = None
+        self, name: str, settings: Mapping[str, Any], spending_cap: float | None
     ) -> None:
         """Carry one out. That of a stored audit is stored too, and runs in the worker."""
         self._audit.record.require_finished()
@@ -332,7 +341,9 @@ class Result:
         label = self._audit.spec.data.label
         values = self._source.values(label) if label else {}
         return {
-            text: own for text, own in values.items() if text and type(own) in (bool, int, float)
+            text: value
+            for text, value in values.items()
+            if text and type(value) in (bool, int, float)
         }
 
     def _method(self, name: str | None) -> str:

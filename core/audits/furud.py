@@ -16,6 +16,7 @@ from evenhand.core.furud.sources import Columns, Material, from_audit, from_file
 from evenhand.core.furud.split import hold_out
 from evenhand.core.furud.study import Study
 from evenhand.core.records import AuditRecord, Dataset, SavedRule
+from evenhand.core.spec.upgrade import upgrade_rule_settings
 from evenhand.db import audits, predictions, rules
 from evenhand.db.home import database_url
 
@@ -61,12 +62,12 @@ class KeptRule:
             source = AuditSource(saved.audit, saved.method, tuple(document["rows"]))
         else:
             source = FileSource(saved.dataset, Columns.parse(document["columns"]))
-        settings = Settings.parse(document["settings"])
-        # A rule that was saved without these settings was fitted so.
-        stated = settings.objective.model_dump(exclude_unset=True)
-        settings = settings.but(objective={"may_widen_gap": True, "form": "paper"} | stated)
+        settings = {**document["settings"]}
+        upgrade_rule_settings(settings)
         rule = Rule.from_json(json.dumps(document["rule"]))
-        return cls(saved.id, saved.created, source, settings, rule, document["edited"])
+        return cls(
+            saved.id, saved.created, source, Settings.parse(settings), rule, document["edited"]
+        )
 
 
 def material(source: Source) -> Material:

@@ -69,6 +69,11 @@ def upgrade_spec(spec: Json, reasoning_off: Collection[str] = ()) -> dict[str, s
     return identities
 
 
+def upgrade_rule_settings(settings: Json) -> None:
+    """A FuRud rule that was saved without these settings was fitted so."""
+    settings["objective"] = {"may_widen_gap": True, "form": "paper"} | settings.get("objective", {})
+
+
 def keep_groups(spec: Json, groups: Iterable[str]) -> None:
     """An audit that compared a group such as "Prefer not to say" goes on comparing it."""
     chosen = (spec.get("z") or {}).get("groups", {})

@@ -36,7 +36,9 @@ def echo(monkeypatch):
     monkeypatch.setitem(PROCEDURES, "echo", Procedure(two_rounds, Echo))
 
 
-def test_it_pauses_at_the_cap_resumes_without_paying_twice_and_travels(tmp_path, server, monkeypatch):
+def test_it_pauses_at_the_cap_resumes_without_paying_twice_and_travels(
+    tmp_path, server, monkeypatch
+):
     model = {"price": [1000, 1000], "concurrency": 1}
     path = audit_file(tmp_path, server.url, 8, methods=["standard"], model=model)
     audit = StoredAudit.load(run_here(path))
@@ -79,8 +81,8 @@ def test_in_python_it_runs_in_process_and_is_saved_with_its_audit():
         return "nurse" if "She" in text else "surgeon"
 
     result = evenhand.audit(pd.DataFrame(biographies(8)), system, group="gender", label="label")
-    result._follow_up("echo", {})
-    result._follow_up("echo", {})
+    result._follow_up("echo", {}, None)
+    result._follow_up("echo", {}, None)
     assert sum("Indeed" in text for text in asked) == 8
     assert len(StoredAudit.load(result.save()).outcome("echo", Echo).labels) == 8
 
