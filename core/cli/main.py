@@ -31,7 +31,7 @@ _COMMANDS = {
     "import": "bundles:import_bundle",
     "examples": "bundles:load_examples",
     "inspect": "files:inspect",
-    "score": "files:score",
+    "score": "score:score",
     "furud": "furud:furud",
     "apply": "furud:apply",
     "datasets": "files:list_datasets",

@@ -122,7 +122,7 @@ def test_settings_that_fit_nothing_are_refused(file, options, message):
 
 @pytest.mark.slow
 def test_scoring_a_file_loads_no_library_for_models_or_graphs():
-    code = "import sys, evenhand.core.cli.files; print({'openai', 'networkx'} & set(sys.modules))"
+    code = "import sys, evenhand.core.cli.score; print({'openai', 'networkx'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
