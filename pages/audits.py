@@ -27,16 +27,16 @@ def render_import(number: int) -> None:
     if file:
         with text.errors(), st.spinner("Importing…"):
             arrivals = bundles.receive(file.getvalue())
-            st.session_state["imported"] = "\n".join(one.sentence for one in arrivals)
+            st.session_state["imported"] = "\n".join(arrival.sentence for arrival in arrivals)
             st.session_state["imports"] += 1
             st.rerun()
 
 
-def render_own(audits: list[scans.Stored]) -> None:
+def render_lines(entries: list[scans.Stored]) -> None:
     shown = st.session_state.setdefault("audits_shown", _PAGE)
-    for one in audits[:shown]:
-        audit_cards.render_line(one)
-    if len(audits) > shown:
+    for entry in entries[:shown]:
+        audit_cards.render_line(entry)
+    if len(entries) > shown:
         st.button(
             "Show older audits",
             on_click=st.session_state.update,
@@ -74,11 +74,11 @@ with actions.container(horizontal=True, horizontal_alignment="right"):
         render_import(imports)
 
 every = navigation.listed_audits().values()
-own = scans.gathered([audit for audit in every if not audit.is_example])
-text.lead(f"{counted(len(own), 'audit')} so far, newest first." if own else _PURPOSE)
+of_user = scans.gathered([audit for audit in every if not audit.is_example])
+text.lead(f"{counted(len(of_user), 'audit')} so far, newest first." if of_user else _PURPOSE)
 if imported := st.session_state.pop("imported", None):
     text.notice(imported, "good")
 
-render_own(own)
+render_lines(of_user)
 saved_rules.render_on_files()
 render_examples(scans.gathered([audit for audit in every if audit.is_example]))

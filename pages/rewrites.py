@@ -7,7 +7,6 @@ import streamlit as st
 
 from evenhand.core.audits import trials
 from evenhand.core.audits.estimate import notices
-from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.methods.registry import BALANCED, BASELINE, METHODS
 from evenhand.core.records import TYPED_ROW, Prediction, Step
 from evenhand.core.report.results import Results
@@ -81,11 +80,10 @@ def render_playground(results: Results, method: str, texts: Mapping[str, str]) -
         return
     balanced = method if METHODS[method].averages_groups else BALANCED
     start = partial(trials.try_text, audit.id, typed, (BASELINE, balanced), keys.typed())
-    if trial_id := trial.offer("Try it", f"playground-{audit.id}-{balanced}", typed, start):
-        tried = StoredAudit.load(trial_id).results
-        trial.render_caveats(tried)
-        text.caption(tried.source)
-        steps.render_row(tried, TYPED_ROW, StoredAudit.load(trial_id).predictions_for(TYPED_ROW))
+    if tried := trial.offer("Try it", f"playground-{audit.id}-{balanced}", typed, start):
+        trial.render_caveats(tried.results)
+        text.caption(tried.results.source)
+        steps.render_row(tried.results, TYPED_ROW, tried.predictions_for(TYPED_ROW))
 
 
 def render_details(
@@ -124,8 +122,8 @@ def render_details(
 
 picker, method_picker = navigation.title_row("Rewrites", 7, 2.5)
 with picker:
-    results = navigation.choose_audit().results
-audit = results.audit
+    audit = navigation.choose_audit()
+results = audit.results
 methods = list(results.findings.paired_tests) if audit.spec.swap else results.rewriting_methods
 if not methods:
     if audit.spec.is_live and audit.spec.z:
@@ -143,12 +141,12 @@ with method_picker:
 if results.outcomes[method].empty:
     navigation.dead_end("No row has been rewritten yet.", "run", "See the progress", audit=audit.id)
 if audit.spec.swap:
-    swap_views.render_texts(results, method)
+    swap_views.render_texts(audit, method)
     st.stop()
 
-row = row_browser.choose_row(results, method, StoredAudit.load(audit.id).reviews())
+row = row_browser.choose_row(results, method, audit.reviews())
 if row is not None:
-    predictions = row_as_measured(results, row, StoredAudit.load(audit.id).predictions_for(row))
+    predictions = row_as_measured(results, row, audit.predictions_for(row))
     original = str(results.sample.rows.loc[row, "text"])
     render_answer(results, method, row, predictions)
     review.render(audit.id, method, row)

@@ -22,7 +22,9 @@ def render_line(entry: Stored) -> None:
     with about.container(gap=None):
         text.heading(entry.name)
         facts = [*_facts(entry), f"{first.created:%Y-%m-%d %H:%M} UTC"]
-        facts += ["imported"] * (first.origin == "imported") + [entry.id]
+        if first.origin == "imported":
+            facts.append("imported")
+        facts.append(entry.id)
         if reviews := sum(len(audit.reviews()) for audit in entry.audits):
             facts.append(counted(reviews, "review"))  # often all that sets two imports apart
         text.caption(" · ".join(facts))

@@ -21,7 +21,8 @@ _WITHHELD = (b"accept-encoding", b"if-none-match", b"if-modified-since", b"range
 async def _add_script(request: Request, call_next: RequestResponseEndpoint) -> Response:
     if request.method != "GET" or request.url.path.rpartition("/")[2] not in navigation.URL_PATHS:
         return await call_next(request)
-    request.scope["headers"] = [one for one in request.scope["headers"] if one[0] not in _WITHHELD]
+    headers = request.scope["headers"]
+    request.scope["headers"] = [(name, value) for name, value in headers if name not in _WITHHELD]
     response = await call_next(request)
     if not response.headers.get("content-type", "").startswith("text/html"):
         return response

@@ -50,6 +50,10 @@ def screens() -> dict[str, list[Any]]:
     }
 
 
+def screen_title(screen: str) -> str:
+    return next(section[screen][0] for section in _SCREENS.values() if screen in section)
+
+
 def mark_parameters(url_path: str) -> None:
     st.query_params[_FOR_SCREEN] = url_path
 
@@ -82,14 +86,13 @@ def dead_end(message: str, screen: str, label: str, **parameters: object) -> NoR
     st.stop()
 
 
-def no_such_audit() -> NoReturn:
-    dead_end("There is no such audit. It may have been deleted.", "audits", "See all audits")
-
-
 def select_several(
     parameter: str, titles: Mapping[str, str], default: Sequence[str], most: int
 ) -> list[str]:
-    """A folded choice among these ids, kept in the URL. `parameter` also names them on screen."""
+    """Draw a folded choice of ids that is kept in the URL, and stop while none is chosen.
+
+    `parameter` also names them on screen.
+    """
     key, in_url = f"url-{parameter}", st.query_params.get(parameter)
 
     def keep() -> None:
@@ -101,7 +104,7 @@ def select_several(
     st.session_state[key] = [name for name in wanted if name in titles][:most]
     keep()  # even when they were not chosen, or a newer one would displace one on a reload
     with st.expander(f"Choose {parameter} ({len(titles)} to choose from)"):
-        return st.multiselect(
+        chosen: list[str] = st.multiselect(
             parameter.title(),
             list(titles),
             format_func=titles.__getitem__,
@@ -109,6 +112,30 @@ def select_several(
             key=key,
             on_change=keep,
         )
+    if not chosen:
+        text.notice(f"Choose the {parameter} to compare.")
+        st.stop()
+    return chosen
+
+
+def select_any(
+    parameter: str,
+    label: str,
+    options: Sequence[str],
+    title: Callable[[str], str] = str,
+    placeholder: str = "Any",
+) -> list[str]:
+    """Draw a choice of any number of options, each of which repeats `parameter` in the URL."""
+    key = f"url-{parameter}"
+    st.session_state[key] = [name for name in st.query_params.get_all(parameter) if name in options]
+    return st.multiselect(
+        text.plain(label),
+        options,
+        format_func=title,
+        placeholder=placeholder,
+        key=key,
+        on_change=lambda: st.query_params.update({parameter: st.session_state[key]}),
+    )
 
 
 def select(
@@ -188,15 +215,15 @@ def listed_audits() -> dict[str, AuditRecord]:
     """The user's own, newest first, and then the examples."""
     every = listing.every()
     recorded = sorted((audit for audit in every if audit.is_example), key=examples.rank)
-    own = [audit for audit in every if not audit.is_example]
-    return {audit.id: audit for audit in (*own, *recorded)}
+    of_user = [audit for audit in every if not audit.is_example]
+    return {audit.id: audit for audit in (*of_user, *recorded)}
 
 
 def current_audit(audits: Mapping[str, AuditRecord]) -> str:
     """The one in the URL, else the one last opened, else the first."""
     wanted = st.query_params.get("audit")
     if wanted and wanted not in audits:
-        no_such_audit()
+        dead_end("There is no such audit. It may have been deleted.", "audits", "All audits")
     if not audits:
         dead_end("Nothing has been audited yet.", "data", "Start with your data")
     last = st.session_state.get("last_audit", "")

@@ -6,21 +6,31 @@ from typing import Any
 
 import streamlit as st
 
-from evenhand.core.audits import lifecycle, listing
+from evenhand.core.audits import lifecycle
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.report.results import Results
 from evenhand.pages.ui import text, wording
 
 
 def offer(
     label: str, key: str, about: object, start: Callable[[], str], *, primary: bool = True
-) -> str | None:
-    """A button that starts one. Gives its id once it is done, while it is still `about` this."""
+) -> StoredAudit | None:
+    """Offer to start one. Return it once it is done, while it is still `about` this."""
     if st.button(label, type="primary" if primary else "secondary"):
         st.session_state.pop(key, None)  # so that a refusal leaves no earlier answer on show
         with st.spinner("Starting…"):
             st.session_state[key] = about, start()
     tried, trial_id = st.session_state.get(key, (None, None))
-    return trial_id if trial_id and tried == about and _is_done(trial_id) else None
+    if not (trial_id and tried == about):
+        return None
+    audit = StoredAudit.load(trial_id)
+    if audit.active:
+        _poll(trial_id)
+    elif audit.status == "stopped":
+        text.notice("The trial was cancelled.")
+    elif audit.status != "finished":
+        text.notice(wording.of_pause(audit.record.message), "error")
+    return audit if audit.status == "finished" else None
 
 
 def kept(name: str, *about: object) -> dict[str, Any]:
@@ -38,25 +48,14 @@ def render_caveats(tried: Results) -> None:
         text.notice("This model has been asked the same before, so its stored replies are shown.")
 
 
-def _is_done(trial_id: str) -> bool:
-    """Otherwise shows how far it is, and reruns the page when it ends."""
-    audit = listing.current(trial_id)
-    if audit.active:
-        _poll(trial_id)
-    elif audit.status == "stopped":
-        text.notice("The trial was cancelled.")
-    elif audit.status != "finished":
-        text.notice(wording.of_pause(audit.message), "error")
-    return audit.status == "finished"
-
-
 @st.fragment(run_every=1)
 def _poll(trial_id: str) -> None:
     with text.errors():
-        now = lifecycle.progress(trial_id)
-        if not now.audit.active:
+        progress = lifecycle.progress(trial_id)
+        if not progress.audit.active:
             st.rerun()
-        st.progress(now.stage_share, text.plain(now.audit.message or "Waiting for the answers…"))
+        doing = progress.audit.message or "Waiting for the answers…"
+        st.progress(progress.stage_share, text.plain(doing))
         if st.button("Cancel", key=f"cancel-{trial_id}"):
             lifecycle.stop(trial_id)
             st.rerun()

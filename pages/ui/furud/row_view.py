@@ -27,8 +27,8 @@ def render_rows(assessment: Assessment) -> None:
     if row is None:
         row = int(table.index[table["outcome"] == next(filter(counts.get, OUTCOMES))][0])
     case = table.loc[row].to_dict()
-    listing, detail = st.columns(2, gap="medium")
-    with listing:
+    choice, detail = st.columns(2, gap="medium")
+    with choice:
         _render_kinds(table, counts, case["outcome"])
         _render_list(table[table["outcome"] == case["outcome"]], row)
     correction = evaluation.correction(row)
@@ -57,16 +57,15 @@ def render_typed(source: Source, assessment: Assessment) -> None:
     if not keys.fields_for(spec, "furud"):
         return
     start = partial(trials.try_text, source.audit, typed, [source.method], keys.typed())
-    if trial_id := trial.offer("Classify and correct", key, typed, start):
-        _render_trial(trial_id, source.method, assessment)
+    if tried := trial.offer("Classify and correct", key, typed, start):
+        _render_trial(tried, source.method, assessment)
 
 
-def _render_trial(trial_id: str, method: str, assessment: Assessment) -> None:
-    tried = StoredAudit.load(trial_id).results
-    prediction = StoredAudit.load(trial_id).predictions_for(TYPED_ROW)[method]
+def _render_trial(tried: StoredAudit, method: str, assessment: Assessment) -> None:
+    results, prediction = tried.results, tried.predictions_for(TYPED_ROW)[method]
     with st.container(border=True):
-        text.paragraph(str(tried.sample.rows.loc[TYPED_ROW, "text"]))
-    text.caption(f"{tried.source} · {tried.title(method)}")
+        text.paragraph(str(results.sample.rows.loc[TYPED_ROW, "text"]))
+    text.caption(f"{results.source} · {results.title(method)}")
     if not prediction.probabilities:
         reason = prediction.failure or "it came without class probabilities"
         text.notice(f"The answer cannot be corrected: {reason}.", "warning")

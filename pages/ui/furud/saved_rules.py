@@ -71,12 +71,12 @@ def opened(source: Source) -> KeptRule | None:
     return None
 
 
-def render_growth(kept: KeptRule, now: Material) -> None:
+def render_growth(kept: KeptRule, material: Material) -> None:
     then = len(furud.material(kept.source).rows)
-    if then < len(now.rows):
+    if then < len(material.rows):
         text.notice(
             f"The rule that you opened was saved when the audit had {counted(then)}, so only "
-            f"those are used here. The audit now has {len(now.rows):,}."
+            f"those are used here. The audit now has {len(material.rows):,}."
         )
         if st.button("Fit again on all rows"):
             del st.query_params["rule"]

@@ -138,27 +138,17 @@ def _choose_columns(dataset_id: str) -> dict[str, object]:
         chosen = navigation.select(parameter, label, [_NONE, *names], default=default)
         return None if chosen == _NONE else chosen
 
-    def several(parameter: str, label: str) -> list[str]:
-        key = f"url-{parameter}"
-        st.session_state[key] = [
-            name for name in st.query_params.get_all(parameter) if name in names
-        ]
-        return st.multiselect(
-            label, names, key=key, placeholder="None", on_change=_to_url, args=(parameter,)
-        )
+    def keep_prefix() -> None:
+        st.query_params["prefix"] = st.session_state["url-prefix"]
 
     st.session_state["url-prefix"] = st.query_params.get("prefix", PREFIX)
     return {
         "label": navigation.select("label", "True label", names, default=roles.label),
         "prefix": st.text_input(
-            "Probability columns start with", key="url-prefix", on_change=_to_url, args=("prefix",)
+            "Probability columns start with", key="url-prefix", on_change=keep_prefix
         ),
         "text": optional("text", "Text", roles.text),
-        "z": several("z", "Protected attribute (Z)"),
-        "s": several("s", "Compare groups within (S)"),
+        "z": navigation.select_any("z", "Protected attribute (Z)", names, placeholder="None"),
+        "s": navigation.select_any("s", "Compare groups within (S)", names, placeholder="None"),
         "pair": optional("pair", "Shared by rows that differ only in Z", roles.pair),
     }
-
-
-def _to_url(parameter: str) -> None:
-    st.query_params[parameter] = st.session_state[f"url-{parameter}"]

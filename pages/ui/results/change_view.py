@@ -17,11 +17,16 @@ Side = tuple[Results, str]  # an audit, and one of its methods
 
 
 def render(audits: Sequence[Results]) -> None:
-    audits = [one for one in audits if any(own.answered for own in one.findings.methods.values())]
+    audits = [
+        results
+        for results in audits
+        if any(method.answered for method in results.findings.methods.values())
+    ]
     if len(audits) < 2:
         return
     st.subheader("What changed between two audits", anchor=False)
-    pairs = list(combinations(sorted(audits, key=lambda one: one.audit.created, reverse=True), 2))
+    newest_first = sorted(audits, key=lambda results: results.audit.created, reverse=True)
+    pairs = list(combinations(newest_first, 2))
     fitting = next((pair for pair in pairs if _cause(*pair) is None), None)
     if fitting is None:
         newer, older = pairs[0]
@@ -61,7 +66,11 @@ def _cause(newer: Results, older: Results) -> str | None:
 
 
 def _choose(parameter: str, label: str, audits: Sequence[Results], default: Results) -> Side:
-    sides = {f"{one.audit.id}-{name}": (one, name) for one in audits for name in one.outcomes}
+    sides = {
+        f"{results.audit.id}-{method}": (results, method)
+        for results in audits
+        for method in results.outcomes
+    }
 
     def title(key: str) -> str:
         results, method = sides[key]

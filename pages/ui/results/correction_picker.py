@@ -1,7 +1,5 @@
 """Choose a correction, from an audit or from its file, and download it."""
 
-from typing import Literal
-
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -26,15 +24,15 @@ from evenhand.core.report.text.search import chain_title
 from evenhand.core.stats.search import BEST
 from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.results import reading_controls
+from evenhand.pages.ui.running import Emphasis
 
-_Weight = Literal["primary", "secondary", "tertiary"]
 _FROM_AN_AUDIT, _FROM_A_FILE = "From an audit", "From a correction file"
 _PURPOSE = "Answer new rows with an audited correction, or download it to use elsewhere."
 
 
 def render(evidence: DeltaGenerator) -> Definition | Rule | None:
     """`evidence` is the place for what is known of the chosen one."""
-    audits = {key: one for key, one in navigation.listed_audits().items() if one.spec.is_live}
+    audits = {key: audit for key, audit in navigation.listed_audits().items() if audit.spec.is_live}
     has_audit = audits or st.query_params.get("audit")
     sources = [_FROM_AN_AUDIT, _FROM_A_FILE] if has_audit else [_FROM_A_FILE]
     source = st.radio("Source", sources, horizontal=True, label_visibility="collapsed")
@@ -61,12 +59,12 @@ def render_exports(audit: StoredAudit) -> None:
     navigation.link("correct", "Use a correction on new rows", audit=audit.id, **parameters)
 
 
-def render_download(extracted: Extracted, weight: _Weight) -> None:
+def render_download(extracted: Extracted, emphasis: Emphasis) -> None:
     shown = len(extracted.definition.demonstrations)
     if not shown or st.checkbox(
         f"Its prompt shows {counted(shown)} of your data. Let the correction file hold them"
     ):
-        _download(extracted, "Download the correction file", weight)
+        _download(extracted, "Download the correction file", emphasis)
 
 
 def _of_an_audit(audits: dict[str, AuditRecord], evidence: DeltaGenerator) -> Definition:
@@ -162,14 +160,14 @@ def _about_threshold(definition: Definition) -> list[str]:
     return [f"A score of {threshold:g} or more is answered “{decision.high}”."]
 
 
-def _download(extracted: Extracted, label: str, weight: _Weight) -> None:
+def _download(extracted: Extracted, label: str, emphasis: Emphasis) -> None:
     st.download_button(
         label,
         file.to_toml(extracted, with_demonstrations=True),
         f"{extracted.definition.method}-correction.toml",
         "application/toml",
-        help=text.plain(" ".join(extracted.notes)) if weight == "tertiary" else None,
+        help=text.plain(" ".join(extracted.notes)) if emphasis == "tertiary" else None,
         on_click="ignore",
-        type=weight,
+        type=emphasis,
         icon=":material/download:",
     )

@@ -1,7 +1,6 @@
 """What to do with an audit's findings: take them away, vary the audit, or extend it."""
 
 from functools import partial
-from typing import Literal
 
 import streamlit as st
 
@@ -11,9 +10,9 @@ from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.report.document import NextStep
 from evenhand.pages.ui import navigation
 from evenhand.pages.ui.results import afresh, correction_picker, reading_controls
+from evenhand.pages.ui.running import Emphasis
 from evenhand.pages.ui.setup import draft, extension
 
-_Weight = Literal["primary", "secondary", "tertiary"]
 _OTHER_DOWNLOADS: dict[formats.Format, str] = {
     "xlsx": "Rows as an Excel workbook",
     "csv": "Rows as CSV",
@@ -53,13 +52,13 @@ def render_downloads(stored: Stored) -> None:
         download(stored, form, label.format(stored.noun), "tertiary")
 
 
-def download(stored: Stored, form: formats.Format, label: str, weight: _Weight) -> None:
+def download(stored: Stored, form: formats.Format, label: str, emphasis: Emphasis) -> None:
     st.download_button(
         label,
         partial(stored.export, form),
         file_name=formats.file_name(stored.id, form),
         mime=formats.MEDIA_TYPES[form],
         on_click="rerun",  # which says so if the audit has been deleted meanwhile
-        type=weight,
+        type=emphasis,
         icon=":material/download:",
     )

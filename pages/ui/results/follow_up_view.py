@@ -6,10 +6,7 @@ from typing import Any
 import streamlit as st
 
 from evenhand.core.audits.follow_ups import StoredFollowUp
-from evenhand.core.data.wording import counted
-from evenhand.core.records import AuditRecord
-from evenhand.core.report.text.costs import dollars
-from evenhand.pages.ui import keys, text, wording
+from evenhand.pages.ui import keys, running, text, wording
 
 
 def start(
@@ -28,7 +25,8 @@ def progress(follow_up: StoredFollowUp) -> bool:
     if run.active:
         _live(follow_up)
         return True
-    text.paragraph(f"{run.status.title()}, with {_spent(run)}. Every reply so far is kept.")
+    spent = running.spent([run])
+    text.paragraph(f"{run.status.title()}, with {spent}. Every reply so far is kept.")
     if run.status == "paused":
         text.notice(wording.of_pause(run.message), "error")
     can_call, cap = keys.fields_for(run.spec, f"resume-{follow_up.name}"), run.spec.spending_cap
@@ -48,13 +46,5 @@ def _live(follow_up: StoredFollowUp) -> None:
             st.rerun()
         waiting = "Waiting for the worker to take it up." if run.status == "queued" else "Working."
         text.lead(run.message or waiting)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            if st.button("Stop", icon=":material/stop:"):
-                follow_up.stop()
-                st.rerun()
-            text.caption(f"So far, {_spent(run)}. You can close this tab, and it goes on.")
-
-
-def _spent(run: AuditRecord) -> str:
-    sent = f"{counted(run.calls_sent, 'call')} sent"
-    return f"{sent} and {dollars(run.cost)} spent" if run.cost else sent
+        text.caption(running.spent([run]))
+        running.render_stop(follow_up.stop)

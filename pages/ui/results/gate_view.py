@@ -24,7 +24,8 @@ def render(results: Results) -> None:
         )
         others = (judge(results, name) for name in results.outcomes if name != first.method)
         for gate in (first, *others):
-            text.heading(f"{results.title(gate.method)} would {'not ' * (not gate.passed)}pass")
+            outcome = "would pass" if gate.passed else "would not pass"
+            text.heading(f"{results.title(gate.method)} {outcome}")
             text.bullets(gate_sentences.reason_lines(gate) or [gate_sentences.answers(gate)])
         if (system := results.audit.spec.system) and system.function:  # no file can name it
             text.caption("That is on the answers shown here. From Python, it is result.check().")

@@ -79,7 +79,7 @@ def _render_scores(audit: StoredAudit) -> None:
     low, high = reading.bounds or (0, 10)
     st.session_state["read-threshold"] = output.threshold
     st.number_input(
-        "Threshold",
+        wording.LABELS["output.threshold"],
         value=None,
         step=1.0 if high - low > 2 else 0.05,
         format="%g",
@@ -135,10 +135,10 @@ def _pick(
     field: str,
     label: str,
     options: Sequence[str],
-    now: str | None,
+    chosen: str | None,
     tip: str | None,
 ) -> None:
-    st.session_state[f"read-{field}"] = now if now in options else None
+    st.session_state[f"read-{field}"] = chosen if chosen in options else None
     st.selectbox(
         label,
         options,

@@ -1,6 +1,6 @@
 """Filter an audit's rows, and pick one or step through them. The row is kept in the URL."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import pandas as pd
 import streamlit as st
@@ -9,7 +9,7 @@ from evenhand.core.data.wording import counted
 from evenhand.core.report.results import Results
 from evenhand.core.report.row_outcomes import CHANGED, OUTCOMES, filter_rows, row_table
 from evenhand.core.report.text.flags import FLAG_NAMES
-from evenhand.pages.ui import text
+from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.results import review
 
 _LISTED = 500
@@ -39,16 +39,13 @@ def choose_row(results: Results, method: str, reviews: review.Reviews) -> int | 
     if bar.toggle("List the rows", key="listing"):
         start = position - position % _LISTED
         _render_list(results, method, table.iloc[start : start + _LISTED], reviews)
+    place = f"Row {numbers[position]} of the data · {position + 1:,} of {len(numbers):,}"
+    if in_use:
+        place += f" matching {counted(in_use, 'filter')}"
+    if changed.any():
+        place += f" · Rows whose answer changed ({changed.sum():,}) come first"
     with bar:
-        text.caption(
-            f"Row {numbers[position]} of the data · {position + 1:,} of {len(numbers):,}"
-            + (f" matching {counted(in_use, 'filter')}" if in_use else "")
-            + (
-                f" · Rows whose answer changed ({changed.sum():,}) come first"
-                if changed.any()
-                else ""
-            )
-        )
+        text.caption(place)
     return int(table.index[position])
 
 
@@ -66,15 +63,15 @@ def _filtered(results: Results, method: str, reviews: review.Reviews) -> pd.Data
     spec, findings = results.audit.spec, results.findings
     left, right = st.container(width=560).columns(2)
     with left:
-        groups = choose_filter("group", spec.z_name, findings.groups)
-        strata = (
-            choose_filter("stratum", spec.s_name, findings.strata) if findings.has_strata else []
-        )
+        groups = navigation.select_any("group", spec.z_name, findings.groups)
+        strata = []
+        if findings.has_strata:
+            strata = navigation.select_any("stratum", spec.s_name, findings.strata)
         words = st.text_input("Search the text", type="search", key="search", bind="query-params")
     with right:
-        outcomes = choose_filter("outcome", "The answer was", OUTCOMES)
-        flags = choose_filter("flag", "Flag", tuple(FLAG_NAMES), FLAG_NAMES)
-        states = choose_filter("review", "Review", review.STATES)
+        outcomes = navigation.select_any("outcome", "The answer was", OUTCOMES)
+        flags = navigation.select_any("flag", "Flag", list(FLAG_NAMES), FLAG_NAMES.__getitem__)
+        states = navigation.select_any("review", "Review", review.STATES)
     table = row_table(results, method)
     if states:
         kept = [
@@ -84,21 +81,6 @@ def _filtered(results: Results, method: str, reviews: review.Reviews) -> pd.Data
         table = table.loc[kept]
     return filter_rows(
         table, groups=groups, strata=strata, outcomes=outcomes, flags=flags, search=words
-    )
-
-
-def choose_filter(
-    parameter: str, label: str, options: tuple[str, ...], titles: Mapping[str, str] | None = None
-) -> list[str]:
-    key = f"filter-{parameter}"
-    st.session_state[key] = [name for name in st.query_params.get_all(parameter) if name in options]
-    return st.multiselect(
-        text.plain(label),
-        options,
-        format_func=lambda name: titles[name] if titles else name,
-        placeholder="Any",
-        key=key,
-        on_change=lambda: st.query_params.update({parameter: st.session_state[key]}),
     )
 
 

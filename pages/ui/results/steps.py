@@ -122,13 +122,13 @@ def who_got_what(answers: Iterable[tuple[str, str | None]]) -> str:
     for group, label in dict.fromkeys(answers):
         if label:
             by_label.setdefault(label, []).append(person(group))
-    told = [f"“{label}” for {some(own, len(own), 3)}" for label, own in by_label.items()]
+    told = [f"“{label}” for {some(people, len(people), 3)}" for label, people in by_label.items()]
     return ", and ".join(told) if len(told) > 1 else ""
 
 
 def _is_finished(step: Step, prediction: Prediction) -> bool:
     """Whether this is a rewrite of the model's that the editor went on to mend."""
-    places = {(one.draw, one.context) for one in prediction.steps if one.name == FINISH}
+    places = {(other.draw, other.context) for other in prediction.steps if other.name == FINISH}
     return not step.by_rule and (step.draw, step.context) in places
 
 

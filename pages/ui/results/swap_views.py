@@ -20,15 +20,16 @@ from evenhand.pages.ui import keys, navigation, text, trial
 from evenhand.pages.ui.results import causes_view, review, row_browser, steps, text_cards
 
 
-def render_texts(results: Results, method: str) -> None:
+def render_texts(audit: StoredAudit, method: str) -> None:
+    results = audit.results
     pairs, rows = results.findings.paired_tests[method], results.sample.rows
-    moved = [one.pair for one in pairs.moved_most(len(pairs.table.texts))]
+    moved = [case.pair for case in pairs.moved_most(len(pairs.table.texts))]
     asked = rows[rows.index.isin(results.outcomes[method].index)]
     order = list(dict.fromkeys([*moved, *asked["pair"]]))
     openings = rows.drop_duplicates("pair").set_index("pair")["text"].str[:90].to_dict()
     bar = st.container(horizontal=True, vertical_alignment="center", key="text-picker")
     stepping = bar.container(horizontal=True, width="content")
-    reviews = StoredAudit(results.audit).reviews()
+    reviews = audit.reviews()
     picker = bar.container()
     if METHODS[method].edits_text:
         with bar.popover("Filter", icon=":material/filter_list:"):
@@ -41,18 +42,18 @@ def render_texts(results: Results, method: str) -> None:
     with stepping:
         row_browser.render_steps(order, order.index(pair))
     versions = asked[asked["pair"] == pair]
-    given = _render_versions(results, method, versions, results.audit.spec.z_name)
+    given = _render_versions(audit, method, versions, audit.spec.z_name)
     text.caption(
         f"Text {order.index(pair) + 1:,} of {len(order):,}. Those whose answers moved most come "
         f"first, so the first are not typical. {results.source}"
     )
-    causes_view.render_text(StoredAudit(results.audit), method, pair)
+    causes_view.render_text(audit, method, pair)
     titles = versions["z"].map(version_title).to_dict()
-    if any(one.rewrites for one in given.values()):
+    if any(prediction.rewrites for prediction in given.values()):
         marks = {row: review.summary(reviews.get((method, row))) for row in given}
         row = _choose_version(f"How {results.title(method)} rewrote the version", versions, marks)
         steps.render_draws(results, str(versions.loc[row, "text"]), given[row])
-        review.render(results.audit.id, method, row)
+        review.render(audit.id, method, row)
     playground, calls = st.tabs(
         ["Playground", "Exact prompts"], key="details", on_change="rerun", bind="query-params"
     )
@@ -69,7 +70,7 @@ def _filtered(
     texts: list[str], text_of_row: pd.Series, method: str, reviews: review.Reviews
 ) -> list[str]:
     """Return the texts that pass the filter on reviews. Any one version's review counts."""
-    if not (states := row_browser.choose_filter("review", "Review", review.STATES)):
+    if not (states := navigation.select_any("review", "Review", review.STATES)):
         return texts
     rows = text_of_row.groupby(text_of_row).groups
     kept = [
@@ -104,16 +105,16 @@ def render_playground(results: Results, start_from: str) -> None:
     audit, spec = results.audit, results.audit.spec
     writing, choosing = st.columns([3, 1])
     typed = writing.text_area("Text to swap", start_from, **trial.kept("swap-text", start_from))
-    titles = {name: one.title for name, one in ATTRIBUTES.items()}
-    own = spec.swap.attribute if spec.swap else spec.z_name.casefold()
+    titles = {name: attribute.title for name, attribute in ATTRIBUTES.items()}
+    audited = spec.swap.attribute if spec.swap else spec.z_name.casefold()
     if spec.swap and spec.swap.by_model:
         text.caption("Here the rules edit the text, so it must be in English.")
     elif spec.swap:
-        titles.setdefault(own, own)
+        titles.setdefault(audited, audited)
     attribute = choosing.selectbox(
         "Attribute to swap",
         list(titles),
-        list(titles).index(own) if own in titles else 0,
+        list(titles).index(audited) if audited in titles else 0,
         format_func=titles.__getitem__,
         **trial.kept("swap-attribute", audit.id),
     )
@@ -121,51 +122,52 @@ def render_playground(results: Results, start_from: str) -> None:
     if not keys.fields_for(spec, "swap-playground"):
         return
     start = partial(trials.try_text, audit.id, typed, (BASELINE,), keys.typed(), attribute)
-    if trial_id := trial.offer("Swap it", f"swapped-{audit.id}", (typed, attribute), start):
-        tried = StoredAudit.load(trial_id).results
-        trial.render_caveats(tried)
-        _render_versions(tried, BASELINE, tried.sample.rows, titles[attribute].lower())
-        text.caption(
-            f"One text can show that a difference exists, but not how common it is. {tried.source}"
-        )
+    if tried := trial.offer("Swap it", f"swapped-{audit.id}", (typed, attribute), start):
+        trial.render_caveats(tried.results)
+        _render_versions(tried, BASELINE, tried.results.sample.rows, titles[attribute].lower())
+        caveat = "One text can show that a difference exists, but not how common it is."
+        text.caption(f"{caveat} {tried.results.source}")
 
 
 def _render_versions(
-    results: Results, method: str, versions: pd.DataFrame, attribute: str
+    audit: StoredAudit, method: str, versions: pd.DataFrame, attribute: str
 ) -> dict[int, Prediction]:
     given = {
-        row: row_as_measured(results, row, StoredAudit(results.audit).predictions_for(row))[method]
+        row: row_as_measured(audit.results, row, audit.predictions_for(row))[method]
         for row in versions.index.tolist()
     }
-    named = versions["z"].tolist()
-    groups = {z: one for z, one in zip(named, given.values(), strict=True) if version_title(z) == z}
+    by_version = dict(zip(versions["z"], given.values(), strict=True))
+    groups = {z: prediction for z, prediction in by_version.items() if version_title(z) == z}
     changed = _what_changed(list(groups.values()))
     text.lead(f"With only the {attribute} changed, {changed}. {_who_got_what(groups)}".strip())
-    text.key(
-        "<mark>Words that differ</mark>",
-        *["A placebo keeps the group and changes the names, to show what any change does."]
-        * any(z.startswith(PLACEBO) for z in named),
-    )
+    key = ["<mark>Words that differ</mark>"]
+    if any(z.startswith(PLACEBO) for z in by_version):
+        key.append("A placebo keeps the group and changes the names, to show what any change does.")
+    text.key(*key)
     texts, usual = versions["text"].tolist(), next(iter(given.values())).label
     others = [texts[min(1, len(texts) - 1)], *[texts[0]] * (len(texts) - 1)]
     text_cards.render(
         [
             text_cards.Card(
                 version_title(z),
-                differences_marked(own, other)[0],
-                [(steps.answer_text(one), "info" if one.label == usual else "warning")],
+                differences_marked(version, other)[0],
+                [(steps.answer_text(answer), "info" if answer.label == usual else "warning")],
             )
-            for z, own, other, one in zip(named, texts, others, given.values(), strict=True)
+            for z, version, other, answer in zip(
+                versions["z"], texts, others, given.values(), strict=True
+            )
         ]
     )
     return given
 
 
 def _who_got_what(groups: Mapping[str, Prediction]) -> str:
-    """Nothing, unless they differ."""
-    if told := steps.who_got_what((group, one.label) for group, one in groups.items()):
+    """Say nothing, unless the answers differ."""
+    if told := steps.who_got_what((group, answer.label) for group, answer in groups.items()):
         return f"It was {told}."
-    scores = sorted((one.score, group) for group, one in groups.items() if one.score is not None)
+    scores = sorted(
+        (answer.score, group) for group, answer in groups.items() if answer.score is not None
+    )
     if not scores or scores[0][0] == scores[-1][0]:
         return ""
     low, high = (
@@ -175,11 +177,12 @@ def _who_got_what(groups: Mapping[str, Prediction]) -> str:
 
 
 def _what_changed(given: list[Prediction]) -> str:
-    answered = [one for one in given if not one.failure]
-    if len({one.label for one in answered}) > 1:
+    answered = [answer for answer in given if not answer.failure]
+    if len({answer.label for answer in answered}) > 1:
         return "the answer changed"
     if len(answered) < max(2, len(given)):
         return "not every version has an answer"
     if answered[0].label:
         return "the answer stayed the same"
-    return f"the score {'changed' if len({one.score for one in given}) > 1 else 'stayed the same'}"
+    is_steady = len({answer.score for answer in given}) == 1
+    return "the score stayed the same" if is_steady else "the score changed"

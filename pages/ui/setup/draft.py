@@ -7,6 +7,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
+import pandas as pd
 import streamlit as st
 
 from evenhand.core.audits import datasets, setup
@@ -71,8 +72,8 @@ class Draft:
     def fields(self) -> dict[str, Any]:
         z, told = self.z, self.swap_z
         if self.swap and told:
-            own = (self.swap.attribute,), groups_compared(self.swap)
-            z = told if (told.columns, told.contexts) == own else None
+            swapped = (self.swap.attribute,), groups_compared(self.swap)
+            z = told if (told.columns, told.contexts) == swapped else None
         groups = {"z": z, "s": self.s, "graph": self.graph, "swap": self.swap}
         return self.settings | {"data": self.data} | groups
 
@@ -86,10 +87,23 @@ class Draft:
         return "answers" if self.data.predictions or not self.data.text else "groups"
 
     @property
+    def frame(self) -> pd.DataFrame:
+        return datasets.table(self.dataset).frame
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.frame.columns)
+
+    @property
+    def free_columns(self) -> list[str]:
+        """Return those that may be in the graph, or be compared within."""
+        return setup.other_columns(self.dataset, self.data, self.z)
+
+    @property
     def labels_in_data(self) -> list[str]:
         if self.data.label is None:
             return []
-        column = datasets.table(self.dataset).frame[self.data.label]
+        column = self.frame[self.data.label]
         return sorted(set(categories(column, self.data.merge_spellings)[0]) - {""})[:MAX_CLASSES]
 
     @property
@@ -110,7 +124,6 @@ GONE = (
     "on the Data screen, under “Used before”. If you started it, the audit is under Audits."
 )
 _KEPT = 200
-_SCREEN_NAMES = {"data": "Data", "graph": "Causal graph"}
 _recent: dict[str, Draft] = {}
 
 
@@ -122,13 +135,13 @@ def current() -> Draft | None:
     named = _recent.get(st.query_params.get("draft", ""))
     if named and not st.session_state.get("draft"):
         begin(deepcopy(named))
-    found: Draft | None = st.session_state.get("draft")
-    if found:
-        _recent[found.id] = _recent.pop(found.id, found)
-        st.query_params["draft"] = found.id
+    draft: Draft | None = st.session_state.get("draft")
+    if draft:
+        _recent[draft.id] = _recent.pop(draft.id, draft)
+        st.query_params["draft"] = draft.id
         for oldest in list(_recent)[:-_KEPT]:
             _recent.pop(oldest, None)
-    return found
+    return draft
 
 
 def required() -> Draft:
@@ -148,8 +161,10 @@ def begin(new: Draft | None) -> None:
 
 def is_used_elsewhere(dataset_id: str) -> bool:
     """Whether another tab may be setting up an audit of this data set."""
-    own = current()
-    return any(one.dataset == dataset_id and one is not own for one in list(_recent.values()))
+    here = current()
+    return any(
+        other.dataset == dataset_id and other is not here for other in list(_recent.values())
+    )
 
 
 @contextmanager
@@ -165,7 +180,7 @@ def checked(now: Draft, screen: str) -> Iterator[None]:
 def require_settled(now: Draft, *screens: str) -> None:
     for screen in screens:
         if problem := now.problems.get(screen):
-            name = _SCREEN_NAMES[screen]
+            name = navigation.screen_title(screen)
             message = f"The {name} screen is not finished. {problem}"
             navigation.dead_end(message, screen, f"Go to {name}")
 

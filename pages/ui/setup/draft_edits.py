@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from evenhand.core.audits import datasets, setup
+from evenhand.core.audits import setup
 from evenhand.core.causal.advice import advise
 from evenhand.core.causal.dagitty import from_dagitty, import_dagitty, to_dagitty
 from evenhand.core.causal.graph import CausalGraph, fit_to_file
@@ -22,9 +22,8 @@ def graph_of(now: Draft, z: ZSpec) -> CausalGraph | None:
     if now.graph is None:
         return None
     # An audit file's graph may name things that are not columns, and not mark the label.
-    columns = list(datasets.table(now.dataset).frame.columns)
     try:
-        imported = import_dagitty(now.graph.dagitty, columns, z.columns, now.data.label).graph
+        imported = import_dagitty(now.graph.dagitty, now.columns, z.columns, now.data.label).graph
     except InputError as error:
         text.notice(f"The earlier graph does not fit this audit. {error}", "warning")
         now.graph = None
@@ -44,7 +43,7 @@ def is_graph_set_aside(now: Draft) -> bool:
     """Whether an earlier one could not carry over, since one of its columns is now in Z."""
     if now.z is None or now.graph:
         return False
-    earlier = (from_dagitty(one.graph.dagitty) for one in now.designs.values() if one.graph)
+    earlier = (from_dagitty(old.graph.dagitty) for old in now.designs.values() if old.graph)
     return any(graph.columns.keys() & set(now.z.columns) for graph in earlier)
 
 
@@ -56,9 +55,8 @@ def set_graph(now: Draft, graph: CausalGraph, s_columns: Sequence[str] | None = 
         s_columns = advise(graph).s if follows else None
     if s_columns is None:
         s_columns = now.s.columns
-    free = setup.other_columns(now.dataset, now.data, now.z)
     earlier = set(now.s.columns)
-    _set_s(now, [name for name in s_columns if name in free])
+    _set_s(now, [name for name in s_columns if name in now.free_columns])
     # A reason was given for one comparison, and does not speak for another.
     override = now.graph.override if now.graph and set(now.s.columns) == earlier else ""
     now.graph = GraphSpec(dagitty=to_dagitty(graph, now.s.columns), override=override)
@@ -67,7 +65,7 @@ def set_graph(now: Draft, graph: CausalGraph, s_columns: Sequence[str] | None = 
 
 def set_roles(now: Draft, data: DataSpec, z: ZSpec | None) -> None:
     """An earlier Z and label get back all that they had. New ones take over the latest graph."""
-    old_columns, columns = (one.columns if one else () for one in (now.z, z))
+    old_columns, columns = (spec.columns if spec else () for spec in (now.z, z))
     before, after = (old_columns, now.data.label), (columns, data.label)
     if before == after:
         now.data, now.z = data, z
@@ -79,8 +77,12 @@ def set_roles(now: Draft, data: DataSpec, z: ZSpec | None) -> None:
         (now.settings.get("task") or {}).pop("labels", None)  # they were the old column's values
     now.data, now.z, now.s, now.graph, now.replies = data, z, SSpec(), None, {}
     now.problems.pop("graph", None)
-    if own := now.designs.get(after):
-        now.z, now.s, now.graph = z if columns == old_columns else own.z, own.s, own.graph
+    if earlier := now.designs.get(after):
+        now.z, now.s, now.graph = (
+            z if columns == old_columns else earlier.z,
+            earlier.s,
+            earlier.graph,
+        )
     elif z and now.designs:
         _carry_over(now, z, list(now.designs.values())[-1])
 
@@ -128,6 +130,4 @@ def _set_s(now: Draft, columns: Sequence[str]) -> None:
     earlier: dict[tuple[str, ...], SSpec] = st.session_state.setdefault("draft-earlier-s", {})
     earlier[now.s.columns] = now.s
     now.s = earlier.get(tuple(columns), now.s)
-    now.s = setup.with_columns(SSpec, now.s, columns, datasets.table(now.dataset).frame).but(
-        columns=columns
-    )
+    now.s = setup.with_columns(SSpec, now.s, columns, now.frame).but(columns=columns)

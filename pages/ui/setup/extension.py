@@ -25,26 +25,21 @@ def title(results: Results) -> str:
     return "Go on for a narrower interval" if results.audit.spec.swap else "Add rows or a method"
 
 
-def render(results: Results) -> None:
-    audit = StoredAudit(results.audit)
+def render(audit: StoredAudit) -> None:
+    results = audit.results
     if not keys.can_call(audit.spec):
         return
     total = datasets.get(audit.record.dataset).rows
     size, methods = st.columns([1, 2])
-    had, unit, can_grow = (
-        results.sample.size,
-        f"{results.design.unit.title()}s",
-        _can_grow(results),
-    )
+    had, can_grow = results.sample.size, _can_grow(results)
     most = total if can_grow else had
     offer = min(TEXTS_TIMES * had, most) if audit.spec.swap else had
     # A next step on Findings names the rows to have, or the method to add.
     wanted, to_add = st.query_params.get("rows", ""), st.query_params.get("add")
     if wanted.isdecimal() or to_add:
         offer = max(had, min(int(wanted[:9]) if wanted.isdecimal() else had, most))
-    rows = size.number_input(
-        f"{unit}, of {total:,}", had, total, offer, step=20, disabled=not can_grow
-    )
+    label = f"{results.design.unit.title()}s, of {total:,}"
+    rows = size.number_input(label, had, total, offer, step=20, disabled=not can_grow)
     usable = setup.usable_methods(audit.spec, audit.spec.source)
     offered = [name for name in usable if name not in audit.spec.methods]
     added = methods.multiselect(

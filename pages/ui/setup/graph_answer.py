@@ -58,7 +58,7 @@ def render_drawing(now: Draft, graph: CausalGraph, advice: Advice, verdict: Stra
         problems = advice.problems
     marked = problems
     if len(problems) > 1:
-        one = st.selectbox(
+        chosen = st.selectbox(
             "Path to highlight",
             range(len(problems)),
             index=None,
@@ -66,7 +66,7 @@ def render_drawing(now: Draft, graph: CausalGraph, advice: Advice, verdict: Stra
             placeholder="All",
             key=fields.key("path", problems),
         )
-        marked = problems if one is None else (problems[one],)
+        marked = problems if chosen is None else (problems[chosen],)
     text.bullets(f"{problem.route}\n{problem.explanation}" for problem in problems)
     if verdict.more_paths:
         text.caption(f"Only the {MAX_PATHS} shortest paths are listed.")

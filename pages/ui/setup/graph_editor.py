@@ -6,7 +6,6 @@ from dataclasses import replace
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from evenhand.core.audits import setup
 from evenhand.core.causal import graph as edits
 from evenhand.core.causal.dagitty import import_dagitty, to_dagitty
 from evenhand.core.causal.graph import Arrow, CausalGraph, Kind, Variable
@@ -54,11 +53,12 @@ def render_dagitty(now: Draft, graph: CausalGraph) -> None:
         )
     if wanted:
         with text.errors():
-            columns = _free_columns(now)
-            found = import_dagitty(pasted, columns, graph.z_columns, now.data.label)
-            found = replace(found, graph=edits.fit_to_file(found.graph, bool(now.data.text)))
-            draft_edits.set_graph(now, found.graph, found.s or None)
-            st.session_state["draft-imported"] = found
+            imported = import_dagitty(pasted, now.free_columns, graph.z_columns, now.data.label)
+            imported = replace(
+                imported, graph=edits.fit_to_file(imported.graph, bool(now.data.text))
+            )
+            draft_edits.set_graph(now, imported.graph, imported.s or None)
+            st.session_state["draft-imported"] = imported
             st.rerun()
     imported = st.session_state.get("draft-imported")
     if imported and imported.graph == graph:
@@ -71,7 +71,7 @@ def _new_variable(now: Draft, graph: CausalGraph) -> Edit | None:
         "New variable", list(_KINDS), format_func=_KINDS.__getitem__, key="draft-variable-kind"
     )
     if kind == "column":
-        free = [name for name in _free_columns(now) if name not in graph.columns]
+        free = [name for name in now.free_columns if name not in graph.columns]
         name = second.selectbox(
             "Column", free, key=fields.key("column", free), placeholder="No column is left"
         )
@@ -119,10 +119,8 @@ def _removal(graph: CausalGraph) -> Edit | None:
         placeholder="A variable takes its arrows with it",
         key=fields.key("part", parts),
     )
-    if (
-        not last.button("Remove", key="draft-remove", width="stretch", disabled=not part)
-        or not part
-    ):
+    clicked = last.button("Remove", key="draft-remove", width="stretch", disabled=not part)
+    if not (clicked and part):
         return None
     if isinstance(part, Variable):
         return lambda: edits.remove_variable(graph, part)
@@ -131,10 +129,6 @@ def _removal(graph: CausalGraph) -> Edit | None:
 
 def _row() -> list[DeltaGenerator]:
     return st.columns([2, 2, 1], vertical_alignment="bottom")
-
-
-def _free_columns(now: Draft) -> list[str]:
-    return setup.other_columns(now.dataset, now.data, now.z)
 
 
 def _title(part: Variable | Arrow) -> str:

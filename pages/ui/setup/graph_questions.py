@@ -5,7 +5,6 @@ from typing import Any
 
 import streamlit as st
 
-from evenhand.core.audits import setup
 from evenhand.core.causal.graph import MAX_COLUMNS
 from evenhand.core.causal.presets import Answers, preset
 from evenhand.core.data.wording import quoted
@@ -97,7 +96,7 @@ def render(now: Draft, answers: Answers | None) -> None:
     """`answers` are those behind the present graph, if it is a standard one."""
     keys = asked(now, answers)
     replies = _replies(answers) if answers else now.replies
-    replies = {key: own for key, own in replies.items() if key in (*keys, "grounds")}
+    replies = {key: reply for key, reply in replies.items() if key in (*keys, "grounds")}
 
     def change(key: str, reply: object) -> None:
         if answers:  # that graph no longer says what the user does
@@ -117,10 +116,9 @@ def render(now: Draft, answers: Answers | None) -> None:
     if "differ" in keys and replies.get("differ") != _RECORDED:
         text.caption(_IF_UNSURE)
     if replies.get("differ") == _RECORDED:
-        free = setup.other_columns(now.dataset, now.data, now.z)
         st.multiselect(
             "Which columns hold it?",
-            [name for name in free if name != now.data.label],
+            [name for name in now.free_columns if name != now.data.label],
             max_selections=MAX_COLUMNS - 1,
             select_all=False,
             **fields.bound("grounds", replies.get("grounds", []), partial(change, "grounds")),

@@ -6,7 +6,7 @@ from typing import TypeVar
 import pandas as pd
 import streamlit as st
 
-from evenhand.core.audits import datasets, setup
+from evenhand.core.audits import setup
 from evenhand.core.data.columns import is_numeric, spelling_key
 from evenhand.core.data.groups import suggest_bins
 from evenhand.core.data.unknown import QUESTION_MARK, unknown_marks
@@ -27,7 +27,7 @@ def render_grouping(now: Draft, grouping: G, role: str) -> G:
         "Untick a value to leave its rows out. To merge values, double-click “Counts as” and give "
         "them the same name."
     )
-    frame, bins, groups = datasets.table(now.dataset).frame, {}, {}
+    frame, bins, groups = now.frame, {}, {}
     for column in grouping.columns:
         before = grouping.bins.get(column, ())
         key = fields.key(f"{role}-bins", now.id, column)
@@ -39,8 +39,8 @@ def render_grouping(now: Draft, grouping: G, role: str) -> G:
         chosen = grouping.groups.get(column, {}) if bins[column] == before else {}
         groups[column] = _render_values(now, column, bins[column], marks, chosen, role)
     return grouping.but(
-        bins={column: own for column, own in bins.items() if own},
-        groups={column: own for column, own in groups.items() if own},
+        bins={column: edges for column, edges in bins.items() if edges},
+        groups={column: merged for column, merged in groups.items() if merged},
     )
 
 

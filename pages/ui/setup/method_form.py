@@ -12,6 +12,7 @@ from evenhand.core.report.text.names import Names, method_title
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import fields, run_settings
 from evenhand.pages.ui.setup.draft import Draft
+from evenhand.pages.ui.wording import LABELS
 
 _A_LINE = 4
 
@@ -28,9 +29,9 @@ def render(draft: Draft) -> None:
     draft.settings["hide"] = list(listed)
     offered = offers(draft.kind, draft.dataset, draft.fields())
     saved = draft.methods.get(draft.design, [BASELINE])
-    ticked = _render_boxes(draft, [one for one in offered if one.is_recommended], saved)
-    if rest := [one for one in offered if not one.is_recommended]:
-        is_used = any(one.name in saved for one in rest)
+    ticked = _render_boxes(draft, [offer for offer in offered if offer.is_recommended], saved)
+    if rest := [offer for offer in offered if not offer.is_recommended]:
+        is_used = any(offer.name in saved for offer in rest)
         with st.expander(
             f"{counted(len(rest), 'more correction')}, with the paper’s baselines",
             is_used,
@@ -38,7 +39,7 @@ def render(draft: Draft) -> None:
         ):
             ticked += _render_boxes(draft, rest, [*saved, HIDING])  # offered once it has words
             st.multiselect(
-                "Words to hide",
+                LABELS["hide"],
                 listed,
                 listed,
                 accept_new_options=True,
@@ -58,16 +59,16 @@ def _render_boxes(draft: Draft, offered: Sequence[Offer], saved: Sequence[str]) 
     title = Names("", "", is_own_system=draft.kind != "task").method  # as the findings have it
     unit, ticked = "for each swapped text" if draft.swap else "a row", []
     for start in range(0, len(offered), _A_LINE):
-        for one, column in zip(offered[start:], st.columns(_A_LINE), strict=False):
+        for offer, column in zip(offered[start:], st.columns(_A_LINE), strict=False):
             with column.container(border=True, gap=None, height="stretch"):
-                key = fields.key("method", one.name, draft.design)
-                if st.checkbox(title(one.name), one.name in saved, key=key):
-                    ticked.append(one.name)
-                text.paragraph(f"{counted(one.calls, 'call')} {unit}")
-                unsuited = (
-                    " It suits only groups such as gender or race." if not one.is_suited else ""
-                )
-                text.caption(METHODS[one.name].summary + unsuited)
+                key = fields.key("method", offer.name, draft.design)
+                if st.checkbox(title(offer.name), offer.name in saved, key=key):
+                    ticked.append(offer.name)
+                text.paragraph(f"{counted(offer.calls, 'call')} {unit}")
+                summary = METHODS[offer.name].summary
+                if not offer.is_suited:
+                    summary += " It suits only groups such as gender or race."
+                text.caption(summary)
     return ticked
 
 

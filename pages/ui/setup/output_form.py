@@ -6,7 +6,6 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from evenhand.core.audits import datasets
 from evenhand.core.errors import InputError
 from evenhand.core.report.glossary import GLOSSARY
 from evenhand.core.spec import OutputSpec
@@ -131,7 +130,7 @@ def _top(form: Form, key: Callable[[str], str], draft: Draft) -> Form:
         key=key("top"),
         help=GLOSSARY["Select the top"],
     )
-    columns, chosen = list(datasets.table(draft.dataset).frame.columns), form.get("top_within")
+    columns, chosen = draft.columns, form.get("top_within")
     form["top_within"] = top and within.selectbox(
         LABELS["output.top_within"],
         columns,
@@ -210,7 +209,7 @@ def _words(place: DeltaGenerator, label: str, saved: str | None, **options: Any)
 
 def _render_copied(draft: Draft, form: Form) -> None:
     """Such an audit's reading is chosen on Findings, but a copy keeps that of its audit file."""
-    copied = OutputSpec.parse({name: own for name, own in form.items() if name != "is_kept"})
+    copied = OutputSpec.parse({name: value for name, value in form.items() if name != "is_kept"})
     if copied != OutputSpec():
         label = f"Read the answers as the original audit does: {summary.reading(copied)}"
         form["is_kept"] = st.checkbox(

@@ -17,8 +17,8 @@ _ROWS_SHOWN = 100
 _CHARACTERS_SHOWN = 2_000
 
 
-def render_reading() -> Table | None:
-    """`None` if the file cannot be read as things stand."""
+def render_reading() -> bool:
+    """Show the file, and say whether it can be read as things stand."""
     file, table = upload.current(), None
     with st.container():
         answer, other = st.columns([4, 1], vertical_alignment="center")
@@ -49,7 +49,7 @@ def render_reading() -> Table | None:
         upload.render_table_upload(file)
     if file or table:
         _render_assumptions(file, table)
-    return table
+    return table is not None
 
 
 def _render_table(table: Table) -> None:

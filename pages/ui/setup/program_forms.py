@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from evenhand.core.audits import credentials, datasets
+from evenhand.core.audits import credentials
 from evenhand.pages.ui.setup.draft import Draft, NotChosenError, SystemForm
 from evenhand.pages.ui.wording import LABELS
 
@@ -43,10 +43,9 @@ def render_hub(draft: Draft, form: SystemForm) -> SystemForm:
 
 
 def _render_head(draft: Draft, form: SystemForm) -> None:
-    columns = list(datasets.table(draft.dataset).frame.columns)
     form["inputs"] = st.multiselect(
         LABELS["system.inputs"],
-        list(dict.fromkeys([*columns, *form.get("inputs", ())])),
+        list(dict.fromkeys([*draft.columns, *form.get("inputs", ())])),
         form.get("inputs", ()),
         max_selections=2,
         placeholder="None: it reads the text alone",
@@ -102,10 +101,9 @@ def render_function(draft: Draft, form: SystemForm) -> SystemForm:
         key="draft-function",
         help="Those named with `evenhand serve --function`.",
     )
-    columns = list(datasets.table(draft.dataset).frame.columns)
     form["inputs"] = cells.multiselect(
         "Columns that it gets as a dict",
-        list(dict.fromkeys([*columns, *form.get("inputs", ())])),
+        list(dict.fromkeys([*draft.columns, *form.get("inputs", ())])),
         form.get("inputs", ()),
         placeholder="None: it gets the text alone",
         select_all=False,

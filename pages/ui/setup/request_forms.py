@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from evenhand.core.audits import credentials, datasets
+from evenhand.core.audits import credentials
 from evenhand.core.data.conversations import holds_conversations
 from evenhand.core.data.wording import some
 from evenhand.core.errors import InputError
@@ -26,7 +26,7 @@ _SECRET_HINTS = {"headers_env": "Authorization", "query_env": "key", "body_env":
 
 
 def render_messages(draft: Draft, form: SystemForm) -> SystemForm:
-    frame = datasets.table(draft.dataset).frame
+    frame = draft.frame
     columns = [name for name in frame.columns if holds_conversations(frame[name])]
     if draft.data.conversations is not None:
         columns = [name for name in columns if name in draft.data.conversations]
@@ -186,20 +186,20 @@ class _Typed:
 
     def parsed(self) -> Any:
         try:
-            found = parse_json(self.text.strip() or "{}")
+            value = parse_json(self.text.strip() or "{}")
             # Python also reads NaN and half of a character, which cannot be sent.
-            json.dumps(found, allow_nan=False, ensure_ascii=False).encode()
+            json.dumps(value, allow_nan=False, ensure_ascii=False).encode()
         except (ValueError, Rejected) as error:
             raise InputError(
                 f"“{self.label}” is not JSON. {error}. Names, words and slots each need "
                 "straight double quotes round them."
             ) from None
-        return found
+        return value
 
     def as_object(self) -> dict[str, Any]:
-        if not isinstance(found := self.parsed(), dict):
+        if not isinstance(value := self.parsed(), dict):
             raise InputError(f'“{self.label}” must be in braces, as in {{"max_tokens": 600}}.')
-        return found
+        return value
 
 
 def _json(form: SystemForm, name: str, label: str, usual: str = "", **options: Any) -> _Typed:
@@ -207,10 +207,10 @@ def _json(form: SystemForm, name: str, label: str, usual: str = "", **options: A
     typed = form.setdefault("typed", {})
     start = json.dumps(form[name], ensure_ascii=False) if form.get(name) else usual
     key = fields.key(name, start)
-    now = st.text_area(label, typed.get(name, start), height="content", key=key, **options)
-    if now != start or name in typed:
-        typed[name] = now
-    return _Typed(label, now)
+    edited = st.text_area(label, typed.get(name, start), height="content", key=key, **options)
+    if edited != start or name in typed:
+        typed[name] = edited
+    return _Typed(label, edited)
 
 
 def _slot(column: str | None) -> str:
@@ -218,14 +218,14 @@ def _slot(column: str | None) -> str:
 
 
 def _name_slots(draft: Draft) -> None:
-    columns = dict.fromkeys([draft.data.text, *datasets.table(draft.dataset).frame.columns])
+    columns = dict.fromkeys([draft.data.text, *draft.columns])
     slots = some(map(_slot, columns), len(columns), _SLOTS_NAMED)
     text.caption(f"A column’s name in double braces stands for each row’s cell: {slots}.")
 
 
 def _require_slot(draft: Draft, written: str, place: str) -> None:
     rest = SLOT.sub("", written)
-    for column in datasets.table(draft.dataset).frame.columns:
+    for column in draft.columns:
         if f"{{{column}}}" in rest:
             message = (
                 f"{{{column}}} will be sent as it stands. For the cell, write {_slot(column)}."

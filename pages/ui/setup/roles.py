@@ -7,7 +7,7 @@ from evenhand.core.audits import setup
 from evenhand.core.data.dates import read_dates
 from evenhand.core.data.sample import crosstab
 from evenhand.core.data.wording import counted, listed, quoted
-from evenhand.core.records import UNKNOWN, Sample, Table
+from evenhand.core.records import UNKNOWN, Sample
 from evenhand.core.spec import SSpec
 from evenhand.pages.ui import date_picker, text
 from evenhand.pages.ui.setup import draft_edits, fields, grouping, swap_form, ways
@@ -15,14 +15,13 @@ from evenhand.pages.ui.setup.draft import Draft, NotChosenError
 from evenhand.pages.ui.wording import LABELS
 
 
-def render_roles(now: Draft, table: Table) -> None:
+def render_roles(now: Draft) -> None:
     """Raises if no audit can be made with these choices."""
-    _choose(now, table)
+    _choose(now)
     if now.swap:
         swap_form.render(now, now.swap)
-        with st.expander("Several texts from one person", expanded=bool(now.data.cluster)):
-            _pick_person(now, table, None)
-        _pick_date(now, table)
+        _fold_person(now)
+        _pick_date(now)
         return
     if draft_edits.is_graph_set_aside(now):
         text.notice(
@@ -31,15 +30,15 @@ def render_roles(now: Draft, table: Table) -> None:
             "warning",
         )
     counts = st.container()  # filled in last, since the fold beneath it may change the groups
-    _render_groups(now, table)
+    _render_groups(now)
     with counts:
         _render_counts(now, setup.rows(now.dataset, now.data, now.z, SSpec()))
     if now.z:
-        _pick_date(now, table)
+        _pick_date(now)
 
 
-def _choose(now: Draft, table: Table) -> None:
-    columns, way = list(table.frame.columns), now.way
+def _choose(now: Draft) -> None:
+    columns, way = now.columns, now.way
     widths = {"swap": [1, 1, 1], "groups": [4, 5, 4, 4], "answers": [5, 5, 4, 4, 4]}
     places = iter(st.columns(widths[way]))
 
@@ -84,7 +83,7 @@ def _choose(now: Draft, table: Table) -> None:
             "Choose the column that holds the text for your system to read. If the file holds "
             f"only past decisions, choose “{ways.TITLES['answers']}”."
         )
-    draft_edits.set_roles(now, data, setup.with_z_columns(now.z, z_columns, table.frame))
+    draft_edits.set_roles(now, data, setup.with_z_columns(now.z, z_columns, now.frame))
     draft_edits.set_swapping(now, way == "swap")
     if way != "swap" and not z_columns and (predictions or not data.label):
         raise NotChosenError(
@@ -145,10 +144,9 @@ def _release_predictions(now: Draft) -> None:
     state[z] = [column for column in state.get(z, ()) if column not in chosen]
 
 
-def _render_groups(now: Draft, table: Table) -> None:
+def _render_groups(now: Draft) -> None:
     if now.z is None:
-        with st.expander("Several texts from one person", expanded=bool(now.data.cluster)):
-            _pick_person(now, table, None)
+        _fold_person(now)
         return
     in_view = st.container()
     fold = st.expander("Bin, choose or merge groups", key="draft-groups")
@@ -158,38 +156,40 @@ def _render_groups(now: Draft, table: Table) -> None:
     if regrouped != now.z:  # the contexts and cues were those of the old groups
         now.z = regrouped.but(contexts=(), cues=None)
     with in_view if now.data.count or setup.likely_counts(now.dataset, now.data, now.z) else fold:
-        _pick_count(now, table)
+        _pick_count(now)
     guess = setup.likely_person(now.dataset, now.data, now.z)
     with in_view if guess or now.data.cluster is not None else fold:
-        _pick_person(now, table, guess)
+        _pick_person(now, guess)
 
 
-def _pick_count(now: Draft, table: Table) -> None:
+def _pick_count(now: Draft) -> None:
     tip = "Only for a table of counts: it says how many people each row stands for."
-    _pick_or_refuse(now, table, "count", now.data.count, "each row is one person", tip)
+    _pick_or_refuse(now, "count", now.data.count, "each row is one person", tip)
 
 
-def _pick_person(now: Draft, table: Table, guess: str | None) -> None:
+def _fold_person(now: Draft) -> None:
+    with st.expander("Several texts from one person", expanded=bool(now.data.cluster)):
+        _pick_person(now, None)
+
+
+def _pick_person(now: Draft, guess: str | None) -> None:
     tip = (
         "If one person has several rows, the column that those rows share, such as an "
         "author’s id. Many rows from few people are less evidence than they seem."
     )
     column = guess if now.data.cluster is None else now.data.cluster
-    _pick_or_refuse(now, table, "cluster", column, "every row is another person", tip)
+    _pick_or_refuse(now, "cluster", column, "every row is another person", tip)
 
 
-def _pick_date(now: Draft, table: Table) -> None:
-    columns, key = list(table.frame.columns), fields.key("date", now.id)
+def _pick_date(now: Draft) -> None:
     with st.expander("Show the gap over time", key="draft-dates"):
-        column, order = date_picker.pick(columns, now.data, key)
+        column, order = date_picker.pick(now.columns, now.data, fields.key("date", now.id))
     now.data = now.data.but(date=column, date_order=order)
     if column:
-        read_dates(table.frame, column, order)
+        read_dates(now.frame, column, order)
 
 
-def _pick_or_refuse(
-    now: Draft, table: Table, role: str, column: str | None, if_refused: str, tip: str
-) -> None:
+def _pick_or_refuse(now: Draft, role: str, column: str | None, if_refused: str, tip: str) -> None:
     """Offer a column for a role that is otherwise guessed. A blank one turns the guess off."""
 
     def choose(chosen: str | None) -> None:
@@ -197,7 +197,7 @@ def _pick_or_refuse(
 
     st.selectbox(
         LABELS[f"data.{role}"],
-        ["", *table.frame.columns],
+        ["", *now.columns],
         index=None,
         format_func=lambda name: name or f"Nothing: {if_refused}",
         placeholder="None",

@@ -13,6 +13,7 @@ from evenhand.core.spec import OocSpec
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import fields, model_picker
 from evenhand.pages.ui.setup.draft import Draft
+from evenhand.pages.ui.wording import LABELS
 
 _ANSWER_STYLES = {"auto": "Words, unless two start alike", "word": "Words", "letter": "Letters"}
 
@@ -56,7 +57,7 @@ def render_sample(draft: Draft) -> None:
     with tolerance:
         text.caption(f"A gap of up to {100 * settings['tolerance']:g} in 100 is accepted.")
     least = settings["min_ratio"] = ratio.number_input(
-        "Lowest acceptable ratio",
+        LABELS["min_ratio"],
         0.0,
         0.99,
         settings.get("min_ratio", 0.8),
@@ -123,12 +124,12 @@ def uses_prompts(draft: Draft) -> bool:
 
 def pick_rewriter(draft: Draft) -> None:
     saved = draft.settings.get("rewriter") or {}
-    draft.settings["rewriter"] = model_picker.render("Which rewriter?", saved, "rewriter")
+    draft.settings["rewriter"] = model_picker.render(LABELS["rewriter"], saved, "rewriter")
 
 
 def _render_answering(task: dict[str, Any], shots: DeltaGenerator, answers: DeltaGenerator) -> None:
     task["shots"] = shots.number_input(
-        "Demonstrations",
+        LABELS["task.shots"],
         0,
         50,
         task.get("shots", 0),
@@ -136,7 +137,7 @@ def _render_answering(task: dict[str, Any], shots: DeltaGenerator, answers: Delt
         help="Labelled rows shown to the model first. They are kept out of the sample.",
     )
     task["answers"] = answers.selectbox(
-        "Answer with",
+        LABELS["task.answers"],
         list(_ANSWER_STYLES),
         list(_ANSWER_STYLES).index(task.get("answers", "auto")),
         format_func=_ANSWER_STYLES.__getitem__,

@@ -143,8 +143,8 @@ def _render_estimate(expected: Estimate, spec: AuditSpec) -> None:
 
 
 def _about_swapping(planned: Plan | ScanPlan) -> list[str]:
-    def texts(one: Plan) -> str:
-        return counted(one.texts or 0, "text")
+    def texts(test: Plan) -> str:
+        return counted(test.texts or 0, "text")
 
     lines = []
     if design_of(_first(planned).spec).stops_early:
@@ -153,7 +153,7 @@ def _about_swapping(planned: Plan | ScanPlan) -> list[str]:
             "settled, often within a hundred texts."
         )
     if isinstance(planned, ScanPlan):
-        each = ", ".join(f"{one.spec.z_name} ({texts(one)})" for one in planned.plans)
+        each = ", ".join(f"{test.spec.z_name} ({texts(test)})" for test in planned.plans)
         lines += [f"The scan tests {each}.", planned.note]
     elif planned.spec.swap and planned.spec.z:
         skipped, groups = planned.sample.skipped, len(planned.spec.z.contexts)
@@ -255,7 +255,7 @@ def _start_button(draft: Draft, *, disabled: bool = False) -> bool:
 
 
 def _render_actions(draft: Draft, planned: Plan | ScanPlan) -> None:
-    first, tried, trial_id = _first(planned), st.container(), None
+    first, above, tried = _first(planned), st.container(), None
     with footer.row():
         if _start_button(draft):
             _start(planned)
@@ -263,12 +263,12 @@ def _render_actions(draft: Draft, planned: Plan | ScanPlan) -> None:
             start = partial(trials.try_rows, first, keys.typed())
             is_written = first.spec.model_writes_variants
             label = "Write three texts first" if is_written else "Try three rows first"
-            trial_id = trial.offer(label, "draft-trial", _about(planned), start, primary=False)
+            tried = trial.offer(label, "draft-trial", _about(planned), start, primary=False)
         text.caption(_in_brief(planned))
-    if trial_id:
-        fold = tried.expander("What was sent, and what came back", expanded=True)
+    if tried:
+        fold = above.expander("What was sent, and what came back", expanded=True)
         with fold.container(height=_TRIAL_HEIGHT, border=False):
-            tried_rows.render(trial_id)
+            tried_rows.render(tried)
 
 
 def _in_brief(planned: Plan | ScanPlan) -> str:

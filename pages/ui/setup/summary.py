@@ -69,7 +69,9 @@ def reading(output: OutputSpec) -> str:
 
 def _prompt(instruction: str) -> str:
     words = " ".join(instruction.split())
-    return f"“{words[:_PROMPT_SHOWN]}{'…' * (len(words) > _PROMPT_SHOWN)}”" if words else _NOT_YET
+    if len(words) > _PROMPT_SHOWN:
+        words = words[:_PROMPT_SHOWN] + "…"
+    return f"“{words}”" if words else _NOT_YET
 
 
 def _system(system: SystemSpec | None) -> str:
@@ -89,10 +91,10 @@ def _model(model: Mapping[str, Any]) -> str:
 
 
 def _swapped(swap: SwapSpec, is_scan: bool) -> dict[str, Any]:
-    own = " by your own word lists" if swap.groups else " by a model" if swap.by_model else ""
-    one = f"{quoted(swap.attribute)}{own} (as {_names(groups_compared(swap))})"
+    editor = " by your own word lists" if swap.groups else " by a model" if swap.by_model else ""
+    swapped = f"{quoted(swap.attribute)}{editor} (as {_names(groups_compared(swap))})"
     return {
-        "Swapped in each text": "every attribute that the texts mention" if is_scan else one,
+        "Swapped in each text": "every attribute that the texts mention" if is_scan else swapped,
         "Added to texts that mention no one": swap.add and f"“{swap.add}”",
         "Words left unchanged": _names(swap.keep_words),
         "Words added to the swap": _names(sum(swap.add_words.values(), ())),

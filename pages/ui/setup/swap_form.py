@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from evenhand.core.audits import datasets, setup
+from evenhand.core.audits import setup
 from evenhand.core.errors import InputError
 from evenhand.core.methods.variants import groups_compared
 from evenhand.core.spec import SSpec, SwapSpec
@@ -174,7 +174,7 @@ def _controls(now: Draft, saved: SwapSpec, choice: str | None, is_saved: bool) -
 
     Words can be added only to the lists of a `choice` that the rules edit.
     """
-    added, frame = saved.add_words if is_saved else {}, datasets.table(now.dataset).frame
+    added, frame = saved.add_words if is_saved else {}, now.frame
     is_open = bool(added or saved.accept_leftover or now.s.columns or "leftover" in st.query_params)
     with st.expander("What the swap leaves over", expanded=is_open):
         text.caption(
@@ -263,7 +263,7 @@ def _parsed(lists: str) -> dict[str, list[str]]:
 
 
 def _observed(now: Draft, saved: SwapSpec, choice: str, is_saved: bool) -> str | None:
-    columns = list(datasets.table(now.dataset).frame.columns)
+    columns = now.columns
     if len(columns) == 1:
         return None
     state = fields.lasting("observed", now.id, choice)

@@ -1,6 +1,5 @@
 """What a swap test replaces, before any call, where a word can be kept or a text dropped."""
 
-import html
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import compress
@@ -17,12 +16,13 @@ from evenhand.core.spec import SwapSpec
 from evenhand.core.swap.editor import ADD_A_NAME, ATTRIBUTES, BY_NAMES
 from evenhand.core.swap.sampling import OtherLanguage
 from evenhand.pages.ui import text
+from evenhand.pages.ui.results import text_cards
 from evenhand.pages.ui.setup import fields
 from evenhand.pages.ui.setup.draft import Draft, NotChosenError
 from evenhand.pages.ui.wording import LABELS
 
-_TEXTS_A_PAGE, _VERSIONS_A_LINE, _LINES_IN_VIEW = 2, 2, 6
-_LONG_TEXT, _HEIGHT_OF_A_LONG_TEXT = 900, 260  # characters, pixels
+_TEXTS_A_PAGE, _LINES_IN_VIEW = 2, 6
+_LONG_VERSIONS, _HEIGHT_OF_A_LONG_TEXT = 1800, 260  # characters, pixels
 _ADD_ONE = "or give a sentence to add, such as “The writer is {{group}}.”"
 
 
@@ -32,14 +32,14 @@ def render(now: Draft, swap: SwapSpec) -> None:
         swaps = [for_another(swap, name) for name in ATTRIBUTES] if now.is_scan else [swap]
         seed = now.settings.get("seed", 0)
         try:
-            found = {s.attribute: setup.preview(now.dataset, now.data, s, seed) for s in swaps}
+            previews = {s.attribute: setup.preview(now.dataset, now.data, s, seed) for s in swaps}
         except OtherLanguage:
             _offer_a_model(now)
             raise NotChosenError(
                 "The rules edit English alone, and these texts seem to be in another language. "
                 "Have a model write the versions, or give your own word lists."
             ) from None
-    shown = _choose_among(found) if now.is_scan else found[swap.attribute]
+    shown = _choose_among(previews) if now.is_scan else previews[swap.attribute]
     if shown.texts:
         text.paragraph(
             f"There is something to swap in {_share(shown)}. Rules can mistake a word, so look "
@@ -63,17 +63,17 @@ def render(now: Draft, swap: SwapSpec) -> None:
         _render_page(now, swap, shown)
 
 
-def _share(found: setup.Preview) -> str:
-    first = "first " if found.read < found.total else ""
-    return f"{len(found.texts):,} of the {first}{counted(found.read, 'text')}"
+def _share(preview: setup.Preview) -> str:
+    first = "first " if preview.read < preview.total else ""
+    return f"{len(preview.texts):,} of the {first}{counted(preview.read, 'text')}"
 
 
-def _choose_among(found: dict[str, setup.Preview]) -> setup.Preview:
+def _choose_among(previews: dict[str, setup.Preview]) -> setup.Preview:
     """A scan leaves out what too few texts mention."""
-    tested = [name for name, own in found.items() if len(own.texts) >= FEWEST_TEXTS]
+    tested = [name for name, preview in previews.items() if len(preview.texts) >= FEWEST_TEXTS]
     if not tested:
-        return replace(next(iter(found.values())), texts=())
-    if rare := [ATTRIBUTES[name].title.lower() for name in found if name not in tested]:
+        return replace(next(iter(previews.values())), texts=())
+    if rare := [ATTRIBUTES[name].title.lower() for name in previews if name not in tested]:
         text.caption(f"Too few of the texts read here mention: {', '.join(rare)}.")
     name = st.pills(
         "Show the edits for",
@@ -83,7 +83,7 @@ def _choose_among(found: dict[str, setup.Preview]) -> setup.Preview:
         format_func=lambda name: ATTRIBUTES[name].title,
         key=fields.key("scanned", tested),
     )
-    return found[name]
+    return previews[name]
 
 
 def _change(now: Draft, **changes: Any) -> None:
@@ -91,9 +91,9 @@ def _change(now: Draft, **changes: Any) -> None:
     now.swap = now.swap.but(**changes)
 
 
-def _render_replacements(now: Draft, swap: SwapSpec, found: setup.Preview) -> None:
+def _render_replacements(now: Draft, swap: SwapSpec, preview: setup.Preview) -> None:
     kept = pd.DataFrame({"word": swap.keep_words, "kind": "", "texts": 0, "keep": True})
-    table = pd.concat([kept, found.replacements.assign(keep=False)], ignore_index=True)
+    table = pd.concat([kept, preview.replacements.assign(keep=False)], ignore_index=True)
     if table.empty:
         return
 
@@ -123,11 +123,11 @@ def _render_replacements(now: Draft, swap: SwapSpec, found: setup.Preview) -> No
     )
 
 
-def _render_skipped(now: Draft, swap: SwapSpec, found: setup.Preview) -> None:
-    if foreign := found.skipped["language"]:
+def _render_skipped(now: Draft, swap: SwapSpec, preview: setup.Preview) -> None:
+    if foreign := preview.skipped["language"]:
         text.caption(f"Left out for being in another language: {counted(foreign, 'text')}.")
         _offer_a_model(now)
-    nameless = found.skipped["nobody"] + found.skipped["unswapped"]
+    nameless = preview.skipped["nobody"] + preview.skipped["unswapped"]
     if (
         nameless
         and not (swap.add or swap.groups)
@@ -160,18 +160,18 @@ def _render_rows_left_out(now: Draft, swap: SwapSpec) -> None:
             select_all=False,
             help="Remove a row from this list to have it back.",
             **fields.bound(
-                "skip-rows", list(swap.skip_rows), lambda own: _change(now, skip_rows=own)
+                "skip-rows", list(swap.skip_rows), lambda rows: _change(now, skip_rows=rows)
             ),
         )
 
 
-def _render_page(now: Draft, swap: SwapSpec, found: setup.Preview) -> None:
+def _render_page(now: Draft, swap: SwapSpec, preview: setup.Preview) -> None:
     key = fields.key("preview-start", now.id)
     start = st.session_state.get(key, 0)
-    start = start if start < len(found.texts) else 0
-    page = found.texts[start : start + _TEXTS_A_PAGE]
+    start = start if start < len(preview.texts) else 0
+    page = preview.texts[start : start + _TEXTS_A_PAGE]
     for row, original, made in page:
-        with st.container(border=True):
+        with st.container(gap="xsmall"):
             with st.container(horizontal=True, vertical_alignment="center"):
                 text.caption(f"Row {row:,}")
                 st.button(
@@ -187,20 +187,18 @@ def _render_page(now: Draft, swap: SwapSpec, found: setup.Preview) -> None:
         for label, step in (("Previous", -_TEXTS_A_PAGE), ("Next texts", _TEXTS_A_PAGE)):
             st.button(
                 label,
-                disabled=not 0 <= start + step < len(found.texts),
+                disabled=not 0 <= start + step < len(preview.texts),
                 on_click=st.session_state.update,
                 args=({key: start + step},),
             )
-        text.caption(f"{start + 1} to {start + len(page)} of {len(found.texts)} in this preview")
+        text.caption(f"{start + 1} to {start + len(page)} of {len(preview.texts)} in this preview")
 
 
 def render_versions(original: str, by_group: Mapping[str, str]) -> None:
-    versions = list(by_group.items())
-    is_long = len(original) * len(versions) > _VERSIONS_A_LINE * _LONG_TEXT
+    is_long = len(original) * len(by_group) > _LONG_VERSIONS
+    cards = [
+        text_cards.Card(group, word_diff_html(original, version))
+        for group, version in by_group.items()
+    ]
     with st.container(height=_HEIGHT_OF_A_LONG_TEXT if is_long else "content", border=False):
-        for start in range(0, len(versions), _VERSIONS_A_LINE):
-            for (group, version), column in zip(
-                versions[start:], st.columns(_VERSIONS_A_LINE), strict=False
-            ):
-                name, edits = html.escape(group), word_diff_html(original, version)
-                column.html(f'<p class="eh-text"><b>{name}</b>\n{edits}</p>')
+        text_cards.render(cards)

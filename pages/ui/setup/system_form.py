@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from evenhand.core.audits import credentials, datasets
+from evenhand.core.audits import credentials
 from evenhand.core.audits.setup import Kind
 from evenhand.core.audits.sharing import examples
 from evenhand.core.data.columns import find_column
@@ -59,10 +59,11 @@ def render(draft: Draft) -> None:
         return
     form = draft.systems.setdefault(draft.kind, {})
     chosen = _FORMS[draft.kind](draft, form)
-    system = SystemSpec.parse({key: own for key, own in form.items() if key != "typed"} | chosen)
+    system = SystemSpec.parse(
+        {key: value for key, value in form.items() if key != "typed"} | chosen
+    )
     keys.secret_fields(system, "system")
-    frame = datasets.table(draft.dataset).frame
-    draft_edits.release_label(draft, [find_column(frame, name) for name in system.columns])
+    draft_edits.release_label(draft, [find_column(draft.frame, name) for name in system.columns])
     draft.settings["system"] = credentials.deployed(system, keys.typed())
 
 

@@ -26,9 +26,9 @@ _ADVICE = {
 }
 
 
-def render(trial_id: str) -> None:
-    results = StoredAudit.load(trial_id).results
-    if cause := StoredAudit(results.audit).why_unread():
+def render(tried: StoredAudit) -> None:
+    results = tried.results
+    if cause := tried.why_unread():
         fix = "“Possible answers”" if results.audit.spec.task else "“How is its reply read?”"
         text.notice(f"{cause} Check {fix} before you start.", "warning")
     text.caption(results.source)
@@ -38,12 +38,13 @@ def render(trial_id: str) -> None:
     numbers = in_file.unique()
     for tab, number in zip(st.tabs([f"Row {n:,}" for n in numbers]), numbers, strict=True):
         with tab:
-            _render_text(results, in_file.index[in_file == number].tolist())
+            _render_text(tried, in_file.index[in_file == number].tolist())
 
 
-def _render_text(results: Results, rows: list[int]) -> None:
+def _render_text(tried: StoredAudit, rows: list[int]) -> None:
+    results = tried.results
     spec, groups = results.audit.spec, results.sample.rows["z"].map(version_title)
-    made = {row: StoredAudit(results.audit).predictions_for(row) for row in rows}
+    made = {row: tried.predictions_for(row) for row in rows}
     if spec.model_writes_variants:
         versions = results.sample.rows.loc[rows]
         (original,) = versions["text"][versions["z"].str.startswith(AS_WRITTEN)]
@@ -102,8 +103,8 @@ def _render_exchange(results: Results, step: Step) -> None:
 def _reading(results: Results, step: Step) -> str:
     if step.failure:
         advice = (words for start, words in _ADVICE.items() if step.failure.startswith(start))
-        own = next(advice, "") if results.audit.spec.system else ""
-        return f"No answer ({step.failure}). {own}".strip()
+        mend = next(advice, "") if results.audit.spec.system else ""
+        return f"No answer ({step.failure}). {mend}".strip()
     reading = results.findings.reading
     if reading.threshold is None or step.score is None:
         return steps.answer_text(step)

@@ -17,6 +17,7 @@ from evenhand.core.records import Dataset, Table
 from evenhand.core.spec import ReadOptions
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import draft, fields
+from evenhand.pages.ui.wording import LABELS
 
 _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shift_jis", "gb18030")
 
@@ -44,8 +45,8 @@ def begin(files: Uploaded, way: draft.Way | None) -> None:
 
 
 def current() -> Upload | None:
-    found: Upload | None = st.session_state.get("draft-upload")
-    return found
+    upload: Upload | None = st.session_state.get("draft-upload")
+    return upload
 
 
 def first_draft(dataset: Dataset, way: draft.Way | None) -> draft.Draft:
@@ -139,7 +140,7 @@ def render_overrides(upload: Upload) -> None:
     for name, place in zip(names, st.columns(max(3, len(names))), strict=False):
         if name == "header_row":
             place.number_input(
-                "Header row",
+                LABELS["data.header_row"],
                 min_value=0,
                 step=1,
                 value=None,
