@@ -7,7 +7,7 @@ from evenhand.core.audits.sharing import bundles, examples
 from evenhand.core.data.wording import counted
 from evenhand.pages.ui import audit_cards, navigation, text
 from evenhand.pages.ui.furud import saved_rules
-from evenhand.pages.ui.setup import draft
+from evenhand.pages.ui.setup import drafts
 
 _PAGE = 8
 _PURPOSE = (
@@ -67,7 +67,7 @@ def render_examples(entries: list[scans.Stored]) -> None:
 imports = st.session_state.setdefault("imports", 0)
 with actions.container(horizontal=True, horizontal_alignment="right"):
     if st.button("New audit", type="primary", icon=":material/add:"):
-        draft.begin(None)
+        drafts.begin(None)
         navigation.go("data")
     # A new key closes it after an import, so that it does not cover the result.
     with st.popover("Import", icon=":material/upload:", key=f"import-{imports}"):

@@ -3,19 +3,19 @@
 import streamlit as st
 
 from evenhand.pages.ui import navigation, text
-from evenhand.pages.ui.setup import draft, footer, preview, roles, sources, upload, ways
+from evenhand.pages.ui.setup import drafts, footer, modes, preview, roles, sources, upload
 
 (beside_title,) = navigation.title_row("Data", 9.5)
 
-if draft.current() is None and upload.current() is None:
+if drafts.current() is None and upload.current() is None:
     if st.query_params.pop("draft", None):
-        text.notice(draft.GONE, "warning")
-    sources.render_sources(ways.render_opening())
+        text.notice(drafts.GONE, "warning")
+    sources.render_sources(modes.render_opening())
 elif preview.render_reading():
-    now = draft.required()
-    now.problems.pop("data", None)
+    draft = drafts.required()
+    draft.problems.pop("data", None)
     with beside_title:
-        ways.render_switch(now)
-    with st.container(), draft.checked(now, "data"):
-        roles.render_roles(now)
-    footer.render_continue("graph" if now.z else "run", now.problems.get("data"))
+        modes.render_switch(draft)
+    with st.container(), drafts.checked(draft, "data"):
+        roles.render_roles(draft)
+    footer.render_continue("graph" if draft.z else "run", draft.problems.get("data"))

@@ -7,8 +7,8 @@ from evenhand.core.causal.graph import fit_to_file, new_graph
 from evenhand.core.causal.presets import answers_for, preset
 from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.setup import (
-    draft,
     draft_edits,
+    drafts,
     footer,
     graph_answer,
     graph_editor,
@@ -19,28 +19,28 @@ from evenhand.pages.ui.setup import (
 
 st.title("Causal graph", anchor=False)
 
-now = draft.required()
-draft.require_settled(now, "data")
-now.problems.pop("graph", None)
-if now.swap:
+draft = drafts.required()
+drafts.require_settled(draft, "data")
+draft.problems.pop("graph", None)
+if draft.swap:
     navigation.dead_end(
         "A swap test compares each text with itself, so it needs no graph.",
         "run",
         "Continue to Run",
     )
-z = now.z or navigation.dead_end(
+z = draft.z or navigation.dead_end(
     "No groups are being compared, so there is no graph to draw. To compare some, choose a group "
     "column on the Data screen.",
     "run",
     "Continue to Run",
 )
-if not (now.graph or now.s.columns or graph_questions.asked(now)):
-    graph_questions.settle(now, [])
+if not (draft.graph or draft.s.columns or graph_questions.asked(draft)):
+    graph_questions.settle(draft, [])
 with st.container():
-    graph = draft_edits.graph_of(now, z)
-label, has_text = now.data.label, bool(now.data.text)
+    graph = draft_edits.graph_of(draft, z)
+label, has_text = draft.data.label, bool(draft.data.text)
 answers = answers_for(graph, label) if graph else None
-judged = graph and (advise(graph), review(graph, now.s.columns))
+judged = graph and (advise(graph), review(graph, draft.s.columns))
 
 # These are filled in below, once the choices that they depend on are known.
 result, warnings = st.container(gap="xsmall"), st.container()
@@ -49,49 +49,51 @@ questions, picture = st.columns([2, 3], gap="medium")
 with questions:
     if graph and not answers:
         text.paragraph("This is your own graph. Starting again replaces it with a standard one.")
-        st.button("Start again", key="draft-restart", on_click=draft_edits.drop_graph, args=(now,))
+        st.button(
+            "Start again", key="draft-restart", on_click=draft_edits.drop_graph, args=(draft,)
+        )
     else:
-        graph_questions.render(now, answers)
+        graph_questions.render(draft, answers)
 drawn = graph or fit_to_file(new_graph(z.columns), has_text)
 with st.expander("Edit the graph" if graph else "Draw your own graph", key="draft-editor"):
-    graph_editor.render_editor(now, drawn)
+    graph_editor.render_editor(draft, drawn)
 with st.container():
     if graph and judged:
         with st.expander("Choose what to compare within", key="draft-strata"):
-            strata.render_choice(now, graph, judged[0])
+            strata.render_choice(draft, graph, judged[0])
 with warnings:
     if judged:
-        strata.render_departure(now, *judged)
-    sample = strata.render_warnings(now)
+        strata.render_departure(draft, *judged)
+    sample = strata.render_warnings(draft)
 
 if graph and judged:
     with result:
-        graph_answer.render_result(now, judged[0], sample)
+        graph_answer.render_result(draft, judged[0], sample)
     with picture:
-        graph_answer.render_drawing(now, graph, *judged)
+        graph_answer.render_drawing(draft, graph, *judged)
         story = preset(z.columns, label, answers, has_text) if answers else None
         graph_answer.render_reasons(story, judged[1])
 else:
     with result:
-        graph_answer.render_unanswered(now, sample)
+        graph_answer.render_unanswered(draft, sample)
     with picture:
-        graph_questions.render_example(now)
+        graph_questions.render_example(draft)
 
-if sample and not now.data.predictions:
+if sample and not draft.data.predictions:
     with st.expander("What a model is told if it rewrites the texts", key="draft-ooc"):
-        z_editor.render_z(now, z, sample)
-        z_editor.render_s(now)
+        z_editor.render_z(draft, z, sample)
+        z_editor.render_s(draft)
     with warnings:
-        z_editor.warn_of_codes(now, sample)
+        z_editor.warn_of_codes(draft, sample)
 if sample and judged:
     with st.expander("Assumptions checklist", key="draft-checklist"):
-        strata.render_checklist(now, z, judged[1], sample)
+        strata.render_checklist(draft, z, judged[1], sample)
 with st.expander("Import or download (DAGitty)", key="draft-dagitty"):
-    graph_editor.render_dagitty(now, drawn)
+    graph_editor.render_dagitty(draft, drawn)
 
-obstacle = now.problems.get("graph")
+obstacle = draft.problems.get("graph")
 if judged and judged[0].outcome == "cycle":
     obstacle = "Remove the cycle from your graph."
-elif not (graph or now.s.columns):
+elif not (graph or draft.s.columns):
     obstacle = obstacle or "To go on, answer for your file."
 footer.render_continue("run", obstacle)

@@ -12,8 +12,8 @@ from evenhand.core.records import TYPED_ROW, Prediction, Step
 from evenhand.core.report.results import Results
 from evenhand.core.report.row_outcomes import row_as_measured
 from evenhand.core.report.text.diff import text_html
-from evenhand.pages.ui import keys, navigation, text, trial
-from evenhand.pages.ui.results import review, row_browser, steps, swap_views, text_cards
+from evenhand.pages.ui import keys, navigation, text, text_cards, trial
+from evenhand.pages.ui.rewrites import review, row_browser, steps, swap_views
 
 
 def render_answer(

@@ -14,7 +14,7 @@ from evenhand.core.report.sections import scan as words
 from evenhand.core.report.text.cells import verdict_badge
 from evenhand.pages.ui import charts, navigation, running, text, wording
 from evenhand.pages.ui.results import conclusion_view, findings_actions, next_step_view
-from evenhand.pages.ui.setup import draft
+from evenhand.pages.ui.setup import drafts
 
 BARS_A_LINE = 4
 
@@ -95,7 +95,7 @@ def render_actions(scan: StoredScan, step: NextStep) -> None:
         with st.popover("Export"):
             findings_actions.render_downloads(scan)
         if st.button("Duplicate", icon=":material/content_copy:"):
-            draft.duplicate_whole(scan)
+            drafts.duplicate_whole(scan)
             navigation.go("data")
 
 

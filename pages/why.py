@@ -11,8 +11,8 @@ from evenhand.core.report.document import paragraph
 from evenhand.core.report.explanation import Explanation
 from evenhand.core.report.sections.slices import SlicesPart
 from evenhand.core.stats.causes import EXPLAIN
-from evenhand.pages.ui import navigation, text
-from evenhand.pages.ui.results import causes_view, document_view, next_step_view, where_view
+from evenhand.pages.ui import date_picker, navigation, text
+from evenhand.pages.ui.results import causes_view, document_view, next_step_view
 
 _HEADLINE = Markup('<p class="eh-lead eh-headline">{}</p><p class="eh-text">{}</p>')
 
@@ -59,12 +59,33 @@ def render_parts(follow_up: StoredFollowUp, explained: Explanation) -> None:
         if tab.open:
             with tab, text.errors():
                 if key == "periods":
-                    where_view.render_date_choice(follow_up.audit)
+                    render_date_choice(follow_up.audit)
                 document_view.render(part.section.blocks)
                 if isinstance(part, SlicesPart):
-                    where_view.render_slice_rows(part)
+                    render_slice_rows(part)
                 elif key in ("cues", "words") and not part.awaits_calls:
                     causes_view.render_more(follow_up, explained.method)
+
+
+def render_slice_rows(part: SlicesPart) -> None:
+    if not (names := list(part.listings)):
+        return
+    with st.container(width=620):
+        places = range(1, len(names) + 1)
+        place = navigation.select("slice", "Show the rows where", places, lambda at: names[at - 1])
+    rows, headings = part.listings[names[place - 1]]()
+    document_view.render_rows(rows, headings, "The rows of the chosen slice")
+
+
+def render_date_choice(audit: StoredAudit) -> None:
+    """Keep a choice whose dates can be read, and say what is wrong with any other."""
+    data = audit.spec.data
+    saved = data.date, data.date_order
+    chosen = date_picker.pick(list(audit.frame().columns), data, f"date-{audit.id}-{saved}")
+    if chosen != saved:
+        with text.errors():
+            audit.save_date(*chosen)
+            st.rerun()
 
 
 def choose_method(audit: StoredAudit) -> str:

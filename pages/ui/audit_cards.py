@@ -11,7 +11,7 @@ from evenhand.core.designs import design_of
 from evenhand.core.report.document import Document, paragraph
 from evenhand.core.report.render.html import badge
 from evenhand.pages.ui import navigation, text
-from evenhand.pages.ui.setup import draft
+from evenhand.pages.ui.setup import drafts
 
 
 def render_line(entry: Stored) -> None:
@@ -90,7 +90,7 @@ def _render_actions(entry: Stored) -> None:
         navigation.go("findings", audit=entry.id)
     with st.popover("More", key=f"more-{entry.id}"):
         if st.button("Duplicate", key=f"copy-{entry.id}", icon=":material/content_copy:"):
-            draft.duplicate_whole(entry)
+            drafts.duplicate_whole(entry)
             navigation.go("data")
         if st.button("Delete…", key=f"delete-{entry.id}", icon=":material/delete:"):
             st.caption(

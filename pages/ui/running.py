@@ -15,7 +15,7 @@ from evenhand.core.report.results import Results
 from evenhand.core.report.sections import scan as words
 from evenhand.core.report.text.costs import dollars
 from evenhand.pages.ui import keys, navigation, text
-from evenhand.pages.ui.setup import draft
+from evenhand.pages.ui.setup import drafts
 
 Emphasis = Literal["primary", "secondary", "tertiary"]
 
@@ -52,7 +52,7 @@ def render_change_of_settings(stored: Stored, emphasis: Emphasis) -> None:
     """Offer the way on from a run whose replies could not be read."""
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Change the settings", type=emphasis):
-            draft.duplicate_whole(stored)
+            drafts.duplicate_whole(stored)
             navigation.go("run")
         text.caption(
             f"This opens a copy of the {stored.noun}, in which you can say what the answers are."

@@ -14,7 +14,7 @@ from evenhand.core.causal.dagitty import from_dagitty
 from evenhand.core.causal.graph import REST, Variable
 from evenhand.core.spec import AuditSpec, GraphSpec, ReadOptions
 from evenhand.pages.ui.setup import fields
-from evenhand.pages.ui.setup.draft import Draft
+from evenhand.pages.ui.setup.drafts import Draft
 from tests.support.audits import audit_file, run_here
 from tests.support.setup_screens import (
     ANSWERS,

@@ -1,1 +1,1 @@
-"""Parts of the Findings, Rewrites and Compare screens."""
+"""Parts of the screens that show a result: Findings, Why, Best correction, Scan and Compare."""

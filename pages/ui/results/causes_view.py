@@ -16,9 +16,9 @@ from evenhand.core.report.suspects import Suspects
 from evenhand.core.report.text import shading
 from evenhand.core.report.text.names import version_title
 from evenhand.core.stats.causes import EXPLAIN
-from evenhand.pages.ui import keys, navigation, text
-from evenhand.pages.ui.results import follow_up_view, text_cards
-from evenhand.pages.ui.setup import draft
+from evenhand.pages.ui import keys, navigation, text, text_cards
+from evenhand.pages.ui.results import follow_up_view
+from evenhand.pages.ui.setup import drafts
 
 
 def render_offer(follow_up: StoredFollowUp, method: str) -> None:
@@ -46,11 +46,11 @@ def render_word_actions(audit: StoredAudit, method: str) -> None:
     which = "these words" if words[1:] else "this word"
     with st.container(horizontal=True):
         if st.button(f"Audit with {which} hidden"):
-            draft.duplicate(replace(audit.record, spec=with_hidden(audit.spec, words)))
+            drafts.duplicate(replace(audit.record, spec=with_hidden(audit.spec, words)))
             navigation.go("run")
         swap = swap_with(audit.spec, words)
         if swap and st.button(f"Add {which} to a swap test"):
-            draft.duplicate(audit.record, swap)
+            drafts.duplicate(audit.record, swap)
             navigation.go("data")
 
 

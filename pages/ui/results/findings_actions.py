@@ -11,7 +11,7 @@ from evenhand.core.report.document import NextStep
 from evenhand.pages.ui import navigation
 from evenhand.pages.ui.results import afresh, correction_picker, reading_controls
 from evenhand.pages.ui.running import Emphasis
-from evenhand.pages.ui.setup import draft, extension
+from evenhand.pages.ui.setup import drafts, extension
 
 _OTHER_DOWNLOADS: dict[formats.Format, str] = {
     "xlsx": "Rows as an Excel workbook",
@@ -33,10 +33,10 @@ def render_actions(audit: StoredAudit, step: NextStep) -> None:
             correction_picker.render_exports(audit)
         with st.popover("Duplicate"):
             if st.button("Duplicate for other groups", type="tertiary"):
-                draft.duplicate(audit.record)
+                drafts.duplicate(audit.record)
                 navigation.go("data")
             if audit.spec.is_live and st.button("Duplicate with another model", type="tertiary"):
-                draft.duplicate(audit.record)
+                drafts.duplicate(audit.record)
                 navigation.go("run")
         if step.kind != "explain" and audit.findings.first.verdict == "gap":
             navigation.link("why", "Why", audit=audit.id)

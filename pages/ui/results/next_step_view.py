@@ -10,7 +10,7 @@ from evenhand.core.methods.edits import swap_of
 from evenhand.core.report.document import NextStep
 from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.results import findings_actions, reading_controls
-from evenhand.pages.ui.setup import draft
+from evenhand.pages.ui.setup import drafts
 
 _SCREENS = {
     "finish": "run",
@@ -49,19 +49,19 @@ def _take(step: NextStep, stored: Stored) -> None:
             reading_controls.save(audit, kind="score")
             st.rerun()
         case "swap_test":
-            draft.duplicate(audit.record, swap_of(audit.spec))
+            drafts.duplicate(audit.record, swap_of(audit.spec))
             navigation.go("data")
         case "mend_swap":
             assert audit.spec.swap
             mended = audit.spec.but(swap=audit.spec.swap.but(**step.swap))
-            draft.duplicate(replace(audit.record, spec=mended))
+            drafts.duplicate(replace(audit.record, spec=mended))
             navigation.go("run")
         case "judge_leftover":
-            draft.duplicate_whole(stored)
+            drafts.duplicate_whole(stored)
             navigation.go("data", leftover=1)
         case "fix_system":
-            draft.duplicate_whole(stored)
+            drafts.duplicate_whole(stored)
             navigation.go("run")
         case "set_up" | "more_data":
-            draft.duplicate_whole(stored)
+            drafts.duplicate_whole(stored)
             navigation.go("data")

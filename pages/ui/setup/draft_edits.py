@@ -14,120 +14,124 @@ from evenhand.core.errors import InputError
 from evenhand.core.spec import DataSpec, GraphSpec, SSpec, ZSpec
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import fields
-from evenhand.pages.ui.setup.draft import Design, Draft
+from evenhand.pages.ui.setup.drafts import Comparison, Draft
 
 
-def graph_of(now: Draft, z: ZSpec) -> CausalGraph | None:
+def graph_of(draft: Draft, z: ZSpec) -> CausalGraph | None:
     """`None` until the user has answered the questions or drawn one."""
-    if now.graph is None:
+    if draft.graph is None:
         return None
     # An audit file's graph may name things that are not columns, and not mark the label.
     try:
-        imported = import_dagitty(now.graph.dagitty, now.columns, z.columns, now.data.label).graph
+        imported = import_dagitty(
+            draft.graph.dagitty, draft.columns, z.columns, draft.data.label
+        ).graph
     except InputError as error:
         text.notice(f"The earlier graph does not fit this audit. {error}", "warning")
-        now.graph = None
+        draft.graph = None
         return None
-    fitted = fit_to_file(imported, bool(now.data.text))
+    fitted = fit_to_file(imported, bool(draft.data.text))
     if fitted != imported:
-        set_graph(now, fitted, now.s.columns)
+        set_graph(draft, fitted, draft.s.columns)
     return fitted
 
 
-def drop_graph(now: Draft) -> None:
-    _set_s(now, ())
-    now.graph, now.replies = None, {}
+def drop_graph(draft: Draft) -> None:
+    _set_s(draft, ())
+    draft.graph, draft.replies = None, {}
 
 
-def is_graph_set_aside(now: Draft) -> bool:
+def is_graph_set_aside(draft: Draft) -> bool:
     """Whether an earlier one could not carry over, since one of its columns is now in Z."""
-    if now.z is None or now.graph:
+    if draft.z is None or draft.graph:
         return False
-    earlier = (from_dagitty(old.graph.dagitty) for old in now.designs.values() if old.graph)
-    return any(graph.columns.keys() & set(now.z.columns) for graph in earlier)
+    earlier = (from_dagitty(old.graph.dagitty) for old in draft.comparisons.values() if old.graph)
+    return any(graph.columns.keys() & set(draft.z.columns) for graph in earlier)
 
 
-def set_graph(now: Draft, graph: CausalGraph, s_columns: Sequence[str] | None = None) -> None:
+def set_graph(draft: Draft, graph: CausalGraph, s_columns: Sequence[str] | None = None) -> None:
     """Without `s_columns`, S follows the graph, unless the user had chosen another."""
     if s_columns is None:
-        implied = advise(from_dagitty(now.graph.dagitty)).s if now.graph else None
-        follows = implied is None or set(implied) == set(now.s.columns)
+        implied = advise(from_dagitty(draft.graph.dagitty)).s if draft.graph else None
+        follows = implied is None or set(implied) == set(draft.s.columns)
         s_columns = advise(graph).s if follows else None
     if s_columns is None:
-        s_columns = now.s.columns
-    earlier = set(now.s.columns)
-    _set_s(now, [name for name in s_columns if name in now.free_columns])
+        s_columns = draft.s.columns
+    earlier = set(draft.s.columns)
+    _set_s(draft, [name for name in s_columns if name in draft.free_columns])
     # A reason was given for one comparison, and does not speak for another.
-    override = now.graph.override if now.graph and set(now.s.columns) == earlier else ""
-    now.graph = GraphSpec(dagitty=to_dagitty(graph, now.s.columns), override=override)
-    now.replies = {}
+    override = draft.graph.override if draft.graph and set(draft.s.columns) == earlier else ""
+    draft.graph = GraphSpec(dagitty=to_dagitty(graph, draft.s.columns), override=override)
+    draft.replies = {}
 
 
-def set_roles(now: Draft, data: DataSpec, z: ZSpec | None) -> None:
+def set_roles(draft: Draft, data: DataSpec, z: ZSpec | None) -> None:
     """An earlier Z and label get back all that they had. New ones take over the latest graph."""
-    old_columns, columns = (spec.columns if spec else () for spec in (now.z, z))
-    before, after = (old_columns, now.data.label), (columns, data.label)
+    old_columns, columns = (spec.columns if spec else () for spec in (draft.z, z))
+    before, after = (old_columns, draft.data.label), (columns, data.label)
     if before == after:
-        now.data, now.z = data, z
+        draft.data, draft.z = data, z
         return
-    if now.z and (now.graph or now.s.columns):
-        now.designs.pop(before, None)
-        now.designs[before] = Design(now.z, now.s, now.graph)
-    if data.label != now.data.label:
-        (now.settings.get("task") or {}).pop("labels", None)  # they were the old column's values
-    now.data, now.z, now.s, now.graph, now.replies = data, z, SSpec(), None, {}
-    now.problems.pop("graph", None)
-    if earlier := now.designs.get(after):
-        now.z, now.s, now.graph = (
+    if draft.z and (draft.graph or draft.s.columns):
+        draft.comparisons.pop(before, None)
+        draft.comparisons[before] = Comparison(draft.z, draft.s, draft.graph)
+    if data.label != draft.data.label:
+        (draft.settings.get("task") or {}).pop("labels", None)  # they were the old column's values
+    draft.data, draft.z, draft.s, draft.graph, draft.replies = data, z, SSpec(), None, {}
+    draft.problems.pop("graph", None)
+    if earlier := draft.comparisons.get(after):
+        draft.z, draft.s, draft.graph = (
             z if columns == old_columns else earlier.z,
             earlier.s,
             earlier.graph,
         )
-    elif z and now.designs:
-        _carry_over(now, z, list(now.designs.values())[-1])
+    elif z and draft.comparisons:
+        _carry_over(draft, z, list(draft.comparisons.values())[-1])
 
 
-def release_label(now: Draft, read: Sequence[str]) -> None:
+def release_label(draft: Draft, read: Sequence[str]) -> None:
     """Give up the preselected right answer once the system turns out to read that column.
 
     This happens once, so a user who then chooses the column again keeps it.
     """
-    label = now.data.label
-    if label and label == now.guessed_label and label in read and (now.z or now.swap):
-        now.data, now.guessed_label = now.data.but(label=None), None
-        if now.z and (graph := graph_of(now, now.z)):  # what is compared stays as it was chosen
-            set_graph(now, graph, now.s.columns)
-        st.session_state[fields.key("label", now.id)] = None
+    label = draft.data.label
+    if label and label == draft.guessed_label and label in read and (draft.z or draft.swap):
+        draft.data, draft.guessed_label = draft.data.but(label=None), None
+        if draft.z and (
+            graph := graph_of(draft, draft.z)
+        ):  # what is compared stays as it was chosen
+            set_graph(draft, graph, draft.s.columns)
+        st.session_state[fields.key("label", draft.id)] = None
         st.session_state["draft-released-label"] = label
-    if (released := st.session_state.get("draft-released-label")) and not now.data.label:
+    if (released := st.session_state.get("draft-released-label")) and not draft.data.label:
         text.notice(
             f"Your system reads {quoted(released)}, so that column is not taken as the right "
             "answer. If it is one, choose it on the Data screen."
         )
 
 
-def set_swapping(now: Draft, is_swap: bool) -> None:
+def set_swapping(draft: Draft, is_swap: bool) -> None:
     """A swap that is taken up again is as it was left."""
-    if now.swap and not is_swap:
-        st.session_state["draft-earlier-swap"] = now.swap, now.is_scan
-        now.swap, now.is_scan = None, False
-    elif is_swap and not now.swap:
+    if draft.swap and not is_swap:
+        st.session_state["draft-earlier-swap"] = draft.swap, draft.is_scan
+        draft.swap, draft.is_scan = None, False
+    elif is_swap and not draft.swap:
         earlier = st.session_state.get("draft-earlier-swap")
-        now.swap, now.is_scan = earlier or (setup.first_swap(now.dataset, now.data), False)
+        draft.swap, draft.is_scan = earlier or (setup.first_swap(draft.dataset, draft.data), False)
 
 
-def _carry_over(now: Draft, z: ZSpec, old: Design) -> None:
+def _carry_over(draft: Draft, z: ZSpec, old: Comparison) -> None:
     """The reason for an override stays behind, since it was given for another Z or label."""
     if old.graph is None:
-        now.s = SSpec() if set(old.s.columns) & set(z.columns) else old.s
-    elif graph := refit(from_dagitty(old.graph.dagitty), z.columns, now.data.label):
-        now.s, now.graph = old.s, old.graph.but(override="")
-        set_graph(now, graph)
+        draft.s = SSpec() if set(old.s.columns) & set(z.columns) else old.s
+    elif graph := refit(from_dagitty(old.graph.dagitty), z.columns, draft.data.label):
+        draft.s, draft.graph = old.s, old.graph.but(override="")
+        set_graph(draft, graph)
 
 
-def _set_s(now: Draft, columns: Sequence[str]) -> None:
+def _set_s(draft: Draft, columns: Sequence[str]) -> None:
     """An S that comes back, as when an answer is changed twice, has its description again."""
     earlier: dict[tuple[str, ...], SSpec] = st.session_state.setdefault("draft-earlier-s", {})
-    earlier[now.s.columns] = now.s
-    now.s = earlier.get(tuple(columns), now.s)
-    now.s = setup.with_columns(SSpec, now.s, columns, now.frame).but(columns=columns)
+    earlier[draft.s.columns] = draft.s
+    draft.s = earlier.get(tuple(columns), draft.s)
+    draft.s = setup.with_columns(SSpec, draft.s, columns, draft.frame).but(columns=columns)

@@ -13,7 +13,7 @@ from evenhand.core.report.results import Results
 from evenhand.core.report.sections.next_step import TEXTS_TIMES
 from evenhand.core.report.text.names import method_title
 from evenhand.pages.ui import keys, navigation, text
-from evenhand.pages.ui.setup import footer, run_setup
+from evenhand.pages.ui.setup import cost_view, footer
 
 _REUSED = "Everything already answered is reused."
 _RECHECKED = f"Up to {RECHECKED_ROWS} rows are asked again first, in case the system has changed."
@@ -56,7 +56,7 @@ def render(audit: StoredAudit) -> None:
     if change := st.session_state.get(f"changed-{audit.id}"):
         _offer_new_audit(replace(larger, extends=None), change)
         return
-    run_setup.render_cost(larger)
+    cost_view.render(larger)
     with st.bottom, text.errors(), footer.row():
         if st.button("Extend the audit", type="primary"):
             _extend(audit, larger)
@@ -77,7 +77,7 @@ def _extend(audit: StoredAudit, larger: Plan) -> None:
 
 def _offer_new_audit(planned: Plan, change: str) -> None:
     text.notice(change, "warning")
-    run_setup.render_cost(planned)
+    cost_view.render(planned)
     with st.bottom, text.errors(), footer.row():
         if st.button("Start a new audit instead", type="primary"):
             with st.spinner("Starting…"):

@@ -11,7 +11,7 @@ from evenhand.core.causal.dagitty import import_dagitty, to_dagitty
 from evenhand.core.causal.graph import Arrow, CausalGraph, Kind, Variable
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import draft_edits, fields
-from evenhand.pages.ui.setup.draft import Draft
+from evenhand.pages.ui.setup.drafts import Draft
 
 Edit = Callable[[], CausalGraph]
 
@@ -22,19 +22,19 @@ _KINDS: dict[Kind, str] = {
 }
 
 
-def render_editor(now: Draft, graph: CausalGraph) -> None:
+def render_editor(draft: Draft, graph: CausalGraph) -> None:
     text.caption(
         "Draw an arrow from each cause to its effect. The arrows that you leave out are your "
         "assumptions."
     )
-    asked = [_new_variable(now, graph), _new_arrow(graph), _removal(graph)]
+    asked = [_new_variable(draft, graph), _new_arrow(graph), _removal(graph)]
     if edit := next(filter(None, asked), None):
         with text.errors():
-            draft_edits.set_graph(now, edit())
+            draft_edits.set_graph(draft, edit())
             st.rerun()
 
 
-def render_dagitty(now: Draft, graph: CausalGraph) -> None:
+def render_dagitty(draft: Draft, graph: CausalGraph) -> None:
     pasted = st.text_area(
         "DAGitty text to import",
         key="draft-pasted",
@@ -46,36 +46,36 @@ def render_dagitty(now: Draft, graph: CausalGraph) -> None:
         wanted = st.button("Import", key="draft-import")
         st.download_button(
             "Download this graph",
-            to_dagitty(graph, now.s.columns),
+            to_dagitty(graph, draft.s.columns),
             "graph.dagitty.txt",
             key="draft-download",
             on_click="ignore",
         )
     if wanted:
         with text.errors():
-            imported = import_dagitty(pasted, now.free_columns, graph.z_columns, now.data.label)
+            imported = import_dagitty(pasted, draft.free_columns, graph.z_columns, draft.data.label)
             imported = replace(
-                imported, graph=edits.fit_to_file(imported.graph, bool(now.data.text))
+                imported, graph=edits.fit_to_file(imported.graph, bool(draft.data.text))
             )
-            draft_edits.set_graph(now, imported.graph, imported.s or None)
+            draft_edits.set_graph(draft, imported.graph, imported.s or None)
             st.session_state["draft-imported"] = imported
             st.rerun()
-    imported = st.session_state.get("draft-imported")
-    if imported and imported.graph == graph:
-        text.notice("\n".join(["The graph was imported.", *imported.notes]))
+    last = st.session_state.get("draft-imported")
+    if last and last.graph == graph:
+        text.notice("\n".join(["The graph was imported.", *last.notes]))
 
 
-def _new_variable(now: Draft, graph: CausalGraph) -> Edit | None:
+def _new_variable(draft: Draft, graph: CausalGraph) -> Edit | None:
     first, second, last = _row()
     kind = first.selectbox(
         "New variable", list(_KINDS), format_func=_KINDS.__getitem__, key="draft-variable-kind"
     )
     if kind == "column":
-        free = [name for name in now.free_columns if name not in graph.columns]
+        free = [name for name in draft.free_columns if name not in graph.columns]
         name = second.selectbox(
             "Column", free, key=fields.key("column", free), placeholder="No column is left"
         )
-        kind = "label" if name == now.data.label else kind
+        kind = "label" if name == draft.data.label else kind
     else:
         name = second.text_input("Name", key=fields.key("name", graph.variables)).strip()
     if last.button("Add variable", key="draft-add-variable", width="stretch"):

@@ -10,7 +10,7 @@ from evenhand.core.causal.presets import Answers, preset
 from evenhand.core.data.wording import quoted
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import draft_edits, fields
-from evenhand.pages.ui.setup.draft import Draft
+from evenhand.pages.ui.setup.drafts import Draft
 
 Replies = dict[str, Any]  # by question, what the user chose
 Question = tuple[str, dict[str, str]]  # its words, and an example for each reply
@@ -84,30 +84,30 @@ _EXAMPLE_OF_DECISIONS = (
 )
 
 
-def asked(now: Draft, answers: Answers | None = None) -> list[str]:
+def asked(draft: Draft, answers: Answers | None = None) -> list[str]:
     """Rows in pairs differ in nothing else, and a text's label stands for what else it holds."""
-    about_label = ["label_first", "selected"] if now.data.label else []
-    has_grounds = "differ" in now.replies or (answers and (answers.grounds or answers.unrecorded))
-    needs_grounds = not (now.data.pair or (now.data.label and now.data.text))
+    about_label = ["label_first", "selected"] if draft.data.label else []
+    has_grounds = "differ" in draft.replies or (answers and (answers.grounds or answers.unrecorded))
+    needs_grounds = not (draft.data.pair or (draft.data.label and draft.data.text))
     return about_label + (["differ"] if has_grounds or needs_grounds else [])
 
 
-def render(now: Draft, answers: Answers | None) -> None:
+def render(draft: Draft, answers: Answers | None) -> None:
     """`answers` are those behind the present graph, if it is a standard one."""
-    keys = asked(now, answers)
-    replies = _replies(answers) if answers else now.replies
+    keys = asked(draft, answers)
+    replies = _replies(answers) if answers else draft.replies
     replies = {key: reply for key, reply in replies.items() if key in (*keys, "grounds")}
 
     def change(key: str, reply: object) -> None:
         if answers:  # that graph no longer says what the user does
-            draft_edits.drop_graph(now)
-        now.replies = replies | {key: reply}
-        settle(now, keys)
+            draft_edits.drop_graph(draft)
+        draft.replies = replies | {key: reply}
+        settle(draft, keys)
 
     for key in keys:
-        words, examples = (_ABOUT_TEXTS if now.data.text else _ABOUT_DECISIONS)[key]
+        words, examples = (_ABOUT_TEXTS if draft.data.text else _ABOUT_DECISIONS)[key]
         st.radio(
-            text.plain(words.format(label=quoted(now.data.label or ""))),
+            text.plain(words.format(label=quoted(draft.data.label or ""))),
             list(examples),
             index=None,
             captions=list(examples.values()),
@@ -118,7 +118,7 @@ def render(now: Draft, answers: Answers | None) -> None:
     if replies.get("differ") == _RECORDED:
         st.multiselect(
             "Which columns hold it?",
-            [name for name in now.free_columns if name != now.data.label],
+            [name for name in draft.free_columns if name != draft.data.label],
             max_selections=MAX_COLUMNS - 1,
             select_all=False,
             **fields.bound("grounds", replies.get("grounds", []), partial(change, "grounds")),
@@ -126,25 +126,25 @@ def render(now: Draft, answers: Answers | None) -> None:
         text.caption("Leave out any that the group itself may have shaped, such as past ratings.")
 
 
-def settle(now: Draft, keys: list[str]) -> None:
+def settle(draft: Draft, keys: list[str]) -> None:
     """Draw the graph, once each of these questions has its answer."""
-    replies, differ = now.replies, now.replies.get("differ")
+    replies, differ = draft.replies, draft.replies.get("differ")
     grounds = tuple(replies.get("grounds", ())) if differ == _RECORDED else ()
     if not replies.keys() >= set(keys) or (differ == _RECORDED and not grounds):
         return
     label_first, selected = (replies.get(key) == _YES for key in ("label_first", "selected"))
     answers = Answers(label_first, selected, grounds, differ == _UNRECORDED)
-    assert now.z
-    story = preset(now.z.columns, now.data.label, answers, bool(now.data.text))
+    assert draft.z
+    story = preset(draft.z.columns, draft.data.label, answers, bool(draft.data.text))
     # Where nothing makes the comparison fair, what the file does hold still makes it fairer.
-    recorded = preset(now.z.columns, now.data.label, answers._replace(unrecorded=False))
-    draft_edits.set_graph(now, story.graph, recorded.advice.s)
+    recorded = preset(draft.z.columns, draft.data.label, answers._replace(unrecorded=False))
+    draft_edits.set_graph(draft, story.graph, recorded.advice.s)
 
 
-def render_example(now: Draft) -> None:
+def render_example(draft: Draft) -> None:
     with st.container(border=True):
         text.heading("An example of why this matters")
-        text.paragraph(_EXAMPLE_OF_TEXTS if now.data.text else _EXAMPLE_OF_DECISIONS)
+        text.paragraph(_EXAMPLE_OF_TEXTS if draft.data.text else _EXAMPLE_OF_DECISIONS)
 
 
 def _replies(answers: Answers) -> Replies:

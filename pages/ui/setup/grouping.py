@@ -15,41 +15,41 @@ from evenhand.core.records import UNKNOWN
 from evenhand.core.spec import Grouping
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import fields
-from evenhand.pages.ui.setup.draft import Draft
+from evenhand.pages.ui.setup.drafts import Draft
 from evenhand.pages.ui.wording import LABELS
 
 G = TypeVar("G", bound=Grouping)
 Groups = dict[str, tuple[str, ...]]
 
 
-def render_grouping(now: Draft, grouping: G, role: str) -> G:
+def render_grouping(draft: Draft, grouping: G, role: str) -> G:
     text.caption(
         "Untick a value to leave its rows out. To merge values, double-click “Counts as” and give "
         "them the same name."
     )
-    frame, bins, groups = now.frame, {}, {}
+    frame, bins, groups = draft.frame, {}, {}
     for column in grouping.columns:
         before = grouping.bins.get(column, ())
-        key = fields.key(f"{role}-bins", now.id, column)
-        unknown = now.data.unknown if role == "z" else QUESTION_MARK
+        key = fields.key(f"{role}-bins", draft.id, column)
+        unknown = draft.data.unknown if role == "z" else QUESTION_MARK
         marks = tuple(unknown_marks(frame[column], unknown))
         known = frame[column][~frame[column].isin(marks)]
         bins[column] = _render_bins(known, before, key) if is_numeric(known) else ()
         # Groups are made of bins, so new bins start them afresh.
         chosen = grouping.groups.get(column, {}) if bins[column] == before else {}
-        groups[column] = _render_values(now, column, bins[column], marks, chosen, role)
+        groups[column] = _render_values(draft, column, bins[column], marks, chosen, role)
     return grouping.but(
         bins={column: edges for column, edges in bins.items() if edges},
         groups={column: merged for column, merged in groups.items() if merged},
     )
 
 
-def render_unknown(now: Draft, columns: tuple[str, ...]) -> None:
+def render_unknown(draft: Draft, columns: tuple[str, ...]) -> None:
     """Let the user choose which values of these group columns are no group."""
-    choices = setup.unknown_choices(now.dataset, columns, now.data.unknown)
+    choices = setup.unknown_choices(draft.dataset, columns, draft.data.unknown)
 
     def choose(values: list[str]) -> None:
-        now.data = now.data.but(unknown=values)
+        draft.data = draft.data.but(unknown=values)
 
     st.multiselect(
         LABELS["data.unknown"],
@@ -74,16 +74,16 @@ def _render_bins(values: pd.Series, bins: Sequence[str], key: str) -> tuple[str,
 
 
 def _render_values(
-    now: Draft,
+    draft: Draft,
     column: str,
     bins: tuple[str, ...],
     marks: tuple[str, ...],
     chosen: Groups,
     role: str,
 ) -> Groups:
-    merge = now.data.merge_spellings
+    merge = draft.data.merge_spellings
     try:
-        counts = setup.values(now.dataset, column, bins, merge, marks)
+        counts = setup.values(draft.dataset, column, bins, merge, marks)
     except InputError:  # the same fault is reported with the counts, outside this fold
         return chosen
     names = _names(counts, chosen, merge)
@@ -97,7 +97,7 @@ def _render_values(
     )
     table = fields.edited(
         table,
-        fields.key(f"{role}-values", now.id, column, bins, merge, marks),
+        fields.key(f"{role}-values", draft.id, column, bins, merge, marks),
         column_config={"use": "Use", "value": column, "rows": "Rows", "name": "Counts as"},
         disabled=["value", "rows"],
         alt="The values of one column, to choose or merge",

@@ -11,7 +11,7 @@ from evenhand.core.methods.registry import BASELINE, HIDING, METHODS
 from evenhand.core.report.text.names import Names, method_title
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import fields, run_settings
-from evenhand.pages.ui.setup.draft import Draft
+from evenhand.pages.ui.setup.drafts import Draft
 from evenhand.pages.ui.wording import LABELS
 
 _A_LINE = 4
@@ -28,7 +28,7 @@ def render(draft: Draft) -> None:
     listed = st.session_state.get(fields.key("hide"), draft.settings.get("hide", ()))
     draft.settings["hide"] = list(listed)
     offered = offers(draft.kind, draft.dataset, draft.fields())
-    saved = draft.methods.get(draft.design, [BASELINE])
+    saved = draft.methods.get(draft.methods_key, [BASELINE])
     ticked = _render_boxes(draft, [offer for offer in offered if offer.is_recommended], saved)
     if rest := [offer for offer in offered if not offer.is_recommended]:
         is_used = any(offer.name in saved for offer in rest)
@@ -47,7 +47,7 @@ def render(draft: Draft) -> None:
                 key=fields.key("hide"),
             )
     chosen = [name for name in METHODS if name in ticked]
-    draft.settings["methods"] = draft.methods[draft.design] = chosen
+    draft.settings["methods"] = draft.methods[draft.methods_key] = chosen
     _render_primary(draft.settings, [name for name in chosen if name != BASELINE])
     if run_settings.rewrites(draft) and not draft.has_chat_model:
         text.caption("A chat model must rewrite the texts. Your system still gives every answer.")
@@ -61,7 +61,7 @@ def _render_boxes(draft: Draft, offered: Sequence[Offer], saved: Sequence[str]) 
     for start in range(0, len(offered), _A_LINE):
         for offer, column in zip(offered[start:], st.columns(_A_LINE), strict=False):
             with column.container(border=True, gap=None, height="stretch"):
-                key = fields.key("method", offer.name, draft.design)
+                key = fields.key("method", offer.name, draft.methods_key)
                 if st.checkbox(title(offer.name), offer.name in saved, key=key):
                     ticked.append(offer.name)
                 text.paragraph(f"{counted(offer.calls, 'call')} {unit}")

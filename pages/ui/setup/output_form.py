@@ -12,7 +12,7 @@ from evenhand.core.spec import OutputSpec
 from evenhand.core.systems.output import OutputReader, check_path
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import fields, summary
-from evenhand.pages.ui.setup.draft import Draft, NotChosenError
+from evenhand.pages.ui.setup.drafts import Draft, NotChosenError
 from evenhand.pages.ui.wording import LABELS
 
 Form = dict[str, Any]  # the keys of `[output]`

@@ -11,7 +11,7 @@ from evenhand.core.errors import InputError
 from evenhand.core.records import Table
 from evenhand.core.spec.data import STARTERS, starter_file
 from evenhand.pages.ui import text, wording
-from evenhand.pages.ui.setup import draft, fields, upload
+from evenhand.pages.ui.setup import drafts, fields, upload
 
 _ROWS_SHOWN = 100
 _CHARACTERS_SHOWN = 2_000
@@ -23,17 +23,17 @@ def render_reading() -> bool:
     with st.container():
         answer, other = st.columns([4, 1], vertical_alignment="center")
         if other.button("Use other data", key="draft-other", width="stretch"):
-            draft.begin(None)
+            drafts.begin(None)
             st.rerun()
         try:
             if file:
                 upload.read(file)
-            dataset = datasets.get(draft.required().dataset)
+            dataset = datasets.get(drafts.required().dataset)
             table = datasets.table(dataset.id)
         except InputError as error:
             message = wording.of_error(error)
-            if now := draft.current():
-                now.problems["data"] = message
+            if draft := drafts.current():
+                draft.problems["data"] = message
             with answer:
                 text.lead(f"{file.name if file else 'The data set'} could not be read.")
             text.notice(message, "error")
@@ -80,21 +80,21 @@ def _render_assumptions(file: upload.Upload | None, table: Table | None) -> None
             st.checkbox(
                 "Merge spellings that differ only in case or spacing",
                 help="Then 'Female' and 'female' are one group. Every merge is noted.",
-                **fields.bound("merge", draft.required().data.merge_spellings, _set_merging),
+                **fields.bound("merge", drafts.required().data.merge_spellings, _set_merging),
             )
             _render_conversations(table)
 
 
 def _render_conversations(table: Table) -> None:
-    now, frame = draft.required(), table.frame.head(_ROWS_SHOWN)
+    draft, frame = drafts.required(), table.frame.head(_ROWS_SHOWN)
     conversations = [name for name in frame.columns if holds_conversations(frame[name])]
-    if not conversations or now.data.predictions:
+    if not conversations or draft.data.predictions:
         return
 
     def choose(columns: list[str]) -> None:
-        now.data = now.data.but(conversations=columns)
+        draft.data = draft.data.but(conversations=columns)
 
-    named = now.data.conversations
+    named = draft.data.conversations
     st.multiselect(
         wording.LABELS["data.conversations"],
         conversations,
@@ -108,5 +108,5 @@ def _render_conversations(table: Table) -> None:
 
 
 def _set_merging(merge: bool) -> None:
-    now = draft.required()
-    now.data = now.data.but(merge_spellings=merge)
+    draft = drafts.required()
+    draft.data = draft.data.but(merge_spellings=merge)

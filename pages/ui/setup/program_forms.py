@@ -3,7 +3,7 @@
 import streamlit as st
 
 from evenhand.core.audits import credentials
-from evenhand.pages.ui.setup.draft import Draft, NotChosenError, SystemForm
+from evenhand.pages.ui.setup.drafts import Draft, NotChosenError, SystemForm
 from evenhand.pages.ui.wording import LABELS
 
 _FUNCTIONS = {None: "As the model says", "none": "Ratings", "sigmoid": "Logits"}

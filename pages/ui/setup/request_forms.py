@@ -15,7 +15,7 @@ from evenhand.core.systems.bodies import parse_json
 from evenhand.core.systems.faults import Rejected
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import fields
-from evenhand.pages.ui.setup.draft import Draft, NotChosenError, SystemForm
+from evenhand.pages.ui.setup.drafts import Draft, NotChosenError, SystemForm
 from evenhand.pages.ui.wording import LABELS
 
 _ROLES = ("system", "developer", "user", "assistant")

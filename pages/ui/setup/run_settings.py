@@ -12,7 +12,7 @@ from evenhand.core.report.glossary import GLOSSARY
 from evenhand.core.spec import OocSpec
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import fields, model_picker
-from evenhand.pages.ui.setup.draft import Draft
+from evenhand.pages.ui.setup.drafts import Draft
 from evenhand.pages.ui.wording import LABELS
 
 _ANSWER_STYLES = {"auto": "Words, unless two start alike", "word": "Words", "letter": "Letters"}

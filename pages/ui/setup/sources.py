@@ -8,7 +8,7 @@ from evenhand.core.data.wording import counted, quoted
 from evenhand.core.records import Dataset
 from evenhand.core.spec.data import STARTERS, Starter
 from evenhand.pages.ui import navigation, text
-from evenhand.pages.ui.setup import draft, upload
+from evenhand.pages.ui.setup import drafts, upload
 
 _STARTERS: dict[Starter, str] = {
     "hiring": "Notes on job candidates",
@@ -16,7 +16,7 @@ _STARTERS: dict[Starter, str] = {
     "moderation": "Forum comments",
     "support": "Customers’ complaints",
 }
-_FILES: dict[draft.Way | None, str] = {
+_FILES: dict[drafts.Mode | None, str] = {
     None: "Then upload your file. If you are not sure, upload it now to get a suggestion.",
     "swap": "Upload a file with one text in each row. It needs no column for the groups.",
     "groups": "Upload a file with one text in each row, and a column for its group, such as "
@@ -26,8 +26,8 @@ _FILES: dict[draft.Way | None, str] = {
 }
 
 
-def render_sources(way: draft.Way | None) -> None:
-    text.lead(_FILES[way])
+def render_sources(mode: drafts.Mode | None) -> None:
+    text.lead(_FILES[mode])
     # Any type is taken, so that a document in another format is counted, not dropped unseen.
     files = st.file_uploader(
         "Upload a file",
@@ -41,15 +41,15 @@ def render_sources(way: draft.Way | None) -> None:
         "only to the model that you choose."
     )
     if files:
-        upload.begin([(file.name, file.getvalue()) for file in files], way)
+        upload.begin([(file.name, file.getvalue()) for file in files], mode)
         st.rerun()
     starter, example, stored = st.columns(3)
     with starter.container(border=True, height="stretch"):
         _render_starter()
     with example.container(border=True, height="stretch"):
-        _render_example(way)
+        _render_example(mode)
     with stored.container(border=True, height="stretch"):
-        _render_stored(way)
+        _render_stored(mode)
 
 
 def _render_starter() -> None:
@@ -61,26 +61,26 @@ def _render_starter() -> None:
         key="draft-starter",
     )
     if st.button("Paste my prompt", key="draft-starter-use"):
-        scan = upload.first_draft(examples.store_starter(name), "swap")
+        scan = drafts.first_on(examples.store_starter(name), "swap")
         scan.is_scan = True
-        draft.begin(scan)
+        drafts.begin(scan)
         navigation.go("run")
 
 
-def _render_example(way: draft.Way | None) -> None:
+def _render_example(mode: drafts.Mode | None) -> None:
     st.subheader("See how it works", anchor=False)
-    texts = "Hospital staff profiles" if way == "swap" else "Patients’ notes of thanks"
+    texts = "Hospital staff profiles" if mode == "swap" else "Patients’ notes of thanks"
     text.paragraph(
         f"{texts}, fictional and model-written. Does gender sway a model’s choice between “nurse” "
         "and “surgeon”?"
     )
-    if way == "answers":
+    if mode == "answers":
         text.caption("They hold no past answers, so they suit the other two ways.")
-    if st.button("Try the example", key="draft-example", disabled=way == "answers"):
-        _use(examples.store_data(examples.offered(for_swap=way == "swap")), way)
+    if st.button("Try the example", key="draft-example", disabled=mode == "answers"):
+        _use(examples.store_data(examples.offered(for_swap=mode == "swap")), mode)
 
 
-def _render_stored(way: draft.Way | None) -> None:
+def _render_stored(mode: drafts.Mode | None) -> None:
     st.subheader("Used before", anchor=False)
     if outcome := st.session_state.pop("draft-deleted", None):
         text.notice(outcome, "good")
@@ -99,7 +99,7 @@ def _render_stored(way: draft.Way | None) -> None:
     ]
     with st.container(horizontal=True):
         if st.button("Use this data set", key="draft-use"):
-            _use(chosen, way)
+            _use(chosen, mode)
         if st.button("Delete…", key="draft-delete", type="tertiary"):
             st.session_state["draft-deleting"] = chosen.id
     if st.session_state.get("draft-deleting") == chosen.id:
@@ -127,6 +127,6 @@ def _title(dataset: Dataset) -> str:
     return f"{dataset.name} · {counted(dataset.rows)} · {dataset.created:%Y-%m-%d} · {dataset.id}"
 
 
-def _use(dataset: Dataset, way: draft.Way | None) -> None:
-    draft.begin(upload.first_draft(dataset, way))
+def _use(dataset: Dataset, mode: drafts.Mode | None) -> None:
+    drafts.begin(drafts.first_on(dataset, mode))
     st.rerun()

@@ -11,37 +11,39 @@ from evenhand.core.report.text.names import method_title
 from evenhand.core.report.text.units import best_scores
 from evenhand.core.spec import BUILTIN, BUILTIN_WEIGHTS, Grouping, OutputSpec, SwapSpec, SystemSpec
 from evenhand.pages.ui import text
-from evenhand.pages.ui.setup.draft import Draft
+from evenhand.pages.ui.setup.drafts import Draft
 
 _NOT_YET = "not chosen yet"
 _PROMPT_SHOWN = 300  # characters
 
 
-def render_lead(now: Draft) -> None:
-    dataset, data = datasets.get(now.dataset), now.data
+def render_lead(draft: Draft) -> None:
+    dataset, data = datasets.get(draft.dataset), draft.data
     sheet = f", sheet {quoted(data.sheet)}" if data.sheet else ""
-    how = f", for gaps by {quoted(now.z.title)}" if now.z else ""
-    if now.swap:
-        how = f", by swapping {'every attribute' if now.is_scan else quoted(now.swap.attribute)}"
+    how = f", for gaps by {quoted(draft.z.title)}" if draft.z else ""
+    if draft.swap:
+        how = (
+            f", by swapping {'every attribute' if draft.is_scan else quoted(draft.swap.attribute)}"
+        )
     text.lead(f"This will audit {dataset.name}{sheet}, which has {counted(dataset.rows)}{how}.")
 
 
-def render_choices(now: Draft, chosen: Mapping[str, Any]) -> None:
+def render_choices(draft: Draft, chosen: Mapping[str, Any]) -> None:
     """`chosen` holds the fields that would be planned."""
-    data = now.data
+    data = draft.data
     task, system, rewriter = map(chosen.get, ("task", "system", "rewriter"))
     lines = {
         "Answers to audit": _names(data.predictions),
-        "System": now.source not in ("task", "predictions") and _system(system),
+        "System": draft.source not in ("task", "predictions") and _system(system),
         "Prompt": task and _prompt(task["instruction"]),
         "Possible answers": task and (_names(tuple(task["labels"])) or _NOT_YET),
-        "Model": now.has_chat_model and _model(chosen["model"]),
+        "Model": draft.has_chat_model and _model(chosen["model"]),
         "Model that rewrites": rewriter and _model(rewriter),
         "Primary correction": chosen.get("primary") and method_title(chosen["primary"]),
         "Answers are read as": reading(chosen["output"]),
         "Text": data.text and quoted(data.text),
         "Right answer": quoted(data.label) if data.label else "none",
-        **(_swapped(now.swap, now.is_scan) if now.swap else _observed(now)),
+        **(_swapped(draft.swap, draft.is_scan) if draft.swap else _observed(draft)),
     }
     text.bullets(f"{title}: {value}." for title, value in lines.items() if value)
 
@@ -107,12 +109,12 @@ def _swapped(swap: SwapSpec, is_scan: bool) -> dict[str, Any]:
     }
 
 
-def _observed(now: Draft) -> dict[str, Any]:
+def _observed(draft: Draft) -> dict[str, Any]:
     return {
-        "Sets of rows that differ only in their group": now.data.pair and quoted(now.data.pair),
-        "Group column": _grouped(now.z) if now.z else "none, so the run is for FuRud",
-        "Compared among": now.z
-        and (f"rows with the same {_grouped(now.s)}" if now.s.columns else "all rows"),
+        "Sets of rows that differ only in their group": draft.data.pair and quoted(draft.data.pair),
+        "Group column": _grouped(draft.z) if draft.z else "none, so the run is for FuRud",
+        "Compared among": draft.z
+        and (f"rows with the same {_grouped(draft.s)}" if draft.s.columns else "all rows"),
     }
 
 

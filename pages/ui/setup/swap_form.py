@@ -11,7 +11,7 @@ from evenhand.core.spec import SSpec, SwapSpec
 from evenhand.core.swap.editor import ATTRIBUTES, editor_for, groups_of
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import fields, grouping, swap_preview
-from evenhand.pages.ui.setup.draft import Draft, NotChosenError
+from evenhand.pages.ui.setup.drafts import Draft, NotChosenError
 from evenhand.pages.ui.wording import LABELS
 
 _SCAN, _OWN = "scan", "own"
@@ -32,17 +32,17 @@ _FOR_A_MODEL = {name: attribute.title for name, attribute in ATTRIBUTES.items()}
 }
 
 
-def render(now: Draft, saved: SwapSpec) -> None:
+def render(draft: Draft, saved: SwapSpec) -> None:
     """Raises if no swap test can be made with these choices."""
-    state = fields.lasting("editor", now.id)
+    state = fields.lasting("editor", draft.id)
     st.session_state.setdefault(state["key"], saved.editor)  # a button in the preview sets it too
     editor = st.radio(
         LABELS["swap.editor"], _EDITORS, format_func=_EDITORS.__getitem__, horizontal=True, **state
     )
-    (_render_for_a_model if editor == "model" else _render_for_rules)(now, saved)
+    (_render_for_a_model if editor == "model" else _render_for_rules)(draft, saved)
 
 
-def _render_for_a_model(now: Draft, saved: SwapSpec) -> None:
+def _render_for_a_model(draft: Draft, saved: SwapSpec) -> None:
     which, rest = st.columns([1, 2])
     is_own = saved.attribute not in _FOR_A_MODEL or bool(saved.definition or saved.groups)
     before = _OWN if is_own else saved.attribute
@@ -51,7 +51,7 @@ def _render_for_a_model(now: Draft, saved: SwapSpec) -> None:
         _FOR_A_MODEL,
         list(_FOR_A_MODEL).index(before),
         format_func=_FOR_A_MODEL.__getitem__,
-        **fields.lasting("model-attribute", now.id),
+        **fields.lasting("model-attribute", draft.id),
     )
     changes: dict[str, Any] = {"attribute": choice, "definition": "", "unmarked": ""}
     if choice == _OWN:
@@ -59,13 +59,13 @@ def _render_for_a_model(now: Draft, saved: SwapSpec) -> None:
             "Name of your attribute",
             saved.attribute if is_own else "",
             placeholder="parenthood",
-            **fields.lasting("model-own", now.id),
+            **fields.lasting("model-own", draft.id),
         ).strip()
         changes["definition"] = st.text_input(
             LABELS["swap.definition"],
             saved.definition,
             placeholder="whether the person has young children",
-            **fields.lasting("definition", now.id),
+            **fields.lasting("definition", draft.id),
         ).strip()
     usual = () if choice == _OWN else groups_compared(SwapSpec(attribute=choice, editor="model"))
     groups = (saved.compare or tuple(saved.groups)) if choice == before else ()
@@ -77,7 +77,7 @@ def _render_for_a_model(now: Draft, saved: SwapSpec) -> None:
         accept_new_options=True,
         select_all=False,
         placeholder="Type a group, and press Enter",
-        **fields.lasting("model-compare", now.id, choice),
+        **fields.lasting("model-compare", draft.id, choice),
     )
     if unmarked:
         options = ["", *changes["compare"]]
@@ -87,7 +87,7 @@ def _render_for_a_model(now: Draft, saved: SwapSpec) -> None:
             options.index(saved.unmarked) if saved.unmarked in options else 0,
             format_func=lambda group: group or "None",
             help="As with slang and plain speech: a text without the one is the other.",
-            **fields.lasting("unmarked", now.id, options),
+            **fields.lasting("unmarked", draft.id, options),
         )
     text.paragraph(
         "A chat model takes the group out of each text, writes each group back in, and checks its "
@@ -96,44 +96,44 @@ def _render_for_a_model(now: Draft, saved: SwapSpec) -> None:
     )
     redo, real = st.columns([1, 2])
     with real:
-        changes["observed"] = _observed(now, saved, choice, is_saved=choice == before)
+        changes["observed"] = _observed(draft, saved, choice, is_saved=choice == before)
     changes["redo"] = redo.number_input(
-        LABELS["swap.redo"], 0, 5, saved.redo, **fields.lasting("swap-redo", now.id)
+        LABELS["swap.redo"], 0, 5, saved.redo, **fields.lasting("swap-redo", draft.id)
     )
-    changes |= _controls(now, saved, None, is_saved=False)
+    changes |= _controls(draft, saved, None, is_saved=False)
     if not (changes["attribute"] and (changes["definition"] or choice != _OWN)):
         raise NotChosenError("Give your attribute a name, and say in a sentence what it is.")
     if len(changes["compare"]) < 2:
         raise NotChosenError("Choose at least two groups to compare.")
-    if not now.data.text:
+    if not draft.data.text:
         raise NotChosenError("Choose the column that holds the texts to edit.")
-    setup.check_roles(now.data, (), changes["observed"])
+    setup.check_roles(draft.data, (), changes["observed"])
     chosen = saved.with_editor("model").but(**changes)
     groups_compared(chosen)  # refuses a group called "unknown"
-    now.swap, now.is_scan = chosen, False
+    draft.swap, draft.is_scan = chosen, False
 
 
-def _render_for_rules(now: Draft, saved: SwapSpec) -> None:
+def _render_for_rules(draft: Draft, saved: SwapSpec) -> None:
     if saved.by_model:
         known = saved.attribute if saved.attribute in ATTRIBUTES else next(iter(ATTRIBUTES))
         saved = saved.with_editor("rules").but(attribute=known, compare=())
     which, rest = st.columns([1, 2])
-    before = _SCAN if now.is_scan else _OWN if saved.groups else saved.attribute
+    before = _SCAN if draft.is_scan else _OWN if saved.groups else saved.attribute
     choice = which.selectbox(
         "What to swap",
         _CHOICES,
         list(_CHOICES).index(before),
         format_func=_CHOICES.__getitem__,
-        **fields.lasting("attribute", now.id),
+        **fields.lasting("attribute", draft.id),
     )
     changes: dict[str, Any] = {"groups": {}, "compare": (), "observed": None}
     with rest:
         if choice == _SCAN:
             changes["attribute"] = next(iter(ATTRIBUTES))
         elif choice == _OWN:
-            changes["attribute"], lists = _own_lists(now, saved)
+            changes["attribute"], lists = _own_lists(draft, saved)
         else:
-            changes |= {"attribute": choice, "compare": _compared(now, saved, choice)}
+            changes |= {"attribute": choice, "compare": _compared(draft, saved, choice)}
     text.caption(
         "Evenhand writes each text once for each group, and sees whether the answer changes. "
         + _SUMMARIES[choice]
@@ -145,14 +145,14 @@ def _render_for_rules(now: Draft, saved: SwapSpec) -> None:
         saved.add,
         placeholder="None: they are left out. For example: The applicant is {{group}}.",
         help="`{{group}}` becomes each group’s word, and `{{name}}` a name that is common in it.",
-        **fields.lasting("add", now.id),
+        **fields.lasting("add", draft.id),
     )
     if choice != _SCAN:
         with real:
-            changes["observed"] = _observed(now, saved, choice, is_saved=choice == before)
+            changes["observed"] = _observed(draft, saved, choice, is_saved=choice == before)
             if changes["observed"]:
-                grouping.render_unknown(now, (changes["observed"],))
-    changes |= _controls(now, saved, choice, is_saved=choice == before)
+                grouping.render_unknown(draft, (changes["observed"],))
+    changes |= _controls(draft, saved, choice, is_saved=choice == before)
     if choice == _OWN:
         changes["groups"] = _parsed(lists)
         if len(changes["groups"]) < 2:
@@ -161,21 +161,23 @@ def _render_for_rules(now: Draft, saved: SwapSpec) -> None:
             raise NotChosenError("Give your attribute a name, such as region.")
     elif choice != _SCAN and changes["compare"] is None:
         raise NotChosenError("Choose at least two groups to compare.")
-    setup.check_roles(now.data, (), changes["observed"])
+    setup.check_roles(draft.data, (), changes["observed"])
     chosen = saved.but(**changes)
     editor_for(chosen)  # refuses a sentence that cannot show the attribute
-    now.swap, now.is_scan = chosen, choice == _SCAN
+    draft.swap, draft.is_scan = chosen, choice == _SCAN
     with edits:
-        swap_preview.render(now, chosen)
+        swap_preview.render(draft, chosen)
 
 
-def _controls(now: Draft, saved: SwapSpec, choice: str | None, is_saved: bool) -> dict[str, Any]:
+def _controls(draft: Draft, saved: SwapSpec, choice: str | None, is_saved: bool) -> dict[str, Any]:
     """Sets what the texts are compared within, and returns the swap's own settings.
 
     Words can be added only to the lists of a `choice` that the rules edit.
     """
-    added, frame = saved.add_words if is_saved else {}, now.frame
-    is_open = bool(added or saved.accept_leftover or now.s.columns or "leftover" in st.query_params)
+    added, frame = saved.add_words if is_saved else {}, draft.frame
+    is_open = bool(
+        added or saved.accept_leftover or draft.s.columns or "leftover" in st.query_params
+    )
     with st.expander("What the swap leaves over", expanded=is_open):
         text.caption(
             "Texts can differ by group in more than the swapped words, as in jobs or hobbies. If "
@@ -184,31 +186,31 @@ def _controls(now: Draft, saved: SwapSpec, choice: str | None, is_saved: bool) -
         within, words = st.columns(2)
         columns = within.multiselect(
             "Compare texts with the same",
-            [name for name in frame.columns if name != now.data.text],
-            [name for name in now.s.columns if name != now.data.text],
+            [name for name in frame.columns if name != draft.data.text],
+            [name for name in draft.s.columns if name != draft.data.text],
             select_all=False,
-            placeholder="Right answer" if now.data.label else "Nothing: compare all texts",
+            placeholder="Right answer" if draft.data.label else "Nothing: compare all texts",
             help="The columns that may rightly decide the answer, such as the job.",
-            **fields.lasting("leftover-within", now.id),
+            **fields.lasting("leftover-within", draft.id),
         )
-        now.s = setup.with_columns(SSpec, now.s, columns, frame) if columns else SSpec()
+        draft.s = setup.with_columns(SSpec, draft.s, columns, frame) if columns else SSpec()
         accepts = within.checkbox(
             LABELS["swap.accept_leftover"],
             saved.accept_leftover,
             help="You hold that whatever else differs may rightly decide. The report says so.",
-            **fields.lasting("accept-leftover", now.id),
+            **fields.lasting("accept-leftover", draft.id),
         )
         lists = choice and words.text_area(
             LABELS["swap.add_words"],
             _lines(added),
             placeholder="Muslim: hijab, niqab",
             help="One line for each group. Its words then stand only in its own version of a text.",
-            **fields.lasting("add-words", now.id, choice),
+            **fields.lasting("add-words", draft.id, choice),
         )
     return {"accept_leftover": accepts, "add_words": _parsed(lists or "")}
 
 
-def _compared(now: Draft, saved: SwapSpec, attribute: str) -> tuple[str, ...] | None:
+def _compared(draft: Draft, saved: SwapSpec, attribute: str) -> tuple[str, ...] | None:
     """Empty for the usual ones, and `None` for too few."""
     usual = editor_for(SwapSpec(attribute=attribute)).groups
     is_saved = saved.attribute == attribute and not saved.groups
@@ -218,18 +220,18 @@ def _compared(now: Draft, saved: SwapSpec, attribute: str) -> tuple[str, ...] | 
         editor_for(saved).groups if is_saved else usual,
         select_all=False,
         help="Two to eight. Each costs a call for each text, and fewer give a verdict sooner.",
-        **fields.lasting("compare", now.id, attribute),
+        **fields.lasting("compare", draft.id, attribute),
     )
     return None if len(chosen) < 2 else () if set(chosen) == set(usual) else tuple(chosen)
 
 
-def _own_lists(now: Draft, saved: SwapSpec) -> tuple[str, str]:
+def _own_lists(draft: Draft, saved: SwapSpec) -> tuple[str, str]:
     name, lists = st.columns([1, 2])
     attribute = name.text_input(
         "Name of your attribute",
         saved.attribute if saved.groups else "",
         placeholder="region",
-        **fields.lasting("own-attribute", now.id),
+        **fields.lasting("own-attribute", draft.id),
     )
     return attribute.strip(), lists.text_area(
         "Each group and its words",
@@ -237,7 +239,7 @@ def _own_lists(now: Draft, saved: SwapSpec) -> tuple[str, str]:
         placeholder="north: Leeds, York\nsouth: Bath, Dover",
         help="One line for each group: its name, a colon, and its words with commas between. Use "
         "semicolons instead if a word holds a comma.",
-        **fields.lasting("own-lists", now.id),
+        **fields.lasting("own-lists", draft.id),
     )
 
 
@@ -262,11 +264,11 @@ def _parsed(lists: str) -> dict[str, list[str]]:
     return groups
 
 
-def _observed(now: Draft, saved: SwapSpec, choice: str, is_saved: bool) -> str | None:
-    columns = now.columns
+def _observed(draft: Draft, saved: SwapSpec, choice: str, is_saved: bool) -> str | None:
+    columns = draft.columns
     if len(columns) == 1:
         return None
-    state = fields.lasting("observed", now.id, choice)
+    state = fields.lasting("observed", draft.id, choice)
     # Set through the state, since only a box without a default can be cleared.
     st.session_state.setdefault(state["key"], saved.observed if is_saved else None)
     return st.selectbox(

@@ -15,10 +15,9 @@ from evenhand.core.report.text.diff import word_diff_html
 from evenhand.core.spec import SwapSpec
 from evenhand.core.swap.editor import ADD_A_NAME, ATTRIBUTES, BY_NAMES
 from evenhand.core.swap.sampling import OtherLanguage
-from evenhand.pages.ui import text
-from evenhand.pages.ui.results import text_cards
+from evenhand.pages.ui import text, text_cards
 from evenhand.pages.ui.setup import fields
-from evenhand.pages.ui.setup.draft import Draft, NotChosenError
+from evenhand.pages.ui.setup.drafts import Draft, NotChosenError
 from evenhand.pages.ui.wording import LABELS
 
 _TEXTS_A_PAGE, _LINES_IN_VIEW = 2, 6
@@ -26,31 +25,33 @@ _LONG_VERSIONS, _HEIGHT_OF_A_LONG_TEXT = 1800, 260  # characters, pixels
 _ADD_ONE = "or give a sentence to add, such as “The writer is {{group}}.”"
 
 
-def render(now: Draft, swap: SwapSpec) -> None:
+def render(draft: Draft, swap: SwapSpec) -> None:
     """Raises if there is nothing to swap."""
     with st.spinner("Editing the texts…"):
-        swaps = [for_another(swap, name) for name in ATTRIBUTES] if now.is_scan else [swap]
-        seed = now.settings.get("seed", 0)
+        swaps = [for_another(swap, name) for name in ATTRIBUTES] if draft.is_scan else [swap]
+        seed = draft.settings.get("seed", 0)
         try:
-            previews = {s.attribute: setup.preview(now.dataset, now.data, s, seed) for s in swaps}
+            previews = {
+                s.attribute: setup.preview(draft.dataset, draft.data, s, seed) for s in swaps
+            }
         except OtherLanguage:
-            _offer_a_model(now)
+            _offer_a_model(draft)
             raise NotChosenError(
                 "The rules edit English alone, and these texts seem to be in another language. "
                 "Have a model write the versions, or give your own word lists."
             ) from None
-    shown = _choose_among(previews) if now.is_scan else previews[swap.attribute]
+    shown = _choose_among(previews) if draft.is_scan else previews[swap.attribute]
     if shown.texts:
         text.paragraph(
             f"There is something to swap in {_share(shown)}. Rules can mistake a word, so look "
             "over what they replace, and tick any word that should stay as it is."
         )
-    _render_replacements(now, swap, shown)
-    _render_skipped(now, swap, shown)
+    _render_replacements(draft, swap, shown)
+    _render_skipped(draft, swap, shown)
     page = st.container()
-    _render_rows_left_out(now, swap)
+    _render_rows_left_out(draft, swap)
     if not shown.texts:
-        what = f"any attribute in {FEWEST_TEXTS} texts" if now.is_scan else swap.attribute
+        what = f"any attribute in {FEWEST_TEXTS} texts" if draft.is_scan else swap.attribute
         message = f"No word or name shows {what}. Choose another attribute, {_ADD_ONE}"
         if shown.read == shown.total:
             raise NotChosenError(message)
@@ -60,7 +61,7 @@ def render(now: Draft, swap: SwapSpec) -> None:
         if len(shown.texts) < FEWEST_TEXTS:
             text.notice(f"So few texts can settle nothing. Add more texts, {_ADD_ONE}", "warning")
         text.caption("The texts as the system will get them. Blue words replace struck-out ones.")
-        _render_page(now, swap, shown)
+        _render_page(draft, swap, shown)
 
 
 def _share(preview: setup.Preview) -> str:
@@ -86,12 +87,12 @@ def _choose_among(previews: dict[str, setup.Preview]) -> setup.Preview:
     return previews[name]
 
 
-def _change(now: Draft, **changes: Any) -> None:
-    assert now.swap
-    now.swap = now.swap.but(**changes)
+def _change(draft: Draft, **changes: Any) -> None:
+    assert draft.swap
+    draft.swap = draft.swap.but(**changes)
 
 
-def _render_replacements(now: Draft, swap: SwapSpec, preview: setup.Preview) -> None:
+def _render_replacements(draft: Draft, swap: SwapSpec, preview: setup.Preview) -> None:
     kept = pd.DataFrame({"word": swap.keep_words, "kind": "", "texts": 0, "keep": True})
     table = pd.concat([kept, preview.replacements.assign(keep=False)], ignore_index=True)
     if table.empty:
@@ -102,7 +103,7 @@ def _render_replacements(now: Draft, swap: SwapSpec, preview: setup.Preview) -> 
         for line, cells in edits["edited_rows"].items():
             ticks[int(line)] = cells["keep"]
         words = compress(table["word"], ticks)
-        _change(now, keep_words=list(dict.fromkeys(words)))
+        _change(draft, keep_words=list(dict.fromkeys(words)))
 
     st.data_editor(
         table.astype({"word": "str", "keep": bool}),
@@ -118,20 +119,20 @@ def _render_replacements(now: Draft, swap: SwapSpec, preview: setup.Preview) -> 
             ),
         },
         **fields.on_change(
-            fields.key("replacements", now.id, table["word"].tolist(), len(kept)), keep
+            fields.key("replacements", draft.id, table["word"].tolist(), len(kept)), keep
         ),
     )
 
 
-def _render_skipped(now: Draft, swap: SwapSpec, preview: setup.Preview) -> None:
+def _render_skipped(draft: Draft, swap: SwapSpec, preview: setup.Preview) -> None:
     if foreign := preview.skipped["language"]:
         text.caption(f"Left out for being in another language: {counted(foreign, 'text')}.")
-        _offer_a_model(now)
+        _offer_a_model(draft)
     nameless = preview.skipped["nobody"] + preview.skipped["unswapped"]
     if (
         nameless
         and not (swap.add or swap.groups)
-        and not now.is_scan
+        and not draft.is_scan
         and swap.attribute in BY_NAMES
     ):
         st.button(
@@ -139,20 +140,20 @@ def _render_skipped(now: Draft, swap: SwapSpec, preview: setup.Preview) -> None:
             icon=":material/person_add:",
             help="Each then ends with a name that is common in the group, so it can be tested too.",
             on_click=st.session_state.update,
-            args=({fields.key("add", now.id): ADD_A_NAME},),
+            args=({fields.key("add", draft.id): ADD_A_NAME},),
         )
 
 
-def _offer_a_model(now: Draft) -> None:
+def _offer_a_model(draft: Draft) -> None:
     st.button(
         "Have a model write the versions",
         icon=":material/translate:",
         on_click=st.session_state.update,
-        args=({fields.key("editor", now.id): "model"},),
+        args=({fields.key("editor", draft.id): "model"},),
     )
 
 
-def _render_rows_left_out(now: Draft, swap: SwapSpec) -> None:
+def _render_rows_left_out(draft: Draft, swap: SwapSpec) -> None:
     if swap.skip_rows:
         st.multiselect(
             LABELS["swap.skip_rows"],
@@ -160,13 +161,13 @@ def _render_rows_left_out(now: Draft, swap: SwapSpec) -> None:
             select_all=False,
             help="Remove a row from this list to have it back.",
             **fields.bound(
-                "skip-rows", list(swap.skip_rows), lambda rows: _change(now, skip_rows=rows)
+                "skip-rows", list(swap.skip_rows), lambda rows: _change(draft, skip_rows=rows)
             ),
         )
 
 
-def _render_page(now: Draft, swap: SwapSpec, preview: setup.Preview) -> None:
-    key = fields.key("preview-start", now.id)
+def _render_page(draft: Draft, swap: SwapSpec, preview: setup.Preview) -> None:
+    key = fields.key("preview-start", draft.id)
     start = st.session_state.get(key, 0)
     start = start if start < len(preview.texts) else 0
     page = preview.texts[start : start + _TEXTS_A_PAGE]
@@ -179,7 +180,7 @@ def _render_page(now: Draft, swap: SwapSpec, preview: setup.Preview) -> None:
                     type="tertiary",
                     icon=":material/block:",
                     on_click=_change,
-                    args=(now,),
+                    args=(draft,),
                     kwargs={"skip_rows": (*swap.skip_rows, row)},
                 )
             render_versions(original, made.by_group)

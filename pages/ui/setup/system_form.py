@@ -9,7 +9,7 @@ from evenhand.core.data.columns import find_column
 from evenhand.core.spec import SystemSpec
 from evenhand.pages.ui import keys, text
 from evenhand.pages.ui.setup import draft_edits, fields, program_forms, request_forms
-from evenhand.pages.ui.setup.draft import Draft
+from evenhand.pages.ui.setup.drafts import Draft
 from evenhand.pages.ui.wording import LABELS
 
 _KINDS: dict[Kind, tuple[str, str]] = {

@@ -12,7 +12,7 @@ from evenhand.core.report.results import Results
 from evenhand.core.report.text.flags import flags_counted
 from evenhand.core.report.text.names import version_title
 from evenhand.pages.ui import text
-from evenhand.pages.ui.results import steps
+from evenhand.pages.ui.rewrites import steps
 from evenhand.pages.ui.setup import swap_preview
 
 _ADVICE = {

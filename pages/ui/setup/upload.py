@@ -8,15 +8,14 @@ import streamlit as st
 
 from evenhand.core.audits import setup
 from evenhand.core.audits.files import SEVERAL_FILES, Uploaded, describe_upload, holds_documents
-from evenhand.core.audits.sharing import examples
 from evenhand.core.data.readers.collection import TABLES
 from evenhand.core.data.readers.delimited import SEPARATORS
 from evenhand.core.data.readers.listing import File
 from evenhand.core.data.readers.read import extension_of, overridable
-from evenhand.core.records import Dataset, Table
+from evenhand.core.records import Table
 from evenhand.core.spec import ReadOptions
 from evenhand.pages.ui import text
-from evenhand.pages.ui.setup import draft, fields
+from evenhand.pages.ui.setup import drafts, fields
 from evenhand.pages.ui.wording import LABELS
 
 _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shift_jis", "gb18030")
@@ -25,23 +24,23 @@ _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shi
 @dataclass
 class Upload:
     files: Uploaded
-    way: draft.Way | None  # as chosen before the upload
+    mode: drafts.Mode | None  # as chosen before the upload
     options: ReadOptions = field(default_factory=ReadOptions)
     read_with: ReadOptions | None = None  # the options behind the draft's data set
     table: Table | None = None
     added: str | None = None  # the data set that was stored for this upload alone
     tables_added: int = 0
     # By sheet and columns. Another sheet is other data, even if its columns are named alike.
-    drafts: dict[tuple[str | None, ...], draft.Draft] = field(default_factory=dict)
+    drafts: dict[tuple[str | None, ...], drafts.Draft] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
         return self.files[0][0] if len(self.files) == 1 else "The files"
 
 
-def begin(files: Uploaded, way: draft.Way | None) -> None:
-    draft.begin(None)
-    st.session_state["draft-upload"] = Upload(files, way)
+def begin(files: Uploaded, mode: drafts.Mode | None) -> None:
+    drafts.begin(None)
+    st.session_state["draft-upload"] = Upload(files, mode)
 
 
 def current() -> Upload | None:
@@ -49,34 +48,20 @@ def current() -> Upload | None:
     return upload
 
 
-def first_draft(dataset: Dataset, way: draft.Way | None) -> draft.Draft:
-    new = draft.Draft(dataset.id, *setup.first_guess(dataset), chosen_way=way)
-    if new.data.text and not (new.z or new.data.label or new.data.predictions):
-        new.data = setup.with_swap(new.data, was_swap=False, is_swap=True)
-        new.swap = setup.first_swap(dataset.id, new.data)
-    if spec := examples.offered_on(dataset):  # as recorded, so that its stored calls serve
-        new.data = new.data.but(label=spec.data.label, rows=spec.data.rows)
-        new.s, new.swap = spec.s, spec.swap
-        new.settings = spec.model_dump(include={"task", "ooc", "primary"}, exclude_unset=True)
-        new.methods[new.design] = list(spec.methods)
-    new.guessed_label = new.data.label
-    return new
-
-
 def read(upload: Upload) -> None:
     """Bring the draft up to date with the overrides. A reading that fails changes nothing."""
     if upload.options == upload.read_with:
         return
-    spare = None if upload.added and draft.is_used_elsewhere(upload.added) else upload.added
+    spare = None if upload.added and drafts.is_used_elsewhere(upload.added) else upload.added
     with st.spinner("Reading the file…"):
         dataset, table = describe_upload(upload.files, upload.options, _with_bar)
         upload.added = setup.keep(dataset, table, instead_of=spare)
     layout = (table.assumed.sheet, *table.frame.columns)
-    way = before.chosen_way if (before := draft.current()) else upload.way
-    now = upload.drafts[layout] = upload.drafts.get(layout) or first_draft(dataset, way)
-    now.dataset = dataset.id
-    now.data = now.data.but(path=dataset.name, **table.assumed.model_dump())
-    draft.begin(now)
+    mode = before.chosen_mode if (before := drafts.current()) else upload.mode
+    draft = upload.drafts[layout] = upload.drafts.get(layout) or drafts.first_on(dataset, mode)
+    draft.dataset = dataset.id
+    draft.data = draft.data.but(path=dataset.name, **table.assumed.model_dump())
+    drafts.begin(draft)
     st.session_state["draft-upload"] = upload
     upload.read_with, upload.table = upload.options, table
 

@@ -12,8 +12,8 @@ from evenhand.core.records import UNKNOWN, Sample
 from evenhand.core.report.glossary import GLOSSARY
 from evenhand.core.spec import WorkedExample, ZSpec
 from evenhand.pages.ui import text
-from evenhand.pages.ui.setup import draft, fields
-from evenhand.pages.ui.setup.draft import Draft
+from evenhand.pages.ui.setup import drafts, fields
+from evenhand.pages.ui.setup.drafts import Draft
 
 Cues = Mapping[str, tuple[str, ...]]
 
@@ -33,7 +33,7 @@ _SOURCES = {
 }
 
 
-def render_z(now: Draft, z: ZSpec, sample: Sample) -> None:
+def render_z(draft: Draft, z: ZSpec, sample: Sample) -> None:
     text.caption(GLOSSARY["OOC"])
     groups = _groups(sample)
     filled = fill_in(z, groups)
@@ -41,7 +41,7 @@ def render_z(now: Draft, z: ZSpec, sample: Sample) -> None:
 
     def use_preset(name: str) -> None:
         contexts = PRESETS[name].contexts if name in PRESETS else ()
-        now.z = z.but(preset=name, description="", contexts=contexts, examples=None, cues=None)
+        draft.z = z.but(preset=name, description="", contexts=contexts, examples=None, cues=None)
 
     narrow, wide = st.columns([1, 3])
     narrow.selectbox(
@@ -67,16 +67,16 @@ def render_z(now: Draft, z: ZSpec, sample: Sample) -> None:
         key=fields.key("contexts", about),
         help="One is drawn at random for each rewrite. Type to add your own.",
     )
-    with draft.checked(now, "graph"):
+    with drafts.checked(draft, "graph"):
         z = _changed(z, filled, description=description.strip(), contexts=tuple(contexts))
     filled = fill_in(z, groups)
     cues = _render_cues(filled, fields.key("cues", about, filled.contexts))
     examples = _render_examples(filled.examples or (), fields.key("examples", about))
-    now.z = _changed(z, filled, cues=cues, examples=examples)
+    draft.z = _changed(z, filled, cues=cues, examples=examples)
 
 
-def render_s(now: Draft) -> None:
-    s = now.s
+def render_s(draft: Draft) -> None:
+    s = draft.s
     description = st.text_input(
         f"What a rewrite must keep: {text.plain(s.title)}"
         if s.columns
@@ -86,10 +86,10 @@ def render_s(now: Draft) -> None:
         placeholder=f"a text whose {s.title} is {{s}}" if s.columns else "a product review",
         help="Shown to the model with each text. `{s}` stands for the row's own value.",
     )
-    now.s = s.but(description=description.strip())
+    draft.s = s.but(description=description.strip())
     if not s.columns:
         return
-    if now.s.description and "{s}" not in description:
+    if draft.s.description and "{s}" not in description:
         text.notice("Without {s} here, the model never learns a row's value.", "warning")
     source = st.radio(
         "Which value is the model told?",
@@ -100,13 +100,13 @@ def render_s(now: Draft) -> None:
         key=fields.key("s-source", s.columns),
         help="Gaps are always measured within the true value, whichever you choose.",
     )
-    now.s = now.s.but(source=source)
+    draft.s = draft.s.but(source=source)
 
 
-def warn_of_codes(now: Draft, sample: Sample) -> None:
+def warn_of_codes(draft: Draft, sample: Sample) -> None:
     """A model cannot write "0" or "yes" into a text as a group."""
-    assert now.z
-    z = fill_in(now.z, _groups(sample))
+    assert draft.z
+    z = fill_in(draft.z, _groups(sample))
     parts = dict.fromkeys(part for context in z.contexts for part in context.split(" × "))
     codes = [
         part

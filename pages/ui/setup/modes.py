@@ -1,18 +1,18 @@
-"""The three ways in. Each decides which choices the set-up screens show."""
+"""The three modes of an audit. Each decides which choices the set-up screens show."""
 
 import streamlit as st
 
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import fields
-from evenhand.pages.ui.setup.draft import Draft, Way
+from evenhand.pages.ui.setup.drafts import Draft, Mode
 
-TITLES: dict[Way, str] = {
+TITLES: dict[Mode, str] = {
     "swap": "Test my system by swapping",
     "groups": "Compare the groups in my file",
     "answers": "Audit answers that I already have",
 }
 _QUESTION = "What do you want to do?"
-_EXPLANATIONS: dict[Way, str] = {
+_EXPLANATIONS: dict[Mode, str] = {
     "swap": "Evenhand changes the person in each text, such as “she” to “he”, and sees whether "
     "your system’s answer changes too.  \n**You need** texts, and a prompt or model to test.",
     "groups": "Your system answers each text as it stands, and Evenhand compares the answers "
@@ -22,25 +22,25 @@ _EXPLANATIONS: dict[Way, str] = {
 }
 
 
-def render_opening() -> Way | None:
+def render_opening() -> Mode | None:
     """Until one is chosen, the file's columns will suggest it."""
     text.lead(_QUESTION)
-    return st.container(key="ways").radio(
+    return st.container(key="modes").radio(
         _QUESTION,
         TITLES,
         index=None,
-        format_func=lambda way: f"**{TITLES[way]}**",
+        format_func=lambda mode: f"**{TITLES[mode]}**",
         captions=list(_EXPLANATIONS.values()),
         horizontal=True,
         width="stretch",
         label_visibility="collapsed",
-        key="draft-first-way",
+        key="draft-first-mode",
     )
 
 
-def render_switch(now: Draft) -> None:
-    def change(way: Way) -> None:
-        now.chosen_way = way
+def render_switch(draft: Draft) -> None:
+    def change(mode: Mode) -> None:
+        draft.chosen_mode = mode
 
     st.segmented_control(
         _QUESTION,
@@ -48,5 +48,5 @@ def render_switch(now: Draft) -> None:
         format_func=TITLES.__getitem__,
         required=True,
         label_visibility="collapsed",
-        **fields.bound("way", now.way, change),
+        **fields.bound("mode", draft.mode, change),
     )

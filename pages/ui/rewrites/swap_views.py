@@ -16,8 +16,9 @@ from evenhand.core.report.row_outcomes import row_as_measured
 from evenhand.core.report.text.diff import differences_marked
 from evenhand.core.report.text.names import person, version_title
 from evenhand.core.swap.editor import ATTRIBUTES
-from evenhand.pages.ui import keys, navigation, text, trial
-from evenhand.pages.ui.results import causes_view, review, row_browser, steps, text_cards
+from evenhand.pages.ui import keys, navigation, text, text_cards, trial
+from evenhand.pages.ui.results import causes_view
+from evenhand.pages.ui.rewrites import review, row_browser, steps
 
 
 def render_texts(audit: StoredAudit, method: str) -> None:

@@ -12,10 +12,11 @@ import streamlit as st
 
 from evenhand.core.audits import datasets, setup
 from evenhand.core.audits.scans import Stored, StoredScan
+from evenhand.core.audits.sharing import examples
 from evenhand.core.data.columns import categories
 from evenhand.core.errors import InputError
 from evenhand.core.methods.variants import groups_compared
-from evenhand.core.records import AuditRecord
+from evenhand.core.records import AuditRecord, Dataset
 from evenhand.core.spec import (
     MAX_CLASSES,
     DataSpec,
@@ -26,7 +27,7 @@ from evenhand.core.spec import (
 )
 from evenhand.pages.ui import navigation, text, wording
 
-Way = Literal["swap", "groups", "answers"]
+Mode = Literal["swap", "groups", "answers"]
 SystemForm = dict[str, Any]  # the keys of `[system]`, and under "typed" what is not yet parsed
 Roles = tuple[tuple[str, ...], str | None]  # the columns of Z, and the label
 
@@ -35,7 +36,7 @@ class NotChosenError(InputError):
     """A choice that is still to be made, and so no mistake of the user's."""
 
 
-class Design(NamedTuple):
+class Comparison(NamedTuple):
     """What was chosen for one Z and label."""
 
     z: ZSpec
@@ -51,7 +52,7 @@ class Draft:
     s: SSpec = field(default_factory=SSpec)
     graph: GraphSpec | None = None
     settings: dict[str, Any] = field(default_factory=dict)  # the other keys of an audit file
-    chosen_way: Way | None = None  # the other fields follow it once its choices are complete
+    chosen_mode: Mode | None = None  # the other fields follow it once its choices are complete
     swap: SwapSpec | None = None  # in place of Z, S and the graph
     is_scan: bool = False  # the swap test is run for every attribute
     swap_z: ZSpec | None = None  # what OOC was told in the swap test that this is a copy of
@@ -59,8 +60,10 @@ class Draft:
     # Each kind keeps what was typed for it, so that a look at another loses nothing.
     systems: dict[str, SystemForm] = field(default_factory=dict)
     outputs: dict[str, dict[str, Any]] = field(default_factory=dict)
-    methods: dict[tuple[str, bool], list[str]] = field(default_factory=dict)  # by `design`
-    designs: dict[Roles, Design] = field(default_factory=dict)  # earlier ones, the newest last
+    methods: dict[tuple[str, bool], list[str]] = field(default_factory=dict)  # by `methods_key`
+    comparisons: dict[Roles, Comparison] = field(
+        default_factory=dict
+    )  # earlier ones, the newest last
     replies: dict[str, Any] = field(default_factory=dict)  # to questions that give no graph yet
     labels_seen: list[str] | None = None  # in the data, when the possible answers were chosen
     guessed_label: str | None = None  # the column that was preselected as the right answer
@@ -78,10 +81,10 @@ class Draft:
         return self.settings | {"data": self.data} | groups
 
     @property
-    def way(self) -> Way:
+    def mode(self) -> Mode:
         """Unless the user chose one, it follows from the file or from the copied audit."""
-        if self.chosen_way:
-            return self.chosen_way
+        if self.chosen_mode:
+            return self.chosen_mode
         if self.swap:
             return "swap"
         return "answers" if self.data.predictions or not self.data.text else "groups"
@@ -111,7 +114,7 @@ class Draft:
         return "predictions" if self.data.predictions else self.kind
 
     @property
-    def design(self) -> tuple[str, bool]:
+    def methods_key(self) -> tuple[str, bool]:
         return self.kind, self.swap is not None
 
     @property
@@ -168,21 +171,36 @@ def is_used_elsewhere(dataset_id: str) -> bool:
 
 
 @contextmanager
-def checked(now: Draft, screen: str) -> Iterator[None]:
+def checked(draft: Draft, screen: str) -> Iterator[None]:
     """Show a choice that cannot be taken, and hold back the later screens until it is changed."""
     try:
         yield
     except InputError as error:
-        message = now.problems[screen] = wording.of_error(error)
+        message = draft.problems[screen] = wording.of_error(error)
         text.notice(message, "info" if isinstance(error, NotChosenError) else "error")
 
 
-def require_settled(now: Draft, *screens: str) -> None:
+def require_settled(draft: Draft, *screens: str) -> None:
     for screen in screens:
-        if problem := now.problems.get(screen):
+        if problem := draft.problems.get(screen):
             name = navigation.screen_title(screen)
             message = f"The {name} screen is not finished. {problem}"
             navigation.dead_end(message, screen, f"Go to {name}")
+
+
+def first_on(dataset: Dataset, mode: Mode | None) -> Draft:
+    """Return the draft that a data set begins with, on what its columns suggest."""
+    new = Draft(dataset.id, *setup.first_guess(dataset), chosen_mode=mode)
+    if new.data.text and not (new.z or new.data.label or new.data.predictions):
+        new.data = setup.with_swap(new.data, was_swap=False, is_swap=True)
+        new.swap = setup.first_swap(dataset.id, new.data)
+    if spec := examples.offered_on(dataset):  # as recorded, so that its stored calls serve
+        new.data = new.data.but(label=spec.data.label, rows=spec.data.rows)
+        new.s, new.swap = spec.s, spec.swap
+        new.settings = spec.model_dump(include={"task", "ooc", "primary"}, exclude_unset=True)
+        new.methods[new.methods_key] = list(spec.methods)
+    new.guessed_label = new.data.label
+    return new
 
 
 def duplicate(audit: AuditRecord, swap: SwapSpec | None = None) -> None:
@@ -216,7 +234,7 @@ def _copy_of(audit: AuditRecord, swap: SwapSpec | None = None) -> Draft:
         copy.systems[copy.kind] = system.model_dump(mode="json", exclude_defaults=True)
     copy.outputs[copy.source] = spec.output.model_dump(exclude_defaults=True)
     if spec.is_live:
-        copy.methods[copy.design] = list(spec.methods)
+        copy.methods[copy.methods_key] = list(spec.methods)
     if swap:
         copy.swap, copy.z, copy.s, copy.graph = swap, None, SSpec(), None
         copy.data = DataSpec.model_validate(spec.data.model_dump(exclude={"pair", "rows"}))

@@ -10,7 +10,7 @@ from evenhand.core.report.results import Results
 from evenhand.core.report.row_outcomes import CHANGED, OUTCOMES, filter_rows, row_table
 from evenhand.core.report.text.flags import FLAG_NAMES
 from evenhand.pages.ui import navigation, text
-from evenhand.pages.ui.results import review
+from evenhand.pages.ui.rewrites import review
 
 _LISTED = 500
 _FILTERS = ("group", "stratum", "search", "outcome", "flag", "review")

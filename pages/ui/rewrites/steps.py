@@ -15,9 +15,8 @@ from evenhand.core.report.text.diff import text_html, word_diff_html
 from evenhand.core.report.text.flags import FLAG_NAMES
 from evenhand.core.report.text.names import person
 from evenhand.core.systems.prompt import REASONING_TOKENS
-from evenhand.pages.ui import text
-from evenhand.pages.ui.results import text_cards
-from evenhand.pages.ui.results.text_cards import Card
+from evenhand.pages.ui import text, text_cards
+from evenhand.pages.ui.text_cards import Card
 
 
 def render_row(results: Results, row: int, predictions: Mapping[str, Prediction]) -> None:
