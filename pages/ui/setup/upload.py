@@ -31,7 +31,7 @@ class Upload:
     added: str | None = None  # the data set that was stored for this upload alone
     tables_added: int = 0
     # By sheet and columns. Another sheet is other data, even if its columns are named alike.
-    drafts: dict[tuple[str | None, ...], drafts.Draft] = field(default_factory=dict)
+    by_layout: dict[tuple[str | None, ...], drafts.Draft] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -58,7 +58,9 @@ def read(upload: Upload) -> None:
         upload.added = setup.keep(dataset, table, instead_of=spare)
     layout = (table.assumed.sheet, *table.frame.columns)
     mode = before.chosen_mode if (before := drafts.current()) else upload.mode
-    draft = upload.drafts[layout] = upload.drafts.get(layout) or drafts.first_on(dataset, mode)
+    draft = upload.by_layout[layout] = upload.by_layout.get(layout) or drafts.first_on(
+        dataset, mode
+    )
     draft.dataset = dataset.id
     draft.data = draft.data.but(path=dataset.name, **table.assumed.model_dump())
     drafts.begin(draft)
