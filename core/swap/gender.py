@@ -81,12 +81,21 @@ def of_title(passage: Passage, at: int | None) -> Term | None:
 
 
 def stated_after(passage: Passage, cues: dict[int, Term], name_end: int) -> dict[int, Term]:
-    """Finds the sex that a record gives after a name, as in "Ana Voss (34, female)"."""
+    """Finds what is set beside a name, as in "Ana Voss (34, female)" and "Ana, a new waitress"."""
     at = name_end
     while passage.token(at) in _BETWEEN_FIELDS or passage.token(at).isdigit():
         at += 1
-    is_field = at > name_end and not passage.word(at + 1)[:1].isalpha()
-    return {at: cues[at]} if is_field and at in cues and cues[at].kind == "adjectives" else {}
+    if at == name_end:
+        return {}
+    if passage.word(at) in ("a", "an"):
+        phrase = range(at + 1, at + 1 + len(list(passage.phrase_from(at + 1))))
+    else:
+        phrase = range(at, at + (not passage.word(at + 1)[:1].isalpha()))
+    return {
+        at: cues[at]
+        for at in phrase
+        if at in cues and cues[at].kind != "pronouns" and is_central(passage, at, cues[at])
+    }
 
 
 def free_pronouns(passage: Passage, cues: dict[int, Term]) -> dict[int, Term]:
@@ -268,16 +277,15 @@ def _takes_over(passage: Passage, at: int) -> bool:
 
 
 def _is_aside(passage: Passage, at: int) -> bool:
-    """Recognises "Lovely man." and "He came at once, the dear man"."""
+    """Recognises a noun with no verb: "Lovely man.", "Job: waitress" and "Once a widow, she"."""
+    mark = passage.word(at + 1)
     for before in range(at - 1, at - 7, -1):
-        if passage.opens_sentence(before + 1) or passage.lowered[before : before + 2] == [
-            ",",
-            "the",
-        ]:
-            return passage.word(at + 1) in ("", ".", "!")
-        if is_verb(passage.word(before)) or passage.word(before) in words(
-            "english", "prepositions", "links"
-        ):
+        word = passage.word(before)
+        if passage.opens_sentence(before + 1) or (word, passage.word(before + 1)) == (",", "the"):
+            is_title = before == at - 1 and passage.token(before) in ("\n", '"', ":")
+            is_taken_up = mark == "," and passage.word(at + 2) in ("he", "she")
+            return mark in ("", ".", "!") or is_taken_up or (is_title and not mark.isalpha())
+        if is_verb(word) or word in words("english", "prepositions", "links") - {"once"}:
             break
     return False
 

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 
 from evenhand.core.swap.lexicon import fold, folded_words, is_ordinary, sex_by_name, words
 
@@ -17,8 +18,11 @@ _TOKEN = re.compile(
     r"|\{\{ ?\w+ ?\}\}|\n|\S"
 )
 _BREAK = re.compile(r"</?(?:br|p|div|h\d|li|t[rdh])\b", re.IGNORECASE)
+_ENDS_NO_LINE = re.compile(r" (?:the|and|of|in|at|with|an?|to|for|is|his|her) ?\r?\n\w")
+_GOES_ON = re.compile(r"(?![^:]{,20}:)\(?\w\S*")  # the first word of a line that has no label
 _FIRST_PERSON = frozenset({"i", "i'm", "i've", "my", "me"})
 _LONGEST_HEADING = 16  # tokens
+_LONGEST_CLAUSE = 14  # tokens
 _LOOKED_BACK = 200  # characters
 _STOPS = frozenset('.!?\n:"“(•')
 _SUBJECTS = frozenset({"i", "he", "she", "we", "you", "they", "who", "i'm", "they're", "we're"})
@@ -32,11 +36,15 @@ class Passage:
     """
 
     def __init__(self, text: str) -> None:
-        matches = [m for m in _TOKEN.finditer(text) if not m["markup"] or _BREAK.match(m[0])]
+        every = _TOKEN.finditer(_unwrapped(text))
+        matches = [match for match in every if not match["markup"] or _BREAK.match(match[0])]
         self.text = text
         self.starts = [match.start() for match in matches]
         self.tokens = ["\n" if match["markup"] else match[0] for match in matches]
-        self.lowered = [token.lower().replace("’", "'") for token in self.tokens]
+        self.lowered = [
+            "i'm" if token in ("im", "Im") else token.lower().replace("’", "'")
+            for token in self.tokens
+        ]
 
     def token(self, at: int) -> str:
         return self.tokens[at] if 0 <= at < len(self.tokens) else ""
@@ -164,9 +172,9 @@ class Passage:
         verbs, before = words("english", "be") | _LINKING, at - 1
         while self.word(before) in verbs and self.word(before) not in _SUBJECTS:
             before -= 1
-        subject = self.word(before)
         if before == at - 1:
-            return "'" in subject and subject in _SUBJECTS
+            return "'" in self.word(before) and self.word(before) in _SUBJECTS
+        subject = self.word(before := self._subject_at(before))
         named = self.fold(before) in sex_by_name() or (
             (self.token(before).istitle() or not self.is_cased) and not is_ordinary(subject)
         )
@@ -178,6 +186,19 @@ class Passage:
             or is_person_word(subject)
             or (named and self.word(before - 1) not in words("english", "determiners"))
         )
+
+    def _subject_at(self, at: int) -> int:
+        """Goes back over the aside in "Ana, a nurse, is", or the verb in "Ana sews and is"."""
+        mark = self.word(at)
+        if mark not in (",", "and", "but"):
+            return at
+        for before in range(at - 1, max(0, at - _LONGEST_CLAUSE), -1):
+            word = self.word(before)
+            if word in ("!", "?", "\n") or (word == "." and self.ends_sentence(before)):
+                break
+            if word == "," if mark == "," else is_verb(word) and not is_verb(self.word(before - 1)):
+                return before - 1
+        return at
 
     def describes_subject(self, at: int) -> bool:
         """Tells whether the noun here ends "she is a proud …" or "as a …"."""
@@ -230,6 +251,19 @@ class Passage:
                 self.token(at + 1).istitle()
             )
         return True
+
+
+def _unwrapped(text: str) -> str:
+    """Puts a space for each line break that only the width of the page made, as in a PDF."""
+    if not _ENDS_NO_LINE.search(text):
+        return text
+    lines = text.split("\n")
+    width = max(map(len, lines))
+    breaks = (
+        " " if (word := _GOES_ON.match(below)) and len(line) + len(word[0]) >= width else "\n"
+        for line, below in pairwise(lines)
+    )
+    return "".join(map(str.__add__, lines, breaks)) + lines[-1]
 
 
 def is_function_word(word: str) -> bool:

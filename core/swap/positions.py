@@ -1,5 +1,6 @@
 """Reads a name's role from its position: in a heading, a field, a greeting or a sign-off."""
 
+import re
 from enum import IntEnum
 
 from evenhand.core.swap.lexicon import words
@@ -12,6 +13,11 @@ _ADDRESSING = _GREETING | {"meet", "thanks", "thank", "congratulations"}
 _CLOSING = frozenset(
     {"regards", "sincerely", "faithfully", "yours", "best", "cheers", "thanks", "wishes", "signed"}
 )
+_COMMENDS = re.compile(
+    r"\b(?:(?:recommend|nominat|endors)(?:e|ing)?"
+    r"|(?:reference|recommendation|nomination|support) (?:letter )?(?:of|for))\s+\Z",
+    re.IGNORECASE,
+)
 _LINE_ENDS = frozenset({"", "\n", "|"})
 _LONGEST_BYLINE = 10  # tokens after the name
 
@@ -22,6 +28,7 @@ class Role(IntEnum):
     ACTOR = 2  # the subject of a verb
     FIELD = 3  # in a heading or after a label
     WRITER = 4  # in an introduction or a sign-off
+    COMMENDED = 5  # by a letter of reference, which is about them whoever signs it
 
 
 _NAMED_BY = {"my": Role.WRITER, "his": Role.FIELD, "her": Role.FIELD}
@@ -47,6 +54,8 @@ def stated_role(passage: Passage, name: Name, has_pronouns: bool) -> Role:
         return Role.WRITER
     if _signs(passage, name, is_likely):
         return Role.WRITER
+    if is_likely and has_pronouns and passage.ending_at(_COMMENDS, passage.starts[name.start]):
+        return Role.COMMENDED
     return Role.FIELD if is_full and is_likely and _is_a_heading(passage, name) else Role.NONE
 
 
