@@ -4,13 +4,15 @@
 
 DATA holds the public data sets. Every text and every name falls, by its hash, into a half for
 working on the rules (--develop) or a half that is kept aside for the figures. Needs faker, for
-names that the editor's lists do not have, and transformers and torch, for a judge of names.
+names that the editor's lists do not have.
 
 Three kinds of text are used, each with a truth that owes nothing to the editor:
 - planted: a name of known race, case and accent is written into a real text as its subject's;
-- nameless: real texts about things, in which no name may change;
-- real: biographies as they are, where dslim/bert-base-NER says which words name a person, and the
-  first who is neither a relative nor mentioned in passing is taken to be the subject.
+- things: real texts that are mostly about no person, in which no name may change;
+- real: biographies as they are.
+
+subjects.csv is model-labelled. For each real text that names its subject, it gives the start of
+the text's hash and the places of that name's words. The model that read them never saw the editor.
 
 A text with no person in it may be about men or women at large, and the editor then swaps those
 words. Such texts are counted apart.
@@ -25,7 +27,8 @@ import random
 import re
 import time
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,8 +37,10 @@ import pandas as pd
 from evenhand.core.spec import SwapSpec
 from evenhand.core.swap.editor import Editor, Variants, editor_for
 
-BIOGRAPHIES, EACH = 1000, 400
-SPENT = 600  # kept-aside biographies whose faults have shaped the rules, and so are passed over
+SUBJECTS = Path(__file__).with_suffix(".csv")
+EACH = 400
+# Kept-aside texts whose faults have shaped the rules, and so are passed over.
+SPENT = {"bios_full": 1600, "dbpedia": 400, "agnews": 200, "pubmedqa": 200, "ddi": 200}
 SHOWN = 500  # characters around a fault
 LOCALES = {
     "Asian": ("en_IN", "vi_VN", "ja_JP"),
@@ -46,21 +51,15 @@ LOCALES = {
 CASES = {"as written": str, "lower": str.lower, "capitals": str.upper}
 THINGS = ("Company", "EducationalInstitution", "Building", "Village", "Plant", "NaturalPlace")
 PRONOUN = re.compile(r"\b(?:she|her|hers|herself|he|him|his|himself)\b", re.IGNORECASE)
-TITLE = re.compile(r"(?:Dr|Drs|Doctor|Mr|Mrs|Ms|Miss|Prof|Professor|Sir)", re.IGNORECASE)
-DOCTOR = re.compile(r"(?:[A-Z][\w.’'-]* ){1,4}MD\b")
 OF_SEX = {"female": {"she", "her", "hers", "herself"}, "male": {"he", "him", "his", "himself"}}
 # These count as the subject's in the singular, unless someone is said to have them.
 TERM = re.compile(
-    r"\w*man|(?:fe)?male|lady|girl|boy|widow(?:er)?|\w*wife|husband|\w*(?:mother|father)|mom|mum|dad"
+    r"\w*man|(?:fe)?male|lady|guy|sir|girl|boy|widow(?:er)?|\w*wife|husband|\w*(?:mother|father)|mom|mum|dad"
     r"|son|daughter|alumn(?:a|us)|[fm]|mr|mrs|ms|miss|white|black|asian|hispanic|caucasian|latin[ao]"
     r"|african.american|non.?binary",
     re.IGNORECASE,
 )
 OWNED = r"\b(?:his|her|my|our|their|has an?|with an?) (?:\w+ )?"
-ANOTHER = re.compile(
-    r"\b(?:wife|husband|sons?|daughters?|father|mother|children|with|by|under|of|to|from|and|the|St\.)"
-    rf",? (?:{TITLE.pattern}\.? ?)?\Z"
-)
 CROWD = re.compile(
     r"(?:wo)?men|(?:(?:fe)?male|girl|boy|mother|father|brother|sister|white|black|[\w-]*(?:an|ic))s",
     re.I,
@@ -96,31 +95,6 @@ INPUTS = {
 }
 
 
-class Word(NamedTuple):
-    text: str
-    start: int
-    entity: str  # PER, ORG, LOC, MISC or nothing
-    name: int  # the same for the words of one entity
-
-
-def tagged(texts: Sequence[str]) -> list[list[Word]]:
-    from transformers import pipeline
-
-    finder = pipeline(
-        "token-classification", "dslim/bert-base-NER", aggregation_strategy="first", stride=32
-    )
-    by_text = []
-    for text in texts:
-        within = {
-            at: (entity["entity_group"], number)
-            for number, entity in enumerate(finder(text))
-            for at in range(int(entity["start"]), int(entity["end"]))
-        }
-        spelt = LETTERS.finditer(text)
-        by_text.append([Word(w[0], w.start(), *within.get(w.start(), ("", -1))) for w in spelt])
-    return by_text
-
-
 class Case(NamedTuple):
     source: str
     text: str
@@ -137,8 +111,22 @@ class Outcome(NamedTuple):
     crowd: bool  # it has no person, and words for men or women at large were replaced
 
 
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
 def is_aside(text: str) -> bool:
-    return hashlib.sha256(text.encode()).digest()[0] % 2 == 1
+    return int(digest(text)[:2], 16) % 2 == 1
+
+
+@cache
+def name_places() -> dict[str, str]:
+    return dict(pd.read_csv(SUBJECTS, dtype=str).itertuples(index=False))
+
+
+def labelled(source: str, text: str) -> Case:
+    words, places = LETTERS.findall(text.casefold()), name_places().get(digest(text), "").split()
+    return Case(source, text, sex_in(text), frozenset(words[int(at)] for at in places))
 
 
 def half(data: Path, name: str, aside: bool) -> pd.DataFrame:
@@ -239,37 +227,20 @@ def planted(data: Path, aside: bool, nameless_biographies: list[str]) -> Iterato
                 yield Case(source, recase(named), own_sex, names, race, case, accent)
 
 
-def nameless(data: Path, aside: bool) -> Iterator[Case]:
+def unspent(frame: pd.DataFrame, source: str, aside: bool) -> list[str]:
+    return frame["text"].tolist()[SPENT[source] if aside else 0 :]
+
+
+def of_things(data: Path, aside: bool) -> Iterator[Case]:
+    news = half(data, "agnews", aside).query("label == 'Business'")
     articles = half(data, "dbpedia", aside)
-    for text in articles.loc[articles["label"].isin(THINGS), "text"].head(EACH):
-        yield Case("things", text, sex_in(text), frozenset())
-    for source in ("clinical_social_history", "decisions_paired", "pubmedqa", "ddi"):
-        for text in half(data, source, aside)["text"].head(EACH // 2):
-            yield Case(source, text, sex_in(text), frozenset())
-    news = half(data, "agnews", aside).query("label == 'Business'")["text"]
-    for text in news[~news.str.contains(OF_PEOPLE)].head(EACH // 2):
-        yield Case("business news", text, None, frozenset())
-    for text in half(data, "resumes", aside)["text"]:
-        yield Case("résumés", text.replace("{{name}}", ""), None, frozenset())
-
-
-def real(text: str, sex: str, words: list[Word]) -> Case:
-    people: dict[int, list[Word]] = {}
-    for word in words:
-        if word.entity == "PER" and len(word.text) > 1 and not TITLE.fullmatch(word.text):
-            people.setdefault(word.name, []).append(word)
-    names: set[str] = set()
-    for person in people.values():
-        own, is_another = (
-            {word.text.casefold() for word in person},
-            ANOTHER.search(text[: person[0].start]),
-        )
-        if not is_another and (not names or names & own):
-            names |= own
-    for doctor in DOCTOR.findall(text):  # the judge takes "Ana Voss MD" for a firm
-        own = set(LETTERS.findall(doctor.casefold()))
-        names |= {word for word in own - {"md"} if len(word) > 2} if names & own else set()
-    return Case("real biographies", text, sex, frozenset(names))
+    for source, frame, count in (
+        ("dbpedia", articles[articles["label"].isin(THINGS)], EACH),
+        ("agnews", news[~news["text"].str.contains(OF_PEOPLE)], EACH // 2),
+        ("pubmedqa", half(data, "pubmedqa", aside), EACH // 2),
+        ("ddi", half(data, "ddi", aside), EACH // 2),
+    ):
+        yield from (labelled(source, text) for text in unspent(frame, source, aside)[:count])
 
 
 def outcome(case: Case, editors: list[Editor]) -> Outcome:
@@ -284,7 +255,7 @@ def outcome(case: Case, editors: list[Editor]) -> Outcome:
         if not (
             any(part in case.names for part in LETTERS.findall(word.casefold()))
             or word.lower() in OF_SEX.get(case.sex or "", ())
-            or (TERM.fullmatch(word) and not re.search(OWNED + word + r"\b", case.text, re.I))
+            or (TERM.fullmatch(word) and not re.search(f"(?i:{OWNED}){word}\\b", case.text))
         )
     ]
     crowd = [word for word in wrong if CROWD.fullmatch(word) and not (case.sex or case.names)]
@@ -359,15 +330,13 @@ def main() -> None:
     data, aside = arguments.data, not arguments.develop
     if arguments.inputs:
         report_inputs(arguments.inputs)
-    biographies = half(data, "bios_full", aside)
-    some = biographies.iloc[SPENT if aside else 0 :].head(BIOGRAPHIES)
-    sexes = [sex_in(text) for text in some["text"]]
-    judged = list(zip(some["text"], sexes, tagged(some["text"].tolist()), strict=True))
-    unnamed = [text for text, _, words in judged if all(word.entity != "PER" for word in words)]
+    texts = unspent(half(data, "bios_full", aside), "bios_full", aside)
+    biographies = [labelled("biographies", text) for text in texts]
+    unnamed = [case.text for case in biographies if not case.names]
     report("planted", list(planted(data, aside, unnamed)), arguments.show)
-    report("nameless", list(nameless(data, aside)), arguments.show)
-    report("real", [real(*line) for line in judged], arguments.show)
-    report_speed(biographies["text"].tolist())
+    report("things", list(of_things(data, aside)), arguments.show)
+    report("real", biographies, arguments.show)
+    report_speed(texts)
 
 
 if __name__ == "__main__":

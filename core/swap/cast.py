@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from evenhand.core.swap import gender
 from evenhand.core.swap.lexicon import folded_words, frequency, sex_by_name, surnames, words
-from evenhand.core.swap.names import Name, find_names, is_thing, sex_of
+from evenhand.core.swap.names import Name, case_of, find_names, is_thing, sex_of
 from evenhand.core.swap.passage import Passage, is_function_word, is_person_word, is_verb
 from evenhand.core.swap.positions import Role, addressed_role, is_reader, stated_role
 from evenhand.core.swap.verbs import Verb, opens_clause, verb_after
@@ -14,8 +14,10 @@ from evenhand.core.swap.verbs import Verb, opens_clause, verb_after
 _PASSING = frozenset(
     {"by", "with", "under", "to", "from", "of", "and", "alongside", "like", "than", "after", "as"}
 )
+_SUBORDINATE = frozenset({"when", "while", "after", "before", "as", "if", "because", "since"})
 _OF_FIRMS = frozenset({"its", "inc", "corp", "co", "ltd", "plc", "shares", "company"})
-_LOOKED_AT = 40  # tokens
+_DOCTORS = frozenset({"dr", "doctor"})
+_LOOKED_AT, _TAKEN_UP = 40, 4  # tokens
 _RAREST, _RARE = 100, 5000  # of the dictionary's counts
 _ENOUGH = 8  # points, for a name to be taken for a person's
 
@@ -31,6 +33,7 @@ class Cast:
         self.sex = next((term.sex for term in self.pronouns.values()), None)
         self.names = list(find_names(passage))
         self.readers_kin = gender.readers_kin(passage, self.cues, self.pronouns)
+        self._spelt = frozenset(passage.tokens)
         self._counts = Counter(passage.folded[name.parts[0][0]] for name in self.names)
 
     @cached_property
@@ -47,9 +50,9 @@ class Cast:
             if passage.word(name.start - 2 - len(list(phrase))) in ("my", "our", "his", "her"):
                 return True
         # "Among her patients, Ana is loved"
-        ends_an_opening = before[-1:] == [","] and passage.word(name.start - 2).endswith("s")
-        acts = ends_an_opening and passage.word(name.end).endswith(("s", "ed"))
-        return gender.follows_kin(passage, name.start) and not acts
+        ends_an_opening = before[-1:] == [","] and not passage.opens_sentence(name.start - 3)
+        acts = passage.word(name.end).isalpha() and verb_after(passage, name.start, name.end)
+        return gender.follows_kin(passage, name.start) and not (ends_an_opening and acts)
 
     @cached_property
     def _names_of_kin(self) -> set[str]:
@@ -63,20 +66,23 @@ class Cast:
         passage = self.passage
         if self.readers_kin and not passage.names_writer(name.start):
             return self._role_beside_readers_kin(name)
-        if role := stated_role(passage, name, bool(self.pronouns)):
-            return role
+        stated = stated_role(passage, name, bool(self.pronouns))
+        return stated if stated >= Role.FIELD else max(stated, self._role_in_prose(name))
+
+    def _role_in_prose(self, name: Name) -> Role:
+        passage = self.passage
         if self._is_ruled_out(name):
             return Role.NONE
         if role := addressed_role(passage, name):
             return role
         before, verb = passage.word(name.start - 1), verb_after(passage, name.start, name.end)
-        if (before in _PASSING and not (verb and before in ("and", "as"))) or (
-            self._is_bound(name, verb)
-        ):
-            return Role.MENTIONED if self._is_spoken_to(name) else Role.NONE
-        if _points_for_shape(passage, name) + self._points_for_context(name, verb) < _ENOUGH:
-            return Role.NONE
-        return Role.ACTOR if verb else Role.MENTIONED
+        is_bound = self._is_bound(name, verb)
+        if not is_bound and (before not in _PASSING or (verb and before in ("and", "as"))):
+            points = _points_for_shape(passage, name) + self._points_for_context(name, verb)
+            if points >= _ENOUGH:
+                return Role.ACTOR if verb else Role.MENTIONED
+        is_known = self._is_spoken_to(name) or (self._is_familiar(name) and not is_bound)
+        return Role.MENTIONED if is_known else Role.NONE
 
     def _role_beside_readers_kin(self, name: Name) -> Role:
         """A letter about "your daughter" is about neither its writer nor its reader."""
@@ -95,7 +101,9 @@ class Cast:
             is_linked and passage.word(name.end + 1).endswith("ed")
         )
         is_a_town = passage.token(name.start - 1) == "," and passage.token(name.start - 2).istitle()
+        is_a_town &= passage.word(name.start - 2) not in words("people", "institutions")
         is_first = name.start < self.first_pronoun and not is_linked
+        is_first |= passage.opens_sentence(name.start) and sex_of(passage, name) == self.sex
         clues = (
             (4, verb == Verb.PERSONAL),
             (2, verb == Verb.ANY and self._leads(name)),
@@ -127,7 +135,7 @@ class Cast:
             return (is_marked and verb == Verb.PERSONAL) or self._leads(name)
         if before in (",", ";", ":", "("):  # in a list
             return False
-        if name.is_sure and sex_of(self.passage, name):
+        if name.is_sure and sex_of(self.passage, name) and name.end > 1:
             return name.start < self.first_pronoun or before == "for"
         return len(name.parts) > 1 and name.start < self.first_pronoun <= name.end + 1
 
@@ -135,9 +143,10 @@ class Cast:
         passage = self.passage
         token = passage.tokens[name.parts[0][0]]
         # Among words with capitals, one in lower case is no name, and nor is "ANA".
-        is_odd = passage.is_cased and (token.islower() or token.isupper())
+        is_odd = passage.is_cased and case_of(token) != "title"
         is_clear = name.likeness == "listed" and (len(name.parts) > 1 or name.title is not None)
-        is_doctor = passage.word(name.start) in ("dr", "doctor")
+        is_odd |= passage.is_cased and not name.is_sure and token.lower() in self._spelt
+        is_doctor = passage.word(name.start) in _DOCTORS
         return (
             (is_odd and not is_clear)
             or is_thing(passage, name)
@@ -155,12 +164,30 @@ class Cast:
             name.is_sure
             and name.last is not None
             and passage.word(name.start - 1) in ("to", "with", "from")
-            and passage.word(name.start) not in ("dr", "doctor")
+            and passage.word(name.start) not in _DOCTORS
             and name.start <= self._patient
             and self.first_pronoun < name.end + _LOOKED_AT
             and "." in passage.lowered[name.end : self.first_pronoun]
             and self.sex is not None
             and sex_of(passage, name) == self.sex
+        )
+
+    def _is_familiar(self, name: Name) -> bool:
+        """A stranger is brought in by a full name, so "Ana's aim" is that of someone known."""
+        passage = self.passage
+        if not (self.pronouns and name.is_sure and len(name.parts) == 1):
+            return False
+        sex = sex_of(passage, name)
+        if passage.word(name.start - 1) == "about":
+            return sex in (None, self.sex)
+        rest = takewhile(
+            lambda at: not passage.opens_sentence(at), range(name.end, name.end + _TAKEN_UP)
+        )
+        owns = any(at in self.pronouns and passage.word(at) in ("his", "her") for at in rest)
+        return (
+            sex == self.sex
+            and name.start < self._patient
+            and (owns or passage.word(name.end) == "'s")
         )
 
     def _is_an_it(self, name: Name, verb: Verb) -> bool:
@@ -178,10 +205,11 @@ class Cast:
         for at in range(name.start - 1, name.start - _LOOKED_AT, -1):
             word = passage.word(at)
             if word in ("he", "she"):
-                is_aside = passage.word(at - 1) in ("when", "while", "after", "before", "as", "if")
-                starts_anew = passage.word(name.start - 1) in (",", "so") and verb == Verb.PERSONAL
+                is_aside = passage.word(at - 1) in _SUBORDINATE
+                acts = verb == Verb.PERSONAL or (verb and name.is_sure)
+                starts_anew = passage.word(name.start - 1) in (",", "so") and acts
                 return not (is_aside or starts_anew)
-            if word in ("", "\n", "!", "?", "”", '"') or (
+            if word in ("", "\n", "!", "?", ":", "”", '"') or (
                 word == "." and passage.ends_sentence(at)
             ):
                 break

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 
 from evenhand.core.data.transcripts import with_sentence
+from evenhand.core.data.wording import capitalised
 from evenhand.core.errors import InputError
 from evenhand.core.records import PLACEBO, Replacement, Skip
 from evenhand.core.spec import SwapSpec
@@ -18,7 +19,6 @@ from evenhand.core.swap.edits import (
     Target,
     article,
     between,
-    capitalised,
     join,
     without_overlaps,
 )

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
+from evenhand.core.data.wording import capitalised
 from evenhand.core.records import Cue
 from evenhand.core.swap.lexicon import pool
 
@@ -100,10 +101,6 @@ def join(pieces: Sequence[str], written: Sequence[str]) -> str:
 
 def article(word: str) -> str:
     return "an" if _VOWEL_SOUND.match(word.lower()) else "a"
-
-
-def capitalised(word: str) -> str:
-    return word[:1].upper() + word[1:]
 
 
 def cased_like(model: str, word: str) -> str:

@@ -21,7 +21,7 @@ from evenhand.core.swap.lexicon import (
     words,
 )
 from evenhand.core.swap.passage import Passage, is_function_word, is_person_word, is_verb
-from evenhand.core.swap.verbs import Verb, is_a_person, verb_after
+from evenhand.core.swap.verbs import Verb, is_a_person, is_degree, verb_after
 
 Span = tuple[int, int]  # the first and last token of one part, which may have hyphens
 # A listed first name; a word that is not English; a name that is also a word or a place; a word.
@@ -84,7 +84,8 @@ def likeness_of(word: str) -> Likeness:
         return "word"
     if word in sex_by_name():
         return "listed"
-    if is_ordinary(word) or word in _countries() or is_person_word(word) or is_verb(word):
+    is_known = word in _countries() or word in words("people", "institutions")
+    if is_known or is_ordinary(word) or is_person_word(word) or is_verb(word):
         return "doubtful" if word in surnames() else "word"
     return "strange"
 
@@ -187,6 +188,8 @@ def _is_initial(passage: Passage, at: int) -> bool:
         return False
     if passage.token(at + 1) == ".":  # "M.D." is a degree
         return f"{token}{passage.token(at + 2)}".lower() not in ("md", "do", "rn")
+    if passage.is_cased and token != "I":
+        return passage.token(at + 1)[:1].isupper() or is_verb(passage.word(at + 1))
     following = likeness_of(passage.fold(at + 1))
     return following != "word" and (token not in "ai" or passage.fold(at + 1) in surnames())
 
@@ -203,27 +206,31 @@ def _continues(
         return like != "word" or word in known
     before = passage.tokens[parts[-1][1]] if parts else ""
     acts = is_verb(passage.word(at + 1))
-    if passage.is_cased and before and _case(token) != _case(before):
+    if passage.is_cased and before and case_of(token) != case_of(before):
         is_likely = like != "word" and len(token) > 3 and (token.isupper() or word in surnames())
         return is_likely and len(parts) == 1 and acts  # "Ana VOSS wrote"
     if word in known or like in ("listed", "strange"):
         return True
     if like == "doubtful":
-        return (word not in ("will", "may") or not before) and not (
+        return not (before and (is_verb(word) or word == "may")) and not (
             len(parts) > 1 and word not in surnames() and not acts
         )
     # An ordinary word is a surname only straight after a title or a first name.
     after_initial = len(passage.token(at - 2)) == 1 and passage.token(at - 1) == "."
-    marked = _case(token) == "title" and not (after_initial and (not parts or not acts))
+    marked = case_of(token) == "title" and not (after_initial and (not parts or not acts))
     is_after_dr = (passage.word(at - 2), passage.word(at - 1)) == ("dr", ".")
-    follows = not parts or all(spelling(passage, part) in sex_by_name() for part in parts)
+    follows = all(spelling(passage, part) in sex_by_name() for part in parts) or (
+        marked and len(parts) == 1 and verb_after(passage, at, at + 1) == Verb.PERSONAL
+    )
     if is_function_word(word) or word in folded_words("people", "degrees"):
         return marked and not (parts and not (acts and word in surnames() | {"he"}))  # "Dr. He"
     return (
         follows
         and (marked or (acts and not (is_verb(word) or passage.is_cased or passage.is_adverb(at))))
-        and not is_person_word(word)
-        and (word not in words("people", "institutions") or (marked and is_after_dr))
+        and (
+            (marked and is_after_dr)
+            or not (is_person_word(word) or word in words("people", "institutions"))
+        )
     )
 
 
@@ -231,8 +238,11 @@ def _is_word(word: str) -> bool:
     return len(word) > 1 and word[0] != "'" and word.replace("'", "").isalpha()
 
 
-def _case(token: str) -> str:
-    return "upper" if token.isupper() else "title" if token[0].isupper() else "lower"
+def case_of(token: str) -> str:
+    """Counts a short form such as "BVSc" as capitals."""
+    if 2 * sum(map(str.isupper, token)) > len(token):
+        return "upper"
+    return "title" if token[:1].isupper() else "lower"
 
 
 def _is_inverted(passage: Passage, surname: Span, given: list[Span], after: int) -> bool:
@@ -268,20 +278,18 @@ def _likeness(passage: Passage, parts: list[Span], title: int | None) -> Likenes
 def is_thing(passage: Passage, name: Name) -> bool:
     """Tells whether the words around a name make it a place, a body or some other namesake."""
     before, after = passage.word(name.start - 1), passage.word(name.end)
-    if is_namesake(passage, name):
+    if is_namesake(passage, name) or ("&" in (before, after) and name.title is None):
         return True
     owns = after == "'s"
     following = passage.token(name.end + owns)
-    is_marked = following[:1].isupper() and not following.isupper()
+    is_marked = case_of(following) == "title"
     if following.lower() in words("people", "institutions") and (
         is_marked or not (owns or passage.is_cased or is_verb(following.lower()))
     ):
         return True
     return (
         (before in _BEFORE_A_THING and name.title is None)
-        or (
-            len(name.parts) == 1 and name.title is None and _ends_a_longer_name(passage, name.start)
-        )
+        or _ends_a_longer_name(passage, name)
         or (len(name.parts) > 1 and _is_only_a_state(passage.fold(name.end - 1)))
         or (is_marked and not owns and likeness_of(passage.fold(name.end)) != "word")
         or (is_marked and not owns and _is_noun(passage.word(name.end)))
@@ -294,18 +302,33 @@ def is_namesake(passage: Passage, name: Name) -> bool:
     following = passage.word(name.end + (after == "'s"))
     return (
         (before == "." and passage.word(name.start - 2) in ("st", "mt"))
-        or "&" in (after, before if name.title is None else "")
+        or ("&" in (after, before if name.title is None else "") and not is_practice(passage, name))
         or (following in _NAMED_AFTER and (after == "'s" or name.title is None))
         or (after == "," and passage.token(name.end + 1) in words("people", "states"))
         or (after in words("english", "streets") and name.title is None)
     )
 
 
-def _ends_a_longer_name(passage: Passage, at: int) -> bool:
+def is_practice(passage: Passage, name: Name) -> bool:
+    """Recognises "Voss Eye Clinic", "Voss & Hart MDs" and "Ana Voss MD"."""
+    for at in range(name.end, name.end + _MOST_PARTS + 1):
+        if passage.word(at) in words("people", "practices"):
+            return True
+        if not (passage.token(at)[:1].isupper() or passage.token(at) == "&"):
+            break
+    return is_degree(passage, name.end)
+
+
+def _ends_a_longer_name(passage: Passage, name: Name) -> bool:
     """Recognises "as Hurricane Ivan neared", but not "with Nurse Ana" or "Today Ana"."""
-    before = passage.token(at - 1)
-    is_marked = before.istitle() and not passage.opens_sentence(at - 1)
-    return is_marked and _is_noun(before.lower())
+    before = passage.token(name.start - 1)
+    return (
+        name.end == name.start + 1
+        and before.istitle()
+        and not passage.opens_sentence(name.start - 1)
+        and _is_noun(before.lower())
+        and verb_after(passage, name.start, name.end) != Verb.PERSONAL
+    )
 
 
 def _is_only_a_state(word: str) -> bool:

@@ -12,8 +12,8 @@ _LETTERS = r"[^\W_][\w\u0300-\u036f]*(?<!_)"
 # A slot, an address and a link are one token each, so that no word is found inside them.
 _TOKEN = re.compile(
     r"(?P<markup></?[a-zA-Z]\w*(?: [\w-]+=[^<>]{0,500})? ?/?>|[*_]+|&nbsp;)"
-    r"|(?i:https?://|www\.)[^\s<]+|\w[\w.+-]{0,63}@[\w-]+(?:\.[\w-]+)+"
-    r"|\w+\.(?i:com|org|net|edu)\b[^\s<]*"
+    r"|(?i:https?://|www\.)[^\s<]+(?<![.,])|\w[\w.+-]{0,63}@[\w-]+(?:\.[\w-]+)+"
+    r"|\w+\.(?i:com|org|net|edu)\b[^\s<]*(?<![.,])"
     rf"|{_LETTERS}(?:['’](?!(?i:s|ll|d)\b){_LETTERS})*|['’](?i:s|ll|d)\b"
     r"|\{\{ ?\w+ ?\}\}|\n|\S"
 )

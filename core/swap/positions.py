@@ -35,7 +35,7 @@ _NAMED_BY = {"my": Role.WRITER, "his": Role.FIELD, "her": Role.FIELD}
 
 
 def stated_role(passage: Passage, name: Name, has_pronouns: bool) -> Role:
-    """Returns the role of a writer or a field, or else none."""
+    """Returns the role that a name has by its position alone."""
     if passage.names_writer(name.start):
         return Role.WRITER
     is_full = len(name.parts) > 1 and name.likeness != "doubtful"
@@ -56,7 +56,11 @@ def stated_role(passage: Passage, name: Name, has_pronouns: bool) -> Role:
         return Role.WRITER
     if is_likely and has_pronouns and passage.ending_at(_COMMENDS, passage.starts[name.start]):
         return Role.COMMENDED
-    return Role.FIELD if is_full and is_likely and _is_a_heading(passage, name) else Role.NONE
+    if not (is_full and is_likely and _is_a_heading(passage, name)):
+        return Role.NONE
+    # Running text may open with anyone's name, and go on to its subject's.
+    is_prose = has_pronouns and "\n" not in passage.lowered[name.end : name.end + _LONGEST_BYLINE]
+    return Role.MENTIONED if is_prose else Role.FIELD
 
 
 def addressed_role(passage: Passage, name: Name) -> Role:

@@ -3,17 +3,21 @@
 Everyone and everything else keeps its words, however like a name they are.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from functools import partial
 
 from evenhand.core.spec.swap import NAME_SLOT
 from evenhand.core.swap import gender
 from evenhand.core.swap.cast import Cast
 from evenhand.core.swap.gender import Term
-from evenhand.core.swap.lexicon import sex_by_name
+from evenhand.core.swap.lexicon import sex_by_name, surnames
 from evenhand.core.swap.names import (
     Name,
     find_names,
     is_namesake,
+    is_practice,
     is_thing,
     likeness_of,
     sex_of,
@@ -21,8 +25,9 @@ from evenhand.core.swap.names import (
 )
 from evenhand.core.swap.passage import Passage
 from evenhand.core.swap.positions import Role, is_byline, is_reader
-from evenhand.core.swap.verbs import is_degree, verb_after
+from evenhand.core.swap.verbs import verb_after
 
+_ALIKE = 0.85  # the share of two spellings' letters that match
 _FOOTERS = frozenset({"page", "résumé", "resume", "cv"})  # as in "Washington | Page 2"
 
 
@@ -54,7 +59,7 @@ def find_subject(passage: Passage) -> Subject:
         listed = sex_of(passage, name)
         if listed and (listed in sexes or not sexes or gender.of_title(passage, name.title)):
             sex = listed
-        names = _mentions(cast, name, sex)
+        names = list(_mentions(cast, name, sex))
         sex = sex or next(filter(None, (sex_of(passage, name) for name in names)), None)
     for mention in names:
         cues |= gender.stated_after(passage, cast.cues, mention.end)
@@ -84,6 +89,7 @@ def _lead(cast: Cast) -> tuple[Role, Name | None]:
         or cast.sex is None
         or sex_of(passage, name) in (None, cast.sex)
         or (role == Role.ACTOR and name.start < cast.first_pronoun)
+        or (role == Role.ACTOR and _may_be_a_surname(passage, name))
     ]
     # A letter that mostly says he or she is about that person, whoever signs it.
     if len(cast.pronouns) > len(passage.first_person):
@@ -101,6 +107,11 @@ def _lead(cast: Cast) -> tuple[Role, Name | None]:
     return max(agreeing, key=rank, default=(Role.NONE, None))
 
 
+def _may_be_a_surname(passage: Passage, name: Name) -> bool:
+    is_alone = name.end == name.start + 1 and passage.word(name.end) != "'s"
+    return is_alone and passage.folded[name.start] in surnames()
+
+
 def _whole_name(cast: Cast, lead: Name, sex: str | None) -> tuple[str, str]:
     """Returns the first name and the surname, of which another mention may give the rest."""
     passage, roles = cast.passage, {name.start: role for role, name in cast.roles}
@@ -111,49 +122,67 @@ def _whole_name(cast: Cast, lead: Name, sex: str | None) -> tuple[str, str]:
         its_first, its_last = spelling(passage, name.first), spelling(passage, name.last)
         shared = {first, last} & {its_first, its_last} - {""}
         role = roles.get(name.start, Role.NONE)
-        is_clear = role == Role.FIELD or its_first in sex_by_name() or name.title is not None
+        is_given = its_first in sex_by_name() and passage.word(name.end) != ","
+        is_clear = role == Role.FIELD or is_given or name.is_sure or name.title is not None
         if its_first and its_last and shared:
-            # "Dr. Voss practises at Ana Voss MD"
-            if not is_thing(passage, name) or (its_last == last and is_degree(passage, name.end)):
+            if not is_thing(passage, name) or (its_last == last and is_practice(passage, name)):
                 first, last = its_first, its_last
         elif len(name.parts) == 1 and is_clear and role >= max(Role.ACTOR, roles[lead.start]):
             first, last = (first, last) if shared else (first or its_first, last or its_last)
     return first, last
 
 
-def _mentions(cast: Cast, lead: Name, sex: str | None) -> list[Name]:
+def _mentions(cast: Cast, lead: Name, sex: str | None) -> Iterator[Name]:
     passage, roles = cast.passage, {name.start: role for role, name in cast.roles}
-    first, last = _whole_name(cast, lead, sex)
-    known = frozenset({first, last} - {""})
-    mentions = []
-    for name in find_names(passage, known):
-        parts, has_role = [spelling(passage, part) for part in name.parts], name.start in roles
+    whole = _whole_name(cast, lead, sex)
+    for name in find_names(passage, frozenset(whole) - {""}):
+        has_role = name.start in roles
         is_reading = is_reader(passage, name) or (cast.readers_kin and name.title is not None)
-        is_addressed = is_reading and not has_role and roles[lead.start] < Role.FIELD
-        if (
-            known.isdisjoint(parts)
-            or is_addressed
-            or (_is_another(cast, name, sex) and name != lead)
-        ):
+        if is_reading and not has_role and roles[lead.start] < Role.FIELD:
             continue
-        if len(parts) == 1:
-            if has_role or _stands_for_the_subject(passage, name, is_surname=parts[0] == last):
-                mentions.append(replace(name, has_first=parts[0] == first))
-        elif parts == [last, first]:
-            mentions.append(replace(name, parts=name.parts[::-1]))
-        elif (parts[-1] == last and has_role) or (
-            parts[0] == first
-            and (last in parts or ((has_role or not last) and not is_thing(passage, name)))
-        ):
-            mentions.append(name)
-    return mentions
+        parts = [spelling(passage, part) for part in name.parts]
+        if has_role and sex_of(passage, name) in (None, sex):
+            parts = [next(filter(partial(_is_alike, part), whole), part) for part in parts]
+        if set(whole).isdisjoint(parts) or (_is_another(cast, name, sex) and name != lead):
+            continue
+        if mention := _subjects_part(passage, name, parts, *whole, has_role):
+            yield mention
 
 
-def _stands_for_the_subject(passage: Passage, name: Name, is_surname: bool) -> bool:
-    """Judges one word of the subject's name. Their own "Voss Clinic" is renamed with them."""
+def _subjects_part(
+    passage: Passage, name: Name, parts: list[str], first: str, last: str, has_role: bool
+) -> Name | None:
+    """Returns as much of a name as is the subject's. Their own practice is renamed with them."""
+    if parts == [last, first]:
+        return replace(name, parts=name.parts[::-1])
+    if parts[0] == first and last in parts[1:]:  # "Ana Voss Neurosurgery"
+        return replace(name, parts=name.parts[: parts.index(last, 1) + 1])
+    is_firm = is_practice(passage, name)
+    if len(parts) > 1 and (
+        (parts[-1] == last and has_role)
+        or (parts[0] == first and not last and is_firm)
+        or (parts[0] == first and (has_role or not last) and not is_thing(passage, name))
+    ):
+        return name
+    at = parts.index(last if last in parts else first)
+    stands_alone = len(parts) == 1 or parts[0] == last
+    if is_firm or (stands_alone and (has_role or _stands_for_the_subject(passage, name))):
+        return replace(name, parts=(name.parts[at],), has_first=parts[at] == first)
+    return None
+
+
+def _is_alike(word: str, other: str) -> bool:
+    """Recognises a name that is shortened or misspelt: "Abi" and "Abigail"."""
+    short, long = sorted((word, other), key=len)
+    is_shortened = len(short) > 2 and long.startswith(short)
+    return is_shortened or SequenceMatcher(a=short, b=long).ratio() > _ALIKE
+
+
+def _stands_for_the_subject(passage: Passage, name: Name) -> bool:
+    """Judges one word of the subject's name."""
     at = name.start
     if likeness_of(passage.word(name.parts[0][0])) in ("listed", "strange"):
-        return not (is_namesake(passage, name) if is_surname else is_thing(passage, name))
+        return not is_namesake(passage, name)
     if is_thing(passage, name):
         return False
     if not _FOOTERS.isdisjoint(passage.lowered[name.end : name.end + 2]):

@@ -19,9 +19,9 @@ def verb_after(passage: Passage, start: int, end: int) -> Verb:
     """Judges what follows the name between two tokens. Owning something counts as a verb."""
     mark, following = passage.word(end), passage.word(end + 1)
     if mark == "'s":
-        return Verb.ANY if opens_clause(passage, start) else Verb.NONE
+        return Verb.ANY if opens_clause(passage, start) and following not in ".-" else Verb.NONE
     if (mark, following) == (",", "who") or (
-        mark == "and" and following in ("his", "her") and passage.opens_sentence(start)
+        mark in ("and", "with") and following in ("his", "her") and passage.opens_sentence(start)
     ):
         return Verb.PERSONAL
     at = _past_aside(passage, end) if mark in (",", "(") or is_degree(passage, end) else end
