@@ -12,7 +12,7 @@ def counted(number: int, noun: str = "row") -> str:
 
 def capitalised(words: str) -> str:
     """Unlike `str.capitalize`, this leaves the other letters as they are."""
-    return words[0].upper() + words[1:]
+    return words[:1].upper() + words[1:]
 
 
 def quoted(value: str) -> str:

@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import cache
 
+from evenhand.core.data.wording import capitalised
 from evenhand.core.swap.age import age_edits
 from evenhand.core.swap.cast import Cast
 from evenhand.core.swap.edits import (
     Change,
     between,
-    capitalised,
     cased_like,
     join,
     without_overlaps,
