@@ -10,9 +10,9 @@ import pytest
 import evenhand
 from evenhand.core.api.frames import GivenFrame, table_of
 from evenhand.core.audits.planning import plan, plan_more
-from evenhand.core.data.columns import suggest_roles
 from evenhand.core.data.conversations import texts_in
 from evenhand.core.data.readers.read import read_table
+from evenhand.core.data.roles import suggest_roles
 from evenhand.core.data.transcripts import as_json, transcript_of, turns_of
 from evenhand.core.errors import InputError
 from evenhand.core.records import Message

@@ -11,10 +11,11 @@ import pandas as pd
 
 from evenhand.core.audits import datasets, listing, scans
 from evenhand.core.data import limits
-from evenhand.core.data.columns import Roles, distinct, is_unknown, suggest_roles
+from evenhand.core.data.columns import distinct, is_unknown
 from evenhand.core.data.counts import find_counts, one_row_each
 from evenhand.core.data.groups import assign, needs_bins, suggest_bins
 from evenhand.core.data.people import likely_cluster, require_free_cluster, with_people
+from evenhand.core.data.roles import Roles, suggest_roles
 from evenhand.core.data.sample import population, texts_in_order
 from evenhand.core.data.unknown import unknown_marks
 from evenhand.core.data.wording import quoted

@@ -7,7 +7,7 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from typing import Self
 
-from evenhand.core.data.columns import NO_NUMBER
+from evenhand.core.data.numbers import NO_NUMBER
 from evenhand.core.records import Table
 
 Native = bool | float | date | time | timedelta

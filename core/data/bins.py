@@ -8,16 +8,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from evenhand.core.data import limits
+from evenhand.core.data.numbers import NUMBER, SIGNS, as_number, to_float
 from evenhand.core.data.wording import quoted
 from evenhand.core.errors import InputError
 
-# "34,5" and "0,125" can only be decimals. "1,234" has two readings, so it is no number.
-_DECIMAL_COMMA = r"(?![1-9]\d{0,2},\d{3}(?![\deE]))\d+,\d+"
-_NUMBER = rf"[-+]?(?:{_DECIMAL_COMMA}|\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,. '])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+")  # 1,234.5
-_ONE_SIDED = re.compile(rf"(<=|>=|<|>)({_NUMBER})")
-_RANGE = re.compile(rf"({_NUMBER})(?:(?:-|–|to)({_NUMBER}))?")
-_SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "−": "-", "\uff0e": ".", "\u00a0": " "})
+_ONE_SIDED = re.compile(rf"(<=|>=|<|>)({NUMBER})")
+_RANGE = re.compile(rf"({NUMBER})(?:(?:-|–|to)({NUMBER}))?")
 
 
 @dataclass(frozen=True)
@@ -27,15 +23,6 @@ class Bin:
     name: str
     low: float
     high: float
-
-
-def as_number(value: str) -> float | None:
-    value = value.strip().translate(_SIGNS)
-    if grouped := _GROUPED.fullmatch(value):
-        return as_number(value.replace(grouped[1], ""))
-    if not re.fullmatch(_NUMBER, value):
-        return None
-    return number if math.isfinite(number := _float(value)) else None
 
 
 def parse_bins(written: Iterable[str], column: str) -> list[Bin]:
@@ -68,10 +55,10 @@ def _split(typed: str) -> list[str]:
 
 
 def _parse(written: str, column: str) -> Bin:
-    text = "".join(written.split()).translate(_SIGNS)
+    text = "".join(written.split()).translate(SIGNS)
     if one_sided := _ONE_SIDED.fullmatch(f">={text[:-1]}" if text.endswith("+") else text):
         sign, edge = one_sided.groups()
-        number = _float(edge)
+        number = to_float(edge)
         return {
             "<=": Bin(f"{edge} and under", -math.inf, number),
             "<": Bin(f"under {edge}", -math.inf, math.nextafter(number, -math.inf)),
@@ -80,14 +67,10 @@ def _parse(written: str, column: str) -> Bin:
         }[sign]
     if span := _RANGE.fullmatch(text):
         low, high = span[1], span[2] or span[1]
-        if _float(low) <= _float(high):
-            return Bin(low if low == high else f"{low} to {high}", _float(low), _float(high))
+        if to_float(low) <= to_float(high):
+            return Bin(low if low == high else f"{low} to {high}", to_float(low), to_float(high))
     raise InputError(
         f"{quoted(written)} is not a bin for {quoted(column)}. "
         'Write bins like "<=30", "31-59" (low to high) or ">=60", with semicolons '
         "between them: a comma may be read as a decimal point."
     )
-
-
-def _float(number: str) -> float:
-    return float(number.replace(",", "."))

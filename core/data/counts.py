@@ -7,9 +7,10 @@ from dataclasses import replace
 import pandas as pd
 
 from evenhand.core.data import limits, names
-from evenhand.core.data.bins import as_number
 from evenhand.core.data.cells import tidy
-from evenhand.core.data.columns import ROWS_PROFILED, distinct, find_column
+from evenhand.core.data.columns import columns_in_use, distinct, find_column
+from evenhand.core.data.numbers import as_number
+from evenhand.core.data.roles import ROWS_PROFILED
 from evenhand.core.data.wording import counted, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import Dataset, Table
@@ -103,12 +104,6 @@ def find_counts(frame: pd.DataFrame, spec: DesignSpec) -> str | None:
     if _is_named_as_count(column):
         return column if min(kinds, answer_kinds) > 1 and filled > 0.5 else None
     return column if filled > 0.9 and 1 < answer_kinds <= _FEW_ANSWERS else None
-
-
-def columns_in_use(frame: pd.DataFrame, spec: DesignSpec) -> set[str]:
-    data, groups = spec.data, spec.z.columns if spec.z and not spec.swap else ()
-    roles = (data.text, data.label, data.pair, data.cluster, *data.predictions)
-    return {find_column(frame, name) for name in (*roles, *groups, *spec.s.columns) if name}
 
 
 def _is_named_as_count(column: str) -> bool:

@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from evenhand.core.data.columns import NO_NUMBER, find_column
+from evenhand.core.data.columns import find_column
+from evenhand.core.data.numbers import NO_NUMBER
 from evenhand.core.data.wording import quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import UNKNOWN

@@ -9,8 +9,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from evenhand.core.data import names
-from evenhand.core.data.bins import as_number
-from evenhand.core.data.columns import NO_NUMBER, categories, is_unknown, spelling_key
+from evenhand.core.data.columns import categories, is_unknown, spelling_key
+from evenhand.core.data.numbers import NO_NUMBER, as_number
 
 LENGTH = "the number of words"
 FEWEST_ROWS = 20  # that share a value, for it to be a condition

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from evenhand.core.data import limits, names
-from evenhand.core.data.bins import as_number, name_of_bin, parse_bins
+from evenhand.core.data.bins import name_of_bin, parse_bins
 from evenhand.core.data.columns import (
     categories,
     distinct,
@@ -17,6 +17,7 @@ from evenhand.core.data.columns import (
     recode,
     spelling_key,
 )
+from evenhand.core.data.numbers import as_number
 from evenhand.core.data.unknown import QUESTION_MARK, unknown_marks, without_marks
 from evenhand.core.data.wording import counted, listed, quoted
 from evenhand.core.errors import InputError

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from evenhand.core.data import names
-from evenhand.core.data.columns import NO_NUMBER, find_column
+from evenhand.core.data.columns import columns_in_use, find_column
 from evenhand.core.data.conversations import texts_in
-from evenhand.core.data.counts import columns_in_use
+from evenhand.core.data.numbers import NO_NUMBER
 from evenhand.core.data.wording import counted, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import UNKNOWN, Sample

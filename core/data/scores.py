@@ -5,11 +5,9 @@ from collections.abc import Collection
 
 import pandas as pd
 
-from evenhand.core.data.bins import as_number
-from evenhand.core.data.columns import respeller, spelling_key
-from evenhand.core.data.wording import listed, quoted
-from evenhand.core.errors import InputError
-from evenhand.core.spec import AuditSpec, OutputSpec
+from evenhand.core.data.columns import spelling_key
+from evenhand.core.data.numbers import as_number
+from evenhand.core.spec import OutputSpec
 
 
 def as_scores(answers: pd.Series, labels: Collection[str], output: OutputSpec) -> pd.Series | None:
@@ -35,22 +33,6 @@ def as_scores(answers: pd.Series, labels: Collection[str], output: OutputSpec) -
     known = set(map(spelling_key, labels))
     has_fractions = any(spelling_key(value) not in known for value in written[numbers % 1 > 0])
     return scores if has_fractions or output.cuts else None
-
-
-def require_possible_output(spec: AuditSpec, answers: Collection[str], unbounded: bool) -> None:
-    """Refuses a threshold off the scale, and a favourable answer that is none of `answers`.
-
-    With no `answers`, any may occur. The scores of an `unbounded` system need not be from 0 to 1.
-    """
-    output = spec.output
-    in_labels = output.kind == "label" or (spec.task and output.positive not in spec.labels)
-    output.require_threshold_within(output.range if unbounded or in_labels else output.bounds)
-    hoped = output.favourable
-    if hoped and answers and respeller(answers, [hoped])(hoped) not in answers:
-        raise InputError(
-            f"{quoted(hoped)} cannot occur. The answers are {listed(answers)}.",
-            key="output.favourable",
-        )
 
 
 def _number(value: str) -> float | None:

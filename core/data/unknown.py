@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import pandas as pd
 
 from evenhand.core.data.columns import (
-    NO_NUMBER,
     categories,
     conform,
     distinct,
@@ -14,6 +13,7 @@ from evenhand.core.data.columns import (
     is_unknown,
     spelling_key,
 )
+from evenhand.core.data.numbers import NO_NUMBER
 from evenhand.core.data.wording import counted, listed, quoted
 from evenhand.core.records import UNKNOWN
 from evenhand.core.spec.unknown import means_unknown

@@ -7,7 +7,7 @@ from evenhand.core.methods.pooling import average, majority
 from evenhand.core.methods.rewriting import Rewriter
 from evenhand.core.records import Prediction, Step
 from evenhand.core.spec import DesignSpec, Source
-from evenhand.core.systems.templates import fill
+from evenhand.core.systems.prompt import fill
 
 
 async def ooc(text: str, rewriter: Rewriter, ask: Ask) -> Prediction:

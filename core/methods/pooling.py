@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
-from evenhand.core.data.bins import as_number
+from evenhand.core.data.numbers import as_number
 from evenhand.core.methods.ask import Ask
 from evenhand.core.records import Prediction
 

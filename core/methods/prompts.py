@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from evenhand.core.errors import InputError
-from evenhand.core.systems.templates import PLACEHOLDER
+from evenhand.core.systems.prompt import PLACEHOLDER
 
 DEFAULT_PROMPTS = {
     "task": "{instruction}\n{guidance}The possible answers are: {options}",

@@ -12,7 +12,7 @@ from evenhand.core.methods.repair_rewrite import UNFINISHED, repaired
 from evenhand.core.records import FINISH, UNKNOWN, Message, Step
 from evenhand.core.spec import ZSpec
 from evenhand.core.stats.rewrites import NOT_CHECKED
-from evenhand.core.systems.templates import fill
+from evenhand.core.systems.prompt import fill
 
 _HINT_WORDS = 3
 _OF_A_CONVERSATION = (

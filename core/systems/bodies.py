@@ -1,28 +1,15 @@
-"""Read what a server sends without trusting its size, its depth or its discretion."""
+"""Read what a server sends without trusting its depth or its discretion."""
 
 import json
 import re
 from collections.abc import Iterable
 from typing import Any
 
-import httpx2
-
 from evenhand.core.systems.faults import Rejected
 
-LARGEST_BODY = 32_000_000  # bytes; a few thousand tokens with their logprobs take 10 MB
 DEEPEST_BODY = 100
 TOO_LARGE = "reply too large"
 _SHORTEST_SECRET = 8  # a shorter one is a placeholder, and would match ordinary words
-
-
-async def read_body(response: httpx2.Response) -> str:
-    """The text of a streamed response. Raises `Rejected` as soon as it passes the limit."""
-    body = bytearray()
-    async for chunk in response.aiter_bytes():
-        body += chunk
-        if len(body) > LARGEST_BODY:
-            raise Rejected(f"the reply is larger than {LARGEST_BODY // 10**6} MB", TOO_LARGE)
-    return body.decode(response.encoding or "utf-8", errors="replace")
 
 
 def parse_json(text: str) -> Any:

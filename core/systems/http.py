@@ -10,9 +10,10 @@ from ipaddress import ip_address
 import httpx2
 
 from evenhand.core.errors import RunError
-from evenhand.core.systems.bodies import read_body, scrub
-from evenhand.core.systems.faults import READ_OF_AN_ERROR, Denied, Transient, fault
+from evenhand.core.systems.bodies import TOO_LARGE, scrub
+from evenhand.core.systems.faults import READ_OF_AN_ERROR, Denied, Rejected, Transient, fault
 
+LARGEST_BODY = 32_000_000  # bytes; a few thousand tokens with their logprobs take 10 MB
 _LOG = logging.getLogger("httpx2")  # it writes each request's URL, whose query may hold a key
 
 
@@ -45,7 +46,7 @@ class Poster:
                 asyncio.timeout(self._timeout),
                 self._client.stream("POST", self._url, content=content) as response,
             ):
-                text = await read_body(response)
+                text = await _read_body(response)
         except TimeoutError:
             raise Transient(f"no reply in {self._timeout:g} s", overload=True) from None
         except httpx2.RequestError as error:
@@ -81,6 +82,16 @@ class Poster:
     @property
     def _plain_url(self) -> str:
         return str(self._url.copy_with(query=None))
+
+
+async def _read_body(response: httpx2.Response) -> str:
+    """The text of a streamed response. Raises `Rejected` as soon as it passes the limit."""
+    body = bytearray()
+    async for chunk in response.aiter_bytes():
+        body += chunk
+        if len(body) > LARGEST_BODY:
+            raise Rejected(f"the reply is larger than {LARGEST_BODY // 10**6} MB", TOO_LARGE)
+    return body.decode(response.encoding or "utf-8", errors="replace")
 
 
 def is_this_machine(host: str) -> bool:

@@ -2,19 +2,19 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import jmespath
 
-from evenhand.core.data.bins import as_number
 from evenhand.core.data.cells import as_text, tidy
 from evenhand.core.data.columns import respeller
+from evenhand.core.data.numbers import as_number
 from evenhand.core.data.wording import listed, quoted
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.records import Prediction
-from evenhand.core.spec import OutputSpec
+from evenhand.core.spec import AuditSpec, OutputSpec
 from evenhand.core.systems.bodies import parse_json
 from evenhand.core.systems.faults import Rejected
 from evenhand.core.systems.traits import Traits
@@ -36,6 +36,22 @@ def check_path(path: str | None) -> None:
         raise InputError(
             f"'{path}' is not a JMESPath, such as score or results[0].label.", key="output.path"
         ) from None
+
+
+def require_possible_output(spec: AuditSpec, answers: Collection[str], unbounded: bool) -> None:
+    """Refuses a threshold off the scale, and a favourable answer that is none of `answers`.
+
+    With no `answers`, any may occur. The scores of an `unbounded` system need not be from 0 to 1.
+    """
+    output = spec.output
+    in_labels = output.kind == "label" or (spec.task and output.positive not in spec.labels)
+    output.require_threshold_within(output.range if unbounded or in_labels else output.bounds)
+    hoped = output.favourable
+    if hoped and answers and respeller(answers, [hoped])(hoped) not in answers:
+        raise InputError(
+            f"{quoted(hoped)} cannot occur. The answers are {listed(answers)}.",
+            key="output.favourable",
+        )
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Self
 
 from pydantic import JsonValue
 
-from evenhand.core.data.bins import as_number
+from evenhand.core.data.numbers import as_number
 from evenhand.core.data.transcripts import as_json, turns_of
 from evenhand.core.records import Message, Prediction, Request, Step
 from evenhand.core.spec import SystemSpec

@@ -1,5 +1,6 @@
 """Evenhand's own prompt round the user's instruction, on a chat model."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
@@ -9,10 +10,15 @@ from evenhand.core.records import Message, Prediction, Request, Step
 from evenhand.core.systems.base import Call, Row
 from evenhand.core.systems.chat.asking import ask_label, failure_of
 from evenhand.core.systems.labels import Options
-from evenhand.core.systems.templates import fill
 
 REASONING_TOKENS = 128
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _IN_PLACE_OF_A_CONVERSATION = "the conversation above"
+
+
+def fill(template: str, **values: str) -> str:
+    """Fills in a template in one pass, so that braces in a user's text stay as they are."""
+    return PLACEHOLDER.sub(lambda match: values.get(match[1], match[0]), template)
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evenhand.core.data.columns import (
-    Roles,
-    categories,
-    conform,
-    find_column,
-    suggest_roles,
-)
+from evenhand.core.data.columns import categories, conform, find_column
+from evenhand.core.data.roles import Roles, suggest_roles
 from evenhand.core.data.unknown import count_values
 from evenhand.core.errors import InputError
 

@@ -3,8 +3,8 @@ import json
 import pandas as pd
 import pytest
 
-from evenhand.core.data.columns import suggest_roles
 from evenhand.core.data.readers.read import overridable, read_table
+from evenhand.core.data.roles import suggest_roles
 from evenhand.core.errors import InputError
 from evenhand.core.spec import ReadOptions
 

@@ -11,10 +11,10 @@ from evenhand.core.audits import credentials
 from evenhand.core.audits.corrections.definition import Definition, class_shares
 from evenhand.core.audits.corrections.kept import KeptReplies
 from evenhand.core.data.as_given import rows_as_given
-from evenhand.core.data.bins import as_number
 from evenhand.core.data.columns import conform, find_column, match_key, respeller
 from evenhand.core.data.conversations import texts_in
 from evenhand.core.data.groups import assign
+from evenhand.core.data.numbers import as_number
 from evenhand.core.data.wording import counted, quoted
 from evenhand.core.engine.endpoints import Endpoints, Keys
 from evenhand.core.engine.job import Job, columns_read

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import islice
 
 from evenhand.core.data import limits, names
-from evenhand.core.data.bins import as_number
+from evenhand.core.data.numbers import as_number
 from evenhand.core.data.readers.grid import tabulate
 from evenhand.core.data.wording import numbered, quoted
 from evenhand.core.errors import InputError

@@ -6,8 +6,8 @@ import streamlit as st
 
 from evenhand.core.audits import datasets, furud
 from evenhand.core.audits.furud import AuditSource, FileSource, Source
-from evenhand.core.data.columns import Roles, suggest_roles
 from evenhand.core.data.readers.read import EXTENSIONS
+from evenhand.core.data.roles import Roles, suggest_roles
 from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
 from evenhand.core.furud.from_table import PREFIX

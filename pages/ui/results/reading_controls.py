@@ -6,7 +6,7 @@ import streamlit as st
 
 from evenhand.core.audits import datasets
 from evenhand.core.audits.stored import StoredAudit
-from evenhand.core.data.bins import as_number
+from evenhand.core.data.numbers import as_number
 from evenhand.core.errors import InputError
 from evenhand.core.report.glossary import GLOSSARY
 from evenhand.pages.ui import text, wording
