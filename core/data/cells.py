@@ -12,7 +12,7 @@ from evenhand.core.data import limits
 from evenhand.core.data.wording import counted, listed, quoted
 from evenhand.core.errors import InputError
 
-_BROKEN = re.compile("[\0\ud800-\udfff]")  # SQLite, PostgreSQL or HTTP would refuse these
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")  # SQLite, PostgreSQL or HTTP would refuse these
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 
 
@@ -56,7 +56,7 @@ def build_frame(
             row = cells.index(max(cells, key=len)) + 1
             raise limits.TEXT_LENGTH.refusal(f"Data row {row:,} of {quoted(name)}")
         if broken := sum(map(_is_broken, cells)):
-            cells = [_mend(cell) for cell in cells]
+            cells = [mended(cell) for cell in cells]
             notes.append(
                 f"Removed NULs, or replaced half characters with �, in {counted(broken, 'cell')} "
                 f"of {quoted(name)}."
@@ -66,15 +66,16 @@ def build_frame(
 
 
 def _is_broken(cell: str) -> bool:
-    return "\0" in cell or (not cell.isascii() and _BROKEN.search(cell) is not None)
+    return "\0" in cell or (not cell.isascii() and UNSTORABLE.search(cell) is not None)
 
 
-def _mend(text: str) -> str:
-    return _BROKEN.sub("\ufffd", text.replace("\0", ""))
+def mended(text: str) -> str:
+    """Drops NULs, and replaces half characters."""
+    return UNSTORABLE.sub("\ufffd", text.replace("\0", ""))
 
 
 def unique_names(names: Sequence[str]) -> tuple[list[str], list[str]]:
-    wanted = [tidy(_mend(name)) or f"column_{place}" for place, name in enumerate(names, 1)]
+    wanted = [tidy(mended(name)) or f"column_{place}" for place, name in enumerate(names, 1)]
     taken = set(wanted)
     unique: list[str] = []
     renamed = []

@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from evenhand.core.data.cells import mended
 from evenhand.core.data.transcripts import is_transcript, transcript_of
 from evenhand.core.data.wording import quoted
 from evenhand.core.errors import InputError
@@ -76,8 +77,7 @@ def as_transcript(cell: str) -> str:
         raise InputError("is not valid JSON, and may have been cut short")
     if not any(turn.content.strip() for turn in turns):
         return ""
-    # An escape can stand for a NUL or half a character, which the database would refuse.
-    return transcript_of(turns).replace("\0", "").encode(errors="replace").decode()
+    return mended(transcript_of(turns))  # an escape can stand for a NUL or half a character
 
 
 def typed_transcript(text: str) -> str:

@@ -1,10 +1,11 @@
-"""Read what a server sends without trusting its depth or its discretion."""
+"""Read what a server sends without trusting its depth, its characters or its discretion."""
 
 import json
 import re
 from collections.abc import Iterable
 from typing import Any
 
+from evenhand.core.data.cells import UNSTORABLE
 from evenhand.core.systems.faults import Rejected
 
 DEEPEST_BODY = 100
@@ -30,6 +31,11 @@ def parse_json(text: str) -> Any:
         if not level:
             return value
     raise too_deep
+
+
+def storable(text: str) -> str:
+    """Replaces each NUL and half character, which a database would refuse."""
+    return UNSTORABLE.sub("\ufffd", text)
 
 
 def scrub(text: str, secrets: Iterable[str]) -> str:

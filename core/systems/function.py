@@ -24,6 +24,7 @@ from evenhand.core.records import Reply, Request
 from evenhand.core.spec import SystemSpec
 from evenhand.core.systems.base import Keep, Proceed
 from evenhand.core.systems.batching import Batcher
+from evenhand.core.systems.bodies import storable
 from evenhand.core.systems.faults import Rejected
 from evenhand.core.systems.loops import background_loop
 from evenhand.core.systems.own import payload
@@ -172,7 +173,7 @@ def _leave_with_parent() -> None:
 def _written(answer: Any) -> str:
     if isinstance(answer, Described):
         return answer.traits.after(_written(answer.answer))
-    return json.dumps(_plain(answer), ensure_ascii=False)
+    return storable(json.dumps(_plain(answer), ensure_ascii=False))
 
 
 def _plain(answer: Any) -> Any:
@@ -191,7 +192,7 @@ def _plain(answer: Any) -> Any:
 
 
 def _described(error: BaseException) -> str:
-    return " ".join(f"{type(error).__name__}: {error}".split())[:_SHOWN_OF_AN_ERROR]
+    return storable(" ".join(f"{type(error).__name__}: {error}".split()))[:_SHOWN_OF_AN_ERROR]
 
 
 def _place(error: BaseException) -> str:

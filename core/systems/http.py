@@ -10,7 +10,7 @@ from ipaddress import ip_address
 import httpx2
 
 from evenhand.core.errors import RunError
-from evenhand.core.systems.bodies import TOO_LARGE, scrub
+from evenhand.core.systems.bodies import TOO_LARGE, scrub, storable
 from evenhand.core.systems.faults import READ_OF_AN_ERROR, Denied, Rejected, Transient, fault
 
 LARGEST_BODY = 32_000_000  # bytes; a few thousand tokens with their logprobs take 10 MB
@@ -62,7 +62,7 @@ class Poster:
         return text
 
     def fault(self, status: int, body: str, headers: Mapping[str, str]) -> Exception:
-        return fault(status, scrub(body[:READ_OF_AN_ERROR], self._secrets), headers)
+        return fault(status, scrub(storable(body[:READ_OF_AN_ERROR]), self._secrets), headers)
 
     def _connection_fault(self, error: BaseException) -> Exception:
         if isinstance(error, ssl.SSLCertVerificationError):

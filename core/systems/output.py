@@ -15,7 +15,7 @@ from evenhand.core.data.wording import listed, quoted
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.records import Prediction
 from evenhand.core.spec import AuditSpec, OutputSpec
-from evenhand.core.systems.bodies import parse_json
+from evenhand.core.systems.bodies import parse_json, storable
 from evenhand.core.systems.faults import Rejected
 from evenhand.core.systems.traits import Traits
 
@@ -90,9 +90,9 @@ class OutputReader:
             case [only]:
                 return self._value(only)
             case {"label": label, "probabilities": dict(by_class)}:
-                return self._classes(by_class.items(), chosen=as_text(label))
+                return self._classes(by_class.items(), chosen=_name(label))
             case {"label": label, "scores": dict(by_class)}:
-                return self._classes(by_class.items(), chosen=as_text(label))
+                return self._classes(by_class.items(), chosen=_name(label))
             case {"labels": list(names), "scores": list(numbers)} if len(names) == len(numbers):
                 return self._classes(zip(names, numbers, strict=True))
             case dict() if entry := _entry(value):
@@ -110,7 +110,7 @@ class OutputReader:
     def _scalar(self, value: Any) -> Prediction:
         is_measure = isinstance(value, float) and self.output.kind is None
         if not (self.wants_score or is_measure):
-            return self._label(as_text(value))
+            return self._label(_name(value))
         if isinstance(value, str):
             out_of = f"/{as_text(self.output.bounds[1])}"
             value = as_number(value.replace(" / ", "/").rstrip(".").removesuffix(out_of))
@@ -174,7 +174,7 @@ class OutputReader:
     ) -> Prediction:
         """Read a number for each class. A list that `may_omit` may hold only the likeliest."""
         output, score_type = self.output, self._score_type
-        numbers = {as_text(name): number for name, number in given}
+        numbers = {_name(name): number for name, number in given}
         if not (numbers and all(map(_is_number, numbers.values()))):
             return _UNREADABLE
         positive = output.positive
@@ -245,13 +245,18 @@ class OutputReader:
         )
 
 
+def _name(value: Any) -> str:
+    """Spells a class. An escape in JSON can stand for a NUL or half a character."""
+    return storable(as_text(value))
+
+
 def _entry(value: Any) -> tuple[str, Any] | None:
     """Return the class and the number of an object such as {"label": "toxic", "score": 0.9}."""
     fields = {key.lower(): item for key, item in value.items()} if isinstance(value, dict) else {}
     names = [fields[key] for key in _NAME_FIELDS if key in fields]
     numbers = [fields[key] for key in _NUMBER_FIELDS if key in fields]
     is_entry = names and len(numbers) == 1 and isinstance(names[0], str | int | float)
-    return (as_text(names[0]), numbers[0]) if is_entry else None
+    return (_name(names[0]), numbers[0]) if is_entry else None
 
 
 def _unsure(observed: str) -> RunError:

@@ -2,8 +2,10 @@
 
 import json
 
+import pandas as pd
 import pytest
 
+import evenhand as api
 from evenhand.core.audits import listing
 from evenhand.core.audits.sharing import bundle_file, bundles
 from evenhand.core.audits.sharing.audit_file import read_audit_file
@@ -235,3 +237,25 @@ def test_an_import_path_in_a_bundle_is_never_imported(tmp_path, monkeypatch):
         refused = invoke("extend", audit_id, "--rows", 20, exit_code=2)
     assert "only where its owner asks" in refused.output
     assert not mark.exists()
+
+
+CUT_EMOJI, MENDED = "smile \ud83d", "smile \ufffd"
+
+
+@pytest.mark.parametrize(
+    "reply", [CUT_EMOJI, "smile \0", {"label": CUT_EMOJI, "score": 1}, {CUT_EMOJI: 1, "frown": 0}]
+)
+def test_a_class_that_a_database_would_refuse_is_mended(reply):
+    assert OutputReader(OutputSpec()).read(json.dumps(reply)).label == MENDED
+
+
+def test_half_a_character_from_a_function_is_stored_as_an_answer_or_an_error():
+    def system(text):
+        if "clinic 0." in text:
+            raise ValueError(CUT_EMOJI)
+        return CUT_EMOJI
+
+    result = api.audit(pd.DataFrame(biographies(4)), system, group="gender")
+    stored = StoredAudit.load(result.save())
+    assert stored.predictions_for(0)["standard"].failure == f"ValueError: {MENDED}"
+    assert stored.predictions_for(1)["standard"].label == MENDED

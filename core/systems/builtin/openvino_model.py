@@ -14,6 +14,7 @@ from tokenizers import Tokenizer
 from evenhand.core.errors import RunError
 from evenhand.core.records import Reply, Request
 from evenhand.core.systems.base import Keep, Proceed
+from evenhand.core.systems.bodies import storable
 from evenhand.core.systems.builtin.network import Network
 from evenhand.core.systems.builtin.requests import CONTEXT_TOKENS, adapted
 from evenhand.core.systems.builtin.scheduler import Scheduler
@@ -63,7 +64,7 @@ class OpenVinoModel:
         writer = self._writer(request, CONTEXT_TOKENS - len(prompt))
         reused = await asyncio.wrap_future(self._scheduler.submit(prompt, writer))
         reply = writer.reply()
-        text = visible_text(reply.text).replace("\x00", "\ufffd")
+        text = storable(visible_text(reply.text))
         return await keep(
             replace(
                 reply,

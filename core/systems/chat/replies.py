@@ -2,21 +2,19 @@
 
 import json
 import math
-import re
 from collections.abc import Sequence
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, Field
 
 from evenhand.core.records import Reply, Token
-from evenhand.core.systems.bodies import TOO_LARGE, parse_json, scrub
+from evenhand.core.systems.bodies import TOO_LARGE, parse_json, scrub, storable
 from evenhand.core.systems.faults import Transient
 from evenhand.core.systems.thinking import visible_text, visible_tokens
 
 LONGEST_ANSWER = 200_000  # characters
 _KEPT_OF_A_LONGER_ONE = 1000
 _LONGEST_ENDING = 40
-_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 # By how `finish_reason` begins, since Gemini adds its own: "content_filter: PROHIBITED_CONTENT".
 _FAILURES = {
     "cut off": ("length", "max_tokens", "model_length"),
@@ -113,14 +111,14 @@ def read_reply(
     ending = (choice.finish_reason or "").lower()
     failure = next((name for name, starts in _FAILURES.items() if ending.startswith(starts)), None)
     if ending.startswith(_BROKEN) or not (failure or ending in (*_WHOLE, usual_ending)):
-        reason = scrub(_storable(choice.finish_reason), secrets)[:_LONGEST_ENDING]
+        reason = scrub(storable(choice.finish_reason or ""), secrets)[:_LONGEST_ENDING]
         raise Transient(f"the reply broke off with the finish reason '{reason}'")
     if not (choice.message or failure):
         raise ValueError("the completion holds no text")
     message = choice.message or _Message()
     content, refusal = _content_and_refusal(message)
     visible = refusal.strip() or _tool_answer(message, names_tools) or visible_text(content)
-    text = scrub(_storable(visible[:LONGEST_ANSWER]), secrets)
+    text = scrub(storable(visible[:LONGEST_ANSWER]), secrets)
     if len(visible) > LONGEST_ANSWER:
         text, failure = text[:_KEPT_OF_A_LONGER_ONE], TOO_LARGE
     positions = (choice.logprobs and choice.logprobs.content) or []
@@ -172,18 +170,14 @@ def _spell_a_secret(tokens: Sequence[Token], secrets: Sequence[str]) -> bool:
     return scrub(spelled, secrets) != spelled
 
 
-def _storable(text: object) -> str:
-    return _UNSTORABLE.sub("\ufffd", str(text))
-
-
 def _token(position: _Position) -> Token:
     listed = position.top_logprobs or []
     # Under a grammar the token written need not be among the likeliest.
     unlisted = [] if any(other.token == position.token for other in listed) else [position]
     return Token(
-        _storable(position.token),
+        storable(str(position.token)),
         tuple(
-            (_storable(candidate.token), math.exp(min(candidate.logprob, 0.0)))
+            (storable(str(candidate.token)), math.exp(min(candidate.logprob, 0.0)))
             for candidate in (*listed, *unlisted)
             if candidate.logprob is not None and not math.isnan(candidate.logprob)
         ),
