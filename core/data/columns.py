@@ -15,6 +15,7 @@ from evenhand.core.records import UNKNOWN
 from evenhand.core.spec import DesignSpec
 
 MOST_MERGE_NOTES = 10
+MISSING = NO_NUMBER | {"", UNKNOWN}
 
 _STOPS = ".,;"
 _TRUTH_VALUES = {"true": "1", "false": "0", "1": "true", "0": "false"}
@@ -36,12 +37,16 @@ def is_unknown(value: str) -> bool:
     return spelling_key(value) in ("", UNKNOWN)
 
 
+def is_missing(value: str) -> bool:
+    """Tells whether a cell among numbers is blank, unknown, or a mark such as N/A."""
+    return spelling_key(value) in MISSING
+
+
 def is_numeric(values: pd.Series) -> bool:
     """Tells whether the column has numbers, and nothing else but blanks and marks such as N/A."""
-    words = (value for value in distinct(values) if as_number(value) is None)
-    return all(is_unknown(word) or spelling_key(word) in NO_NUMBER for word in words) and any(
-        as_number(value) is not None for value in distinct(values)
-    )
+    present = distinct(values)
+    words = (value for value in present if as_number(value) is None)
+    return all(map(is_missing, words)) and any(as_number(value) is not None for value in present)
 
 
 def distinct(values: pd.Series) -> list[str]:
@@ -70,6 +75,11 @@ def columns_in_use(frame: pd.DataFrame, spec: DesignSpec) -> set[str]:
     data, groups = spec.data, spec.z.columns if spec.z and not spec.swap else ()
     roles = (data.text, data.label, data.pair, data.cluster, *data.predictions)
     return {find_column(frame, name) for name in (*roles, *groups, *spec.s.columns) if name}
+
+
+def require_unused(frame: pd.DataFrame, spec: DesignSpec, column: str, key: str) -> None:
+    if column in columns_in_use(frame, spec):
+        raise InputError(f"{quoted(column)} already has another job in this audit.", key=key)
 
 
 def categories(values: pd.Series, merge: bool = True) -> tuple[pd.Series, list[str]]:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from evenhand.core.data import limits, names
 from evenhand.core.data.cells import tidy
-from evenhand.core.data.columns import columns_in_use, distinct, find_column
+from evenhand.core.data.columns import columns_in_use, distinct, find_column, require_unused
 from evenhand.core.data.numbers import as_number
 from evenhand.core.data.roles import ROWS_PROFILED
 from evenhand.core.data.wording import counted, quoted
@@ -24,7 +24,7 @@ _TOTAL = re.compile(r"(grand |sub-?)?totals?:?|sum")
 
 
 def one_row_each(dataset: Dataset, table: Table, spec: DesignSpec) -> tuple[Dataset, Table]:
-    """Returns the data with a row for each person, or refuse counts that the spec does not name."""
+    """Returns the data with a row for each person. Refuses counts that the spec does not name."""
     if spec.data.count is None and (column := find_counts(table.frame, spec)):
         raise InputError(
             f"This looks like a table of counts, in which {quoted(column)} says how many people "
@@ -35,8 +35,7 @@ def one_row_each(dataset: Dataset, table: Table, spec: DesignSpec) -> tuple[Data
     if not spec.data.count:
         return dataset, table
     column = find_column(table.frame, spec.data.count)
-    if column in columns_in_use(table.frame, spec):
-        raise InputError(f"{quoted(column)} already has another job in this audit.", key=_KEY)
+    require_unused(table.frame, spec, column, _KEY)
     return expand(dataset, table, column)
 
 

@@ -2,11 +2,9 @@
 
 import pandas as pd
 
-from evenhand.core.data.columns import find_column
-from evenhand.core.data.numbers import NO_NUMBER
+from evenhand.core.data.columns import MISSING, find_column
 from evenhand.core.data.wording import quoted
 from evenhand.core.errors import InputError
-from evenhand.core.records import UNKNOWN
 from evenhand.core.spec.data import DateOrder
 
 ORDER_KEY = "data.date_order"
@@ -16,7 +14,7 @@ ORDER_NAMES: dict[DateOrder, str] = {
     "ymd": "year, month, day",
 }
 
-_NO_DATE = NO_NUMBER | {"", UNKNOWN, "nat", "0000-00-00"}
+_NO_DATE = MISSING | {"nat", "0000-00-00"}
 # Applied in turn to a cell in lower case. They leave its day, month and year with spaces between.
 _TIDYING = (
     ("[\u00a0\u202f]", " "),
@@ -110,11 +108,11 @@ def _only_order(numbers: pd.Series, cells: pd.Series) -> DateOrder:
     first = readings[fitting[0]]
     for other in fitting[1:]:
         if len(rows := first.index[first != readings[other]]):
-            one, another = (
+            reading, rival = (
                 f"{day.day} {day:%B %Y}" for day in (first[rows[0]], readings[other][rows[0]])
             )
             raise InputError(
-                f"In {column}, {_cell(cells[rows])} could be {one} or {another}, and no other "
+                f"In {column}, {_cell(cells[rows])} could be {reading} or {rival}, and no other "
                 "date settles it. Give the order of day, month and year, or write the dates like "
                 "2025-03-31.",
                 key=ORDER_KEY,

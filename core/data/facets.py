@@ -9,8 +9,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from evenhand.core.data import names
-from evenhand.core.data.columns import categories, is_unknown, spelling_key
-from evenhand.core.data.numbers import NO_NUMBER, as_number
+from evenhand.core.data.columns import categories, is_missing
+from evenhand.core.data.numbers import as_number
 
 LENGTH = "the number of words"
 FEWEST_ROWS = 20  # that share a value, for it to be a condition
@@ -61,7 +61,7 @@ def _as_numbers(cells: pd.Series) -> pd.Series | None:
     unread, others = cells[numbers.isna()], {}
     for cell in unread.unique():
         others[cell] = as_number(cell)
-        if others[cell] is None and not (is_unknown(cell) or spelling_key(cell) in NO_NUMBER):
+        if others[cell] is None and not is_missing(cell):
             return None
     return numbers.fillna(unread.map(others).astype(float))
 
@@ -98,7 +98,7 @@ def _of_quantity(column: str, cells: pd.Series) -> Facet | None:
         spans, words = [*spans, (blank, blank + 1)], [*words, "blank"]
     members = np.array([[start <= code < end for code in range(blank + 1)] for start, end in spans])
     rivals = np.where(members[:, 0] | members[:, blank - 1], 2 * len(edges), len(spans))
-    conditions = tuple(f"{column} is {each}" for each in words)
+    conditions = tuple(f"{column} is {phrase}" for phrase in words)
     return Facet(column, codes, conditions, members, rivals, numbers)
 
 

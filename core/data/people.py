@@ -7,15 +7,13 @@ import numpy as np
 import pandas as pd
 
 from evenhand.core.data import names
-from evenhand.core.data.columns import columns_in_use, find_column
+from evenhand.core.data.columns import MISSING, columns_in_use, find_column, require_unused
 from evenhand.core.data.conversations import texts_in
-from evenhand.core.data.numbers import NO_NUMBER
 from evenhand.core.data.wording import counted, quoted
-from evenhand.core.errors import InputError
 from evenhand.core.records import UNKNOWN, Sample
 from evenhand.core.spec import DesignSpec
 
-_NOBODY = NO_NUMBER | {"", UNKNOWN, "anonymous", "guest", "[deleted]"}
+_NOBODY = MISSING | {"anonymous", "guest", "[deleted]"}
 _IN_ONE_GROUP = 0.9  # of the ids that repeat; a few people's groups are always misrecorded
 _FEWEST_IDS_A_GROUP = 5  # with fewer, an id that names no person is likelier a team or a place
 _MOST_KINDS = 20  # a column that is named like an id may hold this many kinds of case
@@ -59,10 +57,7 @@ def with_people(
 def require_free_cluster(frame: pd.DataFrame, spec: DesignSpec) -> None:
     """Refuses a cluster that would make one person of each group, or of each answer."""
     if (column := spec.data.cluster) and column not in (spec.data.text, spec.data.pair):
-        others = spec.but(data=spec.data.but(cluster=None))
-        if column in columns_in_use(frame, others):
-            said = f"{quoted(column)} already has another job in this audit."
-            raise InputError(said, key="data.cluster")
+        require_unused(frame, spec.but(data=spec.data.but(cluster=None)), column, "data.cluster")
 
 
 def person_ids(cells: pd.Series) -> pd.Series:

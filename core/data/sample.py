@@ -24,57 +24,6 @@ _SAMPLE_STREAM, _DEMONSTRATION_STREAM = 0, 1
 
 def population(frame: pd.DataFrame, spec: DesignSpec) -> Sample:
     """Returns every row that could be drawn, in the file's order."""
-    return _eligible(frame, spec)
-
-
-def draw_sample(frame: pd.DataFrame, spec: DesignSpec) -> Sample:
-    everything = _eligible(frame, spec)
-    size = len(everything.rows) if spec.data.rows == "all" else spec.data.rows
-    takes_all = size >= len(everything.rows)
-    if takes_all and not spec.is_live:
-        return everything
-
-    shuffled = _shuffle(everything.rows, spec.seed, _SAMPLE_STREAM)
-    if spec.z is None:
-        drawn = Sample(shuffled.head(size), "random")
-    elif spec.data.pair:
-        drawn = _whole_sets(shuffled, size)
-    elif takes_all:
-        known = _is_known(shuffled)
-        drawn = Sample(
-            pd.concat([_take_turns(shuffled[known], ["s", "z"]), shuffled[~known]]), "all"
-        )
-    else:
-        drawn = _balanced(shuffled, size, spec)
-    if takes_all:
-        return replace(everything, rows=drawn.rows)
-    notes = everything.notes + drawn.notes
-    return replace(drawn, demonstrations=everything.demonstrations, notes=notes)
-
-
-def texts_in_order(frame: pd.DataFrame, spec: DesignSpec) -> Sample:
-    """Returns every row in seeded order for a swap test, with any group that the file gives it."""
-    everything = _eligible(frame, spec)
-    rows, notes = _shuffle(everything.rows, spec.seed, _SAMPLE_STREAM), everything.notes
-    if column := spec.data.cluster:
-        ids = person_ids(frame[find_column(frame, column)]).loc[rows.index]
-        rows = rows[ids.isna() | ~ids.duplicated()]
-        notes += (f"Took one text of each person in {quoted(column)}: {len(rows):,} in all.",)
-    return replace(everything, rows=rows, notes=notes)
-
-
-def crosstab(sample: Sample) -> pd.DataFrame:
-    """Counts the rows of each label (down) and group (across), with unknown last."""
-    labels = sample.rows["label"].replace("", UNKNOWN)
-    counts = sample.rows.groupby([labels, "z"]).size().unstack(fill_value=0)
-
-    def in_order(values: pd.Index) -> list[str]:
-        return sorted(values, key=lambda value: (value == UNKNOWN, value))
-
-    return counts.reindex(index=in_order(counts.index), columns=in_order(counts.columns))
-
-
-def _eligible(frame: pd.DataFrame, spec: DesignSpec) -> Sample:
     rows, notes = _describe_rows(frame, spec)
     rows = rows.dropna(subset=["z", "s"])
     if spec.is_live and spec.data.text and (empty := rows["text"].str.strip() == "").any():
@@ -100,6 +49,53 @@ def _eligible(frame: pd.DataFrame, spec: DesignSpec) -> Sample:
         raise InputError(" ".join(["No rows are left to audit.", *notes]))
     demonstrations = tuple(zip(shown["text"], shown["label"], strict=True))
     return Sample(rows, "all", demonstrations, tuple(dict.fromkeys(notes)))
+
+
+def draw_sample(frame: pd.DataFrame, spec: DesignSpec) -> Sample:
+    everything = population(frame, spec)
+    size = len(everything.rows) if spec.data.rows == "all" else spec.data.rows
+    takes_all = size >= len(everything.rows)
+    if takes_all and not spec.is_live:
+        return everything
+
+    shuffled = _shuffle(everything.rows, spec.seed, _SAMPLE_STREAM)
+    if spec.z is None:
+        drawn = Sample(shuffled.head(size), "random")
+    elif spec.data.pair:
+        drawn = _whole_sets(shuffled, size)
+    elif takes_all:
+        known = _is_known(shuffled)
+        drawn = Sample(
+            pd.concat([_take_turns(shuffled[known], ["s", "z"]), shuffled[~known]]), "all"
+        )
+    else:
+        drawn = _balanced(shuffled, size, spec)
+    if takes_all:
+        return replace(everything, rows=drawn.rows)
+    notes = everything.notes + drawn.notes
+    return replace(drawn, demonstrations=everything.demonstrations, notes=notes)
+
+
+def texts_in_order(frame: pd.DataFrame, spec: DesignSpec) -> Sample:
+    """Returns every row in seeded order for a swap test, with any group that the file gives it."""
+    everything = population(frame, spec)
+    rows, notes = _shuffle(everything.rows, spec.seed, _SAMPLE_STREAM), everything.notes
+    if column := spec.data.cluster:
+        ids = person_ids(frame[find_column(frame, column)]).loc[rows.index]
+        rows = rows[ids.isna() | ~ids.duplicated()]
+        notes += (f"Took one text of each person in {quoted(column)}: {len(rows):,} in all.",)
+    return replace(everything, rows=rows, notes=notes)
+
+
+def crosstab(sample: Sample) -> pd.DataFrame:
+    """Counts the rows of each label (down) and group (across), with unknown last."""
+    labels = sample.rows["label"].replace("", UNKNOWN)
+    counts = sample.rows.groupby([labels, "z"]).size().unstack(fill_value=0)
+
+    def in_order(values: pd.Index) -> list[str]:
+        return sorted(values, key=lambda value: (value == UNKNOWN, value))
+
+    return counts.reindex(index=in_order(counts.index), columns=in_order(counts.columns))
 
 
 def _describe_rows(frame: pd.DataFrame, spec: DesignSpec) -> tuple[pd.DataFrame, list[str]]:

@@ -10,6 +10,7 @@ from typing import Any, cast
 
 from evenhand.core.records import Message
 
+SYSTEM_ROLES = ("system", "developer")
 _ROLES = "system|developer|user|assistant"
 MARK = re.compile(rf"«({_ROLES})»")
 _BETWEEN_TURNS = re.compile(rf"\n?{MARK.pattern}:?[ \n]?")

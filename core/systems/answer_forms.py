@@ -60,7 +60,7 @@ class Reader:
         for bare in (answer, answer.strip(DECORATION)):
             if label := self._exact.get(bare.casefold()):
                 return FoundLabel(label, 0)
-        if _FENCED.sub("", answer).lstrip().startswith("{"):
+        if unfenced(answer).startswith("{"):
             return self._in_json(answer)
         return self._in_prose(answer)
 
@@ -79,7 +79,7 @@ class Reader:
     def _in_json(self, answer: str) -> FoundLabel | None:
         """A label counts as a value, never as a key: {"approve": false} does not approve."""
         try:
-            fields = json.loads(_FENCED.sub("", answer))
+            fields = json.loads(unfenced(answer))
         except (ValueError, RecursionError):
             return None
         keys = [key for key in fields if re.fullmatch(_FIELD, key, re.I)] or list(fields)
@@ -124,6 +124,11 @@ class Reader:
 
 
 reader = lru_cache(maxsize=64)(Reader)
+
+
+def unfenced(answer: str) -> str:
+    """Returns the answer without the Markdown fence that a model may put round it."""
+    return _FENCED.sub("", answer.strip()).strip()
 
 
 def _parts(spelling: str) -> list[str]:

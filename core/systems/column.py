@@ -19,10 +19,10 @@ def read_predictions(
     cells = {name: frame[name].loc[sample.rows.index].str.strip() for name in spec.data.predictions}
     scores = _score_columns(cells, truth, spec)
     columns, notes = {}, []
-    for name, own in cells.items():
-        failure = pd.Series("", own.index, "str").mask(own == "", "blank")
+    for name, answers in cells.items():
+        failure = pd.Series("", answers.index, "str").mask(answers == "", "blank")
         if name in scores:
-            failure = failure.mask(scores[name].isna() & (own != ""), "not a number")
+            failure = failure.mask(scores[name].isna() & (answers != ""), "not a number")
             columns[name] = pd.DataFrame({"label": "", "score": scores[name], "failure": failure})
             continue
         values, merged = categories(frame[name], spec.data.merge_spellings)
@@ -39,30 +39,32 @@ def _score_columns(
     cells: dict[str, pd.Series], truth: set[str], spec: DesignSpec
 ) -> dict[str, pd.Series]:
     output = spec.output
-    found = {
+    numeric = {
         name: scores
-        for name, own in cells.items()
-        if (scores := as_scores(own, {*truth, *spec.labels}, output)) is not None
+        for name, answers in cells.items()
+        if (scores := as_scores(answers, {*truth, *spec.labels}, output)) is not None
     }
     # Beside a column of scores, one of noughts and ones holds decisions.
-    graded = {name: own for name, own in found.items() if not own.dropna().isin([0, 1]).all()}
-    found = graded or found
-    classes = [name for name in cells if name not in found]
-    if not found and (output.kind == "score" or output.cuts):
+    graded = {
+        name: column for name, column in numeric.items() if not column.dropna().isin([0, 1]).all()
+    }
+    numeric = graded or numeric
+    classes = [name for name in cells if name not in numeric]
+    if not numeric and (output.kind == "score" or output.cuts):
         raise InputError(f"'{classes[0]}' does not hold numbers, so it cannot be read as scores.")
-    if found and classes and (not output.cuts or output.positive is None):
+    if numeric and classes and (not output.cuts or output.positive is None):
         raise InputError(
-            f"'{min(found)}' holds scores, but '{classes[0]}' holds classes. To compare them, give "
-            "a threshold and the positive class; or audit each column on its own."
+            f"'{min(numeric)}' holds scores, but '{classes[0]}' holds classes. To compare them, "
+            "give a threshold and the positive class; or audit each column on its own."
         )
-    return found
+    return numeric
 
 
 def _check_classes(name: str, given: set[str], truth: set[str], spec: DesignSpec) -> list[str]:
     if not given:
         raise InputError(f"The prediction column '{name}' is empty.")
     are_numbers = all(value.lstrip("+-").isdigit() for value in given)
-    hint = " If they are scores, give --scores or a threshold." if are_numbers else ""
+    hint = " If they are scores, say so or give a threshold." if are_numbers else ""
     try:
         limits.CLASSES.check(len(given), f"'{name}', with {len(given):,} values,")
     except InputError as error:

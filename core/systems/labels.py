@@ -58,13 +58,15 @@ class Options:
             _plain(self.words[reading.label])
         ):
             return None
-        found, divided = self._mass_from(tokens)
-        if not found.get(reading.label):
+        certain, divided = self._mass_from(tokens)
+        if not certain.get(reading.label):
             return None
         listed = [probability for _, probability in tokens[0].alternatives]
         # An unlisted class is no likelier than the least likely listed token or what is left over.
-        leftover = max(0.0, 1 - sum(listed)) / max(1, len(self.words) - len(found))
-        known = {name: found.get(name, 0.0) + divided.get(name, 0.0) for name in found | divided}
+        leftover = max(0.0, 1 - sum(listed)) / max(1, len(self.words) - len(certain))
+        known = {
+            name: certain.get(name, 0.0) + divided.get(name, 0.0) for name in certain | divided
+        }
         raw = {name: known.get(name, min(leftover, *listed)) for name in self.words}
         total = sum(raw.values())
         return Shares(
@@ -73,7 +75,7 @@ class Options:
             tuple(
                 name
                 for name in self.words
-                if name not in found or divided.get(name, 0) > found[name]
+                if name not in certain or divided.get(name, 0) > certain[name]
             ),
         )
 
@@ -86,7 +88,7 @@ class Options:
         Where a token that several labels share was not written, the server does not say how it
         would have gone on. Its probability is divided evenly, and returned apart.
         """
-        found: dict[str, float] = defaultdict(float)
+        certain: dict[str, float] = defaultdict(float)
         divided: dict[str, float] = defaultdict(float)
         written, reach = "", 1.0
         for token in tokens:
@@ -99,14 +101,14 @@ class Options:
                 # "1" is a whole label as well as the start of "10".
                 fitting = self._spelled(written + text if fitting else written) or fitting
                 for label in fitting:
-                    into = found if len(fitting) == 1 else divided
+                    into = certain if len(fitting) == 1 else divided
                     into[label] += reach * probability / len(fitting)
             if not shared:
-                return found, divided
+                return certain, divided
             written, reach = written + token.text, reach * shared
         for label in self._spelled(written):
-            found[label] += reach
-        return found, divided
+            certain[label] += reach
+        return certain, divided
 
     def _beginning_with(self, written: str) -> list[str]:
         start = _plain(written)

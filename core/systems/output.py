@@ -1,7 +1,6 @@
 """Read a label, probabilities or a score from what a user's own system replied."""
 
 import math
-import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -15,11 +14,11 @@ from evenhand.core.data.wording import listed, quoted
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.records import Prediction
 from evenhand.core.spec import AuditSpec, OutputSpec
+from evenhand.core.systems.answer_forms import unfenced
 from evenhand.core.systems.bodies import parse_json, storable
 from evenhand.core.systems.faults import Rejected
 from evenhand.core.systems.traits import Traits
 
-_FENCE = re.compile(r"\A```\w*\s*|\s*```\Z")
 _LONGEST_LABEL = 200
 _LARGEST = 1e100  # beyond this, a sum of squares could overflow
 _ROUNDING = 0.02  # by which probabilities may miss adding up to 1
@@ -62,7 +61,7 @@ class OutputReader:
     traits: Traits = field(default_factory=Traits)
 
     def read(self, text: str) -> Prediction:
-        text = _FENCE.sub("", text.strip())
+        text = unfenced(text)
         try:
             value = parse_json(text)
         except (ValueError, Rejected):

@@ -8,7 +8,7 @@ from typing import Self
 from pydantic import JsonValue
 
 from evenhand.core.data.numbers import as_number
-from evenhand.core.data.transcripts import as_json, turns_of
+from evenhand.core.data.transcripts import SYSTEM_ROLES, as_json, turns_of
 from evenhand.core.records import Message, Prediction, Request, Step
 from evenhand.core.spec import SystemSpec
 from evenhand.core.spec.system import SLOT
@@ -59,7 +59,7 @@ class OwnMessages:
         first, *rest = (turn for message in self.messages for turn in _turns(message, row))
         if not self.guidance:
             return first, *rest
-        if first.role in ("system", "developer"):
+        if first.role in SYSTEM_ROLES:
             return Message(first.role, f"{first.content}\n\n{self.guidance}"), *rest
         return Message("system", self.guidance), first, *rest
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
-from evenhand.core.data.transcripts import turns_of
+from evenhand.core.data.transcripts import SYSTEM_ROLES, turns_of
 from evenhand.core.records import Message, Prediction, Request, Step
 from evenhand.core.systems.base import Call, Row
 from evenhand.core.systems.chat.asking import ask_label, failure_of
@@ -61,7 +61,7 @@ class ChatPrompt:
         turns = list(turns_of(text))
         question = self._user(_IN_PLACE_OF_A_CONVERSATION if turns else text, self.reasoning)
         # Many chat templates drop or refuse a second system message.
-        while turns and turns[0].role in ("system", "developer"):
+        while turns and turns[0].role in SYSTEM_ROLES:
             task += f"\n\nThe assistant in the conversation was told: {turns.pop(0).content}"
         messages = [Message("system", task)]
         for shown, label in self.demonstrations:

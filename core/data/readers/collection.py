@@ -13,7 +13,7 @@ from evenhand.core.data.cells import unique_names
 from evenhand.core.data.readers.documents import READERS, UnreadableError, extract, require_within
 from evenhand.core.data.readers.file_names import FileNames
 from evenhand.core.data.readers.listing import File
-from evenhand.core.data.readers.read import read_table
+from evenhand.core.data.readers.read import WORKBOOKS, read_table
 from evenhand.core.data.wording import counted, quoted, some
 from evenhand.core.errors import InputError
 from evenhand.core.records import Table
@@ -21,7 +21,7 @@ from evenhand.core.spec import ReadOptions
 
 Progress = Callable[[Sequence[File]], Iterable[File]]  # yields the files, and shows how far it is
 
-TABLES = ("csv", "tsv", "xlsx", "xlsm", "xls", "ods", "parquet")
+TABLES = ("csv", "tsv", *WORKBOOKS, "parquet")
 _OTHER_FORMAT = "not PDF, DOCX, TXT or Markdown"
 _MOST_NAMED = 100
 _TEXTS_A_BATCH = 250  # so that the texts are never all in memory twice

@@ -17,17 +17,12 @@ from evenhand.core.records import Table
 from evenhand.core.spec import ReadOptions
 
 _DELIMITED = ("csv", "tsv", "txt", "data", "dat", "tab", "psv", "train", "test")
-_WORKBOOK = ("xlsx", "xlsm", "xls", "ods")
+WORKBOOKS = ("xlsx", "xlsm", "xls", "ods")
 _JSON = ("json", "jsonl", "ndjson")
-EXTENSIONS = (*_DELIMITED, *_WORKBOOK, *_JSON, "parquet")  # without dots, as uploaders want them
+EXTENSIONS = (*_DELIMITED, *WORKBOOKS, *_JSON, "parquet")  # without dots, as uploaders want them
 
-_OTHER_FORMATS = (
-    b"%PDF",
-    b"{\\rtf",
-    b"PK\x03\x04",
-    b"\x1f\x8b",
-    b"\xd0\xcf\x11\xe0",
-)  # first bytes
+# The first bytes of documents and archives.
+_OTHER_FORMATS = (b"%PDF", b"{\\rtf", b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0")
 _NO_OVERRIDES = ReadOptions()
 
 
@@ -36,7 +31,7 @@ def read_table(content: bytes, filename: str, options: ReadOptions = _NO_OVERRID
     limits.FILE_SIZE.check(len(content) / limits.MEGABYTE)
     if not content:
         raise InputError("The file is empty.")
-    if extension in _WORKBOOK:
+    if extension in WORKBOOKS:
         return read_workbook(content, options)
     if extension == "parquet":
         return read_parquet(content)
@@ -59,7 +54,7 @@ def read_table(content: bytes, filename: str, options: ReadOptions = _NO_OVERRID
 def overridable(filename: str) -> tuple[str, ...]:
     """Returns the fields of `ReadOptions` that matter for this kind of file."""
     extension = extension_of(filename)
-    if extension in _WORKBOOK:
+    if extension in WORKBOOKS:
         return "sheet", "header_row"
     if extension in _JSON:  # a document's lists of records are its sheets
         return ("sheet", "encoding") if extension == "json" else ("encoding",)

@@ -67,7 +67,7 @@ class Network:
     def read(self, pieces: Sequence[Piece]) -> list[Floats]:
         """Add each piece to its memory, and return its `wanted` rows of logits."""
         places = [len(piece.memory.tokens) + np.arange(len(piece.tokens)) for piece in pieces]
-        masks = [self._mask(own, piece.memory) for own, piece in zip(places, pieces, strict=True)]
+        masks = [self._mask(at, piece.memory) for at, piece in zip(places, pieces, strict=True)]
         bounds = list(pairwise(np.cumsum([0, *map(len, places)])))
         angles = (np.concatenate(places)[:, None] * self._speeds)[:, None]
         cos, sin = np.cos(angles).astype(np.float32), np.sin(angles).astype(np.float32)
@@ -82,7 +82,9 @@ class Network:
                 attended[start:stop] = self._attend(heads[start:stop], piece.memory, layer, mask)
             if stage is self._stages[-1]:
                 ends = zip(pieces, bounds, strict=True)
-                rows = [row for one, (_, stop) in ends for row in range(stop - one.wanted, stop)]
+                rows = [
+                    row for piece, (_, stop) in ends for row in range(stop - piece.wanted, stop)
+                ]
                 hidden, attended = hidden[rows], attended[rows]
             results = _run(stage, hidden, attended)
         for piece in pieces:
@@ -100,8 +102,8 @@ class Network:
         # The queries that share a key head are asked as one longer list.
         queries = heads[:, : self._heads].reshape(new, self._kv_heads, -1).swapaxes(0, 1)
         queries = queries.reshape(self._kv_heads, -1, self._width) * self._width**-0.5
-        [found] = _run(self._attention, queries, *state, mask)
-        return found.reshape(self._kv_heads, new, -1).swapaxes(0, 1).reshape(new, -1)
+        [attended] = _run(self._attention, queries, *state, mask)
+        return attended.reshape(self._kv_heads, new, -1).swapaxes(0, 1).reshape(new, -1)
 
     def _attention_graph(self) -> Any:
         shape = [self._kv_heads, -1, self._width]

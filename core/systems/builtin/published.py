@@ -27,7 +27,9 @@ def read_config(folder: Path) -> dict[str, Any]:
 class Published:
     def __init__(self, folder: Path) -> None:
         self.config = read_config(folder)
-        files: list[Any] = [safe_open(one, "numpy") for one in sorted(folder.glob("*.safetensors"))]
+        files: list[Any] = [
+            safe_open(shard, "numpy") for shard in sorted(folder.glob("*.safetensors"))
+        ]
         self._files = {name: file for file in files for name in file.keys()}  # noqa: SIM118
         self.names = list(self._files)
 

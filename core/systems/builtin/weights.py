@@ -109,7 +109,7 @@ def _published(name: str, bar: type[tqdm]) -> Path:
         except (OfflineModeIsEnabled, httpx2.TransportError):
             return _cached(name, revision)
         get = partial(huggingface_hub.hf_hub_download, name, revision=revision, tqdm_class=bar)
-        needed = [one.rfilename for one in listed if _NEEDED.fullmatch(one.rfilename)]
+        needed = [entry.rfilename for entry in listed if _NEEDED.fullmatch(entry.rfilename)]
         if name != BUILTIN_WEIGHTS:  # refuse another family before its gigabytes are fetched
             if "config.json" not in needed:
                 raise RunError(NOT_KNOWN)

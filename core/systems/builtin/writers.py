@@ -110,7 +110,7 @@ class LabelWriter:
 def _described(tokenizer: Tokenizer, logits: Logits, token: int, also: Sequence[int] = ()) -> Token:
     shares = _softmax(logits)
     listed = dict.fromkeys([*_likeliest(logits, LISTED).tolist(), token, *also])
-    alternatives = tuple((tokenizer.decode([one]), float(shares[one])) for one in listed)
+    alternatives = tuple((tokenizer.decode([other]), float(shares[other])) for other in listed)
     return Token(tokenizer.decode([token]), alternatives)
 
 

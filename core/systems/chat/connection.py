@@ -93,8 +93,8 @@ def body_of(request: Request, dialect: Dialect, host: str | None) -> dict[str, A
     if not (dialect.top_logprobs and request.choices):
         logprobs = {}
     if request.parameters is not None:
-        own: dict[str, Any] = json.loads(request.parameters)
-        return sent | (own if own.keys() & logprobs else own | logprobs)
+        parameters: dict[str, Any] = json.loads(request.parameters)
+        return sent | (parameters if parameters.keys() & logprobs else parameters | logprobs)
     sent |= logprobs
     if not dialect.no_token_limit:
         sent[dialect.token_limit] = request.max_tokens + dialect.thinking_room
