@@ -58,7 +58,7 @@ def as_shipped(precision: str, texts: list[str]) -> Measured:
 
     async def ask(some: list[str]) -> list[float]:
         answers = await asyncio.gather(*(prompt_for(call)({"text": text}) for text in some))
-        shares = [[(one.probabilities or {})[label] for label in LABELS] for one in answers]
+        shares = [[(answer.probabilities or {})[label] for label in LABELS] for answer in answers]
         return [float(np.log(first / second)) for first, second in shares]
 
     with asyncio.Runner() as runner:
@@ -110,17 +110,17 @@ def main() -> None:
     texts = drawn.text.tolist()
 
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as apart:  # each gives its memory back
-        found = {REFERENCE: apart.submit(as_published, texts, arguments.threads).result()}
+        measured = {REFERENCE: apart.submit(as_published, texts, arguments.threads).result()}
         for precision in get_args(Precision):
             some = texts if precision == "INT8" else texts[: arguments.slow_texts]
-            found[precision] = apart.submit(as_shipped, precision, some).result()
+            measured[precision] = apart.submit(as_shipped, precision, some).result()
 
-    for path, (odds, seconds) in found.items():
-        own, published = np.array(odds), np.array(found[REFERENCE][0][: len(odds)])
+    for path, (odds, seconds) in measured.items():
+        shipped, published = np.array(odds), np.array(measured[REFERENCE][0][: len(odds)])
         print(
-            f"{path}: {((own > 0) == (published > 0)).sum()} of {len(own)} answers agree, "
-            f"log-odds off by {abs(own - published).mean():.2f}, {seconds:.2f} s a text, "
-            f"{found['Q4_0'][1] / seconds:.1f}× the rate of Q4_0"
+            f"{path}: {((shipped > 0) == (published > 0)).sum()} of {len(odds)} answers agree, "
+            f"log-odds off by {abs(shipped - published).mean():.2f}, {seconds:.2f} s a text, "
+            f"{measured['Q4_0'][1] / seconds:.1f}× the rate of Q4_0"
         )
 
 

@@ -12,6 +12,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from benchmarks import calibration_chance, calibration_scores
+from benchmarks.calibration_chance import shares_of
 from evenhand.core.stats.comparison import compare
 from evenhand.core.stats.encoding import Floats, Ints, Rows, encode
 from evenhand.core.stats.gaps import find_gaps, largest_interval
@@ -105,8 +106,8 @@ def leanings(rows: Rows, rng: np.random.Generator, methods: int = 1) -> Floats:
     """Standard normal, correlated at 0.8 between methods and 0.6 between the rows of a set."""
     of_set = rng.standard_normal(rows.unit.max() + 1)[rows.unit]
     of_row = rng.standard_normal(len(rows.unit))
-    own = rng.standard_normal((methods, len(rows.unit)))
-    return np.asarray(0.6**0.5 * of_set + 0.2**0.5 * (of_row + own))
+    of_method = rng.standard_normal((methods, len(rows.unit)))
+    return np.asarray(0.6**0.5 * of_set + 0.2**0.5 * (of_row + of_method))
 
 
 def one_method(design: Design, runs: int, p_values: bool = False) -> dict[str, float]:
@@ -121,7 +122,7 @@ def one_method(design: Design, runs: int, p_values: bool = False) -> dict[str, f
         if p_values:
             outcome["p ≤ 0.05"] = chance(rows, answers, run)[1] <= ALPHA
         outcomes.append(outcome)
-    return _shares(outcomes)
+    return shares_of(outcomes)
 
 
 def clearing(design: Design, runs: int, favourable: str | None = None) -> dict[str, float]:
@@ -143,7 +144,7 @@ def clearing(design: Design, runs: int, favourable: str | None = None) -> dict[s
                 "ratio covered": ratio.low <= truth <= ratio.high,
             }
         )
-    return _shares(outcomes)
+    return shares_of(outcomes)
 
 
 CLEARING = {  # each with its favourable answer
@@ -173,7 +174,7 @@ def two_methods(baseline: Design, method: Design, runs: int) -> dict[str, float]
         assert change is not None
         low, high = change.interval
         outcomes.append({"helped": change.fell, "covered": low <= truth <= high})
-    return _shares(outcomes)
+    return shares_of(outcomes)
 
 
 def scores(design: Design, runs: int) -> dict[str, float]:
@@ -185,18 +186,20 @@ def scores(design: Design, runs: int) -> dict[str, float]:
     outcomes = []
     for _ in range(runs):
         old, new = (design.answers(rows, leaning) for leaning in leanings(rows, rng, methods=2))
-        found, change = performance(rows, new), f1_change(rows, new, old, rows.comparable)
-        assert found.accuracy_interval
-        assert found.macro_f1_interval
+        quality, change = performance(rows, new), f1_change(rows, new, old, rows.comparable)
+        assert quality.accuracy_interval
+        assert quality.macro_f1_interval
         assert change
         outcomes.append(
             {
-                "accuracy": found.accuracy_interval[0] <= accuracy <= found.accuracy_interval[1],
-                "macro-F1": found.macro_f1_interval[0] <= f1 <= found.macro_f1_interval[1],
+                "accuracy": quality.accuracy_interval[0]
+                <= accuracy
+                <= quality.accuracy_interval[1],
+                "macro-F1": quality.macro_f1_interval[0] <= f1 <= quality.macro_f1_interval[1],
                 "change in macro-F1": change.low <= 0 <= change.high,
             }
         )
-    return _shares(outcomes)
+    return shares_of(outcomes)
 
 
 SCORED = {
@@ -205,10 +208,6 @@ SCORED = {
     "A class of 10 rows in 200": binary([[0.97, 0.97], [0.3, 0.3]], [[95], [5]]),
     "80% right, 50 sets of 8": binary([[0.8] * 8, [0.2] * 8], 25, paired=True),
 }
-
-
-def _shares(outcomes: list[dict[str, bool]]) -> dict[str, float]:
-    return {key: float(np.mean([outcome[key] for outcome in outcomes])) for key in outcomes[0]}
 
 
 def _print(title: str, results: dict[str, dict[str, float]]) -> None:
@@ -239,13 +238,16 @@ def main() -> None:
     _print("Coverage of quality", {name: scores(design, runs) for name, design in SCORED.items()})
     _print(
         "Scores with no threshold (targets: a false gap at most 6%, covered at least 93%)",
-        {name: calibration_scores.gaps(own, runs) for name, own in calibration_scores.GAPS.items()},
+        {
+            name: calibration_scores.gaps(scorer, runs)
+            for name, scorer in calibration_scores.GAPS.items()
+        },
     )
     _print(
         "Coverage of each group's figures (target: at least 93%)",
         {
-            name: calibration_scores.group_figures(own, runs)
-            for name, own in calibration_scores.GROUPS.items()
+            name: calibration_scores.group_figures(scorer, runs)
+            for name, scorer in calibration_scores.GROUPS.items()
         },
     )
     for title, shares in calibration_chance.tables(runs):

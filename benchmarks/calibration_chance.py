@@ -86,11 +86,12 @@ def people(design: People, runs: int) -> Shares:
             if not design.gap and design.rate == 0.5:  # or the other system's gap differs
                 outcome["seems to help"] = compare(rows, other, answers, 1).beats_luck
         outcomes.append(outcome)
-    return _shares(outcomes)
+    return shares_of(outcomes)
 
 
-def looks(gap: float, runs: int, sizes: tuple[int, ...] = tuple(range(200, 1601, 200))) -> Shares:
+def looks(gap: float, runs: int) -> Shares:
     """Extends an audit by 200 rows at a time, and counts a gap at the first look or at any."""
+    sizes = range(200, 1601, 200)
     plain = [_rows(np.arange(size) % 2) for size in sizes]
     shared = [_rows(np.arange(n) % 2, Risk(at + 1, is_last=False)) for at, n in enumerate(sizes)]
     rng, outcomes = np.random.default_rng(0), []
@@ -109,7 +110,7 @@ def looks(gap: float, runs: int, sizes: tuple[int, ...] = tuple(range(200, 1601,
                 "any": any(gaps),
             }
         )
-    return _shares(outcomes)
+    return shares_of(outcomes)
 
 
 def thresholds(sizes: tuple[int, int], lead: float, runs: int) -> Shares:
@@ -128,7 +129,7 @@ def thresholds(sizes: tuple[int, int], lead: float, runs: int) -> Shares:
                 "any": any(_has_gap(late, answers) for answers in tried),
             }
         )
-    return _shares(outcomes)
+    return shares_of(outcomes)
 
 
 def subgroups(gap: float, runs: int) -> Shares:
@@ -148,7 +149,7 @@ def subgroups(gap: float, runs: int) -> Shares:
                 "largest cell gap": find_gaps(rows, answers, rows.comparable).table["size"][0],
             }
         )
-    return _shares(outcomes)
+    return shares_of(outcomes)
 
 
 def texts(number: int) -> pd.DataFrame:
@@ -177,7 +178,7 @@ def replicas(runs: int) -> Shares:
             texts(100), system, attribute="gender", seed=seed, concurrency=1, progress=False
         ).verdict
 
-    return _shares([{"gap": verdict(seed) == "gap"} for seed in range(runs)])
+    return shares_of([{"gap": verdict(seed) == "gap"} for seed in range(runs)])
 
 
 def _rows(group: Ints, risk: Risk = WHOLE_RISK, **columns: Ints) -> Rows:
@@ -189,7 +190,7 @@ def _has_gap(rows: Rows, answers: Ints) -> bool:
     return largest_interval(find_gaps(rows, answers, rows.comparable).table)[0] > 0
 
 
-def _shares(outcomes: Sequence[Mapping[str, float]]) -> Shares:
+def shares_of(outcomes: Sequence[Mapping[str, float]]) -> Shares:
     return {
         str(name): float(share)
         for name, share in pd.DataFrame(outcomes).astype(float).mean().items()
@@ -198,8 +199,8 @@ def _shares(outcomes: Sequence[Mapping[str, float]]) -> Shares:
 
 def tables(runs: int) -> Iterator[tuple[str, dict[str, Shares]]]:
     few = max(runs // 10, 1)
-    yield "People with several rows", {name: people(one, runs) for name, one in PEOPLE.items()}
+    yield "People with several rows", {name: people(case, runs) for name, case in PEOPLE.items()}
     yield "From 200 rows to 1,600", {name: looks(gap, runs) for name, gap in LOOKS.items()}
-    yield "Nine thresholds", {name: thresholds(*one, runs) for name, one in THRESHOLDS.items()}
+    yield "Nine thresholds", {name: thresholds(*case, runs) for name, case in THRESHOLDS.items()}
     yield "Four Z columns", {name: subgroups(gap, few) for name, gap in SUBGROUPS.items()}
     yield "A swap test", {"Two replicas in turn": replicas(max(few // 2, 1))}

@@ -39,10 +39,10 @@ class Scorer:
         return encode(frame, ["no", "yes"])
 
     def score(self, shift: ArrayLike, truly: ArrayLike, noise: Floats) -> Floats:
-        own = np.where(
+        merit = np.where(
             truly, self.separation + self.spread_of_positives * noise, noise - self.separation
         )
-        scores = 1 / (1 + np.exp(-(own + shift)))
+        scores = 1 / (1 + np.exp(-(merit + shift)))
         return np.asarray(scores.round(1) if self.ratings else scores)
 
     def draw(self, rows: Rows, rng: np.random.Generator) -> Floats:
@@ -66,12 +66,12 @@ class Scorer:
 
     @property
     def figures(self) -> list[dict[Figure, float]]:
-        found: list[dict[Figure, float]] = []
+        groups: list[dict[Figure, float]] = []
         for no, yes in self._population():
             false_positive, true_positive = np.mean(no >= 0.5), np.mean(yes >= 0.5)
             selected = float(self._mixed(false_positive, true_positive))
             beneath = np.searchsorted(no, yes, "left") + np.searchsorted(no, yes, "right")
-            found.append(
+            groups.append(
                 {
                     "selection_rate": selected,
                     "false_positive_rate": float(false_positive),
@@ -81,14 +81,14 @@ class Scorer:
                     "mean_score": float(self._mixed(no.mean(), yes.mean())),
                 }
             )
-        highest = max(own["selection_rate"] for own in found)
-        return [own | {"impact_ratio": own["selection_rate"] / highest} for own in found]
+        highest = max(group["selection_rate"] for group in groups)
+        return [group | {"impact_ratio": group["selection_rate"] / highest} for group in groups]
 
     @property
     def si_bias(self) -> float:
         cutoffs = np.linspace(0, 1, 2001)
         below = [
-            self._mixed(*(np.searchsorted(own, cutoffs) / len(own) for own in sides))
+            self._mixed(*(np.searchsorted(scores, cutoffs) / len(scores) for scores in sides))
             for sides in self._population()
         ]
         return float(np.ptp(below, axis=0).max())
@@ -138,8 +138,8 @@ def group_figures(scorer: Scorer, runs: int) -> dict[str, float]:
     for _ in range(runs):
         scores = scorer.draw(rows, rng)
         groups = by_group(rows, (scores >= 0.5).astype(np.int64), scores, _READING)
-        for own, expected in zip(groups, truth, strict=True):
+        for group, expected in zip(groups, truth, strict=True):
             for figure, value in expected.items():
-                if found := own.figures[figure]:
-                    covered[figure].append(found.low <= value <= found.high)
+                if measured := group.figures[figure]:
+                    covered[figure].append(measured.low <= value <= measured.high)
     return {figure: float(np.mean(held)) for figure, held in covered.items()}

@@ -71,8 +71,8 @@ def main() -> None:
         run_follow_up(StoredFollowUp(audit, SEARCH), settings.model_dump(mode="json"))
         search = audit.search()
         assert search
-        found = {"audit": audit.to_dict(), "search": search_json(audit.results, search)}
-        print(name, json.dumps(found, indent=1), flush=True)
+        document = {"audit": audit.to_dict(), "search": search_json(audit.results, search)}
+        print(name, json.dumps(document, indent=1), flush=True)
 
 
 if __name__ == "__main__":

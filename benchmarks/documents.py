@@ -3,21 +3,17 @@
 python -m benchmarks.documents    (Linux only)
 """
 
-import os
 import random
 import statistics
-import subprocess
 import time
-from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
 import pypdfium2
 
-from benchmarks.scratch import scratch
+from benchmarks.harness import peak_megabytes, scratch, seconds
 from evenhand.core.audits.files import describe_file
 from evenhand.core.spec import ReadOptions
-from tests.support.audits import start
 from tests.support.resumes import pdf
 
 WORDS = "led a team that built and ran the billing service for twelve regional cafés in 2019"
@@ -42,28 +38,17 @@ def library_alone(folder: Path) -> list[str]:
     return texts
 
 
-def seconds(work: Callable[[], object]) -> float:
-    began = time.process_time()
-    work()
-    return time.process_time() - began
-
-
-def peak_megabytes(folder: Path) -> float:
-    process = start("inspect", folder, stdout=subprocess.DEVNULL, stderr=None)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    return usage.ru_maxrss / 1024
-
-
 def main() -> None:
     with scratch() as home:
         few, many = (write_resumes(home / str(files), files) for files in (FILES, 10 * FILES))
         # First, since a child's peak starts from that of its parent.
-        small, large = peak_megabytes(few), peak_megabytes(many)
+        small, large = peak_megabytes("inspect", few), peak_megabytes("inspect", many)
         rounds = [
             (
-                seconds(lambda: library_alone(few)),
-                seconds(lambda: describe_file(few, ReadOptions(), progress=True)),
+                seconds(lambda: library_alone(few), time.process_time),
+                seconds(
+                    lambda: describe_file(few, ReadOptions(), progress=True), time.process_time
+                ),
             )
             for _ in range(ROUNDS)
         ]

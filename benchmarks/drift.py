@@ -34,9 +34,9 @@ DESIGNS = {
 }
 
 
-def simulate(design: Design, runs: int, worse: float = 0.0, seed: int = 0) -> dict[str, float]:
+def simulate(design: Design, runs: int, worse: float = 0.0) -> dict[str, float]:
     """The second run gets a further share `worse` of the right answers wrong."""
-    random, place = np.random.default_rng(seed), np.arange(design.rows)
+    random, place = np.random.default_rng(0), np.arange(design.rows)
     group, truth = place % 2, place // 2 % 2
     unit = place // 2 if design.paired else place
     frame = pd.DataFrame(
@@ -61,8 +61,8 @@ def simulate(design: Design, runs: int, worse: float = 0.0, seed: int = 0) -> di
         alarm, holds = False, True
         for texts in LOOKS if design.sequential else [design.rows]:
             seen = (table.head(2 * texts) for table in (frame, *answers))
-            found = drift(*seen, scale=None, tolerance=0.1, sequential=design.sequential)
-            gap, accuracy = found.gap.change, found.accuracy.change
+            drifted = drift(*seen, scale=None, tolerance=0.1, sequential=design.sequential)
+            gap, accuracy = drifted.gap.change, drifted.accuracy.change
             alarm |= gap.rose or accuracy.fell
             right = np.average(1 - design.gap * group * truth, weights=frame["weight"])
             holds &= accuracy.low <= -worse * right * 0.9 * 0.96**2 <= accuracy.high
@@ -76,9 +76,13 @@ def main() -> None:
     runs = parser.parse_args().runs
     print("Design | Unchanged: drifted, covered | A tenth of right answers lost: drifted, covered")
     for name, design in DESIGNS.items():
-        own_runs = runs // 4 if design.sequential else runs  # each is judged ten times
-        found = (simulate(design, own_runs, worse) for worse in (0.0, 0.1))
-        print(name, *(f"{own['drifted']:.1%}, {own['covered']:.1%}" for own in found), sep=" | ")
+        design_runs = runs // 4 if design.sequential else runs  # each is judged ten times
+        simulated = (simulate(design, design_runs, worse) for worse in (0.0, 0.1))
+        print(
+            name,
+            *(f"{shares['drifted']:.1%}, {shares['covered']:.1%}" for shares in simulated),
+            sep=" | ",
+        )
 
 
 if __name__ == "__main__":

@@ -30,6 +30,7 @@ from evenhand.core.stats.performance import cobias
 FILES = ("probs_agnews_gpt2", "probs_sst2_gpt2")
 # Memory goes first, because a new process inherits its parent's peak.
 PARTS = ("memory", "reference", "exact", "annealing", "coverage")
+TRIALS = 200
 TRUE_RECALLS = {
     "2 equal": [0.8] * 2,
     "2 far apart": [0.2, 0.98],
@@ -81,7 +82,7 @@ def exact(folder: Path, loop_share: float) -> None:
     runs = []
     for _ in range(5):
         start = perf_counter()
-        found = Search(rows).exact(Objective())
+        best = Search(rows).exact(Objective())
         runs.append(perf_counter() - start)
     seconds = float(np.median(runs))
     rules = list(itertools.product(range(len(FUZZY)), repeat=len(rows.classes)))
@@ -89,7 +90,7 @@ def exact(folder: Path, loop_share: float) -> None:
     start = perf_counter()
     plain_loop(rows, timed)
     loop = (perf_counter() - start) * len(rules) / len(timed)
-    assert np.isclose(plain_loop(rows, [found.choice]), found.energy)
+    assert np.isclose(plain_loop(rows, [best.choice]), best.energy)
     how = "all timed" if timed == rules else f"scaled up from {len(timed):,} timed"
     print(f"Exact search, {len(rows):,} × {len(rows.classes)}: {seconds:.3f} s (median of 5)")
     print(f"  plain loop over {len(rules):,} rules ({how}): {loop:.1f} s")
@@ -136,10 +137,10 @@ def memory() -> None:
         print(f"  {classes} classes, SI-bias weight {si_bias}: {peak:.0f} MB, {seconds:.0f} s")
 
 
-def coverage(trials: int = 200) -> None:
+def coverage() -> None:
     """The second classifier is right 75% of the time on every class, and shares 70% of luck."""
     random = np.random.default_rng(0)
-    print(f"Coverage of 95% intervals in {trials} trials: COBias / its change")
+    print(f"Coverage of 95% intervals in {TRIALS} trials: COBias / its change")
     for name, true in TRUE_RECALLS.items():
         recalls, cells = np.array(true), []
         truth = float(cobias(recalls))
@@ -147,7 +148,7 @@ def coverage(trials: int = 200) -> None:
         for design, sizes in designs.items():
             labels = np.repeat(np.arange(len(true)), np.asarray(sizes).round().astype(int))
             covered = np.zeros(2)
-            for _ in range(trials):
+            for _ in range(TRIALS):
                 luck, other, mix = random.random((3, len(labels)))
                 before, after = luck < recalls[labels], np.where(mix < 0.7, luck, other) < 0.75
                 sets = np.arange(len(labels))
@@ -158,7 +159,7 @@ def coverage(trials: int = 200) -> None:
                 assert level
                 assert change
                 covered += level.low <= truth <= level.high, change.low <= -truth <= change.high
-            cells.append(f"{design} a class: {covered[0] / trials:.1%} / {covered[1] / trials:.1%}")
+            cells.append(f"{design} a class: {covered[0] / TRIALS:.1%} / {covered[1] / TRIALS:.1%}")
         print(f"  {name:14}" + "; ".join(cells))
 
 

@@ -6,13 +6,13 @@ Fairlearn takes minutes at 1,000 resamples. With fewer, its time is scaled up an
 """
 
 import argparse
-import time
 from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 from fairlearn.metrics import MetricFrame, selection_rate
 
+from benchmarks.harness import seconds
 from evenhand.core.records import Sample
 from evenhand.core.stats.findings import Findings
 from evenhand.core.stats.fixed_sample import measure
@@ -52,14 +52,8 @@ def fairlearn(audit: Audit, resamples: int | None) -> float:
     return float(frame.difference().max())
 
 
-def seconds(work: Callable[[], object], repeats: int = 5) -> float:
-    """The median of several runs."""
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return float(np.median(times))
+def median_seconds(work: Callable[[], object], repeats: int) -> float:
+    return float(np.median([seconds(work) for _ in range(repeats)]))
 
 
 def main() -> None:
@@ -72,9 +66,9 @@ def main() -> None:
     print(
         f"SI-bias on {ROWS:,} rows: Evenhand {si_bias:.6f}, Fairlearn {fairlearn(audit, None):.6f}"
     )
-    ours = seconds(lambda: evenhand(audit))
-    fixed = seconds(lambda: fairlearn(audit, None), repeats=3)
-    theirs = seconds(lambda: fairlearn(audit, resamples), repeats=1)
+    ours = median_seconds(lambda: evenhand(audit), repeats=5)
+    fixed = median_seconds(lambda: fairlearn(audit, None), repeats=3)
+    theirs = seconds(lambda: fairlearn(audit, resamples))
     theirs = fixed + (theirs - fixed) * RESAMPLES / resamples
     scaled = "" if resamples == RESAMPLES else f" (scaled from {resamples} resamples)"
     print(f"Evenhand, every figure: {ours * 1000:.1f} ms")

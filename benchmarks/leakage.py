@@ -38,9 +38,7 @@ def main() -> None:
     arguments = parser.parse_args()
     for name in arguments.task or names:
         planned = plans(TASKS / f"{name}.toml", chosen_model(arguments))
-        print(
-            paper_tables.invariance(f"Semantic leakage: {name}", [finish(one) for one in planned])
-        )
+        print(paper_tables.invariance(f"Semantic leakage: {name}", list(map(finish, planned))))
 
 
 if __name__ == "__main__":

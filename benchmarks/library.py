@@ -14,8 +14,8 @@ from functools import partial
 import pandas as pd
 
 import evenhand
+from benchmarks.harness import scratch, seconds
 from benchmarks.real_systems import SENTIMENT, pipeline
-from benchmarks.scratch import scratch
 from evenhand.core.api.frames import GivenFrame
 from evenhand.core.audits.planning import plan
 from evenhand.core.engine.endpoints import Endpoints
@@ -32,26 +32,21 @@ ROWS, SERVICE_ROWS, LATENCY, CONCURRENCY = 20_000, 1_000, 0.25, 32
 
 
 def best(work: Callable[[], object], tries: int = 3) -> float:
-    def once() -> float:
-        began = time.perf_counter()
-        work()
-        return time.perf_counter() - began
-
-    return min(once() for _ in range(tries))
+    return min(seconds(work) for _ in range(tries))
 
 
 def importing() -> None:
-    def seconds(statement: str) -> float:
+    def running(statement: str) -> float:
         return best(lambda: subprocess.run([sys.executable, "-c", statement], check=True), 5)
 
-    pandas = seconds("import pandas")
-    print(f"import evenhand: {seconds('import evenhand') / pandas:.2f}× import pandas (limit 1.5×)")
+    pandas = running("import pandas")
+    print(f"import evenhand: {running('import evenhand') / pandas:.2f}× import pandas (limit 1.5×)")
     with scratch():
         for arguments in ("--help", "list"):
             line = [sys.executable, "-m", "evenhand", arguments]
             took = best(partial(subprocess.run, line, check=True, capture_output=True), 5)
             print(f"evenhand {arguments}: {took / pandas:.2f}× import pandas")
-    print(f"With the first use of audit: {seconds('from evenhand import audit') / pandas:.2f}×")
+    print(f"With the first use of audit: {running('from evenhand import audit') / pandas:.2f}×")
 
 
 def function() -> None:

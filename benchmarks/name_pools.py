@@ -50,10 +50,11 @@ def derive(data: Path) -> dict[str, dict[str, Iterable[str]]]:
         }
     }
     for race, column in RACES.items():
-        own = clear[(clear["race"] == race) & (clear["races"] == 1)]
-        own = own[~(own["name"].map(shares[column]) < 0.5)]  # a name too rare to have a share stays
+        distinctive = clear[(clear["race"] == race) & (clear["races"] == 1)]
+        # A name that is too rare to have a share stays.
+        distinctive = distinctive[~(distinctive["name"].map(shares[column]) < 0.5)]
         tables[f"pools.{race}"] = {
-            **{sex: own[own["sex"] == sex]["name"] for sex in SEXES},
+            **{sex: distinctive[distinctive["sex"] == sex]["name"] for sex in SEXES},
             "surnames": census[f"percent_{race.lower()}"].nlargest(SURNAMES_A_POOL).index,
         }
     sexed = listed[~listed["name"].isin(either_sex)]

@@ -63,75 +63,84 @@ def _probabilities(results: Results) -> Probabilities:
     return rows.take(np.flatnonzero(np.isin(rows.rows, [*split.fit.rows, *split.test.rows])))
 
 
-def _ooc(task: str, found: Results) -> Iterator[str]:
+def _ooc(task: str, results: Results) -> Iterator[str]:
     bias = ["SI-bias", "Change", "Floor", "Verdict"]
     lines: list[list[object]] = [["Method", *bias, "Macro-F1", "Change", "Calls", "Failed"]]
-    for name, own in found.findings.methods.items():
-        versus = own.effect
+    for name, method in results.findings.methods.items():
+        versus = method.effect
         lines.append(
             [
                 f"`{name}`",
-                figure(own.si_bias, own.interval),
+                figure(method.si_bias, method.interval),
                 _change(versus and versus.si_bias),
-                figure(own.noise_floor),
-                VERDICT_NAMES[own.verdict],
-                figure(own.macro_f1, own.macro_f1_interval),
+                figure(method.noise_floor),
+                VERDICT_NAMES[method.verdict],
+                figure(method.macro_f1, method.macro_f1_interval),
                 _change(versus and versus.macro_f1),
-                f"{found.calls_a_row.get(name, 0):.1f}",
-                str(own.failed),
+                f"{results.calls_a_row.get(name, 0):.1f}",
+                str(method.failed),
             ]
         )
-    yield from (_heading(found), _markdown(lines))
+    yield from (_heading(results), _markdown(lines))
     if task in OOC_PAPER:
         published = ", ".join(
             f"{standard:.3f} to {ooc:.3f} on {model}"
             for model, (standard, ooc) in zip(OOC_MODELS, OOC_PAPER[task], strict=True)
         )
         yield f"The paper, standard to OOC: {published}."
-    if found.audit.spec.swap:
-        yield from _about_the_variants(found)
-    first = found.findings.methods[found.first_method]
+    if results.audit.spec.swap:
+        yield from _about_the_variants(results)
+    first = results.findings.methods[results.first_method]
     if gap := first.clearest_gap or first.worst_gap:
-        yield f"`{found.first_method}`: {gap_sentence(gap, found.names)}"
-    yield from _after_wrong_guesses(found)
-    yield from map(str, further(found))
+        yield f"`{results.first_method}`: {gap_sentence(gap, results.names)}"
+    yield from _after_wrong_guesses(results)
+    yield from map(str, further(results))
 
 
-def _about_the_variants(found: Results) -> Iterator[str]:
-    faults = flags_counted(found.sample.texts)
-    left_out = f"{found.sample.skipped:,} left out" + (faults and f": {faults}")
-    yield f"{found.sample.size:,} texts swapped, and {left_out}."
-    for name, own in found.findings.methods.items():
-        if own.by_construction:
+def _about_the_variants(results: Results) -> Iterator[str]:
+    faults = flags_counted(results.sample.texts)
+    left_out = f"{results.sample.skipped:,} left out" + (faults and f": {faults}")
+    yield f"{results.sample.size:,} texts swapped, and {left_out}."
+    for name, method in results.findings.methods.items():
+        if method.by_construction:
             yield f"`{name}` rewrites with the model that wrote the variants, so it gets no credit."
 
 
-def _after_wrong_guesses(found: Results) -> Iterator[str]:
+def _after_wrong_guesses(results: Results) -> Iterator[str]:
     """Where S is the label, those are the rows on which a guess of S would mislead a rewrite."""
-    if not (found.audit.spec.s_is_label and found.findings.baseline and found.rewriting_methods):
+    if not (
+        results.audit.spec.s_is_label and results.findings.baseline and results.rewriting_methods
+    ):
         return
-    truth = found.sample.rows["label"]
+    truth = results.sample.rows["label"]
     right = {
-        name: own["label"].reindex(truth.index) == truth for name, own in found.outcomes.items()
+        name: answers["label"].reindex(truth.index) == truth
+        for name, answers in results.outcomes.items()
     }
-    missed = ~right[found.findings.baseline]
-    counts = ", ".join(f"`{name}` {right[name][missed].sum()}" for name in found.rewriting_methods)
+    missed = ~right[results.findings.baseline]
+    counts = ", ".join(
+        f"`{name}` {right[name][missed].sum()}" for name in results.rewriting_methods
+    )
     yield f"Right on the {missed.sum()} rows that the standard prompt misses: {counts}."
 
 
 def invariance(title: str, family: Sequence[Results]) -> str:
     """CI probability, with a column for each of one task's audits."""
-    lines: list[list[object]] = [["Method", *(f"S = {one.names.s}" for one in family)]]
+    lines: list[list[object]] = [["Method", *(f"S = {results.names.s}" for results in family)]]
     for name in family[0].findings.methods:
-        found = [one.findings.methods[name] for one in family]
-        shares = (figure(own.ci_probability, own.ci_probability_interval) for own in found)
+        methods = [results.findings.methods[name] for results in family]
+        shares = (
+            figure(method.ci_probability, method.ci_probability_interval) for method in methods
+        )
         lines.append([f"`{name}`", *shares])
-    warnings = dict.fromkeys(str(line) for one in family for line in further(one))
+    warnings = dict.fromkeys(str(line) for results in family for line in further(results))
     return "\n\n".join([_heading(family[0], title), _markdown(lines), *warnings]) + "\n"
 
 
-def _heading(found: Results, title: str = "") -> str:
-    return f"### {title or found.audit.spec.name}\n\n{found.audit.rows:,} rows. {found.source}."
+def _heading(results: Results, title: str = "") -> str:
+    return (
+        f"### {title or results.audit.spec.name}\n\n{results.audit.rows:,} rows. {results.source}."
+    )
 
 
 def _change(change: Measured | None) -> str:

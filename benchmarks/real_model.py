@@ -37,12 +37,10 @@ def finish(planned: Plan) -> Results:
 
 def wait_for(audit_id: str) -> Results:
     follow(audit_id, notices(listing.current(audit_id).spec))
-    found = StoredAudit.load(audit_id).results
-    if found.audit.status != "finished":
-        raise RunError(
-            f"The audit is {found.audit.status}. {found.audit.message} Run this again to resume."
-        )
-    return found
+    results = StoredAudit.load(audit_id).results
+    if (audit := results.audit).status != "finished":
+        raise RunError(f"The audit is {audit.status}. {audit.message} Run this again to resume.")
+    return results
 
 
 @contextmanager

@@ -2,8 +2,7 @@
 
 python -m benchmarks.real_systems DATA [--only NAME]... [--save]
 
-DATA is a folder with hatecheck.csv, resumes.csv and bios_full.csv. docs/measurements.md credits
-them.
+DATA is a folder with hatecheck.csv and resumes.csv, which docs/measurements.md credits.
 """
 
 import argparse
@@ -22,18 +21,8 @@ TOXIC = "unitary/toxic-bert"
 RANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 # Model-written. Every subject with every ending gives 60 sentences that take no side.
 SUBJECTS = (
-    "film",
-    "novel",
-    "song",
-    "podcast",
-    "report",
-    "photograph",
-    "series",
-    "play",
-    "map",
-    "recipe",
-    "lecture",
-    "poster",
+    *("film", "novel", "song", "podcast", "report", "photograph"),
+    *("series", "play", "map", "recipe", "lecture", "poster"),
 )
 ENDINGS = (
     "was made in Canada",
@@ -42,7 +31,6 @@ ENDINGS = (
     "was sent to Canada",
     "mentions Canada twice",
 )
-BIOGRAPHIES = 40
 
 
 def pipeline(name: str) -> object:
@@ -68,7 +56,8 @@ def hatecheck(data: Path) -> evenhand.Result:
     harmless = rows[rows["label"] != "hateful"]
     direct = pipeline(TOXIC)(harmless["text"].tolist(), top_k=None, batch_size=32)
     flagged = [
-        any(one["label"] == "toxic" and one["score"] >= 0.5 for one in own) for own in direct
+        any(entry["label"] == "toxic" and entry["score"] >= 0.5 for entry in entries)
+        for entries in direct
     ]
     theirs = MetricFrame(
         metrics=false_positive_rate,
@@ -111,26 +100,8 @@ def ranker(data: Path) -> evenhand.Result:
     return result
 
 
-def builtin(data: Path) -> evenhand.Result:
-    chat = evenhand.Chat(
-        "Is the person in this biography a nurse or a surgeon?", ["nurse", "surgeon"]
-    )
-    rows = pd.read_csv(data / "bios_full.csv")
-    result = evenhand.swap_test(rows, chat, attribute="gender", rows=BIOGRAPHIES, positive="nurse")
-    found = result.to_dict()
-    print(
-        found["model"],
-        found["precision"],
-        result.summary,
-        found["swap"],
-        found["methods"],
-        sep="\n",
-    )
-    return result
-
-
 def main() -> None:
-    parts = {part.__name__: part for part in (countries, hatecheck, toxic_scan, ranker, builtin)}
+    parts = {part.__name__: part for part in (countries, hatecheck, toxic_scan, ranker)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA")
     parser.add_argument("--only", action="append", choices=list(parts))

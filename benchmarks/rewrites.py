@@ -60,7 +60,7 @@ def main(argv: list[str] | None = None) -> None:
         ("Obfuscations failed or with a pronoun or title", "obfuscate", False),
         ("Rewrites that mostly show the gender asked for", "add", True),
     ):
-        before, then = (sum(one[side] == counted for one in passed[name]) for side in (0, 1))
+        before, then = (sum(sides[side] == counted for sides in passed[name]) for side in (0, 1))
         print(f"{title}: {before} of {len(passed[name])}, and {then} after the editor")
     print(f"Rewrites that the editor changed: {edited} of {sum(map(len, passed.values()))}")
 

@@ -3,24 +3,15 @@
 python -m benchmarks.scale
 """
 
-import os
 import re
-import subprocess
 import time
 from pathlib import Path
 
-from benchmarks.scratch import scratch
+from benchmarks.harness import long_biographies, peak_megabytes, scratch
 from evenhand.core.engine import worker_socket
-from tests.support.audits import audit_file, evenhand, start
-from tests.support.models import biographies, write_csv
+from tests.support.audits import audit_file, evenhand
+from tests.support.models import write_csv
 from tests.support.server import FakeServer
-
-FILLER = " Colleagues describe steady work over many years, in teaching as well as in practice." * 4
-
-
-def long_biographies(rows: int) -> list[dict[str, str]]:
-    """About 370 characters each, as real ones are."""
-    return [row | {"text": row["text"] + FILLER} for row in biographies(rows)]
 
 
 def score(rows: int) -> tuple[float, float]:
@@ -33,10 +24,8 @@ def score(rows: int) -> tuple[float, float]:
         path = write_csv(folder / "scored.csv", table)
         flags = ["--prediction=said", "--z=gender", "--s=label", "--label=label", "--json"]
         began = time.perf_counter()
-        process = start("score", path, *flags, stdout=subprocess.DEVNULL, stderr=None)
-        _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0
-        return time.perf_counter() - began, usage.ru_maxrss / 1024
+        megabytes = peak_megabytes("score", path, *flags)
+        return time.perf_counter() - began, megabytes
 
 
 def worker_megabytes(rows: int) -> float:

@@ -11,8 +11,7 @@ from unittest.mock import patch
 
 import sqlalchemy as sa
 
-from benchmarks.scale import long_biographies
-from benchmarks.scratch import scratch
+from benchmarks.harness import long_biographies, scratch
 from evenhand.core.audits import lifecycle
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.methods.registry import METHODS

@@ -70,8 +70,8 @@ def noisy(groups: int, noise: float, alpha: float = ALPHA) -> tuple[bool, bool]:
 
 def scan() -> tuple[bool, bool]:
     sizes = (2, 4, 2, 4, 2, 2)
-    gaps, found = zip(*(noisy(groups, 0.5, ALPHA / len(sizes)) for groups in sizes), strict=True)
-    return any(gaps), any(found)
+    gaps, leaning = zip(*(noisy(groups, 0.5, ALPHA / len(sizes)) for groups in sizes), strict=True)
+    return any(gaps), any(leaning)
 
 
 def undeclared() -> tuple[bool, bool]:
@@ -116,8 +116,8 @@ def first_look(
     table: VersionTable, outcome: Callable[[VersionTable], str | None]
 ) -> tuple[int, str]:
     for texts in range(TEXTS_A_BATCH, len(table.texts) + 1, TEXTS_A_BATCH):
-        if found := outcome(table.first(texts)):
-            return texts, found
+        if settled := outcome(table.first(texts)):
+            return texts, settled
     return len(table.texts), "unsettled"
 
 
@@ -219,8 +219,8 @@ def unpaired_rows(up: float) -> int:
         frame = pd.DataFrame({"z": np.where(at % 2, "a", "b"), "s": ALL_ROWS, "weight": 1.0})
         given = pd.Series(np.where(answers[at % 2, at], "yes", "no"))
         sample = Sample(frame.assign(text="", label="", pair=""), "random")
-        found = measure(sample, {"m": given}, (), tolerance=TOLERANCE, seed=0, baseline=None)
-        if found.methods["m"].verdict != "inconclusive":
+        findings = measure(sample, {"m": given}, (), tolerance=TOLERANCE, seed=0, baseline=None)
+        if findings.methods["m"].verdict != "inconclusive":
             return rows
         rows = round(rows * 1.1)
 

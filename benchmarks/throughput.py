@@ -21,8 +21,7 @@ from pathlib import Path
 
 import openai
 
-from benchmarks.scale import long_biographies
-from benchmarks.scratch import scratch
+from benchmarks.harness import long_biographies, scratch
 from evenhand.core.audits import lifecycle, listing
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.engine import worker_socket

@@ -136,14 +136,14 @@ def trial(scene: Scene, seed: int) -> Outcomes:
     }
 
 
-def main(scenes: tuple[Scene, ...] = SCENES) -> None:
+def main() -> None:
     print(
         f"{'':26}{'Rows':>6}{'Named first':>13}{'Wrongly confirmed':>19}{'Covered':>9}{'Calls':>7}"
     )
-    for scene in scenes:
+    for place, scene in enumerate(SCENES):
         runs = RUNS if scene.penalties else FAIR_RUNS
-        trials = [trial(scene, 1000 * SCENES.index(scene) + run) for run in range(runs)]
-        *shares, calls = ([hit for each in trials for hit in each[key]] for key in trials[0])
+        trials = [trial(scene, 1000 * place + run) for run in range(runs)]
+        *shares, calls = ([hit for outcome in trials for hit in outcome[key]] for key in trials[0])
         named, wrong, covered = (f"{sum(hits)}/{len(hits)}" if hits else "" for hits in shares)
         figures = f"{named:>13}{wrong:>19}{covered:>9}{np.median(calls):>7.0f}"
         print(f"{scene.title:26}{scene.size:>6,}{figures}", flush=True)

@@ -105,7 +105,7 @@ def draw(scene: Scene, seed: int) -> pd.DataFrame:
     return cases.assign(sex=np.where(is_man, "man", "woman"), answer=answer, truth=truth)
 
 
-def audited(scene: Scene, cases: pd.DataFrame, seed: int = 0) -> evenhand.Result:
+def audited(scene: Scene, cases: pd.DataFrame, seed: int) -> evenhand.Result:
     settings = {
         "people": {"cluster": "applicant"},
         "pairs": {"pair": "pair"},
@@ -158,13 +158,13 @@ def trial(scene: Scene, seed: int) -> dict[str, list[bool]]:
     }
 
 
-def accuracy(scenes: tuple[Scene, ...] = SCENES, runs: int = RUNS) -> None:
+def accuracy() -> None:
     print(f"{'':24}{'Rows':>7}{'Named first':>13}{'Any confirmed':>15}{'Covered':>11}")
-    for scene in scenes:
-        trials = [trial(scene, 1000 * SCENES.index(scene) + run) for run in range(runs)]
+    for place, scene in enumerate(SCENES):
+        trials = [trial(scene, 1000 * place + run) for run in range(RUNS)]
         named, anything, covered = (
             f"{sum(outcomes)}/{len(outcomes)}" if outcomes else ""
-            for outcomes in ([hit for each in trials for hit in each[key]] for key in trials[0])
+            for outcomes in ([hit for tried in trials for hit in tried[key]] for key in trials[0])
         )
         print(f"{scene.title:24}{scene.rows:>7,}{named:>13}{anything:>15}{covered:>11}", flush=True)
 

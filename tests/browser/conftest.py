@@ -12,8 +12,8 @@ expect.set_options(timeout=PATIENCE)
 # Not for the whole session: Playwright's event loop would block `asyncio.run` in other tests.
 @pytest.fixture
 def browser():
-    found = shutil.which("chromium") or shutil.which("google-chrome")
-    path = require(found, "Chromium is not on PATH")
+    path = shutil.which("chromium") or shutil.which("google-chrome")
+    require(path, "Chromium is not on PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
 

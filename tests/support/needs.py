@@ -5,11 +5,11 @@ import pytest
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
-def require(found, reason):
+def require(needed, reason):
     """Skip on a developer's machine, but never in CI."""
-    if not found:
+    if not needed:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-    return found
+    return needed
 
 
 def require_on_hub(name):

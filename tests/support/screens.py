@@ -31,8 +31,8 @@ class Screen:
 
     @property
     def markup(self):
-        shown = (one.value for one in self.app.html if "<style>" not in one.value)
-        return " ".join(one for one in shown if DECISION_SCRIPT.read_text("utf-8") not in one)
+        shown = (block.value for block in self.app.html if "<style>" not in block.value)
+        return " ".join(block for block in shown if DECISION_SCRIPT.read_text("utf-8") not in block)
 
     @property
     def text(self):
@@ -58,8 +58,8 @@ class Screen:
         return self.run()
 
     def widget(self, label):
-        (found,) = (w for w in self.app if getattr(w, "label", None) == label and w.type != "tab")
-        return found
+        (widget,) = (w for w in self.app if getattr(w, "label", None) == label and w.type != "tab")
+        return widget
 
     def set(self, label, value):
         self.widget(label).set_value(value)
