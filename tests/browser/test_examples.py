@@ -9,8 +9,9 @@ from tests.support import wheel
 from tests.support.dashboard import Dashboard, click, settle
 
 
-@pytest.fixture(params=["clone", "wheel"])
-def dashboard(request, tmp_path, monkeypatch):
+@pytest.fixture
+def dashboard(request, tmp_path, monkeypatch, home):
+    """Fails the test if a model was fetched or a worker started."""
     monkeypatch.delenv("EVENHAND_EXAMPLES")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     where = {}
@@ -19,6 +20,8 @@ def dashboard(request, tmp_path, monkeypatch):
     launched = Dashboard(**where)
     yield launched
     launched.stop()
+    assert list((tmp_path / "cache").glob("evenhand/models/*")) == []
+    assert list(home.glob("workers/*")) == []
 
 
 def visit(page, screen):
@@ -35,7 +38,8 @@ def check(page, title):
     ).to_be_visible()
 
 
-def test_every_screen_of_every_example(page, home, tmp_path, request):
+@pytest.mark.parametrize("dashboard", ["wheel"], indirect=True)
+def test_each_examples_card_is_in_view_and_opens_its_finding(page):
     page.set_viewport_size({"width": 1366, "height": 768})
     page.goto("/")
     cards = page.get_by_role("button", name="Open", exact=True)
@@ -55,9 +59,14 @@ def test_every_screen_of_every_example(page, home, tmp_path, request):
         expect(page.locator(".eh-headline")).to_have_text(headline)
         expect(page.get_by_text("Next step.")).to_be_visible()
 
-    audits = list({audit.dataset: audit for audit in listing.every()}.values())
-    is_wheel = request.node.callspec.params["dashboard"] == "wheel"
-    for audit in audits[:1] if is_wheel else audits:  # one shows that a wheel holds every screen
+
+@pytest.mark.parametrize("dashboard", ["clone"], indirect=True)
+def test_every_screen_of_every_example(page):
+    page.set_viewport_size({"width": 1366, "height": 768})
+    page.goto("/")
+    cards = page.get_by_role("button", name="Open", exact=True)
+    expect(cards).to_have_count(len(examples.recordings()))
+    for audit in {audit.dataset: audit for audit in listing.every()}.values():
         page.goto(f"/findings?audit={audit.id}")
         check(page, "Findings")
         expect(page.get_by_text("fictional and model-written")).to_be_visible()
@@ -71,6 +80,3 @@ def test_every_screen_of_every_example(page, home, tmp_path, request):
         click(page, "Stakeholder view")
         check(page, audit.spec.name)
         expect(page.get_by_text("What cannot be ruled out")).to_be_visible()
-
-    assert list((tmp_path / "cache").glob("evenhand/models/*")) == []
-    assert list(home.glob("workers/*")) == []

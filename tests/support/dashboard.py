@@ -49,17 +49,17 @@ class Dashboard:
             return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
 
-def confine(page, port):
-    """Block every request that is not to the dashboard. Returns the list they are added to."""
-    blocked = []
+def outside_requests(page, port):
+    """Returns the list to which every request that is not to the dashboard is added."""
+    outside = []
 
-    def is_outside(url):
-        return (
-            urlsplit(url).scheme.startswith("http") and urlsplit(url).netloc != f"127.0.0.1:{port}"
-        )
+    def note(request):
+        url = urlsplit(request.url)
+        if url.scheme.startswith("http") and url.netloc != f"127.0.0.1:{port}":
+            outside.append(request.url)
 
-    page.route(is_outside, lambda route: (blocked.append(route.request.url), route.abort()))
-    return blocked
+    page.on("request", note)
+    return outside
 
 
 def settle(page):

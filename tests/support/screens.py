@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
 
@@ -48,8 +49,12 @@ class Screen:
         for box in self.app.selectbox:  # AppTest cannot send an option that the user typed
             if box.proto.accept_new_options and box.value not in (None, *box.options):
                 box.options.append(box.value)
-        # As under `st.App`. AppTest alone would run a page without app.py's checks and handling.
-        with patch.object(PagesManager, "is_pages_directory_enabled", False):
+        with (
+            # As under `st.App`. AppTest alone would run a page without app.py's checks.
+            patch.object(PagesManager, "is_pages_directory_enabled", False),
+            # It would read every installed package's metadata, for components that no screen has.
+            patch.object(BidiComponentManager, "discover_and_register_components"),
+        ):
             assert not self.app.run().exception
         return self
 
