@@ -4,10 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 import evenhand
-from tests.support import tfidf
+from tests.browser import tfidf
 from tests.support.dashboard import Dashboard, click, settle
 
-FUNCTION = "tests.support.tfidf:classify"
+FUNCTION = "tests.browser.tfidf:classify"
 ROLES = {"label": "label", "group": "gender", "within": "label"}
 
 

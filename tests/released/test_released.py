@@ -16,8 +16,8 @@ from evenhand.core.audits.stored import StoredAudit, prompt_of
 from evenhand.core.engine.keys import call_key
 from evenhand.core.records import Message, Request
 from evenhand.core.spec import DEFAULT_PRECISION, ModelSpec
+from tests.released.comparing import assert_keeps, install, lines_of, printed
 from tests.support.audits import invoke
-from tests.support.released import assert_keeps, install, lines_of, printed
 
 HERE = Path(__file__).parent / "first"
 GIVEN = json.loads((HERE / "given.json").read_text("utf-8"))

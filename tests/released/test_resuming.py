@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from evenhand.core.audits import lifecycle
+from tests.released.comparing import assert_keeps, install, printed
 from tests.support.audits import work_here
-from tests.support.released import assert_keeps, install, printed
 
 HERE = Path(__file__).parent
 FILES = {

@@ -7,8 +7,8 @@ import pytest
 
 from evenhand.core.audits import furud
 from evenhand.core.audits.stored import StoredAudit, prompt_of
+from tests.released.comparing import assert_keeps, install, lines_of, printed
 from tests.support.audits import invoke
-from tests.support.released import assert_keeps, install, lines_of, printed
 
 HERE = Path(__file__).parent / "second"
 GIVEN = json.loads((HERE / "given.json").read_text("utf-8"))

@@ -5,8 +5,8 @@ from contextlib import closing
 
 from evenhand.core.spec.upgrade import upgrade_bundle
 from evenhand.db import audits
+from tests.released.comparing import install
 from tests.released.test_second import HERE, IDS
-from tests.support.released import install
 
 
 def test_the_database_keeps_such_a_group_only_where_it_was_compared(home):

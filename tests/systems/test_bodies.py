@@ -10,8 +10,8 @@ from evenhand.core.systems.bodies import DEEPEST_BODY, TOO_LARGE, parse_json, sc
 from evenhand.core.systems.faults import Rejected
 from evenhand.db import predictions
 from tests.support.audits import audit_file, invoke, run_here
-from tests.support.habits import is_hard
 from tests.support.server import Raw, completion, error
+from tests.systems.habits import is_hard
 
 KEY = "sk-plan/ted+secret=="
 ESCAPED = KEY.replace("/", r"\/").replace("=", r"\u003d")

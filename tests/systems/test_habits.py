@@ -10,11 +10,11 @@ from evenhand.core.spec import ModelSpec
 from evenhand.core.systems.chat.connection import url_of
 from evenhand.core.systems.chat.prices import price
 from evenhand.db import calls, predictions
-from tests.support import habits
 from tests.support.audits import audit_file, run_here
-from tests.support.habits import THOUGHT, refuses
 from tests.support.models import biased, biographies
 from tests.support.server import error, is_probe
+from tests.systems import habits
+from tests.systems.habits import THOUGHT, refuses
 
 ROWS = 4
 A_DOLLAR_A_TOKEN = {"price": [0, 1e6]}
