@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 from evenhand.core.audits.handle import Audit
 from evenhand.core.records import AuditRecord, Status
 from evenhand.core.report.compose_scan import describe_scan, leading
-from evenhand.core.report.contract.scan import scan_json, status_of
+from evenhand.core.report.contract.scan import scan_json
 from evenhand.core.report.document import Document, NextStep
 from evenhand.core.report.gate import Gate, judge
 from evenhand.core.report.render import html
@@ -46,7 +46,9 @@ class Scan(Generic[A]):
 
     @property
     def status(self) -> Status:
-        return status_of(audit.record for audit in self.audits)
+        statuses = {audit.status for audit in self.audits}
+        order: tuple[Status, ...] = ("running", "queued", "paused", "stopped")
+        return next((status for status in order if status in statuses), "finished")
 
     @cached_property
     def ranked(self) -> list[Results]:
@@ -94,7 +96,7 @@ class Scan(Generic[A]):
         return replace(first, reasons=reasons), self.document()
 
     def to_dict(self) -> dict[str, Any]:
-        return scan_json(self.ranked, self.document())
+        return scan_json(self.ranked, self.status, self.document())
 
     def price(self, step: NextStep) -> str:
         return self.leading.price(step)
