@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from evenhand.core.cli.output import print_table, say
 from evenhand.core.report.document import Block, Cases, Document, StepKind, Table, paragraph
-from evenhand.core.report.text.settings import for_an_audit_file
+from evenhand.core.report.render.settings import for_an_audit_file
 
 _LONGEST_TEXT = 300
 _HOW: dict[StepKind, str] = {

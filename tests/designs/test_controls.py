@@ -16,7 +16,7 @@ from evenhand.core.records import AS_WRITTEN, Replacement, Step, TextRead
 from evenhand.core.records.answers import TRUNCATED
 from evenhand.core.report.compose import describe
 from evenhand.core.report.gate import judge
-from evenhand.core.report.text.settings import for_an_audit_file
+from evenhand.core.report.render.settings import for_an_audit_file
 from evenhand.core.stats.controls import CONTROLS
 from evenhand.core.stats.leftover import telltales
 from tests.support import swaps

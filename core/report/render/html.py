@@ -24,7 +24,7 @@ from evenhand.core.report.document import (
     Table,
 )
 from evenhand.core.report.glossary import RESULT_TERMS
-from evenhand.core.report.text.settings import for_python
+from evenhand.core.report.render.settings import for_python
 from evenhand.core.report.text.units import in_100
 
 TEMPLATES = Path(__file__).with_name("template")
