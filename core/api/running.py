@@ -1,9 +1,6 @@
 """Run a plan in this process, with a progress bar, and keep what Ctrl-C interrupts."""
 
-import asyncio
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Future, wait
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -29,9 +26,6 @@ from evenhand.core.records import (
     WholeAudit,
 )
 from evenhand.core.systems.function import Caller, Function, import_function
-from evenhand.core.systems.loops import background_loop
-
-_SECONDS_A_LOOK = 0.1
 
 
 @dataclass
@@ -88,26 +82,19 @@ class Runner:
         planned = plan_more(spec, whole.sample, whole.dataset, whole.table, None)
         require_unchanged(planned, whole.sample, whole.predictions, self.answers_to)
         store = MemoryStore(self.spent, replace(whole, predictions={}), self._offered(whole.audit))
-        keys = credentials.secrets_of(spec, self.keys)
-        run, loop = Run(planned.job(), store, self._open(planned), keys), background_loop("engine")
-        bar = progress_bar(self.progress, unit=" calls")
+        run, bar = self._run_of(planned, store), progress_bar(self.progress, unit=" calls")
+
+        def show() -> None:
+            bar.update(store.sent - whole.audit.calls_sent - bar.n)
 
         def send(job: Job, method: str, cases: Sequence[Case]) -> list[Prediction]:
-            asking = asyncio.run_coroutine_threadsafe(run.answers(job, method, cases), loop)
-            try:
-                while not wait([asking], _SECONDS_A_LOOK).done:
-                    bar.update(store.sent - whole.audit.calls_sent - bar.n)
-            except KeyboardInterrupt:
-                run.halted = True
-                wait([asking])
-                raise
-            return asking.result()
+            return run.wait_for(run.answers(job, method, cases), show)
 
         try:
             audit.keep(carry_out(audit, name, settings, send, bar.set_description_str))
         finally:
             bar.close()
-            asyncio.run_coroutine_threadsafe(run.close(), loop).result()
+            run.wait_for(run.close())
             calls = {call.key: call for call in whole.calls} | store.calls
             audit.whole = replace(audit.whole, calls=tuple(calls.values()))
             self.spent = store.spent
@@ -125,23 +112,31 @@ class Runner:
         return self._scan_calls.get if audit.reuse == "pinned" else lambda _: None
 
     def _work(self, planned: Plan, store: MemoryStore) -> tuple[Status, str, int]:
-        keys = credentials.secrets_of(planned.spec, self.keys)
-        run, cases = Run(planned.job(), store, self._open(planned), keys), planned.sample.cases()
-        working = run.in_background(cases, planned.sample)
+        run, cases = self._run_of(planned, store), planned.sample.cases()
+        bar = progress_bar(
+            self.progress,
+            desc=planned.spec.z_name if planned.spec.swap else None,
+            total=len(cases) * len(planned.spec.methods),
+            unit=" answers",
+        )
+
+        def show() -> None:
+            message, share = store.waiting_for
+            bar.set_postfix_str(f"{message} {share:.0%}" if share else message, refresh=False)
+            bar.update(len(store.made) - bar.n)
+            bar.refresh()
+
         try:
-            self._follow(working, store, planned)
-            return "finished", "", working.result()
+            with bar:
+                return "finished", "", run.work_here(cases, planned.sample, show)
         except KeyboardInterrupt:
-            run.halted = True
-            with suppress(KeyboardInterrupt):  # a second one gives up the calls in flight
-                wait([working])
             return "stopped", "", len(cases)
         except EvenhandError as error:
             self.cause = self._caller.last_error if self._caller else None
             return "paused", str(error), len(cases)
 
-    def _open(self, planned: Plan) -> Endpoints:
-        system = planned.spec.system
+    def _run_of(self, planned: Plan, store: MemoryStore) -> Run:
+        system, keys = planned.spec.system, credentials.secrets_of(planned.spec, self.keys)
         if self._endpoints is None:
             if system and system.python:
                 self.function = import_function(system.python, system.folder)
@@ -150,20 +145,7 @@ class Runner:
                     raise InputError(credentials.missing_function(planned.spec) or "")
                 self._caller = Caller(self.function, system)
             self._endpoints = Endpoints(self._caller, self.dialects.__setitem__)
-        return self._endpoints
-
-    def _follow(self, working: Future[int], store: MemoryStore, planned: Plan) -> None:
-        with progress_bar(
-            self.progress,
-            desc=planned.spec.z_name if planned.spec.swap else None,
-            total=len(planned.sample.rows) * len(planned.spec.methods),
-            unit=" answers",
-        ) as bar:
-            while not wait([working], _SECONDS_A_LOOK).done:
-                message, share = store.waiting_for
-                bar.set_postfix_str(f"{message} {share:.0%}" if share else message, refresh=False)
-                bar.update(len(store.made) - bar.n)
-                bar.refresh()
+        return Run(planned.job(), store, self._endpoints, keys)
 
 
 def unasked(planned: Plan) -> WholeAudit:

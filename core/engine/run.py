@@ -2,10 +2,11 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Iterator, Sequence
-from concurrent.futures import Future
+from collections.abc import Awaitable, Callable, Coroutine, Iterator, Sequence
+from concurrent.futures import wait
 from datetime import UTC, datetime
 from functools import partial
+from typing import Any, TypeVar
 
 from evenhand.core.designs import design_of
 from evenhand.core.designs.base import Design
@@ -21,6 +22,9 @@ from evenhand.core.swap.written import Written, unwritten
 from evenhand.core.systems.base import Endpoint
 from evenhand.core.systems.loops import background_loop
 
+T = TypeVar("T")
+
+_SECONDS_A_LOOK = 0.1
 _SECONDS_BETWEEN_REPORTS = 0.5
 _FAILURES_OF_A_BROKEN_SYSTEM = 10  # with not one answer
 _TEXTS_OF_A_USELESS_REWRITER = 24  # with not one that passes the checks
@@ -133,8 +137,10 @@ class Run:
         self._end_if_halted()
         return [made[place] for place in range(len(cases))]
 
-    def in_background(self, cases: Sequence[Case], sample: Sample | None = None) -> Future[int]:
-        """`work`, and then `close`, for a caller that has no event loop or is inside one."""
+    def work_here(
+        self, cases: Sequence[Case], sample: Sample | None, look: Callable[[], object]
+    ) -> int:
+        """Does `work`, and then `close`, as `wait_for` does."""
 
         async def once() -> int:
             try:
@@ -142,7 +148,25 @@ class Run:
             finally:
                 await self.close()
 
-        return asyncio.run_coroutine_threadsafe(once(), background_loop("engine"))
+        return self.wait_for(once(), look)
+
+    def wait_for(
+        self, work: Coroutine[Any, Any, T], look: Callable[[], object] = lambda: None
+    ) -> T:
+        """Serves a caller that has no event loop or is inside one, and lets it `look` meanwhile.
+
+        Ctrl-C is raised once the calls in flight are stored. A second one gives them up.
+        """
+        working = asyncio.run_coroutine_threadsafe(work, background_loop("engine"))
+        try:
+            while not wait([working], _SECONDS_A_LOOK).done:
+                look()
+        except BaseException as error:
+            self.halted = True  # so that nothing more is sent for a caller who has gone
+            if isinstance(error, KeyboardInterrupt):
+                wait([working])
+            raise
+        return working.result()
 
     async def close(self) -> None:
         for endpoint in self._open.values():

@@ -1,8 +1,6 @@
 """Ask a correction about new rows, in this process. Nothing reaches the database."""
 
 from collections.abc import Callable
-from concurrent.futures import wait
-from contextlib import suppress
 from dataclasses import dataclass
 
 import pandas as pd
@@ -31,7 +29,6 @@ PREDICTION = "prediction"
 NOT_ASKED = "not asked"
 
 OnRowsDone = Callable[[int, str], None]  # the rows done, and what the run is waiting for
-_SECONDS_A_LOOK = 0.1
 
 
 @dataclass(frozen=True)
@@ -82,7 +79,7 @@ class Corrector:
         frame: pd.DataFrame,
         text: str | None = None,
         function: Function | None = None,
-        on_progress: OnRowsDone | None = None,
+        on_progress: OnRowsDone = lambda *_: None,
     ) -> Corrected:
         """`frame` is a table of text, and `text` its column if not named as in the audit.
 
@@ -166,23 +163,12 @@ def _cases(definition: Definition, inputs: pd.DataFrame) -> list[Case]:
 
 
 def _finish(
-    run: Run, cases: list[Case], store: MemoryStore, on_progress: OnRowsDone | None
+    run: Run, cases: list[Case], store: MemoryStore, on_progress: OnRowsDone
 ) -> BaseException | None:
-    working = run.in_background(cases)
     try:
-        while not wait([working], _SECONDS_A_LOOK).done:
-            if on_progress:
-                on_progress(len(store.made), store.waiting_for[0])
-        working.result()
-    except EvenhandError as trouble:
+        run.work_here(cases, None, lambda: on_progress(len(store.made), store.waiting_for[0]))
+    except (EvenhandError, KeyboardInterrupt) as trouble:
         return trouble
-    except KeyboardInterrupt as interruption:
-        run.halted = True
-        with suppress(KeyboardInterrupt):  # a second one gives up the calls in flight
-            wait([working])
-        return interruption
-    finally:
-        run.halted = True  # so that nothing more is sent for a caller who has gone
     return None
 
 
