@@ -12,7 +12,6 @@ from evenhand.db.migrate import backups
 add = datasets.add
 every = datasets.every
 get = datasets.get
-is_used = datasets.is_used
 notes = datasets.notes
 
 
@@ -30,6 +29,18 @@ def store(content: bytes, filename: str, options: ReadOptions) -> Dataset:
     dataset, read = describe(content, filename, options)
     datasets.add(dataset, read)
     return dataset
+
+
+def keep(dataset: Dataset, read: Table, instead_of: str | None) -> str | None:
+    """Store one reading of a file in place of another, unless something was made from that one.
+
+    Returns the `instead_of` for the next reading: never a data set that was stored already.
+    """
+    stored = {other.id for other in datasets.every()}
+    datasets.add(dataset, read)
+    if instead_of and instead_of in stored - {dataset.id} and not datasets.is_used(instead_of):
+        datasets.delete(instead_of)
+    return dataset.id if dataset.id == instead_of or dataset.id not in stored else None
 
 
 def delete(dataset_id: str) -> str:

@@ -21,7 +21,7 @@ from evenhand.core.data.unknown import unknown_marks
 from evenhand.core.data.wording import quoted
 from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import METHODS, obstacle
-from evenhand.core.records import AuditRecord, Dataset, Sample, Skip, Table
+from evenhand.core.records import AuditRecord, Dataset, Sample, Skip
 from evenhand.core.spec import (
     DataSpec,
     DesignSpec,
@@ -69,7 +69,9 @@ def audits_of(dataset_id: str) -> int:
 
 def last_server() -> ModelSpec | None:
     """Of the newest audit made here. An imported one may name any address."""
-    models = (model for one in audits.every() if one.origin == "own" for model in one.spec.models)
+    models = (
+        model for audit in audits.every() if audit.origin == "own" for model in audit.spec.models
+    )
     return next((model for model in models if model.base_url), None)
 
 
@@ -87,18 +89,6 @@ def unused_name(name: str) -> str:
     }
     copies = (f"{name} (copy {number})" for number in count(2))
     return next(free for free in chain([name, f"{name} (copy)"], copies) if free not in taken)
-
-
-def keep(dataset: Dataset, read: Table, instead_of: str | None) -> str | None:
-    """Store one reading of a file in place of another, unless something was made from that one.
-
-    Returns the `instead_of` for the next reading: never a data set that was stored already.
-    """
-    stored = {found.id for found in datasets.every()}
-    datasets.add(dataset, read)
-    if instead_of and instead_of in stored - {dataset.id} and not datasets.is_used(instead_of):
-        datasets.delete(instead_of)
-    return dataset.id if dataset.id == instead_of or dataset.id not in stored else None
 
 
 @lru_cache(maxsize=8)
@@ -143,11 +133,11 @@ def with_swap(data: DataSpec, was_swap: bool, is_swap: bool) -> DataSpec:
     return data.but(rows=DataSpec.model_fields["rows"].default)
 
 
-def first_swap(dataset_id: str, data: DataSpec, seed: int = 0) -> SwapSpec:
+def first_swap(dataset_id: str, data: DataSpec) -> SwapSpec:
     """Of the first attribute that the texts mention."""
     swaps = [SwapSpec(attribute=name) for name in ATTRIBUTES]
     try:
-        return next((one for one in swaps if preview(dataset_id, data, one, seed).texts), swaps[0])
+        return next((swap for swap in swaps if preview(dataset_id, data, swap, 0).texts), swaps[0])
     except InputError:  # the screen gives the reason
         return swaps[0]
 
@@ -279,8 +269,8 @@ def _rows(dataset_id: str, spec_json: str) -> Sample:
     spec = DesignSpec.model_validate_json(spec_json)
     frame = one_row_each(datasets.get(dataset_id), datasets.table(dataset_id), spec)[1].frame
     require_free_cluster(frame, spec)
-    found = with_people(population(frame, spec), frame, spec)
-    return replace(found, notes=(*found.notes, *read_predictions(frame, spec, found)[1]))
+    sample = with_people(population(frame, spec), frame, spec)
+    return replace(sample, notes=(*sample.notes, *read_predictions(frame, spec, sample)[1]))
 
 
 @lru_cache(maxsize=2)

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from evenhand.core.audits import setup
+from evenhand.core.audits import datasets
 from evenhand.core.audits.files import SEVERAL_FILES, Uploaded, describe_upload, holds_documents
 from evenhand.core.data.readers.collection import TABLES
 from evenhand.core.data.readers.delimited import SEPARATORS
@@ -55,7 +55,7 @@ def read(upload: Upload) -> None:
     spare = None if upload.added and drafts.is_used_elsewhere(upload.added) else upload.added
     with st.spinner("Reading the file…"):
         dataset, table = describe_upload(upload.files, upload.options, _with_bar)
-        upload.added = setup.keep(dataset, table, instead_of=spare)
+        upload.added = datasets.keep(dataset, table, instead_of=spare)
     layout = (table.assumed.sheet, *table.frame.columns)
     mode = before.chosen_mode if (before := drafts.current()) else upload.mode
     draft = upload.by_layout[layout] = upload.by_layout.get(layout) or drafts.first_on(
