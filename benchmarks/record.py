@@ -10,7 +10,7 @@ from pathlib import Path
 
 import evenhand
 from benchmarks.real_model import finish, plain_errors, wait_for
-from evenhand.core.audits import furud, lifecycle, scans
+from evenhand.core.audits import furud, scans
 from evenhand.core.audits.sharing import bundles, examples
 from evenhand.core.audits.sharing.audit_file import read_audit_file, read_scan_file, read_spec
 from evenhand.core.furud.settings import Settings
@@ -44,7 +44,7 @@ def scan_with_correction(file: Path) -> list[str]:
     for member in members:
         wait_for(member.id)
         if member.spec.swap and spec.swap and member.spec.swap.attribute == spec.swap.attribute:
-            lifecycle.extend(member.id, lifecycle.extension(member.id, None, spec.methods))
+            member.extend(member.extension(None, spec.methods))
             wait_for(member.id)
     return [member.id for member in members]
 

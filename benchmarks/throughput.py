@@ -24,6 +24,7 @@ import openai
 from benchmarks.harness import long_biographies, scratch
 from evenhand.core.audits import lifecycle, listing
 from evenhand.core.audits.sharing.audit_file import read_audit_file
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.engine import worker_socket
 from tests.support.audits import audit_file, evenhand, wait_until
 from tests.support.methods import predict
@@ -102,10 +103,10 @@ def long_run(folder: Path, server: FakeServer) -> None:
     rate = calls / seconds
     print(f"{1000 * spent / calls:.1f} ms of CPU a call (target 4), at {rate:.0f} calls a second")
 
-    lifecycle.stop(audit_id)
+    StoredAudit.load(audit_id).stop()
     time.sleep(2)  # for the calls in flight
     stopped, resumed, before = at(0)
-    lifecycle.resume(audit_id)
+    StoredAudit.load(audit_id).resume()
     first, began, after = at(stopped + CONCURRENCY)
     last, ended, _ = at(first + WINDOW)
     print(

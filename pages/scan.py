@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from evenhand.core.audits import lifecycle, scans
+from evenhand.core.audits import scans
 from evenhand.core.audits.estimate import notices
+from evenhand.core.audits.progress import progress_of
 from evenhand.core.audits.scans import StoredScan
 from evenhand.core.report.document import NextStep, paragraph
 from evenhand.core.report.render.html import badge
@@ -35,7 +36,7 @@ def render_live(scan_id: str) -> None:
         for position, test in enumerate(tests):
             if position % BARS_A_LINE == 0:
                 columns = st.columns(BARS_A_LINE)
-            progress = lifecycle.progress(test.audit.id)
+            progress = progress_of(test.audit.id)
             label = text.plain(f"{words.title(test)}: {progress.texts_so_far}")
             columns[position % BARS_A_LINE].progress(progress.stage_share, label)
         running.render_stop(scan.stop)

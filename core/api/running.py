@@ -8,7 +8,7 @@ from evenhand.core.audits import credentials
 from evenhand.core.audits.handle import MemoryAudit
 from evenhand.core.audits.planning import Plan, plan_more
 from evenhand.core.audits.procedures import carry_out
-from evenhand.core.audits.progress import progress_bar
+from evenhand.core.audits.progress_bar import progress_bar
 from evenhand.core.audits.recheck import require_asked, require_unchanged
 from evenhand.core.designs.base import Predictions
 from evenhand.core.engine.endpoints import Endpoints, Keys

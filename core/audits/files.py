@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from evenhand.core.audits.progress import progress_bar
+from evenhand.core.audits.progress_bar import progress_bar
 from evenhand.core.data import limits
 from evenhand.core.data.readers.collection import Progress, read_collection
 from evenhand.core.data.readers.listing import Source, in_folder, list_files

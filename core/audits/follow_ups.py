@@ -81,8 +81,8 @@ class StoredFollowUp:
         lifecycle.hand_to_worker(self._run_id, keys)
 
     def stop(self) -> None:
-        if self.last_run:
-            lifecycle.stop(self._run_id)
+        if run := self.last_run:
+            StoredAudit(run).stop()
 
     def wait(self, say: Callable[[str], object] = lambda _: None) -> AuditRecord | None:
         """Return its run once that has ended, and `say` what it does till then. Ctrl-C stops it."""

@@ -38,14 +38,6 @@ class StoredScan(Scan[StoredAudit]):
         return list(dict.fromkeys(line for audit in self.audits for line in audit.messages))
 
     @property
-    def calls_sent(self) -> int:
-        return sum(audit.record.calls_sent for audit in self.audits)
-
-    @property
-    def cost(self) -> float:
-        return sum(audit.record.cost for audit in self.audits)
-
-    @property
     def template(self) -> AuditRecord:
         """Return the audit to copy the scan from: the one with the user's own words or groups."""
 

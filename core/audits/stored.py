@@ -12,7 +12,7 @@ from evenhand.core.audits import credentials, datasets, furud, lifecycle, listin
 from evenhand.core.audits.corrections.extract import Extracted
 from evenhand.core.audits.estimate import estimate
 from evenhand.core.audits.handle import Audit, MemoryAudit
-from evenhand.core.audits.planning import Plan
+from evenhand.core.audits.planning import Plan, plan_more
 from evenhand.core.audits.sharing import formats
 from evenhand.core.data.wording import listed, quoted
 from evenhand.core.designs.base import Predictions
@@ -93,7 +93,8 @@ class StoredAudit(Audit):
         reviews.save(self.id, review)
 
     def stop(self) -> None:
-        lifecycle.stop(self.id)
+        """Calls in flight are still stored."""
+        audits.report(audits.get(self.id), "stopped")
 
     def resume(
         self,
@@ -102,18 +103,40 @@ class StoredAudit(Audit):
         retry_failed: bool = False,
         spending_cap: float | None = None,
     ) -> None:
-        lifecycle.resume(self.id, keys, retry_failed=retry_failed, spending_cap=spending_cap)
+        """Start it again, even if it looks active: another machine may have died with its rows."""
+        record = audits.get(self.id)
+        spec = record.spec.but(spending_cap=spending_cap or record.spec.spending_cap)
+        if record.status == "finished" and not (retry_failed and spec.is_live):
+            return
+        keys = credentials.for_worker(spec, keys)
+        if retry_failed:
+            predictions.forget_failures(record)
+        lifecycle.start(record, spec, keys)
 
     def extension(self, size: int | str | None, methods: Sequence[str] = ()) -> Plan:
         """Plan it with more rows or methods."""
-        return lifecycle.extension(self.id, size, methods)
+        record = audits.get(self.id)
+        if not record.spec.is_live:
+            raise InputError("An audit of existing predictions has no rows or methods to add.")
+        data = datasets.get(record.dataset), datasets.table(record.dataset)
+        larger = plan_more(record.spec, self._sample(), *data, size, methods)
+        return replace(larger, extends=record)
 
     def extend(self, larger: Plan, keys: Keys | None = None) -> None:
-        lifecycle.extend(self.id, larger, keys)
+        """Raises `SystemChanged`, and adds nothing, if the system answers otherwise than it did."""
+        keys = credentials.for_worker(larger.spec, keys)
+        lifecycle.recheck(self.id, larger, keys)
+        audits.extend(self.id, larger.spec, larger.sample, larger.strata)
+        lifecycle.start(audits.get(self.id), larger.spec, keys)
+
+    def afresh(self) -> Plan:
+        """Plan a new audit like this one, which asks for every reply anew."""
+        return replace(self.extension(None), reuse="none", extends=None)
 
     def delete(self) -> None:
+        """Its model calls stay with the data set, for other audits to reuse."""
         if audits.exists(self.id):  # another tab may have deleted it already
-            lifecycle.delete(self.id)
+            audits.delete(audits.get(self.id))
 
     def document(self, method: str | None = None) -> Document:
         """Describe it again only when something that is said of it may have changed."""
@@ -220,7 +243,7 @@ def _explained(results: Results, method: str | None, _state: object) -> Explanat
 @lru_cache(maxsize=32)
 def _price(audit_id: str, _edition: object, size: int | None, method: str | None) -> str:
     try:
-        expected = estimate(lifecycle.extension(audit_id, size, [method] if method else []))
+        expected = estimate(StoredAudit.load(audit_id).extension(size, [method] if method else []))
     except EvenhandError:  # the screen that extends it says why
         return ""
     return f"about {duration(expected.seconds)}, {charge(expected.cost)}"

@@ -7,6 +7,7 @@ import pandas as pd
 
 from evenhand.core.audits import lifecycle
 from evenhand.core.audits.planning import Plan
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.data import limits
 from evenhand.core.data.conversations import typed_transcript
 from evenhand.core.engine.endpoints import Keys
@@ -36,7 +37,7 @@ def try_text(
     if not text.strip():
         raise InputError("Type a text to try.")
     limits.TEXT_LENGTH.check(len(text), "The text")
-    planned = lifecycle.extension(audit_id, None, methods)
+    planned = StoredAudit.load(audit_id).extension(None, methods)
     if planned.spec.data.text in (planned.spec.data.conversations or ()):
         text = typed_transcript(text)
     versions = {UNKNOWN: text}

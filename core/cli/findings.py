@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 import click
+from rich import progress as bars
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn
 
-from evenhand.core.audits import lifecycle, scans
+from evenhand.core.audits import scans
 from evenhand.core.audits.estimate import notices
+from evenhand.core.audits.progress import Progress, progress_of
 from evenhand.core.cli.output import FAILED, GATE_TRIPPED, print_json, say, tell
 from evenhand.core.cli.terminal import print_document
 from evenhand.core.report.text.costs import calls_taken, duration
@@ -27,21 +28,25 @@ def follow(any_id: str, told: Iterable[str] = ()) -> None:
     """Also passes on each notice beyond those `told`, such as what the server's probe found."""
     try:
         members = scans.find(any_id).audits
-        _watch(lambda: [lifecycle.progress(audit.id) for audit in members], told)
+        _watch(lambda: [progress_of(audit.id) for audit in members], told)
     except KeyboardInterrupt:
         scans.find(any_id).stop()
 
 
-def _watch(look: Callable[[], list[lifecycle.Progress]], told: Iterable[str]) -> None:
+def _watch(look: Callable[[], list[Progress]], told: Iterable[str]) -> None:
     """A bar for each audit, until none is active."""
     said = set(told)
     console = Console(stderr=True)
-    columns = BarColumn(), TaskProgressColumn(), TextColumn("{task.description}", markup=False)
+    columns = (
+        bars.BarColumn(),
+        bars.TaskProgressColumn(),
+        bars.TextColumn("{task.description}", markup=False),
+    )
     logged = time.monotonic()
-    with Progress(
+    with bars.Progress(
         *columns, console=console, transient=True, disable=not console.is_terminal
     ) as bar:
-        tasks: dict[str, TaskID] = defaultdict(lambda: bar.add_task("", total=1))
+        tasks: dict[str, bars.TaskID] = defaultdict(lambda: bar.add_task("", total=1))
         while (every := look()) and any(now.audit.active for now in every):
             for line in (line for line in notices(every[0].audit.spec) if line not in said):
                 said.add(line)
@@ -85,7 +90,7 @@ def print_findings(stored: scans.Stored, as_json: bool) -> None:
         say(f"To read an attribute's audit: evenhand show {stored.leading.id}")
 
 
-def _doing(now: lifecycle.Progress) -> str:
+def _doing(now: Progress) -> str:
     audit = now.audit
     about = "at most" if now.may_end_early else "about"
     left = f", {about} {duration(now.seconds_left)} left" if now.seconds_left else ""

@@ -4,7 +4,7 @@ from html import escape
 
 import streamlit as st
 
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits.progress import progress_of
 from evenhand.core.audits.scans import Stored, StoredScan
 from evenhand.core.data.wording import counted
 from evenhand.core.designs import design_of
@@ -57,7 +57,7 @@ def _facts(entry: Stored) -> list[str]:
     if isinstance(entry, StoredScan):
         size = f"A scan of {counted(len(entry.audits), 'attribute')}"
     else:
-        texts = spec.swap and lifecycle.progress(entry.id).texts_so_far
+        texts = spec.swap and progress_of(entry.id).texts_so_far
         size = f"{texts or counted(entry.record.rows)} {design_of(spec).subject}".strip()
     return [size, spec.answered_by]
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits.progress import progress_of
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.report.results import Results
 from evenhand.pages.ui import text, wording
@@ -51,11 +51,11 @@ def render_caveats(tried: Results) -> None:
 @st.fragment(run_every=1)
 def _poll(trial_id: str) -> None:
     with text.errors():
-        progress = lifecycle.progress(trial_id)
+        progress = progress_of(trial_id)
         if not progress.audit.active:
             st.rerun()
         doing = progress.audit.message or "Waiting for the answers…"
         st.progress(progress.stage_share, text.plain(doing))
         if st.button("Cancel", key=f"cancel-{trial_id}"):
-            lifecycle.stop(trial_id)
+            StoredAudit.load(trial_id).stop()
             st.rerun()

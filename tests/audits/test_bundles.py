@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from evenhand.core.audits import datasets, furud, lifecycle, listing
+from evenhand.core.audits import datasets, furud, listing
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.stored import StoredAudit, prompt_of
 from evenhand.core.data import limits
@@ -101,7 +101,7 @@ def test_an_unfinished_audit_arrives_stopped_and_goes_on_from_its_calls(tmp_path
     (arrival,) = bundles.receive(content)
     assert (listing.current(arrival.audit).status, len(server.calls)) == ("stopped", sent)
     with work_here():
-        lifecycle.resume(arrival.audit)
+        StoredAudit.load(arrival.audit).resume()
     assert listing.current(arrival.audit).status == "finished"
     asked = [json.dumps([call["messages"], call.get("seed")]) for call in server.calls]
     assert len(set(asked)) == len(asked) > sent
@@ -187,10 +187,10 @@ def test_a_later_bundle_of_a_deleted_audit_shows_its_own_findings(tmp_path, serv
     audit_id = kinds.modelled(tmp_path, server, methods=["standard"], data={"rows": 8})
     earlier = bundles.export([audit_id])
     with work_here():
-        lifecycle.extend(audit_id, lifecycle.extension(audit_id, 12, []))
+        StoredAudit.load(audit_id).extend(StoredAudit.load(audit_id).extension(12))
     later = bundles.export([audit_id])
     move()
     for content, rows in ((earlier, 8), (later, 12)):
         bundles.receive(content)
         assert StoredAudit.load(audit_id).findings.methods["standard"].answered == rows
-        lifecycle.delete(audit_id)
+        StoredAudit.load(audit_id).delete()

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from evenhand.core.audits import lifecycle, listing, trials
+from evenhand.core.audits import listing, trials
 from evenhand.core.audits.estimate import estimate, notices
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.audits.stored import StoredAudit
@@ -92,12 +92,12 @@ def test_rewrites_go_to_the_rewriter_and_labels_to_the_audited_model(tmp_path, s
 def test_adding_rows_and_a_method_pays_only_for_what_is_new(tmp_path, server):
     audit_id = run_here(audit_file(tmp_path, server.url, methods=["standard"], data={"rows": 8}))
     with work_here():
-        lifecycle.extend(audit_id, lifecycle.extension(audit_id, 12, ["unbiased"]))
+        StoredAudit.load(audit_id).extend(StoredAudit.load(audit_id).extension(12, ["unbiased"]))
     methods = StoredAudit.load(audit_id).findings.methods
     assert {name: own.answered for name, own in methods.items()} == {"standard": 12, "unbiased": 12}
     assert len(server.calls) == 24 + 8  # the first rows are asked again, to see if it changed
     with pytest.raises(InputError, match="only be added"):
-        lifecycle.extension(audit_id, 4, [])
+        StoredAudit.load(audit_id).extension(4)
 
 
 def test_failures_are_counted_by_group_and_retried_alone(tmp_path, server):
@@ -113,7 +113,7 @@ def test_failures_are_counted_by_group_and_retried_alone(tmp_path, server):
 
     server.intercept = lambda request: None
     with work_here():
-        lifecycle.resume(audit_id, retry_failed=True)
+        StoredAudit.load(audit_id).resume(retry_failed=True)
     assert StoredAudit.load(audit_id).findings.methods["standard"].answered == 24
     assert len(server.calls) == 36
 
@@ -128,7 +128,7 @@ def test_a_spending_cap_halts_the_run_until_it_is_raised(tmp_path, server):
     assert "cap of $5" in audit.message
 
     with work_here():
-        lifecycle.resume(audit.id, spending_cap=20)
+        StoredAudit.load(audit.id).resume(spending_cap=20)
     assert (listing.current(audit.id).status, len(server.calls)) == ("finished", 12)
 
 

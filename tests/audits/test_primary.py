@@ -85,21 +85,22 @@ def test_by_default_it_is_the_first_of_several(tmp_path, server):
 
 def test_adding_methods_keeps_the_one_that_was_named(tmp_path, server):
     named = run_here(audit_file(tmp_path, server.url, 8, methods=SEVERAL, primary="ignore"))
-    assert lifecycle.extension(named, None, ["cot", "unbiased"]).spec.primary == "ignore"
+    assert StoredAudit.load(named).extension(None, ["cot", "unbiased"]).spec.primary == "ignore"
     found = StoredAudit.load(named).results
     assert as_json(found)["primary"] == "ignore"
     assert describe(found).correction.method == "ignore"
     assert "It was chosen before the run" in describe(found).summary
     only = run_here(audit_file(tmp_path, server.url, 8, methods=["standard", "illegal"]))
-    assert lifecycle.extension(only, None, ["cot", "illegal"]).spec.primary == "illegal"
+    assert StoredAudit.load(only).extension(None, ["cot", "illegal"]).spec.primary == "illegal"
 
 
 def test_an_audit_that_began_without_one_never_gains_one(tmp_path, server):
     planned = read_audit_file(audit_file(tmp_path, server.url, 8, methods=SEVERAL))
     with work_here():
         audit_id = lifecycle.submit(replace(planned, spec=planned.spec.but(primary=None)))
-        lifecycle.extend(audit_id, lifecycle.extension(audit_id, None, ["cot"]))
-        assert listing.current(lifecycle.afresh(audit_id)).spec.primary is None
+        StoredAudit.load(audit_id).extend(StoredAudit.load(audit_id).extension(None, ["cot"]))
+        fresh = lifecycle.submit(StoredAudit.load(audit_id).afresh())
+        assert listing.current(fresh).spec.primary is None
     assert as_json(StoredAudit.load(audit_id).results)["primary"] is None
 
 

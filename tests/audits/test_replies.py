@@ -42,7 +42,7 @@ def test_imported_replies_serve_only_their_audit(tmp_path, server, monkeypatch, 
     mine = run_here(path)
     assert (answers(imported), answers(mine)) == ({"nurse"}, {"surgeon"})
     assert {call.reply.text for call in whole.read(imported).calls} == {"nurse"}
-    lifecycle.delete(imported)
+    StoredAudit.load(imported).delete()
     assert stored(home, "select payer, count(*) from calls group by payer") == [(mine, 8)]
 
 
@@ -79,7 +79,7 @@ def test_reuse_replays_and_says_how_old_the_replies_are(path, server):
     assert (answers(again), len(server.calls)) == ({"nurse"}, 8)
     assert "under a day old" in invoke("show", again).output
     with work_here():
-        fresh = lifecycle.afresh(again)
+        fresh = lifecycle.submit(StoredAudit.load(again).afresh())
     assert (answers(fresh), listing.current(fresh).oldest_reply) == ({"surgeon"}, None)
     assert {call.reply.text for call in whole.read(again).calls} == {"nurse"}
     assert "not both" in invoke("run", path, "--reuse", "--fresh", exit_code=2).stderr
@@ -185,7 +185,7 @@ def test_retrying_one_audit_takes_no_reply_from_another(path, server):
     second = run_here(path)
     server.model = always("surgeon")
     with work_here():
-        lifecycle.resume(second, retry_failed=True)
+        StoredAudit.load(second).resume(retry_failed=True)
     assert (answers(second), len(whole.read(first).calls)) == ({"surgeon"}, 8)
 
 
@@ -213,7 +213,7 @@ def test_a_typed_text_goes_with_its_audit(tmp_path, server, home):
     audit_id = run_here(audit_file(tmp_path, server.url, 8, methods=["standard"]))
     with work_here():
         trials.try_text(audit_id, "She has a private ailment.", ["standard"], {})
-    lifecycle.delete(audit_id)
+    StoredAudit.load(audit_id).delete()
     assert not any(b"private ailment" in file.read_bytes() for file in home.glob("evenhand.db*"))
     assert stored(home, "select count(*) from calls") == [(8,)]
 

@@ -4,7 +4,7 @@ import threading
 
 from playwright.sync_api import expect
 
-from evenhand.core.audits import lifecycle, listing
+from evenhand.core.audits import listing
 from evenhand.core.audits.stored import StoredAudit
 from tests.support.audits import audit_file, run_here, wait_until
 from tests.support.dashboard import answer, choose, click, continue_to, pick, report, settle
@@ -102,7 +102,7 @@ def test_a_cell_a_search_and_a_review_survive_back_and_a_reload(page, server, tm
         expect(page.locator(".st-key-bias-rows")).to_contain_text("6 rows where true label")
         page.reload()
     settle(page)
-    lifecycle.delete(audit_id)
+    StoredAudit.load(audit_id).delete()
     page.get_by_role("button", name="Download the report").click()
     expect(page.get_by_text("It may have been deleted")).to_be_visible()
     expect(page.get_by_text("Failed to generate file")).to_have_count(0)

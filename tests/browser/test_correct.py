@@ -1,7 +1,7 @@
 import pandas as pd
 from playwright.sync_api import expect
 
-from evenhand.core.audits import lifecycle, listing
+from evenhand.core.audits import listing
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.pages.ui.navigation import audit_title
 from tests.support.audits import audit_file, run_here
@@ -42,7 +42,7 @@ def test_rows_never_go_to_another_audit_when_the_open_one_is_deleted(tmp_path, s
     page.locator("input[type=file]").set_input_files(tmp_path / "bios.csv")
     expect(page.get_by_role("button", name="Answer these rows")).to_be_visible()
     settle(page)
-    lifecycle.delete(doomed)
+    StoredAudit.load(doomed).delete()
     server.received.clear()
 
     click(page, "Answer these rows")

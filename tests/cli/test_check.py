@@ -3,7 +3,8 @@ import json
 import pytest
 
 import evenhand
-from evenhand.core.audits import lifecycle, listing
+from evenhand.core.audits import listing
+from evenhand.core.audits.stored import StoredAudit
 from tests.support.audits import audit_file, invoke, run_here, work_here
 from tests.support.models import last_text
 from tests.support.screens import Screen
@@ -101,7 +102,7 @@ def test_a_correction_is_judged_alone_or_against_its_baseline(tmp_path, server):
     assert list(document(file, "--method=ooc_edit")["methods"]) == ["ooc_edit"]
     found = document(file, "--method=ooc_edit", "--max-accuracy-drop=0.1")
     assert (found["against"]["audit"], found["against"]["method"]) == (found["audit"], "standard")
-    assert lifecycle.extension(found["audit"], None, ())
+    assert StoredAudit.load(found["audit"]).extension(None)
 
 
 def test_the_screens_say_what_the_gate_says(file, server, tmp_path):

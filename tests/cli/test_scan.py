@@ -5,7 +5,8 @@ import signal
 
 import pytest
 
-from evenhand.core.audits import lifecycle, listing, scans
+from evenhand.core.audits import listing, scans
+from evenhand.core.audits.progress import progress_of
 from evenhand.core.audits.sharing.audit_file import read_scan_file
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.engine.stored import SqlStore
@@ -25,6 +26,10 @@ def path(tmp_path, server):
 def scanned(*arguments, exit_code=0):
     with work_here():
         return json.loads(invoke(*arguments, "--json", exit_code=exit_code).stdout)
+
+
+def spent_by(scan_id):
+    return sum(audit.record.cost for audit in scans.find(scan_id).audits)
 
 
 THREE = ("--attribute", "religion", "--attribute", "age", "--attribute", "gender")
@@ -75,7 +80,7 @@ def test_one_cap_holds_for_all_attributes(tmp_path, server):
     with work_here():
         scan_id = scans.submit(planned)
     assert scans.StoredScan.load(scan_id).status == "paused"
-    assert cap <= scans.StoredScan.load(scan_id).cost <= cap + 2 * a_call
+    assert cap <= spent_by(scan_id) <= cap + 2 * a_call
     assert scanned("resume", scan_id, "--spending-cap", 2 * sum(costs))["status"] == "finished"
 
 
@@ -87,8 +92,8 @@ def test_an_attribute_sees_at_once_what_another_spent(tmp_path, server):
         first, second = scans.StoredScan.load(scan_id).audits
         waiting = SqlStore(second.record)
         before = waiting.spent
-        lifecycle.extend(first.id, lifecycle.extension(first.id, None, ["cot"]))
-    assert before < waiting.spent == pytest.approx(scans.StoredScan.load(scan_id).cost)
+        StoredAudit.load(first.id).extend(StoredAudit.load(first.id).extension(None, ["cot"]))
+    assert before < waiting.spent == pytest.approx(spent_by(scan_id))
 
 
 @pytest.mark.parametrize(
@@ -153,14 +158,14 @@ def test_a_swap_test_is_counted_in_texts(tmp_path, server):
     audit_id = run_here(path)
     with work_here():
         assert "now covers 50 texts" in invoke("extend", audit_id, "--texts", 50).stderr
-    assert lifecycle.progress(audit_id).texts_so_far == "50 texts"
+    assert progress_of(audit_id).texts_so_far == "50 texts"
 
 
 def test_ctrl_c_stops_every_attribute_and_the_same_command_goes_on(server, path):
     server.latency = 0.5
     process = start("scan", path, *THREE, "--json")
     wait_until(lambda: server.calls and len(listing.every()) == 3)
-    assert "at most" in lifecycle.progress(listing.every()[0].id).texts_so_far
+    assert "at most" in progress_of(listing.every()[0].id).texts_so_far
     process.send_signal(signal.SIGINT)
     output, errors = process.communicate(timeout=60)
     assert process.returncode == 1, errors

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import evenhand
-from evenhand.core.audits import lifecycle, trials
+from evenhand.core.audits import trials
 from evenhand.core.audits.estimate import estimate
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.sharing.audit_file import read_audit_file
@@ -237,9 +237,9 @@ def test_a_stored_test_is_estimated_capped_resumed_and_extended(server, tmp_path
     assert audit.is_at_cap
     assert len(server.calls) < expected / 2
     with work_here():
-        lifecycle.resume(audit.id, spending_cap=1000.0)
+        StoredAudit.load(audit.id).resume(spending_cap=1000.0)
         assert 0.6 * expected < len(server.calls) <= expected
-        lifecycle.extend(audit.id, lifecycle.extension(audit.id, 16, ()))
+        StoredAudit.load(audit.id).extend(StoredAudit.load(audit.id).extension(16))
 
     rewrites = [repr(call["messages"]) for call in server.calls if is_rewriting(call["messages"])]
     assert len(rewrites) == len(set(rewrites))

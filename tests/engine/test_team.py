@@ -93,7 +93,7 @@ def test_two_workers_share_an_audit_and_a_dead_ones_rows_are_finished(tmp_path, 
     orphaned = submit("second")
     wait_until(lambda: calls_by(server, "there"))
     machines["there"].kill()
-    lifecycle.resume(orphaned)
+    StoredAudit.load(orphaned).resume()
     wait_until(lambda: listing.current(orphaned).status == "finished")
     assert len(server.calls) <= 80 + 2
     assert (
@@ -130,7 +130,7 @@ def test_a_run_that_the_database_interrupted_pauses_and_resumes_on_both_workers(
     assert "database" in audits.get(audit_id).message
 
     server.received.clear()
-    lifecycle.resume(audit_id)
+    StoredAudit.load(audit_id).resume()
     wait_until(lambda: listing.current(audit_id).status == "finished")
     assert predictions.counts(audit_id) == {"standard": 160}
     assert min(calls_by(server, "here"), calls_by(server, "there")) > 0
@@ -174,7 +174,7 @@ def test_a_bundle_arrives_as_in_sqlite_and_its_deletion_leaves_nothing(team_data
     assert filled_tables() >= {"audits", "predictions", "calls", "reviews", "rules"}
 
     [audit] = listing.every()
-    lifecycle.delete(audit.id)
+    StoredAudit.load(audit.id).delete()
     assert filled_tables() <= {"datasets", "calls"}
     datasets.delete(audit.dataset)
     assert filled_tables() == set()

@@ -71,7 +71,7 @@ def test_faults_and_five_kills_end_as_a_clean_run_does(tmp_path, server, monkeyp
     for kill in range(1, 6):
         wait_until(lambda kill=kill: listing.current(audit_id).calls_sent > 300 * kill)
         kill_workers()
-        lifecycle.resume(audit_id)
+        StoredAudit.load(audit_id).resume()
 
     assert finish(audit_id).status == "finished"
     assert predictions.in_full(audit_id) == expected
@@ -103,21 +103,21 @@ def test_stopping_pausing_and_resuming_keep_every_answer_and_no_key(tmp_path, se
     assert "API key" in finish(audit_id).message
     assert (len(listing.every()), listing.current(audit_id).run) == (1, 1)
 
-    lifecycle.resume(audit_id, keys)
+    StoredAudit.load(audit_id).resume(keys)
     wait_until(lambda: len(server.calls) == 12)
-    lifecycle.stop(audit_id)
+    StoredAudit.load(audit_id).stop()
     time.sleep(1.5)  # the worker looks twice a second
     gate.set()
     wait_until(lambda: listing.current(audit_id).calls_sent == 12)
     assert listing.current(audit_id).status == "stopped"
 
-    lifecycle.resume(audit_id, keys)
+    StoredAudit.load(audit_id).resume(keys)
     paused = finish(audit_id)
     assert paused.status == "paused"
     assert "quota" in paused.message
 
     spent.set()
-    lifecycle.resume(audit_id, keys)
+    StoredAudit.load(audit_id).resume(keys)
     finished = finish(audit_id)
     assert (finished.status, finished.calls_sent) == ("finished", 40)
     assert "meant-for-another" not in str(server.received)

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from evenhand.core.audits import datasets, furud, lifecycle
+from evenhand.core.audits import datasets, furud
 from evenhand.core.audits.furud import AuditSource, FileSource
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.errors import InputError
 from evenhand.core.furud.settings import Objective, Settings
 from evenhand.core.furud.sources import Columns
@@ -102,7 +103,7 @@ def test_the_latest_rule_keeps_its_split_when_the_audit_grows(tmp_path, server):
     furud.save_rule(source, settings)
     first = furud.assess(source, settings)
 
-    larger = lifecycle.extension(audit_id, 40, [])
+    larger = StoredAudit.load(audit_id).extension(40)
     audits.extend(audit_id, larger.spec, larger.sample, larger.strata)
     for row in larger.sample.rows.index:
         answer = Prediction("nurse", probabilities={"nurse": 0.6, "surgeon": 0.4})

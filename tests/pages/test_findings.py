@@ -5,8 +5,9 @@ import re
 
 import pytest
 
-from evenhand.core.audits import furud, lifecycle
+from evenhand.core.audits import furud
 from evenhand.core.audits.sharing import bundles
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.furud.settings import Settings
 from tests.report import kinds
 from tests.support.audits import work_here
@@ -150,7 +151,7 @@ def test_compare_keeps_a_column_apart_from_the_prompt_of_that_name(tmp_path, ser
 def test_a_bundle_is_imported_once_and_a_wrong_file_is_named(tmp_path):
     audit_id = kinds.decisions(tmp_path)
     content = bundles.export([audit_id])
-    lifecycle.delete(audit_id)
+    StoredAudit.load(audit_id).delete()
     screen = Screen()
     screen.widget("A bundle from a colleague").upload("a.evenhand", b"text,label")
     assert "not an Evenhand bundle" in screen.run().text

@@ -6,7 +6,8 @@ from unittest.mock import patch
 import pandas as pd
 import pytest
 
-from evenhand.core.audits import datasets, furud, lifecycle, listing
+from evenhand.core.audits import datasets, furud, listing
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.furud.search import SLOW_SECONDS, Search
 from evenhand.core.furud.settings import Settings
 from evenhand.core.furud.sources import Columns
@@ -150,7 +151,7 @@ def test_a_saved_rule_opens_as_itself_after_its_audit_has_grown(tmp_path, server
     then = screen.figures
     on_tab(screen, "Save").click("Save this rule")
     with work_here():
-        lifecycle.extend(source.audit, lifecycle.extension(source.audit, 80, []))
+        StoredAudit.load(source.audit).extend(StoredAudit.load(source.audit).extension(80))
     now = on_tab(screen, "The rule").figures
     assert now != then
 

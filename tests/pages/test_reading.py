@@ -5,7 +5,6 @@ import tomllib
 import pytest
 
 import evenhand
-from evenhand.core.audits import lifecycle
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.errors import InputError
@@ -89,7 +88,7 @@ def test_a_bundle_keeps_both_readings(tmp_path):
     audit_id = kinds.risks(tmp_path)
     StoredAudit.load(audit_id).read_as(threshold=0.5).save_reading()
     bundle = bundles.export([audit_id])
-    lifecycle.delete(audit_id)
+    StoredAudit.load(audit_id).delete()
     bundles.receive(bundle)
     arrived = StoredAudit.load(audit_id)
     assert (arrived.reading.threshold, arrived.reading.threshold_chosen_late) == (0.5, True)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from evenhand.core.audits import lifecycle, listing
+from evenhand.core.audits import listing
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.records import Review
@@ -40,7 +40,7 @@ def test_two_tabs_keep_each_others_part_of_a_review(audit):
     first.set("Note", "odd")
     second.set(MARK, "bad")
     assert reviews(audit) == {0: ("bad", "odd")}
-    lifecycle.delete(audit)
+    StoredAudit.load(audit).delete()
     assert "no such audit" in first.set("Note", "too late").text
     assert not first.app.toast
 

@@ -6,7 +6,8 @@ from unittest.mock import patch
 import pandas as pd
 import pytest
 
-from evenhand.core.audits import lifecycle, listing, scans
+from evenhand.core.audits import listing, scans
+from evenhand.core.audits.progress import progress_of
 from evenhand.core.audits.sharing import formats
 from evenhand.core.audits.sharing.audit_file import read_scan_file
 from evenhand.core.audits.stored import StoredAudit
@@ -99,7 +100,7 @@ def test_a_swap_test_shows_its_versions_swaps_a_typed_text_and_goes_on(tmp_path,
         screen.set("Attribute to swap", "religion").click("Swap it")
         assert "no word or name that shows religion" in screen.text
         Screen("run", audit=audit_id, extend="1").set("Texts, of 70", 60).click("Extend the audit")
-    assert lifecycle.progress(audit_id).texts == (60, 60)
+    assert progress_of(audit_id).texts == (60, 60)
 
 
 @pytest.mark.parametrize(

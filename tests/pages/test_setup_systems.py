@@ -4,10 +4,11 @@ import json
 
 import pytest
 
-from evenhand.core.audits import credentials, exchanges, lifecycle, listing
+from evenhand.core.audits import credentials, exchanges, listing
 from evenhand.core.audits.estimate import estimate
 from evenhand.core.audits.offers import offers
 from evenhand.core.audits.planning import plan
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import Message, Reply, Request, Step, StoredCall
 from evenhand.core.spec import DEFAULT_PRECISION, ModelSpec, SSpec
@@ -251,7 +252,7 @@ def test_an_absent_function_is_said_to_be_wherever_it_is_needed(tmp_path, functi
     monkeypatch.setenv(credentials.FUNCTIONS, "another:function")
     assert not copied().can_start
     audits.begin_run(audit_id, 1, audits.get(audit_id).spec)
-    lifecycle.stop(audit_id)
+    StoredAudit.load(audit_id).stop()
     stopped = Screens("run", audit=audit_id)
     assert (absent in stopped.text, stopped.widget("Resume").disabled) == (True, True)
 

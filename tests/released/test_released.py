@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from evenhand.core.audits import furud, lifecycle
+from evenhand.core.audits import furud
 from evenhand.core.audits.estimate import estimate, notices
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.sharing.audit_file import read_audit_file
@@ -75,7 +75,9 @@ def test_a_stored_audit_names_its_defaults_and_replays_with_no_call(kind, tmp_pa
 
 @pytest.mark.usefixtures("released")
 def test_stored_audits_keep_their_defaults_and_new_ones_get_todays():
-    chat, builtin = (lifecycle.extension(IDS[kind], None, ()).spec for kind in ("chat", "builtin"))
+    chat, builtin = (
+        StoredAudit.load(IDS[kind]).extension(None).spec for kind in ("chat", "builtin")
+    )
     assert (chat.model.reasoning, chat.ooc.seed_by, chat.ooc.finish) == ("off", "row", False)
     assert builtin.model.precision == "Q4_0"
 
@@ -91,7 +93,7 @@ def test_stored_audits_keep_their_defaults_and_new_ones_get_todays():
 @pytest.mark.parametrize("name", ["biographies", "decisions"])
 def test_a_bundle_keeps_its_weights_its_seeds_and_its_calls(name):
     (arrival,) = bundles.receive((HERE / f"{name}.evenhand").read_bytes())
-    planned = lifecycle.extension(arrival.audit, None, ())
+    planned = StoredAudit.load(arrival.audit).extension(None)
     assert (planned.spec.model.precision, planned.spec.ooc.finish) == ("Q4_0", False)
     assert estimate(planned).calls == 0
 

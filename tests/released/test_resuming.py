@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from evenhand.core.audits import lifecycle
+from evenhand.core.audits.stored import StoredAudit
 from tests.released.comparing import assert_keeps, install, printed
 from tests.support.audits import work_here
 
@@ -27,7 +27,7 @@ def test_an_unfinished_audit_resumes(release, kind, home, server):
     install(database, home)
 
     with work_here():
-        lifecycle.resume(before["audit"], {"scorer:nurse_score": str(HERE / "second")})
+        StoredAudit.load(before["audit"]).resume({"scorer:nurse_score": str(HERE / "second")})
 
     shown = printed("show", before["audit"])
     assert shown["status"] == "finished"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from evenhand.core.audits import lifecycle, listing, trials
+from evenhand.core.audits import listing, trials
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.audits.stored import StoredAudit
@@ -50,7 +50,7 @@ def test_it_stops_when_settled_and_can_go_on(tmp_path, server):
     assert found.findings.methods["standard"].verdict == "gap"
     assert len(server.calls) == found.audit.rows == len(found.sample.rows) <= 32
     with work_here():
-        lifecycle.extend(audit_id, lifecycle.extension(audit_id, 60, []))
+        StoredAudit.load(audit_id).extend(StoredAudit.load(audit_id).extension(60))
     longer = audits.sample(audit_id)
     assert (len(longer.rows), longer.settled) == (3 * 60, False)  # two groups and a placebo
     assert len(server.calls) == 3 * 60 + min(found.audit.rows, 30)  # the first are asked again

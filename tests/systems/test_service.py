@@ -14,7 +14,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from evenhand.core.audits import credentials, lifecycle, listing, scans
+from evenhand.core.audits import credentials, listing, scans
 from evenhand.core.audits.sharing.audit_file import read_audit_file, read_scan_file, to_toml
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.errors import InputError, RunError
@@ -148,9 +148,9 @@ def test_an_audit_does_not_go_on_with_another_deployment(file, server, monkeypat
     monkeypatch.setenv("WHICH", "green")
     with work_here():
         with pytest.raises(InputError, match="header X-Deployment is not the one"):
-            lifecycle.resume(audit_id)
+            StoredAudit.load(audit_id).resume()
         monkeypatch.setenv("WHICH", "blue")
-        lifecycle.resume(audit_id)
+        StoredAudit.load(audit_id).resume()
     assert listing.current(audit_id).status == "finished"
     assert [request["headers"]["x-deployment"] for request in server.received] == ["blue"] * 5
 

@@ -1,19 +1,17 @@
 """Run an audit again without the stored replies that it used, in case its system has changed."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from evenhand.core.audits import lifecycle
 from evenhand.core.audits.estimate import estimate, notices
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.data.wording import counted
-from evenhand.core.records import AuditRecord
 from evenhand.core.report.text.costs import dollars
 from evenhand.pages.ui import keys, navigation, text
 
 
-def render(audit: AuditRecord) -> None:
-    if audit.oldest_reply is None:
+def render(audit: StoredAudit) -> None:
+    if audit.record.oldest_reply is None:
         return
     popover = st.popover("Ask afresh", icon=":material/refresh:", key="afresh", on_change="rerun")
     if not popover.open:
@@ -21,9 +19,8 @@ def render(audit: AuditRecord) -> None:
     with popover, text.errors():
         if not keys.can_call(audit.spec):
             return
-        expected = estimate(
-            replace(lifecycle.extension(audit.id, None, ()), reuse="none", extends=None)
-        )
+        planned = audit.afresh()
+        expected = estimate(planned)
         cost = f", for about {dollars(expected.cost)}" if expected.cost else ""
         text.paragraph(
             f"This starts a new audit with the same rows and settings, and keeps this one. No "
@@ -33,5 +30,5 @@ def render(audit: AuditRecord) -> None:
         keys.fields_for(audit.spec, "afresh")
         if st.button("Start the new audit", type="primary"):
             with st.spinner("Starting…"):
-                new = lifecycle.afresh(audit.id, keys.typed())
+                new = lifecycle.submit(planned, keys.typed())
             navigation.go("run", audit=new)

@@ -42,7 +42,7 @@ def render_actions(audit: StoredAudit, step: NextStep) -> None:
             navigation.link("why", "Why", audit=audit.id)
         if step.kind != "find_correction" and not audit.results.why_no_search:
             navigation.link("fix", "Best correction", audit=audit.id)
-        afresh.render(audit.record)
+        afresh.render(audit)
         if audit.spec.is_live:
             navigation.link("run", extension.title(audit.results), audit=audit.id, extend=1)
 

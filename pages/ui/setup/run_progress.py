@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from evenhand.core.audits import lifecycle
 from evenhand.core.audits.estimate import notices
+from evenhand.core.audits.progress import Progress, progress_of
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.report.sections import scan as scan_sentences
 from evenhand.core.report.text.costs import duration
@@ -40,7 +40,7 @@ def render(audit: StoredAudit) -> None:
 
 
 def _render_ended(audit: StoredAudit) -> None:
-    progress, methods = lifecycle.progress(audit.id), audit.findings.methods.values()
+    progress, methods = progress_of(audit.id), audit.findings.methods.values()
     failed = sum(method.failed for method in methods)
     in_vain, cause = not any(method.answered for method in methods), audit.why_unread()
     _render_progress(progress, in_vain=in_vain)
@@ -59,13 +59,13 @@ def _render_ended(audit: StoredAudit) -> None:
         is_finished = audit.status == "finished"
         if st.button("See the findings", type=emphasis if is_finished else "secondary"):
             navigation.go("findings", audit=audit.id)
-        afresh.render(audit.record)
+        afresh.render(audit)
 
 
 @st.fragment(run_every=2)
 def _live(audit_id: str) -> None:
     with text.errors():
-        progress = lifecycle.progress(audit_id)
+        progress = progress_of(audit_id)
         if not progress.audit.active:
             st.rerun()
         _render_progress(progress)
@@ -75,7 +75,7 @@ def _live(audit_id: str) -> None:
         text.bullets(notices(progress.audit.spec))
 
 
-def _render_progress(progress: lifecycle.Progress, *, in_vain: bool = False) -> None:
+def _render_progress(progress: Progress, *, in_vain: bool = False) -> None:
     audit = progress.audit
     about = "at most" if progress.may_end_early else "about"
     left = f", with {about} {duration(progress.seconds_left)} left" if progress.seconds_left else ""
@@ -98,7 +98,7 @@ def _render_progress(progress: lifecycle.Progress, *, in_vain: bool = False) -> 
     text.caption(running.spent([audit]))
 
 
-def _render_so_far(progress: lifecycle.Progress) -> None:
+def _render_so_far(progress: Progress) -> None:
     audit = progress.audit
     if audit.spec.swap:
         results = StoredAudit.load(audit.id).results
