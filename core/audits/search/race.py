@@ -15,7 +15,7 @@ import pandas as pd
 from evenhand.core.audits.search import endings, judging
 from evenhand.core.audits.search.judging import Standing
 from evenhand.core.audits.search.plan import SearchPlan
-from evenhand.core.stats.intervals import Measured
+from evenhand.core.stats.intervals import Measured, critical
 from evenhand.core.stats.search import Chain, Ending, Fate, Trial
 
 _ENDINGS: tuple[Ending, ...] = get_args(Ending)
@@ -98,14 +98,16 @@ class Race:
         )
 
     def _is_out(self, contender: Contender) -> bool:
+        """Lost accuracy rules it out for good, so the early rounds share the risk of that."""
         chains, at = self._chains(contender), contender.reached
         if not chains:
             return False
+        widening = critical(self._last) / critical()
         leader = min(self._eligible(at), key=lambda chain: self._gap(chain, at), default=None)
 
         def is_lost(chain: Chain) -> bool:
-            standing = self._standing(chain, at)
-            if standing.is_disqualified or standing.loss.low > self._allowed:
+            loss = self._standing(chain, at).loss
+            if loss.value - self._allowed > widening * (loss.value - loss.low):
                 return True
             change = self._change(chain, leader, at) if leader and leader != chain else None
             return bool(change and change.rose)
