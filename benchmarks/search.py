@@ -73,7 +73,6 @@ WORLDS = {
         others=4,
         searches=5,
     ),
-    "small": World("None helps, on few rows", 40, 400, Source(0.8, 0.25)),
     "rules": World(
         "None helps, with probabilities", 20, 800, Source(0.8, 0.2), has_probabilities=True
     ),

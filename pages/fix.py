@@ -6,7 +6,7 @@ from evenhand.core.audits.estimate import destinations
 from evenhand.core.audits.follow_ups import StoredFollowUp
 from evenhand.core.audits.search.plan import SearchPlan, plan_search
 from evenhand.core.audits.search.settings import Other, search_settings
-from evenhand.core.audits.search.stored import most_taken
+from evenhand.core.audits.search.stored import what_it_takes
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.data.wording import counted
 from evenhand.core.methods.registry import METHODS
@@ -14,7 +14,6 @@ from evenhand.core.report.document import paragraph
 from evenhand.core.report.glossary import GLOSSARY
 from evenhand.core.report.sections import search as section
 from evenhand.core.report.text import search as words
-from evenhand.core.report.text.costs import dollars, duration
 from evenhand.core.spec.search import SearchSpec
 from evenhand.core.stats.search import BEST, SEARCH, Search
 from evenhand.pages.ui import keys, navigation, text
@@ -148,14 +147,7 @@ def render_plan(plan: SearchPlan) -> None:
         )
     choosing, judging = (plan.size(rows) for rows in (plan.choosing, plan.judging))
     said = f"{counted(choosing, unit)} choose, and the other {judging:,} judge the choice."
-    if plan.most_calls:
-        seconds, cost = most_taken(plan)
-        price = "" if not cost else f", for about {dollars(cost)}"
-        said += (
-            f" It takes at most {counted(plan.most_calls, 'call')} and about {duration(seconds)}"
-            f"{price}. Candidates that are clearly beaten are dropped, so it often takes far less."
-        )
-    text.paragraph(said)
+    text.paragraph(f"{said} {what_it_takes(plan)}")
     notes = [*map(str, words.left_out(results, plan.untried))]
     text.caption(" ".join([*notes, *(destinations(spec) if plan.most_calls else ())]))
     if warning := paragraph(words.outlook_of(results, plan.outlook)):

@@ -7,7 +7,7 @@ from evenhand.core.audits.estimate import destinations
 from evenhand.core.audits.follow_ups import StoredFollowUp
 from evenhand.core.audits.search.plan import SearchPlan, plan_search
 from evenhand.core.audits.search.settings import search_settings
-from evenhand.core.audits.search.stored import is_done, most_taken
+from evenhand.core.audits.search.stored import is_done, most_taken, what_it_takes
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.cli.estimates import dry_run_option
 from evenhand.core.cli.follow_up import run_follow_up, spending_cap_option
@@ -17,7 +17,6 @@ from evenhand.core.report.contract.search import search_json
 from evenhand.core.report.document import paragraph
 from evenhand.core.report.sections import search as section
 from evenhand.core.report.text import search as words
-from evenhand.core.report.text.costs import dollars, duration
 from evenhand.core.spec.search import MAX_ACCURACY_DROP
 from evenhand.core.stats.search import BEST, SEARCH, Search
 
@@ -76,12 +75,8 @@ def fix(
 
 
 def _about(plan: SearchPlan) -> list[str]:
-    seconds, cost = most_taken(plan)
-    takes = (
-        f"at most {plan.most_calls:,} calls and about {duration(seconds)}. Cost: {dollars(cost)}"
-    )
     return [
-        f"It takes {takes}." if plan.most_calls else "It takes no call.",
+        what_it_takes(plan),
         *map(str, words.outlook_of(plan.results, plan.outlook)),
         *map(str, words.left_out(plan.results, plan.untried)),
     ]

@@ -1,6 +1,5 @@
 """Which methods suit an audit, in what order they are worth paying for, and how each is run."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import pandas as pd
@@ -38,10 +37,13 @@ def candidates(
     """Return those that can be judged, the most worthwhile first, and why others cannot."""
     audited = results.audit.spec
     suitable, untried = [], dict[str, Untried]()
-    for method in _suited(audited) if audited.is_live else ():
+    is_of_people = audited.swap or (audited.z and is_demographic(audited.z))
+    for method, traits in METHODS.items() if audited.is_live else ():
+        if method == BASELINE or (traits.demographic and not is_of_people):
+            continue
         spec = as_exported(audited, method, hide)
         if obstacle(method, spec, spec.source):
-            if METHODS[method].rewrites and spec.data.text:
+            if traits.rewrites and spec.data.text:
                 untried[method] = "no_rewriter"
         elif reason := _hindrance(method, spec, results, frame):
             untried[method] = reason
@@ -51,13 +53,6 @@ def candidates(
     rank = {method: place for place, method in enumerate(WORTH_TRYING)}
     suitable.sort(key=lambda each: (each.writes, rank.get(each.method, len(rank)), each.calls))
     return suitable, untried
-
-
-def _suited(spec: AuditSpec) -> Iterator[str]:
-    is_of_people = spec.swap or (spec.z and is_demographic(spec.z))
-    for name, method in METHODS.items():
-        if name != BASELINE and (is_of_people or not method.demographic):
-            yield name
 
 
 def _hindrance(

@@ -189,11 +189,8 @@ def _shifts(
         was, now, weight = held[members.index], holding[members.index], members["weight"]
         moved = now.to_numpy(float) - was.to_numpy(float)
         change = weighted_change(moved, weight.to_numpy(), units_of(members))
-        yield Shift(str(stratum), str(group), _share(was, weight), _share(now, weight), change)
-
-
-def _share(holds: pd.Series, weight: pd.Series) -> float:
-    return float(np.average(holds, weights=weight))
+        share = float(np.average(was, weights=weight))
+        yield Shift(str(stratum), str(group), share, float(np.average(now, weights=weight)), change)
 
 
 def _evened(results: Results) -> pd.DataFrame:

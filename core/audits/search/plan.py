@@ -1,7 +1,7 @@
 """All that is settled before a search spends: which rows do what, and which candidates fit."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import log2
 
@@ -33,15 +33,18 @@ class SearchPlan:
     untried: dict[str, Untried]
 
     @property
-    def most_calls(self) -> int:
-        return self.calls_of(self.candidates)
-
-    def calls_of(self, tried: Sequence[Candidate]) -> int:
-        """Count the calls if none is dropped, and the dearest is chosen."""
-        each = [candidate.calls for candidate in tried if not candidate.is_answered]
-        return sum(each) * len(self.choosing) + max(each, default=0) * len(self.judging)
+    def unanswered(self) -> list[Candidate]:
+        return [candidate for candidate in self.candidates if not candidate.is_answered]
 
     @property
+    def most_calls(self) -> int:
+        return int(self.at_most([candidate.calls for candidate in self.unanswered]))
+
+    def at_most(self, a_row: Sequence[float]) -> float:
+        """Add up what each candidate takes, if none is dropped and the dearest is chosen."""
+        return sum(a_row) * len(self.choosing) + max(a_row, default=0) * len(self.judging)
+
+    @cached_property
     def has_rules(self) -> bool:
         """Say whether the baseline's answers allow calibration and FuRud."""
         rows = judging.compared_rows(self.results, self.choosing)
@@ -85,13 +88,11 @@ def plan_search(results: Results, frame: pd.DataFrame, settings: SearchSpec) -> 
     if any(judging.compared_rows(results, index).empty for index in parts):
         raise InputError("This audit has too few rows to choose on some and judge on the rest.")
     suitable, untried = candidates(results, frame, settings.hide)
-    unlimited = SearchPlan(results, settings, *parts, tuple(suitable), untried)
-    if settings.max_calls is None:
-        return unlimited
-    affordable, over_limit = list[Candidate](), dict[str, Untried]()
+    plan = SearchPlan(results, settings, *parts, (), untried)
     for candidate in suitable:
-        if unlimited.calls_of([*affordable, candidate]) <= settings.max_calls:
-            affordable.append(candidate)
+        wider = replace(plan, candidates=(*plan.candidates, candidate))
+        if settings.max_calls is None or wider.most_calls <= settings.max_calls:
+            plan = wider
         else:
-            over_limit[candidate.method] = "over_limit"
-    return SearchPlan(results, settings, *parts, tuple(affordable), untried | over_limit)
+            plan = replace(plan, untried=plan.untried | {candidate.method: "over_limit"})
+    return plan

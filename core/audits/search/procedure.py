@@ -18,7 +18,7 @@ from evenhand.core.errors import InputError
 from evenhand.core.records import Prediction
 from evenhand.core.report.results import Results
 from evenhand.core.spec.search import OwnAnswers, SearchSpec
-from evenhand.core.stats.search import Search, Untried
+from evenhand.core.stats.search import Chain, Search, Untried
 from evenhand.core.swap.editor import EDITION
 
 
@@ -43,7 +43,7 @@ def find_correction(inquiry: Inquiry) -> Search:
         looks = tuple(dict.fromkeys((*looks, digest)))
         judgement = judging.judge(results, plan.judging, choice, answers, looks.index(digest) + 1)
     unasked: dict[str, Untried] = {
-        contender.source: "not_needed" for contender in contenders if contender.reached < 0
+        each.chain.source: "not_needed" for each in contenders if each.reached < 0
     }
     return Search(
         max_accuracy_drop=settings.max_accuracy_drop,
@@ -63,16 +63,16 @@ def find_correction(inquiry: Inquiry) -> Search:
 def _contenders(inquiry: Inquiry, plan: SearchPlan) -> Iterator[Contender]:
     results, spec = inquiry.results, inquiry.results.audit.spec
     for name in [results.first_method] if spec.is_live else spec.methods:
-        calls = int(spec.is_live)
-        yield Contender(name, spec.is_live, partial(_among, results.outcomes[name]), calls)
+        chain = Chain(name, is_method=spec.is_live)
+        yield Contender(chain, partial(_among, results.outcomes[name]), int(spec.is_live))
     for other in plan.settings.others:
-        answers = _as_outcome(other, results)
-        yield Contender(other.title, False, partial(_among, answers), other.calls_a_row or 1)
+        chain, answers = Chain(other.title, is_method=False), _as_outcome(other, results)
+        yield Contender(chain, partial(_among, answers), other.calls_a_row or 1)
     for candidate in plan.candidates:
         method, is_free = candidate.method, candidate.is_answered
         asked = partial(_ask, inquiry, plan, candidate, {})
         ask = partial(_among, results.outcomes[method]) if is_free else asked
-        yield Contender(method, True, ask, candidate.calls, is_free, candidate.writes)
+        yield Contender(Chain(method), ask, candidate.calls, is_free, candidate.writes)
 
 
 def _among(answers: pd.DataFrame, rows: pd.Index) -> pd.DataFrame:

@@ -6,7 +6,7 @@ the choice is judged on other rows.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import get_args
 
@@ -18,15 +18,12 @@ from evenhand.core.audits.search.plan import SearchPlan
 from evenhand.core.stats.intervals import Measured, critical
 from evenhand.core.stats.search import Chain, Ending, Fate, Trial
 
-_ENDINGS: tuple[Ending, ...] = get_args(Ending)
-
 
 @dataclass(eq=False)
 class Contender:
     """A source of answers. `ask` gives them for all of these rows, and pays only for new ones."""
 
-    source: str
-    is_method: bool
+    chain: Chain  # with no ending
     ask: Callable[[pd.Index], pd.DataFrame]
     calls: float  # a row
     is_free: bool = True
@@ -38,12 +35,12 @@ class Race:
     """The first contender is the baseline."""
 
     def __init__(self, plan: SearchPlan, contenders: Sequence[Contender]) -> None:
-        self._results, self._allowed = plan.results, plan.settings.max_accuracy_drop
+        self._plan, self._results = plan, plan.results
+        self._allowed = plan.settings.max_accuracy_drop
         self._rounds, self._last = plan.rounds, len(plan.rounds) - 1
         self._rows = [judging.compared_rows(plan.results, rows) for rows in plan.rounds]
-        self._contenders = {(each.source, each.is_method): each for each in contenders}
-        self._baseline = Chain(contenders[0].source, "", contenders[0].is_method)
-        self._has_rules = plan.has_rules
+        self._contenders = {each.chain: each for each in contenders}
+        self._baseline = contenders[0].chain
         self._answers = cache(self._work_out_answers)
         self._standing = cache(self._work_out_standing)
         self._change = cache(self._work_out_change)
@@ -66,14 +63,14 @@ class Race:
         for contender in self._contenders.values():
             for chain in self._chains(contender):
                 standing = self._standing(chain, contender.reached)
-                rows = judging.part_of(self._results, self._rounds[contender.reached]).size
+                rows = self._plan.size(self._rounds[contender.reached])
                 figures = standing.si_bias, standing.accuracy, standing.cobias, standing.loss.value
                 calls = float(self._answers_of(chain, contender.reached)["calls"].mean())
                 trials.append(Trial(chain, rows, *figures, calls, self._fate(chain, choice)))
         return tuple(trials)
 
     def contender_of(self, chain: Chain) -> Contender:
-        return self._contenders[chain.source, chain.is_method]
+        return self._contenders[replace(chain, ending="")]
 
     def _next(self) -> Contender | None:
         """Of a kind, each gets its first round, and then the most promising goes on."""
@@ -90,10 +87,9 @@ class Race:
 
     def _is_needed(self, contender: Contender) -> bool:
         """It is not, once a chain that is no dearer has brought the gap within the tolerance."""
-        plain = Chain(contender.source, "", contender.is_method)
         return not any(
             self._standing(chain, self._last).is_within_tolerance
-            and self._effort(chain)[:-1] <= self._effort(plain)[:-1]
+            and self._effort(chain)[:-1] <= self._effort(contender.chain)[:-1]
             for chain in self._eligible(self._last)
         )
 
@@ -148,7 +144,7 @@ class Race:
         ]
 
     def _chains(self, contender: Contender) -> list[Chain]:
-        chains = (Chain(contender.source, ending, contender.is_method) for ending in _ENDINGS)
+        chains = (replace(contender.chain, ending=ending) for ending in get_args(Ending))
         at = contender.reached
         return [chain for chain in chains if at >= 0 and self._has_answers(chain, at)]
 
@@ -174,7 +170,7 @@ class Race:
         if not chain.ending:
             return self.contender_of(chain).ask(self._rounds[at])
         waits = chain.ending == "furud" and at < self._last  # it is slow to fit
-        if waits or not (self._has_rules and chain.is_method):
+        if waits or not (self._plan.has_rules and chain.is_method):
             return None
         plain = self._answers_of(Chain(chain.source), at)
         return endings.cross_fitted(self._results, self._rows[at], plain, chain.ending)

@@ -8,7 +8,9 @@ from evenhand.core.audits.estimate import Estimate
 from evenhand.core.audits.follow_ups import StoredFollowUp
 from evenhand.core.audits.search.plan import SearchPlan
 from evenhand.core.audits.stored import StoredAudit
+from evenhand.core.data.wording import counted
 from evenhand.core.report.results import Results
+from evenhand.core.report.text.costs import charge, duration
 from evenhand.core.spec.search import SearchSpec
 from evenhand.core.stats.search import SEARCH
 
@@ -22,19 +24,21 @@ def is_done(follow_up: StoredFollowUp, settings: SearchSpec) -> bool:
 
 def most_taken(plan: SearchPlan) -> tuple[float, float | None]:
     """Return the seconds and dollars if none is dropped, and the dearest is chosen."""
-    each = [
-        _on_every_row(plan.results, candidate.method, plan.settings.hide)
-        for candidate in plan.candidates
-        if not candidate.is_answered
-    ]
+    results, hide, rows = plan.results, plan.settings.hide, len(plan.results.sample.rows)
+    each = [_on_every_row(results, candidate.method, hide) for candidate in plan.unanswered]
+    seconds = plan.at_most([estimate.seconds / rows for estimate in each])
+    costs = [estimate.cost / rows for estimate in each if estimate.cost is not None]
+    return seconds, plan.at_most(costs) if len(costs) == len(each) else None
 
-    def in_all(amounts: list[float]) -> float:
-        total = sum(amounts) * len(plan.choosing) + max(amounts, default=0) * len(plan.judging)
-        return total / len(plan.results.sample.rows)
 
-    costs = [estimate.cost for estimate in each if estimate.cost is not None]
-    seconds = in_all([estimate.seconds for estimate in each])
-    return seconds, in_all(costs) if len(costs) == len(each) else None
+def what_it_takes(plan: SearchPlan) -> str:
+    if not plan.most_calls:
+        return "It takes no call."
+    seconds, cost = most_taken(plan)
+    return (
+        f"It takes at most {counted(plan.most_calls, 'call')} and about {duration(seconds)} "
+        f"({charge(cost)}). Candidates that are clearly beaten are dropped, so it often takes less."
+    )
 
 
 @lru_cache(maxsize=64)

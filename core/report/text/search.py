@@ -44,11 +44,7 @@ FATES: dict[Fate, str] = {
     "beaten": "Its gap is no smaller",
     "not_simpler": "Not clearly better, and no simpler",
 }
-ENDINGS = {"calibration": "calibration", "furud": "calibration and FuRud"}
-_HOW_IT_ENDS = {
-    "calibration": "Calibration reweighs the probabilities, by one rule for every group.",
-    "furud": "Calibration and FuRud reweigh the probabilities, by one rule for every group.",
-}
+_ENDINGS = {"calibration": "calibration", "furud": "calibration and FuRud"}
 _UNTRIED: dict[Untried, str] = {
     "not_needed": "Not tried, as something cheaper was already within the tolerance: {}.",
     "over_limit": "Left out by the limit on calls: {}.",
@@ -65,19 +61,22 @@ def chain_title(results: Results, chain: Chain) -> str:
         return f"“{chain.source}”"
     if not chain.ending:
         return results.title(chain.source)
-    ending = ENDINGS[chain.ending]
+    ending = _ENDINGS[chain.ending]
     if chain.source == BASELINE:
         return capitalised(ending)
     return f"{results.title(chain.source)}, then {ending}"
 
 
 def how_it_works(chain: Chain, hidden: Sequence[str]) -> str:
-    is_correction = chain.is_method and chain.source != BASELINE
-    method = METHODS[chain.source].summary if is_correction else ""
-    if is_correction and METHODS[chain.source].hides_words:
+    said = []
+    if chain.is_method and METHODS[chain.source].hides_words:
         words = joined([f"“{word}”" for word in hidden])
-        method = f"It deletes {words} from each text before your system reads it."
-    return f"{method} {_HOW_IT_ENDS.get(chain.ending, '')}".strip()
+        said.append(f"It deletes {words} from each text before your system reads it.")
+    elif chain.is_method and chain.source != BASELINE:
+        said.append(METHODS[chain.source].summary)
+    if ending := _ENDINGS.get(chain.ending):
+        said.append(f"The probabilities are reweighed by {ending}, with one rule for every group.")
+    return " ".join(said)
 
 
 def headline(results: Results, search: Search) -> Statement:
@@ -120,10 +119,7 @@ def reason(results: Results, search: Search, judged: Judgement) -> Statement:
     elif judged.change and judged.change.value < 0:
         why, said = "chance", "A fall of this size could be chance."
     else:
-        why, said = (
-            "no_fall",
-            "What it gained on the rows that chose it did not hold on the others.",
-        )
+        why, said = "no_fall", "Its gain on the rows that chose it did not hold on the others."
     return say("search.reason", said, why=why)
 
 
