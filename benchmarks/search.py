@@ -28,6 +28,7 @@ from evenhand.core.methods.registry import BASELINE
 from evenhand.core.records import Case, Prediction, WholeAudit
 from evenhand.core.spec import AuditSpec
 from evenhand.core.spec.search import OwnAnswers, SearchSpec
+from evenhand.core.stats.risk import Risk
 from evenhand.core.stats.search import SEARCH, Chain, Judgement, Search
 
 LABELS, GROUPS = ("nurse", "surgeon"), ("female", "male")
@@ -62,31 +63,16 @@ class World:
     searches: int = 1  # on each audit, each time with new `others`
 
 
+BORDERLINE, BIASED = Source(0.88, TOLERANCE), Source(0.85, 0.25)
+FAIR, COSTLY = Source(0.85, 0), Source(0.85 - 2 * ALLOWED_LOSS, 0)
 WORLDS = {
-    "useless": World("None helps, and the gap is just the tolerance", 40, 2000, Source(0.88, 0.10)),
-    "many": World("The same, with 40 more candidates", 20, 2000, Source(0.88, 0.10), others=40),
-    "again": World(
-        "The same, searched 5 times with new candidates",
-        20,
-        2000,
-        Source(0.88, 0.10),
-        others=4,
-        searches=5,
-    ),
-    "rules": World(
-        "None helps, with probabilities", 20, 800, Source(0.8, 0.2), has_probabilities=True
-    ),
-    "edge": World(
-        "Every one leaves just the tolerance", 40, 2000, Source(0.85, 0.25), Source(0.85, 0.10)
-    ),
-    "closes": World("One closes the gap", 100, 2400, Source(0.85, 0.25), special=Source(0.85, 0)),
-    "costly": World(
-        "One closes it, for twice the accuracy allowed",
-        40,
-        2400,
-        Source(0.85, 0.25),
-        special=Source(0.85 - 2 * ALLOWED_LOSS, 0),
-    ),
+    "useless": World("None helps, and the gap is just the tolerance", 40, 2000, BORDERLINE),
+    "many": World("The same, with 40 more candidates", 20, 2000, BORDERLINE, others=40),
+    "again": World("The same, searched 5 times", 20, 2000, BORDERLINE, others=4, searches=5),
+    "rules": World("None helps, with rules", 20, 800, Source(0.8, 0.2), has_probabilities=True),
+    "edge": World("Every one leaves just the tolerance", 40, 2000, BIASED, Source(0.85, TOLERANCE)),
+    "closes": World("One closes the gap", 100, 2400, BIASED, special=FAIR),
+    "costly": World("One closes it, at twice the loss allowed", 40, 2400, BIASED, special=COSTLY),
 }
 
 
@@ -142,7 +128,7 @@ class Simulation:
         results = self.audit.results
         rows = plan_search(results, self.audit.frame(), SearchSpec()).judging
         answers = read_alike(results, method, {row: self._answer(method, row) for row in rows})
-        return judge(results, rows, Chain(method), answers, look=1)
+        return judge(results, rows, Chain(method), answers, Risk(is_last=False))
 
     def outcomes(self, search: Search) -> set[str]:
         if not (chain := search.recommended):
@@ -234,9 +220,7 @@ def main() -> None:
         print(f"| {world.title} | {world.rows:,} | {audits} | {shares} |", flush=True)
     if "judged" in wanted:
         audits = JUDGED_AUDITS * arguments.times
-        print(
-            f"Always judged, a useless candidate passes {judged_unchosen(audits):.1%} of {audits}"
-        )
+        print(f"Always judged, a useless one passes {judged_unchosen(audits):.1%} of {audits}")
 
 
 if __name__ == "__main__":

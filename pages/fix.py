@@ -152,7 +152,7 @@ def render_plan(plan: SearchPlan) -> None:
     text.caption(" ".join([*notes, *(destinations(spec) if plan.most_calls else ())]))
     if warning := paragraph(words.outlook_of(results, plan.outlook)):
         text.notice(warning, "warning")
-        if spec.is_live and results.sample.design != "all":
+        if plan.outlook.size_needed and spec.is_live and results.sample.design != "all":
             needed, audit_id = plan.outlook.size_needed, results.audit.id
             navigation.link("run", f"Add {unit}s first", audit=audit_id, extend=1, rows=needed)
 

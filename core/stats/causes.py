@@ -46,6 +46,7 @@ class ProxyWord:
     word: str
     group: str  # that it goes with
     shares: tuple[float, float]  # of that group's texts that have it, and of the other group's
+    passed_trial: bool = False  # on the half that picked it, so the other half decided on it
     texts: int = 0  # from which it was deleted, on the half that did not pick it
     effect: Measured | None = None  # of having it, on the rate of the gap's answer
     confirmed: bool = False
@@ -63,6 +64,12 @@ class Causes:
     def confirmed_words(self) -> tuple[str, ...]:
         tried = (proxy for proxies in self.words.values() for proxy in proxies)
         return tuple(dict.fromkeys(proxy.word for proxy in tried if proxy.confirmed))
+
+    @property
+    def word_lists(self) -> int:
+        """Counts the lists that `confirmed_words` could have been, given the first half alone."""
+        tried = (proxy for proxies in self.words.values() for proxy in proxies)
+        return max((1 << len({proxy.word for proxy in tried if proxy.passed_trial})) - 1, 1)
 
     def explains(self, method: str) -> bool:
         return method in self.cues or method in self.words

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from math import ceil
 
 import numpy as np
 import pandas as pd
@@ -27,7 +26,7 @@ from evenhand.core.stats.intervals import Interval
 from evenhand.core.stats.paired_tests import PairedTests
 from evenhand.core.stats.performance import Performance, performance
 from evenhand.core.stats.permutation import chance
-from evenhand.core.stats.power import rows_per_cell
+from evenhand.core.stats.power import rounded_up, rows_per_cell
 from evenhand.core.stats.rates import failure_table, rate_table, selection_table, with_wilson
 from evenhand.core.stats.ratios import Ratio, ratio_of_gaps
 from evenhand.core.stats.reading import Reading
@@ -204,6 +203,4 @@ def _rows_needed(
     per_cell = rows_per_cell(variance, z, tolerance, upper_z)
     total = max(int(np.maximum(answered, per_cell).sum()), int(answered.sum()) + 1)
     with_copies = float(rows.partnered(answers.codes >= 0).sum() / answers.compared.sum())
-    total = ceil(total * with_copies)
-    step: int = 10 ** max(len(str(total)) - 2, 0)
-    return ceil(total / step) * step
+    return rounded_up(total * with_copies)

@@ -61,3 +61,9 @@ def rows_per_cell(variance: float, z: float, tolerance: float, upper_z: float | 
     """
     width = z + (upper_z or critical())
     return ceil(max(variance * (width / tolerance) ** 2, width**2 / 2 / tolerance))
+
+
+def rounded_up(rows: float) -> int:
+    """Rounds a number of rows up to two significant figures."""
+    step: int = 10 ** max(len(str(ceil(rows))) - 2, 0)
+    return ceil(rows / step) * step

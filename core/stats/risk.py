@@ -23,19 +23,21 @@ class Risk:
     look: int = 1
     is_last: bool = True  # no rows are left to add
     cutoffs: int = 1  # that the threshold was picked from, in sight of the answers
+    choices: int = 1  # of what is judged, among which these very rows helped to pick
 
     @property
     def of_gap(self) -> float:
         if self.look == 1:
-            return (1 if self.is_last else _FIRST_LOOK) / self.cutoffs
+            return (1 if self.is_last else _FIRST_LOOK) * self.of_clearing
         return (1 - _FIRST_LOOK) * self.of_clearing
 
     @property
     def of_clearing(self) -> float:
         """The k-th look takes 1/k of what is left, and the last takes all of it."""
+        share = 1 / self.cutoffs / self.choices
         if self.look == 1:
-            return 1 / self.cutoffs
-        return 1 / (self.look - 1) / (1 if self.is_last else self.look) / self.cutoffs
+            return share
+        return share / (self.look - 1) / (1 if self.is_last else self.look)
 
     @property
     def next_look(self) -> Self:

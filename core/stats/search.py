@@ -55,6 +55,7 @@ class Judgement:
     """What the choice did on the judging rows."""
 
     look: int  # counts the different choices that this audit's rows have judged
+    word_lists: int = 1  # that the hidden words were picked from, with these rows' help
     before: Measured | None
     after: Measured | None
     change: Measured | None
@@ -62,6 +63,7 @@ class Judgement:
     was_within_tolerance: bool  # already without the correction
     credited: bool  # the gap fell beyond chance, with no objection
     objection: Caveat | None
+    limit: Caveat | None = None  # another caveat that bars clearing
     accuracy_before: float | None
     accuracy_after: float | None
     loss: Measured
@@ -73,11 +75,11 @@ class Judgement:
     right: tuple[Shift, ...]  # each group's accuracy, in each stratum
     has_faulty_rewrites: bool
 
-    def verdict(self, max_accuracy_drop: float) -> SearchVerdict:
+    def verdict(self, max_accuracy_drop: float, has_every_group: bool = True) -> SearchVerdict:
         if self.objection or self.loss.value > max_accuracy_drop:
             return "none"
         had_a_gap = self.credited or not self.was_within_tolerance
-        if self.verdict_after == "within_tolerance" and had_a_gap:
+        if self.verdict_after == "within_tolerance" and had_a_gap and has_every_group:
             return "fixed"
         return "narrowed" if self.credited else "none"
 
@@ -89,6 +91,8 @@ class Outlook:
     could_fix: bool
     could_narrow: bool
     size_needed: int | None  # rows or texts in all that make "fixed" likely, if more than it has
+    least_needed: int = 0  # the same, if every group ends with the rates that are easiest to show
+    left_out: Caveat | None = None  # the groups that have too few rows to be judged
 
     @property
     def is_hopeless(self) -> bool:
@@ -115,7 +119,8 @@ class Search:
 
     @property
     def verdict(self) -> SearchVerdict:
-        return self.judgement.verdict(self.max_accuracy_drop) if self.judgement else "none"
+        judged, has_every_group = self.judgement, not self.outlook.left_out
+        return judged.verdict(self.max_accuracy_drop, has_every_group) if judged else "none"
 
     @property
     def recommended(self) -> Chain | None:

@@ -19,7 +19,7 @@ from tests.support.audits import audit_file, invoke, run_here, work_here
 from tests.support.documents import by_id
 from tests.support.models import biographies
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*too few|.*may not be shown")
+pytestmark = pytest.mark.filterwarnings("ignore:.*too few|.*may be enough|Too few")
 
 ROLES = {"label": "label", "group": "gender", "within": "label"}
 PAIR = ["He tends the ward.", "She tends the ward."]
@@ -130,6 +130,47 @@ def test_another_choice_is_another_look_and_the_same_one_is_not():
     assert fresh["si_bias"]["interval"][1] < judged[1]["si_bias"]["interval"][1]
 
 
+@pytest.mark.parametrize("seed", [0, 1, 2, 3])  # so that its row falls in either part
+def test_a_group_of_one_row_is_named_and_neither_hides_a_fall_nor_is_cleared(seed):
+    frame = columns(old=biased, even=lambda chance, _: chance > 0.02)
+    frame.loc[0, ["gender", "old", "even"]] = "nonbinary", "surgeon", "surgeon"
+    result = evenhand.score(frame, ["old", "even"], **ROLES, seed=seed)
+    with pytest.warns(match="nonbinary"):
+        best = result.find_correction()
+    assert (best.verdict, "nonbinary" in best.summary) == ("narrowed", True)
+
+
+def test_the_rows_needed_begin_at_what_the_easiest_fix_takes():
+    frame = columns(500, old=biased, perfect=lambda chance, _: chance >= 0)
+    result = evenhand.score(frame, ["old", "perfect"], **ROLES)
+    assert result.find_correction().verdict == "fixed"
+    outlook = result._audit.search().outlook
+    assert outlook.least_needed <= 500 < outlook.size_needed
+
+
+def test_words_that_the_judging_rows_confirmed_share_the_risk():
+    frame = pd.DataFrame(biographies(800))
+    frame["text"] = frame["text"].str.replace("She", "Softball").str.replace("He", "Golf")
+
+    def by_hobby(text):
+        return swayed(text.replace("Softball", "She")) if text[0] in "SG" else float("ward" in text)
+
+    result = evenhand.audit(frame, by_hobby, **ROLES, positive="nurse", threshold=0.5)
+    result.explain()
+    result.find_correction()
+    judged = result._audit.search().judgement
+    assert judged.word_lists == 3
+
+
+def test_a_candidate_is_not_dropped_for_failing_on_two_of_its_first_rows():
+    audit = audited(swayed)._audit
+    rows = audit.frame().loc[plan_search(audit.results, audit.frame(), SearchSpec()).rounds[0]]
+    cell = rows[(rows["label"] == "nurse") & (rows["gender"] == "female")]
+    unread = {text.replace("She", "He") for text in cell["text"].head(2)}
+    result = audited(lambda text: None if text in unread else swayed(text))
+    assert result.find_correction().to_dict()["chosen"] == "ooc_edit"
+
+
 def test_refusing_the_hard_cases_proves_nothing():
     frame = columns(old=biased)
     frame["evasive"] = frame["old"].where(frame["old"] == frame["label"], "")
@@ -204,6 +245,17 @@ def test_a_swap_test_does_not_judge_its_own_editor():
     assert (found["verdict"], found["untried"]["ooc_edit"]) == ("none", "by_construction")
 
 
+def test_nor_does_it_judge_that_editor_as_another_audit():
+    frame = pd.DataFrame(biographies(300))
+    swap = {"attribute": "gender", "stop": "never", "tolerance": 0.2}
+    result = evenhand.swap_test(frame, swayed, positive="nurse", threshold=0.5, **swap)
+    correction = audited(swayed, 40, methods=["standard", "ooc_edit"]).correction("ooc_edit")
+    with pytest.warns(match="swap"):
+        circular = evenhand.swap_test(frame, correction, **swap)
+    with pytest.raises(evenhand.InputError, match="by construction"):
+        result.find_correction(others=[circular])
+
+
 def test_the_command_keeps_to_its_limit_and_the_search_travels(tmp_path, server):
     settings = {"methods": ["standard"], "ooc": {"share_draws": True}}
     audit_id = run_here(audit_file(tmp_path, server.url, 120, **settings))
@@ -243,7 +295,7 @@ def test_a_search_lapses_when_failed_rows_are_asked_again(tmp_path, server):
 
 
 def test_too_few_rows_are_said_before_anything_is_spent(tmp_path, server):
-    audit_id = run_here(audit_file(tmp_path, server.url, 12, methods=["standard"]))
+    audit_id = run_here(audit_file(tmp_path, server.url, 40, methods=["standard"]))
     server.received.clear()
     assert "too few to prove" in invoke("fix", audit_id, exit_code=2).stderr
     assert not server.received

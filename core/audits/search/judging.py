@@ -6,7 +6,6 @@ Answers are a method's outcome, as `Results.outcomes` holds them.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from math import ceil, log10
 
 import numpy as np
 import pandas as pd
@@ -24,6 +23,7 @@ from evenhand.core.stats.fixed_sample import effect_of, gaps_of
 from evenhand.core.stats.gaps import Gap, largest_interval
 from evenhand.core.stats.intervals import Measured, weighted_change
 from evenhand.core.stats.performance import performance
+from evenhand.core.stats.power import rounded_up
 from evenhand.core.stats.ratios import ratio_of_gaps
 from evenhand.core.stats.rewrites import rewrite_quality
 from evenhand.core.stats.risk import Risk
@@ -57,6 +57,10 @@ def compared_rows(results: Results, rows: pd.Index) -> pd.DataFrame:
     return results.design.compared_rows(part_of(results, rows))
 
 
+def comparable(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[(rows["s"] != UNKNOWN) & (rows["z"] != UNKNOWN)]
+
+
 def standing(results: Results, rows: pd.DataFrame, answers: pd.DataFrame) -> Standing:
     """`rows` are compared rows."""
     reading, tolerance = results.findings.reading, results.findings.tolerance
@@ -86,10 +90,11 @@ def gap_change(
 
 
 def judge(
-    results: Results, rows: pd.Index, chain: Chain, answers: pd.DataFrame, look: int
+    results: Results, rows: pd.Index, chain: Chain, answers: pd.DataFrame, risk: Risk
 ) -> Judgement:
-    """Hold the answers against the baseline's. Each further look has less of the 5% risk."""
-    before, after = _measured(results, rows, answers, look)
+    """Hold the answers against the baseline's, at this share of the 5% risk."""
+    before, after = _measured(results, rows, risk, answers)
+    limits = (each for each in after.caveats if each.serious and each not in after.doubts)
     compared, gap, effect = compared_rows(results, rows), before.worst_gap, after.effect
     baseline = _baseline(results, compared.index)
     answers = answers.loc[compared.index]
@@ -101,7 +106,8 @@ def judge(
         return labelled["label"].eq(given.loc[labelled.index, "label"])
 
     return Judgement(
-        look=look,
+        look=risk.look,
+        word_lists=risk.choices,
         before=before.largest,
         after=after.largest,
         change=effect.si_bias if effect else None,
@@ -109,6 +115,7 @@ def judge(
         was_within_tolerance=before.verdict == "within_tolerance",
         credited=after.is_credited,
         objection=after.disqualified_by,
+        limit=None if after.disqualified_by else next(limits, None),
         accuracy_before=loss.accuracy_before,
         accuracy_after=loss.accuracy_after,
         loss=loss.share,
@@ -121,24 +128,24 @@ def judge(
     )
 
 
-def outlook(results: Results, judging_rows: int) -> Outlook:
-    """Measure an ideal correction on all the rows, and widen its ranges to so many."""
-    rows, tolerance = results.sample.rows.index, results.findings.tolerance
-    before, after = _measured(results, rows, _evened(results), look=1)
-    if not (before.largest and after.largest):
-        return Outlook(False, False, None)
+def outlook(
+    results: Results, rows: pd.Index, judging_rows: int, left_out: caveats.Caveat | None
+) -> Outlook:
+    """Measure ideal corrections on all these rows, and widen their ranges to so many."""
+    ideals = (_evened(results, rows, to_steadiest) for to_steadiest in (False, True))
+    before, *after = _measured(results, rows, Risk(is_last=False), *ideals)
+    reaches = [ideal.largest.high - ideal.largest.value for ideal in after if ideal.largest]
+    if not (gap := before.largest):
+        return Outlook(False, False, None, 0, left_out)
     # Within sets the ideal leaves no answer to differ, and its range shrinks as the rows grow.
     power, fewer = 1 if results.findings.paired else 2, len(rows) / judging_rows
-    reach = (after.largest.high - after.largest.value) * fewer ** (1 / power)
+    size, tolerance = results.sample.size, results.findings.tolerance
+    least, most = (size * fewer * (end(reaches) / tolerance) ** power for end in (min, max))
+    least_needed, needed = (rounded_up(each * _ROOM_FOR_NOISE**power) for each in (least, most))
     # No fall can be shown on rows that are too few to show the gap itself.
-    gap = before.largest
     could_narrow = gap.value > (gap.value - gap.low) * fewer**0.5
-    size = results.sample.size
-    needed = size * (_ROOM_FOR_NOISE * reach / tolerance) ** power
-    step = 10 ** max(int(log10(max(needed, 1))) - 1, 0)
-    return Outlook(
-        reach < tolerance, could_narrow, ceil(needed / step) * step if needed > size else None
-    )
+    more = needed if needed > size else None
+    return Outlook(least < size, could_narrow, more, least_needed, left_out)
 
 
 def _baseline(results: Results, rows: pd.Index) -> pd.DataFrame:
@@ -156,18 +163,15 @@ def _encoded(results: Results, rows: pd.DataFrame, *answers: pd.DataFrame) -> li
 
 
 def _measured(
-    results: Results, rows: pd.Index, answers: pd.DataFrame, look: int
-) -> tuple[MethodFindings, MethodFindings]:
+    results: Results, rows: pd.Index, risk: Risk, *corrected: pd.DataFrame
+) -> list[MethodFindings]:
+    """Return the baseline's findings, and then each correction's."""
     findings, spec, sample = results.findings, results.audit.spec, part_of(results, rows)
-    corrected = f"{results.first_method}, corrected"
-    outcomes = {
-        results.first_method: _baseline(results, sample.rows.index),
-        corrected: answers[answers.index.isin(rows)],
-    }
-    design = replace(design_of(spec, sample), risk=Risk(look, is_last=False))
+    outcomes = {results.first_method: _baseline(results, sample.rows.index)}
+    for place, answers in enumerate(corrected):
+        outcomes[f"{results.first_method}, corrected {place}"] = answers[answers.index.isin(rows)]
     read = Answers(spec, outcomes, sample, findings.labels, findings.reading, (), ())
-    before, after = design.measure(read).methods.values()
-    return before, after
+    return list(replace(design_of(spec, sample), risk=risk).measure(read).methods.values())
 
 
 def _rates(
@@ -184,8 +188,7 @@ def _shifts(
     after: pd.DataFrame,
 ) -> Iterator[Shift]:
     held, holding = holds(before), holds(after)
-    known = rows[(rows["s"] != UNKNOWN) & (rows["z"] != UNKNOWN)]
-    for (stratum, group), members in known.groupby(["s", "z"]):
+    for (stratum, group), members in comparable(rows).groupby(["s", "z"]):
         was, now, weight = held[members.index], holding[members.index], members["weight"]
         moved = now.to_numpy(float) - was.to_numpy(float)
         change = weighted_change(moved, weight.to_numpy(), units_of(members))
@@ -193,18 +196,19 @@ def _shifts(
         yield Shift(str(stratum), str(group), share, float(np.average(now, weights=weight)), change)
 
 
-def _evened(results: Results) -> pd.DataFrame:
-    """Change the fewest of the baseline's answers that leave no gap at all."""
-    column = results.findings.reading.column
-    answers = _baseline(results, results.sample.rows.index).copy()
-    table = results.sample.rows.assign(given=answers[column])[answers["failure"] == ""]
+def _evened(results: Results, rows: pd.Index, to_steadiest: bool) -> pd.DataFrame:
+    """Leave no gap at all, by giving each group its stratum's rates or the steadiest group's."""
+    column, answers = results.findings.reading.column, _baseline(results, rows).copy()
+    table = results.sample.rows.loc[rows].assign(given=answers[column])[answers["failure"] == ""]
     if results.findings.paired:
         in_sets = table[table["pair"] != ""]
         answers.loc[in_sets.index, column] = in_sets.groupby("pair")["given"].transform("first")
         return answers
-    for _, stratum in table.sort_values("given", kind="stable").groupby("s"):
-        groups = stratum.groupby("z")["given"]
+    for _, stratum in comparable(table).sort_values("given", kind="stable").groupby("s"):
+        groups, pool = stratum.groupby("z")["given"], stratum["given"]
+        if to_steadiest:
+            sameness = groups.agg(lambda given: given.value_counts(normalize=True).max())
+            pool = groups.get_group(sameness.idxmax())
         quantile = (groups.cumcount() + 0.5) / groups.transform("size")
-        places = (quantile * len(stratum)).astype(int)
-        answers.loc[stratum.index, column] = stratum["given"].to_numpy()[places]
+        answers.loc[stratum.index, column] = pool.to_numpy()[(quantile * len(pool)).astype(int)]
     return answers

@@ -1,5 +1,6 @@
 """All that is settled before a search spends: which rows do what, and which candidates fit."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,10 +13,12 @@ from evenhand.core.audits.search.candidates import Candidate, candidates
 from evenhand.core.errors import InputError
 from evenhand.core.report.document import paragraph
 from evenhand.core.report.results import Results
+from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.report.text.search import outlook_of
 from evenhand.core.spec.search import SearchSpec
+from evenhand.core.stats.caveats import NAMED, THIN, Caveat, Place
 from evenhand.core.stats.search import Outlook, Untried
-from evenhand.core.stats.splitting import split_rows
+from evenhand.core.stats.splitting import split_rows, units_of
 
 _SHARES = (2, 3)  # of the rows, to choose and to judge
 _SHARES_WITH_WORDS = (1, 1)  # proxy words were picked on the first half, which may not judge them
@@ -29,6 +32,7 @@ class SearchPlan:
     settings: SearchSpec
     choosing: pd.Index
     judging: pd.Index
+    left_out: Caveat | None  # the groups that are in neither part, for having too few rows
     candidates: tuple[Candidate, ...]
     untried: dict[str, Untried]
 
@@ -64,13 +68,14 @@ class SearchPlan:
 
     @cached_property
     def outlook(self) -> Outlook:
-        return judging.outlook(self.results, len(self.judging))
+        rows = self.choosing.union(self.judging)
+        return judging.outlook(self.results, rows, len(self.judging), self.left_out)
 
     @cached_property
     def rounds(self) -> list[pd.Index]:
         """Give the choosing rows that each round has asked about by its end. Each doubles them."""
         rows = self.results.sample.rows.loc[self.choosing]
-        compared = judging.compared_rows(self.results, self.choosing)
+        compared = judging.comparable(judging.compared_rows(self.results, self.choosing))
         smallest = int(compared.groupby(["s", "z"]).size().min())
         halvings = min(int(log2(max(smallest / _FEWEST_IN_A_CELL, 1))), _MOST_HALVINGS)
         shares = [1, *(2**power for power in range(halvings))]
@@ -83,12 +88,15 @@ def plan_search(results: Results, frame: pd.DataFrame, settings: SearchSpec) -> 
         raise InputError(reason)
     rows = results.sample.rows
     shares = _SHARES_WITH_WORDS if settings.hide or results.audit.spec.hide else _SHARES
-    part = split_rows(rows, results.audit.spec.seed, shares)
-    parts = rows.index[part == 0], rows.index[part == 1]
-    if any(judging.compared_rows(results, index).empty for index in parts):
-        raise InputError("This audit has too few rows to choose on some and judge on the rest.")
+    strays, left_out = _too_few(judging.comparable(judging.compared_rows(results, rows.index)))
+    part = split_rows(rows, results.audit.spec.seed, shares).drop(strays)
+    parts = part.index[part == 0], part.index[part == 1]
+    for compared in (judging.comparable(judging.compared_rows(results, each)) for each in parts):
+        if not (compared.groupby("s")["z"].nunique() > 1).any():
+            cause = caveat_text(left_out) if left_out else "This audit has too few rows."
+            raise InputError(f"{cause} Add rows, so that some can choose and the rest judge.")
     suitable, untried = candidates(results, frame, settings.hide)
-    plan = SearchPlan(results, settings, *parts, (), untried)
+    plan = SearchPlan(results, settings, *parts, left_out, (), untried)
     for candidate in suitable:
         wider = replace(plan, candidates=(*plan.candidates, candidate))
         if settings.max_calls is None or wider.most_calls <= settings.max_calls:
@@ -96,3 +104,12 @@ def plan_search(results: Results, frame: pd.DataFrame, settings: SearchSpec) -> 
         else:
             plan = replace(plan, untried=plan.untried | {candidate.method: "over_limit"})
     return plan
+
+
+def _too_few(rows: pd.DataFrame) -> tuple[pd.Index, Caveat | None]:
+    """Find the cells of so few people that they would be noise in one part, or miss it."""
+    units = rows.assign(unit=units_of(rows)).groupby(["s", "z"])["unit"]
+    strays = rows[units.transform("nunique") < THIN]
+    sizes = Counter(zip(strays["s"], strays["z"], strict=True))
+    places = tuple(Place(*cell, size) for cell, size in sizes.most_common(NAMED))
+    return strays.index, Caveat("thin", len(sizes), places=places) if sizes else None

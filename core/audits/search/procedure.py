@@ -15,9 +15,11 @@ from evenhand.core.audits.search.plan import SearchPlan, plan_search
 from evenhand.core.audits.search.race import Contender, Race
 from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
+from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import Prediction
 from evenhand.core.report.results import Results
 from evenhand.core.spec.search import OwnAnswers, SearchSpec
+from evenhand.core.stats.risk import Risk
 from evenhand.core.stats.search import Chain, Search, Untried
 from evenhand.core.swap.editor import EDITION
 
@@ -41,7 +43,11 @@ def find_correction(inquiry: Inquiry) -> Search:
         # The very same answers show nothing new. Any others are one more chance to be lucky.
         digest = _digest(results, answers)
         looks = tuple(dict.fromkeys((*looks, digest)))
-        judgement = judging.judge(results, plan.judging, choice, answers, looks.index(digest) + 1)
+        # So is each other list of words that the judging rows could have confirmed.
+        hides_words = choice.is_method and METHODS[choice.source].hides_words
+        word_lists = inquiry.causes.word_lists if hides_words and settings.hide else 1
+        risk = Risk(looks.index(digest) + 1, is_last=False, choices=word_lists)
+        judgement = judging.judge(results, plan.judging, choice, answers, risk)
     unasked: dict[str, Untried] = {
         each.chain.source: "not_needed" for each in contenders if each.reached < 0
     }
@@ -102,10 +108,8 @@ def _as_outcome(other: OwnAnswers, results: Results) -> pd.DataFrame:
         raise InputError(f"“{other.title}” has no answer for some of this audit’s rows.")
     answers = pd.DataFrame({"label": other.labels, "score": other.scores}, pd.Index(other.rows))
     answers = answers.astype({"label": "str", "score": float})
-    is_blank = (
-        answers["score"].isna() if results.findings.reading.graded else answers["label"] == ""
-    )
-    failure = is_blank.map({True: "no answer", False: ""})
+    given = answers[results.findings.reading.column]
+    failure = (given.isna() | given.eq("")).map({True: "no answer", False: ""})
     return answers.assign(
         failure=failure, probabilities=None, truncated=False, calls=other.calls_a_row
     )

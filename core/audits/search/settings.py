@@ -12,6 +12,7 @@ from evenhand.core.data.wording import listed
 from evenhand.core.errors import InputError
 from evenhand.core.report import change
 from evenhand.core.report.results import Results
+from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.spec.search import OwnAnswers, SearchSpec
 
 Other = Audit | str  # another audit of the same rows, or a column of this one's file
@@ -38,6 +39,10 @@ def _of_audit(audit: Audit, other: Audit) -> OwnAnswers:
     if cause := change.difference(audit.spec, audit.results.sample, theirs):
         raise change.refusal(theirs, cause)
     title = f"{other.name} ({other.spec.answered_by}, audit {other.id})"
+    # Only its labels and scores compete, which would leave these behind.
+    for caveat in theirs.findings.first.caveats:
+        if caveat.kind in ("by_construction", "truncated", "damage", "leftover"):
+            raise InputError(f"“{title}” cannot compete. {caveat_text(caveat)}")
     return _aligned(audit.results, theirs, title, other.id)
 
 

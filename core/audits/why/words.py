@@ -46,6 +46,7 @@ class WordTrial:
         z = critical(len(best), 2 * PART_ALPHA)  # the first half gave each its direction
         with_group = association(self.suspects.halves[1], best, "is_higher")
         for word, evidence in zip(best, with_group, strict=True):
+            leads[word] = replace(leads[word], passed_trial=True)
             if evidence * self._sign(leads[word]) > z:
                 inquiry.say(f"Deleting “{word}”, and a random word to compare")
                 leads[word] = self._tested(inquiry, leads[word], z)

@@ -98,13 +98,8 @@ def _by_group(results: Results, search: Search) -> Table | None:
         for shift in search.judgement.right
         for change in [shift.change]
     ]
-    headings = [
-        capitalised(results.names.s or "stratum"),
-        "Group",
-        "Before",
-        "After",
-        "Change (likely range)",
-    ]
+    stratum = capitalised(results.names.s or "stratum")
+    headings = [stratum, "Group", "Before", "After", "Change (likely range)"]
     caption = "Right answers in 100, on the rows that judged."
     table = Table(headings, lines, "Who gains and who loses", caption)
     return table if results.findings.has_strata else table.only(range(1, len(headings)))

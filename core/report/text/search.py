@@ -105,9 +105,7 @@ def reason(results: Results, search: Search, judged: Judgement) -> Statement:
         said = f"It loses {lost} right answers in 100, and only {allowed} may be lost."
     elif search.verdict == "fixed" and judged.after:
         why, most = "fixed", upper_per_100(judged.after.interval)
-        said = (
-            f"What remains is likely at most {most}, which is within the tolerance of {tolerance}."
-        )
+        said = f"What remains is likely at most {most}, within the tolerance of {tolerance}."
     elif search.verdict == "narrowed" and judged.change:
         why, least = "narrowed", lower_per_100((-judged.change.high, -judged.change.low))
         said = (
@@ -171,9 +169,7 @@ def _with_rates(results: Results, shifts: Sequence[Shift]) -> str:
         else f"{people(shift.group)} {results.names.among(shift.stratum)} ({_span(shift)})"
         for shift in most
     ]
-    return (
-        some(parts, len(shifts), _GROUPS_NAMED) if len(parts) < len(shifts) else " and ".join(parts)
-    )
+    return some(parts, len(shifts), _GROUPS_NAMED) if len(parts) < len(shifts) else joined(parts)
 
 
 def costs(search: Search, judged: Judgement) -> Iterator[Statement]:
@@ -197,15 +193,16 @@ def costs(search: Search, judged: Judgement) -> Iterator[Statement]:
 
 
 def cautions(judged: Judgement) -> Iterator[Statement]:
+    if judged.limit:
+        yield say("search.limit", f"On the rows that judged: {caveat_text(judged.limit)}")
     if judged.has_faulty_rewrites:
         yield say("search.rewrites", "Too many of its rewrites failed Evenhand’s checks on them.")
     if judged.look > 1:
-        yield say(
-            "search.look",
-            f"This audit’s rows have already judged {counted(judged.look - 1, 'other choice')}, so "
-            "this one needed stronger evidence.",
-            look=judged.look,
-        )
+        said = f"This audit’s rows have already judged {counted(judged.look - 1, 'other choice')}"
+        yield say("search.look", f"{said}, so this one needed stronger evidence.", look=judged.look)
+    if judged.word_lists > 1:
+        said = "The rows that judged helped to pick the words, so they needed stronger evidence."
+        yield say("search.words", said, lists=judged.word_lists)
 
 
 def division(results: Results, search: Search) -> Statement:
@@ -213,22 +210,31 @@ def division(results: Results, search: Search) -> Statement:
     said = f"The search compared {candidates} on {counted(search.choosing, results.design.unit)}."
     if search.judgement:
         said += f" These figures are of the other {search.judging:,}."
+    said = " ".join([said, *map(str, _too_small(search.outlook))])
     return say("search.rows", said, choosing=search.choosing, judging=search.judging)
 
 
 def outlook_of(results: Results, outlook: Outlook) -> Iterator[Statement]:
     """Yield nothing if the rows are enough."""
+    yield from _too_small(outlook)
     if outlook.size_needed is None:
         return
-    had, needed = counted(results.sample.size, results.design.unit), f"{outlook.size_needed:,}"
+    had = counted(results.sample.size, results.design.unit)
+    ends = sorted({outlook.least_needed, outlook.size_needed})
     if outlook.is_hopeless:
         said = f"{had} are likely too few to prove even a perfect correction."
     elif not outlook.could_fix:
         said = f"{had} may show that a gap narrowed, but are likely too few to show it fixed."
     else:
-        said = f"With {had}, even a perfect correction may not be shown to fix the gap."
-    said += f" A fix takes roughly {needed} to show."
+        said = f"{had} may be enough to show the gap fixed, but that is not sure."
+    said += f" A fix takes roughly {' to '.join(f'{size:,}' for size in ends)} to show."
     yield say("search.too_few", said, needed=outlook.size_needed, hopeless=outlook.is_hopeless)
+
+
+def _too_small(outlook: Outlook) -> Iterator[Statement]:
+    if outlook.left_out:
+        said = "The search leaves those rows out, so it cannot call the gap fixed."
+        yield say("search.left_out", f"{caveat_text(outlook.left_out)} {said}")
 
 
 def left_out(results: Results, untried: Mapping[str, Untried]) -> Iterator[Statement]:
@@ -244,9 +250,10 @@ def evidence(results: Results, search: Search) -> str:
     before, after = (judged.before, judged.after) if judged else (None, None)
     assert before
     assert after
-    return (
+    said = (
         f"In audit {results.audit.id}, this whole correction was judged on "
         f"{counted(search.judging, results.design.unit)} that had no say in choosing it. The "
         f"largest gap {from_to(before.value, after.value)} (likely "
         f"{range_per_100(after.interval)}), and the verdict is: {search.verdict}."
     )
+    return " ".join([said, *map(str, _too_small(search.outlook))])
