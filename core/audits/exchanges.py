@@ -1,4 +1,4 @@
-"""What exactly went to the system under audit in one call, for a user to check."""
+"""What exactly was sent in one call, for a user to check."""
 
 import json
 from dataclasses import dataclass
@@ -10,6 +10,8 @@ from evenhand.core.systems.builtin import requests, weights
 from evenhand.core.systems.chat import connection
 from evenhand.core.systems.own import payload
 from evenhand.db import calls
+
+prompt_of = calls.request
 
 
 @dataclass(frozen=True)

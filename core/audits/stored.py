@@ -30,8 +30,6 @@ from evenhand.core.stats.search import BEST
 from evenhand.db import audits, calls, follow_ups, predictions, reviews, whole
 from evenhand.db.home import database_url
 
-prompt_of = calls.request
-
 
 @dataclass(eq=False)
 class StoredAudit(Audit):

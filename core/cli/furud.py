@@ -119,7 +119,7 @@ def furud(
 ) -> None:
     """Learn a rule that evens out the classes' accuracies, from class probabilities."""
     _check_source(file, audit, method)
-    objective = _own(Objective, options)
+    objective = _options_of(Objective, options)
     settings = Settings.parse({"objective": objective, "fit_rows": fit_rows, "seed": seed})
     source = None
     if audit:
@@ -182,7 +182,7 @@ def _from_files(
         table = _read(path, options)
         has_text = "text" in table.frame.columns.str.lower()
         text = options["text"] or ("text" if has_text else None)
-        return from_file(table, Columns.parse(_own(Columns, options) | {"text": text}))
+        return from_file(table, Columns.parse(_options_of(Columns, options) | {"text": text}))
 
     if test and settings.fit_rows:
         raise InputError("--fit-rows does not go with --test, which fits on all of FILE.")
@@ -221,9 +221,9 @@ def _print(assessment: Assessment) -> None:
         say(f"Note: {note}")
 
 
-def _own(section: type[Section], options: dict[str, Any]) -> dict[str, Any]:
+def _options_of(section: type[Section], options: dict[str, Any]) -> dict[str, Any]:
     return {name: options[name] for name in section.model_fields}
 
 
 def _read(path: Path, options: dict[str, Any]) -> Table:
-    return describe_file(path, ReadOptions.parse(_own(ReadOptions, options)))[1]
+    return describe_file(path, ReadOptions.parse(_options_of(ReadOptions, options)))[1]

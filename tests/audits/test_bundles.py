@@ -5,8 +5,9 @@ import json
 import pytest
 
 from evenhand.core.audits import datasets, furud, listing
+from evenhand.core.audits.exchanges import prompt_of
 from evenhand.core.audits.sharing import bundles
-from evenhand.core.audits.stored import StoredAudit, prompt_of
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.data import limits
 from evenhand.core.errors import InputError
 from evenhand.core.furud.settings import Settings

@@ -6,7 +6,7 @@ from html import escape
 import pandas as pd
 import streamlit as st
 
-from evenhand.core.audits.stored import prompt_of
+from evenhand.core.audits.exchanges import prompt_of
 from evenhand.core.data.wording import some
 from evenhand.core.records import FINISH, STEP_NAMES, Prediction, Step
 from evenhand.core.report.results import Results
