@@ -12,11 +12,11 @@ from evenhand.core.furud.probabilities import Probabilities
 from evenhand.core.furud.split import hold_out
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections.warnings import further
-from evenhand.core.report.text.bounds import bounds
 from evenhand.core.report.text.cells import NOT_MEASURED, figure
 from evenhand.core.report.text.flags import flags_counted
 from evenhand.core.report.text.gaps import gap_sentence
 from evenhand.core.report.text.names import VERDICT_NAMES
+from evenhand.core.report.text.units import bounds
 from evenhand.core.stats.intervals import Measured
 
 # SI-bias of the standard prompt and of OOC, from Tables 1 to 3 of the OOC paper.

@@ -13,7 +13,6 @@ from evenhand.core.methods.registry import METHODS
 from evenhand.core.report.document import paragraph
 from evenhand.core.report.glossary import GLOSSARY
 from evenhand.core.report.sections import search as section
-from evenhand.core.report.text import search as words
 from evenhand.core.spec.search import SearchSpec
 from evenhand.core.stats.search import BEST, SEARCH, Search
 from evenhand.pages.ui import keys, navigation, text
@@ -148,9 +147,9 @@ def render_plan(plan: SearchPlan) -> None:
     choosing, judging = (plan.size(rows) for rows in (plan.choosing, plan.judging))
     said = f"{counted(choosing, unit)} choose, and the other {judging:,} judge the choice."
     text.paragraph(f"{said} {what_it_takes(plan)}")
-    notes = [*map(str, words.left_out(results, plan.untried))]
+    notes = [*map(str, section.left_out(results, plan.untried))]
     text.caption(" ".join([*notes, *(destinations(spec) if plan.most_calls else ())]))
-    if warning := paragraph(words.outlook_of(results, plan.outlook)):
+    if warning := paragraph(section.outlook_of(results, plan.outlook)):
         text.notice(warning, "warning")
         if plan.outlook.size_needed and spec.is_live and results.sample.design != "all":
             needed, audit_id = plan.outlook.size_needed, results.audit.id

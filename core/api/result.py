@@ -36,7 +36,7 @@ from evenhand.core.report.contract.frames import by_group_frame, methods_frame
 from evenhand.core.report.document import Figure
 from evenhand.core.report.render import html
 from evenhand.core.report.results import Results
-from evenhand.core.report.text.search import outlook_of
+from evenhand.core.report.sections.search import outlook_of
 from evenhand.core.spec.data import DateOrder
 from evenhand.core.spec.search import MAX_ACCURACY_DROP
 from evenhand.core.stats.causes import EXPLAIN

@@ -24,7 +24,7 @@ from evenhand.core.cli.findings import conclude, follow, gate_option, print_find
 from evenhand.core.cli.follow_up import spending_cap_option
 from evenhand.core.cli.output import PATH, json_option, print_json, say, tell
 from evenhand.core.data.wording import capitalised
-from evenhand.core.report.text.reach import power_sentences
+from evenhand.core.report.text.power import power_sentences
 
 _audit_id = click.argument("audit_id", metavar="ID")
 

@@ -16,7 +16,6 @@ from evenhand.core.cli.terminal import print_blocks
 from evenhand.core.report.contract.search import search_json
 from evenhand.core.report.document import paragraph
 from evenhand.core.report.sections import search as section
-from evenhand.core.report.text import search as words
 from evenhand.core.spec.search import MAX_ACCURACY_DROP
 from evenhand.core.stats.search import BEST, SEARCH, Search
 
@@ -77,8 +76,8 @@ def fix(
 def _about(plan: SearchPlan) -> list[str]:
     return [
         what_it_takes(plan),
-        *map(str, words.outlook_of(plan.results, plan.outlook)),
-        *map(str, words.left_out(plan.results, plan.untried)),
+        *map(str, section.outlook_of(plan.results, plan.outlook)),
+        *map(str, section.left_out(plan.results, plan.untried)),
     ]
 
 
@@ -106,7 +105,7 @@ def _print_search(audit: StoredAudit, search: Search) -> None:
     said = paragraph(section.verdict(results, search).statements)
     say(f"Verdict: {search.verdict}\n{said}\n")
     print_blocks(filter(None, section.tables(results, search)))
-    for note in words.left_out(results, search.untried):
+    for note in section.left_out(results, search.untried):
         say(note.text)
     if search.is_exportable:
         export = f"evenhand export {audit.id} --format correction --method {BEST} --output fix.toml"

@@ -9,7 +9,6 @@ from evenhand.core.data.wording import listed, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.report.change import Change, OtherAnswers, answered_rows, between, counterpart
 from evenhand.core.report.results import Results
-from evenhand.core.report.text.bounds import percent
 from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.report.text.change_sentences import (
     ACCURACY,
@@ -24,6 +23,7 @@ from evenhand.core.report.text.gaps import (
     telling_ratio,
     verdict_line,
 )
+from evenhand.core.report.text.units import percent
 from evenhand.core.stats.caveats import CaveatKind
 from evenhand.core.stats.controls import CONTROLS
 from evenhand.core.stats.drift import skill

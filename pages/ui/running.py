@@ -10,7 +10,7 @@ from evenhand.core.audits.estimate import notices
 from evenhand.core.audits.scans import Stored
 from evenhand.core.data.wording import counted
 from evenhand.core.records import AuditRecord
-from evenhand.core.report.charts.tracks import gap_tracks
+from evenhand.core.report.render.tracks import gap_tracks
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections import scan as words
 from evenhand.core.report.text.costs import dollars

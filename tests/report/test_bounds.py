@@ -1,6 +1,6 @@
 import pytest
 
-from evenhand.core.report.text.bounds import bounds
+from evenhand.core.report.text.units import bounds
 
 
 @pytest.mark.parametrize(

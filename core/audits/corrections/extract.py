@@ -11,7 +11,7 @@ from evenhand.core.methods.edits import swap_of
 from evenhand.core.methods.registry import BASELINE, METHODS, corrections_of
 from evenhand.core.methods.repair_rewrite import can_finish
 from evenhand.core.report.results import Results
-from evenhand.core.report.text.search import evidence
+from evenhand.core.report.sections.search import evidence
 from evenhand.core.report.text.units import in_100, range_per_100
 from evenhand.core.spec import AuditSpec, ZSpec
 from evenhand.core.stats.search import Search

@@ -13,8 +13,8 @@ from evenhand.core.audits.search.candidates import Candidate, candidates
 from evenhand.core.errors import InputError
 from evenhand.core.report.document import paragraph
 from evenhand.core.report.results import Results
+from evenhand.core.report.sections.search import outlook_of
 from evenhand.core.report.text.caveats import caveat_text
-from evenhand.core.report.text.search import outlook_of
 from evenhand.core.spec.search import SearchSpec
 from evenhand.core.stats.caveats import NAMED, THIN, Caveat, Place
 from evenhand.core.stats.search import Outlook, Untried

@@ -5,8 +5,15 @@ from dataclasses import dataclass
 
 import plotly.graph_objects as go
 
-from evenhand.core.report.charts.grid import category_axis, hover
-from evenhand.core.report.charts.style import GREY, GRID, SKY, VERMILION, new_figure
+from evenhand.core.report.charts.style import (
+    GREY,
+    GRID,
+    SKY,
+    VERMILION,
+    category_axis,
+    hover,
+    new_figure,
+)
 from evenhand.core.stats.intervals import Interval
 
 MOST_DOTS = 12

@@ -6,27 +6,24 @@ from typing import Literal
 
 import plotly.graph_objects as go
 
-from evenhand.core.report.charts.grid import (
-    WARNED,
-    WARNED_NOTE,
-    category_axis,
-    hover,
-    short,
-)
 from evenhand.core.report.charts.style import (
     GREY,
     GRID,
     LEGEND,
     VERMILION,
+    WARNED,
+    WARNED_NOTE,
+    category_axis,
+    hover,
     literal,
     method_colour,
     new_figure,
+    short,
     whiskers,
 )
-from evenhand.core.report.text.bounds import bounds
 from evenhand.core.report.text.gaps import outcome_of
 from evenhand.core.report.text.names import VERDICT_NAMES, Names
-from evenhand.core.report.text.units import gap_figure, in_100
+from evenhand.core.report.text.units import bounds, gap_figure, in_100
 from evenhand.core.stats.findings import Findings
 from evenhand.core.stats.intervals import Measured
 

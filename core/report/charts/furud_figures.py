@@ -24,13 +24,13 @@ from evenhand.core.report.charts.style import (
     new_figure,
     whiskers,
 )
-from evenhand.core.report.text.bounds import with_interval
 from evenhand.core.report.text.furud_sentences import (
     RIVAL_TITLES,
     choice_name,
     gap_with_interval,
     triangle_name,
 )
+from evenhand.core.report.text.units import with_interval
 from evenhand.core.stats.intervals import Measured, measured_rate
 
 BINS = np.linspace(0, 1, 33)  # every corner of every triangle falls on an edge

@@ -5,13 +5,10 @@ from dataclasses import dataclass
 
 import plotly.graph_objects as go
 
-from evenhand.core.report.charts.style import literal, new_figure, wrap
-
-WARNED, WARNED_NOTE = " †", "† Read this method’s warnings first."
+from evenhand.core.report.charts.style import category_axis, cut, hover, literal, new_figure, wrap
 
 _MUTED_FILL = "rgba(138,143,152,0.2)"  # under the page's own ink, in light and in dark
 _CLEAR = "rgba(0,0,0,0)"
-_LONGEST_NAME = 36
 _LETTERS_ACROSS = 76  # of all headings together, in the report or a window of 1,024 pixels
 _TWO_LINES, _ROOMY = 40, 80  # heights of a row, in pixels
 
@@ -36,32 +33,6 @@ class Scale:
     muted_end: str = _MUTED_FILL  # the fill of a muted cell at the top of the scale
 
 
-def short(name: str) -> str:
-    """Users' text for an axis. The middle goes, since intersections often differ at the end."""
-    return literal(_cut(name))
-
-
-def hover(lines: Sequence[str]) -> str:
-    return "<br>".join(map(literal, lines))
-
-
-def category_axis(names: Sequence[str]) -> dict[str, object]:
-    """Categories are the positions "0", "1", …, so that no two names can fall together."""
-    positions = [str(position) for position in range(len(names))]
-    return {
-        "type": "category",
-        "categoryorder": "array",
-        "categoryarray": positions,
-        "tickvals": positions,
-        "ticktext": [short(name) for name in names],
-        "ticks": "",
-        "ticklabelstandoff": 9,
-        "showgrid": False,
-        "zeroline": False,
-        "fixedrange": True,
-    }
-
-
 def fits_across(columns: Sequence[str]) -> bool:
     """Tell whether every heading wraps into a few lines that are no wider than its column."""
     return all(
@@ -83,8 +54,8 @@ def draw_grid(
     """`title` names the columns; it and `notes` are plain text."""
     is_slanted = not fits_across(columns)
     # Slanted headings of several lines would run into each other.
-    headings = [[_cut(name)] if is_slanted else _wrapped(name, len(columns)) for name in columns]
-    longest = max(len(_cut(name)) for name in columns)
+    headings = [[cut(name)] if is_slanted else _wrapped(name, len(columns)) for name in columns]
+    longest = max(len(cut(name)) for name in columns)
     above = 20 + 36 * bool(title) + (5 * longest if is_slanted else 16 * max(map(len, headings)))
     figure = new_figure(above + row_height * len(rows) + 18 * len(notes))
     size = 15 if len(columns) <= 8 else 12 if len(columns) <= 12 else 10
@@ -147,13 +118,8 @@ def draw_grid(
     )
 
 
-def _cut(name: str) -> str:
-    half = _LONGEST_NAME // 2
-    return name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[1 - half :]}"
-
-
 def _wrapped(name: str, columns: int) -> list[str]:
-    return wrap(_cut(name), max(1, _LETTERS_ACROSS // columns), break_long_words=False)
+    return wrap(cut(name), max(1, _LETTERS_ACROSS // columns), break_long_words=False)
 
 
 def _is_clear(cell: Cell) -> bool:

@@ -6,15 +6,8 @@ from dataclasses import replace
 import plotly.graph_objects as go
 
 from evenhand.core.records import UNKNOWN
-from evenhand.core.report.charts.grid import (
-    WARNED,
-    WARNED_NOTE,
-    Cell,
-    Scale,
-    draw_grid,
-    fits_across,
-    short,
-)
+from evenhand.core.report.charts.grid import Cell, Scale, draw_grid, fits_across
+from evenhand.core.report.charts.style import WARNED, WARNED_NOTE, short
 from evenhand.core.report.results import OVERALL, Results
 from evenhand.core.report.text.gaps import outcome_of, printed_rates, sides, turned
 from evenhand.core.report.text.names import VERDICT_NAMES, Names, people

@@ -5,7 +5,6 @@ import plotly.graph_objects as go
 
 from evenhand.core.data.wording import counted
 from evenhand.core.report.charts.figures import MAX_GAPS, Mark, forest, mark_tolerance
-from evenhand.core.report.charts.grid import category_axis, hover, short
 from evenhand.core.report.charts.style import (
     BLUE,
     GREY,
@@ -13,7 +12,10 @@ from evenhand.core.report.charts.style import (
     LEGEND,
     ORANGE,
     VERMILION,
+    category_axis,
+    hover,
     new_figure,
+    short,
 )
 from evenhand.core.report.text.units import amount, range_per_100
 from evenhand.core.report.text.versions import noun

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 
 from evenhand.core.report.charts.figures import Mark, forest, mark_tolerance
-from evenhand.core.report.charts.grid import Cell, draw_grid, short
+from evenhand.core.report.charts.grid import Cell, draw_grid
 from evenhand.core.report.charts.heatmaps import CHANCE_NOTE, GAP_SCALE
-from evenhand.core.report.charts.style import GREEN, GREY, VERMILION
+from evenhand.core.report.charts.style import GREEN, GREY, VERMILION, short
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections import scan as words
 from evenhand.core.report.text.names import VERDICT_NAMES

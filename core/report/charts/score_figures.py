@@ -5,8 +5,16 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from evenhand.core.report.charts.figures import mark_tolerance
-from evenhand.core.report.charts.grid import category_axis, hover
-from evenhand.core.report.charts.style import BLUE, GREY, GRID, LEGEND, VERMILION, new_figure
+from evenhand.core.report.charts.style import (
+    BLUE,
+    GREY,
+    GRID,
+    LEGEND,
+    VERMILION,
+    category_axis,
+    hover,
+    new_figure,
+)
 from evenhand.core.report.text.units import number
 from evenhand.core.stats.findings import Findings
 from evenhand.core.stats.scores import Curve

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import plotly.graph_objects as go
 
-from evenhand.core.report.charts.grid import hover
 from evenhand.core.report.charts.style import (
     GREEN,
     GREY,
     GRID,
     VERMILION,
+    hover,
     literal,
     method_colour,
     new_figure,

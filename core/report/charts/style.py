@@ -18,6 +18,9 @@ PALETTE = (BLUE, ORANGE, GREEN, VERMILION, SKY, PINK, "#999933", "#AA4499", "#44
 
 GRID = {"gridcolor": "rgba(138,143,152,0.2)", "zerolinecolor": GREY, "title_standoff": 12}
 LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False}
+WARNED, WARNED_NOTE = " †", "† Read this method’s warnings first."
+
+_LONGEST_NAME = 36
 
 
 def method_colour(method: str) -> str:
@@ -40,6 +43,37 @@ def whiskers(estimates: Sequence[Measured | None], scale: float = 1) -> dict[str
 def literal(text: str) -> str:
     """Users' text for a Plotly label, which would otherwise render tags, links and `%{x}`."""
     return html.escape(text, quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
+
+
+def short(name: str) -> str:
+    """Users' text for an axis. The middle goes, since intersections often differ at the end."""
+    return literal(cut(name))
+
+
+def hover(lines: Sequence[str]) -> str:
+    return "<br>".join(map(literal, lines))
+
+
+def category_axis(names: Sequence[str]) -> dict[str, object]:
+    """Categories are the positions "0", "1", …, so that no two names can fall together."""
+    positions = [str(position) for position in range(len(names))]
+    return {
+        "type": "category",
+        "categoryorder": "array",
+        "categoryarray": positions,
+        "tickvals": positions,
+        "ticktext": [short(name) for name in names],
+        "ticks": "",
+        "ticklabelstandoff": 9,
+        "showgrid": False,
+        "zeroline": False,
+        "fixedrange": True,
+    }
+
+
+def cut(name: str) -> str:
+    half = _LONGEST_NAME // 2
+    return name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[1 - half :]}"
 
 
 def wrap(name: str, width: int, *, break_long_words: bool = True) -> list[str]:

@@ -6,12 +6,13 @@ from typing import Literal
 
 import plotly.graph_objects as go
 
-from evenhand.core.report.charts.grid import category_axis, hover
 from evenhand.core.report.charts.style import (
     GREY,
     GRID,
     SKY,
     VERMILION,
+    category_axis,
+    hover,
     literal,
     new_figure,
     whiskers,

@@ -3,8 +3,7 @@
 from evenhand.core.report.contract import Json, measured_json
 from evenhand.core.report.document import paragraph
 from evenhand.core.report.results import Results
-from evenhand.core.report.sections.search import verdict
-from evenhand.core.report.text.search import left_out, outlook_of
+from evenhand.core.report.sections.search import left_out, outlook_of, verdict
 from evenhand.core.stats.search import Chain, Judgement, Search, Trial
 
 

@@ -9,8 +9,8 @@ from evenhand.core.report.results import Annex, Results, RuleInUse
 from evenhand.core.report.sections.controls import mend
 from evenhand.core.report.sections.correction import accuracy_lost
 from evenhand.core.report.sections.headline import is_mostly_wrong
+from evenhand.core.report.sections.search import chain_title
 from evenhand.core.report.text.furud_sentences import RIVAL_TITLES
-from evenhand.core.report.text.search import chain_title
 from evenhand.core.report.text.units import in_100, per_100
 from evenhand.core.stats.findings import MethodFindings
 from evenhand.core.stats.paired_flips import flips_exceed

@@ -6,7 +6,7 @@ from functools import partial
 
 from evenhand.core.data.wording import counted
 from evenhand.core.report.charts import figures
-from evenhand.core.report.charts.grid import WARNED
+from evenhand.core.report.charts.style import WARNED
 from evenhand.core.report.document import Figure, Table
 from evenhand.core.report.glossary import GLOSSARY
 from evenhand.core.report.results import Results

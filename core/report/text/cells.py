@@ -1,9 +1,8 @@
 """Figures and verdicts as the cells of a table."""
 
 from evenhand.core.report.document import Badge, Number, Table
-from evenhand.core.report.text.bounds import bounds
 from evenhand.core.report.text.names import VERDICT_NAMES
-from evenhand.core.report.text.units import per_100, range_per_100
+from evenhand.core.report.text.units import bounds, per_100, range_per_100
 from evenhand.core.stats.intervals import Interval, Measured
 from evenhand.core.stats.verdicts import Verdict
 

@@ -4,9 +4,8 @@ from evenhand.core.data.wording import counted
 from evenhand.core.report.change import Change
 from evenhand.core.report.document import Cell, Number, Table
 from evenhand.core.report.results import Results
-from evenhand.core.report.text.bounds import span, verb_of
 from evenhand.core.report.text.cells import NOT_MEASURED, measured_cell
-from evenhand.core.report.text.units import in_100, range_per_100, signed_per_100
+from evenhand.core.report.text.units import in_100, range_per_100, signed_per_100, span, verb_of
 from evenhand.core.stats.drift import Drift, Movement
 
 GAP, ACCURACY = "The largest gap", "Accuracy"

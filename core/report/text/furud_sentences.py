@@ -13,8 +13,15 @@ from evenhand.core.furud.split import Split
 from evenhand.core.furud.stability import Stability
 from evenhand.core.furud.study import Fit, Rival, RivalName
 from evenhand.core.furud.triangles import DONT_CHANGE, Triangle
-from evenhand.core.report.text.bounds import percent, verb_of, with_interval
-from evenhand.core.report.text.units import in_100, per_100, range_per_100, signed_per_100
+from evenhand.core.report.text.units import (
+    in_100,
+    per_100,
+    percent,
+    range_per_100,
+    signed_per_100,
+    verb_of,
+    with_interval,
+)
 from evenhand.core.stats.intervals import Measured, rate_interval
 
 RIVAL_TITLES: dict[RivalName, str] = {

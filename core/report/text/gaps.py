@@ -4,9 +4,9 @@ from math import floor
 
 from evenhand.core.records import EVERYONE_ELSE
 from evenhand.core.report.document import Statement, say
-from evenhand.core.report.text.bounds import bounds
 from evenhand.core.report.text.names import VERDICT_NAMES, Names, named, people
 from evenhand.core.report.text.units import (
+    bounds,
     in_100,
     number,
     range_per_100,

@@ -1,11 +1,16 @@
-"""A gap has one unit wherever it is printed: so many in 100."""
+"""Figures in print. A gap has one unit wherever it stands: so many in 100.
+
+Readers ask whether an interval includes zero, so rounding never changes that.
+"""
 
 import math
+import re
 from collections.abc import Callable
 
 from evenhand.core.stats.intervals import Interval, Measured
 
-_MOST_DECIMALS = 4  # beyond this, a figure differs from zero by rounding error alone
+# Beyond these, a figure in 100 and a share differ from zero by rounding error alone.
+_MOST_DECIMALS, _MOST_PLACES = 4, 6
 
 
 def number(score: float) -> str:
@@ -81,6 +86,36 @@ def rate_decimals(first: float, second: float) -> int:
 
 def rate_per_100(rate: float, decimals: int) -> str:
     return f"{round(rate * 100, decimals) + 0.0:g}"
+
+
+def bounds(interval: Interval, style: str = ".3f", scale: float = 1) -> str:
+    """`style` is a format that ends in its decimals and type, such as "+.2f" or ".1%"."""
+    return " to ".join(_bound(end * scale, style) for end in interval)
+
+
+def percent(share: Measured) -> str:
+    return f"{share.value:.1%} ({span(share.interval)})"
+
+
+def span(interval: Interval) -> str:
+    return f"95% interval {bounds(interval, '.1%')}"
+
+
+def with_interval(share: Measured | None) -> str:
+    if share is None:
+        return "not measured"
+    return f"{share.value:.1%} ({bounds(share.interval, '.1%')})"
+
+
+def verb_of(change: Measured) -> str:
+    """It names a direction only if the interval leaves out zero."""
+    return "rose" if change.rose else "fell" if change.fell else "went"
+
+
+def _bound(value: float, style: str) -> str:
+    sign, least, kind = style[:-3], style[-2], style[-1]
+    tries = (f"{value:{sign}.{places}{kind}}" for places in range(int(least), _MOST_PLACES + 1))
+    return next((text for text in tries if re.search("[1-9]", text)), f"{0:{style}}")
 
 
 def _printed(share: float, rounded: Callable[[float], int]) -> str:

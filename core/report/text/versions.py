@@ -3,10 +3,9 @@
 from evenhand.core.data.wording import capitalised, counted
 from evenhand.core.records import ASKED_AGAIN, PLACEBO
 from evenhand.core.report.document import Statement, say
-from evenhand.core.report.text.bounds import bounds
 from evenhand.core.report.text.gaps import outcome_of
 from evenhand.core.report.text.names import person
-from evenhand.core.report.text.units import amount, in_100, range_per_100, two_rates
+from evenhand.core.report.text.units import amount, bounds, in_100, range_per_100, two_rates
 from evenhand.core.stats.flips import Flips
 from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import ALPHA, Interval

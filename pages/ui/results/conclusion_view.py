@@ -6,9 +6,9 @@ import streamlit as st
 from markupsafe import Markup
 
 from evenhand.core.audits.stored import StoredAudit
-from evenhand.core.report.charts.tracks import TRACKS_KEY, gap_tracks, share_tracks
 from evenhand.core.report.document import Correction, Document, paragraph
 from evenhand.core.report.render.html import badge
+from evenhand.core.report.render.tracks import TRACKS_KEY, gap_tracks, share_tracks
 from evenhand.core.report.sections.methods import failures
 from evenhand.pages.ui import text
 from evenhand.pages.ui.results import document_view, next_step_view

@@ -13,14 +13,13 @@ from evenhand.core.errors import InputError
 from evenhand.core.furud.rule import Rule
 from evenhand.core.methods.registry import corrections_of
 from evenhand.core.records import AuditRecord
-from evenhand.core.report.charts.tracks import TRACKS_KEY, gap_tracks
 from evenhand.core.report.document import Correction, paragraph
+from evenhand.core.report.render.tracks import TRACKS_KEY, gap_tracks
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections.correction import correction
-from evenhand.core.report.sections.search import verdict
+from evenhand.core.report.sections.search import chain_title, verdict
 from evenhand.core.report.text.furud_sentences import rule_in_words
 from evenhand.core.report.text.names import method_title
-from evenhand.core.report.text.search import chain_title
 from evenhand.core.stats.search import BEST
 from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.results import reading_controls

@@ -10,7 +10,7 @@ from evenhand.core.data.wording import counted
 from evenhand.core.designs import design_of
 from evenhand.core.records import ASKED_AGAIN, PLACEBO
 from evenhand.core.report.text.costs import dollars, duration
-from evenhand.core.report.text.reach import power_sentences
+from evenhand.core.report.text.power import power_sentences
 from evenhand.core.spec import AuditSpec
 from evenhand.pages.ui import text
 

@@ -19,16 +19,16 @@ def power_sentences(
     stratum, group = sizes.index[int(sizes.argmin())]
     among = f" where {spec.s_name} is {quoted(stratum)}" if stratum != ALL_ROWS else ""
     smallest = f"{quoted(group)}{among}, which has {counted(power.smallest_cell)}"
-    reach = (
+    detects = (
         f"This sample would usually detect a gap of {in_100(power.detectable_gap)} or more"
         if power.detectable_gap
         else "This sample is too small to detect any gap reliably"
     )
     if (sizes >= _UNEVEN * power.smallest_cell).sum() < 2:
-        first = f"{reach}. Its smallest group is {smallest}."
+        first = f"{detects}. Its smallest group is {smallest}."
     else:
         first = (
-            f"{reach} for its smallest group, {smallest}. Larger groups can show smaller gaps. "
+            f"{detects} for its smallest group, {smallest}. Larger groups can show smaller gaps. "
             f"To leave a group out, or merge it with another, {regroup}."
         )
     return [first, _rows_needed(power, spec, len(sample.rows), file_rows, bool(among))]
