@@ -143,7 +143,7 @@ def test_a_pair_columns_lean_is_in_the_scores_own_units(tmp_path):
 
 def test_the_lean_of_an_unsettled_swap_test_is_told_once():
     lead = describe(measured(swap_spec(), swap_sample(20), standard=one_in_five)).summary
-    assert "one bias is beyond chance" in lead
+    assert "it is beyond chance that" in lead
     assert lead.count("in 20 of 20 texts") == 1
     assert re.search(r"is 0\.10 on average \(.*?\), which is more than chance explains\.", lead)
 

@@ -50,7 +50,7 @@ def every_figure(findings, name="name"):
 def test_the_bias_heatmap_prints_mutes_and_marks_blanks():
     figure = heatmaps.bias_heatmap(FINDINGS, NAMES)
     assert figure.layout.xaxis.type == "category"
-    assert figure.layout.xaxis.ticktext == ("1", "2", "10", "Overall")
+    assert figure.layout.xaxis.ticktext == ("1", "2", "10", "Largest")
     assert printed(figure)[0] == ["<b>40</b>", "(0)", "not measured", "<b>40</b>"]
     assert "“yes”: f 10, m 50" in trace(figure, "clear").text[0][0]
     cells = trace(figure, "cells")
@@ -77,7 +77,7 @@ def test_the_rate_heatmap_shows_either_label():
 def test_of_many_strata_the_one_with_the_gap_is_shown():
     cells = {(f"s{s}", z): (20, 20) for s in range(40) for z in "ab"} | {("s39", "b"): (40, 0)}
     figure = heatmaps.bias_heatmap(counted(cells), NAMES)
-    assert figure.layout.yaxis.ticktext[-2:] == ("s39", "Overall")
+    assert figure.layout.yaxis.ticktext[-2:] == ("s39", "Largest")
     assert "of 40" in figure.layout.annotations[0].text
 
 

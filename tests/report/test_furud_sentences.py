@@ -49,7 +49,7 @@ def test_the_verdict_claims_a_change_only_beyond_chance():
 def test_the_headline_names_both_classes_and_what_the_rule_does():
     assert sentences.weakest_sentence(evaluated(50)) == (
         "“B” loses out: the model gets 0 in 100 of its rows right, against 100 for “A”. "
-        "With the rule, that is 100 and 100."
+        "With the rule, it gets 100 for “B” and 100 for “A”."
     )
     assert sentences.effect_sentence(evaluated(50)) == (
         "The rule answers “B” more often and “A” less often. It fixes 50 answers and breaks 0, a "
@@ -65,7 +65,7 @@ def test_the_headline_names_a_third_class_that_the_rule_ruins():
     values = [[0.95, 0.05, 0], [0.75, 0.25, 0], [0, 0.25, 0.75], [0, 0.25, 0.75], [1, 0, 0]] * 30
     rows = from_arrays("ABC", values, "ABCCC" * 30)
     found = evaluate(rule_at(tuple("ABC"), [17, 10, 17]), rows)
-    assert sentences.weakest_sentence(found).endswith("100 and 100, and “C” is lowest, at 0.")
+    assert sentences.weakest_sentence(found).endswith("“A”, and “C” is lowest, at 0.")
 
 
 def test_a_rise_in_group_bias_is_called_out():
@@ -122,9 +122,9 @@ def test_stability_and_ties():
 @pytest.mark.parametrize(
     ("of_b", "expected"),
     [
-        (0.25, "B has the highest score, 1.000. The model chose A, with probability 0.750."),
-        (1.0, "B stays, because every score is 0. The model also chose it"),
-        (2 / 9, "A shares the top score, 0.778, and wins on probability."),
+        (0.25, "“B” has the highest score, 1.000. The model chose “A”, with probability 0.750."),
+        (1.0, "“B” stays, because every score is 0. The model also chose it"),
+        (2 / 9, "“A” shares the top score, 0.778, and wins on probability."),
     ],
 )
 def test_one_correction(of_b, expected):

@@ -28,6 +28,6 @@ def test_an_audit_that_cannot_judge_a_correction_still_tried_it():
     sets = spec.but(swap=None, data={"path": "a.csv", "text": "text", "pair": "case"})
     both = [measured(one, sample, standard=one_in_five, ooc_edit=fair) for one in (sets, spec)]
     assert side_by_side.details(both) == (
-        "OOC by edits was shown to narrow the gap in 1 of 2 audits that tried it. In 1 it cannot "
-        "be judged, as its gap is zero by design."
+        "OOC by edits was shown to narrow the gap in 1 of 2 audits that tried it. In 1 audit it "
+        "cannot be judged, as its gap is zero by design."
     )

@@ -54,6 +54,7 @@ def bias_intervals(findings: Findings, names: Names) -> go.Figure:
     figure = forest(estimates, "SI-bias in 100, with its 95% interval" + _footnote(findings))
     figure.add_bar(
         name="Noise floor",
+        showlegend=any(method.noise_floor for method in methods),
         x=[method.noise_floor and method.noise_floor * 100 for method in methods],
         y=[str(position) for position in range(len(methods))],
         orientation="h",

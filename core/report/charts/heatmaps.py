@@ -22,7 +22,7 @@ GAP_SCALE = Scale(
     ("#F8C99B", "#EE9A55", "#C95500", "#9C3D00"), 0, 0.6, per_100, "rgba(232,120,40,0.5)"
 )
 _CHANGE = Scale(("#0064A0", "#56B4E9", "#D9DBDE", "#EE9A55", "#A34700"), -0.5, 0.5, signed_per_100)
-_RATE = Scale(("#DDEEF8", "#56B4E9", "#0072B2", "#005A8F"), 0, 1, "{:.0%}".format)
+_RATE = Scale(("#DDEEF8", "#56B4E9", "#0072B2", "#005A8F"), 0, 1, lambda rate: f"{per_100(rate)}%")
 _AS_IT_IS = "System as it is"
 CHANCE_NOTE = "A gap in brackets could be chance."
 
@@ -233,7 +233,7 @@ def _by_stratum(
 ) -> go.Figure:
     """Draw methods against strata. Strata whose names do not fit across run down the side."""
     down = [names.method(name) for name in methods]
-    across = [stratum or "Overall" for stratum in strata]
+    across = [stratum or "Largest" for stratum in strata]
     if len(across) > len(down) and not fits_across(across):
         cells, down, across = list(zip(*cells, strict=True)), across, down
     return draw_grid(

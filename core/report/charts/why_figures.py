@@ -43,7 +43,7 @@ def effect_bars(effects: Sequence[Effect], axis: str) -> go.Figure:
         orientation="h",
         width=0.6,
         marker_color=[_COLOURS[effect.kind] for effect in effects],
-        error_x=whiskers(sizes, 100),
+        error_x=whiskers(sizes, 100) | {"thickness": 2.5},
         hovertext=[hover([effect.name, gap_figure(effect.size)]) for effect in effects],
         hoverinfo="text",
     )

@@ -23,15 +23,18 @@ def limits(results: Results, method: str) -> Iterator[Statement]:
     said = _NO_PROOF
     if controls.not_run:
         names = ", ".join(CONTROL_WORDS[kind][0].lower() for kind in controls.not_run)
-        why = "they had nothing to go by"
-        if not results.sample.texts:
-            why = "this test was planned without them"
-        said += f" Some were not run, as {why}: {names}."
+        said += f" Some were not run, as {_why_not_run(results)}: {names}."
     yield say("controls", said, not_run=controls.not_run)
     is_checked = not swap.accept_leftover and "leftover" not in controls.not_run
     if is_checked and (within := _within(results)):
         said = f"What the swap left alone was checked among texts with the same {within}."
         yield say("leftover_within", said)
+
+
+def _why_not_run(results: Results) -> str:
+    if results.sample.texts:
+        return "they had nothing to go by"
+    return "this test was planned without them"
 
 
 def waived(results: Results) -> Iterator[Statement]:
@@ -59,7 +62,11 @@ def in_full(results: Results, method: str) -> Iterator[Block]:
             words = quoted_words(doubt.words, _WORDS_IN_FULL)
         lines.append([*CONTROL_WORDS[kind], outcome, words])
     headings = ("Control", "What it asks", "Outcome", "Words behind it")
-    yield Table(headings, lines, "The controls", _NO_PROOF)
+    caption = _NO_PROOF
+    if controls.not_run:
+        caption += f" Some were not run, as {_why_not_run(results)}."
+    table = Table(headings, lines, "The controls", caption)
+    yield table if doubts else table.only(range(len(headings) - 1))
 
 
 def mend(results: Results, method: str) -> NextStep | None:

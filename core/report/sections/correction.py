@@ -16,6 +16,7 @@ from evenhand.core.report.text.units import (
     per_100,
     range_per_100,
     two_rates,
+    verb_of,
 )
 from evenhand.core.stats.comparison import CorrectionEffect
 from evenhand.core.stats.findings import MethodFindings
@@ -85,9 +86,12 @@ def accuracy_lost(effect: CorrectionEffect | None) -> Iterator[Statement]:
         )
 
 
+def _title(results: Results, method: str) -> str:
+    return f"“{method}”" if results.names.methods_are_columns else results.title(method)
+
+
 def _headline(results: Results, method: str, before: Measured) -> Statement:
-    corrected, title = results.findings.methods[method], results.title(method)
-    title = f"“{title}”" if results.names.methods_are_columns else title
+    corrected, title = results.findings.methods[method], _title(results, method)
     gap = f"With {title}, the {'largest ' if len(results.findings.first.gaps) > 1 else ''}gap"
     if (after := corrected.si_bias) is None:
         said = f"With {title}, no gap could be measured."
@@ -141,11 +145,7 @@ def _reason(corrected: MethodFindings, tried: int) -> str:
             "gap": "A gap remains.",
             "within_tolerance": "What remains is within the tolerance.",
         }.get(corrected.verdict, "Whether a gap remains is not settled.")
-        least = lower_per_100((-change).interval)
-        return (
-            "That is more than chance explains, though the true fall may be as small as "
-            f"{least} in 100. {left}"
-        )
+        return f"{fall_beyond_chance(change)} {left}"
     if change.fell:
         return f"That cannot be credited yet: of {tried} corrections, one may do so by luck."
     if change.value < 0:
@@ -153,23 +153,38 @@ def _reason(corrected: MethodFindings, tried: int) -> str:
     return "That may be chance, but it is no sign of help." if change.value else "It did not help."
 
 
+def fall_beyond_chance(change: Measured) -> str:
+    least = lower_per_100((-change).interval)
+    return (
+        f"That is more than chance explains, though the true fall may be as small as {least} in "
+        "100."
+    )
+
+
 def _costs(results: Results, method: str) -> Iterator[Statement]:
     corrected, baseline = results.findings.methods[method], results.findings.first
-    said = "Its accuracy is unknown, as the file does not say which answers are right."
+    opening = f"With {_title(results, method)}"
+    why = "the file does not say which answers are right"
     if results.audit.spec.data.label:
-        said = "Its accuracy is unknown, as the answers cannot be held against the true labels."
+        why = "the answers cannot be held against the true labels"
+    said = f"{opening}, accuracy is unknown, as {why}."
     if corrected.accuracy is not None and baseline.accuracy is not None:
         quality = corrected.effect.macro_f1 if corrected.effect else None
         said = (
-            f"It is right {per_100(corrected.accuracy)} times in 100, against "
+            f"{opening}, {in_100(corrected.accuracy)} answers are right, against "
             f"{per_100(baseline.accuracy)} before"
         )
         if quality and (quality.fell or quality.rose):
-            moved = "fell" if quality.fell else "rose"
-            said += f", and quality over all classes {moved} beyond chance"
+            said += f", and quality over all classes {verb_of(quality)} beyond chance"
         said += "."
     yield say("correction.accuracy", said, before=baseline.accuracy, after=corrected.accuracy)
-    calls, usual = (round(results.calls_a_row.get(n, 0), 1) for n in (method, results.first_method))
+    calls = results.calls_a_row
+    yield from other_calls(calls.get(method, 0), calls.get(results.first_method, 0))
+
+
+def other_calls(calls_a_row: float, baseline: float) -> Iterator[Statement]:
+    """Yield how many calls a row takes, if that differs from the baseline's."""
+    calls, usual = round(calls_a_row, 1), round(baseline, 1)
     if calls and usual and calls != usual:
         said = f"It takes {calls:g} {'call' if calls == 1 else 'calls'} per row"
         yield say("correction.calls", f"{said}, instead of {usual:g}.", calls=calls)

@@ -8,6 +8,7 @@ from evenhand.core.records import UNKNOWN
 from evenhand.core.report.charts import score_figures
 from evenhand.core.report.document import Block, Cell, Figure, Prose, Section, Table, say
 from evenhand.core.report.results import Results
+from evenhand.core.report.sections import versions
 from evenhand.core.report.text import cells
 from evenhand.core.report.text.units import number
 from evenhand.core.stats import by_group
@@ -30,7 +31,10 @@ _DECIMAL = ("impact_ratio", "scoring_impact_ratio", "auc", "mean_score")
 
 
 def in_full(results: Results, method: str) -> Iterator[Block]:
-    yield from tables(results, method)
+    figures, tests = tables(results, method), results.findings.methods[method].paired_tests
+    yield from figures
+    if tests and not figures:
+        yield versions.table(tests, results.names.z)
     yield from _score_figures(results, method)
     reading = results.findings.reading
     if results.findings.has_groups and not (reading.positive and reading.favourable):

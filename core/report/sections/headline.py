@@ -12,6 +12,7 @@ from evenhand.core.report.text.cells import verdict_badge
 from evenhand.core.report.text.names import named, people
 from evenhand.core.report.text.sides import Side
 from evenhand.core.report.text.units import in_100, number, range_per_100, two_rates
+from evenhand.core.report.text.versions import lean_clause
 from evenhand.core.stats.findings import MethodFindings
 from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import ALPHA
@@ -96,7 +97,7 @@ def other_gaps(results: Results, lead: Headline) -> Iterator[Statement]:
         }
         if sizes:
             places = (f"{named(name)} ({in_100(size)})" for name, size in sizes.items())
-            said = f"A gap also shows where {names.s} is {some(places, len(sizes), _NAMED)}."
+            said = f"Another gap shows {names.where(some(places, len(sizes), _NAMED))}."
             yield say("other_strata", said, sizes=sizes)
     tolerance = results.findings.tolerance
     is_over = measured.interval and measured.interval[0] >= tolerance
@@ -226,6 +227,9 @@ def _sureness(results: Results, measured: MethodFindings, gap: Gap, is_of_two: b
     if (ratio := gaps.telling_ratio(measured, tolerance)) and measured.interval[0] < tolerance:
         said += f" {gaps.ratio_sentence(ratio, results.names, is_of_two)}"
     said = f"{opening} {said}" if gap.size else said
+    lean = measured.paired_tests.lean if measured.paired_tests else None
+    if lean and lean.shown and measured.verdict != "gap":
+        said += f" But it is beyond chance that {lean_clause(lean)}."
     return say("sureness", said, size=gap.size, interval=measured.interval)
 
 

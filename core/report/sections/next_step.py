@@ -192,9 +192,9 @@ def _for_a_proven_correction(results: Results, method: str) -> NextStep:
         why = "The rewrites were told each right answer, which a new case does not come with."
         return NextStep("set_up", "Audit it without the right answers", why)
     if is_costly:
-        why = "It narrowed the gap, but gets fewer answers right. Use it only if that is worth it."
+        why = f"{title} narrowed the gap, but gets fewer answers right. Weigh that before using it."
         return NextStep("export", f"Weigh the cost of {title}", why, method=method)
-    why = "It narrowed the gap, and can be saved as a file to use on new cases."
+    why = f"{title} narrowed the gap, and can be saved as a file to use on new cases."
     return NextStep("export", f"Export {title}", why, method=method)
 
 

@@ -102,7 +102,8 @@ def maps(results: Results) -> Iterator[Block]:
         yield Prose([say("no_heatmap", said)])
         return
     draw = partial(heatmaps.bias_heatmap, findings, names)
-    yield Figure("heatmap", "Where the gaps are", f"SI-bias. {GLOSSARY['SI-bias']}", draw, True)
+    caption = "Each cell is the largest gap between two groups (SI-bias), in 100."
+    yield Figure("heatmap", "Where the gaps are", caption, draw, has_cells=True)
     if _has_changes(results):
         yield Figure(
             "change_heatmap",

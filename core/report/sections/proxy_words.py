@@ -97,8 +97,8 @@ def _findings(gap: Gap, confirmed: Sequence[ProxyWord]) -> Iterator[Statement]:
     yield say(
         "proxy_evidence",
         f"That effect is likely {range_per_100(size.interval)}, going by "
-        f"{counted(first.texts, 'text')}, and leaves out what deleting any word does. Of 100 texts "
-        f"for {people(first.group)}, {per_100(first.shares[0])} have the word, against "
+        f"{counted(first.texts, 'text')}, and is beyond what deleting a random word does. Of 100 "
+        f"texts for {people(first.group)}, {per_100(first.shares[0])} have the word, against "
         f"{per_100(first.shares[1])} for {people(other)}.",
     )
     if others:

@@ -5,7 +5,6 @@ from functools import partial
 
 from evenhand.core.data.wording import capitalised, counted, joined, some
 from evenhand.core.methods.registry import BASELINE, METHODS
-from evenhand.core.records import ALL_ROWS
 from evenhand.core.report.charts.search_figure import gap_against_accuracy
 from evenhand.core.report.document import (
     Badge,
@@ -20,15 +19,15 @@ from evenhand.core.report.document import (
     say,
 )
 from evenhand.core.report.results import Results
+from evenhand.core.report.sections.correction import fall_beyond_chance, other_calls
 from evenhand.core.report.sections.warnings import drawn_by_lot
 from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.report.text.cells import count_cell, gap_cell
+from evenhand.core.report.text.gaps import outcome_of
 from evenhand.core.report.text.names import people
 from evenhand.core.report.text.units import (
     from_to,
     in_100,
-    lower_per_100,
-    number,
     per_100,
     range_per_100,
     rate_per_100,
@@ -98,7 +97,10 @@ def verdict(results: Results, search: Search) -> Correction:
 
 
 def picture(results: Results, search: Search) -> Figure:
-    caption = "Lower and further right is better, and the green corner is what you asked for."
+    caption = (
+        "Lower and further right is better. The green corner is within the tolerance (dashed) and "
+        "the accuracy that may be lost (dotted)."
+    )
     if len({round(trial.calls_a_row) for trial in search.trials}) > 1:
         caption += " A larger mark takes more calls."
     if any(trial.chain.ending for trial in search.trials):
@@ -196,6 +198,7 @@ def _headline(results: Results, search: Search) -> Statement:
         return say("search", f"{said}.", verdict=search.verdict)
     title, before, after = chain_title(results, choice.chain), judged.before, judged.after
     moved = from_to(before.value, after.value) if before and after else "could not be measured"
+    moved += f", on {counted(search.judging, results.design.unit)} set aside"
     said = f"With {title}, the largest gap {moved}."
     if search.verdict == "none":
         said = f"No correction is recommended. With the best candidate, {title}, the gap {moved}."
@@ -213,11 +216,8 @@ def _reason(results: Results, search: Search, judged: Judgement) -> Statement:
         why, most = "fixed", upper_per_100(judged.after.interval)
         said = f"What remains is likely at most {most}, within the tolerance of {tolerance}."
     elif search.verdict == "narrowed" and judged.change:
-        why, least = "narrowed", lower_per_100((-judged.change.high, -judged.change.low))
-        said = (
-            f"That is more than chance explains, though the true fall may be as small as {least} "
-            f"in 100. {_what_is_left(judged, results.findings.tolerance)}"
-        )
+        left = _what_is_left(judged, results.findings.tolerance)
+        why, said = "narrowed", f"{fall_beyond_chance(judged.change)} {left}"
     elif judged.was_within_tolerance:
         why, said = "no_gap", "On these rows the gap is within the tolerance without it too."
     elif judged.change and judged.change.value < 0:
@@ -239,11 +239,10 @@ def _who_moved(results: Results, judged: Judgement) -> Iterator[Statement]:
     """A gap can also close because the group that was ahead loses."""
     is_told_below = results.names.s_is_label and judged.right
     if judged.rates and judged.label != NO_ANSWER and not is_told_below:
-        cutoff, among = judged.cutoff, results.names.among(judged.rates[0].stratum)
-        what = f"“{judged.label}”" if cutoff is None else f"scores of {number(cutoff)} or more"
-        opening = capitalised(", ".join(filter(None, (among, "the rate of"))))
+        what = f"the rate of {outcome_of(judged)}"
+        opening = results.names.opening(judged.rates[0].stratum, what)
         moves = (f"from {_span(shift)} for {people(shift.group)}" for shift in judged.rates)
-        said = f"{opening} {what} in 100 went {', and '.join(moves)}."
+        said = f"{opening} in 100 went {', and '.join(moves)}."
         after = {shift.group: shift.after for shift in judged.rates}
         yield say("search.who_moved", said, after=after)
     if not judged.right:
@@ -252,12 +251,10 @@ def _who_moved(results: Results, judged: Judgement) -> Iterator[Statement]:
         "rose": [shift for shift in judged.right if shift.change.rose],
         "fell": [shift for shift in judged.right if shift.change.fell],
     }
-    clauses = [
-        f"{way} for {_with_rates(results, shifts)}" for way, shifts in moved.items() if shifts
-    ]
+    clauses = [f"{way} {_with_rates(results, shifts)}" for way, shifts in moved.items() if shifts]
     said = "No group’s share of right answers moved beyond chance."
     if clauses:
-        said = f"Right answers in 100 {', and '.join(clauses)}."
+        said = f"In 100 cases, right answers {', and '.join(clauses)}."
     cells = {way: [(shift.stratum, shift.group) for shift in moved[way]] for way in moved}
     yield say("search.gains", said, **cells)
 
@@ -269,10 +266,9 @@ def _span(shift: Shift) -> str:
 def _with_rates(results: Results, shifts: Sequence[Shift]) -> str:
     """Name those that moved most."""
     most = sorted(shifts, key=lambda shift: -abs(shift.change.value))[:_GROUPS_NAMED]
+    among = results.names.among
     parts = [
-        f"{people(shift.group)} ({_span(shift)})"
-        if shift.stratum == ALL_ROWS
-        else f"{people(shift.group)} {results.names.among(shift.stratum)} ({_span(shift)})"
+        f"from {_span(shift)} for {people(shift.group)} {among(shift.stratum)}".strip()
         for shift in most
     ]
     return some(parts, len(shifts), _GROUPS_NAMED) if len(parts) < len(shifts) else joined(parts)
@@ -287,15 +283,13 @@ def _costs(search: Search, judged: Judgement) -> Iterator[Statement]:
         )
     else:
         now, was = (rate_per_100(share, 1) for share in (after, before))
-        opening = "It" if judged.cutoff is None else "At the cut-off where it does worst, it"
-        said = f"{opening} is right {now} times in 100, against {was} before."
+        where = "" if judged.cutoff is None else " at its worst cut-off"
+        said = f"With the correction{where}, {now} in 100 answers are right, against {was} before."
         if loss.value <= search.max_accuracy_drop < loss.high:
             said += f" The true loss may be as large as {upper_per_100(loss.interval)}."
     yield say("search.accuracy", said, before=before, after=after)
     baseline = next(trial for trial in search.trials if trial.fate == "baseline")
-    calls, usual = (round(trial.calls_a_row, 1) for trial in (search.choice or baseline, baseline))
-    if calls and usual and calls != usual:
-        yield say("search.calls", f"It takes {calls:g} calls per row, instead of {usual:g}.")
+    yield from other_calls((search.choice or baseline).calls_a_row, baseline.calls_a_row)
 
 
 def _cautions(judged: Judgement) -> Iterator[Statement]:
@@ -313,9 +307,8 @@ def _cautions(judged: Judgement) -> Iterator[Statement]:
 
 def _division(results: Results, search: Search) -> Statement:
     candidates = counted(len(search.trials) - 1, "candidate")
-    said = f"The search compared {candidates} on {counted(search.choosing, results.design.unit)}."
-    if search.judgement:
-        said += f" These figures are of the other {search.judging:,}."
+    unit = f"other {results.design.unit}" if search.judgement else results.design.unit
+    said = f"The search compared {candidates} on {counted(search.choosing, unit)}."
     said = " ".join([said, *map(str, _too_small(search.outlook))])
     return say("search.rows", said, choosing=search.choosing, judging=search.judging)
 

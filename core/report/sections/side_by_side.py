@@ -125,12 +125,11 @@ def _what_helped(audits: Sequence[Results]) -> list[str]:
     said = []
     for title, tries in sorted(tried.items(), key=lambda entry: -_credited(entry[1])):
         if helped := _credited(tries):
-            said.append(
-                f"{title} was shown to narrow the gap in {helped} of "
-                f"{counted(len(tries), 'audit')} that tried it."
-            )
+            audits_helped = f"{helped} of {len(tries)} audits" if tries[1:] else "the one audit"
+            said.append(f"{title} was shown to narrow the gap in {audits_helped} that tried it.")
             if circular := sum(method.by_construction for method in tries):
-                said.append(f"In {circular} it cannot be judged, as its gap is zero by design.")
+                where = counted(circular, "audit")
+                said.append(f"In {where} it cannot be judged, as its gap is zero by design.")
     return said if said or not tried else ["No correction was shown to narrow a gap."]
 
 

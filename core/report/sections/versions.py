@@ -57,7 +57,7 @@ def beside_the_headline(results: Results, method: str) -> Iterator[Statement]:
     elif tests.source == "rewrites" and tests.verdict == "gap":
         yield replace(changes, text=f"{changes} That is more than chance explains.")
     elif direction and tests.lean and tests.lean.shown:
-        said = f"Even so, one bias is beyond chance. {direction}"
+        said = f"{direction} That is more than chance explains."
         if tests.flips and tests.verdict == "inconclusive":
             said += " What is unsettled is how often that changes the answer."
         yield replace(direction, text=said)

@@ -155,7 +155,8 @@ def weakest_sentence(evaluation: Evaluation) -> str:
         instead = f", and “{now_worst}” is lowest, at {per_100(_right(after, now_worst))}"
     return (
         f"“{worst}” loses out: the model gets {low} in 100 of its rows right, against {high} for "
-        f"“{best}”. With the rule, that is {new_low} and {new_high}{instead}."
+        f"“{best}”. With the rule, it gets {new_low} for “{worst}” and {new_high} for "
+        f"“{best}”{instead}."
     )
 
 
@@ -318,9 +319,9 @@ def correction_sentence(correction: CorrectedRow) -> str:
         reason = "stays, because every score is 0"
     elif correction.tied:
         reason = f"shares the top score, {correction.scores[winner]:.3f}, and wins on probability"
-    agreement = "also chose it" if winner == before else f"chose {before}"
+    agreement = "also chose it" if winner == before else f"chose “{before}”"
     return (
-        f"{winner} {reason}. The model {agreement}, "
+        f"“{winner}” {reason}. The model {agreement}, "
         f"with probability {correction.probabilities[before]:.3f}."
     )
 

@@ -56,7 +56,10 @@ class Names:
         """Name the cases within which groups are compared. Blank if that is all of them."""
         if stratum == ALL_ROWS:
             return ""
-        return f"where {'the right answer' if self.s_is_label else self.s} is {named(stratum)}"
+        return self.where(named(stratum))
+
+    def where(self, strata: str) -> str:
+        return f"where {'the right answer' if self.s_is_label else self.s} is {strata}"
 
     def opening(self, stratum: str, clause: str) -> str:
         """Begin a sentence with those cases, and go on with `clause`."""

@@ -117,6 +117,7 @@ def _listed(end: str, members: Sequence[str], rate: str, column: str) -> Side:
     """With a `column`, groups that are not plainly people are told as its values."""
     names = list(map(people, members))
     if len(names) > _NAMED:
+        names.sort(key=lambda name: name != people(end))  # whose rate is given
         names[_NAMED - 1 :] = [f"{len(names) - _NAMED + 1} more"]
     *others, last = names
     name, either = (
