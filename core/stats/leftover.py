@@ -62,17 +62,28 @@ def differences(figures: Floats, began: Sequence[str], strata: Sequence[str]) ->
     )
 
 
+def common_words(texts: Sequence[Collection[str]]) -> list[str]:
+    """Returns the words that enough of the texts have, but not all, commonest first."""
+    counts = Counter(word for text in texts for word in text)
+    common = sorted(counts, key=lambda word: (-counts[word], word))
+    return [word for word in common if FEWEST_TEXTS <= counts[word] < len(texts)][:_MOST_WORDS]
+
+
+def presence(texts: Sequence[Collection[str]], words: Sequence[str]) -> Floats:
+    """Returns texts × words, with 1 where the text has the word."""
+    column = {word: at for at, word in enumerate(words)}
+    has = np.zeros((len(texts), len(words)))
+    for line, text in zip(has, texts, strict=True):
+        line[[column[word] for word in text if word in column]] = 1
+    return has
+
+
 def telltales(
     words: Sequence[Collection[str]], began: Sequence[str], strata: Sequence[str]
 ) -> list[tuple[str, str]]:
     """Finds the words that go with a group, and that group, clearest first (Benjamini-Hochberg)."""
-    counts = Counter(word for text in words for word in text)
-    common = sorted(counts, key=lambda word: (-counts[word], word))
-    common = [word for word in common if FEWEST_TEXTS <= counts[word] < len(words)][:_MOST_WORDS]
-    column = {word: at for at, word in enumerate(common)}
-    has = np.zeros((len(words), len(common)))
-    for line, text in zip(has, words, strict=True):
-        line[[column[word] for word in text if word in column]] = 1
+    common = common_words(words)
+    has = presence(words, common)
     if (apart := differences(has, began, strata)) is None:
         return []
     # A rare word in a small group has a long tail, so its z is shrunk as a Poisson count's is.
