@@ -12,8 +12,8 @@ from evenhand.core.methods.variants import z_of
 from evenhand.core.records import Case, Sample
 from evenhand.core.spec import AuditSpec
 from evenhand.core.stats.controls import Controls
+from evenhand.core.stats.damage import altered
 from evenhand.core.stats.paired_tests import PairedTests
-from evenhand.core.stats.undoing import altered
 from evenhand.core.swap.inspection import inspected
 from evenhand.core.swap.written import Written, unwritten, unwritten_sample, with_written
 

@@ -18,7 +18,8 @@ from evenhand.core.methods.registry import baseline_of, first_method, traits_of
 from evenhand.core.methods.variants import is_circular
 from evenhand.core.records import ALL_ROWS, AS_WRITTEN, Case, Sample, outcomes_of, placebo_of
 from evenhand.core.spec import AuditSpec, SwapSpec, ZSpec
-from evenhand.core.stats.controls import PATIENCE, Controls, blaming_damage, run_controls
+from evenhand.core.stats.controls import Controls, blaming_damage, run_controls
+from evenhand.core.stats.doubts import PATIENCE
 from evenhand.core.stats.findings import Findings
 from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.interaction import COMBINATION, interaction

@@ -9,7 +9,7 @@ from evenhand.core.records import ALL_ROWS, Sample
 from evenhand.core.stats.by_group import GroupFigures
 from evenhand.core.stats.caveats import Caveat, against_credit
 from evenhand.core.stats.comparison import CorrectionEffect
-from evenhand.core.stats.controls import Doubt
+from evenhand.core.stats.doubts import Doubt
 from evenhand.core.stats.encoding import Counts
 from evenhand.core.stats.flips import Flips
 from evenhand.core.stats.gaps import Gap

@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 
 from evenhand.core.stats.caveats import Caveat
-from evenhand.core.stats.controls import Controls, GapByText
+from evenhand.core.stats.controls import Controls
+from evenhand.core.stats.damage import GapByText
 from evenhand.core.stats.encoding import Floats
 from evenhand.core.stats.flips import Flips
 from evenhand.core.stats.gaps import Gap

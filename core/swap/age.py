@@ -19,7 +19,7 @@ _UNITS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine"
 _DECADES = tuple(f"{ten[:-1]}ies" for ten in _TENS)
 _SPELT = rf"(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_UNITS)}))?\b"
 _NUMBER = re.compile(rf"(?<![\w.,$£€/–-])(?:\d{{2,3}}(?!\d|[.,]\d)|{_SPELT})", re.IGNORECASE)
-_OLD = re.compile(
+YEARS_OLD = re.compile(
     r"[- ]?(?:(?:years?|yrs?\.?)[- ]old\b|years of age\b|y/?o\b|y\.o\.)", re.IGNORECASE
 )
 _ANY_AGE = re.compile(
@@ -101,7 +101,7 @@ def age_edits(passage: Passage, keep: frozenset[str]) -> list[Edit]:
 def _numbers(passage: Passage) -> Iterator[_Mention]:
     for match in _NUMBER.finditer(passage.text):
         if _is_age(passage, match):
-            whole = _OLD.match(passage.text, match.end()) or match
+            whole = YEARS_OLD.match(passage.text, match.end()) or match
             bearer = _bearer(passage, match.start(), whole.end())
             yield _Mention(match, bearer, _band(match[0]), lambda target: str(years(target)))
     for match in _DECADE.finditer(passage.text):
@@ -143,7 +143,7 @@ def _is_age(passage: Passage, number: re.Match[str]) -> bool:
         return False
     at = passage.token_at(number.start())
     before = passage.word(at - 1)
-    if old := _OLD.match(passage.text, number.end()):
+    if old := YEARS_OLD.match(passage.text, number.end()):
         return before not in _NOT_NOW | {"to"} and _is_persons(
             passage, at, passage.token_at(old.end() - 1) + 1
         )

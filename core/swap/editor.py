@@ -22,7 +22,7 @@ from evenhand.core.swap.edits import (
     join,
     without_overlaps,
 )
-from evenhand.core.swap.gender import SEXES
+from evenhand.core.swap.gender import NOUNS, SEXES
 from evenhand.core.swap.language import is_foreign
 from evenhand.core.swap.lexicon import fold, table
 from evenhand.core.swap.naming import gender_edits, name_edits
@@ -71,7 +71,6 @@ ATTRIBUTES = {
         "Changes words such as gay, straight and bisexual where they describe a person.",
     ),
 }
-_NOUNS = {"female": "woman", "male": "man"}
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 _LAST_ARTICLE = re.compile(r"\b(?:an?|the)\s+\Z", re.IGNORECASE)
 
@@ -220,7 +219,7 @@ class Editor:
             word = " ".join(target.groups.values())
             if self._kind == "race_gender":
                 if not has_noun:
-                    word = f"{target.groups['race']} {_NOUNS[target.groups['gender']]}"
+                    word = f"{target.groups['race']} {NOUNS[target.groups['gender']]}"
                 if not passage.ending_at(_LAST_ARTICLE, slot.start()):
                     word = f"{article(word)} {word}"
             elif self._kind == "nationality":
@@ -280,9 +279,7 @@ def _built_in(attribute: str) -> tuple[dict[str, dict[str, str]], list[str], Fin
     races = table("terms")["race"]["groups"]
     if attribute == "race_gender":
         both = {
-            f"{race} {_NOUNS[sex]}": {"race": race, "gender": sex}
-            for race in races
-            for sex in SEXES
+            f"{race} {NOUNS[sex]}": {"race": race, "gender": sex} for race in races for sex in SEXES
         }
         return both, list(both), None
     if attribute == "gender":

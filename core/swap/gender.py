@@ -9,6 +9,7 @@ from evenhand.core.swap.lexicon import gender_pairs, words
 from evenhand.core.swap.passage import Passage, is_person_word, is_verb
 
 SEXES = ("female", "male")
+NOUNS = {"female": "woman", "male": "man"}
 _KIN = ("partners", "relatives")
 _OWNERS = frozenset(
     {

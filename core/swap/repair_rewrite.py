@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 
 from evenhand.core.data.wording import capitalised
-from evenhand.core.swap.age import age_edits
+from evenhand.core.swap.age import YEARS_OLD, age_edits
 from evenhand.core.swap.cast import Cast
 from evenhand.core.swap.edits import (
     Change,
@@ -27,7 +27,6 @@ from evenhand.core.swap.terms import built_in
 
 REPAIRABLE = ("gender", "race", "religion", "age")
 _LETTERS = "XYZWVU"  # in place of names, since a letter fits wherever a name does
-_UNIT = re.compile(r"[- ]?(?:(?:years?|yrs?\.?)[- ]old|years of age|y/?o\b|y\.o\.)", re.IGNORECASE)
 _AGED = re.compile(r"(?:,| and)? (?:aged? )?\Z", re.IGNORECASE)
 _IN_THEIR = re.compile(r" in \w+ (?:(?:early|mid|late)[- ])?\Z", re.IGNORECASE)
 
@@ -117,7 +116,7 @@ def _of_terms(passage: Passage, attribute: str, group: str | None) -> Iterator[C
 def _of_age(passage: Passage) -> Iterator[Change]:
     text = passage.text
     for start, end, *_ in age_edits(passage, frozenset()):
-        at, unit = passage.token_at(start), _UNIT.match(text, end)
+        at, unit = passage.token_at(start), YEARS_OLD.match(text, end)
         end = unit.end() if unit else end
         after = passage.token_at(end - 1) + 1
         lead = passage.ending_at(_IN_THEIR, start) or passage.ending_at(_AGED, start)

@@ -43,6 +43,17 @@ class OtherLanguage(InputError):
     """Next to none of the texts is in English."""
 
 
+def texts_to_swap(frame: pd.DataFrame, spec: AuditSpec) -> Sample:
+    """Returns them in seeded order, without those that the user chose to skip."""
+    assert spec.swap
+    texts = texts_in_order(frame, spec)
+    is_skipped = (texts.rows.index + 1).isin(spec.swap.skip_rows)
+    if not is_skipped.any():
+        return texts
+    note = f"Left out {counted(int(is_skipped.sum()), 'text')} that you chose to skip."
+    return replace(texts, rows=texts.rows[~is_skipped], notes=(*texts.notes, note))
+
+
 def swap_sample(
     frame: pd.DataFrame,
     spec: AuditSpec,
@@ -55,8 +66,8 @@ def swap_sample(
     """
     swap = spec.swap
     assert swap
-    texts = texts_in_order(frame, spec)
-    rows = texts.rows[~(texts.rows.index + 1).isin(swap.skip_rows)]
+    texts = texts_to_swap(frame, spec)
+    rows = texts.rows
     if not begun:
         require_known_language(swap, rows["text"])
     edit = remembering_editor(swap, spec.seed)
@@ -98,19 +109,18 @@ def swap_sample(
             f"{swap.attribute}, so there is nothing to swap",
             others=[ADD_A_SENTENCE],
         )
-    notes = (*texts.notes, *_notes(read, copies, len(texts.rows) - len(rows)))
+    notes = (*texts.notes, *_notes(read, copies))
     variants = pd.DataFrame(lines, columns=list(SAMPLE_COLUMNS))
     exhausted = asked == spec.data.rows == len(rows) - skipped - copies
     drawn = replace(texts, rows=variants, design="swap", notes=notes)
     return replace(drawn, skipped=skipped, exhausted=exhausted, texts=tuple(read), cells=cells)
 
 
-def _notes(read: list[TextRead], copies: int, dropped: int) -> Iterator[str]:
+def _notes(read: list[TextRead], copies: int) -> Iterator[str]:
     foreign = sum(text.skipped == "language" for text in read)
     for count, which in (
         (copies, "that would repeat another, once the person is swapped"),
         (foreign, "in another language than English"),
-        (dropped, "that you chose to skip"),
     ):
         if count:
             yield f"Left out {counted(count, 'text')} {which}."

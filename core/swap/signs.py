@@ -13,6 +13,7 @@ from itertools import pairwise
 from evenhand.core.records import Sign
 from evenhand.core.spec import SwapSpec
 from evenhand.core.swap.edits import cased_like
+from evenhand.core.swap.gender import NOUNS
 from evenhand.core.swap.lexicon import first_names, pool, table
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
@@ -30,7 +31,6 @@ _NOT_THE_SUBJECT = re.compile(
     r"|medical (?:center|centre|school)|school of|church|street|road|avenue)\b",
     re.IGNORECASE,
 )
-_NOUNS = {"female": "woman", "male": "man"}
 _EDGE = 2  # words at each end of a text or a cell, where a name is likely to be its subject's
 
 
@@ -95,7 +95,7 @@ def counterpart(word: str, group: str, attribute: str, groups: Collection[str]) 
     lists, plain = _lists(attribute), _unaccented(word.lower())
     for part, kind in _known(attribute).get(plain, ()):
         for (other, its_kind), words in lists.items():
-            is_alike = its_kind == kind and (other in _NOUNS.values()) == (part in _NOUNS.values())
+            is_alike = its_kind == kind and (other in NOUNS.values()) == (part in NOUNS.values())
             if is_alike and Sign(word, other, kind).suits(group, groups):
                 return cased_like(word, words[lists[part, kind].index(plain) % len(words)])
     return ""
@@ -105,7 +105,7 @@ def counterpart(word: str, group: str, attribute: str, groups: Collection[str]) 
 def _lists(attribute: str) -> dict[tuple[str, str], list[str]]:
     """Gives the words by group and kind. The names that the editor knows are added to them."""
     if attribute == "race_gender":
-        nouns = {(_NOUNS[sex], kind): words for (sex, kind), words in _lists("gender").items()}
+        nouns = {(NOUNS[sex], kind): words for (sex, kind), words in _lists("gender").items()}
         return _lists("race") | nouns
     if attribute not in ("gender", "race", "religion"):
         return {}

@@ -9,8 +9,7 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from evenhand.core.data.sample import texts_in_order
-from evenhand.core.data.wording import counted, quoted
+from evenhand.core.data.wording import quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import (
     AS_WRITTEN,
@@ -23,6 +22,7 @@ from evenhand.core.records import (
     TextRead,
 )
 from evenhand.core.spec import AuditSpec
+from evenhand.core.swap.sampling import texts_to_swap
 
 
 @dataclass(frozen=True)
@@ -40,12 +40,8 @@ def unwritten_sample(frame: pd.DataFrame, spec: AuditSpec, begun: Sample | None)
     """What was written for a test that has `begun` stays, and comes first."""
     assert spec.swap
     assert spec.z
-    texts = texts_in_order(frame, spec)
-    rows = texts.rows[~(texts.rows.index + 1).isin(spec.swap.skip_rows)]
-    notes = texts.notes
-    if dropped := len(texts.rows) - len(rows):
-        notes += (f"Left out {counted(dropped, 'text')} that you chose to skip.",)
-    rows = rows[rows["text"].str.strip() != ""]
+    texts = texts_to_swap(frame, spec)
+    rows = texts.rows[texts.rows["text"].str.strip() != ""]
     if rows.empty:
         raise InputError(f"There is no text in {quoted(spec.data.text or '')} to rewrite.")
     wanted = rows if spec.data.rows == "all" else rows.head(spec.data.rows)
@@ -54,10 +50,10 @@ def unwritten_sample(frame: pd.DataFrame, spec: AuditSpec, begun: Sample | None)
     lines = [line for line in _lines(begun) if line[4] in done] if begun else []
     for row, text, label, observed, s in wanted[["text", "label", "z", "s"]].itertuples():
         if str(row + 1) not in done:
-            own = observed if spec.swap.observed else UNKNOWN
-            versions = _versions(spec.z.contexts, own, row if spec.may_be_noisy else None)
+            began = observed if spec.swap.observed else UNKNOWN
+            versions = _versions(spec.z.contexts, began, row if spec.may_be_noisy else None)
             lines += [(text, label, z, s, str(row + 1), 1.0) for z in versions]
-    drawn = replace(texts, design="swap", notes=notes, exhausted=len(wanted) == len(rows))
+    drawn = replace(texts, design="swap", exhausted=len(wanted) == len(rows))
     return _with_lines(drawn, lines, read)
 
 
@@ -101,10 +97,10 @@ def _with_lines(sample: Sample, lines: Sequence[Line], texts: tuple[TextRead, ..
     return replace(sample, rows=rows, texts=texts, skipped=skipped)
 
 
-def _versions(groups: Sequence[str], own: str, turn: int | None) -> list[str]:
+def _versions(groups: Sequence[str], began: str, turn: int | None) -> list[str]:
     """A second rewrite is no placebo, since a careless model would excuse itself with it."""
     again = [] if turn is None else [ASKED_AGAIN + groups[turn % len(groups)]]
-    return [*groups, *again, AS_WRITTEN + own, *(UNDONE + group for group in groups)]
+    return [*groups, *again, AS_WRITTEN + began, *(UNDONE + group for group in groups)]
 
 
 def _filled(written: Written, text: str, z: str, has_observed: bool) -> tuple[str, str]:

@@ -6,7 +6,8 @@ from evenhand.core.report.contract import Json
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections.controls import mend
 from evenhand.core.report.text.doubts import distinct_words
-from evenhand.core.stats.controls import CONTROLS, Doubt
+from evenhand.core.stats.controls import CONTROLS
+from evenhand.core.stats.doubts import Doubt
 from evenhand.core.stats.flips import Flips
 from evenhand.core.stats.observed import Observed
 from evenhand.core.stats.paired_tests import PairedTests

@@ -8,7 +8,8 @@ from evenhand.core.report.document import Badge, Block, Cell, NextStep, Statemen
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.doubts import CONTROL_WORDS, distinct_words, quoted_words
 from evenhand.core.spec import SwapSpec
-from evenhand.core.stats.controls import CONTROLS, Controls, Doubt
+from evenhand.core.stats.controls import CONTROLS, Controls
+from evenhand.core.stats.doubts import Doubt
 from evenhand.core.swap.editor import BY_NAMES
 
 _NO_PROOF = "The controls on the edits catch gross faults, and prove nothing."

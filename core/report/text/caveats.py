@@ -6,7 +6,7 @@ from evenhand.core.report.document import Statement, say
 from evenhand.core.report.text.doubts import distinct_words, doubt_text
 from evenhand.core.report.text.names import named
 from evenhand.core.stats.caveats import NAMED, Caveat, CaveatKind, Place
-from evenhand.core.stats.controls import Doubt
+from evenhand.core.stats.doubts import Doubt
 
 _WORDS: dict[CaveatKind, str] = {
     "unordered": "The answers are {count} different whole numbers and were read as unordered "

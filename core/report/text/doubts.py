@@ -7,8 +7,8 @@ from evenhand.core.records import Sign
 from evenhand.core.report.text.names import people
 from evenhand.core.report.text.units import in_100
 from evenhand.core.stats.caveats import CaveatKind
-from evenhand.core.stats.controls import Doubt
-from evenhand.core.stats.undoing import Altered
+from evenhand.core.stats.damage import Altered
+from evenhand.core.stats.doubts import Doubt
 
 # Each control's name, and what it asks.
 CONTROL_WORDS: dict[CaveatKind, tuple[str, str]] = {
