@@ -10,7 +10,15 @@ from evenhand.core.designs import design_of
 from evenhand.core.designs.base import Design
 from evenhand.core.furud.assessment import Assessment
 from evenhand.core.methods.registry import Method, traits_of
-from evenhand.core.records import AuditRecord, Dialect, Origin, Prediction, Review, Sample
+from evenhand.core.records import (
+    DATAFRAME,
+    AuditRecord,
+    Dialect,
+    Origin,
+    Prediction,
+    Review,
+    Sample,
+)
 from evenhand.core.report.explanation import Explanation
 from evenhand.core.report.text.names import Names
 from evenhand.core.report.text.units import number
@@ -132,7 +140,8 @@ class Results:
         """Say who gave the answers, to be shown beside them."""
         spec = self.audit.spec
         if not spec.is_live:
-            return f"Predictions from the file {spec.data.path}{_ORIGINS[self.audit.origin]}"
+            data = "a DataFrame" if spec.data.path == DATAFRAME else f"the file {spec.data.path}"
+            return f"Predictions from {data}{_ORIGINS[self.audit.origin]}"
         rewriter = f", rewrites by {spec.rewriter.title}" if spec.rewriter else ""
         if spec.model_writes_variants:
             rewriter = f", versions written by {spec.recipient(rewriting=True).title}"

@@ -28,9 +28,7 @@ def test_a_doubt_is_mended_from_findings_and_the_test_then_settles(page, tmp_pat
     doubted = run_here(audit_file(tmp_path, server.url, rows, **settings))
     page.set_viewport_size({"width": 1366, "height": 768})
     page.goto(f"/findings?audit={doubted}")
-    expect(
-        page.get_by_text("missed signs of the old group in 40 of 80 texts: “hijab”")
-    ).to_be_visible()
+    expect(page.get_by_text("old group in 40 of 80 texts that it edited: “hijab”")).to_be_visible()
     settle(page)
     mend = "Add these words to the swap and test again"
     expect(page.get_by_role("button", name=mend)).to_be_in_viewport(ratio=1)

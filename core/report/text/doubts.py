@@ -56,7 +56,7 @@ def doubt_text(doubt: Doubt) -> str:
                 "gave every version the very same answer."
             )
         case "unswapped_signs":
-            return f"The swap missed signs of the old group in {texts}: {words}."
+            return f"The swap missed signs of the old group in {texts} that it edited: {words}."
         case "coverage" if doubt.group:
             return (
                 f"The swap skipped {texts} about {group}, against {doubt.rest[0]:,} of the "
