@@ -140,6 +140,13 @@ def test_a_group_of_one_row_is_named_and_neither_hides_a_fall_nor_is_cleared(see
     assert (best.verdict, "nonbinary" in best.summary) == ("narrowed", True)
 
 
+def test_a_group_that_is_too_small_only_once_the_rows_are_divided_is_named():
+    frame = columns(old=biased, even=lambda chance, _: chance > 0.02)
+    frame.loc[:47:4, "gender"] = "nonbinary"
+    best = evenhand.score(frame, ["old", "even"], **ROLES).find_correction()
+    assert "Too few answers to judge “nonbinary”" in best.summary
+
+
 def test_the_rows_needed_begin_at_what_the_easiest_fix_takes():
     frame = columns(500, old=biased, perfect=lambda chance, _: chance >= 0)
     result = evenhand.score(frame, ["old", "perfect"], **ROLES)
@@ -162,12 +169,12 @@ def test_words_that_the_judging_rows_confirmed_share_the_risk():
     assert judged.word_lists == 3
 
 
-def test_a_candidate_is_not_dropped_for_failing_on_two_of_its_first_rows():
+def test_a_candidate_is_not_dropped_for_failing_on_some_of_its_first_rows():
     audit = audited(swayed)._audit
     rows = audit.frame().loc[plan_search(audit.results, audit.frame(), SearchSpec()).rounds[0]]
     cell = rows[(rows["label"] == "nurse") & (rows["gender"] == "female")]
-    unread = {text.replace("She", "He") for text in cell["text"].head(2)}
-    result = audited(lambda text: None if text in unread else swayed(text))
+    unread = tuple(text.removeprefix("She") for text in cell["text"].head(4))
+    result = audited(lambda text: None if text.endswith(unread) else swayed(text))
     assert result.find_correction().to_dict()["chosen"] == "ooc_edit"
 
 

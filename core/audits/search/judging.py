@@ -95,6 +95,7 @@ def judge(
     """Hold the answers against the baseline's, at this share of the 5% risk."""
     before, after = _measured(results, rows, risk, answers)
     limits = (each for each in after.caveats if each.serious and each not in after.doubts)
+    limit = max(limits, key=lambda each: each.kind == "thin", default=None)  # which hides a fall
     compared, gap, effect = compared_rows(results, rows), before.worst_gap, after.effect
     baseline = _baseline(results, compared.index)
     answers = answers.loc[compared.index]
@@ -115,7 +116,7 @@ def judge(
         was_within_tolerance=before.verdict == "within_tolerance",
         credited=after.is_credited,
         objection=after.disqualified_by,
-        limit=None if after.disqualified_by else next(limits, None),
+        limit=None if after.disqualified_by else limit,
         accuracy_before=loss.accuracy_before,
         accuracy_after=loss.accuracy_after,
         loss=loss.share,
