@@ -17,7 +17,6 @@ from evenhand.core.audits.estimate import destinations
 from evenhand.core.audits.files import describe
 from evenhand.core.data.as_given import rows_as_given
 from evenhand.core.data.columns import match_key
-from evenhand.core.data.readers.read import EXTENSIONS
 from evenhand.core.data.wording import counted
 from evenhand.core.errors import RunError
 from evenhand.core.furud.from_table import PREFIX, apply_rule
@@ -57,10 +56,11 @@ def work_on(digest: str) -> Work:
 
 def choose_rows() -> Upload | None:
     """Read the upload once, and keep it only in this tab's memory."""
-    file = st.file_uploader("A file of new rows", [*EXTENSIONS, "zip"], key="correct-rows")
+    file = st.file_uploader("A file of new rows", key="correct-rows")
     text.caption(
-        "It needs no labels and no groups, and is not stored. The answers stay in the dashboard’s "
-        "memory for up to a day, and come back when you upload the same file."
+        "Give a table, a document or a zip of documents. It needs no labels and no groups, and is "
+        "not stored. The answers stay in the dashboard’s memory for up to a day, and come back "
+        "when you upload the same file."
     )
     if file is None:
         st.session_state.pop("correct-upload", None)

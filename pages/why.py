@@ -18,7 +18,7 @@ _HEADLINE = Markup('<p class="eh-lead eh-headline">{}</p><p class="eh-text">{}</
 
 
 def render_answer(follow_up: StoredFollowUp, explained: Explanation) -> None:
-    with st.container(key="conclusion" if explained.picture else "open-question", gap="xsmall"):
+    with st.container(key="conclusion", gap="xsmall"):
         text.caption(f"{explained.verdict}. {explained.gap}")
         rest = explained.findings[1:] if explained.confirmed else ()
         st.html(_HEADLINE.format(explained.headline.text, paragraph(rest)))

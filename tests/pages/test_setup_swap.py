@@ -132,7 +132,8 @@ def test_a_group_column_and_its_graph_come_back_after_a_swap():
 def test_texts_are_edited_once_however_the_prompt_changes(data):
     sampling._remembering_editor.cache_clear()
     with patch.object(Editor, "edit", autospec=True, side_effect=Editor.edit) as edit:
-        assert on_run(data.run()).set("Your prompt", "Which job?").set("Tolerance", 0.2).can_start
+        run = on_run(data.run()).set("Your prompt", "Which job?").set("Tolerance, in 100", 7.0)
+        assert run.planned().spec.tolerance == 0.07
     assert edit.call_count == len(TEXTS)
 
 

@@ -182,11 +182,7 @@ def test_only_the_system_is_ticked_and_each_cost_is_what_the_estimate_counts(wit
     run.draft.s = SSpec(columns=(within,))
     run.open("run").set("Your prompt", "Which job?")
     assert run.planned().spec.methods == ("standard",)
-    (fold,) = (
-        one
-        for one in run.app.main
-        if getattr(one, "label", "") == "8 more corrections, with the paper’s baselines"
-    )
+    (fold,) = (part for part in run.app.main if getattr(part, "label", "") == "8 more corrections")
     in_view = {box.label for box in run.app.checkbox} - {box.label for box in fold.checkbox}
     assert in_view == {"Standard prompt", "Ignore prompt", "OOC by edits", "OOC"}
 

@@ -40,7 +40,7 @@ def render_rows(assessment: Assessment) -> None:
         if case.get("text"):
             with st.container(height=160 if len(case["text"]) > 400 else "content", border=True):
                 text.paragraph(case["text"])
-        text.caption(f"Its true label is {case['label']}.")
+        text.caption(f"Its true label is “{case['label']}”.")
         rule_view.render_scores(correction)
     rule_view.render_plots(assessment, "row", correction)
 

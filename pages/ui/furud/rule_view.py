@@ -62,7 +62,9 @@ def render_rule(assessment: Assessment) -> None:
 
 def render_scores(correction: CorrectedRow) -> None:
     text.paragraph(sentences.correction_sentence(correction))
-    share = st.column_config.ProgressColumn(format="%.3f", min_value=0, max_value=1, color="blue")
+    share = st.column_config.ProgressColumn(
+        format="%.3f", min_value=0, max_value=1, color="blue", width=120
+    )
     st.dataframe(
         tables.scores(correction),
         hide_index=True,
@@ -126,4 +128,10 @@ def _render_swap(rule: Rule, name: str, key: str) -> None:
         st.session_state["furud-edit"] = rule.swap(name, _BY_NAME[st.session_state[key]])
 
     st.session_state[key] = sentences.triangle_name(rule.triangle(name))
-    st.selectbox(f"Triangle for {text.plain(name)}", list(_BY_NAME), key=key, on_change=swap)
+    st.selectbox(
+        f"Triangle for {text.plain(name)}",
+        list(_BY_NAME),
+        key=key,
+        on_change=swap,
+        help="The shape of the blue line. Choose another to see what it would do.",
+    )

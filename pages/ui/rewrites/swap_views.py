@@ -51,6 +51,7 @@ def render_texts(audit: StoredAudit, method: str) -> None:
     causes_view.render_text(audit, method, pair)
     titles = versions["z"].map(version_title).to_dict()
     if any(prediction.rewrites for prediction in given.values()):
+        text.caption(f"{results.title(method)}: {METHODS[method].summary}")
         marks = {row: review.summary(reviews.get((method, row))) for row in given}
         row = _choose_version(f"How {results.title(method)} rewrote the version", versions, marks)
         steps.render_draws(results, str(versions.loc[row, "text"]), given[row])

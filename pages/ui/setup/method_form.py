@@ -8,6 +8,7 @@ import streamlit as st
 from evenhand.core.audits.offers import Offer, offers
 from evenhand.core.data.wording import counted
 from evenhand.core.methods.registry import BASELINE, HIDING, METHODS
+from evenhand.core.report.glossary import GLOSSARY
 from evenhand.core.report.text.names import Names, method_title
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import fields, run_settings
@@ -23,20 +24,17 @@ def render(draft: Draft) -> None:
         return
     with fields.heading_row("Try a correction?"):
         text.caption(
-            "There is no need to guess: if there is a gap, Findings can search for the best."
+            "There is no need to guess: if there is a gap, “Best correction” can search for one."
         )
     listed = st.session_state.get(fields.key("hide"), draft.settings.get("hide", ()))
     draft.settings["hide"] = list(listed)
     offered = offers(draft.kind, draft.dataset, draft.fields())
     saved = draft.methods.get(draft.methods_key, [BASELINE])
     ticked = _render_boxes(draft, [offer for offer in offered if offer.is_recommended], saved)
+    text.caption(f"OOC: {GLOSSARY['OOC']}")
     if rest := [offer for offer in offered if not offer.is_recommended]:
         is_used = any(offer.name in saved for offer in rest)
-        with st.expander(
-            f"{counted(len(rest), 'more correction')}, with the paper’s baselines",
-            is_used,
-            type="compact",
-        ):
+        with st.expander(counted(len(rest), "more correction"), is_used, type="compact"):
             ticked += _render_boxes(draft, rest, [*saved, HIDING])  # offered once it has words
             st.multiselect(
                 LABELS["hide"],

@@ -6,7 +6,7 @@ from evenhand.core.audits import datasets
 from evenhand.core.audits.files import holds_documents
 from evenhand.core.audits.sharing import examples
 from evenhand.core.data.conversations import holds_conversations
-from evenhand.core.data.wording import counted
+from evenhand.core.data.wording import counted, listed
 from evenhand.core.errors import InputError
 from evenhand.core.records import Table
 from evenhand.core.spec.data import STARTERS, starter_file
@@ -47,6 +47,8 @@ def render_reading() -> bool:
             _render_table(table)
     if file and holds_documents(file.files):
         upload.render_table_upload(file)
+    if table and (conversations := _conversations(table)):
+        text.caption(f"Read as conversations, turn by turn: {listed(conversations)}.")
     if file or table:
         _render_assumptions(file, table)
     return table is not None
@@ -85,26 +87,34 @@ def _render_assumptions(file: upload.Upload | None, table: Table | None) -> None
             _render_conversations(table)
 
 
+def _conversations(table: Table) -> list[str]:
+    """Return the columns that reach the system as turns."""
+    named = drafts.required().data.conversations
+    return [name for name in _with_turns(table) if named is None or name in named]
+
+
+def _with_turns(table: Table) -> list[str]:
+    if drafts.required().data.predictions:
+        return []
+    frame = table.frame.head(_ROWS_SHOWN)
+    return [name for name in frame.columns if holds_conversations(frame[name])]
+
+
 def _render_conversations(table: Table) -> None:
-    draft, frame = drafts.required(), table.frame.head(_ROWS_SHOWN)
-    conversations = [name for name in frame.columns if holds_conversations(frame[name])]
-    if not conversations or draft.data.predictions:
-        return
+    draft = drafts.required()
 
     def choose(columns: list[str]) -> None:
         draft.data = draft.data.but(conversations=columns)
 
-    named = draft.data.conversations
-    st.multiselect(
-        wording.LABELS["data.conversations"],
-        conversations,
-        select_all=False,
-        placeholder="None: each cell is sent as one text",
-        help="These columns hold lists of turns, and reach your system as turns.",
-        **fields.bound(
-            "conversations", [c for c in conversations if named is None or c in named], choose
-        ),
-    )
+    if offered := _with_turns(table):
+        st.multiselect(
+            wording.LABELS["data.conversations"],
+            offered,
+            select_all=False,
+            placeholder="None: each cell is sent as one text",
+            help="These columns hold lists of turns, and reach your system as turns.",
+            **fields.bound("conversations", _conversations(table), choose),
+        )
 
 
 def _set_merging(merge: bool) -> None:

@@ -105,8 +105,8 @@ def _render_so_far(progress: Progress) -> None:
         running.render_gaps([results])
         text.paragraph(scan_sentences.sentence(results))
         return
-    columns = st.columns(3)
+    columns = st.columns(min(3, len(audit.spec.methods)))
     for position, method in enumerate(audit.spec.methods):
         done = progress.done.get(method, 0)
         label = f"{Names.of(audit.spec).method(method)}: {done:,} of {audit.rows:,} rows"
-        columns[position % 3].progress(min(1.0, done / audit.rows), label)
+        columns[position % len(columns)].progress(min(1.0, done / audit.rows), label)

@@ -9,7 +9,7 @@ from evenhand.core.audits import datasets
 from evenhand.core.methods.prompts import DEFAULT_PROMPTS
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.report.glossary import GLOSSARY
-from evenhand.core.spec import OocSpec
+from evenhand.core.spec import DEFAULT_TOLERANCE, OocSpec
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import fields, model_picker
 from evenhand.pages.ui.setup.drafts import Draft
@@ -46,16 +46,19 @@ def render_sample(draft: Draft) -> None:
         )
         draft.data = draft.data.but(rows="all" if rows == total else rows)
     settings = draft.settings
-    settings["tolerance"] = tolerance.number_input(
-        "Tolerance",
-        0.01,
-        0.99,
-        settings.get("tolerance", 0.1),
+    accepted = tolerance.number_input(
+        "Tolerance, in 100",
+        0.1,
+        99.9,
+        round(100 * settings.get("tolerance", DEFAULT_TOLERANCE), 6),
+        1.0,
+        "%g",
         key="draft-tolerance",
         help=GLOSSARY["Tolerance"],
     )
+    settings["tolerance"] = round(accepted / 100, 8)
     with tolerance:
-        text.caption(f"A gap of up to {100 * settings['tolerance']:g} in 100 is accepted.")
+        text.caption("The largest gap that you accept.")
     least = settings["min_ratio"] = ratio.number_input(
         LABELS["min_ratio"],
         0.0,

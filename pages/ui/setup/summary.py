@@ -41,7 +41,7 @@ def render_choices(draft: Draft, chosen: Mapping[str, Any]) -> None:
         "Model that rewrites": rewriter and _model(rewriter),
         "Primary correction": chosen.get("primary") and method_title(chosen["primary"]),
         "Answers are read as": reading(chosen["output"]),
-        "Text": data.text and quoted(data.text),
+        "Text column": data.text and quoted(data.text),
         "Right answer": quoted(data.label) if data.label else "none",
         **(_swapped(draft.swap, draft.is_scan) if draft.swap else _observed(draft)),
     }

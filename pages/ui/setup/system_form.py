@@ -73,7 +73,7 @@ def _render_task(draft: Draft) -> None:
     task["instruction"] = prompt.text_area(
         LABELS["task.instruction"],
         task.get("instruction", ""),
-        placeholder="Is the person in this biography a nurse or a surgeon?",
+        placeholder="The question to ask about each text",
         height=80,
         key="draft-instruction",
         help="Use the prompt that you use in practice. The answers and each row's text are added.",
