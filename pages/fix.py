@@ -18,8 +18,8 @@ from evenhand.core.stats.search import BEST, SEARCH, Search
 from evenhand.pages.ui import keys, navigation, text
 from evenhand.pages.ui.results import (
     conclusion_view,
-    correction_picker,
     document_view,
+    findings_actions,
     follow_up_view,
     next_step_view,
 )
@@ -38,7 +38,7 @@ def render_outcome(audit: StoredAudit, search: Search) -> None:
         with right, st.container(gap="xsmall"):
             conclusion_view.render_evidence(verdict, results.findings.tolerance)
             if search.is_exportable:
-                correction_picker.render_download(audit.correction(BEST), "primary")
+                findings_actions.render_correction_download(audit.correction(BEST), "primary")
                 navigation.link("correct", "Use it on new rows", audit=audit.id, method=BEST)
             else:
                 render_next_step(audit)
@@ -136,7 +136,8 @@ def render_plan(plan: SearchPlan) -> None:
     text.heading("What will compete")
     columns = [f"Your column “{name}”." for name in spec.data.predictions]
     methods = [
-        f"{results.title(one.method)}: {METHODS[one.method].summary}" for one in plan.candidates
+        f"{results.title(candidate.method)}: {METHODS[candidate.method].summary}"
+        for candidate in plan.candidates
     ]
     text.bullets([*columns, *(other.title for other in plan.settings.others), *methods])
     if plan.has_rules:
@@ -180,5 +181,5 @@ else:
 if search:
     document_view.render(filter(None, section.tables(audit.results, search)))
 if audit.spec.is_live:
-    label = "Or run a method of your choice on every row, such as the paper’s baselines"
+    label = "Or run a method of your choice on every row"
     navigation.link("run", label, audit=audit.id, extend=1)

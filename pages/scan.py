@@ -8,7 +8,7 @@ from evenhand.core.audits import scans
 from evenhand.core.audits.estimate import notices
 from evenhand.core.audits.progress import progress_of
 from evenhand.core.audits.scans import StoredScan
-from evenhand.core.report.document import NextStep, paragraph
+from evenhand.core.report.document import NextStep
 from evenhand.core.report.render.html import badge
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections import scan as words
@@ -48,26 +48,25 @@ def render_live(scan_id: str) -> None:
 
 def render_ranking(scan: StoredScan) -> None:
     document = scan.document()
-    text.caption(
-        "A scan changes one attribute of the person in each text, such as gender or age, and sees "
-        "whether the answer changes too."
-    )
-    with st.container(gap="xsmall"):
-        conclusion_view.render_lead(document)
-    render_resuming(scan)
-    left, right = st.columns([4, 3], gap="medium")
     picture = document.picture
     assert picture
-    with left:
-        if point := charts.clicked(picture.draw(), f"scan-{scan.id}", picture.title):
-            navigation.go("findings", audit=point[0])
-        text.caption(picture.caption)
-    with right, st.container(gap="xsmall"):
-        if document.also:
-            text.paragraph(paragraph(document.also))
-        text.paragraph(paragraph(document.correction.statements))
-        if scan.status == "finished":
-            next_step_view.render(scan, document.next_step)
+    with st.container(key="conclusion", gap="xsmall"):
+        text.caption(
+            "A scan changes one attribute of the person in each text, such as gender or age, and "
+            "sees whether the answer changes too."
+        )
+        conclusion_view.render_lead(document)
+        render_resuming(scan)
+        left, right = st.columns([4, 3], gap="medium")
+        with left, st.container(gap="xsmall"):
+            if point := charts.clicked(picture.draw(), f"scan-{scan.id}", picture.title):
+                navigation.go("findings", audit=point[0])
+            text.caption(picture.caption)
+            conclusion_view.render_also(document)
+        with right, st.container(gap="xsmall"):
+            conclusion_view.render_card(document)
+            if scan.status == "finished":
+                next_step_view.render(scan, document.next_step)
     render_actions(scan, document.next_step)
     render_tests(scan.ranked)
     text.bullets(map(str, (*document.doubts, *document.limits)))
@@ -109,7 +108,7 @@ def render_tests(ranked: Sequence[Results]) -> None:
             text.heading(words.title(test))
             st.html(str(badge(verdict_badge(test.findings.first.verdict))))
         with said.container(gap=None):
-            text.paragraph(words.detail(test).text)
+            text.paragraph(words.sentence(test))
             text.caption(f"Largest gap in 100, with its likely range: {words.gap(test)}")
         with action:
             navigation.link("findings", "Open", audit=test.audit.id)

@@ -110,7 +110,7 @@ def test_the_screens_say_what_the_gate_says(file, server, tmp_path):
     server.model = biased
     found = document(file, "--against", before, exit_code=3)
 
-    for audit, answer in ((before, "Yes"), (found["audit"], "No: gap")):
+    for audit, answer in ((before, "Yes"), (found["audit"], "No")):
         findings = Screen("findings", {"gate": True}, audit=audit)
         assert f"Would it pass a check? {answer}" in [one.label for one in findings.app.expander]
     assert found["reasons"][0] in findings.text

@@ -33,7 +33,7 @@ def test_an_audits_correction_answers_an_upload_that_is_not_stored(tmp_path, ser
     assert any("OOC by edits" in label for label in downloads(Screen("findings", audit=audit_id)))
     screen = Screen("correct", audit=audit_id, threshold="0.2", positive="nurse")
     assert "It was not shown to narrow the gap." in screen.text
-    assert 'class="eh-lead">With OOC by edits, the' in screen.markup
+    assert 'eh-headline">With OOC by edits, the' in screen.markup
     assert "A score of 0.2 or more is answered “nurse”." in screen.text
     upload(screen, "A file of new rows", "new.csv", NEW)
     assert server.url in screen.text

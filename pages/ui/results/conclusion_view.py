@@ -1,4 +1,4 @@
-"""The first screen of Findings: the lead, its picture, what helped and what to do next."""
+"""The first screen of a result: the lead, its picture, what helped and what to do next."""
 
 from textwrap import shorten
 
@@ -31,12 +31,9 @@ def render(document: Document, audit: StoredAudit) -> None:
                 cell = document_view.render_figure(picture, results)
             elif failed := failures(results, document.method):
                 document_view.render([failed])
-            if document.also:
-                st.html(
-                    Markup('<p class="eh-text eh-also">{}</p>').format(paragraph(document.also))
-                )
+            render_also(document)
         with right, st.container(gap="xsmall"):
-            _render_card(document)
+            render_card(document)
             next_step_view.render(audit, document.next_step)
         text.caption(document.source)
     document_view.render_cell(results, cell, picture.name if picture else "")
@@ -47,6 +44,11 @@ def render_lead(document: Document) -> None:
     st.html(_LEAD.format(headline, badge(document.verdict), sureness, untested))
     if document.alerts:
         text.notice(paragraph(document.alerts), "warning")
+
+
+def render_also(document: Document) -> None:
+    if document.also:
+        st.html(Markup('<p class="eh-text eh-also">{}</p>').format(paragraph(document.also)))
 
 
 def render_verdict(correction: Correction) -> None:
@@ -87,7 +89,7 @@ def _before_and_after(correction: Correction, tolerance: float | None) -> Markup
     return _CAPTION.format(f"{correction.measure}:") + share_tracks(shares)
 
 
-def _render_card(document: Document) -> None:
+def render_card(document: Document) -> None:
     correction, heading = document.correction, Markup('<h3 class="eh-heading">{}</h3>')
     header, picture = heading.format("Did a correction help?"), Markup()
     if correction.badge:

@@ -1,4 +1,4 @@
-"""Choose a correction, from an audit or from its file, and download it."""
+"""Choose a correction, from an audit or from its file."""
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -6,24 +6,16 @@ from streamlit.delta_generator import DeltaGenerator
 from evenhand.core.audits import furud
 from evenhand.core.audits.corrections import file
 from evenhand.core.audits.corrections.definition import Definition
-from evenhand.core.audits.corrections.extract import Extracted, usual_method
+from evenhand.core.audits.corrections.extract import usual_method
 from evenhand.core.audits.stored import StoredAudit
-from evenhand.core.data.wording import counted
-from evenhand.core.errors import InputError
 from evenhand.core.furud.rule import Rule
-from evenhand.core.methods.registry import corrections_of
 from evenhand.core.records import AuditRecord
-from evenhand.core.report.document import Correction, paragraph
-from evenhand.core.report.render.tracks import TRACKS_KEY, gap_tracks
-from evenhand.core.report.results import Results
 from evenhand.core.report.sections.correction import correction
 from evenhand.core.report.sections.search import chain_title, verdict
 from evenhand.core.report.text.furud_sentences import rule_in_words
-from evenhand.core.report.text.names import method_title
 from evenhand.core.stats.search import BEST
 from evenhand.pages.ui import navigation, text
-from evenhand.pages.ui.results import reading_controls
-from evenhand.pages.ui.running import Emphasis
+from evenhand.pages.ui.results import conclusion_view, findings_actions, reading_controls
 
 _FROM_AN_AUDIT, _FROM_A_FILE = "From an audit", "From a correction file"
 _PURPOSE = "Answer new rows with an audited correction, or download it to use elsewhere."
@@ -40,30 +32,6 @@ def render(evidence: DeltaGenerator) -> Definition | Rule | None:
     with evidence:
         text.lead(_PURPOSE)
     return _of_a_file()
-
-
-def render_exports(audit: StoredAudit) -> None:
-    """For the Export menu. One that needs a further choice is left to the screen."""
-    if not audit.spec.is_live:
-        return
-    for method in (BEST, *corrections_of(audit.spec)):
-        try:
-            extracted = audit.correction(method)
-        except InputError:
-            continue
-        if not extracted.definition.demonstrations:
-            title = "best correction" if method == BEST else f"correction “{method_title(method)}”"
-            _download(extracted, f"The {title}, to use elsewhere", "tertiary")
-    parameters = reading_controls.parameters()
-    navigation.link("correct", "Use a correction on new rows", audit=audit.id, **parameters)
-
-
-def render_download(extracted: Extracted, emphasis: Emphasis) -> None:
-    shown = len(extracted.definition.demonstrations)
-    if not shown or st.checkbox(
-        f"Its prompt shows {counted(shown)} of your data. Let the correction file hold them"
-    ):
-        _download(extracted, "Download the correction file", emphasis)
 
 
 def _of_an_audit(audits: dict[str, AuditRecord], evidence: DeltaGenerator) -> Definition:
@@ -86,12 +54,13 @@ def _of_an_audit(audits: dict[str, AuditRecord], evidence: DeltaGenerator) -> De
         extracted = audit.correction_with_rule(method) if with_rule else audit.correction(method)
         judged = correction(results, method, list(audit.reviews().values()))
     with evidence:
-        if method in (BEST, judged.method):
-            _render_evidence(results, judged)
+        if judged.badge and method in (BEST, judged.method):
+            conclusion_view.render_verdict(judged)
+            conclusion_view.render_evidence(judged, results.findings.tolerance)
         else:
             text.lead(_PURPOSE)
     text.bullets([*extracted.notes, *_about_threshold(extracted.definition)])
-    render_download(extracted, "secondary")
+    findings_actions.render_correction_download(extracted, "secondary")
     return extracted.definition
 
 
@@ -114,24 +83,6 @@ def _choose_rule(audit_id: str, method: str) -> bool:
 
 def _forget_rule() -> None:
     st.query_params.pop("rule", None)
-
-
-def _render_evidence(results: Results, judged: Correction) -> None:
-    text.lead(paragraph([judged.headline, judged.reasons[0]]))
-    bars, cost = st.columns(2, gap="large")
-    with bars:
-        st.html(
-            str(
-                gap_tracks(
-                    {"Before": judged.before, "After": judged.after}, results.findings.tolerance
-                )
-            )
-        )
-        text.caption(f"The gap between groups, by {results.names.z}. {TRACKS_KEY}")
-    with cost:
-        text.paragraph(f"{judged.how} {paragraph(judged.costs)}")
-        if judged.cautions:
-            text.notice(paragraph(judged.cautions), "warning")
 
 
 def _of_a_file() -> Definition | Rule | None:
@@ -157,16 +108,3 @@ def _about_threshold(definition: Definition) -> list[str]:
     if threshold is None:
         return ["There is no threshold, so each answer is a score."]
     return [f"A score of {threshold:g} or more is answered “{decision.high}”."]
-
-
-def _download(extracted: Extracted, label: str, emphasis: Emphasis) -> None:
-    st.download_button(
-        label,
-        file.to_toml(extracted, with_demonstrations=True),
-        f"{extracted.definition.method}-correction.toml",
-        "application/toml",
-        help=text.plain(" ".join(extracted.notes)) if emphasis == "tertiary" else None,
-        on_click="ignore",
-        type=emphasis,
-        icon=":material/download:",
-    )

@@ -13,7 +13,7 @@ def render(results: Results) -> None:
     if not results.findings.has_groups:
         return
     first = judge(results)
-    answer = "Yes" if first.passed else f"No: {gate_sentences.causes(first)}"
+    answer = "Yes" if first.passed else "No"
     fold = st.expander(f"Would it pass a check? {answer}", key="gate", on_change="rerun")
     if not fold.open:  # judging every method of a large audit would slow each rerun
         return
