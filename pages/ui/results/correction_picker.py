@@ -59,8 +59,8 @@ def _of_an_audit(audits: dict[str, AuditRecord], evidence: DeltaGenerator) -> De
             conclusion_view.render_evidence(judged, results.findings.tolerance)
         else:
             text.lead(_PURPOSE)
-    text.bullets([*extracted.notes, *_about_threshold(extracted.definition)])
     findings_actions.render_correction_download(extracted, "secondary")
+    text.bullets([*extracted.notes, *_about_threshold(extracted.definition)])
     return extracted.definition
 
 
