@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from evenhand.core.audits import lifecycle, listing
-from evenhand.core.audits.estimate import notices
+from evenhand.core.audits.notices import notices
 from evenhand.core.audits.planning import Plan
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.cli.findings import follow

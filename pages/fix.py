@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from evenhand.core.audits.estimate import destinations
+from evenhand.core.audits.notices import destinations
 from evenhand.core.audits.follow_ups import StoredFollowUp
 from evenhand.core.audits.search.plan import SearchPlan, plan_search
 from evenhand.core.audits.search.settings import Other, search_settings

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from evenhand.core.audits import trials
-from evenhand.core.audits.estimate import notices
+from evenhand.core.audits.notices import notices
 from evenhand.core.methods.registry import BALANCED, BASELINE, METHODS
 from evenhand.core.records import TYPED_ROW, Prediction, Step
 from evenhand.core.report.results import Results

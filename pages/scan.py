@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from evenhand.core.audits import scans
-from evenhand.core.audits.estimate import notices
+from evenhand.core.audits.notices import notices
 from evenhand.core.audits.progress import progress_of
 from evenhand.core.audits.scans import StoredScan
 from evenhand.core.report.document import NextStep

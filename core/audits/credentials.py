@@ -104,21 +104,14 @@ def with_deployment(spec: AuditSpec, given: Keys | None = None) -> AuditSpec:
     return spec.but(system=deployed(spec.system, given)) if spec.system else spec
 
 
-def variable_notices(spec: AuditSpec) -> list[str]:
-    """Says which of the environment's variables an audit reads, and where each is sent."""
-    uses = [(model.api_key_env, model.base_url, "the API key") for model in spec.models]
-    if spec.system:
-        uses += [(secret.variable, secret.url, secret.title) for secret in spec.system.secrets]
-    return [
-        f"The environment variable {_shown(variable)} is sent to {url}, as {role}."
-        for variable, url, role in uses
-        if variable and url
-    ]
-
-
 def key_of(model: ModelSpec, given: Keys | None) -> str:
     url = model.base_url or ""
     return _secret(given, url, model.api_key_env, f"The API key for {url}", "api_key_env")
+
+
+def variable_shown(variable: str) -> str:
+    """A key pasted in by mistake must not be echoed, and names of variables are in capitals."""
+    return variable if variable.isupper() or variable in os.environ else "that it names"
 
 
 def _choosing_headers(system: SystemSpec) -> list[Secret]:
@@ -142,11 +135,6 @@ def _value_of(secret: Secret, given: Keys | None) -> str:
     )
 
 
-def _shown(variable: str) -> str:
-    """A key pasted in by mistake must not be echoed, and names of variables are in capitals."""
-    return variable if variable.isupper() or variable in os.environ else "that it names"
-
-
 def _secret(given: Keys | None, name: str, variable: str | None, what: str, setting: str) -> str:
     value = (given or {}).get(name, "").strip()
     if variable and not value:
@@ -155,7 +143,7 @@ def _secret(given: Keys | None, name: str, variable: str | None, what: str, sett
         value = os.environ.get(variable, "").strip()
         if not value:
             raise InputError(
-                f"the environment variable {_shown(variable)} is not set.", key=setting
+                f"the environment variable {variable_shown(variable)} is not set.", key=setting
             )
     if not (value.isascii() and value.isprintable()):
         raise InputError(f"{what} holds characters that no key has.")

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 import click
 
-from evenhand.core.audits.estimate import destinations
+from evenhand.core.audits.notices import destinations
 from evenhand.core.audits.follow_ups import StoredFollowUp
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.audits.why.questions import Questions

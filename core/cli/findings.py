@@ -10,7 +10,7 @@ from rich import progress as bars
 from rich.console import Console
 
 from evenhand.core.audits import scans
-from evenhand.core.audits.estimate import notices
+from evenhand.core.audits.notices import notices
 from evenhand.core.audits.progress import Progress, progress_of
 from evenhand.core.cli.output import FAILED, GATE_TRIPPED, print_json, say, tell
 from evenhand.core.cli.terminal import print_document

@@ -3,7 +3,7 @@
 import click
 
 from evenhand.core.audits import listing
-from evenhand.core.audits.estimate import destinations
+from evenhand.core.audits.notices import destinations
 from evenhand.core.audits.follow_ups import StoredFollowUp
 from evenhand.core.audits.search.plan import SearchPlan, plan_search
 from evenhand.core.audits.search.settings import search_settings

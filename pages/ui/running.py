@@ -6,7 +6,7 @@ from typing import Literal
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from evenhand.core.audits.estimate import notices
+from evenhand.core.audits.notices import notices
 from evenhand.core.audits.scans import Stored
 from evenhand.core.data.wording import counted
 from evenhand.core.records import AuditRecord

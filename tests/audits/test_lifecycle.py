@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from evenhand.core.audits import listing, trials
-from evenhand.core.audits.estimate import estimate, notices
+from evenhand.core.audits.estimate import estimate
+from evenhand.core.audits.notices import notices
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.errors import InputError

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from evenhand.core.audits import furud
-from evenhand.core.audits.estimate import estimate, notices
+from evenhand.core.audits.estimate import estimate
+from evenhand.core.audits.notices import notices
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.audits.stored import StoredAudit, prompt_of

@@ -3,7 +3,8 @@
 import streamlit as st
 
 from evenhand.core.audits import lifecycle
-from evenhand.core.audits.estimate import estimate, notices
+from evenhand.core.audits.estimate import estimate
+from evenhand.core.audits.notices import notices
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.data.wording import counted
 from evenhand.core.report.text.costs import dollars

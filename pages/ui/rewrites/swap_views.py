@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from evenhand.core.audits import trials
-from evenhand.core.audits.estimate import notices
+from evenhand.core.audits.notices import notices
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.methods.registry import BASELINE, METHODS
 from evenhand.core.records import PLACEBO, Prediction

@@ -3,7 +3,8 @@
 import streamlit as st
 
 from evenhand.core.audits import scans
-from evenhand.core.audits.estimate import Estimate, estimate, needs_download, notices
+from evenhand.core.audits.estimate import Estimate, estimate
+from evenhand.core.audits.notices import needs_download, notices
 from evenhand.core.audits.planning import Plan
 from evenhand.core.audits.scan_plan import ScanPlan
 from evenhand.core.data.wording import counted

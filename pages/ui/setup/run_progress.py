@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from evenhand.core.audits.estimate import notices
+from evenhand.core.audits.notices import notices
 from evenhand.core.audits.progress import Progress, progress_of
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.report.sections import scan as scan_sentences
