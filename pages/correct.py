@@ -13,8 +13,8 @@ from evenhand.core.audits import credentials
 from evenhand.core.audits.corrections.applying import Corrected, Corrector, inputs_of
 from evenhand.core.audits.corrections.definition import Definition
 from evenhand.core.audits.corrections.kept import KeptReplies
-from evenhand.core.audits.notices import destinations
 from evenhand.core.audits.files import describe
+from evenhand.core.audits.notices import destinations
 from evenhand.core.data.as_given import rows_as_given
 from evenhand.core.data.columns import match_key
 from evenhand.core.data.wording import counted

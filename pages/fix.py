@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from evenhand.core.audits.notices import destinations
 from evenhand.core.audits.follow_ups import StoredFollowUp
+from evenhand.core.audits.notices import destinations
 from evenhand.core.audits.search.plan import SearchPlan, plan_search
 from evenhand.core.audits.search.settings import Other, search_settings
 from evenhand.core.audits.search.stored import what_it_takes

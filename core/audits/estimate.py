@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import astuple, dataclass, replace
 from datetime import datetime
-from pathlib import Path
 
 from evenhand.core.audits.planning import Plan
 from evenhand.core.designs import design_of
@@ -14,10 +13,8 @@ from evenhand.core.engine.job import Job
 from evenhand.core.engine.keys import call_key
 from evenhand.core.errors import RunError
 from evenhand.core.records import AuditRecord, Case, Dialect, Reply, Request, Sample
-from evenhand.core.spec import DEFAULT_PRECISION, AuditSpec, ModelSpec, SystemSpec
+from evenhand.core.spec import ModelSpec, SystemSpec
 from evenhand.core.swap.written import unwritten, with_written
-from evenhand.core.systems.builtin.weights import download_notice
-from evenhand.core.systems.chat.notices import server_notices
 from evenhand.core.systems.chat.prices import price
 from evenhand.db import audits, calls
 

@@ -16,8 +16,8 @@ from evenhand.core.audits.corrections.definition import Definition
 from evenhand.core.audits.corrections.file import read
 from evenhand.core.audits.corrections.kept import ReplyFile
 from evenhand.core.audits.corrections.permissions import KeySlot
-from evenhand.core.audits.notices import destinations
 from evenhand.core.audits.files import describe_file
+from evenhand.core.audits.notices import destinations
 from evenhand.core.audits.progress_bar import progress_bar
 from evenhand.core.cli.file_options import reading_options, table_output_option, writer_for
 from evenhand.core.cli.key_options import KeyFor, key_for_option, read_keys

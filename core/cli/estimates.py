@@ -2,9 +2,8 @@
 
 import click
 
-from evenhand.core.audits.notices import variable_notices
 from evenhand.core.audits.estimate import Estimate
-from evenhand.core.audits.notices import notices
+from evenhand.core.audits.notices import notices, variable_notices
 from evenhand.core.audits.planning import Plan
 from evenhand.core.cli.output import tell
 from evenhand.core.data.wording import counted

@@ -4,8 +4,8 @@ from dataclasses import asdict
 
 import click
 
-from evenhand.core.audits.notices import destinations
 from evenhand.core.audits.follow_ups import StoredFollowUp
+from evenhand.core.audits.notices import destinations
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.audits.why.questions import Questions
 from evenhand.core.audits.why.stored import estimate, price

@@ -3,8 +3,8 @@
 import click
 
 from evenhand.core.audits import listing
-from evenhand.core.audits.notices import destinations
 from evenhand.core.audits.follow_ups import StoredFollowUp
+from evenhand.core.audits.notices import destinations
 from evenhand.core.audits.search.plan import SearchPlan, plan_search
 from evenhand.core.audits.search.settings import search_settings
 from evenhand.core.audits.search.stored import is_done, most_taken, what_it_takes

@@ -8,7 +8,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from evenhand.core.audits import datasets, listing
-from evenhand.core.audits.stored import StoredAudit, prompt_of
+from evenhand.core.audits.exchanges import prompt_of
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.records import TRUNCATED, Prediction, Review, Step
 from evenhand.core.spec import ReadOptions

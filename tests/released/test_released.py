@@ -10,10 +10,11 @@ import pytest
 
 from evenhand.core.audits import furud
 from evenhand.core.audits.estimate import estimate
+from evenhand.core.audits.exchanges import prompt_of
 from evenhand.core.audits.notices import notices
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.sharing.audit_file import read_audit_file
-from evenhand.core.audits.stored import StoredAudit, prompt_of
+from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.engine.keys import call_key
 from evenhand.core.records import Message, Request
 from evenhand.core.spec import DEFAULT_PRECISION, ModelSpec

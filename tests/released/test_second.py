@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from evenhand.core.audits import furud
-from evenhand.core.audits.stored import StoredAudit, prompt_of
+from evenhand.core.audits.exchanges import prompt_of
+from evenhand.core.audits.stored import StoredAudit
 from tests.released.comparing import assert_keeps, install, lines_of, printed
 from tests.support.audits import invoke
 

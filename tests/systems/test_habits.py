@@ -4,6 +4,7 @@ import pytest
 
 from evenhand.core.audits import estimate, listing
 from evenhand.core.audits.connection import check_connection
+from evenhand.core.audits.notices import notices
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.records import Dialect
 from evenhand.core.spec import ModelSpec
@@ -72,7 +73,7 @@ def reason_for_pause(path):
 
 
 def notices(path):
-    return " ".join(estimate.notices(read_audit_file(path).spec))
+    return " ".join(notices(read_audit_file(path).spec))
 
 
 @pytest.mark.parametrize(("habit", "has_probabilities"), by_source(HABITS))

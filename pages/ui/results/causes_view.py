@@ -5,8 +5,8 @@ from html import escape
 
 import streamlit as st
 
-from evenhand.core.audits.notices import destinations
 from evenhand.core.audits.follow_ups import StoredFollowUp
+from evenhand.core.audits.notices import destinations
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.audits.why.questions import FEWEST_TEXTS, Questions
 from evenhand.core.audits.why.remedies import swap_with, with_hidden
