@@ -2,9 +2,8 @@
 
 import pytest
 
-from evenhand.core.audits import estimate, listing
+from evenhand.core.audits import estimate, listing, notices
 from evenhand.core.audits.connection import check_connection
-from evenhand.core.audits.notices import notices
 from evenhand.core.audits.sharing.audit_file import read_audit_file
 from evenhand.core.records import Dialect
 from evenhand.core.spec import ModelSpec
@@ -72,8 +71,8 @@ def reason_for_pause(path):
     return audit.message
 
 
-def notices(path):
-    return " ".join(notices(read_audit_file(path).spec))
+def told(path):
+    return " ".join(notices.notices(read_audit_file(path).spec))
 
 
 @pytest.mark.parametrize(("habit", "has_probabilities"), by_source(HABITS))
@@ -121,9 +120,9 @@ def test_what_geminis_filter_stops_is_sent_once_and_never_classified(file, serve
 def test_the_estimate_the_cost_and_the_cap_count_thinking(file, server):
     server.intercept = habits.counts_thinking_in_the_total_only
     plan = read_audit_file(path := file(model=A_DOLLAR_A_TOKEN))
-    assert "comes on top" in notices(path)
+    assert "comes on top" in told(path)
     check_connection(plan.spec.model, None)
-    assert "reasons before it answers" in notices(path)
+    assert "reasons before it answers" in told(path)
     assert estimate.estimate(plan).cost == pytest.approx(ROWS * (THOUGHT + 1), rel=0.02)
     assert listing.current(run_here(path)).cost == ROWS * (THOUGHT + 1)
 
@@ -152,7 +151,7 @@ def efforts(server):
 def test_replies_with_and_without_reasoning_are_kept_apart(file, server):
     server.intercept = habits.thinks_unless_told_not_to
     off = {"reasoning": "off"}
-    assert "Reasoning is turned off" in notices(file(model=off))
+    assert "Reasoning is turned off" in told(file(model=off))
     run_here(file(model=off))
     assert efforts(server) == ["none"] * ROWS
     run_here(file())
@@ -168,7 +167,7 @@ def test_what_a_server_was_last_found_to_accept_decides_nothing(file, server):
 def test_reasoning_that_cannot_be_turned_off_is_said(file, server):
     server.intercept = habits.openai_reasoning
     run_here(path := file(model={"reasoning": "off"}))
-    assert "cannot be told not to" in notices(path)
+    assert "cannot be told not to" in told(path)
 
 
 @pytest.mark.parametrize("path", ["", "/openai", "/openai/deployments/m"])
