@@ -316,7 +316,7 @@ def test_what_run_shows_is_what_starts(seed, monkeypatch):
         check_swap(html.unescape(shown), spec)
         check_system(html.unescape(shown), spec)
         assert named(shown, "Compared among") == spec.s.columns
-        assert named(shown, "Text") == (data.text,)
+        assert named(shown, "Text column") == (data.text,)
         assert named(shown, "Right answer") == ((data.label,) if data.label else ())
         assert named(shown, "Answers to audit") == data.predictions
         if spec.task and data.label:
