@@ -135,7 +135,8 @@ class Cast:
             return (is_marked and verb == Verb.PERSONAL) or self._leads(name)
         if before in (",", ";", ":", "("):  # in a list
             return False
-        if name.is_sure and sex_of(self.passage, name) and name.end > 1:
+        is_cut_off = name.end == 1 and self.passage.word(1) in (".", "'s")  # "Louis. He"
+        if name.is_sure and sex_of(self.passage, name) and not is_cut_off:
             return name.start < self.first_pronoun or before == "for"
         return len(name.parts) > 1 and name.start < self.first_pronoun <= name.end + 1
 

@@ -131,6 +131,8 @@ def test_a_resume_changes_only_in_its_heading_addresses_and_pronouns():
         ("Ana Voss, a new waitress, called.", "gender", {"Ana", "waitress"}),
         ("Once a waitress, she met a saleswoman.", "gender", {"waitress", "she"}),
         ("Name: Ana Voss\nJob: waitress", "gender", {"Ana", "waitress"}),
+        ("Carmen redid my hip, with her usual care.", "gender", {"Carmen", "her"}),
+        ("Louis. He trained there.", "gender", {"He"}),
         ("im a single mother", "gender", {"mother"}),
         ("Care is Emily's aim. She is kind.", "gender", {"Emily", "She"}),
         ("She is upset. Passed to Emily.", "gender", {"She"}),
