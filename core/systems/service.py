@@ -77,11 +77,11 @@ class Service:
         async def attempt() -> Reply:
             async with self._throttle.slot():
                 proceed()
-                return await self._send(request)
+                return await keep(await self._send(request))
 
         attempts = _ATTEMPTS if self._answered else _FIRST_ATTEMPTS
         try:
-            return await keep(await retrying(attempts, self._throttle)(attempt))
+            return await retrying(attempts, self._throttle)(attempt)
         except Rejected as refusal:
             if refusal.failure:
                 return await keep(Reply("", refusal.failure))
