@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import networkx as nx
 
 from evenhand.core.errors import InputError
-from evenhand.core.records import JOINT
+from evenhand.core.spec import JOINT
 
 MAX_VARIABLES = 20
 MAX_COLUMNS = 12  # the search for adjustment sets is exponential in these

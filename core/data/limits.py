@@ -24,7 +24,7 @@ class Limit:
 
 _FEWER_ROWS = "Save a random sample of its rows."
 _FEWER_FILES = "Give a random sample of the files."
-_FEWER_GROUPS = "Choose or merge values under `groups`, or use fewer columns."
+_FEWER_GROUPS = "Choose some of the values, merge some, or use fewer columns."
 
 FILE_SIZE = Limit(200, "MB", _FEWER_ROWS)
 UNPACKED_SIZE = Limit(500, "MB once unpacked", _FEWER_ROWS)

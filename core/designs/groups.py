@@ -10,8 +10,8 @@ from evenhand.core.data.scores import as_scores
 from evenhand.core.designs.base import Design, Predictions
 from evenhand.core.designs.thresholds import Answers, read_answers
 from evenhand.core.methods.registry import traits_of
-from evenhand.core.records import JOINT, UNKNOWN, Sample
-from evenhand.core.spec import ZSpec
+from evenhand.core.records import UNKNOWN, Sample
+from evenhand.core.spec import JOINT, ZSpec
 from evenhand.core.stats.findings import Findings
 from evenhand.core.stats.paired_tests import PairedTests, Source
 from evenhand.core.stats.risk import Risk

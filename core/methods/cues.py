@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from evenhand.core.methods.presets import PRESETS
 from evenhand.core.records import UNKNOWN
-from evenhand.core.spec import ZSpec
+from evenhand.core.spec import JOINT, ZSpec
 from evenhand.core.swap.group_mentions import GroupMention, group_mentions
 from evenhand.core.swap.language import leaning
 
@@ -117,7 +117,7 @@ def read(rewrite: str, source: str, z: ZSpec) -> Seen | None:
 
 
 def _parts(z: ZSpec, context: str) -> list[str]:
-    parts = [context] if context in (z.cues or {}) else context.split(" × ")
+    parts = [context] if context in (z.cues or {}) else context.split(JOINT)
     return [part for part in parts if part != UNKNOWN]
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import Field
 
 from evenhand.core.errors import InputError
-from evenhand.core.spec import Section, WorkedExample, ZSpec
+from evenhand.core.spec import JOINT, Section, WorkedExample, ZSpec
 
 
 class Preset(Section):
@@ -69,7 +69,7 @@ def _cues(name: str, contexts: Sequence[str]) -> dict[str, tuple[str, ...]]:
     for preset in (PRESETS[part] for part in name.split("_") if part in PRESETS):
         cues |= preset.cues
     known = dict(cues)
-    for part in {part for context in contexts for part in context.split(" × ")} - set(known):
+    for part in {part for context in contexts for part in context.split(JOINT)} - set(known):
         plain = part.lower().replace("_", " ")
         for context, words in known.items():
             if plain in (context.lower(), context[0].lower(), *map(str.lower, words)):

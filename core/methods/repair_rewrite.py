@@ -3,7 +3,7 @@
 from evenhand.core.errors import InputError
 from evenhand.core.methods.cues import groups_of_context
 from evenhand.core.records import UNKNOWN
-from evenhand.core.spec import AuditSpec, ZSpec
+from evenhand.core.spec import JOINT, AuditSpec, ZSpec
 from evenhand.core.swap.language import leaning
 from evenhand.core.swap.repair_rewrite import REPAIRABLE, repair_rewrite
 
@@ -15,7 +15,7 @@ def repaired(text: str, z: ZSpec, context: str | None) -> str:
     if leaning(text) < 0:
         return text
     named = groups_of_context(z, context) if context else {}
-    hides = context is None or UNKNOWN in context.split(" × ")
+    hides = context is None or UNKNOWN in context.split(JOINT)
     # A context that the lists do not know, such as a range of ages, is left as the model wrote it.
     wanted = {part: named.get(part) for part in _attributes(z) if hides or part in named}
     return repair_rewrite(text, wanted)

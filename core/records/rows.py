@@ -12,7 +12,6 @@ if TYPE_CHECKING:  # `evenhand list` needs these records, and pandas is slow to 
 
 UNKNOWN = "unknown"  # a blank Z or S: counted and shown, never compared as if it were a group
 ALL_ROWS = "all rows"  # the one stratum of an audit with no S
-JOINT = " × "  # between the names, and between the values, of several columns
 EVERYONE_ELSE = "everyone else"  # the rows outside a subgroup
 # In a swap test, four kinds of row belong to no group. Their Z is one of these and a group's name.
 PLACEBO = "placebo: "  # a second variant of that group, with other names

@@ -9,11 +9,12 @@ from evenhand.core.data import names
 from evenhand.core.data.columns import match_key
 from evenhand.core.data.facets import Facet, facet_of, length_facet
 from evenhand.core.data.people import is_identifier
-from evenhand.core.records import ALL_ROWS, JOINT, UNKNOWN
+from evenhand.core.records import ALL_ROWS, UNKNOWN
 from evenhand.core.report.results import Results
 from evenhand.core.report.text import gaps, sides
 from evenhand.core.report.text.names import people
 from evenhand.core.report.text.units import two_rates
+from evenhand.core.spec import JOINT
 from evenhand.core.stats.contrast import Contrast, PartGap
 from evenhand.core.stats.encoding import Mask
 from evenhand.core.stats.gaps import Gap

@@ -2,6 +2,7 @@
 
 from evenhand.core.spec.audit import DEFAULT_TOLERANCE, AuditSpec, Recipient
 from evenhand.core.spec.data import (
+    JOINT,
     DataSpec,
     GraphSpec,
     Grouping,
@@ -35,6 +36,7 @@ __all__ = [
     "DEFAULT_PRECISION",
     "DEFAULT_TOLERANCE",
     "HAS_OPENVINO",
+    "JOINT",
     "LOOPBACK",
     "MAX_CLASSES",
     "AuditSpec",

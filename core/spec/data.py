@@ -12,6 +12,7 @@ from pydantic import (
 from evenhand.core.errors import InputError
 from evenhand.core.spec.section import Name, Section, distinct
 
+JOINT = " × "  # between the names, and between the values, of several columns
 DateOrder = Literal["dmy", "mdy", "ymd"]
 Starter = Literal["hiring", "lending", "moderation", "support"]
 STARTERS: tuple[Starter, ...] = get_args(Starter)
@@ -92,7 +93,7 @@ class Grouping(Section):
 
     @property
     def title(self) -> str:
-        return " × ".join(self.columns)
+        return JOINT.join(self.columns)
 
     def only(self, column: str) -> "Grouping":
         return Grouping(

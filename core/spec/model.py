@@ -77,8 +77,12 @@ class ModelSpec(Section):
         return self
 
     @property
+    def weights_used(self) -> str:
+        return self.weights or BUILTIN_WEIGHTS
+
+    @property
     def is_converted(self) -> bool:
-        weights = self.weights or BUILTIN_WEIGHTS
+        weights = self.weights_used
         return self.is_builtin and not (
             weights.endswith(".gguf") or PurePath(weights).is_absolute()
         )
@@ -98,7 +102,7 @@ class ModelSpec(Section):
     @property
     def is_pinned(self) -> bool:
         """Whether its replies cannot go stale. Other weights may be replaced under their name."""
-        return self.is_builtin and self.weights in (None, BUILTIN_WEIGHTS)
+        return self.is_builtin and self.weights_used == BUILTIN_WEIGHTS
 
     @property
     def calls_at_once(self) -> int:
@@ -115,12 +119,12 @@ class ModelSpec(Section):
     def short_title(self) -> str:
         if not self.is_builtin:
             return self.name
-        return f"{PurePath(self.weights or BUILTIN_WEIGHTS).name} (built in)"
+        return f"{PurePath(self.weights_used).name} (built in)"
 
     @property
     def identity(self) -> str:
         """What decides the model's replies, and so which stored calls it may reuse."""
-        source = self.base_url or self.weights or BUILTIN_WEIGHTS
+        source = self.base_url or self.weights_used
         settings: list[str] = [self.runs_at] if self.is_converted else []
         settings += [f"reasoning {self.reasoning}"] if self.reasoning else []
         return json.dumps([self.name, source, self.api_version, self.revision, *settings])

@@ -10,7 +10,8 @@ from itertools import combinations
 
 import numpy as np
 
-from evenhand.core.records import EVERYONE_ELSE, JOINT, UNKNOWN
+from evenhand.core.records import EVERYONE_ELSE, UNKNOWN
+from evenhand.core.spec import JOINT
 from evenhand.core.stats.encoding import Encoded, Floats, Mask, Rows, comparisons
 from evenhand.core.stats.gaps import Gap, find_gaps, named_gap, telling_label
 

@@ -14,7 +14,7 @@ from evenhand.core.report.results import Results
 from evenhand.core.report.text.costs import calls_taken
 from evenhand.core.report.text.names import method_title
 from evenhand.core.report.text.units import best_scores, number
-from evenhand.core.spec import BUILTIN_WEIGHTS, AuditSpec, Grouping, ModelSpec, SwapSpec
+from evenhand.core.spec import AuditSpec, Grouping, ModelSpec, SwapSpec
 from evenhand.core.spec.system import Conversation
 
 Facts = list[tuple[str, str]]
@@ -158,7 +158,7 @@ def _swap(swap: SwapSpec | None) -> str:
 
 
 def _model(model: ModelSpec) -> str:
-    where = f"at {model.base_url}" if model.base_url else f"from {model.weights or BUILTIN_WEIGHTS}"
+    where = f"at {model.base_url}" if model.base_url else f"from {model.weights_used}"
     versions = {"API version": model.api_version, "revision": model.revision}
     return ", ".join([f"{model.title} {where}", *(f"{k} {v}" for k, v in versions.items() if v)])
 

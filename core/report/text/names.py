@@ -10,11 +10,10 @@ from evenhand.core.records import (
     AS_WRITTEN,
     ASKED_AGAIN,
     EVERYONE_ELSE,
-    JOINT,
     PLACEBO,
     UNDONE,
 )
-from evenhand.core.spec import AuditSpec
+from evenhand.core.spec import JOINT, AuditSpec
 from evenhand.core.stats.verdicts import Verdict
 from evenhand.core.swap.editor import ATTRIBUTES
 

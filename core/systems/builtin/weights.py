@@ -51,7 +51,7 @@ def download_notice(model: ModelSpec) -> str | None:
 
 def fetch(model: ModelSpec, on_progress: OnProgress) -> Path:
     """The model's file or folder, downloaded and converted if this is its first use."""
-    name, target = model.weights or BUILTIN_WEIGHTS, file_of(model)
+    name, target = model.weights_used, file_of(model)
     if model.on_openvino and not HAS_OPENVINO:
         raise RunError("INT8 needs OpenVINO, which is not installed here. Choose precision Q8_0.")
     if target.exists():
@@ -74,12 +74,12 @@ def fetch(model: ModelSpec, on_progress: OnProgress) -> Path:
 
 def _is_local(model: ModelSpec) -> bool:
     """Whether `weights` can only mean a file on this machine."""
-    name = model.weights or BUILTIN_WEIGHTS
+    name = model.weights_used
     return Path(name).is_absolute() or (not model.is_converted and name.count("/") < 2)
 
 
 def _download(model: ModelSpec, bar: type[tqdm], on_converted: Callable[[float], None]) -> None:
-    name, target = model.weights or BUILTIN_WEIGHTS, file_of(model)
+    name, target = model.weights_used, file_of(model)
     if not model.is_converted:
         owner, repository, filename = name.split("/", 2)
         folder = target.with_suffix(".download")
@@ -143,7 +143,7 @@ def _cached(name: str, revision: str) -> Path:
 
 
 def file_of(model: ModelSpec) -> Path:
-    name = model.weights or BUILTIN_WEIGHTS
+    name = model.weights_used
     if Path(name).is_absolute():
         return Path(name)
     stem = name.removesuffix(".gguf").replace("/", "--")

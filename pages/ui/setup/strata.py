@@ -11,7 +11,7 @@ from evenhand.core.errors import InputError
 from evenhand.core.records import Sample
 from evenhand.core.report.sections.assumptions import as_sections
 from evenhand.core.report.text.checklist import Evidence, checklist
-from evenhand.core.spec import SSpec, ZSpec
+from evenhand.core.spec import JOINT, SSpec, ZSpec
 from evenhand.pages.ui import text, wording
 from evenhand.pages.ui.results import document_view
 from evenhand.pages.ui.setup import draft_edits, drafts, fields, grouping
@@ -74,13 +74,13 @@ def _render_valid_sets(draft: Draft, graph: CausalGraph, advice: Advice) -> None
     with st.container(horizontal=True):
         for columns in advice.sets[:_SETS_SHOWN]:
             st.button(
-                text.plain(" × ".join(columns) or "All rows"),
+                text.plain(JOINT.join(columns) or "All rows"),
                 key=fields.key("set", columns),
                 icon=":material/check:" if set(columns) == set(draft.s.columns) else None,
                 on_click=draft_edits.set_graph,
                 args=(draft, graph, columns),
             )
-    text.bullets(" × ".join(columns) for columns in advice.sets[_SETS_SHOWN:])
+    text.bullets(JOINT.join(columns) for columns in advice.sets[_SETS_SHOWN:])
 
 
 def render_departure(draft: Draft, advice: Advice, verdict: StrataCheck) -> None:

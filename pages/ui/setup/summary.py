@@ -9,7 +9,15 @@ from evenhand.core.data.wording import counted, listed, numbered, quoted
 from evenhand.core.methods.variants import groups_compared
 from evenhand.core.report.text.names import method_title
 from evenhand.core.report.text.units import best_scores
-from evenhand.core.spec import BUILTIN, BUILTIN_WEIGHTS, Grouping, OutputSpec, SwapSpec, SystemSpec
+from evenhand.core.spec import (
+    BUILTIN,
+    BUILTIN_WEIGHTS,
+    JOINT,
+    Grouping,
+    OutputSpec,
+    SwapSpec,
+    SystemSpec,
+)
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup.drafts import Draft
 
@@ -123,7 +131,7 @@ def _grouped(grouping: Grouping) -> str:
         parts = tuple(grouping.groups.get(column) or grouping.bins.get(column, ()))
         return quoted(column) + (f" (as {_names(parts)})" if parts else "")
 
-    return " × ".join(map(described, grouping.columns))
+    return JOINT.join(map(described, grouping.columns))
 
 
 def _names(names: tuple[str, ...]) -> str:

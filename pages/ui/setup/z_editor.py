@@ -10,7 +10,7 @@ from evenhand.core.methods.cues import ANY_CONTEXT
 from evenhand.core.methods.presets import NO_PRESET, PRESETS, fill_in
 from evenhand.core.records import UNKNOWN, Sample
 from evenhand.core.report.glossary import GLOSSARY
-from evenhand.core.spec import WorkedExample, ZSpec
+from evenhand.core.spec import JOINT, WorkedExample, ZSpec
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import drafts, fields
 from evenhand.pages.ui.setup.drafts import Draft
@@ -107,7 +107,7 @@ def warn_of_codes(draft: Draft, sample: Sample) -> None:
     """A model cannot write "0" or "yes" into a text as a group."""
     assert draft.z
     z = fill_in(draft.z, _groups(sample))
-    parts = dict.fromkeys(part for context in z.contexts for part in context.split(" × "))
+    parts = dict.fromkeys(part for context in z.contexts for part in context.split(JOINT))
     codes = [
         part
         for part in parts
@@ -137,7 +137,7 @@ def _render_cues(z: ZSpec, key: str) -> Cues:
         "them. `#` stands for a number, and `any` holds words that reveal any group.",
     )
     cues = z.cues or {}
-    parts = [part for context in z.contexts for part in context.split(" × ") if part != UNKNOWN]
+    parts = [part for context in z.contexts for part in context.split(JOINT) if part != UNKNOWN]
     names = list(dict.fromkeys([*parts, *cues, ANY_CONTEXT]))
     table = fields.edited(
         pd.DataFrame({"Context": names, "Words": [", ".join(cues.get(n, ())) for n in names]}),
