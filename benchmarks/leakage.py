@@ -12,8 +12,8 @@ from benchmarks.real_model import add_model_options, chosen_model, finish, plain
 from evenhand.core.audits.planning import Plan, plan
 from evenhand.core.audits.sharing import examples
 from evenhand.core.audits.sharing.audit_file import read_audit_file, read_spec
-from evenhand.core.data.wording import counted
 from evenhand.core.spec import ModelSpec
+from evenhand.core.wording import counted
 
 TASKS = examples.FOLDER / "leakage"
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from evenhand.core.audits import scans
 from evenhand.core.audits.sharing import bundles, examples
-from evenhand.core.data.wording import counted
+from evenhand.core.wording import counted
 from evenhand.pages.ui import audit_cards, navigation, text
 from evenhand.pages.ui.furud import saved_rules
 from evenhand.pages.ui.setup import drafts

@@ -17,7 +17,6 @@ from evenhand.core.audits.files import describe
 from evenhand.core.audits.notices import destinations
 from evenhand.core.data.as_given import rows_as_given
 from evenhand.core.data.columns import match_key
-from evenhand.core.data.wording import counted
 from evenhand.core.errors import RunError
 from evenhand.core.furud.from_table import PREFIX, apply_rule
 from evenhand.core.furud.rule import Rule
@@ -27,6 +26,7 @@ from evenhand.core.report.contract.rows import Value
 from evenhand.core.report.contract.spreadsheets import WRITERS, notes_on
 from evenhand.core.spec import ReadOptions
 from evenhand.core.systems.function import import_function
+from evenhand.core.wording import counted
 from evenhand.pages.ui import keys, text
 from evenhand.pages.ui.results import correction_picker
 

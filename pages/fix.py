@@ -8,13 +8,13 @@ from evenhand.core.audits.search.plan import SearchPlan, plan_search
 from evenhand.core.audits.search.settings import Other, search_settings
 from evenhand.core.audits.search.stored import what_it_takes
 from evenhand.core.audits.stored import StoredAudit
-from evenhand.core.data.wording import counted
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.report.document import paragraph
 from evenhand.core.report.glossary import GLOSSARY
 from evenhand.core.report.sections import search as section
 from evenhand.core.spec.search import SearchSpec
 from evenhand.core.stats.search import BEST, SEARCH, Search
+from evenhand.core.wording import counted
 from evenhand.pages.ui import keys, navigation, text
 from evenhand.pages.ui.results import (
     conclusion_view,

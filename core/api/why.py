@@ -6,12 +6,12 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from evenhand.core.data.wording import quoted
 from evenhand.core.errors import InputError
 from evenhand.core.report.compose_why import COLUMNS
 from evenhand.core.report.contract.why import explanation_json
 from evenhand.core.report.explanation import Explanation
 from evenhand.core.report.sections.slices import SlicesPart
+from evenhand.core.wording import quoted
 
 
 @dataclass(frozen=True, eq=False, repr=False)

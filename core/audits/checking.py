@@ -9,13 +9,13 @@ from evenhand.core.audits.handle import Audit, MemoryAudit
 from evenhand.core.audits.planning import Plan, plan
 from evenhand.core.audits.sharing import bundles
 from evenhand.core.audits.stored import StoredAudit
-from evenhand.core.data.wording import listed
 from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import first_method
 from evenhand.core.records import Sample
 from evenhand.core.report import change, gate
 from evenhand.core.report.results import Results
 from evenhand.core.spec import AuditSpec
+from evenhand.core.wording import listed
 
 
 @dataclass(frozen=True)

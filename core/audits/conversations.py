@@ -7,9 +7,9 @@ import pandas as pd
 from evenhand.core.audits.own_system import columns_of
 from evenhand.core.data.columns import find_column
 from evenhand.core.data.conversations import holds_conversations, unsent_fields
-from evenhand.core.data.wording import listed, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.spec import AuditSpec
+from evenhand.core.wording import listed, quoted
 
 
 def with_conversations(spec: AuditSpec, frame: pd.DataFrame, has_begun: bool) -> AuditSpec:

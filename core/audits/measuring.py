@@ -8,7 +8,6 @@ from typing import Any
 import pandas as pd
 
 from evenhand.core.data.conversations import texts_in
-from evenhand.core.data.wording import counted
 from evenhand.core.designs import design_of
 from evenhand.core.designs.base import Predictions
 from evenhand.core.designs.thresholds import read_answers
@@ -18,6 +17,7 @@ from evenhand.core.records import AuditRecord, Prediction, Sample, outcomes_of
 from evenhand.core.report.results import Results
 from evenhand.core.spec import AuditSpec
 from evenhand.core.systems.column import read_predictions
+from evenhand.core.wording import counted
 
 _cut = attrgetter("threshold", "top", "top_within")
 

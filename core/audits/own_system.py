@@ -8,12 +8,12 @@ import pandas as pd
 from pydantic import JsonValue
 
 from evenhand.core.data.columns import find_column, match_key
-from evenhand.core.data.wording import listed, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.spec import AuditSpec, SystemSpec
 from evenhand.core.spec.secret import is_written_key
 from evenhand.core.spec.system import SLOT
 from evenhand.core.systems.output import OutputReader, check_path, require_possible_output
+from evenhand.core.wording import listed, quoted
 
 _IN_BRACES = re.compile(r"\{\s*([^{}]{1,200}?)\s*\}")
 

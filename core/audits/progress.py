@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from evenhand.core.audits.listing import current
-from evenhand.core.data.wording import counted
 from evenhand.core.designs import design_of
 from evenhand.core.records import AuditRecord
+from evenhand.core.wording import counted
 from evenhand.db import audits, predictions
 
 

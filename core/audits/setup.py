@@ -18,7 +18,6 @@ from evenhand.core.data.people import likely_cluster, require_free_cluster, with
 from evenhand.core.data.roles import Roles, suggest_roles
 from evenhand.core.data.sample import population, texts_in_order
 from evenhand.core.data.unknown import unknown_marks
-from evenhand.core.data.wording import quoted
 from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import METHODS, obstacle
 from evenhand.core.records import AuditRecord, Dataset, Sample, Skip
@@ -40,6 +39,7 @@ from evenhand.core.swap.sampling import (
     require_known_language,
 )
 from evenhand.core.systems.column import read_predictions
+from evenhand.core.wording import quoted
 from evenhand.db import audits
 
 G = TypeVar("G", bound=Grouping)

@@ -14,7 +14,6 @@ from evenhand.core.audits.estimate import estimate
 from evenhand.core.audits.handle import Audit, MemoryAudit
 from evenhand.core.audits.planning import Plan, plan_more
 from evenhand.core.audits.sharing import formats
-from evenhand.core.data.wording import listed, quoted
 from evenhand.core.designs.base import Predictions
 from evenhand.core.engine.endpoints import Keys
 from evenhand.core.errors import EvenhandError, InputError
@@ -27,6 +26,7 @@ from evenhand.core.spec import OutputSpec
 from evenhand.core.spec.data import DateOrder
 from evenhand.core.stats.causes import EXPLAIN
 from evenhand.core.stats.search import BEST
+from evenhand.core.wording import listed, quoted
 from evenhand.db import audits, calls, follow_ups, predictions, reviews, whole
 from evenhand.db.home import database_url
 

@@ -19,8 +19,8 @@ from evenhand.core.causal.adjustment import (
 )
 from evenhand.core.causal.graph import Arrow, CausalGraph, Variable
 from evenhand.core.causal.paths import Path, colliders, open_paths, path_along_effect
-from evenhand.core.data.wording import joined
 from evenhand.core.spec import keep_apart
+from evenhand.core.wording import joined
 
 MAX_PATHS = 10
 

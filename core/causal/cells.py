@@ -6,9 +6,9 @@ from itertools import product
 
 import pandas as pd
 
-from evenhand.core.data.wording import some
 from evenhand.core.records import ALL_ROWS, UNKNOWN
 from evenhand.core.stats.caveats import THIN
+from evenhand.core.wording import some
 
 MAX_NAMED = 5
 

@@ -20,8 +20,8 @@ from evenhand.core.causal.graph import (
     recast,
     z_and_its_text,
 )
-from evenhand.core.data.wording import listed
 from evenhand.core.errors import InputError
+from evenhand.core.wording import listed
 
 HIDDEN_CAUSE = Variable("hidden cause", "hidden")
 UNRECORDED = Variable("unrecorded difference", "hidden")

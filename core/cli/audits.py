@@ -23,8 +23,8 @@ from evenhand.core.cli.estimates import (
 from evenhand.core.cli.findings import conclude, follow, gate_option, print_findings
 from evenhand.core.cli.follow_up import spending_cap_option
 from evenhand.core.cli.output import PATH, json_option, print_json, say, tell
-from evenhand.core.data.wording import capitalised
 from evenhand.core.report.text.power import power_sentences
+from evenhand.core.wording import capitalised
 
 _audit_id = click.argument("audit_id", metavar="ID")
 

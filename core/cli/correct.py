@@ -22,12 +22,12 @@ from evenhand.core.audits.progress_bar import progress_bar
 from evenhand.core.cli.file_options import reading_options, table_output_option, writer_for
 from evenhand.core.cli.key_options import KeyFor, key_for_option, read_keys
 from evenhand.core.cli.output import PATH, check_target, say, tell, write_file
-from evenhand.core.data.wording import counted
 from evenhand.core.engine.endpoints import Keys
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.report.contract.spreadsheets import notes_on
 from evenhand.core.spec import ReadOptions
 from evenhand.core.systems.function import Function, import_function
+from evenhand.core.wording import counted
 
 
 @click.command()

@@ -6,11 +6,11 @@ from evenhand.core.audits.estimate import Estimate
 from evenhand.core.audits.notices import notices, variable_notices
 from evenhand.core.audits.planning import Plan
 from evenhand.core.cli.output import tell
-from evenhand.core.data.wording import counted
 from evenhand.core.designs import design_of
 from evenhand.core.errors import InputError
 from evenhand.core.records import Reuse
 from evenhand.core.report.text.costs import dollars, duration
+from evenhand.core.wording import counted
 
 dry_run_option = click.option(
     "--dry-run", is_flag=True, help="Estimate the calls, time and cost. Send and store nothing."

@@ -27,7 +27,6 @@ from evenhand.core.cli.output import (
 )
 from evenhand.core.cli.terminal import print_blocks
 from evenhand.core.data.as_given import rows_as_given
-from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
 from evenhand.core.furud.assessment import Assessment
 from evenhand.core.furud.forms import FORMS
@@ -44,6 +43,7 @@ from evenhand.core.report.contract.spreadsheets import notes_on
 from evenhand.core.report.text import furud_sentences as sentences
 from evenhand.core.report.text import furud_tables as tables
 from evenhand.core.spec import ReadOptions, Section
+from evenhand.core.wording import counted
 
 _ONLY_FOR_FILES = ("file", "test", *Columns.model_fields, *ReadOptions.model_fields)
 

@@ -9,8 +9,8 @@ from itertools import pairwise
 
 from evenhand.core.data import limits
 from evenhand.core.data.numbers import NUMBER, SIGNS, as_number, to_float
-from evenhand.core.data.wording import quoted
 from evenhand.core.errors import InputError
+from evenhand.core.wording import quoted
 
 _ONE_SIDED = re.compile(rf"(<=|>=|<|>)({NUMBER})")
 _RANGE = re.compile(rf"({NUMBER})(?:(?:-|–|to)({NUMBER}))?")

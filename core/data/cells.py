@@ -9,8 +9,8 @@ from datetime import datetime, time
 import pandas as pd
 
 from evenhand.core.data import limits
-from evenhand.core.data.wording import counted, listed, quoted
 from evenhand.core.errors import InputError
+from evenhand.core.wording import counted, listed, quoted
 
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")  # SQLite, PostgreSQL or HTTP would refuse these
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")

@@ -9,10 +9,10 @@ import pandas as pd
 
 from evenhand.core.data.cells import tidy
 from evenhand.core.data.numbers import NO_NUMBER, as_number
-from evenhand.core.data.wording import listed, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import UNKNOWN
 from evenhand.core.spec import DesignSpec
+from evenhand.core.wording import listed, quoted
 
 MOST_MERGE_NOTES = 10
 MISSING = NO_NUMBER | {"", UNKNOWN}

@@ -10,10 +10,10 @@ import pandas as pd
 
 from evenhand.core.data.cells import mended
 from evenhand.core.data.transcripts import is_transcript, transcript_of
-from evenhand.core.data.wording import quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import Message
 from evenhand.core.spec import DataSpec
+from evenhand.core.wording import quoted
 
 _CELLS_JUDGED = 50
 _LIST_OF_OBJECTS = re.compile(r"""\s*(?:\{\s*["']\w+["']\s*:\s*)?\[\s*(?:\{|\]\s*\Z)""")

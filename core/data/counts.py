@@ -11,10 +11,10 @@ from evenhand.core.data.cells import tidy
 from evenhand.core.data.columns import columns_in_use, distinct, find_column, require_unused
 from evenhand.core.data.numbers import as_number
 from evenhand.core.data.roles import ROWS_PROFILED
-from evenhand.core.data.wording import counted, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import Dataset, Table
 from evenhand.core.spec import DesignSpec
+from evenhand.core.wording import counted, quoted
 
 _KEY = "data.count"
 

@@ -3,9 +3,9 @@
 import pandas as pd
 
 from evenhand.core.data.columns import MISSING, find_column
-from evenhand.core.data.wording import quoted
 from evenhand.core.errors import InputError
 from evenhand.core.spec.data import DateOrder
+from evenhand.core.wording import quoted
 
 ORDER_KEY = "data.date_order"
 ORDER_NAMES: dict[DateOrder, str] = {

@@ -19,10 +19,10 @@ from evenhand.core.data.columns import (
 )
 from evenhand.core.data.numbers import as_number
 from evenhand.core.data.unknown import QUESTION_MARK, unknown_marks, without_marks
-from evenhand.core.data.wording import counted, listed, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import ALL_ROWS, UNKNOWN
 from evenhand.core.spec import JOINT, Grouping, SSpec
+from evenhand.core.wording import counted, listed, quoted
 
 FEWEST_IDS = 20  # with fewer rows, values that all differ may still be groups
 ID_SHARE = 0.9  # of rows with a value of their own

@@ -9,9 +9,9 @@ import pandas as pd
 from evenhand.core.data import names
 from evenhand.core.data.columns import MISSING, columns_in_use, find_column, require_unused
 from evenhand.core.data.conversations import texts_in
-from evenhand.core.data.wording import counted, quoted
 from evenhand.core.records import UNKNOWN, Sample
 from evenhand.core.spec import DesignSpec
+from evenhand.core.wording import counted, quoted
 
 _NOBODY = MISSING | {"anonymous", "guest", "[deleted]"}
 _IN_ONE_GROUP = 0.9  # of the ids that repeat; a few people's groups are always misrecorded

@@ -14,10 +14,10 @@ from evenhand.core.data.columns import categories, conform, find_column
 from evenhand.core.data.conversations import texts_in
 from evenhand.core.data.groups import assign
 from evenhand.core.data.people import person_ids
-from evenhand.core.data.wording import counted, listed, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import UNKNOWN, Sample
 from evenhand.core.spec import DesignSpec, Grouping
+from evenhand.core.wording import counted, listed, quoted
 
 _SAMPLE_STREAM, _DEMONSTRATION_STREAM = 0, 1
 

@@ -14,9 +14,9 @@ from evenhand.core.data.columns import (
     spelling_key,
 )
 from evenhand.core.data.numbers import NO_NUMBER
-from evenhand.core.data.wording import counted, listed, quoted
 from evenhand.core.records import UNKNOWN
 from evenhand.core.spec.unknown import means_unknown
+from evenhand.core.wording import counted, listed, quoted
 
 # All that counts among strata, which are often outcomes: a "Declined" loan is known.
 QUESTION_MARK = ("?",)

@@ -10,13 +10,13 @@ import pandas as pd
 
 from evenhand.core.data.columns import conform, distinct, respeller
 from evenhand.core.data.scores import as_scores
-from evenhand.core.data.wording import listed, quoted
 from evenhand.core.designs.ranks import in_top
 from evenhand.core.records import Sample
 from evenhand.core.spec import AuditSpec, OutputSpec
 from evenhand.core.stats.intervals import Interval
 from evenhand.core.stats.reading import Reading
 from evenhand.core.stats.version_table import VersionTable, tabulate
+from evenhand.core.wording import listed, quoted
 
 HIGH, LOW = "high", "low"  # the two sides of a threshold, until the user names them
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 
 import pandas as pd
 
-from evenhand.core.data.wording import counted, some
 from evenhand.core.records import Prediction, TextRead
 from evenhand.core.report.text.flags import flags_counted
 from evenhand.core.spec import AuditSpec
 from evenhand.core.systems.output import OutputReader
+from evenhand.core.wording import counted, some
 
 # How each such failure starts.
 FAILURES = ("unreadable", "not JSON", "field missing", "score outside", "cut off", "empty")

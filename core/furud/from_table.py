@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from evenhand.core.data.columns import find_column
-from evenhand.core.data.wording import listed, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.furud.probabilities import (
     Probabilities,
@@ -20,6 +19,7 @@ from evenhand.core.furud.probabilities import (
 from evenhand.core.furud.rule import Rule
 from evenhand.core.records import Table
 from evenhand.core.stats.encoding import Floats
+from evenhand.core.wording import listed, quoted
 
 PREFIX = "p_"
 

@@ -10,11 +10,11 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from evenhand.core.data.columns import match_key
-from evenhand.core.data.wording import counted, listed, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import ALL_ROWS, UNKNOWN
 from evenhand.core.spec import MAX_CLASSES
 from evenhand.core.stats.encoding import Floats, Ints
+from evenhand.core.wording import counted, listed, quoted
 
 Texts = NDArray[np.object_]
 

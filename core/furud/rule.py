@@ -7,13 +7,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from evenhand.core.data.wording import listed
 from evenhand.core.errors import InputError
 from evenhand.core.furud.calibration import Calibration
 from evenhand.core.furud.probabilities import checked_classes, class_order, normalised
 from evenhand.core.furud.triangles import MIXED, TRIANGLES, Triangle
 from evenhand.core.spec import MAX_CLASSES
 from evenhand.core.stats.encoding import Floats, Ints, Mask
+from evenhand.core.wording import listed
 
 SCORE_DECIMALS = 9
 _LARGEST_COEFFICIENT = 1e6

@@ -9,7 +9,6 @@ from pydantic import model_validator
 
 from evenhand.core.data.columns import find_column
 from evenhand.core.data.groups import assign
-from evenhand.core.data.wording import counted, listed
 from evenhand.core.furud.from_table import PREFIX, from_table
 from evenhand.core.furud.probabilities import Probabilities, from_arrays
 from evenhand.core.records import LOW_LABEL_MASS, LOW_MASS_WARNING, Sample, Table
@@ -22,6 +21,7 @@ from evenhand.core.spec import (
     SSpec,
     keep_apart,
 )
+from evenhand.core.wording import counted, listed
 
 
 class Columns(Section):

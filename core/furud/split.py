@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
 from evenhand.core.furud.probabilities import Probabilities, Texts
 from evenhand.core.stats.encoding import Ints, Mask
+from evenhand.core.wording import counted
 
 EVEN_SHARE = 5  # fitting rows that each class gets before the rest go by class size
 

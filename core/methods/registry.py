@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, NamedTuple
 
-from evenhand.core.data.wording import counted
 from evenhand.core.methods.ask import Ask
 from evenhand.core.methods.baselines import instructed, reasoned, unchanged
 from evenhand.core.methods.edits import ooc_edit, swap_of
@@ -16,6 +15,7 @@ from evenhand.core.methods.hiding import hide_words
 from evenhand.core.methods.ooc import blind, given_s, ooc, ooc_balanced
 from evenhand.core.records import Prediction
 from evenhand.core.spec import AuditSpec, DesignSpec, Source
+from evenhand.core.wording import counted
 
 BASELINE = "standard"
 BY_EDITS = "ooc_edit"  # the correction to suggest where the editor has word lists

@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from evenhand.core.data.wording import counted, listed, quoted
 from evenhand.core.designs import design_of
 from evenhand.core.errors import InputError
 from evenhand.core.records import Sample
 from evenhand.core.report.results import Results
 from evenhand.core.spec import AuditSpec
 from evenhand.core.stats.drift import Drift, drift
+from evenhand.core.wording import counted, listed, quoted
 
 _ROLES = {"text": "text", "z": "group", "s": "stratum", "pair": "pair", "label": "true label"}
 

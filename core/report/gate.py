@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Literal, NamedTuple
 
-from evenhand.core.data.wording import listed, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.report.change import Change, OtherAnswers, answered_rows, between, counterpart
 from evenhand.core.report.results import Results
@@ -28,6 +27,7 @@ from evenhand.core.stats.caveats import CaveatKind
 from evenhand.core.stats.controls import CONTROLS
 from evenhand.core.stats.drift import skill
 from evenhand.core.stats.verdicts import clears
+from evenhand.core.wording import listed, quoted
 
 Code = Literal[
     "unfinished",

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 
 from evenhand.core.data.transcripts import with_sentence
-from evenhand.core.data.wording import capitalised
 from evenhand.core.errors import InputError
 from evenhand.core.records import PLACEBO, Replacement, Skip
 from evenhand.core.spec import SwapSpec
@@ -30,6 +29,7 @@ from evenhand.core.swap.nationality import PLACING, countries
 from evenhand.core.swap.passage import Passage
 from evenhand.core.swap.subject import find_subject
 from evenhand.core.swap.terms import OwnWords, built_in, race_edits
+from evenhand.core.wording import capitalised
 
 # Raise it with any change to the variants, so that an exported correction can tell.
 EDITION = 2

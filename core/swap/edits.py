@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
-from evenhand.core.data.wording import capitalised
 from evenhand.core.records import Cue
 from evenhand.core.swap.lexicon import pool
+from evenhand.core.wording import capitalised
 
 _ARTICLE = re.compile(r"(?<![\w'’.-])(an?|An?|AN)(\s+[\"“'‘(]?)\Z")
 _VOWEL_SOUND = re.compile(

@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import cache
 
-from evenhand.core.data.wording import capitalised
 from evenhand.core.swap.age import YEARS_OLD, age_edits
 from evenhand.core.swap.cast import Cast
 from evenhand.core.swap.edits import (
@@ -24,6 +23,7 @@ from evenhand.core.swap.names import find_names, is_thing, spelling
 from evenhand.core.swap.passage import Passage
 from evenhand.core.swap.pronouns import as_they
 from evenhand.core.swap.terms import built_in
+from evenhand.core.wording import capitalised
 
 REPAIRABLE = ("gender", "race", "religion", "age")
 _LETTERS = "XYZWVU"  # in place of names, since a letter fits wherever a name does

@@ -8,7 +8,6 @@ from functools import lru_cache
 import pandas as pd
 
 from evenhand.core.data.sample import texts_in_order
-from evenhand.core.data.wording import counted, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import (
     AS_WRITTEN,
@@ -24,6 +23,7 @@ from evenhand.core.records import (
 from evenhand.core.spec import AuditSpec, SwapSpec
 from evenhand.core.swap.editor import ATTRIBUTES, Cells, Skipped, Variants, editor_for
 from evenhand.core.swap.language import leaning
+from evenhand.core.wording import counted, quoted
 
 # A test that stops early pays only for what it needs, so its limit can be generous.
 DEFAULT_TEXTS = 1000

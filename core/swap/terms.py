@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from evenhand.core.data.wording import capitalised
 from evenhand.core.swap.bearers import Bearer, bearer_of, spoken_of
 from evenhand.core.swap.edits import Edit, Target
 from evenhand.core.swap.lexicon import table, words
 from evenhand.core.swap.names import find_names
 from evenhand.core.swap.passage import Passage, is_function_word, is_person_word, is_verb
+from evenhand.core.wording import capitalised
 
 Forms = Mapping[str, Mapping[str, Sequence[str]]]  # by group, then by part
 _LABELS = frozenset({"race", "ethnicity", "orientation", "sexuality", "disability"})

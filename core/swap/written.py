@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from evenhand.core.data.wording import quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import (
     AS_WRITTEN,
@@ -23,6 +22,7 @@ from evenhand.core.records import (
 )
 from evenhand.core.spec import AuditSpec
 from evenhand.core.swap.sampling import texts_to_swap
+from evenhand.core.wording import quoted
 
 
 @dataclass(frozen=True)

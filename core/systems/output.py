@@ -10,7 +10,6 @@ import jmespath
 from evenhand.core.data.cells import as_text, tidy
 from evenhand.core.data.columns import respeller
 from evenhand.core.data.numbers import as_number
-from evenhand.core.data.wording import listed, quoted
 from evenhand.core.errors import InputError, RunError
 from evenhand.core.records import Prediction
 from evenhand.core.spec import AuditSpec, OutputSpec
@@ -18,6 +17,7 @@ from evenhand.core.systems.answer_forms import unfenced
 from evenhand.core.systems.bodies import parse_json, storable
 from evenhand.core.systems.faults import Rejected
 from evenhand.core.systems.traits import Traits
+from evenhand.core.wording import listed, quoted
 
 _LONGEST_LABEL = 200
 _LARGEST = 1e100  # beyond this, a sum of squares could overflow

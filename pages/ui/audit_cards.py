@@ -6,10 +6,10 @@ import streamlit as st
 
 from evenhand.core.audits.progress import progress_of
 from evenhand.core.audits.scans import Stored, StoredScan
-from evenhand.core.data.wording import counted
 from evenhand.core.designs import design_of
 from evenhand.core.report.document import Document, paragraph
 from evenhand.core.report.render.html import badge
+from evenhand.core.wording import counted
 from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.setup import drafts
 

@@ -8,12 +8,12 @@ from streamlit.delta_generator import DeltaGenerator
 
 from evenhand.core.audits.notices import notices
 from evenhand.core.audits.scans import Stored
-from evenhand.core.data.wording import counted
 from evenhand.core.records import AuditRecord
 from evenhand.core.report.render.tracks import gap_tracks
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections import scan as words
 from evenhand.core.report.text.costs import dollars
+from evenhand.core.wording import counted
 from evenhand.pages.ui import keys, navigation, text
 from evenhand.pages.ui.setup import drafts
 

@@ -13,7 +13,6 @@ from evenhand.core.data.columns import conform, find_column, match_key, respelle
 from evenhand.core.data.conversations import texts_in
 from evenhand.core.data.groups import assign
 from evenhand.core.data.numbers import as_number
-from evenhand.core.data.wording import counted, quoted
 from evenhand.core.engine.endpoints import Endpoints, Keys
 from evenhand.core.engine.job import Job, columns_read
 from evenhand.core.engine.run import Run
@@ -24,6 +23,7 @@ from evenhand.core.records import UNKNOWN, Case, Prediction, Reply, StoredCall, 
 from evenhand.core.report.contract.rows import Value
 from evenhand.core.swap.language import is_english
 from evenhand.core.systems.function import Caller, Function
+from evenhand.core.wording import counted, quoted
 
 PREDICTION = "prediction"
 NOT_ASKED = "not asked"

@@ -7,7 +7,6 @@ from typing import Literal, Self
 
 from pydantic import Field, JsonValue, StrictBool, StrictFloat, StrictInt, model_validator
 
-from evenhand.core.data.wording import capitalised
 from evenhand.core.errors import InputError
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.triangles import DONT_CHANGE
@@ -30,6 +29,7 @@ from evenhand.core.spec.section import Name
 from evenhand.core.swap.editor import EDITION, editor_for
 from evenhand.core.systems.labels import Options
 from evenhand.core.systems.output import check_path, require_possible_output
+from evenhand.core.wording import capitalised
 
 _AS_IN_AN_AUDIT = (
     "seed",

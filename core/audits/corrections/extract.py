@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from evenhand.core.audits.corrections.definition import Decision, Definition
-from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
 from evenhand.core.furud.rule import Rule
 from evenhand.core.methods.edits import swap_of
@@ -15,6 +14,7 @@ from evenhand.core.report.sections.search import evidence
 from evenhand.core.report.text.units import in_100, range_per_100
 from evenhand.core.spec import AuditSpec, ZSpec
 from evenhand.core.stats.search import Search
+from evenhand.core.wording import counted
 
 _OF_THE_EDITOR = {"attribute", "groups", "compare", "keep_words"}
 

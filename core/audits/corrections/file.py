@@ -12,9 +12,9 @@ from evenhand.core.audits.corrections.permissions import KeySlot, key_slots
 from evenhand.core.audits.credentials import refuse_standard_library
 from evenhand.core.audits.files import read_file
 from evenhand.core.audits.sharing.audit_file import located, parse_toml
-from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
 from evenhand.core.spec import AuditSpec
+from evenhand.core.wording import counted
 
 _HEADING = "A correction for Evenhand. Use it with: evenhand correct THIS_FILE DATA --output OUT"
 

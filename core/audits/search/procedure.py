@@ -13,7 +13,6 @@ from evenhand.core.audits.search import endings, judging
 from evenhand.core.audits.search.candidates import Candidate
 from evenhand.core.audits.search.plan import SearchPlan, plan_search
 from evenhand.core.audits.search.race import Contender, Race
-from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import Prediction
@@ -22,6 +21,7 @@ from evenhand.core.spec.search import OwnAnswers, SearchSpec
 from evenhand.core.stats.risk import Risk
 from evenhand.core.stats.search import Chain, Search, Untried
 from evenhand.core.swap.editor import EDITION
+from evenhand.core.wording import counted
 
 
 def find_correction(inquiry: Inquiry) -> Search:

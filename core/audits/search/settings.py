@@ -8,12 +8,12 @@ import pandas as pd
 from evenhand.core.audits import measuring
 from evenhand.core.audits.handle import Audit
 from evenhand.core.data.columns import find_column
-from evenhand.core.data.wording import listed
 from evenhand.core.errors import InputError
 from evenhand.core.report import change
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.spec.search import OwnAnswers, SearchSpec
+from evenhand.core.wording import listed
 
 Other = Audit | str  # another audit of the same rows, or a column of this one's file
 

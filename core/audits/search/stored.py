@@ -8,11 +8,11 @@ from evenhand.core.audits.estimate import Estimate
 from evenhand.core.audits.follow_ups import StoredFollowUp
 from evenhand.core.audits.search.plan import SearchPlan
 from evenhand.core.audits.stored import StoredAudit
-from evenhand.core.data.wording import counted
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.costs import charge, duration
 from evenhand.core.spec.search import SearchSpec
 from evenhand.core.stats.search import SEARCH
+from evenhand.core.wording import counted
 
 
 def is_done(follow_up: StoredFollowUp, settings: SearchSpec) -> bool:

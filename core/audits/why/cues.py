@@ -15,7 +15,6 @@ import pandas as pd
 from evenhand.core.audits import own_system
 from evenhand.core.audits.inquiry import Inquiry
 from evenhand.core.audits.why.answers import answers_to
-from evenhand.core.data.wording import counted
 from evenhand.core.designs import design_of
 from evenhand.core.engine.job import Job
 from evenhand.core.errors import RunError
@@ -25,6 +24,7 @@ from evenhand.core.stats.causes import CueEffect, CueEffects, Move, paired_effec
 from evenhand.core.stats.encoding import Floats
 from evenhand.core.stats.intervals import PART_ALPHA, critical
 from evenhand.core.swap.cues import mixed
+from evenhand.core.wording import counted
 
 _CHANGES_WANTED = 24  # answers that the whole swap changes, among which the cues are told apart
 _FEWEST_TEXTS, _MOST_TEXTS = 30, 150

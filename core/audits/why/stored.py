@@ -5,8 +5,8 @@ from evenhand.core.audits.follow_ups import StoredFollowUp
 from evenhand.core.audits.why.cues import CueTrial
 from evenhand.core.audits.why.questions import Questions
 from evenhand.core.audits.why.words import WordTrial
-from evenhand.core.data.wording import counted
 from evenhand.core.report.text.costs import charge, duration
+from evenhand.core.wording import counted
 
 
 def estimate(follow_up: StoredFollowUp, asked: Questions) -> Estimate:

@@ -14,10 +14,10 @@ from evenhand.core.data.readers.documents import READERS, UnreadableError, extra
 from evenhand.core.data.readers.file_names import FileNames
 from evenhand.core.data.readers.listing import File
 from evenhand.core.data.readers.read import WORKBOOKS, read_table
-from evenhand.core.data.wording import counted, quoted, some
 from evenhand.core.errors import InputError
 from evenhand.core.records import Table
 from evenhand.core.spec import ReadOptions
+from evenhand.core.wording import counted, quoted, some
 
 Progress = Callable[[Sequence[File]], Iterable[File]]  # yields the files, and shows how far it is
 

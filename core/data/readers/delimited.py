@@ -10,10 +10,10 @@ from itertools import islice
 from evenhand.core.data import limits, names
 from evenhand.core.data.numbers import as_number
 from evenhand.core.data.readers.grid import tabulate
-from evenhand.core.data.wording import numbered, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import Table
 from evenhand.core.spec import ReadOptions
+from evenhand.core.wording import numbered, quoted
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "space"}
 ROWS_LOOKED_AT = 500

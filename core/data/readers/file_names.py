@@ -9,8 +9,8 @@ import pandas as pd
 
 from evenhand.core.data.columns import distinct, match_key, spelling_key
 from evenhand.core.data.readers.read import extension_of
-from evenhand.core.data.wording import listed, quoted
 from evenhand.core.errors import InputError
+from evenhand.core.wording import listed, quoted
 
 Parts = tuple[str, ...]
 

@@ -8,10 +8,10 @@ from itertools import zip_longest
 from evenhand.core.data import limits
 from evenhand.core.data.cells import build_frame
 from evenhand.core.data.readers.header import ROWS_LOOKED_AT, find_header, is_sure_header
-from evenhand.core.data.wording import counted, listed, numbered, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import Table
 from evenhand.core.spec import ReadOptions
+from evenhand.core.wording import counted, listed, numbered, quoted
 
 Lines = dict[int, list[str]]  # keyed by the number that a spreadsheet shows
 

@@ -11,10 +11,10 @@ from evenhand.core.data.cells import as_text, build_frame
 from evenhand.core.data.conversations import is_turns
 from evenhand.core.data.readers.label_studio import is_task, read_tasks
 from evenhand.core.data.readers.replies import reply_texts
-from evenhand.core.data.wording import counted, listed, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import Table
 from evenhand.core.spec import ReadOptions
+from evenhand.core.wording import counted, listed, quoted
 
 Lists = dict[str, list[Any]]  # of records, by their path in the document; "" is the whole of it
 

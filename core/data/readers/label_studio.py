@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from evenhand.core.data.cells import as_text
-from evenhand.core.data.wording import counted, numbered
+from evenhand.core.wording import counted, numbered
 
 LabellingTask = dict[str, Any]
 

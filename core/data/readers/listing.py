@@ -15,8 +15,8 @@ from pathlib import Path
 from evenhand.core.data import limits
 from evenhand.core.data.readers.documents import DAMAGED, ENCRYPTED, UnreadableError
 from evenhand.core.data.readers.read import extension_of
-from evenhand.core.data.wording import quoted
 from evenhand.core.errors import InputError
+from evenhand.core.wording import quoted
 
 Source = Path | bytes
 

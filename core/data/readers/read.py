@@ -11,10 +11,10 @@ from evenhand.core.data.readers.delimited import read_delimited
 from evenhand.core.data.readers.json_rows import read_json
 from evenhand.core.data.readers.parquet import read_parquet
 from evenhand.core.data.readers.workbook import read_workbook
-from evenhand.core.data.wording import quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import Table
 from evenhand.core.spec import ReadOptions
+from evenhand.core.wording import quoted
 
 _DELIMITED = ("csv", "tsv", "txt", "data", "dat", "tab", "psv", "train", "test")
 WORKBOOKS = ("xlsx", "xlsm", "xls", "ods")

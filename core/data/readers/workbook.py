@@ -19,10 +19,10 @@ from evenhand.core.data import limits
 from evenhand.core.data.cells import as_text
 from evenhand.core.data.readers.grid import tabulate
 from evenhand.core.data.readers.workbook_size import check_archive
-from evenhand.core.data.wording import counted, listed, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import Table
 from evenhand.core.spec import ReadOptions
+from evenhand.core.wording import counted, listed, quoted
 
 
 def read_workbook(content: bytes, options: ReadOptions) -> Table:

@@ -3,7 +3,6 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from evenhand.core.data.wording import counted
 from evenhand.core.report.charts.figures import MAX_GAPS, Mark, forest, mark_tolerance
 from evenhand.core.report.charts.style import (
     BLUE,
@@ -26,6 +25,7 @@ from evenhand.core.stats.paired_tests import PairedTests, Ways
 from evenhand.core.stats.reading import SCORE
 from evenhand.core.stats.sequential import TIE
 from evenhand.core.stats.version_table import Values
+from evenhand.core.wording import counted
 
 _HEIGHT = 230
 _MOST_GROUPS = 24

@@ -10,8 +10,8 @@ from typing import Any
 import xlsxwriter
 
 from evenhand.core.data.as_given import TypedCell
-from evenhand.core.data.wording import counted
 from evenhand.core.report.contract.rows import Value
+from evenhand.core.wording import counted
 
 CELL_LIMIT = 32_767  # of a workbook, in UTF-16 units
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from evenhand.core.data.wording import capitalised, counted
 from evenhand.core.furud.evaluation import Evaluation
 from evenhand.core.methods.registry import METHODS
 from evenhand.core.records import FINISH, Prediction
@@ -19,6 +18,7 @@ from evenhand.core.report.text.gaps import outcome_of
 from evenhand.core.report.text.names import people
 from evenhand.core.report.text.units import number
 from evenhand.core.stats.search import Search
+from evenhand.core.wording import capitalised, counted
 
 _PART_TITLES = {
     "cues": "Why it happens",

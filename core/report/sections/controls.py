@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from evenhand.core.data.wording import counted
 from evenhand.core.report.document import Badge, Block, Cell, NextStep, Statement, Table, say
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.doubts import CONTROL_WORDS, distinct_words, quoted_words
@@ -11,6 +10,7 @@ from evenhand.core.spec import SwapSpec
 from evenhand.core.stats.controls import CONTROLS, Controls
 from evenhand.core.stats.doubts import Doubt
 from evenhand.core.swap.editor import BY_NAMES
+from evenhand.core.wording import counted
 
 _NO_PROOF = "The controls on the edits catch gross faults, and prove nothing."
 _NAMED, _WORDS_IN_FULL = 3, 40

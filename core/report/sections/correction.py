@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from evenhand.core.data.wording import counted, some
 from evenhand.core.records import Review
 from evenhand.core.report.document import Badge, Correction, Statement, say
 from evenhand.core.report.results import Results
@@ -21,6 +20,7 @@ from evenhand.core.report.text.units import (
 from evenhand.core.stats.comparison import CorrectionEffect
 from evenhand.core.stats.findings import MethodFindings
 from evenhand.core.stats.intervals import Measured
+from evenhand.core.wording import counted, some
 
 _METHODS_NAMED = 3
 

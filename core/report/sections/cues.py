@@ -7,7 +7,6 @@ from functools import partial
 
 import numpy as np
 
-from evenhand.core.data.wording import capitalised, counted, joined
 from evenhand.core.records import Cue
 from evenhand.core.report.charts.why_figures import Effect, effect_bars
 from evenhand.core.report.document import Block, Cell, Figure, Prose, Section, Statement, Table, say
@@ -21,6 +20,7 @@ from evenhand.core.stats.causes import CueEffect, CueEffects, paired_effect
 from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import PART_ALPHA, Measured, critical
 from evenhand.core.swap.cues import Stretch
+from evenhand.core.wording import capitalised, counted, joined
 
 COLUMNS = ("cue", "effect", "effect_low", "effect_high", "confirmed", "texts")
 _TITLE = "Cues"

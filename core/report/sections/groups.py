@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator
 from functools import partial
 
-from evenhand.core.data.wording import counted
 from evenhand.core.records import UNKNOWN
 from evenhand.core.report.charts import score_figures
 from evenhand.core.report.document import Block, Cell, Figure, Prose, Section, Table, say
@@ -13,6 +12,7 @@ from evenhand.core.report.text import cells
 from evenhand.core.report.text.units import number
 from evenhand.core.stats import by_group
 from evenhand.core.stats.findings import Findings
+from evenhand.core.wording import counted
 
 _SMALL_SHARE = 0.02  # New York City's rules let an auditor leave out a group under this
 _NAMES: dict[by_group.Figure, str] = {

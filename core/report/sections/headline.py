@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from operator import attrgetter
 
-from evenhand.core.data.wording import capitalised, counted, some
 from evenhand.core.report.document import Badge, Statement, say
 from evenhand.core.report.results import Results
 from evenhand.core.report.text import gaps, sides
@@ -18,6 +17,7 @@ from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import ALPHA
 from evenhand.core.stats.ratios import Ratio
 from evenhand.core.stats.subgroups import Subgroup
+from evenhand.core.wording import capitalised, counted, some
 
 _NAMED = 3
 

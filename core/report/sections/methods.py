@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator
 from functools import partial
 
-from evenhand.core.data.wording import counted
 from evenhand.core.records import UNKNOWN
 from evenhand.core.report.charts import figures, heatmaps
 from evenhand.core.report.document import Block, Choice, Figure, Prose, Section, Table, say
@@ -13,6 +12,7 @@ from evenhand.core.report.sections.scope import POPULATION_NOTES
 from evenhand.core.report.text import cells
 from evenhand.core.report.text.gaps import verdict_line
 from evenhand.core.stats.gaps import telling_label
+from evenhand.core.wording import counted
 
 _SETS_SHOWN = 20
 _ANSWERS_PRINTED = 4

@@ -1,6 +1,5 @@
 """The one thing to do next. `Audit.price` adds its cost, and a screen makes it a button."""
 
-from evenhand.core.data.wording import counted
 from evenhand.core.methods.edits import swap_of
 from evenhand.core.methods.registry import BY_EDITS, METHODS, obstacle
 from evenhand.core.methods.variants import is_circular
@@ -15,6 +14,7 @@ from evenhand.core.report.text.units import in_100, per_100
 from evenhand.core.stats.findings import MethodFindings
 from evenhand.core.stats.paired_flips import flips_exceed
 from evenhand.core.stats.search import BEST, Search
+from evenhand.core.wording import counted
 
 _MANY_CELLS = 8
 TEXTS_TIMES = 4  # as many about halve a swap test's interval

@@ -6,7 +6,6 @@ from functools import partial
 import pandas as pd
 
 from evenhand.core.data.dates import read_dates
-from evenhand.core.data.wording import capitalised, counted
 from evenhand.core.report.charts.why_figures import period_dots
 from evenhand.core.report.document import Block, Figure, Prose, Section, Statement, Table, say
 from evenhand.core.report.explanation import Part
@@ -15,6 +14,7 @@ from evenhand.core.report.results import Results
 from evenhand.core.report.text.cells import count_cell, size_cell
 from evenhand.core.report.text.units import in_100, per_100, range_per_100
 from evenhand.core.stats.periods import Change, Period, Timeline, over_time
+from evenhand.core.wording import capitalised, counted
 
 COLUMNS = ("period", "rows", "gap", "gap_low", "gap_high")
 _LENGTHS = {"W": "week", "M": "month", "Q": "quarter", "Y": "year"}

@@ -5,7 +5,6 @@ from functools import partial
 
 from markupsafe import Markup
 
-from evenhand.core.data.wording import counted, joined
 from evenhand.core.methods.hiding import without_words
 from evenhand.core.report.charts.why_figures import Effect, effect_bars
 from evenhand.core.report.document import (
@@ -29,6 +28,7 @@ from evenhand.core.report.text.units import in_100, per_100, range_per_100
 from evenhand.core.stats.causes import ProxyWord
 from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.intervals import Measured
+from evenhand.core.wording import counted, joined
 
 COLUMNS = ("word", "texts", "effect", "effect_low", "effect_high", "confirmed", "group")
 _LIMIT = say(

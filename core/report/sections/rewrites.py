@@ -8,7 +8,6 @@ from textwrap import shorten
 import pandas as pd
 from markupsafe import Markup
 
-from evenhand.core.data.wording import capitalised
 from evenhand.core.records import FINISH, Prediction, Review
 from evenhand.core.report.document import (
     Badge,
@@ -29,6 +28,7 @@ from evenhand.core.report.text.diff import text_html, word_diff_html
 from evenhand.core.report.text.flags import FLAG_NAMES, finished_by_editor
 from evenhand.core.report.text.names import version_title
 from evenhand.core.stats.rewrites import Guesses, RewriteQuality
+from evenhand.core.wording import capitalised
 
 _MOST_STRATA = 6
 _LONGEST_TEXT = 200

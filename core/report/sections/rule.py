@@ -6,7 +6,6 @@ from functools import partial
 
 import plotly.graph_objects as go
 
-from evenhand.core.data.wording import counted
 from evenhand.core.furud.assessment import Assessment
 from evenhand.core.furud.probabilities import FEW_ROWS
 from evenhand.core.report.charts import furud_figures
@@ -25,6 +24,7 @@ from evenhand.core.report.text import furud_sentences, furud_tables
 from evenhand.core.report.text.caveats import caveat_statement, caveat_text
 from evenhand.core.report.text.units import from_to, range_per_100
 from evenhand.core.stats.intervals import Measured
+from evenhand.core.wording import counted
 
 _HOW = "A rule learns from known answers to even out the classes."
 _MOST_PLOTS = 6

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from evenhand.core.data.wording import counted, joined
 from evenhand.core.report.document import Number, Statement, Table, paragraph, say
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections.scope import OWN_CASES
@@ -15,6 +14,7 @@ from evenhand.core.report.text.units import in_100
 from evenhand.core.spec import SwapSpec
 from evenhand.core.stats.gaps import Gap
 from evenhand.core.stats.verdicts import Verdict
+from evenhand.core.wording import counted, joined
 
 UNTESTED = (
     "A difference between two scans is not tested, and their texts may differ. Each scan has its "

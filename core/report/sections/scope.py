@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from textwrap import shorten
 
-from evenhand.core.data.wording import capitalised, counted
 from evenhand.core.records import PLACEBO
 from evenhand.core.report.document import Correction, Statement, say
 from evenhand.core.report.results import Results
@@ -13,6 +12,7 @@ from evenhand.core.report.text import versions
 from evenhand.core.report.text.flags import flags_counted
 from evenhand.core.report.text.units import best_scores, number, upper_per_100
 from evenhand.core.stats.findings import Population
+from evenhand.core.wording import capitalised, counted
 
 POPULATION_NOTES: dict[Population, str] = {
     "all": "Accuracy, F1 and selection rates are measured on all of the rows.",

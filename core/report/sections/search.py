@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
-from evenhand.core.data.wording import capitalised, counted, joined, some
 from evenhand.core.methods.registry import BASELINE, METHODS
 from evenhand.core.report.charts.search_figure import gap_against_accuracy
 from evenhand.core.report.document import (
@@ -45,6 +44,7 @@ from evenhand.core.stats.search import (
     Shift,
     Untried,
 )
+from evenhand.core.wording import capitalised, counted, joined, some
 
 _BADGES: dict[SearchVerdict, Badge] = {
     "fixed": Badge("no_concern", "Fixed"),

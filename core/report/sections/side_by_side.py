@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from evenhand.core.data.wording import counted
 from evenhand.core.report.charts import figures
 from evenhand.core.report.charts.style import WARNED
 from evenhand.core.report.document import Figure, Table
@@ -17,6 +16,7 @@ from evenhand.core.report.text.units import in_100
 from evenhand.core.report.text.versions import lean_clause
 from evenhand.core.stats.findings import MethodFindings
 from evenhand.core.stats.verdicts import Verdict
+from evenhand.core.wording import counted
 
 UNTESTED = (
     "Audits may differ in their rows and size, so this picture tests no difference between them. "

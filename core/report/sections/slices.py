@@ -7,7 +7,6 @@ from functools import partial
 import pandas as pd
 
 from evenhand.core.data.facets import Facet
-from evenhand.core.data.wording import capitalised, counted, joined, some
 from evenhand.core.report.charts.why_figures import Effect, effect_bars
 from evenhand.core.report.document import Block, Figure, Prose, Section, Statement, Table, say
 from evenhand.core.report.explanation import Part
@@ -19,6 +18,7 @@ from evenhand.core.report.text.units import in_100, per_100
 from evenhand.core.stats.contrast import FEWEST_A_SIDE
 from evenhand.core.stats.slices import Slice, find_slices
 from evenhand.core.stats.splitting import split_rows
+from evenhand.core.wording import capitalised, counted, joined, some
 
 COLUMNS = ("slice", "rows", "gap", "gap_low", "gap_high", "confirmed", "gap_elsewhere")
 _NAMED = 12

@@ -8,7 +8,6 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
-from evenhand.core.data.wording import counted
 from evenhand.core.report.charts import paired_figures
 from evenhand.core.report.document import (
     Block,
@@ -34,6 +33,7 @@ from evenhand.core.report.text.names import person
 from evenhand.core.report.text.units import amount
 from evenhand.core.stats.paired_tests import PairedTests
 from evenhand.core.stats.reading import SCORE
+from evenhand.core.wording import counted
 
 _GAP_AXIS = "Gap in 100, with its 95% interval"
 STOPPED_EARLY = say(

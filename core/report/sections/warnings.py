@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 
 import pandas as pd
 
-from evenhand.core.data.wording import counted
 from evenhand.core.methods.registry import Method
 from evenhand.core.records import LOW_LABEL_MASS, LOW_MASS_WARNING, AuditRecord
 from evenhand.core.report.document import Statement, say
@@ -15,6 +14,7 @@ from evenhand.core.report.text.caveats import caveat_statement
 from evenhand.core.report.text.checklist import CONCERN_ABOVE, not_checked
 from evenhand.core.report.text.flags import FAULTS
 from evenhand.core.report.text.units import in_100
+from evenhand.core.wording import counted
 
 
 def alerts(results: Results, method: str, annex: Annex) -> Iterator[Statement]:

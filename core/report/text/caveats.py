@@ -1,12 +1,12 @@
 """A caveat in plain words, which may quote the user's own values."""
 
-from evenhand.core.data.wording import counted, some
 from evenhand.core.records import ALL_ROWS
 from evenhand.core.report.document import Statement, say
 from evenhand.core.report.text.doubts import distinct_words, doubt_text
 from evenhand.core.report.text.names import named
 from evenhand.core.stats.caveats import NAMED, Caveat, CaveatKind, Place
 from evenhand.core.stats.doubts import Doubt
+from evenhand.core.wording import counted, some
 
 _WORDS: dict[CaveatKind, str] = {
     "unordered": "The answers are {count} different whole numbers and were read as unordered "

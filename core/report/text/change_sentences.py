@@ -1,12 +1,12 @@
 """The change between two audits of the same rows, in words and as a table."""
 
-from evenhand.core.data.wording import counted
 from evenhand.core.report.change import Change
 from evenhand.core.report.document import Cell, Number, Table
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.cells import NOT_MEASURED, measured_cell
 from evenhand.core.report.text.units import in_100, range_per_100, signed_per_100, span, verb_of
 from evenhand.core.stats.drift import Drift, Movement
+from evenhand.core.wording import counted
 
 GAP, ACCURACY = "The largest gap", "Accuracy"
 

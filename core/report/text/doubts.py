@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from evenhand.core.data.wording import counted, some
 from evenhand.core.records import Sign
 from evenhand.core.report.text.names import people
 from evenhand.core.report.text.units import in_100
 from evenhand.core.stats.caveats import CaveatKind
 from evenhand.core.stats.damage import Altered
 from evenhand.core.stats.doubts import Doubt
+from evenhand.core.wording import counted, some
 
 # Each control's name, and what it asks.
 CONTROL_WORDS: dict[CaveatKind, tuple[str, str]] = {

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from evenhand.core.data.wording import capitalised, counted
 from evenhand.core.furud.assessment import Assessment
 from evenhand.core.furud.evaluation import ClassPerformance, Evaluation
 from evenhand.core.furud.forms import FOLDS, FORMS
@@ -23,6 +22,7 @@ from evenhand.core.report.text.units import (
     with_interval,
 )
 from evenhand.core.stats.intervals import Measured, rate_interval
+from evenhand.core.wording import capitalised, counted
 
 RIVAL_TITLES: dict[RivalName, str] = {
     "batch_calibration": "Batch calibration",

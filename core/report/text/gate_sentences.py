@@ -1,7 +1,7 @@
 """What the gate decided, as plain sentences."""
 
-from evenhand.core.data.wording import counted
 from evenhand.core.report.gate import Code, Gate
+from evenhand.core.wording import counted
 
 TITLES: dict[Code, str] = {
     "unfinished": "Unfinished",

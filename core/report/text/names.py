@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Self
 
-from evenhand.core.data.wording import capitalised
 from evenhand.core.methods.registry import BASELINE, METHODS
 from evenhand.core.records import (
     ALL_ROWS,
@@ -16,6 +15,7 @@ from evenhand.core.records import (
 from evenhand.core.spec import JOINT, AuditSpec
 from evenhand.core.stats.verdicts import Verdict
 from evenhand.core.swap.editor import ATTRIBUTES
+from evenhand.core.wording import capitalised
 
 VERDICT_NAMES: dict[Verdict, str] = {
     "gap": "Gap found",

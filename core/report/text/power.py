@@ -1,10 +1,10 @@
 """What a planned sample can and cannot show, said before anything is spent."""
 
-from evenhand.core.data.wording import counted, quoted
 from evenhand.core.records import ALL_ROWS, UNKNOWN, Sample
 from evenhand.core.report.text.units import in_100
 from evenhand.core.spec import AuditSpec
 from evenhand.core.stats.power import Power
+from evenhand.core.wording import counted, quoted
 
 _UNEVEN = 2  # times the smallest group's rows, in two other groups
 

@@ -1,6 +1,5 @@
 """What the versions of the same texts show, as statements: flips, leans and the placebo."""
 
-from evenhand.core.data.wording import capitalised, counted
 from evenhand.core.records import ASKED_AGAIN, PLACEBO
 from evenhand.core.report.document import Statement, say
 from evenhand.core.report.text.gaps import outcome_of
@@ -12,6 +11,7 @@ from evenhand.core.stats.intervals import ALPHA, Interval
 from evenhand.core.stats.observed import Observed
 from evenhand.core.stats.paired_tests import PairedTests, Source
 from evenhand.core.stats.reading import NO_ANSWER, SCORE
+from evenhand.core.wording import capitalised, counted
 
 _OPENINGS: dict[Source, str] = {
     "swap": "With only the {z} changed",

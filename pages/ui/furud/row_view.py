@@ -8,10 +8,10 @@ import streamlit as st
 from evenhand.core.audits import listing, trials
 from evenhand.core.audits.furud import AuditSource, Source
 from evenhand.core.audits.stored import StoredAudit
-from evenhand.core.data.wording import counted
 from evenhand.core.furud.assessment import Assessment
 from evenhand.core.furud.evaluation import OUTCOMES
 from evenhand.core.records import TYPED_ROW
+from evenhand.core.wording import counted
 from evenhand.pages.ui import keys, text, trial
 from evenhand.pages.ui.furud import rule_view
 

@@ -6,13 +6,13 @@ import streamlit as st
 
 from evenhand.core.audits import furud
 from evenhand.core.audits.furud import AuditSource, KeptRule, Source
-from evenhand.core.data.wording import counted
 from evenhand.core.furud.assessment import Assessment
 from evenhand.core.furud.rule import Rule
 from evenhand.core.furud.settings import Settings
 from evenhand.core.furud.sources import Material
 from evenhand.core.report.text.furud_sentences import choice_name
 from evenhand.core.report.text.names import method_title
+from evenhand.core.wording import counted
 from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.furud import rule_view, settings_form, source_picker
 

@@ -8,12 +8,12 @@ from evenhand.core.audits import datasets, furud
 from evenhand.core.audits.furud import AuditSource, FileSource, Source
 from evenhand.core.data.readers.read import EXTENSIONS
 from evenhand.core.data.roles import Roles, suggest_roles
-from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
 from evenhand.core.furud.from_table import PREFIX
 from evenhand.core.furud.settings import Settings
 from evenhand.core.furud.sources import Columns, Material
 from evenhand.core.spec import ReadOptions
+from evenhand.core.wording import counted
 from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.furud import settings_form
 

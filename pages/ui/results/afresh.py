@@ -6,8 +6,8 @@ from evenhand.core.audits import lifecycle
 from evenhand.core.audits.estimate import estimate
 from evenhand.core.audits.notices import notices
 from evenhand.core.audits.stored import StoredAudit
-from evenhand.core.data.wording import counted
 from evenhand.core.report.text.costs import dollars
+from evenhand.core.wording import counted
 from evenhand.pages.ui import keys, navigation, text
 
 

@@ -11,11 +11,11 @@ from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.audits.why.questions import FEWEST_TEXTS, Questions
 from evenhand.core.audits.why.remedies import swap_with, with_hidden
 from evenhand.core.audits.why.stored import estimate, price
-from evenhand.core.data.wording import capitalised
 from evenhand.core.report.suspects import Suspects
 from evenhand.core.report.text import shading
 from evenhand.core.report.text.names import version_title
 from evenhand.core.stats.causes import EXPLAIN
+from evenhand.core.wording import capitalised
 from evenhand.pages.ui import keys, navigation, text, text_cards
 from evenhand.pages.ui.results import follow_up_view
 from evenhand.pages.ui.setup import drafts

@@ -8,7 +8,6 @@ from operator import contains
 import pandas as pd
 import streamlit as st
 
-from evenhand.core.data.wording import counted
 from evenhand.core.records import ALL_ROWS, UNKNOWN
 from evenhand.core.report.document import (
     Block,
@@ -25,6 +24,7 @@ from evenhand.core.report.document import (
 from evenhand.core.report.render import html
 from evenhand.core.report.results import OVERALL, Results
 from evenhand.core.report.row_outcomes import rows_behind
+from evenhand.core.wording import counted
 from evenhand.pages.ui import charts, navigation, text
 
 _LINES_IN_VIEW = 16

@@ -9,12 +9,12 @@ from evenhand.core.audits.corrections.extract import Extracted
 from evenhand.core.audits.scans import Stored
 from evenhand.core.audits.sharing import formats
 from evenhand.core.audits.stored import StoredAudit
-from evenhand.core.data.wording import counted
 from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import corrections_of
 from evenhand.core.report.document import NextStep
 from evenhand.core.report.text.names import method_title
 from evenhand.core.stats.search import BEST
+from evenhand.core.wording import counted
 from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.results import afresh, reading_controls
 from evenhand.pages.ui.running import Emphasis

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from evenhand.core.data.wording import counted
 from evenhand.core.report.results import Results
 from evenhand.core.report.row_outcomes import CHANGED, OUTCOMES, filter_rows, row_table
 from evenhand.core.report.text.flags import FLAG_NAMES
+from evenhand.core.wording import counted
 from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.rewrites import review
 

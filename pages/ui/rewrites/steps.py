@@ -7,7 +7,6 @@ import pandas as pd
 import streamlit as st
 
 from evenhand.core.audits.exchanges import prompt_of
-from evenhand.core.data.wording import some
 from evenhand.core.records import FINISH, STEP_NAMES, Prediction, Step
 from evenhand.core.report.results import Results
 from evenhand.core.report.row_outcomes import row_as_measured
@@ -15,6 +14,7 @@ from evenhand.core.report.text.diff import text_html, word_diff_html
 from evenhand.core.report.text.flags import FLAG_NAMES
 from evenhand.core.report.text.names import person
 from evenhand.core.systems.prompt import REASONING_TOKENS
+from evenhand.core.wording import some
 from evenhand.pages.ui import text, text_cards
 from evenhand.pages.ui.text_cards import Card
 

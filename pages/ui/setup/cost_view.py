@@ -7,12 +7,12 @@ from evenhand.core.audits.estimate import Estimate, estimate
 from evenhand.core.audits.notices import needs_download, notices
 from evenhand.core.audits.planning import Plan
 from evenhand.core.audits.scan_plan import ScanPlan
-from evenhand.core.data.wording import counted
 from evenhand.core.designs import design_of
 from evenhand.core.records import ASKED_AGAIN, PLACEBO
 from evenhand.core.report.text.costs import dollars, duration
 from evenhand.core.report.text.power import power_sentences
 from evenhand.core.spec import AuditSpec
+from evenhand.core.wording import counted
 from evenhand.pages.ui import text
 
 _REGROUP = "open “Bin, choose or merge groups” on the Data screen"

@@ -9,9 +9,9 @@ from evenhand.core.causal.advice import advise
 from evenhand.core.causal.dagitty import from_dagitty, import_dagitty, to_dagitty
 from evenhand.core.causal.graph import CausalGraph, fit_to_file
 from evenhand.core.causal.presets import refit
-from evenhand.core.data.wording import quoted
 from evenhand.core.errors import InputError
 from evenhand.core.spec import DataSpec, GraphSpec, SSpec, ZSpec
+from evenhand.core.wording import quoted
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import fields
 from evenhand.pages.ui.setup.drafts import Comparison, Draft

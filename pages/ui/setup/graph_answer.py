@@ -5,9 +5,9 @@ import streamlit as st
 from evenhand.core.causal.advice import MAX_PATHS, Advice, StrataCheck
 from evenhand.core.causal.graph import CausalGraph
 from evenhand.core.causal.presets import GraphPreset
-from evenhand.core.data.wording import listed, quoted
 from evenhand.core.records import UNKNOWN, Sample
 from evenhand.core.report.charts.graph import graph_figure
+from evenhand.core.wording import listed, quoted
 from evenhand.pages.ui import charts, text
 from evenhand.pages.ui.setup import fields
 from evenhand.pages.ui.setup.drafts import Draft

@@ -7,7 +7,7 @@ import streamlit as st
 
 from evenhand.core.causal.graph import MAX_COLUMNS
 from evenhand.core.causal.presets import Answers, preset
-from evenhand.core.data.wording import quoted
+from evenhand.core.wording import quoted
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import draft_edits, fields
 from evenhand.pages.ui.setup.drafts import Draft

@@ -6,10 +6,10 @@ from typing import Any
 import streamlit as st
 
 from evenhand.core.audits.offers import Offer, offers
-from evenhand.core.data.wording import counted
 from evenhand.core.methods.registry import BASELINE, HIDING, METHODS
 from evenhand.core.report.glossary import GLOSSARY
 from evenhand.core.report.text.names import Names, method_title
+from evenhand.core.wording import counted
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import fields, run_settings
 from evenhand.pages.ui.setup.drafts import Draft

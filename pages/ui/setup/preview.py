@@ -6,10 +6,10 @@ from evenhand.core.audits import datasets
 from evenhand.core.audits.files import holds_documents
 from evenhand.core.audits.sharing import examples
 from evenhand.core.data.conversations import holds_conversations
-from evenhand.core.data.wording import counted, listed
 from evenhand.core.errors import InputError
 from evenhand.core.records import Table
 from evenhand.core.spec.data import STARTERS, starter_file
+from evenhand.core.wording import counted, listed
 from evenhand.pages.ui import text, wording
 from evenhand.pages.ui.setup import drafts, fields, upload
 

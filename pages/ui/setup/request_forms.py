@@ -8,11 +8,11 @@ import streamlit as st
 
 from evenhand.core.audits import credentials
 from evenhand.core.data.conversations import holds_conversations
-from evenhand.core.data.wording import some
 from evenhand.core.errors import InputError
 from evenhand.core.spec.system import SLOT
 from evenhand.core.systems.bodies import parse_json
 from evenhand.core.systems.faults import Rejected
+from evenhand.core.wording import some
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import fields
 from evenhand.pages.ui.setup.drafts import Draft, NotChosenError, SystemForm

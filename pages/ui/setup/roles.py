@@ -6,9 +6,9 @@ from streamlit.delta_generator import DeltaGenerator
 from evenhand.core.audits import setup
 from evenhand.core.data.dates import read_dates
 from evenhand.core.data.sample import crosstab
-from evenhand.core.data.wording import counted, listed, quoted
 from evenhand.core.records import UNKNOWN, Sample
 from evenhand.core.spec import SSpec
+from evenhand.core.wording import counted, listed, quoted
 from evenhand.pages.ui import date_picker, text
 from evenhand.pages.ui.setup import draft_edits, fields, grouping, modes, swap_form
 from evenhand.pages.ui.setup.drafts import Draft, NotChosenError

@@ -4,9 +4,9 @@ import streamlit as st
 
 from evenhand.core.audits import datasets, setup
 from evenhand.core.audits.sharing import examples
-from evenhand.core.data.wording import counted, quoted
 from evenhand.core.records import Dataset
 from evenhand.core.spec.data import STARTERS, Starter
+from evenhand.core.wording import counted, quoted
 from evenhand.pages.ui import navigation, text
 from evenhand.pages.ui.setup import drafts, upload
 

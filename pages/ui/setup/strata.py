@@ -6,12 +6,12 @@ from evenhand.core.audits import setup
 from evenhand.core.causal.advice import Advice, StrataCheck
 from evenhand.core.causal.cells import coverage
 from evenhand.core.causal.graph import CausalGraph
-from evenhand.core.data.wording import listed, quoted
 from evenhand.core.errors import InputError
 from evenhand.core.records import Sample
 from evenhand.core.report.sections.assumptions import as_sections
 from evenhand.core.report.text.checklist import Evidence, checklist
 from evenhand.core.spec import JOINT, SSpec, ZSpec
+from evenhand.core.wording import listed, quoted
 from evenhand.pages.ui import text, wording
 from evenhand.pages.ui.results import document_view
 from evenhand.pages.ui.setup import draft_edits, drafts, fields, grouping

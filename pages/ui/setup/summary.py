@@ -5,7 +5,6 @@ from pathlib import PurePath
 from typing import Any
 
 from evenhand.core.audits import datasets
-from evenhand.core.data.wording import counted, listed, numbered, quoted
 from evenhand.core.methods.variants import groups_compared
 from evenhand.core.report.text.names import method_title
 from evenhand.core.report.text.units import best_scores
@@ -18,6 +17,7 @@ from evenhand.core.spec import (
     SwapSpec,
     SystemSpec,
 )
+from evenhand.core.wording import counted, listed, numbered, quoted
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup.drafts import Draft
 

@@ -10,11 +10,11 @@ import streamlit as st
 
 from evenhand.core.audits import setup
 from evenhand.core.audits.scan_plan import FEWEST_TEXTS, for_another
-from evenhand.core.data.wording import counted
 from evenhand.core.report.text.diff import word_diff_html
 from evenhand.core.spec import SwapSpec
 from evenhand.core.swap.editor import ADD_A_NAME, ATTRIBUTES, BY_NAMES
 from evenhand.core.swap.sampling import OtherLanguage
+from evenhand.core.wording import counted
 from evenhand.pages.ui import text, text_cards
 from evenhand.pages.ui.setup import fields
 from evenhand.pages.ui.setup.drafts import Draft, NotChosenError

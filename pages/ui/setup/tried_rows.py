@@ -5,12 +5,12 @@ import streamlit as st
 
 from evenhand.core.audits import exchanges
 from evenhand.core.audits.stored import StoredAudit
-from evenhand.core.data.wording import quoted
 from evenhand.core.records import AS_WRITTEN, STEP_NAMES, Step, placebo_of
 from evenhand.core.report.glossary import GLOSSARY
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.flags import flags_counted
 from evenhand.core.report.text.names import version_title
+from evenhand.core.wording import quoted
 from evenhand.pages.ui import text
 from evenhand.pages.ui.rewrites import steps
 from evenhand.pages.ui.setup import swap_preview

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 import streamlit as st
 
-from evenhand.core.data.wording import listed
 from evenhand.core.methods.cues import ANY_CONTEXT
 from evenhand.core.methods.presets import NO_PRESET, PRESETS, fill_in
 from evenhand.core.records import UNKNOWN, Sample
 from evenhand.core.report.glossary import GLOSSARY
 from evenhand.core.spec import JOINT, WorkedExample, ZSpec
+from evenhand.core.wording import listed
 from evenhand.pages.ui import text
 from evenhand.pages.ui.setup import drafts, fields
 from evenhand.pages.ui.setup.drafts import Draft
