@@ -24,10 +24,11 @@ def render_audits(audits: Mapping[str, AuditRecord], usual: Sequence[str]) -> No
     titles = {key: navigation.audit_title(audit) for key, audit in audits.items()}
     answer = st.container()
     chosen = navigation.select_several("audits", titles, usual[:AUDITS_AT_FIRST], AUDITS_AT_MOST)
-    compared = [StoredAudit.load(audit_id).results for audit_id in chosen]
+    searches = {audit.results: audit.search() for audit in map(StoredAudit.load, chosen)}
+    compared = list(searches)
     with answer:
         text.lead(side_by_side.lead(compared))
-        if details := side_by_side.details(compared):
+        if details := side_by_side.details(searches):
             text.paragraph(details)
         figure = compare_heatmap(compared)
         cell = render_heatmap(figure, "compare", "Gap by audit and method", side_by_side.UNTESTED)

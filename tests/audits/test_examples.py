@@ -98,6 +98,7 @@ def test_the_forum_shows_a_gap_its_cause_and_a_proven_fix_with_no_call(no_calls)
     assert cause in screen.text
     assert fix.headline.text in screen.open("fix", audit=audit.id).text
     assert "gives one score" in screen.open("furud", audit=audit.id).text
+    assert "a correction that fixed the gap" in screen.open("compare").text
     report = audit.export("html").decode()
     assert (cause in report, fix.headline.text in report) == (True, True)
 

@@ -181,7 +181,7 @@ def test_the_decisions_show_a_lean_that_balanced_ooc_removes():
     assert methods["standard"]["lean"]["found"]
     assert not methods["ooc_balanced"]["lean"]["found"]
     assert by_id(describe(results))["lean.gone"].values == {"methods": ["ooc_balanced"]}
-    assert "no gap was found, but on the same text" in side_by_side.details([results])
+    assert "no gap was found, but on the same text" in side_by_side.details({results: None})
 
 
 @pytest.mark.slow

@@ -50,7 +50,7 @@ def test_the_worst_comes_first_and_the_rest_is_accounted_for(path):
     assert scanned("show", found["scan"]) == found
     said = invoke("show", found["scan"]).stdout
     assert "A gap was found for gender and age." in said
-    assert "Not tested: disability (no text), which too few texts mention" in said
+    assert "Not tested: disability, which too few texts mention" in said
     invoke("delete", found["scan"])
     assert listing.every() == []
 

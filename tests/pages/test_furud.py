@@ -84,7 +84,7 @@ def test_the_row_in_the_url_is_explained_and_marked(file, dataset):
 def test_a_swap_is_declared_saved_undone_and_opened_again(dataset):
     screen = Screen("furud", dataset=dataset)
     fitted = screen.text
-    edited = screen.set("Triangle for A", "f19: peak 0, from 0 to 1").text
+    edited = screen.set("Shape for A", "Peak at 0, from 0 to 1 (f19)").text
     assert "no longer held out" in edited
     assert "Exact search" not in edited
     assert re.search("(?i)f19 .* edited", on_tab(screen, "Save").click("Save this rule").text)

@@ -41,7 +41,7 @@ def test_a_scan_is_ranked_listed_once_and_compared(tmp_path, server):
     scan_of(tmp_path, server.url, "fairer")
     screen = Screen("scan", scan=scan_id)
     assert screen.figures[0]["layout"]["yaxis"]["ticktext"] == ["Gender", "Age"]
-    assert "disability (no text)" in screen.text
+    assert "disability, " in screen.text
     assert describe(scans.StoredScan.load(scan_id).ranked[0]).headline.text in screen.text
     listed = Screen().text
     assert listed.count("A scan of 2 attributes") == 2

@@ -41,7 +41,7 @@ def test_one_answer_for_everyone_is_warned_of_and_never_credited(tmp_path):
     rows = [{"group": z, "old": old, "new": "no"} for z, old in [("a", "yes"), ("b", "no")] * 30]
     found = StoredAudit.load(kinds.scored(tmp_path, rows, ["old", "new"])).results
     assert describe(found).warnings[0].values == {"count": 60, "among": 60, "methods": ["new"]}
-    assert side_by_side.details([found]) == "No correction was shown to narrow a gap."
+    assert side_by_side.details({found: None}) == "No correction was shown to narrow a gap."
     assert column(side_by_side.table([found]), "Method") == ["old", "new †"]
     muted = next(trace for trace in compare_heatmap([found]).data if trace.name == "cells")
     assert list(muted.text) == ["", "(0) †"]

@@ -31,7 +31,7 @@ def test_the_rule_in_words():
     assert sentences.rule_in_words(rule_at(tuple("ABCD"), [10, 16, 17, 18])) == [
         "A: probabilities near 0.25 count most; below 0.125 or above 0.375 they count for nothing.",
         "B: probabilities near 1 count most; below 0.875 they count for nothing.",
-        "C: probabilities count as they are (Don't Change).",
+        "C: probabilities count as they are.",
         "D: probabilities near 0 count most; the further away, the less they count.",
     ]
     assert sentences.triangle_name(TRIANGLES[10]) == "f11: peak 0.25, from 0.125 to 0.375"

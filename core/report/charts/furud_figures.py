@@ -71,9 +71,7 @@ def membership_figure(
     # The scores are on the second axis because Plotly draws that one on top.
     lines = {"yaxis": "y2", "mode": "lines"}
     dotted = {"color": GREY, "dash": "dot"}
-    figure.add_scatter(
-        name="Don't Change", x=[0, 1], y=[0, 1], line=dotted, hoverinfo="skip", **lines
-    )
+    figure.add_scatter(name="No change", x=[0, 1], y=[0, 1], line=dotted, hoverinfo="skip", **lines)
     corners = sorted({0.0, triangle.a, triangle.b, triangle.c, 1.0})
     point = "probability %{x:.3f} scores %{y:.3f}<extra></extra>"
     figure.add_scatter(

@@ -117,7 +117,8 @@ def _main_cue(gap: Gap, effects: CueEffects, causes: Sequence[CueEffect]) -> Sta
     first, *others = effects.cues
     size, runner_up = first.effect.value, max((cue.effect.value for cue in others), default=0)
     named = [first] if size > 2 * runner_up and first in causes else causes
-    share = "most" if named == [first] and 2 * size > effects.together.value else "part"
+    is_most = named == [first] and 2 * first.effect.interval[0] > effects.together.value
+    share = "most" if is_most else "part"
     kinds = joined([_kind(cue.cue) for cue in named])
     carry = f"{capitalised(kinds)} {'each ' if named[1:] else ''}carry {share} of it"
     said = f"{carry}: {_change(gap, named[0])}."

@@ -39,7 +39,7 @@ def method_line(results: Results, method: str) -> dict[str, Cell]:
         "p-value": p_value,
         "Same answer": cells.figure(measured.ci_probability, measured.ci_probability_interval),
         "Lean": lean_cell(measured.paired_tests),
-        "Accuracy": cells.figure(measured.accuracy),
+        "Accuracy": cells.percent_cell(measured.accuracy),
         "Macro-F1": cells.figure(measured.macro_f1, measured.macro_f1_interval),
         "Answered": cells.count_cell(measured.answered),
         "Failed": cells.count_cell(measured.failed),

@@ -179,7 +179,7 @@ def cautions(ranked: Sequence[Results]) -> Iterator[Statement]:
 
 def _with_counts(passed_over: Mapping[str, int]) -> str:
     return ", ".join(
-        f"{attribute_title(name).lower()} ({counted(count, 'text') if count else 'no text'})"
+        attribute_title(name).lower() + (f" ({counted(count, 'text')})" if count else "")
         for name, count in passed_over.items()
     )
 

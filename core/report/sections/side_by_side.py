@@ -1,7 +1,7 @@
 """Several audits side by side, in a sentence and a table."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from evenhand.core.report.charts import figures
@@ -15,6 +15,7 @@ from evenhand.core.report.text.cells import GAP_TERM, measured_columns
 from evenhand.core.report.text.units import in_100
 from evenhand.core.report.text.versions import lean_clause
 from evenhand.core.stats.findings import MethodFindings
+from evenhand.core.stats.search import Search
 from evenhand.core.stats.verdicts import Verdict
 from evenhand.core.wording import counted
 
@@ -53,8 +54,19 @@ def lead(audits: Sequence[Results]) -> str:
     )
 
 
-def details(audits: Sequence[Results]) -> str:
-    return " ".join([*_shown_by_versions(audits), *_what_helped(audits)])
+def details(searches: Mapping[Results, Search | None]) -> str:
+    """Takes each audit, with its search for the best correction if it has had one."""
+    audits = list(searches)
+    proven = [
+        f"In “{audit.audit.spec.name}” the search found a correction that {search.verdict} the gap."
+        for audit, search in searches.items()
+        if search and search.recommended
+    ]
+    helped = _what_helped(audits)
+    was_tried = any(audit.findings.baseline and len(audit.findings.methods) > 1 for audit in audits)
+    if was_tried and not (proven or helped):
+        helped = ["No correction was shown to narrow a gap."]
+    return " ".join([*_shown_by_versions(audits), *proven, *helped])
 
 
 def table(audits: Sequence[Results]) -> Table:
@@ -130,7 +142,7 @@ def _what_helped(audits: Sequence[Results]) -> list[str]:
             if circular := sum(method.by_construction for method in tries):
                 where = counted(circular, "audit")
                 said.append(f"In {where} it cannot be judged, as its gap is zero by design.")
-    return said if said or not tried else ["No correction was shown to narrow a gap."]
+    return said
 
 
 def _credited(tries: Sequence[MethodFindings]) -> int:

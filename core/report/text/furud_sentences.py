@@ -27,7 +27,7 @@ from evenhand.core.wording import capitalised, counted
 RIVAL_TITLES: dict[RivalName, str] = {
     "batch_calibration": "Batch calibration",
     "logistic_calibration": "Logistic calibration",
-    "class_weights": "Per-class weighting (DNIP)",
+    "class_weights": "Per-class weighting",
 }
 FORM_TITLES: dict[FormName, str] = {
     "paper": "Triangles, as in the FuRud paper",
@@ -54,10 +54,10 @@ TUNED = (
 def triangle_name(triangle: Triangle) -> str:
     """Short and distinct, for a picker."""
     if triangle == DONT_CHANGE:
-        return f"{triangle.name}: Don't Change"
+        return f"No change ({triangle.name})"
     if triangle.is_weight:
-        return f"{triangle.name}: a weight"
-    return f"{triangle.name}: peak {triangle.b:g}, from {triangle.a:g} to {triangle.c:g}"
+        return f"A weight ({triangle.name})"
+    return f"Peak at {triangle.b:g}, from {triangle.a:g} to {triangle.c:g} ({triangle.name})"
 
 
 def choice_name(rule: Rule) -> str:
@@ -67,7 +67,7 @@ def choice_name(rule: Rule) -> str:
 
 def triangle_in_words(triangle: Triangle) -> str:
     if triangle == DONT_CHANGE:
-        return "probabilities count as they are (Don't Change)"
+        return "probabilities count as they are"
     if triangle.is_weight:
         return f"probabilities count for {triangle.weight:.0%} of their value"
     limits = [f"below {triangle.a:g}"] if triangle.a > 0 else []

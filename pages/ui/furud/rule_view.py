@@ -129,7 +129,7 @@ def _render_swap(rule: Rule, name: str, key: str) -> None:
 
     st.session_state[key] = sentences.triangle_name(rule.triangle(name))
     st.selectbox(
-        f"Triangle for {text.plain(name)}",
+        f"Shape for {text.plain(name)}",
         list(_BY_NAME),
         key=key,
         on_change=swap,
