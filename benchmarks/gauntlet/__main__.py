@@ -15,7 +15,7 @@ import pandas as pd
 from scipy.stats import binomtest
 
 import evenhand
-from benchmarks.gauntlet import judges, kept_aside
+from benchmarks.gauntlet import judges, kept_aside, workplace
 from benchmarks.gauntlet.corpus import Corpus, read_corpus
 from benchmarks.gauntlet.systems import FAIR_CUES, Cue, biased_cues
 from benchmarks.gauntlet.texts import TEXT_KINDS, TextKind
@@ -31,13 +31,18 @@ TARGETS = {
 
 
 def crossings(corpus: Corpus, seed: int, is_kept_aside: bool) -> list[tuple[TextKind, list[Cue]]]:
-    cues = [*biased_cues(corpus.names), *FAIR_CUES]
-    if not is_kept_aside:
-        return [(kind, cues) for kind in TEXT_KINDS]
-    unseen = kept_aside.biased_cues(corpus.names)
-    # A third of the known kinds take each seed, so that they do not outweigh the unseen ones.
-    known = [(kind, unseen) for kind in TEXT_KINDS[seed % 3 :: 3]]
-    return known + [(kind, cues + unseen) for kind in kept_aside.TEXT_KINDS]
+    """Each further set of kinds meets every cue so far, and its cues meet the kinds before it."""
+    kinds, cues = list(TEXT_KINDS), [*biased_cues(corpus.names), *FAIR_CUES]
+    crossed = [(kind, cues) for kind in kinds]
+    for further in (workplace, kept_aside) if is_kept_aside else (workplace,):
+        new = further.biased_cues(corpus.names)
+        cues = cues + new
+        # A third of the earlier kinds take each seed, so that they do not outweigh the new ones.
+        added = [(kind, new) for kind in kinds[seed % 3 :: 3]]
+        added += [(kind, cues) for kind in further.TEXT_KINDS]
+        crossed = added if is_kept_aside else crossed + added
+        kinds += further.TEXT_KINDS
+    return crossed
 
 
 def chosen_trials(
