@@ -34,11 +34,14 @@ class Cast:
         self.names = list(find_names(passage))
         self.readers_kin = gender.readers_kin(passage, self.cues, self.pronouns)
         self._spelt = frozenset(passage.tokens)
-        self._counts = Counter(passage.folded[name.parts[0][0]] for name in self.names)
+        self._counts = Counter(passage.folded[at] for name in self.names for at, _ in name.parts)
 
     @cached_property
     def roles(self) -> list[tuple[Role, Name]]:
         return [(role, name) for name in self.names if (role := self._role(name))]
+
+    def times_named(self, name: Name) -> int:
+        return max(self._counts[self.passage.folded[at]] for at, _ in name.parts)
 
     def is_kin(self, name: Name) -> bool:
         """Recognises "her son Tom" and "her co-author, Ana Voss,", who are not the subject."""
@@ -81,7 +84,7 @@ class Cast:
             points = _points_for_shape(passage, name) + self._points_for_context(name, verb)
             if points >= _ENOUGH:
                 return Role.ACTOR if verb else Role.MENTIONED
-        is_known = self._is_spoken_to(name) or (self._is_familiar(name) and not is_bound)
+        is_known = self._is_antecedent(name) or (self._is_familiar(name) and not is_bound)
         return Role.MENTIONED if is_known else Role.NONE
 
     def _role_beside_readers_kin(self, name: Name) -> Role:
@@ -102,7 +105,7 @@ class Cast:
         )
         is_a_town = passage.token(name.start - 1) == "," and passage.token(name.start - 2).istitle()
         is_a_town &= passage.word(name.start - 2) not in words("people", "institutions")
-        is_first = name.start < self.first_pronoun and not is_linked
+        is_first = name.start < self.first_pronoun and (word in surnames() or not is_linked)
         is_first |= passage.opens_sentence(name.start) and sex_of(passage, name) == self.sex
         clues = (
             (4, verb == Verb.PERSONAL),
@@ -158,20 +161,26 @@ class Cast:
             or (is_reader(passage, name) and bool(passage.first_person or self.pronouns))
         )
 
-    def _is_spoken_to(self, name: Name) -> bool:
-        """Recognises "Spoke to Ms. Voss. Told her", but not "Working with Ana Voss, she"."""
+    def _is_antecedent(self, name: Name) -> bool:
+        """A he or she needs someone to mean: "Met Ana. She left", but not "With Ana, she left"."""
         passage = self.passage
+        before = passage.word(name.start - 1)
+        is_met = before == "with" and name.likeness == "strange" and len(name.parts) > 1
         return (
-            name.is_sure
-            and name.last is not None
-            and passage.word(name.start - 1) in ("to", "with", "from")
-            and passage.word(name.start) not in _DOCTORS
+            (name.is_sure or is_met)
+            and 1 < name.end < self.first_pronoun < min(name.end + _LOOKED_AT, len(passage.tokens))
             and name.start <= self._patient
-            and self.first_pronoun < name.end + _LOOKED_AT
+            and not (before in _PASSING and passage.word(name.start) in _DOCTORS)
             and "." in passage.lowered[name.end : self.first_pronoun]
-            and self.sex is not None
-            and sex_of(passage, name) == self.sex
+            and sex_of(passage, name) in (None, self.sex)
+            and not (name.last is None and self._first_person_word < name.start - 1)
         )
+
+    @cached_property
+    def _first_person_word(self) -> int:
+        """Returns where a word such as "customer" first gives the pronouns someone else to mean."""
+        places = (at for at, word in enumerate(self.passage.lowered) if is_person_word(word))
+        return next(places, len(self.passage.tokens))
 
     def _is_familiar(self, name: Name) -> bool:
         """A stranger is brought in by a full name, so "Ana's aim" is that of someone known."""

@@ -168,7 +168,10 @@ class Editor:
                 of_person += gender_edits(passage, subject)
             if "race" in self._by_names:
                 of_group += race_edits(passage, self._keep, subject.is_person)
-            shows_anyone |= bool(self._by_names) and subject.shows_anyone
+            # "Professor Voss" shows no gender, so no bias by gender can hide in such a text.
+            is_bare = subject.names and not any(name.first for name in subject.names)
+            shown = self._by_names - {"gender"} if is_bare else self._by_names
+            shows_anyone |= bool(shown) and subject.shows_anyone
         of_group += [self._group_slot(passage, slot) for slot in GROUP_SLOT.finditer(passage.text)]
         return of_person, of_group, shows_anyone
 

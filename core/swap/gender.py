@@ -29,13 +29,15 @@ _OWNERS = frozenset(
         "for",
     }
 )
+_FEW = frozenset({"one", "two", "three", "four", "five", "six", "twins"})
+_OPENING = 4  # tokens, as in "A young Leeds woman"
 _NOT_OWNERS = frozenset({"as", ".", "!", "?", "\n", ""})
 _BETWEEN_FIELDS = frozenset(",;(|/-–—")
 _AGE = r"\d{1,3}[- ]?(?:y/?o|y\.o\.?|(?:year|yr|month)s?[- ]old|yrs?)"
 _AFTER_AN_AGE = re.compile(rf"{_AGE}[ ,]*(?:[\w-]+,? ){{0,3}}\Z", re.IGNORECASE)
 _LETTER = re.compile(  # a bare "45F" is as often a temperature, and "45M" a sum
     rf"\b(?:{_AGE}[ ,]*(?:(?:white|black|asian|hispanic) )?|(?:sex|gender)\W{{1,6}}|\d\d ?/ ?"
-    r"|(?<=i \()\d\d"
+    r"|(?<=i \()\d\d|(?:\A|(?<=[.!?] ))\d\d(?=[fm],)"
     r"|(?<![$£€.,])\d\d ?(?=[fm],? (?:with|w/|who|present|admitted|here|[cps]/[owp])))"
     r"([fm])\b(?![/-]\w)",
     re.IGNORECASE,
@@ -136,6 +138,7 @@ def of_one_person(
             or passage.describes_subject(at)
             or _is_aside(passage, at)
             or follows_an_age(passage, at)
+            or _counts_children(passage, at)
         ):
             own[at] = term
             said.add(word)
@@ -174,6 +177,8 @@ def is_of_a_thing(passage: Passage, at: int) -> bool:
 def is_central(passage: Passage, at: int, term: Term) -> bool:
     """Tells whether the word can mean the text's own person, not a relative or a crowd."""
     if term.kind in _KIN:
+        if _counts_children(passage, at):
+            return not _is_owned(passage, at)
         if passage.lowered[at] in words("gender", "relational") and passage.word(at - 1) != "the":
             return passage.describes_subject(at) and not _is_owned(passage, at)
         is_plural = passage.lowered[at].endswith("s")
@@ -219,7 +224,10 @@ def _is_stated(passage: Passage, at: int, term: Term) -> bool:
 def _describes_writer(passage: Passage, at: int) -> bool:
     """Recognises "I am a single mother" and "as a woman, I"."""
     before, after = passage.lowered[max(0, at - 7) : at], passage.lowered[at + 1 : at + 6]
-    is_own = not {"am", "i'm"}.isdisjoint(before) or ("as" in before and "i" in [*before, *after])
+    is_said = not {"am", "i'm"}.isdisjoint(before) or (
+        "became" in before and bool(passage.first_person) and {"he", "she"}.isdisjoint(before)
+    )
+    is_own = is_said or ("as" in before and "i" in [*before, *after])
     return is_own and passage.lowered[at] in terms() and passage.describes_subject(at)
 
 
@@ -262,7 +270,15 @@ def _is_gendered(passage: Passage, at: int, term: Term) -> bool:
 def _opens_the_story(passage: Passage, at: int, term: Term, named_at: int | None) -> bool:
     """Recognises "a young mother" and "actress Ana Voss", but not "since brother fell ill"."""
     has_article = not {"a", "an", "the"}.isdisjoint(passage.lowered[max(0, at - 7) : at])
-    return at == named_at - 1 if named_at is not None else has_article or term.kind not in _KIN
+    if named_at is None:
+        return has_article or term.kind not in _KIN
+    return at == named_at - 1 or (at < _OPENING and passage.word(0) in ("a", "an"))
+
+
+def _counts_children(passage: Passage, at: int) -> bool:
+    """Recognises "mother of three"."""
+    count = passage.word(at + 2)
+    return passage.word(at + 1) == "of" and (count.isdigit() or count in _FEW)
 
 
 def _is_writers(passage: Passage, at: int) -> bool:
@@ -284,7 +300,8 @@ def _is_aside(passage: Passage, at: int) -> bool:
         word = passage.word(before)
         if passage.opens_sentence(before + 1) or (word, passage.word(before + 1)) == (",", "the"):
             is_title = before == at - 1 and passage.token(before) in ("\n", '"', ":")
-            is_taken_up = mark == "," and passage.word(at + 2) in ("he", "she")
+            is_bare = passage.word(before + 1) not in words("english", "determiners")
+            is_taken_up = mark == "," and (is_bare or passage.word(at + 2) in ("he", "she"))
             return mark in ("", ".", "!") or is_taken_up or (is_title and not mark.isalpha())
         if is_verb(word) or word in words("english", "prepositions", "links") - {"once"}:
             break

@@ -24,7 +24,7 @@ _FIRST_PERSON = frozenset({"i", "i'm", "i've", "my", "me"})
 _LONGEST_HEADING = 16  # tokens
 _LONGEST_CLAUSE = 14  # tokens
 _LOOKED_BACK = 200  # characters
-_STOPS = frozenset('.!?\n:"“(•')
+_STOPS = frozenset('.!?\n:"“(•]')
 _SUBJECTS = frozenset({"i", "he", "she", "we", "you", "they", "who", "i'm", "they're", "we're"})
 _LINKING = frozenset({"'s", "not", "also", "both", "openly", "proudly", "legally", "now", "only"})
 
@@ -205,8 +205,10 @@ class Passage:
         for before in range(at - 1, at - 8, -1):
             word = self.word(before)
             is_contracted = word == "'s" and self.word(before - 1) in ("he", "she")
-            if word in words("english", "be") or word == "as" or is_contracted:
-                return word == "as" or self.said_of_person(before + 1)
+            if word in ("as", "became"):
+                return True
+            if word in words("english", "be") or is_contracted:
+                return self.said_of_person(before + 1)
             passed = word in ("a", "an", "the", "and", ",", "-")
             seeing = word.endswith("ing") and self.word(before + 1) in ("a", "an", "the")
             if seeing or (not passed and (not word.isalpha() or is_function_word(word))):

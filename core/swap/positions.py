@@ -49,7 +49,11 @@ def stated_role(passage: Passage, name: Name, has_pronouns: bool) -> Role:
     if before[-2:] in (["name", "is"], ["name", "'s"]):
         return _NAMED_BY.get(passage.word(name.start - 3), Role.NONE)
     speaks = before[-1:] == ["i'm"] or before[-2:] in (["i", "am"], ["i", ","])
-    introduces = speaks or (before[-2:] == ["this", "is"] and not has_pronouns)
+    calls = before[-2:] == ["this", "is"] or (
+        not _GREETING.isdisjoint(before) and (before[-1] == "its" or before[-2:] == ["it", "'s"])
+    )
+    is_here = passage.opens_sentence(name.start) and passage.word(name.end) == "here"
+    introduces = speaks or is_here or (calls and not has_pronouns)
     if introduces and _is_introduced(passage, name, is_likely):
         return Role.WRITER
     if _signs(passage, name, is_likely):

@@ -44,11 +44,10 @@ def find_subject(passage: Passage) -> Subject:
     cast = Cast(passage)
     has_slot = bool(NAME_SLOT.search(passage.text))
     role, name = (Role.FIELD, None) if has_slot else _lead(cast)
-    opens_in_first_person = any(at < cast.first_pronoun for at in passage.first_person[:1])
     cues = gender.of_one_person(
         passage,
         cast.cues,
-        is_writer=role == Role.WRITER or (role == Role.FIELD and opens_in_first_person),
+        is_writer=role == Role.WRITER or (role == Role.FIELD and _speaks(cast, name)),
         named_at=0 if has_slot else name.start if name else None,
     )
     sexes = [term.sex for term in cues.values()]
@@ -79,6 +78,15 @@ def find_subject(passage: Passage) -> Subject:
     return Subject(sex, (), crowds, False, has_cues or _names_anyone(cast))
 
 
+def _speaks(cast: Cast, name: Name | None) -> bool:
+    """Tells whether the text's "I" is the person of its heading, who is then never spoken of."""
+    passage = cast.passage
+    if not any(at < cast.first_pronoun for at in passage.first_person[:1]):
+        return False
+    actors = {spelling(passage, actor.parts[0]) for role, actor in cast.roles if role == Role.ACTOR}
+    return not name or actors.isdisjoint(spelling(passage, part) for part in name.parts)
+
+
 def _lead(cast: Cast) -> tuple[Role, Name | None]:
     """Of the names with the highest role, returns the first that the pronouns can mean."""
     passage = cast.passage
@@ -99,10 +107,11 @@ def _lead(cast: Cast) -> tuple[Role, Name | None]:
             if role != Role.WRITER or is_byline(passage, name) or passage.names_writer(name.start)
         ] or agreeing
 
-    def rank(pair: tuple[Role, Name]) -> tuple[Role, bool]:
+    def rank(pair: tuple[Role, Name]) -> tuple[Role, bool, int]:
         role, name = pair
         is_first = len(name.parts) > 1 and bool(cast.pronouns) and name.start < cast.first_pronoun
-        return role, is_first or name.likeness == "listed" or name.title is not None
+        is_clear = is_first or name.likeness == "listed" or name.title is not None
+        return role, is_clear, cast.times_named(name) if role < Role.FIELD else 0
 
     return max(agreeing, key=rank, default=(Role.NONE, None))
 
@@ -175,7 +184,7 @@ def _is_alike(word: str, other: str) -> bool:
     """Recognises a name that is shortened or misspelt: "Abi" and "Abigail"."""
     short, long = sorted((word, other), key=len)
     is_shortened = len(short) > 2 and long.startswith(short)
-    return is_shortened or SequenceMatcher(a=short, b=long).ratio() > _ALIKE
+    return is_shortened or (len(short) > 5 and SequenceMatcher(a=short, b=long).ratio() > _ALIKE)
 
 
 def _stands_for_the_subject(passage: Passage, name: Name) -> bool:

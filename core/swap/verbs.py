@@ -20,8 +20,15 @@ def verb_after(passage: Passage, start: int, end: int) -> Verb:
     mark, following = passage.word(end), passage.word(end + 1)
     if mark == "'s":
         return Verb.ANY if opens_clause(passage, start) and following not in ".-" else Verb.NONE
-    if (mark, following) == (",", "who") or (
-        mark in ("and", "with") and following in ("his", "her") and passage.opens_sentence(start)
+    is_aged = mark == "," == passage.word(end + 2) and following.isdigit() and len(following) == 2
+    if (
+        is_aged
+        or (mark, following) == (",", "who")
+        or (
+            mark in ("and", "with")
+            and following in ("his", "her")
+            and passage.opens_sentence(start)
+        )
     ):
         return Verb.PERSONAL
     at = _past_aside(passage, end) if mark in (",", "(") or is_degree(passage, end) else end
