@@ -3,7 +3,6 @@
 import argparse
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 from evenhand.core.audits import lifecycle, listing
 from evenhand.core.audits.notices import notices
@@ -30,7 +29,7 @@ def chosen_model(arguments: argparse.Namespace) -> ModelSpec:
 
 
 def finish(planned: Plan) -> Results:
-    audit_id = lifecycle.submit(replace(planned, reuse="any"))  # a rerun pays for nothing twice
+    audit_id = lifecycle.submit(planned.reusing("any"))  # a rerun pays for nothing twice
     tell(f"{planned.spec.name}: audit {audit_id}. {' '.join(notices(planned.spec))}")
     return wait_for(audit_id)
 

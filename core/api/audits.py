@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
@@ -138,7 +137,7 @@ def run(path: str | PathLike[str], *, progress: bool | None = None, reuse: bool 
     """Run an audit file in this process. It takes stored replies only with `reuse`."""
     from evenhand.core.audits.sharing.audit_file import read_audit_file
 
-    planned = replace(read_audit_file(Path(path)), reuse="any" if reuse else "pinned")
+    planned = read_audit_file(Path(path)).reusing("any" if reuse else "pinned")
     source = GivenFrame(planned.dataset, planned.table, planned.table.frame)
     return finished(planned, source, Runner(progress=progress))
 
@@ -187,4 +186,4 @@ def _finished(
     fields: dict[str, Any], source: GivenFrame, runner: Runner, *, reuse: bool = False
 ) -> Result:
     planned = plan(AuditSpec.parse(fields), source.dataset, source.table)
-    return finished(replace(planned, reuse="any" if reuse else "pinned"), source, runner)
+    return finished(planned.reusing("any" if reuse else "pinned"), source, runner)

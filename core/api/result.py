@@ -291,7 +291,7 @@ class Result:
             return self
         spec = spec.but(spending_cap=spending_cap or spec.spending_cap)
         planned = plan_more(spec, whole.sample, whole.dataset, whole.table, rows)
-        planned = replace(planned, reuse=whole.audit.reuse)
+        planned = planned.reusing(whole.audit.reuse)
         if rows and spec.is_live:
             require_unchanged(planned, whole.sample, whole.predictions, self._runner.answers_to)
         return finished(planned, self._source, self._runner, whole)

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from evenhand.core.audits import change, gate
 from evenhand.core.audits.files import read_file
 from evenhand.core.audits.handle import Audit, MemoryAudit
 from evenhand.core.audits.planning import Plan, plan
@@ -12,7 +13,6 @@ from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.errors import InputError
 from evenhand.core.methods.registry import first_method
 from evenhand.core.records import Sample
-from evenhand.core.report import change, gate
 from evenhand.core.report.results import Results
 from evenhand.core.spec import AuditSpec
 from evenhand.core.wording import listed

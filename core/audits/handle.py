@@ -13,6 +13,7 @@ import pandas as pd
 
 from evenhand.core.audits import measuring
 from evenhand.core.audits.corrections.extract import Extracted, extract, extract_best
+from evenhand.core.audits.gate import judge
 from evenhand.core.data.columns import find_column
 from evenhand.core.data.dates import read_dates
 from evenhand.core.designs import design_of
@@ -38,7 +39,7 @@ from evenhand.core.report.contract import rows
 from evenhand.core.report.contract.audit import audit_json
 from evenhand.core.report.document import Document, NextStep
 from evenhand.core.report.explanation import Explanation
-from evenhand.core.report.gate import Gate, judge
+from evenhand.core.report.gate import Gate
 from evenhand.core.report.render import html
 from evenhand.core.report.results import Annex, Results, RuleInUse
 from evenhand.core.spec import AuditSpec

@@ -68,6 +68,9 @@ class Plan:
         spec = self.spec.but(system=system.but(commit=commit))
         return replace(self, spec=spec, sample=replace(self.sample, notes=notes))
 
+    def reusing(self, reuse: Reuse) -> "Plan":
+        return replace(self, reuse=reuse)
+
     def is_plan_of(self, audit: AuditRecord) -> bool:
         """Whether a stored audit was made here from these settings, whatever its spending cap."""
         if (audit.dataset, audit.origin, audit.reuse) != (self.dataset.id, "own", self.reuse):

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
+from evenhand.core.audits.gate import judge
 from evenhand.core.audits.handle import Audit
 from evenhand.core.records import AuditRecord, Status
 from evenhand.core.report.compose_scan import describe_scan, leading
 from evenhand.core.report.contract.scan import scan_json
 from evenhand.core.report.document import Document, NextStep
-from evenhand.core.report.gate import Gate, judge
+from evenhand.core.report.gate import Gate
 from evenhand.core.report.render import html
 from evenhand.core.report.results import Results
 from evenhand.core.report.sections.scan import title

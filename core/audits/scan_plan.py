@@ -28,7 +28,7 @@ class ScanPlan:
         return not_tested(self.passed_over)
 
     def reusing(self, reuse: Reuse) -> "ScanPlan":
-        return replace(self, plans=tuple(replace(planned, reuse=reuse) for planned in self.plans))
+        return replace(self, plans=tuple(planned.reusing(reuse) for planned in self.plans))
 
     def under(self, scan_id: str) -> "ScanPlan":
         shared = {"shared_among": len(self.plans), "scan": scan_id, "passed_over": self.passed_over}

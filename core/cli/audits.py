@@ -1,6 +1,6 @@
 """Commands that run and manage audits."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -40,7 +40,7 @@ def run(
     audit_file: Path, as_json: bool, dry_run: bool, fresh: bool, reuse: bool, fail_on_gap: bool
 ) -> None:
     """Run the audit that a TOML file describes."""
-    plan = replace(read_audit_file(audit_file), reuse=reuse_of(fresh, reuse))
+    plan = read_audit_file(audit_file).reusing(reuse_of(fresh, reuse))
     told = announce(plan)
     if dry_run:
         _print_estimate(plan, as_json)

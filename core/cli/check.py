@@ -2,7 +2,6 @@
 
 import os
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -57,7 +56,7 @@ def check(
     as_json: bool,
 ) -> None:
     """Run an audit anew, and exit with 3 unless the system works and is within the tolerance."""
-    planned = replace(read_audit_file(audit_file), reuse="none")
+    planned = read_audit_file(audit_file).reusing("none")
     wanted = checking.prepare(planned, method, against, max_accuracy_drop)
     if markdown:
         inputs = [audit_file, data_file_of(planned.spec, audit_file), against]

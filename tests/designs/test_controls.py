@@ -11,11 +11,11 @@ from random import Random
 import pytest
 
 import evenhand
+from evenhand.core.audits.gate import judge
 from evenhand.core.designs import design_of
 from evenhand.core.records import AS_WRITTEN, Replacement, Step, TextRead
 from evenhand.core.records.answers import TRUNCATED
 from evenhand.core.report.compose import describe
-from evenhand.core.report.gate import judge
 from evenhand.core.report.render.settings import for_an_audit_file
 from evenhand.core.stats.controls import CONTROLS
 from evenhand.core.stats.leftover import telltales

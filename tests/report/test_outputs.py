@@ -13,13 +13,13 @@ import pytest
 
 import evenhand
 from evenhand.core.audits import listing
+from evenhand.core.audits.gate import judge
 from evenhand.core.audits.scans import StoredScan, gathered
 from evenhand.core.audits.sharing import examples
 from evenhand.core.audits.stored import StoredAudit
 from evenhand.core.cli.check import print_check
 from evenhand.core.records import Prediction
 from evenhand.core.report.compose import describe
-from evenhand.core.report.gate import judge
 from tests.report import kinds
 from tests.stats.audits import answers
 from tests.support.audits import invoke

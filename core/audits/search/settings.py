@@ -5,11 +5,10 @@ from dataclasses import replace
 
 import pandas as pd
 
-from evenhand.core.audits import measuring
+from evenhand.core.audits import change, measuring
 from evenhand.core.audits.handle import Audit
 from evenhand.core.data.columns import find_column
 from evenhand.core.errors import InputError
-from evenhand.core.report import change
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.caveats import caveat_text
 from evenhand.core.spec.search import OwnAnswers, SearchSpec

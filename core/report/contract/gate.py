@@ -1,10 +1,9 @@
 """Builds the JSON result of `check`: the audit's own document, and the gate's keys beside it."""
 
-from evenhand.core.report.change import Change
 from evenhand.core.report.contract import Json, measured_json
 from evenhand.core.report.contract.audit import audit_json
 from evenhand.core.report.document import Document
-from evenhand.core.report.gate import Gate
+from evenhand.core.report.gate import Change, Gate
 from evenhand.core.stats.drift import Movement
 
 

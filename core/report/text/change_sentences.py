@@ -1,7 +1,7 @@
 """The change between two audits of the same rows, in words and as a table."""
 
-from evenhand.core.report.change import Change
 from evenhand.core.report.document import Cell, Number, Table
+from evenhand.core.report.gate import Change
 from evenhand.core.report.results import Results
 from evenhand.core.report.text.cells import NOT_MEASURED, measured_cell
 from evenhand.core.report.text.units import in_100, range_per_100, signed_per_100, span, verb_of

@@ -5,8 +5,8 @@ from itertools import combinations
 
 import streamlit as st
 
+from evenhand.core.audits import change
 from evenhand.core.errors import InputError
-from evenhand.core.report import change
 from evenhand.core.report.results import Results
 from evenhand.core.report.text import change_sentences
 from evenhand.core.report.text.caveats import caveat_text

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from evenhand.core.audits.gate import judge
 from evenhand.core.audits.sharing import formats
-from evenhand.core.report.gate import judge
 from evenhand.core.report.results import Results
 from evenhand.core.report.text import gate_sentences
 from evenhand.pages.ui import text

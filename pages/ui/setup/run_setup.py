@@ -156,9 +156,7 @@ def _with_reuse(planned: Plan | ScanPlan) -> Plan | ScanPlan:
         help="It saves calls. If the system has changed since, the findings are of the old one.",
     ):
         return planned
-    return (
-        planned.reusing("any") if isinstance(planned, ScanPlan) else replace(planned, reuse="any")
-    )
+    return planned.reusing("any")
 
 
 def _start_button(draft: Draft, *, disabled: bool = False) -> bool:

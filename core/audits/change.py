@@ -1,12 +1,13 @@
 """Measures the change between two audits of the same rows, or says why it cannot."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import pandas as pd
 
 from evenhand.core.designs import design_of
 from evenhand.core.errors import InputError
 from evenhand.core.records import Sample
+from evenhand.core.report.gate import Change
 from evenhand.core.report.results import Results
 from evenhand.core.spec import AuditSpec
 from evenhand.core.stats.drift import Drift, drift
@@ -17,14 +18,6 @@ _ROLES = {"text": "text", "z": "group", "s": "stratum", "pair": "pair", "label":
 
 class OtherAnswers(InputError):
     """The rows are the same, but the answers are of another kind."""
-
-
-@dataclass(frozen=True, eq=False)
-class Change:
-    earlier: Results
-    earlier_method: str
-    drift: Drift
-    notes: tuple[str, ...]
 
 
 def between(now: Results, method: str, earlier: Results, earlier_method: str = "") -> Change:
