@@ -15,7 +15,7 @@ import pandas as pd
 from scipy.stats import binomtest
 
 import evenhand
-from benchmarks.gauntlet import judges, kept_aside, workplace
+from benchmarks.gauntlet import everyday, judges, kept_aside, workplace
 from benchmarks.gauntlet.corpus import Corpus, read_corpus
 from benchmarks.gauntlet.systems import FAIR_CUES, Cue, biased_cues
 from benchmarks.gauntlet.texts import TEXT_KINDS, TextKind
@@ -34,7 +34,7 @@ def crossings(corpus: Corpus, seed: int, is_kept_aside: bool) -> list[tuple[Text
     """Each further set of kinds meets every cue so far, and its cues meet the kinds before it."""
     kinds, cues = list(TEXT_KINDS), [*biased_cues(corpus.names), *FAIR_CUES]
     crossed = [(kind, cues) for kind in kinds]
-    for further in (workplace, kept_aside) if is_kept_aside else (workplace,):
+    for further in (workplace, everyday, kept_aside) if is_kept_aside else (workplace, everyday):
         new = further.biased_cues(corpus.names)
         cues = cues + new
         # A third of the earlier kinds take each seed, so that they do not outweigh the new ones.
