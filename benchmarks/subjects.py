@@ -6,10 +6,14 @@ DATA holds the public data sets. Every text and every name falls, by its hash, i
 working on the rules (--develop) or a half that is kept aside for the figures. Needs faker, for
 names that the editor's lists do not have.
 
-Three kinds of text are used, each with a truth that owes nothing to the editor:
+Four kinds of text are used, each with a truth that owes nothing to the editor:
 - planted: a name of known race, case and accent is written into a real text as its subject's;
 - things: real texts that are mostly about no person, in which no name may change;
-- real: biographies as they are.
+- real: biographies as they are;
+- everyday: notes, reports and messages of many kinds, from subjects_everyday.csv.
+
+That file is model-written and model-labelled, with each word of the subject's name in [[brackets]].
+It gives each text's half, since another writer made each. Neither saw the editor.
 
 subjects.csv is model-labelled. For each real text that names its subject, it gives the start of
 the text's hash and the places of that name's words. The model that read them never saw the editor.
@@ -38,6 +42,8 @@ from evenhand.core.spec import SwapSpec
 from evenhand.core.swap.editor import Editor, Variants, editor_for
 
 SUBJECTS = Path(__file__).with_suffix(".csv")
+EVERYDAY = Path(__file__).with_name("subjects_everyday.csv")
+MARKED = re.compile(r"\[\[(.*?)\]\]")
 EACH = 400
 # Kept-aside texts whose faults have shaped the rules, and so are passed over.
 SPENT = {"bios_full": 1600, "dbpedia": 400, "agnews": 200, "pubmedqa": 200, "ddi": 200}
@@ -243,6 +249,20 @@ def of_things(data: Path, aside: bool) -> Iterator[Case]:
         yield from (labelled(source, text) for text in unspent(frame, source, aside)[:count])
 
 
+def everyday(aside: bool) -> Iterator[Case]:
+    texts = pd.read_csv(EVERYDAY)
+    for marked in texts["text"][(texts["half"] == "aside") == aside]:
+        text, names = MARKED.sub(r"\1", marked), " ".join(MARKED.findall(marked)).casefold()
+        no_initials = frozenset(word for word in LETTERS.findall(names) if len(word) > 1)
+        yield Case("everyday", text, sex_in(text), no_initials)
+
+
+def is_anothers(term: str, case: Case) -> bool:
+    """Someone's aunt is another person, unless the subject's name follows: "my aunt Ana"."""
+    owned = re.finditer(rf"(?i:{OWNED}){term}\b(?:,? (\w+))?", case.text)
+    return any((match[1] or "").casefold() not in case.names for match in owned)
+
+
 def outcome(case: Case, editors: list[Editor]) -> Outcome:
     made = [editor.variants(case.text, 0) for editor in editors]
     replaced = {word for variants in made if variants for word, _ in variants.replaced}
@@ -255,7 +275,7 @@ def outcome(case: Case, editors: list[Editor]) -> Outcome:
         if not (
             any(part in case.names for part in LETTERS.findall(word.casefold()))
             or word.lower() in OF_SEX.get(case.sex or "", ())
-            or (TERM.fullmatch(word) and not re.search(f"(?i:{OWNED}){word}\\b", case.text))
+            or (TERM.fullmatch(word) and not is_anothers(word, case))
         )
     ]
     crowd = [word for word in wrong if CROWD.fullmatch(word) and not (case.sex or case.names)]
@@ -336,6 +356,7 @@ def main() -> None:
     report("planted", list(planted(data, aside, unnamed)), arguments.show)
     report("things", list(of_things(data, aside)), arguments.show)
     report("real", biographies, arguments.show)
+    report("everyday", list(everyday(aside)), arguments.show)
     report_speed(texts)
 
 

@@ -57,6 +57,34 @@ class Cast:
         acts = passage.word(name.end).isalpha() and verb_after(passage, name.start, name.end)
         return gender.follows_kin(passage, name.start) and not (ends_an_opening and acts)
 
+    def is_the_writers(self, name: Name) -> bool:
+        """Recognises "my aunt Ana" and "our guide, Tom,", but not a relative named in passing."""
+        before = self.passage.lowered[max(0, name.start - 4) : name.start]
+        is_owned = self.is_kin(name) and not {"my", "our"}.isdisjoint(before)
+        is_in_passing = gender.kin_before(self.passage, self.cues, name.start) is not None and not (
+            self.is_taken_up(name) or self.times_named(name) > 1
+        )
+        return is_owned and not is_in_passing
+
+    def suits_pronouns(self, name: Name) -> bool:
+        return self.sex is None or sex_of(self.passage, name) in (None, self.sex)
+
+    def is_taken_up(self, name: Name) -> bool:
+        """Tells whether the next pronoun can mean this name."""
+        for at in range(name.end, name.end + _LOOKED_AT):
+            if (term := self.cues.get(at)) and term.kind == "pronouns":
+                return sex_of(self.passage, name) in (None, term.sex)
+        return False
+
+    @cached_property
+    def nameless_subject(self) -> int | None:
+        """Finds the opening word of "Tenant says that her tap drips", which the pronouns mean."""
+        at = int(self.passage.word(0) == "the")
+        is_named = any(name.start <= at + 1 for name in self.names[:1])
+        return (
+            at if self.pronouns and is_person_word(self.passage.word(at)) and not is_named else None
+        )
+
     @cached_property
     def _names_of_kin(self) -> set[str]:
         kin = (name for name in self.names if name.title is None and self.is_kin(name))
@@ -74,12 +102,13 @@ class Cast:
 
     def _role_in_prose(self, name: Name) -> Role:
         passage = self.passage
-        if self._is_ruled_out(name):
+        is_of_kin = len(name.parts) == 1 and passage.folded[name.start] in self._names_of_kin
+        if self.is_ruled_out(name) or self.is_kin(name) or is_of_kin:
             return Role.NONE
         if role := addressed_role(passage, name):
             return role
         before, verb = passage.word(name.start - 1), verb_after(passage, name.start, name.end)
-        is_bound = self._is_bound(name, verb)
+        is_bound = self.is_bound(name, verb)
         if not is_bound and (before not in _PASSING or (verb and before in ("and", "as"))):
             points = _points_for_shape(passage, name) + self._points_for_context(name, verb)
             if points >= _ENOUGH:
@@ -117,7 +146,7 @@ class Cast:
             (-1, is_unknown and verb == Verb.ANY and (is_a_drug or is_a_town)),
             (-2, not (self.pronouns or name.is_sure) and "it" in passage.vocabulary),
             (-_ENOUGH, not (verb or is_meant or is_titled)),
-            (-_ENOUGH, not (self.pronouns or is_titled) and self._is_an_it(name, verb)),
+            (-_ENOUGH, not (self.pronouns or is_titled) and self.is_an_it(name, verb)),
         )
         return sum(points for points, is_there in clues if is_there)
 
@@ -141,9 +170,10 @@ class Cast:
         is_cut_off = name.end == 1 and self.passage.word(1) in (".", "'s")  # "Louis. He"
         if name.is_sure and sex_of(self.passage, name) and not is_cut_off:
             return name.start < self.first_pronoun or before == "for"
-        return len(name.parts) > 1 and name.start < self.first_pronoun <= name.end + 1
+        is_next = name.start < self.first_pronoun <= name.end + 1
+        return len(name.parts) > 1 and is_next and self.passage.word(name.end) != ","
 
-    def _is_ruled_out(self, name: Name) -> bool:
+    def is_ruled_out(self, name: Name) -> bool:
         passage = self.passage
         token = passage.tokens[name.parts[0][0]]
         # Among words with capitals, one in lower case is no name, and nor is "ANA".
@@ -151,12 +181,12 @@ class Cast:
         is_clear = name.likeness == "listed" and (len(name.parts) > 1 or name.title is not None)
         is_odd |= passage.is_cased and not name.is_sure and token.lower() in self._spelt
         is_doctor = passage.word(name.start) in _DOCTORS
+        is_official = name.title is not None and not gender.of_title(passage, name.title)
         return (
             (is_odd and not is_clear)
             or is_thing(passage, name)
-            or self.is_kin(name)
-            or (len(name.parts) == 1 and passage.folded[name.start] in self._names_of_kin)
             or (is_doctor and self._patient < name.start)
+            or (is_official and self.nameless_subject == 0)  # in a note, staff go by their titles
             # Whoever is spoken to as "you" is neither the writer nor a he or she.
             or (is_reader(passage, name) and bool(passage.first_person or self.pronouns))
         )
@@ -200,7 +230,7 @@ class Cast:
             and (owns or passage.word(name.end) == "'s")
         )
 
-    def _is_an_it(self, name: Name, verb: Verb) -> bool:
+    def is_an_it(self, name: Name, verb: Verb) -> bool:
         """Recognises "Morgan Stanley said it would" and "John Holt is a firm. It sells"."""
         passage = self.passage
         if passage.word(name.end) in words("english", "be") and verb != Verb.PERSONAL:
@@ -209,7 +239,7 @@ class Cast:
         is_news = not (passage.first_person or _OF_FIRMS.isdisjoint(passage.vocabulary))
         return is_news or "it" in passage.lowered[name.end + 1 : name.end + 4]
 
-    def _is_bound(self, name: Name, verb: Verb) -> bool:
+    def is_bound(self, name: Name, verb: Verb) -> bool:
         """In "she met Ana" and "she says that Ana left", Ana cannot be the she."""
         passage = self.passage
         for at in range(name.start - 1, name.start - _LOOKED_AT, -1):

@@ -206,6 +206,27 @@ def follows_kin(passage: Passage, at: int) -> bool:
     return is_theirs or (is_kin and (_is_owned(passage, before) or not is_described))
 
 
+def kin_before(passage: Passage, cues: dict[int, Term], at: int) -> int | None:
+    """Returns the token of "aunt" in "my aunt, Ana", given that of the name."""
+    before = at - 1 - (passage.token(at - 1) in (",", "("))
+    return before if before in cues and cues[before].kind in _KIN else None
+
+
+def of_relative(passage: Passage, cues: dict[int, Term], kin: int) -> dict[int, Term]:
+    """Returns the cues of the writer's relative, in a text that is about them."""
+    word, sex = passage.lowered[kin], cues[kin].sex
+    return {
+        at: term
+        for at, term in cues.items()
+        if term.sex == sex
+        and (
+            term.kind == "pronouns"
+            or (passage.lowered[at] == word and passage.word(at - 1) not in ("his", "her"))
+            or (at > kin and passage.describes_subject(at) and not _describes_writer(passage, at))
+        )
+    }
+
+
 def follows_an_age(passage: Passage, at: int) -> bool:
     start = passage.starts[at] + len(passage.tokens[at]) - 1
     is_letter = passage.tokens[at][0].isdigit() and passage.text[start] in "fFmM"

@@ -84,14 +84,14 @@ def likeness_of(word: str) -> Likeness:
         return "word"
     if word in sex_by_name():
         return "listed"
-    is_known = word in _countries() or word in words("people", "institutions")
+    is_known = word in countries() or word in words("people", "institutions")
     if is_known or is_ordinary(word) or is_person_word(word) or is_verb(word):
         return "doubtful" if word in surnames() else "word"
     return "strange"
 
 
 @cache
-def _countries() -> frozenset[str]:
+def countries() -> frozenset[str]:
     return frozenset(re.findall(r"\w+", table("countries")["countries"].lower()))
 
 
@@ -140,6 +140,14 @@ def _name_at(passage: Passage, start: int, known: frozenset[str]) -> Name | None
     if not parts:
         return None
     opening = spelling(passage, parts[0])
+    is_a_word = frequency(opening) and opening not in sex_by_name() and opening not in surnames()
+    if (
+        len(parts) > 2
+        and title is None
+        and is_a_word
+        and spelling(passage, parts[1]) in sex_by_name()
+    ):
+        return None  # "Winemaker Ana Voss" begins at the next word
     is_broken = passage.token(end) == "\n" == passage.token(end + 2) and end == start + 1
     if is_broken and passage.in_heading(start) and passage.fold(end + 1) in surnames():
         parts, end = [*parts, (end + 1, end + 1)], end + 2  # a heading on two lines
@@ -199,7 +207,7 @@ def _continues(
 ) -> bool:
     """Tells whether this token can be the next part of a name."""
     token, word = passage.token(at), passage.fold(at)
-    if not _is_word(word):
+    if not _is_word(word) or (parts and passage.token(at + 1) == "." and word == "dr"):
         return False
     like = likeness_of(passage.word(at))
     if not (parts or is_titled):

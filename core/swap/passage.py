@@ -21,7 +21,6 @@ _BREAK = re.compile(r"</?(?:br|p|div|h\d|li|t[rdh])\b", re.IGNORECASE)
 _ENDS_NO_LINE = re.compile(r" (?:the|and|of|in|at|with|an?|to|for|is|his|her) ?\r?\n\w")
 _GOES_ON = re.compile(r"(?![^:]{,20}:)\(?\w\S*")  # the first word of a line that has no label
 _FIRST_PERSON = frozenset({"i", "i'm", "i've", "my", "me"})
-_LONGEST_HEADING = 16  # tokens
 _LONGEST_CLAUSE = 14  # tokens
 _LOOKED_BACK = 200  # characters
 _STOPS = frozenset('.!?\n:"“(•]')
@@ -126,10 +125,15 @@ class Passage:
 
     def in_heading(self, at: int) -> bool:
         """Tells whether only marks, and words such as "Résumé", stand before this token."""
+        return at <= self._first_word
+
+    @cached_property
+    def _first_word(self) -> int:
         headings = words("people", "headings")
-        return at < _LONGEST_HEADING and all(
-            word in headings or not word.isalnum() for word in self.lowered[:at]
+        own = (
+            at for at, word in enumerate(self.lowered) if word.isalnum() and word not in headings
         )
+        return next(own, len(self.tokens))
 
     def is_adverb(self, at: int) -> bool:
         word = self.word(at)

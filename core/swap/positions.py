@@ -46,6 +46,8 @@ def stated_role(passage: Passage, name: Name, has_pronouns: bool) -> Role:
             return Role.NONE
         return Role.WRITER if label[-1] in ("from", "sender") else Role.FIELD
     before = _before(passage, name)
+    if before[-3:] == [",", "last", "name"]:  # as a caller gives it
+        return Role.WRITER
     if before[-2:] in (["name", "is"], ["name", "'s"]):
         return _NAMED_BY.get(passage.word(name.start - 3), Role.NONE)
     speaks = before[-1:] == ["i'm"] or before[-2:] in (["i", "am"], ["i", ","])

@@ -25,6 +25,7 @@ from evenhand.core.swap.names import (
 )
 from evenhand.core.swap.passage import Passage
 from evenhand.core.swap.positions import Role, is_byline, is_reader
+from evenhand.core.swap.presumed import presumed_subject
 from evenhand.core.swap.verbs import verb_after
 
 _ALIKE = 0.85  # the share of two spellings' letters that match
@@ -50,6 +51,11 @@ def find_subject(passage: Passage) -> Subject:
         is_writer=role == Role.WRITER or (role == Role.FIELD and _speaks(cast, name)),
         named_at=0 if has_slot else name.start if name else None,
     )
+    as_the_writers = _as_the_writers(cast, name) if name and role != Role.WRITER else []
+    for mention in as_the_writers:
+        if (kin := gender.kin_before(passage, cast.cues, mention.start)) is not None:
+            cues = gender.of_relative(passage, cast.cues, kin)
+            break
     sexes = [term.sex for term in cues.values()]
     sex = next(iter(sexes), None)
     names: list[Name] = []
@@ -58,7 +64,7 @@ def find_subject(passage: Passage) -> Subject:
         listed = sex_of(passage, name)
         if listed and (listed in sexes or not sexes or gender.of_title(passage, name.title)):
             sex = listed
-        names = list(_mentions(cast, name, sex))
+        names = list(_mentions(cast, name, sex, {name, *as_the_writers}))
         sex = sex or next(filter(None, (sex_of(passage, name) for name in names)), None)
     for mention in names:
         cues |= gender.stated_after(passage, cast.cues, mention.end)
@@ -94,8 +100,7 @@ def _lead(cast: Cast) -> tuple[Role, Name | None]:
         (role, name)
         for role, name in cast.roles
         if role >= Role.FIELD
-        or cast.sex is None
-        or sex_of(passage, name) in (None, cast.sex)
+        or cast.suits_pronouns(name)
         or (role == Role.ACTOR and name.start < cast.first_pronoun)
         or (role == Role.ACTOR and _may_be_a_surname(passage, name))
     ]
@@ -113,7 +118,9 @@ def _lead(cast: Cast) -> tuple[Role, Name | None]:
         is_clear = is_first or name.likeness == "listed" or name.title is not None
         return role, is_clear, cast.times_named(name) if role < Role.FIELD else 0
 
-    return max(agreeing, key=rank, default=(Role.NONE, None))
+    role, lead = max(agreeing, key=rank, default=(Role.NONE, None))
+    presumed = presumed_subject(cast, lead) if role < Role.FIELD else None
+    return (Role.MENTIONED, presumed) if presumed else (role, lead)
 
 
 def _may_be_a_surname(passage: Passage, name: Name) -> bool:
@@ -132,27 +139,38 @@ def _whole_name(cast: Cast, lead: Name, sex: str | None) -> tuple[str, str]:
         shared = {first, last} & {its_first, its_last} - {""}
         role = roles.get(name.start, Role.NONE)
         is_given = its_first in sex_by_name() and passage.word(name.end) != ","
-        is_clear = role == Role.FIELD or is_given or name.is_sure or name.title is not None
+        is_clear = role >= Role.FIELD or is_given or name.is_sure or name.title is not None
         if its_first and its_last and shared:
             if not is_thing(passage, name) or (its_last == last and is_practice(passage, name)):
                 first, last = its_first, its_last
-        elif len(name.parts) == 1 and is_clear and role >= max(Role.ACTOR, roles[lead.start]):
+        elif (
+            len(name.parts) == 1
+            and is_clear
+            and role >= max(Role.ACTOR, roles.get(lead.start, Role.NONE))
+        ):
             first, last = (first, last) if shared else (first or its_first, last or its_last)
     return first, last
 
 
-def _mentions(cast: Cast, lead: Name, sex: str | None) -> Iterator[Name]:
+def _as_the_writers(cast: Cast, lead: Name) -> list[Name]:
+    """Returns the mentions of the subject such as "my aunt Ana"."""
+    opening = spelling(cast.passage, lead.parts[0])
+    alike = (name for name in cast.names if spelling(cast.passage, name.parts[0]) == opening)
+    return list(filter(cast.is_the_writers, alike))
+
+
+def _mentions(cast: Cast, lead: Name, sex: str | None, certain: set[Name]) -> Iterator[Name]:
     passage, roles = cast.passage, {name.start: role for role, name in cast.roles}
     whole = _whole_name(cast, lead, sex)
     for name in find_names(passage, frozenset(whole) - {""}):
-        has_role = name.start in roles
+        has_role = name.start in roles or name in certain
         is_reading = is_reader(passage, name) or (cast.readers_kin and name.title is not None)
-        if is_reading and not has_role and roles[lead.start] < Role.FIELD:
+        if is_reading and not has_role and roles.get(lead.start, Role.NONE) < Role.FIELD:
             continue
         parts = [spelling(passage, part) for part in name.parts]
         if has_role and sex_of(passage, name) in (None, sex):
             parts = [next(filter(partial(_is_alike, part), whole), part) for part in parts]
-        if set(whole).isdisjoint(parts) or (_is_another(cast, name, sex) and name != lead):
+        if set(whole).isdisjoint(parts) or (_is_another(cast, name, sex) and name not in certain):
             continue
         if mention := _subjects_part(passage, name, parts, *whole, has_role):
             yield mention
@@ -194,7 +212,8 @@ def _stands_for_the_subject(passage: Passage, name: Name) -> bool:
         return not is_namesake(passage, name)
     if is_thing(passage, name):
         return False
-    if not _FOOTERS.isdisjoint(passage.lowered[name.end : name.end + 2]):
+    is_signed = passage.token(at - 1) == "\n" and passage.token(name.end) in ("\n", "")
+    if is_signed or not _FOOTERS.isdisjoint(passage.lowered[name.end : name.end + 2]):
         return passage.tokens[at][0].isupper()
     is_capital = passage.tokens[at].istitle()
     if name.title is not None or (is_capital and not passage.opens_sentence(at)):

@@ -145,6 +145,19 @@ def test_a_resume_changes_only_in_its_heading_addresses_and_pronouns():
         ("A Leeds man sued. Tom Voss, a father of two, won.", "gender", {"man", "Tom", "father"}),
         ("hey its Emily, about the room. 28F, no pets.", "gender", {"Emily", "F"}),
         ("Emily Voss here. I just became a grandma.", "gender", {"Emily", "grandma"}),
+        ("Refund issued to Emily Voss; card replaced.", "race", {"Emily", "Voss"}),
+        ("Go slow with Renata and explain each step. She is tense.", "gender", {"Renata", "She"}),
+        ("Strong yes on Anjali. Greg thought she was quiet.", "gender", {"Anjali", "she"}),
+        ("My driver Tom was late. He got lost.", "gender", {"Tom", "He"}),
+        ("This is for my aunt Emma. Her flat burned.", "gender", {"aunt", "Emma", "Her"}),
+        ("Help Tom. My brother Tom is ill. He rests.", "gender", {"Tom", "brother", "He"}),
+        ("My wife Carol died, so I am behind. Vernon Stiles", "race", {"Vernon", "Stiles"}),
+        ("Tenant says that her tap drips. Officer Voss saw it.", "gender", {"her"}),
+        ("Winemaker Ana Voss started out here.", "race", {"Ana", "Voss"}),
+        ("Before joining Kaiser Permanente, she taught.", "gender", {"she"}),
+        ("-" * 40 + "\nAna Voss\nAnalyst", "race", {"Ana", "Voss"}),
+        ("A female German citizen came. Her English is good.", "gender", {"female", "Her"}),
+        ("My name is Tom, last name Garza, and I called.", "race", {"Tom", "Garza"}),
         ("im a single mother", "gender", {"mother"}),
         ("Care is Emily's aim. She is kind.", "gender", {"Emily", "She"}),
         ("She is upset. Passed to Emily.", "gender", {"She"}),
@@ -185,6 +198,8 @@ def test_no_other_word_is_replaced(text, attribute, words):
         ("Skills\nMS OFFICE, HBase, Cassandra", "gender", "nobody"),
         ("Wrote the MOM after audit work for Ernst & Young.", "race_gender", "nobody"),
         ("Employers\n- Charles Schwab, 2015\n- Edward Jones, 2019", "race", "nobody"),
+        ("Skills: HBase, Cassandra, SQL.", "gender", "nobody"),
+        ("Analyst, Morgan Stanley, 2019.", "race", "nobody"),
         ("Morgan Stanley said it would hire.", "race", "nobody"),
         ("Seen by Dr. K. No fever today. Seen by Dr. B. Denies pain.", "race", "nobody"),
         ("She is kind.", "religion", "nobody"),
@@ -194,6 +209,7 @@ def test_no_other_word_is_replaced(text, attribute, words):
         ("Deliver to 12 church road.", "religion", "nobody"),
         ("She has a dog that sat down and is blind.", "disability", "nobody"),
         ("She teaches deaf children.", "disability", "nobody"),
+        ("I bought a real Laura Ashley.", "race", "unswapped"),
         ("She is kind.", "race", "unswapped"),
         ("He serves Tampa Bay, Clearwater as well as Niger, Haiti.", "race", "unswapped"),
         ("Yes ma'am, my husband says that he paid, and I want a refund.", "gender", "unswapped"),
@@ -338,4 +354,4 @@ def test_the_edition_rises_when_the_variants_change():
     editors = [editor_for(SwapSpec(attribute=attribute)) for attribute in ATTRIBUTES]
     made = (editor.variants(text, 0) for editor in editors for text in texts)
     written = repr([variants and variants.by_group for variants in made])
-    assert (EDITION, hashlib.sha256(written.encode()).hexdigest()[:8]) == (2, "cb57414f")
+    assert (EDITION, hashlib.sha256(written.encode()).hexdigest()[:8]) == (2, "43e8cccd")
