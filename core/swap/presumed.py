@@ -88,7 +88,8 @@ def _is_an_aside(cast: Cast, name: Name) -> bool:
     ]
     is_an_item = passage.word(name.start - 1) in _IN_A_LIST and passage.word(name.start - 2) != "me"
     is_dated = passage.word(name.end) in _IN_A_LIST and passage.word(name.end + 1).isdigit()
-    is_an_item &= is_dated or "\n" in passage.vocabulary or not (name.is_sure and name.last)
+    is_whole = name.is_sure and spelling(passage, name.last) in surnames()
+    is_an_item &= is_dated or "\n" in passage.vocabulary or not is_whole
     is_a_line = "\n" in passage.vocabulary and _STOPS.isdisjoint(rest)
     if (is_an_item or is_a_line) and not (cast.is_taken_up(name) or cast.is_the_writers(name)):
         return True

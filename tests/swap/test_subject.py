@@ -200,6 +200,7 @@ def test_no_other_word_is_replaced(text, attribute, words):
         ("Employers\n- Charles Schwab, 2015\n- Edward Jones, 2019", "race", "nobody"),
         ("Skills: HBase, Cassandra, SQL.", "gender", "nobody"),
         ("Analyst, Morgan Stanley, 2019.", "race", "nobody"),
+        ("Skills: IPv6, Lan Repair, cabling.", "race", "nobody"),
         ("Morgan Stanley said it would hire.", "race", "nobody"),
         ("Seen by Dr. K. No fever today. Seen by Dr. B. Denies pain.", "race", "nobody"),
         ("She is kind.", "religion", "nobody"),
