@@ -140,7 +140,7 @@ def test_compare_keeps_a_column_apart_from_the_prompt_of_that_name(tmp_path, ser
     columns = opened.figures[0]["layout"]["xaxis"]["ticktext"]
     assert columns == ["System as it is", "Ignore prompt", "ignore"]
     assert "Of 2 audits, 2 found a gap. The largest found is" in words(opened)
-    assert "ignore was shown to narrow the gap in 1 of" in words(opened)
+    assert "ignore was shown to narrow the gap in the one audit" in words(opened)
     assert "default" not in screen("compare", audits=prompted).markup
 
     opened = screen("compare", {"compare": click(existing, "ignore")})

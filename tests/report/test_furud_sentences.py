@@ -34,7 +34,7 @@ def test_the_rule_in_words():
         "C: probabilities count as they are.",
         "D: probabilities near 0 count most; the further away, the less they count.",
     ]
-    assert sentences.triangle_name(TRIANGLES[10]) == "f11: peak 0.25, from 0.125 to 0.375"
+    assert sentences.triangle_name(TRIANGLES[10]) == "Peak at 0.25, from 0.125 to 0.375 (f11)"
 
 
 def test_the_verdict_claims_a_change_only_beyond_chance():

@@ -6,6 +6,7 @@ After rewording a statement, run this with EVENHAND_SNAPSHOTS=write and read the
 import html
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -180,9 +181,12 @@ def test_all_outputs_agree_on_a_scan():
         "Python's report": of_html(result.to_html()),
         "terminal": invoke("show", scan.id).stdout,
         "notebook": of_html(result._repr_html_()),
-        "dashboard": Screen("scan", scan=scan.id).text,
     }
     assert_all_say(document, outputs)
+    dashboard = Screen("scan", scan=scan.id).text
+    assert_all_say(replace(document, details=()), {"dashboard": dashboard})
+    for detail in document.details:  # there the attribute is a heading
+        assert all(plain(part) in plain(dashboard) for part in detail.text.split(": ", 1))
     assert result.summary == document.summary == scan.to_dict()["summary"]
     assert by_id(document)["scan.outcomes"].values["verdicts"]["gender"] == "gap"
 

@@ -217,7 +217,7 @@ def test_a_broken_function_pauses_and_resumes_when_mended(tmp_path):
     module.write_text("def label(text):\n    return {}['model']\n")
     paused = evenhand("run", path, exit_code=1)
     assert "KeyError: 'model'. Raised in label, on line 2 of mine.py" in paused["message"]
-    assert paused["calls"]["sent"] < 20
+    assert paused["calls"]["sent"] <= 10 + 64  # the calls under way still finish
     module.write_text("def label(text):\n    return text.split()[0] == 'He'\n")
     assert evenhand("resume", paused["audit"])["methods"]["standard"]["answered"] == 400
 
