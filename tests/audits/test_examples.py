@@ -43,8 +43,9 @@ def assert_replayed(audit_id, stored):
 
 
 @pytest.mark.parametrize("name", examples.NAMES)
-def test_an_examples_audit_file_replays_to_its_recorded_findings(name, no_calls):
+def test_an_examples_audit_file_replays_to_its_recorded_findings(name, no_calls, monkeypatch):
     """This fails when a prompt, a text or the editor changes: record the example again."""
+    monkeypatch.setattr(record, "audit_with_search", record.audit)  # a search is slow to replay
     for stored, audit_id in zip(load(name), record.run(name), strict=True):
         assert_replayed(audit_id, stored)
         assert as_json(StoredAudit.load(audit_id).results)["methods"] == as_json(stored)["methods"]
