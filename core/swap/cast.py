@@ -202,12 +202,12 @@ class Cast:
             and name.start <= self._patient
             and not (before in _PASSING and passage.word(name.start) in _DOCTORS)
             and "." in passage.lowered[name.end : self.first_pronoun]
-            and sex_of(passage, name) in (None, self.sex)
-            and not (name.last is None and self._first_person_word < name.start - 1)
+            and self.suits_pronouns(name)
+            and not (name.last is None and self._first_word_for_a_person < name.start - 1)
         )
 
     @cached_property
-    def _first_person_word(self) -> int:
+    def _first_word_for_a_person(self) -> int:
         """Returns where a word such as "customer" first gives the pronouns someone else to mean."""
         places = (at for at, word in enumerate(self.passage.lowered) if is_person_word(word))
         return next(places, len(self.passage.tokens))

@@ -84,14 +84,14 @@ def likeness_of(word: str) -> Likeness:
         return "word"
     if word in sex_by_name():
         return "listed"
-    is_known = word in countries() or word in words("people", "institutions")
+    is_known = word in country_words() or word in words("people", "institutions")
     if is_known or is_ordinary(word) or is_person_word(word) or is_verb(word):
         return "doubtful" if word in surnames() else "word"
     return "strange"
 
 
 @cache
-def countries() -> frozenset[str]:
+def country_words() -> frozenset[str]:
     return frozenset(re.findall(r"\w+", table("countries")["countries"].lower()))
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 
 from evenhand.core.swap.cast import Cast
 from evenhand.core.swap.lexicon import folded_words, is_ordinary, sex_by_name, surnames, words
-from evenhand.core.swap.names import Name, countries, spelling
+from evenhand.core.swap.names import Name, country_words, spelling
 from evenhand.core.swap.passage import is_function_word, is_person_word
 from evenhand.core.swap.verbs import Verb, verb_after
 
@@ -55,7 +55,7 @@ def _is_a_person(cast: Cast, name: Name) -> bool:
     may_be_a_place = first in folded_words("people", "also_places") or not is_given
     if (may_be_a_place and before in _BEFORE_A_PLACE) or passage.opens_sentence(name.start):
         return False
-    if first in words("english", "identities") or first in countries():
+    if first in words("english", "identities") or first in country_words():
         return False
     is_a_name = is_given or name.likeness == "strange" or first in surnames()
     return (is_a_name and is_taken_up) or (is_given and bool(verb))
